@@ -1,0 +1,201 @@
+// Package effects guesses, from the source, which code shares state between
+// tests and which depends on more than its inputs.
+//
+// The guesses choose how much care a kill gets. One that involves shared state
+// is repeated in the suite's own order; one that involves the clock, chance or
+// the world outside is run twice. A wrong yes costs only time.
+package effects
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// These match a package's name and one of its members.
+var (
+	writesWorld = regexp.MustCompile(`^((os|ioutil)\.(Setenv|Unsetenv|Clearenv|Chdir|Chmod|Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Symlink)` +
+		`|(log|slog|debug)\.Set.*|rand\.Seed|(flag|sql|expvar|signal)\..*|http\.Handle(Func)?|\w+\.Register\w*)$`)
+	readsWorld = regexp.MustCompile(`^(os|ioutil)\.(Getenv|LookupEnv|Environ|ExpandEnv|Getwd|Open|ReadFile|ReadDir|Stat|Lstat)$`)
+	unsteady   = regexp.MustCompile(`^((rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)` +
+		`|context\.With(Timeout|Deadline).*|(os|ioutil)\.(Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Getpid)|runtime\.(NumGoroutine|ReadMemStats|GC))$`)
+	// Every method of these leaves the value as it was.
+	immutable = regexp.MustCompile(`^(\*regexp\.Regexp|\*strings\.Replacer|\*time\.Location|\*unicode\.RangeTable|reflect\.Type|sync\.Pool|error)$`)
+)
+
+// Facts are the guesses about one program.
+type Facts struct {
+	decls   map[ast.Node]*decl
+	mutable map[string]bool // the names of package-level variables that something changes
+	tests   map[*ast.FuncDecl]target.Hints
+}
+
+// A decl is a function, or a package-level variable's initialiser.
+type decl struct {
+	target.Hints
+	writes    bool // it, or something that it calls, changes shared state
+	variables []string
+	callees   []types.Object
+}
+
+// Analyse looks at a program's chosen packages and at its tests.
+func Analyse(program *load.Program) *Facts {
+	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}}
+	functions := map[types.Object]*decl{}
+	for _, pkg := range program.Packages {
+		for _, file := range slices.Concat(pkg.Files, pkg.Generated) {
+			for node, name := range declarations(file) {
+				f.decls[node] = f.read(file, node, name)
+				functions[pkg.Info.Defs[name]] = f.decls[node]
+			}
+		}
+	}
+	for _, s := range program.Suites {
+		f.readAssignments(s)
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, d := range f.decls {
+			if !d.writes && slices.ContainsFunc(d.callees, func(o types.Object) bool { return functions[o] != nil && functions[o].writes }) {
+				d.writes, changed = true, true
+			}
+		}
+	}
+	for _, d := range f.decls {
+		d.Stateful = d.Stateful || d.writes || slices.ContainsFunc(d.variables, func(name string) bool { return f.mutable[name] })
+	}
+	for _, s := range program.Suites {
+		f.readTests(s)
+	}
+	return f
+}
+
+// Of returns the hints for a function declaration or a package-level variable.
+func (f *Facts) Of(node ast.Node) target.Hints { return f.decls[node].Hints }
+
+// OfTest returns the hints for a test's own code.
+func (f *Facts) OfTest(t load.Test) target.Hints { return f.tests[t.Decl] }
+
+// declarations yields a file's functions and variable specs, with their first names.
+func declarations(f *load.File) func(func(ast.Node, *ast.Ident) bool) {
+	return func(yield func(ast.Node, *ast.Ident) bool) {
+		for _, d := range f.Syntax.Decls {
+			if fn, ok := d.(*ast.FuncDecl); ok && !yield(fn, fn.Name) {
+				return
+			}
+			if group, ok := d.(*ast.GenDecl); ok && group.Tok == token.VAR {
+				for _, spec := range group.Specs {
+					if !yield(spec, spec.(*ast.ValueSpec).Names[0]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
+	d := &decl{}
+	if spec, ok := node.(*ast.ValueSpec); ok {
+		for _, name := range spec.Names {
+			d.variables = append(d.variables, name.Name)
+		}
+	}
+	for n := range ast.Preorder(node) {
+		world := worldEffects(n)
+		d.writes, d.Stateful, d.Unsteady = d.writes || world.writes, d.Stateful || world.Stateful, d.Unsteady || world.Unsteady
+		mention, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		switch object := file.Package.Info.Uses[mention].(type) {
+		case *types.Func:
+			d.callees = append(d.callees, object.Origin())
+		case *types.Var:
+			if object.Kind() != types.PackageVar {
+				continue
+			}
+			d.variables = append(d.variables, object.Name())
+			// What happens before the first test is the same in any order.
+			fn, _ := file.Func(mention)
+			declared, _ := node.(*ast.FuncDecl)
+			startup := fn == nil || name.Name == "init" && declared != nil && declared.Recv == nil && fn == declared.Type
+			if !startup && mayChange(file, mention, object) {
+				f.mutable[object.Name()], d.writes = true, true
+			}
+		}
+	}
+	return d
+}
+
+// worldEffects goes by names alone, so that it works without types too.
+func worldEffects(n ast.Node) (d decl) {
+	switch n := n.(type) {
+	case *ast.GoStmt, *ast.SelectStmt:
+		d.Unsteady = true
+	case *ast.SelectorExpr:
+		if pkg, ok := n.X.(*ast.Ident); ok && n.Sel.IsExported() {
+			member := pkg.Name + "." + n.Sel.Name
+			d.writes, d.Stateful, d.Unsteady = writesWorld.MatchString(member), readsWorld.MatchString(member), unsteady.MatchString(member)
+		}
+	}
+	return d
+}
+
+// mayChange reports whether a mention of a variable changes it, or hands out the means to.
+func mayChange(file *load.File, mention *ast.Ident, v *types.Var) bool {
+	info := file.Package.Info
+	// Follow v.field[i] out to the part that is really used.
+	var e ast.Expr = mention
+	for {
+		switch parent := file.Parent(e).(type) {
+		case *ast.ParenExpr, *ast.StarExpr:
+			e = parent.(ast.Expr)
+			continue
+		case *ast.IndexExpr:
+			if parent.X == e {
+				e = parent
+				continue
+			}
+		case *ast.SelectorExpr:
+			if selection := info.Selections[parent]; selection == nil || selection.Kind() == types.FieldVal {
+				e = parent
+				continue
+			}
+		}
+		break
+	}
+	t := info.TypeOf(e)
+	aliases := t == nil || holdsReference(t) && !immutable.MatchString(t.String()) && v.Pkg().Path() != "os"
+	switch parent := file.Parent(e).(type) {
+	case *ast.AssignStmt:
+		return aliases || slices.Contains(parent.Lhs, e)
+	case *ast.IncDecStmt, *ast.SendStmt:
+		return true
+	case *ast.UnaryExpr:
+		return parent.Op == token.AND || parent.Op == token.ARROW
+	case *ast.RangeStmt:
+		return parent.X != e
+	case *ast.BinaryExpr:
+		return false
+	case *ast.SelectorExpr: // a method
+		_, byPointer := info.Selections[parent].Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
+		return aliases || byPointer && !immutable.MatchString(t.String())
+	case *ast.CallExpr:
+		return aliases && parent.Fun != e && file.Builtin(parent) != "len"
+	}
+	return aliases
+}
+
+func holdsReference(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Map, *types.Slice, *types.Chan, *types.Interface:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,151 @@
+package effects
+
+import (
+	"go/ast"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// Test files are not type-checked, so everything here goes by names.
+
+// readAssignments marks the variables that tests set, as in "Limit = 3" or "pkg.Limit = 3".
+func (f *Facts) readAssignments(s *load.Suite) {
+	for _, file := range s.Files {
+		for node := range declarations(file) {
+			local := localNames(node)
+			for n := range ast.Preorder(node) {
+				if assign, ok := n.(*ast.AssignStmt); ok {
+					for _, left := range assign.Lhs {
+						f.markRoot(left, local)
+					}
+				}
+			}
+		}
+	}
+}
+
+func (f *Facts) markRoot(e ast.Expr, local map[string]bool) {
+	switch e := e.(type) {
+	case *ast.Ident:
+		if !local[e.Name] && e.Name != "_" {
+			f.mutable[e.Name] = true
+		}
+	case *ast.IndexExpr:
+		f.markRoot(e.X, local)
+	case *ast.StarExpr:
+		f.markRoot(e.X, local)
+	case *ast.SelectorExpr:
+		if qualifier, ok := e.X.(*ast.Ident); ok && !local[qualifier.Name] {
+			f.mutable[e.Sel.Name] = true
+		}
+		f.markRoot(e.X, local)
+	}
+}
+
+// localNames returns the names declared anywhere inside a declaration.
+func localNames(root ast.Node) map[string]bool {
+	local := map[string]bool{}
+	add := func(names ...ast.Expr) {
+		for _, name := range names {
+			if name, ok := name.(*ast.Ident); ok {
+				local[name.Name] = true
+			}
+		}
+	}
+	for n := range ast.Preorder(root) {
+		var names []*ast.Ident
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			if n.Tok.String() == ":=" {
+				add(n.Lhs...)
+			}
+		case *ast.RangeStmt:
+			add(n.Key, n.Value)
+		case *ast.Field:
+			names = n.Names
+		case *ast.ValueSpec:
+			if n != root {
+				names = n.Names
+			}
+		}
+		for _, name := range names {
+			add(name)
+		}
+	}
+	return local
+}
+
+// A testDecl is everything that a suite's files declare under one name.
+type testDecl struct {
+	target.Hints
+	variable bool
+	mentions map[string]bool
+}
+
+// readTests follows each test through the helpers that it names. A test is
+// stateful if it names a variable that something changes, or one of the test
+// files' variables that another test names too.
+func (f *Facts) readTests(s *load.Suite) {
+	decls := map[string]*testDecl{}
+	for _, file := range s.Files {
+		for node, name := range declarations(file) {
+			names := []*ast.Ident{name}
+			spec, variable := node.(*ast.ValueSpec)
+			if variable {
+				names = spec.Names
+			}
+			for _, name := range names {
+				if decls[name.Name] == nil {
+					decls[name.Name] = &testDecl{mentions: map[string]bool{}}
+				}
+				decls[name.Name].read(node, variable)
+			}
+		}
+	}
+	users := map[string]int{}
+	named := make([]map[string]bool, len(s.Tests))
+	for i, t := range s.Tests {
+		named[i] = map[string]bool{}
+		var follow func(name string)
+		follow = func(name string) {
+			if named[i][name] {
+				return
+			}
+			named[i][name] = true
+			if d := decls[name]; d != nil {
+				users[name]++
+				for mention := range d.mentions {
+					follow(mention)
+				}
+			}
+		}
+		follow(t.Name())
+	}
+	for i, t := range s.Tests {
+		var hints target.Hints
+		for name := range named[i] {
+			hints.Stateful = hints.Stateful || f.mutable[name]
+			if d := decls[name]; d != nil {
+				hints.Stateful = hints.Stateful || d.Stateful || d.variable && users[name] > 1
+				hints.Unsteady = hints.Unsteady || d.Unsteady
+			}
+		}
+		if main := decls["TestMain"]; main != nil {
+			hints.Unsteady = hints.Unsteady || main.Unsteady
+		}
+		f.tests[t.Decl] = hints
+	}
+}
+
+func (d *testDecl) read(node ast.Node, variable bool) {
+	d.variable = d.variable || variable
+	local := localNames(node)
+	for n := range ast.Preorder(node) {
+		world := worldEffects(n)
+		d.Stateful, d.Unsteady = d.Stateful || world.writes, d.Unsteady || world.Unsteady
+		if name, ok := n.(*ast.Ident); ok && !local[name.Name] {
+			d.mentions[name.Name] = true
+		}
+	}
+}

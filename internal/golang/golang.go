@@ -1,0 +1,106 @@
+// Package golang makes a Go project into a target for the lab: it finds the
+// mutants, builds the test binaries once, and runs them as go test would.
+package golang
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/effects"
+	"github.com/plumbline-dev/plumbline/internal/golang/instrument"
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
+	"github.com/plumbline-dev/plumbline/internal/target"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// A Target is a program's mutants and, after Build, its test binaries.
+type Target struct {
+	Mutations  []operators.Mutation
+	NotChecked []report.NotChecked
+
+	project  *load.Project
+	program  *load.Program
+	snapshot *workspace.Snapshot
+	filter   gotest.Filter
+	suites   []*load.Suite
+	facts    *effects.Facts
+	plan     *instrument.Plan
+	built    *target.Worker // holds the binaries that the others copy
+	benches  []*bench       // by worker
+}
+
+// Find looks for mutants in a loaded program.
+func Find(ctx context.Context, project *load.Project, program *load.Program, ops []operators.Operator) (*Target, error) {
+	t := &Target{project: project, program: program, NotChecked: program.NotChecked}
+	for _, pkg := range program.Packages {
+		for _, f := range pkg.Files {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			found, tables := operators.Find(f, ops, project.Modules)
+			t.Mutations, t.NotChecked = append(t.Mutations, found...), append(t.NotChecked, tables...)
+		}
+	}
+	return t, nil
+}
+
+// relevantSuites returns the suites that could reach a mutant.
+func (t *Target) relevantSuites() []*load.Suite {
+	mutated := map[string]bool{}
+	for _, m := range t.Mutations {
+		mutated[m.Source.Package.ImportPath] = true
+	}
+	return slices.DeleteFunc(slices.Clone(t.program.Suites), func(s *load.Suite) bool {
+		for path := range s.Links {
+			if mutated[path] {
+				return false
+			}
+		}
+		return !s.Spawns
+	})
+}
+
+// Subjects implements [target.Target].
+func (t *Target) Subjects() []target.Subject {
+	reachers := map[*load.Package][]int{}
+	for _, pkg := range t.program.Packages {
+		for i, s := range t.suites {
+			if s.Links[pkg.ImportPath] || s.Spawns {
+				reachers[pkg] = append(reachers[pkg], i)
+			}
+		}
+	}
+	subjects := make([]target.Subject, len(t.Mutations))
+	for i, m := range t.Mutations {
+		subjects[i] = target.Subject{
+			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
+			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced,
+		}
+	}
+	return subjects
+}
+
+// Suites implements [target.Target].
+func (t *Target) Suites() []target.Suite {
+	suites := make([]target.Suite, len(t.suites))
+	for i, s := range t.suites {
+		suites[i] = target.Suite{Name: s.ImportPath, Optional: len(s.Links) == 0}
+		for _, test := range s.Tests {
+			suites[i].Tests = append(suites[i].Tests, target.Test{Name: test.Name(), Hints: t.facts.OfTest(test)})
+		}
+	}
+	return suites
+}
+
+// Advice implements [target.Target].
+func (t *Target) Advice(tests []string) string {
+	return "--skip " + report.ShellWord(t.filter.Except(tests).Skip)
+}
+
+// Excerpt implements [target.Target].
+func (t *Target) Excerpt(w *target.Worker, output []byte) string {
+	return w.Copy.Unmask(gotest.Excerpt(output, 12))
+}

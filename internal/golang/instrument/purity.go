@@ -1,0 +1,202 @@
+package instrument
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+	"regexp"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// pureFunction matches the library functions that a probe may call again: they
+// have no effects, call nothing of the user's, and do not allocate.
+var pureFunction = regexp.MustCompile(`^((strings|bytes)\.(Has(Prefix|Suffix)|Contains(Any|Rune)?|(Last)?Index(Any|Byte|Rune)?|Equal(Fold)?|Compare)` +
+	`|unicode\.Is[A-Z]\w+|math\.(Abs|IsNaN|IsInf))$`)
+
+// actions yields the calls and receives that evaluating root makes and that could change a variable.
+func (w *writer) actions(root ast.Node) iter.Seq[ast.Expr] {
+	return func(yield func(ast.Expr) bool) {
+		more := true
+		ast.Inspect(root, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncLit:
+				return false
+			case *ast.CallExpr:
+				more = more && (w.Conversion(n) || w.isPureCall(n) || yield(n))
+			case *ast.UnaryExpr:
+				more = more && (n.Op != token.ARROW || yield(n))
+			}
+			return more
+		})
+	}
+}
+
+func (w *writer) isPureCall(call *ast.CallExpr) bool {
+	switch w.Builtin(call) {
+	case "min", "max":
+		return true
+	case "len", "cap":
+		t := w.info.TypeOf(call.Args[0])
+		if t == nil {
+			return false
+		}
+		switch t.Underlying().(type) {
+		case *types.Chan, *types.Interface: // a channel's length can change at any time
+			return false
+		}
+		return true
+	}
+	fn := typeutil.StaticCallee(w.info, call)
+	return w.Constant(call) || fn != nil && pureFunction.MatchString(fn.FullName())
+}
+
+func (w *writer) isBasic(e ast.Expr, properties types.BasicInfo) bool {
+	t := w.info.TypeOf(e)
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&properties != 0
+}
+
+// every reports whether each part of e that is evaluated at run time passes a test.
+func (w *writer) every(e ast.Expr, test func(ast.Expr) bool) bool {
+	ok := true
+	ast.Inspect(e, func(n ast.Node) bool {
+		part, isExpr := n.(ast.Expr)
+		if !ok || !isExpr || w.Constant(part) || w.info.Types[part].IsType() {
+			return false
+		}
+		ok = test(part)
+		return ok
+	})
+	return ok
+}
+
+// isPure reports whether evaluating e once more could go unnoticed, short of a panic.
+func (w *writer) isPure(e ast.Expr) bool {
+	return w.every(e, func(part ast.Expr) bool {
+		switch part := part.(type) {
+		case *ast.Ident, *ast.ParenExpr, *ast.IndexExpr, *ast.SliceExpr, *ast.StarExpr, *ast.TypeAssertExpr:
+			return true
+		case *ast.SelectorExpr:
+			return w.info.Selections[part] == nil || w.info.Selections[part].Kind() == types.FieldVal
+		case *ast.UnaryExpr:
+			return part.Op != token.ARROW && part.Op != token.AND
+		case *ast.BinaryExpr:
+			return !w.isBasic(part, types.IsString) // joining strings allocates
+		case *ast.CallExpr:
+			return w.isPureCall(part) || w.Conversion(part) && w.isBasic(part, types.IsNumeric)
+		}
+		return false
+	})
+}
+
+// cannotPanic reports whether a pure expression is sure to give a value.
+func (w *writer) cannotPanic(e ast.Expr) bool {
+	return w.every(e, func(part ast.Expr) bool {
+		switch part := part.(type) {
+		case *ast.Ident, *ast.ParenExpr, *ast.UnaryExpr, *ast.CallExpr:
+			return true
+		case *ast.SelectorExpr:
+			return w.info.Selections[part] == nil || !w.info.Selections[part].Indirect()
+		case *ast.BinaryExpr:
+			switch part.Op {
+			case token.QUO, token.REM, token.SHL, token.SHR:
+				return false
+			case token.EQL, token.NEQ: // an interface may hold something that cannot be compared
+				return w.isBasic(part.X, ^0) && w.isBasic(part.Y, ^0) || w.info.Types[part.X].IsNil() || w.info.Types[part.Y].IsNil()
+			}
+			return true
+		}
+		return false
+	})
+}
+
+// isSteady reports whether no call could change what e reads outside calls of its own.
+func (w *writer) isSteady(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		return w.isSteady(e.X)
+	case *ast.UnaryExpr:
+		return e.Op == token.ARROW || w.isSteady(e.X)
+	case *ast.BinaryExpr:
+		return isLogical(e) || w.isSteady(e.X) && w.isSteady(e.Y)
+	case *ast.CallExpr:
+		return !w.Conversion(e) && w.Builtin(e) == "" || w.Constant(e) || len(e.Args) == 1 && w.isSteady(e.Args[0]) && !w.isMap(e.Args[0])
+	case *ast.SelectorExpr:
+		if selection := w.info.Selections[e]; selection != nil {
+			return !selection.Indirect() && w.isSteady(e.X)
+		}
+	case *ast.Ident:
+		if v, ok := w.info.Uses[e].(*types.Var); ok {
+			return v.Kind() != types.PackageVar && !w.shared()[v]
+		}
+		return true
+	}
+	return w.Constant(e)
+}
+
+func (w *writer) isMap(e ast.Expr) bool {
+	t := w.info.TypeOf(e)
+	if t == nil {
+		return true
+	}
+	_, ok := t.Underlying().(*types.Map)
+	return ok
+}
+
+// shared returns the file's local variables that other code may be able to
+// change: a function literal mentions them, or their address is taken.
+func (w *writer) shared() map[types.Object]bool {
+	if w.sharedVars != nil {
+		return w.sharedVars
+	}
+	w.sharedVars = map[types.Object]bool{}
+	for n := range ast.Preorder(w.Syntax) {
+		name, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		v, ok := w.info.Uses[name].(*types.Var)
+		if !ok || v.IsField() || v.Kind() == types.PackageVar {
+			continue
+		}
+		if fn, _ := w.Func(name); fn != nil && v.Pos() < fn.Pos() && v.Kind() != types.RecvVar || w.isAddressed(name) {
+			w.sharedVars[v] = true
+		}
+	}
+	return w.sharedVars
+}
+
+// isAddressed reports whether a pointer into the variable e comes of this mention.
+func (w *writer) isAddressed(e ast.Expr) bool {
+	t := w.info.TypeOf(e)
+	if t == nil {
+		return true
+	}
+	_, isPointer := t.Underlying().(*types.Pointer)
+	_, isArray := t.Underlying().(*types.Array)
+	e, parent := w.Outer(e)
+	switch parent := parent.(type) {
+	case *ast.UnaryExpr:
+		return parent.Op == token.AND
+	case *ast.SliceExpr:
+		return isArray
+	case *ast.IndexExpr:
+		return parent.X == e && isArray && w.isAddressed(parent)
+	case *ast.SelectorExpr:
+		selection := w.info.Selections[parent]
+		if selection == nil || isPointer {
+			return false
+		}
+		if method, ok := selection.Obj().(*types.Func); ok {
+			_, wantsPointer := method.Signature().Recv().Type().(*types.Pointer)
+			return wantsPointer
+		}
+		return w.isAddressed(parent)
+	}
+	return false
+}

@@ -1,0 +1,163 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// A Program is the packages to mutate, and the tests that could reach them.
+type Program struct {
+	Packages   []*Package
+	Suites     []*Suite
+	NotChecked []report.NotChecked
+}
+
+// A Package is a type-checked package.
+type Package struct {
+	ImportPath string
+	Module     Module
+	Files      []*File // less the generated ones
+	Types      *types.Package
+	Info       *types.Info
+	Sizes      types.Sizes
+	// Generated files are not mutated, but their code has effects like any other.
+	Generated []*File
+}
+
+// A Suite is one package's tests.
+type Suite struct {
+	ImportPath string
+	Dir        string
+	Files      []*File // parsed, and not type-checked
+	Tests      []Test
+	Links      map[string]bool // the import paths in its binary
+	// Spawns is set if it can start programs, and so reach code that it does not link.
+	Spawns bool
+}
+
+type loader struct {
+	project *Project
+	worker  *target.Worker
+	root    string
+	fset    *token.FileSet
+	listed  []*listed // each after its imports
+	byID    map[string]*listed
+	program Program
+}
+
+// Load loads the packages that the patterns name from the worker's copy.
+// Root is the folder that reported paths are relative to.
+func Load(ctx context.Context, project *Project, w *target.Worker, root string, args []string) (*Program, error) {
+	l := &loader{project: project, worker: w, root: root, fset: token.NewFileSet(), byID: map[string]*listed{}}
+	program, err := l.load(ctx, args)
+	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
+		failed.Stderr = w.Copy.Unmask(failed.Stderr)
+	}
+	return program, err
+}
+
+func (l *loader) load(ctx context.Context, args []string) (*Program, error) {
+	var patterns []pattern
+	forms := map[string]bool{}
+	for _, m := range l.project.Modules {
+		forms[l.everything(m.Dir)] = true
+	}
+	for _, arg := range args {
+		p, err := l.pattern(arg)
+		if err != nil {
+			return nil, err
+		}
+		patterns = append(patterns, p)
+		for _, form := range p.forms {
+			forms[form] = true
+		}
+	}
+	var err error
+	l.listed, err = l.list(ctx, append([]string{"-deps", "-test", "-json=" + listedFields}, slices.Sorted(maps.Keys(forms))...)...)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range l.listed {
+		l.byID[p.ImportPath] = p
+	}
+	chosen := map[string]bool{}
+	for _, p := range patterns {
+		unlisted := l.noteUnlisted(p.below)
+		matched, err := l.matches(p)
+		if err != nil && unlisted == 0 {
+			return nil, err
+		}
+		for _, pkg := range matched {
+			if !chosen[pkg.ImportPath] {
+				l.noteUnbuilt(pkg)
+			}
+			chosen[pkg.ImportPath] = len(pkg.GoFiles)+len(pkg.CgoFiles)+len(pkg.InvalidGoFiles) > 0
+		}
+	}
+	maps.DeleteFunc(chosen, func(_ string, hasCode bool) bool { return !hasCode })
+	if err := l.check(ctx, chosen); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(l.program.Packages, func(a, b *Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+	return &l.program, l.findSuites(chosen)
+}
+
+// findSuites collects the tests that link a chosen package or can start programs.
+func (l *loader) findSuites(chosen map[string]bool) error {
+	for _, p := range l.listed {
+		names := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
+		if !p.own() || len(names) == 0 {
+			continue
+		}
+		links := l.closure(p.ImportPath + ".test")
+		maps.Copy(links, l.closure(p.ImportPath)) // there is no test binary to list if a test file is broken
+		s := &Suite{ImportPath: p.ImportPath, Dir: l.worker.Copy.Original(p.Dir), Spawns: links["os/exec"]}
+		maps.DeleteFunc(links, func(path string, _ bool) bool { return !chosen[path] })
+		if s.Links = links; len(links) == 0 && !s.Spawns {
+			continue
+		}
+		if !chosen[p.ImportPath] && len(links) > 0 {
+			l.noteIgnored(p, true)
+		}
+		for _, name := range names {
+			f, err := l.parse(filepath.Join(p.Dir, name))
+			if f == nil {
+				return err
+			}
+			if err == nil { // the build reports a syntax error better
+				s.Files = append(s.Files, f)
+				s.Tests = append(s.Tests, testsIn(f)...)
+			}
+		}
+		l.program.Suites = append(l.program.Suites, s)
+	}
+	slices.SortFunc(l.program.Suites, func(a, b *Suite) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+	return nil
+}
+
+func (l *loader) addPackage(p *listed, pkg *Package, files []*File) {
+	pkg.ImportPath = p.ImportPath
+	pkg.Module = Module{Path: p.Module.Path, Dir: l.worker.Copy.Original(p.Module.Dir)}
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	for _, f := range files {
+		f.Package = pkg
+		if ast.IsGenerated(f.Syntax) {
+			l.note(f.Path, "generated")
+			pkg.Generated = append(pkg.Generated, f)
+		} else {
+			pkg.Files = append(pkg.Files, f)
+		}
+	}
+	l.program.Packages = append(l.program.Packages, pkg)
+}

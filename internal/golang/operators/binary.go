@@ -1,0 +1,147 @@
+package operators
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+)
+
+// boundary moves the edge of a comparison.
+//
+//	a < b    =>    a <= b
+func boundary(p *pass, n ast.Node) []change {
+	return p.swap(n, map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR})
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL,
+	token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+}
+
+// negate turns a condition round.
+//
+//	a == b    =>    a != b
+//	a < b     =>    a >= b
+//	!x        =>    x
+func negate(p *pass, n ast.Node) []change {
+	changes := p.swap(n, opposites)
+	if not, ok := n.(*ast.UnaryExpr); ok && not.Op == token.NOT {
+		// Negating the comparison inside makes the same program.
+		if inner, ok := ast.Unparen(not.X).(*ast.BinaryExpr); ok && opposites[inner.Op] != 0 && !p.is(inner.X, types.IsFloat) {
+			return nil
+		}
+		changes = []change{replace(not, p.Text(not.X))}
+	}
+	for i := range changes {
+		changes[i].probe.Always = true
+	}
+	return changes
+}
+
+// arithmetic changes one operation on numbers.
+//
+//	a + b    <=>    a - b
+//	a * b    <=>    a / b
+//	a % b     =>    a * b
+func arithmetic(p *pass, n ast.Node) []change {
+	e, ok := n.(*ast.BinaryExpr)
+	if !ok || !p.is(e, types.IsNumeric) || e.Op == token.MUL && p.isZero(e.Y) {
+		return nil
+	}
+	changes := p.swap(n, map[token.Token]token.Token{
+		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
+	})
+	// Floats are left out: 0 and -0 are equal, and print differently.
+	if len(changes) > 0 && (e.Op == token.ADD || e.Op == token.SUB) {
+		changes[0].probe = p.nonZero(e.Y)
+	}
+	return changes
+}
+
+// bitwise changes one operation on bits.
+//
+//	a & b     <=>    a | b
+//	a << b    <=>    a >> b
+func bitwise(p *pass, n ast.Node) []change {
+	return p.swap(n, map[token.Token]token.Token{token.AND: token.OR, token.OR: token.AND, token.SHL: token.SHR, token.SHR: token.SHL})
+}
+
+// logical exchanges and for or.
+//
+//	a && b    <=>    a || b
+func logical(p *pass, n ast.Node) []change {
+	return p.swap(n, map[token.Token]token.Token{token.LAND: token.LOR, token.LOR: token.LAND})
+}
+
+// swap changes a binary operator, with the brackets that keep its operands its own.
+func (p *pass) swap(n ast.Node, table map[token.Token]token.Token) []change {
+	e, ok := n.(*ast.BinaryExpr)
+	if !ok || table[e.Op] == 0 || p.info.TypeOf(e) == nil {
+		return nil
+	}
+	op := table[e.Op]
+	operand := func(x ast.Expr, tightest int) string {
+		if inner, ok := x.(*ast.BinaryExpr); ok && inner.Op.Precedence() < tightest {
+			return "(" + p.Text(x) + ")"
+		}
+		return p.Text(x)
+	}
+	opEnd := e.OpPos + token.Pos(len(e.Op.String()))
+	text := operand(e.X, op.Precedence()) + p.Between(e.X.End(), e.OpPos) +
+		Splice{e.OpPos, opEnd, op.String()}.apart(p.File).Text +
+		p.Between(opEnd, e.Y.Pos()) + operand(e.Y, op.Precedence()+1)
+	c := replace(e, p.bracketed(e, text, op.Precedence()))
+	c.anchor = e.OpPos
+	return []change{c}
+}
+
+// bracketed returns text, a binary expression of the given precedence, fit to stand in place of e.
+func (p *pass) bracketed(e ast.Expr, text string, precedence int) string {
+	switch parent := p.Parent(e).(type) {
+	case *ast.BinaryExpr:
+		if outer := parent.Op.Precedence(); precedence > outer || precedence == outer && parent.X == e {
+			return text
+		}
+	case *ast.UnaryExpr, *ast.SelectorExpr, *ast.StarExpr:
+	case *ast.IndexExpr:
+		if parent.X != e {
+			return text
+		}
+	default:
+		return text
+	}
+	return "(" + text + ")"
+}
+
+func (p *pass) isZero(e ast.Expr) bool {
+	switch v := p.info.Types[e].Value; {
+	case v == nil:
+		return false
+	case v.Kind() == constant.Bool:
+		return !constant.BoolVal(v)
+	case v.Kind() == constant.String:
+		return constant.StringVal(v) == ""
+	default:
+		return constant.Sign(v) == 0
+	}
+}
+
+// nonZero returns the probe for a change that matters only if an integer is not 0.
+func (p *pass) nonZero(e ast.Expr) Probe {
+	if !p.is(e, types.IsInteger) || p.Constant(e) || p.takesTypeFromContext(e) {
+		return Probe{}
+	}
+	return Probe{Differs: "(" + p.Text(e) + ") != 0", Value: e}
+}
+
+// takesTypeFromContext reports whether e holds a shift such as 1<<n, whose
+// type and value could be different in a probe.
+func (p *pass) takesTypeFromContext(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if shift, ok := n.(*ast.BinaryExpr); ok && (shift.Op == token.SHL || shift.Op == token.SHR) && p.Constant(shift.X) && !p.Constant(shift) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,58 @@
+package operators
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+// condition takes a decision, or part of one, away.
+//
+//	if c {    =>    if false {    and    if true {
+//	a && b    =>    a             and    b
+func condition(p *pass, n ast.Node) []change {
+	switch n := n.(type) {
+	case *ast.IfStmt:
+		if !p.Constant(n.Cond) {
+			return []change{p.force(n.Cond, false), p.force(n.Cond, true)}
+		}
+	case *ast.BinaryExpr:
+		// With a named boolean type, the operand that is left could have another type.
+		t := p.info.TypeOf(n)
+		if (n.Op == token.LAND || n.Op == token.LOR) && !p.Constant(n) && t != nil && types.Identical(types.Default(t), types.Typ[types.Bool]) {
+			return append(p.drop(n, n.X, n.Y), p.drop(n, n.Y, n.X)...)
+		}
+	}
+	return nil
+}
+
+func (p *pass) force(cond ast.Expr, value bool) change {
+	c := replace(cond, p.boolean(value, cond.Pos()))
+	if p.mustStay(cond) {
+		c.edit = &Splice{cond.Pos(), cond.End(), p.overruled(cond, value)}
+	}
+	return c
+}
+
+func (p *pass) drop(e *ast.BinaryExpr, dropped, kept ast.Expr) []change {
+	if chain, ok := dropped.(*ast.BinaryExpr); ok && chain.Op == e.Op {
+		return nil // its operands go one at a time
+	}
+	c := replace(e, p.Text(kept))
+	c.anchor = dropped.Pos()
+	if p.mustStay(dropped) || p.Line(e.X.End()) != p.Line(e.Y.Pos()) {
+		c.edit = &Splice{dropped.Pos(), dropped.End(), "(" + p.overruled(dropped, e.Op == token.LAND) + ")"}
+	}
+	return []change{c}
+}
+
+// overruled returns an expression that mentions e, does not evaluate it, and has the given value.
+func (p *pass) overruled(e ast.Expr, value bool) string {
+	if value {
+		return p.boolean(true, e.Pos()) + " || " + p.Text(e)
+	}
+	if or, ok := e.(*ast.BinaryExpr); ok && or.Op == token.LOR {
+		return p.boolean(false, e.Pos()) + " && (" + p.Text(e) + ")"
+	}
+	return p.boolean(false, e.Pos()) + " && " + p.Text(e)
+}

@@ -1,0 +1,252 @@
+package operators
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// tableSize is the most values that a literal can hold and still count as code.
+const tableSize = 100
+
+// A pass is the search of one file.
+type pass struct {
+	*load.File
+	info    *types.Info
+	modules []load.Module
+	uses    map[types.Object]int // see unused.go
+	tables  []report.NotChecked
+}
+
+// Find returns the mutants of one file in source order, and the tables of data
+// that it left alone. Only constants declared in the modules are mutated.
+func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []report.NotChecked) {
+	p := &pass{File: f, info: f.Package.Info, modules: modules}
+	ids := mutant.IDs{}
+	var found []Mutation
+	for _, decl := range f.Syntax.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if decl.Body != nil && decl.Name.Name != "_" {
+				found = append(found, p.search(decl, funcName(decl), []ast.Node{decl.Body}, ops, ids)...)
+			}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
+					var values []ast.Node
+					for _, value := range spec.Values {
+						values = append(values, value)
+					}
+					found = append(found, p.search(spec, spec.Names[0].Name, values, ops, ids)...)
+				}
+			}
+		}
+	}
+	return found, p.tables
+}
+
+func funcName(fn *ast.FuncDecl) string {
+	if fn.Recv.NumFields() > 0 {
+		for n := range ast.Preorder(fn.Recv.List[0].Type) {
+			if receiver, ok := n.(*ast.Ident); ok {
+				return receiver.Name + "." + fn.Name.Name
+			}
+		}
+	}
+	return fn.Name.Name
+}
+
+func (p *pass) search(decl ast.Node, name string, roots []ast.Node, ops []Operator, ids mutant.IDs) []Mutation {
+	var nodes []ast.Node
+	for _, root := range roots {
+		nodes = p.evaluated(root, nodes)
+	}
+	var found []Mutation
+	made := map[program]bool{}
+	for _, op := range ops {
+		for _, n := range nodes {
+			for _, c := range op.visit(p, n) {
+				if key := p.program(c); !made[key] && p.fits(c) {
+					made[key] = true
+					m := p.mutation(c, op.Name, decl, name)
+					m.ID = ids.Next(p.Rel, name, op.Name, p.identity(c))
+					found = append(found, m)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Mutation) int { return cmp.Or(a.Line-b.Line, int(a.Splice.Start-b.Splice.Start)) })
+	return found
+}
+
+func (p *pass) mutation(c change, operator string, decl ast.Node, name string) Mutation {
+	splice := c.Splice.apart(p.File)
+	edit := splice
+	if c.edit != nil {
+		edit = c.edit.apart(p.File)
+	}
+	return Mutation{
+		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe,
+		Mutant: mutant.Mutant{
+			File: p.Rel, Line: p.Line(cmp.Or(c.anchor, c.Start)), Function: name, Operator: operator,
+			Original: p.Between(c.Start, c.End), Replacement: c.Text,
+			Edits: []mutant.Edit{{File: p.Rel, Start: p.Offset(edit.Start), End: p.Offset(edit.End), Text: edit.Text}},
+		},
+	}
+}
+
+// evaluated appends the nodes below root that a mutant could change at run time.
+func (p *pass) evaluated(root ast.Node, nodes []ast.Node) []ast.Node {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if e, ok := n.(ast.Expr); n == nil || ok && (p.info.Types[e].IsType() || p.isIndexKey(e)) {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.GenDecl:
+			return n.Tok == token.VAR
+		case *ast.FuncType, *ast.ArrayType:
+			return false
+		case *ast.CallExpr:
+			if builtin := p.Builtin(n); p.Constant(n) && builtin != "" && builtin != "min" && builtin != "max" {
+				return false // the length of an array, the size of a type
+			}
+		case *ast.CompositeLit:
+			if values, mutable, functions := p.tally(n); values > tableSize {
+				if mutable {
+					p.tables = append(p.tables, report.NotChecked{
+						What: fmt.Sprintf("%s:%d", p.Rel, p.Line(n.Pos())), File: p.Rel,
+						Reason: fmt.Sprintf("a table of %d values; data is not mutated", values),
+					})
+				}
+				for _, fn := range functions {
+					nodes = p.evaluated(fn, nodes)
+				}
+				return false
+			}
+		}
+		nodes = append(nodes, n)
+		return true
+	})
+	return nodes
+}
+
+// isIndexKey reports whether e is the 3 of []T{3: x}, which must stay constant.
+func (p *pass) isIndexKey(e ast.Expr) bool {
+	pair, ok := p.Parent(e).(*ast.KeyValueExpr)
+	if !ok || pair.Key != e {
+		return false
+	}
+	t := p.info.TypeOf(p.Parent(pair).(ast.Expr))
+	if t == nil {
+		return true
+	}
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	_, isMap := t.Underlying().(*types.Map)
+	return !isMap
+}
+
+// tally counts the values in a literal, and finds the functions among them.
+func (p *pass) tally(literal *ast.CompositeLit) (values int, mutable bool, functions []*ast.FuncLit) {
+	ast.Inspect(literal, func(n ast.Node) bool {
+		if fn, ok := n.(*ast.FuncLit); ok {
+			functions = append(functions, fn)
+			return false
+		}
+		if e, ok := n.(ast.Expr); ok && p.Constant(e) {
+			values++
+			mutable = mutable || !p.is(e, types.IsString)
+			return false
+		}
+		return true
+	})
+	return values, mutable, functions
+}
+
+// A program identifies the result of a change, to find two that are the same.
+type program struct {
+	start, end token.Pos
+	tokens     string
+}
+
+func (p *pass) program(c change) program {
+	if body, ok := c.node.(*ast.BlockStmt); ok && len(body.List) == 1 {
+		return program{body.List[0].Pos(), body.List[0].End(), tokens(c.Text[1 : len(c.Text)-1])}
+	}
+	if statement, ok := p.statement(c.node).(*ast.ReturnStmt); ok {
+		return program{statement.Pos(), statement.End(), tokens(c.In(p.File, statement))}
+	}
+	return program{c.Start, c.End, tokens(c.Text)}
+}
+
+// statement returns n, or the first node above it that is not an expression.
+func (p *pass) statement(n ast.Node) ast.Node {
+	for {
+		if _, ok := n.(ast.Expr); !ok {
+			return n
+		}
+		n = p.Parent(n)
+	}
+}
+
+// identity describes a change by the statement that it is in, up to any block
+// that the statement opens, so that neither layout nor other lines matter.
+func (p *pass) identity(c change) string {
+	if _, ok := c.node.(*ast.BlockStmt); ok {
+		return ""
+	}
+	statement := p.statement(c.node)
+	end := statement.End()
+	if clause, ok := statement.(*ast.CaseClause); ok {
+		end = clause.Colon
+	}
+	for n := range ast.Preorder(statement) {
+		if _, ok := n.(*ast.BlockStmt); ok {
+			end = min(end, n.Pos())
+			break
+		}
+	}
+	start := statement.Pos()
+	for n := c.node; n != statement; n = p.Parent(n) {
+		if _, ok := p.Parent(n).(*ast.CompositeLit); ok { // the literal's other elements are other lines
+			start, end = n.Pos(), n.End()
+			break
+		}
+	}
+	if c.Start >= end {
+		start, end = c.Start, c.End
+	}
+	if c.End > end {
+		return tokens(p.Between(start, end)) + " -> " + strings.SplitN(tokens(c.Text), "{", 2)[0]
+	}
+	return tokens(p.Between(start, end)) + " -> " + tokens(p.Between(start, c.Start)+" "+c.Text+" "+p.Between(c.End, end))
+}
+
+// tokens returns source without its layout: comments, spaces, and the commas
+// and semicolons that line breaks bring.
+func tokens(source string) string {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	var out strings.Builder
+	for {
+		switch _, tok, literal := s.Scan(); tok {
+		case token.EOF:
+			return out.String()
+		case token.SEMICOLON, token.COMMA:
+		case token.INT, token.FLOAT: // gofmt writes 0X1 as 0x1
+			out.WriteString(strings.ToLower(literal) + " ")
+		default:
+			out.WriteString(cmp.Or(literal, tok.String()) + " ")
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package operators
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+var errorType = types.Universe.Lookup("error").Type()
+
+func (p *pass) isError(typeSyntax ast.Expr) bool {
+	t := p.info.TypeOf(typeSyntax)
+	return t != nil && types.Identical(t, errorType)
+}
+
+// returned returns a return statement and its function's result types.
+func (p *pass) returned(n ast.Node) (*ast.ReturnStmt, []ast.Expr) {
+	s, ok := n.(*ast.ReturnStmt)
+	if !ok || len(s.Results) == 0 {
+		return nil, nil
+	}
+	fn, _ := p.Func(s)
+	return s, results(fn)
+}
+
+// zeroResult replaces one result, other than an error, by its zero value.
+//
+//	return n, err    =>    return 0, err
+func zeroResult(p *pass, n ast.Node) []change {
+	s, resultTypes := p.returned(n)
+	if s == nil || len(s.Results) != len(resultTypes) {
+		return nil
+	}
+	var changes []change
+	for i, e := range s.Results {
+		if !p.isError(resultTypes[i]) {
+			changes = append(changes, p.toZero(s, e, resultTypes[i])...)
+		}
+	}
+	return changes
+}
+
+func (p *pass) toZero(s *ast.ReturnStmt, e, typeSyntax ast.Expr) []change {
+	zero := p.zero(typeSyntax, e.Pos())
+	if zero == "" || p.isZeroOf(e, typeSyntax) {
+		return nil
+	}
+	c := change{node: s, Splice: Splice{e.Pos(), e.End(), zero}}
+	if p.mustStay(e) {
+		c.edit = &Splice{s.Pos(), s.End(), p.never(s) + "; " + c.apart(p.File).In(p.File, s)}
+	}
+	// A nil pointer in an interface is not nil, and -0 is not 0.
+	t := p.info.TypeOf(e)
+	if t != nil && types.Identical(t, p.info.TypeOf(typeSyntax)) && !p.Constant(e) && !p.takesTypeFromContext(e) &&
+		(zero == "nil" || zero == "false" || zero == `""` || zero == "0" && has(t, types.IsInteger)) {
+		c.probe = Probe{Differs: "(" + p.Text(e) + ") != " + zero, Value: e}
+	}
+	return []change{c}
+}
+
+// isZeroOf reports whether e is plainly the zero value of the result type.
+func (p *pass) isZeroOf(e, typeSyntax ast.Expr) bool {
+	t := p.info.TypeOf(typeSyntax)
+	if literal, ok := ast.Unparen(e).(*ast.CompositeLit); ok && len(literal.Elts) == 0 {
+		switch t.Underlying().(type) {
+		case *types.Struct, *types.Array:
+			return true
+		}
+	}
+	return p.info.Types[e].IsNil() || p.isZero(e) && basics(t) != nil || tokens(p.Text(e)) == tokens(p.zero(typeSyntax, e.Pos()))
+}
+
+// swallowError returns nil for an error. A call that does work still happens.
+//
+//	return 0, err      =>    return 0, nil
+//	return save(x)     =>    _ = save(x); return nil
+//	return open(x)     =>    { v1, _ := open(x); return v1, nil }
+func swallowError(p *pass, n ast.Node) []change {
+	s, resultTypes := p.returned(n)
+	if s == nil || !p.Predeclared("nil", s.Pos()) {
+		return nil
+	}
+	var changes []change
+	for i, resultType := range resultTypes {
+		if !p.isError(resultType) {
+			continue
+		}
+		if len(s.Results) != len(resultTypes) {
+			changes = append(changes, p.swallowOneOf(s, i, len(resultTypes)))
+			continue
+		}
+		switch e := s.Results[i]; {
+		case !p.doesWork(e):
+			changes = append(changes, p.toZero(s, e, resultType)...)
+		case len(s.Results) == 1:
+			changes = append(changes, replace(s, "_ = "+p.Text(e)+"; return nil"))
+		case p.Predeclared("error", e.Pos()):
+			changes = append(changes, change{node: s, Splice: Splice{e.Pos(), e.End(), "func(error) error { return nil }(" + p.Text(e) + ")"}})
+		}
+	}
+	return changes
+}
+
+func (p *pass) swallowOneOf(s *ast.ReturnStmt, swallowed, count int) change {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprintf("v%d", i+1)
+	}
+	values := slices.Clone(names)
+	names[swallowed], values[swallowed] = "_", "nil"
+	return replace(s, fmt.Sprintf("{ %s := %s; return %s }", strings.Join(names, ", "), p.Text(s.Results[0]), strings.Join(values, ", ")))
+}
+
+// doesWork reports whether e is a call or receive that does more than make an error.
+func (p *pass) doesWork(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CallExpr:
+		fn := typeutil.StaticCallee(p.info, e)
+		if fn != nil && fn.Pkg() != nil && (fn.Pkg().Path() == "fmt" || fn.Pkg().Name() == "errors") {
+			// errors.Join(f.Close(), g.Close()) does work in its arguments.
+			return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return p.isError(arg) && p.doesWork(arg) })
+		}
+		return !p.Conversion(e)
+	case *ast.UnaryExpr:
+		return e.Op.String() == "<-"
+	}
+	return false
+}
+
+// emptyBody makes a declared function return at once.
+//
+//	func f() (int, error) { ... }    =>    func f() (int, error) { return 0, nil }
+func emptyBody(p *pass, n ast.Node) []change {
+	body, ok := n.(*ast.BlockStmt)
+	if !ok || len(body.List) == 0 {
+		return nil
+	}
+	fn, ok := p.Parent(body).(*ast.FuncDecl)
+	if !ok {
+		return nil
+	}
+	resultTypes := results(fn.Type)
+	only, _ := body.List[0].(*ast.ReturnStmt)
+	same := only != nil && (len(only.Results) == 0 || len(only.Results) == len(resultTypes))
+	var zeros []string
+	for i, resultType := range resultTypes {
+		zero := p.zero(resultType, body.Lbrace)
+		if zero == "" {
+			return nil
+		}
+		zeros = append(zeros, zero)
+		same = same && (len(only.Results) == 0 || p.isZeroOf(only.Results[i], resultType))
+	}
+	if same {
+		return nil
+	}
+	c := replace(body, "{}")
+	leave := strings.TrimSpace("return " + strings.Join(zeros, ", "))
+	if len(zeros) > 0 {
+		c.Text = "{ " + leave + " }"
+	}
+	if c.anchor = fn.Name.Pos(); p.mustStay(body) {
+		c.edit = &Splice{body.Lbrace, body.Lbrace + 1, "{ " + leave + ";"}
+	}
+	return []change{c}
+}

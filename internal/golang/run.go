@@ -1,0 +1,217 @@
+package golang
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/instrument"
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
+	"github.com/plumbline-dev/plumbline/internal/target"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// A bench is what one worker keeps between runs.
+type bench struct {
+	control  *os.File
+	switched *workspace.Overlay
+	specs    map[*load.Suite]proc.Spec
+	binaries map[binaryKey]binary
+}
+
+type binaryKey struct {
+	kind  string
+	suite *load.Suite
+}
+
+type binary struct {
+	path   string
+	mutant int
+	info   os.FileInfo
+}
+
+func (t *Target) bench(w *target.Worker) (*bench, error) {
+	if b := t.benches[w.Index]; b != nil {
+		return b, nil
+	}
+	b := &bench{specs: map[*load.Suite]proc.Spec{}, binaries: map[binaryKey]binary{}}
+	path := filepath.Join(w.Copy.Scratch, "control")
+	files := t.plan.Runtime(path)
+	maps.Copy(files, t.plan.Files)
+	var err error
+	if b.switched, err = t.snapshot.Overlay(files); err != nil {
+		return nil, err
+	}
+	if b.control, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return nil, err
+	}
+	t.benches[w.Index] = b
+	return b, nil
+}
+
+func (b *bench) close() {
+	if b != nil {
+		b.control.Close()
+	}
+}
+
+// Close releases what the workers kept.
+func (t *Target) Close() {
+	for _, b := range t.benches {
+		b.close()
+	}
+}
+
+// Run implements [target.Target].
+func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	b, err := t.bench(w)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	s := t.suites[r.Suite]
+	spec := t.spec(w, b, s, r)
+	if spec.Path, err = t.prepare(ctx, w, b, s, r); err != nil {
+		return target.Outcome{}, err
+	}
+	if r.Build == target.Plain {
+		result, err := w.Keeper.Run(ctx, spec)
+		isTest := func(name string) bool {
+			return slices.ContainsFunc(s.Tests, func(test load.Test) bool { return test.Name() == name })
+		}
+		return target.Outcome{Result: gotest.Read(result, nil, isTest)}, err
+	}
+
+	// Cutting a file to nothing would make ext4 flush it, so the header stays.
+	_, err = b.control.WriteAt(t.plan.Header(r), 0)
+	if err := errors.Join(err, b.control.Truncate(instrument.HeaderSize)); err != nil {
+		return target.Outcome{}, err
+	}
+	result, err := w.Keeper.Run(ctx, spec)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	events, err := io.ReadAll(io.NewSectionReader(b.control, instrument.HeaderSize, math.MaxInt64-instrument.HeaderSize))
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	outcome, err := t.plan.Read(events, r, result.Pid, s.Tests)
+	// A process that dies before the runtime starts is red like any other. A green one must have had its switch.
+	if err != nil && result.OK() && r.Mutant != target.None {
+		return target.Outcome{}, fmt.Errorf("%s: %w", s.ImportPath, err)
+	}
+	outcome.Result = gotest.Read(result, outcome.Tests, nil)
+	return outcome, nil
+}
+
+// Prepare implements [target.Target].
+func (t *Target) Prepare(ctx context.Context, w *target.Worker, r target.Request) error {
+	b, err := t.bench(w)
+	if err == nil {
+		_, err = t.prepare(ctx, w, b, t.suites[r.Suite], r)
+	}
+	return err
+}
+
+// spec gives a test binary what go test would.
+func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Request) proc.Spec {
+	spec, ok := b.specs[s]
+	if !ok {
+		spec = proc.Spec{Dir: w.Copy.Path(s.Dir), Test: true, Keep: gotest.Framing}
+		spec.Env = proc.SetEnv(t.project.Environ(w.Copy, spec.Dir),
+			"PATH="+filepath.Join(t.project.Env.GOROOT, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"),
+			"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE")) // or every green run sleeps for a second
+		b.specs[s] = spec
+	}
+	filter := t.filter.Except(r.Except)
+	if len(r.Only) > 0 {
+		filter = filter.Only(r.Only)
+	}
+	spec.Limits = r.Limits
+	spec.Args = slices.Concat([]string{"-test.paniconexit0"}, t.project.Flags.Test, filter.Args())
+	if r.Survey {
+		spec.Args = append(spec.Args, gotest.Verbose)
+	} else { // its timer turns off Go's report of a deadlock
+		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)
+	}
+	if r.FailFast {
+		spec.Args = append(spec.Args, "-test.failfast")
+	}
+	return spec
+}
+
+// prepare puts the worker's copy in the state for a request, and returns the binary to run.
+func (t *Target) prepare(ctx context.Context, w *target.Worker, b *bench, s *load.Suite, r target.Request) (string, error) {
+	key, overlay, wanted := binaryKey{switched, s}, b.switched, target.None
+	if r.Build == target.Plain {
+		key.kind, overlay = plain, nil
+	}
+	if r.Build == target.Plain && r.Mutant != target.None {
+		m := t.Mutations[r.Mutant]
+		var err error
+		if overlay, err = t.snapshot.Overlay(map[string][]byte{m.Source.Path: mutant.Apply(m.Source.Source, m.Edits)}); err != nil {
+			return "", err
+		}
+		key.kind, wanted = edited, r.Mutant
+	}
+	if err := w.Copy.Restore(ctx, overlay); err != nil {
+		return "", err
+	}
+	// A test can delete its own binary.
+	if have, ok := b.binaries[key]; ok && have.mutant == wanted {
+		if info, err := os.Stat(have.path); err == nil && info.ModTime().Equal(have.info.ModTime()) {
+			return have.path, nil
+		}
+	}
+	made := binary{path: t.binary(w, key.kind, s), mutant: wanted}
+	delete(b.binaries, key)
+	var err error
+	// Changing a byte of a binary would break its signature on macOS.
+	if key.kind == switched && (w == t.built || runtime.GOOS != "darwin") {
+		err = t.relocate(w, t.binary(t.built, masters, s), made.path)
+	} else {
+		err = t.compile(ctx, w, key.kind, []*load.Suite{s})
+	}
+	if err != nil {
+		return "", err
+	}
+	if made.info, err = os.Stat(made.path); err != nil {
+		return "", err
+	}
+	b.binaries[key] = made
+	return made.path, nil
+}
+
+// relocate copies a binary, and makes the paths in it lead to this worker's
+// copy: that of the control file, and those that runtime.Caller gives a test
+// looking for its data. It stands in for a build in each copy.
+func (t *Target) relocate(w *target.Worker, master, path string) error {
+	content, err := os.ReadFile(master)
+	if err != nil {
+		return err
+	}
+	for _, form := range []func(string) string{filepath.ToSlash, filepath.FromSlash} {
+		from, to := []byte(form(t.built.Copy.Dir)), []byte(form(w.Copy.Dir))
+		for rest := content; !bytes.Equal(from, to); {
+			at := bytes.Index(rest, from)
+			if at < 0 {
+				break
+			}
+			rest = rest[at+copy(rest[at:], to):]
+		}
+	}
+	if err := errors.Join(os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o755)
+}

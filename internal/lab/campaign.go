@@ -1,0 +1,205 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// Options adjust how mutants are judged.
+type Options struct {
+	// Timeout is what a run may use besides three times its baseline.
+	Timeout time.Duration
+	// Memory caps a run, in bytes. Zero picks a cap from the baseline.
+	Memory int64
+	// Exact takes no shortcut: every verdict comes from whole suites in their
+	// own order, and every kill is repeated.
+	Exact bool
+}
+
+// An Observer hears how a run is going. Its methods are called from many goroutines.
+type Observer interface {
+	// Stage announces what is being done now.
+	Stage(what string)
+	// Judged tells how many of the mutants that need a run have had it.
+	Judged(done, total int)
+}
+
+// Results are what a mutation run found out.
+type Results struct {
+	Verdicts   []mutant.Verdict // by subject
+	NotChecked []report.NotChecked
+	Problems   []string
+	Rebuilt    int
+	Hanging    time.Duration // spent in runs that had to be stopped
+}
+
+// A campaign is the judging of one target's mutants.
+type campaign struct {
+	Options
+	lab      *Lab
+	target   target.Target
+	observer Observer
+	suites   []*suite
+	subjects []*subject
+	hanging  atomic.Int64
+
+	examining sync.Mutex // held while a test is under suspicion
+
+	mu       sync.Mutex
+	clock    int64 // orders kills and controls
+	measured map[selectionKey]proc.Usage
+	odds     odds
+	notes    []report.NotChecked
+}
+
+// A subject is a mutant, with what the baseline saw of it.
+type subject struct {
+	target.Subject
+	index     int
+	reached   bool
+	reachedBy []*test
+	leads     []lead
+
+	verdict mutant.Verdict
+	kill    *kill
+	rebuilt bool
+}
+
+// A lead is a suite in which a mutant differs, and the tests in which it does.
+type lead struct {
+	suite     *suite
+	sightings []sighting
+}
+
+type sighting struct {
+	*test
+	byItself, inSuite bool // where the difference was seen
+}
+
+// Mutate judges a target's mutants. If it fails or is cancelled, the results
+// hold what was known by then.
+func (l *Lab) Mutate(ctx context.Context, t target.Target, options Options, observer Observer) (Results, error) {
+	c := &campaign{Options: options, lab: l, target: t, observer: observer, measured: map[selectionKey]proc.Usage{}, odds: odds{}}
+	for i, s := range t.Suites() {
+		c.suites = append(c.suites, newSuite(i, s))
+	}
+	for i, s := range t.Subjects() {
+		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
+	}
+	observer.Stage("running the tests with no mutant")
+	problems, err := c.baseline(ctx)
+	if err == nil && len(problems) == 0 {
+		err = c.judgeAll(ctx)
+	}
+	results := c.results()
+	results.Problems = append(problems, results.Problems...)
+	return results, err
+}
+
+var notRun = mutant.Verdict{Status: mutant.Skipped, Why: mutant.NotRun}
+
+// judgeAll goes round until every kill rests on a test that is still trusted.
+func (c *campaign) judgeAll(ctx context.Context) error {
+	defer c.voidKills()
+	var pending []*subject
+	for _, m := range c.subjects {
+		if q := c.inquire(m); q.needsRun() {
+			pending = append(pending, m)
+		} else {
+			m.verdict = q.missed()
+		}
+	}
+	for len(pending) > 0 {
+		var done atomic.Int64
+		c.observer.Judged(0, len(pending))
+		err := each(ctx, c.lab, pending, func(ctx context.Context, m *subject) error {
+			if err := c.judge(ctx, m); err != nil {
+				return err
+			}
+			c.observer.Judged(int(done.Add(1)), len(pending))
+			if m.kill == nil {
+				return nil
+			}
+			return c.auditIfDue(ctx, m.kill.killer.suite)
+		})
+		if err == nil {
+			err = each(ctx, c.lab, c.suites, c.audit)
+		}
+		if err != nil {
+			return err
+		}
+		pending = c.voidKills()
+	}
+	return nil
+}
+
+// voidKills takes back the kills that no longer hold, and returns their mutants.
+func (c *campaign) voidKills() []*subject {
+	void := slices.DeleteFunc(slices.Clone(c.subjects), func(m *subject) bool { return m.kill == nil || m.kill.holds() })
+	for _, m := range void {
+		m.verdict, m.kill = notRun, nil
+	}
+	return void
+}
+
+// errChanged means that a test was set aside, or a suite is now run another
+// way, so the judging of a mutant has to start again.
+var errChanged = errors.New("the tests kept changing their behaviour")
+
+func (c *campaign) judge(ctx context.Context, m *subject) error {
+	const starts = 20
+	var err error
+	for range starts {
+		var verdict mutant.Verdict
+		q := c.inquire(m)
+		if verdict, err = q.verdict(ctx); err == nil {
+			m.verdict, m.kill = verdict, q.kill
+			return nil
+		}
+		if !errors.Is(err, errChanged) {
+			break
+		}
+	}
+	if _, unbuilt := errors.AsType[*target.BuildError](err); unbuilt || errors.Is(err, errChanged) {
+		m.verdict = mutant.Verdict{Status: mutant.Error, Detail: err.Error()}
+		return nil
+	}
+	return err
+}
+
+// with lends a worker for runs of one suite.
+func (c *campaign) with(ctx context.Context, s *suite, use func(*target.Worker) error) error {
+	return c.lab.with(ctx, 1, s.alone.Load(), func(w []*target.Worker) error { return use(w[0]) })
+}
+
+// run is the one way to a test process, with a mutant or without.
+func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	o, err := c.target.Run(ctx, w, r)
+	if r.Mutant != target.None {
+		c.suites[r.Suite].sinceAudit.Add(int64(o.Usage.Wall))
+		if o.End != proc.Exited {
+			c.hanging.Add(int64(o.Usage.Wall))
+		}
+	} else if err == nil && !o.Passed {
+		o.Output = []byte(c.target.Excerpt(w, o.Output))
+	}
+	return o, err
+}
+
+// runOnce borrows a worker for one run.
+func (c *campaign) runOnce(ctx context.Context, r target.Request) (o target.Outcome, err error) {
+	err = c.with(ctx, c.suites[r.Suite], func(w *target.Worker) error {
+		o, err = c.run(ctx, w, r)
+		return err
+	})
+	return o, err
+}

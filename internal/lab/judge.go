@@ -1,0 +1,357 @@
+package lab
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+const (
+	// maxBatch keeps a list of test names well within what a command line takes.
+	maxBatch = 200
+	// maxSuspects is how many tests may seem to hang before the timeout is paid.
+	maxSuspects = 3
+)
+
+// An inquiry is the judging of one mutant. Each step may find a kill, and
+// does nothing once there is one.
+type inquiry struct {
+	*campaign
+	m        *subject
+	kill     *kill
+	tried    map[*test]bool  // passed, or seemed to hang
+	inOrder  map[*suite]bool // its quick tests have had their run
+	suspects map[*suite]int  // runs that seemed to hang
+	unsure   bool
+}
+
+func (c *campaign) inquire(m *subject) *inquiry {
+	return &inquiry{campaign: c, m: m, tried: map[*test]bool{}, inOrder: map[*suite]bool{}, suspects: map[*suite]int{}}
+}
+
+// needsRun is false for a mutant that never did anything else in any test.
+func (q *inquiry) needsRun() bool { return len(q.m.leads) > 0 || len(q.plainRuns()) > 0 }
+
+func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
+	steps := []func(context.Context) error{q.guess, q.runQuick, q.passSuspects, q.payHangs, q.runSlow, q.runPlain, q.runUntrusted}
+	if !q.m.Switched {
+		steps = steps[len(steps)-2:]
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return mutant.Verdict{}, err
+		}
+		if q.kill != nil {
+			return q.kill.verdict(), nil
+		}
+	}
+	if q.unsure {
+		return mutant.Verdict{Status: mutant.Skipped, Why: mutant.UntrustedTest}, nil
+	}
+	return q.missed(), nil
+}
+
+// missed returns the verdict for a mutant that no test has noticed.
+func (q *inquiry) missed() mutant.Verdict {
+	v := mutant.Verdict{Status: mutant.Survived}
+	// Where there is no trace, a test may have reached it unseen.
+	unseen := false
+	for _, i := range q.m.Suites {
+		s := q.suites[i]
+		unseen = unseen || s.frame.usable() && (!q.m.Traced || s.unmeasured.Load())
+		for _, t := range s.tests {
+			if t.slow && !q.tried[t] && q.inOrder[s] || t.slow && t.plain.Load() && !q.tried[t] {
+				t.leftOut.Store(true)
+			}
+		}
+	}
+	if !q.m.reached && !unseen {
+		return mutant.Verdict{Status: mutant.Uncovered}
+	}
+	if len(q.m.leads) == 0 && !unseen {
+		v.Why = mutant.NoDistinguishingInput
+	}
+	for _, t := range q.m.reachedBy {
+		v.Tests = append(v.Tests, t.fullName())
+	}
+	return v
+}
+
+// leads returns those in suites that can run the switched build.
+func (q *inquiry) leads() []lead {
+	return slices.DeleteFunc(slices.Clone(q.m.leads), func(l lead) bool { return !l.suite.frame.usable() || l.suite.unmeasured.Load() })
+}
+
+// candidates returns, likeliest killer first, the untried tests in which the
+// mutant differs and that meet a condition.
+func (q *inquiry) candidates(meets func(sighting) bool) []sighting {
+	var found []sighting
+	for _, l := range q.m.leads {
+		for _, s := range l.sightings {
+			if s.usable() && !q.tried[s.test] && s.build() == target.Switched && meets(s) {
+				found = append(found, s)
+			}
+		}
+	}
+	return q.rank(q.m, found)
+}
+
+// runsAlone reports whether the test sees the difference when it is run by itself.
+func (s sighting) runsAlone() bool { return s.byItself && !s.needsOrder.Load() }
+
+// standsAlone reports whether, as far as can be told, the test would fail in
+// the suite's order if it fails by itself. Otherwise an earlier test may leave
+// behind just what the mutant fails to do.
+func (q *inquiry) standsAlone(s sighting) bool {
+	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.Exact
+}
+
+// guess tries the likeliest quick tests, in ever larger batches, for as long as
+// that is cheaper than running their suite.
+func (q *inquiry) guess(ctx context.Context) error {
+	spent := map[*suite]time.Duration{}
+	for candidates := q.candidates(func(s sighting) bool { return !s.slow }); len(candidates) > 0 && q.kill == nil; {
+		s := candidates[0].suite
+		var batch []sighting
+		cost := s.start.Wall
+		for _, next := range candidates {
+			if next.suite != s || !q.standsAlone(next) {
+				continue
+			}
+			if len(batch) > 0 && (cost+next.cost > 2*spent[s] || len(batch) == maxBatch) {
+				break
+			}
+			batch, cost = append(batch, next), cost+next.cost
+		}
+		var err error
+		// On average, a suite's killer comes halfway through it.
+		if spent[s] += cost; len(batch) == 0 || spent[s] > s.start.Wall+(q.usual(s.all(quick, target.Switched)).Wall-s.start.Wall)/2 || s.small() {
+			err = q.tryQuick(ctx, s)
+		} else {
+			err = q.tryBatch(ctx, batch)
+		}
+		if err != nil {
+			return err
+		}
+		candidates = slices.DeleteFunc(candidates, func(c sighting) bool { return q.tried[c.test] || q.inOrder[c.suite] })
+	}
+	return nil
+}
+
+// small reports whether a suite's quick tests take so much less time than
+// starting a process that nothing is gained by picking among them.
+func (s *suite) small() bool {
+	var total time.Duration
+	for _, t := range s.tests {
+		if !t.slow {
+			total += t.cost
+		}
+	}
+	return total < s.start.Wall/4
+}
+
+// tryBatch runs some tests of one suite. A batch has never run without a
+// mutant, so its failure only names the test to try by itself.
+func (q *inquiry) tryBatch(ctx context.Context, batch []sighting) error {
+	var tests []*test
+	for _, s := range batch {
+		tests = append(tests, s.test)
+	}
+	sel := only(target.Switched, tests...)
+	if len(tests) > 1 {
+		o, err := q.runOnce(ctx, sel.request(q.m.index, q.hasty(sel)))
+		if err != nil {
+			return err
+		}
+		if q.note(sel, o); o.Passed || o.End != proc.Exited {
+			return nil
+		}
+		if culprit := sel.culprits(o)[0]; sel.holds(culprit) && culprit != sel.suite.frame {
+			tests[0] = culprit
+		}
+		sel = only(target.Switched, tests[0])
+	}
+	return q.decide(ctx, sel, hasty)
+}
+
+// note remembers which tests need not be tried again.
+func (q *inquiry) note(sel selection, o target.Outcome) {
+	for _, result := range o.Tests {
+		if result.Status != runner.Failed {
+			q.tried[sel.suite.byName[result.Name]] = true
+		}
+	}
+	if o.End != proc.Exited {
+		q.suspects[sel.suite]++
+	}
+	if o.Passed || len(sel.tests) == 1 || len(o.Tests) == 0 && o.End != proc.Exited {
+		for _, t := range sel.suite.tests {
+			q.tried[t] = q.tried[t] || sel.holds(t)
+		}
+	}
+	if i := slices.IndexFunc(q.m.leads, func(l lead) bool { return l.suite == sel.suite }); i >= 0 {
+		q.learn(q.m, q.m.leads[i], o)
+	}
+}
+
+func (q *inquiry) tryQuick(ctx context.Context, s *suite) error {
+	if q.kill != nil || q.inOrder[s] {
+		return nil
+	}
+	if q.inOrder[s] = true; q.suspects[s] > 0 {
+		return nil // payHangs will run them
+	}
+	return q.decide(ctx, s.all(quick, target.Switched), hasty)
+}
+
+// runQuick runs, in their own order, the quick tests of every suite in which
+// the mutant differs: one test can leave behind what fails another.
+func (q *inquiry) runQuick(ctx context.Context) error {
+	for _, l := range q.leads() {
+		if err := q.tryQuick(ctx, l.suite); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// passSuspects tries the tests that a seeming hang kept from running. If one of
+// them fails, the plain runner is red whether or not the hang is real.
+func (q *inquiry) passSuspects(ctx context.Context) error {
+	for _, l := range q.leads() {
+		for s := l.suite; q.kill == nil && q.suspects[s] > 0 && q.suspects[s] <= maxSuspects; {
+			batch := q.candidates(func(c sighting) bool { return c.suite == s && !c.slow && c.runsAlone() && !q.Exact })
+			if len(batch) == 0 {
+				break
+			}
+			if err := q.tryBatch(ctx, batch[:min(len(batch), maxBatch)]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// payHangs gives each suspect suite the whole timeout.
+func (q *inquiry) payHangs(ctx context.Context) error {
+	for _, l := range q.leads() {
+		if q.kill == nil && q.suspects[l.suite] > 0 {
+			if err := q.decide(ctx, l.suite.all(quick, target.Switched), patient); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// runSlow runs the slow tests in which the mutant differs.
+func (q *inquiry) runSlow(ctx context.Context) error {
+	candidates := q.candidates(func(s sighting) bool { return s.slow })
+	for i, s := range candidates {
+		if q.kill != nil {
+			break
+		}
+		if q.tried[s.test] {
+			continue
+		}
+		everything := s.suite.all(whole, target.Switched)
+		var singly time.Duration
+		for _, later := range candidates[i:] {
+			if later.suite == s.suite {
+				singly += s.suite.start.Wall + later.cost
+			}
+		}
+		sel := only(target.Switched, s.test)
+		if !s.runsAlone() || i > 0 && singly > q.usual(everything).Wall {
+			sel = everything
+		}
+		if err := q.decide(ctx, sel, patient); err != nil {
+			return err
+		}
+		if q.kill != nil && sel.scope == some && !q.standsAlone(s) && q.kill.end == proc.Exited {
+			q.kill = nil
+			if err := q.decide(ctx, everything, patient); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// plainRuns returns what has to run on a build of the mutant's own: everything
+// if it has no switch, and else the tests that instrumentation upsets.
+func (q *inquiry) plainRuns() []selection {
+	var runs []selection
+	for _, i := range q.m.Suites {
+		s := q.suites[i]
+		if !s.frame.usable() {
+			continue
+		}
+		var sightings []sighting
+		at := slices.IndexFunc(q.m.leads, func(l lead) bool { return l.suite == s })
+		if at >= 0 {
+			sightings = q.m.leads[at].sightings
+		}
+		everything := s.unmeasured.Load() || !q.m.Traced || !q.m.Switched && at >= 0
+		var singles []selection
+		for _, t := range s.tests {
+			// Such a test may have stopped early while recording, so a quick one runs whatever its trace says.
+			if t.plain.Load() && t.usable() && (!t.slow || slices.ContainsFunc(sightings, func(s sighting) bool { return s.test == t })) {
+				singles = append(singles, t.decisive())
+				everything = everything || t.needsOrder.Load() || !slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow })
+			}
+		}
+		if everything {
+			singles = []selection{s.all(whole, target.Plain)}
+		}
+		runs = append(runs, singles...)
+	}
+	return runs
+}
+
+func (q *inquiry) runPlain(ctx context.Context) error {
+	for _, sel := range q.plainRuns() {
+		if err := q.decide(ctx, sel, patient); err != nil || q.kill != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runUntrusted gives the tests that were set aside their say. They kill
+// nothing, but a mutant has not survived a test that it cannot pass.
+func (q *inquiry) runUntrusted(ctx context.Context) error {
+	const tries = 3
+	for _, l := range q.m.leads {
+		if !l.suite.frame.usable() {
+			q.unsure = true
+			return nil
+		}
+		for _, s := range l.sightings {
+			passed := s.usable()
+			for try := 0; try < tries && !passed && s.standing() == flaky; try++ {
+				sel := only(s.build(), s.test)
+				if !q.m.Switched {
+					sel.build = target.Plain
+				}
+				o, err := q.runOnce(ctx, sel.request(q.m.index, q.patient(sel)))
+				if err != nil {
+					return err
+				}
+				if passed = o.Passed; o.End != proc.Exited {
+					break
+				}
+			}
+			if !passed {
+				q.unsure = true
+				return nil
+			}
+		}
+	}
+	return nil
+}

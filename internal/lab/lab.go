@@ -1,0 +1,136 @@
+// Package lab owns one run's copies and workers, and turns test runs into verdicts.
+//
+// A verdict is what the plain test runner would say with the mutant's edits
+// made. The lab gets there in few runs, and believes little:
+//
+//   - baseline.go runs each suite with no mutant, and records what each test reaches.
+//   - judge.go tries the likeliest killer first, and ends with the suite's own order.
+//   - trust.go decides whether a failure was the mutant's doing.
+//   - control.go re-runs killers with no mutant, and sets aside tests that fail then.
+package lab
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/target"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// A Lab is a set of workers, each with a copy of one snapshot.
+type Lab struct {
+	Repo     workspace.Repo
+	Snapshot *workspace.Snapshot
+	Workers  []*target.Worker
+
+	slots *semaphore.Weighted
+	mu    sync.Mutex
+	free  []*target.Worker
+}
+
+// Contents says what a copy holds besides the repository.
+type Contents struct {
+	Extra    []string          // files and folders outside it
+	Skip     []string          // folders inside it that no test needs a copy of
+	Rewrites map[string][]byte // files that differ
+}
+
+// Open makes a copy of the repository for each of so many workers.
+func Open(ctx context.Context, repo workspace.Repo, contents Contents, jobs int) (*Lab, error) {
+	cache, err := workspace.CacheDir()
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{Repo: repo, slots: semaphore.NewWeighted(int64(jobs))}
+	if l.Snapshot, err = workspace.Scan(ctx, repo, contents.Extra, append(contents.Skip, cache)); err != nil {
+		return nil, err
+	}
+	for path, content := range contents.Rewrites {
+		l.Snapshot.Replace(path, content)
+	}
+	copies, err := l.Snapshot.Claim(ctx, cache, jobs)
+	if err != nil {
+		return nil, err
+	}
+	var group errgroup.Group
+	for i, c := range copies {
+		w := &target.Worker{Index: i, Copy: c}
+		l.Workers = append(l.Workers, w)
+		group.Go(func() (err error) {
+			w.Keeper, err = proc.NewKeeper()
+			return errors.Join(err, c.Restore(ctx, nil))
+		})
+	}
+	if err := group.Wait(); err != nil {
+		l.Close()
+		return nil, err
+	}
+	l.free = slices.Clone(l.Workers)
+	slices.Reverse(l.free)
+	return l, nil
+}
+
+// Close ends every process that the lab started, and gives up its copies.
+func (l *Lab) Close() {
+	var closing sync.WaitGroup
+	for _, w := range l.Workers {
+		closing.Go(func() {
+			if w.Keeper != nil {
+				w.Keeper.Close()
+			}
+			w.Copy.Close()
+		})
+	}
+	closing.Wait()
+}
+
+// Tree identifies the content of the repository. It needs a keeper of its own,
+// so that it can run beside other work.
+func (l *Lab) Tree(ctx context.Context, k *proc.Keeper) (string, error) {
+	return l.Repo.Tree(ctx, k, l.Snapshot, filepath.Join(l.Workers[0].Copy.Scratch, "tree"))
+}
+
+// with lends n workers to a function. If alone is set, no others work meanwhile.
+func (l *Lab) with(ctx context.Context, n int, alone bool, use func([]*target.Worker) error) error {
+	weight := int64(n)
+	if alone {
+		weight = int64(len(l.Workers))
+	}
+	if err := l.slots.Acquire(ctx, weight); err != nil {
+		return err
+	}
+	defer l.slots.Release(weight)
+	l.mu.Lock()
+	lent := slices.Clone(l.free[len(l.free)-n:])
+	l.free = l.free[:len(l.free)-n]
+	l.mu.Unlock()
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.free = append(l.free, lent...)
+	}()
+	return use(lent)
+}
+
+// each calls do for the items in order, as many at a time as there are workers, until one fails.
+func each[T any](ctx context.Context, l *Lab, items []T, do func(context.Context, T) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(len(l.Workers))
+	for _, item := range items {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error { return do(running, item) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,218 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// A kill is a failure that has been put down to a mutant, for now.
+type kill struct {
+	killer    *test
+	end       proc.End
+	when      int64
+	crowded   bool // other workers were running
+	repeated  bool
+	sometimes bool
+	single    bool // the killer ran by itself, and the suite has other tests
+}
+
+// holds reports whether nothing learnt since puts the kill in doubt.
+func (k *kill) holds() bool {
+	s := k.killer.suite
+	for _, t := range []*test{k.killer, s.frame} {
+		if t.standing() == flaky || t.standing() == broken && k.when >= k.killer.cleared {
+			return false
+		}
+	}
+	return !(k.crowded && s.alone.Load()) && (k.repeated || !s.wary.Load() || !k.killer.usable())
+}
+
+func (k *kill) verdict() mutant.Verdict {
+	v := mutant.Verdict{Status: mutant.Killed, KilledBy: []string{k.killer.fullName()}}
+	switch {
+	case k.end == proc.OutOfCPU:
+		v.Status, v.Why = mutant.Timeout, mutant.OutOfCPU
+	case k.end == proc.Blocked || k.end == proc.Stalled:
+		v.Status, v.Why = mutant.Timeout, mutant.Blocked
+	case k.end == proc.OutOfMemory:
+		v.Why = mutant.OutOfMemory
+	case k.sometimes:
+		v.Why = mutant.Sometimes
+	}
+	return v
+}
+
+// A patience says whether a run that is stopped has timed out, or is only suspect.
+type patience int
+
+const (
+	hasty patience = iota
+	patient
+	patientAlone // with no other worker running
+)
+
+// A trial is a run with a mutant, and what was done to check its failure.
+type trial struct {
+	sel        selection
+	generation int64
+	first      target.Outcome
+	kill       *kill           // nil if the first run was green, or only suspect
+	redControl *target.Outcome // a run with no mutant that failed
+	outdated   bool            // the limits were too tight for the test itself
+	unrepeated bool
+}
+
+// decide runs a selection that is known to be green without the mutant. If it
+// is red with it, and that stands up, it sets q.kill.
+func (q *inquiry) decide(ctx context.Context, sel selection, p patience) error {
+	s := sel.suite
+	q.m.rebuilt = q.m.rebuilt || sel.build == target.Plain
+	t := &trial{sel: sel, generation: s.generation.Load()}
+	alone := p == patientAlone || s.alone.Load() || len(q.lab.Workers) == 1
+	// All on one worker: a test may have damaged, or warmed, what only that one has.
+	err := q.lab.with(ctx, 1, alone, func(w []*target.Worker) error { return q.try(ctx, w[0], t, p, alone) })
+	if err != nil {
+		return err
+	}
+	q.note(sel, t.first)
+	switch {
+	case t.first.End == proc.Stalled && p == patient && !alone:
+		return q.decide(ctx, sel, patientAlone)
+	case t.kill == nil:
+		return nil
+	case t.redControl != nil:
+		return q.examine(ctx, sel, *t.redControl, t.generation)
+	case t.outdated:
+		return q.decide(ctx, sel, p)
+	case t.unrepeated:
+		if err := q.weigh(ctx, t); err != nil || t.kill == nil {
+			return err
+		}
+	}
+	killer := t.kill.killer
+	if !alone && killer != s.frame && !killer.twinned.Load() {
+		if o, err := q.twin(ctx, sel); err != nil {
+			return err
+		} else if !o.Passed {
+			return q.examine(ctx, sel, o, t.generation)
+		}
+	}
+	// A test that watches the clock may have failed for the switches' cost.
+	if sel.build == target.Switched && killer.Unsteady && killer.traced > 2*slowTest && killer.traced > killer.cost*3/2 {
+		sel.build = target.Plain
+		return q.decide(ctx, sel, patient)
+	}
+	q.kill = t.kill
+	q.enter(t)
+	return nil
+}
+
+// try makes the first run, and checks a failure as far as there is reason to.
+//
+// The first time that a test fails at a place, it must pass with no mutant and
+// fail again with it. After that the place is trusted, unless the test is
+// unsteady, and then each failure is run twice.
+func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patience, alone bool) (err error) {
+	sel, limits := t.sel, q.patient(t.sel)
+	if p == hasty {
+		limits = q.hasty(sel)
+	}
+	t.first, err = q.run(ctx, w, sel.request(q.m.index, limits))
+	stopped := t.first.End != proc.Exited
+	if err != nil || t.first.Passed || stopped && p == hasty || t.first.End == proc.Stalled && !alone {
+		return err
+	}
+	killer := sel.culprits(t.first)[0]
+	t.kill = &kill{killer: killer, end: t.first.End, crowded: !alone, single: sel.scope == some && len(sel.suite.tests) > 1}
+	q.mu.Lock()
+	known, firstKill := killer.places[t.first.Place] && !stopped, len(killer.places) == 0
+	q.mu.Unlock()
+	if known && !killer.Unsteady && !q.m.Unsteady && !sel.suite.wary.Load() && !q.Exact {
+		return nil
+	}
+
+	controls := 0
+	if firstKill && killer.Unsteady {
+		controls = repeats(300*time.Millisecond, q.usual(sel).Wall, 1, 10)
+	} else if !known {
+		controls = 1
+	}
+	for range controls {
+		if o, err := q.control(ctx, w, sel); err != nil || !o.Passed {
+			t.redControl = &o
+			return err
+		}
+	}
+	again := q.patient(sel)
+	if stopped {
+		if t.outdated = again.CPU > limits.CPU*3/2 || again.Idle > limits.Idle*3/2; t.outdated {
+			return nil
+		}
+		again = q.hasty(sel) // a hang is paid for once
+	}
+	second, err := q.run(ctx, w, sel.request(q.m.index, again))
+	t.unrepeated = second.Passed || sel.culprits(second)[0] != killer && !stopped
+	t.kill.repeated = true
+	return err
+}
+
+// weigh settles a failure that did not repeat, by taking turns with and without
+// the mutant. If only the mutant's runs fail, and often enough that chance is
+// not a likely cause, the kill stands.
+func (q *inquiry) weigh(ctx context.Context, t *trial) error {
+	const enough = 6 // of a flaky test's next six failures, all fall on the mutant's turns once in 64
+	sel := t.sel
+	sel.suite.wary.Store(true)
+	failures, turns := 0, repeats(5*time.Second, q.usual(sel).Wall, enough, 60)
+	err := q.with(ctx, sel.suite, func(w *target.Worker) error {
+		for turn := 0; turn < turns && failures < enough; turn++ {
+			if o, err := q.control(ctx, w, sel); err != nil || !o.Passed {
+				t.redControl = &o
+				return err
+			}
+			o, err := q.run(ctx, w, sel.request(q.m.index, q.patient(sel)))
+			if err != nil {
+				return err
+			}
+			if !o.Passed {
+				failures++
+				t.kill.killer, t.kill.end = sel.culprits(o)[0], o.End
+			}
+			t.kill.sometimes = t.kill.sometimes || o.Passed
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case t.redControl != nil:
+		return q.examine(ctx, sel, *t.redControl, t.generation)
+	case failures < enough:
+		q.addNote(fmt.Sprintf("%s:%d, mutant %s", q.m.File, q.m.Line, q.m.ID), q.m.File,
+			fmt.Sprintf("%s failed in %d of %d runs with it, too seldom to count as a kill", t.kill.killer.fullName(), failures+1, turns+2))
+		q.note(sel, target.Outcome{Result: passedRun})
+		t.kill = nil
+	}
+	return nil
+}
+
+// enter puts a kill in the ledger, where it waits for its killer's next control.
+func (q *inquiry) enter(t *trial) {
+	k := t.kill
+	k.killer.suite.killsToVet.Add(1)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.clock++
+	k.when, k.killer.lastKill = q.clock, q.clock
+	if k.repeated && !t.unrepeated && k.end == proc.Exited && t.generation == t.sel.suite.generation.Load() {
+		if k.killer.places == nil {
+			k.killer.places = map[string]bool{}
+		}
+		k.killer.places[t.first.Place] = true
+	}
+}

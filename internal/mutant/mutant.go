@@ -1,0 +1,103 @@
+// Package mutant says what a mutant is: edits to source files, an id, and a
+// verdict. It knows no language, and nothing about how a mutant is switched on.
+package mutant
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+)
+
+// An Edit replaces the bytes from Start up to End of the original file.
+type Edit struct {
+	File  string `json:"file"` // relative to the repository's root, with forward slashes
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// A Mutant is one small change to the program.
+type Mutant struct {
+	ID          string `json:"id"`
+	File        string `json:"file"`
+	Line        int    `json:"line"`
+	Function    string `json:"function"` // or the variable whose initialiser it is in
+	Operator    string `json:"operator"`
+	Original    string `json:"original"`
+	Replacement string `json:"replacement"`
+	// Edits give a program that compiles. They can say more than Replacement
+	// does, to keep a variable or an import in use.
+	Edits []Edit `json:"edits"`
+}
+
+// A Status is what the tests made of a mutant.
+type Status string
+
+const (
+	Killed    Status = "killed"    // a test failed
+	Timeout   Status = "timeout"   // a test did not finish
+	Survived  Status = "survived"  // tests reach it, and pass
+	Uncovered Status = "uncovered" // no test reaches it
+	Skipped   Status = "skipped"   // it has no verdict; Why says why
+	Error     Status = "error"     // Plumbline failed to judge it
+)
+
+// A Why refines a status.
+type Why string
+
+const (
+	NoDistinguishingInput Why = "no-distinguishing-input" // survived: it never computed another value
+	OutOfMemory           Why = "memory"                  // killed: a test grew past the cap
+	Sometimes             Why = "sometimes"               // killed: in some runs only
+	OutOfCPU              Why = "cpu"                     // timeout
+	Blocked               Why = "blocked"                 // timeout
+	Listed                Why = "listed"                  // skipped: only a list was asked for
+	NotRun                Why = "not-run"                 // skipped: the run stopped first
+	UntrustedTest         Why = "untrusted-test"          // skipped: it rests on a test that fails with no mutant
+)
+
+// A Verdict is a status with its grounds.
+type Verdict struct {
+	Status   Status   `json:"status"`
+	Why      Why      `json:"why"`
+	KilledBy []string `json:"killed_by"`
+	Cached   bool     `json:"cached"`
+	Detail   string   `json:"detail,omitempty"` // what went wrong, for an error
+	// Tests are those that reach a survivor.
+	Tests []string `json:"-"`
+}
+
+// Detected reports whether the tests noticed the mutant.
+func (s Status) Detected() bool { return s == Killed || s == Timeout }
+
+// Missed reports whether the tests pass with the mutant in place.
+func (s Status) Missed() bool { return s == Survived || s == Uncovered }
+
+// Apply returns source with the edits, which must not overlap, made to it.
+func Apply(source []byte, edits []Edit) []byte {
+	var out []byte
+	done := 0
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
+		return cmp.Or(a.Start-b.Start, a.End-b.End)
+	}) {
+		out = append(append(out, source[done:e.Start]...), e.Text...)
+		done = e.End
+	}
+	return append(out, source[done:]...)
+}
+
+// IDs hands out ids that depend on what a mutant is, not on where it stands.
+// The zero value is not usable; make one.
+type IDs map[string]int
+
+// Next returns the id for a description. Mutants of one description are told
+// apart by their order.
+func (seen IDs) Next(description ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", description))
+	key := string(sum[:])
+	seen[key]++
+	sum = sha256.Sum256(fmt.Appendf(sum[:], "%d", seen[key]))
+	return hex.EncodeToString(sum[:6])
+}

@@ -1,0 +1,107 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// clockTick is the unit of CPU time in /proc, on every architecture that Go supports.
+const clockTick = 10 * time.Millisecond
+
+// A process is a reading of /proc/PID/stat, or of one thread's.
+type process struct {
+	pid, parent int
+	state       byte
+	cpu         time.Duration // with its reaped children's
+	resident    int64
+}
+
+func readStat(dir string) (process, bool) {
+	text, err := os.ReadFile(dir + "/stat")
+	if err != nil {
+		return process{}, false
+	}
+	// The second field is the program's name in brackets, and may hold anything.
+	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
+	if len(fields) < 22 {
+		return process{}, false
+	}
+	field := func(n int) int64 { // numbered as in proc_pid_stat(5)
+		v, _ := strconv.ParseInt(fields[n-3], 10, 64)
+		return v
+	}
+	return process{
+		state:    fields[0][0],
+		parent:   int(field(4)),
+		cpu:      time.Duration(field(14)+field(15)+field(16)+field(17)) * clockTick,
+		resident: field(24) * int64(os.Getpagesize()),
+	}, true
+}
+
+func (p process) dir() string { return "/proc/" + strconv.Itoa(p.pid) }
+
+// A family finds the keeper's descendants. Not every kernel lists a process's
+// children, so it reads all of /proc and remembers who is a stranger.
+type family struct {
+	strangers map[int]bool
+	read      time.Time
+}
+
+func (f *family) members() []process {
+	if time.Since(f.read) > time.Second { // long enough for a stranger's id to be reused
+		f.strangers = nil
+	}
+	f.read = time.Now()
+	self := os.Getpid()
+	strangers := map[int]bool{0: true}
+	unknown := map[int]process{}
+	for _, name := range names("/proc") {
+		pid, err := strconv.Atoi(name)
+		if err != nil || pid == self {
+			continue
+		}
+		if f.strangers[pid] {
+			strangers[pid] = true
+		} else if p, ok := readStat("/proc/" + name); ok {
+			p.pid = pid
+			unknown[pid] = p
+		}
+	}
+	var members []process
+	var foreign []int
+	for _, p := range unknown {
+		top := p.parent
+		for range len(unknown) {
+			above, ok := unknown[top]
+			if !ok {
+				break
+			}
+			top = above.parent
+		}
+		// Any other top died during the reading; the next one will tell.
+		if top == self {
+			members = append(members, p)
+		} else if strangers[top] {
+			foreign = append(foreign, p.pid)
+		}
+	}
+	for _, pid := range foreign {
+		strangers[pid] = true
+	}
+	f.strangers = strangers
+	return members
+}
+
+// names lists a folder of /proc, which is empty if its process has gone.
+func names(dir string) []string {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	all, _ := f.Readdirnames(-1)
+	return all
+}

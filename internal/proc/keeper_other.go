@@ -1,0 +1,60 @@
+//go:build !linux
+
+package proc
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"time"
+)
+
+// Contains reports whether this system caps memory, tells a hang from a busy
+// machine, and ends every process even when Plumbline is killed.
+const Contains = false
+
+// A Keeper runs processes, one at a time.
+type Keeper struct{}
+
+// NewKeeper returns a keeper.
+func NewKeeper() (*Keeper, error) { return &Keeper{}, nil }
+
+// Close releases the keeper.
+func (*Keeper) Close() {}
+
+// TotalMemory returns the machine's memory in bytes, or 0 if it is unknown.
+func TotalMemory() int64 { return 0 }
+
+func (*Keeper) run(ctx context.Context, spec Spec) (Result, error) {
+	if deadline := max(spec.Limits.CPU, spec.Limits.Idle); deadline > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, deadline)
+		defer cancel()
+	}
+	cmd := exec.CommandContext(ctx, spec.Path, spec.Args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = spec.Dir, spec.Env, 500*time.Millisecond
+	stdout, stderr := newCapture(spec), newCapture(spec)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	if spec.Test {
+		cmd.Stderr = stdout
+	}
+	endGroup := group(cmd)
+	started := time.Now()
+	if err := cmd.Start(); err != nil {
+		return Result{}, err
+	}
+	err := cmd.Wait()
+	endGroup()
+	state := cmd.ProcessState
+	if state == nil {
+		return Result{}, err
+	}
+	result := Result{
+		ExitCode: state.ExitCode(), Pid: state.Pid(), Stdout: stdout.bytes(), Stderr: stderr.bytes(),
+		Usage: Usage{Wall: time.Since(started), CPU: state.UserTime() + state.SystemTime()},
+	}
+	if !state.Success() && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		result.End = Stalled
+	}
+	return result, nil
+}

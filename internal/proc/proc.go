@@ -1,0 +1,113 @@
+// Package proc is the only place that starts a process.
+//
+// A [Keeper] runs one process at a time, holds it to its [Limits], and ends
+// whatever it leaves behind. The limits count CPU time and time spent asleep,
+// not time on the clock, so that a busy machine does not look like a hang.
+//
+// On Linux the keeper is a second process, which adopts every orphan below it
+// and clears up when its parent dies. Other systems get a process group and a
+// deadline on the clock; see [Contains].
+package proc
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// A Spec describes one process.
+type Spec struct {
+	Path string   // the program; a bare name is looked up on PATH
+	Args []string // without the program's name
+	Dir  string
+	Env  []string // the whole environment
+
+	Limits Limits
+
+	// Test runs the process as go test runs a test binary: standard error
+	// joins standard output, the run lasts until its children have closed
+	// that output too, and the middle of long output is dropped.
+	Test bool
+
+	// Keep saves the lines that hold this text when output is dropped.
+	Keep string
+}
+
+// Limits bound a process together with its descendants. Zero means no bound.
+type Limits struct {
+	CPU    time.Duration
+	Idle   time.Duration // total time with every thread asleep
+	Memory int64         // resident bytes
+}
+
+// An End says why a run stopped.
+type End int
+
+const (
+	Exited      End = iota // by itself
+	OutOfCPU               // it used up Limits.CPU
+	OutOfMemory            // it grew past Limits.Memory
+	Blocked                // it sleeps past Limits.Idle, and nothing outside can wake it
+	Stalled                // it ran out of time, but a busy machine or a slow peer could be why
+)
+
+// A Result is what became of a process.
+type Result struct {
+	End      End
+	ExitCode int // -1 if a signal ended it
+	Pid      int
+	Stdout   []byte
+	Stderr   []byte
+	Usage    Usage
+}
+
+// Usage is what a run cost.
+type Usage struct {
+	Wall   time.Duration
+	CPU    time.Duration
+	Memory int64 // peak resident bytes, where the system tells
+}
+
+// OK reports whether the process exited by itself with code 0.
+func (r Result) OK() bool { return r.End == Exited && r.ExitCode == 0 }
+
+// Run runs the process to its end. The error is for a process that could not
+// be started or was cancelled; a keeper is of no further use after a cancel.
+func (k *Keeper) Run(ctx context.Context, spec Spec) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	path, err := exec.LookPath(spec.Path)
+	if err != nil {
+		return Result{}, err
+	}
+	spec.Path = path
+	result, err := k.run(ctx, spec)
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	return result, err
+}
+
+// An ExitError reports a tool that ran and failed.
+type ExitError struct {
+	Command string
+	Stderr  string
+}
+
+func (e *ExitError) Error() string { return fmt.Sprintf("%s: %s", e.Command, e.Stderr) }
+
+// Output runs a tool and returns its standard output, or an [*ExitError].
+func (k *Keeper) Output(ctx context.Context, spec Spec) ([]byte, error) {
+	result, err := k.Run(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	if !result.OK() {
+		command := strings.Join(append([]string{spec.Path}, spec.Args[:min(1, len(spec.Args))]...), " ")
+		return nil, &ExitError{Command: command, Stderr: strings.TrimSpace(string(result.Stderr))}
+	}
+	return result.Stdout, nil
+}

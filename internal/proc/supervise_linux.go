@@ -1,0 +1,196 @@
+package proc
+
+import (
+	"errors"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// tick is how often a running process is measured. Most have exited before the first.
+	tick = 20 * time.Millisecond
+	// linger is how long go test lets a child hold a finished test's output open.
+	linger = time.Minute
+)
+
+var errAbandoned = errors.New("the keeper's parent is gone")
+
+// A supervisor runs processes inside the keeper.
+type supervisor struct {
+	null   int
+	buffer []byte
+	family family
+}
+
+// A child is one running process.
+type child struct {
+	pid, pidfd int
+	streams    []*stream
+	started    time.Time
+	exited     time.Time
+	result     Result
+}
+
+// A stream is an output pipe; fd is -1 once it has closed.
+type stream struct {
+	fd int
+	*capture
+}
+
+func (s *supervisor) supervise(spec Spec) (Result, error) {
+	c, err := s.start(spec)
+	if err != nil {
+		return Result{}, err
+	}
+	err = s.watch(c, spec)
+	c.result.Usage.Wall = time.Since(c.started)
+	if c.exited.IsZero() {
+		_ = unix.Kill(-c.pid, unix.SIGKILL)
+	}
+	for c.reap() {
+		for _, p := range s.family.members() {
+			_ = unix.Kill(p.pid, unix.SIGKILL)
+		}
+		time.Sleep(time.Millisecond)
+	}
+	for _, out := range c.streams {
+		for s.read(out) {
+		}
+		unix.Close(out.fd)
+	}
+	unix.Close(c.pidfd)
+	c.result.Stdout = c.streams[0].bytes()
+	if !spec.Test {
+		c.result.Stderr = c.streams[1].bytes()
+	}
+	return c.result, err
+}
+
+func (s *supervisor) start(spec Spec) (*child, error) {
+	c := &child{pidfd: -1}
+	files := []uintptr{uintptr(s.null)}
+	for len(files) < 3 {
+		var pipe [2]int
+		if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
+			return nil, err
+		}
+		defer unix.Close(pipe[1])
+		if err := unix.SetNonblock(pipe[0], true); err != nil {
+			return nil, err
+		}
+		c.streams = append(c.streams, &stream{pipe[0], newCapture(spec)})
+		files = append(files, uintptr(pipe[1]))
+		if spec.Test {
+			files = append(files, uintptr(pipe[1]))
+		}
+	}
+	attr := &syscall.ProcAttr{
+		Dir: spec.Dir, Env: spec.Env, Files: files,
+		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &c.pidfd},
+	}
+	for tries := 0; ; tries++ {
+		var err error
+		c.started = time.Now()
+		c.pid, err = syscall.ForkExec(spec.Path, append([]string{spec.Path}, spec.Args...), attr)
+		if err == nil {
+			c.result.Pid = c.pid
+			return c, nil
+		}
+		// A binary that was just written is busy while some fork still holds it open (golang/go#22315).
+		if !errors.Is(err, syscall.ETXTBSY) || tries == 100 {
+			for _, out := range c.streams {
+				unix.Close(out.fd)
+			}
+			return nil, err
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// watch collects output until the run is over or past a limit.
+func (s *supervisor) watch(c *child, spec Spec) error {
+	meter := meter{limits: spec.Limits, started: c.started, last: c.started}
+	for {
+		fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}, {Fd: -1, Events: unix.POLLIN}}
+		wait := max(0, tick-time.Since(meter.last)) + time.Millisecond
+		if c.pidfd < 0 { // a kernel before 5.3
+			wait = time.Millisecond
+		} else if c.exited.IsZero() {
+			fds[1].Fd = int32(c.pidfd)
+		}
+		for _, out := range c.streams {
+			fds = append(fds, unix.PollFd{Fd: int32(out.fd), Events: unix.POLLIN})
+		}
+		if _, err := unix.Poll(fds, int(wait.Milliseconds())); err != nil && !errors.Is(err, unix.EINTR) {
+			return err
+		}
+		if fds[0].Revents != 0 {
+			return errAbandoned
+		}
+		for i, out := range c.streams {
+			if fds[2+i].Revents != 0 {
+				s.read(out)
+			}
+		}
+		c.reap()
+		if !c.exited.IsZero() {
+			if !spec.Test || c.streams[0].fd < 0 {
+				return nil
+			}
+			if time.Since(c.exited) > linger {
+				c.result.End = Blocked
+				return nil
+			}
+		}
+		if time.Since(meter.last) < tick {
+			continue
+		}
+		if spec.Limits == (Limits{}) {
+			meter.last = time.Now()
+			continue
+		}
+		c.result.End = meter.read(s.family.members(), c.result.Usage.CPU)
+		c.result.Usage.Memory = max(c.result.Usage.Memory, meter.peak)
+		if c.result.End != Exited {
+			return nil
+		}
+	}
+}
+
+// read takes one buffer from the stream, and reports whether there was any.
+func (s *supervisor) read(out *stream) bool {
+	if out.fd < 0 {
+		return false
+	}
+	n, err := unix.Read(out.fd, s.buffer)
+	if n > 0 {
+		_, _ = out.Write(s.buffer[:n])
+	} else if err == nil {
+		unix.Close(out.fd)
+		out.fd = -1
+	}
+	return n > 0
+}
+
+// reap collects the keeper's dead children, and reports whether any live.
+func (c *child) reap() bool {
+	for {
+		var status unix.WaitStatus
+		var usage unix.Rusage
+		pid, err := unix.Wait4(-1, &status, unix.WNOHANG, &usage)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if pid <= 0 {
+			return err == nil
+		}
+		c.result.Usage.CPU += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		c.result.Usage.Memory = max(c.result.Usage.Memory, int64(usage.Maxrss)<<10)
+		if pid == c.pid {
+			c.exited = time.Now()
+			c.result.ExitCode = status.ExitStatus()
+		}
+	}
+}

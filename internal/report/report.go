@@ -1,0 +1,137 @@
+// Package report defines what every command returns. Its JSON form is the
+// public contract: fields may be added, but not removed or changed in meaning.
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+)
+
+// Schema is the version of the JSON form.
+const Schema = 1
+
+// A Verdict is a command's answer.
+type Verdict string
+
+const (
+	Pass       Verdict = "pass"       // everything asked for ran, and no finding fails
+	Fail       Verdict = "fail"       // some finding has level fail
+	Unverified Verdict = "unverified" // it could not tell
+)
+
+// A Level says whether a finding fails the command.
+type Level string
+
+const (
+	LevelFail Level = "fail"
+	LevelNote Level = "note"
+)
+
+// A Report is the result of one command.
+type Report struct {
+	Schema     int          `json:"schema"`
+	Command    string       `json:"command"`
+	Tree       string       `json:"tree"`
+	Verdict    Verdict      `json:"verdict"`
+	Incomplete bool         `json:"incomplete"` // the command was interrupted
+	Problems   []string     `json:"problems"`   // what kept it from telling, and what to do
+	Findings   []Finding    `json:"findings"`
+	NotChecked []NotChecked `json:"not_checked"`
+	Mutation   *Mutation    `json:"summary,omitzero"`
+	Mutants    []Mutant     `json:"mutants,omitzero"`
+
+	// Root is the folder that File fields are relative to.
+	Root string `json:"-"`
+}
+
+// A Finding is something to act on.
+type Finding struct {
+	ID      string   `json:"id"`
+	Kind    string   `json:"kind"`
+	Level   Level    `json:"level"`
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Message string   `json:"message"`
+	Tests   []string `json:"tests"`
+	Claim   string   `json:"claim"`
+	Repro   string   `json:"repro"`
+	Diff    *Diff    `json:"diff,omitempty"`
+}
+
+// A Diff shows whole lines before and after a change.
+type Diff struct {
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+}
+
+// NotChecked names something that the verdict does not cover.
+type NotChecked struct {
+	What   string `json:"what"`
+	Reason string `json:"reason"`
+	File   string `json:"file,omitempty"` // set when What starts with this path
+}
+
+// A Mutant is a mutant with its verdict.
+type Mutant struct {
+	mutant.Mutant
+	mutant.Verdict
+}
+
+// Mutation sums up a mutation run.
+type Mutation struct {
+	Counts map[mutant.Status]int `json:"counts"`
+	// Score is the percentage of mutants with a verdict that were detected.
+	// A run that did not finish has none.
+	Score       *float64 `json:"score"`
+	Rebuilt     int      `json:"rebuilt"` // mutants that needed a build of their own
+	Seconds     float64  `json:"seconds"`
+	HangSeconds float64  `json:"hang_seconds"` // in runs that were stopped, summed over workers
+}
+
+// New returns an empty report, whose lists are written as [] and not as null.
+func New(command string) *Report {
+	return &Report{Schema: Schema, Command: command, Problems: []string{}, Findings: []Finding{}, NotChecked: []NotChecked{}}
+}
+
+// Conclude sets the verdict from the rest of the report.
+func (r *Report) Conclude() {
+	switch {
+	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level == LevelFail }):
+		r.Verdict = Fail
+	case r.Incomplete || len(r.Problems) > 0:
+		r.Verdict = Unverified
+	default:
+		r.Verdict = Pass
+	}
+}
+
+// A UsageError is a mistake in the command line or its surroundings. It gets
+// a message and no report.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
+
+// Usagef returns a [*UsageError].
+func Usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
+
+// Count writes a number with its noun: "1 test", "2 tests".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// ShellWord quotes one word of a command that a report prints, for a POSIX shell.
+func ShellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

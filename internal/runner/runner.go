@@ -1,0 +1,69 @@
+// Package runner holds the one result type that every test runner reports in.
+package runner
+
+import (
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+// A Status is how far one test got.
+type Status int
+
+const (
+	Unfinished Status = iota // the process ended first
+	Passed
+	Failed
+	Skipped
+)
+
+// A Test is one top-level test's part in a run.
+type Test struct {
+	Name     string
+	Status   Status
+	Duration time.Duration
+}
+
+// A Result is what became of one test process.
+type Result struct {
+	Passed bool // the runner itself would call this run green
+	// Cut is set if the process ended early, so that later tests never ran.
+	Cut   bool
+	End   proc.End
+	Usage proc.Usage
+	Tests []Test // those that started, in that order
+	// Skips names the skipped tests and subtests, if the run was asked for them.
+	Skips []string
+	// Place identifies where a red run first failed. It is good for telling two
+	// failures apart, and for nothing else.
+	Place  string
+	Output []byte
+}
+
+// Culprits names the tests that made the run red: those that failed, or else
+// those that were running when it ended. There are none if it went wrong
+// before the first test or after the last.
+func (r Result) Culprits() []string {
+	if r.Passed {
+		return nil
+	}
+	if r.End != proc.Exited {
+		if running := r.with(Unfinished); len(running) > 0 {
+			return running
+		}
+	}
+	if failed := r.with(Failed); len(failed) > 0 {
+		return failed
+	}
+	return r.with(Unfinished)
+}
+
+func (r Result) with(status Status) []string {
+	var names []string
+	for _, t := range r.Tests {
+		if t.Status == status {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,122 @@
+// Package target is where the lab meets a language. The lab decides what to
+// run and what a result means; a [Target] knows how to build and run it.
+package target
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// A Target is a built program with its mutants and its tests.
+type Target interface {
+	Subjects() []Subject
+	Suites() []Suite
+	// Run makes one run in a fresh process and a clean copy. It may be called
+	// for several workers at once. A mutant's own build that fails is a [*BuildError].
+	Run(context.Context, *Worker, Request) (Outcome, error)
+	// Prepare does ahead of time what Run does before it starts the process.
+	Prepare(context.Context, *Worker, Request) error
+	// Advice returns the flags that leave the named tests out.
+	Advice(tests []string) string
+	// Excerpt returns the telling part of a red run's output, in the user's paths.
+	Excerpt(w *Worker, output []byte) string
+}
+
+// A Worker is a copy of the repository, and the means to run processes in it.
+type Worker struct {
+	Index  int
+	Copy   *workspace.Copy
+	Keeper *proc.Keeper
+}
+
+// Hints are what the source suggests about a piece of code. They only ever
+// make the lab more careful.
+type Hints struct {
+	Stateful bool // it may share state with other tests
+	Unsteady bool // it uses the clock, chance, goroutines or the world outside
+}
+
+// A Subject is a mutant as the lab sees it.
+type Subject struct {
+	mutant.Mutant
+	Hints
+	Switched bool  // the shared build holds it; otherwise it needs a Plain one
+	Traced   bool  // a Recording run tells whether it is reached
+	Suites   []int // those that could reach it
+}
+
+// A Suite is a set of tests that run in one process.
+type Suite struct {
+	Name  string
+	Tests []Test // as declared; a run tells which of them are selected
+	// Optional marks a suite that does not import the code, but might build and
+	// run it. If it is red, it is left out rather than ending the run.
+	Optional bool
+}
+
+// A Test is a top-level test.
+type Test struct {
+	Name string
+	Hints
+}
+
+// A Build is a form of the program.
+type Build int
+
+const (
+	Switched  Build = iota // every mutant behind a switch, and at most one on
+	Recording              // the same with none on, noting what each would have done
+	Plain                  // the user's source, with the mutant's edits if there is one
+)
+
+// None is the Mutant of a request that has none.
+const None = -1
+
+// A Request asks for one run of one suite, in the suite's own order.
+type Request struct {
+	Suite    int
+	Only     []string // if not empty, just these tests
+	Except   []string
+	Build    Build
+	Mutant   int // an index into Subjects, or None
+	FailFast bool
+	// Survey asks for the names of skipped subtests, and lets a deadlock crash
+	// the process if the runner can.
+	Survey bool
+	Limits proc.Limits
+}
+
+// An Outcome is a run's result and, if it was Recording, its traces.
+type Outcome struct {
+	runner.Result
+	Whole   Trace
+	Startup Trace // before the first test
+	// During holds each test's trace, except for tests that overlapped another.
+	During map[string]Trace
+}
+
+// A Trace lists subjects by index, in ascending order.
+type Trace struct {
+	Reached  []int32
+	Differed []int32 // those reached that did, or may have done, something else
+}
+
+// Union returns everything in either trace, in order even if they are not.
+func (t Trace) Union(other Trace) Trace {
+	union := func(a, b []int32) []int32 {
+		all := slices.Concat(a, b)
+		slices.Sort(all)
+		return slices.Clone(slices.Compact(all))
+	}
+	return Trace{union(t.Reached, other.Reached), union(t.Differed, other.Differed)}
+}
+
+// A BuildError holds what the compiler said.
+type BuildError struct{ Output string }
+
+func (e *BuildError) Error() string { return e.Output }

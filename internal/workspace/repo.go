@@ -1,0 +1,152 @@
+// Package workspace knows the user's repository: where it is, what identifies
+// its content, and how to keep disposable copies of it. It writes nothing there.
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+// A Repo is the folder that a report's paths are relative to.
+type Repo struct {
+	Root string // absolute, with symbolic links resolved
+
+	// Both are empty outside git. They differ in a linked worktree.
+	gitDir, commonDir string
+}
+
+// Environ returns this process's environment without the variables that tie
+// git to one repository. A git hook sets them, and they would lead a test in a
+// copy back to the user's index.
+func Environ() []string {
+	return proc.SetEnv(os.Environ(), "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX")
+}
+
+// Find returns the git repository that dir is part of. If there is none, the
+// root is outside, which must be dir or a folder above it.
+func Find(ctx context.Context, k *proc.Keeper, dir, outside string) (Repo, error) {
+	out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: dir, Env: Environ(),
+		Args: []string{"rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"}})
+	if _, refused := errors.AsType[*proc.ExitError](err); refused || errors.Is(err, exec.ErrNotFound) {
+		return Repo{Root: outside}, nil
+	}
+	if err != nil {
+		return Repo{}, err
+	}
+	paths := strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
+	if len(paths) != 3 {
+		return Repo{}, fmt.Errorf("git rev-parse in %s: unexpected answer %q", dir, out)
+	}
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if paths[i], err = filepath.EvalSymlinks(path); err != nil {
+			return Repo{}, err
+		}
+	}
+	// A repository of dotfiles is no reason to copy a whole home folder.
+	if home, _ := os.UserHomeDir(); paths[0] != dir && paths[0] == home {
+		return Repo{Root: outside}, nil
+	}
+	return Repo{Root: paths[0], gitDir: paths[1], commonDir: paths[2]}, nil
+}
+
+// Tree identifies the repository's content. In git it is the id of the tree
+// that "git add -A" would stage, worked out in the new folder scratch.
+// Elsewhere it is a SHA-256 over every file.
+func (r Repo) Tree(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch string) (string, error) {
+	if r.gitDir == "" {
+		return s.hash(ctx)
+	}
+	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
+	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil {
+		// The index keeps its time, by which git knows the entries that it must not trust.
+		if err := fileEntry(filepath.Join(r.gitDir, "index"), info).write(index); err != nil {
+			return "", err
+		}
+	}
+	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
+		return "", err
+	}
+	git := proc.Spec{Path: "git", Dir: r.Root, Env: proc.SetEnv(Environ(), "GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects)}
+	quiet := []string{"-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	git.Args = append(quiet, "add", "-A", "--ignore-errors")
+	if _, err := k.Run(ctx, git); err != nil { // what git cannot add, such as an empty nested repository, is left out
+		return "", err
+	}
+	git.Args = append(quiet, "write-tree", "--missing-ok")
+	out, err := k.Output(ctx, git)
+	if _, refused := errors.AsType[*proc.ExitError](err); refused {
+		return s.hash(ctx)
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
+
+func (s *Snapshot) hash(ctx context.Context) (string, error) {
+	sum := sha256.New()
+	for path, e := range s.walk(s.Rel(s.root)) {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		fmt.Fprintf(sum, "%q %q %d\n", strings.TrimPrefix(path, s.Rel(s.root)), e.link, e.size)
+		if !e.mode.IsRegular() {
+			continue
+		}
+		content, err := e.open()
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(sum, content)
+		content.Close()
+		if err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+// addGitDir gives the copy a git directory of its own, which borrows the
+// original's objects. A test that commits or resets there leaves the user's
+// index and branches alone.
+func (s *Snapshot) addGitDir(ctx context.Context, r Repo) error {
+	git := filepath.Join(s.Rel(r.Root), ".git")
+	for name, from := range map[string]string{
+		"HEAD": r.gitDir, "index": r.gitDir,
+		"refs": r.commonDir, "reftable": r.commonDir, "packed-refs": r.commonDir, "shallow": r.commonDir, "info": r.commonDir,
+	} {
+		if err := s.add(ctx, filepath.Join(from, name), filepath.Join(git, name)); err != nil {
+			return err
+		}
+	}
+	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config")) // git works without one
+	var kept []byte
+	for line := range strings.Lines(string(config)) {
+		key, _, _ := strings.Cut(line, "=")
+		if key = strings.ToLower(strings.TrimSpace(key)); key != "worktree" && key != "bare" {
+			kept = append(kept, line...)
+		}
+	}
+	s.dirs.put(filepath.Join(git, "config"), dataEntry(kept))
+	s.dirs.put(filepath.Join(git, "objects", "info", "alternates"), dataEntry(r.alternates()))
+	return nil
+}

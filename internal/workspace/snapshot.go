@@ -1,0 +1,170 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Snapshot lists what a copy must hold: the whole repository, ignored files
+// too, since builds and tests may need them.
+type Snapshot struct {
+	root  string
+	parts []string // the root, and what lies outside it
+	skip  []string
+	base  string // above every part, so that the relative paths between them hold in a copy
+	dirs  listing
+}
+
+// A listing maps each folder's path inside a copy to its entries. The top is ".".
+type listing map[string]map[string]entry
+
+// put adds an entry, and the folders above it.
+func (l listing) put(path string, e entry) {
+	dir := filepath.Dir(path)
+	if l[dir] == nil {
+		l[dir] = map[string]entry{}
+		if dir != "." {
+			l.put(dir, entry{mode: fs.ModeDir | 0o755})
+		}
+	}
+	l[dir][filepath.Base(path)] = e
+}
+
+// Scan lists the repository and the extra files and folders, less those in skip.
+func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) {
+	s := &Snapshot{root: r.Root, parts: []string{r.Root}, skip: skip, base: filepath.Dir(r.Root), dirs: listing{}}
+	for _, path := range slices.Sorted(slices.Values(extra)) {
+		if s.holds(path) {
+			continue
+		}
+		s.parts = append(s.parts, path)
+		for !Within(s.base, filepath.Dir(path)) && s.base != filepath.Dir(s.base) {
+			s.base = filepath.Dir(s.base)
+		}
+	}
+	for _, part := range s.parts {
+		source, err := filepath.EvalSymlinks(part)
+		if err != nil {
+			continue // whatever needs it will say so
+		}
+		if err := s.add(ctx, source, s.Rel(part)); err != nil {
+			return nil, err
+		}
+	}
+	if r.gitDir == "" {
+		return s, nil
+	}
+	return s, s.addGitDir(ctx, r)
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
+}
+
+func (s *Snapshot) holds(path string) bool {
+	return slices.ContainsFunc(s.parts, func(part string) bool { return Within(part, path) })
+}
+
+// Rel returns where one of the user's paths lies inside a copy.
+func (s *Snapshot) Rel(original string) string {
+	rel, _ := filepath.Rel(s.base, original)
+	return rel
+}
+
+// Replace gives a file other content in every copy. It must come before the
+// first copy is made.
+func (s *Snapshot) Replace(original string, content []byte) {
+	s.dirs.put(s.Rel(original), dataEntry(content))
+}
+
+func (s *Snapshot) add(ctx context.Context, source, path string) error {
+	info, err := os.Lstat(source)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	switch {
+	case info.Mode().IsRegular():
+		s.dirs.put(path, fileEntry(source, info))
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(source)
+		if err != nil {
+			return err
+		}
+		s.dirs.put(path, entry{mode: fs.ModeSymlink, link: s.retarget(source, target)})
+	case info.IsDir():
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if path != "." {
+			s.dirs.put(path, entry{mode: fs.ModeDir | info.Mode().Perm() | 0o700})
+		}
+		if s.dirs[path] == nil {
+			s.dirs[path] = map[string]entry{}
+		}
+		children, err := os.ReadDir(source)
+		if err != nil && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		for _, child := range children {
+			from := filepath.Join(source, child.Name())
+			// A .git file points at the user's git directory, so none is copied.
+			if child.Name() == ".git" || slices.Contains(s.skip, from) {
+				continue
+			}
+			if err := s.add(ctx, from, filepath.Join(path, child.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// retarget makes a link that leads into the repository lead into the copy,
+// and one that leads out of it lead to the same place as before.
+func (s *Snapshot) retarget(link, target string) string {
+	dir := filepath.Dir(link)
+	full := target
+	if !filepath.IsAbs(target) {
+		if full = filepath.Join(dir, target); s.holds(full) {
+			return target
+		}
+	}
+	if resolved, err := filepath.EvalSymlinks(full); err == nil && !s.holds(full) && s.holds(resolved) {
+		full = resolved
+	}
+	if rel, err := filepath.Rel(dir, full); err == nil && s.holds(full) {
+		return rel
+	}
+	return full
+}
+
+// walk yields everything below dir, in a fixed order.
+func (s *Snapshot) walk(dir string) iter.Seq2[string, entry] {
+	return func(yield func(string, entry) bool) {
+		for _, name := range slices.Sorted(maps.Keys(s.dirs[dir])) {
+			path, e := filepath.Join(dir, name), s.dirs[dir][name]
+			if name == ".git" {
+				continue
+			}
+			if !yield(path, e) {
+				return
+			}
+			for path, e := range s.walk(path) {
+				if !yield(path, e) {
+					return
+				}
+			}
+		}
+	}
+}

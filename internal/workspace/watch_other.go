@@ -1,0 +1,21 @@
+//go:build !linux
+
+package workspace
+
+import (
+	"io/fs"
+	"time"
+)
+
+// A watcher knows nothing on this system, so a copy is checked file by file.
+type watcher struct{}
+
+func newWatcher() *watcher { return nil }
+
+func (*watcher) watch(full, dir string) bool { return false }
+
+func (*watcher) changes() (touched map[string][]string, known bool) { return nil, false }
+
+func (*watcher) close() {}
+
+func changeTime(fs.FileInfo) time.Time { return time.Time{} }
