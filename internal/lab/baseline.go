@@ -133,9 +133,9 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 		explained := true
 		for _, t := range sel.culprits(o) {
 			if t.outran(o) {
-				t.markPlain()
+				t.delicate.Store(true)
 			}
-			explained = explained && (t.plain.Load() || !t.usable())
+			explained = explained && (t.plain.Load() || t.delicate.Load() || !t.usable())
 		}
 		complete := !o.Cut
 		if !explained {
@@ -149,10 +149,13 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 				sel.keep(o)
 			}
 			for _, t := range always {
-				if sel.scope == some {
+				switch {
+				case sel.scope == some:
 					sel.tests[0].needsOrder.Store(true)
-				} else {
+				case t == s.frame:
 					t.markPlain()
+				default:
+					t.delicate.Store(true)
 				}
 			}
 			explained = len(again) > 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -119,6 +120,8 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 		}
 	}
 	for len(pending) > 0 {
+		// Ids are hashes. In their order, dear and cheap mutants are mixed, and the time left can be estimated.
+		slices.SortFunc(pending, func(a, b *subject) int { return strings.Compare(a.ID, b.ID) })
 		var done atomic.Int64
 		c.observer.Judged(0, len(pending))
 		err := each(ctx, c.lab, pending, func(ctx context.Context, m *subject) error {

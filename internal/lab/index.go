@@ -58,12 +58,26 @@ func (c *campaign) indexTest(t *test) {
 		// Other code runs when it is alone, so it does not stand alone in the suite.
 		t.Stateful = t.Stateful || has(t.alone.Reached, i) != inSuite(reachedOf, i) && !(t.overlaps && has(s.whole.Reached, i))
 	}
+	if t.delicate.Load() && !t.slow { // whatever it would have reached next, it is cheap to run
+		seen = seen.Union(target.Trace{Differed: c.linked(s)})
+	}
 	for _, i := range seen.Differed {
 		l := c.subjects[i].lead(s)
 		l.sightings = append(l.sightings, sighting{t, has(t.alone.Differed, i), inSuite(differedOf, i)})
 	}
 	t.alone, t.inOrder = target.Trace{}, target.Trace{}
 	t.breadth = len(seen.Reached)
+}
+
+// linked returns the mutants that a suite could reach.
+func (c *campaign) linked(s *suite) []int32 {
+	var all []int32
+	for _, m := range c.subjects {
+		if slices.Contains(m.Suites, s.index) {
+			all = append(all, int32(m.index))
+		}
+	}
+	return all
 }
 
 func reachedOf(t target.Trace) []int32  { return t.Reached }

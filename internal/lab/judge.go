@@ -65,7 +65,7 @@ func (q *inquiry) missed() mutant.Verdict {
 		s := q.suites[i]
 		unseen = unseen || s.frame.usable() && (!q.m.Traced || s.unmeasured.Load())
 		for _, t := range s.tests {
-			if t.slow && !q.tried[t] && q.inOrder[s] || t.slow && t.plain.Load() && !q.tried[t] {
+			if t.slow && !q.tried[t] && q.inOrder[s] || t.slow && (t.plain.Load() || t.delicate.Load()) && !q.tried[t] {
 				t.leftOut.Store(true)
 			}
 		}

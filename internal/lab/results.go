@@ -139,6 +139,8 @@ func (s *suite) notChecked() []report.NotChecked {
 			add(t.fullName(), "slow, so it ran only for mutants that differed in it; --exact runs it for all")
 		case t.plain.Load():
 			add(t.fullName()+" on the shared build", "instrumentation changes its result, so it ran on a rebuild for each mutant that needed it")
+		case t.delicate.Load():
+			add(t.fullName()+" on the shared build", "instrumentation changes its result, so its kills were confirmed on a rebuild")
 		case t != s.frame && !t.ran && !s.unmeasured.Load() && t.standing() != red:
 			add(t.fullName(), "not run: left out by --run, --skip or TestMain")
 		}

@@ -62,7 +62,8 @@ type test struct {
 	breadth      int // how many mutants it reaches
 
 	state      atomic.Int32 // its standing
-	plain      atomic.Bool  // instrumentation changes its result
+	plain      atomic.Bool  // it fails on the switched build with no mutant on
+	delicate   atomic.Bool  // it fails while recording, so its trace may stop short
 	needsOrder atomic.Bool  // it fails alone
 	twinned    atomic.Bool  // it has run beside a copy of itself
 	leftOut    atomic.Bool  // being slow, it was not run for some survivor
@@ -91,6 +92,12 @@ func (t *test) build() target.Build {
 		return target.Plain
 	}
 	return target.Switched
+}
+
+// needsPlainKill reports whether the test could fail for the cost of a switched
+// body: it did in the recording, or it watches the clock and was much slowed there.
+func (t *test) needsPlainKill() bool {
+	return t.delicate.Load() || t.Unsteady && t.traced > 2*slowTest && t.traced > t.cost*3/2
 }
 
 func newSuite(index int, declared target.Suite) *suite {
@@ -143,7 +150,8 @@ func (sel selection) holds(t *test) bool {
 	case sel.scope == some:
 		return slices.Contains(sel.tests, t)
 	}
-	return t.standing() == trusted && (sel.scope == whole || !t.slow) && (sel.build == target.Plain || !t.plain.Load())
+	upset := sel.build != target.Plain && t.plain.Load() || sel.build == target.Recording && t.delicate.Load()
+	return t.standing() == trusted && (sel.scope == whole || !t.slow) && !upset
 }
 
 func (sel selection) request(mutant int, limits proc.Limits) target.Request {

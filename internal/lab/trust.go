@@ -67,6 +67,9 @@ type trial struct {
 	unrepeated bool
 }
 
+// needsPlain reports whether the kill has to be seen on a build of the mutant's own.
+func (t *trial) needsPlain() bool { return t.sel.build == target.Switched && t.kill.killer.needsPlainKill() }
+
 // decide runs a selection that is known to be green without the mutant. If it
 // is red with it, and that stands up, it sets q.kill.
 func (q *inquiry) decide(ctx context.Context, sel selection, p patience) error {
@@ -85,6 +88,9 @@ func (q *inquiry) decide(ctx context.Context, sel selection, p patience) error {
 		return q.decide(ctx, sel, patientAlone)
 	case t.kill == nil:
 		return nil
+	case t.needsPlain():
+		sel.build = target.Plain
+		return q.decide(ctx, sel, patient)
 	case t.redControl != nil:
 		return q.examine(ctx, sel, *t.redControl, t.generation)
 	case t.outdated:
@@ -101,11 +107,6 @@ func (q *inquiry) decide(ctx context.Context, sel selection, p patience) error {
 		} else if !o.Passed {
 			return q.examine(ctx, sel, o, t.generation)
 		}
-	}
-	// A test that watches the clock may have failed for the switches' cost.
-	if sel.build == target.Switched && killer.Unsteady && killer.traced > 2*slowTest && killer.traced > killer.cost*3/2 {
-		sel.build = target.Plain
-		return q.decide(ctx, sel, patient)
 	}
 	q.kill = t.kill
 	q.enter(t)
@@ -132,7 +133,7 @@ func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patienc
 	q.mu.Lock()
 	known, firstKill := killer.places[t.first.Place] && !stopped, len(killer.places) == 0
 	q.mu.Unlock()
-	if known && !killer.Unsteady && !q.m.Unsteady && !sel.suite.wary.Load() && !q.Exact {
+	if t.needsPlain() || known && !killer.Unsteady && !q.m.Unsteady && !sel.suite.wary.Load() && !q.Exact {
 		return nil
 	}
 

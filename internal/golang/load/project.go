@@ -150,10 +150,9 @@ func (p *Project) addModule(dir string) error {
 	if err != nil {
 		return err
 	}
-	anyVersion := func(_, _ string) (string, error) { return "v0.0.0", nil }
-	mod, err := modfile.Parse(path, text, anyVersion)
+	mod, err := modfile.Parse(path, text, nil)
 	if err != nil { // it may be newer than this parser; the go command is the judge
-		if mod, err = modfile.ParseLax(path, text, anyVersion); err != nil {
+		if mod, err = modfile.ParseLax(path, text, nil); err != nil {
 			return err
 		}
 	}
