@@ -67,7 +67,9 @@ func (c *campaign) survey(ctx context.Context, s *suite) error {
 		}
 		// Is it the user's code that is red, or only the instrumented form?
 		sel.build = target.Plain
-		plain, err := c.runOnce(ctx, sel.request(target.None, c.baselineLimits()))
+		request = sel.request(target.None, c.baselineLimits())
+		request.Survey = o.Cut // in case it is a deadlock
+		plain, err := c.runOnce(ctx, request)
 		if err != nil {
 			return err
 		}

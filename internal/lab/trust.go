@@ -68,7 +68,9 @@ type trial struct {
 }
 
 // needsPlain reports whether the kill has to be seen on a build of the mutant's own.
-func (t *trial) needsPlain() bool { return t.sel.build == target.Switched && t.kill.killer.needsPlainKill() }
+func (t *trial) needsPlain() bool {
+	return t.sel.build == target.Switched && t.kill.killer.needsPlainKill()
+}
 
 // decide runs a selection that is known to be green without the mutant. If it
 // is red with it, and that stands up, it sets q.kill.

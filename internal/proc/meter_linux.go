@@ -11,7 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const forever = time.Duration(math.MaxInt64)
+const (
+	forever = time.Duration(math.MaxInt64)
+	// monitorNap is how long the Go runtime's monitor thread sleeps when no timer
+	// is nearer. It wakes nobody. A wait for a timer is never this round.
+	monitorNap = time.Minute
+)
 
 // A meter holds one run to its limits.
 type meter struct {
@@ -121,7 +126,10 @@ func waitOf(thread string) (timeout time.Duration, known bool) {
 			return forever, true
 		}
 		if field(2)&futexCommand == futexWait { // the others take an absolute time
-			return readTimespec(thread, field(4))
+			if timeout, known = readTimespec(thread, field(4)); timeout == monitorNap {
+				timeout = forever
+			}
+			return timeout, known
 		}
 	case unix.SYS_EPOLL_PWAIT:
 		if ms := int32(field(4)); ms >= 0 {

@@ -123,10 +123,7 @@ func (l *loader) checkPackage(p *listed, imports map[string]*types.Package, chos
 		useCgo(&config)
 	}
 	if chosen {
-		pkg.Info = &types.Info{
-			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-			Selections: map[*ast.SelectorExpr]*types.Selection{},
-		}
+		pkg.Info = NewInfo()
 	}
 	var err error
 	pkg.Types, err = config.Check(p.ImportPath, l.fset, syntax, pkg.Info)
@@ -141,6 +138,14 @@ func (l *loader) checkPackage(p *listed, imports map[string]*types.Package, chos
 		l.addPackage(p, pkg, files)
 	}
 	return nil
+}
+
+// NewInfo returns an Info that records what a [Package]'s users need.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
 }
 
 // useCgo makes the checker resolve C.x in cgo's declarations. go/types has the

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": main}) }
+
+// TestScripts runs each file in testdata. Besides testscript's own, they have these commands:
+//
+//	exits CODES ARGS...     run plumbline; its exit code is one of CODES, such as 0|1
+//	has LIST TERM...        some item of that list in the JSON report meets every term
+//	oracle [FLAGS...]       plain go test, with each mutant's edits made, agrees with the report
+//	needs PROGRAM           skip without it, or fail in CI
+//	await FILE              wait until it is not empty
+//	gone FILE               wait until the processes whose ids it holds are gone
+//
+// $OUT is an empty folder outside the project.
+func TestScripts(t *testing.T) {
+	out, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	caches := strings.Split(string(out), "\n")
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Values[skipper{}] = env.T()
+			outside, err := os.MkdirTemp("", "script")
+			env.Defer(func() { os.RemoveAll(outside) })
+			env.Vars = append(env.Vars,
+				"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
+				"OUT="+outside, "PLUMBLINE_CACHE="+filepath.Join(outside, "cache"), "GIT_CONFIG_GLOBAL="+os.DevNull,
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+			return err
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
+			"needs": func(ts *testscript.TestScript, _ bool, args []string) {
+				if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("CI") != "" {
+					ts.Fatalf("%s is not installed", args[0])
+				} else if err != nil {
+					os.Stderr.WriteString("NOT TESTED: " + ts.Name() + " needs " + args[0] + "\n")
+					ts.Value(skipper{}).(testscript.T).Skip()
+				}
+			},
+		},
+	})
+}
+
+type skipper struct{}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec("plumbline", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if code < 0 || !strings.Contains(args[0], strconv.Itoa(code)) {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func eventually(ts *testscript.TestScript, what string, holds func() bool) {
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	eventually(ts, args[0], func() bool {
+		text, _ := os.ReadFile(ts.MkAbs(args[0]))
+		return len(text) > 0
+	})
+}
+
+func gone(ts *testscript.TestScript, _ bool, args []string) {
+	pids := strings.Fields(ts.ReadFile(args[0]))
+	if len(pids) == 0 {
+		ts.Fatalf("%s names no process", args[0])
+	}
+	for _, pid := range pids {
+		eventually(ts, "the end of process "+pid, func() bool {
+			_, err := os.Stat("/proc/" + pid)
+			return err != nil
+		})
+	}
+}

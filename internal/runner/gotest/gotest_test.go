@@ -1,0 +1,111 @@
+package gotest
+
+import (
+	"os"
+	"os/exec"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+)
+
+// These are run, by the real test runner, in a second process.
+
+func sample(t *testing.T) {
+	if os.Getenv("SAMPLE") == "" {
+		t.Skip("a sample for other tests")
+	}
+}
+
+func subtests(t *testing.T) {
+	sample(t)
+	t.Run("x", func(*testing.T) {})
+	t.Run("y", func(*testing.T) {})
+}
+
+func TestSampleA(t *testing.T)  { subtests(t) }
+func TestSampleAB(t *testing.T) { subtests(t) }
+func TestSampleC(t *testing.T)  { subtests(t) }
+
+func TestRedSample(t *testing.T) {
+	sample(t)
+	t.Run("skips", func(t *testing.T) { t.Skip() })
+	t.Run("fails", func(t *testing.T) {
+		t.Error("a child said:\n--- FAIL: TestElsewhere (0.00s)")
+	})
+	os.Stdout.WriteString("no newline")
+}
+
+func runSamples(args ...string) proc.Result {
+	cmd := exec.Command(os.Args[0], args...)
+	cmd.Env = append(os.Environ(), "SAMPLE=1")
+	out, _ := cmd.CombinedOutput()
+	return proc.Result{Stdout: out, ExitCode: cmd.ProcessState.ExitCode()}
+}
+
+func TestANarrowedFilterKeepsWhatTheUserSaidOfSubtests(t *testing.T) {
+	a, ac := []string{"TestSampleA"}, []string{"TestSampleA", "TestSampleC"}
+	for _, c := range []struct {
+		filter Filter
+		want   string
+	}{
+		{Filter{}.Only(a), "A/x A/y"},
+		{Filter{Run: "Sample/x"}.Only(ac), "A/x C/x"},
+		{Filter{Run: "SampleA/x|Sample[C/|]/(y|z)"}.Only(ac), "A/x C/y"},
+		{Filter{Run: "SampleC"}.Only(a), ""},
+		{Filter{Run: "^TestSample"}.Except(ac), "AB/x AB/y"},
+		{Filter{Run: "^TestSample", Skip: "Sample/y"}.Except(a), "AB/x C/x"},
+	} {
+		var ran []string
+		for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).FindAllSubmatch(runSamples(append(c.filter.Args(), "-test.v")...).Stdout, -1) {
+			ran = append(ran, string(match[1]))
+		}
+		if got := strings.Join(ran, " "); got != c.want {
+			t.Errorf("%+v ran %q, want %q", c.filter, got, c.want)
+		}
+	}
+}
+
+func TestABadPatternIsRefused(t *testing.T) {
+	if err := (Filter{Skip: "ok/("}).Check(); err == nil || !strings.Contains(err.Error(), "--skip") {
+		t.Errorf("got %v", err)
+	}
+	if err := (Filter{Run: "a|b/[/]"}).Check(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestReadNamesOnlyRealFailures(t *testing.T) {
+	isTest := func(name string) bool { return name == "TestRedSample" }
+	for _, args := range [][]string{nil, {Verbose}} {
+		r := Read(runSamples(append(args, "-test.run=^TestRedSample$")...), nil, isTest)
+		if r.Passed || r.Cut || !slices.Equal(r.Culprits(), []string{"TestRedSample"}) {
+			t.Errorf("%q: got %+v", args, r)
+		}
+		if args == nil && !strings.HasPrefix(r.Place, "gotest_test.go:") || args != nil && !slices.Equal(r.Skips, []string{"TestRedSample/skips"}) {
+			t.Errorf("%q: place %q, skips %q", args, r.Place, r.Skips)
+		}
+	}
+}
+
+func TestTheTestThatWasRunningIsBlamedForAnExit(t *testing.T) {
+	r := Read(proc.Result{ExitCode: 1}, []runner.Test{{Name: "TestA", Status: runner.Passed}, {Name: "TestB"}}, nil)
+	if !r.Cut || !slices.Equal(r.Culprits(), []string{"TestB"}) {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestParseFlags(t *testing.T) {
+	got := ParseFlags(`-mod=vendor -cover --short '-ldflags=-X a.b=c' -run=A -test.timeout=1m -shuffle=on -race -json`)
+	want := Flags{
+		Build: []string{"-mod=vendor", "'-ldflags=-X a.b=c'", "-race"}, Test: []string{"-test.short"},
+		Filter: Filter{Run: "A"}, Timeout: "1m", Race: true, LDFlags: "-X a.b=c",
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
