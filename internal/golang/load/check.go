@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -172,11 +173,15 @@ func (l *loader) importPackage(path string, imports map[string]*types.Package) (
 		return nil, err
 	}
 	defer f.Close()
-	r, err := gcexportdata.NewReader(bufio.NewReader(f))
-	if err != nil {
-		return nil, err
+	buffered := bufio.NewReader(f)
+	var data io.Reader = buffered
+	if magic, _ := buffered.Peek(len("!<arch>")); string(magic) == "!<arch>" {
+		//lint:ignore SA1019 Before Go 1.28, go list names an archive, and only this unpacks one.
+		if data, err = gcexportdata.NewReader(buffered); err != nil {
+			return nil, err
+		}
 	}
-	return gcexportdata.Read(r, l.fset, imports, path)
+	return gcexportdata.Read(data, l.fset, imports, path)
 }
 
 // explain asks the compiler about a package that did not check, since its

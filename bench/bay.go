@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A bay is a temporary folder that holds the tools and the modules.
+type bay struct {
+	ctx context.Context
+	dir string
+}
+
+func (b bay) tool(name string) string { return filepath.Join(b.dir, "bin", name) }
+
+func (b bay) command(dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(b.ctx, program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOBIN="+b.tool(""))
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	return cmd
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &stderr)
+	}
+	return out, nil
+}
+
+func (b bay) install(pkg string) error {
+	_, err := output(b.command(".", "go", "install", pkg))
+	return err
+}
+
+// layOut copies a release, and runs its tests once so that its dependencies are built.
+func (b bay) layOut(m module) (string, error) {
+	out, err := output(b.command(b.dir, "go", "mod", "download", "-json", m.release))
+	if err != nil {
+		return "", err
+	}
+	var downloaded struct{ Dir string }
+	if err := json.Unmarshal(out, &downloaded); err != nil {
+		return "", err
+	}
+	dir := filepath.Join(b.dir, m.name)
+	if err := os.CopyFS(dir, os.DirFS(downloaded.Dir)); err != nil {
+		return "", err
+	}
+	_, err = output(b.command(dir, "go", "test", "-vet=off", "-count=1", "./..."))
+	return dir, err
+}
+
+type measured struct {
+	report.Report
+	took time.Duration
+	peak int64 // of Plumbline's own process
+}
+
+var highWater = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// plumbline mutates a module, and interrupts the run after limit, if that is not zero.
+func (b bay) plumbline(dir string, limit time.Duration) (measured, error) {
+	// Go's build cache is keyed on the path, so new copies find nothing of an earlier run in it.
+	copies, err := os.MkdirTemp(b.dir, "copies")
+	if err != nil {
+		return measured{}, err
+	}
+	if limit > 0 {
+		var cancel context.CancelFunc
+		b.ctx, cancel = context.WithTimeout(b.ctx, limit)
+		defer cancel()
+	}
+	var stdout, stderr bytes.Buffer
+	cmd := b.command(dir, b.tool("plumbline"), "mutate", "--jobs", "2", "--json")
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, "PLUMBLINE_CACHE="+copies), &stdout, &stderr
+	started := time.Now()
+	if err := cmd.Start(); err != nil {
+		return measured{}, err
+	}
+	exited := make(chan error)
+	go func() { exited <- cmd.Wait() }()
+	var m measured
+	for m.took == 0 {
+		select {
+		case <-exited: // survivors are exit code 1; the report tells
+			m.took = time.Since(started)
+		case <-time.After(10 * time.Millisecond):
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+			if match := highWater.FindSubmatch(status); match != nil {
+				kilobytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
+				m.peak = kilobytes << 10
+			}
+		}
+	}
+	if err := json.Unmarshal(stdout.Bytes(), &m.Report); err != nil {
+		return m, fmt.Errorf("plumbline wrote no report: %w\n%s", err, &stderr)
+	}
+	return m, nil
+}
