@@ -55,6 +55,7 @@ func (c *campaign) indexTest(t *test) {
 		m := c.subjects[i]
 		m.reached, m.reachedBy = true, append(m.reachedBy, t)
 		t.Unsteady = t.Unsteady || m.Unsteady
+		t.Stateful = t.Stateful || m.Stateful && !has(s.startup.Reached, i)
 		// Other code runs when it is alone, so it does not stand alone in the suite.
 		t.Stateful = t.Stateful || has(t.alone.Reached, i) != inSuite(reachedOf, i) && !(t.overlaps && has(s.whole.Reached, i))
 	}

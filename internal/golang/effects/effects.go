@@ -32,42 +32,54 @@ var (
 type Facts struct {
 	decls   map[ast.Node]*decl
 	mutable map[string]bool // the names of package-level variables that something changes
+	sharing map[string]bool // the names of stateful functions and methods
 	tests   map[*ast.FuncDecl]target.Hints
 }
 
 // A decl is a function, or a package-level variable's initialiser.
 type decl struct {
 	target.Hints
+	name      string
 	writes    bool // it, or something that it calls, changes shared state
 	variables []string
-	callees   []types.Object
+	callees   []*types.Func
 }
 
 // Analyse looks at a program's chosen packages and at its tests.
 func Analyse(program *load.Program) *Facts {
-	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}}
-	functions := map[types.Object]*decl{}
+	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, sharing: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}}
+	functions, named := map[types.Object]*decl{}, map[string][]*decl{}
 	for _, pkg := range program.Packages {
 		for _, file := range slices.Concat(pkg.Files, pkg.Generated) {
 			for node, name := range declarations(file) {
-				f.decls[node] = f.read(file, node, name)
-				functions[pkg.Info.Defs[name]] = f.decls[node]
+				d := f.read(file, node, name)
+				f.decls[node], functions[pkg.Info.Defs[name]], named[d.name] = d, d, append(named[d.name], d)
 			}
 		}
 	}
 	for _, s := range program.Suites {
 		f.readAssignments(s)
 	}
+	writes := func(callee *types.Func) bool {
+		if d := functions[callee]; d != nil {
+			return d.writes
+		}
+		if receiver := callee.Signature().Recv(); receiver != nil { // it may be an interface's, and any method of that name
+			return slices.ContainsFunc(named[callee.Name()], func(d *decl) bool { return d.writes })
+		}
+		return !program.Standard[callee.Pkg().Path()] // its source has not been read
+	}
 	for changed := true; changed; {
 		changed = false
 		for _, d := range f.decls {
-			if !d.writes && slices.ContainsFunc(d.callees, func(o types.Object) bool { return functions[o] != nil && functions[o].writes }) {
+			if !d.writes && slices.ContainsFunc(d.callees, writes) {
 				d.writes, changed = true, true
 			}
 		}
 	}
 	for _, d := range f.decls {
 		d.Stateful = d.Stateful || d.writes || slices.ContainsFunc(d.variables, func(name string) bool { return f.mutable[name] })
+		f.sharing[d.name] = f.sharing[d.name] || d.Stateful
 	}
 	for _, s := range program.Suites {
 		f.readTests(s)
@@ -100,7 +112,7 @@ func declarations(f *load.File) func(func(ast.Node, *ast.Ident) bool) {
 }
 
 func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
-	d := &decl{}
+	d := &decl{name: name.Name}
 	if spec, ok := node.(*ast.ValueSpec); ok {
 		for _, name := range spec.Names {
 			d.variables = append(d.variables, name.Name)

@@ -71,7 +71,8 @@ func TestHints(t *testing.T) {
 			suite.Tests = append(suite.Tests, load.Test{File: testFile, Decl: node.(*ast.FuncDecl)})
 		}
 	}
-	facts := Analyse(&load.Program{Packages: []*load.Package{file.Package}, Suites: []*load.Suite{suite}})
+	facts := Analyse(&load.Program{Packages: []*load.Package{file.Package}, Suites: []*load.Suite{suite},
+		Standard: map[string]bool{"os": true, "regexp": true, "time": true}})
 	check := func(name string, got target.Hints) {
 		lower := strings.ToLower(name)
 		if want := (target.Hints{Stateful: strings.Contains(lower, "stateful"), Unsteady: strings.Contains(lower, "unsteady")}); got != want {

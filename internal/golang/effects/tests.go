@@ -84,8 +84,8 @@ type testDecl struct {
 }
 
 // readTests follows each test through the helpers that it names. A test is
-// stateful if it names a variable that something changes, or one of the test
-// files' variables that another test names too.
+// stateful if it names a stateful function, a variable that something changes,
+// or one of the test files' variables that another test names too.
 func (f *Facts) readTests(s *load.Suite) {
 	decls := map[string]*testDecl{}
 	for _, file := range s.Files {
@@ -94,6 +94,14 @@ func (f *Facts) readTests(s *load.Suite) {
 			spec, variable := node.(*ast.ValueSpec)
 			if variable {
 				names = spec.Names
+			}
+			// Whoever names a type may have its methods called.
+			if method, ok := node.(*ast.FuncDecl); ok && method.Recv != nil {
+				for n := range ast.Preorder(method.Recv.List[0].Type) {
+					if receiver, ok := n.(*ast.Ident); ok {
+						names = append(names, receiver)
+					}
+				}
 			}
 			for _, name := range names {
 				if decls[name.Name] == nil {
@@ -125,7 +133,7 @@ func (f *Facts) readTests(s *load.Suite) {
 	for i, t := range s.Tests {
 		var hints target.Hints
 		for name := range named[i] {
-			hints.Stateful = hints.Stateful || f.mutable[name]
+			hints.Stateful = hints.Stateful || f.mutable[name] || f.sharing[name]
 			if d := decls[name]; d != nil {
 				hints.Stateful = hints.Stateful || d.Stateful || d.variable && users[name] > 1
 				hints.Unsteady = hints.Unsteady || d.Unsteady

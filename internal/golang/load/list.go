@@ -17,6 +17,7 @@ import (
 // listed is a package as "go list -json" prints it.
 type listed struct {
 	ImportPath, Name, Dir, ForTest, Export string
+	Standard                               bool
 
 	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, InvalidGoFiles []string
 	TestGoFiles, XTestGoFiles, SFiles, CFiles, CXXFiles                []string
@@ -30,7 +31,7 @@ type listed struct {
 	Error *struct{ Pos, Err string }
 }
 
-const listedFields = "ImportPath,Name,Dir,ForTest,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
+const listedFields = "ImportPath,Name,Dir,ForTest,Standard,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
 	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,Imports,Match,ImportMap,Module,Error"
 
 // own reports whether the package is the user's, and not a variant made for a test.

@@ -20,6 +20,7 @@ import (
 type Program struct {
 	Packages   []*Package
 	Suites     []*Suite
+	Standard   map[string]bool // the import paths in use from the standard library
 	NotChecked []report.NotChecked
 }
 
@@ -88,8 +89,9 @@ func (l *loader) load(ctx context.Context, args []string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.program.Standard = map[string]bool{}
 	for _, p := range l.listed {
-		l.byID[p.ImportPath] = p
+		l.byID[p.ImportPath], l.program.Standard[p.ImportPath] = p, p.Standard
 	}
 	chosen := map[string]bool{}
 	for _, p := range patterns {
