@@ -179,7 +179,7 @@ func generate(seed uint64, functions int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	source := "package main\n"
 	for i := range functions {
-		source += fmt.Sprintf("\nfunc f%d(a, b int, xs []int, p *box) (r int, err error) {\n%shalf, err := parity(%s)\n%sreturn half + %s, err\n}\n",
+		source += fmt.Sprintf("\nfunc f%d(a, b int, xs []int, p *box) (r int, err error) {\nseen := &err\n%shalf, err := parity(%s)\nnote(*seen)\n%sreturn half + %s, err\n}\n",
 			i, g.statements(2, 2), g.integer(1), g.statements(2, 2), g.integer(1))
 	}
 	return source
