@@ -30,6 +30,10 @@ import (
 func (t *Target) Build(ctx context.Context, snapshot *workspace.Snapshot, workers []*target.Worker, filter gotest.Filter) error {
 	t.snapshot, t.filter, t.built, t.suites = snapshot, filter, workers[0], t.relevantSuites()
 	t.benches = make([]*bench, len(workers))
+	t.mutated = map[string]string{}
+	for _, m := range t.Mutations {
+		t.mutated[m.Source.Path] = m.File
+	}
 	facts := make(chan *effects.Facts, 1)
 	options := instrument.Options{
 		Home: t.Mutations[0].Source.Package.Module, Leave: map[int]bool{},
@@ -93,7 +97,7 @@ func (t *Target) checkPlain(ctx context.Context) error {
 		err := t.compile(ctx, t.built, plain, []*load.Suite{s})
 		if _, broken := errors.AsType[*target.BuildError](err); broken {
 			t.suites = slices.DeleteFunc(t.suites, func(other *load.Suite) bool { return other == s })
-			t.NotChecked = append(t.NotChecked, report.NotChecked{What: s.ImportPath, Reason: "its tests can start programs, and so might reach this code, but they do not compile"})
+			t.NotChecked = append(t.NotChecked, report.NotChecked{What: s.ImportPath, Reason: "its tests might run or read this code, but they do not compile"})
 		} else if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type Target struct {
 	snapshot *workspace.Snapshot
 	filter   gotest.Filter
 	suites   []*load.Suite
+	mutated  map[string]string // the files with mutants, from the user's path to the report's
 	facts    *effects.Facts
 	plan     *instrument.Plan
 	built    *target.Worker // holds the binaries that the others copy
@@ -59,7 +60,7 @@ func (t *Target) relevantSuites() []*load.Suite {
 				return false
 			}
 		}
-		return !s.Spawns
+		return !s.Indirect
 	})
 }
 
@@ -68,7 +69,7 @@ func (t *Target) Subjects() []target.Subject {
 	reachers := map[*load.Package][]int{}
 	for _, pkg := range t.program.Packages {
 		for i, s := range t.suites {
-			if s.Links[pkg.ImportPath] || s.Spawns {
+			if s.Links[pkg.ImportPath] || s.Indirect {
 				reachers[pkg] = append(reachers[pkg], i)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/golang/instrument"
 	"github.com/plumbline-dev/plumbline/internal/golang/load"
@@ -111,7 +112,29 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 		return target.Outcome{}, fmt.Errorf("%s: %w", s.ImportPath, err)
 	}
 	outcome.Result = gotest.Read(result, outcome.Tests, nil)
+	if r.Build == target.Recording && len(r.Only) == 1 {
+		outcome.Sources = t.sourcesRead(w, s, spec.Dir)
+	}
 	return outcome, nil
+}
+
+func testLog(w *target.Worker) string { return filepath.Join(w.Copy.Scratch, "testlog") }
+
+// sourcesRead returns the mutated files that the last run's tests opened, or could have found embedded.
+func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) []string {
+	log, _ := os.ReadFile(testLog(w)) // there is none if the process died before its tests
+	_ = os.Remove(testLog(w))
+	paths := slices.Clone(s.Embeds)
+	for _, path := range gotest.Opened(log, dir) {
+		paths = append(paths, w.Copy.Original(path))
+	}
+	var files []string
+	for _, path := range paths {
+		if file, ok := t.mutated[path]; ok && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // Prepare implements [target.Target].
@@ -143,6 +166,13 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 		spec.Args = append(spec.Args, gotest.Verbose)
 	} else { // its timer turns off Go's report of a deadlock
 		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)
+	}
+	if r.Build == target.Recording && len(r.Only) == 1 {
+		spec.Args = append(spec.Args, "-test.testlogfile="+testLog(w))
+	}
+	if r.Build != target.Plain && s.Indirect {
+		// If a test runs go test, Go's cache of results cannot see which mutant is on.
+		spec.Env = proc.SetEnv(spec.Env, "GOFLAGS="+strings.TrimSpace("-count=1 "+t.project.Env.GOFLAGS))
 	}
 	if r.FailFast {
 		spec.Args = append(spec.Args, "-test.failfast")

@@ -122,7 +122,7 @@ func (t *test) markPlain() {
 func (c *campaign) record(ctx context.Context, sel selection) error {
 	s := sel.suite
 	for {
-		request := sel.request(target.None, c.baselineLimits())
+		request := sel.request(target.None, c.recordingLimits(s))
 		generation := s.generation.Load()
 		o, err := c.runOnce(ctx, request)
 		if err != nil {
@@ -181,7 +181,7 @@ func (sel selection) keep(o target.Outcome) {
 	s := sel.suite
 	if sel.scope == some {
 		t := sel.tests[0]
-		t.alone, t.solo = t.alone.Union(o.Whole), o.Usage
+		t.alone, t.solo, t.sources = t.alone.Union(o.Whole), o.Usage, append(t.sources, o.Sources...)
 		for _, result := range o.Tests {
 			t.traced = result.Duration
 		}

@@ -91,7 +91,11 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	}
 	failures := map[*test]int{}
 	err = c.lab.with(ctx, 1, true, func(w []*target.Worker) error {
-		for range repeats(time.Second, o.Usage.Wall, 1, 6) {
+		// A few runs show that a test always fails. It takes many to show that it never does.
+		for range repeats(time.Second, o.Usage.Wall, 1, 40) {
+			if len(failures) > 0 && len(runs) >= 6 {
+				break
+			}
 			again, err := c.run(ctx, w[0], request)
 			if err != nil {
 				return err
@@ -110,6 +114,7 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	if len(failures) == 0 && !s.alone.Load() && len(c.lab.Workers) > 1 {
 		if crowded, err := c.failsInCompany(ctx, sel, o.Usage.Wall); err != nil || crowded {
 			s.alone.Store(true)
+			s.wary.Store(true) // it may only have been unlucky
 			s.generation.Add(1)
 			return nil, runs, err
 		}

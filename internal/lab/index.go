@@ -20,6 +20,9 @@ const (
 	affordable = 10 * time.Second
 )
 
+// cheapRepeats is the time within which a suite repeats every kill, with no reason to doubt it.
+const cheapRepeats = time.Second
+
 // index turns the tests' traces into each mutant's leads.
 func (c *campaign) index() {
 	for _, s := range c.suites {
@@ -27,6 +30,7 @@ func (c *campaign) index() {
 		if !c.Exact && c.usual(s.all(whole, target.Switched)).Wall*time.Duration(len(s.whole.Reached)) > affordable {
 			s.pickSlow()
 		}
+		s.wary.Store(s.wary.Load() || s.start.Wall*time.Duration(len(s.whole.Differed)) < cheapRepeats)
 		for _, i := range s.whole.Reached {
 			c.subjects[i].reached = true
 		}
@@ -101,12 +105,10 @@ func (m *subject) lead(s *suite) *lead {
 func (s *suite) settleCosts() {
 	var starts []proc.Usage
 	for _, t := range s.tests {
-		if t.solo.Wall == 0 {
+		if t.solo.Wall == 0 || t.needsOrder.Load() {
 			continue
 		}
-		if !t.needsOrder.Load() {
-			t.cost = min(t.cost, t.traced) // in the suite, a parallel test's time includes its wait
-		}
+		t.cost = min(t.cost, t.traced) // in the suite, a parallel test's time includes its wait
 		starts = append(starts, proc.Usage{Wall: t.solo.Wall - t.traced, CPU: min(t.solo.CPU, t.solo.Wall-t.traced)})
 	}
 	if len(starts) > 0 {

@@ -284,7 +284,8 @@ func (q *inquiry) runSlow(ctx context.Context) error {
 }
 
 // plainRuns returns what has to run on a build of the mutant's own: everything
-// if it has no switch, and else the tests that instrumentation upsets.
+// if it has no switch, and else the tests that instrumentation upsets or that
+// read its file.
 func (q *inquiry) plainRuns() []selection {
 	var runs []selection
 	for _, i := range q.m.Suites {
@@ -301,8 +302,9 @@ func (q *inquiry) plainRuns() []selection {
 		var singles []selection
 		for _, t := range s.tests {
 			// Such a test may have stopped early while recording, so a quick one runs whatever its trace says.
-			if t.plain.Load() && t.usable() && (!t.slow || slices.ContainsFunc(sightings, func(s sighting) bool { return s.test == t })) {
-				singles = append(singles, t.decisive())
+			upset := t.plain.Load() && (!t.slow || slices.ContainsFunc(sightings, func(s sighting) bool { return s.test == t }))
+			if t.usable() && (upset || slices.Contains(t.sources, q.m.File)) {
+				singles = append(singles, only(target.Plain, t))
 				everything = everything || t.needsOrder.Load() || !slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow })
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 const (
@@ -77,6 +78,17 @@ func (c *campaign) generous(sel selection) proc.Limits {
 
 func (c *campaign) baselineLimits() proc.Limits {
 	return proc.Limits{CPU: 10 * baselineTime, Idle: baselineTime, Memory: cmp.Or(c.Memory, proc.TotalMemory()/2)}
+}
+
+// recordingLimits leave room for the cost of recording. They are for a suite
+// that is known to finish, of which one test may still wait for ever when alone.
+func (c *campaign) recordingLimits(s *suite) proc.Limits {
+	usual, limits := c.usual(s.all(whole, target.Switched)), c.baselineLimits()
+	limits.CPU, limits.Idle = 5*c.Timeout+time.Second+50*usual.CPU, c.Timeout+time.Second+slowdown*usual.Wall
+	if !proc.Contains {
+		limits.CPU += 50 * usual.Wall
+	}
+	return limits
 }
 
 // repeats returns how many runs of the given cost fit a budget, within bounds.

@@ -122,10 +122,10 @@ func (s *suite) notChecked() []report.NotChecked {
 	var list []report.NotChecked
 	add := func(what, reason string) { list = append(list, report.NotChecked{What: what, Reason: reason}) }
 	if s.Optional && len(s.redExcerpts) > 0 {
-		add(s.Name, "its tests can start programs, and so might reach this code, but they fail with no mutant")
+		add(s.Name, "its tests might run or read this code, but they fail with no mutant")
 		return list
 	}
-	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || !t.usable() }) {
+	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || len(t.sources) > 0 || !t.usable() }) {
 		return nil
 	}
 	for _, t := range append(slices.Clone(s.tests), s.frame) {
@@ -139,6 +139,8 @@ func (s *suite) notChecked() []report.NotChecked {
 			add(t.fullName(), "slow, so it ran only for mutants that differed in it; --exact runs it for all")
 		case t.plain.Load():
 			add(t.fullName()+" on the shared build", "instrumentation changes its result, so it ran on a rebuild for each mutant that needed it")
+		case len(t.sources) > 0:
+			add(t.fullName()+" on the shared build", "it reads the source, so it ran on a rebuild for each mutant that needed it")
 		case t.delicate.Load():
 			add(t.fullName()+" on the shared build", "instrumentation changes its result, so its kills were confirmed on a rebuild")
 		case t != s.frame && !t.ran && !s.unmeasured.Load() && t.standing() != red:

@@ -27,7 +27,7 @@ type suite struct {
 	startup     target.Trace
 	unmeasured  atomic.Bool  // its instrumented binary is red or gave no trace
 	alone       atomic.Bool  // it fails beside a copy of itself
-	wary        atomic.Bool  // one of its failures did not repeat, so all are repeated
+	wary        atomic.Bool  // every kill is repeated
 	generation  atomic.Int64 // counts the changes to what it runs and how
 	sinceAudit  atomic.Int64 // nanoseconds that it has run with mutants
 	killsToVet  atomic.Int64
@@ -57,7 +57,8 @@ type test struct {
 	solo         proc.Usage    // of a recording process that runs only this test
 	alone        target.Trace
 	inOrder      target.Trace
-	overlaps     bool // it runs beside others, so inOrder is not known
+	sources      []string // the mutated files that it reads
+	overlaps     bool     // it runs beside others, so inOrder is not known
 	slow         bool
 	breadth      int // how many mutants it reaches
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -137,7 +138,7 @@ func (r *run) mutate(ctx context.Context, l *lab.Lab, project *load.Project, ops
 	}
 	defer t.Close()
 	defer func() {
-		r.report.NotChecked = slices.Concat(r.report.NotChecked, t.NotChecked, r.results.NotChecked, staleFiles(l))
+		r.report.NotChecked = append(r.report.NotChecked, slices.Concat(t.NotChecked, r.results.NotChecked, staleFiles(l))...)
 	}()
 	if t.Mutations, err = r.chosen(t.Mutations); err != nil {
 		return err
@@ -151,6 +152,9 @@ func (r *run) mutate(ctx context.Context, l *lab.Lab, project *load.Project, ops
 	r.observer.Stage("building " + report.Count(len(r.mutations), "mutant"))
 	if err := t.Build(ctx, l.Snapshot, l.Workers, r.Filter); err != nil {
 		return err
+	}
+	if strings.Contains(r.Filter.Run+r.Filter.Skip, "/") {
+		r.report.NotChecked = append(r.report.NotChecked, report.NotChecked{What: "some subtests", Reason: "left out by --run or --skip"})
 	}
 	if !proc.Contains {
 		r.report.NotChecked = append(r.report.NotChecked, report.NotChecked{What: "memory", Reason: "it is capped only on Linux"})

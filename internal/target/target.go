@@ -54,8 +54,8 @@ type Subject struct {
 type Suite struct {
 	Name  string
 	Tests []Test // as declared; a run tells which of them are selected
-	// Optional marks a suite that does not import the code, but might build and
-	// run it. If it is red, it is left out rather than ending the run.
+	// Optional marks a suite that does not import the code, but might run or
+	// read it. If it is red, it is left out rather than ending the run.
 	Optional bool
 }
 
@@ -98,6 +98,8 @@ type Outcome struct {
 	Startup Trace // before the first test
 	// During holds each test's trace, except for tests that overlapped another.
 	During map[string]Trace
+	// Sources names the mutated files that a test, recorded by itself, read as text.
+	Sources []string
 }
 
 // A Trace lists subjects by index, in ascending order.

@@ -22,7 +22,7 @@ var (
 	writesWorld = regexp.MustCompile(`^((os|ioutil)\.(Setenv|Unsetenv|Clearenv|Chdir|Chmod|Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Symlink)` +
 		`|(log|slog|debug)\.Set.*|rand\.Seed|(flag|sql|expvar|signal)\..*|http\.Handle(Func)?|\w+\.Register\w*)$`)
 	readsWorld = regexp.MustCompile(`^(os|ioutil)\.(Getenv|LookupEnv|Environ|ExpandEnv|Getwd|Open|ReadFile|ReadDir|Stat|Lstat)$`)
-	unsteady   = regexp.MustCompile(`^((rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)` +
+	unsteady   = regexp.MustCompile(`^(maps\.(Keys|Values|All)|(rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)` +
 		`|context\.With(Timeout|Deadline).*|(os|ioutil)\.(Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Getpid)|runtime\.(NumGoroutine|ReadMemStats|GC))$`)
 	// Every method of these leaves the value as it was.
 	immutable = regexp.MustCompile(`^(\*regexp\.Regexp|\*strings\.Replacer|\*time\.Location|\*unicode\.RangeTable|reflect\.Type|sync\.Pool|error)$`)
@@ -121,6 +121,10 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 	for n := range ast.Preorder(node) {
 		world := worldEffects(n)
 		d.writes, d.Stateful, d.Unsteady = d.writes || world.writes, d.Stateful || world.Stateful, d.Unsteady || world.Unsteady
+		if loop, ok := n.(*ast.RangeStmt); ok && file.Package.Info.TypeOf(loop.X) != nil {
+			_, overMap := file.Package.Info.TypeOf(loop.X).Underlying().(*types.Map)
+			d.Unsteady = d.Unsteady || overMap
+		}
 		mention, ok := n.(*ast.Ident)
 		if !ok {
 			continue
@@ -199,14 +203,14 @@ func mayChange(file *load.File, mention *ast.Ident, v *types.Var) bool {
 		_, byPointer := info.Selections[parent].Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
 		return aliases || byPointer && !immutable.MatchString(t.String())
 	case *ast.CallExpr:
-		return aliases && parent.Fun != e && file.Builtin(parent) != "len"
+		return aliases && file.Builtin(parent) != "len"
 	}
 	return aliases
 }
 
 func holdsReference(t types.Type) bool {
 	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Map, *types.Slice, *types.Chan, *types.Interface:
+	case *types.Pointer, *types.Map, *types.Slice, *types.Chan, *types.Interface, *types.Signature:
 		return true
 	}
 	return false

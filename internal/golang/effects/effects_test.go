@@ -28,6 +28,7 @@ var (
 	count   int
 	mu      sync.Mutex
 	Setting int
+	next    func()
 )
 
 func init() { pattern = regexp.MustCompile("a") }
@@ -40,6 +41,8 @@ func statefulLock()        { mu.Lock() }
 func statefulSetting() int { return Setting }
 func statefulEnv() string  { return os.Getenv("A") }
 func unsteadyClock() int   { return time.Now().Second() }
+func unsteadyOrder() { for range table {} }
+func statefulClosure()     { next() }
 func unsteadyGo()          { go reads() }
 `
 	tests = `package m
@@ -55,6 +58,7 @@ func TestOwn(t *testing.T)            { count := own; count = 2 }
 func TestStatefulDirect(t *testing.T) { _ = shared }
 func TestStatefulHelper(t *testing.T) { helper() }
 func TestStatefulSets(t *testing.T)   { Setting = 3 }
+func TestUnsteadyMap(t *testing.T)    { _ = map[int]int{} }
 func TestUnsteady(t *testing.T)       { rand.Int() }
 `
 )

@@ -150,6 +150,9 @@ func (d *testDecl) read(node ast.Node, variable bool) {
 	d.variable = d.variable || variable
 	local := localNames(node)
 	for n := range ast.Preorder(node) {
+		if _, ok := n.(*ast.MapType); ok { // the order of its keys is a matter of chance
+			d.Unsteady = true
+		}
 		world := worldEffects(n)
 		d.Stateful, d.Unsteady = d.Stateful || world.writes, d.Unsteady || world.Unsteady
 		if name, ok := n.(*ast.Ident); ok && !local[name.Name] {

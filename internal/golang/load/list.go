@@ -22,6 +22,8 @@ type listed struct {
 	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, InvalidGoFiles []string
 	TestGoFiles, XTestGoFiles, SFiles, CFiles, CXXFiles                []string
 
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
+
 	Imports, Match []string
 	ImportMap      map[string]string
 	Module         *struct {
@@ -32,7 +34,7 @@ type listed struct {
 }
 
 const listedFields = "ImportPath,Name,Dir,ForTest,Standard,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
-	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,Imports,Match,ImportMap,Module,Error"
+	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,Match,ImportMap,Module,Error"
 
 // own reports whether the package is the user's, and not a variant made for a test.
 func (p *listed) own() bool {
@@ -132,7 +134,8 @@ func (l *loader) closure(root string) map[string]bool {
 	var visit func(id string)
 	visit = func(id string) {
 		p := l.byID[id]
-		if p == nil || visited[id] {
+		// Every test binary links testdeps, and through it os/exec and go/parser, for fuzzing.
+		if p == nil || visited[id] || id == "testing/internal/testdeps" {
 			return
 		}
 		visited[id] = true

@@ -34,6 +34,8 @@ type Package struct {
 	Sizes      types.Sizes
 	// Generated files are not mutated, but their code has effects like any other.
 	Generated []*File
+
+	initialising map[*ast.Ident]bool
 }
 
 // A Suite is one package's tests.
@@ -43,8 +45,9 @@ type Suite struct {
 	Files      []*File // parsed, and not type-checked
 	Tests      []Test
 	Links      map[string]bool // the import paths in its binary
-	// Spawns is set if it can start programs, and so reach code that it does not link.
-	Spawns bool
+	// Indirect is set if it can start programs or parse Go, and so reach code that it does not link.
+	Indirect bool
+	Embeds   []string // the files in its binary that the user's packages embed
 }
 
 type loader struct {
@@ -115,7 +118,7 @@ func (l *loader) load(ctx context.Context, args []string) (*Program, error) {
 	return &l.program, l.findSuites(chosen)
 }
 
-// findSuites collects the tests that link a chosen package or can start programs.
+// findSuites collects the tests that link a chosen package or may reach one indirectly.
 func (l *loader) findSuites(chosen map[string]bool) error {
 	for _, p := range l.listed {
 		names := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
@@ -124,9 +127,15 @@ func (l *loader) findSuites(chosen map[string]bool) error {
 		}
 		links := l.closure(p.ImportPath + ".test")
 		maps.Copy(links, l.closure(p.ImportPath)) // there is no test binary to list if a test file is broken
-		s := &Suite{ImportPath: p.ImportPath, Dir: l.worker.Copy.Original(p.Dir), Spawns: links["os/exec"]}
+		s := &Suite{ImportPath: p.ImportPath, Dir: l.worker.Copy.Original(p.Dir), Indirect: links["os/exec"] || links["go/parser"]}
+		s.Embeds = l.embedded(p, p.TestEmbedFiles, p.XTestEmbedFiles)
+		for path := range links {
+			if linked := l.byID[path]; linked != nil && linked.own() {
+				s.Embeds = append(s.Embeds, l.embedded(linked, linked.EmbedFiles)...)
+			}
+		}
 		maps.DeleteFunc(links, func(path string, _ bool) bool { return !chosen[path] })
-		if s.Links = links; len(links) == 0 && !s.Spawns {
+		if s.Links = links; len(links) == 0 && !s.Indirect {
 			continue
 		}
 		if !chosen[p.ImportPath] && len(links) > 0 {
@@ -146,6 +155,14 @@ func (l *loader) findSuites(chosen map[string]bool) error {
 	}
 	slices.SortFunc(l.program.Suites, func(a, b *Suite) int { return strings.Compare(a.ImportPath, b.ImportPath) })
 	return nil
+}
+
+func (l *loader) embedded(p *listed, names ...[]string) []string {
+	var paths []string
+	for _, name := range slices.Concat(names...) {
+		paths = append(paths, l.worker.Copy.Original(filepath.Join(p.Dir, name)))
+	}
+	return paths
 }
 
 func (l *loader) addPackage(p *listed, pkg *Package, files []*File) {

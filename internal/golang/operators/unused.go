@@ -8,10 +8,11 @@ import (
 )
 
 // mustStay reports whether an edit that drops n has to leave it in the file,
-// unevaluated: because it holds the last use of a variable or an import, or
-// because the lines below would move.
+// unevaluated: because it holds the last use of a variable or an import,
+// because the lines below would move, or because the mentions in it decide in
+// which order the package's variables are initialised.
 func (p *pass) mustStay(n ast.Node) bool {
-	if p.Line(n.Pos()) != p.Line(n.End()) {
+	if p.Line(n.Pos()) != p.Line(n.End()) || p.Package.OrdersInitialisers(n) {
 		return true
 	}
 	if p.uses == nil {

@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"bytes"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,6 +78,24 @@ func place(output []byte) string {
 		}
 	}
 	return ""
+}
+
+// Opened returns the files that a -test.testlogfile log shows as opened by a process that started in dir.
+func Opened(log []byte, dir string) []string {
+	var paths []string
+	for line := range strings.Lines(string(log)) {
+		action, path, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		switch action {
+		case "chdir":
+			dir = path
+		case "open":
+			paths = append(paths, filepath.Clean(path))
+		}
+	}
+	return paths
 }
 
 // Excerpt returns the part of a red run's output that says what went wrong.
