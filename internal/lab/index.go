@@ -58,8 +58,9 @@ func (c *campaign) indexTest(t *test) {
 	for _, i := range seen.Reached {
 		m := c.subjects[i]
 		m.reached, m.reachedBy = true, append(m.reachedBy, t)
-		t.Unsteady = t.Unsteady || m.Unsteady
-		t.Stateful = t.Stateful || m.Stateful && !has(s.startup.Reached, i)
+		if !has(s.startup.Reached, i) { // every test reaches that
+			t.Unsteady, t.Stateful = t.Unsteady || m.Unsteady, t.Stateful || m.Stateful
+		}
 		// Other code runs when it is alone, so it does not stand alone in the suite.
 		t.Stateful = t.Stateful || has(t.alone.Reached, i) != inSuite(reachedOf, i) && !(t.overlaps && has(s.whole.Reached, i))
 	}

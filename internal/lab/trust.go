@@ -156,6 +156,9 @@ func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patienc
 		if t.outdated = again.CPU > limits.CPU*3/2 || again.Idle > limits.Idle*3/2; t.outdated {
 			return nil
 		}
+		if t.kill.repeated = q.suspects[sel.suite] > 0 && !killer.Unsteady; t.kill.repeated {
+			return nil // it was seen to hang before, too
+		}
 		again = q.hasty(sel) // a hang is paid for once
 	}
 	second, err := q.run(ctx, w, sel.request(q.m.index, again))

@@ -77,8 +77,18 @@ func Analyse(program *load.Program) *Facts {
 			}
 		}
 	}
+	dice := map[string]bool{}
+	for node, d := range f.decls {
+		if _, variable := node.(*ast.ValueSpec); variable && d.Unsteady {
+			dice[d.name] = true
+		}
+	}
 	for _, d := range f.decls {
 		d.Stateful = d.Stateful || d.writes || slices.ContainsFunc(d.variables, func(name string) bool { return f.mutable[name] })
+		// var dice = rand.New(...) makes whoever throws them unsteady.
+		for _, name := range d.variables {
+			d.Unsteady = d.Unsteady || dice[name]
+		}
 		f.sharing[d.name] = f.sharing[d.name] || d.Stateful
 	}
 	for _, s := range program.Suites {

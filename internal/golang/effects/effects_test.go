@@ -28,6 +28,7 @@ var (
 	count   int
 	mu      sync.Mutex
 	Setting int
+	started = time.Now().Unix()
 	next    func()
 )
 
@@ -43,6 +44,7 @@ func statefulEnv() string  { return os.Getenv("A") }
 func unsteadyClock() int   { return time.Now().Second() }
 func unsteadyOrder() { for range table {} }
 func statefulClosure()     { next() }
+func unsteadyStart() bool { return started > 0 }
 func unsteadyGo()          { go reads() }
 `
 	tests = `package m
