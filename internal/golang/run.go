@@ -112,7 +112,7 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 		return target.Outcome{}, fmt.Errorf("%s: %w", s.ImportPath, err)
 	}
 	outcome.Result = gotest.Read(result, outcome.Tests, nil)
-	if r.Build == target.Recording && len(r.Only) == 1 {
+	if r.Build == target.Recording {
 		outcome.Sources = t.sourcesRead(w, s, spec.Dir)
 	}
 	return outcome, nil
@@ -167,7 +167,7 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 	} else { // its timer turns off Go's report of a deadlock
 		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)
 	}
-	if r.Build == target.Recording && len(r.Only) == 1 {
+	if r.Build == target.Recording {
 		spec.Args = append(spec.Args, "-test.testlogfile="+testLog(w))
 	}
 	if r.Build != target.Plain && s.Indirect {

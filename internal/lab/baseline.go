@@ -12,6 +12,9 @@ import (
 // baseline learns how the tests behave with no mutant, on the same binaries and
 // by the same path as with one. It returns what rules out a verdict, if anything.
 func (c *campaign) baseline(ctx context.Context) (problems []string, err error) {
+	if err := each(ctx, c.lab, c.suites, c.sound); err != nil {
+		return nil, err
+	}
 	if err := each(ctx, c.lab, c.suites, c.survey); err != nil {
 		return nil, err
 	}
@@ -40,6 +43,18 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 		return nil, err
 	}
 	return c.emptyProblems(), nil
+}
+
+// sound dismisses, after one run, an optional suite that neither reaches nor reads a mutant.
+func (c *campaign) sound(ctx context.Context, s *suite) error {
+	if !s.Optional {
+		return nil
+	}
+	o, err := c.runOnce(ctx, s.all(whole, target.Recording).request(target.None, c.baselineLimits()))
+	if err == nil && o.Passed && len(o.Whole.Reached) == 0 && len(o.Sources) == 0 && !slices.ContainsFunc(c.subjects, func(m *subject) bool { return !m.Traced }) {
+		s.frame.state.Store(int32(unrelated))
+	}
+	return err
 }
 
 // survey runs a suite until what is left of it is green.

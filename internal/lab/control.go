@@ -111,6 +111,9 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(failures) == 0 && sel.scope == whole && sel.build != target.Recording {
+		c.measure(s.all(whole, target.Switched), runs[0].Usage) // the survey may have no green run yet
+	}
 	if len(failures) == 0 && !s.alone.Load() && len(c.lab.Workers) > 1 {
 		if crowded, err := c.failsInCompany(ctx, sel, o.Usage.Wall); err != nil || crowded {
 			s.alone.Store(true)

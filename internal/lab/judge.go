@@ -111,74 +111,6 @@ func (q *inquiry) standsAlone(s sighting) bool {
 	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.Exact
 }
 
-// guess tries the likeliest quick tests, in ever larger batches, for as long as
-// that is cheaper than running their suite.
-func (q *inquiry) guess(ctx context.Context) error {
-	spent := map[*suite]time.Duration{}
-	for candidates := q.candidates(func(s sighting) bool { return !s.slow }); len(candidates) > 0 && q.kill == nil; {
-		s := candidates[0].suite
-		var batch []sighting
-		cost := s.start.Wall
-		for _, next := range candidates {
-			if next.suite != s || !q.standsAlone(next) {
-				continue
-			}
-			if len(batch) > 0 && (cost+next.cost > 2*spent[s] || len(batch) == maxBatch) {
-				break
-			}
-			batch, cost = append(batch, next), cost+next.cost
-		}
-		var err error
-		// On average, a suite's killer comes halfway through it.
-		if spent[s] += cost; len(batch) == 0 || spent[s] > s.start.Wall+(q.usual(s.all(quick, target.Switched)).Wall-s.start.Wall)/2 || s.small() {
-			err = q.tryQuick(ctx, s)
-		} else {
-			err = q.tryBatch(ctx, batch)
-		}
-		if err != nil {
-			return err
-		}
-		candidates = slices.DeleteFunc(candidates, func(c sighting) bool { return q.tried[c.test] || q.inOrder[c.suite] })
-	}
-	return nil
-}
-
-// small reports whether a suite's quick tests take so much less time than
-// starting a process that nothing is gained by picking among them.
-func (s *suite) small() bool {
-	var total time.Duration
-	for _, t := range s.tests {
-		if !t.slow {
-			total += t.cost
-		}
-	}
-	return total < s.start.Wall/4
-}
-
-// tryBatch runs some tests of one suite. A batch has never run without a
-// mutant, so its failure only names the test to try by itself.
-func (q *inquiry) tryBatch(ctx context.Context, batch []sighting) error {
-	var tests []*test
-	for _, s := range batch {
-		tests = append(tests, s.test)
-	}
-	sel := only(target.Switched, tests...)
-	if len(tests) > 1 {
-		o, err := q.runOnce(ctx, sel.request(q.m.index, q.hasty(sel)))
-		if err != nil {
-			return err
-		}
-		if q.note(sel, o); o.Passed || o.End != proc.Exited {
-			return nil
-		}
-		if culprit := sel.culprits(o)[0]; sel.holds(culprit) && culprit != sel.suite.frame {
-			tests[0] = culprit
-		}
-		sel = only(target.Switched, tests[0])
-	}
-	return q.decide(ctx, sel, hasty)
-}
-
 // note remembers which tests need not be tried again.
 func (q *inquiry) note(sel selection, o target.Outcome) {
 	for _, result := range o.Tests {
@@ -278,48 +210,6 @@ func (q *inquiry) runSlow(ctx context.Context) error {
 			if err := q.decide(ctx, everything, patient); err != nil {
 				return err
 			}
-		}
-	}
-	return nil
-}
-
-// plainRuns returns what has to run on a build of the mutant's own: everything
-// if it has no switch, and else the tests that instrumentation upsets or that
-// read its file.
-func (q *inquiry) plainRuns() []selection {
-	var runs []selection
-	for _, i := range q.m.Suites {
-		s := q.suites[i]
-		if !s.frame.usable() {
-			continue
-		}
-		var sightings []sighting
-		at := slices.IndexFunc(q.m.leads, func(l lead) bool { return l.suite == s })
-		if at >= 0 {
-			sightings = q.m.leads[at].sightings
-		}
-		everything := s.unmeasured.Load() || !q.m.Traced || !q.m.Switched && at >= 0
-		var singles []selection
-		for _, t := range s.tests {
-			// Such a test may have stopped early while recording, so a quick one runs whatever its trace says.
-			upset := t.plain.Load() && (!t.slow || slices.ContainsFunc(sightings, func(s sighting) bool { return s.test == t }))
-			if t.usable() && (upset || slices.Contains(t.sources, q.m.File)) {
-				singles = append(singles, only(target.Plain, t))
-				everything = everything || t.needsOrder.Load() || !slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow })
-			}
-		}
-		if everything {
-			singles = []selection{s.all(whole, target.Plain)}
-		}
-		runs = append(runs, singles...)
-	}
-	return runs
-}
-
-func (q *inquiry) runPlain(ctx context.Context) error {
-	for _, sel := range q.plainRuns() {
-		if err := q.decide(ctx, sel, patient); err != nil || q.kill != nil {
-			return err
 		}
 	}
 	return nil

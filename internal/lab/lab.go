@@ -4,7 +4,7 @@
 // made. The lab gets there in few runs, and believes little:
 //
 //   - baseline.go runs each suite with no mutant, and records what each test reaches.
-//   - judge.go tries the likeliest killer first, and ends with the suite's own order.
+//   - judge.go takes a mutant from guesses (guess.go) to whole suites and rebuilds (rebuild.go).
 //   - trust.go decides whether a failure was the mutant's doing.
 //   - control.go re-runs killers with no mutant, and sets aside tests that fail then.
 package lab

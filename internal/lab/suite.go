@@ -39,10 +39,11 @@ type suite struct {
 type standing int32
 
 const (
-	trusted standing = iota
-	flaky            // it sometimes fails with no mutant
-	broken           // it passed, and now fails every time with no mutant
-	red              // it fails on the user's own code
+	trusted   standing = iota
+	flaky              // it sometimes fails with no mutant
+	broken             // it passed, and now fails every time with no mutant
+	red                // it fails on the user's own code
+	unrelated          // it has nothing to do with the mutants
 )
 
 // A test is what the lab has learnt about one target.Test.

@@ -98,7 +98,7 @@ type Outcome struct {
 	Startup Trace // before the first test
 	// During holds each test's trace, except for tests that overlapped another.
 	During map[string]Trace
-	// Sources names the mutated files that a test, recorded by itself, read as text.
+	// Sources names the mutated files that the tests read as text.
 	Sources []string
 }
 

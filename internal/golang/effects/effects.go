@@ -24,8 +24,6 @@ var (
 	readsWorld = regexp.MustCompile(`^(os|ioutil)\.(Getenv|LookupEnv|Environ|ExpandEnv|Getwd|Open|ReadFile|ReadDir|Stat|Lstat)$`)
 	unsteady   = regexp.MustCompile(`^(maps\.(Keys|Values|All)|(rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)` +
 		`|context\.With(Timeout|Deadline).*|(os|ioutil)\.(Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Getpid)|runtime\.(NumGoroutine|ReadMemStats|GC))$`)
-	// Every method of these leaves the value as it was.
-	immutable = regexp.MustCompile(`^(\*regexp\.Regexp|\*strings\.Replacer|\*time\.Location|\*unicode\.RangeTable|reflect\.Type|sync\.Pool|error)$`)
 )
 
 // Facts are the guesses about one program.
@@ -151,7 +149,7 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 			fn, _ := file.Func(mention)
 			declared, _ := node.(*ast.FuncDecl)
 			startup := fn == nil || name.Name == "init" && declared != nil && declared.Recv == nil && fn == declared.Type
-			if !startup && mayChange(file, mention, object) {
+			if !startup && mayChange(file, mention, object, maxCalls) {
 				f.mutable[object.Name()], d.writes = true, true
 			}
 		}
@@ -171,57 +169,4 @@ func worldEffects(n ast.Node) (d decl) {
 		}
 	}
 	return d
-}
-
-// mayChange reports whether a mention of a variable changes it, or hands out the means to.
-func mayChange(file *load.File, mention *ast.Ident, v *types.Var) bool {
-	info := file.Package.Info
-	// Follow v.field[i] out to the part that is really used.
-	var e ast.Expr = mention
-	for {
-		switch parent := file.Parent(e).(type) {
-		case *ast.ParenExpr, *ast.StarExpr:
-			e = parent.(ast.Expr)
-			continue
-		case *ast.IndexExpr:
-			if parent.X == e {
-				e = parent
-				continue
-			}
-		case *ast.SelectorExpr:
-			if selection := info.Selections[parent]; selection == nil || selection.Kind() == types.FieldVal {
-				e = parent
-				continue
-			}
-		}
-		break
-	}
-	t := info.TypeOf(e)
-	aliases := t == nil || holdsReference(t) && !immutable.MatchString(t.String()) && v.Pkg().Path() != "os"
-	switch parent := file.Parent(e).(type) {
-	case *ast.AssignStmt:
-		return aliases || slices.Contains(parent.Lhs, e)
-	case *ast.IncDecStmt, *ast.SendStmt:
-		return true
-	case *ast.UnaryExpr:
-		return parent.Op == token.AND || parent.Op == token.ARROW
-	case *ast.RangeStmt:
-		return parent.X != e
-	case *ast.BinaryExpr:
-		return false
-	case *ast.SelectorExpr: // a method
-		_, byPointer := info.Selections[parent].Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
-		return aliases || byPointer && !immutable.MatchString(t.String())
-	case *ast.CallExpr:
-		return aliases && file.Builtin(parent) != "len"
-	}
-	return aliases
-}
-
-func holdsReference(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Map, *types.Slice, *types.Chan, *types.Interface, *types.Signature:
-		return true
-	}
-	return false
 }

@@ -25,9 +25,11 @@ import (
 var (
 	table   = map[string]int{"a": 1}
 	pattern *regexp.Regexp
+	pointers []*int
 	count   int
 	mu      sync.Mutex
 	Setting int
+	fixed, changing []int
 	started = time.Now().Unix()
 	next    func()
 )
@@ -35,6 +37,11 @@ var (
 func init() { pattern = regexp.MustCompile("a") }
 
 func reads() bool          { return table["a"] > 0 && pattern.MatchString("a") }
+func first(xs []int) int  { return xs[0] }
+func zero(xs []int)       { xs[0] = 0 }
+func lendsToRead() int    { return first(fixed) }
+func statefulLender()     { zero(changing) }
+func statefulLoop() { for _, p := range pointers { *p = 1 } }
 func statefulWriter()      { count++ }
 func statefulCaller()      { statefulWriter() }
 func statefulReader() int  { return count }

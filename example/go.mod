@@ -1,0 +1,3 @@
+module example.com/fare
+
+go 1.22
