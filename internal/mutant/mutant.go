@@ -27,9 +27,26 @@ type Mutant struct {
 	Operator    string `json:"operator"`
 	Original    string `json:"original"`
 	Replacement string `json:"replacement"`
+	Offset      int    `json:"offset"` // of Original in File, in bytes; 0 if Original only names what changes
 	// Edits give a program that compiles. They can say more than Replacement
 	// does, to keep a variable or an import in use.
 	Edits []Edit `json:"edits"`
+	Context
+}
+
+// Context is what the source says about a mutant. Findings are made from it and
+// from the verdict, so reports can be merged without the source.
+type Context struct {
+	Package      string `json:"package,omitempty"`
+	FunctionLine int    `json:"function_line,omitempty"`
+	// Claim is the sentence in which the function's comment promises something.
+	Claim string `json:"claim,omitempty"`
+	// Noise names the kind of code, such as logging, if it is one that few would test.
+	Noise string `json:"noise,omitempty"`
+	// Input is the case that tells the mutant from the original, in the code's own words.
+	Input string `json:"input,omitempty"`
+	// Guards is the last line of the error handling that the mutant shuts off.
+	Guards int `json:"guards,omitempty"`
 }
 
 // A Status is what the tests made of a mutant.
@@ -49,12 +66,14 @@ type Why string
 
 const (
 	NoDistinguishingInput Why = "no-distinguishing-input" // survived: it never computed another value
+	NoAssertion           Why = "no-assertion"            // survived: it did, and no test noticed
 	OutOfMemory           Why = "memory"                  // killed: a test grew past the cap
 	Sometimes             Why = "sometimes"               // killed: in some runs only
 	OutOfCPU              Why = "cpu"                     // timeout
 	Blocked               Why = "blocked"                 // timeout
 	Listed                Why = "listed"                  // skipped: only a list was asked for
 	NotRun                Why = "not-run"                 // skipped: the run stopped first
+	OverBudget            Why = "budget"                  // skipped: the time ran out
 	UntrustedTest         Why = "untrusted-test"          // skipped: it rests on a test that fails with no mutant
 )
 
@@ -65,8 +84,10 @@ type Verdict struct {
 	KilledBy []string `json:"killed_by"`
 	Cached   bool     `json:"cached"`
 	Detail   string   `json:"detail,omitempty"` // what went wrong, for an error
-	// Tests are those that reach a survivor.
-	Tests []string `json:"-"`
+	// Tests are those that reach a survivor; for NoAssertion, those in which it differed.
+	Tests []string `json:"tests,omitempty"`
+	// Sole is set if every other test was seen to pass. Only a matrix can tell.
+	Sole bool `json:"sole,omitempty"`
 }
 
 // Detected reports whether the tests noticed the mutant.

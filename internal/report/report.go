@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/plumbline-dev/plumbline/internal/mutant"
 )
 
 // Schema is the version of the JSON form.
@@ -42,7 +40,13 @@ type Report struct {
 	Findings   []Finding    `json:"findings"`
 	NotChecked []NotChecked `json:"not_checked"`
 	Mutation   *Mutation    `json:"summary,omitzero"`
+	Request    *Request     `json:"request,omitzero"`
+	Shard      *Shard       `json:"shard,omitzero"`
 	Mutants    []Mutant     `json:"mutants,omitzero"`
+	Tests      []Test       `json:"tests,omitzero"` // in a mutation run, only with a matrix
+	Accepted   []Acceptance `json:"accepted,omitempty"`
+	// Sources holds the text of each file that has mutants.
+	Sources map[string]string `json:"sources,omitempty"`
 
 	// Root is the folder that File fields are relative to.
 	Root string `json:"-"`
@@ -60,6 +64,8 @@ type Finding struct {
 	Claim   string   `json:"claim"`
 	Repro   string   `json:"repro"`
 	Diff    *Diff    `json:"diff,omitempty"`
+	// Mutants holds the ids of all that it stands for. The first is the one that Diff shows.
+	Mutants []string `json:"mutants,omitempty"`
 }
 
 // A Diff shows whole lines before and after a change.
@@ -73,23 +79,6 @@ type NotChecked struct {
 	What   string `json:"what"`
 	Reason string `json:"reason"`
 	File   string `json:"file,omitempty"` // set when What starts with this path
-}
-
-// A Mutant is a mutant with its verdict.
-type Mutant struct {
-	mutant.Mutant
-	mutant.Verdict
-}
-
-// Mutation sums up a mutation run.
-type Mutation struct {
-	Counts map[mutant.Status]int `json:"counts"`
-	// Score is the percentage of mutants with a verdict that were detected.
-	// A run that did not finish has none.
-	Score       *float64 `json:"score"`
-	Rebuilt     int      `json:"rebuilt"` // mutants that needed a build of their own
-	Seconds     float64  `json:"seconds"`
-	HangSeconds float64  `json:"hang_seconds"` // in runs that were stopped, summed over workers
 }
 
 // New returns an empty report, whose lists are written as [] and not as null.

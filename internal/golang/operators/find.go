@@ -98,7 +98,7 @@ func (p *pass) mutation(c change, operator string, decl ast.Node, name string) M
 		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe,
 		Mutant: mutant.Mutant{
 			File: p.Rel, Line: p.Line(cmp.Or(c.anchor, c.Start)), Function: name, Operator: operator,
-			Original: p.Between(c.Start, c.End), Replacement: c.Text,
+			Original: p.Between(c.Start, c.End), Replacement: c.Text, Offset: p.Offset(c.Start),
 			Edits: []mutant.Edit{{File: p.Rel, Start: p.Offset(edit.Start), End: p.Offset(edit.End), Text: edit.Text}},
 		},
 	}

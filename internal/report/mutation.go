@@ -1,0 +1,88 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+)
+
+// A Mutant is a mutant with its verdict.
+type Mutant struct {
+	mutant.Mutant
+	mutant.Verdict
+	// Accepted is the reason that the user gave for letting it survive.
+	Accepted string `json:"accepted,omitempty"`
+}
+
+// Mutation sums up a mutation run.
+type Mutation struct {
+	Counts map[mutant.Status]int `json:"counts"`
+	// Score is the percentage of mutants with a verdict that were detected.
+	// A run that did not finish has none.
+	Score       *float64 `json:"score"`
+	Rebuilt     int      `json:"rebuilt"` // mutants that needed a build of their own
+	Cached      int      `json:"cached"`
+	Accepted    int      `json:"accepted"` // missed, and left out of the score
+	Seconds     float64  `json:"seconds"`
+	HangSeconds float64  `json:"hang_seconds"` // in runs that were stopped, summed over workers
+}
+
+// A Request is what a mutation run was asked for, in the words of the command line.
+type Request struct {
+	Flags     []string `json:"flags"`     // those that bear on a verdict
+	Selection []string `json:"selection"` // those that choose mutants, and the packages
+	MinScore  *float64 `json:"min_score"`
+	Matrix    bool     `json:"matrix"`
+	// Narrowed is set if only some of the packages' mutants were chosen.
+	Narrowed bool `json:"narrowed"`
+}
+
+// A Shard is one part of a run.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Plan identifies the mutants of all the parts, and how they are judged.
+	Plan string `json:"plan"`
+}
+
+// A Test is one test's row of the kill matrix. Its columns are in each mutant's KilledBy.
+type Test struct {
+	Name      string `json:"name"`
+	Status    string `json:"status"` // with no mutant: passed, skipped or flaky
+	Package   string `json:"package"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Kills     int    `json:"kills"`
+	SoleKills int    `json:"sole_kills"`
+}
+
+// An Acceptance is a line of the accepted file, or an ignore comment.
+type Acceptance struct {
+	File    string   `json:"file"` // where it is written
+	Line    int      `json:"line"`
+	Reason  string   `json:"reason"`
+	Mutants []string `json:"mutants"` // the ids that it covers; none if they are gone
+	// Partial is set if it may cover mutants that the run did not make.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// DiffOf returns the whole lines that a mutant changes, or nil if the report lacks their source.
+func (r *Report) DiffOf(m mutant.Mutant) *Diff {
+	source := r.Sources[m.File]
+	start, end, text := m.Offset, m.Offset+len(m.Original), m.Replacement
+	if m.Offset == 0 && len(m.Edits) > 0 {
+		start, end, text = m.Edits[0].Start, m.Edits[0].End, m.Edits[0].Text
+	}
+	if source == "" || start < 0 || start > end || end > len(source) {
+		return nil
+	}
+	head := source[strings.LastIndexByte(source[:start], '\n')+1 : start]
+	tail, _, _ := strings.Cut(source[end:], "\n")
+	lines := func(text string) []string {
+		if strings.TrimSpace(text) == "" {
+			return []string{}
+		}
+		return strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
+	}
+	return &Diff{Before: lines(head + source[start:end] + tail), After: lines(head + text + tail)}
+}
