@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,42 +21,70 @@ import (
 
 var term = regexp.MustCompile(`(?s)^(\w+)([=~])(.*)$`)
 
-// has takes terms of the forms key=value and key~regexp. A list's values are
-// joined by commas. The list "report" is the report itself.
-func has(ts *testscript.TestScript, neg bool, args []string) {
-	type object = map[string]json.RawMessage
+type object = map[string]json.RawMessage
+
+// matching takes terms of the forms key=value and key~regexp. A list's values
+// are joined by commas, and a field that is left out is empty. The list
+// "report" is the report itself, and "summary" its summary.
+func matching(ts *testscript.TestScript, list string, terms []string) (found []object) {
 	var whole object
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &whole))
 	items := []object{whole}
-	if args[0] != "report" {
+	if list == "summary" {
+		items = make([]object, 1)
+		ts.Check(json.Unmarshal(whole[list], &items[0]))
+	} else if list != "report" {
 		items = nil
-		ts.Check(json.Unmarshal(whole[args[0]], &items))
+		ts.Check(json.Unmarshal(whole[list], &items))
 	}
 	for _, item := range items {
 		meets := true
-		for _, arg := range args[1:] {
+		for _, arg := range terms {
 			parts := term.FindStringSubmatch(arg)
 			raw, ok := item[parts[1]]
-			if !ok {
-				ts.Fatalf("%s have no field %s", args[0], parts[1])
+			if !ok && !slices.Contains(optional, parts[1]) {
+				ts.Fatalf("%s have no field %s", list, parts[1])
 			}
-			value, list := string(raw), []string{}
-			if json.Unmarshal(raw, &list) == nil && value != "null" {
-				value = strings.Join(list, ",")
+			value, values := string(raw), []string{}
+			if json.Unmarshal(raw, &values) == nil && value != "null" {
+				value = strings.Join(values, ",")
 			} else {
 				_ = json.Unmarshal(raw, &value) // anything but a string stays as it is written
 			}
 			meets = meets && (parts[2] == "=" && value == parts[3] || parts[2] == "~" && regexp.MustCompile(parts[3]).MatchString(value))
 		}
-		if meets && neg {
-			ts.Fatalf("this matches: %s", item)
-		} else if meets {
-			return
+		if meets {
+			found = append(found, item)
 		}
 	}
-	if !neg {
+	return found
+}
+
+// optional lists the fields that are left out when empty. Any other that is missing is a typing mistake.
+var optional = []string{"accepted", "claim", "input", "mutants", "noise", "sole", "tests"}
+
+// has may be given the number of items that must match before the list's name.
+func has(ts *testscript.TestScript, neg bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	if err == nil {
+		args = args[1:]
+	}
+	switch found := matching(ts, args[0], args[1:]); {
+	case neg && len(found) > 0:
+		ts.Fatalf("this matches: %s", found[0])
+	case !neg && len(found) == 0:
+		ts.Fatalf("nothing matches")
+	case want > 0 && len(found) != want:
+		ts.Fatalf("%d match: %s", len(found), found)
+	}
+}
+
+func idOf(ts *testscript.TestScript, _ bool, args []string) {
+	found := matching(ts, "mutants", args[1:])
+	if len(found) == 0 {
 		ts.Fatalf("nothing matches")
 	}
+	ts.Setenv(args[0], strings.Trim(string(found[0]["id"]), `"`))
 }
 
 // oracle takes the current folder for the report's root, and tests in a copy of it.

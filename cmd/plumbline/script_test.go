@@ -18,9 +18,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 // TestScripts runs each file in testdata. Besides testscript's own, they have these commands:
 //
 //	exits CODES ARGS...     run plumbline; its exit code is one of CODES, such as 0|1
-//	has LIST TERM...        some item of that list in the JSON report meets every term
+//	has [N] LIST TERM...    some item, or exactly N, of that list in the JSON report meets every term
 //	oracle [FLAGS...]       plain go test, with each mutant's edits made, agrees with the report
 //	needs PROGRAM           skip without it, or fail in CI
+//	postgres                start a PostgreSQL server on loopback, and set the PG variables
+//	idof NAME TERM...       set a variable to the id of the first mutant that meets every term
 //	await FILE              wait until it is not empty
 //	gone FILE               wait until the processes whose ids it holds are gone
 //
@@ -46,19 +48,21 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
-			"needs": func(ts *testscript.TestScript, _ bool, args []string) {
-				if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("CI") != "" {
-					ts.Fatalf("%s is not installed", args[0])
-				} else if err != nil {
-					os.Stderr.WriteString("NOT TESTED: " + ts.Name() + " needs " + args[0] + "\n")
-					ts.Value(skipper{}).(testscript.T).Skip()
-				}
-			},
+			"needs": needs, "postgres": postgres, "idof": idOf,
 		},
 	})
 }
 
 type skipper struct{}
+
+func needs(ts *testscript.TestScript, _ bool, args []string) {
+	if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("CI") != "" {
+		ts.Fatalf("%s is not installed", args[0])
+	} else if err != nil {
+		os.Stderr.WriteString("NOT TESTED: " + ts.Name() + " needs " + args[0] + "\n")
+		ts.Value(skipper{}).(testscript.T).Skip()
+	}
+}
 
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0

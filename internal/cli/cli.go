@@ -25,7 +25,7 @@ var exitCodes = map[report.Verdict]int{report.Pass: 0, report.Fail: 1, report.Un
 
 // An app is one invocation.
 type app struct {
-	format   string
+	formats  []string
 	json     bool
 	exitCode int
 }
@@ -47,9 +47,9 @@ func Main() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.PersistentFlags().StringVar(&a.format, "format", "text", "the report's format: "+strings.Join(format.Names(), " or "))
+	root.PersistentFlags().StringArrayVar(&a.formats, "format", nil, "the report's `format`, or FORMAT=FILE; may be repeated: "+strings.Join(format.Names(), ", ")+" (default text)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "short for --format json")
-	root.AddCommand(a.mutateCommand())
+	root.AddCommand(a.mutateCommand(), a.showCommand(), a.acceptCommand(), a.reportCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "plumbline:", err)
 		return exitUsage
@@ -57,20 +57,26 @@ func Main() int {
 	return a.exitCode
 }
 
-// A verb does a command's work in a folder, and prints nothing.
-type verb func(dir string, display *progress.Display) (*report.Report, error)
+// A setting is where a verb works, and how it is heard.
+type setting struct {
+	dir     string
+	outputs []string // the files that its report will go to
+	display *progress.Display
+}
 
-// run calls a verb with progress on standard error, and writes its report to standard output.
-func (a *app) run(cmd *cobra.Command, do verb) error {
-	if a.json && cmd.Flags().Changed("format") && a.format != "json" {
-		return fmt.Errorf("--json and --format %s contradict each other; give one", a.format)
-	} else if a.json {
-		a.format = "json"
-	}
-	write, err := format.Named(a.format)
+// A verb does a command's work, and prints nothing.
+type verb func(setting) (*report.Report, error)
+
+// run calls a verb with progress on standard error, and writes its report.
+func (a *app) run(do verb) error {
+	outputs, err := a.outputs()
 	if err != nil {
 		return err
 	}
+	return a.runTo(outputs, do)
+}
+
+func (a *app) runTo(outputs []output, do verb) error {
 	dir, err := os.Getwd()
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -79,16 +85,18 @@ func (a *app) run(cmd *cobra.Command, do verb) error {
 		return err
 	}
 	display := progress.New(os.Stderr, terminalWidth(os.Stderr))
-	r, err := do(dir, display)
+	r, err := do(setting{dir, paths(outputs), display})
 	display.Close()
 	if err != nil {
 		return err
 	}
 	a.exitCode = exitCodes[r.Verdict]
-	if err := write(os.Stdout, r, format.Options{Dir: dir, Color: terminalWidth(os.Stdout) > 0 && os.Getenv("NO_COLOR") == ""}); err != nil {
-		fmt.Fprintln(os.Stderr, "plumbline: writing the report:", err)
-		if r.Verdict == report.Pass {
-			a.exitCode = exitCodes[report.Unverified]
+	for _, o := range outputs {
+		if err := o.send(r, dir); err != nil {
+			fmt.Fprintf(os.Stderr, "plumbline: writing the report as %s: %v\n", o.name, err)
+			if r.Verdict == report.Pass {
+				a.exitCode = exitCodes[report.Unverified]
+			}
 		}
 	}
 	return nil

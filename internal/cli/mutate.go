@@ -1,30 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
+	"strconv"
 	"strings"
-	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/mutate"
-	"github.com/plumbline-dev/plumbline/internal/progress"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-const (
-	maxJobs     = 256
-	leastMemory = 16 << 20
-)
-
 func (a *app) mutateCommand() *cobra.Command {
-	var o mutate.Options
-	var memory string
-	var minScore float64
 	cmd := &cobra.Command{
 		Use:   "mutate [packages]",
 		Short: "Break the code in small ways, and report what no test notices",
@@ -34,68 +23,53 @@ the change, and reports the changes that no test notices.
 
 Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 		Example: `  plumbline mutate
-  plumbline mutate --operators boundary,condition ./internal/...
-  plumbline mutate --min-score 80 --json > report.json`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.Packages = args; len(args) == 0 {
-				o.Packages = []string{"./..."}
-			}
-			if cmd.Flags().Changed("min-score") {
-				o.MinScore = &minScore
-			}
-			if err := completeMutate(cmd, &o, memory); err != nil {
-				return err
-			}
-			return a.run(cmd, func(dir string, display *progress.Display) (*report.Report, error) {
-				o.Dir = dir
-				return mutate.Run(cmd.Context(), o, display)
-			})
-		},
+  plumbline mutate --since origin/main --budget 5m
+  plumbline mutate --matrix --format html=report.html ./internal/...
+  plumbline mutate --shard 2/4 --json > shard2.json`,
 	}
+	j := addJudging(cmd, "run")
+	j.addSelection()
+	var minScore float64
+	var shard string
 	flags := cmd.Flags()
-	flags.IntVarP(&o.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), maxJobs), "test processes to run at once")
-	flags.StringVar(&o.Tags, "tags", "", "build tags, as for go test")
-	flags.BoolVar(&o.Race, "race", false, "build with the race detector")
-	flags.StringVar(&o.Filter.Run, "run", "", "use only the tests that match this `pattern`, as for go test")
-	flags.StringVar(&o.Filter.Skip, "skip", "", "leave out the tests that match this `pattern`, as for go test")
-	flags.StringSliceVar(&o.Operators, "operators", nil, "use only these `names`: "+strings.Join(operators.Names(), ", "))
-	flags.StringSliceVar(&o.Mutants, "mutant", nil, "judge only the mutants with these `ids`")
-	flags.BoolVar(&o.List, "list", false, "list the mutants, and run nothing")
+	flags.StringSliceVar(&j.Mutants, "mutant", nil, "judge only the mutants with these `ids`")
+	flags.BoolVar(&j.List, "list", false, "list the mutants, and run nothing")
 	flags.Float64Var(&minScore, "min-score", 0, "fail only if less than this `percentage` of mutants is detected")
-	flags.StringVar(&memory, "memory", "", "the most memory for one test process with its children, such as 512MiB (default: 1GiB, or 3 times the baseline)")
-	flags.DurationVar(&o.Timeout, "timeout", 2*time.Second, "the time that a test may use besides 3 times its baseline")
-	flags.BoolVar(&o.Exact, "exact", false, "take no shortcut: run whole suites in their own order, and repeat every kill")
+	flags.BoolVar(&j.AllowEmpty, "allow-empty", false, "with --since, pass if no line with a mutant has changed")
+	flags.DurationVar(&j.Budget, "budget", 0, "stop after about this long, having done the most telling mutants first")
+	flags.BoolVar(&j.Matrix, "matrix", false, "find every test that kills each mutant")
+	flags.StringVar(&shard, "shard", "", "judge only part K of N, written `K/N`; plumbline report merges the parts")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if j.Packages = packages(args); flags.Changed("min-score") {
+			j.MinScore = &minScore
+		}
+		if err := cmp.Or(j.complete(), j.completeMutate(shard)); err != nil {
+			return err
+		}
+		return a.run(func(s setting) (*report.Report, error) { return mutate.Run(cmd.Context(), j.in(s), s.display) })
+	}
 	return cmd
 }
 
-// completeMutate checks the flags, and fills in the options that derive from them.
-func completeMutate(cmd *cobra.Command, o *mutate.Options, memory string) error {
-	flags := cmd.Flags()
+func (j *judging) completeMutate(shard string) error {
+	flags := j.cmd.Flags()
 	switch {
-	case o.Jobs < 1 || o.Jobs > maxJobs:
-		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-	case o.Timeout <= 0 || o.Timeout > 24*time.Hour:
-		return errors.New("--timeout must be more than zero and at most a day, such as 5s")
-	case o.MinScore != nil && !(*o.MinScore == 0 || *o.MinScore >= 1 && *o.MinScore <= 100):
+	case j.MinScore != nil && !(*j.MinScore == 0 || *j.MinScore >= 1 && *j.MinScore <= 100):
 		return errors.New("--min-score is a percentage: 0, or from 1 to 100, such as 80")
-	case flags.Changed("operators") && len(o.Operators) == 0:
-		return fmt.Errorf("--operators needs a name: %s", strings.Join(operators.Names(), ", "))
-	case flags.Changed("mutant") && len(o.Mutants) == 0:
+	case flags.Changed("mutant") && len(j.Mutants) == 0:
 		return errors.New("--mutant needs an id; --list shows them")
+	case flags.Changed("budget") && j.Budget <= 0:
+		return errors.New("--budget must be more than zero, such as 5m")
+	case j.AllowEmpty && j.Since == "":
+		return errors.New("--allow-empty goes with --since")
+	case !flags.Changed("shard"):
+		return nil
 	}
-	if flags.Changed("memory") {
-		size, err := humanize.ParseBytes(memory)
-		if err != nil || size < leastMemory || size > 1<<60 {
-			return fmt.Errorf("--memory %q: give a size of at least 16MiB, such as 512MiB or 2GB", memory)
-		}
-		o.Memory = int64(size)
-	}
-	for _, name := range []string{"tags", "race", "run", "skip", "memory", "timeout", "exact"} {
-		if flag := flags.Lookup(name); flag.Changed && flag.Value.Type() != "bool" {
-			o.Flags = append(o.Flags, "--"+name+"="+flag.Value.String())
-		} else if flag.Changed && flag.Value.String() == "true" {
-			o.Flags = append(o.Flags, "--"+name)
-		}
+	index, count, _ := strings.Cut(shard, "/")
+	j.Shard.Index, _ = strconv.Atoi(index)
+	j.Shard.Count, _ = strconv.Atoi(count)
+	if j.Shard.Index < 1 || j.Shard.Index > j.Shard.Count || j.Shard.Count > mutate.MaxShards {
+		return fmt.Errorf("--shard %q: give K/N with K from 1 to N, such as 2/4, and N at most %d", shard, mutate.MaxShards)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/golang/effects"
+	"github.com/plumbline-dev/plumbline/internal/golang/explain"
 	"github.com/plumbline-dev/plumbline/internal/golang/instrument"
 	"github.com/plumbline-dev/plumbline/internal/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/golang/operators"
@@ -19,6 +20,7 @@ import (
 // A Target is a program's mutants and, after Build, its test binaries.
 type Target struct {
 	Mutations  []operators.Mutation
+	Ignores    []explain.Ignore
 	NotChecked []report.NotChecked
 
 	project  *load.Project
@@ -31,17 +33,28 @@ type Target struct {
 	plan     *instrument.Plan
 	built    *target.Worker // holds the binaries that the others copy
 	benches  []*bench       // by worker
+	habits   map[*load.Unit]habits
 }
 
-// Find looks for mutants in a loaded program.
-func Find(ctx context.Context, project *load.Project, program *load.Program, ops []operators.Operator) (*Target, error) {
-	t := &Target{project: project, program: program, NotChecked: program.NotChecked}
+// Find looks for mutants in a loaded program. Notes are the user's patterns for
+// calls in which a survivor is noise.
+func Find(ctx context.Context, project *load.Project, program *load.Program, ops []operators.Operator, notes []string) (*Target, error) {
+	t := &Target{project: project, program: program, NotChecked: program.NotChecked, habits: map[*load.Unit]habits{}}
+	explainer := explain.New(notes)
 	for _, pkg := range program.Packages {
 		for _, f := range pkg.Files {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 			found, tables := operators.Find(f, ops, project.Modules)
+			for i, m := range found {
+				found[i].Context = explainer.Context(m)
+			}
+			ignores, err := explain.Ignores(f)
+			if err != nil {
+				return nil, err
+			}
+			t.Ignores = append(t.Ignores, ignores...)
 			t.Mutations, t.NotChecked = append(t.Mutations, found...), append(t.NotChecked, tables...)
 		}
 	}
@@ -88,9 +101,11 @@ func (t *Target) Subjects() []target.Subject {
 func (t *Target) Suites() []target.Suite {
 	suites := make([]target.Suite, len(t.suites))
 	for i, s := range t.suites {
-		suites[i] = target.Suite{Name: s.ImportPath, Optional: len(s.Links) == 0}
+		suites[i] = target.Suite{Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0, Opaque: t.opaque(s), Networked: s.Networked}
 		for _, test := range s.Tests {
-			suites[i].Tests = append(suites[i].Tests, target.Test{Name: test.Name(), Hints: t.facts.OfTest(test)})
+			suites[i].Tests = append(suites[i].Tests, target.Test{
+				Name: test.Name(), File: test.File.Rel, Line: test.File.Line(test.Decl.Pos()), Hints: t.facts.OfTest(test),
+			})
 		}
 	}
 	return suites

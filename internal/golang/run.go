@@ -160,7 +160,13 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 	if len(r.Only) > 0 {
 		filter = filter.Only(r.Only)
 	}
-	spec.Limits = r.Limits
+	spec.Limits, spec.Watch = r.Limits, r.Watch
+	if len(r.Env) > 0 {
+		spec.Env = proc.SetEnv(spec.Env, r.Env...)
+	}
+	if t.project.Env.GOARCH != runtime.GOARCH { // its system calls have other numbers
+		spec.Watch = proc.Unwatched
+	}
 	spec.Args = slices.Concat([]string{"-test.paniconexit0"}, t.project.Flags.Test, filter.Args())
 	if r.Survey {
 		spec.Args = append(spec.Args, gotest.Verbose)

@@ -21,10 +21,19 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	if problems := c.redProblems(); len(problems) > 0 {
 		return problems, nil
 	}
+	if err := c.recall(ctx); err != nil {
+		return nil, err
+	}
+	needed := map[*suite]bool{}
+	for _, m := range c.subjects {
+		for _, i := range m.Suites {
+			needed[c.suites[i]] = needed[c.suites[i]] || !m.verdict.Cached
+		}
+	}
 	// The suite's own order decides verdicts. A test on its own also shows
 	// what it would have to set up itself, and what it reaches if it is parallel.
 	var recordings []selection
-	live := slices.DeleteFunc(slices.Clone(c.suites), func(s *suite) bool { return !s.frame.usable() || s.unmeasured.Load() })
+	live := slices.DeleteFunc(slices.Clone(c.suites), func(s *suite) bool { return !needed[s] || !s.frame.usable() || s.unmeasured.Load() })
 	for _, s := range live {
 		recordings = append(recordings, s.all(whole, target.Recording))
 	}
@@ -41,6 +50,9 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	c.index()
 	if err := each(ctx, c.lab, live, c.tryQuick); err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(c.subjects, func(m *subject) bool { return m.verdict.Cached }) {
+		return nil, nil // the same tests have given verdicts before
 	}
 	return c.emptyProblems(), nil
 }
@@ -136,6 +148,9 @@ func (t *test) markPlain() {
 // record traces a whole suite, or one test on its own.
 func (c *campaign) record(ctx context.Context, sel selection) error {
 	s := sel.suite
+	if sel.scope == some && !c.Matrix && sel.tests[0].bystander() {
+		return nil
+	}
 	for {
 		request := sel.request(target.None, c.recordingLimits(s))
 		generation := s.generation.Load()
@@ -145,6 +160,9 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 		}
 		sel.keep(o)
 		if o.Passed {
+			if sel.scope == whole && len(o.Startup.Reached) == 0 && len(o.Sources) == 0 {
+				s.attributed.Store(true)
+			}
 			return nil
 		}
 		explained := true
@@ -181,6 +199,12 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 			return nil
 		}
 	}
+}
+
+// bystander reports whether the suite's recording has shown that the test has
+// nothing to do with any mutant. When a few lines are mutated, most tests are so.
+func (t *test) bystander() bool {
+	return t.suite.attributed.Load() && !t.overlaps && len(t.inOrder.Reached) == 0 && !t.plain.Load() && !t.delicate.Load() && t.cost < slowTest
 }
 
 // outran reports whether a test that watches the clock failed in a recording

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -24,6 +26,16 @@ type Options struct {
 	// Exact takes no shortcut: every verdict comes from whole suites in their
 	// own order, and every kill is repeated.
 	Exact bool
+	// Matrix finds every test that kills a mutant, not just one.
+	Matrix bool
+	// Rebuild judges each mutant on a build of its own.
+	Rebuild bool
+	// Deadline, if set, is when to stop. Mutants are then taken by Rank, the lowest first.
+	Deadline time.Time
+	Rank     []int // by subject
+	Fixtures []config.Suite
+	// Cache is the folder of stored verdicts. There is no cache if it is empty.
+	Cache string
 }
 
 // An Observer hears how a run is going. Its methods are called from many goroutines.
@@ -32,6 +44,8 @@ type Observer interface {
 	Stage(what string)
 	// Judged tells how many of the mutants that need a run have had it.
 	Judged(done, total int)
+	// Warn tells something that should not wait for the report.
+	Warn(text string)
 }
 
 // Results are what a mutation run found out.
@@ -39,6 +53,8 @@ type Results struct {
 	Verdicts   []mutant.Verdict // by subject
 	NotChecked []report.NotChecked
 	Problems   []string
+	Findings   []report.Finding
+	Tests      []report.Test // for a matrix, without their counts
 	Rebuilt    int
 	Hanging    time.Duration // spent in runs that had to be stopped
 }
@@ -52,6 +68,8 @@ type campaign struct {
 	suites   []*suite
 	subjects []*subject
 	hanging  atomic.Int64
+	fixtures *fixtures
+	cache    cache
 
 	examining sync.Mutex // held while a test is under suspicion
 
@@ -68,11 +86,16 @@ type subject struct {
 	index     int
 	reached   bool
 	reachedBy []*test
+	changed   bool
+	changedIn []*test
 	leads     []lead
 
-	verdict mutant.Verdict
-	kill    *kill
-	rebuilt bool
+	verdict      mutant.Verdict
+	kill         *kill
+	rebuilt      bool
+	cachedSingle bool    // see kill.single
+	others       []*test // in a matrix, those that kill it besides the killer
+	open         bool    // some test's answer is not known, or is in doubt
 }
 
 // A lead is a suite in which a mutant differs, and the tests in which it does.
@@ -91,16 +114,22 @@ type sighting struct {
 func (l *Lab) Mutate(ctx context.Context, t target.Target, options Options, observer Observer) (Results, error) {
 	c := &campaign{Options: options, lab: l, target: t, observer: observer, measured: map[selectionKey]proc.Usage{}, odds: odds{}}
 	for i, s := range t.Suites() {
-		c.suites = append(c.suites, newSuite(i, s))
+		c.suites = append(c.suites, newSuite(i, s, config.SuiteFor(options.Fixtures, s.Dir)))
 	}
 	for i, s := range t.Subjects() {
 		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
 	}
+	c.fixtures = newFixtures(l, options.Fixtures)
 	observer.Stage("running the tests with no mutant")
-	problems, err := c.baseline(ctx)
-	if err == nil && len(problems) == 0 {
+	early, cancel := options.Within(ctx)
+	problems, err := c.baseline(early)
+	if cancel(); err == nil && len(problems) == 0 {
 		err = c.judgeAll(ctx)
+	} else if err != nil && ctx.Err() == nil && errors.Is(context.Cause(early), ErrBudget) {
+		err = ErrBudget
 	}
+	problems = append(problems, c.fixtures.close(ctx, observer)...)
+	c.save(context.WithoutCancel(ctx))
 	results := c.results()
 	results.Problems = append(problems, results.Problems...)
 	return results, err
@@ -113,15 +142,19 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 	defer c.voidKills()
 	var pending []*subject
 	for _, m := range c.subjects {
+		if m.verdict.Cached {
+			continue
+		}
 		if q := c.inquire(m); q.needsRun() {
 			pending = append(pending, m)
 		} else {
 			m.verdict = q.missed()
 		}
 	}
+	c.announce(pending)
 	for len(pending) > 0 {
 		// Ids are hashes. In their order, dear and cheap mutants are mixed, and the time left can be estimated.
-		slices.SortFunc(pending, func(a, b *subject) int { return strings.Compare(a.ID, b.ID) })
+		slices.SortFunc(pending, func(a, b *subject) int { return cmp.Or(c.rankOf(a)-c.rankOf(b), strings.Compare(a.ID, b.ID)) })
 		var done atomic.Int64
 		c.observer.Judged(0, len(pending))
 		err := each(ctx, c.lab, pending, func(ctx context.Context, m *subject) error {
@@ -129,6 +162,7 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 				return err
 			}
 			c.observer.Judged(int(done.Add(1)), len(pending))
+			defer c.saveIfDue(ctx)
 			if m.kill == nil {
 				return nil
 			}
@@ -149,7 +183,7 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 func (c *campaign) voidKills() []*subject {
 	void := slices.DeleteFunc(slices.Clone(c.subjects), func(m *subject) bool { return m.kill == nil || m.kill.holds() })
 	for _, m := range void {
-		m.verdict, m.kill = notRun, nil
+		m.verdict, m.kill, m.others = notRun, nil, nil
 	}
 	return void
 }
@@ -165,7 +199,7 @@ func (c *campaign) judge(ctx context.Context, m *subject) error {
 		var verdict mutant.Verdict
 		q := c.inquire(m)
 		if verdict, err = q.verdict(ctx); err == nil {
-			m.verdict, m.kill = verdict, q.kill
+			q.settle(verdict)
 			return nil
 		}
 		if !errors.Is(err, errChanged) {
@@ -173,7 +207,11 @@ func (c *campaign) judge(ctx context.Context, m *subject) error {
 		}
 	}
 	if _, unbuilt := errors.AsType[*target.BuildError](err); unbuilt || errors.Is(err, errChanged) {
-		m.verdict = mutant.Verdict{Status: mutant.Error, Detail: err.Error()}
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
+		return nil
+	}
+	if errors.Is(err, ErrBudget) {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.OverBudget})
 		return nil
 	}
 	return err
@@ -186,9 +224,18 @@ func (c *campaign) with(ctx context.Context, s *suite, use func(*target.Worker) 
 
 // run is the one way to a test process, with a mutant or without.
 func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	s := c.suites[r.Suite]
+	env, err := c.fixtures.enter(ctx, w, s.fixture)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	r.Env, r.Watch = env, c.watchFor(s, r)
 	o, err := c.target.Run(ctx, w, r)
+	if err == nil {
+		c.witness(s, w, r, o.Seen)
+	}
 	if r.Mutant != target.None {
-		c.suites[r.Suite].sinceAudit.Add(int64(o.Usage.Wall))
+		s.sinceAudit.Add(int64(o.Usage.Wall))
 		if o.End != proc.Exited {
 			c.hanging.Add(int64(o.Usage.Wall))
 		}

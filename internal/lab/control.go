@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,10 +13,11 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
-// A suite's killers get a control after this many kills, and once it has run
-// with mutants for this many times as long as the control takes.
+// A suite's killers get a control after this many kills or this long, and once
+// it has run with mutants for this many times as long as the control takes.
 const (
 	auditKills = 32
+	auditEvery = 2 * time.Second
 	auditRatio = 30
 )
 
@@ -54,7 +56,9 @@ func (c *campaign) twin(ctx context.Context, sel selection) (target.Outcome, err
 		// Each has its binary before either starts.
 		var group errgroup.Group
 		for _, w := range workers {
-			group.Go(func() error { return c.target.Prepare(ctx, w, sel.request(target.None, proc.Limits{})) })
+			group.Go(func() error {
+				return cmp.Or(c.fixtures.prepare(ctx, w, sel.suite.fixture), c.target.Prepare(ctx, w, sel.request(target.None, proc.Limits{})))
+			})
 		}
 		if err := group.Wait(); err != nil {
 			return err
@@ -188,7 +192,7 @@ func (c *campaign) examine(ctx context.Context, sel selection, o target.Outcome,
 
 func (c *campaign) auditIfDue(ctx context.Context, s *suite) error {
 	var cost time.Duration
-	if s.killsToVet.Load() < auditKills {
+	if s.killsToVet.Load() < auditKills && time.Duration(s.sinceAudit.Load()) < auditEvery {
 		return nil
 	}
 	for _, sel := range c.owedControls(s) {

@@ -62,7 +62,7 @@ func (q *inquiry) tryBatch(ctx context.Context, batch []sighting) error {
 	}
 	sel := only(target.Switched, tests...)
 	if len(tests) > 1 {
-		o, err := q.runOnce(ctx, sel.request(q.m.index, q.hasty(sel)))
+		o, err := q.attempt(ctx, sel, q.hasty(sel))
 		if err != nil {
 			return err
 		}

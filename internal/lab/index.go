@@ -37,6 +37,9 @@ func (c *campaign) index() {
 		for _, i := range s.whole.Differed {
 			c.subjects[i].lead(s)
 		}
+		for _, i := range s.whole.Changed {
+			c.subjects[i].changed = true
+		}
 		for _, t := range s.tests {
 			c.indexTest(t)
 		}
@@ -63,6 +66,10 @@ func (c *campaign) indexTest(t *test) {
 		}
 		// Other code runs when it is alone, so it does not stand alone in the suite.
 		t.Stateful = t.Stateful || has(t.alone.Reached, i) != inSuite(reachedOf, i) && !(t.overlaps && has(s.whole.Reached, i))
+	}
+	for _, i := range seen.Changed {
+		m := c.subjects[i]
+		m.changed, m.changedIn = true, append(m.changedIn, t)
 	}
 	if t.delicate.Load() && !t.slow { // whatever it would have reached next, it is cheap to run
 		seen = seen.Union(target.Trace{Differed: c.linked(s)})

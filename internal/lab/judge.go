@@ -28,6 +28,8 @@ type inquiry struct {
 	inOrder  map[*suite]bool // its quick tests have had their run
 	suspects map[*suite]int  // runs that seemed to hang
 	unsure   bool
+	others   []*test
+	open     bool
 }
 
 func (c *campaign) inquire(m *subject) *inquiry {
@@ -39,7 +41,7 @@ func (q *inquiry) needsRun() bool { return len(q.m.leads) > 0 || len(q.plainRuns
 
 func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 	steps := []func(context.Context) error{q.guess, q.runQuick, q.passSuspects, q.payHangs, q.runSlow, q.runPlain, q.runUntrusted}
-	if !q.m.Switched {
+	if !q.m.Switched || q.Rebuild {
 		steps = steps[len(steps)-2:]
 	}
 	for _, step := range steps {
@@ -47,13 +49,20 @@ func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 			return mutant.Verdict{}, err
 		}
 		if q.kill != nil {
-			return q.kill.verdict(), nil
+			return q.kill.verdict(), q.completeRow(ctx)
 		}
 	}
 	if q.unsure {
 		return mutant.Verdict{Status: mutant.Skipped, Why: mutant.UntrustedTest}, nil
 	}
 	return q.missed(), nil
+}
+
+// settle gives the mutant its verdict.
+func (q *inquiry) settle(v mutant.Verdict) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.m.verdict, q.m.kill, q.m.others, q.m.open = v, q.kill, q.others, q.open
 }
 
 // missed returns the verdict for a mutant that no test has noticed.
@@ -73,10 +82,16 @@ func (q *inquiry) missed() mutant.Verdict {
 	if !q.m.reached && !unseen {
 		return mutant.Verdict{Status: mutant.Uncovered}
 	}
-	if len(q.m.leads) == 0 && !unseen {
+	tests := q.m.reachedBy
+	if q.m.changed {
+		v.Why = mutant.NoAssertion
+	} else if (len(q.m.leads) == 0 || q.m.Sure) && !unseen {
 		v.Why = mutant.NoDistinguishingInput
 	}
-	for _, t := range q.m.reachedBy {
+	if len(q.m.changedIn) > 0 {
+		tests = q.m.changedIn
+	}
+	for _, t := range tests {
 		v.Tests = append(v.Tests, t.fullName())
 	}
 	return v
@@ -199,7 +214,7 @@ func (q *inquiry) runSlow(ctx context.Context) error {
 			}
 		}
 		sel := only(target.Switched, s.test)
-		if !s.runsAlone() || i > 0 && singly > q.usual(everything).Wall {
+		if !s.runsAlone() || q.m.Remembers || i > 0 && singly > q.usual(everything).Wall {
 			sel = everything
 		}
 		if err := q.decide(ctx, sel, patient); err != nil {
@@ -231,7 +246,7 @@ func (q *inquiry) runUntrusted(ctx context.Context) error {
 				if !q.m.Switched {
 					sel.build = target.Plain
 				}
-				o, err := q.runOnce(ctx, sel.request(q.m.index, q.patient(sel)))
+				o, err := q.attempt(ctx, sel, q.patient(sel))
 				if err != nil {
 					return err
 				}

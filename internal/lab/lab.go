@@ -7,6 +7,9 @@
 //   - judge.go takes a mutant from guesses (guess.go) to whole suites and rebuilds (rebuild.go).
 //   - trust.go decides whether a failure was the mutant's doing.
 //   - control.go re-runs killers with no mutant, and sets aside tests that fail then.
+//   - matrix.go goes on from one killer to all of them.
+//   - fixture.go gives each worker its own services, and witness.go notes what the tests use.
+//   - cache.go keeps verdicts under the keys of fingerprint.go, and budget.go keeps time.
 package lab
 
 import (
@@ -40,6 +43,7 @@ type Contents struct {
 	Extra    []string          // files and folders outside it
 	Skip     []string          // folders inside it that no test needs a copy of
 	Rewrites map[string][]byte // files that differ
+	Outputs  []string          // the files that reports go to
 }
 
 // Open makes a copy of the repository for each of so many workers.
@@ -52,6 +56,7 @@ func Open(ctx context.Context, repo workspace.Repo, contents Contents, jobs int)
 	if l.Snapshot, err = workspace.Scan(ctx, repo, contents.Extra, append(contents.Skip, cache)); err != nil {
 		return nil, err
 	}
+	l.Snapshot.Disregard(contents.Outputs)
 	for path, content := range contents.Rewrites {
 		l.Snapshot.Replace(path, content)
 	}

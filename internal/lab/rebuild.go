@@ -22,7 +22,7 @@ func (q *inquiry) plainRuns() []selection {
 		if at >= 0 {
 			sightings = q.m.leads[at].sightings
 		}
-		everything := s.unmeasured.Load() || !q.m.Traced || !q.m.Switched && at >= 0
+		everything := q.Rebuild || s.unmeasured.Load() || !q.m.Traced || !q.m.Switched && at >= 0
 		var singles []selection
 		for _, t := range s.tests {
 			// Such a test may have stopped early while recording, so a quick one runs whatever its trace says.

@@ -87,11 +87,11 @@ func (c *campaign) results() Results {
 	r := Results{Hanging: time.Duration(c.hanging.Load())}
 	var singles, untrusted int
 	for _, m := range c.subjects {
-		r.Verdicts = append(r.Verdicts, m.verdict)
+		r.Verdicts = append(r.Verdicts, c.finalVerdict(m))
 		if m.rebuilt {
 			r.Rebuilt++
 		}
-		if m.kill != nil && m.kill.single {
+		if m.kill != nil && m.kill.single && !c.Matrix || m.cachedSingle {
 			singles++
 		}
 		if m.verdict.Why == mutant.UntrustedTest {
@@ -103,7 +103,17 @@ func (c *campaign) results() Results {
 	}
 	for _, s := range c.suites {
 		r.NotChecked = append(r.NotChecked, s.notChecked()...)
+		r.Findings = append(r.Findings, c.serviceFindings(s)...)
 	}
+	for _, note := range c.cache.notes {
+		if !slices.Contains(r.NotChecked, note) {
+			r.NotChecked = append(r.NotChecked, note)
+		}
+	}
+	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.deaf }) {
+		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the tests' use of outside services", Reason: "it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache"})
+	}
+	r.Tests = c.matrixTests()
 	slices.SortFunc(c.notes, func(a, b report.NotChecked) int { return cmp.Compare(a.What, b.What) })
 	r.NotChecked = append(r.NotChecked, c.notes...)
 	if singles > 0 {
@@ -155,7 +165,7 @@ func (s *suite) notChecked() []report.NotChecked {
 			add(t.fullName(), "the test skipped itself")
 		}
 	}
-	if s.alone.Load() {
+	if s.alone.Load() && len(s.usage.services()) == 0 {
 		add(s.Name+" in parallel", "its tests fail beside a copy of themselves, so they ran one process at a time")
 	}
 	return list

@@ -12,9 +12,10 @@ import (
 // A suite is what the lab has learnt about one target.Suite.
 type suite struct {
 	target.Suite
-	index  int
-	tests  []*test
-	byName map[string]*test
+	index   int
+	fixture int // an index into Options.Fixtures, or -1
+	tests   []*test
+	byName  map[string]*test
 	// frame stands for the code that runs before the first test and after the
 	// last. What is said of it holds for the whole suite.
 	frame *test
@@ -25,6 +26,7 @@ type suite struct {
 	start       proc.Usage // of a process that runs no test
 	whole       target.Trace
 	startup     target.Trace
+	attributed  atomic.Bool  // its whole recording is in, and mutants matter only inside its tests
 	unmeasured  atomic.Bool  // its instrumented binary is red or gave no trace
 	alone       atomic.Bool  // it fails beside a copy of itself
 	wary        atomic.Bool  // every kill is repeated
@@ -33,6 +35,7 @@ type suite struct {
 	killsToVet  atomic.Int64
 	peakMemory  atomic.Int64
 	redExcerpts []string
+	usage       usage
 }
 
 // A standing is whether a test's failures count.
@@ -102,8 +105,8 @@ func (t *test) needsPlainKill() bool {
 	return t.delicate.Load() || t.Unsteady && t.traced > 2*slowTest && t.traced > t.cost*3/2
 }
 
-func newSuite(index int, declared target.Suite) *suite {
-	s := &suite{Suite: declared, index: index, byName: map[string]*test{}}
+func newSuite(index int, declared target.Suite, fixture int) *suite {
+	s := &suite{Suite: declared, index: index, fixture: fixture, byName: map[string]*test{}}
 	s.frame = &test{suite: s}
 	for _, declared := range declared.Tests {
 		t := &test{Test: declared, suite: s}
@@ -123,10 +126,11 @@ const (
 
 // A selection is some of a suite's tests, on one build. They run in the suite's order.
 type selection struct {
-	suite *suite
-	scope scope
-	tests []*test
-	build target.Build
+	suite   *suite
+	scope   scope
+	tests   []*test
+	build   target.Build
+	without map[*test]bool // left out of a scope other than some
 }
 
 func (s *suite) all(scope scope, build target.Build) selection {
@@ -153,7 +157,7 @@ func (sel selection) holds(t *test) bool {
 		return slices.Contains(sel.tests, t)
 	}
 	upset := sel.build != target.Plain && t.plain.Load() || sel.build == target.Recording && t.delicate.Load()
-	return t.standing() == trusted && (sel.scope == whole || !t.slow) && !upset
+	return t.standing() == trusted && (sel.scope == whole || !t.slow) && !upset && !sel.without[t]
 }
 
 func (sel selection) request(mutant int, limits proc.Limits) target.Request {

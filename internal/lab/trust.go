@@ -17,6 +17,7 @@ type kill struct {
 	when      int64
 	crowded   bool // other workers were running
 	repeated  bool
+	vetted    bool // a green control came between its two failures
 	sometimes bool
 	single    bool // the killer ran by itself, and the suite has other tests
 }
@@ -75,6 +76,9 @@ func (t *trial) needsPlain() bool {
 // decide runs a selection that is known to be green without the mutant. If it
 // is red with it, and that stands up, it sets q.kill.
 func (q *inquiry) decide(ctx context.Context, sel selection, p patience) error {
+	if err := q.afford(sel); err != nil {
+		return err
+	}
 	s := sel.suite
 	q.m.rebuilt = q.m.rebuilt || sel.build == target.Plain
 	t := &trial{sel: sel, generation: s.generation.Load()}
@@ -163,7 +167,7 @@ func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patienc
 	}
 	second, err := q.run(ctx, w, sel.request(q.m.index, again))
 	t.unrepeated = second.Passed || sel.culprits(second)[0] != killer && !stopped
-	t.kill.repeated = true
+	t.kill.repeated, t.kill.vetted = true, controls > 0
 	return err
 }
 
@@ -202,7 +206,7 @@ func (q *inquiry) weigh(ctx context.Context, t *trial) error {
 		q.addNote(fmt.Sprintf("%s:%d, mutant %s", q.m.File, q.m.Line, q.m.ID), q.m.File,
 			fmt.Sprintf("%s failed in %d of %d runs with it, too seldom to count as a kill", t.kill.killer.fullName(), failures+1, turns+2))
 		q.note(sel, target.Outcome{Result: passedRun})
-		t.kill = nil
+		t.kill, q.open = nil, true
 	}
 	return nil
 }

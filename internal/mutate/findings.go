@@ -1,137 +1,138 @@
 package mutate
 
 import (
-	"bytes"
-	"fmt"
-	"math"
+	"cmp"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// finish turns the verdicts into the report.
-func (r *run) finish(took time.Duration) {
-	rep := r.report
-	rep.Problems = append(rep.Problems, r.results.Problems...)
-	rep.Mutants = []report.Mutant{}
-	rep.Mutation = &report.Mutation{
-		Counts: map[mutant.Status]int{}, Rebuilt: r.results.Rebuilt,
-		Seconds: took.Round(time.Millisecond).Seconds(), HangSeconds: r.results.Hanging.Round(time.Millisecond).Seconds(),
+// A place is the missed mutants that one test would deal with.
+type place struct {
+	mutants []report.Mutant // the most telling first
+	extent  extent
+}
+
+type extent int
+
+const (
+	oneLine  extent = iota // survivors
+	someCode               // uncovered mutants with no other between them
+	neverRun               // a function that no test calls
+	emptied                // a function whose body can go
+)
+
+// survivorFindings groups the missed mutants by place, worst first.
+func survivorFindings(r *report.Report) (findings []report.Finding) {
+	type function struct {
+		file, name string
+		line       int
 	}
-	var detected, missed, notRun int
-	for i, m := range r.mutations {
-		v := r.verdict(i)
-		rep.Mutants = append(rep.Mutants, report.Mutant{Mutant: m.Mutant, Verdict: v})
-		rep.Mutation.Counts[v.Status]++
-		switch {
-		case v.Status.Detected():
-			detected++
-		case v.Status.Missed():
-			missed++
-			rep.Findings = append(rep.Findings, r.finding(m, v))
-		case v.Why == mutant.NotRun:
-			notRun++
+	var order []function
+	inFunction := map[function][]report.Mutant{}
+	for _, m := range r.Mutants {
+		key := function{m.File, m.Function, m.FunctionLine}
+		if inFunction[key] == nil {
+			order = append(order, key)
+		}
+		inFunction[key] = append(inFunction[key], m)
+	}
+	for _, key := range order {
+		for _, p := range places(inFunction[key], !r.Request.Narrowed && r.Shard == nil) {
+			findings = append(findings, p.finding(r))
 		}
 	}
-	// A survivor says more than a line that nothing runs.
-	slices.SortStableFunc(rep.Findings, func(a, b report.Finding) int { return strings.Compare(a.Kind, b.Kind) })
+	// A broken promise comes first, and a survivor says more than a line that nothing runs.
+	slices.SortStableFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(min(len(b.Claim), 1)-min(len(a.Claim), 1), cmp.Compare(a.Kind, b.Kind))
+	})
+	return findings
+}
+
+func open(m report.Mutant) bool { return m.Status.Missed() && m.Accepted == "" }
+
+// places groups one function's mutants, which are in source order. Complete says that it has no others.
+func places(all []report.Mutant, complete bool) (found []place) {
+	whole := place{mutants: slices.DeleteFunc(slices.Clone(all), func(m report.Mutant) bool { return !open(m) })}
+	body := slices.IndexFunc(all, func(m report.Mutant) bool { return m.Operator == "empty-body" })
 	switch {
-	case r.List:
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: report.Count(len(r.mutations), "mutant"), Reason: "--list runs no test"})
-	case notRun > 0 && rep.Incomplete:
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: report.Count(notRun, "mutant"), Reason: "interrupted; nor have the latest kills had their control"})
-	case notRun > 0:
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: report.Count(notRun, "mutant"), Reason: "the run could not go on"})
-	case len(rep.Problems) == 0 && !rep.Incomplete:
-		r.score(detected, missed)
+	case len(whole.mutants) == 0:
+		return nil
+	case body >= 0 && all[body].Status == mutant.Uncovered,
+		complete && all[0].FunctionLine > 0 && !slices.ContainsFunc(all, func(m report.Mutant) bool { return m.Status != mutant.Uncovered }):
+		whole.extent = neverRun
+		return []place{whole.sorted()}
+	case body >= 0 && open(all[body]):
+		whole.extent = emptied
+		return []place{whole.sorted()}
 	}
-	rep.Conclude()
+	type line struct {
+		number int
+		noise  bool
+	}
+	onLine := map[line]int{}
+	stretch, guard, guarded := -1, -1, 0 // the places that uncovered mutants join, and the last line of the guard's
+	for _, m := range all {
+		if m.Status != mutant.Uncovered {
+			stretch = -1
+		}
+		if !open(m) {
+			continue
+		}
+		at, known := onLine[line{m.Line, m.Noise != ""}]
+		switch {
+		case m.Status == mutant.Uncovered && m.Line <= guarded:
+			at = guard // an error that never happens is one fact, not two
+		case m.Status == mutant.Uncovered && stretch >= 0:
+			at = stretch
+		case m.Status == mutant.Uncovered:
+			at, stretch, found = len(found), len(found), append(found, place{extent: someCode})
+		case !known:
+			at, found = len(found), append(found, place{})
+			onLine[line{m.Line, m.Noise != ""}] = at
+		}
+		if m.Guards > 0 && m.Why == mutant.NoDistinguishingInput && m.Noise == "" {
+			guard, guarded = at, m.Guards
+		}
+		found[at].mutants = append(found[at].mutants, m)
+	}
+	for i := range found {
+		found[i] = found[i].sorted()
+	}
+	return found
 }
 
-func (r *run) score(detected, missed int) {
-	exact := 100 * float64(detected) / float64(detected+missed)
-	score := math.Floor(exact*10) / 10 // so that 100 means all
-	r.report.Mutation.Score = &score
-	if r.MinScore != nil && exact < *r.MinScore {
-		r.report.Findings = slices.Insert(r.report.Findings, 0, report.Finding{
-			ID: "low-score", Kind: "low-score", Level: report.LevelFail, Tests: []string{},
-			Message: fmt.Sprintf("The tests detect %g%% of the mutants, and --min-score asks for %g%%.", score, *r.MinScore),
-			Repro:   r.command(slices.Concat([]string{"--min-score", fmt.Sprint(*r.MinScore)}, r.selectionFlags(), r.Packages)...),
-		})
-	}
+func (p place) sorted() place {
+	slices.SortStableFunc(p.mutants, func(a, b report.Mutant) int {
+		noise, line := min(len(a.Noise), 1)-min(len(b.Noise), 1), a.Line-b.Line
+		if p.extent == neverRun || p.extent == emptied {
+			// The emptied body leads even if it is noise, for then so is the rest.
+			return cmp.Or(min(weight(a), 1)-min(weight(b), 1), noise, line, weight(a)-weight(b))
+		}
+		return cmp.Or(cmp.Compare(a.Status, b.Status), noise, line, weight(a)-weight(b))
+	})
+	return p
 }
 
-func (r *run) selectionFlags() []string {
-	var flags []string
-	if len(r.Operators) > 0 {
-		flags = append(flags, "--operators", strings.Join(r.Operators, ","))
-	}
-	if len(r.Mutants) > 0 {
-		flags = append(flags, "--mutant", strings.Join(r.Mutants, ","))
-	}
-	return flags
-}
-
-func (r *run) finding(m operators.Mutation, v mutant.Verdict) report.Finding {
-	args := []string{"--mutant", m.ID, m.Source.Package.ImportPath}
-	if len(r.Operators) > 0 { // among all operators, another may have the same change
-		args = append([]string{"--operators", m.Operator}, args...)
-	}
+func (p place) finding(r *report.Report) report.Finding {
+	lead := p.mutants[0]
 	f := report.Finding{
-		ID: m.ID, Kind: string(v.Status), Level: report.LevelFail, File: m.File, Line: m.Line,
-		Message: message(v), Tests: append([]string{}, v.Tests...), Repro: r.command(args...), Diff: diff(m),
+		ID: lead.ID, Kind: string(lead.Status), Level: report.LevelFail, File: lead.File, Line: lead.Line,
+		Message: p.message(), Tests: append([]string{}, lead.Tests...), Claim: lead.Claim,
+		Repro: command(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{lead.ID})),
 	}
-	if r.MinScore != nil {
+	if p.extent != neverRun {
+		f.Diff = r.DiffOf(lead.Mutant)
+	}
+	if lead.Noise != "" {
+		f.Claim = ""
+	}
+	if lead.Noise != "" || r.Request.MinScore != nil {
 		f.Level = report.LevelNote
 	}
+	for _, m := range p.mutants {
+		f.Mutants = append(f.Mutants, m.ID)
+	}
 	return f
-}
-
-func (r *run) command(args ...string) string {
-	words := slices.Concat([]string{"plumbline", "mutate"}, r.Flags, args)
-	for i, word := range words {
-		words[i] = report.ShellWord(word)
-	}
-	return strings.Join(words, " ")
-}
-
-func message(v mutant.Verdict) string {
-	if v.Status == mutant.Uncovered {
-		return "No test runs this code. Add one that does."
-	}
-	who := "The tests reach this"
-	if len(v.Tests) > 0 {
-		who = v.Tests[0][strings.LastIndexByte(v.Tests[0], '.')+1:]
-		if len(v.Tests) == 1 {
-			who += " reaches this"
-		} else {
-			who += " and " + report.Count(len(v.Tests)-1, "other") + " reach this"
-		}
-	}
-	if v.Why == mutant.NoDistinguishingInput {
-		return who + ", but never with an input on which the two differ. Add that case."
-	}
-	return who + ", and nothing fails with the change. Add a check or a case that would."
-}
-
-// diff returns the lines that a mutant changes, before and after.
-func diff(m operators.Mutation) *report.Diff {
-	source := m.Source.Source
-	start, end := m.Source.Offset(m.Splice.Start), m.Source.Offset(m.Splice.End)
-	first := bytes.LastIndexByte(source[:start], '\n') + 1
-	last := len(source)
-	if i := bytes.IndexByte(source[end:], '\n'); i >= 0 {
-		last = end + i
-	}
-	lines := func(text string) []string {
-		if strings.TrimSpace(text) == "" {
-			return []string{}
-		}
-		return strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
-	}
-	return &report.Diff{Before: lines(string(source[first:last])), After: lines(string(source[first:start]) + m.Splice.Text + string(source[end:last]))}
 }

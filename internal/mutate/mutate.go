@@ -1,4 +1,5 @@
-// Package mutate is the verb that breaks the code and sees which tests notice.
+// Package mutate is the verb that breaks the code and sees which tests notice,
+// with the verbs that work on its results: show, accept and merging reports.
 package mutate
 
 import (
@@ -11,193 +12,202 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/plumbline-dev/plumbline/internal/golang"
-	"github.com/plumbline-dev/plumbline/internal/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
 	"github.com/plumbline-dev/plumbline/internal/target"
-	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
+
+// Judging holds the options that bear on a verdict.
+type Judging struct {
+	Tags    string
+	Race    bool
+	Filter  gotest.Filter
+	Timeout time.Duration
+	Memory  int64
+	Exact   bool
+	// Flags repeats them for the commands that findings print.
+	Flags []string
+}
 
 // Options are what the user asked for.
 type Options struct {
-	lab.Options
-	Dir       string
-	Packages  []string
-	Operators []string // all, if empty
-	Mutants   []string // ids; all, if empty
-	Jobs      int
-	Tags      string
-	Race      bool
-	Filter    gotest.Filter
-	List      bool     // run nothing
-	MinScore  *float64 // fail on the score, not on each survivor
-	// Flags repeats, for the commands that findings print, the flags that bear on a verdict.
-	Flags []string
+	Judging
+	Dir     string
+	Outputs []string // the files that the report goes to
+	Jobs    int
+	NoCache bool
+
+	Packages   []string // every module's, if empty
+	Operators  []string // all, if empty
+	Mutants    []string // ids, or their starts; all, if empty
+	Since      string
+	AllowEmpty bool // a change with nothing to mutate passes
+	Shard      report.Shard
+
+	List     bool // run nothing
+	Matrix   bool
+	Budget   time.Duration
+	MinScore *float64 // fail on the score, not on each survivor
+
+	rebuild bool
 }
 
 // Run mutates. Its only error is a [*report.UsageError]: whatever else goes
 // wrong, or a cancelled context, gives a report that says so.
 func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report, error) {
-	started := time.Now()
-	r := &run{Options: o, observer: observer, report: report.New("mutate")}
-	r.report.Root = o.Dir
-	err := r.do(ctx)
-	if _, ok := errors.AsType[*report.UsageError](err); ok {
+	r := newRun(o, observer, "mutate")
+	if err := r.within(ctx, func() error { return r.mutate(ctx) }); err != nil {
 		return nil, err
+	}
+	r.remember()
+	return r.report, nil
+}
+
+// A run is one command's work.
+type run struct {
+	Options
+	site
+	started  time.Time
+	observer lab.Observer
+	report   *report.Report
+	mutants  []report.Mutant // those chosen
+	results  lab.Results
+	unjudged mutant.Why // of a mutant that the lab did not get to
+}
+
+func newRun(o Options, observer lab.Observer, command string) *run {
+	r := &run{Options: o, started: time.Now(), observer: observer, report: report.New(command), unjudged: mutant.NotRun}
+	r.report.Root, r.report.Request = o.Dir, r.request()
+	if o.Shard.Count > 0 {
+		r.report.Shard = &o.Shard
+	}
+	return r
+}
+
+// within does some work in an open project, and makes the report of whatever came of it.
+func (r *run) within(ctx context.Context, work func() error) error {
+	err := r.open(ctx)
+	if err == nil {
+		err = work()
+	}
+	err = cmp.Or(err, r.close())
+	if _, ok := errors.AsType[*report.UsageError](err); ok {
+		return err
 	}
 	if broken, ok := errors.AsType[*target.BuildError](err); ok {
 		err = fmt.Errorf("the code or its tests do not compile; fix that first:\n%w", broken)
 	}
-	if r.report.Incomplete = err != nil && ctx.Err() != nil; err != nil && !r.report.Incomplete {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		r.report.Incomplete = true
+	case errors.Is(err, lab.ErrBudget):
+		r.unjudged = mutant.OverBudget
+	default:
 		r.report.Problems = append(r.report.Problems, err.Error())
 	}
-	r.finish(time.Since(started))
-	return r.report, nil
+	r.finish()
+	return nil
 }
 
-type run struct {
-	Options
-	observer  lab.Observer
-	report    *report.Report
-	mutations []operators.Mutation
-	results   lab.Results
-}
-
-func (r *run) do(ctx context.Context) error {
-	ops, err := operators.Select(r.Operators)
-	if err != nil {
+func (r *run) mutate(ctx context.Context) error {
+	t, err := r.choose(ctx)
+	if err != nil || len(r.mutants) == 0 {
 		return err
-	}
-	r.observer.Stage("loading packages")
-	keeper, err := proc.NewKeeper()
-	if err != nil {
-		return err
-	}
-	defer keeper.Close()
-	project, err := load.Locate(ctx, keeper, r.Dir)
-	if err != nil {
-		return err
-	}
-	if r.Tags != "" {
-		project.BuildArgs = append(project.BuildArgs, "-tags="+r.Tags)
-	}
-	if r.Race {
-		project.BuildArgs = append(project.BuildArgs, "-race")
-	}
-	r.Filter = gotest.Filter{Run: cmp.Or(r.Filter.Run, project.Flags.Filter.Run), Skip: cmp.Or(r.Filter.Skip, project.Flags.Filter.Skip)}
-	if err := r.Filter.Check(); err != nil {
-		return report.Usagef("%v", err)
-	}
-	l, err := r.openLab(ctx, keeper, project)
-	if err != nil {
-		return err
-	}
-	defer l.Close()
-
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		r.report.Tree, err = l.Tree(ctx, keeper)
-		return err
-	})
-	return cmp.Or(r.mutate(ctx, l, project, ops), group.Wait())
-}
-
-func (r *run) openLab(ctx context.Context, keeper *proc.Keeper, project *load.Project) (*lab.Lab, error) {
-	outside := project.Home()
-	if work := filepath.Dir(project.Env.GOWORK); project.Env.GOWORK != "" && workspace.Within(work, outside) {
-		outside = work
-	}
-	repo, err := workspace.Find(ctx, keeper, project.Home(), outside)
-	if err != nil {
-		return nil, err
-	}
-	r.report.Root = repo.Root
-	if r.List {
-		r.Jobs = 1
-	}
-	return lab.Open(ctx, repo, lab.Contents{
-		Extra: append(project.Needs, project.Dir), Skip: []string{project.Env.GOCACHE, project.Env.GOMODCACHE}, Rewrites: project.Rewrites,
-	}, r.Jobs)
-}
-
-func (r *run) mutate(ctx context.Context, l *lab.Lab, project *load.Project, ops []operators.Operator) error {
-	program, err := load.Load(ctx, project, l.Workers[0], l.Repo.Root, r.Packages)
-	if err != nil {
-		return err
-	}
-	t, err := golang.Find(ctx, project, program, ops)
-	if err != nil {
-		return err
-	}
-	defer t.Close()
-	defer func() {
-		r.report.NotChecked = append(r.report.NotChecked, slices.Concat(t.NotChecked, r.results.NotChecked, staleFiles(l))...)
-	}()
-	if t.Mutations, err = r.chosen(t.Mutations); err != nil {
-		return err
-	}
-	if r.mutations = t.Mutations; len(r.mutations) == 0 {
-		return errors.New("there is nothing to mutate in these packages with these operators; check the packages, --operators and --tags")
 	}
 	if r.List {
+		r.unjudged = mutant.Listed
 		return nil
 	}
-	r.observer.Stage("building " + report.Count(len(r.mutations), "mutant"))
-	if err := t.Build(ctx, l.Snapshot, l.Workers, r.Filter); err != nil {
-		return err
+	return r.judge(ctx, t)
+}
+
+func (r *run) judge(ctx context.Context, t *golang.Target) error {
+	defer t.Close()
+	options := lab.Options{
+		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.config.Suites,
+	}
+	if r.Budget > 0 {
+		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(r.mutants)
+	}
+	if !r.NoCache {
+		options.Cache = filepath.Join(r.store, "verdicts")
+	}
+	r.observer.Stage("building " + report.Count(len(r.mutants), "mutant"))
+	early, cancel := options.Within(ctx)
+	defer cancel()
+	listed := len(t.NotChecked)
+	err := t.Build(early, r.lab.Snapshot, r.lab.Workers, r.Filter)
+	if r.note(t.NotChecked[listed:]...); err != nil {
+		return cmp.Or(context.Cause(early), err)
 	}
 	if strings.Contains(r.Filter.Run+r.Filter.Skip, "/") {
-		r.report.NotChecked = append(r.report.NotChecked, report.NotChecked{What: "some subtests", Reason: "left out by --run or --skip"})
+		r.note(report.NotChecked{What: "some subtests", Reason: "left out by --run or --skip"})
 	}
 	if !proc.Contains {
-		r.report.NotChecked = append(r.report.NotChecked, report.NotChecked{What: "memory", Reason: "it is capped only on Linux"})
+		r.note(report.NotChecked{What: "memory", Reason: "it is capped only on Linux"})
 	}
-	r.results, err = l.Mutate(ctx, t, r.Options.Options, r.observer)
+	r.results, err = r.lab.Mutate(ctx, t, options, r.observer)
+	r.note(r.results.NotChecked...)
+	r.noteStaleFiles()
 	return err
 }
 
-// chosen keeps the mutants that were asked for by id.
-func (r *run) chosen(all []operators.Mutation) ([]operators.Mutation, error) {
-	for _, id := range r.Mutants {
-		if !slices.ContainsFunc(all, func(m operators.Mutation) bool { return m.ID == id }) {
-			return nil, report.Usagef("no mutant has the id %q in these packages; its line may have changed, and --list shows the ids", id)
-		}
-	}
-	return slices.DeleteFunc(all, func(m operators.Mutation) bool { return len(r.Mutants) > 0 && !slices.Contains(r.Mutants, m.ID) }), nil
+func (r *run) note(entries ...report.NotChecked) {
+	r.report.NotChecked = append(r.report.NotChecked, entries...)
 }
 
-// staleFiles lists the files that the user changed during the run, if a copy picked the change up.
-func staleFiles(l *lab.Lab) []report.NotChecked {
-	var list []report.NotChecked
-	for _, w := range l.Workers {
+// noteStaleFiles lists the files that the user changed during the run, if a copy picked the change up.
+func (r *run) noteStaleFiles() {
+	for _, w := range r.lab.Workers {
 		for _, path := range w.Copy.Stale {
-			rel, _ := filepath.Rel(l.Repo.Root, path)
-			entry := report.NotChecked{What: filepath.ToSlash(rel), File: filepath.ToSlash(rel), Reason: "changed during the run; some tests saw the new version"}
-			if !slices.Contains(list, entry) {
-				list = append(list, entry)
+			entry := report.NotChecked{What: r.rel(path), File: r.rel(path), Reason: "changed during the run; some tests saw the new version"}
+			if !slices.Contains(r.report.NotChecked, entry) {
+				r.note(entry)
 			}
 		}
 	}
-	return list
 }
 
-// verdict returns that of the i-th mutant, which the lab may never have seen.
-func (r *run) verdict(i int) mutant.Verdict {
-	v := mutant.Verdict{Status: mutant.Skipped, Why: mutant.NotRun}
-	if r.List {
-		v.Why = mutant.Listed
-	} else if i < len(r.results.Verdicts) {
-		v = r.results.Verdicts[i]
+func (r *run) request() *report.Request {
+	q := &report.Request{
+		Flags: append([]string{}, r.Flags...), Selection: []string{}, MinScore: r.MinScore, Matrix: r.Matrix,
+		Narrowed: len(r.Operators)+len(r.Mutants) > 0 || r.Since != "",
 	}
-	if v.KilledBy == nil {
-		v.KilledBy = []string{}
+	for _, flag := range [][2]string{{"--operators", strings.Join(r.Operators, ",")}, {"--mutant", strings.Join(r.Mutants, ",")}, {"--since", r.Since}} {
+		if flag[1] != "" {
+			q.Selection = append(q.Selection, flag[:]...)
+		}
 	}
-	return v
+	q.Selection = append(q.Selection, r.Packages...)
+	return q
+}
+
+// finish puts the verdicts in the report.
+func (r *run) finish() {
+	rep := r.report
+	rep.Problems = append(rep.Problems, r.results.Problems...)
+	rep.Findings = append(rep.Findings, r.results.Findings...)
+	rep.Mutants, rep.Tests = append([]report.Mutant{}, r.mutants...), r.results.Tests
+	for i := range rep.Mutants {
+		m := &rep.Mutants[i]
+		if i < len(r.results.Verdicts) {
+			m.Verdict = r.results.Verdicts[i]
+		}
+		if m.Status == "" || m.Why == mutant.NotRun {
+			m.Status, m.Why = mutant.Skipped, r.unjudged
+		}
+		if m.KilledBy == nil {
+			m.KilledBy = []string{}
+		}
+	}
+	rep.Mutation = &report.Mutation{
+		Rebuilt: r.results.Rebuilt,
+		Seconds: time.Since(r.started).Round(time.Millisecond).Seconds(), HangSeconds: r.results.Hanging.Round(time.Millisecond).Seconds(),
+	}
+	conclude(rep)
 }

@@ -102,7 +102,8 @@ func serve() int {
 		core.Cur = 0
 		_ = unix.Setrlimit(unix.RLIMIT_CORE, &core)
 	}
-	s := supervisor{null: null, buffer: make([]byte, 64<<10)}
+	s := supervisor{null: null, buffer: make([]byte, 64<<10), taps: map[Watch]*tap{}}
+	defer s.killAll(&child{}) // those that were let stay
 	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	for {
 		var spec Spec

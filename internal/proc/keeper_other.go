@@ -14,18 +14,24 @@ import (
 const Contains = false
 
 // A Keeper runs processes, one at a time.
-type Keeper struct{}
+type Keeper struct {
+	staying []func() // each ends a process group
+}
 
 // NewKeeper returns a keeper.
 func NewKeeper() (*Keeper, error) { return &Keeper{}, nil }
 
-// Close releases the keeper.
-func (*Keeper) Close() {}
+// Close ends the processes that were let stay.
+func (k *Keeper) Close() {
+	for _, end := range k.staying {
+		end()
+	}
+}
 
 // TotalMemory returns the machine's memory in bytes, or 0 if it is unknown.
 func TotalMemory() int64 { return 0 }
 
-func (*Keeper) run(ctx context.Context, spec Spec) (Result, error) {
+func (k *Keeper) run(ctx context.Context, spec Spec) (Result, error) {
 	if deadline := max(spec.Limits.CPU, spec.Limits.Idle); deadline > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, deadline)
@@ -44,7 +50,11 @@ func (*Keeper) run(ctx context.Context, spec Spec) (Result, error) {
 		return Result{}, err
 	}
 	err := cmd.Wait()
-	endGroup()
+	if spec.Stay {
+		k.staying = append(k.staying, endGroup)
+	} else {
+		endGroup()
+	}
 	state := cmd.ProcessState
 	if state == nil {
 		return Result{}, err

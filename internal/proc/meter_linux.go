@@ -24,7 +24,8 @@ type meter struct {
 	started, last time.Time
 	idle          time.Duration
 	peak          int64
-	asleep        string // the last reading's fingerprint, if every thread slept
+	held          func() bool // whether a thread waits for the keeper itself
+	asleep        string      // the last reading's fingerprint, if every thread slept
 }
 
 // read measures the run, and returns Exited if it may go on.
@@ -49,7 +50,7 @@ func (m *meter) read(members []process, reaped time.Duration) End {
 	}
 
 	threads, asleep := sleepers(members)
-	if !asleep {
+	if !asleep || m.held() {
 		m.asleep = ""
 		return Exited
 	}

@@ -33,6 +33,30 @@ type Spec struct {
 
 	// Keep saves the lines that hold this text when output is dropped.
 	Keep string
+
+	// Stay lets the processes that it leaves behind live until the keeper closes.
+	Stay bool
+
+	Watch Watch
+}
+
+// A Watch says which of a run's dealings with the system to note.
+type Watch int
+
+const (
+	Unwatched Watch = iota
+	Connections
+	// Files adds the paths that it uses. It is for Go programs only: in others,
+	// a signal could make a watched call fail.
+	Files
+)
+
+// Seen is what a watched run did.
+type Seen struct {
+	Watch    Watch    // what could be seen, which may be less than was asked for
+	Opened   []string // absolute paths, whether or not they exist
+	Examined []string // those that it used without reading them
+	Services []string // addresses that it connected to, and did not listen on itself
 }
 
 // Limits bound a process together with its descendants. Zero means no bound.
@@ -61,6 +85,7 @@ type Result struct {
 	Stdout   []byte
 	Stderr   []byte
 	Usage    Usage
+	Seen     Seen
 }
 
 // Usage is what a run cost.

@@ -22,6 +22,7 @@ type supervisor struct {
 	null   int
 	buffer []byte
 	family family
+	taps   map[Watch]*tap
 }
 
 // A child is one running process.
@@ -31,6 +32,7 @@ type child struct {
 	started    time.Time
 	exited     time.Time
 	result     Result
+	witness    *witness // nil if it is not watched
 }
 
 // A stream is an output pipe; fd is -1 once it has closed.
@@ -49,12 +51,10 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 	if c.exited.IsZero() {
 		_ = unix.Kill(-c.pid, unix.SIGKILL)
 	}
-	for c.reap() {
-		for _, p := range s.family.members() {
-			_ = unix.Kill(p.pid, unix.SIGKILL)
-		}
-		time.Sleep(time.Millisecond)
+	if !spec.Stay || c.exited.IsZero() {
+		s.killAll(c)
 	}
+	c.result.Seen = c.witness.seen()
 	for _, out := range c.streams {
 		for s.read(out) {
 		}
@@ -66,6 +66,16 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 		c.result.Stderr = c.streams[1].bytes()
 	}
 	return c.result, err
+}
+
+// killAll ends the keeper's descendants, and counts their usage as the child's.
+func (s *supervisor) killAll(c *child) {
+	for c.reap() {
+		for _, p := range s.family.members() {
+			_ = unix.Kill(p.pid, unix.SIGKILL)
+		}
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func (s *supervisor) start(spec Spec) (*child, error) {
@@ -90,10 +100,14 @@ func (s *supervisor) start(spec Spec) (*child, error) {
 		Dir: spec.Dir, Env: spec.Env, Files: files,
 		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &c.pidfd},
 	}
+	tap := s.tap(spec.Watch)
+	if tap != nil {
+		c.witness = newWitness(tap, spec.Watch)
+	}
 	for tries := 0; ; tries++ {
 		var err error
 		c.started = time.Now()
-		c.pid, err = syscall.ForkExec(spec.Path, append([]string{spec.Path}, spec.Args...), attr)
+		tap.do(func() { c.pid, err = syscall.ForkExec(spec.Path, append([]string{spec.Path}, spec.Args...), attr) })
 		if err == nil {
 			c.result.Pid = c.pid
 			return c, nil
@@ -111,9 +125,9 @@ func (s *supervisor) start(spec Spec) (*child, error) {
 
 // watch collects output until the run is over or past a limit.
 func (s *supervisor) watch(c *child, spec Spec) error {
-	meter := meter{limits: spec.Limits, started: c.started, last: c.started}
+	meter := meter{limits: spec.Limits, started: c.started, last: c.started, held: c.witness.holds}
 	for {
-		fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}, {Fd: -1, Events: unix.POLLIN}}
+		fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}, {Fd: -1, Events: unix.POLLIN}, c.witness.pollFd()}
 		wait := max(0, tick-time.Since(meter.last)) + time.Millisecond
 		if c.pidfd < 0 { // a kernel before 5.3
 			wait = time.Millisecond
@@ -129,8 +143,11 @@ func (s *supervisor) watch(c *child, spec Spec) error {
 		if fds[0].Revents != 0 {
 			return errAbandoned
 		}
+		if fds[2].Revents != 0 {
+			c.witness.hear()
+		}
 		for i, out := range c.streams {
-			if fds[2+i].Revents != 0 {
+			if fds[3+i].Revents != 0 {
 				s.read(out)
 			}
 		}

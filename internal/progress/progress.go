@@ -5,8 +5,10 @@ package progress
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 )
 
 const (
@@ -70,6 +72,21 @@ func (d *Display) Judged(done, total int) {
 	}
 	d.stage, d.since, d.done, d.total = "running mutants", time.Now(), 0, total
 	d.show()
+}
+
+// Warn writes a line that stays.
+func (d *Display) Warn(text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.width > 0 {
+		fmt.Fprint(d.out, clearLine)
+	}
+	fmt.Fprintln(d.out, "plumbline:", strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return '?'
+		}
+		return r
+	}, strings.ReplaceAll(text, "##[", "## [")))
 }
 
 // Close stops the display, and takes a live line off the screen.

@@ -31,6 +31,7 @@ type Result struct {
 	Cut   bool
 	End   proc.End
 	Usage proc.Usage
+	Seen  proc.Seen
 	Tests []Test // those that started, in that order
 	// Skips names the skipped tests and subtests, if the run was asked for them.
 	Skips []string
@@ -57,6 +58,9 @@ func (r Result) Culprits() []string {
 	}
 	return r.with(Unfinished)
 }
+
+// Unfinished names the tests that were running when the process ended.
+func (r Result) Unfinished() []string { return r.with(Unfinished) }
 
 func (r Result) with(status Status) []string {
 	var names []string

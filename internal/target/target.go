@@ -21,6 +21,8 @@ type Target interface {
 	Run(context.Context, *Worker, Request) (Outcome, error)
 	// Prepare does ahead of time what Run does before it starts the process.
 	Prepare(context.Context, *Worker, Request) error
+	// Inputs returns what a suite's results depend on, besides the files that it is seen to use.
+	Inputs(suite int) Inputs
 	// Advice returns the flags that leave the named tests out.
 	Advice(tests []string) string
 	// Excerpt returns the telling part of a red run's output, in the user's paths.
@@ -47,22 +49,40 @@ type Subject struct {
 	Hints
 	Switched bool  // the shared build holds it; otherwise it needs a Plain one
 	Traced   bool  // a Recording run tells whether it is reached
+	Sure     bool  // it also tells whether its value was another: see Trace.Changed
 	Suites   []int // those that could reach it
+	// Remembers is set if what it does in one test depends on the tests before.
+	Remembers bool
 }
 
 // A Suite is a set of tests that run in one process.
 type Suite struct {
 	Name  string
+	Dir   string // from the repository's root, with forward slashes
 	Tests []Test // as declared; a run tells which of them are selected
 	// Optional marks a suite that does not import the code, but might run or
 	// read it. If it is red, it is left out rather than ending the run.
 	Optional bool
+	// Opaque marks a suite whose use of files cannot be watched, since it can start programs.
+	Opaque bool
+	// Networked marks one that can make connections of its own.
+	Networked bool
 }
 
 // A Test is a top-level test.
 type Test struct {
 	Name string
+	File string
+	Line int
 	Hints
+}
+
+// Inputs are what is known of a suite's dependencies before it runs.
+type Inputs struct {
+	Settings []string // the toolchain, flags, and versions of what cannot change
+	Files    []string // the user's paths of the code that it links
+	// Reads reports whether it could read a variable of the environment, and Names whether it surely does.
+	Reads, Names func(variable string) bool
 }
 
 // A Build is a form of the program.
@@ -89,6 +109,8 @@ type Request struct {
 	// the process if the runner can.
 	Survey bool
 	Limits proc.Limits
+	Env    []string // settings besides the user's own
+	Watch  proc.Watch
 }
 
 // An Outcome is a run's result and, if it was Recording, its traces.
@@ -106,6 +128,7 @@ type Outcome struct {
 type Trace struct {
 	Reached  []int32
 	Differed []int32 // those reached that did, or may have done, something else
+	Changed  []int32 // those among them whose value or decision is known to have been another
 }
 
 // Union returns everything in either trace, in order even if they are not.
@@ -115,7 +138,7 @@ func (t Trace) Union(other Trace) Trace {
 		slices.Sort(all)
 		return slices.Clone(slices.Compact(all))
 	}
-	return Trace{union(t.Reached, other.Reached), union(t.Differed, other.Differed)}
+	return Trace{union(t.Reached, other.Reached), union(t.Differed, other.Differed), union(t.Changed, other.Changed)}
 }
 
 // A BuildError holds what the compiler said.

@@ -17,6 +17,7 @@ import (
 //
 // The paths of any two copies of one repository have the same length.
 type Copy struct {
+	Slot    int    // no other copy of the repository that is in use has this number
 	Dir     string // holds the tree and Scratch
 	Scratch string // for the tool's own files; emptied by Close
 	Temp    string // for the tests' temporary files; emptied by Restore
@@ -60,6 +61,17 @@ func (c *Copy) Original(path string) string {
 		return filepath.Join(c.snapshot.base, rel)
 	}
 	return path
+}
+
+// Lasting returns the user's counterpart of a path that a test used, unless the
+// path is the run's own or the system's.
+func (c *Copy) Lasting(path string) (string, bool) {
+	below := func(dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
+	if below(c.tree()) {
+		path = c.Original(path)
+		return path, c.snapshot.holds(path)
+	}
+	return path, !slices.ContainsFunc([]string{c.Dir, c.Temp, "/proc", "/sys", "/dev"}, below)
 }
 
 // Unmask rewrites the copy's paths in a tool's output to the user's.
@@ -109,6 +121,9 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 	}
 	return nil
 }
+
+// Mend is Restore with the overlay of the last call.
+func (c *Copy) Mend(ctx context.Context) error { return c.Restore(ctx, c.overlay) }
 
 // sync mends one folder. The files named in touched are rewritten even if they
 // look right. Folders that are in place are entered only if deep is set.

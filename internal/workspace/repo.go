@@ -4,12 +4,8 @@ package workspace
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,6 +60,16 @@ func Find(ctx context.Context, k *proc.Keeper, dir, outside string) (Repo, error
 	return Repo{Root: paths[0], gitDir: paths[1], commonDir: paths[2]}, nil
 }
 
+// StoreDir returns the folder for what one run leaves for the next: in the git
+// directory, or without one beside the copies.
+func (r Repo) StoreDir() (string, error) {
+	if r.commonDir != "" {
+		return filepath.Join(r.commonDir, "plumbline"), nil
+	}
+	cache, err := CacheDir()
+	return filepath.Join(homeOf(cache, r.Root), "store"), err
+}
+
 // Tree identifies the repository's content. In git it is the id of the tree
 // that "git add -A" would stage, worked out in the new folder scratch.
 // Elsewhere it is a SHA-256 over every file.
@@ -71,59 +77,48 @@ func (r Repo) Tree(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch str
 	if r.gitDir == "" {
 		return s.hash(ctx)
 	}
-	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+	git, err := r.stage(ctx, k, s, scratch)
+	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil {
-		// The index keeps its time, by which git knows the entries that it must not trust.
-		if err := fileEntry(filepath.Join(r.gitDir, "index"), info).write(index); err != nil {
-			return "", err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
-		return "", err
-	}
-	git := proc.Spec{Path: "git", Dir: r.Root, Env: proc.SetEnv(Environ(), "GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects)}
-	quiet := []string{"-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
-	git.Args = append(quiet, "add", "-A", "--ignore-errors")
-	if _, err := k.Run(ctx, git); err != nil { // what git cannot add, such as an empty nested repository, is left out
-		return "", err
-	}
-	git.Args = append(quiet, "write-tree", "--missing-ok")
-	out, err := k.Output(ctx, git)
+	out, err := k.Output(ctx, git("write-tree", "--missing-ok"))
 	if _, refused := errors.AsType[*proc.ExitError](err); refused {
 		return s.hash(ctx)
 	}
 	return strings.TrimSpace(string(out)), err
 }
 
-func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
-
-func (s *Snapshot) hash(ctx context.Context) (string, error) {
-	sum := sha256.New()
-	for path, e := range s.walk(s.Rel(s.root)) {
-		if err := ctx.Err(); err != nil {
-			return "", err
-		}
-		fmt.Fprintf(sum, "%q %q %d\n", strings.TrimPrefix(path, s.Rel(s.root)), e.link, e.size)
-		if !e.mode.IsRegular() {
-			continue
-		}
-		content, err := e.open()
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-			continue
-		} else if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(sum, content)
-		content.Close()
-		if err != nil {
-			return "", err
+// stage adds the working tree to an index and an object store of its own, and
+// returns the way to run git on them.
+func (r Repo) stage(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch string) (git func(...string) proc.Spec, err error) {
+	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
+	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil {
+		// The index keeps its time, by which git knows the entries that it must not trust.
+		if err := fileEntry(filepath.Join(r.gitDir, "index"), info).write(index); err != nil {
+			return nil, err
 		}
 	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
+	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
+		return nil, err
+	}
+	git = func(args ...string) proc.Spec {
+		return proc.Spec{Path: "git", Dir: r.Root, Env: proc.SetEnv(Environ(), "GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects, "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS"),
+			Args: append([]string{"-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...)}
+	}
+	add := []string{"add", "-A", "--ignore-errors", "--", "."}
+	for _, path := range s.outputs {
+		if rel, err := filepath.Rel(r.Root, path); err == nil && Within(r.Root, path) {
+			add = append(add, ":(exclude,literal)"+filepath.ToSlash(rel))
+		}
+	}
+	_, err = k.Run(ctx, git(add...)) // what git cannot add, such as an empty nested repository, is left out
+	return git, err
 }
+
+func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
 
 // addGitDir gives the copy a git directory of its own, which borrows the
 // original's objects. A test that commits or resets there leaves the user's

@@ -45,6 +45,10 @@ func CacheDir() (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
+func homeOf(cache, root string) string {
+	return filepath.Join(cache, fmt.Sprintf("%.6x", sha256.Sum256([]byte(root))))
+}
+
 // Claim locks n free slots for copies of the snapshot, and evicts the copies
 // of repositories that are gone or have not been used lately. Each copy needs
 // a Restore before its first use.
@@ -55,7 +59,7 @@ func (s *Snapshot) Claim(ctx context.Context, cache string, n int) (copies []*Co
 	}
 	defer all.Close()
 
-	home := filepath.Join(cache, fmt.Sprintf("%.6x", sha256.Sum256([]byte(s.root))))
+	home := homeOf(cache, s.root)
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
@@ -68,7 +72,7 @@ func (s *Snapshot) Claim(ctx context.Context, cache string, n int) (copies []*Co
 		if i == maxSlots {
 			err = fmt.Errorf("all %d copies in %s are in use", maxSlots, home)
 		} else if c, err = s.claim(filepath.Join(home, fmt.Sprintf("%03d", i))); c != nil {
-			copies = append(copies, c)
+			c.Slot, copies = i, append(copies, c)
 		}
 	}
 	if err != nil {

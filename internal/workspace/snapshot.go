@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Snapshot lists what a copy must hold: the whole repository, ignored files
@@ -20,6 +21,9 @@ type Snapshot struct {
 	skip  []string
 	base  string // above every part, so that the relative paths between them hold in a copy
 	dirs  listing
+	taken time.Time
+	// outputs are files that Plumbline writes. They are no part of the repository's identity.
+	outputs []string
 }
 
 // A listing maps each folder's path inside a copy to its entries. The top is ".".
@@ -39,7 +43,7 @@ func (l listing) put(path string, e entry) {
 
 // Scan lists the repository and the extra files and folders, less those in skip.
 func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) {
-	s := &Snapshot{root: r.Root, parts: []string{r.Root}, skip: skip, base: filepath.Dir(r.Root), dirs: listing{}}
+	s := &Snapshot{root: r.Root, parts: []string{r.Root}, skip: skip, base: filepath.Dir(r.Root), dirs: listing{}, taken: time.Now()}
 	for _, path := range slices.Sorted(slices.Values(extra)) {
 		if s.holds(path) {
 			continue
@@ -85,6 +89,10 @@ func (s *Snapshot) Rel(original string) string {
 func (s *Snapshot) Replace(original string, content []byte) {
 	s.dirs.put(s.Rel(original), dataEntry(content))
 }
+
+// Disregard leaves the files that a report is written to out of the tree's
+// identity, so that shards and later runs see the same tree.
+func (s *Snapshot) Disregard(outputs []string) { s.outputs = outputs }
 
 func (s *Snapshot) add(ctx context.Context, source, path string) error {
 	info, err := os.Lstat(source)

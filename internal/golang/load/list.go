@@ -19,22 +19,22 @@ type listed struct {
 	ImportPath, Name, Dir, ForTest, Export string
 	Standard                               bool
 
-	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, InvalidGoFiles []string
-	TestGoFiles, XTestGoFiles, SFiles, CFiles, CXXFiles                []string
+	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, InvalidGoFiles     []string
+	TestGoFiles, XTestGoFiles, SFiles, CFiles, CXXFiles, HFiles, SysoFiles []string
 
 	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
 
 	Imports, Match []string
 	ImportMap      map[string]string
 	Module         *struct {
-		Path, Dir string
-		Main      bool
+		Path, Dir, GoVersion string
+		Main                 bool
 	}
 	Error *struct{ Pos, Err string }
 }
 
 const listedFields = "ImportPath,Name,Dir,ForTest,Standard,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
-	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,Match,ImportMap,Module,Error"
+	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,HFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,Match,ImportMap,Module,Error"
 
 // own reports whether the package is the user's, and not a variant made for a test.
 func (p *listed) own() bool {

@@ -41,13 +41,15 @@ type Package struct {
 // A Suite is one package's tests.
 type Suite struct {
 	ImportPath string
-	Dir        string
+	Dir, Rel   string  // the user's path, and the report's
 	Files      []*File // parsed, and not type-checked
 	Tests      []Test
 	Links      map[string]bool // the import paths in its binary
 	// Indirect is set if it can start programs or parse Go, and so reach code that it does not link.
-	Indirect bool
-	Embeds   []string // the files in its binary that the user's packages embed
+	Indirect  bool
+	Networked bool     // it links package net
+	Embeds    []string // the files in its binary that the user's packages embed
+	Units     []*Unit  // its binary, less the standard library
 }
 
 type loader struct {
@@ -57,21 +59,23 @@ type loader struct {
 	fset    *token.FileSet
 	listed  []*listed // each after its imports
 	byID    map[string]*listed
+	units   map[*listed]*Unit
 	program Program
 }
 
 // Load loads the packages that the patterns name from the worker's copy.
-// Root is the folder that reported paths are relative to.
-func Load(ctx context.Context, project *Project, w *target.Worker, root string, args []string) (*Program, error) {
-	l := &loader{project: project, worker: w, root: root, fset: token.NewFileSet(), byID: map[string]*listed{}}
-	program, err := l.load(ctx, args)
+// Root is the folder that reported paths are relative to. If wanted is not nil,
+// a package is loaded only if it holds for one of its files.
+func Load(ctx context.Context, project *Project, w *target.Worker, root string, args []string, wanted func(file string) bool) (*Program, error) {
+	l := &loader{project: project, worker: w, root: root, fset: token.NewFileSet(), byID: map[string]*listed{}, units: map[*listed]*Unit{}}
+	program, err := l.load(ctx, args, wanted)
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
 		failed.Stderr = w.Copy.Unmask(failed.Stderr)
 	}
 	return program, err
 }
 
-func (l *loader) load(ctx context.Context, args []string) (*Program, error) {
+func (l *loader) load(ctx context.Context, args []string, wanted func(string) bool) (*Program, error) {
 	var patterns []pattern
 	forms := map[string]bool{}
 	for _, m := range l.project.Modules {
@@ -107,7 +111,9 @@ func (l *loader) load(ctx context.Context, args []string) (*Program, error) {
 			if !chosen[pkg.ImportPath] {
 				l.noteUnbuilt(pkg)
 			}
-			chosen[pkg.ImportPath] = len(pkg.GoFiles)+len(pkg.CgoFiles)+len(pkg.InvalidGoFiles) > 0
+			chosen[pkg.ImportPath] = slices.ContainsFunc(slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.InvalidGoFiles), func(name string) bool {
+				return wanted == nil || wanted(l.rel(l.worker.Copy.Original(filepath.Join(pkg.Dir, name))))
+			})
 		}
 	}
 	maps.DeleteFunc(chosen, func(_ string, hasCode bool) bool { return !hasCode })
@@ -127,11 +133,12 @@ func (l *loader) findSuites(chosen map[string]bool) error {
 		}
 		links := l.closure(p.ImportPath + ".test")
 		maps.Copy(links, l.closure(p.ImportPath)) // there is no test binary to list if a test file is broken
-		s := &Suite{ImportPath: p.ImportPath, Dir: l.worker.Copy.Original(p.Dir), Indirect: links["os/exec"] || links["go/parser"]}
-		s.Embeds = l.embedded(p, p.TestEmbedFiles, p.XTestEmbedFiles)
+		s := &Suite{ImportPath: p.ImportPath, Dir: l.worker.Copy.Original(p.Dir), Indirect: links["os/exec"] || links["go/parser"], Networked: links["net"]}
+		s.Rel, s.Units = l.rel(s.Dir), l.linkedUnits(p, links)
+		s.Embeds = l.paths(p, p.TestEmbedFiles, p.XTestEmbedFiles)
 		for path := range links {
 			if linked := l.byID[path]; linked != nil && linked.own() {
-				s.Embeds = append(s.Embeds, l.embedded(linked, linked.EmbedFiles)...)
+				s.Embeds = append(s.Embeds, l.paths(linked, linked.EmbedFiles)...)
 			}
 		}
 		maps.DeleteFunc(links, func(path string, _ bool) bool { return !chosen[path] })
@@ -157,7 +164,8 @@ func (l *loader) findSuites(chosen map[string]bool) error {
 	return nil
 }
 
-func (l *loader) embedded(p *listed, names ...[]string) []string {
+// paths returns the user's paths of files in a package's folder.
+func (l *loader) paths(p *listed, names ...[]string) []string {
 	var paths []string
 	for _, name := range slices.Concat(names...) {
 		paths = append(paths, l.worker.Copy.Original(filepath.Join(p.Dir, name)))

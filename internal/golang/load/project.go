@@ -46,7 +46,7 @@ type Project struct {
 
 // Env is part of what "go env" prints.
 type Env struct {
-	GOMOD, GOWORK, GOROOT, GOVERSION, GOFLAGS, GOOS, GOARCH, GOCACHE, GOMODCACHE, GOEXE string
+	GOMOD, GOWORK, GOROOT, GOVERSION, GOFLAGS, GOOS, GOARCH, GOCACHE, GOMODCACHE, GOEXE, GOENV, CGO_ENABLED string
 }
 
 // A Module is the main module, or one of a workspace's.
@@ -63,7 +63,7 @@ func Locate(ctx context.Context, k *proc.Keeper, dir string) (*Project, error) {
 	}
 	p := &Project{Dir: dir, Rewrites: map[string][]byte{}}
 	out, err := k.Output(ctx, proc.Spec{Path: "go", Dir: dir, Env: proc.SetEnv(os.Environ(), "PWD="+dir),
-		Args: strings.Fields("env -json GOMOD GOWORK GOROOT GOVERSION GOFLAGS GOOS GOARCH GOCACHE GOMODCACHE GOEXE")})
+		Args: strings.Fields("env -json GOMOD GOWORK GOROOT GOVERSION GOFLAGS GOOS GOARCH GOCACHE GOMODCACHE GOEXE GOENV CGO_ENABLED")})
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, report.Usagef("the go command is not on PATH; install Go and try again")
 	} else if err != nil {

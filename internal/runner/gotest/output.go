@@ -33,7 +33,7 @@ var (
 // other means, to have started; the output settles which of them failed. If
 // there are no such means, isTest picks the real names from the output.
 func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.Result {
-	r := runner.Result{Passed: p.OK(), End: p.End, Usage: p.Usage, Tests: tests, Output: p.Stdout}
+	r := runner.Result{Passed: p.OK(), End: p.End, Usage: p.Usage, Seen: p.Seen, Tests: tests, Output: p.Stdout}
 	if bytes.Contains(p.Stdout, []byte(marker)) {
 		for _, match := range skipLine.FindAllSubmatch(p.Stdout, -1) {
 			r.Skips = append(r.Skips, string(match[1]))

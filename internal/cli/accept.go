@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plumbline-dev/plumbline/internal/accepted"
+	"github.com/plumbline-dev/plumbline/internal/mutate"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+func (a *app) acceptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "accept {ID... | --all [packages] | --prune [packages]}",
+		Short: "Let mutants survive, for a reason",
+		Long: `Accept adds mutants to ` + accepted.Path + `, which is meant to be committed.
+An accepted survivor fails no run, and is listed as not checked with its reason.
+--all and --prune first run the mutants, as mutate would.`,
+		Example: `  plumbline accept 3f9a1c --reason "the limit is approximate"
+  plumbline accept --all --reason "survived before we used Plumbline"
+  plumbline accept --prune`,
+	}
+	j := addJudging(cmd, "run")
+	j.addSelection()
+	var accepting mutate.Accepting
+	cmd.Flags().StringVar(&accepting.Reason, "reason", "", "why no test should have to catch it")
+	cmd.Flags().BoolVar(&accepting.All, "all", false, "accept everything that fails a run now, so that only new survivors do")
+	cmd.Flags().BoolVar(&accepting.Prune, "prune", false, "remove the lines that are no longer needed")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		accepting.Reason = strings.TrimSpace(accepting.Reason)
+		switch {
+		case accepting.All || accepting.Prune:
+			j.Packages = packages(args)
+		case len(args) == 0:
+			return errors.New("accept needs the id of a mutant, or --all or --prune")
+		default:
+			j.Mutants = args
+		}
+		if accepting.Reason == "" && (accepting.All || !accepting.Prune) {
+			return errors.New(`accept needs --reason "why no test should have to catch it"`)
+		}
+		if err := j.complete(); err != nil {
+			return err
+		}
+		return a.run(func(s setting) (*report.Report, error) {
+			return mutate.Accept(cmd.Context(), j.in(s), accepting, s.display)
+		})
+	}
+	return cmd
+}

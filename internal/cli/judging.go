@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/mutate"
+)
+
+const (
+	maxJobs     = 256
+	leastMemory = 16 << 20
+)
+
+// judging holds the flags of the commands that run mutants.
+type judging struct {
+	mutate.Options
+	cmd     *cobra.Command
+	memory  string
+	runFlag string // the name of the flag that selects tests
+}
+
+func addJudging(cmd *cobra.Command, runFlag string) *judging {
+	j := &judging{cmd: cmd, runFlag: runFlag}
+	flags := cmd.Flags()
+	flags.IntVarP(&j.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), maxJobs), "test processes to run at once")
+	flags.StringVar(&j.Tags, "tags", "", "build tags, as for go test")
+	flags.BoolVar(&j.Race, "race", false, "build with the race detector")
+	flags.StringVar(&j.Filter.Run, runFlag, "", "use only the tests that match this `pattern`, as for go test -run")
+	flags.StringVar(&j.Filter.Skip, "skip", "", "leave out the tests that match this `pattern`, as for go test")
+	flags.StringVar(&j.memory, "memory", "", "the most memory for one test process with its children, such as 512MiB (default: 1GiB, or 3 times the baseline)")
+	flags.DurationVar(&j.Timeout, "timeout", 2*time.Second, "the time that a test may use besides 3 times its baseline")
+	flags.BoolVar(&j.Exact, "exact", false, "take no shortcut: run whole suites in their own order, and repeat every kill")
+	flags.BoolVar(&j.NoCache, "no-cache", false, "neither use stored verdicts nor store any")
+	return j
+}
+
+// addSelection adds the flags that choose among the packages' mutants.
+func (j *judging) addSelection() {
+	flags := j.cmd.Flags()
+	flags.StringSliceVar(&j.Operators, "operators", nil, "use only these `names`: "+strings.Join(operators.Names(), ", "))
+	flags.StringVar(&j.Since, "since", "", "use only the lines changed since the merge base with this `revision`, committed or not")
+}
+
+// complete checks the flags, and fills in the options that derive from them.
+func (j *judging) complete() error {
+	flags := j.cmd.Flags()
+	switch {
+	case j.Jobs < 1 || j.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case j.Timeout <= 0 || j.Timeout > 24*time.Hour:
+		return errors.New("--timeout must be more than zero and at most a day, such as 5s")
+	case flags.Changed("operators") && len(j.Operators) == 0:
+		return fmt.Errorf("--operators needs a name: %s", strings.Join(operators.Names(), ", "))
+	case flags.Changed("since") && j.Since == "":
+		return errors.New("--since needs a revision, such as origin/main")
+	}
+	if _, err := operators.Select(j.Operators); err != nil {
+		return err
+	}
+	if flags.Changed("memory") {
+		size, err := humanize.ParseBytes(j.memory)
+		if err != nil || size < leastMemory || size > 1<<60 {
+			return fmt.Errorf("--memory %q: give a size of at least 16MiB, such as 512MiB or 2GB", j.memory)
+		}
+		j.Memory = int64(size)
+	}
+	for _, name := range []string{"tags", "race", j.runFlag, "skip", "memory", "timeout", "exact"} {
+		flag := flags.Lookup(name)
+		if name == j.runFlag {
+			name = "run"
+		}
+		if flag.Changed && flag.Value.Type() != "bool" {
+			j.Flags = append(j.Flags, "--"+name+"="+flag.Value.String())
+		} else if flag.Changed && flag.Value.String() == "true" {
+			j.Flags = append(j.Flags, "--"+name)
+		}
+	}
+	return nil
+}
+
+// in returns the options for a verb's setting.
+func (j *judging) in(s setting) mutate.Options {
+	j.Dir, j.Outputs = s.dir, s.outputs
+	return j.Options
+}
+
+// packages returns a command's arguments, or the default.
+func packages(args []string) []string {
+	if len(args) == 0 {
+		return []string{"./..."}
+	}
+	return args
+}

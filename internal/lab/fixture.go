@@ -1,0 +1,167 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/target"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// commandTime is how long a setup, reset or teardown may take.
+const commandTime = 10 * time.Minute
+
+// fixtures run the commands of the configured suites.
+type fixtures struct {
+	lab    *Lab
+	suites []config.Suite
+	rigs   [][]rig        // by worker, then by suite
+	resets []atomic.Int64 // by suite: nanoseconds that the last one took
+}
+
+// A rig is one suite's services for one worker. Only whoever holds the worker uses it.
+type rig struct {
+	keeper *proc.Keeper // a server that a command starts lives as long as this
+	env    []string
+	ready  bool // setup has succeeded
+	used   bool // tests have run since the last reset
+}
+
+func newFixtures(l *Lab, suites []config.Suite) *fixtures {
+	f := &fixtures{lab: l, suites: suites, resets: make([]atomic.Int64, len(suites))}
+	for range l.Workers {
+		f.rigs = append(f.rigs, make([]rig, len(suites)))
+	}
+	return f
+}
+
+func (f *fixtures) resetCost(suite int) time.Duration {
+	if suite < 0 {
+		return 0
+	}
+	return time.Duration(f.resets[suite].Load())
+}
+
+// enter readies a worker for one run, and returns the run's settings.
+func (f *fixtures) enter(ctx context.Context, w *target.Worker, suite int) ([]string, error) {
+	if err := f.prepare(ctx, w, suite); err != nil || suite < 0 {
+		return nil, err
+	}
+	r := &f.rigs[w.Index][suite]
+	r.used = true
+	return r.env, nil
+}
+
+// prepare runs setup the first time, and reset after that. A green run is
+// followed by a reset too: a mutant can leave rows behind and still pass.
+func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (err error) {
+	if suite < 0 {
+		return nil
+	}
+	s, r := f.suites[suite], &f.rigs[w.Index][suite]
+	if r.used {
+		started := time.Now()
+		err, r.used = f.command(ctx, w, s, r, "reset", s.Reset), false
+		f.resets[suite].Store(int64(time.Since(started)))
+	}
+	if r.ready {
+		return err
+	}
+	own := []string{"PLUMBLINE_WORKER=" + strconv.Itoa(w.Copy.Slot)}
+	if r.env, err = s.Environ(append(os.Environ(), own...)); err != nil {
+		return fmt.Errorf("%s, suite %q: %w", config.Name, s.Name, err)
+	}
+	r.env = append(own, r.env...)
+	if _, err := os.Stat(owed(w, s)); err == nil {
+		_ = f.command(ctx, w, s, r, "teardown", s.Teardown) // if it had to work, setup will say so
+	}
+	if err := f.command(ctx, w, s, r, "setup", s.Setup); err != nil {
+		return err
+	}
+	if r.ready = true; s.Teardown == "" {
+		return nil
+	}
+	return os.WriteFile(owed(w, s), nil, 0o600)
+}
+
+// owed returns the file that is there from setup to teardown. One that a killed
+// run left makes the next run tear down first.
+func owed(w *target.Worker, s config.Suite) string {
+	return filepath.Join(w.Copy.Dir, "teardown-"+digestOf(s.Name)[:12])
+}
+
+// command runs a shell line in the suite's folder of the worker's copy.
+func (f *fixtures) command(ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string) (err error) {
+	if line == "" {
+		return nil
+	}
+	if r.keeper == nil {
+		if r.keeper, err = proc.NewKeeper(); err != nil {
+			return err
+		}
+	}
+	// The last test may have damaged the files that the line needs.
+	if err := w.Copy.Mend(ctx); err != nil {
+		return err
+	}
+	log := filepath.Join(w.Copy.Scratch, name+".log")
+	_ = os.Remove(log) // a server may still be writing to the last one
+	spec := proc.Shell(line, log)
+	spec.Dir, spec.Stay = w.Copy.Path(filepath.Join(f.lab.Repo.Root, s.Dir)), true
+	spec.Env = proc.SetEnv(workspace.Environ(), append(slices.Clone(r.env), "PWD="+spec.Dir)...)
+	ctx, cancel := context.WithTimeout(ctx, commandTime)
+	defer cancel()
+	result, err := r.keeper.Run(ctx, spec)
+	if err != nil {
+		r.keeper.Close()
+		r.keeper = nil
+		return fmt.Errorf("the %s of suite %q did not finish: %w", name, s.Name, err)
+	} else if result.OK() {
+		return nil
+	}
+	output, _ := os.ReadFile(log)
+	lines := strings.Split(strings.TrimSpace(string(result.Stderr)+w.Copy.Unmask(string(output))), "\n")
+	return fmt.Errorf("the %s of suite %q in %s failed with exit code %d, for PLUMBLINE_WORKER=%d:\n  %s",
+		name, s.Name, config.Name, result.ExitCode, w.Copy.Slot, strings.Join(lines[max(0, len(lines)-12):], "\n  "))
+}
+
+// close tears down whatever was set up, also after an interruption, and returns what went wrong.
+func (f *fixtures) close(ctx context.Context, observer Observer) (problems []string) {
+	failures := make([]error, len(f.rigs))
+	var closing sync.WaitGroup
+	var announce sync.Once
+	for _, w := range f.lab.Workers {
+		closing.Go(func() {
+			for i, s := range slices.Backward(f.suites) {
+				r := &f.rigs[w.Index][i]
+				if r.ready && s.Teardown != "" {
+					announce.Do(func() { observer.Stage("tearing down") })
+					err := f.command(context.WithoutCancel(ctx), w, s, r, "teardown", s.Teardown)
+					if err == nil {
+						err = os.Remove(owed(w, s))
+					}
+					failures[w.Index] = errors.Join(failures[w.Index], err)
+				}
+				if r.keeper != nil {
+					r.keeper.Close()
+				}
+			}
+		})
+	}
+	if closing.Wait(); cmp.Or(failures...) != nil {
+		problems = append(problems, errors.Join(failures...).Error())
+	}
+	return problems
+}

@@ -1,0 +1,125 @@
+package mutate
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/store"
+)
+
+// A latest is what show and accept need of the last mutation run in a working tree.
+type latest struct {
+	Judging Judging
+	Tree    string
+	Request *report.Request
+	Mutants []report.Mutant
+	Sources map[string]string
+}
+
+func (r *run) shelf() (shelf store.Shelf[latest], key string) {
+	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x", sha256.Sum256([]byte(r.repo.Root)))
+}
+
+func (r *run) remember() {
+	if shelf, key := r.shelf(); len(r.results.Verdicts) > 0 {
+		request := *r.report.Request
+		request.Narrowed = request.Narrowed || r.report.Shard != nil
+		// Without it, show judges the mutant again.
+		_ = shelf.Put(key, latest{r.Judging, r.report.Tree, &request, r.report.Mutants, r.report.Sources})
+		shelf.Trim()
+	}
+}
+
+// recall returns the last run if it has the mutants that were asked for. Its
+// flags then apply, unless the user gave some.
+func (r *run) recall() (last latest, ok bool) {
+	shelf, key := r.shelf()
+	last, ok = shelf.Get(key)
+	for _, id := range r.Mutants {
+		ok = ok && len(last.named(id)) == 1
+	}
+	if ok = ok && last.Request != nil && (len(r.Flags) == 0 || slices.Equal(r.Flags, last.Judging.Flags)); ok {
+		r.Judging = last.Judging
+		for _, id := range r.Mutants {
+			r.Packages = append(r.Packages, last.named(id)[0].Package)
+		}
+		r.report.Request = r.request()
+	}
+	return last, ok
+}
+
+func (l latest) named(id string) []report.Mutant {
+	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool { return len(id) < shortestID || !strings.HasPrefix(m.ID, id) })
+}
+
+// Show reports on the one mutant in o.Mutants. Its verdict is the last run's, if
+// no file has changed since, and is otherwise reached again. With rebuild it is
+// reached on a build of the mutant's own, and a survivor fails the command.
+func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (*report.Report, error) {
+	o.rebuild, o.NoCache = rebuild, o.NoCache || rebuild
+	r := newRun(o, observer, "show")
+	var group []string
+	err := r.within(ctx, func() error {
+		last, ok := r.recall()
+		if err := r.identified(); err != nil {
+			return err
+		}
+		if !ok || r.NoCache || r.List || last.Tree != r.report.Tree || last.named(r.Mutants[0])[0].Status == mutant.Skipped {
+			return r.mutate(ctx)
+		}
+		r.mutants = last.named(r.Mutants[0])
+		m := &r.mutants[0]
+		m.Cached, r.report.Sources = true, map[string]string{m.File: last.Sources[m.File]}
+		for _, f := range survivorFindings(&report.Report{Request: last.Request, Mutants: last.Mutants}) {
+			if slices.Contains(f.Mutants, m.ID) {
+				group = slices.DeleteFunc(f.Mutants, func(id string) bool { return id == m.ID })
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	rep := r.report
+	rep.Findings = slices.DeleteFunc(rep.Findings, func(f report.Finding) bool { return f.Kind == "stale-accept" })
+	for i := range rep.Findings {
+		if f := &rep.Findings[i]; len(f.Mutants) > 0 {
+			if f.Mutants = append(f.Mutants, group...); !rebuild {
+				f.Level = report.LevelNote
+			}
+		}
+	}
+	rep.Conclude()
+	return rep, nil
+}
+
+// showFlags returns a run's flags as show takes them. There, --run means something else.
+func showFlags(flags []string) []string {
+	flags = slices.Clone(flags)
+	for i, flag := range flags {
+		if pattern, ok := strings.CutPrefix(flag, "--run="); ok {
+			flags[i] = "--tests=" + pattern
+		}
+	}
+	return flags
+}
+
+// Patch returns a mutant's edits as a patch for git apply.
+func Patch(r *report.Report, m mutant.Mutant) string {
+	source := r.Sources[m.File]
+	before, after := "a/"+m.File, "b/"+m.File
+	if strings.ContainsAny(m.File, " \t\"\\") {
+		before, after = fmt.Sprintf("%q", before), fmt.Sprintf("%q", after)
+	}
+	// With this heading, git takes the paths from the repository's root wherever it is run.
+	return "diff --git " + before + " " + after + "\n" + udiff.Unified(before, after, source, string(mutant.Apply([]byte(source), m.Edits)))
+}

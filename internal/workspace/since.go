@@ -1,0 +1,66 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// MergeBase returns the commit at which HEAD left a revision. If there is none
+// to be found, the error is a [*report.UsageError] that says what to fetch.
+func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, revision string) (string, error) {
+	if r.gitDir == "" {
+		return "", report.Usagef("--since needs git, and %s is not in a repository", r.Root)
+	}
+	var failure error
+	git := func(args ...string) string {
+		out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: r.Root, Env: Environ(), Args: args})
+		if _, refused := errors.AsType[*proc.ExitError](err); !refused {
+			failure = errors.Join(failure, err)
+		}
+		return strings.TrimSpace(string(out))
+	}
+	commit := func(name string) string {
+		return git("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	}
+	tip, base := commit(revision), ""
+	if tip != "" {
+		base = git("merge-base", tip, "HEAD")
+	}
+	cuts, _ := os.ReadFile(filepath.Join(r.commonDir, "shallow")) // there is none in a whole clone
+	// A cut between the base and either end could hide a nearer one.
+	if base != "" && len(cuts) > 0 && base != tip && slices.ContainsFunc(strings.Fields(git("rev-list", tip, "HEAD", "^"+base)), func(id string) bool { return strings.Contains(string(cuts), id) }) {
+		base = ""
+	}
+	switch {
+	case failure != nil || base != "":
+		return base, failure
+	case tip == "" && commit("origin/"+revision) != "":
+		return "", report.Usagef("--since %s: there is no such revision here; try --since origin/%[1]s", revision)
+	case len(cuts) > 0:
+		return "", report.Usagef("--since %s: this is a shallow clone, and lacks that revision or the merge base with it. Fetch the history:\n"+
+			"  git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'\n"+
+			"In GitHub Actions, give actions/checkout \"fetch-depth: 0\"; in GitLab, set GIT_DEPTH: 0", revision)
+	case tip == "":
+		return "", report.Usagef("--since %s: there is no such revision; check the name, or fetch it", revision)
+	}
+	return "", report.Usagef("--since %s: it has no commit in common with HEAD", revision)
+}
+
+// Diff compares the working tree with a commit: staged, unstaged and untracked
+// work alike. Each file that matches the pattern is given whole, as one hunk.
+// It works in the new folder scratch.
+func (r Repo) Diff(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit, pattern string) ([]byte, error) {
+	git, err := r.stage(ctx, k, s, scratch)
+	if err != nil {
+		return nil, err
+	}
+	// Plumbing, so that the user's settings for diffs have no say.
+	return k.Output(ctx, git("-c", "diff.suppressBlankEmpty=false", "diff-index", "--cached", "--patch", "--text", "--find-renames", "--histogram", "--unified=100000000", commit, "--", pattern))
+}
