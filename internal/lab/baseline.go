@@ -21,6 +21,9 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	if problems := c.redProblems(); len(problems) > 0 {
 		return problems, nil
 	}
+	for _, s := range c.suites {
+		c.warnOfService(s)
+	}
 	if err := c.recall(ctx); err != nil {
 		return nil, err
 	}

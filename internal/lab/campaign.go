@@ -120,6 +120,9 @@ func (l *Lab) Mutate(ctx context.Context, t target.Target, options Options, obse
 		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
 	}
 	c.fixtures = newFixtures(l, options.Fixtures)
+	for _, s := range c.suites {
+		s.alone.Store(c.fixtures.shared(s.fixture))
+	}
 	observer.Stage("running the tests with no mutant")
 	early, cancel := options.Within(ctx)
 	problems, err := c.baseline(early)
@@ -235,6 +238,7 @@ func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) 
 		c.witness(s, w, r, o.Seen)
 	}
 	if r.Mutant != target.None {
+		c.warnOfService(s) // a mutant may be the first to connect
 		s.sinceAudit.Add(int64(o.Usage.Wall))
 		if o.End != proc.Exited {
 			c.hanging.Add(int64(o.Usage.Wall))

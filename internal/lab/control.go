@@ -121,6 +121,7 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	if len(failures) == 0 && !s.alone.Load() && len(c.lab.Workers) > 1 {
 		if crowded, err := c.failsInCompany(ctx, sel, o.Usage.Wall); err != nil || crowded {
 			s.alone.Store(true)
+			s.crowds.Store(true)
 			s.wary.Store(true) // it may only have been unlucky
 			s.generation.Add(1)
 			return nil, runs, err

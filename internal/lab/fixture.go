@@ -35,8 +35,9 @@ type fixtures struct {
 type rig struct {
 	keeper *proc.Keeper // a server that a command starts lives as long as this
 	env    []string
-	ready  bool // setup has succeeded
-	used   bool // tests have run since the last reset
+	ready  bool   // setup has succeeded
+	owed   string // the file that says so on disk
+	used   bool   // tests have run since the last reset
 }
 
 func newFixtures(l *Lab, suites []config.Suite) *fixtures {
@@ -45,6 +46,18 @@ func newFixtures(l *Lab, suites []config.Suite) *fixtures {
 		f.rigs = append(f.rigs, make([]rig, len(suites)))
 	}
 	return f
+}
+
+// shared reports whether a suite resets something that all workers use. Its tests must run alone.
+func (f *fixtures) shared(suite int) bool {
+	return suite >= 0 && f.suites[suite].Reset != "" && !f.suites[suite].PerWorker()
+}
+
+func (f *fixtures) rig(w *target.Worker, suite int) *rig {
+	if f.shared(suite) {
+		return &f.rigs[0][suite]
+	}
+	return &f.rigs[w.Index][suite]
 }
 
 func (f *fixtures) resetCost(suite int) time.Duration {
@@ -59,7 +72,7 @@ func (f *fixtures) enter(ctx context.Context, w *target.Worker, suite int) ([]st
 	if err := f.prepare(ctx, w, suite); err != nil || suite < 0 {
 		return nil, err
 	}
-	r := &f.rigs[w.Index][suite]
+	r := f.rig(w, suite)
 	r.used = true
 	return r.env, nil
 }
@@ -70,7 +83,7 @@ func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (er
 	if suite < 0 {
 		return nil
 	}
-	s, r := f.suites[suite], &f.rigs[w.Index][suite]
+	s, r := f.suites[suite], f.rig(w, suite)
 	if r.used {
 		started := time.Now()
 		err, r.used = f.command(ctx, w, s, r, "reset", s.Reset), false
@@ -84,7 +97,8 @@ func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (er
 		return fmt.Errorf("%s, suite %q: %w", config.Name, s.Name, err)
 	}
 	r.env = append(own, r.env...)
-	if _, err := os.Stat(owed(w, s)); err == nil {
+	r.owed = filepath.Join(w.Copy.Dir, "teardown-"+digestOf(s.Name)[:12])
+	if _, err := os.Stat(r.owed); err == nil { // a killed run left it
 		_ = f.command(ctx, w, s, r, "teardown", s.Teardown) // if it had to work, setup will say so
 	}
 	if err := f.command(ctx, w, s, r, "setup", s.Setup); err != nil {
@@ -93,13 +107,7 @@ func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (er
 	if r.ready = true; s.Teardown == "" {
 		return nil
 	}
-	return os.WriteFile(owed(w, s), nil, 0o600)
-}
-
-// owed returns the file that is there from setup to teardown. One that a killed
-// run left makes the next run tear down first.
-func owed(w *target.Worker, s config.Suite) string {
-	return filepath.Join(w.Copy.Dir, "teardown-"+digestOf(s.Name)[:12])
+	return os.WriteFile(r.owed, nil, 0o600)
 }
 
 // command runs a shell line in the suite's folder of the worker's copy.
@@ -150,7 +158,7 @@ func (f *fixtures) close(ctx context.Context, observer Observer) (problems []str
 					announce.Do(func() { observer.Stage("tearing down") })
 					err := f.command(context.WithoutCancel(ctx), w, s, r, "teardown", s.Teardown)
 					if err == nil {
-						err = os.Remove(owed(w, s))
+						err = os.Remove(r.owed)
 					}
 					failures[w.Index] = errors.Join(failures[w.Index], err)
 				}

@@ -103,7 +103,7 @@ func (c *campaign) results() Results {
 	}
 	for _, s := range c.suites {
 		r.NotChecked = append(r.NotChecked, s.notChecked()...)
-		r.Findings = append(r.Findings, c.serviceFindings(s)...)
+		r.Findings = append(r.Findings, s.serviceFindings()...)
 	}
 	for _, note := range c.cache.notes {
 		if !slices.Contains(r.NotChecked, note) {
@@ -165,7 +165,7 @@ func (s *suite) notChecked() []report.NotChecked {
 			add(t.fullName(), "the test skipped itself")
 		}
 	}
-	if s.alone.Load() && len(s.usage.services()) == 0 {
+	if s.crowds.Load() {
 		add(s.Name+" in parallel", "its tests fail beside a copy of themselves, so they ran one process at a time")
 	}
 	return list

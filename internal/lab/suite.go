@@ -28,7 +28,8 @@ type suite struct {
 	startup     target.Trace
 	attributed  atomic.Bool  // its whole recording is in, and mutants matter only inside its tests
 	unmeasured  atomic.Bool  // its instrumented binary is red or gave no trace
-	alone       atomic.Bool  // it fails beside a copy of itself
+	alone       atomic.Bool  // it runs with nothing beside it
+	crowds      atomic.Bool  // that is because it fails beside a copy of itself
 	wary        atomic.Bool  // every kill is repeated
 	generation  atomic.Int64 // counts the changes to what it runs and how
 	sinceAudit  atomic.Int64 // nanoseconds that it has run with mutants

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -15,6 +16,8 @@ import (
 
 // usage is what a suite's runs were seen to use, with mutants and without.
 type usage struct {
+	warned atomic.Bool
+
 	mu     sync.Mutex
 	paths  map[string]bool // the user's; true if it was opened
 	blind  bool            // some run's files were not seen
@@ -63,12 +66,15 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	if len(seen.Services) == 0 || s.fixture >= 0 && c.Fixtures[s.fixture].PerWorker() {
 		return
 	}
-	first := len(u.shared) == 0
 	u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, seen.Services...))))
-	if first {
-		s.alone.Store(true)
-		s.wary.Store(true)
-		c.observer.Warn("warning: " + serviceWarning(s, u.shared))
+	s.alone.Store(true)
+	s.wary.Store(true)
+}
+
+// warnOfService speaks once, if mutants are about to run against a shared service.
+func (c *campaign) warnOfService(s *suite) {
+	if services := s.usage.services(); len(services) > 0 && s.frame.usable() && !s.usage.warned.Swap(true) {
+		c.observer.Warn("warning: " + serviceWarning(s, services))
 	}
 }
 
@@ -80,12 +86,11 @@ func serviceWarning(s *suite, services []string) string {
 		"To give each worker its own, add a [[suite]] with setup, reset, teardown and env to %s.", s.Name, strings.Join(services, ", "), config.Name)
 }
 
-func (c *campaign) serviceFindings(s *suite) []report.Finding {
-	services := s.usage.services()
-	if len(services) == 0 || s.frame.standing() == unrelated {
+func (s *suite) serviceFindings() []report.Finding {
+	if !s.usage.warned.Load() {
 		return nil
 	}
-	return []report.Finding{{ID: "outside-service:" + s.Name, Kind: "outside-service", Level: report.LevelNote, Message: serviceWarning(s, services), Tests: []string{}}}
+	return []report.Finding{{ID: "outside-service:" + s.Name, Kind: "outside-service", Level: report.LevelNote, Message: serviceWarning(s, s.usage.services()), Tests: []string{}}}
 }
 
 // mayShare reports whether the suite uses a shared service, or could do so unseen.
