@@ -1,8 +1,11 @@
 // Package format writes reports. It knows reports and nothing else.
+//
+// Every format takes every command's report, and trusts none of it: a report
+// quotes source and test output, and may come from a file. Any field may be
+// empty, any number out of range, and any text written to look like markup.
 package format
 
 import (
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
@@ -13,14 +16,24 @@ import (
 
 // Options describe where the output goes.
 type Options struct {
-	Dir   string // the reader's folder, for relative paths
-	Color bool
+	Dir     string // the reader's folder, for relative paths
+	Color   bool
+	Version string // Plumbline's own; may be empty
 }
 
 // A Format writes a report.
 type Format func(io.Writer, *report.Report, Options) error
 
-var formats = map[string]Format{"text": writeText, "json": writeJSON}
+var formats = map[string]Format{
+	"github":   writeGitHub,
+	"html":     writeHTML,
+	"json":     writeJSON,
+	"junit":    writeJUnit,
+	"markdown": writeMarkdown,
+	"sarif":    writeSARIF,
+	"stryker":  writeStryker,
+	"text":     writeText,
+}
 
 // Names returns the name of every format.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -31,11 +44,4 @@ func Named(name string) (Format, error) {
 		return f, nil
 	}
 	return nil, report.Usagef("unknown format %q; choose from %s", name, strings.Join(Names(), ", "))
-}
-
-func writeJSON(w io.Writer, r *report.Report, _ Options) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
 }

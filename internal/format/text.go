@@ -4,11 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/fatih/color"
 
@@ -17,8 +16,8 @@ import (
 )
 
 const (
-	maxDiffLines = 6
-	maxSameCause = 8 // things not checked for one reason
+	maxNotes = 10 // of one kind
+	noLimit  = math.MaxInt
 )
 
 type text struct {
@@ -29,49 +28,53 @@ type text struct {
 
 func writeText(w io.Writer, r *report.Report, o Options) error {
 	t := text{bufio.NewWriter(w), o, r}
-	for _, m := range r.Mutants {
-		if m.Why == mutant.Listed {
-			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original), brief(m.Replacement))
+	if r.Command == "show" && len(r.Mutants) == 1 {
+		t.show(r.Mutants[0])
+		t.problems()
+	} else {
+		t.listed()
+		failures, notes := byLevel(r)
+		for _, f := range failures {
+			t.failure(f)
+		}
+		t.notes(notes)
+		t.problems()
+		t.matrix()
+		if summary := summaryOf(r); summary != "" {
+			t.line(color.Bold, "%s", summary)
 		}
 	}
-	for _, level := range []report.Level{report.LevelFail, report.LevelNote} {
-		for _, f := range r.Findings {
-			if f.Level == level {
-				t.finding(f)
-			}
-		}
+	if r.Incomplete {
+		t.line(color.FgYellow, interrupted)
+	} else if r.Verdict == report.Unverified {
+		t.line(color.FgYellow, "Unverified.")
 	}
-	for _, problem := range r.Problems {
-		for line := range strings.Lines(problem) {
-			t.line(0, "%s", strings.TrimRight(line, "\r\n"))
-		}
-		t.line(0, "")
-	}
-	t.summary()
 	t.notChecked()
 	return t.Flush()
 }
 
 // line writes one line, in which nothing from a source file or a test can steer the terminal.
 func (t text) line(attribute color.Attribute, format string, args ...any) {
-	var line strings.Builder
-	for _, r := range fmt.Sprintf(format, args...) {
-		if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			line.WriteRune(r)
-		}
+	line := inert(fmt.Sprintf(format, args...))
+	if attribute != 0 && t.Color {
+		paint := color.New(attribute)
+		paint.EnableColor()
+		line = paint.Sprint(line)
 	}
-	if attribute == 0 || !t.Color {
-		fmt.Fprintln(t, line.String())
-		return
+	fmt.Fprintln(t, line)
+}
+
+// indented writes the lines of s, if it has any.
+func (t text) indented(attribute color.Attribute, s string) {
+	for _, line := range splitLines(s) {
+		t.line(attribute, "  %s", line)
 	}
-	paint := color.New(attribute)
-	paint.EnableColor()
-	fmt.Fprintln(t, paint.Sprint(line.String()))
 }
 
 func (t text) path(file string) string {
+	if t.report.Root == "" || file == "" {
+		return file
+	}
 	rel, err := filepath.Rel(t.Dir, filepath.Join(t.report.Root, filepath.FromSlash(file)))
 	if err != nil {
 		return file
@@ -79,91 +82,99 @@ func (t text) path(file string) string {
 	return rel
 }
 
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 func brief(source string) string {
-	const width = 60
-	words := []rune(strings.Join(strings.Fields(source), " "))
-	switch {
-	case len(words) == 0:
+	if source = oneLine(source); source == "" {
 		return "(nothing)"
-	case len(words) > width:
-		return string(words[:width-3]) + "..."
 	}
-	return string(words)
+	return clip(source, 60)
 }
 
-func (t text) finding(f report.Finding) {
-	heading := f.Kind
-	if f.File != "" {
-		heading = fmt.Sprintf("%s:%d: %s", t.path(f.File), f.Line, f.Kind)
+func (t text) listed() {
+	for _, m := range t.report.Mutants {
+		if m.Why == mutant.Listed {
+			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original), brief(m.Replacement))
+		}
 	}
-	if f.Level == report.LevelNote {
-		heading += " (note)"
-	}
-	t.line(color.Bold, "%s", heading)
-	if f.Diff != nil && len(f.Diff.Before) > 0 {
-		first := f.Diff.Before[0]
-		indent := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
-		t.diffLines(color.FgRed, "-", f.Diff.Before, indent)
-		t.diffLines(color.FgGreen, "+", f.Diff.After, indent)
-	}
-	t.line(0, "  %s", f.Message)
-	t.line(color.Faint, "  %s", f.Repro)
+}
+
+func (t text) failure(f report.Finding) {
+	f.File = t.path(f.File)
+	t.line(color.Bold, "%s", heading(f))
+	t.diff(f.Diff, maxDiffLines)
+	t.claim(f.Claim)
+	t.indented(0, f.Message)
+	t.indented(color.Faint, others(f))
+	t.indented(color.Faint, f.Repro)
 	t.line(0, "")
 }
 
-func (t text) diffLines(attribute color.Attribute, sign string, lines []string, indent string) {
-	for i, line := range lines {
-		if i == maxDiffLines-1 && len(lines) > maxDiffLines {
-			t.line(attribute, "  %s  ... %d more lines", sign, len(lines)-i)
-			return
+func (t text) diff(d *report.Diff, limit int) {
+	for _, line := range diffLines(d, limit) {
+		if line[0] == '-' {
+			t.line(color.FgRed, "  %s", line)
+		} else {
+			t.line(color.FgGreen, "  %s", line)
 		}
-		t.line(attribute, "  %s  %s", sign, strings.TrimPrefix(line, indent))
 	}
 }
 
-func (t text) summary() {
-	r := t.report
-	if m := r.Mutation; m != nil && m.Counts[mutant.Skipped] < len(r.Mutants) {
-		var parts []string
-		for _, status := range []mutant.Status{mutant.Killed, mutant.Timeout, mutant.Survived, mutant.Uncovered, mutant.Skipped, mutant.Error} {
-			if n := m.Counts[status]; n > 0 {
-				parts = append(parts, fmt.Sprintf("%d %s", n, status))
-			}
-		}
-		line := fmt.Sprintf("%s in %.1f s: %s", report.Count(len(r.Mutants), "mutant"), m.Seconds, strings.Join(parts, ", "))
-		if m.Score != nil {
-			line += fmt.Sprintf("; score %g%%", *m.Score)
-		}
-		if m.Rebuilt > 0 {
-			line += fmt.Sprintf("; %d rebuilt", m.Rebuilt)
-		}
-		t.line(color.Bold, "%s", line)
-	}
-	if r.Incomplete {
-		t.line(color.FgYellow, "Incomplete: the run was interrupted.")
-	} else if r.Verdict == report.Unverified {
-		t.line(color.FgYellow, "Unverified.")
+func (t text) claim(claim string) {
+	if claim != "" {
+		t.line(0, "  %s", promise(oneLine(claim)))
 	}
 }
 
-// notChecked lists what has one reason on one line.
+func (t text) notes(notes []report.Finding) {
+	var crowded []string
+	counts := map[string]int{}
+	for _, f := range notes {
+		kind := kindOf(f)
+		if counts[kind]++; counts[kind] <= maxNotes {
+			f.File = t.path(f.File)
+			t.line(0, "%s", strings.TrimSuffix(heading(f)+": "+strings.Join(splitLines(f.Message), " "), ": "))
+		} else if counts[kind] == maxNotes+1 {
+			crowded = append(crowded, kind)
+		}
+	}
+	for _, kind := range crowded {
+		t.line(color.Faint, "and %s, which --json lists", report.Count(counts[kind]-maxNotes, "more "+kind+" note"))
+	}
+	if len(notes) > 0 {
+		t.line(0, "")
+	}
+}
+
+func (t text) problems() {
+	for _, problem := range t.report.Problems {
+		for _, line := range splitLines(problem) {
+			t.line(0, "%s", line)
+		}
+		t.line(0, "")
+	}
+}
+
+func (t text) matrix() {
+	rows := killersTable(t.report)
+	if len(rows) == 0 {
+		return
+	}
+	t.line(color.Bold, "%s", rows[0])
+	for _, row := range rows[1:] {
+		t.line(0, "%s", row)
+	}
+	t.line(0, "")
+}
+
 func (t text) notChecked() {
-	var reasons []string
-	whats := map[string][]string{}
-	for _, n := range t.report.NotChecked {
-		if !slices.Contains(reasons, n.Reason) {
-			reasons = append(reasons, n.Reason)
+	list := slices.Clone(t.report.NotChecked)
+	for i, n := range list {
+		if rest, ok := strings.CutPrefix(n.What, n.File); ok {
+			list[i].What = t.path(n.File) + rest
 		}
-		if rest, ok := strings.CutPrefix(n.What, n.File); ok && n.File != "" {
-			n.What = t.path(n.File) + rest
-		}
-		whats[n.Reason] = append(whats[n.Reason], n.What)
 	}
-	for _, reason := range reasons {
-		list := whats[reason]
-		if len(list) > maxSameCause {
-			list = append(list[:maxSameCause-1:maxSameCause-1], fmt.Sprintf("and %d more, which --json lists", len(list)-maxSameCause+1))
-		}
-		t.line(0, "Not checked: %s (%s)", strings.Join(list, ", "), reason)
+	for _, line := range notCheckedLines(list) {
+		t.line(0, "%s", line)
 	}
 }

@@ -1,0 +1,47 @@
+package format
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes workflow commands. GitHub shows only a step's first few
+// annotations of each level, so problems come first, and what was not checked has a level to itself.
+func writeGitHub(w io.Writer, r *report.Report, _ Options) error {
+	out := bufio.NewWriter(w)
+	annotate := func(level, file string, line int, kind, message string) {
+		fmt.Fprintf(out, "::%s ", level)
+		if file != "" {
+			fmt.Fprintf(out, "file=%s,", commandProperty.Replace(inertLines(file)))
+			if line > 0 {
+				fmt.Fprintf(out, "line=%d,", line)
+			}
+		}
+		fmt.Fprintf(out, "title=%s::%s\n", commandProperty.Replace(inert(title(r)+": "+kind)), commandData.Replace(inertLines(message)))
+	}
+	for _, problem := range problemsOf(r) {
+		annotate("error", "", 0, "problem", problem)
+	}
+	// The log shows only the message, so that repeats the place.
+	failures, notes := byLevel(r)
+	for _, f := range failures {
+		annotate("error", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
+	}
+	for _, f := range notes {
+		annotate("notice", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
+	}
+	for _, line := range notCheckedLines(r.NotChecked) {
+		annotate("warning", "", 0, "not checked", line)
+	}
+	fmt.Fprintln(out, inert(headline(r)))
+	return out.Flush()
+}

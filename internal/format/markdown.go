@@ -1,0 +1,126 @@
+package format
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// GitHub takes comments of up to 65,536 characters. The sizes here are in bytes,
+// which are never fewer, and leave room for a few lines of the user's own.
+const (
+	maxComment     = 63_000
+	problemsRoom   = 8_000
+	notCheckedRoom = 10_000
+	worstRoom      = 20_000
+	killersRoom    = 4_000
+
+	maxWorst        = 10 // findings shown in full
+	maxProblemLines = 20
+)
+
+var verdictMarks = map[report.Verdict]string{report.Pass: "✅", report.Fail: "❌", report.Unverified: "⚠️"}
+
+func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
+	verdict := verdictOf(r)
+	head := fmt.Sprintf("## %s %s: %s\n\n", verdictMarks[verdict], prose(clip(title(r), 60)), verdict)
+	if summary := summaryOf(r); summary != "" {
+		head += clip(summary, maxProse) + "\n\n"
+	}
+	head += section(problemsOf(r), problemBlock, problemsRoom, "problem")
+
+	failures, notes := byLevel(r)
+	worst, shown := fit(failures[:min(len(failures), maxWorst)], findingBlock, worstRoom)
+	head += worst
+
+	var tail string
+	if rows := killersTable(r); len(rows) > 0 {
+		tail = fold("Tests with most kills", section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table"))
+	}
+	tail += fold(fmt.Sprintf("Not checked: %d", len(r.NotChecked)), section(r.NotChecked, notCheckedItem, notCheckedRoom, "item"))
+
+	// The other failures and the notes share what is left, and the failures get most of it.
+	room, rest := maxComment-len(head)-len(tail), failures[shown:]
+	allNotes, _ := fit(notes, findingItem, room/4)
+	folded := fold(report.Count(len(rest), "more finding"), section(rest, findingItem, room-len(allNotes), "finding"))
+	folded += fold(report.Count(len(notes), "note"), section(notes, findingItem, room-len(folded), "note"))
+
+	_, err := io.WriteString(w, strings.TrimRight(head+folded+tail, "\n")+"\n")
+	return err
+}
+
+// fit renders items until the next would pass room bytes, and says how many it took.
+func fit[T any](items []T, render func(T) string, room int) (string, int) {
+	var out strings.Builder
+	for i, item := range items {
+		s := render(item)
+		if out.Len()+len(s) > room {
+			return out.String(), i
+		}
+		out.WriteString(s)
+	}
+	return out.String(), len(items)
+}
+
+// section is [fit], and a line on what was cut.
+func section[T any](items []T, render func(T) string, room int, noun string) string {
+	out, n := fit(items, render, room)
+	if n < len(items) {
+		out += fmt.Sprintf("\n*Cut to fit a comment: %s, which `--json` lists.*\n\n", report.Count(len(items)-n, "more "+noun))
+	}
+	return out
+}
+
+// fold hides a body, if there is one. The summary is HTML, so it must not quote the report.
+func fold(summary, body string) string {
+	if body == "" {
+		return ""
+	}
+	return "<details><summary>" + summary + "</summary>\n\n" + strings.Trim(body, "\n") + "\n\n</details>\n\n"
+}
+
+func problemBlock(problem string) string {
+	lines := splitLines(problem)
+	if len(lines) > maxProblemLines {
+		lines = append(lines[:maxProblemLines-1], fmt.Sprintf("... %d more lines", len(lines)-maxProblemLines+1))
+	}
+	return fenced("text", lines)
+}
+
+func findingTitle(f report.Finding) string {
+	if f.File == "" {
+		return prose(kindOf(f))
+	}
+	return code(place(f.File, f.Line)) + ": " + prose(kindOf(f))
+}
+
+func findingBlock(f report.Finding) string {
+	out := "#### " + findingTitle(f) + "\n\n" + fenced("diff", diffLines(f.Diff, maxDiffLines))
+	if f.Claim != "" {
+		out += "> " + prose(promise(f.Claim)) + "\n\n"
+	}
+	if f.Message != "" {
+		out += prose(f.Message) + "\n\n"
+	}
+	if last := strings.TrimSpace(code(f.Repro) + " " + others(f)); last != "" {
+		out += last + "\n\n"
+	}
+	return out
+}
+
+func findingItem(f report.Finding) string {
+	parts := []string{findingTitle(f)}
+	if d := f.Diff; d != nil && len(d.Before)+len(d.After) > 0 {
+		parts = append(parts, code(brief(strings.Join(d.Before, " ")))+" → "+code(brief(strings.Join(d.After, " "))))
+	}
+	if f.Message != "" {
+		parts = append(parts, prose(f.Message))
+	}
+	return "- " + strings.Join(parts, ": ") + "\n"
+}
+
+func notCheckedItem(n report.NotChecked) string {
+	return "- " + prose(n.What) + ": " + prose(n.Reason) + "\n"
+}

@@ -1,0 +1,115 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"net/url"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// GitHub refuses a run with more results than this.
+const maxResults = 25_000
+
+var (
+	sarifBraces   = strings.NewReplacer("{", "{{", "}", "}}")
+	sarifBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+)
+
+// sarifText quotes a message, in which SARIF reads {0} as a placeholder and
+// [text](target) as a link. Brackets that cannot be a link need no escape.
+func sarifText(s string) sarifMessage {
+	s = sarifBraces.Replace(inertLines(s))
+	if strings.Contains(s, "](") {
+		s = sarifBrackets.Replace(s)
+	}
+	return sarifMessage{s}
+}
+
+func writeSARIF(w io.Writer, r *report.Report, o Options) error {
+	run := sarifRun{
+		Tool:       sarifTool{sarifDriver{Name: "Plumbline", Version: o.Version, Rules: []sarifRule{}}},
+		Results:    []sarifResult{},
+		Properties: sarifProperties{r.Command, r.Tree, verdictOf(r), summaryOf(r)},
+	}
+	failures, notes := byLevel(r)
+	findings := append(failures, notes...)
+	rules, ids := map[string]int{}, unique{}
+	for _, f := range findings[:min(len(findings), maxResults)] {
+		kind := inert(kindOf(f))
+		if _, ok := rules[kind]; !ok {
+			rules[kind] = len(rules)
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, ruleFor(kind))
+		}
+		result := sarifResult{
+			RuleID: kind, RuleIndex: rules[kind], Level: "note",
+			Message:   sarifText(cmp.Or(details(f), kind)),
+			Locations: sarifPlace(f.File, f.Line),
+			// This is the only fingerprint that GitHub reads.
+			Fingerprints: map[string]string{"primaryLocationLineHash": ids.name(kind + ":" + cmp.Or(f.ID, f.File))},
+		}
+		if fails(f) {
+			result.Level = "error"
+		}
+		run.Results = append(run.Results, result)
+	}
+	run.Invocations = []sarifInvocation{invocationOf(r, len(findings)-len(run.Results))}
+	return writeIndented(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// invocationOf tells how the run went. One that has findings has still succeeded.
+func invocationOf(r *report.Report, leftOut int) sarifInvocation {
+	problems := problemsOf(r)
+	v := sarifInvocation{Successful: len(problems) == 0}
+	for _, problem := range problems {
+		v.Notifications = append(v.Notifications, sarifNotification{Level: "error", Message: sarifText(problem)})
+	}
+	if leftOut > 0 {
+		message := fmt.Sprintf("Left out to fit code scanning: %s, which --json lists.", report.Count(leftOut, "finding"))
+		v.Notifications = append(v.Notifications, sarifNotification{Level: "warning", Message: sarifText(message)})
+	}
+	for _, n := range r.NotChecked {
+		note := sarifNotification{Level: "warning", Message: sarifText(fmt.Sprintf("Not checked: %s (%s)", n.What, n.Reason))}
+		if n.File != "" {
+			note.Locations = sarifPlace(n.File, 1)
+		}
+		v.Notifications = append(v.Notifications, note)
+	}
+	return v
+}
+
+// sarifPlace always gives a location, since GitHub refuses a result with none.
+// What has no file is put at the repository's root.
+func sarifPlace(file string, line int) []sarifLocation {
+	segments := strings.Split(cmp.Or(strings.TrimLeft(file, "/"), "."), "/")
+	for i, segment := range segments {
+		// A colon would make a scheme of what is before it.
+		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A")
+	}
+	var l sarifLocation
+	l.Physical.Artifact.URI, l.Physical.Artifact.Base = strings.Join(segments, "/"), "%SRCROOT%"
+	l.Physical.Region.StartLine = min(max(line, 1), math.MaxInt32)
+	return []sarifLocation{l}
+}
+
+var kindWords = map[string]struct{ short, help string }{
+	"survived":        {"A change to this code fails no test", "Tests run this code, and pass when it is changed. Add the case or the check that tells the two apart."},
+	"uncovered":       {"No test runs this code", "No test reaches this code, so no change to it can fail one. Test it, or delete it."},
+	"low-score":       {"The tests detect too few mutants", "The share of mutants that the tests detect is below --min-score. Add tests for those that survive."},
+	"stale-accept":    {"An acceptance is no longer needed", "What was accepted here is gone, or a test now detects it. Remove the entry."},
+	"sole-killer":     {"Only one test catches this", "No other test detects these mutants. Take care when changing or removing this one."},
+	"kills-nothing":   {"This test kills no mutant", "No mutant of this run made the test fail. See whether it checks what it means to."},
+	"outside-service": {"A test uses an outside service", "The test talks to something outside its copy of the repository, which mutants can then reach too."},
+}
+
+func ruleFor(kind string) sarifRule {
+	words, ok := kindWords[kind]
+	if !ok {
+		words.short = "Plumbline: " + clip(kind, 100)
+		words.help = "Plumbline reports a finding of kind " + clip(kind, 100) + ". Its message says what to do."
+	}
+	return sarifRule{ID: kind, Short: sarifText(words.short), Full: sarifText(words.help), Help: sarifText(words.help)}
+}
