@@ -17,7 +17,9 @@
 //	condition    (rt.Mutant == 8 && (a <= b) || rt.Mutant != 8 && (a < b))
 //	value        func() int { if rt.Mutant == 9 { return a - b }; return a + b }()
 //
-// A mutant that fits none gets no switch, and has to be built on its own.
+// A field's value has a form like the last, and a guard that moves is written
+// both above and below its neighbour. A mutant that fits none gets no switch, and
+// has to be built on its own.
 package instrument
 
 import (
@@ -52,12 +54,16 @@ type Plan struct {
 	slots []slot // from 1
 	gates int    // from 1; a site outside any function has gate 0
 	tests int    // the most in one suite
+	cells int    // one for each mutant that remembers
 }
 
 // A Switch is how one mutation is turned on.
 type Switch struct {
 	Switched bool // if not, it needs a build of its own
 	Traced   bool // a recording tells whether it, or at least its function, is reached
+	// Sure says that a recording tells whether its value or decision really differed:
+	// it did if and only if the trace lists it as changed. Other mutants are never listed so.
+	Sure bool
 	// FirstLine and LastLine span its site, as the compiler counts lines.
 	FirstLine, LastLine int
 
@@ -67,7 +73,7 @@ type Switch struct {
 // A slot is a mutation's number at run time. Those of one site are adjacent.
 type slot struct {
 	mutation int
-	probed   bool
+	probe
 	siteSize int // set on a site's first slot
 }
 

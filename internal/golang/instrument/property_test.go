@@ -136,14 +136,22 @@ func checkProgram(t *testing.T, source, goLine string) {
 	}
 	// One plain build holds every edited function, under a new name and on its old lines.
 	var plain strings.Builder
-	plain.WriteString(source)
+	imports := map[mutant.Edit]bool{}
 	for i, m := range mutations {
-		text := mutant.Apply(f.Source[:f.Offset(m.Decl.End())], m.Edits)[f.Offset(m.Decl.Pos()):]
+		edits := slices.DeleteFunc(slices.Clone(m.Edits), func(e mutant.Edit) bool {
+			if e.Start < f.Offset(m.Decl.Pos()) {
+				imports[e] = true
+			}
+			return imports[e]
+		})
+		text := string(mutant.Apply(f.Source[:f.Offset(m.Decl.End())], edits)[f.Offset(m.Decl.Pos()):])
 		edited = append(edited, fmt.Sprint("m", i))
-		fmt.Fprintf(&plain, "\n//line a.go:%d\n%s\n", f.Line(m.Decl.Pos()), strings.Replace(string(text), m.Function, edited[i], 1))
+		text = strings.ReplaceAll(strings.Replace(text, m.Function, edited[i], 1), "mutant_called", "called_"+edited[i])
+		fmt.Fprintf(&plain, "\n//line a.go:%d\n%s\n", f.Line(m.Decl.Pos()), text)
 	}
+	head := string(mutant.Apply(f.Source, slices.Collect(maps.Keys(imports))))
 	all := slices.Concat(originals, edited)
-	want, _ := compile(t, goLine, program(all, plain.String()), nil).run(target.Request{}, all...)
+	want, _ := compile(t, goLine, program(all, head+plain.String()), nil).run(target.Request{}, all...)
 	switched := compile(t, goLine, program(originals, source), plan)
 
 	var trace target.Trace
@@ -164,6 +172,9 @@ func checkProgram(t *testing.T, source, goLine string) {
 			if spared++; wanted != original {
 				t.Errorf("the recording saw no difference, and there is one: %s", about)
 			}
+		}
+		if slices.Contains(trace.Changed, int32(i)) && !(plan.Switches[i].Sure && slices.Contains(trace.Differed, int32(i))) {
+			t.Errorf("it changed without being sure to differ: %s", about)
 		}
 		if !plan.Switches[i].Switched {
 			continue

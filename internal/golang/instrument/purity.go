@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"iter"
 	"regexp"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -88,7 +89,8 @@ func (w *writer) isPure(e ast.Expr) bool {
 		case *ast.BinaryExpr:
 			return !w.isBasic(part, types.IsString) // joining strings allocates
 		case *ast.CallExpr:
-			return w.isPureCall(part) || w.Conversion(part) && w.isBasic(part, types.IsNumeric)
+			return w.isPureCall(part) || w.Conversion(part) && (w.isBasic(part, types.IsNumeric|types.IsBoolean) ||
+				w.isBasic(part, types.IsString) && w.isBasic(part.Args[0], types.IsString))
 		}
 		return false
 	})
@@ -122,6 +124,12 @@ func (w *writer) isSteady(e ast.Expr) bool {
 		return w.isSteady(e.X)
 	case *ast.UnaryExpr:
 		return e.Op == token.ARROW || w.isSteady(e.X)
+	case *ast.FuncLit:
+		return true
+	case *ast.KeyValueExpr:
+		return (w.fieldOf(e) != nil || w.isSteady(e.Key)) && w.isSteady(e.Value)
+	case *ast.CompositeLit:
+		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return !w.isSteady(element) })
 	case *ast.BinaryExpr:
 		return isLogical(e) || w.isSteady(e.X) && w.isSteady(e.Y)
 	case *ast.CallExpr:

@@ -32,8 +32,8 @@ func (p *Plan) runtimeImport(as string) string {
 // Runtime returns the files of the runtime package, by the user's paths, for a
 // copy whose control file is at the given path.
 func (p *Plan) Runtime(control string) map[string][]byte {
-	config := fmt.Sprintf("package rt\n\nconst (\n\tgates = %d\n\tslots = %d\n\ttests = %d\n)\n\nvar controlPath = %q\n",
-		p.gates, len(p.slots), p.tests, control)
+	config := fmt.Sprintf("package rt\n\nconst (\n\tgates = %d\n\tslots = %d\n\ttests = %d\n\tcells = %d\n)\n\nvar controlPath = %q\n",
+		p.gates, len(p.slots), p.tests, p.cells, control)
 	return map[string][]byte{
 		filepath.Join(p.runtimeDir(), "rt.go"):     runtimeSource,
 		filepath.Join(p.runtimeDir(), "config.go"): []byte(config),
@@ -139,13 +139,19 @@ func (l *eventLog) trace(kind uint32, index int32) {
 
 func (l *eventLog) add(t *target.Trace, kind uint32, index int) {
 	if kind == rt.Differed {
-		t.Differed = append(t.Differed, int32(l.slots[index].mutation))
+		s := l.slots[index]
+		if t.Differed = append(t.Differed, int32(s.mutation)); s.sure {
+			t.Changed = append(t.Changed, int32(s.mutation))
+		}
 		return
 	}
 	for _, s := range l.slots[index : index+l.slots[index].siteSize] {
 		t.Reached = append(t.Reached, int32(s.mutation))
-		if !s.probed {
+		if !s.settles {
 			t.Differed = append(t.Differed, int32(s.mutation))
+		}
+		if s.sure && s.differs == "" {
+			t.Changed = append(t.Changed, int32(s.mutation))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -23,6 +24,8 @@ const (
 	headerForm                // the same in a function literal, where a header wants one simple statement
 	conditionForm             // a chain of && and ||
 	valueForm                 // a function literal
+	fieldForm                 // the same around the value of a field
+	guardForm                 // an if around a guard, and a copy of the guard further down
 )
 
 // A site is a node that is repeated for each of its mutants.
@@ -30,7 +33,7 @@ type site struct {
 	node    ast.Node
 	form    form
 	body    *ast.BlockStmt // of the outermost function around it, if any
-	result  string         // a valueForm's type
+	result  string         // the type of a valueForm or fieldForm
 	members []member
 	first   int // slot
 }
@@ -39,7 +42,8 @@ type member struct {
 	*operators.Mutation
 	index    int
 	switched bool
-	differs  string // its probe, if it has one
+	cell     int // in the runtime, if it remembers
+	probe
 }
 
 // place gives a mutation a site.
@@ -48,7 +52,15 @@ func (w *writer) place(index int, m *operators.Mutation) {
 	if fn, ok := m.Decl.(*ast.FuncDecl); ok && mustStaySmall(fn) {
 		return
 	}
+	if m.Node == m.Decl { // a declaration is fixed when it is compiled
+		return
+	}
 	node, form := w.choose(m.Node)
+	if pair, ok := m.Node.(*ast.KeyValueExpr); ok && (form != statementForm || node.End()-node.Pos() > longStatement) && w.isField(pair) {
+		node, form = pair, fieldForm
+	} else if m.Below != nil {
+		form = guardForm
+	}
 	switched := node != nil
 	if !switched {
 		if body == nil {
@@ -59,13 +71,22 @@ func (w *writer) place(index int, m *operators.Mutation) {
 	s := w.byNode[node]
 	if s == nil {
 		s = &site{node: node, form: form, body: body}
-		if form == valueForm {
+		switch form {
+		case valueForm:
 			s.result, _ = w.resultType(node.(ast.Expr), w.importName)
+		case fieldForm:
+			s.result, _ = w.spell(w.fieldOf(node.(*ast.KeyValueExpr)).Type(), node.Pos(), w.importName)
 		}
 		w.byNode[node] = s
 		w.sites = append(w.sites, s)
 	}
-	s.members = append(s.members, member{Mutation: m, index: index, switched: switched})
+	s.members = append(s.members, member{Mutation: m, index: index, switched: switched, cell: w.plan.cells})
+	if m.Remembers {
+		w.plan.cells++
+	}
+	if switched && !m.Remembers && m.Import != "" && !slices.Contains(w.wanted, m.Import) {
+		w.wanted = append(w.wanted, m.Import)
+	}
 }
 
 // mustStaySmall reports whether a directive limits a function's stack or what it may call.
@@ -162,6 +183,10 @@ func (w *writer) isComputed(e ast.Expr) bool {
 		return true
 	case *ast.UnaryExpr:
 		return e.Op != token.ARROW
+	case *ast.CompositeLit:
+		_, parent := w.Outer(e)
+		_, isAddressed := parent.(*ast.UnaryExpr)
+		return e.Type != nil && !isAddressed
 	case *ast.CallExpr:
 		switch _, parent := w.Outer(e); parent.(type) {
 		case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
@@ -174,18 +199,33 @@ func (w *writer) isComputed(e ast.Expr) bool {
 
 // isValue reports whether e can move into a function literal.
 func (w *writer) isValue(e ast.Expr) bool {
-	if !w.isComputed(e) {
-		return false
+	return w.isComputed(e) && !w.seesStack(e) && w.isSpellable(w.info.TypeOf(e), e.Pos())
+}
+
+// isField reports whether the value of a field can move into a function literal.
+func (w *writer) isField(pair *ast.KeyValueExpr) bool {
+	return !w.seesStack(pair.Value) && w.keepsOrder(pair.Value) && w.isSpellable(w.fieldOf(pair).Type(), pair.Pos())
+}
+
+// fieldOf returns the field that an element of a literal sets, or nil.
+func (w *writer) fieldOf(pair *ast.KeyValueExpr) *types.Var {
+	key, _ := pair.Key.(*ast.Ident)
+	if v, ok := w.info.Uses[key].(*types.Var); ok && v.IsField() {
+		return v
 	}
+	return nil
+}
+
+// seesStack reports whether e makes a call that can tell how deep the stack is.
+func (w *writer) seesStack(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok { // these can tell how deep the stack is
+		if call, ok := n.(*ast.CallExpr); ok {
 			if fn := typeutil.StaticCallee(w.info, call); w.Builtin(call) == "recover" || fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "runtime" {
-				return false
+				return true
 			}
 		}
 	}
-	_, ok := w.resultType(e, func(*types.Package) string { return "" })
-	return ok
+	return false
 }
 
 // keepsOrder reports whether e can be evaluated where it stands. The compiler

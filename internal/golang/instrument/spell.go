@@ -19,9 +19,19 @@ func (w *writer) resultType(e ast.Expr, importName func(*types.Package) string) 
 	if outer, parent := w.Outer(e); w.Constant(e) && isShiftCount(outer, parent) {
 		t = types.Typ[types.Uint] // a signed count needs go 1.13
 	}
-	s := speller{writer: w, pos: e.Pos(), importName: importName, ok: true}
+	return w.spell(t, e.Pos(), importName)
+}
+
+// spell writes a type as code at pos would, if it can.
+func (w *writer) spell(t types.Type, pos token.Pos, importName func(*types.Package) string) (string, bool) {
+	s := speller{writer: w, pos: pos, importName: importName, ok: true}
 	text := s.spell(types.Default(t))
 	return text, s.ok
+}
+
+func (w *writer) isSpellable(t types.Type, pos token.Pos) bool {
+	_, ok := w.spell(t, pos, func(*types.Package) string { return "" })
+	return ok
 }
 
 func isShiftCount(e ast.Expr, parent ast.Node) bool {
@@ -35,11 +45,13 @@ func isShiftCount(e ast.Expr, parent ast.Node) bool {
 }
 
 // importName returns the name under which the instrumented file imports a package.
-func (w *writer) importName(pkg *types.Package) string {
-	if !slices.Contains(w.imports, pkg.Path()) {
-		w.imports = append(w.imports, pkg.Path())
+func (w *writer) importName(pkg *types.Package) string { return w.importPath(pkg.Path()) }
+
+func (w *writer) importPath(path string) string {
+	if !slices.Contains(w.imports, path) {
+		w.imports = append(w.imports, path)
 	}
-	return fmt.Sprint(runtimeName, slices.Index(w.imports, pkg.Path()))
+	return fmt.Sprint(runtimeName, slices.Index(w.imports, path))
 }
 
 type speller struct {

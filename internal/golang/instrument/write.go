@@ -23,6 +23,7 @@ type writer struct {
 	sites      []*site
 	byNode     map[ast.Node]*site
 	imports    []string // that sites need for their types
+	wanted     []string // the imports that mutants bring, with their names
 	sharedVars map[types.Object]bool
 }
 
@@ -33,13 +34,23 @@ type patch struct {
 	rank int
 }
 
+// A layer orders the patches around one node.
+type layer int
+
+const (
+	outside layer = iota
+	middle
+	inside
+	layers
+)
+
 // around returns the patches that put text before and after a node.
-func (w *writer) around(n ast.Node, before, after string) []patch {
-	depth := 0
+func (w *writer) around(n ast.Node, l layer, before, after string) []patch {
+	rank := int(l)
 	for above := n; above != nil; above = w.Parent(above) {
-		depth++
+		rank += int(layers)
 	}
-	return []patch{{insert(n.Pos(), before), depth}, {insert(n.End(), after), -depth}}
+	return []patch{{insert(n.Pos(), before), rank}, {insert(n.End(), after), -rank}}
 }
 
 func insert(pos token.Pos, text string) operators.Splice {
@@ -76,26 +87,27 @@ func (w *writer) finish() {
 	for _, body := range bodies {
 		patches = append(patches, patch{Splice: insert(body.Lbrace+1, w.switchedBody(body, inBody[body]))})
 	}
-	imports := []string{w.plan.runtimeImport(runtimeName)}
+	imports := append(w.wanted, w.plan.runtimeImport(runtimeName))
 	for i, path := range w.imports {
 		imports = append(imports, fmt.Sprintf("%s%d %q", runtimeName, i, path))
 	}
 	w.plan.write(w.File, w.edits(patches, 0), imports...)
 }
 
-// number gives a site's mutants their slots, those with probes first.
+// number gives a site's mutants their slots, those that are probed on entry first.
 func (w *writer) number(s *site, gate int) {
 	for i := range s.members {
-		s.members[i].differs = w.probe(s, s.members[i])
+		s.members[i].probe = w.probe(s, s.members[i])
 	}
-	slices.SortStableFunc(s.members, func(a, b member) int { return min(len(b.differs), 1) - min(len(a.differs), 1) })
+	turn := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(s.members, func(a, b member) int { return turn[a.atEntry()] - turn[b.atEntry()] })
 	s.first = len(w.plan.slots)
 	for _, m := range s.members {
 		w.plan.Switches[m.index] = Switch{
-			Switched: m.switched, Traced: true, slot: len(w.plan.slots), gate: gate,
-			FirstLine: w.Position(s.node.Pos()).Line, LastLine: w.Position(s.node.End()).Line,
+			Switched: m.switched, Traced: true, Sure: m.sure, slot: len(w.plan.slots), gate: gate,
+			FirstLine: w.Position(s.node.Pos()).Line, LastLine: w.Position(max(s.node.End(), m.Splice.End)).Line,
 		}
-		w.plan.slots = append(w.plan.slots, slot{mutation: m.index, probed: m.differs != ""})
+		w.plan.slots = append(w.plan.slots, slot{mutation: m.index, probe: m.probe})
 	}
 	w.plan.slots[s.first].siteSize = len(s.members)
 }
@@ -132,9 +144,9 @@ func (w *writer) at(pos token.Pos) string {
 }
 
 // renamedLabels keeps the labels of the two bodies apart.
-func (w *writer) renamedLabels(body *ast.BlockStmt) []patch {
+func (w *writer) renamedLabels(root ast.Node) []patch {
 	var patches []patch
-	ast.Inspect(body, func(n ast.Node) bool {
+	ast.Inspect(root, func(n ast.Node) bool {
 		var label *ast.Ident
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -175,7 +187,7 @@ func (w *writer) keptParameters(body *ast.BlockStmt) []patch {
 			if v := w.info.Uses[name]; v != nil && v.Pos() < body.Lbrace {
 				stand := fmt.Sprintf("%s_%d", runtimeName, w.Offset(name.Pos()))
 				patches = append(patches, patch{Splice: w.renamed(name, stand)})
-				patches = append(patches, w.around(define, stand+" := "+name.Name+"; ", "; "+name.Name+" = "+stand)...)
+				patches = append(patches, w.around(define, middle, stand+" := "+name.Name+"; ", "; "+name.Name+" = "+stand)...)
 			}
 		}
 	}
@@ -184,6 +196,9 @@ func (w *writer) keptParameters(body *ast.BlockStmt) []patch {
 
 // mutated returns a site's source with one mutant's change.
 func (w *writer) mutated(s *site, m member) string {
+	if m.Remembers {
+		return "if !(" + w.calledBefore(m) + ") { " + w.Text(s.node) + " }"
+	}
 	text := m.Splice.In(w.File, s.node)
 	if branch, ok := s.node.(*ast.BranchStmt); ok && branch.Label != nil {
 		if _, body := w.Func(branch); body == s.body {
@@ -205,7 +220,10 @@ func (w *writer) entry(s *site) string {
 
 func isOn(slot int) string { return fmt.Sprintf("%s.Mutant == %d", runtimeName, slot) }
 
-func (w *writer) sitePatches(s *site) []patch {
+func (w *writer) sitePatches(s *site) []patch { return append(w.switches(s), w.observers(s)...) }
+
+// switches returns the patches that put a site's mutants beside its node.
+func (w *writer) switches(s *site) []patch {
 	at := w.at(s.node.Pos())
 	each := func(format string) string {
 		var b strings.Builder
@@ -217,12 +235,35 @@ func (w *writer) sitePatches(s *site) []patch {
 	switch s.form {
 	case conditionForm:
 		others := fmt.Sprintf("(%[1]s.Mutant < %[2]d || %[1]s.Mutant >= %[3]d)", runtimeName, s.first, s.first+len(s.members))
-		return w.around(s.node, "("+each("%s && (%s) || ")+others+" && "+w.recordCondition(s)+" && ("+at, "))")
+		return w.around(s.node, middle, "("+each("%s && (%s) || ")+others+" && "+w.recordCondition(s)+" && ("+at, "))")
 	case valueForm:
-		return w.around(s.node, " func() "+s.result+" { "+each("if %s { return %s }; ")+w.recordStatement(s)+"return "+at, " }()")
+		return w.around(s.node, middle, " func() "+s.result+" { "+each("if %s { return %s }; ")+w.recordStatement(s)+"return "+at, " }()")
+	case fieldForm:
+		value := s.node.(*ast.KeyValueExpr).Value
+		return w.around(value, outside, " func() (_ "+s.result+") { if "+isOn(s.first)+" { return }; "+w.recordStatement(s)+"return "+w.at(value.Pos()), " }()")
+	case guardForm:
+		return w.movedGuard(s)
 	case headerForm:
-		return w.around(s.node, " func() { "+each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " } }()")
+		return w.around(s.node, middle, " func() { "+each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " } }()")
 	default:
-		return w.around(s.node, each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " }")
+		return w.around(s.node, middle, each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " }")
 	}
+}
+
+// movedGuard leaves the statement below a guard where it is, since it may declare something.
+//
+//	if rt.Mutant != 7 { GUARD }; STATEMENT; if rt.Mutant == 7 { GUARD }
+func (w *writer) movedGuard(s *site) []patch {
+	m, start := s.members[0], w.Offset(s.node.Pos())
+	var labels []patch
+	if _, body := w.Func(s.node); body == s.body {
+		labels = w.renamedLabels(s.node)
+	}
+	below := "; if " + isOn(s.first) + " { " + w.at(s.node.Pos()) + string(mutant.Apply([]byte(w.Text(s.node)), w.edits(labels, start))) + " }"
+	if m.atEntry() { // the statement may be what makes the guard fire
+		below += "; " + strings.TrimSuffix(w.recordStatement(s), "; ")
+	}
+	return slices.Concat(
+		w.around(s.node, middle, "if !("+isOn(s.first)+") { "+w.recordStatement(s)+w.at(s.node.Pos()), " }"),
+		w.around(m.Below, outside, "", below+w.at(m.Below.End())))
 }

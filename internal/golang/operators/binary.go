@@ -11,8 +11,15 @@ import (
 //
 //	a < b    =>    a <= b
 func boundary(p *pass, n ast.Node) []change {
-	return p.swap(n, map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR})
+	changes := p.swap(n, boundaries)
+	for i := range changes {
+		e := n.(*ast.BinaryExpr)
+		changes[i].probe = p.when(func(v []string) string { return v[0] + " == " + v[1] }, e.X, e.Y)
+	}
+	return changes
 }
+
+var boundaries = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 
 var opposites = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL,
@@ -34,7 +41,7 @@ func negate(p *pass, n ast.Node) []change {
 		changes = []change{replace(not, p.Text(not.X))}
 	}
 	for i := range changes {
-		changes[i].probe.Always = true
+		changes[i].probe = always
 	}
 	return changes
 }
@@ -52,7 +59,6 @@ func arithmetic(p *pass, n ast.Node) []change {
 	changes := p.swap(n, map[token.Token]token.Token{
 		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
 	})
-	// Floats are left out: 0 and -0 are equal, and print differently.
 	if len(changes) > 0 && (e.Op == token.ADD || e.Op == token.SUB) {
 		changes[0].probe = p.nonZero(e.Y)
 	}
@@ -71,7 +77,12 @@ func bitwise(p *pass, n ast.Node) []change {
 //
 //	a && b    <=>    a || b
 func logical(p *pass, n ast.Node) []change {
-	return p.swap(n, map[token.Token]token.Token{token.LAND: token.LOR, token.LOR: token.LAND})
+	changes := p.swap(n, map[token.Token]token.Token{token.LAND: token.LOR, token.LOR: token.LAND})
+	for i := range changes {
+		e := n.(*ast.BinaryExpr)
+		changes[i].probe = p.when(func(v []string) string { return v[0] + " != " + v[1] }, e.X, e.Y)
+	}
+	return changes
 }
 
 // swap changes a binary operator, with the brackets that keep its operands its own.
@@ -92,7 +103,7 @@ func (p *pass) swap(n ast.Node, table map[token.Token]token.Token) []change {
 		Splice{e.OpPos, opEnd, op.String()}.apart(p.File).Text +
 		p.Between(opEnd, e.Y.Pos()) + operand(e.Y, op.Precedence()+1)
 	c := replace(e, p.bracketed(e, text, op.Precedence()))
-	c.anchor = e.OpPos
+	c.anchor, c.probe = e.OpPos, p.otherResult(e, op)
 	return []change{c}
 }
 
@@ -114,8 +125,10 @@ func (p *pass) bracketed(e ast.Expr, text string, precedence int) string {
 	return "(" + text + ")"
 }
 
-func (p *pass) isZero(e ast.Expr) bool {
-	switch v := p.info.Types[e].Value; {
+func (p *pass) isZero(e ast.Expr) bool { return isZeroConstant(p.info.Types[e].Value) }
+
+func isZeroConstant(v constant.Value) bool {
+	switch {
 	case v == nil:
 		return false
 	case v.Kind() == constant.Bool:
@@ -125,23 +138,4 @@ func (p *pass) isZero(e ast.Expr) bool {
 	default:
 		return constant.Sign(v) == 0
 	}
-}
-
-// nonZero returns the probe for a change that matters only if an integer is not 0.
-func (p *pass) nonZero(e ast.Expr) Probe {
-	if !p.is(e, types.IsInteger) || p.Constant(e) || p.takesTypeFromContext(e) {
-		return Probe{}
-	}
-	return Probe{Differs: "(" + p.Text(e) + ") != 0", Value: e}
-}
-
-// takesTypeFromContext reports whether e holds a shift such as 1<<n, whose
-// type and value could be different in a probe.
-func (p *pass) takesTypeFromContext(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		if shift, ok := n.(*ast.BinaryExpr); ok && (shift.Op == token.SHL || shift.Op == token.SHR) && p.Constant(shift.X) && !p.Constant(shift) {
-			return true
-		}
-	}
-	return false
 }

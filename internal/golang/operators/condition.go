@@ -3,7 +3,6 @@ package operators
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 )
 
 // condition takes a decision, or part of one, away.
@@ -18,8 +17,7 @@ func condition(p *pass, n ast.Node) []change {
 		}
 	case *ast.BinaryExpr:
 		// With a named boolean type, the operand that is left could have another type.
-		t := p.info.TypeOf(n)
-		if (n.Op == token.LAND || n.Op == token.LOR) && !p.Constant(n) && t != nil && types.Identical(types.Default(t), types.Typ[types.Bool]) {
+		if (n.Op == token.LAND || n.Op == token.LOR) && !p.Constant(n) && p.isPlainBool(n) {
 			return append(p.drop(n, n.X, n.Y), p.drop(n, n.Y, n.X)...)
 		}
 	}
@@ -28,6 +26,7 @@ func condition(p *pass, n ast.Node) []change {
 
 func (p *pass) force(cond ast.Expr, value bool) change {
 	c := replace(cond, p.boolean(value, cond.Pos()))
+	c.probe = p.unless(cond, value)
 	if p.mustStay(cond) {
 		c.edit = &Splice{cond.Pos(), cond.End(), p.overruled(cond, value)}
 	}
@@ -39,7 +38,17 @@ func (p *pass) drop(e *ast.BinaryExpr, dropped, kept ast.Expr) []change {
 		return nil // its operands go one at a time
 	}
 	c := replace(e, p.Text(kept))
-	c.anchor = dropped.Pos()
+	c.anchor, c.probe = dropped.Pos(), p.unless(dropped, e.Op == token.LAND)
+	if dropped == e.X {
+		// Where the left operand decided, the right one now does. If that cannot
+		// be evaluated on the side, it is still something to know that the left never decided.
+		decided := c.probe
+		decided.Rough = true
+		c.probe = p.when(func(v []string) string {
+			return not(e.Op == token.LAND) + v[0] + " && " + not(e.Op == token.LOR) + v[1]
+		}, e.X, e.Y).skipping()
+		c.probe.Else = &decided
+	}
 	if p.mustStay(dropped) || p.Line(e.X.End()) != p.Line(e.Y.Pos()) {
 		c.edit = &Splice{dropped.Pos(), dropped.End(), "(" + p.overruled(dropped, e.Op == token.LAND) + ")"}
 	}

@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,6 +25,10 @@ type pass struct {
 	info    *types.Info
 	modules []load.Module
 	uses    map[types.Object]int // see unused.go
+	locals  map[types.Object]*local
+	names   map[string]bool      // every name in the file
+	passes  map[*load.File]*pass // for looking into the package's other files
+	forces  bool                 // the condition operator is among those chosen
 	tables  []report.NotChecked
 }
 
@@ -31,27 +36,56 @@ type pass struct {
 // that it left alone. Only constants declared in the modules are mutated.
 func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []report.NotChecked) {
 	p := &pass{File: f, info: f.Package.Info, modules: modules}
+	p.passes = map[*load.File]*pass{f: p}
+	var inCode, inDeclarations []Operator
+	for _, op := range ops {
+		if p.forces = p.forces || op.Name == "condition"; op.Name == declarative {
+			inDeclarations = append(inDeclarations, op)
+		} else {
+			inCode = append(inCode, op)
+		}
+	}
 	ids := mutant.IDs{}
 	var found []Mutation
 	for _, decl := range f.Syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Body != nil && decl.Name.Name != "_" {
-				found = append(found, p.search(decl, funcName(decl), []ast.Node{decl.Body}, ops, ids)...)
+				found = append(found, p.search(decl, funcName(decl), p.evaluated(decl.Body, nil), inCode, ids)...)
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
-				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
-					var values []ast.Node
+				spec, ok := spec.(*ast.ValueSpec)
+				if !ok {
+					continue
+				}
+				found = append(found, p.search(spec, spec.Names[0].Name, []ast.Node{spec}, inDeclarations, ids)...)
+				if decl.Tok == token.VAR {
+					var nodes []ast.Node
 					for _, value := range spec.Values {
-						values = append(values, value)
+						nodes = p.evaluated(value, nodes)
 					}
-					found = append(found, p.search(spec, spec.Names[0].Name, values, ops, ids)...)
+					found = append(found, p.search(spec, spec.Names[0].Name, nodes, inCode, ids)...)
 				}
 			}
 		}
 	}
 	return found, p.tables
+}
+
+// valueSpecs yields a file's package-level constants and variables, each with its block.
+func valueSpecs(f *ast.File) iter.Seq2[*ast.GenDecl, *ast.ValueSpec] {
+	return func(yield func(*ast.GenDecl, *ast.ValueSpec) bool) {
+		for _, decl := range f.Decls {
+			if block, ok := decl.(*ast.GenDecl); ok {
+				for _, spec := range block.Specs {
+					if spec, ok := spec.(*ast.ValueSpec); ok && !yield(block, spec) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 func funcName(fn *ast.FuncDecl) string {
@@ -65,11 +99,7 @@ func funcName(fn *ast.FuncDecl) string {
 	return fn.Name.Name
 }
 
-func (p *pass) search(decl ast.Node, name string, roots []ast.Node, ops []Operator, ids mutant.IDs) []Mutation {
-	var nodes []ast.Node
-	for _, root := range roots {
-		nodes = p.evaluated(root, nodes)
-	}
+func (p *pass) search(decl ast.Node, name string, nodes []ast.Node, ops []Operator, ids mutant.IDs) []Mutation {
 	var found []Mutation
 	made := map[program]bool{}
 	for _, op := range ops {
@@ -77,9 +107,12 @@ func (p *pass) search(decl ast.Node, name string, roots []ast.Node, ops []Operat
 			for _, c := range op.visit(p, n) {
 				if key := p.program(c); !made[key] && p.fits(c) {
 					made[key] = true
-					m := p.mutation(c, op.Name, decl, name)
-					m.ID = ids.Next(p.Rel, name, op.Name, p.identity(c))
-					found = append(found, m)
+					// An equivalent uses up its id, so that proving one more moves no other's.
+					if id := ids.Next(p.Rel, name, op.Name, p.identity(c)); !p.isEquivalent(c, op.Name) {
+						m := p.mutation(c, op.Name, decl, name)
+						m.ID = id
+						found = append(found, m)
+					}
 				}
 			}
 		}
@@ -94,14 +127,29 @@ func (p *pass) mutation(c change, operator string, decl ast.Node, name string) M
 	if c.edit != nil {
 		edit = c.edit.apart(p.File)
 	}
-	return Mutation{
-		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe,
+	if e, ok := c.node.(ast.Expr); ok && p.Constant(e) {
+		c.probe = p.otherConstant(c)
+	}
+	m := Mutation{
+		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe, Import: c.imports, Below: c.below, Remembers: c.remembers,
 		Mutant: mutant.Mutant{
 			File: p.Rel, Line: p.Line(cmp.Or(c.anchor, c.Start)), Function: name, Operator: operator,
-			Original: p.Between(c.Start, c.End), Replacement: c.Text, Offset: p.Offset(c.Start),
-			Edits: []mutant.Edit{{File: p.Rel, Start: p.Offset(edit.Start), End: p.Offset(edit.End), Text: edit.Text}},
+			Original: p.Between(c.Start, c.End), Replacement: c.replacement(), Offset: p.Offset(c.Start),
+			Edits: p.edits(append([]Splice{edit}, c.more...)),
 		},
 	}
+	if c.named != "" {
+		m.Original, m.Offset = c.named, 0
+	}
+	return m
+}
+
+func (p *pass) edits(splices []Splice) []mutant.Edit {
+	edits := make([]mutant.Edit, len(splices))
+	for i, s := range splices {
+		edits[i] = mutant.Edit{File: p.Rel, Start: p.Offset(s.Start), End: p.Offset(s.End), Text: s.Text}
+	}
+	return edits
 }
 
 // evaluated appends the nodes below root that a mutant could change at run time.
@@ -202,9 +250,10 @@ func (p *pass) statement(n ast.Node) ast.Node {
 // identity describes a change by the statement that it is in, up to any block
 // that the statement opens, so that neither layout nor other lines matter.
 func (p *pass) identity(c change) string {
-	if _, ok := c.node.(*ast.BlockStmt); ok {
-		return ""
+	if _, ok := c.node.(*ast.BlockStmt); ok || c.named != "" {
+		return c.named
 	}
+	c.Text = c.replacement()
 	statement := p.statement(c.node)
 	end := statement.End()
 	if clause, ok := statement.(*ast.CaseClause); ok {
@@ -231,6 +280,9 @@ func (p *pass) identity(c change) string {
 	}
 	return tokens(p.Between(start, end)) + " -> " + tokens(p.Between(start, c.Start)+" "+c.Text+" "+p.Between(c.End, end))
 }
+
+// same reports whether two nodes are written alike.
+func (p *pass) same(a, b ast.Node) bool { return tokens(p.Text(a)) == tokens(p.Text(b)) }
 
 // tokens returns source without its layout: comments, spaces, and the commas
 // and semicolons that line breaks bring.

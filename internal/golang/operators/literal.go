@@ -70,9 +70,12 @@ func (p *pass) isOwnConstant(e ast.Expr) bool {
 	if !ok || object.Name() != name.Name { // cgo renames a C constant
 		return false
 	}
-	return object.Pkg() == nil || slices.ContainsFunc(p.modules, func(m load.Module) bool {
-		return strings.HasPrefix(object.Pkg().Path()+"/", m.Path+"/")
-	})
+	return object.Pkg() == nil || p.isOwn(object.Pkg().Path())
+}
+
+// isOwn reports whether a package is in one of the project's modules.
+func (p *pass) isOwn(path string) bool {
+	return slices.ContainsFunc(p.modules, func(m load.Module) bool { return strings.HasPrefix(path+"/", m.Path+"/") })
 }
 
 func (p *pass) isCompared(e ast.Expr) bool {

@@ -5,9 +5,14 @@
 // change breaks a build, and a file for each: a variable or import left unused
 // (unused.go), a constant that no longer fits its place (constants.go), and a
 // function that loses its last return (terminating.go).
+//
+// A mutant that is proven to change nothing is not made (equivalent.go). The
+// operators from loosen-match on go further: they apply only where a person
+// might make that slip and a test might be written for it, and may guess.
 package operators
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -26,6 +31,9 @@ type Operator struct {
 	visit func(*pass, ast.Node) []change
 }
 
+// declarative is the operator that visits package-level constants and variables instead.
+const declarative = "add-member"
+
 // all lists the operators. Where two make the same program, the first keeps it.
 var all = []Operator{
 	{"boundary", boundary},
@@ -41,6 +49,12 @@ var all = []Operator{
 	{"swallow-error", swallowError},
 	{"return", zeroResult},
 	{"empty-body", emptyBody},
+	{"loosen-match", loosenMatch},
+	{"field", field},
+	{"reorder", reorder},
+	{"once", once},
+	{"bypass", bypass},
+	{declarative, addMember},
 }
 
 // Names returns the name of every operator.
@@ -72,21 +86,18 @@ type Splice struct {
 type Mutation struct {
 	mutant.Mutant
 	Source *load.File
-	Decl   ast.Node // the function declaration or package-level variable that it is in
-	Node   ast.Node // the smallest expression or statement that holds the change
+	Decl   ast.Node // the function declaration, or the package-level variable or constant, that it is in
+	Node   ast.Node // the smallest expression or statement that holds the change, or the guard that it moves
 	// Splice is the change at its plainest. It may leave something unused.
 	Splice Splice
 	Probe  Probe
-}
-
-// A Probe tells, without making the change, whether it would make a difference.
-type Probe struct {
-	// Differs is a Go condition that is false only if the mutant would do as
-	// the original does. It evaluates Value and nothing else. It may be empty.
-	Differs string
-	Value   ast.Expr
-	// Always says that the change gives Node another value every time.
-	Always bool
+	// Import is an import that Splice needs and the file lacks, as in `name "path"`.
+	Import string
+	// Below is the statement that Node is moved below, if it is moved.
+	Below ast.Stmt
+	// Remembers says that Node runs only the first time in a process, so that
+	// what the mutant does in a test depends on the tests before it.
+	Remembers bool
 }
 
 // A change is what an operator proposes.
@@ -94,9 +105,18 @@ type change struct {
 	node   ast.Node
 	anchor token.Pos // gives the line; by default, the splice's start
 	Splice
-	edit  *Splice // what to write in the file, if not Splice
+	edit  *Splice  // what to write in the file, if not Splice
+	more  []Splice // what else to write there
+	shown string   // what to show as the replacement, if not the splice's text
+	named string   // what to show as the original, if not the source
 	probe Probe
+
+	imports   string
+	below     ast.Stmt
+	remembers bool
 }
+
+func (c change) replacement() string { return cmp.Or(c.shown, strings.Trim(c.Text, "\n")) }
 
 // replace returns the change that puts text in place of a node.
 func replace(n ast.Node, text string) change {

@@ -49,15 +49,9 @@ func (p *pass) toZero(s *ast.ReturnStmt, e, typeSyntax ast.Expr) []change {
 	if zero == "" || p.isZeroOf(e, typeSyntax) {
 		return nil
 	}
-	c := change{node: s, Splice: Splice{e.Pos(), e.End(), zero}}
+	c := change{node: s, Splice: Splice{e.Pos(), e.End(), zero}, probe: p.notZero(e, p.info.TypeOf(typeSyntax))}
 	if p.mustStay(e) {
 		c.edit = &Splice{s.Pos(), s.End(), p.never(s) + "; " + c.apart(p.File).In(p.File, s)}
-	}
-	// A nil pointer in an interface is not nil, and -0 is not 0.
-	t := p.info.TypeOf(e)
-	if t != nil && types.Identical(t, p.info.TypeOf(typeSyntax)) && !p.Constant(e) && !p.takesTypeFromContext(e) &&
-		(zero == "nil" || zero == "false" || zero == `""` || zero == "0" && has(t, types.IsInteger)) {
-		c.probe = Probe{Differs: "(" + p.Text(e) + ") != " + zero, Value: e}
 	}
 	return []change{c}
 }
@@ -97,9 +91,11 @@ func swallowError(p *pass, n ast.Node) []change {
 		case !p.doesWork(e):
 			changes = append(changes, p.toZero(s, e, resultType)...)
 		case len(s.Results) == 1:
-			changes = append(changes, replace(s, "_ = "+p.Text(e)+"; return nil"))
+			c := replace(s, "_ = "+p.Text(e)+"; return nil")
+			c.probe = p.fails(e, 0)
+			changes = append(changes, c)
 		case p.Predeclared("error", e.Pos()):
-			changes = append(changes, change{node: s, Splice: Splice{e.Pos(), e.End(), "func(error) error { return nil }(" + p.Text(e) + ")"}})
+			changes = append(changes, change{node: s, Splice: Splice{e.Pos(), e.End(), "func(error) error { return nil }(" + p.Text(e) + ")"}, probe: p.fails(e, 0)})
 		}
 	}
 	return changes
@@ -112,7 +108,26 @@ func (p *pass) swallowOneOf(s *ast.ReturnStmt, swallowed, count int) change {
 	}
 	values := slices.Clone(names)
 	names[swallowed], values[swallowed] = "_", "nil"
-	return replace(s, fmt.Sprintf("{ %s := %s; return %s }", strings.Join(names, ", "), p.Text(s.Results[0]), strings.Join(values, ", ")))
+	c := replace(s, fmt.Sprintf("{ %s := %s; return %s }", strings.Join(names, ", "), p.Text(s.Results[0]), strings.Join(values, ", ")))
+	c.probe = p.fails(s.Results[0], swallowed)
+	return c
+}
+
+// fails returns the probe for dropping one result of a call that still happens.
+func (p *pass) fails(e ast.Expr, result int) Probe {
+	t := p.info.TypeOf(e)
+	if results, ok := t.(*types.Tuple); ok {
+		t = results.At(result).Type()
+	}
+	if t == nil || isTypeParameter(t) {
+		return Probe{}
+	}
+	if !types.IsInterface(t) {
+		return always
+	}
+	probe := p.notNil(e)
+	probe.Result = result
+	return probe
 }
 
 // doesWork reports whether e is a call or receive that does more than make an error.
@@ -159,6 +174,7 @@ func emptyBody(p *pass, n ast.Node) []change {
 		return nil
 	}
 	c := replace(body, "{}")
+	c.probe = always
 	leave := strings.TrimSpace("return " + strings.Join(zeros, ", "))
 	if len(zeros) > 0 {
 		c.Text = "{ " + leave + " }"

@@ -15,7 +15,7 @@ func assign(p *pass, n ast.Node) []change {
 	reversed := map[token.Token]string{token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=", token.INC: "--", token.DEC: "++"}
 	reverse := func(tok token.Token, pos token.Pos) change {
 		c := replace(n, Splice{pos, pos + 2, reversed[tok]}.In(p.File, n))
-		c.anchor = pos
+		c.anchor, c.probe = pos, always
 		return c
 	}
 	switch s := n.(type) {
@@ -46,7 +46,7 @@ func branch(p *pass, n ast.Node) []change {
 	case s.Tok != token.CONTINUE || !p.stillReturns(s):
 		return nil
 	}
-	return []change{{node: s, Splice: keyword}}
+	return []change{{node: s, Splice: keyword, probe: always}}
 }
 
 // canContinue reports whether there is a loop for the statement to continue.
@@ -92,6 +92,10 @@ func removeStatement(p *pass, n ast.Node) []change {
 		return nil
 	}
 	c := replace(n, "")
+	c.probe = always
+	if s, ok := n.(*ast.AssignStmt); ok {
+		c.probe = p.stores(s)
+	}
 	// Without its statement, a label would pass to the next one.
 	if p.mustStay(n) || p.label(n) != "" {
 		c.edit = &Splice{n.Pos(), n.End(), p.never(n)}

@@ -61,6 +61,55 @@ func (p *pass) is(e ast.Expr, properties types.BasicInfo) bool {
 	return has(p.info.TypeOf(e), properties)
 }
 
+// isPlainBool reports whether e is a boolean in a place that takes a bool, rather than a named type.
+func (p *pass) isPlainBool(e ast.Expr) bool {
+	t := p.info.TypeOf(e)
+	return t != nil && types.Identical(types.Default(t), types.Typ[types.Bool])
+}
+
+// underlying returns the underlying type of e, or nil.
+func (p *pass) underlying(e ast.Expr) types.Type {
+	if t := p.info.TypeOf(e); t != nil {
+		return t.Underlying()
+	}
+	return nil
+}
+
+func (p *pass) isMap(e ast.Expr) bool {
+	_, ok := p.underlying(e).(*types.Map)
+	return ok
+}
+
+// isMapElement reports whether e is, or in generic code may be, an element of a map.
+func (p *pass) isMapElement(e ast.Expr) bool {
+	element, ok := ast.Unparen(e).(*ast.IndexExpr)
+	return ok && (p.isMap(element.X) || p.underlying(element.X) == nil || isTypeParameter(p.info.TypeOf(element.X)))
+}
+
+func isTypeParameter(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
+}
+
+func isPointer(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+func canBeNil(t types.Type) bool {
+	if t == nil || isTypeParameter(t) {
+		return false
+	}
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map, *types.Chan, *types.Signature, *types.Interface:
+		return true
+	}
+	return false
+}
+
 // boolean spells true or false, also where those names mean something else.
 func (p *pass) boolean(value bool, pos token.Pos) string {
 	name, fallback := "false", "(0 != 0)"
@@ -111,9 +160,9 @@ func (p *pass) zero(typeSyntax ast.Expr, pos token.Pos) string {
 	return ""
 }
 
-// meansTheSame reports whether the names in a type mean at pos what they do where it is written.
-func (p *pass) meansTheSame(typeSyntax ast.Expr, pos token.Pos) bool {
-	for n := range ast.Preorder(typeSyntax) {
+// meansTheSame reports whether the names that root takes from outside itself mean at pos what they do where it is written.
+func (p *pass) meansTheSame(root ast.Node, pos token.Pos) bool {
+	for n := range ast.Preorder(root) {
 		name, ok := n.(*ast.Ident)
 		if !ok {
 			continue
@@ -121,7 +170,11 @@ func (p *pass) meansTheSame(typeSyntax ast.Expr, pos token.Pos) bool {
 		if selector, ok := p.Parent(name).(*ast.SelectorExpr); ok && selector.Sel == name {
 			continue
 		}
-		if object := p.info.Uses[name]; object != nil && p.Lookup(name.Name, pos) != object {
+		object := p.info.Uses[name]
+		if object == nil || object.Parent() == nil || root.Pos() <= object.Pos() && object.Pos() < root.End() { // a field has no parent
+			continue
+		}
+		if p.Lookup(name.Name, pos) != object {
 			return false
 		}
 	}

@@ -12,18 +12,24 @@ import (
 // because the lines below would move, or because the mentions in it decide in
 // which order the package's variables are initialised.
 func (p *pass) mustStay(n ast.Node) bool {
-	if p.Line(n.Pos()) != p.Line(n.End()) || p.Package.OrdersInitialisers(n) {
-		return true
-	}
+	return p.Line(n.Pos()) != p.Line(n.End()) || p.isNeeded(n)
+}
+
+// isNeeded is mustStay for several nodes together, if the lines are taken care of.
+func (p *pass) isNeeded(nodes ...ast.Node) bool {
 	if p.uses == nil {
 		p.uses = p.countUses(p.Syntax)
 	}
-	for object, count := range p.countUses(n) {
-		if declaredInside := n.Pos() <= object.Pos() && object.Pos() < n.End(); count == p.uses[object] && !declaredInside {
-			return true
+	lost := map[types.Object]int{}
+	for _, n := range nodes {
+		for object, count := range p.countUses(n) {
+			lost[object] += count
+			if declaredInside := n.Pos() <= object.Pos() && object.Pos() < n.End(); lost[object] == p.uses[object] && !declaredInside {
+				return true
+			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(nodes, p.Package.OrdersInitialisers)
 }
 
 // countUses counts, for everything that Go wants used, the uses below root.

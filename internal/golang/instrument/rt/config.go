@@ -6,6 +6,7 @@ const (
 	gates = 1
 	slots = 1
 	tests = 1
+	cells = 1
 )
 
 var controlPath = ""

@@ -34,6 +34,9 @@ var (
 	Mutant int32
 	// Gate says which functions run their switched body.
 	Gate [gates]bool
+	// Called is set, atomically, when a call that a mutant makes only once is
+	// reached. It lasts as long as the process, whatever tests start and end.
+	Called [cells]uint32
 
 	control, openError = syscall.Open(controlPath, syscall.O_RDWR|syscall.O_APPEND|syscall.O_CLOEXEC, 0)
 	pid                = syscall.Getpid()
@@ -107,18 +110,27 @@ func Differ(slot int) {
 	}
 }
 
-// Guard is deferred by probes that can panic. If one does, all may differ.
-func Guard(site, probed int) {
-	if recover() != nil {
-		for i := 0; i < probed; i++ {
-			Differ(site + i)
+// Try runs the probes of some slots, if they have yet to differ. A probe
+// returns 1 for a difference, and so does one that panics.
+//
+//go:norace
+//go:noinline
+func Try(first, count int, probe func(slot Int) Int) {
+	for slot := first; slot < first+count; slot++ {
+		if !differed[slot] && try(slot, probe) != 0 {
+			Differ(slot)
 		}
 	}
 }
 
-// Probed is what a function of probes returns. It is here because the user's
-// code may give "int" another meaning.
-type Probed int
+func try(slot int, probe func(Int) Int) (differs Int) {
+	differs = 1
+	defer func() { recover() }()
+	return probe(Int(slot))
+}
+
+// Int is here because the user's code may give "int" another meaning.
+type Int int
 
 // T is the part of testing.TB that Test needs.
 type T interface {

@@ -1,0 +1,153 @@
+package operators
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// reorder lets the statement after a guard run before it.
+//
+//	if refused { return }    =>    touch()
+//	touch()                        if refused { return }
+func reorder(p *pass, n ast.Node) []change {
+	guard, ok := n.(*ast.IfStmt)
+	if !ok || !p.isGuard(guard) {
+		return nil
+	}
+	rest := p.following(guard)
+	if len(rest) == 0 {
+		return nil
+	}
+	next := rest[0]
+	if !p.hasEffect(next, effectDepth) || p.entangled(guard, next) || p.protects(guard.Cond, next) || p.leavesAnyway(guard, rest[1:]) {
+		return nil
+	}
+	gap := p.Between(guard.End(), next.Pos())
+	// Line directives leave both statements on the lines where a test may expect them.
+	at := func(pos token.Pos) string {
+		return fmt.Sprintf("/*line :%d:%d*/", p.Position(pos).Line, max(1, p.Position(pos).Column))
+	}
+	probe := p.unless(guard.Cond, false)
+	probe.Partial = guard.Init != nil
+	return []change{{
+		node: guard, below: next, probe: probe,
+		Splice: Splice{guard.Pos(), next.End(), p.Text(next) + gap + p.Text(guard)},
+		edit:   &Splice{guard.Pos(), next.End(), at(next.Pos()) + p.Text(next) + gap + at(guard.Pos()) + p.Text(guard) + at(next.End())},
+	}}
+}
+
+// isGuard reports whether s ends by leaving its function or its turn of a loop.
+func (p *pass) isGuard(s *ast.IfStmt) bool {
+	if s.Else != nil || len(s.Body.List) == 0 || p.Constant(s.Cond) {
+		return false
+	}
+	for n := range ast.Preorder(s) {
+		if _, ok := n.(*ast.LabeledStmt); ok { // a switch could not repeat it
+			return false
+		}
+	}
+	switch last := s.Body.List[len(s.Body.List)-1].(type) {
+	case *ast.ReturnStmt:
+		return true
+	case *ast.BranchStmt:
+		return last.Tok != token.GOTO
+	}
+	return false
+}
+
+// following returns the statements after s in its block or clause.
+func (p *pass) following(s ast.Stmt) []ast.Stmt {
+	var list []ast.Stmt
+	switch parent := p.Parent(s).(type) {
+	case *ast.BlockStmt:
+		list = parent.List
+	case *ast.CaseClause:
+		list = parent.Body
+	case *ast.CommClause:
+		list = parent.Body
+	}
+	if i := slices.Index(list, s); i >= 0 {
+		return list[i+1:]
+	}
+	return nil
+}
+
+// entangled reports whether the guard would read a name that next declares or
+// sets, or would store over what next has stored.
+func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
+	assignment, ok := next.(*ast.AssignStmt)
+	if !ok {
+		return false
+	}
+	fn, _ := p.Func(guard)
+	for n := range ast.Preorder(guard) {
+		var touched []ast.Expr
+		switch n := n.(type) {
+		case *ast.Ident:
+			if v, ok := p.info.Uses[n].(*types.Var); !ok || assignment.Tok == token.DEFINE || !v.IsField() && v.Kind() != types.PackageVar {
+				touched = []ast.Expr{n}
+			}
+		case *ast.AssignStmt:
+			touched = n.Lhs
+		case *ast.ReturnStmt:
+			if len(n.Results) == 0 && fn.Results != nil {
+				for _, result := range fn.Results.List {
+					for _, name := range result.Names {
+						touched = append(touched, name)
+					}
+				}
+			}
+		}
+		for _, left := range assignment.Lhs {
+			if isNamed(left) && slices.ContainsFunc(touched, func(e ast.Expr) bool { return p.same(e, left) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// protects reports whether a condition checks that something which next uses is
+// not nil or empty. Running next first could only crash, or do nothing.
+func (p *pass) protects(cond ast.Expr, next ast.Stmt) bool {
+	e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
+	if !ok {
+		return false
+	}
+	if e.Op == token.LOR {
+		return p.protects(e.X, next) || p.protects(e.Y, next)
+	}
+	checked := e.X
+	if call, ok := e.X.(*ast.CallExpr); ok && p.Builtin(call) == "len" && e.Op == token.EQL && p.isZero(e.Y) {
+		checked = call.Args[0]
+	} else if e.Op != token.EQL || !p.info.Types[e.Y].IsNil() {
+		return false
+	}
+	for n := range ast.Preorder(next) {
+		if used, ok := n.(ast.Expr); ok && p.same(used, checked) {
+			return true
+		}
+	}
+	return false
+}
+
+// leavesAnyway reports whether the guard does just what the statements that
+// would follow it do. Moving it there is removing it, as the condition operator does.
+func (p *pass) leavesAnyway(guard *ast.IfStmt, rest []ast.Stmt) bool {
+	if len(guard.Body.List) > 1 || guard.Init != nil {
+		return false
+	}
+	if len(rest) > 0 {
+		return p.same(guard.Body.List[0], rest[0])
+	}
+	switch p.Parent(p.Parent(guard)).(type) {
+	case *ast.FuncDecl, *ast.FuncLit:
+		return true
+	case *ast.ForStmt, *ast.RangeStmt:
+		return p.Text(guard.Body.List[0]) == "continue"
+	}
+	return false
+}
