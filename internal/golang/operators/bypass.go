@@ -97,8 +97,15 @@ func (p *pass) isFunction(e ast.Expr) bool {
 // wraps reports whether a call runs one of its arguments, and does something besides.
 func (p *pass) wraps(call *ast.CallExpr, at int) bool {
 	decl, _ := p.declaration(call)
+	if p.fullName(call) == "(*sync.Once).Do" { // what only computes a value can as well do so again
+		work, ok := call.Args[at].(*ast.FuncLit)
+		return ok && slices.ContainsFunc(work.Body.List, func(s ast.Stmt) bool {
+			_, starts := s.(*ast.GoStmt)
+			return starts || p.unusedCall(s) != nil
+		})
+	}
 	if decl == nil {
-		return says(calledName(call), wrapperWords) && (!p.isStandard(call) || p.fullName(call) == "(*sync.Once).Do")
+		return says(calledName(call), wrapperWords) && !p.isStandard(call)
 	}
 	parameters := p.info.Defs[decl.Name].(*types.Func).Signature().Params()
 	if at >= parameters.Len() || p.isMethodExpression(call) {

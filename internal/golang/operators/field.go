@@ -43,15 +43,16 @@ func field(p *pass, n ast.Node) []change {
 }
 
 // isWorthSetting reports whether a test could be expected to miss the value. It
-// would not miss a zero, an empty container or prose. A constant true is the
-// constant operator's to flip.
+// would not miss a zero, an empty container, package-level data or prose. A
+// constant true is the constant operator's to flip.
 func (p *pass) isWorthSetting(e ast.Expr, t types.Type) bool {
 	if p.isZeroValue(e, t) || p.isProse(e) || p.Constant(e) && has(t, types.IsBoolean) && p.isOwnConstant(e) {
 		return false
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CompositeLit:
-		return len(e.Elts) > 0 || types.IsInterface(t)
+		fn, _ := p.Func(e)
+		return len(e.Elts) > 0 && (fn != nil || !p.isData(e)) || types.IsInterface(t)
 	case *ast.CallExpr:
 		if p.Builtin(e) == "make" && p.info.TypeOf(e) != nil {
 			switch p.info.TypeOf(e).Underlying().(type) {
@@ -65,12 +66,26 @@ func (p *pass) isWorthSetting(e ast.Expr, t types.Type) bool {
 	return true
 }
 
+// isData reports whether e is made of nothing but constants.
+func (p *pass) isData(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.KeyValueExpr:
+		return p.isData(e.Value)
+	case *ast.CompositeLit:
+		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return !p.isData(element) })
+	}
+	return p.Constant(e)
+}
+
 // isProse reports whether e is a sentence, or is put together from one.
 func (p *pass) isProse(e ast.Expr) bool {
 	if value := p.info.Types[e].Value; value != nil {
 		return value.Kind() == constant.String && len(strings.Fields(constant.StringVal(value))) > 2
 	}
 	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		l := p.local(e)
+		return l != nil && l.value != nil && p.isProse(l.value)
 	case *ast.BinaryExpr:
 		return e.Op == token.ADD && (p.isProse(e.X) || p.isProse(e.Y))
 	case *ast.CallExpr:

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 )
 
 // A local is what its file says about a variable in a function.
@@ -89,7 +88,7 @@ func (p *pass) isScratch(name *ast.Ident) bool {
 		_, isLiteral := value.X.(*ast.CompositeLit)
 		return isLiteral
 	case *ast.CallExpr:
-		return p.Builtin(value) == "make" || p.Builtin(value) == "new" || strings.HasPrefix(p.fullName(value), "bytes.NewBuffer")
+		return p.Builtin(value) == "make" || says(calledName(value), "new")
 	}
 	return false
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strings"
 )
 
@@ -50,14 +51,19 @@ func loosenMatch(p *pass, n ast.Node) []change {
 	return changes
 }
 
+var plainValue = regexp.MustCompile(`^([-+]?\d+[a-z]*|true|false)$`)
+
 // couldGoOn reports whether text is like a name or a key, which a longer one
-// could start with. A sentence is not, and nor is "[]" or "<nil>".
+// could start with. A sentence is not, and nor are "0s", "true", "[]" and "<nil>".
 func couldGoOn(text string) bool {
+	if plainValue.MatchString(text) {
+		return false
+	}
 	return text != "" && !strings.ContainsAny(text, " \t\r\n") && !strings.ContainsAny(text[len(text)-1:], `)]}>"'`)
 }
 
 // hasFixedLength reports whether e is one character, or is cut to a length, as
-// in s[:2], s[i:i+2], s[:len(prefix)] and s[len(s)-2:].
+// in s[:2], s[i:i+2] and s[len(s)-2:].
 func (p *pass) hasFixedLength(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:

@@ -10,7 +10,7 @@ import (
 )
 
 // eventWords are in the names of functions that tell of something each time that it happens.
-const eventWords = "log audit emit notify send publish broadcast dispatch record report observe track count inc incr increment " +
+const eventWords = "log audit emit notify send publish broadcast dispatch record report observe track inc incr increment " +
 	"enqueue push touch refresh renew invalidate flush save persist release alert warn"
 
 // once makes a call happen only the first time in a process.

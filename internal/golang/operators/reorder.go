@@ -22,7 +22,7 @@ func reorder(p *pass, n ast.Node) []change {
 		return nil
 	}
 	next := rest[0]
-	if !p.hasEffect(next, effectDepth) || p.entangled(guard, next) || p.protects(guard.Cond, next) || p.leavesAnyway(guard, rest[1:]) {
+	if !p.hasEffect(next, effectDepth) || p.entangled(guard, next) || p.protects(guard, guard.Cond, next) || p.leavesAnyway(guard, rest[1:]) {
 		return nil
 	}
 	gap := p.Between(guard.End(), next.Pos())
@@ -110,24 +110,36 @@ func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
 	return false
 }
 
-// protects reports whether a condition checks that something which next uses is
-// not nil or empty. Running next first could only crash, or do nothing.
-func (p *pass) protects(cond ast.Expr, next ast.Stmt) bool {
-	e, ok := ast.Unparen(cond).(*ast.BinaryExpr)
-	if !ok {
-		return false
+// protects reports whether a condition only checks that something which next
+// uses is there, or is new. Running next first could only crash, or do nothing.
+func (p *pass) protects(guard *ast.IfStmt, cond ast.Expr, next ast.Stmt) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr: // v, ok := m[k]; if !ok { ... }; v.Close()
+		for n := range ast.Preorder(p.Parent(guard)) {
+			if s, ok := n.(*ast.AssignStmt); ok && s.End() < guard.Pos() && len(s.Lhs) == 2 && p.same(s.Lhs[1], e.X) && canBeNil(p.info.TypeOf(s.Lhs[0])) && p.mentions(next, s.Lhs[0]) {
+				return true
+			}
+		}
+	case *ast.BinaryExpr:
+		call, _ := e.X.(*ast.CallExpr)
+		switch {
+		case e.Op == token.LOR:
+			return p.protects(guard, e.X, next) || p.protects(guard, e.Y, next)
+		case call != nil && p.Builtin(call) == "len" && p.isZero(e.Y):
+			return e.Op != token.GTR && e.Op != token.NEQ && p.mentions(next, call.Args[0])
+		case e.Op == token.EQL && p.info.Types[e.Y].IsNil():
+			return p.mentions(next, e.X)
+		case e.Op == token.EQL && !p.Constant(e.Y): // if old == v { ... }; s.x = v
+			store, ok := next.(*ast.AssignStmt)
+			return ok && store.Tok == token.ASSIGN && p.mentions(store.Rhs[0], e.Y)
+		}
 	}
-	if e.Op == token.LOR {
-		return p.protects(e.X, next) || p.protects(e.Y, next)
-	}
-	checked := e.X
-	if call, ok := e.X.(*ast.CallExpr); ok && p.Builtin(call) == "len" && e.Op == token.EQL && p.isZero(e.Y) {
-		checked = call.Args[0]
-	} else if e.Op != token.EQL || !p.info.Types[e.Y].IsNil() {
-		return false
-	}
-	for n := range ast.Preorder(next) {
-		if used, ok := n.(ast.Expr); ok && p.same(used, checked) {
+	return false
+}
+
+func (p *pass) mentions(root ast.Node, e ast.Expr) bool {
+	for n := range ast.Preorder(root) {
+		if used, ok := n.(ast.Expr); ok && p.same(used, e) {
 			return true
 		}
 	}

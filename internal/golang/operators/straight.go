@@ -19,6 +19,10 @@ func (p *pass) goStraight(call *ast.CallExpr) []change {
 	if inner == nil || !p.addsSomething(decl) || !p.passesOn(wrapper.Signature(), inner) {
 		return nil
 	}
+	// With nothing to pass on and something to return, it is a getter with a fallback.
+	if len(inner.Args) == 0 && wrapper.Signature().Results().Len() > 0 && !p.isError(call) {
+		return nil
+	}
 	target := typeutil.Callee(p.info, inner)
 	signature := p.info.TypeOf(inner.Fun).Underlying().(*types.Signature)
 	if target == nil || target == wrapper || p.isInside(call, target) || !p.givesTheSame(call, signature) {
