@@ -91,7 +91,7 @@ func (t *Target) Subjects() []target.Subject {
 	for i, m := range t.Mutations {
 		subjects[i] = target.Subject{
 			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
-			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced,
+			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Sure: t.plan.Switches[i].Sure, Remembers: m.Remembers,
 		}
 	}
 	return subjects

@@ -123,7 +123,7 @@ func (s sighting) runsAlone() bool { return s.byItself && !s.needsOrder.Load() }
 // the suite's order if it fails by itself. Otherwise an earlier test may leave
 // behind just what the mutant fails to do.
 func (q *inquiry) standsAlone(s sighting) bool {
-	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.Exact
+	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.m.Remembers && !q.Exact
 }
 
 // note remembers which tests need not be tried again.

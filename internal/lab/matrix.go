@@ -128,7 +128,7 @@ func (q *inquiry) poll(ctx context.Context, sel selection) (first target.Outcome
 			return err
 		}
 		failed = sel.culprits(first)
-		if first.End == proc.Exited && !q.m.Unsteady && !q.m.Stateful && !q.Exact && !sel.suite.wary.Load() &&
+		if first.End == proc.Exited && !q.m.Unsteady && !q.m.Stateful && !q.m.Remembers && !q.Exact && !sel.suite.wary.Load() &&
 			!slices.ContainsFunc(failed, func(t *test) bool { return t.Unsteady || t.Stateful || t.needsOrder.Load() }) {
 			return nil
 		}

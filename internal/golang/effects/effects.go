@@ -96,7 +96,12 @@ func Analyse(program *load.Program) *Facts {
 }
 
 // Of returns the hints for a function declaration or a package-level variable.
-func (f *Facts) Of(node ast.Node) target.Hints { return f.decls[node].Hints }
+func (f *Facts) Of(node ast.Node) target.Hints {
+	if d := f.decls[node]; d != nil {
+		return d.Hints
+	}
+	return target.Hints{} // a constant has no effects
+}
 
 // OfTest returns the hints for a test's own code.
 func (f *Facts) OfTest(t load.Test) target.Hints { return f.tests[t.Decl] }

@@ -23,16 +23,23 @@ func input(m operators.Mutation) string {
 type phrase struct{ *load.File }
 
 func (p phrase) of(m operators.Mutation) string {
+	if m.Remembers {
+		return "a second call"
+	}
 	switch n := m.Node.(type) {
+	case *ast.IfStmt:
+		return p.holds(n.Cond, true)
+	case *ast.KeyValueExpr:
+		return p.Text(n.Value) + " other than zero"
 	case *ast.ReturnStmt:
 		if m.Splice.Start > n.Pos() && !strings.HasPrefix(m.Replacement, "func(") {
 			return p.other(m.Original, m.Replacement)
 		}
 		return "an error from " + p.Text(n.Results[len(n.Results)-1])
 	case *ast.AssignStmt:
-		if n.Tok != token.ASSIGN && (m.Operator == "assign" || m.Probe.Value != nil) {
+		if n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN {
 			return p.Text(n.Rhs[0]) + " != 0"
-		} else if m.Operator == "remove-statement" && len(n.Lhs) == 1 {
+		} else if n.Tok == token.ASSIGN && len(n.Lhs) == 1 {
 			return p.Text(n.Lhs[0]) + " != " + p.Text(n.Rhs[0]) + " beforehand"
 		}
 	case ast.Expr:

@@ -24,6 +24,9 @@ type survey struct {
 // noise returns the kind of noise that a mutant is, if all that it changes is that.
 func (e *Explainer) noise(m operators.Mutation) string {
 	s := survey{e, m.Source, m.Decl}
+	if m.Below != nil {
+		return s.statement(m.Below, maxHops)
+	}
 	switch n := m.Node.(type) {
 	case *ast.BlockStmt:
 		return s.statements(n.List, maxHops)
