@@ -69,9 +69,13 @@ func newPage(r *report.Report) page {
 		})
 	}
 	for _, m := range r.Mutants {
+		why := explain(m.Verdict)
+		if m.Status == mutant.Killed && m.Why == "" {
+			why = "" // the list of killers says it
+		}
 		p.Mutants = append(p.Mutants, pageMutant{
 			ID: m.ID, File: m.File, Line: m.Line, Function: m.Function, Operator: m.Operator, Status: m.Status,
-			Why: explain(m.Verdict), Detail: m.Detail, Claim: m.Claim, Accepted: m.Accepted, Diff: pageDiff(diffOf(r, m)),
+			Why: why, Detail: m.Detail, Claim: m.Claim, Accepted: m.Accepted, Diff: pageDiff(diffOf(r, m)),
 			KilledBy: tests.numbers(m.KilledBy), Tests: tests.numbers(m.Tests), Sole: m.Sole && len(m.KilledBy) == 1, Cached: m.Cached,
 		})
 	}

@@ -1,7 +1,7 @@
 // The kill matrix: a row for each test, and in it a stripe for each mutant that it kills.
 
 const testsPerPage = 50;
-const stripeWidth = 600;
+const stripeWidth = 300;
 
 let killsOf; // each test's mutants
 
@@ -71,7 +71,7 @@ function matrixView() {
         el("p.faint", {}, "A sole kill is a mutant with which every other test was seen to pass. Open a test to see what it kills."),
         paged(killers, testsPerPage, matrixTable, position("matrix")),
       ],
-      plainTests("idle", "Tests that kill nothing", idle),
+      plainTests("idle", mutants.some((m) => m.status === "skipped") ? "Tests that kill nothing that was judged" : "Tests that kill nothing", idle),
       plainTests("unjudged", mutants.length ? "Tests that could not be judged" : "Tests", unjudged),
     ],
   };
