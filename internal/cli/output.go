@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -89,11 +90,16 @@ func paths(outputs []output) []string {
 }
 
 func (o output) send(r *report.Report, dir string) error {
+	options := format.Options{Dir: dir}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		options.Version = build.Main.Version
+	}
 	if o.path == "" {
-		return o.write(os.Stdout, r, format.Options{Dir: dir, Color: terminalWidth(os.Stdout) > 0 && os.Getenv("NO_COLOR") == ""})
+		options.Color = terminalWidth(os.Stdout) > 0 && os.Getenv("NO_COLOR") == ""
+		return o.write(os.Stdout, r, options)
 	}
 	var text bytes.Buffer
-	if err := o.write(&text, r, format.Options{Dir: dir}); err != nil {
+	if err := o.write(&text, r, options); err != nil {
 		return err
 	}
 	return os.WriteFile(o.path, text.Bytes(), 0o666)

@@ -102,7 +102,7 @@ func (t text) listed() {
 func (t text) failure(f report.Finding) {
 	f.File = t.path(f.File)
 	t.line(color.Bold, "%s", heading(f))
-	t.diff(f.Diff, maxDiffLines)
+	t.diff("  ", f.Diff, maxDiffLines)
 	t.claim(f.Claim)
 	t.indented(0, f.Message)
 	t.indented(color.Faint, others(f))
@@ -110,12 +110,12 @@ func (t text) failure(f report.Finding) {
 	t.line(0, "")
 }
 
-func (t text) diff(d *report.Diff, limit int) {
+func (t text) diff(indent string, d *report.Diff, limit int) {
 	for _, line := range diffLines(d, limit) {
 		if line[0] == '-' {
-			t.line(color.FgRed, "  %s", line)
+			t.line(color.FgRed, "%s", indent+line)
 		} else {
-			t.line(color.FgGreen, "  %s", line)
+			t.line(color.FgGreen, "%s", indent+line)
 		}
 	}
 }

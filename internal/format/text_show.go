@@ -22,7 +22,7 @@ func (t text) show(m report.Mutant) {
 	if t.report.DiffOf(m.Mutant) == nil && f.Diff != nil && (f.ID == m.ID || slices.Index(f.Mutants, m.ID) == 0) {
 		diff = f.Diff
 	}
-	t.diff(diff, noLimit)
+	t.diff("", diff, noLimit)
 	t.claim(cmp.Or(m.Claim, f.Claim))
 	t.indented(0, f.Message)
 	t.line(0, "")

@@ -102,8 +102,8 @@ func TestShowPrintsOneMutantInFull(t *testing.T) {
 	r := sample()
 	r.Command, r.Mutants, r.Findings = "show", r.Mutants[:1], r.Findings[:1]
 	want := `calc.go:5: survived
-  -  if a > b {
-  +  if a >= b {
+-  if a > b {
++  if a >= b {
   The comment promises: "It never returns less than b."
   TestCalc reaches this, but never with a == b. Add that case.
 
@@ -130,7 +130,7 @@ func TestShowNeedsNoFindingAndNoSource(t *testing.T) {
 		"Killed by:    m.TestCalc, and no other test\n": all[2],
 		"Killed by:    m.TestBig\n":                     all[4],
 		"Accepted:     zero is never passed\n":          all[5],
-		strings.Repeat("  -  line()\n", 20):             long,
+		strings.Repeat("-  line()\n", 20):               long,
 	} {
 		r := report.New("show")
 		r.Mutants = []report.Mutant{m}
