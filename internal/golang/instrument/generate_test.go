@@ -192,7 +192,7 @@ func (g *generator) statement(depth int) string {
 	case choice < 6 || depth <= 0:
 		return g.fill(2, "V = I", "V += I", "V++", "note(I)", "note(B)", "a, b = I, I", "err = check(I)", "defer effect(I)",
 			"if B {\nreturn I, check(I)\n}", "if B {\nreturn parity(I)\n}", "if B {\nreturn b, check(bump(&b))\n}", "if B {\nreturn I, err\n}",
-			"p.touch()", "V = V", "V *= I", "w = label(I)", "if B {\nreturn I, err\n}\np.n = I", "if B {\nnote(I)\nreturn\n}\nnote(I)",
+			"p.touch()", "V = V", "V *= I", "w = label(I)", "if B {\nreturn I, err\n}\np.n = I", "if B {\nnote(I)\nreturn r, err\n}\nnote(I)",
 			"if c := I; c > 2 {\nreturn c, nil\n}\nglobal++", "if B {\nreturn 1, nil\n}\nif err := check(I); err != nil {\nreturn 2, err\n}\np.touch()")
 	case choice == 6:
 		g.loops = append(g.loops, name)
