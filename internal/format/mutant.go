@@ -25,6 +25,7 @@ var whyWords = map[mutant.Why]string{
 	mutant.Blocked:               "a test is blocked for good",
 	mutant.Listed:                "only a list was asked for",
 	mutant.NotRun:                "the run stopped first",
+	mutant.Refused:               "a check at compile time refuses it",
 	mutant.OverBudget:            "the time ran out",
 	mutant.UntrustedTest:         "it rests on a test that fails with no mutant",
 }

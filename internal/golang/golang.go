@@ -92,6 +92,7 @@ func (t *Target) Subjects() []target.Subject {
 		subjects[i] = target.Subject{
 			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
 			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Sure: t.plan.Switches[i].Sure, Remembers: m.Remembers,
+			MayNotBuild: m.Operator == operators.AddMember,
 		}
 	}
 	return subjects

@@ -209,7 +209,12 @@ func (c *campaign) judge(ctx context.Context, m *subject) error {
 			break
 		}
 	}
-	if _, unbuilt := errors.AsType[*target.BuildError](err); unbuilt || errors.Is(err, errChanged) {
+	_, unbuilt := errors.AsType[*target.BuildError](err)
+	if unbuilt && m.MayNotBuild {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Refused, Detail: err.Error()})
+		return nil
+	}
+	if unbuilt || errors.Is(err, errChanged) {
 		c.inquire(m).settle(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
 		return nil
 	}

@@ -43,6 +43,8 @@ func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 	steps := []func(context.Context) error{q.guess, q.runQuick, q.passSuspects, q.payHangs, q.runSlow, q.runPlain, q.runUntrusted}
 	if !q.m.Switched || q.Rebuild {
 		steps = steps[len(steps)-2:]
+	} else if q.m.Remembers {
+		steps = []func(context.Context) error{q.runWhole, q.runPlain, q.runUntrusted}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -123,7 +125,7 @@ func (s sighting) runsAlone() bool { return s.byItself && !s.needsOrder.Load() }
 // the suite's order if it fails by itself. Otherwise an earlier test may leave
 // behind just what the mutant fails to do.
 func (q *inquiry) standsAlone(s sighting) bool {
-	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.m.Remembers && !q.Exact
+	return s.runsAlone() && s.inSuite && !s.Stateful && !q.m.Stateful && !q.Exact
 }
 
 // note remembers which tests need not be tried again.
@@ -161,6 +163,16 @@ func (q *inquiry) tryQuick(ctx context.Context, s *suite) error {
 func (q *inquiry) runQuick(ctx context.Context) error {
 	for _, l := range q.leads() {
 		if err := q.tryQuick(ctx, l.suite); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runWhole is for a mutant whose effect a part of a suite could hide, or bring about.
+func (q *inquiry) runWhole(ctx context.Context) error {
+	for _, l := range q.leads() {
+		if err := q.decide(ctx, l.suite.all(whole, target.Switched), patient); err != nil || q.kill != nil {
 			return err
 		}
 	}
@@ -214,7 +226,7 @@ func (q *inquiry) runSlow(ctx context.Context) error {
 			}
 		}
 		sel := only(target.Switched, s.test)
-		if !s.runsAlone() || q.m.Remembers || i > 0 && singly > q.usual(everything).Wall {
+		if !s.runsAlone() || i > 0 && singly > q.usual(everything).Wall {
 			sel = everything
 		}
 		if err := q.decide(ctx, sel, patient); err != nil {

@@ -56,7 +56,7 @@ func (q *inquiry) census(ctx context.Context, s *suite) error {
 	for _, t := range s.tests {
 		if t.usable() && (t.plain.Load() || slices.Contains(t.sources, q.m.File) || t.needsPlainKill() && differs[t]) {
 			special, sel.without[t] = append(special, t), true
-		} else if t.slow && !differs[t] && !untraced && !q.Exact {
+		} else if t.slow && !differs[t] && !untraced && !q.m.Remembers && !q.Exact {
 			sel.without[t] = true
 			t.leftOut.Store(true)
 		}

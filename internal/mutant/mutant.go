@@ -73,6 +73,7 @@ const (
 	Blocked               Why = "blocked"                 // timeout
 	Listed                Why = "listed"                  // skipped: only a list was asked for
 	NotRun                Why = "not-run"                 // skipped: the run stopped first
+	Refused               Why = "does-not-compile"        // skipped: a check at compile time refuses it
 	OverBudget            Why = "budget"                  // skipped: the time ran out
 	UntrustedTest         Why = "untrusted-test"          // skipped: it rests on a test that fails with no mutant
 )

@@ -142,10 +142,9 @@ func (r *run) noteSkipped(t *golang.Target, wanted func(string) bool) {
 			r.note(entry)
 		}
 	}
-	const addMember = "add-member"
-	if len(r.Mutants) == 0 && (len(r.Operators) == 0 || slices.Contains(r.Operators, addMember)) &&
-		!slices.ContainsFunc(t.Mutations, func(m operators.Mutation) bool { return m.Operator == addMember }) {
-		r.note(report.NotChecked{What: "the " + addMember + " operator", Reason: "skipped: these packages have no set that code can walk, such as constants that end in a count, or a list of them all"})
+	if len(r.Mutants) == 0 && (len(r.Operators) == 0 || slices.Contains(r.Operators, operators.AddMember)) &&
+		!slices.ContainsFunc(t.Mutations, func(m operators.Mutation) bool { return m.Operator == operators.AddMember }) {
+		r.note(report.NotChecked{What: "the " + operators.AddMember + " operator", Reason: "skipped: these packages have no set that code can walk, such as constants that end in a count, or a list of them all"})
 	}
 }
 

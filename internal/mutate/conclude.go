@@ -14,6 +14,7 @@ import (
 // The reasons of the "not checked" entries that follow from the mutants. A merge works them out anew.
 const (
 	acceptedPrefix = "accepted: "
+	refused        = "a new member does not compile, so the build holds this set and no test has to"
 	listedOnly     = "--list runs no test"
 	interrupted    = "interrupted; nor have the latest kills had their control"
 	stoppedEarly   = "the run could not go on"
@@ -44,12 +45,18 @@ func conclude(r *report.Report) {
 	r.Findings = append([]report.Finding{}, slices.Concat(survivorFindings(r), r.Findings, staleFindings(r), matrixFindings(r))...)
 	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
 	r.NotChecked = append(r.NotChecked, derivedNotChecked(r)...)
-	if summary.Counts[mutant.Skipped] == 0 && len(r.Problems) == 0 && !r.Incomplete && (r.Shard == nil || r.Shard.Count == 1) && len(r.Mutants) > 0 {
+	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) && summary.Counts[mutant.Skipped] < len(r.Mutants) {
 		score(r, detected, missed)
 	}
 	if r.Conclude(); r.Verdict == report.Pass && slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Why == mutant.OverBudget }) {
 		r.Verdict = report.Unverified
 	}
+}
+
+// judged reports whether every mutant that can be built has its verdict.
+func judged(r *report.Report) bool {
+	return len(r.Problems) == 0 && !r.Incomplete &&
+		!slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Status == mutant.Skipped && m.Why != mutant.Refused })
 }
 
 // derivedNotChecked returns the entries that follow from the mutants.
@@ -58,7 +65,9 @@ func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
 	var lastFile string
 	var lastLine int
 	for _, m := range r.Mutants {
-		unjudged[m.Why]++
+		if unjudged[m.Why]++; m.Why == mutant.Refused {
+			list = append(list, report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: refused})
+		}
 		if m.Status.Missed() && m.Accepted != "" && (m.File != lastFile || m.Line != lastLine || list[len(list)-1].Reason != acceptedPrefix+m.Accepted) {
 			lastFile, lastLine = m.File, m.Line
 			list = append(list, report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: acceptedPrefix + m.Accepted})
@@ -83,7 +92,7 @@ func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
 }
 
 func isDerived(n report.NotChecked) bool {
-	return strings.HasPrefix(n.Reason, acceptedPrefix) || slices.Contains([]string{listedOnly, interrupted, stoppedEarly, overBudget, otherShards}, n.Reason)
+	return strings.HasPrefix(n.Reason, acceptedPrefix) || slices.Contains([]string{refused, listedOnly, interrupted, stoppedEarly, overBudget, otherShards}, n.Reason)
 }
 
 func score(r *report.Report, detected, missed int) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -21,7 +20,7 @@ func matrixFindings(r *report.Report) (findings []report.Finding) {
 		}
 	}
 	// A test may well kill a mutant that was not tried.
-	everything := r.Shard == nil && len(r.Problems) == 0 && !r.Incomplete && r.Mutation.Counts[mutant.Skipped] == 0 &&
+	everything := r.Shard == nil && judged(r) &&
 		!slices.Contains(r.Request.Selection, "--since") && !slices.Contains(r.Request.Selection, "--mutant")
 	var idle []report.Finding
 	for i := range r.Tests {

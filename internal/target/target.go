@@ -53,6 +53,8 @@ type Subject struct {
 	Suites   []int // those that could reach it
 	// Remembers is set if what it does in one test depends on the tests before.
 	Remembers bool
+	// MayNotBuild is set if other packages, or tests, could rightly refuse to compile with it.
+	MayNotBuild bool
 }
 
 // A Suite is a set of tests that run in one process.

@@ -32,7 +32,10 @@ type Operator struct {
 }
 
 // declarative is the operator that visits package-level constants and variables instead.
-const declarative = "add-member"
+const declarative = AddMember
+
+// AddMember names the one operator that changes a declaration, which other packages can see.
+const AddMember = "add-member"
 
 // all lists the operators. Where two make the same program, the first keeps it.
 var all = []Operator{
