@@ -102,7 +102,7 @@ func (t *Target) Subjects() []target.Subject {
 func (t *Target) Suites() []target.Suite {
 	suites := make([]target.Suite, len(t.suites))
 	for i, s := range t.suites {
-		suites[i] = target.Suite{Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0, Opaque: t.opaque(s), Networked: s.Networked}
+		suites[i] = target.Suite{Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0, Opaque: t.opaque(s), Sealed: t.sealed(s), Networked: s.Networked}
 		for _, test := range s.Tests {
 			suites[i].Tests = append(suites[i].Tests, target.Test{
 				Name: test.Name(), File: test.File.Rel, Line: test.File.Line(test.Decl.Pos()), Hints: t.facts.OfTest(test),

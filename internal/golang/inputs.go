@@ -36,7 +36,7 @@ func (t *Target) habitsOf(u *load.Unit) habits {
 		return h
 	}
 	h = habits{spawns: u.Cgo}
-	deals := u.Imports == nil || slices.ContainsFunc(u.Imports, func(path string) bool {
+	deals := slices.ContainsFunc(u.Imports, func(path string) bool {
 		return path == "os" || path == "syscall" || strings.HasPrefix(path, "golang.org/x/sys/")
 	})
 	// x/sys declares these calls, and makes none by itself.
@@ -71,6 +71,17 @@ func (h *habits) read(path string) {
 
 func (t *Target) opaque(s *load.Suite) bool {
 	return s.Indirect || slices.ContainsFunc(s.Units, func(u *load.Unit) bool { return t.habitsOf(u).spawns })
+}
+
+// sealedPackage matches the standard packages that open no file and make no connection for their callers.
+var sealedPackage = regexp.MustCompile(`^(bufio|bytes|cmp|context|database/sql(/driver)?|embed|errors|flag|fmt|html|io|iter|log|maps|net/(netip|url)|path|reflect|runtime|slices|sort|strconv|strings|` +
+	`testing(/quick|/iotest)?|text/(scanner|tabwriter)|time|(compress|container|encoding|hash|math|regexp|sync|unicode)(/.*)?|crypto/(md5|rand|sha\d+))$`)
+
+// sealed reports whether a suite's code has no way to a file or a connection, whatever a mutant makes it do.
+func (t *Target) sealed(s *load.Suite) bool {
+	return !t.opaque(s) && !slices.ContainsFunc(s.Units, func(u *load.Unit) bool {
+		return slices.ContainsFunc(u.Imports, func(path string) bool { return t.program.Standard[path] && !sealedPackage.MatchString(path) })
+	})
 }
 
 // Inputs implements [target.Target].

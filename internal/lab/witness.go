@@ -37,6 +37,8 @@ func (c *campaign) watchFor(s *suite, r target.Request) proc.Watch {
 	switch {
 	case r.Build == target.Plain && (!s.surveyed || s.unmeasured.Load() || slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() })):
 		return proc.Unwatched
+	case s.Sealed && s.surveyed: // watching adds over a millisecond to a run
+		return proc.Unwatched
 	case c.Cache != "" && !s.Opaque:
 		return proc.Files
 	case !s.surveyed:
@@ -51,7 +53,7 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	u := &s.usage
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.blind = u.blind || seen.Watch != proc.Files
+	u.blind = u.blind || seen.Watch != proc.Files && !(s.Sealed && s.surveyed)
 	u.deaf = u.deaf || r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched && (s.Opaque || s.Networked)
 	if u.paths == nil {
 		u.paths = map[string]bool{}

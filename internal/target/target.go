@@ -67,6 +67,8 @@ type Suite struct {
 	Optional bool
 	// Opaque marks a suite whose use of files cannot be watched, since it can start programs.
 	Opaque bool
+	// Sealed marks one that uses the same files with any mutant as with none, and no service.
+	Sealed bool
 	// Networked marks one that can make connections of its own.
 	Networked bool
 }

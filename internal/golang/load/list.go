@@ -24,9 +24,9 @@ type listed struct {
 
 	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
 
-	Imports, Match []string
-	ImportMap      map[string]string
-	Module         *struct {
+	Imports, TestImports, XTestImports, Match []string
+	ImportMap                                 map[string]string
+	Module                                    *struct {
 		Path, Dir, GoVersion string
 		Main                 bool
 	}
@@ -34,7 +34,7 @@ type listed struct {
 }
 
 const listedFields = "ImportPath,Name,Dir,ForTest,Standard,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
-	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,HFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,Match,ImportMap,Module,Error"
+	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,HFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,TestImports,XTestImports,Match,ImportMap,Module,Error"
 
 // own reports whether the package is the user's, and not a variant made for a test.
 func (p *listed) own() bool {

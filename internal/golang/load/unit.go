@@ -14,13 +14,16 @@ type Unit struct {
 	Identity string
 	Fixed    bool     // it is in the module cache, so its files cannot change
 	Files    []string // the user's paths of all that goes into it
-	Imports  []string // nil for tests
+	Imports  []string
 	Cgo      bool
 }
 
 // linkedUnits returns the units of a package's test binary, which links these import paths.
 func (l *loader) linkedUnits(tested *listed, links map[string]bool) []*Unit {
-	units := []*Unit{{Identity: tested.ImportPath + " tests", Files: l.paths(tested, tested.TestGoFiles, tested.XTestGoFiles, tested.TestEmbedFiles, tested.XTestEmbedFiles)}}
+	units := []*Unit{{
+		Identity: tested.ImportPath + " tests", Imports: slices.Concat(tested.TestImports, tested.XTestImports),
+		Files: l.paths(tested, tested.TestGoFiles, tested.XTestGoFiles, tested.TestEmbedFiles, tested.XTestEmbedFiles),
+	}}
 	for _, path := range slices.Sorted(maps.Keys(links)) {
 		p := l.byID[path]
 		if p == nil || p.Standard || path == tested.ImportPath+".test" {
@@ -28,7 +31,7 @@ func (l *loader) linkedUnits(tested *listed, links map[string]bool) []*Unit {
 		}
 		if l.units[p] == nil {
 			u := &Unit{
-				Identity: path, Imports: append([]string{}, p.Imports...), Cgo: len(p.CgoFiles) > 0,
+				Identity: path, Imports: p.Imports, Cgo: len(p.CgoFiles) > 0,
 				Files: l.paths(p, p.GoFiles, p.CgoFiles, p.SFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SysoFiles, p.EmbedFiles),
 			}
 			if p.Module != nil {

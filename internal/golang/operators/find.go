@@ -39,7 +39,7 @@ func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []re
 	p.passes = map[*load.File]*pass{f: p}
 	var inCode, inDeclarations []Operator
 	for _, op := range ops {
-		if p.forces = p.forces || op.Name == "condition"; op.Name == declarative {
+		if p.forces = p.forces || op.Name == "condition"; op.Name == AddMember {
 			inDeclarations = append(inDeclarations, op)
 		} else {
 			inCode = append(inCode, op)

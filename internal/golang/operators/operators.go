@@ -31,10 +31,8 @@ type Operator struct {
 	visit func(*pass, ast.Node) []change
 }
 
-// declarative is the operator that visits package-level constants and variables instead.
-const declarative = AddMember
-
-// AddMember names the one operator that changes a declaration, which other packages can see.
+// AddMember is the one operator that visits package-level constants and variables
+// instead. It changes a declaration, which other packages can see.
 const AddMember = "add-member"
 
 // all lists the operators. Where two make the same program, the first keeps it.
@@ -57,7 +55,7 @@ var all = []Operator{
 	{"reorder", reorder},
 	{"once", once},
 	{"bypass", bypass},
-	{declarative, addMember},
+	{AddMember, addMember},
 }
 
 // Names returns the name of every operator.
