@@ -3,7 +3,7 @@
 // A verdict is what the plain test runner would say with the mutant's edits
 // made. The lab gets there in few runs, and believes little:
 //
-//   - baseline.go runs each suite with no mutant, and records what each test reaches.
+//   - baseline.go runs each suite with no mutant, and record.go notes what each test reaches.
 //   - judge.go takes a mutant from guesses (guess.go) to whole suites and rebuilds (rebuild.go).
 //   - trust.go decides whether a failure was the mutant's doing.
 //   - control.go re-runs killers with no mutant, and sets aside tests that fail then.

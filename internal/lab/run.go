@@ -1,0 +1,46 @@
+package lab
+
+import (
+	"context"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/target"
+)
+
+// with lends a worker for runs of one suite.
+func (c *campaign) with(ctx context.Context, s *suite, use func(*target.Worker) error) error {
+	return c.lab.with(ctx, 1, s.alone.Load(), func(w []*target.Worker) error { return use(w[0]) })
+}
+
+// run is the one way to a test process, with a mutant or without.
+func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	s := c.suites[r.Suite]
+	env, err := c.fixtures.enter(ctx, w, s.fixture)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	r.Env, r.Watch = env, c.watchFor(s, r)
+	o, err := c.target.Run(ctx, w, r)
+	if err == nil {
+		c.witness(s, w, r, o.Seen)
+	}
+	if r.Mutant != target.None {
+		c.warnOfService(s) // a mutant may be the first to connect
+		s.sinceAudit.Add(int64(o.Usage.Wall))
+		if o.End != proc.Exited {
+			c.hanging.Add(int64(o.Usage.Wall))
+		}
+	} else if err == nil && !o.Passed {
+		o.Output = []byte(c.target.Excerpt(w, o.Output))
+	}
+	return o, err
+}
+
+// runOnce borrows a worker for one run.
+func (c *campaign) runOnce(ctx context.Context, r target.Request) (o target.Outcome, err error) {
+	err = c.with(ctx, c.suites[r.Suite], func(w *target.Worker) error {
+		o, err = c.run(ctx, w, r)
+		return err
+	})
+	return o, err
+}
