@@ -42,7 +42,7 @@ func (t *Target) Build(ctx context.Context, snapshot *workspace.Snapshot, worker
 	for round := 0; ; round++ {
 		t.plan = instrument.New(t.Mutations, t.suites, options)
 		if round == 0 {
-			go func() { facts <- effects.Analyse(t.program) }()
+			go func() { facts <- effects.Analyse(t.program, t.Partial) }()
 		}
 		err := t.buildSwitched(ctx)
 		if round == 0 {

@@ -20,6 +20,7 @@ import (
 // A Target is a program's mutants and, after Build, its test binaries.
 type Target struct {
 	Mutations  []operators.Mutation
+	Partial    bool // the mutations are not all that the packages have
 	Ignores    []explain.Ignore
 	NotChecked []report.NotChecked
 

@@ -26,6 +26,8 @@ type Options struct {
 	// Exact takes no shortcut: every verdict comes from whole suites in their
 	// own order, and every kill is repeated.
 	Exact bool
+	// Sparse says that only some lines have mutants, so the hints of the code around them are missing.
+	Sparse bool
 	// Matrix finds every test that kills a mutant, not just one.
 	Matrix bool
 	// Rebuild judges each mutant on a build of its own.

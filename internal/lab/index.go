@@ -31,6 +31,12 @@ func (c *campaign) index() {
 			s.pickSlow()
 		}
 		s.wary.Store(s.wary.Load() || s.start.Wall*time.Duration(len(s.whole.Differed)) < cheapRepeats)
+		if c.Sparse {
+			s.wary.Store(true)
+			for _, t := range s.tests {
+				t.Stateful = true
+			}
+		}
 		for _, i := range s.whole.Reached {
 			c.subjects[i].reached = true
 		}

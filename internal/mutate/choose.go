@@ -49,6 +49,7 @@ func (r *run) choose(ctx context.Context) (*golang.Target, error) {
 	t.Mutations = slices.DeleteFunc(t.Mutations, func(m operators.Mutation) bool {
 		return len(r.Mutants) > 0 && !slices.Contains(r.Mutants, m.ID) || r.Since != "" && !written[m.File][m.Line]
 	})
+	t.Partial = r.report.Request.Narrowed || r.Shard.Count > 1
 	r.narrowAcceptances(t.Mutations)
 	none := len(t.Mutations) == 0
 	if r.Shard.Count > 0 {

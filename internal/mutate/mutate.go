@@ -130,6 +130,7 @@ func (r *run) judge(ctx context.Context, t *golang.Target) error {
 	defer t.Close()
 	options := lab.Options{
 		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.config.Suites,
+		Sparse: r.Since != "" || len(r.Mutants) > 0,
 	}
 	if r.Budget > 0 {
 		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(r.mutants)

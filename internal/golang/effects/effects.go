@@ -28,10 +28,11 @@ var (
 
 // Facts are the guesses about one program.
 type Facts struct {
-	decls   map[ast.Node]*decl
-	mutable map[string]bool // the names of package-level variables that something changes
-	sharing map[string]bool // the names of stateful functions and methods
-	tests   map[*ast.FuncDecl]target.Hints
+	decls    map[ast.Node]*decl
+	mutable  map[string]bool // the names of package-level variables that something changes
+	sharing  map[string]bool // the names of stateful functions and methods
+	unsteady map[string]bool // those of unsteady ones, if hints are spread
+	tests    map[*ast.FuncDecl]target.Hints
 }
 
 // A decl is a function, or a package-level variable's initialiser.
@@ -44,8 +45,12 @@ type decl struct {
 }
 
 // Analyse looks at a program's chosen packages and at its tests.
-func Analyse(program *load.Program) *Facts {
-	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, sharing: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}}
+//
+// Where all code has mutants, a test takes on the hints of those that it is
+// seen to reach. Where it does not, set spread: then a test takes on those of
+// every function that it could reach.
+func Analyse(program *load.Program, spread bool) *Facts {
+	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, sharing: map[string]bool{}, unsteady: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}}
 	functions, named := map[types.Object]*decl{}, map[string][]*decl{}
 	for _, pkg := range program.Packages {
 		for _, file := range slices.Concat(pkg.Files, pkg.Generated) {
@@ -88,6 +93,17 @@ func Analyse(program *load.Program) *Facts {
 			d.Unsteady = d.Unsteady || dice[name]
 		}
 		f.sharing[d.name] = f.sharing[d.name] || d.Stateful
+		f.unsteady[d.name] = f.unsteady[d.name] || spread && d.Unsteady
+	}
+	for changed := spread; changed; {
+		changed = false
+		for _, names := range []map[string]bool{f.sharing, f.unsteady} {
+			for _, d := range f.decls {
+				if !names[d.name] && slices.ContainsFunc(d.callees, func(callee *types.Func) bool { return names[callee.Name()] }) {
+					names[d.name], changed = true, true
+				}
+			}
+		}
 	}
 	for _, s := range program.Suites {
 		f.readTests(s)

@@ -85,7 +85,7 @@ func TestHints(t *testing.T) {
 		}
 	}
 	facts := Analyse(&load.Program{Packages: []*load.Package{file.Package}, Suites: []*load.Suite{suite},
-		Standard: map[string]bool{"os": true, "regexp": true, "time": true}})
+		Standard: map[string]bool{"os": true, "regexp": true, "time": true}}, false)
 	check := func(name string, got target.Hints) {
 		lower := strings.ToLower(name)
 		if want := (target.Hints{Stateful: strings.Contains(lower, "stateful"), Unsteady: strings.Contains(lower, "unsteady")}); got != want {

@@ -134,6 +134,7 @@ func (f *Facts) readTests(s *load.Suite) {
 		var hints target.Hints
 		for name := range named[i] {
 			hints.Stateful = hints.Stateful || f.mutable[name] || f.sharing[name]
+			hints.Unsteady = hints.Unsteady || f.unsteady[name]
 			if d := decls[name]; d != nil {
 				hints.Stateful = hints.Stateful || d.Stateful || d.variable && users[name] > 1
 				hints.Unsteady = hints.Unsteady || d.Unsteady
