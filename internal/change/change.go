@@ -40,7 +40,7 @@ func Parse(diff []byte) (Lines, error) {
 	for _, p := range parsed {
 		f := &file{name: p.NewName}
 		for _, hunk := range p.TextFragments {
-			f.read(hunk.Lines)
+			f.read(hunk.Lines, dormant(p.OldName, hunk.Lines, gitdiff.Line.Old), dormant(p.NewName, hunk.Lines, gitdiff.Line.New))
 		}
 		files = append(files, f)
 	}
@@ -60,14 +60,18 @@ func Parse(diff []byte) (Lines, error) {
 }
 
 // read also pairs each added line with an equal one that it directly replaces.
-func (f *file) read(lines []gitdiff.Line) {
+func (f *file) read(lines []gitdiff.Line, wasDormant, isDormant map[int]bool) {
 	unpaired := 0 // the first old line that the next added one could be
 	for _, from := range lines {
 		l := line{text: squeezed(from.Line), changed: from.Op != gitdiff.OpContext}
 		l.words = strings.ContainsFunc(l.text, unicode.IsLetter) && !strings.HasPrefix(l.text, "//")
 		l.top = l.words && from.Line[0] == l.text[0]
-		if from.Old() {
-			f.before = append(f.before, l)
+		if old := l; from.Old() {
+			if wasDormant[len(f.before)] {
+				old.text, old.words = "", false // so that no code is taken for it
+				l.changed = l.changed || !isDormant[len(f.after)]
+			}
+			f.before = append(f.before, old)
 		}
 		if from.Op == gitdiff.OpContext {
 			unpaired = len(f.before)

@@ -29,6 +29,8 @@ func TestOnlyWrittenLinesCount(t *testing.T) {
 		"a block becomes a function":     {"func f() {\n" + block + "}\n" + long, "func f() {\n\tg() +\n}\n" + long + "func g() { +\n" + block + "} +\n"},
 		"a copy is new":                  {block + long, block + long + strings.ReplaceAll(block, "\n", " +\n")},
 		"a common check is written anew": {check + long, long + strings.ReplaceAll(check, "\n", " +\n")},
+		"a comment is taken off":         {"package p\n/*\n" + long + "*/\n", "package p\n" + strings.ReplaceAll(long, "\n", " +\n")},
+		"a file joins the build":         {"//go:build ignore\n\nvar a = 1\n", "var a = 1 +\n"},
 		"one statement changes places":   {"\tunlock()\n" + block, block + "\tunlock() +\n"},
 	} {
 		dir := t.TempDir()

@@ -92,7 +92,9 @@ func (t *Target) Subjects() []target.Subject {
 	for i, m := range t.Mutations {
 		subjects[i] = target.Subject{
 			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
-			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Sure: t.plan.Switches[i].Sure, Remembers: m.Remembers,
+			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Remembers: m.Remembers,
+			// A moved guard may fire for what now runs before it, which no probe of its calls can see.
+			Sure:        t.plan.Switches[i].Sure && m.Below == nil,
 			MayNotBuild: m.Operator == operators.AddMember,
 		}
 	}

@@ -51,7 +51,8 @@ func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 			return mutant.Verdict{}, err
 		}
 		if q.kill != nil {
-			return q.kill.verdict(), q.completeRow(ctx)
+			err := q.completeRow(ctx)
+			return q.kill.verdict(), err
 		}
 	}
 	if q.unsure {

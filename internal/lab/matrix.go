@@ -26,6 +26,9 @@ func (q *inquiry) completeRow(ctx context.Context) error {
 			return err
 		}
 	}
+	if len(q.others) > 0 && !slices.Contains(q.others, first.killer) { // it only stood by
+		first.killer = q.others[0]
+	}
 	q.others = slices.DeleteFunc(q.others, func(t *test) bool { return t == first.killer })
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -103,9 +106,12 @@ func (q *inquiry) winnow(ctx context.Context, sel selection) error {
 		default:
 			q.add(failed...)
 		}
+		if len(failed) == 0 { // the failure did not hold up
+			failed = sel.culprits(o)
+		}
 		before := len(sel.without)
 		sel.without = maps.Clone(sel.without)
-		for _, t := range append(failed, sel.culprits(o)[0]) {
+		for _, t := range failed {
 			sel.without[t] = true
 		}
 		if len(sel.without) == before {

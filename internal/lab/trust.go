@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/mutant"
@@ -134,7 +135,7 @@ func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patienc
 	if err != nil || t.first.Passed || stopped && p == hasty || t.first.End == proc.Stalled && !alone {
 		return err
 	}
-	killer := sel.culprits(t.first)[0]
+	killer := q.blame(sel, t.first)
 	t.kill = &kill{killer: killer, end: t.first.End, crowded: !alone, single: sel.scope == some && len(sel.suite.tests) > 1}
 	q.mu.Lock()
 	known, firstKill := killer.places[t.first.Place] && !stopped, len(killer.places) == 0
@@ -166,9 +167,23 @@ func (q *inquiry) try(ctx context.Context, w *target.Worker, t *trial, p patienc
 		again = q.hasty(sel) // a hang is paid for once
 	}
 	second, err := q.run(ctx, w, sel.request(q.m.index, again))
-	t.unrepeated = second.Passed || sel.culprits(second)[0] != killer && !stopped
+	t.unrepeated = second.Passed || q.blame(sel, second) != killer && !stopped
 	t.kill.repeated, t.kill.vetted = true, controls > 0
 	return err
+}
+
+// blame picks the killer. When a process dies under several parallel tests, the
+// likely one is that in which the mutant differs.
+func (q *inquiry) blame(sel selection, o target.Outcome) *test {
+	culprits := sel.culprits(o)
+	for _, l := range q.m.leads {
+		for _, s := range l.sightings {
+			if len(culprits) > 1 && s.byItself && slices.Contains(culprits, s.test) {
+				return s.test
+			}
+		}
+	}
+	return culprits[0]
 }
 
 // weigh settles a failure that did not repeat, by taking turns with and without
@@ -191,7 +206,7 @@ func (q *inquiry) weigh(ctx context.Context, t *trial) error {
 			}
 			if !o.Passed {
 				failures++
-				t.kill.killer, t.kill.end = sel.culprits(o)[0], o.End
+				t.kill.killer, t.kill.end = q.blame(sel, o), o.End
 			}
 			t.kill.sometimes = t.kill.sometimes || o.Passed
 		}

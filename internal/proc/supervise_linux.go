@@ -103,6 +103,15 @@ func (s *supervisor) start(spec Spec) (*child, error) {
 	tap := s.tap(spec.Watch)
 	if tap != nil {
 		c.witness = newWitness(tap, spec.Watch)
+		// The child's own chdir would be watched, and nobody would be there to let it go on.
+		if spec.Dir != "" {
+			if err := unix.Chdir(spec.Dir); err != nil {
+				c.closeStreams()
+				return nil, err
+			}
+			defer func() { _ = unix.Chdir("/") }()
+		}
+		attr.Dir = ""
 	}
 	for tries := 0; ; tries++ {
 		var err error
@@ -114,12 +123,16 @@ func (s *supervisor) start(spec Spec) (*child, error) {
 		}
 		// A binary that was just written is busy while some fork still holds it open (golang/go#22315).
 		if !errors.Is(err, syscall.ETXTBSY) || tries == 100 {
-			for _, out := range c.streams {
-				unix.Close(out.fd)
-			}
+			c.closeStreams()
 			return nil, err
 		}
 		time.Sleep(time.Millisecond)
+	}
+}
+
+func (c *child) closeStreams() {
+	for _, out := range c.streams {
+		unix.Close(out.fd)
 	}
 }
 

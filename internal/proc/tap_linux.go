@@ -22,14 +22,14 @@ var abi, canTap = map[string]struct{ audit, fstatat uint32 }{
 	"arm64": {unix.AUDIT_ARCH_AARCH64, 79},
 }[runtime.GOARCH]
 
-// The watched calls. Those on paths all start with a folder's descriptor and a
-// name. A child makes chdir and execve while the tap still waits for it, so
-// they cannot be among them.
+// The watched calls. A child makes its execve while the tap still waits for it,
+// so that cannot be among them.
 var (
 	socketCalls = []uint32{unix.SYS_BIND, unix.SYS_LISTEN, unix.SYS_CONNECT}
 	pathCalls   = []uint32{
 		unix.SYS_OPENAT, unix.SYS_OPENAT2, abi.fstatat, unix.SYS_STATX, unix.SYS_READLINKAT, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
 		unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_LINKAT, unix.SYS_FCHMODAT,
+		unix.SYS_UTIMENSAT, unix.SYS_SYMLINKAT, unix.SYS_CHDIR,
 	}
 )
 

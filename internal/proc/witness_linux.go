@@ -27,6 +27,7 @@ type witness struct {
 	paths    map[string]bool // true if it was opened
 	own      map[string]bool // the sockets that it listens on, and the paths that it bound
 	services map[string]bool // every address that it connected to; true if that was another's
+	linked   bool            // it has made a symbolic link
 	buffer   [unix.PathMax]byte
 }
 
@@ -75,6 +76,12 @@ func (w *witness) hear() {
 			w.own[socket] = true
 		case unix.SYS_BIND, unix.SYS_CONNECT:
 			w.address(c)
+		case unix.SYS_SYMLINKAT:
+			w.linked = true
+		case unix.SYS_CHDIR:
+			here := unix.AT_FDCWD
+			c.args[0], c.args[1] = uint64(here), c.args[0]
+			w.path(c)
 		default:
 			w.path(c)
 		}
@@ -104,11 +111,8 @@ func (w *witness) pointee(c *call, size int) []byte {
 	return w.buffer[:max(n, 0)]
 }
 
+// path notes a call that starts with a folder's descriptor and a name.
 func (w *witness) path(c *call) {
-	opens := c.number == unix.SYS_OPENAT
-	if flags := c.args[2]; opens && flags&unix.O_ACCMODE == unix.O_WRONLY && flags&(unix.O_CREAT|unix.O_EXCL) == unix.O_CREAT {
-		return // what was there makes no difference to it
-	}
 	name, _, _ := bytes.Cut(w.pointee(c, len(w.buffer)), []byte{0})
 	path := string(name)
 	if path == "" {
@@ -127,11 +131,35 @@ func (w *witness) path(c *call) {
 			path = folder + path[last+3:]
 		}
 	}
-	if path = filepath.Clean(path); len(w.paths) < maxPaths {
-		w.paths[path] = w.paths[path] || opens || c.number == unix.SYS_OPENAT2
+	path = filepath.Clean(path)
+	opens := c.number == unix.SYS_OPENAT || c.number == unix.SYS_OPENAT2
+	switch flags := c.args[2]; {
+	case c.number == unix.SYS_OPENAT && flags&unix.O_ACCMODE == unix.O_WRONLY && flags&(unix.O_CREAT|unix.O_EXCL) == unix.O_CREAT:
+		path, opens = filepath.Dir(path), false // what was in the file makes no difference to it
+	case c.number == unix.SYS_RENAMEAT || c.number == unix.SYS_RENAMEAT2:
+		if info, err := os.Lstat(path); err == nil && info.IsDir() { // its files could now be read under other names
+			w.watch = min(w.watch, Connections)
+		}
+	}
+	if w.note(path, opens); w.linked {
+		w.note(resolved(path), opens)
+	}
+}
+
+func (w *witness) note(path string, opens bool) {
+	if len(w.paths) < maxPaths {
+		w.paths[path] = w.paths[path] || opens
 	} else {
 		w.watch = min(w.watch, Connections)
 	}
+}
+
+// resolved follows the symbolic links in as much of a path as exists.
+func resolved(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 }
 
 func (w *witness) address(c *call) {

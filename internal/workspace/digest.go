@@ -56,17 +56,18 @@ func (s *Snapshot) Digest(path string, listed bool) (string, error) {
 // find returns the entry at a path, or the first symbolic link on the way there.
 func (s *Snapshot) find(path string) (e entry, names []string, found bool) {
 	if !s.holds(path) {
-		info, err := os.Stat(path)
+		info, err := os.Lstat(path)
 		if err != nil {
 			return entry{}, nil, false
 		}
 		if e = fileEntry(path, info); info.IsDir() {
 			children, _ := os.ReadDir(path)
 			for _, child := range children {
-				names = append(names, child.Name())
+				names = append(names, child.Name(), child.Type().String())
 			}
 		}
 		e.mode = info.Mode()
+		e.link, _ = os.Readlink(path)
 		return e, names, true
 	}
 	dir := "."
@@ -76,7 +77,10 @@ func (s *Snapshot) find(path string) (e entry, names []string, found bool) {
 		}
 		dir = filepath.Join(dir, name)
 	}
-	return e, slices.Sorted(maps.Keys(s.dirs[dir])), true
+	for _, name := range slices.Sorted(maps.Keys(s.dirs[dir])) {
+		names = append(names, name, s.dirs[dir][name].mode.Type().String())
+	}
+	return e, names, true
 }
 
 // Whole identifies everything in a copy: the files, ignored ones too, and
