@@ -22,7 +22,7 @@ func find(t *testing.T, source string) []operators.Mutation {
 	return found
 }
 
-// Each line's mutants are all of the kind that its comment names, or else none is noise.
+// Each line's mutants are all of the kind that its comment names, or else none is noise. Dropping a recover never is.
 func TestNoiseIsWhatNothingElseDependsOn(t *testing.T) {
 	source := `package m
 import ("errors"; "fmt"; "log"; "log/slog"; "strings"; "time")
@@ -51,12 +51,26 @@ func f(t T, a, b int, err error, w *strings.Builder) (any, error) {
 	t.hook(a + 1) // a call listed under notes
 	return []any{s, m, c}, fmt.Errorf("%w", save(a+1))
 }
+type Q struct{ ring []byte }
+func (q *Q) Next() int
+func (q *Q) Name() string
+func (q *Q) full() bool { return len(q.ring) == cap(q.ring) }
+func h(q *Q, n int) {
+	defer func() { if r := recover(); r != nil { log.Print() } }() // logging
+	log.Print(q.Next())
+	log.Print(q.Name(), strings.Repeat("-", n+1), time.Since(time.Now()).Seconds()) // logging
+	q.ring = make([]byte, 0, n+1)
+}
 func g(a int) { log.Print(a); log.Print(a) } // logging
 `
 	lines, seen := strings.Split(source, "\n"), map[int]bool{}
 	for _, m := range find(t, source) {
 		seen[m.Line] = true
-		if _, want, _ := strings.Cut(lines[m.Line-1], "// "); m.Noise != want {
+		_, want, _ := strings.Cut(lines[m.Line-1], "// ")
+		if strings.Contains(m.Original, "recover") {
+			want = ""
+		}
+		if m.Noise != want {
 			t.Errorf("%s\n\t%s, %q for %q: got %q", strings.TrimSpace(lines[m.Line-1]), m.Operator, m.Replacement, m.Original, m.Noise)
 		}
 	}

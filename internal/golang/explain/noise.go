@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -56,7 +55,7 @@ func (s survey) value(e ast.Expr, hops int) string {
 			if s.works(parent.Cond) {
 				return ""
 			}
-			return s.statement(parent, hops)
+			return s.branches(parent, hops)
 		case *ast.AssignStmt:
 			return s.statement(parent, hops)
 		case ast.Expr:
@@ -71,7 +70,7 @@ func (s survey) value(e ast.Expr, hops int) string {
 func (s survey) argument(call *ast.CallExpr, e ast.Expr) string {
 	if s.Builtin(call) == "make" && len(call.Args) > 1 && e == call.Args[len(call.Args)-1] {
 		if t := s.Package.Info.TypeOf(call); t != nil {
-			if _, isMap := t.Underlying().(*types.Map); isMap || len(call.Args) == 3 {
+			if _, isMap := t.Underlying().(*types.Map); isMap || len(call.Args) == 3 && !s.readsCapacity(t) {
 				return capacity
 			}
 		}
@@ -109,13 +108,13 @@ func (s survey) statement(statement ast.Stmt, hops int) string {
 	case *ast.BlockStmt:
 		return s.statements(n.List, hops)
 	case *ast.IfStmt:
-		if n.Else == nil || s.statement(n.Else, hops) != "" {
-			return s.statement(n.Body, hops)
+		if !s.works(n.Cond) && (n.Init == nil || !s.works(n.Init)) {
+			return s.branches(n, hops)
 		}
 	case *ast.IncDecStmt:
 		return s.variable(n.X, n, hops)
 	case *ast.AssignStmt:
-		if len(n.Lhs) > 1 || slices.ContainsFunc(n.Rhs, s.works) {
+		if len(n.Lhs) > 1 || s.works(n) {
 			return ""
 		}
 		if call, ok := n.Rhs[0].(*ast.CallExpr); ok && s.kindOf(s.File, call) != "" &&
@@ -125,6 +124,13 @@ func (s survey) statement(statement ast.Stmt, hops int) string {
 		return s.variable(n.Lhs[0], n, hops)
 	}
 	return ""
+}
+
+func (s survey) branches(n *ast.IfStmt, hops int) string {
+	if n.Else != nil && s.statement(n.Else, hops) == "" {
+		return ""
+	}
+	return s.statement(n.Body, hops)
 }
 
 func (s survey) call(e ast.Expr) string {
@@ -167,47 +173,4 @@ func (s survey) variable(e ast.Expr, except ast.Stmt, hops int) (kind string) {
 		kind = cmp.Or(kind, next)
 	}
 	return kind
-}
-
-// works reports whether evaluating e does more than give a value, as far as the types tell.
-func (s survey) works(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			if s.callWorks(n) {
-				return true
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// callWorks takes a call for work if it can fail, or returns nothing, or is the
-// project's own and is given something to work on.
-func (s survey) callWorks(call *ast.CallExpr) bool {
-	if s.Conversion(call) || s.kindOf(s.File, call) != "" {
-		return false
-	}
-	if builtin := s.Builtin(call); builtin != "" {
-		return builtin == "recover" || builtin == "copy"
-	}
-	if _, several := s.Package.Info.TypeOf(call).(*types.Tuple); several || isError(s.File, call) {
-		return true
-	}
-	names, own := calleeNames(s.File, call)
-	return (own || names == nil) && len(call.Args) > 0
-}
-
-var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
-
-func isError(f *load.File, e ast.Expr) bool {
-	t := f.Package.Info.TypeOf(e)
-	if _, basic := t.(*types.Basic); t == nil || basic {
-		return false
-	}
-	return types.Implements(t, errorInterface)
 }
