@@ -25,7 +25,7 @@ func find(t *testing.T, source string) []operators.Mutation {
 // Each line's mutants are all of the kind that its comment names, or else none is noise. Dropping a recover never is.
 func TestNoiseIsWhatNothingElseDependsOn(t *testing.T) {
 	source := `package m
-import ("errors"; "fmt"; "log"; "log/slog"; "strings"; "time")
+import ("errors"; "fmt"; "log"; "log/slog"; "os"; "strings"; "time")
 type T struct{ hook func(int) }
 func save(int) error
 func f(t T, a, b int, err error, w *strings.Builder) (any, error) {
@@ -59,6 +59,10 @@ func h(q *Q, n int) {
 	defer func() { if r := recover(); r != nil { log.Print() } }() // logging
 	log.Print(q.Next())
 	log.Print(q.Name(), strings.Repeat("-", n+1), time.Since(time.Now()).Seconds()) // logging
+	file, _ := os.Open("name")
+	defer file.Close() // the closing of a file
+	pipe, _, _ := os.Pipe()
+	defer pipe.Close()
 	q.ring = make([]byte, 0, n+1)
 }
 func g(a int) { log.Print(a); log.Print(a) } // logging
@@ -87,20 +91,22 @@ func f(age, n int, ok bool, kind string, x float64, err error) (int, error) {
 	if age >= 18 && ok { n += age }
 	if !ok || kind == "reset" { return n * 3, err }
 	if x < 0.5 { return n - age, nil }
+	if n == 1 || n == 3 || n == 5 { n = 7 }
 	return 0, nil
 }`)
 	for replacement, want := range map[string]string{
-		"age > 18":  "age == 18 while ok",
-		"17":        "age == 17 while ok",
-		"age >= 18": "age >= 18 && !ok",
-		"!ok":       `ok && kind == "reset"`,
-		`"reset~"`:  `kind == "reset" while ok`,
-		"n -= age":  "age != 0",
-		"n / 3":     "n != 0",
-		"n + age":   "age != 0",
-		"nil":       "err != nil",
-		"0.5 + 1":   "x between 0.5 and 0.5 + 1",
-		"true":      `ok && kind != "reset"`,
+		"age > 18":         "age == 18 while ok",
+		"17":               "age == 17 while ok",
+		"age >= 18":        "age >= 18 && !ok",
+		"!ok":              `ok && kind == "reset"`,
+		`"reset~"`:         `kind == "reset" while ok`,
+		"n == 1 || n == 3": "n == 5 alone",
+		"n -= age":         "age != 0",
+		"n / 3":            "n != 0",
+		"n + age":          "age != 0",
+		"nil":              "err != nil",
+		"0.5 + 1":          "x between 0.5 and 0.5 + 1",
+		"true":             `ok && kind != "reset"`,
 	} {
 		var got []string
 		for _, m := range found {

@@ -80,6 +80,9 @@ func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
 		if m.Replacement == y {
 			kept, dropped = dropped, kept
 		}
+		if chain, ok := kept.(*ast.BinaryExpr); ok && chain.Op == binary.Op {
+			return p.part(dropped, binary.Op != token.LAND) + " alone"
+		}
 		return p.part(kept, binary.Op == token.LAND) + " && " + p.part(dropped, binary.Op != token.LAND)
 	case "logical":
 		return "just one of " + x + " and " + y
@@ -168,6 +171,9 @@ func (p phrase) inContext(e ast.Expr, text string) string {
 	}
 	if text == "" || len(others) == 0 {
 		return text + strings.Join(others, " && ")
+	}
+	if len(others) > 2 {
+		return text + " deciding the whole condition"
 	}
 	return text + " while " + strings.Join(others, " && ")
 }

@@ -104,6 +104,10 @@ func (s survey) statement(statement ast.Stmt, hops int) string {
 		if literal, ok := n.Call.Fun.(*ast.FuncLit); ok {
 			return s.statements(literal.Body.List, hops)
 		}
+		// What was written to a file is there without this, and a test would have to count descriptors.
+		if names, _ := calleeNames(s.File, n.Call); slices.Contains(names, "os.File.Close") && s.opensFile(n.Call) {
+			return closing
+		}
 		return s.call(n.Call)
 	case *ast.BlockStmt:
 		return s.statements(n.List, hops)

@@ -19,6 +19,7 @@ const (
 	sleeping   = "a sleep"
 	capacity   = "a capacity hint"
 	wording    = "error wording"
+	closing    = "the closing of a file"
 	configured = "a call listed under notes"
 )
 

@@ -76,3 +76,24 @@ func isError(f *load.File, e ast.Expr) bool {
 	}
 	return types.Implements(t, errorInterface)
 }
+
+// opensFile reports whether a method's receiver is a local variable that holds a
+// file opened by name. The end of a pipe is none: closing it tells the other end.
+func (s survey) opensFile(call *ast.CallExpr) bool {
+	method, _ := call.Fun.(*ast.SelectorExpr)
+	if method == nil {
+		return false
+	}
+	receiver, _ := method.X.(*ast.Ident)
+	for n := range ast.Preorder(s.decl) {
+		if define, ok := n.(*ast.AssignStmt); ok && receiver != nil && define.Pos() == s.Package.Info.Uses[receiver].Pos() {
+			opener, _ := define.Rhs[0].(*ast.CallExpr)
+			if opener == nil {
+				return false
+			}
+			names, _ := calleeNames(s.File, opener)
+			return slices.Contains(names, "os.Open") || slices.Contains(names, "os.Create")
+		}
+	}
+	return false
+}
