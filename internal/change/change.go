@@ -40,7 +40,7 @@ func Parse(diff []byte) (Lines, error) {
 	for _, p := range parsed {
 		f := &file{name: p.NewName}
 		for _, hunk := range p.TextFragments {
-			f.read(hunk.Lines, dormant(p.OldName, hunk.Lines, gitdiff.Line.Old), dormant(p.NewName, hunk.Lines, gitdiff.Line.New))
+			f.read(hunk.Lines, dormant(hunk.Lines, gitdiff.Line.Old), dormant(hunk.Lines, gitdiff.Line.New))
 		}
 		files = append(files, f)
 	}

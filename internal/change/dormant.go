@@ -13,9 +13,9 @@ var neverBuilt = regexp.MustCompile(`(?m)^//go:build ignore\s*$`)
 
 // dormant returns, counted from 0, the lines of one version of a Go file that
 // are no code of the product: those in a comment or a long string, and all
-// those of a test or of a file that is never built. A line that wakes up is
+// those of a file that is never built. A line that wakes up is
 // new, though a diff shows no change to it.
-func dormant(name string, lines []gitdiff.Line, inVersion func(gitdiff.Line) bool) map[int]bool {
+func dormant(lines []gitdiff.Line, inVersion func(gitdiff.Line) bool) map[int]bool {
 	var source []byte
 	asleep := map[int]bool{}
 	for _, l := range lines {
@@ -23,7 +23,7 @@ func dormant(name string, lines []gitdiff.Line, inVersion func(gitdiff.Line) boo
 			source, asleep[len(asleep)] = append(source, l.Line...), true
 		}
 	}
-	if strings.HasSuffix(name, "_test.go") || neverBuilt.Match(source) {
+	if neverBuilt.Match(source) {
 		return asleep
 	}
 	file := token.NewFileSet().AddFile("", -1, len(source))

@@ -79,10 +79,11 @@ func (r *run) patterns() []string {
 	return all
 }
 
-// written returns the lines of Go that were written since the merge base.
+// written returns the lines of Go that were written since the merge base. Tests
+// are left out, so that what comes out of one is new.
 func (r *run) written(ctx context.Context) (change.Lines, error) {
 	w := r.lab.Workers[0]
-	diff, err := r.repo.Diff(ctx, w.Keeper, r.lab.Snapshot, filepath.Join(w.Copy.Scratch, "diff"), r.base, "*.go")
+	diff, err := r.repo.Diff(ctx, w.Keeper, r.lab.Snapshot, filepath.Join(w.Copy.Scratch, "diff"), r.base, "*.go", ":(exclude)*_test.go")
 	if err != nil {
 		return nil, err
 	}

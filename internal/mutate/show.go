@@ -33,8 +33,12 @@ func (r *run) remember() {
 	if shelf, key := r.shelf(); len(r.results.Verdicts) > 0 {
 		request := *r.report.Request
 		request.Narrowed = request.Narrowed || r.report.Shard != nil
+		tree := r.report.Tree
+		if r.report.Incomplete || len(r.report.Problems) > 0 { // its latest kills may have had no control
+			tree = ""
+		}
 		// Without it, show judges the mutant again.
-		_ = shelf.Put(key, latest{r.Judging, r.report.Tree, &request, r.report.Mutants, r.report.Sources})
+		_ = shelf.Put(key, latest{r.Judging, tree, &request, r.report.Mutants, r.report.Sources})
 		shelf.Trim()
 	}
 }

@@ -54,13 +54,14 @@ func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, revision string) (s
 }
 
 // Diff compares the working tree with a commit: staged, unstaged and untracked
-// work alike. Each file that matches the pattern is given whole, as one hunk.
+// work alike. Each file that matches the pathspecs is given whole, as one hunk.
 // It works in the new folder scratch.
-func (r Repo) Diff(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit, pattern string) ([]byte, error) {
+func (r Repo) Diff(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit string, pathspecs ...string) ([]byte, error) {
 	git, err := r.stage(ctx, k, s, scratch)
 	if err != nil {
 		return nil, err
 	}
 	// Plumbing, so that the user's settings for diffs have no say.
-	return k.Output(ctx, git("-c", "diff.suppressBlankEmpty=false", "diff-index", "--cached", "--patch", "--text", "--find-renames", "--histogram", "--unified=100000000", commit, "--", pattern))
+	args := strings.Fields("-c diff.suppressBlankEmpty=false diff-index --cached --patch --text --find-renames --histogram --unified=100000000")
+	return k.Output(ctx, git(slices.Concat(args, []string{commit, "--"}, pathspecs)...))
 }
