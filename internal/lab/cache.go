@@ -115,7 +115,7 @@ func (c *campaign) recall(ctx context.Context) error {
 // verdicts: no test has been set aside, and none uses a shared service.
 func (g *group) steady() bool {
 	for _, s := range g.suites {
-		if s.usage.mayShare() || slices.ContainsFunc(append(slices.Clone(s.tests), s.frame), func(t *test) bool {
+		if s.usage.mayShare() || slices.ContainsFunc(s.withFrame(), func(t *test) bool {
 			return t.standing() == flaky || t.standing() == broken
 		}) {
 			return false

@@ -29,7 +29,7 @@ func (c *campaign) control(ctx context.Context, w *target.Worker, sel selection)
 	c.clock++
 	began := c.clock
 	c.mu.Unlock()
-	held := slices.DeleteFunc(append(slices.Clone(sel.suite.tests), sel.suite.frame), func(t *test) bool { return !sel.holds(t) })
+	held := slices.DeleteFunc(sel.suite.withFrame(), func(t *test) bool { return !sel.holds(t) })
 	o, err := c.run(ctx, w, sel.request(target.None, c.generous(sel)))
 	if err != nil || !o.Passed {
 		return o, err
@@ -129,7 +129,7 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	}
 	var sometimes []*test
 	suspects := sel.culprits(o)
-	for _, t := range append(slices.Clone(s.tests), s.frame) {
+	for _, t := range s.withFrame() {
 		if failures[t] == len(runs) {
 			always = append(always, t)
 		} else if failures[t] > 0 || slices.Contains(suspects, t) {
@@ -235,7 +235,7 @@ func (c *campaign) owedControls(s *suite) []selection {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var owed []selection
-	for _, t := range append(slices.Clone(s.tests), s.frame) {
+	for _, t := range s.withFrame() {
 		if t.lastKill <= t.cleared || !t.usable() || slices.ContainsFunc(owed, func(sel selection) bool { return sel.holds(t) }) {
 			continue
 		}

@@ -114,7 +114,7 @@ func (c *campaign) fingerprint(s *suite) (string, error) {
 			parts = append(parts, setting)
 		}
 	}
-	for _, t := range append(slices.Clone(s.tests), s.frame) {
+	for _, t := range s.withFrame() {
 		parts = append(parts, fmt.Sprint(t.Name, t.ran, t.skipped, t.standing(), t.plain.Load()))
 	}
 	return digestOf(slices.Concat(parts, []string{configured}, slices.Sorted(slices.Values(s.skips)))...), nil

@@ -40,7 +40,7 @@ func (c *campaign) redProblems() []string {
 			s.frame.state.Store(int32(red))
 			continue
 		}
-		for _, t := range append(slices.Clone(s.tests), s.frame) {
+		for _, t := range s.withFrame() {
 			if t.standing() == red {
 				fmt.Fprintf(&text, "\n  %s", t.fullName())
 			}
@@ -138,7 +138,7 @@ func (s *suite) notChecked() []report.NotChecked {
 	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || len(t.sources) > 0 || !t.usable() }) {
 		return nil
 	}
-	for _, t := range append(slices.Clone(s.tests), s.frame) {
+	for _, t := range s.withFrame() {
 		switch {
 		case t.standing() == flaky:
 			add(t.fullName(), "flaky: it failed with no mutant, and passed too, so it kills nothing")

@@ -116,6 +116,9 @@ func newSuite(index int, declared target.Suite, fixture int) *suite {
 	return s
 }
 
+// withFrame returns a new list of the suite's tests, with its frame last.
+func (s *suite) withFrame() []*test { return append(slices.Clone(s.tests), s.frame) }
+
 // A scope is a way of choosing tests.
 type scope int
 

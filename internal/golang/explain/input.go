@@ -126,7 +126,7 @@ func (p phrase) unlike(e *ast.BinaryExpr, identity string) string {
 func (p phrase) constant(m operators.Mutation, e ast.Expr) string {
 	side, parent := p.Outer(p.WholeConstant(e))
 	comparison, ok := parent.(*ast.BinaryExpr)
-	if !ok || opposite[comparison.Op] == 0 {
+	if !ok || operators.Opposites[comparison.Op] == 0 {
 		return ""
 	}
 	subject := comparison.X
@@ -178,10 +178,6 @@ func (p phrase) inContext(e ast.Expr, text string) string {
 	return text + " while " + strings.Join(others, " && ")
 }
 
-var opposite = map[token.Token]token.Token{
-	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
-}
-
 // holds spells a condition, or its opposite.
 func (p phrase) holds(e ast.Expr, value bool) string {
 	e = ast.Unparen(e)
@@ -194,7 +190,7 @@ func (p phrase) holds(e ast.Expr, value bool) string {
 			return p.holds(e.X, true)
 		}
 	case *ast.BinaryExpr:
-		if op := opposite[e.Op]; op != 0 {
+		if op := operators.Opposites[e.Op]; op != 0 {
 			return p.Text(e.X) + " " + op.String() + " " + p.Text(e.Y)
 		}
 		if e.Op == token.LOR {

@@ -21,7 +21,8 @@ func boundary(p *pass, n ast.Node) []change {
 
 var boundaries = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
 
-var opposites = map[token.Token]token.Token{
+// Opposites maps each comparison to the one that holds when it does not.
+var Opposites = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL,
 	token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
@@ -32,10 +33,10 @@ var opposites = map[token.Token]token.Token{
 //	a < b     =>    a >= b
 //	!x        =>    x
 func negate(p *pass, n ast.Node) []change {
-	changes := p.swap(n, opposites)
+	changes := p.swap(n, Opposites)
 	if not, ok := n.(*ast.UnaryExpr); ok && not.Op == token.NOT {
 		// Negating the comparison inside makes the same program.
-		if inner, ok := ast.Unparen(not.X).(*ast.BinaryExpr); ok && opposites[inner.Op] != 0 && !p.is(inner.X, types.IsFloat) {
+		if inner, ok := ast.Unparen(not.X).(*ast.BinaryExpr); ok && Opposites[inner.Op] != 0 && !p.is(inner.X, types.IsFloat) {
 			return nil
 		}
 		changes = []change{replace(not, p.Text(not.X))}

@@ -76,7 +76,7 @@ func (p *pass) isSameComparison(c change, operator string) bool {
 	case operator == "boundary":
 		newOp = boundaries[op]
 	default:
-		newOp = opposites[op]
+		newOp = Opposites[op]
 	}
 	// Neither outcome can change except beside a limit.
 	same, outcomes := ok, map[bool]bool{}

@@ -51,7 +51,7 @@ func (p *pass) takesTypeFromContext(e ast.Expr) bool {
 		if e.Op == token.SHL || e.Op == token.SHR {
 			return p.Constant(e.X) && !p.Constant(e) || p.takesTypeFromContext(e.X)
 		}
-		return opposites[e.Op] == 0 && (p.takesTypeFromContext(e.X) || p.takesTypeFromContext(e.Y))
+		return Opposites[e.Op] == 0 && (p.takesTypeFromContext(e.X) || p.takesTypeFromContext(e.Y))
 	case *ast.CallExpr:
 		return p.Builtin(e) != "" && slices.ContainsFunc(e.Args, p.takesTypeFromContext)
 	}
