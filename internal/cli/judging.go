@@ -7,16 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/mutate"
-)
-
-const (
-	maxJobs     = 256
-	leastMemory = 16 << 20
 )
 
 // judging holds the flags of the commands that run mutants.
@@ -52,11 +46,10 @@ func (j *judging) addSelection() {
 // complete checks the flags, and fills in the options that derive from them.
 func (j *judging) complete() error {
 	flags := j.cmd.Flags()
-	switch {
-	case j.Jobs < 1 || j.Jobs > maxJobs:
-		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-	case j.Timeout <= 0 || j.Timeout > 24*time.Hour:
-		return errors.New("--timeout must be more than zero and at most a day, such as 5s")
+	var err error
+	switch j.Memory, err = checkLimits(j.cmd, j.Jobs, j.Timeout, j.memory); {
+	case err != nil:
+		return err
 	case flags.Changed("operators") && len(j.Operators) == 0:
 		return fmt.Errorf("--operators needs a name: %s", strings.Join(operators.Names(), ", "))
 	case flags.Changed("since") && j.Since == "":
@@ -64,13 +57,6 @@ func (j *judging) complete() error {
 	}
 	if _, err := operators.Select(j.Operators); err != nil {
 		return err
-	}
-	if flags.Changed("memory") {
-		size, err := humanize.ParseBytes(j.memory)
-		if err != nil || size < leastMemory || size > 1<<60 {
-			return fmt.Errorf("--memory %q: give a size of at least 16MiB, such as 512MiB or 2GB", j.memory)
-		}
-		j.Memory = int64(size)
 	}
 	for _, name := range []string{"tags", "race", j.runFlag, "skip", "memory", "timeout", "exact"} {
 		flag := flags.Lookup(name)

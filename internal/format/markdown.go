@@ -27,7 +27,7 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	verdict := verdictOf(r)
 	head := fmt.Sprintf("## %s %s: %s\n\n", verdictMarks[verdict], prose(clip(title(r), 60)), verdict)
 	if summary := summaryOf(r); summary != "" {
-		head += clip(summary, maxProse) + "\n\n"
+		head += summaryProse(r, summary) + "\n\n"
 	}
 	head += section(problemsOf(r), problemBlock, problemsRoom, "problem")
 
@@ -39,6 +39,9 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	if rows := killersTable(r); len(rows) > 0 {
 		tail = fold("Tests with most kills", section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table"))
 	}
+	if rows := resultRows(r, func(file string) string { return file }); len(rows) > 0 {
+		tail += fold("Results", section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, worstRoom, "table"))
+	}
 	tail += fold(fmt.Sprintf("Not checked: %d", len(r.NotChecked)), section(r.NotChecked, notCheckedItem, notCheckedRoom, "item"))
 
 	// The other failures and the notes share what is left, and the failures get most of it.
@@ -49,6 +52,14 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 
 	_, err := io.WriteString(w, strings.TrimRight(head+folded+tail, "\n")+"\n")
 	return err
+}
+
+// summaryProse quotes a summary that holds the report's own text.
+func summaryProse(r *report.Report, summary string) string {
+	if r.Conclusion != "" {
+		return prose(summary)
+	}
+	return clip(summary, maxProse)
 }
 
 // fit renders items until the next would pass room bytes, and says how many it took.

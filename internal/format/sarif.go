@@ -102,6 +102,15 @@ var kindWords = map[string]struct{ short, help string }{
 	"stale-accept":    {"An acceptance is no longer needed", "What was accepted here is gone, or a test now detects it. Remove the entry."},
 	"sole-killer":     {"Only one test catches this", "No other test detects these mutants. Take care when changing or removing this one."},
 	"kills-nothing":   {"This test kills no mutant", "No mutant of this run made the test fail. See whether it checks what it means to."},
+	"never-red":       {"This test passes without the change", "It would not notice the change being lost. Give it a case that the old code gets wrong, or mark it with a plumbline:guard comment."},
+	"wrong-reason":    {"This test is red for another reason than its own", "It fails before it gets to its check, so the red shows nothing about that check."},
+	"shared-failure":  {"Several tests die at one place in their scaffolding", "None of them gets to its own check. Have the fake record what happens, and check that in each test."},
+	"not-green":       {"This test does not pass", "It fails on the new code."},
+	"flaky":           {"This test both passes and fails", "Its result changes while the code does not, so a pass may be luck."},
+	"unpinned-hunk":   {"This part of the change could be dropped", "Every test still passes when it is taken back. Add a test that needs it, or drop it."},
+	"tampered":        {"A frozen test has been changed", "The test or its scaffolding was changed, skipped or removed after it was frozen."},
+	"probe-unmet":     {"A probe did not do what it says", "The tests did not turn red or green as the probe says that they must."},
+	"order-dependent": {"This test depends on the order of tests", "Its result depends on whether another test has run before it."},
 	"outside-service": {"A test uses an outside service", "The test talks to something outside its copy of the repository, which mutants can then reach too."},
 }
 

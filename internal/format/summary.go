@@ -47,9 +47,12 @@ func problemsOf(r *report.Report) []string {
 
 func title(r *report.Report) string { return strings.TrimSpace("plumbline " + r.Command) }
 
-// summaryOf sums up a mutation run in one line. It is empty if no mutant was judged, unless the run is a shard.
+// summaryOf sums up a run in one line. It is empty if nothing was judged, unless the run is a shard.
 func summaryOf(r *report.Report) string {
 	var parts []string
+	if r.Conclusion != "" {
+		parts = append(parts, oneLine(r.Conclusion))
+	}
 	if m := r.Mutation; m != nil {
 		var counts []string
 		total := 0

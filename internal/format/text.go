@@ -40,6 +40,7 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 		t.notes(notes)
 		t.problems()
 		t.matrix()
+		t.results()
 		if summary := summaryOf(r); summary != "" {
 			t.line(color.Bold, "%s", summary)
 		}

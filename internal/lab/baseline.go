@@ -11,10 +11,10 @@ import (
 // baseline learns how the tests behave with no mutant, on the same binaries and
 // by the same path as with one. It returns what rules out a verdict, if anything.
 func (c *campaign) baseline(ctx context.Context) (problems []string, err error) {
-	if err := each(ctx, c.lab, c.suites, c.sound); err != nil {
+	if err := Each(ctx, c.lab, c.suites, c.sound); err != nil {
 		return nil, err
 	}
-	if err := each(ctx, c.lab, c.suites, c.survey); err != nil {
+	if err := Each(ctx, c.lab, c.suites, c.survey); err != nil {
 		return nil, err
 	}
 	if problems := c.redProblems(); len(problems) > 0 {
@@ -46,11 +46,11 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 			}
 		}
 	}
-	if err := each(ctx, c.lab, recordings, c.record); err != nil {
+	if err := Each(ctx, c.lab, recordings, c.record); err != nil {
 		return nil, err
 	}
 	c.index()
-	if err := each(ctx, c.lab, live, c.tryQuick); err != nil {
+	if err := Each(ctx, c.lab, live, c.tryQuick); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(c.subjects, func(m *subject) bool { return m.verdict.Cached }) {

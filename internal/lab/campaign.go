@@ -70,7 +70,7 @@ type campaign struct {
 	suites   []*suite
 	subjects []*subject
 	hanging  atomic.Int64
-	fixtures *fixtures
+	fixtures *Fixtures
 	cache    cache
 
 	examining sync.Mutex // held while a test is under suspicion
@@ -121,9 +121,9 @@ func (l *Lab) Mutate(ctx context.Context, t target.Target, options Options, obse
 	for i, s := range t.Subjects() {
 		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
 	}
-	c.fixtures = newFixtures(l, options.Fixtures)
+	c.fixtures = NewFixtures(l, options.Fixtures)
 	for _, s := range c.suites {
-		s.alone.Store(c.fixtures.shared(s.fixture))
+		s.alone.Store(c.fixtures.Shared(s.fixture))
 	}
 	observer.Stage("running the tests with no mutant")
 	early, cancel := options.Within(ctx)
@@ -133,7 +133,7 @@ func (l *Lab) Mutate(ctx context.Context, t target.Target, options Options, obse
 	} else if err != nil && ctx.Err() == nil && errors.Is(context.Cause(early), ErrBudget) {
 		err = ErrBudget
 	}
-	problems = append(problems, c.fixtures.close(ctx, observer)...)
+	problems = append(problems, c.fixtures.Close(ctx, observer)...)
 	c.save(context.WithoutCancel(ctx))
 	results := c.results()
 	results.Problems = append(problems, results.Problems...)
@@ -162,7 +162,7 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 		slices.SortFunc(pending, func(a, b *subject) int { return cmp.Or(c.rankOf(a)-c.rankOf(b), strings.Compare(a.ID, b.ID)) })
 		var done atomic.Int64
 		c.observer.Judged(0, len(pending))
-		err := each(ctx, c.lab, pending, func(ctx context.Context, m *subject) error {
+		err := Each(ctx, c.lab, pending, func(ctx context.Context, m *subject) error {
 			if err := c.judge(ctx, m); err != nil {
 				return err
 			}
@@ -174,7 +174,7 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 			return c.auditIfDue(ctx, m.kill.killer.suite)
 		})
 		if err == nil {
-			err = each(ctx, c.lab, c.suites, c.audit)
+			err = Each(ctx, c.lab, c.suites, c.audit)
 		}
 		if err != nil {
 			return err

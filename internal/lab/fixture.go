@@ -23,8 +23,8 @@ import (
 // commandTime is how long a setup, reset or teardown may take.
 const commandTime = 10 * time.Minute
 
-// fixtures run the commands of the configured suites.
-type fixtures struct {
+// Fixtures run the commands of the configured suites.
+type Fixtures struct {
 	lab    *Lab
 	suites []config.Suite
 	rigs   [][]rig        // by worker, then by suite
@@ -40,35 +40,36 @@ type rig struct {
 	used   bool   // tests have run since the last reset
 }
 
-func newFixtures(l *Lab, suites []config.Suite) *fixtures {
-	f := &fixtures{lab: l, suites: suites, resets: make([]atomic.Int64, len(suites))}
+// NewFixtures sets nothing up yet. A suite is known by its index, and -1 is none.
+func NewFixtures(l *Lab, suites []config.Suite) *Fixtures {
+	f := &Fixtures{lab: l, suites: suites, resets: make([]atomic.Int64, len(suites))}
 	for range l.Workers {
 		f.rigs = append(f.rigs, make([]rig, len(suites)))
 	}
 	return f
 }
 
-// shared reports whether a suite resets something that all workers use. Its tests must run alone.
-func (f *fixtures) shared(suite int) bool {
+// Shared reports whether a suite resets something that all workers use. Its tests must run alone.
+func (f *Fixtures) Shared(suite int) bool {
 	return suite >= 0 && f.suites[suite].Reset != "" && !f.suites[suite].PerWorker()
 }
 
-func (f *fixtures) rig(w *target.Worker, suite int) *rig {
-	if f.shared(suite) {
+func (f *Fixtures) rig(w *target.Worker, suite int) *rig {
+	if f.Shared(suite) {
 		return &f.rigs[0][suite]
 	}
 	return &f.rigs[w.Index][suite]
 }
 
-func (f *fixtures) resetCost(suite int) time.Duration {
+func (f *Fixtures) resetCost(suite int) time.Duration {
 	if suite < 0 {
 		return 0
 	}
 	return time.Duration(f.resets[suite].Load())
 }
 
-// enter readies a worker for one run, and returns the run's settings.
-func (f *fixtures) enter(ctx context.Context, w *target.Worker, suite int) ([]string, error) {
+// Enter readies a worker for one run, and returns the run's settings.
+func (f *Fixtures) Enter(ctx context.Context, w *target.Worker, suite int) ([]string, error) {
 	if err := f.prepare(ctx, w, suite); err != nil || suite < 0 {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (f *fixtures) enter(ctx context.Context, w *target.Worker, suite int) ([]st
 
 // prepare runs setup the first time, and reset after that. A green run is
 // followed by a reset too: a mutant can leave rows behind and still pass.
-func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (err error) {
+func (f *Fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (err error) {
 	if suite < 0 {
 		return nil
 	}
@@ -111,7 +112,7 @@ func (f *fixtures) prepare(ctx context.Context, w *target.Worker, suite int) (er
 }
 
 // command runs a shell line in the suite's folder of the worker's copy.
-func (f *fixtures) command(ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string) (err error) {
+func (f *Fixtures) command(ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string) (err error) {
 	if line == "" {
 		return nil
 	}
@@ -145,8 +146,8 @@ func (f *fixtures) command(ctx context.Context, w *target.Worker, s config.Suite
 		name, s.Name, config.Name, result.ExitCode, w.Copy.Slot, strings.Join(lines[max(0, len(lines)-12):], "\n  "))
 }
 
-// close tears down whatever was set up, also after an interruption, and returns what went wrong.
-func (f *fixtures) close(ctx context.Context, observer Observer) (problems []string) {
+// Close tears down whatever was set up, also after an interruption, and returns what went wrong.
+func (f *Fixtures) Close(ctx context.Context, observer Observer) (problems []string) {
 	failures := make([]error, len(f.rigs))
 	var closing sync.WaitGroup
 	var announce sync.Once

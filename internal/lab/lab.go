@@ -102,6 +102,11 @@ func (l *Lab) Tree(ctx context.Context, k *proc.Keeper) (string, error) {
 	return l.Repo.Tree(ctx, k, l.Snapshot, filepath.Join(l.Workers[0].Copy.Scratch, "tree"))
 }
 
+// With lends a worker to a function.
+func (l *Lab) With(ctx context.Context, use func(*target.Worker) error) error {
+	return l.with(ctx, 1, false, func(lent []*target.Worker) error { return use(lent[0]) })
+}
+
 // with lends n workers to a function. If alone is set, no others work meanwhile.
 func (l *Lab) with(ctx context.Context, n int, alone bool, use func([]*target.Worker) error) error {
 	weight := int64(n)
@@ -124,8 +129,8 @@ func (l *Lab) with(ctx context.Context, n int, alone bool, use func([]*target.Wo
 	return use(lent)
 }
 
-// each calls do for the items in order, as many at a time as there are workers, until one fails.
-func each[T any](ctx context.Context, l *Lab, items []T, do func(context.Context, T) error) error {
+// Each calls do for the items in order, as many at a time as there are workers, until one fails.
+func Each[T any](ctx context.Context, l *Lab, items []T, do func(context.Context, T) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(len(l.Workers))
 	for _, item := range items {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/golang"
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
@@ -129,7 +130,7 @@ func (r *run) mutate(ctx context.Context) error {
 func (r *run) judge(ctx context.Context, t *golang.Target) error {
 	defer t.Close()
 	options := lab.Options{
-		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.config.Suites,
+		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.config.SuitesOf(config.Go),
 		Sparse: r.Since != "" || len(r.Mutants) > 0,
 	}
 	if r.Budget > 0 {

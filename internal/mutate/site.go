@@ -79,7 +79,7 @@ func (r *run) openRepo(ctx context.Context) (err error) {
 	if r.store, err = r.repo.StoreDir(); err != nil || r.Since == "" {
 		return err
 	}
-	r.base, err = r.repo.MergeBase(ctx, r.keeper, r.Since)
+	r.base, err = r.repo.MergeBase(ctx, r.keeper, "--since", r.Since)
 	return err
 }
 

@@ -45,15 +45,20 @@ type Shard struct {
 	Plan string `json:"plan"`
 }
 
-// A Test is one test's row of the kill matrix. Its columns are in each mutant's KilledBy.
+// A Test is what a command found of one test. For the kill matrix it is a row, whose columns are in each mutant's KilledBy.
 type Test struct {
 	Name      string `json:"name"`
-	Status    string `json:"status"` // with no mutant: passed, skipped or flaky
+	Status    string `json:"status"`
 	Package   string `json:"package"`
 	File      string `json:"file"`
 	Line      int    `json:"line"`
 	Kills     int    `json:"kills"`
 	SoleKills int    `json:"sole_kills"`
+	FailedAt  string `json:"failed_at,omitempty"` // "file:line"
+	Message   string `json:"message,omitempty"`
+	// Stubs names what the old code lacks, and was given stubs of.
+	Stubs []string `json:"stubs,omitempty"`
+	*Repeats
 }
 
 // An Acceptance is a line of the accepted file, or an ignore comment.

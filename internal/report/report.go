@@ -45,6 +45,12 @@ type Report struct {
 	Mutants    []Mutant     `json:"mutants,omitzero"`
 	Tests      []Test       `json:"tests,omitzero"` // in a mutation run, only with a matrix
 	Accepted   []Acceptance `json:"accepted,omitempty"`
+	Hunks      []Hunk       `json:"hunks,omitzero"`
+	Probes     []Probe      `json:"probes,omitzero"`
+	Base       string       `json:"base,omitempty"` // the commit that a change is measured from
+	Seed       int64        `json:"seed,omitempty"`
+	// Conclusion sums up a run that has no mutants.
+	Conclusion string `json:"conclusion,omitempty"`
 	// Sources holds the text of each file that has mutants.
 	Sources map[string]string `json:"sources,omitempty"`
 

@@ -17,11 +17,21 @@ const (
 	Skipped
 )
 
+var statuses = map[string]Status{"passed": Passed, "failed": Failed, "skipped": Skipped}
+
 // A Test is one top-level test's part in a run.
 type Test struct {
 	Name     string
 	Status   Status
 	Duration time.Duration
+
+	// The rest is known only from a runner that reports [Event]s.
+
+	File     string // where it is declared, if the runner tells
+	Line     int
+	Failures []Failure         // a test that passed has some if it was retried
+	Rows     map[string]Status // Go's subtests, by their names below the test's
+	Reason   string            // for a skip
 }
 
 // A Result is what became of one test process.
@@ -39,6 +49,21 @@ type Result struct {
 	// failures apart, and for nothing else.
 	Place  string
 	Output []byte
+
+	// Faults are the failures that belong to no test.
+	Faults []Failure
+	// Unstarted names the tests that were found, and that a cut run did not get to.
+	Unstarted []string
+}
+
+// Test returns a test by its name, or nil.
+func (r Result) Test(name string) *Test {
+	for i := range r.Tests {
+		if r.Tests[i].Name == name {
+			return &r.Tests[i]
+		}
+	}
+	return nil
 }
 
 // Culprits names the tests that made the run red: those that failed, or else

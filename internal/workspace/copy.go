@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ type Copy struct {
 // An Overlay is a set of files that take the place of a snapshot's, or join them.
 type Overlay struct{ dirs listing }
 
-// Overlay builds an overlay from the user's paths and their new content.
+// Overlay builds an overlay from the user's paths and their new content. Nil content removes a file.
 func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 	o := &Overlay{dirs: listing{}}
 	for original, content := range files {
@@ -45,7 +46,12 @@ func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 				return nil, fmt.Errorf("%s is reached through the symbolic link %s; name its real folder instead", original, filepath.Join(s.base, dir))
 			}
 		}
-		o.dirs.put(path, dataEntry(content))
+		e := dataEntry(content)
+		if now := s.dirs[filepath.Dir(path)][filepath.Base(path)]; now.mode.IsRegular() && now.mode&0o111 != 0 || bytes.HasPrefix(content, []byte("#!")) {
+			e.mode |= 0o111
+		}
+		e.removed = content == nil
+		o.dirs.put(path, e)
 	}
 	return o, nil
 }
@@ -111,7 +117,7 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 	defer c.watcher.changes() // our own
 	// Sorted, a folder comes after those above it, which bring it back if it is gone.
 	for _, dir := range slices.Sorted(maps.Keys(touched)) {
-		if c.snapshot.dirs[dir] == nil && (o == nil || o.dirs[dir] == nil) {
+		if c.snapshot.dirs[dir] == nil && (o == nil || o.dirs[dir] == nil) || c.emptied(dir) {
 			continue
 		}
 		if err := c.sync(ctx, dir, touched[dir], false); err != nil {
@@ -145,6 +151,9 @@ func (c *Copy) sync(ctx context.Context, dir string, touched []string, deep bool
 			wanted[name] = e
 		}
 	}
+	maps.DeleteFunc(wanted, func(name string, e entry) bool {
+		return e.removed || e.mode.IsDir() && c.emptied(filepath.Join(dir, name))
+	})
 	present, err := os.ReadDir(full)
 	if err != nil {
 		return err
@@ -184,6 +193,21 @@ func (c *Copy) sync(ctx context.Context, dir string, touched []string, deep bool
 		}
 	}
 	return nil
+}
+
+// emptied reports whether the overlay removes all that a folder holds. Python would take what is left for a package.
+func (c *Copy) emptied(dir string) bool {
+	if c.overlay == nil || c.overlay.dirs[dir] == nil {
+		return false
+	}
+	for _, entries := range []map[string]entry{c.overlay.dirs[dir], c.snapshot.dirs[dir]} {
+		for name := range entries {
+			if !c.overlay.dirs[dir][name].removed && !c.emptied(filepath.Join(dir, name)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func emptyDir(dir string) error {

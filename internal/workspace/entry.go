@@ -21,6 +21,7 @@ type entry struct {
 	source   string    // the user's file; without one, data is the content
 	data     []byte
 	link     string
+	removed  bool // only in an overlay
 }
 
 func fileEntry(source string, info fs.FileInfo) entry {

@@ -13,10 +13,10 @@ import (
 )
 
 // MergeBase returns the commit at which HEAD left a revision. If there is none
-// to be found, the error is a [*report.UsageError] that says what to fetch.
-func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, revision string) (string, error) {
+// to be found, the error is a [*report.UsageError] that names the flag, and says what to fetch.
+func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, flag, revision string) (string, error) {
 	if r.gitDir == "" {
-		return "", report.Usagef("--since needs git, and %s is not in a repository", r.Root)
+		return "", report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root)
 	}
 	var failure error
 	git := func(args ...string) string {
@@ -42,15 +42,15 @@ func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, revision string) (s
 	case failure != nil || base != "":
 		return base, failure
 	case tip == "" && commit("origin/"+revision) != "":
-		return "", report.Usagef("--since %s: there is no such revision here; try --since origin/%[1]s", revision)
+		return "", report.Usagef("%s %s: there is no such revision here; try %[1]s origin/%[2]s", flag, revision)
 	case len(cuts) > 0:
-		return "", report.Usagef("--since %s: this is a shallow clone, and lacks that revision or the merge base with it. Fetch the history:\n"+
+		return "", report.Usagef("%s %s: this is a shallow clone, and lacks that revision or the merge base with it. Fetch the history:\n"+
 			"  git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'\n"+
-			"In GitHub Actions, give actions/checkout \"fetch-depth: 0\"; in GitLab, set GIT_DEPTH: 0", revision)
+			"In GitHub Actions, give actions/checkout \"fetch-depth: 0\"; in GitLab, set GIT_DEPTH: 0", flag, revision)
 	case tip == "":
-		return "", report.Usagef("--since %s: there is no such revision; check the name, or fetch it", revision)
+		return "", report.Usagef("%s %s: there is no such revision; check the name, or fetch it", flag, revision)
 	}
-	return "", report.Usagef("--since %s: it has no commit in common with HEAD", revision)
+	return "", report.Usagef("%s %s: it has no commit in common with HEAD", flag, revision)
 }
 
 // Diff compares the working tree with a commit: staged, unstaged and untracked

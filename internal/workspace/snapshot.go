@@ -126,8 +126,8 @@ func (s *Snapshot) add(ctx context.Context, source, path string) error {
 		}
 		for _, child := range children {
 			from := filepath.Join(source, child.Name())
-			// A .git file points at the user's git directory, so none is copied.
-			if child.Name() == ".git" || slices.Contains(s.skip, from) {
+			// A .git file points at the user's git directory, and Python's bytecode names the user's files.
+			if child.Name() == ".git" || child.Name() == "__pycache__" || slices.Contains(s.skip, from) {
 				continue
 			}
 			if err := s.add(ctx, from, filepath.Join(path, child.Name())); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io/fs"
+	"iter"
 	"syscall"
 	"time"
 
@@ -49,24 +50,37 @@ func (w *watcher) changes() (touched map[string][]string, known bool) {
 		return nil, false
 	}
 	touched, known = map[string][]string{}, true
-	for {
-		n, err := unix.Read(w.fd, w.buffer)
-		if err != nil {
-			return touched, known && err == unix.EAGAIN
+	for event, name := range w.events() {
+		switch dir := w.dirs[event.Wd]; {
+		case event.Mask&unix.IN_IGNORED != 0:
+			delete(w.dirs, event.Wd)
+		case event.Mask&unix.IN_Q_OVERFLOW != 0, name == "" && dir == ".":
+			known = false
+		case name != "": // a folder's own events also show in the one above
+			touched[dir] = append(touched[dir], name)
 		}
-		for rest := w.buffer[:n]; len(rest) > 0; {
-			var event unix.InotifyEvent
-			header, _ := binary.Decode(rest, binary.NativeEndian, &event)
-			name := string(bytes.TrimRight(rest[header:header+int(event.Len)], "\x00"))
-			rest = rest[header+int(event.Len):]
-			dir := w.dirs[event.Wd]
-			switch {
-			case event.Mask&unix.IN_IGNORED != 0:
-				delete(w.dirs, event.Wd)
-			case event.Mask&unix.IN_Q_OVERFLOW != 0, name == "" && dir == ".":
-				known = false
-			case name != "": // a folder's own events also show in the one above
-				touched[dir] = append(touched[dir], name)
+	}
+	return touched, known
+}
+
+// events yields those that are waiting, each with its file's name. A failure to read them counts as an overflow.
+func (w *watcher) events() iter.Seq2[unix.InotifyEvent, string] {
+	return func(yield func(unix.InotifyEvent, string) bool) {
+		for {
+			n, err := unix.Read(w.fd, w.buffer)
+			if err != nil {
+				if err != unix.EAGAIN {
+					yield(unix.InotifyEvent{Mask: unix.IN_Q_OVERFLOW}, "")
+				}
+				return
+			}
+			for rest := w.buffer[:n]; len(rest) > 0; {
+				var event unix.InotifyEvent
+				header, _ := binary.Decode(rest, binary.NativeEndian, &event)
+				name := string(bytes.TrimRight(rest[header:header+int(event.Len)], "\x00"))
+				if rest = rest[header+int(event.Len):]; !yield(event, name) {
+					return
+				}
 			}
 		}
 	}

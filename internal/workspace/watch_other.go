@@ -19,3 +19,9 @@ func (*watcher) changes() (touched map[string][]string, known bool) { return nil
 func (*watcher) close() {}
 
 func changeTime(fs.FileInfo) time.Time { return time.Time{} }
+
+// Opened runs a function, and cannot tell on this system which of the files are opened meanwhile.
+func Opened(files []string, during func()) (opened []string, known bool) {
+	during()
+	return nil, false
+}

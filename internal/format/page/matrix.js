@@ -46,7 +46,8 @@ function matrixTable(page) {
 }
 
 function plainTests(id, heading, list) {
-  const item = (test) => el("li", {}, testName(test), " ", unusual(test), " ", el("span.faint", {}, placeLink(test)));
+  const item = (test) => el("li", {}, testName(test), " ", unusual(test), " ", el("span.faint", {}, placeLink(test)),
+    test.message && el("p.faint", {}, `${test.failed_at ?? ""} ${test.message}`));
   return list.length > 0 && el("section", { id }, el("h2", {}, `${heading} (${number(list.length)})`), paged(list, testsPerPage, (page) => el("ul", {}, page.map(item))));
 }
 

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+const (
+	maxJobs     = 256
+	maxRuns     = 100_000
+	leastMemory = 16 << 20
+)
+
+// trying holds the flags of the commands that run tests as they are.
+type trying struct {
+	*trial.Options
+	cmd    *cobra.Command
+	memory string
+}
+
+func addTrying(cmd *cobra.Command, o *trial.Options) *trying {
+	t, flags := &trying{Options: o, cmd: cmd}, cmd.Flags()
+	flags.IntVarP(&o.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), 8), "test processes to run at once")
+	flags.StringVar(&o.Tags, "tags", "", "Go's build tags")
+	flags.BoolVar(&o.Race, "race", false, "build Go with the race detector")
+	flags.StringVar(&t.memory, "memory", "", "the most memory for one run, such as 512MiB (default: 2GiB, or 3 times its usual)")
+	flags.DurationVar(&o.Timeout, "timeout", 20*time.Second, "the time that a run may use besides 5 times its usual")
+	return t
+}
+
+func (t *trying) complete() (err error) {
+	if t.Memory, err = checkLimits(t.cmd, t.Jobs, t.Timeout, t.memory); err != nil {
+		return err
+	}
+	for _, name := range []string{"tags", "race", "memory", "timeout"} {
+		if flag := t.cmd.Flags().Lookup(name); flag.Changed {
+			t.Flags = append(t.Flags, "--"+name+"="+flag.Value.String())
+		}
+	}
+	return nil
+}
+
+// checkLimits checks the flags that bound test processes, and returns the memory in bytes, or 0.
+func checkLimits(cmd *cobra.Command, jobs int, timeout time.Duration, memory string) (int64, error) {
+	switch {
+	case jobs < 1 || jobs > maxJobs:
+		return 0, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case timeout <= 0 || timeout > 24*time.Hour:
+		return 0, errors.New("--timeout must be more than zero and at most a day, such as 5s")
+	case !cmd.Flags().Changed("memory"):
+		return 0, nil
+	}
+	size, err := humanize.ParseBytes(memory)
+	if err != nil || size < leastMemory || size > 1<<60 {
+		return 0, fmt.Errorf("--memory %q: give a size of at least 16MiB, such as 512MiB or 2GB", memory)
+	}
+	return int64(size), nil
+}
+
+// pattern compiles the value of --run, which is nil if it is empty.
+func pattern(text string) (*regexp.Regexp, error) {
+	if text == "" {
+		return nil, nil
+	}
+	compiled, err := regexp.Compile(text)
+	if err != nil {
+		return nil, fmt.Errorf("--run %q: %w", text, err)
+	}
+	return compiled, nil
+}
+
+// given returns an error if one of the flags is there, but empty.
+func given(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s needs a value", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,200 @@
+// Package probe is the verb that makes hand-made edits, and holds the tests to what each edit must do to them.
+package probe
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/store"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+// Options are what the user asked for.
+type Options struct {
+	trial.Options
+	Files []string      // with probes; plumbline.toml if there are none
+	Given *config.Probe // by flags; its paths are from Dir
+	Names []string      // of the probes to report; all, if empty
+}
+
+// A ground is the code that probes are made on, with how the tests fare there.
+type ground struct {
+	variant layout.Variant
+	code    *trial.Code
+	runs    map[*trial.Suite][]runner.Result
+}
+
+// An attempt is one probe's work.
+type attempt struct {
+	config.Probe
+	ground  *ground
+	edit    layout.Variant
+	place   runner.Frame
+	code    *trial.Code
+	suites  []*trial.Suite
+	runs    map[*trial.Suite][]runner.Result
+	invalid string // why
+}
+
+// Run probes. Its only error is a [*report.UsageError].
+func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report, error) {
+	return trial.Do(ctx, "probe", o.Options, observer, func(t *trial.Trial) error {
+		t.Report.Probes = []report.Probe{}
+		probes, err := o.probes(t)
+		if err != nil {
+			return err
+		} else if len(probes) == 0 {
+			return errors.New("there is no probe: add a [[probe]] to " + config.Name + ", name a file of them, or give --file, --find and --replace")
+		}
+		attempts, err := try(ctx, t, probes)
+		if err != nil {
+			return err
+		}
+		var statuses []string
+		for _, a := range attempts {
+			if len(o.Names) == 0 || slices.Contains(o.Names, a.Name) {
+				statuses = append(statuses, a.report(t, attempts))
+			}
+		}
+		t.Report.Conclusion = report.Tally("probe", statuses)
+		if shelf, err := shelfOf(t); err == nil {
+			known, _ := shelf.Get(t.Report.Tree)
+			all := slices.Concat(known, turnedGreen(attempts))
+			slices.Sort(all)
+			_ = shelf.Put(t.Report.Tree, slices.Compact(all)) // at worst prove --red lists too many
+			shelf.Trim()
+		}
+		return nil
+	})
+}
+
+// shelfOf holds, for each tree, the red tests that some probe has turned green.
+func shelfOf(t *trial.Trial) (store.Shelf[[]string], error) {
+	dir, err := t.Repo.StoreDir()
+	return store.Shelf[[]string]{Dir: filepath.Join(dir, "probed")}, err
+}
+
+// TurnedGreen returns the red tests that pass with some probe: one of the config's, or one that was run on this tree.
+func TurnedGreen(ctx context.Context, t *trial.Trial) ([]string, error) {
+	shelf, err := shelfOf(t)
+	if err != nil {
+		return nil, err
+	}
+	known, _ := shelf.Get(t.Report.Tree)
+	attempts, err := try(ctx, t, t.Config.Probes)
+	return append(known, turnedGreen(attempts)...), err
+}
+
+func (o Options) probes(t *trial.Trial) (probes []config.Probe, err error) {
+	if o.Given != nil {
+		p := *o.Given
+		if rel, err := filepath.Rel(t.Repo.Root, filepath.Join(o.Dir, p.File)); err == nil && p.File != "" && !filepath.IsAbs(p.File) {
+			p.File = rel
+		} else if rel, err := filepath.Rel(t.Repo.Root, p.File); err == nil {
+			p.File = rel
+		}
+		if _, err := p.Complete(nil); err != nil {
+			return nil, report.Usagef("%v", err)
+		}
+		return []config.Probe{p}, nil
+	}
+	if len(o.Files) == 0 {
+		probes = t.Config.Probes
+	}
+	for _, file := range o.Files {
+		more, err := config.LoadProbes(file)
+		if err != nil {
+			return nil, err
+		}
+		probes = append(probes, more...)
+	}
+	for _, name := range o.Names {
+		if !slices.ContainsFunc(probes, func(p config.Probe) bool { return p.Name == name }) {
+			return nil, report.Usagef("no probe is called %q", name)
+		}
+	}
+	return probes, nil
+}
+
+// try makes each probe's edit, and runs the tests with and without it.
+func try(ctx context.Context, t *trial.Trial, probes []config.Probe) (attempts []*attempt, err error) {
+	type baseline struct {
+		*ground
+		suite *trial.Suite
+	}
+	grounds := map[string]*ground{"": {code: t.Now, variant: layout.Variant{}, runs: map[*trial.Suite][]runner.Result{}}}
+	var baselines []baseline
+	var edited []string
+	for _, p := range probes {
+		if grounds[p.At] == nil {
+			if grounds[p.At], err = groundAt(ctx, t, p); err != nil {
+				return nil, err
+			}
+		}
+		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*trial.Suite][]runner.Result{}}
+		if err := a.prepare(ctx, t); err != nil {
+			return nil, err
+		}
+		attempts, edited = append(attempts, a), slices.AppendSeq(edited, maps.Keys(a.edit))
+		for _, s := range a.suites {
+			if a.ground.runs[s] == nil {
+				a.ground.runs[s], baselines = make([]runner.Result, 2), append(baselines, baseline{a.ground, s})
+			}
+		}
+	}
+	twice := func(ctx context.Context, code *trial.Code, s *trial.Suite, usual proc.Usage, into []runner.Result) (err error) {
+		for i := 0; i < len(into) && err == nil; i++ {
+			into[i], err = t.Run(ctx, code, s, trial.Request{Limits: t.Limits(usual), Alone: true})
+		}
+		return err
+	}
+	t.Observer.Stage("running the tests with no probe")
+	err = t.Sealed(edited, func() error {
+		return lab.Each(ctx, t.Lab, baselines, func(ctx context.Context, b baseline) error {
+			return twice(ctx, b.code, b.suite, proc.Usage{}, b.runs[b.suite])
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.Observer.Stage("running " + report.Count(len(attempts), "probe"))
+	return attempts, lab.Each(ctx, t.Lab, attempts, func(ctx context.Context, a *attempt) error {
+		if a.code != nil {
+			defer a.code.Close()
+		}
+		for _, s := range a.suites {
+			a.runs[s] = make([]runner.Result, 2)
+			usual := a.ground.runs[s][0].Usage
+			usual.Wall++ // a suite that does not build has no cost, and still needs a deadline
+			if err := twice(ctx, a.code, s, usual, a.runs[s]); err != nil {
+				return err
+			}
+		}
+		a.checkBuilt()
+		return nil
+	})
+}
+
+// groundAt returns a revision's production code under today's tests.
+func groundAt(ctx context.Context, t *trial.Trial, p config.Probe) (*ground, error) {
+	commit, err := t.Repo.Commit(ctx, t.Keeper, "probe "+report.ShellWord(p.Name)+": at", p.At)
+	if err != nil {
+		return nil, err
+	}
+	b, err := t.Since(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	g := &ground{variant: b.OldCode(), runs: map[*trial.Suite][]runner.Result{}}
+	g.code, err = t.Code(g.variant)
+	return g, err
+}

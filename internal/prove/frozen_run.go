@@ -1,0 +1,114 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+var selfSkipping = regexp.MustCompile(`(?i)skip|xfail|todo`)
+
+// compareRuns finds the frozen tests that no longer run, by whatever means, and returns how many do.
+func (f *freeze) compareRuns(ctx context.Context) (ran int, err error) {
+	then, err := f.t.Code(f.branch.OldTree())
+	if err != nil {
+		return 0, err
+	}
+	defer then.Close()
+	type results struct{ now, then runner.Result }
+	suites, all := f.t.Testable(), map[*trial.Suite]*results{}
+	for _, s := range suites {
+		all[s] = &results{}
+	}
+	err = lab.Each(ctx, f.t.Lab, suites, func(ctx context.Context, s *trial.Suite) (err error) {
+		request := trial.Request{Limits: f.t.Limits(proc.Usage{}), Alone: true}
+		if all[s].now, err = f.t.Run(ctx, f.t.Now, s, request); err != nil {
+			return err
+		}
+		request.Limits = f.t.Limits(all[s].now.Usage)
+		all[s].then, err = f.t.Run(ctx, then, s, request)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	for _, s := range suites {
+		ran += f.compareRun(s, all[s].then, all[s].now)
+	}
+	return ran, nil
+}
+
+func (f *freeze) compareRun(s *trial.Suite, then, now runner.Result) (ran int) {
+	running := map[*source.Decl]bool{}
+	var reds []string
+	for _, test := range now.Tests {
+		if test.Status != runner.Skipped {
+			running[s.Locate(f.t.Layout, test)] = true
+		}
+		if test.Status == runner.Failed && s.Matches(f.Pattern, test.Name) {
+			reds = append(reds, test.Name)
+		}
+	}
+	stopped := func(d *source.Decl, name, how string) {
+		if d != nil && len(trial.FaultsOf(now, d.File.Path)) > 0 || slices.ContainsFunc(f.found, func(t *tampering) bool {
+			return t.level == report.LevelFail && (slices.Contains(t.tests, name) || slices.Contains(t.tests, f.frozen[d]))
+		}) {
+			return
+		}
+		t := tampering{what: "This test has been " + how, level: report.LevelFail}
+		if d != nil {
+			t.at = placeOf(d)
+		}
+		f.add(t, name)
+	}
+	for _, test := range then.Tests {
+		if test.Status == runner.Skipped || !s.Matches(f.Pattern, test.Name) {
+			continue
+		}
+		old, current := s.Locate(f.branch.Old, test), now.Test(test.Name)
+		var d *source.Decl
+		if old != nil {
+			d = f.branch.Now(old)
+		}
+		switch ran++; {
+		case current != nil && current.Status == runner.Skipped:
+			stopped(d, test.Name, "skipped")
+		case current == nil && old != nil && old.Role == source.Test && (d == nil || running[d] && d.Key() != old.Key() || d.File.Path != old.File.Path):
+		case current == nil && (s.Selects() || len(now.Faults) == 0):
+			stopped(d, test.Name, "left out of the run")
+		case current != nil:
+			for row, status := range test.Rows {
+				if status != runner.Skipped && current.Rows[row] == runner.Skipped {
+					stopped(d, test.Name, "skipped in part")
+				}
+			}
+		}
+	}
+	// Tests that were written first may not have loaded then.
+	for _, file := range s.Files {
+		for d := range f.t.Layout.Source(file).Root.All() {
+			unloaded := len(trial.FaultsOf(then, file)) > 0 && s.Selects() && f.built(f.branch.Old, file)
+			if name, frozen := f.frozen[d]; frozen && unloaded && !running[d] && !strings.HasPrefix(d.Name, "Example") {
+				if !selfSkipping.MatchString(d.Text()) {
+					stopped(d, name, "skipped or left out of the run")
+				}
+			}
+		}
+	}
+	if len(now.Faults) > 0 {
+		f.t.Report.Problems = append(f.t.Report.Problems, fmt.Sprintf("Some tests of %s do not run, so they may have been skipped: %s", s.Name, report.Gist(now.Faults[0].Message)))
+	}
+	if len(reds) > 0 {
+		f.t.Report.Add(report.Finding{Kind: notGreen, Level: report.LevelNote, Tests: reds, Message: "Still red: " + report.List(reds) + ".", Repro: f.t.Command("prove", "--frozen", f.Frozen)}, "")
+	}
+	return ran
+}

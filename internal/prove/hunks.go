@@ -1,0 +1,281 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"go/build"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/stub"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+// A pin is what came of taking one hunk back.
+type pin struct {
+	*branch.Hunk
+	with    []*branch.Hunk // it, and those that had to go with it
+	by      []string
+	unknown string // why there is no verdict
+}
+
+// A jury is tests of one suite that pass on the new code.
+type jury struct {
+	suite   *trial.Suite
+	request trial.Request
+	tests   []string
+}
+
+// An attribution is the work on all hunks.
+type attribution struct {
+	*run
+	others map[*trial.Suite]func() (jury, error)
+	asked  sync.Map // from a set of hunks to the function that gives its pins
+}
+
+// attribute takes each hunk back. The change's own tests get the first turn, and all others the second.
+func (r *run) attribute(ctx context.Context) error {
+	var pins []*pin
+	for _, h := range r.branch.Hunks {
+		switch {
+		case h.Inert || h.Aside || r.Refactor:
+		case r.NoHunks:
+			r.t.Note("which tests pin each hunk", "--no-hunks")
+		case len(r.with(notGreen)) > 0:
+			r.t.Note("which tests pin each hunk", "some tests of the change do not pass")
+		case !h.Used:
+			r.t.NoteFile(h.File, "it is not code, and no code names it")
+		case !r.built(r.t.Layout, h.File):
+			r.t.NoteFile(h.File, "not built here")
+		case source.LanguageOf(h.File) > source.Script && !slices.ContainsFunc(r.t.Suites, func(s *trial.Suite) bool { return !s.Selects() }), len(r.t.Testable()) == 0:
+			r.t.NoteFile(h.File, "no suite is known to test it")
+		default:
+			pins = append(pins, &pin{Hunk: h})
+		}
+	}
+	if len(pins) == 0 {
+		return nil
+	}
+	r.t.Observer.Stage("taking back " + report.Count(len(pins), "hunk"))
+	a := &attribution{run: r, others: map[*trial.Suite]func() (jury, error){}}
+	for _, s := range r.t.Suites {
+		a.others[s] = sync.OnceValues(func() (jury, error) { return a.otherTests(ctx, s) })
+	}
+	if err := lab.Each(ctx, r.t.Lab, pins, a.try); err != nil {
+		return err
+	}
+	r.reportPins(pins)
+	return nil
+}
+
+// built reports whether a file is part of the program on this system.
+func (r *run) built(l *layout.Layout, file string) bool {
+	if source.LanguageOf(file) != source.Go {
+		return true
+	}
+	c := build.Default
+	c.BuildTags = strings.Split(r.Tags, ",")
+	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(string(l.Text(file)))), nil }
+	matches, err := c.MatchFile(".", path.Base(file))
+	return matches || err != nil
+}
+
+// otherTests returns a suite's passing tests that are not the change's own.
+func (a *attribution) otherTests(ctx context.Context, s *trial.Suite) (j jury, err error) {
+	var result runner.Result
+	at := slices.IndexFunc(a.groups, func(g *group) bool { return g.suite == s })
+	switch {
+	case at >= 0 && a.groups[at].first == nil:
+		return j, nil
+	case at >= 0 && !a.groups[at].first.Cut && (s.Runner == config.Go || !s.Selects() || len(a.groups[at].files) == len(s.Files)):
+		result = *a.groups[at].first
+	default:
+		if result, err = a.t.Once(ctx, a.t.Now, s, trial.Request{Limits: a.quick(), Alone: true}); result.End != proc.Exited {
+			a.t.Note("the other tests of "+s.Name, slowReason)
+			return j, err
+		}
+	}
+	j = jury{suite: s, request: trial.Request{Limits: a.t.Limits(result.Usage)}}
+	own := names(a.subjects())
+	for _, test := range result.Tests {
+		if outcome := trial.Outcome(s, result, test.Name); outcome.Green() && !slices.Contains(own, test.Name) {
+			j.tests = append(j.tests, test.Name)
+		} else if outcome.Reds > 0 && !slices.Contains(own, test.Name) {
+			a.t.Note(test.Name, "it fails on the new code, so it pins nothing")
+		}
+	}
+	if len(result.Faults) > 0 {
+		a.t.Note("some tests of "+s.Name, "they fail to run on the new code: "+report.Gist(result.Faults[0].Message))
+	}
+	return j, err
+}
+
+func (a *attribution) try(ctx context.Context, p *pin) error {
+	p.with = a.branch.Complete([]*branch.Hunk{p.Hunk})
+	for _, g := range a.groups {
+		steady := those(g.subjects, func(s *subject) bool { return s.now.Green() && s.status != flaky })
+		if len(steady) == 0 || !a.t.Reaches(g.suite, p.File) {
+			continue
+		}
+		j := jury{g.suite, a.request(g, steady), names(steady)}
+		if err := a.ask(ctx, p, j); err != nil {
+			return err
+		}
+	}
+	for _, s := range a.t.Suites {
+		if len(p.by) > 0 || len(s.Files) == 0 && s.Selects() || !a.t.Reaches(s, p.File) {
+			continue
+		}
+		j, err := a.others[s]()
+		if err == nil && len(j.tests) > 0 {
+			err = a.ask(ctx, p, j)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ask adds the tests of a jury that fail without a hunk. It takes back more hunks, or adds stubs, until they can run.
+func (a *attribution) ask(ctx context.Context, p *pin, j jury) error {
+	for range maxMendings {
+		key := fmt.Sprint(j.suite.Name, j.tests, slices.Sorted(func(yield func(int) bool) {
+			for _, h := range p.with {
+				yield(slices.Index(a.branch.Hunks, h))
+			}
+		}))
+		set := p.with
+		answer, _ := a.asked.LoadOrStore(key, sync.OnceValues(func() (hearing, error) { return a.hear(ctx, set, j) }))
+		h, err := answer.(func() (hearing, error))()
+		if err != nil || len(h.faults) == 0 {
+			p.by = append(p.by, h.reds...)
+			return err
+		}
+		if p.with = a.branch.Explain(set, h.faults); len(p.with) == len(set) {
+			p.with = a.branch.Widen(set)
+		}
+		if len(p.with) == len(set) {
+			p.unknown = "the tests do not build without it: " + report.Gist(h.faults[0].Message)
+			return nil
+		}
+	}
+	p.unknown = "it needs too many other hunks in order to build"
+	return nil
+}
+
+// A hearing is a jury's answer: who fails, or why they cannot run.
+type hearing struct {
+	reds   []string
+	faults []runner.Failure
+}
+
+func (a *attribution) hear(ctx context.Context, set []*branch.Hunk, j jury) (h hearing, err error) {
+	v := a.branch.TakeBack(set)
+	bridge := stub.New(v, a.branch.New, a.branch.Old)
+	if j.suite.Runner != config.Go {
+		v = bridge.Scripts()
+	} else {
+		v = bridge.Go()
+	}
+	code, err := a.t.Code(v)
+	if err == nil {
+		h.faults, err = a.t.Build(ctx, code, j.suite)
+	}
+	if err != nil {
+		return h, err
+	}
+	if len(h.faults) > 0 {
+		inTests := func(f runner.Failure) bool { return len(f.Stack) > 0 && a.t.Layout.RoleOf(f.Stack[0].File).Testing() }
+		if !slices.ContainsFunc(h.faults, inTests) && len(a.branch.Explain(set, h.faults)) > len(set) || !bridge.Mend(h.faults) {
+			return h, nil
+		}
+		var faults []runner.Failure
+		if code, faults, err = a.mend(ctx, bridge, j.suite); err != nil || len(faults) > 0 || len(bridge.Lost) > 0 {
+			return h, err
+		}
+	}
+	defer code.Close()
+	needed := h.faults
+	if h, err = a.vote(ctx, code, j); len(h.reds) == 0 && len(h.faults) == 0 {
+		h.reds = a.needers(j, bridge, needed)
+	}
+	return h, err
+}
+
+// vote runs a jury twice if any of it fails, the second time with nothing beside it.
+func (a *attribution) vote(ctx context.Context, code *trial.Code, j jury) (h hearing, err error) {
+	h.reds = j.tests
+	for _, alone := range []bool{false, true} {
+		j.request.Alone = alone
+		result, err := a.t.Run(ctx, code, j.suite, j.request)
+		if err != nil {
+			return h, err
+		}
+		h.reds = slices.DeleteFunc(slices.Clone(h.reds), func(name string) bool {
+			outcome := trial.Outcome(j.suite, result, name)
+			if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (j.suite.Runner != config.Go || outcome.Failures[0].Phase == runner.Build) {
+				h.faults = outcome.Failures
+			}
+			return !outcome.Red()
+		})
+		if len(h.reds) == 0 || len(h.faults) > 0 {
+			break
+		}
+	}
+	return h, nil
+}
+
+// needers returns the tests that would not build without a type, a field or a
+// value that had to be put back. Those pin it, though they pass.
+func (a *attribution) needers(j jury, bridge *stub.Bridge, faults []runner.Failure) (tests []string) {
+	if slices.ContainsFunc(bridge.Added, func(d *source.Decl) bool { return d.Func }) || len(faults)+len(bridge.Added) == 0 {
+		return nil
+	}
+	for _, name := range j.tests {
+		s := &subject{decl: j.suite.Locate(a.t.Layout, runner.Test{Name: name})}
+		if s.decl != nil && (len(a.stubsOf(s, bridge)) > 0 || slices.ContainsFunc(faults, func(f runner.Failure) bool {
+			return len(f.Stack) > 0 && slices.ContainsFunc(a.t.Layout.Closure(s.decl), func(d *source.Decl) bool { return d.Holds(f.Stack[0].File, f.Stack[0].Line) })
+		})) {
+			tests = append(tests, name)
+		}
+	}
+	return tests
+}
+
+func (r *run) reportPins(pins []*pin) {
+	var reported []*pin
+	for _, p := range pins {
+		if len(p.by) == 0 && p.unknown != "" {
+			r.t.Report.NotChecked = append(r.t.Report.NotChecked, report.NotChecked{What: fmt.Sprintf("%s:%d", p.File, p.Line), File: p.File, Reason: p.unknown})
+			continue
+		}
+		slices.Sort(p.by)
+		r.t.Report.Hunks = append(r.t.Report.Hunks, report.Hunk{File: p.File, Line: p.Line, PinnedBy: append([]string{}, slices.Compact(p.by)...)})
+		// What only serves another unpinned hunk is no second finding.
+		if len(p.by) > 0 || slices.ContainsFunc(pins, func(other *pin) bool {
+			return other != p && len(other.by) == 0 && other.unknown == "" && slices.Contains(p.with, other.Hunk) && (!slices.Contains(other.with, p.Hunk) || slices.Contains(reported, other))
+		}) {
+			continue
+		}
+		reported = append(reported, p)
+		before, after := p.Lines()
+		f := report.Finding{Kind: "unpinned-hunk", Level: report.LevelFail, File: p.File, Line: p.Line, Repro: r.again(), Diff: &report.Diff{Before: before, After: after},
+			Message: "No test fails when this is taken back. Add a test that needs it, or drop it."}
+		if source.LanguageOf(p.File) == source.Data || r.Pattern != nil {
+			f.Level = report.LevelNote
+		}
+		r.t.Report.Add(f, strings.Join(slices.Concat(before, after), "\n"))
+	}
+}

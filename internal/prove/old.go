@@ -1,0 +1,174 @@
+package prove
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/stub"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+const (
+	maxMendings = 12
+	// aloneTime is what may be spent on running reds again by themselves, without --exact.
+	aloneTime = 10 * time.Second
+)
+
+// A side is the old code, as it was or with stubs.
+type side struct {
+	code   *trial.Code
+	bridge *stub.Bridge // nil without stubs
+}
+
+// tryOld runs on the old code the subjects that pass on the new, if only sometimes.
+func (r *run) tryOld(ctx context.Context) error {
+	r.t.Observer.Stage("running the tests on the old code")
+	code, err := r.t.Code(r.branch.OldCode())
+	if err != nil {
+		return err
+	}
+	defer code.Close()
+	shaped := r.branch.OldShaped()
+	return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
+		subjects := those(g.subjects, func(s *subject) bool { return s.now.Reds < s.now.Runs })
+		if len(subjects) == 0 {
+			return nil
+		}
+		bridge := stub.New(shaped, r.branch.New, r.branch.Old)
+		if g.suite.Runner == config.Go {
+			return r.tryOldGo(ctx, &side{code: code}, bridge, subjects)
+		}
+		return r.tryOldScripts(ctx, &side{code: code}, bridge, subjects)
+	})
+}
+
+func (r *run) tryOldGo(ctx context.Context, plain *side, bridge *stub.Bridge, subjects []*subject) error {
+	suite := subjects[0].suite
+	faults, err := r.t.Build(ctx, plain.code, suite)
+	if err != nil {
+		return err
+	} else if len(faults) == 0 {
+		return r.runOld(ctx, plain, subjects)
+	}
+	// The first errors are known already, unless a rename would meet them.
+	if bridge.Go(); !r.branch.Renames(faults) {
+		bridge.Mend(faults)
+	}
+	code, faults, err := r.mend(ctx, bridge, suite)
+	if err != nil {
+		return err
+	}
+	defer code.Close()
+	if len(faults) > 0 {
+		return r.runOld(ctx, plain, subjects)
+	}
+	return r.runOld(ctx, &side{code, bridge}, subjects)
+}
+
+// mend adds stubs until a Go suite builds. It returns the last faults if it never does.
+func (r *run) mend(ctx context.Context, bridge *stub.Bridge, suite *trial.Suite) (code *trial.Code, faults []runner.Failure, err error) {
+	for range maxMendings {
+		if code, err = r.t.Code(bridge.Go()); err != nil {
+			return nil, nil, err
+		}
+		if faults, err = r.t.Build(ctx, code, suite); err != nil || len(faults) == 0 || !bridge.Mend(faults) {
+			break
+		}
+	}
+	return code, faults, err
+}
+
+// tryOldScripts gives stubs to the tests that name something new, or that fail for want of a name.
+func (r *run) tryOldScripts(ctx context.Context, plain *side, bridge *stub.Bridge, subjects []*subject) error {
+	code, err := r.t.Code(bridge.Scripts())
+	if err != nil {
+		return err
+	}
+	stubbed := &side{code, bridge}
+	lacking := func(s *subject) bool {
+		return s.old.Reds > 0 && (s.old.Failures[0].Phase == runner.Import || s.old.Failures[0].Kind == runner.Missing && r.causeOf(s, s.old, s.side.code).reason != crashed)
+	}
+	named := func(s *subject) bool { return len(r.stubsOf(s, bridge)) > 0 }
+	first, second := those(subjects, named), those(subjects, func(s *subject) bool { return !named(s) })
+	for _, step := range []func() (*side, []*subject){
+		func() (*side, []*subject) { return stubbed, first },
+		func() (*side, []*subject) { return plain, append(those(first, lacking), second...) },
+		func() (*side, []*subject) { return stubbed, those(second, lacking) },
+	} {
+		side, list := step()
+		if err := r.runOld(ctx, side, list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stubsOf returns the new declarations that a test names.
+func (r *run) stubsOf(s *subject, bridge *stub.Bridge) []*source.Decl {
+	if s.decl == nil || bridge == nil {
+		return nil
+	}
+	named := r.mentions(s)
+	return slices.DeleteFunc(slices.Clone(bridge.Added), func(d *source.Decl) bool {
+		return !named[d.Short()] && (d.Func || !slices.ContainsFunc(d.Binds, func(name string) bool { return named[name] }))
+	})
+}
+
+func (r *run) mentions(s *subject) map[string]bool {
+	named := map[string]bool{}
+	for _, d := range r.t.Layout.Closure(s.decl) {
+		for i := d.Own().From; i < d.Own().To; i++ {
+			for _, name := range d.File.Mentions(i) {
+				named[name] = true
+			}
+		}
+	}
+	return named
+}
+
+func (r *run) runOld(ctx context.Context, side *side, subjects []*subject) error {
+	for _, s := range subjects {
+		s.side, s.old = side, trial.Tally{}
+	}
+	first, err := r.repeat(ctx, side.code, subjects, old)
+	if err != nil || len(subjects) < 2 || subjects[0].together || !subjects[0].suite.Selects() {
+		return err
+	}
+	// A test may be red only for what a failing one before it has left behind.
+	g, spent := subjects[0].group, time.Duration(0)
+	var unsure []string
+	for _, s := range subjects {
+		at := slices.IndexFunc(first.Tests, func(t runner.Test) bool { return t.Name == s.name })
+		if !s.old.Red() || s.old.Faulted || s.old.Failures[0].Kind == runner.Hang || at < 1 || !slices.ContainsFunc(first.Tests[:at], func(t runner.Test) bool {
+			return t.Status == runner.Failed && g.suite.FileOf(t.Name) == g.suite.FileOf(s.name) && g.suite.Locate(r.t.Layout, t) != s.decl
+		}) {
+			continue
+		} else if spent > aloneTime && !r.Exact {
+			unsure = append(unsure, s.name)
+			continue
+		}
+		result, err := r.t.Run(ctx, side.code, g.suite, r.request(g, []*subject{s}))
+		if err != nil {
+			return err
+		}
+		if spent += result.Usage.Wall; trial.Outcome(g.suite, result, s.name).Green() {
+			among := s.old
+			s.old, s.order = trial.Tally{}, " It fails there only after another test has failed."
+			if _, err := r.repeat(ctx, side.code, []*subject{s}, old); err != nil {
+				return err
+			} else if !s.old.Green() {
+				s.old.Runs, s.old.Reds = s.old.Runs+among.Runs+1, s.old.Reds+among.Reds
+			}
+		}
+	}
+	if len(unsure) > 0 {
+		r.t.Note("whether "+report.Count(len(unsure), "red test")+" of "+g.suite.Name+" fail by themselves too", "that would take long; --exact does it")
+	}
+	return nil
+}

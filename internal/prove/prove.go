@@ -1,0 +1,139 @@
+// Package prove is the verb that shows a change's tests to fail without the change, each for its own reason.
+//
+//   - survey.go finds the tests and runs them on the new code, and old.go on the old, with stubs if need be.
+//   - cause.go reads from a failure's stack whose doing it was, and verdict.go turns that into findings.
+//   - hunks.go takes each hunk back by itself.
+//   - red.go and frozen.go are the two modes for tests that are written first.
+package prove
+
+import (
+	"context"
+	"errors"
+	"regexp"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+)
+
+// Options are what the user asked for.
+type Options struct {
+	trial.Options
+	Base     string
+	Pattern  *regexp.Regexp // nil for all tests
+	Runs     int            // on each side; 0 for three, and more while they are cheap
+	Red      bool
+	Refactor bool
+	Frozen   string
+	NoHunks  bool
+	Exact    bool // leave no slow suite out
+}
+
+// A run is one command's work.
+type run struct {
+	Options
+	t      *trial.Trial
+	branch *branch.Branch
+	groups []*group
+}
+
+// Run proves. Its only error is a [*report.UsageError].
+func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report, error) {
+	return trial.Do(ctx, "prove", o.Options, observer, func(t *trial.Trial) error {
+		r := &run{Options: o, t: t}
+		t.Report.Tests, t.Report.Hunks = []report.Test{}, []report.Hunk{}
+		defer r.conclude()
+		if err := t.Repo.Settled(ctx, t.Keeper); err != nil {
+			return err
+		}
+		if o.Frozen != "" {
+			if err := r.frozen(ctx); err != nil || o.Base == "" && !o.Red && !o.Refactor {
+				return err
+			}
+		}
+		return r.prove(ctx)
+	})
+}
+
+func (r *run) prove(ctx context.Context) (err error) {
+	t := r.t
+	if r.Base == "" {
+		t.Report.Base, err = t.Repo.Fork(ctx, t.Keeper)
+	} else {
+		t.Report.Base, err = t.Repo.MergeBase(ctx, t.Keeper, "--base", r.Base)
+	}
+	if err != nil {
+		return err
+	}
+	if r.branch, err = t.Since(ctx, t.Report.Base); err != nil {
+		return err
+	} else if len(r.branch.Changes) == 0 && (!r.Red || r.Pattern == nil) {
+		return errors.New("there is no change to check: the working tree is that of " + t.Report.Base[:12] + "; name an earlier revision with --base")
+	}
+	r.noteUntried()
+	if err := r.survey(ctx); err != nil {
+		return err
+	}
+	if r.Red {
+		return errors.Join(r.red(ctx), r.empty())
+	}
+	if err := r.tryOld(ctx); err != nil {
+		return err
+	}
+	if err := r.judge(ctx); err != nil {
+		return err
+	}
+	return errors.Join(r.attribute(ctx), r.empty())
+}
+
+// empty returns an error if no test was looked at.
+func (r *run) empty() error {
+	switch {
+	case len(r.subjects()) > 0:
+		return nil
+	case r.Pattern != nil:
+		return errors.New("no test matches --run")
+	case r.Refactor:
+		return errors.New("no test reaches the change")
+	}
+	return errors.New("the change adds or alters no test that can run here, so there is nothing to prove; --run names others")
+}
+
+// noteUntried lists the parts of the change that the old side keeps as they are now.
+func (r *run) noteUntried() {
+	for _, c := range r.branch.Changes {
+		switch file := branch.Path(c); {
+		case c.Special:
+			r.t.NoteFile(file, "a link or a submodule, which is as it is now on both sides")
+		case r.branch.RoleOf(c) == layout.Manifest:
+			r.t.NoteFile(file, "settings and dependencies are not taken back one by one")
+		}
+	}
+}
+
+// watched returns the changed code that no run may read from the user's own tree.
+func (r *run) watched() (files []string) {
+	for _, c := range r.branch.Changes {
+		if c.New != "" && r.branch.RoleOf(c) == layout.Production && source.LanguageOf(c.New) != source.Data {
+			files = append(files, c.New)
+		}
+	}
+	return files
+}
+
+// again returns the command that repeats the run, with more flags.
+func (r *run) again(flags ...string) string {
+	args := []string{"prove"}
+	if r.Base != "" {
+		args = append(args, "--base", r.Base)
+	}
+	if r.Red {
+		args = append(args, "--red")
+	} else if r.Refactor {
+		args = append(args, "--refactor")
+	}
+	return r.t.Command(append(args, flags...)...)
+}

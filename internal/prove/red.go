@@ -1,0 +1,43 @@
+package prove
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/probe"
+)
+
+// red judges tests that are written before their code: each must fail now, for its own reason.
+func (r *run) red(ctx context.Context) error {
+	r.dropUnrun()
+	for _, s := range r.subjects() {
+		if s.now.Reds > 0 {
+			s.cause = r.causeOf(s, s.now, r.t.Now)
+		}
+		switch {
+		case s.now.Mixed():
+			s.status = flaky
+		case s.now.Green() && s.guard != "":
+			s.status = guard
+		case s.now.Green():
+			s.status = neverRed
+		case s.guard != "":
+			s.status = notGreen
+		case s.cause.own():
+			s.status = red
+		default:
+			s.status = wrongReason
+		}
+	}
+	r.findings()
+	if len(r.with(red)) == 0 {
+		return nil
+	}
+	able, err := probe.TurnedGreen(ctx, r.t)
+	for _, s := range r.with(red) {
+		if !slices.Contains(able, s.name) {
+			r.t.Note(s.name, "no probe has shown that it can pass")
+		}
+	}
+	return err
+}

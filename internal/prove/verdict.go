@@ -1,0 +1,102 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+)
+
+// The statuses of a test. Those from neverRed on are kinds of finding too.
+const (
+	proven      = "proven"
+	red         = "red"
+	guard       = "guard"
+	neverRed    = "never-red"
+	wrongReason = "wrong-reason"
+	notGreen    = "not-green"
+	flaky       = "flaky"
+)
+
+// judge gives each subject its status, and then makes the findings.
+func (r *run) judge(ctx context.Context) error {
+	r.dropUnrun()
+	err := lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
+		for _, s := range g.subjects {
+			if err := r.judgeOne(ctx, s); err != nil {
+				return err
+			}
+		}
+		return r.mutate(ctx, those(g.subjects, func(s *subject) bool { return s.status == neverRed && s.old.Runs > 0 && r.unexcused(s) }))
+	})
+	if err == nil {
+		r.findings()
+	}
+	return err
+}
+
+// dropUnrun takes out the subjects that the runner skipped or never took up. They get no verdict.
+func (r *run) dropUnrun() {
+	for _, g := range r.groups {
+		g.subjects = those(g.subjects, func(s *subject) bool {
+			switch skipped := s.now.Runs == 0 && s.now.Skipped; {
+			case skipped && s.touch.Level == branch.Added:
+				r.t.Report.Problems = append(r.t.Report.Problems, fmt.Sprintf("%s is new, but was skipped, so it proves nothing here. %s", s.short(), report.Gist(s.now.Reason)))
+				fallthrough
+			case skipped:
+				r.t.Note(s.name, "skipped")
+			case s.now.Runs == 0 && !strings.HasPrefix(s.short(), "Example"):
+				r.t.Note(s.name, "the runner did not take it up; it may need --tags")
+			}
+			return s.now.Runs > 0
+		})
+	}
+}
+
+func (r *run) judgeOne(ctx context.Context, s *subject) error {
+	switch {
+	case s.now.Mixed():
+		s.status, s.cause = flaky, r.causeOf(s, s.now, r.t.Now)
+	case s.now.Red():
+		s.status, s.cause = notGreen, r.causeOf(s, s.now, r.t.Now)
+	case s.old.Mixed():
+		s.status, s.cause = flaky, r.causeOf(s, s.old, s.side.code)
+	case s.old.Reds == 0 && (s.guard != "" || r.Refactor && s.old.Runs > 0):
+		s.status = guard
+	case s.old.Reds == 0:
+		s.status = neverRed
+	default:
+		s.cause = r.causeOf(s, s.old, s.side.code)
+		if injected, err := r.injected(ctx, s); err != nil {
+			return err
+		} else if injected {
+			s.cause.reason = crashed
+		}
+		stubbed := len(r.stubsOf(s, s.side.bridge)) > 0
+		switch {
+		case !s.cause.own(), stubbed && r.Refactor, s.onLostCode():
+			s.status = wrongReason
+		case stubbed && s.cause.Kind != runner.Check && !r.hasCheck(s): // it only trips over what a stub returns
+			s.status, s.cause = neverRed, cause{}
+		case r.Refactor:
+			s.status = red
+		default:
+			s.status = proven
+		}
+	}
+	return nil
+}
+
+// onLostCode reports whether an old test, only fitted to new shapes, ran without some of the old code.
+func (s *subject) onLostCode() bool {
+	return s.touch.Level < branch.Altered && s.side != nil && s.side.bridge != nil && len(s.side.bridge.Lost) > 0
+}
+
+// unexcused reports whether a test ought to be red on the old code, and is not a row of a table that has such a one.
+func (r *run) unexcused(s *subject) bool {
+	return (s.touch.Level >= branch.Altered || s.touch.Level == branch.Untouched && !r.Refactor) && (r.Red || r.branch.HasCode())
+}

@@ -1,0 +1,99 @@
+// Package pytest runs the project's own pytest, with a plugin that reports
+// events and a start-up hook that points every import at the copy.
+package pytest
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+)
+
+//go:embed *.py
+var hooks embed.FS
+
+// Environments returns the virtual environments in dir and above it up to root, nearest first.
+func Environments(root, dir string) (found []string) {
+	for ; ; dir = filepath.Dir(dir) {
+		children, _ := os.ReadDir(dir)
+		for _, child := range children {
+			if _, err := os.Stat(filepath.Join(dir, child.Name(), "pyvenv.cfg")); err == nil {
+				found = append(found, filepath.Join(dir, child.Name()))
+			}
+		}
+		if dir == root || dir == filepath.Dir(dir) {
+			return found
+		}
+	}
+}
+
+// Find returns the command that starts pytest for the suite in dir: that of
+// the project's own environment, or of the active one, or the one on PATH.
+func Find(root, dir string) ([]string, error) {
+	environments := Environments(root, dir)
+	if active := os.Getenv("VIRTUAL_ENV"); active != "" && slices.Contains(environments, active) {
+		environments = []string{active}
+	} else if active != "" {
+		environments = append(environments, active)
+	}
+	for _, environment := range environments {
+		settings, _ := os.ReadFile(filepath.Join(environment, "pyvenv.cfg"))
+		installed, _ := filepath.Glob(filepath.Join(environment, "lib*", "*", "site-packages", "pytest"))
+		for _, python := range []string{"bin/python", "Scripts/python.exe"} {
+			python = filepath.Join(environment, python)
+			_, script := exec.LookPath(filepath.Join(filepath.Dir(python), "pytest"))
+			if _, err := os.Stat(python); err == nil && (script == nil || len(installed) > 0 || strings.Contains(string(settings), "site-packages = true")) {
+				return []string{python, "-m", "pytest"}, nil
+			}
+		}
+	}
+	if program, err := exec.LookPath("pytest"); err == nil {
+		return []string{program}, nil
+	}
+	return nil, report.Usagef("the tests in %s need pytest, which is neither in a virtual environment of the project nor on PATH; install it, or activate its environment", dir)
+}
+
+// A request is what the plugin is told.
+type request struct {
+	Root   string   `json:"root"`
+	Events string   `json:"events"`
+	Only   []string `json:"only"`
+	Seed   int64    `json:"seed"`
+}
+
+// Spec returns the process for one run.
+func Spec(command []string, l runner.Launch) (proc.Spec, error) {
+	dir := filepath.Join(l.Scratch, "pytest")
+	text, err := json.Marshal(request{l.Root, l.Events, l.Only, l.Seed})
+	err = errors.Join(err, os.RemoveAll(dir), os.CopyFS(dir, hooks), os.WriteFile(filepath.Join(dir, "request.json"), text, 0o600))
+
+	// The suite's folder is on the path, as with "python -m pytest".
+	list, programs := []string{dir}, ""
+	for _, setting := range l.Env {
+		if value, ok := strings.CutPrefix(setting, "PYTHONPATH="); ok && value != "" {
+			list = append(list, value)
+		} else if value, ok := strings.CutPrefix(setting, "PATH="); ok {
+			programs = value
+		}
+	}
+	separator := string(filepath.ListSeparator)
+	spec := proc.Spec{Path: command[0], Dir: l.Dir, Args: append(slices.Clone(command[1:]), "-p", "plumbline_pytest", "--continue-on-collection-errors",
+		"--maxfail=0", "--color=no", "--tb=line", "-o", "cache_dir="+filepath.Join(dir, "cache"))}
+	spec.Env = proc.SetEnv(l.Env, "PYTHONPATH="+strings.Join(append(list, l.Dir), separator), "PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX",
+		"PLUMBLINE_ORIGIN="+l.Origin, "PLUMBLINE_COPY="+l.Root)
+	if len(command) > 1 { // as if its environment were active
+		spec.Env = proc.SetEnv(spec.Env, "PATH="+filepath.Dir(command[0])+separator+programs)
+	}
+	for _, file := range l.Files {
+		spec.Args = append(spec.Args, filepath.Join(l.Root, file))
+	}
+	return spec, err
+}

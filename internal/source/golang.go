@@ -1,0 +1,153 @@
+package source
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	// directive matches the comments that change what Go builds, or what an example must print.
+	directive = regexp.MustCompile(`^//(go:(build|embed|linkname|debug) |export |(?i: *(unordered )?output:))`)
+	goTest    = regexp.MustCompile(`^(Test|Fuzz|Example)($|\P{Ll})`)
+)
+
+func (f *File) scanGo() {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile(f.Path, -1, len(f.Text))
+	s.Init(file, f.Text, nil, scanner.ScanComments)
+	output := 0 // the last line of an example's output
+	for {
+		pos, kind, text := s.Scan()
+		if kind == token.EOF {
+			return
+		}
+		t := Token{Kind: Mark, Text: text, Start: file.Offset(pos), Line: file.PositionFor(pos, false).Line}
+		if text == "" {
+			t.Text = kind.String()
+		}
+		t.End, t.EndLine = min(t.Start+len(t.Text), len(f.Text)), t.Line+strings.Count(text, "\n")
+		switch {
+		case kind == token.SEMICOLON:
+			t.Text, t.EndLine = ";", t.Line
+		case kind == token.COMMENT && (directive.MatchString(text) || output > 0 && t.Line == output+1):
+			if t.Kind, t.Text = String, "`"+text; !strings.HasPrefix(text, "//go:") && !strings.HasPrefix(text, "//export") {
+				output = t.Line
+			}
+		case kind == token.COMMENT:
+			f.Comments = append(f.Comments, t)
+			continue
+		case kind == token.IDENT || kind.IsKeyword():
+			t.Kind = Word
+		case kind == token.STRING:
+			value, _ := strconv.Unquote(text)
+			t.Kind, t.Text = String, `"`+value
+		case kind.IsLiteral():
+			t.Kind = Number
+		}
+		if kind != token.COMMENT {
+			output = 0
+		}
+		f.Tokens = append(f.Tokens, t)
+	}
+}
+
+func (f *File) outlineGo() {
+	fset := token.NewFileSet()
+	syntax, err := parser.ParseFile(fset, f.Path, f.Text, parser.SkipObjectResolution)
+	if f.Broken = err != nil; syntax == nil {
+		return
+	}
+	index := func(pos token.Pos) int {
+		i, _ := slices.BinarySearchFunc(f.Tokens, int(pos-syntax.FileStart), func(t Token, offset int) int { return t.Start - offset })
+		return i
+	}
+	add := func(node ast.Node, d *Decl) {
+		d.Span = Span{index(node.Pos()), index(node.End())}
+		for strings.HasPrefix(f.At(d.From-1), "`//go:") {
+			d.From--
+		}
+		if d.From < d.To {
+			f.Root.adopt(d)
+		}
+	}
+	for _, decl := range syntax.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			d := goFunc(decl)
+			if decl.Body != nil && err == nil {
+				d.Params, d.Body = index(decl.Type.Params.Pos()), index(decl.Body.Pos())
+			}
+			add(decl, d)
+		case *ast.GenDecl:
+			// The constants of a block can take their values from their places in it.
+			whole := len(decl.Specs) == 1 || decl.Tok == token.IMPORT || slices.ContainsFunc(decl.Specs, func(s ast.Spec) bool {
+				return decl.Tok == token.CONST && len(s.(*ast.ValueSpec).Values) == 0
+			})
+			if whole {
+				add(decl, goSpecs(decl.Tok, decl.Specs...))
+				continue
+			}
+			for _, spec := range decl.Specs {
+				add(spec, goSpecs(decl.Tok, spec))
+			}
+		}
+	}
+}
+
+func goFunc(decl *ast.FuncDecl) *Decl {
+	name := decl.Name.Name
+	d := &Decl{Name: name, Binds: []string{name}, Func: true}
+	switch receiver := Receiver(decl); {
+	case receiver != "":
+		d.Name, d.Binds = receiver+"."+name, []string{receiver}
+	case name == "init" || name == "TestMain":
+		d.Role = Hook
+	case goTest.MatchString(name):
+		d.Role = Test
+	}
+	return d
+}
+
+// Receiver returns the name of a Go method's type, or "".
+func Receiver(decl *ast.FuncDecl) (name string) {
+	if decl.Recv == nil || len(decl.Recv.List) == 0 || decl.Recv.List[0].Type == nil {
+		return ""
+	}
+	for node := range ast.Preorder(decl.Recv.List[0].Type) {
+		if ident, ok := node.(*ast.Ident); ok {
+			return ident.Name
+		}
+	}
+	return ""
+}
+
+func goSpecs(keyword token.Token, specs ...ast.Spec) *Decl {
+	d := &Decl{}
+	for _, spec := range specs {
+		switch spec := spec.(type) {
+		case *ast.ImportSpec:
+			module, _ := strconv.Unquote(spec.Path.Value)
+			d.Modules = append(d.Modules, module)
+		case *ast.TypeSpec:
+			d.Binds = append(d.Binds, spec.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range spec.Names {
+				if name.Name != "_" {
+					d.Binds = append(d.Binds, name.Name)
+				}
+			}
+		}
+	}
+	if keyword == token.IMPORT {
+		d.Role = Import
+	} else if len(d.Binds) > 0 {
+		d.Name = d.Binds[0]
+	}
+	return d
+}

@@ -1,0 +1,170 @@
+package source
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A lexer cuts any language but Go into tokens.
+type lexer struct {
+	*File
+	at, line int
+	depth    int   // of brackets
+	fresh    bool  // no token of this logical line has been seen
+	indents  []int // the widths of Python's open blocks
+}
+
+var (
+	operator     = regexp.MustCompile(`^(\.\.\.|===|!==|\*\*=?|//=?|&&=?|\|\|=?|\?\?=?|\?\.|=>|->|\+\+|--|[-+*/%&|^<>=!:]=|<<)`)
+	stringPrefix = regexp.MustCompile(`^(?i)[rbfut]{1,2}$`)
+	expression   = regexp.MustCompile(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/[a-z]*`)
+	unescaped    = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`, "\r\n", "\n")
+)
+
+func (f *File) scan() {
+	s := &lexer{File: f, line: 1, fresh: true, at: len(f.Text) - len(bytes.TrimPrefix(f.Text, []byte("\ufeff")))}
+	for s.at < len(s.Text) {
+		s.step()
+	}
+}
+
+// scanLines makes a token of each line of a file that is not code.
+func (f *File) scanLines() {
+	at := 0
+	for line := range bytes.Lines(f.Text) {
+		n := len(f.Tokens) + 1
+		f.Tokens = append(f.Tokens, Token{Kind: String, Text: `"` + string(line), Start: at, End: at + len(line), Line: n, EndLine: n})
+		at += len(line)
+	}
+}
+
+func (s *lexer) step() {
+	rest := s.Text[s.at:]
+	slashes := s.Language == Script || s.Language == Braces
+	switch c := rest[0]; {
+	case c == '\n':
+		s.at, s.line, s.fresh = s.at+1, s.line+1, s.fresh || s.depth == 0
+	case c == '\\' && len(bytes.TrimSpace(rest[1:lineEnd(rest)])) == 0:
+		s.at, s.line = s.at+min(lineEnd(rest)+1, len(rest)), s.line+1
+	case c <= ' ':
+		s.at++
+	case slashes && bytes.HasPrefix(rest, []byte("//")), c == '#' && (!slashes || s.at == 0 && bytes.HasPrefix(rest, []byte("#!"))):
+		s.comment(lineEnd(rest))
+	case slashes && bytes.HasPrefix(rest, []byte("/*")):
+		_, after, _ := bytes.Cut(rest[2:], []byte("*/"))
+		s.comment(len(rest) - len(after))
+	case c == '"' || c == '\'' || c == '`':
+		s.quoted(0)
+	case inWord(c):
+		s.word(rest)
+	case c == '/' && s.Language == Script && s.expectsValue() && expression.Match(rest[:lineEnd(rest)]):
+		found := expression.Find(rest[:lineEnd(rest)])
+		s.add(String, "/"+string(found), len(found))
+	default:
+		n := max(1, len(operator.Find(rest[:min(3, len(rest))])))
+		s.add(Mark, string(rest[:n]), n)
+		if opens(string(c)) {
+			s.depth++
+		} else if closes(string(c)) {
+			s.depth = max(0, s.depth-1)
+		}
+	}
+}
+
+func lineEnd(text []byte) int {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return len(line)
+}
+
+func inWord(c byte) bool {
+	return c == '_' || c == '$' || c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// expectsValue tells a regular expression from a division, and from a closing tag.
+func (s *lexer) expectsValue() bool {
+	if len(s.Tokens) == 0 {
+		return true
+	}
+	last := s.Tokens[len(s.Tokens)-1]
+	return last.Kind == Mark && !closes(last.Text) && !among(last.Text, "< ++ -- !") || among(last.Text, "return typeof case of in await") ||
+		last.Text == "!" && !s.IsWord(len(s.Tokens)-2)
+}
+
+func (s *lexer) word(rest []byte) {
+	n := 1
+	for n < len(rest) && inWord(rest[n]) {
+		n++
+	}
+	switch {
+	case s.Language == Python && n < len(rest) && (rest[n] == '"' || rest[n] == '\'') && stringPrefix.Match(rest[:n]):
+		s.quoted(n)
+	case rest[0] >= '0' && rest[0] <= '9':
+		s.add(Number, string(rest[:n]), n)
+	default:
+		s.add(Word, string(rest[:n]), n)
+	}
+}
+
+// quoted takes a string. A quote mark that is not closed on its line, as in the text of JSX, is a mark.
+func (s *lexer) quoted(prefix int) {
+	rest := s.Text[s.at+prefix:]
+	quote := rest[:1]
+	if triple := bytes.Repeat(quote, 3); s.Language != Script && bytes.HasPrefix(rest, triple) {
+		quote = triple
+	}
+	holes := 0 // of a template
+	for i := len(quote); i < len(rest) && (rest[i] != '\n' || len(quote) == 3 || quote[0] == '`'); i++ {
+		switch {
+		case rest[i] == '\\':
+			i++
+		case quote[0] == '`' && rest[i] == '{' && (holes > 0 || rest[i-1] == '$'):
+			holes++
+		case holes > 0 && rest[i] == '}':
+			holes--
+		case holes == 0 && bytes.HasPrefix(rest[i:], quote):
+			mark, content := `"`, unescaped.Replace(string(rest[len(quote):i]))
+			if letters := strings.ToLower(string(s.Text[s.at : s.at+prefix])); letters != "" {
+				mark, content = "`", letters+" "+content
+			} else if quote[0] == '`' && strings.Contains(content, "${") || s.Language == Hashes && quote[0] != '\'' {
+				mark = "`"
+			}
+			s.add(String, mark+content, prefix+i+len(quote))
+			return
+		}
+	}
+	s.add(Mark, string(s.Text[s.at:s.at+prefix+1]), prefix+1)
+}
+
+func (s *lexer) take(kind Kind, text string, n int) Token {
+	t := Token{Kind: kind, Text: text, Start: s.at, End: s.at + n, Line: s.line}
+	s.line += bytes.Count(s.Text[t.Start:t.End], []byte("\n"))
+	s.at, t.EndLine = t.End, s.line
+	return t
+}
+
+func (s *lexer) comment(n int) {
+	s.Comments = append(s.Comments, s.take(String, string(s.Text[s.at:s.at+n]), n))
+}
+
+func (s *lexer) add(kind Kind, text string, n int) {
+	if s.fresh && s.Language == Python {
+		width := s.at - bytes.LastIndexByte(s.Text[:s.at], '\n') - 1
+		if len(s.Tokens) == 0 {
+			width = 0
+		}
+		for len(s.indents) > 0 && s.indents[len(s.indents)-1] >= width {
+			s.indents = s.indents[:len(s.indents)-1]
+		}
+		s.Tokens = append(s.Tokens, s.take(Indent, "\n"+strconv.Itoa(len(s.indents)), 0))
+		s.indents = append(s.indents, width)
+	}
+	s.fresh = false
+	s.Tokens = append(s.Tokens, s.take(kind, text, n))
+}
+
+func (t Token) depth() int {
+	depth, _ := strconv.Atoi(t.Text[1:])
+	return depth
+}

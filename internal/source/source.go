@@ -1,0 +1,221 @@
+// Package source reads a source file far enough to compare it with another
+// version: its tokens without comments and formatting, and an outline of its
+// declarations and tests.
+//
+// Go is outlined by its own parser. Python and JavaScript are outlined from
+// their tokens, so that no toolchain is needed and any text gives some outline.
+// Which tests exist, and how they fare, is always the runner's word.
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Language is a family of source files that are read alike.
+type Language int
+
+const (
+	Data Language = iota // not code
+	Go
+	Python
+	Script // JavaScript and TypeScript
+	Braces // another language with // and /* comments
+	Hashes // another language with # comments
+)
+
+var extensions = map[Language]string{
+	Go: "go", Python: "py", Script: "js jsx mjs cjs ts tsx mts cts vue svelte",
+	Braces: "java kt scala groovy c h cc cpp cxx hpp cs rs swift php dart zig m",
+	Hashes: "rb sh bash bats pl pm ex exs r jl tcl",
+}
+
+// LanguageOf goes by a file's name.
+func LanguageOf(file string) Language {
+	extension := strings.TrimPrefix(path.Ext(file), ".")
+	for language, list := range extensions {
+		if slices.Contains(strings.Fields(list), extension) {
+			return language
+		}
+	}
+	return Data
+}
+
+// A Kind is a class of tokens.
+type Kind int
+
+const (
+	Word Kind = iota
+	Number
+	String // its Text is a quote mark and the content, whatever quotes the source has
+	Mark
+	Indent // starts each of Python's logical lines; its Text tells the depth
+)
+
+// A Token is a piece of source that bears on what the code does.
+type Token struct {
+	Kind          Kind
+	Text          string
+	Start, End    int // in bytes
+	Line, EndLine int
+	afterStop     bool // a semicolon comes before it
+}
+
+// Value returns a string's content, with its escapes as they are written.
+func (t Token) Value() string { return t.Text[1:] }
+
+// A File is one version of a file.
+type File struct {
+	Path     string // from the repository's root, with forward slashes
+	Language Language
+	Text     []byte
+	Tokens   []Token
+	Comments []Token
+	Root     *Decl // stands for the whole file
+	Broken   bool  // it is Go that does not parse
+
+	closer []int // for each opening bracket, the index of the one that closes it
+	rows   []Span
+}
+
+// A Span is a range of tokens.
+type Span struct{ From, To int }
+
+// Parse reads a file. It never fails: what it cannot make out stays plain tokens.
+func Parse(file string, text []byte) *File {
+	f := &File{Path: file, Language: LanguageOf(file), Text: text}
+	switch f.Language {
+	case Data:
+		f.scanLines()
+	case Go:
+		f.scanGo()
+	default:
+		f.scan()
+	}
+	f.dropFormatting()
+	f.Root = &Decl{File: f, Role: Group, Span: Span{0, len(f.Tokens)}}
+	switch f.Language {
+	case Go:
+		f.outlineGo()
+	case Python:
+		f.outlinePython(f.Root, 0, len(f.Tokens))
+	case Script:
+		f.outlineScript(f.Root, 0, len(f.Tokens), 0)
+	}
+	f.findRows()
+	return f
+}
+
+// At returns the text of a token, or "" past either end.
+func (f *File) At(i int) string {
+	if i < 0 || i >= len(f.Tokens) {
+		return ""
+	}
+	return f.Tokens[i].Text
+}
+
+// IsWord reports whether there is a word at an index.
+func (f *File) IsWord(i int) bool { return i >= 0 && i < len(f.Tokens) && f.Tokens[i].Kind == Word }
+
+// Next returns the index after a token, or after the brackets that it opens.
+func (f *File) Next(i int) int { return max(i, f.closer[i]) + 1 }
+
+// Find returns the first token of a range, outside brackets, that has one of the texts; or else to.
+func (f *File) Find(from, to int, texts ...string) int {
+	for i := from; i < to; i = f.Next(i) {
+		if slices.Contains(texts, f.At(i)) {
+			return i
+		}
+	}
+	return to
+}
+
+// Split cuts a range at its commas outside brackets.
+func (f *File) Split(from, to int) (parts []Span) {
+	for from < to {
+		end := f.Find(from, to, ",")
+		if end > from {
+			parts = append(parts, Span{from, end})
+		}
+		from = end + 1
+	}
+	return parts
+}
+
+// Source returns the text of a range as it is written.
+func (f *File) Source(from, to int) string {
+	if from >= to {
+		return ""
+	}
+	return string(f.Text[f.Tokens[from].Start:f.Tokens[to-1].End])
+}
+
+// On returns the tokens that lie on some lines, from first up to end.
+func (f *File) On(first, end int) Span {
+	from, _ := slices.BinarySearchFunc(f.Tokens, first, func(t Token, line int) int { return t.EndLine - line })
+	to, _ := slices.BinarySearchFunc(f.Tokens, end, func(t Token, line int) int { return t.Line - line })
+	return Span{from, max(from, to)}
+}
+
+// Key is equal for two lists of tokens that differ at most in formatting.
+func Key(tokens []Token) string {
+	var key strings.Builder
+	for _, t := range tokens {
+		key.WriteString(t.Text)
+		key.WriteByte(0)
+	}
+	return key.String()
+}
+
+func (f *File) matchBrackets() {
+	f.closer = make([]int, len(f.Tokens))
+	var open []int
+	for i, t := range f.Tokens {
+		if t.Kind != Mark {
+			continue
+		}
+		if opens(t.Text) {
+			open = append(open, i)
+		} else if closes(t.Text) && len(open) > 0 {
+			f.closer[open[len(open)-1]], open = i, open[:len(open)-1]
+		}
+	}
+}
+
+func opens(text string) bool  { return text == "(" || text == "[" || text == "{" }
+func closes(text string) bool { return text == ")" || text == "]" || text == "}" }
+
+// among reports whether a word is in a list of them with spaces between.
+func among(word, list string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+// dropFormatting removes the semicolons, last commas and docstrings that formatters and writers come and go with.
+func (f *File) dropFormatting() {
+	f.matchBrackets()
+	drop := map[int]bool{}
+	for i, t := range f.Tokens {
+		switch end := f.closer[i]; {
+		case t.Text == ";" && (f.Language == Script || f.Language == Go):
+			if drop[i] = true; i+1 < len(f.Tokens) {
+				f.Tokens[i+1].afterStop = true
+			}
+		case end > 0 && f.At(end-1) == ",":
+			called := f.IsWord(i-1) && !among(f.At(i-1), "in return yield is not and or if else assert") || closes(f.At(i-1))
+			tuple := f.Language == Python && (t.Text == "(" && !called || t.Text == "[" && called) && f.Find(i+1, end, ",") == end-1
+			drop[end-1] = !tuple
+		case t.Kind == Indent && i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == String && (i+2 == len(f.Tokens) || f.Tokens[i+2].Kind == Indent):
+			drop[i], drop[i+1] = true, true
+			f.Comments = append(f.Comments, f.Tokens[i+1])
+		}
+	}
+	kept := f.Tokens[:0]
+	for i, t := range f.Tokens {
+		if !drop[i] {
+			kept = append(kept, t)
+		}
+	}
+	f.Tokens = kept
+	f.matchBrackets()
+}

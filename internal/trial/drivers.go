@@ -1,0 +1,115 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/runner/junit"
+	"github.com/plumbline-dev/plumbline/internal/runner/node"
+	"github.com/plumbline-dev/plumbline/internal/runner/pytest"
+)
+
+// A hooked driver starts a runner that has nothing to build, and reports events.
+type hooked func(j job) (proc.Spec, error)
+
+func (spec hooked) prepare(_ context.Context, _ *Trial, j job) (proc.Spec, []runner.Failure, error) {
+	s, err := spec(j)
+	return s, nil, err
+}
+
+func (hooked) read(_ *Trial, j job, p proc.Result) (runner.Result, error) {
+	list, err := events(j)
+	return runner.Collect(p, list, nil), err
+}
+
+func (t *Trial) newPytestDriver(dir string, contents *lab.Contents) hooked {
+	contents.Skip = append(contents.Skip, pytest.Environments(t.Repo.Root, t.abs(dir))...)
+	command, err := pytest.Find(t.Repo.Root, t.abs(dir))
+	return func(j job) (proc.Spec, error) {
+		if err != nil {
+			return proc.Spec{}, err
+		}
+		return pytest.Spec(command, j.Launch)
+	}
+}
+
+func (t *Trial) newNodeDriver(name, dir string, contents *lab.Contents) hooked {
+	script, modules, err := node.Find(name, t.abs(dir))
+	if err == nil {
+		contents.Extra = append(contents.Extra, modules)
+	}
+	options := node.OptionsOf(name, t.manifest(dir).Scripts.Test)
+	return func(j job) (proc.Spec, error) {
+		if err != nil {
+			return proc.Spec{}, err
+		}
+		return node.Spec(name, j.worker.Copy.Path(script), options, j.Launch)
+	}
+}
+
+// A junitDriver runs the user's own command, whole, and reads what that writes.
+type junitDriver struct{ config.Suite }
+
+func (d junitDriver) reports(j job) ([]string, error) {
+	if d.Report == "" {
+		return filepath.Glob(filepath.Join(j.Scratch, "junit.xml"))
+	}
+	base, pattern := doublestar.SplitPattern(d.Report)
+	files, err := doublestar.Glob(os.DirFS(filepath.Join(j.Dir, base)), pattern, doublestar.WithFilesOnly())
+	for i, file := range files {
+		files[i] = filepath.Join(j.Dir, base, file)
+	}
+	return files, err
+}
+
+func (d junitDriver) prepare(_ context.Context, _ *Trial, j job) (proc.Spec, []runner.Failure, error) {
+	stale, err := d.reports(j)
+	for _, file := range stale {
+		err = errors.Join(err, os.Remove(file))
+	}
+	spec := proc.Shell(d.Run, "")
+	spec.Dir, spec.Env = j.Dir, proc.SetEnv(j.Env, "PLUMBLINE_JUNIT="+filepath.Join(j.Scratch, "junit.xml"), "PYTHONDONTWRITEBYTECODE=1")
+	return spec, nil, err
+}
+
+// notFound is a shell's exit code for a program that is not there.
+const notFound = 127
+
+func (d junitDriver) read(t *Trial, j job, p proc.Result) (runner.Result, error) {
+	files, err := d.reports(j)
+	switch {
+	case err != nil:
+		return runner.Result{}, err
+	case len(files) == 0 && p.ExitCode == notFound && j.code == t.Now:
+		return runner.Result{}, report.Usagef("the command of suite %q cannot be run: %s", d.Name, runner.Tail(p.Stdout))
+	case len(files) == 0 && p.OK():
+		return runner.Result{}, fmt.Errorf("the command of suite %q passed, but wrote no report; have it write to $PLUMBLINE_JUNIT, or name its file in report", d.Name)
+	case len(files) == 0 || p.End != proc.Exited:
+		fault := runner.Ending(p)
+		fault.Phase = runner.Build
+		return runner.Result{End: p.End, Usage: p.Usage, Faults: []runner.Failure{fault}}, nil
+	}
+	var all []runner.Event
+	for _, file := range files {
+		f, err := os.Open(file)
+		if err != nil {
+			return runner.Result{}, err
+		}
+		list, err := junit.Read(filepath.Base(file), f)
+		if f.Close(); err != nil {
+			return runner.Result{}, fmt.Errorf("the report of suite %q: %w", d.Name, err)
+		}
+		all = append(all, list...)
+	}
+	return runner.Collect(p, append(all, runner.Event{Event: "done"}), nil), nil
+}

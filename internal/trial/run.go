@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// Run gives every test that is asked for a status. After a crash or a hang it
+// starts the runner again for the rest, and splits them until the culprit is known.
+func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runner.Result, error) {
+	result, err := t.Once(ctx, code, s, r)
+	if err != nil || !result.Cut || !s.Selects() {
+		return result, err
+	}
+	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage})
+	pending := slices.Concat(result.Unfinished(), result.Unstarted)
+	seen := slices.Clone(pending)
+	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Unfinished })
+	for _, test := range result.Tests {
+		seen = append(seen, test.Name)
+	}
+	if len(pending) > 0 && s.Runner == config.Vitest { // it tells of a file's tests only when all are over
+		result.Faults = slices.DeleteFunc(result.Faults, func(f runner.Failure) bool { return f.File == "" })
+	}
+	var rest []Request
+	next := func(files, only []string) {
+		rest = append(rest, r)
+		rest[len(rest)-1].Files, rest[len(rest)-1].Only = files, only
+	}
+	switch {
+	case len(pending) == 0:
+	case len(result.Tests) > 0:
+		next(nil, pending)
+	case len(pending) > 1:
+		next(nil, pending[:len(pending)/2])
+		next(nil, pending[len(pending)/2:])
+	case s.Runner == config.Vitest:
+		ending.Phase = runner.Body
+		result.Tests = append(result.Tests, runner.Test{Name: pending[0], Status: runner.Failed, Failures: []runner.Failure{ending}})
+	}
+	// Node's runners find a file's tests only when they get to it.
+	if s.language() == source.Script && len(seen) > 0 {
+		unseen := func(file string) bool {
+			return !slices.ContainsFunc(seen, func(name string) bool { return s.FileOf(name) == file }) &&
+				!slices.ContainsFunc(result.Faults, func(f runner.Failure) bool { return f.File == file })
+		}
+		only := slices.DeleteFunc(slices.Clone(r.Only), func(name string) bool { return !unseen(s.FileOf(name)) })
+		files := slices.Clone(r.Files)
+		if len(files) == 0 {
+			files = slices.Clone(s.Files)
+		}
+		if files = slices.DeleteFunc(files, func(file string) bool { return !unseen(file) }); len(only) > 0 || len(r.Only) == 0 && len(files) > 0 {
+			next(files, only)
+		}
+	}
+	for _, request := range rest {
+		more, err := t.Run(ctx, code, s, request)
+		if err != nil {
+			return result, err
+		}
+		result.Tests, result.Faults = append(result.Tests, more.Tests...), append(result.Faults, more.Faults...)
+		result.Usage.Wall, result.Usage.CPU = result.Usage.Wall+more.Usage.Wall, result.Usage.CPU+more.Usage.CPU
+	}
+	if len(result.Faults) == 0 && !slices.ContainsFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Failed }) {
+		ending.Phase, ending.Message = runner.Teardown, "the tests pass apart, but not together: "+ending.Message
+		result.Faults = []runner.Failure{ending}
+	}
+	result.Cut, result.Unstarted = false, nil
+	return result, nil
+}
+
+// Sealed does some runs, and makes sure that none of them opened these files in
+// the user's own tree: a variant of the copy would then prove nothing. As an editor
+// could have opened one, it takes a second time to count.
+func (t *Trial) Sealed(files []string, runs func() error) (err error) {
+	var opened []string
+	for _, file := range files {
+		opened = append(opened, t.abs(file))
+	}
+	for range 2 {
+		var known bool
+		if opened, known = workspace.Opened(opened, func() { err = runs() }); !known {
+			t.Note("whether the tests read your own tree in place of the copy", "this system does not tell")
+		}
+		if err != nil || len(opened) == 0 {
+			return err
+		}
+	}
+	return fmt.Errorf("the tests read %s from your own tree, not from the copy that they run in, so no other version of it can be tried.\n"+
+		"Look for the absolute path %s in an alias, a link, a variable or a suite's command", t.rel(opened[0]), t.Repo.Root)
+}
+
+// FaultsOf returns a result's faults that concern a test file, which may be "".
+func FaultsOf(r runner.Result, file string) []runner.Failure {
+	return slices.DeleteFunc(slices.Clone(r.Faults), func(f runner.Failure) bool {
+		return f.File != "" && f.File != "." && file != "" && f.File != file && !workspace.Within(f.File, file)
+	})
+}

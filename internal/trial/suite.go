@@ -1,0 +1,214 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/runner/node"
+	"github.com/plumbline-dev/plumbline/internal/source"
+	"github.com/plumbline-dev/plumbline/internal/target"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// A Suite is the tests that one start of a runner can run: a Go package, or a project in another language.
+type Suite struct {
+	Name   string
+	Runner string
+	Dir    string
+	Files  []string // its test files; a Go package may have none
+
+	fixture int
+	driver  driver
+	running sync.RWMutex
+}
+
+func (s *Suite) language() source.Language {
+	return map[string]source.Language{config.Go: source.Go, config.Pytest: source.Python, config.Vitest: source.Script, config.Jest: source.Script}[s.Runner]
+}
+
+// Selects reports whether the runner can be told which tests to run, and in which order.
+func (s *Suite) Selects() bool { return s.Runner != config.JUnit }
+
+// FileOf returns the file in a test's name, or "" if its runner puts none there.
+func (s *Suite) FileOf(test string) (file string) {
+	switch s.language() {
+	case source.Python:
+		file, _, _ = strings.Cut(test, "::")
+	case source.Script:
+		file, _, _ = strings.Cut(test, node.Separator)
+	}
+	return file
+}
+
+// A driver is one runner's part in a run.
+type driver interface {
+	// prepare readies a worker whose copy holds the code. It returns faults if the code does not build.
+	prepare(ctx context.Context, t *Trial, j job) (proc.Spec, []runner.Failure, error)
+	read(t *Trial, j job, p proc.Result) (runner.Result, error)
+}
+
+// A job is one process's work.
+type job struct {
+	runner.Launch
+	suite  *Suite
+	code   *Code
+	worker *target.Worker
+}
+
+// Code is a variant of the working tree, with what has been built of it.
+type Code struct {
+	Layout *layout.Layout
+
+	overlay *workspace.Overlay
+	mu      sync.Mutex
+	builds  map[*Suite]*build
+}
+
+// Code prepares a variant. Closing it frees the disk that its builds take.
+func (t *Trial) Code(v layout.Variant) (*Code, error) {
+	files := map[string][]byte{}
+	for file, text := range v {
+		files[t.abs(file)] = text
+	}
+	overlay, err := t.Lab.Snapshot.Overlay(files)
+	return &Code{Layout: t.Layout.With(v), overlay: overlay}, err
+}
+
+// A Request asks for one pass over some of a suite's tests.
+type Request struct {
+	runner.Selection
+	Limits proc.Limits
+	// Alone keeps other runs of the suite from running meanwhile, since they may want the same port or file.
+	Alone bool
+
+	buildOnly bool
+}
+
+// Build returns the errors of a suite that is compiled. Later runs use what it builds.
+func (t *Trial) Build(ctx context.Context, code *Code, s *Suite) ([]runner.Failure, error) {
+	if s.Runner != config.Go {
+		return nil, nil
+	}
+	result, err := t.Once(ctx, code, s, Request{buildOnly: true})
+	return result.Faults, err
+}
+
+// Once runs one process. If that is cut short, the result lacks the later tests.
+func (t *Trial) Once(ctx context.Context, code *Code, s *Suite, r Request) (result runner.Result, err error) {
+	if len(r.Only) > 0 {
+		r.Files = nil
+		for _, name := range r.Only {
+			if file := s.FileOf(name); file != "" && !slices.Contains(r.Files, file) {
+				r.Files = append(r.Files, file)
+			}
+		}
+	}
+	err = t.Lab.With(ctx, func(w *target.Worker) (err error) {
+		result, err = t.on(ctx, job{Launch: runner.Launch{Selection: r.Selection}, suite: s, code: code, worker: w}, r)
+		return err
+	})
+	unwanted := func(name string) bool {
+		file := s.FileOf(name)
+		return len(r.Only) > 0 && !slices.Contains(r.Only, name) || len(r.Files) > 0 && file != "" && !slices.Contains(r.Files, file)
+	}
+	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return unwanted(test.Name) })
+	result.Unstarted = slices.DeleteFunc(result.Unstarted, unwanted)
+	return result, err
+}
+
+func (t *Trial) on(ctx context.Context, j job, r Request) (runner.Result, error) {
+	c, s := j.worker.Copy, j.suite
+	j.Root, j.Origin, j.Dir = c.Path(t.Repo.Root), t.Repo.Root, c.Path(t.abs(s.Dir))
+	j.Scratch, j.Cache, j.Events = c.Scratch, filepath.Join(c.Dir, s.Runner+"-cache"), filepath.Join(c.Scratch, "events")
+	shared := t.fixtures.Shared(s.fixture)
+	if shared {
+		t.sharing.Lock()
+		defer t.sharing.Unlock()
+	}
+	if err := c.Restore(ctx, j.code.overlay); err != nil {
+		return runner.Result{}, err
+	}
+	settings, err := t.fixtures.Enter(ctx, j.worker, s.fixture)
+	if err := errors.Join(err, c.Mend(ctx), os.WriteFile(j.Events, nil, 0o600)); err != nil {
+		return runner.Result{}, err
+	}
+	j.Env = t.pointAtCopy(c, proc.SetEnv(proc.SetEnv(workspace.Environ(), "PWD="+j.Dir, "TMPDIR="+c.Temp), settings...))
+	spec, faults, err := s.driver.prepare(ctx, t, j)
+	result := runner.Result{Faults: faults, Passed: len(faults) == 0}
+	if err == nil && spec.Path != "" && !r.buildOnly {
+		spec.Test, spec.Limits = true, r.Limits
+		lock := s.running.RLocker()
+		if r.Alone {
+			lock = &s.running
+		}
+		lock.Lock()
+		p, failure := j.worker.Keeper.Run(ctx, spec)
+		if lock.Unlock(); failure != nil {
+			return result, failure
+		}
+		result, err = s.driver.read(t, j, p)
+	}
+	result.Rewrite(func(file string) string { return t.locate(j, file) }, func(text string) string {
+		return strings.ReplaceAll(c.Unmask(text), t.Repo.Root+string(filepath.Separator), "")
+	})
+	return result, err
+}
+
+// pointAtCopy moves the entries of search paths that lie in the repository, if the copy has them.
+func (t *Trial) pointAtCopy(c *workspace.Copy, env []string) []string {
+	for i, setting := range env {
+		name, value, _ := strings.Cut(setting, "=")
+		if !slices.Contains([]string{"PATH", "PYTHONPATH", "NODE_PATH", "CLASSPATH", "RUBYLIB", "PERL5LIB"}, name) {
+			continue
+		}
+		list := filepath.SplitList(value)
+		for n, entry := range list {
+			if real, err := filepath.EvalSymlinks(entry); err == nil && filepath.IsAbs(real) && workspace.Within(t.Repo.Root, real) {
+				if _, err := os.Stat(c.Path(real)); err == nil {
+					list[n] = c.Path(real)
+				}
+			}
+		}
+		env[i] = name + "=" + strings.Join(list, string(filepath.ListSeparator))
+	}
+	return env
+}
+
+// locate turns a path that a runner gave into one from the root, if it is one of the repository's.
+func (t *Trial) locate(j job, file string) string {
+	if file == "" || filepath.IsAbs(file) {
+		return t.rel(j.worker.Copy.Original(file))
+	}
+	l := j.code.Layout
+	if near := path.Join(j.suite.Dir, file); l.Has(near) {
+		return near
+	}
+	if importPath, module := l.ImportPath(j.suite.Dir); j.suite.Runner == config.Go { // built with -trimpath
+		modulePath, _ := l.ImportPath(module)
+		if rest, ok := strings.CutPrefix(file, modulePath+"/"); ok && importPath != "" {
+			return path.Join(module, rest)
+		}
+		return "/" + file
+	}
+	for _, candidate := range l.Named(path.Base(file)) {
+		if strings.HasSuffix("/"+candidate, "/"+path.Clean(file)) {
+			return candidate
+		}
+	}
+	return "/" + file
+}
+
+func events(j job) ([]runner.Event, error) {
+	log, err := os.ReadFile(j.Events)
+	return runner.ParseEvents(log), err
+}

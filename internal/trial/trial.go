@@ -1,0 +1,178 @@
+// Package trial runs a repository's tests as they are, in any language, on
+// variants of its code. It finds the suites, and gives each run a clean copy.
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// Options are those of every verb that runs tests as they are.
+type Options struct {
+	Dir     string
+	Outputs []string // the files that the report goes to
+	Jobs    int
+	Tags    string
+	Race    bool
+	Timeout time.Duration // what a run may take besides a multiple of its usual time
+	Memory  int64         // 0 for the default
+	// Flags repeats those that bear on a verdict, for the commands that findings print.
+	Flags []string
+}
+
+// A Trial is an open repository with its suites and its copies.
+type Trial struct {
+	Options
+	Report   *report.Report
+	Observer lab.Observer
+	Keeper   *proc.Keeper // for one goroutine's use
+	Repo     workspace.Repo
+	Config   config.Config
+	Layout   *layout.Layout
+	Suites   []*Suite
+	Lab      *lab.Lab
+	Now      *Code // the working tree
+
+	fixtures *lab.Fixtures
+	orphans  []string // test files that no suite has
+	serial   atomic.Int64
+	sharing  sync.Mutex // held by a run that uses a service of all workers
+	mu       sync.Mutex // over Report, for Note
+}
+
+// Do opens a trial, does a verb's work in it, and returns the concluded report.
+// Its only error is a [*report.UsageError]: whatever else goes wrong is in the report.
+func Do(ctx context.Context, command string, o Options, observer lab.Observer, work func(*Trial) error) (*report.Report, error) {
+	t := &Trial{Options: o, Report: report.New(command), Observer: observer}
+	t.Report.Root = o.Dir
+	err := t.open(ctx)
+	if err == nil {
+		err = work(t)
+	}
+	t.close(ctx)
+	if usage, ok := errors.AsType[*report.UsageError](err); ok {
+		return nil, usage
+	} else if ctx.Err() != nil {
+		t.Report.Incomplete = true
+	} else if err != nil {
+		t.Report.Problems = append(t.Report.Problems, err.Error())
+	}
+	t.Report.Conclude()
+	return t.Report, nil
+}
+
+func (t *Trial) open(ctx context.Context) (err error) {
+	t.Observer.Stage("finding the tests")
+	if t.Keeper, err = proc.NewKeeper(); err != nil {
+		return err
+	}
+	if t.Repo, err = workspace.Find(ctx, t.Keeper, t.Dir, projectAbove(t.Dir)); err != nil {
+		return err
+	}
+	t.Report.Root = t.Repo.Root
+	if t.Config, err = config.Load(t.Repo.Root); err != nil {
+		return err
+	}
+	files, err := t.Repo.Files(ctx, t.Keeper)
+	if err != nil {
+		return err
+	}
+	t.Layout = layout.New(t.Repo.Root, files, t.Config)
+	contents := lab.Contents{Outputs: t.Outputs, Rewrites: map[string][]byte{}}
+	t.detect(ctx, &contents)
+	if t.Lab, err = lab.Open(ctx, t.Repo, contents, t.Jobs); err != nil {
+		return err
+	}
+	t.fixtures = lab.NewFixtures(t.Lab, t.Config.Suites)
+	t.Now = &Code{Layout: t.Layout}
+	t.Report.Tree, err = t.Lab.Tree(ctx, t.Keeper)
+	return err
+}
+
+func (t *Trial) close(ctx context.Context) {
+	if t.Lab != nil {
+		t.Report.Problems = append(t.Report.Problems, t.fixtures.Close(ctx, t.Observer)...)
+		for _, w := range t.Lab.Workers {
+			for _, path := range w.Copy.Stale {
+				t.NoteFile(t.rel(path), "changed during the run; some tests saw the new version")
+			}
+		}
+		t.Lab.Close()
+	}
+	if t.Keeper != nil {
+		t.Keeper.Close()
+	}
+}
+
+// Since reads the change from a commit to the working tree.
+func (t *Trial) Since(ctx context.Context, commit string) (*branch.Branch, error) {
+	scratch := filepath.Join(t.Lab.Workers[0].Copy.Scratch, fmt.Sprint("diff", t.serial.Add(1)))
+	changes, err := t.Repo.Changes(ctx, t.Keeper, t.Lab.Snapshot, scratch, commit)
+	if err != nil {
+		return nil, err
+	}
+	return branch.New(t.Layout, changes), nil
+}
+
+// Note lists something as not checked, once. It is safe for concurrent use.
+func (t *Trial) Note(what, reason string) { t.note(report.NotChecked{What: what, Reason: reason}) }
+
+// NoteFile is Note for a file.
+func (t *Trial) NoteFile(file, reason string) {
+	t.note(report.NotChecked{What: file, File: file, Reason: reason})
+}
+
+func (t *Trial) note(entry report.NotChecked) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, other := range t.Report.NotChecked {
+		if other == entry {
+			return
+		}
+	}
+	t.Report.NotChecked = append(t.Report.NotChecked, entry)
+}
+
+// Command returns a command line that runs a verb again, with this run's flags.
+func (t *Trial) Command(args ...string) string {
+	line := "plumbline"
+	for _, word := range append(args, t.Flags...) {
+		line += " " + report.ShellWord(word)
+	}
+	return line
+}
+
+// The limits on a run whose cost is not known. The time is go test's own default.
+const firstTime = 10 * time.Minute
+
+// Limits returns those for a run, given the usual cost of one like it, which may be zero if that is not known.
+func (t *Trial) Limits(usual proc.Usage) proc.Limits {
+	if usual == (proc.Usage{}) {
+		return proc.Limits{CPU: 10 * firstTime, Idle: firstTime, Memory: cmp.Or(t.Memory, proc.TotalMemory()/2)}
+	}
+	return proc.Limits{CPU: t.Timeout + 5*usual.CPU, Idle: t.Timeout + 5*usual.Wall, Memory: cmp.Or(t.Memory, max(2<<30, 3*usual.Memory))}
+}
+
+func (t *Trial) abs(file string) string { return filepath.Join(t.Repo.Root, filepath.FromSlash(file)) }
+
+// rel returns one of the user's paths from the root, or as it is if it lies outside.
+func (t *Trial) rel(path string) string {
+	if rel, err := filepath.Rel(t.Repo.Root, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
