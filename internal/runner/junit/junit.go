@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func Read(name string, in io.Reader) ([]runner.Event, error) {
 	} else if len(raw) > MaxBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB for a JUnit report", name, MaxBytes>>20)
 	}
-	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw))), statuses: map[string]string{}}
+	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw))), ends: map[string]runner.Event{}}
 	r.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // clean has seen to it
 	err = r.read()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && strings.Contains(syntax.Msg, "unexpected EOF") {
@@ -52,7 +53,7 @@ func Read(name string, in io.Reader) ([]runner.Event, error) {
 var (
 	latin            = regexp.MustCompile(`(?i)^<\?xml[^>]*encoding=["'](iso-8859-1|latin1|windows-1252)`)
 	controlReference = regexp.MustCompile(`&#(x0*(1?[0-8bBcCeEfF]|1[9aAdD])|0*([0-8]|1[124-9]|2\d|3[01]));`)
-	colour           = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	colour           = regexp.MustCompile(`(\x1b|&#27;|&#x1[bB];|#x1B)\[[\d;]*m`)
 	newVersion       = regexp.MustCompile(`^(<\?xml\s+version=["']1\.)1`)
 )
 
@@ -68,7 +69,7 @@ func clean(raw []byte) []byte {
 		fallback = charmap.Windows1252.NewDecoder()
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(fallback), raw) // what is left of a bad end is found to be cut short
-	text = colour.ReplaceAll(controlReference.ReplaceAll(newVersion.ReplaceAll(text, []byte("${1}0")), nil), nil)
+	text = controlReference.ReplaceAll(colour.ReplaceAll(newVersion.ReplaceAll(text, []byte("${1}0")), nil), nil)
 	return bytes.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xfffe || r == 0xffff {
 			return -1
@@ -79,16 +80,18 @@ func clean(raw []byte) []byte {
 
 type reader struct {
 	*xml.Decoder
-	events   []runner.Event
-	statuses map[string]string
-	open     []*element
+	events []runner.Event
+	ends   map[string]runner.Event // of each test so far
+	open   []*element
 }
 
 // An element is one that has been opened and not yet closed.
 type element struct {
 	xml.StartElement
 	text []byte
-	test string // of a test case
+
+	// Of a test case:
+	test, status, reason string
 }
 
 func (e *element) get(name string) string {
@@ -101,12 +104,11 @@ func (e *element) get(name string) string {
 }
 
 func (r *reader) read() error {
-	for seen := false; ; {
+	lack := errors.New("it is empty") // nil once there is a root
+	for {
 		token, err := r.Token()
-		if err == io.EOF && !seen {
-			return errors.New("it is empty")
-		} else if err == io.EOF {
-			return nil
+		if err == io.EOF {
+			return lack
 		} else if err != nil {
 			return err
 		}
@@ -117,11 +119,13 @@ func (r *reader) read() error {
 			} else if len(r.open) == MaxDepth {
 				return fmt.Errorf("it is nested deeper than the limit of %d", MaxDepth)
 			}
-			seen = true
+			lack = nil
 			r.enter(&element{StartElement: token.Copy()})
 		case xml.CharData:
 			if len(r.open) > 0 {
 				r.open[len(r.open)-1].text = append(r.open[len(r.open)-1].text, token...)
+			} else if lack != nil && len(bytes.TrimSpace(token)) > 0 {
+				lack = errors.New("it holds text, but no XML")
 			}
 		case xml.EndElement:
 			e := r.open[len(r.open)-1]
@@ -135,13 +139,32 @@ func (r *reader) enter(e *element) {
 	if e.Name.Local == "testcase" {
 		suite := r.open[len(r.open)-1]
 		e.test = strings.TrimPrefix(cmp.Or(e.get("classname"), suite.get("name"))+"."+cmp.Or(e.get("name"), "(unnamed)"), ".")
-		line, _ := strconv.Atoi(e.get("line"))
+		line, err := strconv.Atoi(e.get("line"))
+		if err == nil && suite.get("name") == "pytest" { // it counts from 0
+			line++
+		}
 		r.events = append(r.events, runner.Event{Event: "start", Test: e.test, Line: line, Failure: runner.Failure{Phase: runner.Body, File: cmp.Or(e.get("file"), suite.get("file"))}})
-		if status := e.get("status"); (status == "notrun" || status == "disabled" || status == "skipped") && r.statuses[e.test] == "" {
-			r.statuses[e.test] = "skipped"
+		if status := e.get("status"); status == "notrun" || status == "disabled" || status == "skipped" {
+			e.status = "skipped"
 		}
 	}
 	r.open = append(r.open, e)
+}
+
+// weight says which status counts for a test that is listed more than once.
+var weight = map[string]int{"skipped": 1, "passed": 2, "failed": 3}
+
+func (r *reader) end(e *element) {
+	end := r.ends[e.test]
+	end.Event, end.Test = "end", e.test
+	if status := cmp.Or(e.status, "passed"); weight[status] > weight[end.Status] {
+		end.Status, end.Message = status, e.reason
+	}
+	if seconds, _ := strconv.ParseFloat(e.get("time"), 64); seconds > 0 && !math.IsInf(seconds, 0) {
+		end.Seconds += seconds
+	}
+	r.ends[e.test] = end
+	r.events = append(r.events, end)
 }
 
 func (r *reader) leave(e *element) {
@@ -151,15 +174,16 @@ func (r *reader) leave(e *element) {
 	parent := r.open[len(r.open)-1]
 	switch name := e.Name.Local; name {
 	case "testcase":
-		seconds, _ := strconv.ParseFloat(e.get("time"), 64)
-		r.events = append(r.events, runner.Event{Event: "end", Test: e.test, Status: cmp.Or(r.statuses[e.test], "passed"), Seconds: seconds})
+		r.end(e)
 	case "stackTrace":
 		parent.text = append(parent.text, e.text...)
 	case "skipped":
-		r.statuses[parent.test] = cmp.Or(r.statuses[parent.test], "skipped")
+		if parent.status != "failed" {
+			parent.status, parent.reason = "skipped", cmp.Or(e.get("message"), string(bytes.TrimSpace(e.text)))
+		}
 	case "failure", "error", "flakyFailure", "flakyError", "rerunFailure", "rerunError":
 		if !strings.HasPrefix(name, "flaky") {
-			r.statuses[parent.test] = "failed"
+			parent.status, parent.reason = "failed", ""
 		}
 		r.events = append(r.events, runner.Event{Event: "fail", Test: parent.test, Failure: failure(name, e.get("type"), e.get("message"), string(e.text))})
 	}

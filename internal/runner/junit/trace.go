@@ -18,6 +18,10 @@ var (
 	missing     = regexp.MustCompile(`\b(NameError|ImportError|ModuleNotFoundError|ReferenceError|NoMethodError|NoSuchMethodError|NoClassDefFoundError|ClassNotFoundException)\b|is not a function|command not found`)
 	unloaded    = regexp.MustCompile(`collection failure|suite failed to run|Cannot find (module|package)|does not provide an export|\[build failed\]`)
 	assertion   = regexp.MustCompile(`(?i)assert|expect|comparison`)
+	// asserted and thrown match the start of a failure: its class, or else its message.
+	asserted    = regexp.MustCompile(`^([\w.]*Assertion\w*|assert|Failed: DID NOT RAISE)\b`)
+	thrown      = regexp.MustCompile(`^(Type|Range|Syntax|Key|Index|Value|Attribute|ZeroDivision|Runtime|Recursion|NotImplemented|UnboundLocal|OS|FileNotFound)Error\b`)
+	pytestCause = regexp.MustCompile(`(?m)^E   (\w.*)`)
 )
 
 // failure makes what it can of an element's text.
@@ -26,11 +30,15 @@ func failure(element, class, message, text string) runner.Failure {
 	f := runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: cmp.Or(message, text, class, element), Stack: frames(text)}
 	first, _, _ := strings.Cut(text, "\n")
 	switch head := class + " " + message + " " + first; {
+	case asserted.MatchString(strings.TrimSpace(head)): // whatever errors it speaks of
 	case unloaded.MatchString(head):
 		f.Phase, f.Kind = runner.Import, runner.Missing
+		if causes := pytestCause.FindAllStringSubmatch(text, -1); len(causes) > 0 {
+			f.Message = causes[len(causes)-1][1]
+		}
 	case missing.MatchString(head):
 		f.Kind = runner.Missing
-	case strings.HasSuffix(strings.ToLower(element), "error") && !assertion.MatchString(class):
+	case thrown.MatchString(strings.TrimSpace(head)), strings.HasSuffix(strings.ToLower(element), "error") && !assertion.MatchString(class):
 		f.Kind = runner.Crash
 	}
 	if strings.HasPrefix(message, "failed on setup") {
