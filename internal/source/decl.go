@@ -138,6 +138,9 @@ func (d *Decl) Returns() bool {
 	if f.Language == Go {
 		return d.Params > 0 && f.Next(d.Params) < d.Body
 	}
+	if f.Language == Script && d.Func && d.Body == 0 && f.Find(d.From, d.To, "=>") < d.To {
+		return true
+	}
 	for i := d.From; i < d.To-1; i++ {
 		next := f.Tokens[i+1]
 		if among(f.At(i), "return yield") && next.Kind != Indent && !next.afterStop && next.Text != "}" {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -32,6 +33,10 @@ func (f *File) scanGo() {
 			t.Text = kind.String()
 		}
 		t.End, t.EndLine = min(t.Start+len(t.Text), len(f.Text)), t.Line+strings.Count(text, "\n")
+		if kind == token.STRING && text[0] == '`' { // the scanner leaves out carriage returns
+			_, after, _ := bytes.Cut(f.Text[t.Start+1:], []byte("`"))
+			t.End = len(f.Text) - len(after)
+		}
 		switch {
 		case kind == token.SEMICOLON:
 			t.Text, t.EndLine = ";", t.Line

@@ -3,7 +3,6 @@ package source
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -11,15 +10,16 @@ import (
 // Same reports whether two versions of a file differ at most in comments,
 // formatting, and the type annotations of Python and TypeScript.
 func Same(a, b *File) bool {
-	if Key(a.running()) == Key(b.running()) {
-		return true
+	// Tokens miss what line breaks and the text of JSX mean, so they are the second choice.
+	if a.Language == Script {
+		x, ok := a.erased()
+		if y, alsoOK := b.erased(); ok && alsoOK {
+			return x == y
+		}
 	}
-	if a.Language != Script {
-		return false
-	}
-	x, ok := a.erased()
-	y, alsoOK := b.erased()
-	return ok && alsoOK && x == y
+	return slices.EqualFunc(a.running(), b.running(), func(x, y Token) bool {
+		return x.Text == y.Text && (a.Language != Go || x.afterStop == y.afterStop || closes(x.Text))
+	})
 }
 
 // running returns the tokens without the annotations of Python's functions.
@@ -36,7 +36,8 @@ func (f *File) running() []Token {
 			continue
 		}
 		end := f.Next(d.Params)
-		for _, part := range f.Split(d.Params+1, end-1) {
+		// The commas and colon of a lambda would pass for those of parameters.
+		for _, part := range f.Split(d.Params+1, f.Find(d.Params+1, end-1, "lambda")) {
 			value := f.Find(part.From, part.To, "=")
 			skip(f.Find(part.From, value, ":"), value)
 		}
@@ -49,9 +50,16 @@ func (f *File) running() []Token {
 
 // erased returns JavaScript or TypeScript as it would run, in one format.
 func (f *File) erased() (string, bool) {
-	loader := api.LoaderTSX
-	if strings.HasSuffix(path.Ext(f.Path), "ts") {
+	var loader api.Loader
+	switch path.Ext(f.Path) {
+	case ".ts", ".mts", ".cts":
 		loader = api.LoaderTS
+	case ".tsx":
+		loader = api.LoaderTSX
+	case ".vue", ".svelte":
+		return "", false
+	default:
+		loader = api.LoaderJSX
 	}
 	result := api.Transform(string(f.Text), api.TransformOptions{Loader: loader, MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent})
 	return string(result.Code), len(result.Errors) == 0

@@ -70,12 +70,59 @@ func (d *Decl) Parameters() (names []string) {
 		return nil
 	}
 	f := d.File
-	for _, part := range f.Split(d.Params+1, f.Next(d.Params)-1) {
+	for _, part := range f.splitTyped(d.Params+1, f.Next(d.Params)-1) {
 		for part.From < part.To && among(f.At(part.From), "* ** ...") {
 			part.From++
 		}
 		if f.IsWord(part.From) && part.From < part.To {
 			names = append(names, f.At(part.From))
+		}
+	}
+	return names
+}
+
+// splitTyped is Split, but passes over the commas in TypeScript's "a: Map<K, V>".
+func (f *File) splitTyped(from, to int) (parts []Span) {
+	angles, typed := 0, false
+	for _, part := range f.Split(from, to) {
+		if angles > 0 {
+			parts[len(parts)-1].To = part.To
+		} else {
+			parts, typed = append(parts, part), false
+		}
+		for i := part.From; i < part.To && f.Language == Script; i = f.Next(i) {
+			switch text := f.At(i); {
+			case angles == 0 && among(text, ": = new as"):
+				typed = text != "="
+			case text == "<" && (typed || f.At(i-1) == "="):
+				angles++
+			case text == ">" && angles > 0:
+				angles--
+			}
+		}
+	}
+	return parts
+}
+
+// declared returns the names in a list of JavaScript's declarators, or in the inside of a pattern.
+func (f *File) declared(from, to int, object bool, nesting int) (names []string) {
+	parts := f.splitTyped(from, to)
+	if object {
+		parts = f.Split(from, to)
+	}
+	for _, part := range parts {
+		at := part.From
+		if f.At(at) == "..." {
+			at++
+		} else if object && f.At(f.Next(at)) == ":" {
+			at = f.Next(at) + 1
+		}
+		switch {
+		case at >= part.To:
+		case among(f.At(at), "{ [") && nesting < maxNesting:
+			names = append(names, f.declared(at+1, f.Next(at)-1, f.At(at) == "{", nesting+1)...)
+		case f.IsWord(at) && f.At(at) != "_" && (at+1 == part.To || among(f.At(at+1), "= : !")):
+			names = append(names, f.At(at))
 		}
 	}
 	return names

@@ -51,7 +51,7 @@ func (f *File) describePython(d *Decl, head int) {
 			f.outlinePython(d, max(d.Body, head)+1, d.To)
 		case among(d.Name, pythonHooks) || strings.HasPrefix(d.Name, "pytest_"):
 			d.Role = Hook
-		case strings.HasPrefix(d.Name, "test") && !strings.Contains(f.Source(d.From, head), "fixture"):
+		case strings.HasPrefix(d.Name, "test") && f.Find(d.From, head, "fixture", "yield_fixture") == head:
 			d.Role = Test
 		}
 	case word == "import" || word == "from":

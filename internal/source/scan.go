@@ -50,6 +50,8 @@ func (s *lexer) step() {
 		s.at, s.line = s.at+min(lineEnd(rest)+1, len(rest)), s.line+1
 	case c <= ' ':
 		s.at++
+	case s.inProse(rest):
+		s.add(Mark, string(c), 1)
 	case slashes && bytes.HasPrefix(rest, []byte("//")), c == '#' && (!slashes || s.at == 0 && bytes.HasPrefix(rest, []byte("#!"))):
 		s.comment(lineEnd(rest))
 	case slashes && bytes.HasPrefix(rest, []byte("/*")):
@@ -70,6 +72,25 @@ func (s *lexer) step() {
 		} else if closes(string(c)) {
 			s.depth = max(0, s.depth-1)
 		}
+	}
+}
+
+// inProse reports whether what looks like the start of a string or a comment is
+// part of a word: "don't" and "https://" in the text of JSX, or "$#" in a shell.
+func (s *lexer) inProse(rest []byte) bool {
+	n := len(s.Tokens)
+	if n == 0 || s.Tokens[n-1].End != s.at {
+		return false
+	}
+	switch last := s.Tokens[n-1]; {
+	case s.Language == Hashes:
+		return rest[0] == '#'
+	case s.Language != Script:
+		return false
+	case rest[0] == '\'':
+		return last.Kind == Word && !among(last.Text, "return case typeof in of from import export default else do throw void yield await as extends")
+	default:
+		return rest[0] == '/' && (last.Text == ":" && among(s.At(n-2), "http https") || last.Text == "/" && s.At(n-2) == ":")
 	}
 }
 
@@ -114,16 +135,15 @@ func (s *lexer) quoted(prefix int) {
 	if triple := bytes.Repeat(quote, 3); s.Language != Script && bytes.HasPrefix(rest, triple) {
 		quote = triple
 	}
-	holes := 0 // of a template
 	for i := len(quote); i < len(rest) && (rest[i] != '\n' || len(quote) == 3 || quote[0] == '`'); i++ {
 		switch {
 		case rest[i] == '\\':
-			i++
-		case quote[0] == '`' && rest[i] == '{' && (holes > 0 || rest[i-1] == '$'):
-			holes++
-		case holes > 0 && rest[i] == '}':
-			holes--
-		case holes == 0 && bytes.HasPrefix(rest[i:], quote):
+			if i++; bytes.HasPrefix(rest[i:], []byte("\r\n")) {
+				i++
+			}
+		case quote[0] == '`' && bytes.HasPrefix(rest[i:], []byte("${")):
+			i = holeEnd(rest, i+1)
+		case bytes.HasPrefix(rest[i:], quote):
 			mark, content := `"`, unescaped.Replace(string(rest[len(quote):i]))
 			if letters := strings.ToLower(string(s.Text[s.at : s.at+prefix])); letters != "" {
 				mark, content = "`", letters+" "+content
@@ -135,6 +155,34 @@ func (s *lexer) quoted(prefix int) {
 		}
 	}
 	s.add(Mark, string(s.Text[s.at:s.at+prefix+1]), prefix+1)
+}
+
+var plainString = regexp.MustCompile(`^('([^'\\\n]|\\.)*'|"([^"\\\n]|\\.)*")`)
+
+// holeEnd returns the index of the brace that closes a template's hole, or else the length of the text.
+func holeEnd(text []byte, brace int) int {
+	open := []byte{'{'} // braces and backquotes
+	for i := brace + 1; i < len(text); i++ {
+		switch c, inTemplate := text[i], open[len(open)-1] == '`'; {
+		case c == '\\':
+			i++
+		case inTemplate && c == '`', !inTemplate && c == '}':
+			if open = open[:len(open)-1]; len(open) == 0 {
+				return i
+			}
+		case inTemplate:
+			if bytes.HasPrefix(text[i:], []byte("${")) {
+				open, i = append(open, '{'), i+1
+			}
+		case c == '{', c == '`':
+			open = append(open, c)
+		case c == '/' && bytes.IndexByte([]byte("(,="), text[i-1]) >= 0:
+			i += max(0, len(expression.Find(text[i:i+lineEnd(text[i:])]))-1)
+		case c == '"', c == '\'':
+			i += max(0, len(plainString.Find(text[i:i+lineEnd(text[i:])]))-1)
+		}
+	}
+	return len(text)
 }
 
 func (s *lexer) take(kind Kind, text string, n int) Token {

@@ -202,7 +202,7 @@ func (f *File) dropFormatting() {
 				f.Tokens[i+1].afterStop = true
 			}
 		case end > 0 && f.At(end-1) == ",":
-			called := f.IsWord(i-1) && !among(f.At(i-1), "in return yield is not and or if else assert") || closes(f.At(i-1))
+			called := f.IsWord(i-1) && !among(f.At(i-1), "in return yield from case elif while is not and or if else assert") || closes(f.At(i-1))
 			tuple := f.Language == Python && (t.Text == "(" && !called || t.Text == "[" && called) && f.Find(i+1, end, ",") == end-1
 			drop[end-1] = !tuple
 		case t.Kind == Indent && i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == String && (i+2 == len(f.Tokens) || f.Tokens[i+2].Kind == Indent):

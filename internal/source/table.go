@@ -33,7 +33,10 @@ func (f *File) findRows() {
 	}
 	for i := range f.Tokens {
 		if name := f.At(i); f.Binds(i) && (looped[name] || tableName.MatchString(name)) && !expectedName.MatchString(name) {
-			starts = append(starts, f.Find(i, min(i+20, len(f.Tokens)), "=", ":=")+1)
+			end := min(i+20, len(f.Tokens))
+			if equals := f.Find(i, end, "=", ":="); equals < end && !f.stopsWithin(i, equals) {
+				starts = append(starts, equals+1)
+			}
 		}
 	}
 	for _, start := range starts {
@@ -43,6 +46,16 @@ func (f *File) findRows() {
 	}
 	slices.SortFunc(f.rows, func(a, b Span) int { return a.From - b.From })
 	f.rows = slices.Compact(f.rows)
+}
+
+// stopsWithin reports whether a statement ends between two tokens, outside brackets.
+func (f *File) stopsWithin(from, to int) bool {
+	for i := f.Next(from); i <= to; i = f.Next(i) {
+		if f.Tokens[i].afterStop || f.Tokens[i].Kind == Indent {
+			return true
+		}
+	}
+	return false
 }
 
 // literalAt returns the bracket that opens the elements of a list or map that starts at an index, or 0.
