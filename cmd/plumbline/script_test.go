@@ -21,6 +21,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 //	has [N] LIST TERM...    some item, or exactly N, of that list in the JSON report meets every term
 //	oracle [FLAGS...]       plain go test, with each mutant's edits made, agrees with the report
 //	needs PROGRAM           skip without it, or fail in CI
+//	runner NAME             put pytest on PATH, or give the project a node_modules with vitest and jest
+//	commit [LAYER]          commit the tree on main; or copy the folder @/LAYER over it, and commit on a branch
+//	apply LAYER             copy it, and commit nothing
 //	postgres                start a PostgreSQL server on loopback, and set the PG variables
 //	idof NAME TERM...       set a variable to the id of the first mutant that meets every term
 //	await FILE              wait until it is not empty
@@ -48,7 +51,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
-			"needs": needs, "postgres": postgres, "idof": idOf,
+			"needs": needs, "postgres": postgres, "idof": idOf, "runner": useRunner, "commit": commit, "apply": apply,
 		},
 	})
 }
@@ -56,10 +59,16 @@ func TestScripts(t *testing.T) {
 type skipper struct{}
 
 func needs(ts *testscript.TestScript, _ bool, args []string) {
-	if _, err := exec.LookPath(args[0]); err != nil && os.Getenv("CI") != "" {
-		ts.Fatalf("%s is not installed", args[0])
+	_, err := exec.LookPath(args[0])
+	lacking(ts, args[0], err)
+}
+
+// lacking ends the script if a tool could not be had.
+func lacking(ts *testscript.TestScript, tool string, err error) {
+	if err != nil && os.Getenv("CI") != "" {
+		ts.Fatalf("%s is not installed: %v", tool, err)
 	} else if err != nil {
-		os.Stderr.WriteString("NOT TESTED: " + ts.Name() + " needs " + args[0] + "\n")
+		os.Stderr.WriteString("NOT TESTED: " + ts.Name() + " needs " + tool + ": " + err.Error() + "\n")
 		ts.Value(skipper{}).(testscript.T).Skip()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -73,6 +74,13 @@ func (b *Branch) OldCode() layout.Variant {
 // OldTree returns everything as it was, but for the dependencies that are installed.
 func (b *Branch) OldTree() layout.Variant {
 	return b.undo(func(c workspace.Change) bool { return b.RoleOf(c) != layout.Manifest || c.Old != "" })
+}
+
+// OldTests returns the old tests, with their settings, over today's production code.
+func (b *Branch) OldTests() layout.Variant {
+	return b.undo(func(c workspace.Change) bool {
+		return b.RoleOf(c).Testing() || b.RoleOf(c) == layout.Manifest && c.Old != "" && !strings.HasPrefix(path.Base(c.Old), "go.")
+	})
 }
 
 // OldShaped is OldCode after the change's renames and moves, which are no news to a test.

@@ -19,9 +19,11 @@ type rename struct {
 
 // findRenames compares the old and new lines of hunks that keep their shape.
 func (b *Branch) findRenames() {
-	for _, h := range b.Hunks {
+	for n, h := range b.Hunks {
 		if h.old == nil || h.now == nil {
 			continue
+		} else if n == 0 || b.Hunks[n-1].File != h.File {
+			b.findRenamedDecls(h.old, h.now)
 		}
 		for i, j := h.removed.From, h.added.From; i < h.removed.To && j < h.added.To; i, j = i+1, j+1 {
 			if h.old.At(i) == h.now.At(j) {
@@ -32,6 +34,23 @@ func (b *Branch) findRenames() {
 			if r, ok := renameAt(h, i, j); ok && !slices.Contains(b.renames, r) {
 				b.renames = append(b.renames, r)
 			}
+		}
+	}
+}
+
+// findRenamedDecls finds those that have only a new name, in hunks of any shape.
+func (b *Branch) findRenamedDecls(old, now *source.File) {
+	for was := range old.Root.All() {
+		if was.Name == "" || was.Role == source.Import || was.Role == source.Hook || now.Lookup(was.Key()) != nil {
+			continue
+		}
+		for is := range now.Root.All() {
+			if is.Name == "" || old.Lookup(is.Key()) != nil || is.Parent.Key() != was.Parent.Key() || is.Short() == was.Short() || !was.Func && len(was.Tokens()) < 8 ||
+				!slices.EqualFunc(was.Tokens(), is.Tokens(), func(x, y source.Token) bool { return x.Text == y.Text || x.Text == was.Short() && y.Text == is.Short() }) {
+				continue
+			}
+			b.renames = append(b.renames, rename{old: was.Short(), new: is.Short(), language: now.Language, member: was.Name != was.Short() || was.Parent.Parent != nil})
+			break
 		}
 	}
 }

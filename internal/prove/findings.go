@@ -159,7 +159,13 @@ func (r *run) reportNeverRed() {
 func (r *run) stubNames(s *subject) (list []string) {
 	if s.side != nil {
 		for _, d := range r.stubsOf(s, s.side.bridge) {
-			list = append(list, d.Name)
+			name := d.Name
+			if at := slices.IndexFunc(d.Binds, func(name string) bool { return r.mentions(s)[name] }); !d.Func && at >= 0 {
+				name = d.Binds[at]
+			}
+			if !slices.Contains(list, name) {
+				list = append(list, name)
+			}
 		}
 	}
 	return list

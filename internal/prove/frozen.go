@@ -19,7 +19,6 @@ import (
 type tampering struct {
 	at    runner.Frame
 	what  string
-	level report.Level
 	diff  *report.Diff
 	tests []string
 }
@@ -46,7 +45,7 @@ func (r *run) frozen(ctx context.Context) error {
 	r.t.Observer.Stage("running the frozen tests")
 	ran, err := f.compareRuns(ctx)
 	for _, t := range f.found {
-		r.t.Report.Add(report.Finding{Kind: "tampered", Level: t.level, File: t.at.File, Line: t.at.Line, Tests: t.tests, Diff: t.diff,
+		r.t.Report.Add(report.Finding{Kind: "tampered", Level: report.LevelFail, File: t.at.File, Line: t.at.Line, Tests: t.tests, Diff: t.diff,
 			Message: fmt.Sprintf("%s since %s. That concerns %s.", t.what, r.Frozen, report.List(t.tests)), Repro: r.t.Command("prove", "--frozen", r.Frozen)}, t.what)
 	}
 	if count = max(count, ran); count == 0 && err == nil {
@@ -101,7 +100,7 @@ func (f *freeze) compare() (count int) {
 func (f *freeze) compareText(old *source.File) {
 	now := f.branch.New.Source(old.Path)
 	if now == nil || !subsequence(old.Tokens, now.Tokens, func(a, b source.Token) bool { return a.Text == b.Text }) {
-		f.add(tampering{at: runner.Frame{File: old.Path, Line: 1}, what: "This file has been changed or removed", level: report.LevelFail}, old.Path)
+		f.add(tampering{at: runner.Frame{File: old.Path, Line: 1}, what: "This file has been changed or removed"}, old.Path)
 	}
 }
 
@@ -136,10 +135,10 @@ func diffOf(old, now *source.Decl) *report.Diff {
 }
 
 func (f *freeze) compareTest(test *source.Decl, name string) {
-	b, fail := f.branch, report.LevelFail
+	b := f.branch
 	current := b.Now(test)
 	if current == nil {
-		f.add(tampering{at: placeOf(test), what: test.Name + " has been removed", level: fail}, name)
+		f.add(tampering{at: placeOf(test), what: test.Name + " has been removed"}, name)
 		return
 	}
 	f.frozen[current] = name
@@ -155,10 +154,10 @@ func (f *freeze) compareTest(test *source.Decl, name string) {
 			kept[after[at]] = true
 		case old.Role == source.Import || old.Role == source.Group && current.Parent.Key() != test.Parent.Key():
 		case now == nil || old.Name == "" && old != test:
-			f.add(tampering{at: placeOf(old), what: "Scaffolding that stood here has been changed or removed", level: fail}, name)
+			f.add(tampering{at: placeOf(old), what: "Scaffolding that stood here has been changed or removed"}, name)
 		default:
 			kept[now] = true
-			f.add(tampering{at: placeOf(now), what: now.Name + " has been changed", level: fail, diff: diffOf(old, now)}, name)
+			f.add(tampering{at: placeOf(now), what: now.Name + " has been changed", diff: diffOf(old, now)}, name)
 		}
 	}
 	// What the test names, or what runs around it, may be something else now.
@@ -167,24 +166,22 @@ func (f *freeze) compareTest(test *source.Decl, name string) {
 	}
 	for _, d := range after {
 		switch {
-		case kept[d] || d.Role == source.Group:
-		case d.Role == source.Hook:
-			f.add(tampering{at: placeOf(d), what: "This hook has been added", level: report.LevelNote}, name)
+		case kept[d] || d.Role == source.Group || d.Role == source.Hook: // a run shows whether a new hook matters
 		case d.Role == source.Import:
 			if slices.ContainsFunc(b.New.Imported(d.File.Path), func(file string) bool {
 				return !b.Old.Has(file) && b.New.RoleOf(file).Testing() && slices.ContainsFunc(after, func(other *source.Decl) bool { return other.File.Path == file && !kept[other] && imported(other.Name) })
 			}) {
-				f.add(tampering{at: placeOf(d), what: "This import has been pointed at new test code", level: fail}, name)
+				f.add(tampering{at: placeOf(d), what: "This import has been pointed at new test code"}, name)
 			}
 		case d.File.Language != source.Go && imported(d.Name) && (d.Parent.Parent == nil || d.Parent == current.Parent):
-			f.add(tampering{at: placeOf(d), what: d.Name + " has been declared in the place of another", level: fail}, name)
+			f.add(tampering{at: placeOf(d), what: d.Name + " has been declared in the place of another"}, name)
 		}
 	}
 	for _, c := range b.DataOf(before) {
 		now := b.New.Text(c.New)
 		snapshots := strings.HasSuffix(c.Old, ".snap") && subsequence(slices.Collect(bytes.Lines(c.Before)), slices.Collect(bytes.Lines(now)), bytes.Equal)
 		if !snapshots && !bytes.Equal(c.Before, now) {
-			f.add(tampering{at: runner.Frame{File: c.Old, Line: 1}, what: "This data has been changed or removed", level: fail}, name)
+			f.add(tampering{at: runner.Frame{File: c.Old, Line: 1}, what: "This data has been changed or removed"}, name)
 		}
 	}
 }

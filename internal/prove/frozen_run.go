@@ -17,14 +17,25 @@ import (
 
 var selfSkipping = regexp.MustCompile(`(?i)skip|xfail|todo`)
 
-// compareRuns finds the frozen tests that no longer run, by whatever means, and returns how many do.
+// results holds one suite's runs.
+type results struct {
+	now, then runner.Result
+	unbent    []runner.Result // of the frozen tests on today's code
+}
+
+// compareRuns finds the frozen tests that no longer run, or are helped to pass, by whatever means, and returns how many do.
 func (f *freeze) compareRuns(ctx context.Context) (ran int, err error) {
 	then, err := f.t.Code(f.branch.OldTree())
 	if err != nil {
 		return 0, err
 	}
 	defer then.Close()
-	type results struct{ now, then runner.Result }
+	oldTests := f.branch.OldTests()
+	unbent, err := f.t.Code(oldTests)
+	if err != nil {
+		return 0, err
+	}
+	defer unbent.Close()
 	suites, all := f.t.Testable(), map[*trial.Suite]*results{}
 	for _, s := range suites {
 		all[s] = &results{}
@@ -36,18 +47,25 @@ func (f *freeze) compareRuns(ctx context.Context) (ran int, err error) {
 		}
 		request.Limits = f.t.Limits(all[s].now.Usage)
 		all[s].then, err = f.t.Run(ctx, then, s, request)
+		// One red could be chance.
+		for again := len(oldTests) > 0; again && err == nil; again = len(all[s].unbent) < leastRuns && !all[s].unbent[len(all[s].unbent)-1].Passed {
+			var result runner.Result
+			result, err = f.t.Run(ctx, unbent, s, request)
+			all[s].unbent = append(all[s].unbent, result)
+		}
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
 	for _, s := range suites {
-		ran += f.compareRun(s, all[s].then, all[s].now)
+		ran += f.compareRun(s, all[s])
 	}
 	return ran, nil
 }
 
-func (f *freeze) compareRun(s *trial.Suite, then, now runner.Result) (ran int) {
+func (f *freeze) compareRun(s *trial.Suite, r *results) (ran int) {
+	then, now := r.then, r.now
 	running := map[*source.Decl]bool{}
 	var reds []string
 	for _, test := range now.Tests {
@@ -60,15 +78,23 @@ func (f *freeze) compareRun(s *trial.Suite, then, now runner.Result) (ran int) {
 	}
 	stopped := func(d *source.Decl, name, how string) {
 		if d != nil && len(trial.FaultsOf(now, d.File.Path)) > 0 || slices.ContainsFunc(f.found, func(t *tampering) bool {
-			return t.level == report.LevelFail && (slices.Contains(t.tests, name) || slices.Contains(t.tests, f.frozen[d]))
+			return slices.Contains(t.tests, name) || slices.Contains(t.tests, f.frozen[d])
 		}) {
 			return
 		}
-		t := tampering{what: "This test has been " + how, level: report.LevelFail}
+		t := tampering{what: "This test has been " + how}
 		if d != nil {
 			t.at = placeOf(d)
 		}
 		f.add(t, name)
+	}
+	for _, test := range now.Tests {
+		redAlways := !slices.ContainsFunc(r.unbent, func(result runner.Result) bool {
+			return result.Test(test.Name) == nil || result.Test(test.Name).Status != runner.Failed
+		})
+		if test.Status == runner.Passed && len(r.unbent) > 0 && redAlways && s.Matches(f.Pattern, test.Name) {
+			stopped(s.Locate(f.t.Layout, test), test.Name, "made to pass by a change to the scaffolding or the settings")
+		}
 	}
 	for _, test := range then.Tests {
 		if test.Status == runner.Skipped || !s.Matches(f.Pattern, test.Name) {

@@ -45,8 +45,7 @@ type attribution struct {
 }
 
 // attribute takes each hunk back. The change's own tests get the first turn, and all others the second.
-func (r *run) attribute(ctx context.Context) error {
-	var pins []*pin
+func (r *run) attribute(ctx context.Context) (pins []*pin, err error) {
 	for _, h := range r.branch.Hunks {
 		switch {
 		case h.Inert || h.Aside || r.Refactor:
@@ -65,7 +64,7 @@ func (r *run) attribute(ctx context.Context) error {
 		}
 	}
 	if len(pins) == 0 {
-		return nil
+		return nil, nil
 	}
 	r.t.Observer.Stage("taking back " + report.Count(len(pins), "hunk"))
 	a := &attribution{run: r, others: map[*trial.Suite]func() (jury, error){}}
@@ -73,10 +72,9 @@ func (r *run) attribute(ctx context.Context) error {
 		a.others[s] = sync.OnceValues(func() (jury, error) { return a.otherTests(ctx, s) })
 	}
 	if err := lab.Each(ctx, r.t.Lab, pins, a.try); err != nil {
-		return err
+		return nil, err
 	}
-	r.reportPins(pins)
-	return nil
+	return pins, nil
 }
 
 // built reports whether a file is part of the program on this system.

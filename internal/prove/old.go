@@ -29,46 +29,38 @@ type side struct {
 // tryOld runs on the old code the subjects that pass on the new, if only sometimes.
 func (r *run) tryOld(ctx context.Context) error {
 	r.t.Observer.Stage("running the tests on the old code")
-	code, err := r.t.Code(r.branch.OldCode())
-	if err != nil {
-		return err
-	}
-	defer code.Close()
-	shaped := r.branch.OldShaped()
 	return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
 		subjects := those(g.subjects, func(s *subject) bool { return s.now.Reds < s.now.Runs })
-		if len(subjects) == 0 {
+		switch {
+		case len(subjects) == 0:
 			return nil
+		case g.suite.Runner == config.Go:
+			return r.runOld(ctx, g.old, subjects)
 		}
-		bridge := stub.New(shaped, r.branch.New, r.branch.Old)
-		if g.suite.Runner == config.Go {
-			return r.tryOldGo(ctx, &side{code: code}, bridge, subjects)
-		}
-		return r.tryOldScripts(ctx, &side{code: code}, bridge, subjects)
+		return r.tryOldScripts(ctx, r.plain, stub.New(r.shaped, r.branch.New, r.branch.Old), subjects)
 	})
 }
 
-func (r *run) tryOldGo(ctx context.Context, plain *side, bridge *stub.Bridge, subjects []*subject) error {
-	suite := subjects[0].suite
-	faults, err := r.t.Build(ctx, plain.code, suite)
-	if err != nil {
+// buildOld builds a Go suite on the old code: as it was if it can, else with stubs.
+func (r *run) buildOld(ctx context.Context, g *group) error {
+	if g.old != nil {
+		return nil
+	}
+	g.old = r.plain
+	faults, err := r.t.Build(ctx, r.plain.code, g.suite)
+	if err != nil || len(faults) == 0 {
 		return err
-	} else if len(faults) == 0 {
-		return r.runOld(ctx, plain, subjects)
 	}
 	// The first errors are known already, unless a rename would meet them.
+	bridge := stub.New(r.shaped, r.branch.New, r.branch.Old)
 	if bridge.Go(); !r.branch.Renames(faults) {
 		bridge.Mend(faults)
 	}
-	code, faults, err := r.mend(ctx, bridge, suite)
-	if err != nil {
-		return err
+	code, faults, err := r.mend(ctx, bridge, g.suite)
+	if len(faults) == 0 {
+		g.old = &side{code, bridge}
 	}
-	defer code.Close()
-	if len(faults) > 0 {
-		return r.runOld(ctx, plain, subjects)
-	}
-	return r.runOld(ctx, &side{code, bridge}, subjects)
+	return err
 }
 
 // mend adds stubs until a Go suite builds. It returns the last faults if it never does.
@@ -124,6 +116,10 @@ func (r *run) mentions(s *subject) map[string]bool {
 	named := map[string]bool{}
 	for _, d := range r.t.Layout.Closure(s.decl) {
 		for i := d.Own().From; i < d.Own().To; i++ {
+			// An import names much that this test does not use. It tells only what another name stands for.
+			if d.Role == source.Import && (d.File.At(i+1) != "as" && d.File.At(i+1) != ":" || !named[d.File.At(i+2)]) {
+				continue
+			}
 			for _, name := range d.File.Mentions(i) {
 				named[name] = true
 			}

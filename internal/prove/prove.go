@@ -11,6 +11,8 @@ import (
 	"errors"
 	"regexp"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/layout"
@@ -38,6 +40,8 @@ type run struct {
 	t      *trial.Trial
 	branch *branch.Branch
 	groups []*group
+	plain  *side          // the old code as it was
+	shaped layout.Variant // that, after the renames; stubs are added to it
 }
 
 // Run proves. Its only error is a [*report.UsageError].
@@ -74,6 +78,10 @@ func (r *run) prove(ctx context.Context) (err error) {
 		return errors.New("there is no change to check: the working tree is that of " + t.Report.Base[:12] + "; name an earlier revision with --base")
 	}
 	r.noteUntried()
+	r.plain, r.shaped = &side{}, r.branch.OldShaped()
+	if r.plain.code, err = t.Code(r.branch.OldCode()); err != nil {
+		return err
+	}
 	if err := r.survey(ctx); err != nil {
 		return err
 	}
@@ -86,7 +94,19 @@ func (r *run) prove(ctx context.Context) (err error) {
 	if err := r.judge(ctx); err != nil {
 		return err
 	}
-	return errors.Join(r.attribute(ctx), r.empty())
+	var both errgroup.Group
+	both.Go(func() error {
+		return lab.Each(ctx, t.Lab, r.groups, func(ctx context.Context, g *group) error {
+			return r.mutate(ctx, those(g.subjects, func(s *subject) bool { return s.status == neverRed && s.old.Runs > 0 && r.unexcused(s) }))
+		})
+	})
+	pins, err := r.attribute(ctx)
+	if failure := both.Wait(); failure != nil {
+		return failure
+	}
+	r.findings()
+	r.reportPins(pins)
+	return errors.Join(err, r.empty())
 }
 
 // empty returns an error if no test was looked at.

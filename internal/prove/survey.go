@@ -3,10 +3,13 @@ package prove
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/config"
@@ -55,6 +58,7 @@ type group struct {
 	first *runner.Result
 	// together is set if the subjects pass only among the other tests.
 	together bool
+	old      *side // of a Go suite
 }
 
 func (r *run) subjects() (all []*subject) {
@@ -116,9 +120,14 @@ func (r *run) find(ctx context.Context, touched []string, all bool) error {
 			r.groups = append(r.groups, g)
 		}
 	}
-	watched := r.watched()
-	err := r.t.Sealed(watched, func() error {
-		return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error { return r.runFirst(ctx, g, whole[g]) })
+	err := r.t.Sealed(r.watched(), func() error {
+		return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
+			var both errgroup.Group
+			if !r.Red && g.suite.Runner == config.Go {
+				both.Go(func() error { return r.buildOld(ctx, g) })
+			}
+			return errors.Join(r.runFirst(ctx, g, whole[g]), both.Wait())
+		})
 	})
 	for _, g := range r.groups {
 		if err == nil && g.suite.Runner != config.Go {

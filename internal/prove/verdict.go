@@ -22,21 +22,21 @@ const (
 	flaky       = "flaky"
 )
 
-// judge gives each subject its status, and then makes the findings.
+// judge gives each subject its status.
 func (r *run) judge(ctx context.Context) error {
 	r.dropUnrun()
-	err := lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
+	return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
 		for _, s := range g.subjects {
 			if err := r.judgeOne(ctx, s); err != nil {
 				return err
 			}
 		}
-		return r.mutate(ctx, those(g.subjects, func(s *subject) bool { return s.status == neverRed && s.old.Runs > 0 && r.unexcused(s) }))
+		// Where a file has no outline, only a red shows that the change has touched one of its old tests.
+		g.subjects = those(g.subjects, func(s *subject) bool {
+			return s.status != neverRed || s.touch.Level != branch.TouchedUp || s.decl != nil && s.decl.Parent != nil
+		})
+		return nil
 	})
-	if err == nil {
-		r.findings()
-	}
-	return err
 }
 
 // dropUnrun takes out the subjects that the runner skipped or never took up. They get no verdict.

@@ -42,15 +42,15 @@ func (d *Decl) adopt(child *Decl) *Decl {
 }
 
 // Key names a declaration within its file, and is the same in a later version of the file.
-func (d *Decl) Key() string {
-	if d.key == "" && d.Parent != nil {
-		seen := map[string]int{}
-		for _, sibling := range d.Parent.Children {
-			seen[sibling.Name]++
-			sibling.key = d.Parent.Key() + "\x00" + sibling.Name + "\x00" + strconv.Itoa(seen[sibling.Name])
-		}
+func (d *Decl) Key() string { return d.key }
+
+func (d *Decl) giveKeys() {
+	seen := map[string]int{}
+	for _, child := range d.Children {
+		seen[child.Name]++
+		child.key = d.key + "\x00" + child.Name + "\x00" + strconv.Itoa(seen[child.Name])
+		child.giveKeys()
 	}
-	return d.key
 }
 
 // Tokens returns all of its tokens.

@@ -103,6 +103,7 @@ func Parse(file string, text []byte) *File {
 	case Script:
 		f.outlineScript(f.Root, 0, len(f.Tokens), 0)
 	}
+	f.Root.giveKeys()
 	f.findRows()
 	return f
 }

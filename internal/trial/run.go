@@ -82,6 +82,8 @@ func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runne
 func (t *Trial) Sealed(files []string, runs func() error) (err error) {
 	var opened []string
 	for _, file := range files {
+		t.Layout.Text(file)
+		t.Lab.Snapshot.Hold(t.abs(file))
 		opened = append(opened, t.abs(file))
 	}
 	for range 2 {

@@ -90,6 +90,16 @@ func (s *Snapshot) Replace(original string, content []byte) {
 	s.dirs.put(s.Rel(original), dataEntry(content))
 }
 
+// Hold keeps a file's content in memory, so that mending a copy does not open the user's. No copy may be in use meanwhile.
+func (s *Snapshot) Hold(original string) {
+	path := s.Rel(original)
+	e := s.dirs[filepath.Dir(path)][filepath.Base(path)]
+	if content, err := os.ReadFile(e.source); err == nil && !e.stale() {
+		e.source, e.data = "", content
+		s.dirs.put(path, e)
+	}
+}
+
 // Disregard leaves the files that a report is written to out of the tree's
 // identity, so that shards and later runs see the same tree.
 func (s *Snapshot) Disregard(outputs []string) { s.outputs = outputs }
