@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/layout"
@@ -36,6 +37,11 @@ func (a *attempt) prepare(ctx context.Context, t *trial.Trial) (err error) {
 		return a.edit[file] == nil || l.Source(file) == nil || !source.Same(l.Source(file), source.Parse(file, a.edit[file]))
 	}) {
 		err = errors.New("it changes no code")
+	}
+	for file, text := range a.edit {
+		if broken := shellError(file, text); broken != nil && shellError(file, l.Text(file)) == nil {
+			err = fmt.Errorf("the code does not build with it: %w", broken)
+		}
 	}
 	if err != nil {
 		a.invalid, a.edit = err.Error(), nil
@@ -64,6 +70,14 @@ func (a *attempt) prepare(ctx context.Context, t *trial.Trial) (err error) {
 		}
 	}
 	return nil
+}
+
+// shellError parses a shell script, whose tests would only see a slip in it as some wrong output.
+func shellError(file string, text []byte) (err error) {
+	if extension := path.Ext(file); extension == ".sh" || extension == ".bash" {
+		_, err = syntax.NewParser().Parse(bytes.NewReader(text), file)
+	}
+	return err
 }
 
 func (a *attempt) replace(l *layout.Layout) error {

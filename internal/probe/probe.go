@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lab"
@@ -30,7 +31,23 @@ type Options struct {
 type ground struct {
 	variant layout.Variant
 	code    *trial.Code
-	runs    map[*trial.Suite][]runner.Result
+	runs    map[*trial.Suite]*series
+}
+
+// A series is several runs of a suite on the same code.
+type series struct{ results []runner.Result }
+
+// run makes two runs, and up to ten while they are quick, so that chance does not pass for a probe's doing.
+func (r *series) run(ctx context.Context, t *trial.Trial, code *trial.Code, s *trial.Suite, usual proc.Usage) error {
+	r.results = nil
+	for spent := time.Duration(0); len(r.results) < 2 || len(r.results) < 10 && spent < 2*time.Second; {
+		result, err := t.Run(ctx, code, s, trial.Request{Limits: t.Limits(usual), Alone: true})
+		if err != nil {
+			return err
+		}
+		r.results, spent = append(r.results, result), spent+result.Usage.Wall
+	}
+	return nil
 }
 
 // An attempt is one probe's work.
@@ -41,7 +58,7 @@ type attempt struct {
 	place   runner.Frame
 	code    *trial.Code
 	suites  []*trial.Suite
-	runs    map[*trial.Suite][]runner.Result
+	runs    map[*trial.Suite]*series
 	invalid string // why
 }
 
@@ -131,7 +148,7 @@ func try(ctx context.Context, t *trial.Trial, probes []config.Probe) (attempts [
 		*ground
 		suite *trial.Suite
 	}
-	grounds := map[string]*ground{"": {code: t.Now, variant: layout.Variant{}, runs: map[*trial.Suite][]runner.Result{}}}
+	grounds := map[string]*ground{"": {code: t.Now, variant: layout.Variant{}, runs: map[*trial.Suite]*series{}}}
 	var baselines []baseline
 	var edited []string
 	for _, p := range probes {
@@ -140,27 +157,21 @@ func try(ctx context.Context, t *trial.Trial, probes []config.Probe) (attempts [
 				return nil, err
 			}
 		}
-		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*trial.Suite][]runner.Result{}}
+		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*trial.Suite]*series{}}
 		if err := a.prepare(ctx, t); err != nil {
 			return nil, err
 		}
 		attempts, edited = append(attempts, a), slices.AppendSeq(edited, maps.Keys(a.edit))
 		for _, s := range a.suites {
 			if a.ground.runs[s] == nil {
-				a.ground.runs[s], baselines = make([]runner.Result, 2), append(baselines, baseline{a.ground, s})
+				a.ground.runs[s], baselines = &series{}, append(baselines, baseline{a.ground, s})
 			}
 		}
-	}
-	twice := func(ctx context.Context, code *trial.Code, s *trial.Suite, usual proc.Usage, into []runner.Result) (err error) {
-		for i := 0; i < len(into) && err == nil; i++ {
-			into[i], err = t.Run(ctx, code, s, trial.Request{Limits: t.Limits(usual), Alone: true})
-		}
-		return err
 	}
 	t.Observer.Stage("running the tests with no probe")
 	err = t.Sealed(edited, func() error {
 		return lab.Each(ctx, t.Lab, baselines, func(ctx context.Context, b baseline) error {
-			return twice(ctx, b.code, b.suite, proc.Usage{}, b.runs[b.suite])
+			return b.runs[b.suite].run(ctx, t, b.code, b.suite, proc.Usage{})
 		})
 	})
 	if err != nil {
@@ -172,10 +183,10 @@ func try(ctx context.Context, t *trial.Trial, probes []config.Probe) (attempts [
 			defer a.code.Close()
 		}
 		for _, s := range a.suites {
-			a.runs[s] = make([]runner.Result, 2)
-			usual := a.ground.runs[s][0].Usage
+			a.runs[s] = &series{}
+			usual := a.ground.runs[s].results[0].Usage
 			usual.Wall++ // a suite that does not build has no cost, and still needs a deadline
-			if err := twice(ctx, a.code, s, usual, a.runs[s]); err != nil {
+			if err := a.runs[s].run(ctx, t, a.code, s, usual); err != nil {
 				return err
 			}
 		}
@@ -194,7 +205,7 @@ func groundAt(ctx context.Context, t *trial.Trial, p config.Probe) (*ground, err
 	if err != nil {
 		return nil, err
 	}
-	g := &ground{variant: b.OldCode(), runs: map[*trial.Suite][]runner.Result{}}
+	g := &ground{variant: b.OldCode(), runs: map[*trial.Suite]*series{}}
 	g.code, err = t.Code(g.variant)
 	return g, err
 }

@@ -14,6 +14,9 @@ import (
 
 // names reports whether what a user wrote names a test: in full or by its last parts, with or without its parameters.
 func names(s *trial.Suite, written, test string) bool {
+	if s.Runner == config.Go { // as package testing names a subtest
+		written = strings.ReplaceAll(written, " ", "_")
+	}
 	bare, _, _ := strings.Cut(test, "[")
 	for _, name := range []string{test, bare, strings.ReplaceAll(s.Short(test), " > ", " ")} {
 		for _, separator := range []string{".", "/", "::", " > "} {
@@ -50,7 +53,7 @@ func tally(s *trial.Suite, runs []runner.Result, name, row string) (t trial.Tall
 func (a *attempt) fates() (fates []fate) {
 	for _, s := range a.suites {
 		seen := map[string]bool{}
-		for _, result := range slices.Concat(a.runs[s], a.ground.runs[s]) {
+		for _, result := range slices.Concat(a.runs[s].results, a.ground.runs[s].results) {
 			for _, test := range result.Tests {
 				rows := []string{""}
 				for row := range test.Rows {
@@ -59,7 +62,7 @@ func (a *attempt) fates() (fates []fate) {
 				for _, row := range slices.Sorted(slices.Values(rows)) {
 					if name := strings.TrimSuffix(test.Name+"/"+row, "/"); !seen[name] {
 						seen[name] = true
-						fates = append(fates, fate{s, name, row != "", tally(s, a.ground.runs[s], test.Name, row), tally(s, a.runs[s], test.Name, row)})
+						fates = append(fates, fate{s, name, row != "", tally(s, a.ground.runs[s].results, test.Name, row), tally(s, a.runs[s].results, test.Name, row)})
 					}
 				}
 			}
@@ -72,15 +75,15 @@ func (a *attempt) fates() (fates []fate) {
 // and JavaScript show that only when they come to a name that is not there.
 func (a *attempt) checkBuilt() {
 	for _, s := range a.suites {
-		before := a.ground.runs[s][0]
-		for _, f := range a.runs[s][0].Faults {
+		before := a.ground.runs[s].results[0]
+		for _, f := range a.runs[s].results[0].Faults {
 			known := slices.ContainsFunc(before.Faults, func(old runner.Failure) bool { return old.File == f.File && old.Message == f.Message })
 			if (f.Phase == runner.Build || f.Phase == runner.Import) && (!known || s.Runner == config.Go && len(a.suites) == 1) {
 				a.invalid = strings.Replace(fmt.Sprintf("the code does not build with it: %s: %s", trial.Place(a.code.Layout, f), report.Gist(f.Message)), ": : ", ": ", 1)
 				return
 			}
 		}
-		for _, test := range a.runs[s][0].Tests {
+		for _, test := range a.runs[s].results[0].Tests {
 			for _, f := range test.Failures {
 				if at := trial.Place(a.code.Layout, f); f.Kind == runner.Missing && a.wrote(at) && unknownName(f.Message) {
 					a.invalid = fmt.Sprintf("it uses a name that is not there: %s: %s", at, report.Gist(f.Message))

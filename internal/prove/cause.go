@@ -19,6 +19,7 @@ const (
 	crashed                    // in the code under test
 	unloaded                   // the tests did not build or import
 	misnamed                   // a typo, a missing fixture, or a name that the code lacks
+	slipped                    // the test itself crashes, on something other than an empty result
 	inSetup
 	inFake
 	inTeardown
@@ -27,7 +28,8 @@ const (
 
 var reasonWords = map[reason]string{
 	unloaded: "does not build or import", misnamed: "fails on a name that is not there", inSetup: "fails in its set-up",
-	inFake: "fails inside a fake, underneath the code that it tests", inTeardown: "fails in its teardown", outside: "passes, in a run that fails outside any test",
+	slipped: "crashes in its own code",
+	inFake:  "fails inside a fake, underneath the code that it tests", inTeardown: "fails in its teardown", outside: "passes, in a run that fails outside any test",
 }
 
 // A cause is a failure, with whose doing it was.
@@ -62,7 +64,9 @@ var (
 	setupName    = regexp.MustCompile(`(?i)^_*(async)?(set_?up|before|arrange|given)`)
 	teardownName = regexp.MustCompile(`(?i)^_*(async)?(tear_?down|after(each|all|test))`)
 	makerName    = regexp.MustCompile(`(?i)^_*(must)?(new|make|create|build|start|open|init|prepare|load|seed|connect)|fixture`)
-	objectOf     = regexp.MustCompile(`'(\w+)' object has no attribute`)
+	// emptiness matches the crashes that come of using what a stub returns.
+	emptiness = regexp.MustCompile(`NoneType|undefined|null|nil (pointer|map)|out of range|KeyError|StopIteration|not enough values|is not iterable|not subscriptable`)
+	objectOf  = regexp.MustCompile(`'(\w+)' object has no attribute`)
 )
 
 // classify reads a failure's stack. Test may be nil.
@@ -108,6 +112,8 @@ func classify(l *layout.Layout, test *source.Decl, f runner.Failure) cause {
 		return in(misnamed)
 	case f.Phase == runner.Setup || named(setupName):
 		return in(inSetup)
+	case len(callers) > 0 && len(callers) < len(stack) && f.Kind == runner.Crash:
+		return in(inFake)
 	case len(callers) > 0 && slices.ContainsFunc(callers, own) && (f.Phase == runner.Body || test.File.Language == source.Go) && (helper == nil || !prepares(helper, f)):
 		return in(checked)
 	case f.Phase == runner.Teardown || named(teardownName):

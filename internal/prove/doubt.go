@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/runner"
@@ -80,6 +81,55 @@ func (r *run) mutate(ctx context.Context, subjects []*subject) error {
 
 // hasCheck reports whether anything that a test leans on looks like an assertion.
 func (r *run) hasCheck(s *subject) bool {
-	return s.decl == nil || s.decl.Role != source.Test || s.decl.Name[:min(7, len(s.decl.Name))] == "Example" ||
+	return s.decl == nil || s.decl.Role != source.Test || strings.HasPrefix(s.decl.Name, "Example") ||
 		slices.ContainsFunc(r.t.Layout.Closure(s.decl), func(d *source.Decl) bool { return d.Role != source.Group && d.Role != source.Import && d.Checks() > 0 })
+}
+
+// leadsToCheck reports whether a line of a test shares a variable with one of its checks, if only through other lines.
+func leadsToCheck(test *source.Decl, at runner.Frame) bool {
+	if test == nil || test.Role != source.Test || !test.Holds(at.File, at.Line) {
+		return true
+	}
+	f, variables := test.File, slices.DeleteFunc(append(test.Locals(), test.Parameters()...), func(name string) bool { return name == "t" })
+	first, last := test.Lines()
+	for lines, i := []int{at.Line}, 0; i < len(lines); i++ {
+		span := f.On(lines[i], lines[i]+1)
+		if (&source.Decl{File: f, Span: span}).Checks() > 0 || f.At(span.From) == "if" || f.Language == source.Go && strings.HasPrefix(test.Name, "Example") {
+			return true
+		}
+		shared := func(t source.Token) bool {
+			return slices.Contains(variables, t.Text) && slices.ContainsFunc(f.Tokens[span.From:span.To], func(own source.Token) bool { return own.Text == t.Text })
+		}
+		for line := first; line <= last; line++ {
+			if other := f.On(line, line+1); !slices.Contains(lines, line) && slices.ContainsFunc(f.Tokens[other.From:other.To], shared) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return false
+}
+
+// declarationsOnly reports whether a test names new types and values, and no new function. Stubs keep those as they are.
+func (r *run) declarationsOnly(s *subject) bool {
+	stubs := r.stubsOf(s, s.side.bridge)
+	return len(stubs) > 0 && r.hasCheck(s) && !slices.ContainsFunc(stubs, func(d *source.Decl) bool {
+		return d.Func || slices.ContainsFunc(d.Children, func(member *source.Decl) bool { return member.Func && r.mentions(s)[member.Name] })
+	})
+}
+
+// tripped reports whether a test's set-up only fails on what a stub returns.
+func (r *run) tripped(s *subject) bool {
+	return s.side != nil && s.cause.reason == inSetup && s.cause.Kind == runner.Crash && emptiness.MatchString(s.cause.Message) && len(r.stubsOf(s, s.side.bridge)) > 0
+}
+
+// throws reports whether a line of a file, which may be nil, does that in so many words.
+func throws(f *source.File, line int) bool {
+	return f != nil && slices.ContainsFunc(f.Tokens[f.On(line, line+1).From:f.On(line, line+1).To], func(t source.Token) bool { return t.Text == fatal[f.Language][0] })
+}
+
+// throwsAlways reports whether a line throws, with no condition on it or on the line before.
+func throwsAlways(f *source.File, line int) bool {
+	return throws(f, line) && !slices.ContainsFunc(source.Words(f.Source(f.On(line-1, line+1).From, f.On(line-1, line+1).To)), func(word string) bool {
+		return slices.Contains([]string{"if", "else", "default", "unexpected", "NotImplementedError", "implemented"}, word)
+	})
 }

@@ -111,6 +111,8 @@ func (r *run) reportWrong(same []*subject) {
 	}
 	said := report.Gist(s.cause.Message)
 	switch {
+	case !r.Refactor && !slices.ContainsFunc(same, func(s *subject) bool { return !r.tripped(s) }):
+		r.report(wrongReason, report.LevelNote, s.cause.at, same, "Not proven, since their set-up needs more than a stub of %[2]s gives: %[1]s.", report.List(r.stubNames(s)))
 	case s.cause.own() && s.onLostCode():
 		r.report(wrongReason, level, runner.Frame{}, same, "%s could only run with %s of the old code replaced by a stub, so its red shows nothing.", report.List(s.side.bridge.Lost))
 	case s.cause.own():
@@ -142,6 +144,8 @@ func (r *run) reportNeverRed() {
 			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s does not run on the old code, so it was never seen to fail. %s", report.Gist(s.old.Reason))
 		case len(killed) > 0:
 			r.report(neverRed, report.LevelNote, runner.Frame{}, rows, "%s expects just what a stub gives, but it can fail: it does if %s.", killed[0].mutant)
+		case r.declarationsOnly(s):
+			r.report(neverRed, report.LevelNote, runner.Frame{}, rows, "%s cannot run without %s, which a stub has to keep as it is.", report.List(r.stubNames(s)))
 		case len(r.stubNames(s)) > 0:
 			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s passes against a stub of %s that does nothing, and no mutant fails a check of it. Check what the new code does.", report.List(r.stubNames(s)))
 		default:

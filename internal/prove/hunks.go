@@ -18,7 +18,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/source"
-	"github.com/plumbline-dev/plumbline/internal/stub"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
 
@@ -144,112 +143,6 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 		}
 	}
 	return nil
-}
-
-// ask adds the tests of a jury that fail without a hunk. It takes back more hunks, or adds stubs, until they can run.
-func (a *attribution) ask(ctx context.Context, p *pin, j jury) error {
-	for range maxMendings {
-		key := fmt.Sprint(j.suite.Name, j.tests, slices.Sorted(func(yield func(int) bool) {
-			for _, h := range p.with {
-				yield(slices.Index(a.branch.Hunks, h))
-			}
-		}))
-		set := p.with
-		answer, _ := a.asked.LoadOrStore(key, sync.OnceValues(func() (hearing, error) { return a.hear(ctx, set, j) }))
-		h, err := answer.(func() (hearing, error))()
-		if err != nil || len(h.faults) == 0 {
-			p.by = append(p.by, h.reds...)
-			return err
-		}
-		if p.with = a.branch.Explain(set, h.faults); len(p.with) == len(set) {
-			p.with = a.branch.Widen(set)
-		}
-		if len(p.with) == len(set) {
-			p.unknown = "the tests do not build without it: " + report.Gist(h.faults[0].Message)
-			return nil
-		}
-	}
-	p.unknown = "it needs too many other hunks in order to build"
-	return nil
-}
-
-// A hearing is a jury's answer: who fails, or why they cannot run.
-type hearing struct {
-	reds   []string
-	faults []runner.Failure
-}
-
-func (a *attribution) hear(ctx context.Context, set []*branch.Hunk, j jury) (h hearing, err error) {
-	v := a.branch.TakeBack(set)
-	bridge := stub.New(v, a.branch.New, a.branch.Old)
-	if j.suite.Runner != config.Go {
-		v = bridge.Scripts()
-	} else {
-		v = bridge.Go()
-	}
-	code, err := a.t.Code(v)
-	if err == nil {
-		h.faults, err = a.t.Build(ctx, code, j.suite)
-	}
-	if err != nil {
-		return h, err
-	}
-	if len(h.faults) > 0 {
-		inTests := func(f runner.Failure) bool { return len(f.Stack) > 0 && a.t.Layout.RoleOf(f.Stack[0].File).Testing() }
-		if !slices.ContainsFunc(h.faults, inTests) && len(a.branch.Explain(set, h.faults)) > len(set) || !bridge.Mend(h.faults) {
-			return h, nil
-		}
-		var faults []runner.Failure
-		if code, faults, err = a.mend(ctx, bridge, j.suite); err != nil || len(faults) > 0 || len(bridge.Lost) > 0 {
-			return h, err
-		}
-	}
-	defer code.Close()
-	needed := h.faults
-	if h, err = a.vote(ctx, code, j); len(h.reds) == 0 && len(h.faults) == 0 {
-		h.reds = a.needers(j, bridge, needed)
-	}
-	return h, err
-}
-
-// vote runs a jury twice if any of it fails, the second time with nothing beside it.
-func (a *attribution) vote(ctx context.Context, code *trial.Code, j jury) (h hearing, err error) {
-	h.reds = j.tests
-	for _, alone := range []bool{false, true} {
-		j.request.Alone = alone
-		result, err := a.t.Run(ctx, code, j.suite, j.request)
-		if err != nil {
-			return h, err
-		}
-		h.reds = slices.DeleteFunc(slices.Clone(h.reds), func(name string) bool {
-			outcome := trial.Outcome(j.suite, result, name)
-			if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (j.suite.Runner != config.Go || outcome.Failures[0].Phase == runner.Build) {
-				h.faults = outcome.Failures
-			}
-			return !outcome.Red()
-		})
-		if len(h.reds) == 0 || len(h.faults) > 0 {
-			break
-		}
-	}
-	return h, nil
-}
-
-// needers returns the tests that would not build without a type, a field or a
-// value that had to be put back. Those pin it, though they pass.
-func (a *attribution) needers(j jury, bridge *stub.Bridge, faults []runner.Failure) (tests []string) {
-	if slices.ContainsFunc(bridge.Added, func(d *source.Decl) bool { return d.Func }) || len(faults)+len(bridge.Added) == 0 {
-		return nil
-	}
-	for _, name := range j.tests {
-		s := &subject{decl: j.suite.Locate(a.t.Layout, runner.Test{Name: name})}
-		if s.decl != nil && (len(a.stubsOf(s, bridge)) > 0 || slices.ContainsFunc(faults, func(f runner.Failure) bool {
-			return len(f.Stack) > 0 && slices.ContainsFunc(a.t.Layout.Closure(s.decl), func(d *source.Decl) bool { return d.Holds(f.Stack[0].File, f.Stack[0].Line) })
-		})) {
-			tests = append(tests, name)
-		}
-	}
-	return tests
 }
 
 func (r *run) reportPins(pins []*pin) {

@@ -30,7 +30,7 @@ type side struct {
 func (r *run) tryOld(ctx context.Context) error {
 	r.t.Observer.Stage("running the tests on the old code")
 	return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
-		subjects := those(g.subjects, func(s *subject) bool { return s.now.Reds < s.now.Runs })
+		subjects := those(g.subjects, func(s *subject) bool { return s.now.Reds < s.now.Runs || s.bystander })
 		switch {
 		case len(subjects) == 0:
 			return nil

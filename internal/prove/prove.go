@@ -2,7 +2,7 @@
 //
 //   - survey.go finds the tests and runs them on the new code, and old.go on the old, with stubs if need be.
 //   - cause.go reads from a failure's stack whose doing it was, and verdict.go turns that into findings.
-//   - hunks.go takes each hunk back by itself.
+//   - hunks.go and hearing.go take each hunk back by itself.
 //   - red.go and frozen.go are the two modes for tests that are written first.
 package prove
 
@@ -125,6 +125,13 @@ func (r *run) empty() error {
 // noteUntried lists the parts of the change that the old side keeps as they are now.
 func (r *run) noteUntried() {
 	for _, c := range r.branch.Changes {
+		if old := r.branch.Old.Source(c.Old); old != nil && r.Refactor && r.branch.Old.IsTest(c.Old) {
+			for d := range old.Root.All() {
+				if d.Role == source.Test && r.branch.Now(d) == nil {
+					r.t.Report.Problems = append(r.t.Report.Problems, d.Name+" has been removed from "+c.Old+", so nothing shows that what it checked still holds.")
+				}
+			}
+		}
 		switch file := branch.Path(c); {
 		case c.Special:
 			r.t.NoteFile(file, "a link or a submodule, which is as it is now on both sides")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/probe"
+	"github.com/plumbline-dev/plumbline/internal/runner"
 )
 
 // red judges tests that are written before their code: each must fail now, for its own reason.
@@ -13,6 +14,14 @@ func (r *run) red(ctx context.Context) error {
 	for _, s := range r.subjects() {
 		if s.now.Reds > 0 {
 			s.cause = r.causeOf(s, s.now, r.t.Now)
+		}
+		// With no code that passes, there is no run to tell a slip in the test from a fault that it means.
+		switch c := &s.cause; {
+		case c.Kind != runner.Crash:
+		case c.reason == checked && len(c.Stack) > 0 && !emptiness.MatchString(c.Message) && s.suite.Selects() && !throws(r.t.Layout.Source(c.at.File), c.at.Line):
+			c.reason = slipped
+		case c.reason == inFake && throwsAlways(r.t.Layout.Source(c.at.File), c.at.Line):
+			c.reason = crashed
 		}
 		switch {
 		case s.now.Mixed():

@@ -42,6 +42,9 @@ type subject struct {
 	side     *side  // what old is of
 	order    string // what is known of its dependence on other tests
 
+	// bystander is set for a test that the change leaves alone, and that was seen to fail.
+	bystander bool
+
 	status string
 	cause  cause
 	mutant string // what turns it red, if it passes against stubs
@@ -135,6 +138,9 @@ func (r *run) find(ctx context.Context, touched []string, all bool) error {
 		}
 		if err == nil {
 			err = r.addUnloaded(g)
+		}
+		if err == nil && !r.Red && r.Pattern == nil && g.first != nil && len(g.subjects) > 0 {
+			r.addBystanders(g)
 		}
 	}
 	return err
@@ -265,6 +271,15 @@ func (r *run) addUnloaded(g *group) error {
 		g.subjects = append(g.subjects, &subject{group: g, name: g.suite.Name, touch: branch.Touch{Level: branch.Added}})
 	}
 	return nil
+}
+
+// addBystanders takes up the other tests that failed in the first run, since the change may have broken them.
+func (r *run) addBystanders(g *group) {
+	for _, test := range g.first.Tests {
+		if test.Status == runner.Failed && !slices.Contains(names(g.subjects), test.Name) {
+			g.subjects = append(g.subjects, &subject{group: g, name: test.Name, decl: g.suite.Locate(r.t.Layout, test), bystander: true})
+		}
+	}
 }
 
 // staticName returns the name that a runner would give a test that is not parametrised.

@@ -33,7 +33,7 @@ func (r *run) judge(ctx context.Context) error {
 		}
 		// Where a file has no outline, only a red shows that the change has touched one of its old tests.
 		g.subjects = those(g.subjects, func(s *subject) bool {
-			return s.status != neverRed || s.touch.Level != branch.TouchedUp || s.decl != nil && s.decl.Parent != nil
+			return s.status != "" && (s.status != neverRed || s.touch.Level != branch.TouchedUp || s.decl != nil && s.decl.Parent != nil)
 		})
 		return nil
 	})
@@ -59,6 +59,8 @@ func (r *run) dropUnrun() {
 
 func (r *run) judgeOne(ctx context.Context, s *subject) error {
 	switch {
+	case s.bystander && (!s.now.Red() || !s.old.Green() || s.order != ""):
+		r.t.Note(s.name, "it is not one of the change's tests, and is not green")
 	case s.now.Mixed():
 		s.status, s.cause = flaky, r.causeOf(s, s.now, r.t.Now)
 	case s.now.Red():
@@ -78,10 +80,10 @@ func (r *run) judgeOne(ctx context.Context, s *subject) error {
 		}
 		stubbed := len(r.stubsOf(s, s.side.bridge)) > 0
 		switch {
+		case stubbed && s.cause.Kind == runner.Crash && (!r.hasCheck(s) || s.cause.reason == checked && !leadsToCheck(s.decl, s.cause.at)):
+			s.status, s.cause = neverRed, cause{} // it only trips over what a stub returns
 		case !s.cause.own(), stubbed && r.Refactor, s.onLostCode():
 			s.status = wrongReason
-		case stubbed && s.cause.Kind != runner.Check && !r.hasCheck(s): // it only trips over what a stub returns
-			s.status, s.cause = neverRed, cause{}
 		case r.Refactor:
 			s.status = red
 		default:

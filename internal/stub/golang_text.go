@@ -105,9 +105,11 @@ func (b *Bridge) newText(p *pair) string {
 		s := signatureOf(d)
 		var values []string
 		for _, result := range s.results {
-			// A constructor that gave nil would stop a test before its checks.
+			// A nil from a constructor, or a nil to call at the end, would stop a test before its checks.
 			if target, ok := strings.CutPrefix(result.kind, "*"); ok && strings.HasPrefix(strings.ToLower(d.Short()), "new") && !slices.Contains(d.Parameters(), "new") {
 				values = append(values, fmt.Sprintf("%s = new(%s); ", result.name, target))
+			} else if result.kind == "func()" || result.kind == "context.CancelFunc" {
+				values = append(values, result.name+" = func() {}; ")
 			}
 		}
 		return s.head + " { " + strings.Join(values, "") + "return }"

@@ -96,7 +96,7 @@ func (t *Trial) Sealed(files []string, runs func() error) (err error) {
 		}
 	}
 	return fmt.Errorf("the tests read %s from your own tree, not from the copy that they run in, so no other version of it can be tried.\n"+
-		"Look for the absolute path %s in an alias, a link, a variable or a suite's command", t.rel(opened[0]), t.Repo.Root)
+		"Look for the absolute path %s in an alias, a link, a variable, an editable install or a suite's command", t.rel(opened[0]), t.Repo.Root)
 }
 
 // FaultsOf returns a result's faults that concern a test file, which may be "".
