@@ -82,7 +82,7 @@ func (b *Branch) touch(test *source.Decl) (t Touch) {
 		}
 		checks += d.Checks()
 	}
-	if len(before) != len(after) {
+	if len(before) != len(after) || old.File.Path != test.File.Path {
 		t.Level = TouchedUp
 	}
 	own := false

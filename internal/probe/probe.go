@@ -78,7 +78,11 @@ func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report,
 		}
 		var statuses []string
 		for _, a := range attempts {
-			if len(o.Names) == 0 || slices.Contains(o.Names, a.Name) {
+			switch {
+			case len(o.Names) > 0 && !slices.Contains(o.Names, a.Name):
+			case a.invalid == "" && len(t.Testable()) == 0:
+				return errors.New("no test was found to run: " + trial.AddSuite)
+			default:
 				statuses = append(statuses, a.report(t, attempts))
 			}
 		}

@@ -89,7 +89,7 @@ func (t *Trial) newSuite(ctx context.Context, runner, dir string, modules map[st
 		}
 		s.driver = modules[module]
 	case config.Pytest:
-		s.driver = t.newPytestDriver(dir, contents)
+		s.driver = t.newPytestDriver(ctx, dir, contents)
 	default:
 		s.driver = t.newNodeDriver(runner, dir, contents)
 	}
@@ -161,8 +161,12 @@ func (t *Trial) nodeRunner(dir string) string {
 	return ""
 }
 
-// NoRunner is why a test file has no suite.
-const NoRunner = `no runner was found for it; add a [[suite]] to plumbline.toml, with runner = "junit" for any that writes JUnit XML`
+const (
+	// AddSuite is what to do where detection fails.
+	AddSuite = `add a [[suite]] to plumbline.toml, with runner = "junit" for any that writes JUnit XML`
+	// NoRunner is why a test file has no suite.
+	NoRunner = "no runner was found for it; " + AddSuite
+)
 
 // Testable returns the suites that have tests, and lists the test files that are in none as not checked.
 func (t *Trial) Testable() []*Suite {

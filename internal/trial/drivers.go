@@ -32,9 +32,9 @@ func (hooked) read(_ *Trial, j job, p proc.Result) (runner.Result, error) {
 	return runner.Collect(p, list, nil), err
 }
 
-func (t *Trial) newPytestDriver(dir string, contents *lab.Contents) hooked {
+func (t *Trial) newPytestDriver(ctx context.Context, dir string, contents *lab.Contents) hooked {
 	contents.Skip = append(contents.Skip, pytest.Environments(t.Repo.Root, t.abs(dir))...)
-	command, err := pytest.Find(t.Repo.Root, t.abs(dir))
+	command, err := pytest.Find(ctx, t.Keeper, t.Repo.Root, t.abs(dir))
 	return func(j job) (proc.Spec, error) {
 		if err != nil {
 			return proc.Spec{}, err

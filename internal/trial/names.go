@@ -26,6 +26,12 @@ func (s *Suite) Short(test string) string {
 // Matches reports whether a pattern, which may be nil, matches a test's name, its short name or its last part.
 func (s *Suite) Matches(pattern *regexp.Regexp, test string) bool {
 	short := s.Short(test)
+	if s.Runner == config.Go && pattern != nil { // as for go test, where the rest is about subtests
+		top, _, nested := strings.Cut(pattern.String(), "/")
+		if matches, _ := regexp.MatchString(top, short); nested && matches && top != "" {
+			return true
+		}
+	}
 	parts := strings.Split(strings.ReplaceAll(short, "::", node.Separator), node.Separator)
 	// A package's path would match too much, unless the pattern has a dot for it.
 	whole := s.Runner != config.Go || pattern != nil && strings.Contains(pattern.String(), `\.`)

@@ -113,6 +113,12 @@ func (t *Trial) Once(ctx context.Context, code *Code, s *Suite, r Request) (resu
 			}
 		}
 	}
+	// Left to itself, the runner would take up the tests of a project inside this one too.
+	if len(r.Files) == 0 && s.language() > source.Go && slices.ContainsFunc(t.Suites, func(inner *Suite) bool {
+		return inner != s && inner.language() == s.language() && layout.Within(s.Dir, inner.Dir)
+	}) {
+		r.Files = s.Files
+	}
 	err = t.Lab.With(ctx, func(w *target.Worker) (err error) {
 		result, err = t.on(ctx, job{Launch: runner.Launch{Selection: r.Selection}, suite: s, code: code, worker: w}, r)
 		return err

@@ -8,17 +8,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 //go:embed hooks/hooks.go.txt
 var hooks []byte
 
-// hookSites are the functions of package testing that get a call on their first line.
+// hookSites are the functions of package testing that get a call on their first line, by how that starts.
 var hookSites = map[string][][2]string{
 	"testing.go": {
 		{"func (m *M) Run() (code int) {", "defer plumblineRun(m)()"},
 		{"func tRunner(t *T, fn func(t *T)) {", "plumblineStart(&t.common)"},
-		{"func (c *common) log(s string) {", "plumblineLog(c, s)"},
+		{"func (c *common) log(s string", "plumblineLog(c, s)"},
 		{"func (c *common) Fail() {", "plumblineFail(c)"},
 		{"func (t *T) report() {", "plumblineEnd(&t.common)"},
 	},
@@ -40,10 +41,12 @@ func WriteHooks(goroot, dir string) (string, error) {
 			return "", err
 		}
 		for _, site := range sites {
-			if !bytes.Contains(text, []byte(site[0])) {
+			at := bytes.Index(text, []byte("\n"+site[0]))
+			if at < 0 {
 				return "", fmt.Errorf("this version of Go is not supported: its package testing lacks %q; please report this", site[0])
 			}
-			text = bytes.Replace(text, []byte(site[0]), []byte(site[0]+site[1]), 1)
+			at += 1 + bytes.IndexByte(text[at+1:], '\n')
+			text = slices.Concat(text[:at], []byte(site[1]), text[at:])
 		}
 		files[name] = text
 	}

@@ -3,6 +3,7 @@
 package pytest
 
 import (
+	"context"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -37,7 +38,7 @@ func Environments(root, dir string) (found []string) {
 
 // Find returns the command that starts pytest for the suite in dir: that of
 // the project's own environment, or of the active one, or the one on PATH.
-func Find(root, dir string) ([]string, error) {
+func Find(ctx context.Context, k *proc.Keeper, root, dir string) ([]string, error) {
 	environments := Environments(root, dir)
 	if active := os.Getenv("VIRTUAL_ENV"); active != "" && slices.Contains(environments, active) {
 		environments = []string{active}
@@ -45,12 +46,10 @@ func Find(root, dir string) ([]string, error) {
 		environments = append(environments, active)
 	}
 	for _, environment := range environments {
-		settings, _ := os.ReadFile(filepath.Join(environment, "pyvenv.cfg"))
-		installed, _ := filepath.Glob(filepath.Join(environment, "lib*", "*", "site-packages", "pytest"))
 		for _, python := range []string{"bin/python", "Scripts/python.exe"} {
 			python = filepath.Join(environment, python)
-			_, script := exec.LookPath(filepath.Join(filepath.Dir(python), "pytest"))
-			if _, err := os.Stat(python); err == nil && (script == nil || len(installed) > 0 || strings.Contains(string(settings), "site-packages = true")) {
+			probe := proc.Spec{Path: python, Dir: environment, Env: os.Environ(), Args: []string{"-B", "-c", `import importlib.util as u; assert u.find_spec("pytest")`}}
+			if _, err := k.Output(ctx, probe); err == nil {
 				return []string{python, "-m", "pytest"}, nil
 			}
 		}

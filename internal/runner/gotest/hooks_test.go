@@ -1,0 +1,43 @@
+package gotest_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
+)
+
+func TestHooksFitTheLogFunctionOfEachVersion(t *testing.T) {
+	const others = `
+func (m *M) Run() (code int) {
+func tRunner(t *T, fn func(t *T)) {
+func (c *common) Fail() {
+func (t *T) report() {
+func fRunner(f *F, fn func(*F)) {
+func (f *F) report() {
+func runExample(eg InternalExample) (ok bool) {
+`
+	for head, fits := range map[string]bool{
+		"func (c *common) log(s string) {":             true, // up to Go 1.26
+		"func (c *common) log(s string, isErr bool) {": true,
+		"func (c *common) say(s string) {":             false,
+	} {
+		goroot, dir := t.TempDir(), t.TempDir()
+		source := filepath.Join(goroot, "src", "testing")
+		if err := os.MkdirAll(source, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"testing.go", "fuzz.go", "run_example.go"} {
+			if err := os.WriteFile(filepath.Join(source, name), []byte(others+head+"\n"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, err := gotest.WriteHooks(goroot, dir)
+		text, _ := os.ReadFile(filepath.Join(dir, "testing.go"))
+		if (err == nil) != fits || strings.Contains(string(text), head+"plumblineLog(c, s)\n") != fits {
+			t.Errorf("%s: got %v and\n%s", head, err, text)
+		}
+	}
+}
