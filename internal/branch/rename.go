@@ -69,7 +69,7 @@ func renameAt(h *Hunk, i, j int) (rename, bool) {
 	declares := func(f *source.File, name string) bool {
 		return slices.ContainsFunc(slices.Collect(f.Root.All()), func(d *source.Decl) bool { return d.Name == name || slices.Contains(d.Binds, name) })
 	}
-	field := r.language == source.Go && !was.Func && h.old.Tokens[i-1].Line < h.old.Tokens[i].Line && h.old.Find(was.From, i, "struct") < i
+	field := r.language == source.Go && !was.Func && i > 0 && h.old.Tokens[i-1].Line < h.old.Tokens[i].Line && h.old.Find(was.From, i, "struct") < i
 	switch {
 	case was.Short() == r.old && is.Short() == r.new:
 		r.member = was.Name != r.old || was.Parent.Parent != nil

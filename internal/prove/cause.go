@@ -63,7 +63,7 @@ func (r *run) causeOf(s *subject, t trial.Tally, code *trial.Code) (best cause) 
 var (
 	setupName    = regexp.MustCompile(`(?i)^_*(async)?(set_?up|before|arrange|given)`)
 	teardownName = regexp.MustCompile(`(?i)^_*(async)?(tear_?down|after(each|all|test))`)
-	makerName    = regexp.MustCompile(`(?i)^_*(must)?(new|make|create|build|start|open|init|prepare|load|seed|connect)|fixture`)
+	makerName    = regexp.MustCompile(`^_*(?i:must)?_?(?i:new|make|create|build|start|open|init|prepare|load|seed|connect)($|[^a-z])|(?i:fixture)`)
 	// emptiness matches the crashes that come of using what a stub returns.
 	emptiness = regexp.MustCompile(`NoneType|undefined|null|nil (pointer|map)|out of range|KeyError|StopIteration|not enough values|is not iterable|not subscriptable`)
 	objectOf  = regexp.MustCompile(`'(\w+)' object has no attribute`)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -95,6 +96,11 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 }
 
 func (t *Test) note(e Event) {
+	// A Go test can fail first, and say why afterwards.
+	if last := len(t.Failures) - 1; e.Event == "end" && e.Status == "failed" && last >= 0 && t.Failures[last].Message == "" {
+		lines := strings.Split(e.Message, "\n")
+		t.Failures[last].Message = strings.Join(lines[max(0, len(lines)-2):], "\n")
+	}
 	switch {
 	case e.Event == "start" && e.File != "":
 		t.File, t.Line = e.File, e.Line

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
@@ -74,29 +73,6 @@ func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runne
 	}
 	result.Cut, result.Unstarted = false, nil
 	return result, nil
-}
-
-// Sealed does some runs, and makes sure that none of them opened these files in
-// the user's own tree: a variant of the copy would then prove nothing. As an editor
-// could have opened one, it takes a second time to count.
-func (t *Trial) Sealed(files []string, runs func() error) (err error) {
-	var opened []string
-	for _, file := range files {
-		t.Layout.Text(file)
-		t.Lab.Snapshot.Hold(t.abs(file))
-		opened = append(opened, t.abs(file))
-	}
-	for range 2 {
-		var known bool
-		if opened, known = workspace.Opened(opened, func() { err = runs() }); !known {
-			t.Note("whether the tests read your own tree in place of the copy", "this system does not tell")
-		}
-		if err != nil || len(opened) == 0 {
-			return err
-		}
-	}
-	return fmt.Errorf("the tests read %s from your own tree, not from the copy that they run in, so no other version of it can be tried.\n"+
-		"Look for the absolute path %s in an alias, a link, a variable, an editable install or a suite's command", t.rel(opened[0]), t.Repo.Root)
 }
 
 // FaultsOf returns a result's faults that concern a test file, which may be "".
