@@ -27,6 +27,7 @@ type pin struct {
 	with    []*branch.Hunk // it, and those that had to go with it
 	by      []string
 	unknown string // why there is no verdict
+	partial bool   // some tests were too slow to ask
 }
 
 // A jury is tests of one suite that pass on the new code.
@@ -34,6 +35,7 @@ type jury struct {
 	suite   *trial.Suite
 	request trial.Request
 	tests   []string
+	slow    bool // the suite was left out
 }
 
 // An attribution is the work on all hunks.
@@ -94,13 +96,13 @@ func (a *attribution) otherTests(ctx context.Context, s *trial.Suite) (j jury, e
 	at := slices.IndexFunc(a.groups, func(g *group) bool { return g.suite == s })
 	switch {
 	case at >= 0 && a.groups[at].first == nil:
-		return j, nil
+		return jury{slow: true}, nil
 	case at >= 0 && !a.groups[at].first.Cut && (s.Runner == config.Go || !s.Selects() || len(a.groups[at].files) == len(s.Files)):
 		result = *a.groups[at].first
 	default:
 		if result, err = a.t.Once(ctx, a.t.Now, s, trial.Request{Limits: a.quick(), Alone: true}); result.End != proc.Exited {
 			a.t.Note("the other tests of "+s.Name, slowReason)
-			return j, err
+			return jury{slow: true}, err
 		}
 	}
 	j = jury{suite: s, request: trial.Request{Limits: a.t.Limits(result.Usage)}}
@@ -125,7 +127,7 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 		if len(steady) == 0 || !a.t.Reaches(g.suite, p.File) {
 			continue
 		}
-		j := jury{g.suite, a.request(g, steady), names(steady)}
+		j := jury{suite: g.suite, request: a.request(g, steady), tests: names(steady)}
 		if err := a.ask(ctx, p, j); err != nil {
 			return err
 		}
@@ -135,7 +137,7 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 			continue
 		}
 		j, err := a.others[s]()
-		if err == nil && len(j.tests) > 0 {
+		if p.partial = p.partial || j.slow; err == nil && len(j.tests) > 0 {
 			err = a.ask(ctx, p, j)
 		}
 		if err != nil {
@@ -164,6 +166,9 @@ func (r *run) reportPins(pins []*pin) {
 		before, after := p.Lines()
 		f := report.Finding{Kind: "unpinned-hunk", Level: report.LevelFail, File: p.File, Line: p.Line, Repro: r.again(), Diff: &report.Diff{Before: before, After: after},
 			Message: "No test fails when this is taken back. Add a test that needs it, or drop it."}
+		if p.partial {
+			f.Message = "No test of the change, and no quick one, fails when this is taken back. Add a test that needs it, or drop it. --exact asks the slow tests too."
+		}
 		if source.LanguageOf(p.File) == source.Data || r.Pattern != nil {
 			f.Level = report.LevelNote
 		}
