@@ -26,16 +26,11 @@ var fatal = map[source.Language][2]string{
 // deal with. It does if it also throws on the new code, where the test passes.
 func (r *run) injected(ctx context.Context, s *subject) (bool, error) {
 	f := r.t.Layout.Source(s.cause.at.File)
-	if s.cause.reason != inFake || s.cause.Kind != runner.Crash || f == nil {
+	word, found := throwOn(f, s.cause.at.Line)
+	if s.cause.reason != inFake || s.cause.Kind != runner.Crash || !found {
 		return false, nil
 	}
-	span, words := f.On(s.cause.at.Line, s.cause.at.Line+1), fatal[f.Language]
-	at := slices.IndexFunc(f.Tokens[span.From:span.To], func(t source.Token) bool { return t.Text == words[0] })
-	if at < 0 {
-		return false, nil
-	}
-	word := f.Tokens[span.From+at]
-	tally, code, err := r.once(ctx, layout.Variant{f.Path: slices.Concat(f.Text[:word.Start], []byte(words[1]), f.Text[word.End:])}, []*subject{s})
+	tally, code, err := r.once(ctx, layout.Variant{f.Path: slices.Concat(f.Text[:word.Start], []byte(fatal[f.Language][1]), f.Text[word.End:])}, []*subject{s})
 	return err == nil && tally[s].Red() && r.causeOf(s, tally[s], code).reason != unloaded, err
 }
 
@@ -58,9 +53,12 @@ func (r *run) once(ctx context.Context, v layout.Variant, subjects []*subject) (
 func (r *run) mutate(ctx context.Context, subjects []*subject) error {
 	tried := map[string]bool{}
 	for _, s := range subjects {
+		if !r.hasCheck(s) {
+			continue
+		}
 		mutants := stub.Mutants(r.stubsOf(s, s.side.bridge))
 		for _, m := range mutants[:min(len(mutants), maxMutants)] {
-			if s.mutant != "" || tried[m.What] || !r.hasCheck(s) {
+			if s.mutant != "" || tried[m.What] {
 				continue
 			}
 			tried[m.What] = true
@@ -122,9 +120,23 @@ func (r *run) tripped(s *subject) bool {
 	return s.side != nil && s.cause.reason == inSetup && s.cause.Kind == runner.Crash && emptiness.MatchString(s.cause.Message) && len(r.stubsOf(s, s.side.bridge)) > 0
 }
 
-// throws reports whether a line of a file, which may be nil, does that in so many words.
+// throwOn returns the word that throws on a line of a file, which may be nil.
+func throwOn(f *source.File, line int) (word source.Token, found bool) {
+	if f == nil {
+		return word, false
+	}
+	span := f.On(line, line+1)
+	for _, t := range f.Tokens[span.From:span.To] {
+		if t.Text == fatal[f.Language][0] {
+			return t, true
+		}
+	}
+	return word, false
+}
+
 func throws(f *source.File, line int) bool {
-	return f != nil && slices.ContainsFunc(f.Tokens[f.On(line, line+1).From:f.On(line, line+1).To], func(t source.Token) bool { return t.Text == fatal[f.Language][0] })
+	_, found := throwOn(f, line)
+	return found
 }
 
 // throwsAlways reports whether a line throws, with no condition on it or on the line before.

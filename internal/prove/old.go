@@ -88,17 +88,13 @@ func (r *run) tryOldScripts(ctx context.Context, plain *side, bridge *stub.Bridg
 	}
 	named := func(s *subject) bool { return len(r.stubsOf(s, bridge)) > 0 }
 	first, second := those(subjects, named), those(subjects, func(s *subject) bool { return !named(s) })
-	for _, step := range []func() (*side, []*subject){
-		func() (*side, []*subject) { return stubbed, first },
-		func() (*side, []*subject) { return plain, append(those(first, lacking), second...) },
-		func() (*side, []*subject) { return stubbed, those(second, lacking) },
-	} {
-		side, list := step()
-		if err := r.runOld(ctx, side, list); err != nil {
-			return err
-		}
+	if err := r.runOld(ctx, stubbed, first); err != nil {
+		return err
 	}
-	return nil
+	if err := r.runOld(ctx, plain, append(those(first, lacking), second...)); err != nil {
+		return err
+	}
+	return r.runOld(ctx, stubbed, those(second, lacking))
 }
 
 // stubsOf returns the new declarations that a test names.

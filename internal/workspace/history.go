@@ -31,6 +31,15 @@ func (r Repo) ask(ctx context.Context, k *proc.Keeper, args ...string) (string, 
 	return strings.TrimSpace(string(out)), err
 }
 
+// asker returns ask for several questions in a row. It gathers their errors in failure.
+func (r Repo) asker(ctx context.Context, k *proc.Keeper, failure *error) func(args ...string) string {
+	return func(args ...string) string {
+		out, err := r.ask(ctx, k, args...)
+		*failure = errors.Join(*failure, err)
+		return out
+	}
+}
+
 // Commit resolves a revision, which the user gave by what is named in flag.
 func (r Repo) Commit(ctx context.Context, k *proc.Keeper, flag, revision string) (string, error) {
 	id, err := r.ask(ctx, k, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
@@ -47,11 +56,7 @@ func (r Repo) Fork(ctx context.Context, k *proc.Keeper) (string, error) {
 		return "", report.Usagef("there is no change to look at: %s is not in a git repository", r.Root)
 	}
 	var failure error
-	git := func(args ...string) string {
-		out, err := r.ask(ctx, k, args...)
-		failure = errors.Join(failure, err)
-		return out
-	}
+	git := r.asker(ctx, k, &failure)
 	current := git("symbolic-ref", "--quiet", "--short", "HEAD")
 	refs := strings.Fields(git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin"))
 	remote := strings.TrimPrefix(git("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"), "refs/remotes/origin/")
@@ -102,7 +107,7 @@ func (r Repo) Settled(ctx context.Context, k *proc.Keeper) error {
 // Files lists the tracked and unignored files, from the root and with forward slashes.
 func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err error) {
 	if !r.InGit() {
-		return files, fs.WalkDir(os.DirFS(r.Root), ".", func(path string, d fs.DirEntry, err error) error {
+		err = fs.WalkDir(os.DirFS(r.Root), ".", func(path string, d fs.DirEntry, err error) error {
 			if err == nil && d.IsDir() && path != "." && strings.HasPrefix(d.Name(), ".") {
 				return fs.SkipDir
 			} else if err == nil && !d.IsDir() {
@@ -110,6 +115,7 @@ func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err er
 			}
 			return ctx.Err()
 		})
+		return files, err
 	}
 	out, err := k.Output(ctx, r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
 	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(file string) bool { return file == "" }), err

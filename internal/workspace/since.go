@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,13 +18,7 @@ func (r Repo) MergeBase(ctx context.Context, k *proc.Keeper, flag, revision stri
 		return "", report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root)
 	}
 	var failure error
-	git := func(args ...string) string {
-		out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: r.Root, Env: Environ(), Args: args})
-		if _, refused := errors.AsType[*proc.ExitError](err); !refused {
-			failure = errors.Join(failure, err)
-		}
-		return strings.TrimSpace(string(out))
-	}
+	git := r.asker(ctx, k, &failure)
 	commit := func(name string) string {
 		return git("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	}
