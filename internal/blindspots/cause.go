@@ -147,7 +147,7 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 	line := f.Line(end.Pos())
 	switch owner := f.Parent(end).(type) {
 	case *ast.ForStmt, *ast.RangeStmt:
-		if s.program.AlwaysFails(f, listOf(end)) {
+		if s.program.AlwaysFails(f, listOf(end)) || s.showsAbsence(b, owner) {
 			return cause{}
 		}
 		return cause{neverBegun, fmt.Sprintf("the loop on line %d never had a round. Check that there is something to loop over", line)}
@@ -170,6 +170,23 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 		return cause{notTaken, fmt.Sprintf("the case on line %d was never taken. Add such a case, or drop the branch", line)}
 	}
 	return cause{}
+}
+
+// showsAbsence reports whether a loop only looks for an item that must not be there, in a list that the test sees filled at another time.
+func (s *study) showsAbsence(b *body, n ast.Node) bool {
+	loop, ok := n.(*ast.RangeStmt)
+	if !ok || len(loop.Body.List) != 1 {
+		return false
+	}
+	guard, ok := loop.Body.List[0].(*ast.IfStmt)
+	if !ok || guard.Else != nil || !s.hasCheck(b.File, guard.Body) {
+		return false
+	}
+	match, ok := guard.Cond.(*ast.BinaryExpr)
+	if !ok || match.Op != token.EQL || slices.Contains([]string{"nil", `""`, "0", "false"}, b.File.Text(match.Y)) { // that asks something of each item
+		return false
+	}
+	return slices.ContainsFunc(b.rounds[b.File.Text(loop.X)], func(p *record.Probe) bool { return p.Hit })
 }
 
 func isBenchmark(f *load.File, literal *ast.FuncLit) bool {

@@ -77,6 +77,9 @@ func (r reader) abilitiesOf(fn *checks.Func) *abilities {
 			}
 		}
 	}
+	if receiver := fn.Object.Signature().Recv(); receiver != nil { // an adapter does whatever it is given to do
+		_, a.open[-1] = receiver.Type().Underlying().(*types.Signature)
+	}
 	for n := range ast.Preorder(fn.Body) {
 		if call, ok := n.(*ast.CallExpr); ok && fn.File.Builtin(call) == "panic" {
 			a.add(panics)

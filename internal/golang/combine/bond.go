@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // A Bond is how much two branches bear on each other.
@@ -19,30 +20,73 @@ const (
 
 // BondOf also names what an earlier branch shares with a later one.
 func (fn *Function) BondOf(a, b *Branch) (bond Bond, shared string) {
-	var added []place
+	var its []write // what the later does not write too
 	for _, x := range a.writes {
+		if fn.erased(x, a, b) {
+			continue
+		} else if !slices.ContainsFunc(b.writes, func(y write) bool { return x.meets(y.place) }) {
+			its = append(its, x)
+		}
 		for _, y := range b.writes {
-			if !x.meets(y.place) {
-				continue
-			} else if y.manner == replaces {
+			switch {
+			case !x.clashes(y):
+			case y.manner == replaces:
 				return BothWrite, x.String()
-			}
-			if added = append(added, x.place); y.manner == adds || fn.lastCounted[y.place] > b.Node.Pos() {
+			case y.manner < collects || fn.lastCounted[y.place] > b.Node.Pos():
 				bond, shared = BothAdd, x.String()
 			}
 		}
 	}
-	for _, x := range a.writes {
-		if !slices.Contains(added, x.place) && overlap([]place{x.place}, slices.Concat(b.used, b.tested)) != "" {
+	for _, x := range its {
+		// A text or a list that is only passed on is passed on alike with one part more.
+		if slices.ContainsFunc(b.tested, x.meets) || x.manner <= adds && slices.ContainsFunc(b.used, x.meets) {
 			return Feeds, x.String()
 		}
 	}
 	for _, j := range fn.joins {
-		if added == nil && j.Pos() > b.Node.End() && j.takes(a) && j.takes(b) {
+		if len(its) == len(a.writes) && j.Pos() > b.Node.End() && j.takes(a) && j.takes(b) {
 			return Join, "`" + types.ExprString(j.BinaryExpr) + "`"
 		}
 	}
 	return bond, shared
+}
+
+// clashes reports whether a write is sure to meet a later one, and to differ from it.
+// That two branches are taken together does not make them pick the same item.
+func (x write) clashes(y write) bool {
+	keyed := func(w, other write) bool { return strings.HasPrefix(w.fields, other.fields+".[") }
+	switch {
+	case !x.meets(y.place), x.constant != "" && x.constant == y.constant && x.place == y.place:
+		return false
+	case y.part == listItem && x.part != listItem:
+		return false
+	}
+	return !(x.part != whole && keyed(y, x) || y.part != whole && keyed(x, y))
+}
+
+// erased reports whether every way from one branch to another wipes out what the first has written.
+func (fn *Function) erased(x write, a, b *Branch) bool {
+	for n := b.Node; n != ast.Node(fn.Body); n = fn.file.Parent(n) {
+		var passed []ast.Stmt
+		switch around := fn.file.Parent(n).(type) {
+		case *ast.BlockStmt:
+			passed = around.List
+		case *ast.CaseClause:
+			passed = around.Body
+		case *ast.IfStmt:
+			passed = []ast.Stmt{around.Init}
+		}
+		if slices.ContainsFunc(passed, func(s ast.Stmt) bool {
+			e := fn.plain[s]
+			return s != nil && s.Pos() > a.Node.Pos() && s.End() <= n.Pos() && !slices.ContainsFunc(e.used, x.meets) &&
+				slices.ContainsFunc(e.writes, func(w write) bool {
+					return w.place == x.place && w.manner == replaces && w.part == whole && (x.hidden || !w.hidden)
+				})
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // A join is an expression that works out one number or truth from several places.
@@ -52,7 +96,7 @@ type join struct {
 }
 
 func (j join) takes(b *Branch) bool {
-	return slices.ContainsFunc(b.writes, func(w write) bool { return !w.hidden && slices.Contains(j.operands, w.place) })
+	return slices.ContainsFunc(b.writes, func(w write) bool { return !w.hidden && w.manner <= adds && slices.Contains(j.operands, w.place) })
 }
 
 func (fn *Function) findJoins() {

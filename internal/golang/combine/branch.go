@@ -35,6 +35,7 @@ type Function struct {
 	following   map[[2]*Branch]bool
 	joins       []join
 	lastCounted map[place]token.Pos
+	plain       map[ast.Stmt]effects // of each statement that is no choice and no loop
 }
 
 // An Analyser works on one program.
@@ -60,7 +61,7 @@ func (a *Analyser) Functions(decl *checks.Func) (functions []*Function) {
 		default:
 			continue
 		}
-		fn := &Function{Body: body, file: f, assignments: all, following: map[[2]*Branch]bool{}}
+		fn := &Function{Body: body, file: f, assignments: all, following: map[[2]*Branch]bool{}, plain: map[ast.Stmt]effects{}}
 		if fn.walk(a, body.List, always); !jumps(body) && len(fn.Branches) > 1 {
 			fn.findJoins()
 			fn.findCounts()
@@ -91,7 +92,7 @@ func (fn *Function) walk(a *Analyser, list []ast.Stmt, path formula) {
 			here := and(rest, own)
 			b := &Branch{Node: node, Condition: strings.Join(strings.Fields(text), " "), Line: fn.file.Line(node.Pos()), choice: s, own: own, path: here}
 			for _, c := range conditions {
-				b.tested = append(b.tested, fn.reads(c)...)
+				b.tested = append(b.tested, fn.asks(c)...)
 			}
 			if b.effects = a.effectsOf(fn, node); text != "" && len(b.writes) > 0 && !fn.handlesError(body, conditions) {
 				fn.Branches = append(fn.Branches, b)
@@ -111,6 +112,7 @@ func (fn *Function) walk(a *Analyser, list []ast.Stmt, path formula) {
 				conditions, denied = append(conditions, choice.Cond), append(denied, "!("+text+")")
 				if choice.Init != nil {
 					text = fn.file.Text(choice.Init) + "; " + text
+					fn.plain[choice.Init] = a.effectsOf(fn, choice.Init)
 				}
 				if choice != s {
 					text = "else if " + text
@@ -139,6 +141,8 @@ func (fn *Function) walk(a *Analyser, list []ast.Stmt, path formula) {
 				}
 				arm(c, c.Body, own, text, conditions...)
 			}
+		case *ast.AssignStmt, *ast.ExprStmt:
+			fn.plain[s] = a.effectsOf(fn, s)
 		case *ast.BlockStmt:
 			fn.walk(a, s.List, path)
 		case *ast.ForStmt:

@@ -1,9 +1,10 @@
 package combine
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,10 @@ import (
 // A write is a change to a place.
 type write struct {
 	place
-	manner manner
-	hidden bool // it is made in another function
+	manner   manner
+	part     part
+	constant string // its value, if that is always the same
+	hidden   bool   // it is made in another function
 }
 
 type effects struct {
@@ -29,62 +32,8 @@ var (
 )
 
 // effectsOf finds what some code does to the variables outside it.
-func (a *Analyser) effectsOf(fn *Function, root ast.Node) (e effects) {
-	f, entered := fn.file, map[*ast.FuncLit]bool{}
-	var visit func(root ast.Node, hidden bool)
-	visit = func(root ast.Node, hidden bool) {
-		add := func(target ast.Expr, fields string, how manner, elsewhere bool) {
-			if p, ok := fn.placeOf(target); ok && (p.root.Pos() < root.Pos() || p.root.Pos() >= root.End()) && !checks.IsError(p.root.Type()) {
-				if !hidden || !slices.ContainsFunc(slices.Collect(maps.Keys(entered)), func(l *ast.FuncLit) bool { return l.Pos() <= p.root.Pos() && p.root.Pos() < l.End() }) {
-					p.fields += fields
-					e.writes = append(e.writes, write{p, how, hidden || elsewhere})
-				}
-			}
-		}
-		for n := range ast.Preorder(root) {
-			switch n := n.(type) {
-			case *ast.AssignStmt:
-				for i, target := range n.Lhs {
-					if len(n.Lhs) != len(n.Rhs) {
-						add(target, "", replaces, false)
-					} else if !fn.prepares(n, target, n.Rhs[i]) {
-						add(target, "", fn.mannerOf(n.Tok, target, n.Rhs[i]), false)
-					}
-				}
-			case *ast.IncDecStmt:
-				add(n.X, "", adds, false)
-			case *ast.CallExpr:
-				callee := checks.Callee(f, n)
-				selector, _ := ast.Unparen(n.Fun).(*ast.SelectorExpr)
-				_, alone := f.Parent(n).(*ast.ExprStmt)
-				if literal, ok := fn.definition(n.Fun).(*ast.FuncLit); ok && !entered[literal] {
-					entered[literal] = true
-					visit(literal, true)
-				} else if name := f.Builtin(n); name == "delete" || name == "clear" || name == "copy" {
-					add(n.Args[0], "", replaces, false)
-				} else if own := a.program.Funcs[callee]; own != nil {
-					for _, w := range a.summaryOf(own).writes {
-						w.manner = max(w.manner, mannerByName(callee))
-						at := slices.Index(slices.Collect(own.Object.Signature().Params().Variables()), w.root.(*types.Var))
-						if checks.Global(w.root) {
-							e.writes = append(e.writes, write{w.place, w.manner, true})
-						} else if at >= 0 && at < len(n.Args) {
-							add(n.Args[at], w.fields, w.manner, true)
-						} else if at < 0 && selector != nil {
-							add(selector, w.fields, w.manner, true)
-						}
-					}
-				} else if callee != nil && alone && callee.Signature().Recv() != nil && selector != nil && !locking.MatchString(callee.Name()) {
-					add(selector, "", mannerByName(callee), true)
-				} else if callee != nil && alone && len(n.Args) > 0 && reordering.MatchString(callee.FullName()) {
-					add(n.Args[0], "", replaces, false)
-				} else if callee != nil && strings.HasPrefix(callee.Name(), "Fprint") && len(n.Args) > 0 {
-					add(n.Args[0], "", adds, true)
-				}
-			}
-		}
-	}
-	visit(root, false)
+func (a *Analyser) effectsOf(fn *Function, root ast.Node) effects {
+	e := effects{writes: a.writesOf(fn, root, map[*ast.FuncLit]bool{})}
 	for n := range ast.Preorder(root) {
 		if s, ok := n.(*ast.AssignStmt); ok {
 			for _, value := range s.Rhs {
@@ -93,6 +42,83 @@ func (a *Analyser) effectsOf(fn *Function, root ast.Node) (e effects) {
 		}
 	}
 	return e
+}
+
+// writesOf follows each closure that some code calls, once.
+func (a *Analyser) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLit]bool) (writes []write) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			return !fn.prepares(n)
+		case *ast.AssignStmt:
+			for i, target := range n.Lhs {
+				var w write
+				if len(n.Lhs) == len(n.Rhs) {
+					w.manner = fn.mannerOf(n.Tok, target, n.Rhs[i])
+					if value := fn.file.Package.Info.Types[n.Rhs[i]].Value; value != nil && n.Tok == token.ASSIGN {
+						w.constant = value.ExactString()
+					}
+				}
+				writes = append(writes, fn.aim(w, target)...)
+			}
+		case *ast.IncDecStmt:
+			writes = append(writes, fn.aim(write{manner: adds}, n.X)...)
+		case *ast.CallExpr:
+			if literal, ok := fn.definition(n.Fun).(*ast.FuncLit); !ok {
+				writes = append(writes, a.writesOfCall(fn, n)...)
+			} else if !entered[literal] {
+				entered[literal] = true
+				for _, w := range a.writesOf(fn, literal, entered) {
+					w.hidden = true
+					writes = append(writes, w)
+				}
+			}
+		}
+		return true
+	})
+	return slices.DeleteFunc(writes, func(w write) bool { return root.Pos() <= w.root.Pos() && w.root.Pos() < root.End() })
+}
+
+func (a *Analyser) writesOfCall(fn *Function, call *ast.CallExpr) (writes []write) {
+	callee := checks.Callee(fn.file, call)
+	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	_, alone := fn.file.Parent(call).(*ast.ExprStmt)
+	switch name, own := fn.file.Builtin(call), a.program.Funcs[callee]; {
+	case name == "delete" || name == "clear" || name == "copy":
+		return fn.aim(write{}, call.Args[0])
+	case own != nil:
+		for _, w := range a.summaryOf(own).writes {
+			w.manner, w.hidden = max(w.manner, mannerByName(callee)), true
+			at := slices.Index(slices.Collect(own.Object.Signature().Params().Variables()), w.root.(*types.Var))
+			if checks.Global(w.root) {
+				writes = append(writes, w)
+			} else if at >= 0 && at < len(call.Args) {
+				writes = append(writes, fn.aim(w, call.Args[at])...)
+			} else if at < 0 && selector != nil {
+				writes = append(writes, fn.aim(w, selector)...)
+			}
+		}
+	case callee == nil:
+	case alone && callee.Signature().Recv() != nil && selector != nil && !locking.MatchString(callee.Name()):
+		if receiver, ok := callee.Signature().Recv().Type().Underlying().(*types.Struct); !ok || receiver.NumFields() > 0 {
+			return fn.aim(write{manner: mannerByName(callee), hidden: true}, selector)
+		}
+	case alone && len(call.Args) > 0 && reordering.MatchString(callee.FullName()):
+		return fn.aim(write{}, call.Args[0])
+	case strings.HasPrefix(callee.Name(), "Fprint") && len(call.Args) > 0:
+		return fn.aim(write{manner: extends, hidden: true}, call.Args[0])
+	}
+	return writes
+}
+
+// aim returns a write as made to a target, or to the write's own fields of that. There is none if the target is no place, or an error.
+func (fn *Function) aim(w write, target ast.Expr) []write {
+	p, ok := fn.placeOf(target)
+	if !ok || checks.IsError(p.root.Type()) {
+		return nil
+	}
+	w.place, w.part = place{p.root, p.fields + w.fields}, cmp.Or(fn.partOf(target), w.part)
+	return []write{w}
 }
 
 // uses returns the places that some code or a closure that it calls names, but of the receiver of one of the program's methods only what that uses.
@@ -126,13 +152,20 @@ func (a *Analyser) summaryOf(fn *checks.Func) *effects {
 	if a.summaries[fn] == nil {
 		a.summaries[fn] = &effects{} // for a recursive call
 		var seen effects
-		for _, w := range a.effectsOf(&Function{file: fn.File, assignments: checks.Assignments(fn.File, fn.Body)}, fn.Body).writes {
+		body := &Function{file: fn.File, assignments: checks.Assignments(fn.File, fn.Body)}
+		var restored []write // what it puts right as it returns
+		for _, s := range fn.Body.List {
+			if _, ok := s.(*ast.DeferStmt); ok {
+				restored = append(restored, a.effectsOf(body, s).writes...)
+			}
+		}
+		for _, w := range a.effectsOf(body, fn.Body).writes {
 			shared := checks.Global(w.root)
 			switch w.root.Type().Underlying().(type) {
 			case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
 				shared = w.root.(*types.Var).Kind() != types.ResultVar
 			}
-			if shared && strings.Count(w.fields, ".") < 4 && !slices.Contains(seen.writes, w) {
+			if shared && strings.Count(w.fields, ".") < 4 && !slices.Contains(seen.writes, w) && !slices.ContainsFunc(restored, func(r write) bool { return r.place == w.place }) {
 				seen.writes = append(seen.writes, w)
 			}
 		}

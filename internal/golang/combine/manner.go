@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/golang/checks"
 )
@@ -15,44 +17,61 @@ type manner int
 
 const (
 	replaces manner = iota
-	adds            // to a number, a text, an output or a set of bits
-	collects        // one more item of a list or a set
+	adds            // to a number, or a set of bits
+	extends         // a text or an output
+	collects        // one more item of a list or a set, or one more candidate for the largest or for any
 )
 
 var (
-	adding    = regexp.MustCompile(`^(Write|Print|Fprint|Append|Add|Push|Log|Debug|Info|Warn|Error)`)
-	appending = regexp.MustCompile(`^([Aa]ppend|Concat$)`)
+	extending  = regexp.MustCompile(`^(Write|Print|Fprint|Append|Push|Log|Debug|Info|Warn|Error)`)
+	appending  = regexp.MustCompile(`^([Aa]ppend|Concat$)`)
+	collecting = regexp.MustCompile(`^(Union|With|Append)`)
 )
 
 func mannerByName(callee *types.Func) manner {
-	if adding.MatchString(callee.Name()) {
+	if extending.MatchString(callee.Name()) {
+		return extends
+	} else if strings.HasPrefix(callee.Name(), "Add") {
 		return adds
 	}
 	return replaces
 }
 
+// operation reads "x = x + y" and "x += y" alike, as + and y. Any other assignment is = and its value.
+func operation(op token.Token, target, value ast.Expr) (token.Token, ast.Expr) {
+	if token.ADD_ASSIGN <= op && op <= token.AND_NOT_ASSIGN {
+		return op - token.ADD_ASSIGN + token.ADD, value
+	} else if e, ok := value.(*ast.BinaryExpr); ok && op == token.ASSIGN && types.ExprString(e.X) == types.ExprString(target) {
+		return e.Op, e.Y
+	}
+	return token.ASSIGN, value
+}
+
 func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
-	same := func(e ast.Expr) bool { return types.ExprString(e) == types.ExprString(target) }
-	if fn.joinsSet(target, value) {
-		return collects
-	}
-	switch value := value.(type) {
-	case *ast.CallExpr:
-		callee := checks.Callee(fn.file, value)
-		list, _ := fn.file.Package.Info.TypeOf(value).Underlying().(*types.Slice)
-		if list == nil || len(value.Args) == 0 || !same(value.Args[0]) || fn.file.Builtin(value) != "append" && (callee == nil || !appending.MatchString(callee.Name())) {
-			break
-		} else if item, ok := list.Elem().Underlying().(*types.Basic); ok && (item.Kind() == types.Byte || item.Name() == "rune") {
-			return adds
-		}
-		return collects
-	case *ast.BinaryExpr:
-		if op == token.ASSIGN && same(value.X) {
-			op = map[token.Token]token.Token{token.ADD: token.ADD_ASSIGN, token.SUB: token.SUB_ASSIGN, token.OR: token.OR_ASSIGN}[value.Op]
-		}
-	}
-	if op == token.ADD_ASSIGN || op == token.SUB_ASSIGN || op == token.OR_ASSIGN {
+	switch op, _ := operation(op, target, value); {
+	case op == token.ADD && fn.isText(target):
+		return extends
+	case op == token.ADD || op == token.SUB || op == token.OR:
 		return adds
+	case op == token.LOR || op == token.LAND || fn.joinsSet(target, value):
+		return collects
+	}
+	call, ok := value.(*ast.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return replaces
+	}
+	same := func(e ast.Expr) bool { return types.ExprString(e) == types.ExprString(target) }
+	builtin, callee := fn.file.Builtin(call), checks.Callee(fn.file, call)
+	method, _ := call.Fun.(*ast.SelectorExpr)
+	if list, ok := fn.file.Package.Info.TypeOf(call).Underlying().(*types.Slice); ok && same(call.Args[0]) && (builtin == "append" || callee != nil && appending.MatchString(callee.Name())) {
+		if item, ok := list.Elem().Underlying().(*types.Basic); ok && (item.Kind() == types.Byte || item.Name() == "rune") {
+			return extends
+		}
+		return collects
+	} else if method != nil && same(method.X) && collecting.MatchString(method.Sel.Name) {
+		return collects
+	} else if (builtin == "max" || builtin == "min") && slices.ContainsFunc(call.Args, same) && !slices.ContainsFunc(call.Args, fn.file.Constant) {
+		return collects // with a constant it is a cap
 	}
 	return replaces
 }
@@ -72,24 +91,15 @@ func (fn *Function) joinsSet(target, value ast.Expr) bool {
 	return truth != nil && truth.Kind() == constant.Bool && constant.BoolVal(truth)
 }
 
-// prepares reports whether an assignment only makes room on first use, as in "if m == nil { m = map[K]V{} }".
-func (fn *Function) prepares(s *ast.AssignStmt, target, value ast.Expr) bool {
-	block := fn.file.Parent(s)
+// prepares reports whether a block only supplies what is missing, as in "if m == nil { m = map[K]V{} }".
+func (fn *Function) prepares(block *ast.BlockStmt) bool {
 	choice, _ := fn.file.Parent(block).(*ast.IfStmt)
-	if choice == nil || choice.Body != block {
+	if choice == nil || choice.Body != block || len(block.List) == 0 {
 		return false
 	}
 	test, _ := choice.Cond.(*ast.BinaryExpr)
-	if test == nil || test.Op != token.EQL || !checks.IsNil(fn.file, test.Y) || types.ExprString(test.X) != types.ExprString(target) {
-		return false
-	}
-	switch value := value.(type) {
-	case *ast.CompositeLit:
-		return len(value.Elts) == 0
-	case *ast.CallExpr:
-		return fn.file.Builtin(value) == "make"
-	}
-	return false
+	first, _ := block.List[0].(*ast.AssignStmt)
+	return test != nil && first != nil && test.Op == token.EQL && checks.IsNil(fn.file, test.Y) && types.ExprString(test.X) == types.ExprString(first.Lhs[0])
 }
 
 // findCounts notes where the function last asks for the items at some place of each list, or for more of their number

@@ -81,10 +81,22 @@ func fieldsOf(selection *types.Selection) (fields string) {
 }
 
 // mentions returns the places that some code names.
-func (fn *Function) mentions(root ast.Node) []place { return (&Function{file: fn.file}).reads(root) }
+func (fn *Function) mentions(root ast.Node) []place {
+	return fn.trace(root, func(place) bool { return false })
+}
 
-// reads also returns those that its local variables were made from.
-func (fn *Function) reads(root ast.Node) (places []place) {
+// asks also returns what is behind each variable that is only a name for one value.
+func (fn *Function) asks(root ast.Node) []place {
+	return fn.trace(root, func(p place) bool { return p.fields == "" && len(fn.assignments[p.root]) == 1 })
+}
+
+// reads also returns all that its variables were made from.
+func (fn *Function) reads(root ast.Node) []place {
+	return fn.trace(root, func(p place) bool { return p.fields == "" })
+}
+
+// trace returns the places that some code names, and those named in the values of the ones that it is to follow.
+func (fn *Function) trace(root ast.Node, follow func(place) bool) (places []place) {
 	seen := map[types.Object]bool{}
 	var visit func(n ast.Node) bool
 	visit = func(n ast.Node) bool {
@@ -93,8 +105,10 @@ func (fn *Function) reads(root ast.Node) (places []place) {
 			p, ok := fn.placeOf(e.(ast.Expr))
 			if index, indexes := e.(*ast.IndexExpr); !ok || indexes && !fn.file.Constant(index.Index) {
 				return true
+			} else if fn.isStoredMethod(e) {
+				return false
 			}
-			if places = append(places, p); !seen[p.root] && p.fields == "" {
+			if places = append(places, p); !seen[p.root] && follow(p) {
 				seen[p.root] = true
 				for _, a := range fn.assignments[p.root] {
 					if a.Value != nil {
@@ -108,4 +122,36 @@ func (fn *Function) reads(root ast.Node) (places []place) {
 	}
 	ast.Inspect(root, visit)
 	return places
+}
+
+// isStoredMethod reports whether a method is only put away for later, which reads nothing yet.
+func (fn *Function) isStoredMethod(n ast.Node) bool {
+	selector, _ := n.(*ast.SelectorExpr)
+	_, stored := fn.file.Parent(n).(*ast.AssignStmt)
+	selection := fn.file.Package.Info.Selections[selector]
+	return stored && selection != nil && selection.Kind() == types.MethodVal
+}
+
+// A part says which of the items of a place is meant, where that varies.
+type part int
+
+const (
+	whole part = iota
+	listItem
+	mapEntry
+)
+
+func (fn *Function) partOf(target ast.Expr) part {
+	switch e := ast.Unparen(target).(type) {
+	case *ast.SelectorExpr:
+		return fn.partOf(e.X)
+	case *ast.IndexExpr:
+		if fn.file.Constant(e.Index) {
+			return fn.partOf(e.X)
+		} else if _, ok := fn.file.Package.Info.TypeOf(e.X).Underlying().(*types.Map); ok {
+			return mapEntry
+		}
+		return listItem
+	}
+	return whole
 }

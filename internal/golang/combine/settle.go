@@ -15,11 +15,16 @@ import (
 //	if n < 0 { n = 0 }; if n > most { n = most }
 func (fn *Function) settles(a, b *Branch) bool {
 	needed := b.path.places()
+	for _, p := range needed { // a part of a result depends on all that the result does
+		if all := fn.assignments[p.root]; p.fields != "" && len(all) > 0 && all[0].Value != nil && all[0].Node.Pos() > a.Node.Pos() {
+			needed = append(needed, fn.reads(all[0].Value)...)
+		}
+	}
 	for n := range ast.Preorder(a.choice) {
-		if s, ok := n.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN {
+		if s, ok := n.(*ast.AssignStmt); ok && slices.Contains([]token.Token{token.ASSIGN, token.OR_ASSIGN, token.AND_ASSIGN, token.AND_NOT_ASSIGN}, s.Tok) {
 			for i, target := range s.Lhs {
 				at, known := fn.placeOf(target)
-				accumulates := len(s.Lhs) == len(s.Rhs) && isArithmetic(s.Rhs[i]) && overlap(fn.reads(s.Rhs[i]), []place{at}) != ""
+				accumulates := s.Tok == token.ASSIGN && len(s.Lhs) == len(s.Rhs) && isArithmetic(s.Rhs[i]) && overlap(fn.reads(s.Rhs[i]), []place{at}) != ""
 				if known && !accumulates && overlap([]place{at}, needed) != "" {
 					return true
 				}
@@ -42,20 +47,17 @@ func isArithmetic(e ast.Expr) bool {
 
 // stepOf returns what a statement works on with arithmetic, and 1 if that can only grow by it, -1 if only shrink, or else 0.
 func (fn *Function) stepOf(n ast.Node) (target ast.Expr, direction int) {
-	signs := map[token.Token]int{token.INC: 1, token.ADD: 1, token.ADD_ASSIGN: 1, token.DEC: -1, token.SUB: -1, token.SUB_ASSIGN: -1}
+	signs := map[token.Token]int{token.INC: 1, token.ADD: 1, token.DEC: -1, token.SUB: -1}
 	switch s := n.(type) {
 	case *ast.IncDecStmt:
 		return s.X, signs[s.Tok]
 	case *ast.AssignStmt:
-		op, amount := s.Tok, s.Rhs[0]
-		if sum, ok := amount.(*ast.BinaryExpr); ok && op == token.ASSIGN {
-			if op, amount = sum.Op, sum.Y; types.ExprString(sum.X) != types.ExprString(s.Lhs[0]) {
-				return s.Lhs[0], 0
-			}
-		} else if op == token.ASSIGN || op == token.DEFINE {
+		op, amount := operation(s.Tok, s.Lhs[0], s.Rhs[0])
+		if s.Tok == token.DEFINE || op == token.ASSIGN && !isArithmetic(amount) {
 			return nil, 0
-		}
-		if fn.isText(s.Lhs[0]) {
+		} else if op == token.ASSIGN {
+			return s.Lhs[0], 0
+		} else if fn.isText(s.Lhs[0]) {
 			return s.Lhs[0], 1
 		} else if value := fn.file.Package.Info.Types[amount].Value; value != nil && sort(value) == constant.Int {
 			return s.Lhs[0], signs[op] * constant.Sign(value)
@@ -88,12 +90,16 @@ func (fn *Function) bounded(target ast.Expr) bool {
 		case *ast.RangeStmt, *ast.UnaryExpr:
 			return true
 		}
-		for n := range ast.Preorder(a.Node) {
+		source := a.Node
+		if a.Value != nil {
+			source = a.Value
+		}
+		for n := range ast.Preorder(source) {
 			if _, calls := n.(*ast.CallExpr); calls && !fn.file.Constant(n.(ast.Expr)) {
 				return true
 			}
 		}
-		return slices.ContainsFunc(fn.mentions(a.Node), func(p place) bool { return p.root != variable })
+		return slices.ContainsFunc(fn.mentions(source), func(p place) bool { return p.root != variable })
 	})
 }
 
