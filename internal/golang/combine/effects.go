@@ -62,7 +62,7 @@ func (a *Analyser) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLi
 				writes = append(writes, fn.aim(w, target)...)
 			}
 		case *ast.IncDecStmt:
-			writes = append(writes, fn.aim(write{manner: adds}, n.X)...)
+			writes = append(writes, fn.aim(write{manner: fn.sumManner(n.X)}, n.X)...)
 		case *ast.CallExpr:
 			if literal, ok := fn.definition(n.Fun).(*ast.FuncLit); !ok {
 				writes = append(writes, a.writesOfCall(fn, n)...)

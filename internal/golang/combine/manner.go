@@ -19,7 +19,7 @@ const (
 	replaces manner = iota
 	adds            // to a number, or a set of bits
 	extends         // a text or an output
-	collects        // one more item of a list or a set, or one more candidate for the largest or for any
+	collects        // one more item of a list, a set or a tally, or one more candidate for the largest or for any
 )
 
 var (
@@ -41,8 +41,14 @@ func mannerByName(callee *types.Func) manner {
 func operation(op token.Token, target, value ast.Expr) (token.Token, ast.Expr) {
 	if token.ADD_ASSIGN <= op && op <= token.AND_NOT_ASSIGN {
 		return op - token.ADD_ASSIGN + token.ADD, value
-	} else if e, ok := value.(*ast.BinaryExpr); ok && op == token.ASSIGN && types.ExprString(e.X) == types.ExprString(target) {
+	}
+	e, ok := value.(*ast.BinaryExpr)
+	if ok && op == token.ASSIGN && types.ExprString(e.X) == types.ExprString(target) {
 		return e.Op, e.Y
+	} else if ok && e.Op == token.ADD {
+		if first, _ := operation(op, target, e.X); first == token.ADD {
+			return first, value // of several terms
+		}
 	}
 	return token.ASSIGN, value
 }
@@ -51,7 +57,9 @@ func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 	switch op, _ := operation(op, target, value); {
 	case op == token.ADD && fn.isText(target):
 		return extends
-	case op == token.ADD || op == token.SUB || op == token.OR:
+	case op == token.ADD || op == token.SUB:
+		return fn.sumManner(target)
+	case op == token.OR:
 		return adds
 	case op == token.LOR || op == token.LAND || fn.joinsSet(target, value):
 		return collects
@@ -74,6 +82,20 @@ func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 		return collects // with a constant it is a cap
 	}
 	return replaces
+}
+
+// sumManner takes a number for a tally if it outlasts a loop that changes it, as a sum over items does.
+func (fn *Function) sumManner(e ast.Expr) manner {
+	variable := checks.ObjectOf(fn.file, e)
+	for _, a := range fn.assignments[variable] {
+		for n := a.Node; n != nil && n.Pos() > variable.Pos(); n = fn.file.Parent(n) {
+			switch n.(type) {
+			case *ast.ForStmt, *ast.RangeStmt:
+				return collects
+			}
+		}
+	}
+	return adds
 }
 
 // joinsSet reports whether an assignment is "set[key] = true", or the same with an empty struct, for a key that varies.
@@ -103,7 +125,7 @@ func (fn *Function) prepares(block *ast.BlockStmt) bool {
 }
 
 // findCounts notes where the function last asks for the items at some place of each list, or for more of their number
-// than whether there are any. To walk through it is neither.
+// than whether there are any. To walk through it is neither. A tally is asked for by a comparison.
 func (fn *Function) findCounts() {
 	fn.lastCounted = map[place]token.Pos{}
 	for n := range ast.Preorder(fn.Body) {
@@ -115,6 +137,12 @@ func (fn *Function) findCounts() {
 			}
 		case *ast.SliceExpr:
 			asked = n.X
+		case *ast.BinaryExpr:
+			for _, side := range []ast.Expr{n.X, n.Y} {
+				if p, ok := fn.placeOf(side); ok && mirrored[n.Op] != token.ILLEGAL && !checks.IsNil(fn.file, n.Y) {
+					fn.lastCounted[p] = n.Pos()
+				}
+			}
 		case *ast.CallExpr:
 			test, compared := fn.file.Parent(n).(*ast.BinaryExpr)
 			if _, walks := fn.file.Parent(fn.file.Parent(n)).(*ast.ForStmt); fn.file.Builtin(n) == "len" && !walks && (!compared || fn.file.Text(test.Y) != "0") {
