@@ -172,6 +172,21 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 	return cause{}
 }
 
+// A list is what a loop ranges over: an expression, and the first name in it.
+type list struct {
+	text  string
+	first types.Object
+}
+
+func rangedOver(f *load.File, loop *ast.RangeStmt) list {
+	for n := range ast.Preorder(loop.X) {
+		if name, ok := n.(*ast.Ident); ok {
+			return list{f.Text(loop.X), f.Package.Info.ObjectOf(name)}
+		}
+	}
+	return list{text: f.Text(loop.X)}
+}
+
 // showsAbsence reports whether a loop only looks for an item that must not be there, in a list that the test sees filled at another time.
 func (s *study) showsAbsence(b *body, n ast.Node) bool {
 	loop, ok := n.(*ast.RangeStmt)
@@ -186,7 +201,7 @@ func (s *study) showsAbsence(b *body, n ast.Node) bool {
 	if !ok || match.Op != token.EQL || slices.Contains([]string{"nil", `""`, "0", "false"}, b.File.Text(match.Y)) { // that asks something of each item
 		return false
 	}
-	return slices.ContainsFunc(b.rounds[b.File.Text(loop.X)], func(p *record.Probe) bool { return p.Hit })
+	return slices.ContainsFunc(b.rounds[rangedOver(b.File, loop)], func(p *record.Probe) bool { return p.Hit })
 }
 
 func isBenchmark(f *load.File, literal *ast.FuncLit) bool {

@@ -193,7 +193,7 @@ func (c combination) finding() survey.Finding {
 		}
 	}
 	tried := map[int]string{2: "Each has been tried", 3: "Every pair has been tried"}[len(c.members)]
-	bond := map[combine.Bond]string{combine.BothWrite: "they change the same state", combine.Feeds: "one changes what another uses", combine.Join: "what they change comes together", combine.BothAdd: "they add to the same thing"}[c.bond]
+	bond := map[combine.Bond]string{combine.BothWrite: "they change the same state", combine.Feeds: "one changes what another uses", combine.Join: "what they change comes together", combine.BothAdd: "one adds to what another changes"}[c.bond]
 	f.Message = fmt.Sprintf("No call of %s has %s at once. %s, and %s: %s.", checks.Short(c.fn.Object), report.List(quoted), tried, bond, strings.ReplaceAll(c.shared, ".[", "["))
 	if c.nearest != "" {
 		f.Tests = []string{c.nearest}

@@ -37,7 +37,7 @@ type body struct {
 	test   string // its full name, if it is one
 	checks []check
 	skips  []*record.Probe
-	rounds map[string][]*record.Probe // of its loops, by what they range over
+	rounds map[list][]*record.Probe // of its loops
 }
 
 // deadAssertions finds the checks of passing tests that were never evaluated.
@@ -50,7 +50,7 @@ func deadAssertions(s *study) func() {
 	for _, f := range s.program.Tests {
 		tests := load.TestsIn(f)
 		for _, fn := range s.program.In(f) {
-			b := &body{Func: fn, rounds: map[string][]*record.Probe{}}
+			b := &body{Func: fn, rounds: map[list][]*record.Probe{}}
 			if slices.ContainsFunc(tests, func(t load.Test) bool { return t.Decl == fn.FuncDecl }) && strings.HasSuffix(f.Rel, "_test.go") {
 				b.test = checks.TestName(f, fn.Name.Name)
 			}
@@ -77,7 +77,7 @@ func (s *study) findChecks(b *body) {
 	f := b.File
 	for n := range ast.Preorder(b.Body) {
 		if loop, ok := n.(*ast.RangeStmt); ok {
-			b.rounds[f.Text(loop.X)] = append(b.rounds[f.Text(loop.X)], s.plan.Probe(b.Func, placeOf(loop.Body)))
+			b.rounds[rangedOver(f, loop)] = append(b.rounds[rangedOver(f, loop)], s.plan.Probe(b.Func, placeOf(loop.Body)))
 		}
 		call, ok := n.(*ast.CallExpr)
 		if !ok {

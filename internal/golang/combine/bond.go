@@ -20,9 +20,10 @@ const (
 
 // BondOf also names what an earlier branch shares with a later one.
 func (fn *Function) BondOf(a, b *Branch) (bond Bond, shared string) {
+	between := fn.between(a, b)
 	var its []write // what the later does not write too
 	for _, x := range a.writes {
-		if fn.erased(x, a, b) {
+		if slices.ContainsFunc(between, func(s ast.Stmt) bool { return fn.erases(s, x) }) {
 			continue
 		} else if !slices.ContainsFunc(b.writes, func(y write) bool { return x.meets(y.place) }) {
 			its = append(its, x)
@@ -39,7 +40,7 @@ func (fn *Function) BondOf(a, b *Branch) (bond Bond, shared string) {
 	}
 	for _, x := range its {
 		// A text or a list that is only passed on is passed on alike with one part more.
-		if slices.ContainsFunc(b.tested, x.meets) || x.manner <= adds && slices.ContainsFunc(b.used, x.meets) {
+		if slices.ContainsFunc(b.tested, x.meets) || x.manner <= adds && overlap(fn.carriers(x, between), b.used) != "" {
 			return Feeds, x.String()
 		}
 	}
@@ -62,31 +63,6 @@ func (x write) clashes(y write) bool {
 		return false
 	}
 	return !(x.part != whole && keyed(y, x) || y.part != whole && keyed(x, y))
-}
-
-// erased reports whether every way from one branch to another wipes out what the first has written.
-func (fn *Function) erased(x write, a, b *Branch) bool {
-	for n := b.Node; n != ast.Node(fn.Body); n = fn.file.Parent(n) {
-		var passed []ast.Stmt
-		switch around := fn.file.Parent(n).(type) {
-		case *ast.BlockStmt:
-			passed = around.List
-		case *ast.CaseClause:
-			passed = around.Body
-		case *ast.IfStmt:
-			passed = []ast.Stmt{around.Init}
-		}
-		if slices.ContainsFunc(passed, func(s ast.Stmt) bool {
-			e := fn.plain[s]
-			return s != nil && s.Pos() > a.Node.Pos() && s.End() <= n.Pos() && !slices.ContainsFunc(e.used, x.meets) &&
-				slices.ContainsFunc(e.writes, func(w write) bool {
-					return w.place == x.place && w.manner == replaces && w.part == whole && (x.hidden || !w.hidden)
-				})
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 // A join is an expression that works out one number or truth from several places.

@@ -35,6 +35,7 @@ type Function struct {
 	following   map[[2]*Branch]bool
 	joins       []join
 	lastCounted map[place]token.Pos
+	exits       []exit
 	plain       map[ast.Stmt]effects // of each statement that is no choice and no loop
 }
 
@@ -94,12 +95,17 @@ func (fn *Function) walk(a *Analyser, list []ast.Stmt, path formula) {
 			for _, c := range conditions {
 				b.tested = append(b.tested, fn.asks(c)...)
 			}
-			if b.effects = a.effectsOf(fn, node); text != "" && len(b.writes) > 0 && !fn.handlesError(body, conditions) {
+			if b.effects = a.effectsOf(fn, node); text != "" && (len(b.writes) > 0 || b.answers) && !fn.handlesError(body, conditions) {
 				fn.Branches = append(fn.Branches, b)
 			}
 			fn.walk(a, body, here)
 			if jump, ok := fn.ending(body).(*ast.BranchStmt); fn.ending(body) != nil && (!ok || fn.target(jump) != ast.Node(s)) {
 				path = and(path, not(here))
+			}
+			if jump, ok := fn.ending(body).(*ast.BranchStmt); ok {
+				fn.exits = append(fn.exits, exit{node, here, fn.target(jump)})
+			} else if fn.ending(body) != nil {
+				fn.exits = append(fn.exits, exit{node, here, fn.round(node)})
 			}
 			rest = and(rest, not(own))
 		}
@@ -209,110 +215,4 @@ func (fn *Function) handlesError(body []ast.Stmt, conditions []ast.Expr) bool {
 		return true
 	}
 	return false
-}
-
-// ending returns the statement by which a list always leaves, or nil.
-func (fn *Function) ending(list []ast.Stmt) ast.Stmt {
-	if len(list) == 0 {
-		return nil
-	}
-	switch last := list[len(list)-1].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return last
-	case *ast.ExprStmt:
-		if call, ok := last.X.(*ast.CallExpr); ok && checks.Ends(fn.file, call) {
-			return last
-		}
-	case *ast.BlockStmt:
-		return fn.ending(last.List)
-	case *ast.IfStmt:
-		if last.Else != nil && fn.ending([]ast.Stmt{last.Else}) != nil {
-			return fn.ending(last.Body.List)
-		}
-	case *ast.SwitchStmt:
-		var first ast.Stmt
-		whole := false
-		for _, clause := range last.Body.List {
-			c := clause.(*ast.CaseClause)
-			first, whole = fn.ending(c.Body), whole || c.List == nil
-			if jump, ok := first.(*ast.BranchStmt); first == nil || ok && fn.target(jump) == ast.Node(last) {
-				return nil
-			}
-		}
-		if whole {
-			return first
-		}
-	}
-	return nil
-}
-
-// target returns the statement that a break or a continue leaves.
-func (fn *Function) target(jump *ast.BranchStmt) ast.Node {
-	for n := fn.file.Parent(jump); n != nil; n = fn.file.Parent(n) {
-		switch n := n.(type) {
-		case *ast.LabeledStmt:
-			if jump.Label != nil && jump.Label.Name == n.Label.Name {
-				return n.Stmt
-			}
-		case *ast.ForStmt, *ast.RangeStmt:
-			if jump.Label == nil {
-				return n
-			}
-		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
-			if jump.Label == nil && jump.Tok == token.BREAK {
-				return n
-			}
-		}
-	}
-	return fn.Body
-}
-
-func holds(outer, inner ast.Node) bool {
-	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
-}
-
-// reaches reports whether control can go from one branch on to a later one, with no new round of a loop.
-func (fn *Function) reaches(a, b *Branch) bool {
-	n := a.Node
-	if holds(n, b.Node) {
-		return false // the inner one is never taken without the outer
-	}
-	for ; !holds(n, b.Node); n = fn.file.Parent(n) {
-		var list []ast.Stmt
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			list = n.List
-		case *ast.CaseClause:
-			list = n.Body
-		}
-		if jump, ok := fn.ending(list).(*ast.BranchStmt); ok {
-			if n = fn.target(jump); holds(n, b.Node) {
-				return false
-			}
-		} else if fn.ending(list) != nil {
-			return false
-		}
-	}
-	switch n.(type) {
-	case *ast.IfStmt:
-		return false
-	case *ast.BlockStmt:
-		_, clauses := fn.file.Parent(n).(*ast.SwitchStmt)
-		return !clauses
-	}
-	return true
-}
-
-// Follows reports whether nothing in sight keeps one branch from being taken after another.
-func (fn *Function) Follows(a, b *Branch) bool {
-	key := [2]*Branch{a, b}
-	if _, known := fn.following[key]; !known {
-		fn.following[key] = fn.reaches(a, b) && !fn.settles(a, b) && !entangled(a.path, b.own) && !entangled(a.own, b.path) && satisfiable(and(a.path, b.path))
-	}
-	return fn.following[key]
-}
-
-// Together reports whether three branches, of which each two can follow each other, can all be taken.
-func (fn *Function) Together(a, b, c *Branch) bool {
-	return satisfiable(and(and(a.path, b.path), c.path))
 }

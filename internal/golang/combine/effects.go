@@ -22,26 +22,54 @@ type write struct {
 }
 
 type effects struct {
-	writes []write
-	used   []place
+	writes  []write
+	used    []place
+	answers bool // it returns a number that it works out
 }
 
 var (
-	locking    = regexp.MustCompile(`^R?(Lock|Unlock)$`)
-	reordering = regexp.MustCompile(`^(sort\.|slices\.(Sort|Reverse))`)
+	locking = regexp.MustCompile(`^R?(Lock|Unlock)$`)
+	inPlace = regexp.MustCompile(`^(sort\.|slices\.(Sort|Reverse)|maps\.(Copy|DeleteFunc))`)
 )
 
 // effectsOf finds what some code does to the variables outside it.
 func (a *Analyser) effectsOf(fn *Function, root ast.Node) effects {
 	e := effects{writes: a.writesOf(fn, root, map[*ast.FuncLit]bool{})}
 	for n := range ast.Preorder(root) {
-		if s, ok := n.(*ast.AssignStmt); ok {
+		switch s := n.(type) {
+		case *ast.AssignStmt:
 			for _, value := range s.Rhs {
 				e.used = append(e.used, a.uses(fn, value)...)
+			}
+			if s.Tok == token.MUL_ASSIGN || s.Tok == token.QUO_ASSIGN {
+				e.used = append(e.used, fn.mentions(s.Lhs[0])...)
+			}
+		case *ast.ReturnStmt:
+			for _, value := range s.Results {
+				if isArithmetic(value) && fn.isSum(value) {
+					e.used, e.answers = append(e.used, fn.mentions(value)...), true
+				}
 			}
 		}
 	}
 	return e
+}
+
+// isSum reports whether an expression is a number that is made of variables and constants alone.
+func (fn *Function) isSum(e ast.Expr) bool {
+	if t := fn.file.Package.Info.TypeOf(e); t == nil {
+		return false
+	} else if basic, ok := t.Underlying().(*types.Basic); !ok || basic.Info()&types.IsNumeric == 0 {
+		return false
+	}
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !fn.file.Package.Info.Types[call.Fun].IsType() {
+			return false
+		} else if _, ok := n.(*ast.IndexExpr); ok {
+			return false
+		}
+	}
+	return true
 }
 
 // writesOf follows each closure that some code calls, once.
@@ -103,7 +131,7 @@ func (a *Analyser) writesOfCall(fn *Function, call *ast.CallExpr) (writes []writ
 		if receiver, ok := callee.Signature().Recv().Type().Underlying().(*types.Struct); !ok || receiver.NumFields() > 0 {
 			return fn.aim(write{manner: mannerByName(callee), hidden: true}, selector)
 		}
-	case alone && len(call.Args) > 0 && reordering.MatchString(callee.FullName()):
+	case alone && len(call.Args) > 0 && inPlace.MatchString(callee.FullName()):
 		return fn.aim(write{}, call.Args[0])
 	case strings.HasPrefix(callee.Name(), "Fprint") && len(call.Args) > 0:
 		return fn.aim(write{manner: extends, hidden: true}, call.Args[0])
@@ -119,62 +147,4 @@ func (fn *Function) aim(w write, target ast.Expr) []write {
 	}
 	w.place, w.part = place{p.root, p.fields + w.fields}, cmp.Or(fn.partOf(target), w.part)
 	return []write{w}
-}
-
-// uses returns the places that some code or a closure that it calls names, but of the receiver of one of the program's methods only what that uses.
-func (a *Analyser) uses(fn *Function, root ast.Node) []place {
-	places := fn.mentions(root)
-	for n := range ast.Preorder(root) {
-		call, ok := n.(*ast.CallExpr)
-		if !ok {
-			continue
-		} else if literal, ok := fn.definition(call.Fun).(*ast.FuncLit); ok {
-			places = append(places, fn.mentions(literal)...)
-		}
-		selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-		method, selection := a.program.Funcs[checks.Callee(fn.file, call)], fn.file.Package.Info.Selections[selector]
-		if method == nil || selection == nil || selection.Kind() != types.MethodVal {
-			continue
-		}
-		receiver, _ := fn.placeOf(selector)
-		if at := slices.Index(places, receiver); at >= 0 {
-			places = slices.Delete(places, at, at+1)
-			for _, p := range a.summaryOf(method).used {
-				places = append(places, place{receiver.root, receiver.fields + p.fields})
-			}
-		}
-	}
-	return places
-}
-
-// summaryOf returns what a function does that its caller can see, and what it uses of its receiver.
-func (a *Analyser) summaryOf(fn *checks.Func) *effects {
-	if a.summaries[fn] == nil {
-		a.summaries[fn] = &effects{} // for a recursive call
-		var seen effects
-		body := &Function{file: fn.File, assignments: checks.Assignments(fn.File, fn.Body)}
-		var restored []write // what it puts right as it returns
-		for _, s := range fn.Body.List {
-			if _, ok := s.(*ast.DeferStmt); ok {
-				restored = append(restored, a.effectsOf(body, s).writes...)
-			}
-		}
-		for _, w := range a.effectsOf(body, fn.Body).writes {
-			shared := checks.Global(w.root)
-			switch w.root.Type().Underlying().(type) {
-			case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
-				shared = w.root.(*types.Var).Kind() != types.ResultVar
-			}
-			if shared && strings.Count(w.fields, ".") < 4 && !slices.Contains(seen.writes, w) && !slices.ContainsFunc(restored, func(r write) bool { return r.place == w.place }) {
-				seen.writes = append(seen.writes, w)
-			}
-		}
-		for _, p := range a.uses(&Function{file: fn.File}, fn.Body) {
-			if p.root == fn.Object.Signature().Recv() && strings.Count(p.fields, ".") < 4 && !slices.Contains(seen.used, p) {
-				seen.used = append(seen.used, p)
-			}
-		}
-		a.summaries[fn] = &seen
-	}
-	return a.summaries[fn]
 }

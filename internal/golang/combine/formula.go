@@ -21,7 +21,8 @@ type formula struct {
 	reads   []place
 	// loose is set if the subject can depend on another that reads the same places, as len(s) and s[0] do.
 	loose bool
-	whole bool // it takes whole numbers only
+	mask  constant.Value // of a subject that is not loose: the bits that it asks about
+	whole bool           // it takes whole numbers only
 }
 
 var always = formula{op: token.LAND}
@@ -96,7 +97,7 @@ func (fn *Function) comparison(x ast.Expr, op token.Token, y ast.Expr) formula {
 	f.whole = basic == nil || basic.Info()&types.IsFloat == 0
 	// Tests of different bits are free of each other.
 	if masked, ok := x.(*ast.BinaryExpr); ok && masked.Op == token.AND && valueOf(masked.Y) != nil {
-		f.loose = false
+		f.loose, f.mask = false, constant.ToInt(valueOf(masked.Y))
 	}
 	if call, ok := x.(*ast.CallExpr); ok && fn.file.Builtin(call) == "len" || basic != nil && basic.Info()&types.IsUnsigned != 0 {
 		natural := f
@@ -128,7 +129,7 @@ func entangled(a, b formula) bool {
 	others := b.atoms()
 	return slices.ContainsFunc(a.atoms(), func(x formula) bool {
 		return slices.ContainsFunc(others, func(y formula) bool {
-			return x.subject != y.subject && (x.loose || y.loose) && overlap(x.reads, y.reads) != ""
+			return x.subject != y.subject && (x.loose || y.loose || constant.Sign(constant.BinaryOp(x.mask, token.AND, y.mask)) != 0) && overlap(x.reads, y.reads) != ""
 		})
 	})
 }

@@ -2,6 +2,7 @@ package combine
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -36,6 +37,9 @@ func overlap(a, b []place) string {
 func (fn *Function) placeOf(e ast.Expr) (place, bool) {
 	info := fn.file.Package.Info
 	if variable, ok := checks.ObjectOf(fn.file, e).(*types.Var); ok {
+		if original := fn.pointedAt(variable); original != nil {
+			return fn.placeOf(original)
+		}
 		return place{root: variable}, variable.Name() != "_" && !variable.IsField()
 	}
 	switch e := ast.Unparen(e).(type) {
@@ -59,6 +63,27 @@ func (fn *Function) placeOf(e ast.Expr) (place, bool) {
 		return fn.placeOf(e.X)
 	}
 	return place{}, false
+}
+
+// pointedAt returns the variable whose address a pointer always holds, or the list whose items it goes through; or else nil.
+func (fn *Function) pointedAt(variable *types.Var) ast.Expr {
+	all := fn.assignments[variable]
+	if _, pointer := variable.Type().(*types.Pointer); !pointer || variable.Kind() != types.LocalVar || len(all) != 1 {
+		return nil
+	}
+	var original ast.Expr
+	if loop, ok := all[0].Node.(*ast.RangeStmt); ok {
+		original = loop.X
+	} else if address, ok := all[0].Value.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		original = address.X
+	}
+	// One that is declared first and given its value later could lead back to itself.
+	if original == nil || all[0].Node.Pos() > variable.Pos() {
+		return nil
+	} else if _, named := fn.placeOf(original); !named {
+		return nil
+	}
+	return original
 }
 
 // fieldsOf spells out the way to a field, or to a method's receiver, through embedded fields.
@@ -143,6 +168,13 @@ const (
 
 func (fn *Function) partOf(target ast.Expr) part {
 	switch e := ast.Unparen(target).(type) {
+	case *ast.Ident:
+		if variable, ok := checks.ObjectOf(fn.file, e).(*types.Var); ok && fn.pointedAt(variable) != nil {
+			if _, walks := fn.assignments[variable][0].Node.(*ast.RangeStmt); walks {
+				return listItem
+			}
+			return fn.partOf(fn.pointedAt(variable))
+		}
 	case *ast.SelectorExpr:
 		return fn.partOf(e.X)
 	case *ast.IndexExpr:
