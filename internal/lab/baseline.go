@@ -46,6 +46,9 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 			}
 		}
 	}
+	if len(live) > 0 {
+		c.observer.Stage("recording what each test reaches")
+	}
 	if err := Each(ctx, c.lab, recordings, c.record); err != nil {
 		return nil, err
 	}

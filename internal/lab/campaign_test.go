@@ -14,7 +14,7 @@ func TestTheLikeliestTestGoesFirstAndAKnownPlaceIsTrusted(t *testing.T) {
 	s.b.kills(0, 1)
 	s.a.meets(passes, 2)
 	s.gives("killed B, killed B, survived").prepared("ABC rec:ABC rec:A rec:B rec:C ABC").after("0:B! B 0:B! 1:B! 2:A 2:ABC ABC").lists("test order, for 2 kills: the")
-	if got := strings.Join(slices.Concat(s.heard.stages, s.heard.judged), " "); got != "running the tests with no mutant 0/3 1/3 2/3 3/3" {
+	if got := strings.Join(slices.Concat(s.heard.stages, s.heard.judged), " "); got != "running the tests with no mutant recording what each test reaches 0/3 1/3 2/3 3/3" {
 		t.Errorf("heard: %s", got)
 	}
 }

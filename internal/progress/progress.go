@@ -137,7 +137,7 @@ func describe(stage string, done, total int, elapsed time.Duration) string {
 		return stage
 	case total == 0:
 		return fmt.Sprintf("%s (%s)", stage, elapsed.Round(time.Second))
-	case done == 0 || elapsed < time.Second:
+	case done*10 < total || elapsed < time.Second: // the first ones pay for the controls, and with a budget are the dearest
 		return fmt.Sprintf("%s: %d of %d", stage, done, total)
 	}
 	left := elapsed / time.Duration(done) * time.Duration(total-done)

@@ -12,6 +12,14 @@ func TestTheEstimateFollowsThePaceSoFar(t *testing.T) {
 	}
 }
 
+func TestThereIsNoEstimateFromLessThanATenth(t *testing.T) {
+	for done, want := range map[int]string{9: "running: 9 of 100", 10: "running: 10 of 100, about 1m30s left"} {
+		if got := describe("running", done, 100, 10*time.Second); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func shown(width int) string {
 	var out strings.Builder
 	d := New(&out, width)
