@@ -38,6 +38,9 @@ type Config struct {
 	Mutate struct {
 		// Notes are call patterns whose survivors are notes. A leading "!" takes a call out again.
 		Notes []string `toml:"notes"`
+		// Exclude selects the files that get no mutants.
+		Exclude     Globs `toml:"exclude"`
+		ExcludeLine int   `toml:"-"`
 	} `toml:"mutate"`
 }
 
@@ -60,6 +63,10 @@ func Load(root string) (Config, error) {
 	}
 	if slices.ContainsFunc(c.Mutate.Notes, func(pattern string) bool { return strings.Trim(pattern, "! ") == "" }) {
 		return c, report.Usagef("%s:%d: a pattern in notes is empty", Name, lineOf(text, "mutate", 0, "notes"))
+	}
+	c.Mutate.ExcludeLine = lineOf(text, "mutate", 0, "exclude")
+	if err := c.Mutate.Exclude.clean(); err != nil {
+		return c, report.Usagef("%s:%d: %v", Name, c.Mutate.ExcludeLine, err)
 	}
 	for key, globs := range map[string][]string{"scaffolding": c.Prove.Scaffolding, "production": c.Prove.Production} {
 		if at := slices.IndexFunc(globs, func(glob string) bool { return !doublestar.ValidatePattern(glob) }); at >= 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/change"
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -36,6 +37,9 @@ func (r *run) choose(ctx context.Context) (err error) {
 	r.keep(func(m mutant.Mutant) bool {
 		return (len(r.Mutants) == 0 || slices.Contains(r.Mutants, m.ID)) && (r.Since == "" || written[m.File][m.Line])
 	})
+	if err := r.exclude(); err != nil {
+		return err
+	}
 	chosen := r.found()
 	if r.narrowAcceptances(chosen); r.Shard.Count > 0 {
 		r.deal(chosen)
@@ -68,6 +72,34 @@ func (r *run) keep(wanted func(mutant.Mutant) bool) {
 	for _, p := range r.parts {
 		p.keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1)
 	}
+}
+
+const excluded = "exclude in " + config.Name + " keeps from being mutated"
+
+// exclude drops the mutants that the config rules out, and lists their files.
+func (r *run) exclude() error {
+	c := r.t.Config.Mutate
+	for _, glob := range c.Exclude.Positive() {
+		if !slices.ContainsFunc(r.t.Layout.Files, config.Globs{glob}.Matcher()) {
+			return report.Usagef("%s:%d: %q matches no file; correct it, or take it out of exclude", config.Name, c.ExcludeLine, glob)
+		}
+	}
+	matches, files := c.Exclude.Matcher(), map[string]bool{}
+	for _, m := range r.found() {
+		if files[m.File] || !matches(m.File) {
+			continue
+		} else if len(r.Mutants) > 0 {
+			return report.Usagef("mutant %s is in %s, which %s", m.ID, m.File, excluded)
+		}
+		files[m.File] = true
+		r.note(report.NotChecked{What: m.File, File: m.File, Reason: "a file that " + excluded})
+	}
+	for _, p := range r.parts {
+		if len(files) > 0 {
+			p.keep(func(m mutant.Mutant) bool { return !files[m.File] }, true)
+		}
+	}
+	return nil
 }
 
 func (r *run) nothingToMutate() error {
