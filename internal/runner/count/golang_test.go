@@ -93,3 +93,37 @@ func TestTheShimSeesThatAnOkPackageSkippedItsTests(t *testing.T) {
 		t.Errorf("got %s and %v", describe(r), err)
 	}
 }
+
+func TestThereIsNoShimWithoutAToolchainOrAPlaceForIt(t *testing.T) {
+	k, err := proc.NewKeeper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer k.Close()
+	dir := t.TempDir()
+	for _, c := range []struct {
+		env    []string
+		module string
+	}{{proc.SetEnv(os.Environ(), "GOTOOLCHAIN=no-such"), dir}, {os.Environ(), filepath.Join(dir, "absent")}} {
+		if s, err := NewShim(t.Context(), k, c.env, c.module, filepath.Join(dir, "shim")); s != nil || err != nil {
+			t.Errorf("in %s: got %v and %v", c.module, s, err)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("%v was made for no shim", left)
+	}
+	if s, err := NewShim(t.Context(), k, os.Environ(), dir, filepath.Join(os.DevNull, "shim")); s != nil || err == nil {
+		t.Errorf("below a file: got %v and %v", s, err)
+	}
+}
+
+func TestCountsThatCannotBeKeptAreAnError(t *testing.T) {
+	ran := false
+	if err := (&Shim{os.DevNull}).Around(&Counter{}, nil, func([]string) error { ran = true; return nil }); err == nil || ran {
+		t.Errorf("unwritable: got %v, and it ran: %v", err, ran)
+	}
+	s := &Shim{t.TempDir()}
+	if err := s.Around(&Counter{}, nil, func([]string) error { _ = os.Remove(s.counts()); return os.Mkdir(s.counts(), 0o700) }); err == nil {
+		t.Error("unreadable counts gave no error")
+	}
+}

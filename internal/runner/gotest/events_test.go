@@ -1,6 +1,7 @@
 package gotest_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -57,5 +58,62 @@ func TestAMocksUnmetCallIsTheTestsOwnCheck(t *testing.T) {
 		if got := r.Tests[0].Failures[0].Phase; got != want {
 			t.Errorf("%s: got %s", function, got)
 		}
+	}
+}
+
+func TestACrashIsPlacedInTheGoroutineThatHadIt(t *testing.T) {
+	const (
+		main    = "\ngoroutine 1 [chan receive]:\ntesting.(*T).Run(0x1)\n\t/go/testing.go:9 +0x1\n"
+		blocked = "\ngoroutine 7 [chan receive]:\nexample.com/a.TestA(0x1)\n\t/a/a_test.go:5 +0x1\n"
+	)
+	for output, want := range map[string]string{
+		panicked + blocked: "[/a/a.go:3]",
+		"panic: no\n\ngoroutine 7 [running]:\nexample.com/a.deferred()\n\t/a/a.go:9\npanic({0x1})\n\t/go/panic.go:1\npanicky.F()\n\t/a/p.go:2\n": "[/a/p.go:2]",
+		"fatal error: all goroutines are asleep - deadlock!\n" + main + blocked:                                                                  "[/a/a_test.go:5]",
+		"fatal error: concurrent map writes\n" + main + blocked:                                                                                  "[/go/testing.go:9]",
+	} {
+		r := gotest.Collect(proc.Result{ExitCode: 2, Stdout: []byte(output)}, runner.ParseEvents([]byte(started)))
+		if got := fmt.Sprint(r.Tests[0].Failures[0].Stack); got != want {
+			t.Errorf("%q: got %s, want %s", output, got, want)
+		}
+	}
+}
+
+func TestAPanicInTheOutputIsNoCrashUnlessTheProcessEndedOfIt(t *testing.T) {
+	for _, p := range []proc.Result{{ExitCode: 2, End: proc.OutOfCPU, Stdout: []byte(panicked)}, {ExitCode: 1, Stdout: []byte(panicked)}, {ExitCode: 2}} {
+		if f := gotest.Collect(p, runner.ParseEvents([]byte(started))).Tests[0].Failures[0]; f.Message != runner.Ending(p).Message {
+			t.Errorf("%+v: got %+v", p, f)
+		}
+	}
+}
+
+func TestAFailureWithNoWordsIsDroppedOnlyRightAfterAnotherOfItsTest(t *testing.T) {
+	fail := func(test, message string) runner.Event {
+		return runner.Event{Event: "fail", Test: test, Failure: runner.Failure{Message: message}}
+	}
+	for i, c := range []struct {
+		events []runner.Event
+		want   int
+	}{
+		{[]runner.Event{fail("TestA", "no"), fail("TestA", "")}, 1},
+		{[]runner.Event{fail("TestA", "no"), fail("TestA", "nor")}, 2},
+		{[]runner.Event{fail("TestB", "no"), fail("TestA", "")}, 1},
+		{[]runner.Event{{Event: "start", Test: "TestA"}, fail("TestA", "")}, 1},
+	} {
+		events := append(c.events, runner.Event{Event: "end", Test: "TestA", Status: "passed"}) // an end that adds no failure
+		if got := gotest.Collect(proc.Result{ExitCode: 1}, events).Test("TestA"); len(got.Failures) != c.want {
+			t.Errorf("%d: got %+v", i, got)
+		}
+	}
+}
+
+func TestAPanicLeavesTheTestsBesideItUnstarted(t *testing.T) {
+	events := append(runner.ParseEvents([]byte(started)),
+		runner.Event{Event: "plan", Test: "TestB"}, runner.Event{Event: "start", Test: "TestB"},
+		runner.Event{Event: "fail", Failure: runner.Failure{Message: "outside"}},
+		runner.Event{Event: "fail", Test: "TestA", Failure: runner.Failure{Stack: []runner.Frame{{Function: "testing.tRunner.func1"}, {Function: "runtime.gopanic"}}}})
+	r := gotest.Collect(proc.Result{ExitCode: 2, Stdout: []byte(panicked)}, events)
+	if got := fmt.Sprint(r.Culprits(), r.Unstarted, len(r.Faults)); got != "[TestA] [TestB] 1" {
+		t.Errorf("got %s", got)
 	}
 }

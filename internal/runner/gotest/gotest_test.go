@@ -3,7 +3,6 @@ package gotest
 import (
 	"os"
 	"os/exec"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 // These are run, by the real test runner, in a second process.
@@ -57,6 +57,10 @@ func TestANarrowedFilterKeepsWhatTheUserSaidOfSubtests(t *testing.T) {
 		{Filter{Run: "Sample/x"}.Only(ac), "A/x C/x"},
 		{Filter{Run: "SampleA/x|Sample[C/|]/(y|z)"}.Only(ac), "A/x C/y"},
 		{Filter{Run: "SampleC"}.Only(a), ""},
+		{Filter{Run: "SampleA/x|SampleC/y"}.Only(ac), "A/x C/y"},
+		{Filter{Run: "Sample(A|C)/x|SampleC/y"}.Only(a), "A/x"},
+		{Filter{Run: `SampleA/\||Sample(C)/y`}.Only(ac), "C/y"},
+		{Filter{Run: "*|SampleC"}.Only(ac), "C/x C/y"},
 		{Filter{Run: "^TestSample"}.Except(ac), "AB/x AB/y"},
 		{Filter{Run: "^TestSample", Skip: "Sample/y"}.Except(a), "AB/x C/x"},
 	} {
@@ -73,6 +77,11 @@ func TestANarrowedFilterKeepsWhatTheUserSaidOfSubtests(t *testing.T) {
 func TestABadPatternIsRefused(t *testing.T) {
 	if err := (Filter{Skip: "ok/("}).Check(); err == nil || !strings.Contains(err.Error(), "--skip") {
 		t.Errorf("got %v", err)
+	}
+	for _, pattern := range []string{"a|*", "a/*"} {
+		if err := (Filter{Run: pattern}).Check(); err == nil || !strings.Contains(err.Error(), "--run") {
+			t.Errorf("%s: got %v", pattern, err)
+		}
 	}
 	if err := (Filter{Run: "a|b/[/]"}).Check(); err != nil {
 		t.Error(err)
@@ -99,13 +108,37 @@ func TestTheTestThatWasRunningIsBlamedForAnExit(t *testing.T) {
 	}
 }
 
-func TestParseFlags(t *testing.T) {
-	got := ParseFlags(`-mod=vendor -cover --short '-ldflags=-X a.b=c' -run=A -test.timeout=1m -shuffle=on -race -json`)
-	want := Flags{
-		Build: []string{"-mod=vendor", "'-ldflags=-X a.b=c'", "-race"}, Test: []string{"-test.short"},
-		Filter: Filter{Run: "A"}, Timeout: "1m", Race: true, LDFlags: "-X a.b=c",
+func TestAFilterSaysNoMoreThanItHasTo(t *testing.T) {
+	for want, f := range map[string]Filter{
+		"":                     Filter{}.Except(nil).ExceptSubtests(target.Subtests{Test: "TestA"}),
+		"-test.run=^TestA$":    Filter{}.Only([]string{"TestA"}),
+		"-test.run=^$":         Filter{Run: "B"}.Only([]string{"TestA"}),
+		"-test.skip=^(A|B)$|C": Filter{Skip: "C"}.Except([]string{"A", "B"}),
+	} {
+		if got := strings.Join(f.Args(), " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %+v\nwant %+v", got, want)
+}
+
+func TestAPatternPicksTestsAndTheirRows(t *testing.T) {
+	pattern := Pattern([]string{"TestSampleA", "TestSampleC"}, map[string][]string{"TestSampleC": {"y", "."}})
+	var ran []string
+	for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).FindAllSubmatch(runSamples("-test.run="+pattern, "-test.v").Stdout, -1) {
+		ran = append(ran, string(match[1]))
+	}
+	if got := strings.Join(ran, " "); got != "A/x A/y C/y" {
+		t.Errorf("%s ran %q", pattern, got)
+	}
+	if got := Pattern([]string{"TestA"}, map[string][]string{"TestA": {"x"}}); got != "^TestA$/^x$" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFailureThatOnlyTheOutputNamesIsKeptWithWhatWasSeen(t *testing.T) {
+	p := proc.Result{ExitCode: 1, Stdout: []byte("--- FAIL: TestA (0.00s)\n"), Seen: proc.Seen{Opened: []string{"a"}}}
+	r := Read(p, nil, func(string) bool { return true })
+	if len(r.Tests) != 1 || r.Tests[0].Status != runner.Failed || len(r.Seen.Opened) != 1 {
+		t.Errorf("got %+v", r)
 	}
 }

@@ -115,6 +115,19 @@ func TestShapes(t *testing.T) {
 		{"no tests", `<testsuites tests="3"/>`, ""},
 		{"XML 1.1", `<?xml version="1.1"?>` + suite(`<testcase name="a"/>`), "s.a passed"},
 		{"not run", suite(`<testcase name="a" status="notrun"/>`), "s.a skipped"},
+		{"disabled", suite(`<testcase name="a" status="disabled"/><testcase name="b" status="skipped"/><testcase name="c" status="run"/>`), "s.a skipped\ns.b skipped\ns.c passed"},
+		{"statuses of another meaning", suite(`<testcase name="a" status="notrunnable"/><testcase name="b" status="disabled-retries"/><testcase name="c" status="skipped-setup"/>`), "s.a passed\ns.b passed\ns.c passed"},
+		{"a list of cases is no case", suite(`<testcases><testcase name="a"/></testcases>`), "a passed"},
+		{"skipped twice", suite(`<testcase name="a"><skipped message="first"/></testcase><testcase name="a"><skipped message="second"/></testcase>`), "s.a skipped first"},
+		{"passed, then failed", suite(`<testcase name="a"/><testcase name="a"><failure/></testcase>`), "s.a failed\n  body check [] failure"},
+		{"failed and skipped", suite(`<testcase name="a"><failure/><skipped/></testcase>`), "s.a failed\n  body check [] failure"},
+		{"an error that a retry mended", suite(`<testcase name="a"><flakyError/></testcase>`), "s.a passed\n  body crash [] flakyError"},
+		{"an error on a retry", suite(`<testcase name="a"><rerunError/></testcase>`), "s.a failed\n  body crash [] rerunError"},
+		{"an error that is an assertion", suite(`<testcase name="a"><error type="org.ComparisonFailure"/></testcase>`), "s.a failed\n  body check [] org.ComparisonFailure"},
+		{"a Python traceback", suite(`<testcase name="a"><failure message="no">File "t.py", line 9, in test&#10;File "m.py", line 2</failure></testcase>`), "s.a failed\n  body check [m.py:2 t.py:9] no"},
+		{"tabs and non-characters", failing("message='a\tb\x1f\ufffe\uffff\U00010000'"), "s.a failed\n  body check [] a\tb\U00010000"},
+		{"a lone carriage return", suite("<testcase name='a'><failure> \r a\rb</failure></testcase>"), "s.a failed\n  body check [] a"},
+		{"text around the root", "note" + suite(`<testcase name="a"/>`) + "note", "s.a passed"},
 		{"passed, then skipped", suite(`<testcase name="a"/><testcase name="a"><skipped/></testcase>`), "s.a passed"},
 		{"skipped, then passed", suite(`<testcase name="a"><skipped message="no"/></testcase><testcase name="a"/>`), "s.a passed"},
 		{"raw controls", failing("message='\x1b[31mred\x1b[0m\x00!'"), "s.a failed\n  body check [] red!"},
@@ -137,6 +150,14 @@ func TestErrorOfASuiteIsAFault(t *testing.T) {
 	}
 }
 
+func TestAFrameKeepsItsFunction(t *testing.T) {
+	for text, want := range map[string]string{"at shop.Cart.total(Cart.java:4)": "total", `File "cart.py", line 4, in total`: "total"} {
+		if stack := frames(text); len(stack) != 1 || stack[0].Function != want {
+			t.Errorf("%s: got %#v", text, stack)
+		}
+	}
+}
+
 func TestPlaceAndTime(t *testing.T) {
 	for _, c := range []struct {
 		report, place string
@@ -145,6 +166,8 @@ func TestPlaceAndTime(t *testing.T) {
 		{suite(`<testcase name="a" file="a.rb" line="14" time="1.5"/>`), "a.rb:14", 1500 * time.Millisecond},
 		{`<testsuite name="pytest"><testcase name="a" file="a.py" line="14"/></testsuite>`, "a.py:15", 0},
 		{`<testsuite file="a.js"><testcase name="a" time="NaN"/></testsuite>`, "a.js:0", 0},
+		{`<testsuite name="pytest"><testcase name="a" file="a.py" time="0.5"/></testsuite>`, "a.py:0", 500 * time.Millisecond},
+		{`<testsuite name="pytest-like"><testcase name="a" file="a.py" line="14" time="Inf"/></testsuite>`, "a.py:14", 0},
 		{suite(`<testcase name="a" time="2"/><testcase name="a" time="1"/>`), ":0", 3 * time.Second},
 	} {
 		test := collect(t, c.report).Tests[0]
@@ -166,6 +189,7 @@ func TestEncodings(t *testing.T) {
 		{"UTF-16", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 		{"UTF-16", unicode.UTF8},
 		{"ISO-8859-1", charmap.ISO8859_1},
+		{"ISO-8859-1", unicode.UTF8},
 	} {
 		report, err := c.NewEncoder().String(`<?xml version="1.0" encoding="` + c.label + `"?>` + suite(`<testcase name="café"/>`))
 		if err != nil {
@@ -184,6 +208,10 @@ func TestErrors(t *testing.T) {
 		want string
 	}{
 		{text(""), "report.xml:1: not a JUnit report: it is empty"},
+		{text(" \n"), "report.xml:2: not a JUnit report: it is empty"},
+		{text("3"), "report.xml:1: not a JUnit report: it holds text, but no XML"},
+		{text("<testsuites-old/>"), "report.xml:1: not a JUnit report: it starts with <testsuites-old>"},
+		{text("<testsuite></testcase>"), "report.xml:1: not a JUnit report: XML syntax error on line 1: element <testsuite> closed by </testcase>"},
 		{text("3 tests passed"), "report.xml:1: not a JUnit report: it holds text, but no XML"},
 		{text("<html/>"), "report.xml:1: not a JUnit report: it starts with <html>"},
 		{text("<testsuite>\n<testcase/>"), "report.xml:2: the XML is cut short"},
