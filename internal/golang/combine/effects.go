@@ -28,8 +28,8 @@ type effects struct {
 }
 
 var (
-	locking = regexp.MustCompile(`^R?(Lock|Unlock)$`)
-	inPlace = regexp.MustCompile(`^(sort\.|slices\.(Sort|Reverse)|maps\.(Copy|DeleteFunc))`)
+	plumbing = regexp.MustCompile(`\.R?(Lock|Unlock)$|^\(\*sync\.`) // locks, pools and caches
+	inPlace  = regexp.MustCompile(`^(sort\.|slices\.(Sort|Reverse)|maps\.(Copy|DeleteFunc))`)
 )
 
 // effectsOf finds what some code does to the variables outside it.
@@ -127,7 +127,7 @@ func (a *Analyser) writesOfCall(fn *Function, call *ast.CallExpr) (writes []writ
 			}
 		}
 	case callee == nil:
-	case alone && callee.Signature().Recv() != nil && selector != nil && !locking.MatchString(callee.Name()):
+	case alone && callee.Signature().Recv() != nil && selector != nil && !plumbing.MatchString(callee.FullName()):
 		if receiver, ok := callee.Signature().Recv().Type().Underlying().(*types.Struct); !ok || receiver.NumFields() > 0 {
 			return fn.aim(write{manner: mannerByName(callee), hidden: true}, selector)
 		}
