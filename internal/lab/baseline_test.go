@@ -128,3 +128,97 @@ func TestASuiteThatFailsBesideItselfRunsAlone(t *testing.T) {
 	s.a.kills(0)
 	s.gives("killed A").prepared("A rec:A×2 A!×2 A A!×4 A").after("0:A! A 0:A! A").lists("p in parallel: its")
 }
+
+func TestATestThatTheRunnerLeavesOutIsNeverAskedFor(t *testing.T) {
+	s := newMatrix(t)
+	s.c.absent = true
+	s.a.kills(0)
+	s.b.kills(0)
+	s.gives("killed A B").prepared("AB rec:AB rec:A rec:B AB").after("0:A! A 0:A! 0:AB! AB").lists("p.C: not")
+}
+
+func TestOnlyACrashIsRunOnAPlainBuildAsASurvey(t *testing.T) {
+	for does, survey := range map[act]bool{crashes: true, fails: false} {
+		s := newStudy(t)
+		s.tests, s.a.does = s.tests[:1], always(does)
+		if s.gives(unjudged); s.turns[2].Build != target.Plain || s.turns[2].Survey != survey {
+			t.Errorf("%s: the third run was %+v", does, s.turns[2])
+		}
+	}
+}
+
+func TestARedTestOfTwoSuitesIsLeftOutByOneName(t *testing.T) {
+	s := newStudy(t)
+	s.tests, s.a.does = s.tests[:1], always(fails)
+	if s.addSuite(); !strings.HasSuffix(s.gives(unjudged).results.Problems[0], "  --skip A") {
+		t.Errorf("got %q", s.results.Problems)
+	}
+}
+
+func TestATestThatBreaksDuringTheBaselineIsSetAside(t *testing.T) {
+	s := newStudy(t)
+	s.a.does = when(func(now turn) bool { return now.nth >= 4 }, fails)
+	s.gives("").prepared("ABC rec:ABC rec:A rec:B rec:C ABC!×2 BC").lists("p.A: it")
+}
+
+func TestAFlakyQuickTestLeavesTheSlowOnesSlow(t *testing.T) {
+	s := newStudy(t)
+	s.a.cost, s.b.cost, s.c.cost = time.Minute, ms, ms
+	s.b.differs, s.b.does = []int32{0}, when(func(now turn) bool { return now.nth == 4 }, fails)
+	s.gives("survived").prepared("ABC rec:ABC rec:A rec:B BC! BC C")
+}
+
+func TestACheapFailureIsRepeatedOftenUnlessItComesAgain(t *testing.T) {
+	for want, failing := range map[string][]int{"A! A×40 ()": {1}, "A! A A! A×4 ()": {1, 3}} {
+		s := newStudy(t)
+		s.start, s.tests, s.a.cost = ms, s.tests[:1], 0
+		s.a.does = when(func(now turn) bool { return slices.Contains(failing, now.nth) }, fails)
+		if err := s.try(); err != nil || !strings.HasPrefix(condense(s.phrase), want) {
+			t.Errorf("got %v after %s, want %s", err, condense(s.phrase), want)
+		}
+	}
+}
+
+func TestATestThatFailsOnlyInAnothersRepeatIsFlakyToo(t *testing.T) {
+	s := newStudy(t)
+	s.start, s.a.cost, s.b.cost, s.c.cost = 300*ms, 0, 0, 0
+	s.a.does = when(func(now turn) bool { return now.nth == 1 }, fails)
+	s.b.does = when(func(now turn) bool { return now.nth == 2 }, fails)
+	s.gives("").prepared("ABC!×2 ABC×2 C rec:C C").lists("p.A: flaky; p.B: flaky")
+}
+
+func TestAFailureThatCompanyDoesNotBringBackIsFlakiness(t *testing.T) {
+	for _, nth := range []int{1, 2} { // the survey, and a recording
+		s := newStudy(t)
+		s.workers, s.Indivisible, s.start, s.tests, s.a.cost, s.b.cost = 2, true, 200*ms, s.tests[:2], 0, 0
+		s.a.does = when(func(now turn) bool { return now.nth == nth }, fails)
+		s.gives("").lists("p.A: flaky")
+		twins := slices.DeleteFunc(slices.Clone(s.turns), func(now turn) bool { return !now.beside || len(now.Except) > 0 })
+		if len(twins) != 8 || slices.ContainsFunc(twins, func(now turn) bool {
+			return now.Build != target.Switched || now.Limits.Idle != sampleTimeout+10*time.Second+slowdown*s.start
+		}) {
+			t.Errorf("failing in run %d, it was tried in company by %+v", nth, twins)
+		}
+	}
+}
+
+func TestATestOfTheClockThatRecordingSlowsIsNotRecordedAgain(t *testing.T) {
+	s := newStudy(t)
+	s.tests, s.a.Unsteady = s.tests[:1], true
+	s.a.does = func(now turn) act {
+		if s.a.cost = 700 * ms; recorded(now) {
+			s.a.cost = time.Minute
+			return fails
+		}
+		return passes
+	}
+	s.gives("").prepared("A rec:A!×2 A").after("0:A 1:A 2:A").lists("p.A on the shared build: instrumentation")
+}
+
+func TestWhatARepeatedRecordingReachesCountsToo(t *testing.T) {
+	s := newStudy(t)
+	s.Indivisible = true
+	s.a.does = when(func(now turn) bool { return now.nth == 2 }, crashes)
+	s.b.kills(0)
+	s.gives("killed B").prepared("ABC rec:A! rec:ABC BC")
+}

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/store"
 )
 
 const (
@@ -27,7 +29,7 @@ func (s *study) write(name, text string) {
 func newCached(t *testing.T, change func(*study)) *study {
 	s := newStudy(t)
 	s.Cache, s.tests, s.subjects = t.TempDir(), s.tests[:1], s.subjects[:2]
-	s.inputs.Files, s.opens = []string{filepath.Join(s.root, "a.go")}, "data"
+	s.inputs.Files, s.opens = []string{filepath.Join(s.root, "a.go")}, filepath.Join(s.root, "data")
 	for _, name := range []string{"a.go", "data", "other"} {
 		s.write(name, "")
 	}
@@ -117,5 +119,68 @@ func TestACacheThatCannotBeWrittenIsSaidOnce(t *testing.T) {
 	s := newCached(t, func(s *study) { s.Cache = filepath.Join(s.root, "other", "below a file") })
 	if len(s.heard.warned) != 1 || !strings.HasPrefix(s.heard.warned[0], "verdicts are not cached: ") {
 		t.Errorf("warnings: %q", s.heard.warned)
+	}
+}
+
+func TestAVerdictGoesWithAVariableThatItsSuiteNames(t *testing.T) {
+	for _, value := range []string{"$HOSTNAME", "${HOSTNAME}"} {
+		s := newCached(t, func(s *study) {
+			s.Fixture, s.configured = "db", []config.Suite{{Name: "db", Env: map[string]string{"HOST": value}}}
+		})
+		s.gives(recalled).Setenv("HOSTNAME", "other"+value)
+		s.gives(judged)
+	}
+}
+
+func TestAFlakyTestTakesStoredVerdictsAway(t *testing.T) {
+	s := newCached(t, func(s *study) { s.tests = append(s.tests, s.b) })
+	s.addMutant(2)
+	s.b.differs, s.b.does = []int32{2}, when(func(now turn) bool { return recorded(now) && len(s.turns) == 1 }, fails)
+	s.gives(recalled + ", survived").lists("p.B: flaky; test order, for 1 kill: the")
+	s.b.does = nil
+	s.gives(judged + ", survived")
+}
+
+func TestAFileThatChangesDuringTheRunKeepsItsVerdictsOutOfTheCache(t *testing.T) {
+	for _, name := range []string{"a.go", "data"} {
+		s := newCached(t, func(s *study) {
+			s.frame = func(now turn) act {
+				s.write(name, strings.Repeat("x", now.nth))
+				return passes
+			}
+		})
+		if len(s.heard.warned) != 1 || !strings.HasSuffix(s.heard.warned[0], name+" changed during the run, so the verdicts that rest on it are not cached") {
+			t.Errorf("warnings: %q", s.heard.warned)
+		}
+		if stored, _ := os.ReadDir(s.Cache); len(stored) > 0 {
+			t.Errorf("%s: %v is stored", name, stored)
+		}
+	}
+}
+
+func TestAVerdictGoesWithAFileOutsideTheRepository(t *testing.T) {
+	outside := filepath.Join(t.TempDir(), "lib.go")
+	s := newCached(t, func(s *study) { s.inputs.Files = append(s.inputs.Files, outside) }).gives(recalled)
+	if err := os.Mkdir(outside, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.gives(judged)
+}
+
+func TestARecordListsEachFileAndNoteOnceAndOldOnesGo(t *testing.T) {
+	s := newCached(t, func(s *study) { s.tests, s.b.does = append(s.tests, s.b), always(skips) })
+	stale := filepath.Join(s.Cache, "stale.json")
+	if err := errors.Join(os.WriteFile(stale, nil, 0o600), os.Chtimes(stale, time.Time{}, time.Unix(1, 0))); err != nil {
+		t.Fatal(err)
+	}
+	s.subjects[1].Edits = []mutant.Edit{{Text: "other"}}
+	s.gives("killed A cached, survived")
+	stored, _ := os.ReadDir(s.Cache)
+	if len(stored) != 1 {
+		t.Fatalf("stored: %v", stored)
+	}
+	r, _ := store.Shelf[record]{Dir: s.Cache}.Get(strings.TrimSuffix(stored[0].Name(), ".json"))
+	if len(r.Files) != 1 || len(r.Notes) != 1 || len(r.Verdicts) != 3 {
+		t.Errorf("got %+v", r)
 	}
 }

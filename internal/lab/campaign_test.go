@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 func TestTheLikeliestTestGoesFirstAndAKnownPlaceIsTrusted(t *testing.T) {
@@ -231,4 +233,88 @@ func TestAnInterruptedRunKeepsWhatWasKnown(t *testing.T) {
 	if s.results, err = l.Mutate(ctx, s.sample, s.Options, &audience{}); !errors.Is(err, context.Canceled) || s.verdicts() != "killed A, skipped/not-run, skipped/not-run" {
 		t.Errorf("got %v, and %s", err, s.verdicts())
 	}
+}
+
+func TestARebuildRunsNoSwitch(t *testing.T) {
+	s := newStudy(t)
+	s.Rebuild, s.subjects = true, s.subjects[:1]
+	s.a.meets(passes, 0)
+	s.gives("survived").after("plain:0:ABC")
+}
+
+func TestASlowTestThatFailsByItselfRunsWithItsSuite(t *testing.T) {
+	s := newStudy(t)
+	s.c.cost, s.a.cost, s.c.differs, s.c.does = time.Minute, time.Hour, []int32{0}, when(turn.alone, fails)
+	s.gives("survived").after("0:() 0:ABC")
+}
+
+func TestAfterAFewSeemingHangsTheTimeoutIsPaid(t *testing.T) {
+	s := newStudy(t)
+	s.subjects, s.subjects[0].Stateful = s.subjects[:1], true
+	for _, name := range strings.Split("DEF", "") {
+		s.tests = append(s.tests, &sampleTest{Test: target.Test{Name: name}, cost: 700 * ms})
+	}
+	for _, test := range s.tests {
+		test.meets(spins, 0)
+	}
+	s.gives("timeout/cpu A").after("0:A? 0:B? 0:C? 0:D? 0:A?? ABCDEF×2")
+}
+
+func TestOnlyQuickTestsThatRunByThemselvesAreTriedPastAHang(t *testing.T) {
+	s := newStudy(t)
+	s.a.cost, s.b.cost, s.c.cost = ms, ms, time.Minute
+	s.a.meets(spins, 0)
+	s.b.differs, s.b.does = []int32{0}, when(turn.alone, fails)
+	s.c.kills(0)
+	s.gives("timeout/cpu A").after("0:A? 0:A?? AB×2")
+
+	s = newStudy(t)
+	s.Exact = true
+	s.a.meets(spins, 0)
+	s.b.kills(0)
+	s.gives("timeout/cpu A").after("0:A? 0:A?? ABC×2")
+}
+
+func TestAFailureOfABatchIsTriedAgainInOneTest(t *testing.T) {
+	s := newStudy(t)
+	s.subjects, s.subjects[0].Stateful = s.subjects[:1], true
+	s.a.meets(spins, 0)
+	s.b.meets(passes, 0)
+	s.c.meets(passes, 0)
+	s.frame = when(func(now turn) bool { return now.mutated() && len(now.Only) == 2 }, crashes)
+	s.gives("timeout/cpu A").after("0:A? 0:()! 0:B 0:C 0:A?? ABC×2")
+}
+
+func TestATableRunsWholeUnlessItsPartsAreSoundAndWorthIt(t *testing.T) {
+	for want, change := range map[string]func(*study){
+		"0:() 0:A":               func(s *study) { s.a.rows[0].differs = s.a.rows[0].differs[:partsFrom-1] },
+		"0:() 0:A ":              func(s *study) { s.a.rows = s.a.rows[:1] },
+		"0:() 0:A 1:":            func(s *study) { s.a.Stateful = true },
+		"0:() rec:A-xy 0:A 1:()": func(s *study) { s.a.cost = time.Hour },
+		"0:() rec:A-xy rec:A-y rec:A-x 0:A 1:()": func(s *study) {
+			s.a.rows[0].does = func(now turn) act {
+				if len(now.Without.Names) > 0 { // by itself it reaches less
+					s.a.rows[0].differs = s.a.rows[0].differs[:1]
+				}
+				return passes
+			}
+		},
+	} {
+		s := newStudy(t)
+		s.withTable("xy")
+		if change(s); s.try() != nil || !strings.HasPrefix(condense(s.phrase[s.firstMutated():]), want) {
+			t.Errorf("got %s, want %s", condense(s.phrase[s.firstMutated():]), want)
+		}
+	}
+}
+
+func TestRowsRunInLargerBatchesAndTheKillersGoFirst(t *testing.T) {
+	s := newStudy(t)
+	rows := s.withTable("uvwxyz")
+	for _, row := range rows[1:] {
+		row.differs = rows[0].differs
+	}
+	rows[4].does = when(turn.mutated, fails)
+	s.gives("killed A" + strings.Repeat(", killed A", partsFrom-1)).after("0:() rec:A-uvwxyz rec:A-vwxyz rec:A-uwxyz rec:A-uvxyz rec:A-uvwyz rec:A-uvwxz rec:A-uvwxy 0:A-vwxyz 0:A-uxyz 0:A-uvw! A-uvw 0:A-uvw! " +
+		"1:() 1:A-uvwxz! 2:() 2:A-uvwxz! 3:() 3:A-uvwxz! 4:() 4:A-uvwxz! 5:() 5:A-uvwxz! 6:() 6:A-uvwxz! 7:() 7:A-uvwxz! A")
 }

@@ -107,3 +107,127 @@ func TestASlowKillerMustPassBesideACopyOfItself(t *testing.T) {
 	s.a.kills(0)
 	s.gives("killed A").after("0:B 0:A! A 0:A! A!×2 A AB!×4 0:B 0:A! A 0:A! A").lists("p in parallel: its; test order, for 1 kill: the")
 }
+
+func TestAfterAFailureThatDidNotRepeatEveryKillIsRepeated(t *testing.T) {
+	s, count := newStudy(t), since()
+	s.b.kills(0, 1)
+	s.a.differs, s.a.does = []int32{2}, when(func(now turn) bool { return now.Mutant == 2 && count(now) == 1 }, fails)
+	if s.gives("killed B, killed B, survived"); !strings.HasSuffix(condense(s.phrase), "1:B!×2 ABC") || s.results.NotChecked[0].File != "a.go" {
+		t.Errorf("got %+v after %s", s.results.NotChecked, condense(s.phrase))
+	}
+}
+
+func TestASurvivorThatOnceFailedIsNotStored(t *testing.T) {
+	s, count := newStudy(t), since()
+	s.Cache, s.a.differs, s.a.does = t.TempDir(), []int32{0}, when(func(now turn) bool { return count(now) == 1 }, fails)
+	s.gives("survived").gives("survived")
+}
+
+func TestARepeatThatFailsInAnotherTestIsWeighed(t *testing.T) {
+	s, count := newStudy(t), since()
+	s.Exact = true
+	s.a.differs, s.a.does = []int32{0}, when(func(now turn) bool { return count(now) == 1 }, fails)
+	s.b.kills(0)
+	s.gives("killed B").after("0:A! ABC 0:AB! ABC 0:AB!×2 ABC 0:AB!×2 ABC 0:AB!×2 ABC")
+}
+
+func TestAKillerThatFailsByItselfWithNoMutantKillsNothing(t *testing.T) {
+	s, count := newStudy(t), since()
+	s.c.Stateful, s.c.differs = true, []int32{0}
+	s.c.does = when(func(now turn) bool { return count(now) == 1 || count(now) == 2 }, fails)
+	s.gives("survived").after("0:ABC! C! C 0:AB 0:C").lists("p.C: flaky")
+}
+
+func TestAnotherFailureOfTheKillerByItselfIsNoRepeat(t *testing.T) {
+	for want, alone := range map[string]act{"0:C!": failsElsewhere, "0:C?": spins} {
+		s := newStudy(t)
+		s.c.Stateful, s.c.differs = true, []int32{0}
+		s.c.does = func(now turn) act {
+			return when(turn.mutated, map[bool]act{true: alone, false: fails}[now.alone()])(now)
+		}
+		s.gives("killed C").after("0:ABC! C " + want + " ABC 0:ABC!×2 ABC")
+	}
+}
+
+func TestOnlyTheFirstKillByAnUnsteadyTestGetsManyControls(t *testing.T) {
+	s := newStudy(t)
+	s.start, s.a.cost, s.b.cost, s.c.cost, s.c.Unsteady, s.c.Stateful = 2*ms, 2*ms, 2*ms, ms, true, true
+	s.c.kills(0, 1)
+	s.gives("killed C, killed C").after("0:ABC! ABC×9 0:ABC! 1:ABC! C 1:C! ABC")
+}
+
+func TestAHangUnderLimitsThatWereTooTightIsTriedAgain(t *testing.T) {
+	for name, grow := range map[string]func(*study){
+		"wall": func(s *study) { s.c.cost = 2 * time.Minute },
+		"CPU":  func(s *study) { s.cpu = sampleTimeout / 4 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, count := newStudy(t), since()
+			s.c.cost, s.c.differs = time.Minute, []int32{0}
+			s.c.does = when(func(now turn) bool {
+				if count(now) == 2 {
+					grow(s)
+				}
+				return count(now) == 1
+			}, spins)
+			s.gives("survived").after("0:() 0:C?? C 0:C")
+		})
+	}
+}
+
+func TestAHangOfAnUnsteadyTestIsSeenAgainAfterItsControl(t *testing.T) {
+	s := newStudy(t)
+	s.tests, s.a.Unsteady = s.tests[:1], true
+	s.a.meets(spins, 0)
+	s.gives("timeout/cpu A").after("0:A? 0:A?? A 0:A? A")
+}
+
+func TestASlowKillerThatPassesBesideItselfIsAskedThatOnce(t *testing.T) {
+	s := newStudy(t)
+	s.workers, s.tests, s.a.cost, s.b.cost = 2, s.tests[:2], time.Minute, ms
+	s.a.kills(0)
+	s.gives("killed A").after("0:B 0:A! A 0:A! A×3").lists("test order, for 1 kill: the")
+}
+
+func TestATestThatSwitchesUpsetAndThatFailsByItselfRunsInItsSuite(t *testing.T) {
+	s := newStudy(t)
+	s.subjects, s.c.cost, s.c.differs = s.subjects[:1], time.Minute, []int32{0}
+	s.a.cost, s.b.cost = ms, ms
+	s.b.does = when(func(now turn) bool { return instrumented(now) || now.alone() }, fails)
+	s.gives("survived").after("0:A 0:C plain:0:B! plain:B!×2 0:A 0:C plain:0:ABC")
+}
+
+func TestAFlakyTestHasItsSayOnTheBuildThatHasTheMutant(t *testing.T) {
+	s := newStudy(t)
+	s.subjects, s.subjects[0].Switched = s.subjects[:1], false
+	s.a.differs, s.a.does = []int32{0}, func(now turn) act {
+		if now.nth == 4 {
+			return fails
+		}
+		return when(turn.mutated, spins)(now)
+	}
+	s.gives("skipped/untrusted-test").after("plain:0:BC plain:0:A??")
+}
+
+func TestEveryKillerThatBrokeIsFoundByTheLastControls(t *testing.T) {
+	s, damaged := newStudy(t), false
+	s.a.cost, s.b.cost, s.c.cost = time.Minute, time.Minute, time.Minute
+	for i, test := range s.tests[:2] {
+		test.differs, test.does = []int32{int32(i)}, when(func(now turn) bool { return damaged || now.Mutant == i }, fails)
+	}
+	s.c.differs, s.c.does = []int32{2}, func(now turn) act { damaged = damaged || now.Mutant == 2; return passes }
+	s.gives("skipped/untrusted-test, skipped/untrusted-test, survived").after("0:() 0:A! A 0:A! 1:() 1:B! B 1:B! 2:() 2:C A!×2 B!×2 0:() 1:()")
+}
+
+func TestATestThatKeepsChangingEndsInAnError(t *testing.T) {
+	s := newStudy(t)
+	s.subjects, s.tests = s.subjects[:1], nil
+	for name := range strings.SplitSeq("ABCDEFGHIJKLMNOPQRSTU", "") {
+		count := since()
+		s.tests = append(s.tests, &sampleTest{differs: []int32{0}, cost: time.Second, does: when(func(now turn) bool { return count(now) > 0 }, fails)})
+		s.tests[len(s.tests)-1].Name = name
+	}
+	if err := s.try(); err != nil || s.verdicts() != "error" || s.results.Verdicts[0].Detail != errChanged.Error() {
+		t.Errorf("got %v and %+v", err, s.results.Verdicts)
+	}
+}

@@ -1,10 +1,13 @@
 package lab
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 )
@@ -68,5 +71,46 @@ func TestAResetOfWhatAllWorkersShareRunsOneAtATime(t *testing.T) {
 	s.workers, s.configured[1].Setup, s.configured[1].Env = 2, "", nil
 	if s.gives("survived").prepared("A rec:A×2 A"); log() != "reset×4 teardown" {
 		t.Errorf("the runs were %s", s.phrase)
+	}
+}
+
+func TestAVariableThatCannotBeExpandedEndsTheRun(t *testing.T) {
+	s := newStudy(t)
+	log := s.withService("", "", "")
+	s.configured[1].Env = map[string]string{"DB": "${NO_SUCH_VARIABLE?is needed}"}
+	if err := s.try(); err == nil || !strings.HasPrefix(err.Error(), `plumbline.toml, suite "db": env DB`) || log() != "" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAServerThatASetupStartsLivesThroughResetsAndEndsWithTheRun(t *testing.T) {
+	s, file := newStudy(t), filepath.Join(t.TempDir(), "pid")
+	s.withService("sleep 600 & echo $! >"+file, "kill -0 $(cat "+file+")", "")
+	s.gives("survived")
+	pid, err := os.ReadFile(file)
+	if _, alive := os.Stat("/proc/" + strings.TrimSpace(string(pid))); err != nil || alive == nil {
+		t.Errorf("process %s is still there, or never was: %v", pid, err)
+	}
+}
+
+func TestAnInterruptedCommandSaysWhichItWas(t *testing.T) {
+	s := newStudy(t)
+	begun := filepath.Join(t.TempDir(), "begun")
+	s.withService("touch "+begun+"; sleep 600", "", "")
+	l := s.open()
+	defer l.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for _, err := os.Stat(begun); err != nil && ctx.Err() == nil; _, err = os.Stat(begun) {
+			time.Sleep(ms)
+		}
+		cancel()
+	}()
+	f := NewFixtures(l, s.configured)
+	if _, err := f.Enter(ctx, l.Workers[0], 1); !errors.Is(err, context.Canceled) || !strings.HasPrefix(err.Error(), `the setup of suite "db" did not finish`) {
+		t.Errorf("got %v", err)
+	}
+	if problems := f.Close(ctx, &audience{}); problems != nil {
+		t.Errorf("got %q", problems)
 	}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // A sample is a target that needs no build. Its tests do what they are told, under Go's own runner in a
-// second process of this binary. Its traces and times are declared, so that the lab's choices can be held.
+// second process of this binary. Its traces, times and files are declared, so that the lab's choices can be held.
 type sample struct {
 	target.Suite
 	root     string
@@ -31,14 +31,17 @@ type sample struct {
 	subjects []target.Subject
 	frame    func(turn) act // before the first test
 	inputs   target.Inputs
-	opens    string // a file that each run reads
-	unbuilt  bool   // no mutant compiles by itself
+	opens    string        // a file that each run reads
+	cpu      time.Duration // of each run
+	twice    bool          // there is a second suite, q, with the same tests
+	unbuilt  bool          // no mutant compiles by itself
 
-	mu     sync.Mutex
-	twins  int  // the runs that have been prepared to start together
-	paired bool // the second of those is yet to start
-	turns  []turn
-	phrase []string // for each of them
+	mu       sync.Mutex
+	twins    int  // the runs that have been prepared to start together
+	paired   bool // the second of those is yet to start
+	turns    []turn
+	phrase   []string // for each of them
+	outcomes []target.Outcome
 }
 
 type sampleTest struct {
@@ -49,6 +52,7 @@ type sampleTest struct {
 	does    func(turn) act
 	rows    []*sampleTest
 	runs    int
+	absent  bool // it is declared, but the runner leaves it out
 }
 
 // A turn is what a test can tell about its run.
@@ -74,6 +78,7 @@ const (
 	spins          act = "spin"
 	stalls         act = "stall"
 	skips          act = "skip"
+	lingers        act = "run in parallel"
 )
 
 // when makes a test do something in some turns, and pass in the others.
@@ -102,7 +107,6 @@ func TestMain(m *testing.M) {
 	if err := json.Unmarshal([]byte(os.Getenv("SAMPLE")), &frame); err != nil || frame.Act != passes {
 		panic(fmt.Sprint("before the first test ", err))
 	}
-	_, _ = os.ReadFile(frame.Name)
 	var tests []testing.InternalTest
 	for _, c := range frame.Rows {
 		tests = append(tests, testing.InternalTest{Name: c.Name, F: c.play})
@@ -128,6 +132,8 @@ func (c cue) play(t *testing.T) {
 	case stalls: // on a socket, which something could yet connect to
 		l, _ := net.Listen("tcp", "127.0.0.1:0")
 		_, _ = l.Accept()
+	case lingers:
+		t.Parallel()
 	case skips:
 		fmt.Println("@skip", t.Name())
 		t.SkipNow()
@@ -144,6 +150,10 @@ func (s *sample) Suites() []target.Suite {
 	suite := s.Suite
 	for _, t := range s.tests {
 		suite.Tests = append(suite.Tests, t.Test)
+	}
+	second := suite
+	if second.Name = "q"; s.twice {
+		return []target.Suite{suite, second}
 	}
 	return []target.Suite{suite}
 }
@@ -167,11 +177,13 @@ func (s *sample) begin(r target.Request) (now turn, frame cue) {
 			c.Act = t.does(turn{r, t.runs + 1, now.beside})
 		}
 		for _, row := range t.rows {
-			c.Rows = append(c.Rows, cueOf(row))
+			if !row.absent {
+				c.Rows = append(c.Rows, cueOf(row))
+			}
 		}
 		return c
 	}
-	if frame = cueOf(&sampleTest{Test: target.Test{Name: s.opens}, rows: s.tests}); s.frame != nil {
+	if frame = cueOf(&sampleTest{rows: s.tests}); s.frame != nil {
 		frame.Act = s.frame(now)
 	}
 	s.paired, s.twins = s.twins > 1, 0
@@ -188,28 +200,46 @@ func (s *sample) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 	if len(r.Only) > 0 {
 		filter = filter.Only(r.Only)
 	}
-	spec := proc.Spec{Path: os.Args[0], Args: append(filter.Args(), fmt.Sprint("-test.failfast=", r.FailFast)), Dir: w.Copy.Path(s.root), Env: []string{"SAMPLE=" + string(cues)}, Test: true, Watch: r.Watch}
+	spec := proc.Spec{Path: os.Args[0], Args: append(filter.Args(), fmt.Sprint("-test.failfast=", r.FailFast)), Dir: w.Copy.Path(s.root), Env: []string{"SAMPLE=" + string(cues)}, Test: true}
 	if r.Survey {
 		spec.Args = append(spec.Args, gotest.Verbose)
 	}
 	if regexp.MustCompile(`"(spin|stall)"`).Match(cues) { // other runs end, however slow the machine is
 		spec.Limits = r.Limits
 	}
-	p, err := w.Keeper.Run(ctx, spec)
+	p, err := runOnce(ctx, w.Keeper, spec)
 	if err != nil {
 		return target.Outcome{}, err
+	}
+	if p.Seen.Watch = r.Watch; r.Watch == proc.Files && s.opens != "" {
+		p.Seen.Opened = []string{w.Copy.Path(s.opens)}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o := s.read(p, r)
-	s.turns, s.phrase = append(s.turns, now), append(s.phrase, phrase(now, o))
+	s.turns, s.phrase, s.outcomes = append(s.turns, now), append(s.phrase, phrase(now, o)), append(s.outcomes, o)
 	return o, nil
+}
+
+var processes sync.Map
+
+// runOnce starts no second process with the same cues and flags.
+func runOnce(ctx context.Context, k *proc.Keeper, spec proc.Spec) (proc.Result, error) {
+	key := fmt.Sprint(spec.Args, spec.Env, spec.Limits)
+	if p, ok := processes.Load(key); ok {
+		return p.(proc.Result), ctx.Err()
+	}
+	p, err := k.Run(ctx, spec)
+	if err == nil {
+		processes.Store(key, p)
+	}
+	return p, err
 }
 
 // read adds the declared times and traces of the tests that did start.
 func (s *sample) read(p proc.Result, r target.Request) (o target.Outcome) {
 	said := func(word, name string) bool { return strings.Contains(string(p.Stdout), word+" "+name+"\n") }
-	p.Usage, o.During = proc.Usage{Wall: s.start}, map[string]target.Trace{}
+	p.Usage, o.During = proc.Usage{Wall: s.start, CPU: s.cpu}, map[string]target.Trace{}
 	var started []runner.Test
 	for _, t := range s.tests {
 		if !said("@start", t.Name) {
@@ -243,6 +273,9 @@ func (s *sample) read(p proc.Result, r target.Request) (o target.Outcome) {
 //	1:A!    A fails with mutant 1                1:A?    it is stopped early   1:A??     it is stopped at the timeout
 func phrase(now turn, o target.Outcome) string {
 	text := map[target.Build]string{target.Recording: "rec:", target.Plain: "plain:"}[now.Build]
+	if now.Suite > 0 {
+		text = "q:" + text
+	}
 	if now.mutated() {
 		text += fmt.Sprint(now.Mutant, ":")
 	}
@@ -278,6 +311,14 @@ func newSample(root string) (s *sample, a, b, c *sampleTest) {
 
 func (s *sample) addMutant(i int) {
 	s.subjects = append(s.subjects, target.Subject{Mutant: mutant.Mutant{ID: fmt.Sprint("m", i), File: "a.go", Function: "Fn"}, Switched: true, Traced: true, Suites: []int{0}})
+}
+
+// addSuite has every mutant linked by a second suite too.
+func (s *sample) addSuite() {
+	s.twice = true
+	for i := range s.subjects {
+		s.subjects[i].Suites = []int{0, 1}
+	}
 }
 
 // kills has these mutants differ in the test, and fail it.

@@ -64,21 +64,30 @@ func (s *study) open() *Lab {
 	return l
 }
 
-func (s *study) try() (err error) {
+func (s *study) try() error {
 	s.Helper()
 	l := s.open()
 	defer l.Close()
-	s.turns, s.phrase, s.heard, s.Options.Fixtures = nil, nil, &audience{}, NewFixtures(l, s.configured)
+	return s.tryIn(l)
+}
+
+func (s *study) tryIn(l *Lab) (err error) {
+	s.turns, s.phrase, s.outcomes, s.heard, s.Options.Fixtures = nil, nil, nil, &audience{}, NewFixtures(l, s.configured)
 	s.results, err = l.Mutate(s.Context(), s.sample, s.Options, s.heard)
 	s.results.Problems = append(s.results.Problems, s.Options.Fixtures.Close(s.Context(), s.heard)...)
 	return err
 }
 
 // gives runs the lab, and holds it to the verdicts of the first mutants, such as "killed A, survived". The others must be uncovered.
+// It also holds that a fault of the machine at any step of that run would have ended it.
 func (s *study) gives(want string) *study {
 	s.Helper()
-	if err := s.try(); err != nil {
+	l := s.open()
+	defer l.Close()
+	if err := s.tryIn(l); err != nil {
 		s.Fatal(err)
+	} else if s.Cache == "" && s.configured == nil {
+		s.breakEachStep(l)
 	}
 	if got := s.verdicts(); got != want {
 		s.Errorf("verdicts:\ngot  %s\nwant %s\nafter %s", got, want, condense(s.phrase))
