@@ -153,7 +153,8 @@ func (d *goDriver) compile(ctx context.Context, t *Trial, j job, b *build) error
 	}
 	_, err = j.worker.Keeper.Output(ctx, spec)
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
-		if err = nil; !strings.Contains(failed.Stderr, "build constraints exclude all Go files in "+j.Dir+"\n") {
+		// As for go test ./..., a package for another system has no tests and no fault.
+		if err = nil; !strings.Contains(failed.Stderr+"\n", "build constraints exclude all Go files in "+j.Dir+"\n") {
 			b.faults = gotest.BuildFaults(failed.Stderr, spec.Dir)
 		}
 	}

@@ -19,6 +19,24 @@ func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runne
 		return result, err
 	}
 	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage})
+	for _, request := range s.resume(r, &result, ending) {
+		more, err := t.Run(ctx, code, s, request)
+		if err != nil {
+			return result, err
+		}
+		result.Tests, result.Faults = append(result.Tests, more.Tests...), append(result.Faults, more.Faults...)
+		result.Usage.Wall, result.Usage.CPU = result.Usage.Wall+more.Usage.Wall, result.Usage.CPU+more.Usage.CPU
+	}
+	if len(result.Faults) == 0 && !slices.ContainsFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Failed }) {
+		ending.Phase, ending.Message = runner.Teardown, "the tests pass apart, but not together: "+ending.Message
+		result.Faults = []runner.Failure{ending}
+	}
+	result.Cut, result.Unstarted = false, nil
+	return result, nil
+}
+
+// resume returns the requests for what a run that was cut short has left undone, and takes that out of its result.
+func (s *Suite) resume(r Request, result *runner.Result, ending runner.Failure) (rest []Request) {
 	pending := slices.Concat(result.Unfinished(), result.Unstarted)
 	seen := slices.Clone(pending)
 	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Unfinished })
@@ -28,7 +46,6 @@ func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runne
 	if len(pending) > 0 && s.Runner == config.Vitest { // it tells of a file's tests only when all are over
 		result.Faults = slices.DeleteFunc(result.Faults, func(f runner.Failure) bool { return f.File == "" })
 	}
-	var rest []Request
 	next := func(files, only []string) {
 		rest = append(rest, r)
 		rest[len(rest)-1].Files, rest[len(rest)-1].Only = files, only
@@ -59,20 +76,7 @@ func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runne
 			next(files, only)
 		}
 	}
-	for _, request := range rest {
-		more, err := t.Run(ctx, code, s, request)
-		if err != nil {
-			return result, err
-		}
-		result.Tests, result.Faults = append(result.Tests, more.Tests...), append(result.Faults, more.Faults...)
-		result.Usage.Wall, result.Usage.CPU = result.Usage.Wall+more.Usage.Wall, result.Usage.CPU+more.Usage.CPU
-	}
-	if len(result.Faults) == 0 && !slices.ContainsFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Failed }) {
-		ending.Phase, ending.Message = runner.Teardown, "the tests pass apart, but not together: "+ending.Message
-		result.Faults = []runner.Failure{ending}
-	}
-	result.Cut, result.Unstarted = false, nil
-	return result, nil
+	return rest
 }
 
 // SetBaseline keeps a run of all of a suite on the working tree, so that no verb has to make it again.

@@ -1,0 +1,130 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+var lines, told = trialtest.Lines, trialtest.Told
+
+// limits is a project whose tests hold one of its two values.
+const limits = trialtest.Shell + `-- lib/a.sh --
+low=1
+high=9
+-- a_test.sh --
+. lib/a.sh
+it low '[ $low = 1 ]'
+it other 'on other'
+`
+
+func in(dir string) trial.Options { return trial.Options{Dir: dir, Jobs: 1, Timeout: time.Minute} }
+
+func probeIn(t *testing.T, dir string, o Options) (*report.Report, error) {
+	o.Options = in(dir)
+	return Run(t.Context(), o, &trialtest.Observer{})
+}
+
+func edit(file, find, replace string) *config.Probe {
+	return &config.Probe{Name: "p", File: file, Find: find, Replace: &replace}
+}
+
+func declared(name, find, replace string, keys ...string) string {
+	return fmt.Sprintf("[[probe]]\nname = %q\nfile = \"lib/a.sh\"\nfind = %q\nreplace = %q\n%s\n", name, find, replace, strings.Join(keys, "\n"))
+}
+
+// configured returns the change that adds some probes to the config.
+func configured(probes ...string) string { return trialtest.Shell + strings.Join(probes, "") }
+
+func TestEachProbeIsMetUnmetOrInvalid(t *testing.T) {
+	root := trialtest.Repo(t, limits, configured(declared("low", "=1", "=2"), declared("high", "=9", "=8", `claim = "it is 9"`), declared("lost", "none", "x")))
+	heard := &trialtest.Observer{}
+	r, err := Run(t.Context(), Options{Options: in(root)}, heard)
+	lines(t, told(r, err), "fail 3 probes: 1 met, 1 unmet, 1 invalid",
+		`lib/a.sh:2 fail probe-unmet []: With the probe "high", no passing test turns red.`, "$ plumbline probe --name high",
+		`lib/a.sh:0 fail probe-invalid []: The probe "lost" shows nothing: lib/a.sh does not hold the text to find.`, "$ plumbline probe --name lost")
+	lines(t, fmt.Sprintln(r.Command, r.Probes, r.Probes[1].Red != nil, r.Findings[0].Claim, *r.Findings[0].Diff, heard.Stages[1:]),
+		"probe [{low met [low] } {high unmet [] no passing test turns red} {lost invalid [] lib/a.sh does not hold the text to find}] true it is 9 {[=9] [=8]} [running the tests with no probe running 3 probes]", "")
+	lines(t, told(probeIn(t, root, Options{Names: []string{"low"}})), "pass 1 probe: 1 met")
+	lines(t, told(probeIn(t, root, Options{Names: []string{"low", "none"}})), `usage: no probe is called "none"`)
+}
+
+func TestLuckDoesNotPassForAProbesDoing(t *testing.T) {
+	root := trialtest.Repo(t, limits, "-- a_test.sh --\n. lib/a.sh\nit lucky '[ $low = 1 ] || on lucky 1'")
+	lines(t, told(probeIn(t, root, Options{Given: edit("lib/a.sh", "=1", "=2")})), "fail 1 probe: 1 unmet", "*", "*")
+	if n := trialtest.Runs("lucky"); n < 2 || n > 10 {
+		t.Errorf("it ran %d times", n)
+	}
+}
+
+func TestAGivenFileIsFoundFromTheUsersFolder(t *testing.T) {
+	root := trialtest.Repo(t, limits, "")
+	for _, file := range []string{"a.sh", filepath.Join(root, "lib", "a.sh")} {
+		lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit(file, "=9", "=8")})), "fail 1 probe: 1 unmet", "*", "$ plumbline probe --file lib/a.sh --find =9 --replace =8")
+	}
+	lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit("", "=9", "=8")})), "usage: *")
+}
+
+func TestProbesInFilesTakeThePlaceOfTheConfigs(t *testing.T) {
+	root := trialtest.Repo(t, limits, configured(declared("own", "none", "x"))+"-- one.toml --\n"+declared("one", "=1", "=2")+"-- two.toml --\n"+declared("two", "=9", "=8"))
+	t.Chdir(root)
+	lines(t, told(probeIn(t, root, Options{Files: []string{"one.toml", "two.toml"}})), "fail 2 probes: 1 met, 1 unmet", "*", "$ plumbline probe two.toml --name two")
+	lines(t, told(probeIn(t, root, Options{Files: []string{"none.toml"}})), "usage: *none.toml*")
+}
+
+func TestWithNoProbeOrNoTestThereIsNoVerdict(t *testing.T) {
+	root := trialtest.Repo(t, "-- a.sh --\nlow=1", "")
+	r, err := probeIn(t, root, Options{})
+	lines(t, told(r, err), "unverified", "problem: there is no probe: *")
+	trialtest.Same(t, r.Probes != nil, true)
+	lines(t, told(probeIn(t, root, Options{Given: edit("a.sh", "1", "2")})), "unverified", "problem: no test was found to run: add a [[suite]] *")
+	lines(t, told(probeIn(t, root, Options{Given: edit("a.sh", "3", "2")})), "fail 1 probe: 1 invalid", "*", "*")
+}
+
+func TestAProbeCanBeMadeOnARevisionsCode(t *testing.T) {
+	root := trialtest.Repo(t, limits, "-- lib/a.sh --\nlow=2\n-- a_test.sh --\n. lib/a.sh\nit low '[ $low = 2 ]'")
+	p := edit("lib/a.sh", "=1", "=2")
+	p.At, p.Green = "main", []string{"low"}
+	lines(t, told(probeIn(t, root, Options{Given: p})), "pass 1 probe: 1 met")
+	p.At = "none"
+	lines(t, told(probeIn(t, root, Options{Given: p})), "usage: probe p: at *")
+}
+
+func TestTheRedTestsThatAProbeTurnsGreenAreKeptForTheirTree(t *testing.T) {
+	root := trialtest.Repo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ $high = 8 ]'\nit two '[ $low = 2 ]'\nit three '[ $low = 3 ]'\nit green true")
+	turned := func() (tests []string) {
+		lines(t, told(trial.Do(t.Context(), "test", in(root), &trialtest.Observer{}, func(tr *trial.Trial) (err error) {
+			tests, err = TurnedGreen(t.Context(), tr)
+			return err
+		})), "pass")
+		return tests
+	}
+	for _, value := range []string{"=2", "=3", "=2"} {
+		_, _ = probeIn(t, root, Options{Given: edit("lib/a.sh", "=1", value)})
+	}
+	lines(t, fmt.Sprint(turned()), "[three two high]")
+	trialtest.Write(t, root, "-- other --\n")
+	lines(t, fmt.Sprint(turned()), "[high]")
+}
+
+func TestAnInterruptedProbeHasNoStatus(t *testing.T) {
+	root := trialtest.Repo(t, limits, "")
+	for _, stage := range []string{"running the tests with no probe", "running 1 probe"} {
+		ctx, stop := context.WithCancel(t.Context())
+		r, _ := Run(ctx, Options{Options: in(root), Given: edit("lib/a.sh", "=9", "=8")}, &trialtest.Observer{OnStage: func(what string) {
+			if what == stage {
+				stop()
+			}
+		}})
+		lines(t, fmt.Sprint(r.Verdict, r.Incomplete, r.Probes), "unverifiedtrue []")
+		stop()
+	}
+}

@@ -1,0 +1,54 @@
+package trial
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+// scripted is a project whose suite is the script run.sh, in which `cases NAME...` prints a report of passing tests.
+func scripted(script string, keys ...string) string {
+	run := `run = '''cases() { echo "<testsuite>"; for c; do echo "<testcase name='$c'/>"; done; echo "</testsuite>"; }; . ./run.sh'''`
+	return "-- plumbline.toml --\n" + suite(append(keys, `name = "sh"`, `runner = "junit"`, run)...) + "-- run.sh --\n" + script + "\n"
+}
+
+// with runs the first suite with another run.sh.
+func with(t *testing.T, tr *Trial, script string, r Request) string {
+	return fared(tr.Run(t.Context(), must(tr.Code(layout.Variant{"run.sh": []byte(script)})), tr.Suites[0], r))
+}
+
+func TestACommandIsHeldToItsReport(t *testing.T) {
+	inRepo(t, scripted("no-such-program"), func(tr *Trial) {
+		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), `error: the command of suite "sh" cannot be run: *not found`)
+		for _, c := range [][2]string{
+			{`cases a b$PYTHONDONTWRITEBYTECODE > $PLUMBLINE_JUNIT`, "a+ b1+"},
+			{"true", `error: the command of suite "sh" passed, but wrote no report; *`},
+			{"no-such-program", "build(the process ended with exit code 127 *)"},
+			{"echo $PWD/run.sh; exit 2", "build(the process ended with exit code 2 run.sh)"},
+			{"echo x > $PLUMBLINE_JUNIT", `error: the report of suite "sh": junit.xml:*`},
+		} {
+			lines(t, with(t, tr, c[0], Request{}), c[1])
+		}
+		hung := must(tr.Run(t.Context(), must(tr.Code(layout.Variant{"run.sh": []byte("cases a > $PLUMBLINE_JUNIT; sleep 600")})), tr.Suites[0], Request{Limits: proc.Limits{Idle: 100 * time.Millisecond}}))
+		lines(t, fmt.Sprintln(fared(hung, nil), hung.End != proc.Exited, hung.Usage.Wall > 0), "build(*was stopped) true true", "")
+		lines(t, fmt.Sprint(tr.Build(t.Context(), tr.Now, tr.Suites[0])), "[] <nil>")
+	})
+}
+
+func TestOnlyTheReportsOfThisRunAreRead(t *testing.T) {
+	inRepo(t, scripted("cases a > out/a.xml; mkdir out/b.xml; cases c > out/c.xml", `report = "out/*.xml"`)+"-- out/stale.xml --\n<testsuite><testcase name='stale'/></testsuite>", func(tr *Trial) {
+		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "a+ c+")
+	})
+}
+
+func TestAMissingRunnerIsAnErrorOnlyWhenItIsRun(t *testing.T) {
+	inRepo(t, jest+empty("js/a.test.js"), func(tr *Trial) {
+		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "error: the tests in * need *")
+		_, known := tr.Baseline(tr.Suites[0])
+		trialtest.Same(t, known, false)
+	})
+}

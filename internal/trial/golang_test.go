@@ -1,0 +1,94 @@
+package trial
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/layout"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+func TestAGoPackageRunsAsGoTestWouldRunItInEachCopy(t *testing.T) {
+	root := trialtest.Repo(t, module+`-- a_test.go --
+//go:build mine
+package m
+import ("flag"; "os"; "path/filepath"; "runtime"; "strings"; "testing")
+var linked string
+func TestPlace(t *testing.T) {
+	_, file, _, _ := runtime.Caller(0)
+	if dir, _ := os.Getwd(); dir != filepath.Dir(file) || !strings.HasPrefix(os.Getenv("PATH"), runtime.GOROOT()+"/bin:") || os.Getenv("GOTMPDIR") != os.TempDir() || os.Getenv("MARKS") == "" {
+		t.Error(dir, file, os.Environ())
+	}
+}
+func TestFlags(t *testing.T) { t.Error(filepath.Base(os.Args[0]), linked, testing.Short(), flag.Lookup("test.shuffle").Value, flag.Lookup("test.paniconexit0").Value) }
+func TestRows(t *testing.T) { t.Run("a", func(*testing.T) {}); t.Run("b", func(t *testing.T) { t.Error("b") }) }
+func TestSkipped(t *testing.T) {}
+`, "")
+	t.Setenv("GOTMPDIR", t.TempDir())
+	t.Setenv("GOFLAGS", "-short -count=2 -ldflags=-X=m.linked=yes")
+	lines(t, within(t, Options{Dir: root, Jobs: 2, Tags: "mine", Skip: "Skipped"}, func(tr *Trial) {
+		s := tr.Suites[0]
+		for _, w := range append(tr.Lab.Workers, tr.Lab.Workers[0]) {
+			lines(t, fared(tr.on(t.Context(), job{suite: s, code: tr.Now, worker: w}, Request{})), "m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
+		}
+		lines(t, fared(tr.Run(t.Context(), tr.Now, s, Request{Selection: runner.Selection{Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}}}})), "m.TestRows+")
+		lines(t, fared(tr.Run(t.Context(), tr.Now, s, Request{Selection: runner.Selection{Only: []string{"m.TestFlags"}, Seed: 7}})), "m.TestFlags-(* 7 true)")
+		built := tr.Now.build(s).path
+		tr.Now.Close()
+		_, err := os.Stat(filepath.Dir(built))
+		trialtest.Same(t, os.IsNotExist(err), true)
+	}), "pass", "not checked: *")
+}
+
+func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {
+	inRepo(t, trialtest.Go+"-- a_test.go --\n"+goHead+"func TestA(t *testing.T) { on(t) }\n-- bare/a.go --\npackage bare\n-- off/a.go --\n//go:build never\npackage off", func(tr *Trial) {
+		for _, s := range tr.Suites {
+			lines(t, fmt.Sprint(tr.Build(t.Context(), tr.Now, s)), "[] <nil>")
+		}
+		trialtest.Same(t, trialtest.Runs("TestA"), 0)
+		trialtest.Same(t, must(tr.Run(t.Context(), tr.Now, tr.Suites[1], Request{})).Passed, true)
+		var broken strings.Builder
+		for i := range 12 {
+			fmt.Fprintf(&broken, "var _ = none%d\n", i)
+		}
+		code := must(tr.Code(layout.Variant{"bare/a.go": []byte("package bare\n" + broken.String())}))
+		for range 2 {
+			result := must(tr.Run(t.Context(), code, tr.Suites[1], Request{}))
+			lines(t, fmt.Sprintln(result.Passed, len(result.Faults), result.Faults[11].Stack, result.Faults[11].Message), "false 12 [bare/a.go:13] undefined: none11", "")
+		}
+		code.Close()
+	})
+}
+
+func TestTheModulesOfAWorkspaceAreOneProject(t *testing.T) {
+	files := "-- w/go.work --\ngo 1.22\nuse ./a\nuse ./b\n" + empty("w/a/a.go w/b/a.go x/a.go x/a.py y/a.go z/a.go")
+	for _, dir := range []string{"w/a", "w/b", "x", "y"} {
+		files += "-- " + dir + "/go.mod --\nmodule " + dir + "\n"
+	}
+	inRepo(t, files+"-- z/go.mod --\nmodule z\n-- z/go.work --\nnonsense", func(tr *Trial) {
+		projects, err := tr.Projects()
+		var built []string
+		for _, p := range projects {
+			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool { return !tr.Builds(p, file) })))
+		}
+		lines(t, strings.Join(built, " "), "[w/a/a.go w/b/a.go] [x/a.go] [y/a.go]")
+		if _, failure := tr.Build(t.Context(), tr.Now, tr.Suites[len(tr.Suites)-1]); err == nil || failure == nil || failure.Error() != err.Error() {
+			t.Errorf("a broken module gives %v and %v", err, failure)
+		}
+	})
+}
+
+func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
+	l := trialtest.Layout("-- a.go --\n//go:build b\npackage m\n-- c.go --\n//go:build c\npackage m\n-- bad.go --\n//go:build (\npackage m")
+	tr := Trial{Options: Options{Tags: "a,b"}}
+	for file, want := range map[string]bool{"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true} {
+		if tr.Built(l, file) != want {
+			t.Error(file)
+		}
+	}
+}
