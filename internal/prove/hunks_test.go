@@ -1,0 +1,115 @@
+package prove
+
+import (
+	"fmt"
+	"regexp"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+func TestAHunkThatCannotBeTriedIsListedOrIsOfNoAccount(t *testing.T) {
+	const tests = "-- test_a.py --\ndef test_a(): assert 1\n"
+	for _, c := range []struct {
+		change  string
+		prepare func(*scene)
+		want    string
+	}{
+		{"-- a.py --\nx = 1 # a comment", nil, ""},
+		{"-- a.py --\nimport os\nx = 1", nil, ""},
+		{"-- a.py --\nx = 2", func(x *scene) { x.Refactor = true }, ""},
+		{"-- a.py --\nx = 2", func(x *scene) { x.NoHunks = true }, "not checked: which tests pin each hunk: --no-hunks"},
+		{"-- a.py --\nx = 2", func(x *scene) { x.as(notGreen, "test_a") }, "not checked: which tests pin each hunk: some tests of the change do not pass"},
+		{"-- a.py --\nx = 2", func(x *scene) { x.t.Suites = nil }, "not checked: a.py: no suite is known to test it"},
+		{"-- a.rb --\nx = 2", nil, "not checked: a.rb: no suite is known to test it"},
+		{"-- a.json --\n2", nil, "not checked: a.json: it is not code, and no code names it"},
+		{"-- a_plan9.go --\npackage m\nvar x = 2", nil, "not checked: a_plan9.go: not built here"},
+	} {
+		x := newScene(config.Pytest, tests+"-- a.py --\nx = 1", c.change)
+		if c.prepare != nil {
+			c.prepare(x)
+		}
+		lines(t, fmt.Sprint(x.attribute(t.Context()))+x.told(), "[] <nil>"+c.want)
+	}
+}
+
+func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
+	const notes = "not checked: test_a.py::test_touched: it fails on the new code, so it pins nothing\nnot checked: some tests of m: they fail to run on the new code: why"
+	for fact, c := range map[string]struct {
+		change func(*scene)
+		want   string
+	}{
+		"the first run":           {func(*scene) {}, "[test_a.py::test_same] false" + notes},
+		"it was too slow":         {func(x *scene) { x.g.first = nil }, "[] true"},
+		"it was cut short":        {func(x *scene) { x.g.first.Cut = true }, "[whole] false"},
+		"it was of some files":    {func(x *scene) { x.g.files = nil }, "[whole] false"},
+		"Go's is of all":          {func(x *scene) { x.g.files, x.g.suite.Runner = nil, config.Go }, "[test_a.py::test_same] false" + notes},
+		"so is a command's":       {func(x *scene) { x.g.files, x.g.suite.Runner = nil, config.JUnit }, "[test_a.py::test_same] false" + notes},
+		"the suite has no group":  {func(x *scene) { x.groups = nil }, "[whole] false"},
+		"the whole suite is slow": {func(x *scene) { x.groups = nil; x.t.SetBaseline(x.g.suite, runner.Result{End: proc.Stalled}) }, "[] truenot checked: the other tests of m: " + slowReason},
+	} {
+		x := pythonScene()
+		x.subject("test_new")
+		x.subject("test_other")
+		x.g.first = result("test_a.py::test_", "new+ other- same+ touched- idle~")
+		x.g.first.Faults = []runner.Failure{{Phase: runner.Import, Message: "why"}}
+		x.t.SetBaseline(x.g.suite, *result("", "whole+"))
+		c.change(x)
+		j, err := (&attribution{run: &x.run}).otherTests(t.Context(), x.g.suite)
+		if got := fmt.Sprint(j.tests, j.slow) + x.told(); got != c.want || err != nil || !j.slow && j.suite != x.g.suite {
+			t.Errorf("%s: %s, %v", fact, got, err)
+		}
+	}
+}
+
+func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
+	for want, change := range map[string]func(x *scene, a, b *pin){
+		"fail a.py, fail b.py, [{a.py 2 []} {b.py 1 []}]": func(*scene, *pin, *pin) {},
+		"note a.py, note b.py, *":                         func(x *scene, _, _ *pin) { x.Pattern = regexp.MustCompile("") },
+		"fail a.py, note b.json, *":                       func(_ *scene, _, b *pin) { b.File = "b.json" },
+		"fail b.py, [{a.py 2 []} {b.py 1 []}]":            func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk) },
+		"fail a.py, [{a.py 2 []} {b.py 1 []}]":            func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk); b.with = a.with },
+		"fail a.py, [{a.py 2 []} {b.py 1 [x y]}]":         func(_ *scene, a, b *pin) { a.with, b.by = append(a.with, b.Hunk), []string{"y", "x", "y"} },
+		"fail a.py, [{a.py 2 []} {b.py 1 [x]}] []":        func(_ *scene, _, b *pin) { b.by, b.unknown = []string{"x"}, "why" },
+		"fail a.py, [{a.py 2 []}] [{b.py:1 why b.py }]":   func(_ *scene, a, b *pin) { a.with, b.unknown = append(a.with, b.Hunk), "why" },
+	} {
+		x := newScene(config.Pytest, "-- a.py --\nw = 0\nx = 1\n-- b.py --\ny = 1", "-- a.py --\nw = 0\nx = 2\nx += 1\n-- b.py --\ny = 2")
+		h, r, got := x.branch.Hunks, x.t.Report, ""
+		a, b := &pin{Hunk: h[0], with: []*branch.Hunk{h[0]}}, &pin{Hunk: h[1], with: []*branch.Hunk{h[1]}, partial: true}
+		change(x, a, b)
+		x.reportPins([]*pin{a, b})
+		for _, f := range r.Findings {
+			got += fmt.Sprintf("%s %s, ", f.Level, f.File)
+			lines(t, fmt.Sprintln(f.Kind, f.Line, f.Last, *f.Diff, f.Repro, f.Message), map[bool]string{
+				true:  "unpinned-hunk 2 3 {[x = 1] [x = 2 x += 1]} plumbline prove No test fails when *\n",
+				false: "unpinned-hunk 1 1 {[y = 1] [y = 2]} plumbline prove No test of the change, and no quick one, *\n"}[f.File == "a.py"])
+		}
+		if got += fmt.Sprint(r.Hunks); b.unknown != "" {
+			got += fmt.Sprint(" ", r.NotChecked)
+		}
+		lines(t, got, want)
+		trialtest.Same(t, r.Hunks[0].PinnedBy != nil, true)
+	}
+}
+
+func TestABuildErrorInWhatATestLeansOnIsItsNeed(t *testing.T) {
+	x := newScene(config.Go, "", `
+-- a_test.go --
+package m
+import "m/fresh" // import
+func TestA(t *testing.T) { helper() }
+func TestB(t *testing.T) {} // own
+func helper() {} // helper
+-- b_test.go --
+package m
+func TestC(t *testing.T) {}
+`)
+	for stack, want := range map[string]string{"own": "[m.TestB]", "helper": "[m.TestA]", "import": "[m.TestA m.TestB]", "": "[]"} {
+		j := jury{suite: x.g.suite, tests: []string{"m.TestA", "m.TestB", "m.TestC", "m.TestNone"}}
+		lines(t, fmt.Sprint((&attribution{run: &x.run}).needers(j, []runner.Failure{x.crash(stack)})), want)
+	}
+}

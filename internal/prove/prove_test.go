@@ -1,0 +1,180 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+func in(root string) trial.Options { return trial.Options{Dir: root, Jobs: 1, Timeout: time.Minute} }
+
+func proveIn(t *testing.T, root string, o Options) (*report.Report, error) {
+	o.Options = in(root)
+	return Run(t.Context(), o, &trialtest.Observer{})
+}
+
+// outline writes a report's verdict, each test's status, who pins each hunk, and the kinds of its findings. Those that fail have a !.
+func outline(r *report.Report, err error) string {
+	if err != nil || len(r.Problems) > 0 {
+		return told(r, err)
+	}
+	text := string(r.Verdict) + ":"
+	for _, test := range r.Tests {
+		text += " " + test.Name + "=" + test.Status
+	}
+	for _, h := range r.Hunks {
+		text += fmt.Sprintf(" %s:%d%v", h.File, h.Line, h.PinnedBy)
+	}
+	for _, f := range r.Findings {
+		text += " " + f.Kind + map[report.Level]string{report.LevelFail: "!"}[f.Level]
+	}
+	for _, n := range r.NotChecked {
+		text += " (" + n.What + ")"
+	}
+	return strings.ReplaceAll(text, "m.Test", "")
+}
+
+const (
+	oldTests = "-- a_test.sh --\n. ./lib.sh\nit old '[ $a -gt 0 ]'\n"
+	oldShell = trialtest.Shell + "-- lib.sh --\na=1\n:\nb=1\n:\nc=1\n" + oldTests
+	fix      = "-- lib.sh --\na=2\n:\nb=1\n:\nc=1\n"
+	fixTest  = oldTests + "it new '[ $a = 2 ]'\n"
+)
+
+func shell(t *testing.T, o Options, change string) (*report.Report, error) {
+	return proveIn(t, trialtest.Repo(t, oldShell, change), o)
+}
+
+func TestAFixIsProvenAndEachHunkIsTakenBack(t *testing.T) {
+	root, heard := trialtest.Repo(t, oldShell+"it b '[ $b = 2 ]'", "-- lib.sh --\na=2\n:\nb=2\n:\nc=2\n"+oldTests+"it b '[ $b = 2 ]'\nit new '[ $a = 2 ]'"), &trialtest.Observer{}
+	r, err := Run(t.Context(), Options{Options: in(root), Runs: 1}, heard)
+	lines(t, outline(r, err), "fail: b=proven new=proven lib.sh:1[new] lib.sh:3[b] lib.sh:5[] unpinned-hunk!")
+	lines(t, fmt.Sprintln(r.Command, r.Conclusion, heard.Stages[1:]),
+		"prove 2 tests: 2 proven; 3 hunks: 2 pinned, 1 unpinned [running the tests on the new code running the tests on the old code taking back 3 hunks]", "")
+}
+
+func TestAnOldTestCanPinAHunkButNotByLuck(t *testing.T) {
+	old := oldShell + "it b '[ $b = 2 ]'\nit lucky '[ $c = 2 ] || on lucky 1'"
+	lines(t, outline(proveIn(t, trialtest.Repo(t, old+"\n-- lib.sh --\na=1\n:\nb=1\n:\nc=1", "-- lib.sh --\na=1\n:\nb=2\n:\nc=2"), Options{Runs: 1, Pattern: regexp.MustCompile("old")})),
+		"fail: old=never-red lib.sh:3[b] lib.sh:5[] never-red! unpinned-hunk")
+}
+
+func TestEachSideGetsItsRunsAndMoreOnceTheyDisagree(t *testing.T) {
+	for _, c := range []struct {
+		runs               int
+		onNew, onOld, want string
+	}{
+		{1, "", "1", "new=proven 1 1"}, {2, "", "1 2", "new=proven 2 2"},
+		{2, "2", "1 2", "new=flaky 10 10"}, {2, "", "2", "new=flaky 2 10"}, {12, "", "2", "new=flaky 12 12"}, {2, "1 2", "", "new=not-green 2 2"},
+	} {
+		r, _ := shell(t, Options{Runs: c.runs, NoHunks: true}, fix+oldTests+fmt.Sprintf("it new 'if [ $a = 2 ]; then on new %s; else on old %s; fi'", c.onNew, c.onOld))
+		lines(t, fmt.Sprintf("new=%s %d %d", r.Tests[len(r.Tests)-1].Status, trialtest.Runs("new"), trialtest.Runs("old")), c.want)
+	}
+	lines(t, outline(shell(t, Options{NoHunks: true}, fix+oldTests+"it new '[ $a = 2 ] || on old 1 2'")), "fail: new=flaky flaky! (which tests pin each hunk)")
+}
+
+func TestAChangeThatBreaksAnOldTestIsNotGreen(t *testing.T) {
+	lines(t, outline(shell(t, Options{Runs: 1}, "-- lib.sh --\na=0\n"+oldTests+"it new '[ $a = 0 ]'")), "fail: old=not-green new=proven not-green! (which tests pin each hunk)")
+}
+
+func TestWithNothingToProveThereIsNoVerdict(t *testing.T) {
+	r, err := shell(t, Options{}, "")
+	lines(t, told(r, err), "unverified", "problem: there is no change to check: *")
+	trialtest.Same(t, r.Tests != nil && r.Hunks != nil, true)
+	lines(t, told(shell(t, Options{Red: true}, "")), "unverified", "problem: there is no change to check: *")
+	lines(t, told(shell(t, Options{NoHunks: true}, fix)), "unverified", "problem: the change adds or alters no test *", "*")
+	lines(t, told(shell(t, Options{Red: true}, fix)), "unverified", "problem: the change adds or alters no test *")
+	lines(t, told(shell(t, Options{NoHunks: true, Pattern: regexp.MustCompile("none")}, fix)), "unverified", "problem: no test matches --run", "*")
+	lines(t, told(shell(t, Options{Refactor: true}, "-- README.md --\nx")), "unverified", "problem: no test reaches the change")
+	lines(t, told(shell(t, Options{Base: "none"}, fix)), "usage: --base *")
+}
+
+func TestARefactoringIsHeldToEveryTestThatReachesIt(t *testing.T) {
+	lines(t, outline(shell(t, Options{Runs: 1, Refactor: true}, fix)), "pass: old=guard")
+	lines(t, outline(shell(t, Options{Runs: 1, Refactor: true}, fix+fixTest)), "fail: old=guard new=red behaviour-changed!")
+}
+
+func TestATestThatIsWrittenFirstIsRedAndAProbeShowsThatItCanPass(t *testing.T) {
+	probe := trialtest.Shell + "[[probe]]\nname = \"p\"\nfile = \"lib.sh\"\nfind = \"a=1\"\nreplace = \"a=2\"\n"
+	lines(t, outline(shell(t, Options{Runs: 1, Red: true}, probe+fixTest+"it never false\nit off 'exit 77'")), "unverified 3 tests: 1 never-red, 2 red",
+		"* note never-red [old]: *", "*", "problem: off is new, but was skipped, *", "not checked: off: skipped",
+		"not checked: never: no probe has shown that it can pass")
+	lines(t, told(shell(t, Options{Runs: 1, Red: true, Pattern: regexp.MustCompile("old")}, "")), "fail 1 test: 1 never-red", "* fail never-red [old]: old passes already, *", "$ plumbline prove --red --run '^old$'")
+}
+
+func TestFrozenTestsAreReadAndRun(t *testing.T) {
+	const main = oldShell + ". ./helper_test.sh\nit new '[ $a = 2 ]'\n-- helper_test.sh --\n:\n"
+	frozen := func(o Options, change string) (*report.Report, error) {
+		o.Frozen, o.Runs = "main", 1
+		return proveIn(t, trialtest.Repo(t, main, change), o)
+	}
+	lines(t, told(frozen(Options{}, fix)), "pass 2 frozen tests")
+	lines(t, told(frozen(Options{}, "-- helper_test.sh --\n:\na=2")), "fail 2 frozen tests",
+		"a_test.sh:* fail tampered [new]: This test has been made to pass by a change to the scaffolding or the settings since main. That concerns new.", "$ plumbline prove --frozen main")
+	lines(t, outline(frozen(Options{}, "-- helper_test.sh --\n:\na=2\n-- lib.sh --\na=1\non lib 3 || a=1\non again 4 || a=1\n[ -e $MARKS/lib.4 ] && a=2")), "pass:")
+	for _, o := range []Options{{Base: "main"}, {Refactor: true}} {
+		r, _ := frozen(o, fix+oldTests+". ./helper_test.sh\nit new '[ $a = 2 ]'\nit more true")
+		lines(t, r.Conclusion, "2 frozen tests; * tests: *")
+	}
+	lines(t, told(proveIn(t, trialtest.Repo(t, "", ""), Options{Frozen: "main"})), "unverified", "problem: there is no test in main to hold to")
+	lines(t, told(shell(t, Options{Frozen: "none"}, "")), "usage: --frozen *")
+}
+
+func TestAnInterruptedProofDoesNotPass(t *testing.T) {
+	root := trialtest.Repo(t, oldShell, fix+fixTest)
+	for stage, want := range map[string]string{"running the frozen tests": "", "running the tests on the new code": "", "running the tests on the old code": "", "taking back 1 hunk": " new=proven"} {
+		ctx, stop := context.WithCancel(t.Context())
+		lines(t, outline(Run(ctx, Options{Options: in(root), Runs: 1, Frozen: "main", Base: "main"}, &trialtest.Observer{OnStage: func(what string) {
+			if what == stage {
+				stop()
+			}
+		}})), "unverified:"+want)
+		stop()
+	}
+}
+
+// staged does both parts of a proof, as check does.
+func staged(t *testing.T, main, change string) (*report.Report, error) {
+	root := trialtest.Repo(t, main, change)
+	return trial.Do(t.Context(), "check", in(root), &trialtest.Observer{}, func(tr *trial.Trial) error {
+		for _, s := range tr.Suites {
+			first, err := tr.Run(t.Context(), tr.Now, s, trial.Request{})
+			if tr.SetBaseline(s, first); err != nil {
+				return err
+			}
+		}
+		b, err := tr.Branch(t.Context(), "")
+		if err != nil {
+			return err
+		}
+		p := New(tr, b, Options{Options: in(root), Runs: 1})
+		if err := p.Tests(t.Context()); err != nil {
+			return err
+		}
+		defer p.Weigh(tr.Report, false)
+		return p.Hunks(t.Context())
+	})
+}
+
+func TestAnOldTestThatTheChangeMendsIsItsProof(t *testing.T) {
+	r, err := staged(t, oldShell+"it mended '[ $a = 2 ]'\nit red false\nit lucky 'on lucky 3'", fix)
+	lines(t, outline(r, err)+" "+r.Conclusion, "pass: mended=proven lib.sh:1[mended] 1 hunk: 1 pinned")
+	trialtest.Same(t, r.Tests[0].File, "a_test.sh")
+	lines(t, outline(staged(t, oldShell, fix)), "pass: lib.sh:1[] no-proof unpinned-hunk")
+	lines(t, outline(staged(t, oldShell+"it mended '[ $a = 2 ]'", fix+oldTests+"it mended '[ $a = 2 ]'\nit new false")), "fail: mended=proven new=not-green not-green! (which tests pin each hunk)")
+}
+
+func TestATestThatIsPutOutOfTheWayIsRunOnTheNewCode(t *testing.T) {
+	const dropped = "it broken '[ $a = 1 ]'\nit fine true\nit lucky '[ $a = 1 ] || on lucky 1 2'\nit red false"
+	r, _ := staged(t, oldShell+dropped, fix+oldTests)
+	lines(t, outline(r, nil), "fail: lib.sh:1[] unpinned-hunk test-dropped! test-dropped")
+	lines(t, fmt.Sprint(r.Findings[1].Tests, r.Findings[2].Message), "[broken]Removed or turned off: fine and lucky.")
+	lines(t, outline(staged(t, oldShell+dropped, oldTests)), "pass: test-dropped")
+}

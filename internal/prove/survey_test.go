@@ -1,0 +1,135 @@
+package prove
+
+import (
+	"fmt"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/branch"
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+func TestTheSubjectsAreTheTestsThatTheChangeTouches(t *testing.T) {
+	for want, c := range map[string]struct {
+		whole   bool
+		pattern string
+	}{
+		"test_a.py::test_touched=1 test_a.py::test_new[1]=3": {false, ""},
+		"test_a.py::test_same=0 test_b.py::test_same=0":      {true, "same"},
+	} {
+		x := pythonScene()
+		x.Pattern, x.g.first = regexp.MustCompile(c.pattern), result("test_", "a.py::test_same+ a.py::test_touched+ a.py::test_new[1]- b.py::test_same+")
+		trialtest.Same(t, x.choose(t.Context(), x.g, c.whole), nil)
+		lines(t, x.levels(), want)
+	}
+}
+
+func TestGoSubjectsComeInTheOrderOfTheirSource(t *testing.T) {
+	const head = "package m\n"
+	x := newScene(config.Go, "-- c_test.go --\n"+head, "-- b_test.go --\n"+head+"func TestA(t *testing.T) {}\n-- a_test.go --\n"+head+
+		"func TestC(t *testing.T) {}\n// plumbline:guard why\nfunc TestB(t *testing.T) {}\n-- c_test.go --\n"+head+"// plumbline:guard\nfunc TestD(t *testing.T) {}")
+	x.g.files = x.g.files[:2]
+	trialtest.Same(t, x.chooseGo(x.g, false), nil)
+	lines(t, x.levels()+" "+x.g.subjects[1].guard, "m.TestC=3 m.TestB=3 m.TestA=3 why")
+	x.g.files = x.g.suite.Files
+	lines(t, told(nil, x.chooseGo(x.g, false)), "usage: c_test.go:2: plumbline:guard needs a reason: *")
+}
+
+func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
+	x, touch := newScene(config.Go, "", ""), branch.Touch{Level: branch.Altered, Rows: []string{"a"}}
+	for _, name := range []string{"has", "lacks", "absent", "whole", "python"} {
+		if name == "python" {
+			x.g.suite.Runner = config.Pytest
+		}
+		trialtest.Same(t, x.add(x.g, name, nil, touch, name == "whole"), nil)
+	}
+	lines(t, fmt.Sprint(x.g.rows), "map[absent:[a] has:[a] lacks:[a]]")
+	x.g.first = &runner.Result{Tests: []runner.Test{{Name: "has", Rows: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}}}
+	trialtest.Same(t, x.checkRows(t.Context(), x.g), nil)
+	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[] [has] map[has:[a]] 0}")
+	x.g.together, x.g.files = true, []string{"f"}
+	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[f] [] map[] 0}")
+}
+
+func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
+	const (
+		python = "-- test_a.py --\ndef test_old(): assert 1\nclass TestC:\n    def test_new(self): assert 2\n"
+		old    = "-- test_a.py --\ndef test_old(): assert 1\n"
+	)
+	for fact, c := range map[string]struct {
+		runner, change, fault string
+		prepare               func(*scene)
+		want                  string
+	}{
+		"Python":                {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
+		"JavaScript":            {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
+		"it has run":            {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
+		"another did not load":  {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"it was not asked for":  {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
+		"it may be a group's":   {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
+		"no test is to be seen": {config.Pytest, old + "import typo", "test_a.py", nil, "test_a.py=3"},
+		"but some have run":     {config.Pytest, old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
+		"Go that is broken":     {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
+		"Go that is sound":      {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\npackage m\nfunc TestA(t *testing.T) {}", ".", nil, ""},
+		"Go that is too slow":   {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", func(x *scene) { x.g.first = nil }, ""},
+		"a command's file":      {config.JUnit, python, ".", nil, "test_a.py=3"},
+		"a command":             {config.JUnit, python, ".", func(x *scene) { x.g.files = nil }, "m=3"},
+		"a command that runs":   {config.JUnit, python, ".", func(x *scene) { x.g.first.Faults = nil }, ""},
+	} {
+		x := newScene(c.runner, old, c.change)
+		if x.g.first = (&runner.Result{Faults: []runner.Failure{{File: c.fault}}}); c.prepare != nil {
+			c.prepare(x)
+		}
+		if err := x.addUnloaded(x.g); err != nil || x.levels()+x.told() != c.want {
+			t.Errorf("%s: %s%s, %v", fact, x.levels(), x.told(), err)
+		}
+	}
+}
+
+func TestOtherTestsThatFailAreTakenUp(t *testing.T) {
+	x := pythonScene()
+	x.subject("test_new")
+	x.g.first = result("test_a.py::test_", "new- same- touched+")
+	x.addBystanders(x.g)
+	lines(t, fmt.Sprintln(x.levels(), x.g.subjects[1].bystander, x.g.subjects[1].decl.Name), "test_a.py::test_new=3 test_a.py::test_same=0 true test_same", "")
+}
+
+func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
+	const left = "not checked: the other tests of m: they take more than 15s; --exact runs them"
+	for _, c := range []struct {
+		runner string
+		usage  proc.Usage
+		exact  bool
+		want   string
+	}{
+		{config.Go, proc.Usage{CPU: slowSuite, Wall: slowSuite}, false, ""}, {config.Go, proc.Usage{CPU: slowSuite + 1}, false, left}, {config.Go, proc.Usage{Wall: slowSuite + 1}, false, left},
+		{config.Go, proc.Usage{Wall: time.Hour}, true, ""}, {config.Pytest, proc.Usage{Wall: time.Hour}, false, ""},
+	} {
+		x := newScene(c.runner, "", "")
+		x.Exact = c.exact
+		x.t.SetBaseline(x.g.suite, runner.Result{Usage: c.usage})
+		if err := x.runFirst(t.Context(), x.g, false); err != nil || x.told() != c.want || (x.g.first == nil) != (c.want == left) {
+			t.Errorf("%+v: %s, %v", c, x.told(), err)
+		}
+	}
+}
+
+func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
+	for refactor, problem := range map[bool]string{false: "", true: "problem: test_b has been removed from test_a.py, so nothing shows that what it checked still holds.\n"} {
+		x := newScene(config.Pytest, "-- test_a.py --\ndef test_a(): assert 1\ndef test_b(): assert 2\ndef helper(): pass\n-- lib.py --\ndef test_c(): pass",
+			"-- test_a.py --\ndef test_a(): assert 1\n-- lib.py --\n-- link --\n-- setup.cfg --\n-- plumbline.toml --\n-- .plumbline/accepted --\n")
+		x.Refactor, x.branch.Changes[2].Special = refactor, true
+		x.noteUntried()
+		lines(t, x.told(), problem+"not checked: link: a link or a submodule, *", "not checked: setup.cfg: settings and dependencies are not taken back one by one")
+	}
+}
+
+func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
+	root := trialtest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
+	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+trial.NoRunner+".", "problem: *", "not checked: a.test.js: "+trial.NoRunner)
+}
