@@ -19,7 +19,7 @@ const (
 	replaces manner = iota
 	adds            // to a number, or a set of bits
 	extends         // a text or an output
-	collects        // one more item of a list, a set or a tally, or one more candidate for the largest or for any
+	collects        // one more item of a list, a set or a tally, one more line of a text, or one more candidate for the largest or for any
 )
 
 var (
@@ -54,7 +54,9 @@ func operation(op token.Token, target, value ast.Expr) (token.Token, ast.Expr) {
 }
 
 func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
-	switch op, _ := operation(op, target, value); {
+	switch op, added := operation(op, target, value); {
+	case op == token.ADD && fn.isText(target) && (strings.HasPrefix(fn.shapeOf(added), "\n") || strings.HasSuffix(fn.shapeOf(added), "\n")):
+		return collects
 	case op == token.ADD && fn.isText(target):
 		return extends
 	case op == token.ADD || op == token.SUB:
@@ -82,6 +84,22 @@ func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 		return collects // with a constant it is a cap
 	}
 	return replaces
+}
+
+// shapeOf returns what is known of a text, with %s for the parts that vary.
+func (fn *Function) shapeOf(e ast.Expr) string {
+	if value := fn.file.Package.Info.Types[e].Value; value != nil && value.Kind() == constant.String {
+		return constant.StringVal(value)
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.BinaryExpr:
+		return fn.shapeOf(e.X) + fn.shapeOf(e.Y)
+	case *ast.CallExpr:
+		if callee := checks.Callee(fn.file, e); callee != nil && callee.FullName() == "fmt.Sprintf" {
+			return fn.shapeOf(e.Args[0])
+		}
+	}
+	return "%s"
 }
 
 // sumManner takes a number for a tally if it outlasts a loop that changes it, as a sum over items does.
