@@ -80,6 +80,15 @@ func TestEachSideGetsItsRunsAndMoreOnceTheyDisagree(t *testing.T) {
 	lines(t, outline(shell(t, Options{NoHunks: true}, fix+oldTests+"it new '[ $a = 2 ] || on old 1 2'")), "fail: new=flaky flaky! (which tests pin each hunk)")
 }
 
+func TestASuiteThatFailsOutsideItsTestsOnlyAtFirstIsFlaky(t *testing.T) {
+	for reds, want := range map[string]string{"1": "fail: sh=flaky flaky!", "1 2 3": "fail: sh=not-green not-green!"} {
+		root := trialtest.Repo(t, oldShell+"[ $a = 1 ] || on run "+reds+" || red=3", fix)
+		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+		lines(t, outline(Run(ctx, Options{Options: in(root), NoHunks: true}, &trialtest.Observer{})), want+" (which tests pin each hunk)")
+		stop()
+	}
+}
+
 func TestAChangeThatBreaksAnOldTestIsNotGreen(t *testing.T) {
 	lines(t, outline(shell(t, Options{Runs: 1}, "-- lib.sh --\na=0\n"+oldTests+"it new '[ $a = 0 ]'")), "fail: old=not-green new=proven not-green! (which tests pin each hunk)")
 }

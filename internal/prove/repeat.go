@@ -33,7 +33,7 @@ func (r *run) repeat(ctx context.Context, code *trial.Code, subjects []*subject,
 			case t.Mixed() || s.now.Mixed():
 				return t.Runs < max(r.Runs, rateRuns) && n < max(r.Runs, rateRuns)
 			case t.Red() && (t.Faulted || t.Failures[0].Kind == runner.Hang) && r.Runs == 0:
-				return t.Runs < 2
+				return t.Runs < 2 && n < 2
 			}
 			return t.Runs < cmp.Or(r.Runs, leastRuns) && n < cmp.Or(r.Runs, leastRuns) || r.Runs == 0 && n < rateRuns && n > 0 && spent < cheapTime
 		})
@@ -49,6 +49,9 @@ func (r *run) repeat(ctx context.Context, code *trial.Code, subjects []*subject,
 		}
 		spent += result.Usage.Wall
 		for _, s := range owed {
+			if s.standIn && trial.Outcome(g.suite, result, s.name).Runs == 0 {
+				tally(s).Runs++
+			}
 			tally(s).Add(g.suite, result, s.name)
 		}
 	}

@@ -23,6 +23,8 @@ type subject struct {
 
 	// bystander is set for a test that the change leaves alone, and that was seen to fail.
 	bystander bool
+	// standIn is set if it is no test, but a file or a suite that did not run. It passes in a run with no such fault.
+	standIn bool
 
 	status string
 	cause  cause

@@ -220,11 +220,11 @@ func (r *run) addUnloaded(g *group) error {
 			}
 		}
 		if faulted && before == len(g.subjects) && !ran(func(d *source.Decl) bool { return d.File == f }) && (g.suite.Runner != config.Go || f.Broken) && len(g.first.Tests) == 0 {
-			g.subjects = append(g.subjects, &subject{group: g, name: file, decl: f.Root, touch: branch.Touch{Level: branch.Added}})
+			g.subjects = append(g.subjects, &subject{group: g, name: file, decl: f.Root, touch: branch.Touch{Level: branch.Added}, standIn: true})
 		}
 	}
 	if !g.suite.Selects() && len(g.subjects) == 0 && len(g.first.Faults) > 0 {
-		g.subjects = append(g.subjects, &subject{group: g, name: g.suite.Name, touch: branch.Touch{Level: branch.Added}})
+		g.subjects = append(g.subjects, &subject{group: g, name: g.suite.Name, touch: branch.Touch{Level: branch.Added}, standIn: true})
 	}
 	return nil
 }
