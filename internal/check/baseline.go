@@ -152,7 +152,9 @@ func (r *run) untested() bool {
 	return len(hunks) > 0 && !slices.ContainsFunc(hunks, func(h *branch.Hunk) bool {
 		return slices.ContainsFunc(r.t.Suites, func(s *trial.Suite) bool {
 			first, ran := r.t.Baseline(s)
-			if !ran { // that none reaches some Go is for mutate to report
+			if s.Runner == config.Go && !r.t.Built(r.t.Layout, h.File) {
+				return false
+			} else if !ran { // that none reaches some Go is for mutate to report
 				return s.Runner == config.Go && isGo(h.File) && len(s.Files) > 0
 			}
 			return slices.ContainsFunc(first.Tests, func(t runner.Test) bool { return t.Status == runner.Passed }) && r.t.Exercises(s, h.File)

@@ -61,7 +61,11 @@ type outcome struct {
 
 // Run checks. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report, error) {
-	r := &run{Options: o}
+	return (&run{Options: o}).check(ctx, observer)
+}
+
+func (r *run) check(ctx context.Context, observer lab.Observer) (*report.Report, error) {
+	o := r.Options
 	if o.Budget > 0 {
 		r.deadline = time.Now().Add(o.Budget)
 	}

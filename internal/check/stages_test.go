@@ -1,0 +1,97 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
+	const code = "-- py/a.py --\nx = 2"
+	probes := func(r *run) { r.t.Config.Probes = make([]config.Probe, 1) }
+	for _, c := range []struct {
+		change  string
+		prepare func(*run)
+		want    string
+	}{
+		{"-- README.md --\n", probes, "audit"},
+		{"-- README.md --\n", func(r *run) { r.Fix = true }, "baseline prove audit"},
+		{code, probes, "baseline prove audit probe mutate hunks"},
+		{"-- js/a.js --\nlet x = 2", nil, "baseline prove audit mutate hunks"},
+		{"-- go/low/b.go --\npackage low\nvar x = 1", nil, "baseline prove audit mutate hunks"},
+		{"-- a.rb --\nx = 1\n-- py/a.py --\nx = 1 # one\n-- js/a.js --\ngone", nil, "baseline prove audit hunks"},
+		{"-- py/a.py --\nx = 1 # one", nil, "baseline prove audit"},
+		{"-- js/a.test.js --\nit('a', () => {})", nil, "baseline prove audit"},
+		{"-- plumbline.toml --\n", nil, "gate review audit"},
+		{"-- plumbline.toml --\n", func(r *run) { r.CodeOnly = true }, "audit"},
+		{"-- README.md --\n", func(r *run) { r.t.Config.Checks = make([]config.Check, 1) }, "gate audit"},
+		{"-- README.md --\n", func(r *run) { r.t.Config.Deferred = make([]config.Deferred, 1) }, "gate audit"},
+		{"-- README.md --\n", func(r *run) { r.branch.Changes[0].Old = config.Name }, "gate review audit"},
+	} {
+		r := newScene(c.change)
+		if c.prepare != nil {
+			c.prepare(r)
+		}
+		var busy []string
+		for _, s := range stages {
+			if s.idle(r) == "" {
+				busy = append(busy, s.name)
+			}
+		}
+		if strings.Join(busy, " ") != c.want {
+			t.Errorf("%s: %v", c.change, busy)
+		}
+	}
+	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants(), "the code changes only in its names, comments or layout")
+	lines(t, newScene("-- README.md --\n").noGo(), noCode)
+}
+
+func TestASurveysCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {
+	for command, want := range map[string]string{auditStage: "x --tags=a", blindspotsStage: "x --tags=a '--skip=a b'"} {
+		r, rep := &run{}, &report.Report{Command: command, Findings: []report.Finding{{Repro: "x --race --tags=a '--skip=a b'"}}}
+		r.Flags = []string{"--race", "--tags=a", "--skip=a b"}
+		r.repoint(rep)
+		trialtest.Same(t, rep.Findings[0].Repro, want)
+	}
+}
+
+func TestTheGateAndTheReviewsCountIfTheyAreOrWereConfigured(t *testing.T) {
+	const required = "[[check]]\nname = \"c\"\nrun = \"true\"\n[[reviewer]]\nname = \"r\"\nrun = \"true\"\n"
+	for _, c := range []struct{ main, change, want string }{
+		{"", required, "fail [never-ran! *!] 1"}, {required, "", "fail [weakened! review-weakened] 0"}, {"", "# nothing", "pass [] 0"},
+	} {
+		r, _ := checkIn(t, trialtest.Repo(t, "-- plumbline.toml --\n"+c.main, "-- plumbline.toml --\n"+c.change), Options{})
+		lines(t, fmt.Sprintf("%s [%s] %d%s", r.Verdict, kinds(r), len(r.Checks), strings.Join(r.Problems, "")), c.want)
+		for _, s := range r.Stages[7:] {
+			trialtest.Same(t, s.Status+s.Reason, map[bool]string{true: report.StageNotChecked + notConfigured, false: report.StageRan}[r.Verdict == report.Pass])
+		}
+	}
+}
+
+func TestEachStageLooksAtAGoModuleBelowTheRoot(t *testing.T) {
+	root := trialtest.Repo(t, "-- sub/go.mod --\nmodule m\n\ngo 1.22\n-- other/go.mod --\nmodule o\n-- other/a.go --\npackage o", `
+-- sub/a.go --
+package m
+func Over(n int) bool { return n > 10 }
+func Under(n int) bool { return n < 0 } // plumbline:ignore it is a sample
+-- sub/a_test.go --
+package m
+import "testing"
+func TestOver(t *testing.T) {
+	if !Over(50) || Over(1) || Under(1) { t.Error("wrong") }
+	for range []int{} { if Over(2) { t.Error("dead") } }
+}
+// plumbline:guard it is a sample
+func TestIdle(t *testing.T) {}
+`)
+	r, _ := checkIn(t, root, Options{})
+	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 2 tests: 2 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
+		"mutate: * mutants: * accepted, * killed, * survived", "blindspots: 1 finding*", "audit: 1 finding*")
+	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *", "plumbline audit --id *")
+	trialtest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") }), false)
+}
