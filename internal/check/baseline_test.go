@@ -117,3 +117,14 @@ func TestAHangIsStoppedByWhatTheOldTreeTakes(t *testing.T) {
 	r, _ := shell(t, o, "it hangs '[ $a = 1 ] || sleep 60'", fix)
 	lines(t, kinds(r)+" "+r.Findings[0].Message, "not-green! Not passing on the new code: sh.", "* was stopped")
 }
+
+func TestAFaultOfTheMachineEndsTheBaseline(t *testing.T) {
+	root := trialtest.Repo(t, trialtest.Shell+trialtest.Fragile+"-- lib.sh --\na=1\n"+oldTests+"it lucky 'on lucky 1'", fix)
+	_, _ = trial.Do(t.Context(), "test", options(root, Options{}).Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+		b, _ := tr.Branch(t.Context(), "")
+		trialtest.EachFault(t, func() error {
+			return (&run{Options: Options{Options: tr.Options}, t: tr, branch: b}).baseline(t.Context(), &outcome{report: report.New("test")})
+		})
+		return nil
+	})
+}

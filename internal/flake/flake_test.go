@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -76,6 +78,8 @@ func TestARunCanFailOutsideItsTests(t *testing.T) {
 
 func TestATestIsClearedOnlyIfItFailsTooOftenBesideItselfAndNeverAlone(t *testing.T) {
 	const seven = "2 3 4 5 6 7 8"
+	// This test fails if one of the later runs has company.
+	const crowded = `it other '[ ! -e $MARKS/port.10 ] || { mkdir $MARKS/lock && sleep 0.01 && rmdir $MARKS/lock; }'`
 	for fact, c := range map[string]struct {
 		jobs, runs int
 		reds, want string
@@ -84,6 +88,7 @@ func TestATestIsClearedOnlyIfItFailsTooOftenBesideItselfAndNeverAlone(t *testing
 		"six reds could be chance":       {2, 8, "2 3 4 5 6 7", "fail 1 fail flaky 6/8, after 21 runs"},
 		"it fails alone at once":         {2, 8, seven + " 11", "fail 1 fail flaky 7/8, after 11 runs"},
 		"it fails alone later":           {2, 8, seven + " 14", "fail 1 fail flaky 1/8, after 20 runs"},
+		"it fails seldom, alone too":     {2, 8, "2 3 4 5 6 7 15", "fail 1 fail flaky 1/8, after 21 runs"},
 		"too rare to tell":               {2, 8, "2 3", "fail 1 fail flaky 2/8, after 9 runs"},
 		"just often enough":              {2, 5, "2 3 4 5", "fail 1 fail flaky 4/5, after 14 runs"},
 		"as many passes as runs":         {2, 3, "2 3 4", "fail 1 fail flaky 3/4, after 10 runs"},
@@ -93,7 +98,7 @@ func TestATestIsClearedOnlyIfItFailsTooOftenBesideItselfAndNeverAlone(t *testing
 		t.Run(fact, func(t *testing.T) {
 			o := Options{Runs: c.runs}
 			o.Jobs = c.jobs
-			r, _ := shell(t, o, "it port 'on port "+c.reds+"'\nit other true")
+			r, _ := shell(t, o, "it port 'on port "+c.reds+"'\n"+crowded)
 			f := r.Findings[0]
 			lines(t, fmt.Sprintf("%s %d %s %s %d/%d, after %d runs", r.Verdict, len(r.Findings), f.Level, f.Kind, r.Tests[0].Failures, r.Tests[0].Runs, trialtest.Runs("port")), c.want)
 			lines(t, fmt.Sprint(f.Tests, f.Repro), "[port]plumbline flake --seed 5 --runs *")
@@ -120,4 +125,44 @@ func TestAnInterruptedRunGivesNoRates(t *testing.T) {
 
 func TestARevisionThatIsNotThereIsWrongUsage(t *testing.T) {
 	lines(t, told(shell(t, Options{Runs: 1, Since: "none"}, "it one true")), "usage: --since *")
+}
+
+func TestARunThatHangsIsStopped(t *testing.T) {
+	o := Options{Runs: 1, Seed: 5}
+	o.Dir, o.Jobs = trialtest.Repo(t, trialtest.Shell+"-- a_test.sh --\nit one true\non run 2 || sleep 60", ""), 1
+	lines(t, told(Run(t.Context(), o, &trialtest.Observer{})), "fail", "* 1 of 1 runs of sh failed outside any test.", "* was stopped", "*", "*", "*", "*")
+}
+
+func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
+	for _, c := range []struct {
+		files      string
+		runs, jobs int
+	}{
+		{trialtest.Shell + trialtest.Fragile + "-- a_test.sh --\nit one 'on one 2 3 4'", 3, 2},
+		{trialtest.FragileGo + "-- a_test.go --\n" + head + "var dirty bool\nfunc TestA(t *testing.T) { dirty = true }\nfunc TestB(t *testing.T) { if dirty { t.Error() } }", 1, 1},
+	} {
+		o := Options{Runs: c.runs, Seed: 5}
+		o.Dir, o.Jobs, o.Timeout = trialtest.Repo(t, c.files, ""), 1, time.Minute
+		_, _ = trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+			o.Jobs = c.jobs
+			trialtest.EachFault(t, func() error { return (&run{o, tr}).flake(t.Context()) })
+			return nil
+		})
+	}
+}
+
+func TestAFileThatNeverLoadsIsNoFlakyRun(t *testing.T) {
+	fault := func(file string) runner.Result {
+		return runner.Result{Faults: []runner.Failure{{Phase: runner.Import, File: file, Message: "why", Stack: []runner.Frame{{File: file, Line: 2}}}}}
+	}
+	r := &run{Options{Runs: 2}, &trial.Trial{Report: report.New("test"), Layout: trialtest.Layout("-- b.py --\n")}}
+	r.judgeRuns(&series{Suite: &trial.Suite{Name: "py"}, first: fault("a.py"), results: []runner.Result{fault("a.py"), fault("b.py")}})
+	lines(t, told(r.t.Report, nil), "b.py:2 fail flaky []: 1 of 2 runs of py failed outside any test.", "why", "*")
+}
+
+func TestATestThatIsNotFoundInTheSourceIsJudgedAllTheSame(t *testing.T) {
+	root := trialtest.Repo(t, trialtest.Shell+"-- a_test.sh --\n", "-- a_test.sh --\ncases='<testcase name=\"elsewhere\"/>'")
+	for _, since := range []string{"", "main"} {
+		lines(t, rows(flakeIn(t.Context(), root, Options{Runs: 1, Since: since}, &trialtest.Observer{})), "sh elsewhere :0 stable 0/1")
+	}
 }

@@ -1,12 +1,15 @@
 package flake
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -64,6 +67,48 @@ func TestAnAnswerIsCheckedAgainAtBothEnds(t *testing.T) {
 	}
 }
 
+func TestTheSearchStartsFromTheRunWithTheFewestTestsBefore(t *testing.T) {
+	root := trialtest.Repo(t, trialtest.Go+"-- a_test.go --\n"+head+`var dirty bool
+func TestA(t *testing.T) { on(t) }
+func TestB(t *testing.T) { on(t) }
+func TestC(t *testing.T) { dirty = true }
+func TestD(t *testing.T) { on(t) }
+func TestE(t *testing.T) { on(t) }
+func TestUpset(t *testing.T) { if on(t); dirty { t.Error() } }
+func TestParallel(t *testing.T) { t.Parallel(); if dirty { t.Error() } }
+`, "")
+	o := Options{}
+	o.Dir, o.Jobs = root, 1
+	_, _ = trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+		// A test with a - has failed, and one with a ~ was skipped.
+		ran := func(order string) (r runner.Result) {
+			for name := range strings.FieldsSeq(order) {
+				status := map[byte]runner.Status{'-': runner.Failed, '~': runner.Skipped}[name[len(name)-1]]
+				r.Tests = append(r.Tests, runner.Test{Name: "m.Test" + strings.TrimRight(name, "-~"), Status: cmp.Or(status, runner.Passed)})
+			}
+			return r
+		}
+		for _, c := range []struct {
+			test, first string
+			others      []string
+			want        string
+		}{
+			{"Upset", "A B C D E Upset-", []string{"A Upset", "Upset~", "A", "C Upset-", "A Upset-", "B C Upset-"}, "&{[m.TestC] 3 false} 13"},
+			{"Upset", "A B C D E Upset-", nil, "&{[m.TestC] 0 false} 17"},
+			{"Upset", "A Upset", nil, "<nil> 4"},
+			{"Parallel", "Parallel- C A", nil, "&{[m.TestC] 0 false} 0"},
+		} {
+			s, before := &series{Suite: tr.Suites[0], first: ran(c.first)}, trialtest.Runs("TestUpset")
+			for _, order := range c.others {
+				s.results = append(s.results, ran(order))
+			}
+			found, err := (&run{o, tr}).narrow(t.Context(), s, "m.Test"+c.test)
+			lines(t, fmt.Sprint(found, trialtest.Runs("TestUpset")-before, err), c.want+" <nil>")
+		}
+		return nil
+	})
+}
+
 func TestSinceTakesTheChangesTestsAndThoseThatTheyUpset(t *testing.T) {
 	old := head + `var dirty bool
 func TestUpset(t *testing.T) { if dirty { t.Error("upset") } }
@@ -75,11 +120,14 @@ func TestNew(t *testing.T) { on(t, 1) }`)
 	lines(t, told(r, err), "fail 3 tests: 1 order-dependent, 1 stable, 1 flaky. *",
 		"* order-dependent [m.TestUpset]: * after TestDirty. *", "*", "$ plumbline flake --seed * --runs 1 --run '^(TestDirty|TestUpset)$'",
 		"* flaky [m.TestNew]: *", "*", "$ plumbline flake --seed 5 --runs 6 --since main", "*")
+	r, _ = flakeIn(t.Context(), root, Options{Runs: 1, Since: "main", Pattern: regexp.MustCompile("New|Lucky")}, &trialtest.Observer{})
+	lines(t, rows(r, nil), "m m.TestNew * stable 0/1")
 	trialtest.Same(t, r.Base, trialtest.Sh(t, root, "git rev-parse main"))
 }
 
 func TestAGoPackageRunsOnlyTheTestsThatMatch(t *testing.T) {
-	root := trialtest.Repo(t, trialtest.Go+"-- a_test.go --\n"+head+"func TestA(t *testing.T) { on(t) }\nfunc TestB(t *testing.T) { on(t) }\n-- other/a_test.go --\nnot Go", "")
-	lines(t, told(flakeIn(t.Context(), root, Options{Runs: 2, Pattern: regexp.MustCompile("B")}, &trialtest.Observer{})), "pass 1 test: 1 stable. *", "*")
+	root := trialtest.Repo(t, trialtest.Go+"-- a_test.go --\n"+head+"func TestA(t *testing.T) { on(t) }\nfunc TestB(t *testing.T) { on(t) }\n-- other/a_test.go --\nnot Go\n"+
+		trialtest.Shell+"-- a_test.sh --\nit one true", "")
+	lines(t, told(flakeIn(t.Context(), root, Options{Runs: 2, Pattern: regexp.MustCompile("B")}, &trialtest.Observer{})), "pass 1 test: 1 stable. *", "*", "*")
 	trialtest.Same(t, [2]int{trialtest.Runs("TestA"), trialtest.Runs("TestB")}, [2]int{0, 3})
 }

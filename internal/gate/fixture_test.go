@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -44,14 +44,7 @@ func same[T comparable](t *testing.T, got, want T) {
 	}
 }
 
-// sameLines compares a text with some lines. A * in those stands for anything within the line.
-func sameLines(t *testing.T, got string, lines ...string) {
-	t.Helper()
-	want := strings.Join(lines, "\n")
-	if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), `\*`, ".+") + "$").MatchString(got) {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-}
+var sameLines = trialtest.Lines
 
 // usage returns the message of a usage error.
 func usage(_ *report.Report, err error) string {

@@ -42,15 +42,17 @@ func made(a *attempt) string {
 }
 
 func TestAnEditMustChangeCodeAndLeaveItReadable(t *testing.T) {
-	within(t, trialtest.Repo(t, "-- a.sh --\n# one\nx=1\n-- a.bash --\nx=1\n-- broken.sh --\nx=1 (\n-- a.txt --\nx=1", ""), func(tr *trial.Trial) {
+	within(t, trialtest.Repo(t, "-- a.sh --\n# one\nx=1\n-- a.bash --\nx=1\n-- broken.sh --\nx=1 (\n-- a.txt --\nx=1\n-- a.shop --\nx=1\n-- a.bashrc --\nx=1", ""), func(tr *trial.Trial) {
 		for p, want := range map[*config.Probe]string{
-			edit("a.sh", "=1", "=2"):      `a.sh="# one\nx=2\n" at a.sh:2`,
-			edit("a.sh", "one", "two"):    "it changes no code" + "at a.sh:1",
-			edit("none", "=1", "=2"):      "there is no file none" + "at none",
-			edit("a.sh", "=1", "=1 ("):    "the code does not build with it: a.sh:2:*",
-			edit("a.bash", "=1", "=1 ("):  "the code does not build with it: a.bash:1:*",
-			edit("broken.sh", "=1", "=2"): `broken.sh="x=2 (\n" at broken.sh:1`,
-			edit("a.txt", "=1", "=1 ("):   `a.txt="x=1 (\n" at a.txt:1`,
+			edit("a.sh", "=1", "=2"):       `a.sh="# one\nx=2\n" at a.sh:2`,
+			edit("a.sh", "one", "two"):     "it changes no code" + "at a.sh:1",
+			edit("none", "=1", "=2"):       "there is no file none" + "at none",
+			edit("a.sh", "=1", "=1 ("):     "the code does not build with it: a.sh:2:*",
+			edit("a.bash", "=1", "=1 ("):   "the code does not build with it: a.bash:1:*",
+			edit("broken.sh", "=1", "=2"):  `broken.sh="x=2 (\n" at broken.sh:1`,
+			edit("a.shop", "=1", "=1 ("):   `a.shop="x=1 (\n" at a.shop:1`,
+			edit("a.bashrc", "=1", "=1 ("): `a.bashrc="x=1 (\n" at a.bashrc:1`,
+			edit("a.txt", "=1", "=1 ("):    `a.txt="x=1 (\n" at a.txt:1`,
 		} {
 			lines(t, made(prepared(t, tr, p)), want)
 		}
@@ -100,6 +102,7 @@ rename to c.sh
 			{config.Name, "plain.patch", `lib/a.sh="one\nroot\n" at lib/a.sh:2`},
 			{beside, filepath.Join(root, "plain.patch"), `lib/a.sh="one\nroot\n" at lib/a.sh:2`},
 			{beside, "plain.patch", `b.sh="c\n" lib/a.sh="one\nbeside\n" at lib/a.sh:2`},
+			{beside, "/plain.patch", "open /plain.patch: *"},
 			{beside, "remove.patch", `b.sh="" removed at b.sh:1`},
 			{beside, "move.patch", `b.sh="" removed c.sh="b\n" at `},
 			{beside, "add.patch", `c.sh="c\n" at c.sh`},
@@ -151,5 +154,8 @@ func TestAProbeRunsTheSuitesThatReachItOrHaveItsTests(t *testing.T) {
 			}
 			lines(t, fmt.Sprint(suites), want)
 		}
+		trialtest.Write(t, tr.Repo.Root, "-- two.patch --\n--- a/idle/a.go\n+++ b/idle/a.go\n@@ -2,2 +2,2 @@\n import \"m/low\"\n-const N = low.N + 1\n+const N = low.N\n"+
+			"--- /dev/null\n+++ b/low/c.go\n@@ -0,0 +1 @@\n+package low\n")
+		trialtest.Same(t, len(prepared(t, tr, &config.Probe{Patch: "two.patch"}).suites), 3)
 	})
 }

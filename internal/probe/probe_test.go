@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
@@ -60,9 +62,25 @@ func TestEachProbeIsMetUnmetOrInvalid(t *testing.T) {
 func TestLuckDoesNotPassForAProbesDoing(t *testing.T) {
 	root := trialtest.Repo(t, limits, "-- a_test.sh --\n. lib/a.sh\nit lucky '[ $low = 1 ] || on lucky 1'")
 	lines(t, told(probeIn(t, root, Options{Given: edit("lib/a.sh", "=1", "=2")})), "fail 1 probe: 1 unmet", "*", "*")
-	if n := trialtest.Runs("lucky"); n < 2 || n > 10 {
-		t.Errorf("it ran %d times", n)
-	}
+}
+
+func TestASeriesHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
+	within(t, trialtest.Repo(t, limits, ""), func(tr *trial.Trial) {
+		s, r := tr.Suites[0], &series{}
+		other, _ := tr.Code(nil)
+		tr.SetBaseline(s, runner.Result{Place: "the baseline"})
+		for _, code := range []*trial.Code{tr.Now, other} {
+			trialtest.Same(t, r.run(t.Context(), tr, code, s, proc.Usage{}), nil)
+			var spent time.Duration
+			for _, result := range r.results[:len(r.results)-1] {
+				spent += result.Usage.Wall
+			}
+			n, last := len(r.results), r.results[len(r.results)-1].Usage.Wall
+			if n < 2 || n > 10 || n > 2 && spent >= 2*time.Second || n < 10 && spent+last < 2*time.Second || (r.results[0].Place != "") != (code == tr.Now) {
+				t.Errorf("%d runs, which took %s and then %s", n, spent, last)
+			}
+		}
+	})
 }
 
 func TestAGivenFileIsFoundFromTheUsersFolder(t *testing.T) {
@@ -127,4 +145,25 @@ func TestAnInterruptedProbeHasNoStatus(t *testing.T) {
 		lines(t, fmt.Sprint(r.Verdict, r.Incomplete, r.Probes), "unverifiedtrue []")
 		stop()
 	}
+	within(t, root, func(tr *trial.Trial) {
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		for _, p := range []config.Probe{*edit("none", "a", "b"), {At: "main"}} {
+			lines(t, fmt.Sprint(try(stopped, tr, []config.Probe{p})), "[] context canceled")
+		}
+		tr.Config.Probes = []config.Probe{{At: "none"}}
+		lines(t, fmt.Sprint(TurnedGreen(t.Context(), tr)), "[] probe *")
+	})
+}
+
+func TestAProbeThatHangsTheTestsIsStopped(t *testing.T) {
+	o := Options{Options: in(trialtest.Repo(t, limits+"[ $low = 1 ] || on run 1 || sleep 60", "")), Given: edit("lib/a.sh", "=1", "=2")}
+	o.Timeout = 0
+	lines(t, told(Run(t.Context(), o, &trialtest.Observer{})), "fail 1 probe: 1 invalid", "* was stopped.", "*")
+}
+
+func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
+	within(t, trialtest.Repo(t, limits, trialtest.Shell+trialtest.Fragile+declared("p", "=1", "=2")), func(tr *trial.Trial) {
+		trialtest.EachFault(t, func() error { return In(t.Context(), tr, Options{}) })
+	})
 }

@@ -73,6 +73,9 @@ func TestAProbeMustDoWhatItSaysToEachTest(t *testing.T) {
 		{"A", "B", "A+ B-", "A- B+", "[] []"},
 		{"", "B", "B+", "B+", "[] []"},
 		{"A C", "B", "A+ B+", "A+ B-", "[A passes no test called C ran B is red (wrong)] [m.A m.B]"},
+		{"C A", "", "A+", "A+", "[no test called C ran A passes] [m.A]"},
+		{"A B", "", "A+ B+", "A- B+", "[B passes] [m.B]"},
+		{"A/x", "", "A+ A/x+", "", "[A/x is skipped] [m.A/x]"},
 		{"A", "", "A+, A+", "A-, A+", "[A is flaky] [m.A]"},
 		{"A", "", "A+, A-", "A-, A-", "[A is flaky] [m.A]"},
 		{"A", "", "A+", "A~", "[A is skipped] [m.A]"},
@@ -164,6 +167,7 @@ func TestAProbeThatBringsInAnUnknownNameIsInvalid(t *testing.T) {
 		{runner.Missing, "y has no attribute x", "a.py", 2, true}, {runner.Missing, "x is not a function", "new.py", 1, true},
 		{runner.Missing, "x takes 2 arguments", "a.py", 2, false}, {runner.Check, "x is not defined", "a.py", 2, false},
 		{runner.Missing, "x is not defined", "a.py", 1, false}, {runner.Missing, "x is not defined", "a.py", 3, false}, {runner.Missing, "x is not defined", "b.py", 1, false},
+		{runner.Missing, "x is not defined", "/library", 1, false},
 	} {
 		a, at := tried("A+", "A-"), runner.Frame{File: c.file, Line: c.line}
 		a.edit, a.ground.code, a.code = change, &trial.Code{Layout: old}, &trial.Code{Layout: old.With(change)}

@@ -187,3 +187,36 @@ func TestATestThatIsPutOutOfTheWayIsRunOnTheNewCode(t *testing.T) {
 	lines(t, fmt.Sprint(r.Findings[1].Tests, r.Findings[2].Message), "[broken]Removed or turned off: fine and lucky.")
 	lines(t, outline(staged(t, oldShell+dropped, oldTests)), "pass: test-dropped")
 }
+
+// inTrial does some work in a trial of a change.
+func inTrial(t *testing.T, main, change string, work func(*trial.Trial)) {
+	t.Helper()
+	if r, err := trial.Do(t.Context(), "test", in(trialtest.Repo(t, main, change)), &trialtest.Observer{}, func(tr *trial.Trial) error { work(tr); return nil }); err != nil || len(r.Problems) > 0 {
+		t.Fatal(told(r, err))
+	}
+}
+
+func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
+	old := oldShell + "it mended '[ $a = 2 ]'\nit dropped '[ $a = 1 ]'\n" + trialtest.Shell + trialtest.Fragile
+	inTrial(t, old, "-- lib.sh --\na=2\n:\nb=2\n"+oldTests+"it mended '[ $a = 2 ]'\n: new", func(tr *trial.Trial) {
+		trialtest.EachFault(t, func() error { return (&run{Options: Options{Frozen: "main"}, t: tr}).frozen(t.Context()) })
+		b, _ := tr.Branch(t.Context(), "")
+		first, _ := tr.Run(t.Context(), tr.Now, tr.Suites[0], trial.Request{})
+		tr.SetBaseline(tr.Suites[0], first)
+		trialtest.EachFault(t, func() error { return New(tr, b, Options{Runs: 1}).askOldTree(t.Context()) })
+		r := &run{Options: Options{Runs: 2, Pattern: regexp.MustCompile("mended")}, t: tr, branch: b}
+		if err := r.start(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		trialtest.EachFault(t, func() error { return r.judge(t.Context()) })
+		trialtest.EachFault(t, func() error { _, err := r.attribute(t.Context()); return err })
+	})
+}
+
+func TestAnOldSideThatHangsIsStopped(t *testing.T) {
+	o := Options{Options: in(trialtest.Repo(t, oldShell, fix+oldTests+"it new '[ $a = 2 ] || { on old; sleep 60; }'"))}
+	o.Timeout = 50 * time.Millisecond
+	r, err := Run(t.Context(), o, &trialtest.Observer{})
+	lines(t, outline(r, err), "fail: old=wrong-reason new=wrong-reason wrong-reason! (lib.sh:1)")
+	trialtest.Same(t, trialtest.Runs("old") <= 3, true)
+}
