@@ -65,3 +65,10 @@ func TestAPassHoldsForTheLaterCommitsWithItsInputs(t *testing.T) {
 	p.write("a.txt", "uncommitted")
 	same(t, p.lastPass("HEAD"), "HEAD (other), so the break is in the uncommitted work: see git status.")
 }
+
+func TestAPassIsOfEveryCommitWithItsFiles(t *testing.T) {
+	p := newProject(t, check("c", "x"), commit+"git commit -q --amend -m first\n"+edit("a.txt"))
+	p.ran(p.look("HEAD@{2}"), "c", receipt.Passed)
+	p.write("a.txt", "a\n")
+	same(t, p.lastPass("HEAD~"), "HEAD~ (first), which has the same files as git sees them.")
+}

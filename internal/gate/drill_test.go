@@ -77,6 +77,12 @@ func TestACheckThatIsRedAnywayCannotBeDrilled(t *testing.T) {
 		"4\n5\n6\n7\n8\n9\n10\n11\n12", r.Root, "not checked: whether c can fail: it is red anyway")
 }
 
+func TestACheckThatIsPastItsLimitWithNoFaultCannotBeDrilled(t *testing.T) {
+	once := "grep a a.txt && { mkdir " + t.TempDir() + "/mark || sleep 60; }"
+	r := newProject(t, check("c", once, canary), "").drill(DrillOptions{Timeout: 100 * time.Millisecond})
+	sameLines(t, strings.Split(told(r), "\n")[0], "problem: c cannot be drilled: with no fault it passed at first, and then did not: "+pastLimit)
+}
+
 func TestAFailureThatCouldBeLuckNeedsAPassAfterIt(t *testing.T) {
 	for fact, c := range map[string]struct{ says, want string }{
 		"it names the file":         {"[ -e $mark ] && echo a.txt", "pass: first/~a.txt=noticed c/~a.txt=noticed"},
@@ -111,6 +117,18 @@ func TestACheckMustBeBoundToWhatItGuards(t *testing.T) {
 	sameLines(t, told(p.drill(DrillOptions{Files: []string{"a.txt"}})),
 		"a.txt:1 fail ungoverned: c is to guard files that are not among its inputs, so its receipt outlives a fault in them: a.txt and out.sh. Add them to inputs.",
 		"$ plumbline gate drill c")
+}
+
+func TestACheckWithNoCanaryMustBeBoundToWhatItCovers(t *testing.T) {
+	g := newProject(t, "", "touch in.sh out.sh").look("")
+	g.tellUnbound(checkOf("x", `covers = ["*.sh"]`, `inputs = ["in.sh"]`))
+	sameLines(t, told(g.report), "out.sh:1 fail ungoverned: *: out.sh. Add them to inputs.", "*")
+}
+
+func TestADrillThatCannotMakeItsCopyDoesNotPass(t *testing.T) {
+	p := newProject(t, check("c", "grep a a.txt", canary), "")
+	t.Setenv("PLUMBLINE_CACHE", p.path("a.txt"))
+	sameLines(t, told(must(Drill(t.Context(), DrillOptions{Options: p.options()}, p.heard))), "problem: *a.txt*")
 }
 
 func TestADrillStopsWhenInterrupted(t *testing.T) {

@@ -76,7 +76,7 @@ func planted(g *gate, o DrillOptions, keys ...string) (text string) {
 }
 
 func TestOneFaultStandsForEachTypeOfFileInAFolder(t *testing.T) {
-	g := newProject(t, "", `mkdir -p x/y; touch a.sh b.sh x/a.sh x/b.sh x/a.py x/y/a.sh; printf '\0' > x/a.bin; printf '\0' > x/b.bin`).look("")
+	g := newProject(t, "", `mkdir -p x/y .ci; touch .ci/run a.sh b.sh x/a.sh x/b.sh x/a.py x/y/a.sh; printf '\0' > x/a.bin; printf '\0' > x/b.bin`).look("")
 	covers := `covers = ["**/*.sh", "**/*.py"]`
 	same(t, planted(g, DrillOptions{}, covers, canary), "a.txt+0 in ; a.sh+1 in the root folder; x/a.py+0 in x/; x/a.sh+2 in x/; "+
 		"not checked: 3 other files that c covers: one file stands for its type in a top-level folder; --all takes one in every folder")
@@ -86,6 +86,7 @@ func TestOneFaultStandsForEachTypeOfFileInAFolder(t *testing.T) {
 	same(t, planted(g, DrillOptions{}, `covers = ["x/*.bin", "x/*.py", "*.rb"]`), "x/a.py+0 in x/; plumbline.toml:1 note dead-glob: Among the covers of c, no file matches *.rb.\n"+
 		"$ plumbline gate drill c\nnot checked: x/a.bin: no fault can be planted in a link or a binary file")
 	same(t, g.report.NotChecked[0].File, "x/a.bin")
+	same(t, planted(g, DrillOptions{}, `covers = [".ci/*"]`), ".ci/run+0 in .ci/; ")
 	sameLines(t, planted(g, DrillOptions{}, `covers = ["*.rb"]`, canary), "a.txt+0 in ; plumbline.toml:1 fail dead-glob: The covers of c match no file.", "$ plumbline gate drill c")
 	for key, want := range map[string]string{"": garbage + "\n", `fault = "mine"`: "mine\n"} {
 		same(t, string(g.faultsFor(checkOf("x", `covers = ["x/*.py"]`, key), DrillOptions{})[0].text), want)

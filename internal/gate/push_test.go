@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -29,7 +30,8 @@ func TestAPushIsRefusedForItsFirstCommitWithACheckOwed(t *testing.T) {
 	r := p.push(pushing("gone", good, nothing), pushing("one", nothing, good), pushing("two", nothing, bad), pushing("three", nothing, good))
 	same(t, r.Command+" "+statuses(r), "gate pre-push fail: c=stale")
 	same(t, r.Conclusion, "The push to refs/heads/two is refused. Commit "+bad[:12]+", 1 check: 1 stale; still owed: c")
-	same(t, statuses(p.push(fmt.Sprintln("HEAD", good, "refs/heads/one", nothing), pushing("gone", bad, nothing))), "pass: c=passed")
+	r = p.push(fmt.Sprintln("HEAD", good, "refs/heads/one", nothing), pushing("gone", bad, nothing))
+	same(t, statuses(r)+told(r), "pass: c=passed")
 	same(t, statuses(p.push()), "pass:")
 	same(t, usage(Push(t.Context(), p.options(), "a b c\n")), `"a b c" is not a line that git gives a pre-push hook`)
 }
@@ -47,4 +49,12 @@ func TestAPushToTheDefaultBranchIsComparedWithTheRemote(t *testing.T) {
 func TestAPushOfABrokenConfigIsAnError(t *testing.T) {
 	p := newProject(t, "[[", commit)
 	sameLines(t, usage(Push(t.Context(), p.options(), pushing("main", nothing, p.id("HEAD")))), "*:plumbline.toml:1*")
+}
+
+func TestAPushStopsWhenInterrupted(t *testing.T) {
+	p := newProject(t, check("c", "x"), commit+edit("a.txt"))
+	p.ran(p.look("HEAD~"), "c", receipt.Passed)
+	p.ran(p.look("HEAD"), "c", receipt.Failed)
+	g, head := p.open(), p.id("HEAD")
+	stopsWhenInterrupted(t, func(ctx context.Context) error { return g.judgePush(ctx, head, "refs/heads/other", nothing) })
 }
