@@ -41,7 +41,7 @@ module m
 `)}
 	tr.Config.Suites = []config.Suite{{Dir: "py/named", Runner: config.Pytest}, {Dir: "py/any"}, {Dir: "both/named", Runner: config.Jest}, {Dir: "both/any"}, {Dir: "py/js", Runner: config.Jest}}
 	for file, want := range map[string]string{
-		"go/a/a.go": "go go/a", "go/testdata/a.go": "", "go/_a/a.go": "", "go/.a/a.go": "", "a.go": "", "a_test.sh": "",
+		"go/a/a.go": "go go/a", "go/testdata/a.go": "", "go/testdata2/a.go": "go go/testdata2", "go/_a/a.go": "", "go/.a/a.go": "", "a.go": "", "a_test.sh": "",
 		"test_a.py": "pytest .", "py/t/test_a.py": "pytest py", "py/tox/test_a.py": "pytest py/tox", "py/set/test_a.py": "pytest py",
 		"py/named/t/test_a.py": "pytest py/named", "py/any/test_a.py": "pytest py/any", "py/js/test_a.py": "pytest py",
 		"script/plain/a.test.js": "jest script", "key/a.test.js": "jest key", "cfg/t/a.test.js": "vitest cfg", "both/a.test.js": "vitest both", "dep/a.test.js": "jest dep",
@@ -74,6 +74,7 @@ func TestEachTestFileIsInOneSuiteOrIsListed(t *testing.T) {
 	all := module + jest + empty("a.go a_test.go b_test.go lib/a.go test_a.py a.py js/a.test.js a.test.js testdata/a.go")
 	lines(t, found(t, Options{}, all), "m()[a_test.go b_test.go]; jest in js()[js/a.test.js]; pytest in .()[test_a.py]; 4 in all; pass", "not checked: a.test.js: "+NoRunner)
 	lines(t, found(t, Options{OnlyGo: true, Skip: "x"}, all+"-- plumbline.toml --\n"+command("sh", ".")), "m()[a_test.go b_test.go]; 2 in all; pass")
+	lines(t, found(t, Options{Dir: "/lib"}, module+empty("a_test.go lib/a.go")), "m()[a_test.go]; 2 in all; pass")
 	lines(t, found(t, Options{Here: true}, module+empty("a_test.go test_a.py")), "pytest in .()[test_a.py]; 1 in all; pass")
 	lines(t, found(t, Options{Here: true, Dir: "/in"}, "-- in/m/go.mod --\nmodule in\n-- out/go.mod --\nmodule out"+empty("in/m/a_test.go out/a_test.go")), "in()[in/m/a_test.go]; 1 in all; pass")
 }
@@ -85,6 +86,9 @@ func TestACommandTakesTheTestsOfItsFolder(t *testing.T) {
 		"root(root)[a.test.js a_test.sh]; sub(sub)[sub/test_b.py]; pytest in .()[test_a.py]; 3 in all; pass")
 	lines(t, found(t, Options{}, toml+command("root", ".")+suite(`name = "own"`, `runner = "pytest"`, `dir = "py"`)+suite(`name = "any"`, `dir = "js"`)+empty("test_a.py py/test_a.py js/a.test.js")),
 		"root(root)[js/a.test.js test_a.py]; pytest in py(own)[py/test_a.py]; 2 in all; pass")
+	lines(t, found(t, Options{}, toml+command("root", ".")+empty("a.sh test_a.py")), "root(root)[test_a.py]; 1 in all; pass")
+	lines(t, found(t, Options{}, toml+command("hidden", ".py")+empty("ATest.java .py/test_a.py")), "hidden(hidden)[.py/test_a.py]; 1 in all; pass", "not checked: ATest.java: *")
+	lines(t, found(t, Options{}, toml+command("root", ".")+empty("ATest.java test_a.py")), "root(root)[ATest.java]; pytest in .()[test_a.py]; 2 in all; pass")
 	lines(t, found(t, Options{}, toml+command("idle", ".")), "idle(idle)[]; 1 in all; pass")
 }
 

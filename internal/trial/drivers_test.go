@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
@@ -39,6 +41,12 @@ func TestACommandIsHeldToItsReport(t *testing.T) {
 	})
 }
 
+func TestOnlyACommandThatIsNotThereAndWroteNothingIsWrongUsage(t *testing.T) {
+	for script, want := range map[string]string{"exit 2": "build(*)", "cases a > $PLUMBLINE_JUNIT; exit 127": "a+ teardown(*)"} {
+		inRepo(t, scripted(script), func(tr *Trial) { lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), want) })
+	}
+}
+
 func TestOnlyTheReportsOfThisRunAreRead(t *testing.T) {
 	inRepo(t, scripted("cases a > out/a.xml; mkdir out/b.xml; cases c > out/c.xml", `report = "out/*.xml"`)+"-- out/stale.xml --\n<testsuite><testcase name='stale'/></testsuite>", func(tr *Trial) {
 		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "a+ c+")
@@ -50,5 +58,25 @@ func TestAMissingRunnerIsAnErrorOnlyWhenItIsRun(t *testing.T) {
 		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "error: the tests in * need *")
 		_, known := tr.Baseline(tr.Suites[0])
 		trialtest.Same(t, known, false)
+	})
+}
+
+func TestPytestRunsTheCopyAndTellsOfEachTest(t *testing.T) {
+	trialtest.Needs(t, "pytest")
+	t.Setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+	inRepo(t, "-- lib.py --\nn = 1\n-- test_a.py --\nfrom lib import n\ndef test_a(): assert n == 2\ndef test_b(): assert n == 1", func(tr *Trial) {
+		code := must(tr.Code(layout.Variant{"lib.py": []byte("n = 2")}))
+		lines(t, string(code.Layout.Text("lib.py"))+" "+fared(tr.Run(t.Context(), code, tr.Suites[0], Request{})), "n = 2 test_a.py::test_a+ test_a.py::test_b-(*)")
+	})
+}
+
+func TestANodeRunnerIsFoundWithItsModulesAndItsOptions(t *testing.T) {
+	trialtest.Needs(t, "node")
+	inRepo(t, empty("node_modules/jest/bin/jest.js")+"-- js/package.json --\n"+`{"scripts": {"test": "jest --config=own.js"}}`, func(tr *Trial) {
+		var contents lab.Contents
+		s := tr.newSuite(t.Context(), config.Jest, "js", &contents)
+		w := tr.Lab.Workers[0]
+		spec, _, err := s.driver.prepare(t.Context(), tr, job{Launch: tr.Launch(w, s, nil), suite: s, worker: w})
+		lines(t, fmt.Sprint(contents.Extra, spec.Args, err), "["+tr.abs("node_modules")+"] ["+w.Copy.Path(tr.abs("node_modules/jest/bin/jest.js"))+" *own.js*] <nil>")
 	})
 }

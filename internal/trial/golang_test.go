@@ -30,6 +30,7 @@ func TestRows(t *testing.T) { t.Run("a", func(*testing.T) {}); t.Run("b", func(t
 func TestSkipped(t *testing.T) {}
 `, "")
 	t.Setenv("GOTMPDIR", t.TempDir())
+	t.Setenv("PATH", t.TempDir()+":"+os.Getenv("PATH"))
 	t.Setenv("GOFLAGS", "-short -count=2 -ldflags=-X=m.linked=yes")
 	lines(t, within(t, Options{Dir: root, Jobs: 2, Tags: "mine", Skip: "Skipped"}, func(tr *Trial) {
 		s := tr.Suites[0]
@@ -57,6 +58,7 @@ func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {
 			fmt.Fprintf(&broken, "var _ = none%d\n", i)
 		}
 		code := must(tr.Code(layout.Variant{"bare/a.go": []byte("package bare\n" + broken.String())}))
+		trialtest.Same(t, len(must(tr.Build(t.Context(), code, tr.Suites[1]))), 12)
 		for range 2 {
 			result := must(tr.Run(t.Context(), code, tr.Suites[1], Request{}))
 			lines(t, fmt.Sprintln(result.Passed, len(result.Faults), result.Faults[11].Stack, result.Faults[11].Message), "false 12 [bare/a.go:13] undefined: none11", "")
@@ -89,6 +91,36 @@ func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
 	for file, want := range map[string]bool{"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true} {
 		if tr.Built(l, file) != want {
 			t.Error(file)
+		}
+	}
+}
+
+func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
+	outside := must(filepath.EvalSymlinks(t.TempDir()))
+	trialtest.Write(t, outside, "-- go.mod --\nmodule lib\n-- a.go --\npackage lib")
+	root := trialtest.Repo(t, module+"require lib v0.0.0\nreplace lib => ./lib\n-- lib/go.mod --\nmodule lib\n-- a.go --\npackage m", "")
+	relative := must(filepath.Rel(root, outside))
+	trialtest.Write(t, root, module+"require lib v0.0.0\nreplace lib => "+relative)
+	for _, o := range []Options{{Dir: root, Race: true, Tags: "a"}, {Dir: root, Here: true}} {
+		lines(t, within(t, o, func(tr *Trial) {
+			if err := tr.Lab.Restore(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			_, err := os.Stat(filepath.Join(tr.inCopies(".")[0], relative, "a.go"))
+			trialtest.Same(t, err, nil)
+			if projects := must(tr.Projects()); !o.Here {
+				lines(t, strings.Join(projects[0].BuildArgs, " "), "-tags=a -race")
+			}
+		}), "pass")
+	}
+	inRepo(t, module+empty("a.go"), func(tr *Trial) { trialtest.Same(t, len(must(tr.Projects())[0].BuildArgs), 0) })
+}
+
+func TestAGoProjectThatCannotBeUsedIsNotTakenForNone(t *testing.T) {
+	for _, file := range []string{"go.mod", "go.work"} {
+		root := trialtest.Repo(t, "-- "+file+" --\nnonsense"+empty("sub/a"), "")
+		if said := within(t, Options{Dir: filepath.Join(root, "sub"), Here: true}, func(*Trial) {}); !strings.Contains(said, file) {
+			t.Errorf("with a broken %s: %s", file, said)
 		}
 	}
 }

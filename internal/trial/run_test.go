@@ -5,38 +5,37 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
-const goHead = "package m\nimport (\"os\"; \"testing\")\nvar _ = os.Args\n"
+const goHead = "package m\nimport (\"os\"; \"testing\"; \"time\")\nvar _, _ = os.Args, time.Now\n"
 
 func TestEveryTestGetsAStatusPastACrash(t *testing.T) {
 	inRepo(t, module+"-- a_test.go --\n"+goHead+`
 func TestA(t *testing.T) {}
 func TestB(t *testing.T) { os.Exit(3) }
-func TestC(t *testing.T) { t.Error("own") }
-var ran bool
-func TestP(t *testing.T) { t.Parallel(); if ran { os.Exit(4) }; ran = true }
-func TestQ(t *testing.T) { t.Parallel() }
-func TestX(t *testing.T) { ran = true; t.Parallel() }
+func TestC(t *testing.T) { time.Sleep(30 * time.Millisecond); t.Error("own") }
 `, func(tr *Trial) {
 		only := func(names ...string) Request { return Request{Selection: runner.Selection{Only: names}} }
 		s, crash := tr.Suites[0], "m.TestB-(the process ended with exit code 3)"
 		lines(t, fared(tr.Once(t.Context(), tr.Now, s, only("m.TestA", "m.TestB", "m.TestC"))), "m.TestA+ "+crash+" cut[m.TestC]")
 		whole := must(tr.Run(t.Context(), tr.Now, s, only("m.TestA", "m.TestB", "m.TestC")))
 		lines(t, fmt.Sprint(fared(whole, nil), whole.Unstarted), "m.TestA+ "+crash+" m.TestC-(own)[]")
+		trialtest.Same(t, whole.Usage.Wall >= 30*time.Millisecond, true)
 		tr.SetBaseline(s, whole)
 		kept, known := tr.Baseline(s)
 		trialtest.Same(t, known && len(kept.Tests) == 3, true)
 	})
-	inRepo(t, module+"-- a_test.go --\n"+goHead+`
+	inRepo(t, trialtest.FragileGo+"-- a_test.go --\n"+goHead+`
 var waiting bool
 func TestP(t *testing.T) { waiting = true; t.Parallel() }
-func TestQ(t *testing.T) { if waiting { os.Exit(4) } }
+func TestQ(t *testing.T) { if waiting { println("last words"); os.Exit(4) } }
 `, func(tr *Trial) {
-		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "m.TestP+ m.TestQ+ teardown(the tests pass apart, but not together: *)")
+		lines(t, fared(tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{})), "m.TestP+ m.TestQ+ teardown(the tests pass apart, but not together: the process ended with exit code 1 last words)")
+		trialtest.EachFault(t, func() error { _, err := tr.Run(t.Context(), tr.Now, tr.Suites[0], Request{}); return err })
 	})
 }
 

@@ -115,31 +115,41 @@ func (t *Trial) Build(ctx context.Context, code *Code, s *Suite) ([]runner.Failu
 
 // Once runs one process. If that is cut short, the result lacks the later tests.
 func (t *Trial) Once(ctx context.Context, code *Code, s *Suite, r Request) (result runner.Result, err error) {
-	if len(r.Only) > 0 {
-		r.Files = nil
-		for _, name := range r.Only {
-			if file := s.FileOf(name); file != "" && !slices.Contains(r.Files, file) {
-				r.Files = append(r.Files, file)
-			}
-		}
-	}
-	// Left to itself, the runner would take up the tests of a project inside this one too.
-	if len(r.Files) == 0 && s.Language() > source.Go && slices.ContainsFunc(t.Suites, func(inner *Suite) bool {
-		return inner != s && inner.Language() == s.Language() && layout.Within(s.Dir, inner.Dir)
-	}) {
-		r.Files = s.Files
-	}
+	r.Files = t.filesFor(s, r.Selection)
 	err = t.Lab.With(ctx, func(w *target.Worker) (err error) {
 		result, err = t.on(ctx, job{suite: s, code: code, worker: w}, r)
 		return err
 	})
-	unwanted := func(name string) bool {
-		file := s.FileOf(name)
-		return t.skip != nil && s.Runner != config.Go && s.Matches(t.skip, name) || len(r.Only) > 0 && !slices.Contains(r.Only, name) || len(r.Files) > 0 && file != "" && !slices.Contains(r.Files, file)
-	}
+	unwanted := func(name string) bool { return t.unwanted(s, r.Selection, name) }
 	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return unwanted(test.Name) })
 	result.Unstarted = slices.DeleteFunc(result.Unstarted, unwanted)
 	return result, err
+}
+
+// filesFor returns the test files to name to a runner. There are none if it is to find them all by itself.
+func (t *Trial) filesFor(s *Suite, asked runner.Selection) (files []string) {
+	if len(asked.Only) == 0 {
+		files = asked.Files
+	}
+	for _, name := range asked.Only {
+		if file := s.FileOf(name); file != "" && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	// Left to itself, the runner would take up the tests of a project inside this one too.
+	if len(files) == 0 && s.Language() > source.Go && slices.ContainsFunc(t.Suites, func(inner *Suite) bool {
+		return inner != s && inner.Language() == s.Language() && layout.Within(s.Dir, inner.Dir)
+	}) {
+		return s.Files
+	}
+	return files
+}
+
+// unwanted reports whether a test that a runner has taken up was not asked for.
+func (t *Trial) unwanted(s *Suite, asked runner.Selection, name string) bool {
+	file := s.FileOf(name)
+	return t.skip != nil && s.Runner != config.Go && s.Matches(t.skip, name) ||
+		len(asked.Only) > 0 && !slices.Contains(asked.Only, name) || len(asked.Files) > 0 && file != "" && !slices.Contains(asked.Files, file)
 }
 
 func (t *Trial) on(ctx context.Context, j job, r Request) (runner.Result, error) {

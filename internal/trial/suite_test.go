@@ -1,13 +1,18 @@
 package trial
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
@@ -51,7 +56,7 @@ func TestSearchPathsIntoTheRepositoryLeadToTheCopy(t *testing.T) {
 }
 
 func TestARunnersPathsAreTurnedIntoTheRepositorys(t *testing.T) {
-	inRepo(t, "-- sub/go.mod --\nmodule m"+empty("sub/p/a.txt lib/x/b.txt other/b.txt"), func(tr *Trial) {
+	inRepo(t, "-- sub/go.mod --\nmodule m"+empty("a.txt sub/p/a.txt lib/x/b.txt other/b.txt"), func(tr *Trial) {
 		w, inGo, other := tr.Lab.Workers[0], &Suite{Runner: config.Go, Dir: "sub/p"}, &Suite{Runner: config.JUnit, Dir: "sub/p"}
 		for _, c := range []struct {
 			suite      *Suite
@@ -63,5 +68,60 @@ func TestARunnersPathsAreTurnedIntoTheRepositorys(t *testing.T) {
 		} {
 			lines(t, tr.locate(job{suite: c.suite, code: tr.Now, worker: w}, c.file), c.want)
 		}
+	})
+}
+
+func TestARunnerIsToldItsFilesWhereItWouldFindOthers(t *testing.T) {
+	inner := func(runner, dir string) *Suite { return &Suite{Runner: runner, Dir: dir, Files: []string{"own"}} }
+	outer := inner(config.Pytest, "a")
+	for fact, c := range map[string]struct {
+		suite, other *Suite
+		asked        runner.Selection
+		want         string
+	}{
+		"those of its tests":   {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1", "b::1", "a::2"}}, "[a b]"},
+		"of its one test":      {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1"}}, "[a]"},
+		"Go's tests have none": {goSuite, inner(config.Go, "a"), runner.Selection{Only: []string{"m.TestA"}}, "[]"},
+		"those asked for":      {outer, inner(config.Pytest, "a/b"), runner.Selection{Files: []string{"x"}}, "[x]"},
+		"a project inside it":  {outer, inner(config.Pytest, "a/b"), runner.Selection{}, "[own]"},
+		"one beside it":        {outer, inner(config.Pytest, "b"), runner.Selection{}, "[]"},
+		"in another language":  {outer, inner(config.Jest, "a/b"), runner.Selection{}, "[]"},
+	} {
+		tr := &Trial{Suites: []*Suite{c.suite, cmp.Or(c.other, c.suite)}}
+		if got := fmt.Sprint(tr.filesFor(c.suite, c.asked)); got != c.want {
+			t.Errorf("%s: %s", fact, got)
+		}
+	}
+	tr, asked := &Trial{skip: regexp.MustCompile("Slow")}, runner.Selection{Files: []string{"a"}}
+	trialtest.Same(t, [3]bool{tr.unwanted(pySuite, asked, "a::t"), tr.unwanted(pySuite, asked, "b::t"), tr.unwanted(goSuite, asked, "m.TestSlow")}, [3]bool{false, true, false})
+}
+
+func TestRunsShareTheMachineUnlessOneIsToBeAloneOrTheyShareAService(t *testing.T) {
+	const (
+		meet  = `echo > $MARKS/$PLUMBLINE_WORKER; until [ $(ls $MARKS | wc -l) = 2 ]; do sleep 0.01; done; cases a > $PLUMBLINE_JUNIT`
+		avoid = `mkdir $MARKS/lock && sleep 0.03 && rmdir $MARKS/lock && cases a > $PLUMBLINE_JUNIT`
+	)
+	for files, alone := range map[string]bool{scripted(meet): false, scripted(avoid): true, scripted(avoid, `reset = "true"`): false} {
+		within(t, Options{Dir: trialtest.Repo(t, files, ""), Jobs: 2}, func(tr *Trial) {
+			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+			defer stop()
+			_ = lab.Each(ctx, tr.Lab, []int{1, 2}, func(ctx context.Context, _ int) error {
+				lines(t, fared(tr.Once(ctx, tr.Now, tr.Suites[0], Request{Alone: alone})), "a+")
+				return nil
+			})
+		})
+	}
+}
+
+func TestAnInterruptedRunHasNoResult(t *testing.T) {
+	inRepo(t, scripted("echo > $MARKS/started.1; sleep 60"), func(tr *Trial) {
+		ctx, stop := context.WithCancel(t.Context())
+		go func() {
+			for trialtest.Runs("started") == 0 && ctx.Err() == nil {
+				time.Sleep(time.Millisecond)
+			}
+			stop()
+		}()
+		lines(t, fared(tr.Run(ctx, tr.Now, tr.Suites[0], Request{})), "error: context canceled")
 	})
 }

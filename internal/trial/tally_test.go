@@ -36,6 +36,7 @@ func TestATallyCountsWhatEachRunShowsOfATest(t *testing.T) {
 		"it is absent":             {[]runner.Result{absent()}, " 0/0"},
 		"its file does not load":   {[]runner.Result{absent(load("t/test_a.py"))}, "red 1/1 load faulted"},
 		"its folder does not load": {[]runner.Result{absent(load("t")), absent(load(".")), absent(load(""))}, "red 3/3 load faulted"},
+		"a hidden one does not":    {[]runner.Result{absent(load(".t/test_b.py"))}, " 0/0"},
 		"another does not load":    {[]runner.Result{absent(load("t/test_b.py"))}, " 0/0"},
 	} {
 		tally := Outcomes(pySuite, c.runs, name)

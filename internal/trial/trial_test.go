@@ -60,8 +60,8 @@ func fared(r runner.Result, err error) string {
 }
 
 func TestATrialEndsInAReportOnItsTree(t *testing.T) {
-	root, heard := trialtest.Repo(t, "-- sub/a.txt --\na", ""), &trialtest.Observer{}
-	o, scratch := Options{Dir: filepath.Join(root, "sub"), Jobs: 1, Skip: "Slow", Flags: []string{"--race"}}, ""
+	root, heard := trialtest.Repo(t, "-- sub/a.txt --\na", "-- report.json --\n"), &trialtest.Observer{}
+	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1, Skip: "Slow", Flags: []string{"--race"}}, ""
 	r, err := Do(t.Context(), "verb", o, heard, func(tr *Trial) error {
 		lines(t, tr.Report.Tree, trialtest.Sh(t, root, "git rev-parse HEAD^{tree}"))
 		tr.Note("x", "why")
@@ -82,6 +82,10 @@ func TestNoWorkIsDoneInATrialThatDoesNotOpen(t *testing.T) {
 	never := func(*Trial) { t.Error("it is open") }
 	lines(t, within(t, Options{Dir: root}, never), "usage: plumbline.toml:1*")
 	trialtest.Write(t, root, "-- plumbline.toml --\ngone")
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	r, _ := Do(stopped, "test", Options{Dir: root}, &trialtest.Observer{}, func(tr *Trial) error { never(tr); return nil })
+	trialtest.Same(t, r.Incomplete && r.Root == root, true)
 	t.Setenv("PLUMBLINE_CACHE", os.DevNull)
 	lines(t, within(t, Options{Dir: root}, never), "unverified", "problem: *")
 	lines(t, within(t, Options{Dir: t.TempDir(), Here: true}, never), "usage: *")
@@ -135,4 +139,14 @@ func TestAChangeIsReadFromItsBase(t *testing.T) {
 func TestLimitsFollowTheOptions(t *testing.T) {
 	tr, usual := Trial{Options: Options{Timeout: time.Second, Memory: 7}}, proc.Usage{CPU: 1, Wall: 2}
 	trialtest.Same(t, tr.Limits(usual), proc.LimitsFor(usual, time.Second, 7))
+}
+
+func TestAFileThatChangesDuringTheRunIsListedUnlessItIsHeld(t *testing.T) {
+	root := trialtest.Repo(t, "-- a.txt --\na\n-- held.txt --\na", "")
+	lines(t, within(t, Options{Dir: root}, func(tr *Trial) {
+		err := errors.Join(tr.Lab.Restore(t.Context()), tr.Sealed([]string{"held.txt"}, func() error { return nil }))
+		trialtest.Write(t, root, "-- a.txt --\nchanged\n-- held.txt --\nchanged")
+		err = errors.Join(err, os.Remove(tr.inCopies("a.txt")[0]), os.Remove(tr.inCopies("held.txt")[0]), tr.Lab.Restore(t.Context()))
+		lines(t, fmt.Sprintf("%v %q %q", err, tr.Layout.Text("held.txt"), must(os.ReadFile(tr.inCopies("held.txt")[0]))), `<nil> "a\n" "a\n"`)
+	}), "pass", "not checked: a.txt: changed during the run; *")
 }
