@@ -15,6 +15,7 @@ var stacks = trialtest.Layout(`
 module m
 -- lib.py --
 def work(): pass # code
+def setup(): pass # setup-in-code
 -- test_a.py --
 class Fake:
     def get(self): pass # fake
@@ -29,6 +30,7 @@ def tear_down(): pass # teardown
 TABLE = [1] # value
 def test_a(): Fake() # test
 def test_b(): pass # other-test
+x = make_user(1) or (lambda: 1) # setup-line
 -- lib.go --
 package m
 func Work() {} // go-code
@@ -36,6 +38,12 @@ func Work() {} // go-code
 package m
 func TestA(t *testing.T) {} // go-test
 func handle() {} // go-handler
+-- lib.rb --
+w # before-in-code
+-- ATest.java --
+x // setUp
+-- a.test.js --
+f() // beforeAll
 -- a_test.rb --
 x # beforeEach
 y # afterAll
@@ -100,6 +108,15 @@ func TestAStackTellsWhoseDoingAFailureIs(t *testing.T) {
 		{"", runner.Check, "plain beforeEach", nil, inSetup, "plain"},
 		{"", runner.Check, "afterAll", nil, inTeardown, "afterAll"},
 		{"", runner.Check, "plain", nil, checked, "plain"},
+		{"", runner.Check, "setUp", nil, inSetup, "setUp"},
+		{"", runner.Check, "beforeAll", nil, checked, "beforeAll"},
+		{"", runner.Crash, "before-in-code plain", nil, crashed, "before-in-code"},
+		{"test", runner.Check, "setup-line test", nil, checked, "setup-line"},
+		{"test", runner.Crash, "setup-in-code test", nil, crashed, "setup-in-code"},
+		{"test", runner.Check, "verify test", phase(runner.Teardown), inTeardown, "verify"},
+		{"test", runner.Check, "verify code test", phase(runner.Body), inFake, "verify"},
+		{"test", runner.Check, "verify test code", nil, checked, "verify"},
+		{"go-test", runner.Check, "gomock.Call go-handler", nil, checked, "go-handler"},
 		{"fake", runner.Check, "fake code", nil, inFake, "fake"},
 	} {
 		f, place := failure(stacks, c.kind, c.stack), runner.Frame{}

@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
 // as adds a subject with a status, and for its cause a failure if there is one.
@@ -49,6 +50,8 @@ func TestEachRedSaysWhatIsWrongWithIt(t *testing.T) {
 	}
 	holdFindings(t, map[string]func(*scene){
 		"": func(x *scene) { x.as(proven, "test_new", x.check("in-new")); x.as(guard, "test_other") },
+		"3 fail behaviour-changed: test_new *\n4 fail behaviour-changed: test_other *": func(x *scene) { x.Refactor = true; x.as(red, "test_new"); x.as(red, "test_other") },
+		"3 note stale-guard: test_new *\n4 note stale-guard: test_other *":             func(x *scene) { x.as(proven, "test_new").guard, x.as(proven, "test_other").guard = "why", "why" },
 		"3 fail not-green: Not passing on the new code: test_new and test_other. Order. | ModuleNotFoundError | If it only needs *\n4 fail not-green: * test_fresh. | it said": func(x *scene) {
 			s := x.as(notGreen, "test_new", x.check("in-new"))
 			s.order, s.cause.Message = " Order.", "ModuleNotFoundError"
@@ -101,6 +104,7 @@ func TestEachRedSaysWhatIsWrongWithIt(t *testing.T) {
 		"2 note wrong-reason: test_touched could only run with old of the old code replaced by a stub, *": func(x *scene) {
 			x.stub(x.as(wrongReason, "test_touched", x.check("in-new")), "old")
 		},
+		"12 note wrong-reason: test_touched is red on the old code, *":          func(x *scene) { x.stub(setup(x, "test_touched"), "old") },
 		"5 fail wrong-reason: test_fresh uses names that the old code lacks, *": func(x *scene) { x.stub(x.as(wrongReason, "test_fresh", x.check("in-fresh"))) },
 	})
 }
@@ -132,7 +136,8 @@ func TestATestThatWasNeverRedFailsUnlessItHasAnExcuse(t *testing.T) {
 			x.as(neverRed, "test_touched")
 			x.as(neverRed, "test_new").touch.Via, x.as(neverRed, "test_other").touch.Via, x.as(proven, "test_size").touch.Via = []string{"a"}, []string{"b"}, []string{"a"}
 		},
-		"3 fail never-red: test_new passes already, *": func(x *scene) { x.Red, x.branch.Hunks = true, nil; x.as(neverRed, "test_new") },
+		"2 note never-red: Only moved or touched up, and passing as before: test_touched.": func(x *scene) { x.as(neverRed, "test_touched") },
+		"3 fail never-red: test_new passes already, *":                                     func(x *scene) { x.Red, x.branch.Hunks = true, nil; x.as(neverRed, "test_new") },
 		"3 note never-red: The change has no production code, so nothing shows that these can fail: test_new. *": func(x *scene) {
 			x.branch.Hunks = nil
 			x.as(neverRed, "test_new")
@@ -144,6 +149,9 @@ func TestATestThatWasNeverRedFailsUnlessItHasAnExcuse(t *testing.T) {
 			x.as(neverRed, "test_fresh[1]")
 			x.as(neverRed, "test_fresh[2]").mutant = "it is 1"
 		},
+		"3 fail never-red: test_new passes already*\n4 fail never-red: test_other passes already*":           func(x *scene) { x.Red = true; x.as(neverRed, "test_new"); x.as(neverRed, "test_other") },
+		"3 * does not run *\n4 * does not run *":                                                             func(x *scene) { x.as(neverRed, "test_new").old.Runs, x.as(neverRed, "test_other").old.Runs = 0, 0 },
+		"3 * can fail: *\n4 * can fail: *":                                                                   func(x *scene) { x.as(neverRed, "test_new").mutant, x.as(neverRed, "test_other").mutant = "a", "b" },
 		"10 note never-red: test_limit cannot run without LIMIT and Box, which a stub has to keep as it is.": func(x *scene) { x.stub(x.as(neverRed, "test_limit")) },
 		"11 fail never-red: test_size passes against a stub of Box that does nothing, *":                     func(x *scene) { x.stub(x.as(neverRed, "test_size")) },
 		"5 fail never-red: test_fresh passes against a stub of fresh that does nothing, *":                   func(x *scene) { x.stub(x.as(neverRed, "test_fresh")) },
@@ -164,6 +172,7 @@ func TestAFindingsCommandNamesItsTestsWhereThatRunsThem(t *testing.T) {
 		change(x, x.as(notGreen, "test_new"))
 		x.findings()
 		f := x.t.Report.Findings[0]
+		trialtest.Same(t, f.File, map[bool]string{false: "test_a.py"}[i == 2])
 		lines(t, fmt.Sprint(f.Tests, f.Repro), fmt.Sprint(names(x.subjects()), "plumbline prove --base v1 --refactor", map[bool]string{true: " --run '^test_new$'"}[i < 3]))
 	}
 }
@@ -180,10 +189,33 @@ from lib import B, one as first, two as second, three
 def test_a(): assert first(B, B)
 `)
 	lines(t, fmt.Sprint(x.stubNames(x.stub(x.subject("test_a")))), "[B one]")
+	x = newScene(config.Jest, "-- lib.js --\n", `
+-- lib.js --
+export const A = 1
+export function one() {}
+export function two() {}
+-- a.test.js --
+const { one: first, two: second } = require('./lib')
+it('a', () => { expect(first(A)) })
+it('idle', () => { A })
+`)
+	test := func(line int) *subject { return x.stub(&subject{decl: x.t.Layout.Source("a.test.js").Around(line)}) }
+	lines(t, fmt.Sprint(x.stubNames(test(2)), x.stubNames(x.stub(&subject{})), x.stubNames(&subject{}), x.declarationsOnly(test(3))), "[A one] [] [] false")
+}
+
+func TestTheRowsOfATableShareATestOrAName(t *testing.T) {
+	x := pythonScene()
+	a, b, c := x.subject("none[1]"), x.subject("none[2]"), x.subject("other")
+	same := func() string { return fmt.Sprint(sameTable(a, b), sameTable(a, c)) }
+	lines(t, same(), "true false")
+	a.decl, b.decl, c.decl = nil, nil, nil
+	lines(t, same(), "true false")
 }
 
 func TestTheReportListsEachJudgedTestAndPutsFailuresFirst(t *testing.T) {
 	x := pythonScene()
+	x.conclude()
+	trialtest.Same(t, x.t.Report.Conclusion, "")
 	x.stub(x.as(proven, "test_fresh", x.check("in-fresh")))
 	x.as(proven, "test_new", runner.Failure{})
 	x.as(guard, "test_other").decl = nil

@@ -50,6 +50,19 @@ func TestAFrozenTestAndAllThatItLeansOnMayOnlyGainRows(t *testing.T) {
 		{all, py + imports + a + b, "test_a.py:2 Scaffolding that stood here has been changed or removed" + both},
 		{all + "print(1)\n", all + "print(2)\n", "test_a.py:9 Scaffolding that stood here *"},
 		{all, all + "def setup_function(): pass", ""},
+		{all, strings.NewReplacer("assert work", "work", "assert helper", "helper").Replace(all), "test_a.py:4 test_a has been changed[test_a.py::test_a] *; test_a.py:8 test_b has been changed[test_a.py::test_b] *"},
+		{all, py + imports + "def other():\n    return 1\n" + a + b + "def helper(): return other()", "test_a.py:9 helper has been changed" + both + " *"},
+		{all + "print(1)\nprint(2)\n", all, "test_a.py:9 Scaffolding *" + both + "; test_a.py:10 Scaffolding *" + both},
+		{py + a, py + "def helper(): pass\n" + a, ""},
+		{py + imports + "class TestA:\n    def test_a(self): assert work", py + imports + "class TestA:\n    def test_a(self): assert work\n    work = 1", "test_a.py:4 work has been declared in the place of another*"},
+		{all + "-- fakes.py --\ndef work(x): return 1", strings.Replace(all, "from lib", "from fakes", 1), "fakes.py:1 work has been declared in the place of another[test_a.py::test_a]"},
+		{all, py + "from fakes import unused\n" + imports + helper + a + b + "-- fakes.py --\ndef unused(): pass", ""},
+		{py + "def test_a():\n    assert 1", py + "def test_a(x):\n    assert 1", `* {["def test_a():"] ["def test_a(x):"]}`},
+		{py + "def test_a():\n    assert 1", py + "@skip\ndef test_a():\n    assert 1", `* {[] ["@skip"]}`},
+		{py + "@once\ndef test_a(): assert 1", py + "def test_a(): assert 1", `* {["@once"] []}`},
+		{py + "def test_a(): assert 1", py + "def test_a(): assert 1\n@mark\ndef test_b(): assert 2", ""},
+		{data, "-- testdata/a.txt --\n1", ""},
+		{"-- ATest.java --\none two", "-- ATest.java --\none", "ATest.java:1 This file *"},
 		{all, strings.Replace(all, "import work", "import work, other", 1), ""},
 		{all, all + "def work(x): return 1", "test_a.py:9 work has been declared in the place of another[test_a.py::test_a]"},
 		{all, strings.Replace(all, "from lib", "from fakes", 1) + "-- fakes.py --\ndef work(x): return 1", "test_a.py:1 This import has been pointed at new test code[test_a.py::test_a]*"},
@@ -99,8 +112,20 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		"not asked for":   {"", "a+ b+", "b-", func(x *scene, _ *results) { x.Pattern = regexp.MustCompile("none") }, "0 "},
 		"renamed":         {strings.Replace(old, "test_a(", "test_c(", 1), "a+", "c+", nil, "1 "},
 		"renamed and off": {strings.Replace(old, "test_a(", "test_c(", 1), "a+", "c~", nil, "1 " + leftOut},
-		"moved":           {"-- test_a.py --\ndef test_b(): assert skip\n-- test_b.py --\ndef test_a(): assert 1", "a+", "", nil, "1 "},
-		"told already":    {strings.Replace(old, "1", "2", 1), "a[1]+", "a[1]~", nil, "1 test_a.py:1 test_a has been changed[test_a.py::test_a] *"},
+		"removed":         {"-- test_a.py --\ndef test_b(): assert skip", "a[1]+", "", nil, "1 test_a.py:1 test_a has been removed[test_a.py::test_a]"},
+		"after a skip":    {"", "b~ a+", "", nil, "1 " + leftOut},
+		"a command's":     {"", "z+", "", func(x *scene, r *results) { x.g.suite.Runner, r.then.Tests[0].Name = config.JUnit, "z" }, "1  This test has been left out of the run[z]"},
+		"another is red":  {"", "a+", "", func(_ *scene, r *results) { r.now.Faults = []runner.Failure{{File: "test_b.py"}} }, "1 " + leftOut + "problem: *"},
+		"a subtest runs": {"", "a+", "a+", func(_ *scene, r *results) {
+			r.then.Tests[0].Rows = map[string]runner.Status{"x": runner.Passed}
+			r.now.Tests[0].Rows = r.then.Tests[0].Rows
+		}, "1 "},
+		"helped, in one run": {"", "", "a+ b+", func(x *scene, r *results) {
+			x.Pattern, r.unbent = regexp.MustCompile("test_b$"), []runner.Result{*result("test_a.py::test_", "a- b-")}
+		}, "0 test_a.py:2 This test has been made to pass *[test_a.py::test_b]"},
+		"a new one may be off": {old + "def test_c(): assert 3", "", "a+", func(_ *scene, r *results) { r.then.Faults = fault }, "0 "},
+		"moved":                {"-- test_a.py --\ndef test_b(): assert skip\n-- test_b.py --\ndef test_a(): assert 1", "a+", "", nil, "1 "},
+		"told already":         {strings.Replace(old, "1", "2", 1), "a[1]+", "a[1]~", nil, "1 test_a.py:1 test_a has been changed[test_a.py::test_a] *"},
 		"it does not load": {"", "a+", "", func(_ *scene, r *results) { r.now.Faults = fault },
 			"1 problem: Some tests of m do not run, so they may have been skipped: why"},
 		"nor a command's": {"", "z+", "", func(x *scene, r *results) {

@@ -26,6 +26,7 @@ func TestAHunkThatCannotBeTriedIsListedOrIsOfNoAccount(t *testing.T) {
 		{"-- a.py --\nx = 2", func(x *scene) { x.as(notGreen, "test_a") }, "not checked: which tests pin each hunk: some tests of the change do not pass"},
 		{"-- a.py --\nx = 2", func(x *scene) { x.t.Suites = nil }, "not checked: a.py: no suite is known to test it"},
 		{"-- a.rb --\nx = 2", nil, "not checked: a.rb: no suite is known to test it"},
+		{"-- A.java --\nx = 2", nil, "not checked: A.java: no suite is known to test it"},
 		{"-- a.json --\n2", nil, "not checked: a.json: it is not code, and no code names it"},
 		{"-- a_plan9.go --\npackage m\nvar x = 2", nil, "not checked: a_plan9.go: not built here"},
 	} {
@@ -60,7 +61,7 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 		x.t.SetBaseline(x.g.suite, *result("", "whole+"))
 		c.change(x)
 		j, err := (&attribution{run: &x.run}).otherTests(t.Context(), x.g.suite)
-		if got := fmt.Sprint(j.tests, j.slow) + x.told(); got != c.want || err != nil || !j.slow && j.suite != x.g.suite {
+		if got := fmt.Sprint(j.tests, j.slow) + x.told(); got != c.want || err != nil || !j.slow && (j.suite != x.g.suite || j.request.Limits != x.t.Limits(proc.Usage{})) {
 			t.Errorf("%s: %s, %v", fact, got, err)
 		}
 	}
@@ -75,6 +76,7 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 		"fail a.py, [{a.py 2 []} {b.py 1 []}]":            func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk); b.with = a.with },
 		"fail a.py, [{a.py 2 []} {b.py 1 [x y]}]":         func(_ *scene, a, b *pin) { a.with, b.by = append(a.with, b.Hunk), []string{"y", "x", "y"} },
 		"fail a.py, [{a.py 2 []} {b.py 1 [x]}] []":        func(_ *scene, _, b *pin) { b.by, b.unknown = []string{"x"}, "why" },
+		"fail b.py, [{b.py 1 []}] [{a.py:2 why a.py }]":   func(_ *scene, a, _ *pin) { a.unknown = "why" },
 		"fail a.py, [{a.py 2 []}] [{b.py:1 why b.py }]":   func(_ *scene, a, b *pin) { a.with, b.unknown = append(a.with, b.Hunk), "why" },
 	} {
 		x := newScene(config.Pytest, "-- a.py --\nw = 0\nx = 1\n-- b.py --\ny = 1", "-- a.py --\nw = 0\nx = 2\nx += 1\n-- b.py --\ny = 2")
@@ -88,7 +90,7 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 				true:  "unpinned-hunk 2 3 {[x = 1] [x = 2 x += 1]} plumbline prove No test fails when *\n",
 				false: "unpinned-hunk 1 1 {[y = 1] [y = 2]} plumbline prove No test of the change, and no quick one, *\n"}[f.File == "a.py"])
 		}
-		if got += fmt.Sprint(r.Hunks); b.unknown != "" {
+		if got += fmt.Sprint(r.Hunks); a.unknown+b.unknown != "" {
 			got += fmt.Sprint(" ", r.NotChecked)
 		}
 		lines(t, got, want)

@@ -90,11 +90,20 @@ gone
 	x.reportDropped()
 	lines(t, x.told(), ":0 note test-dropped []: Removed or turned off: test_broken, test_unrun and adds up.", "$ plumbline prove --frozen 0123456789ab")
 	x.t.Report.Findings = nil
-	for _, name := range []string{"test_broken[1]", "test_off", "test_renamed", "test_moved", "sum > adds up"} {
+	for _, name := range []string{"test_broken[1]", "test_off", "test_renamed", "test_moved", "adds up"} {
 		x.dropped = append(x.dropped, drop{suite: x.g.suite, name: "test_a.py::" + name})
 	}
 	x.dropped[0].broken = &cause{Failure: runner.Failure{Message: "it said"}, at: runner.Frame{File: "test_a.py"}}
 	x.reportDropped()
 	lines(t, x.told(), "test_a.py:0 fail test-dropped [test_a.py::test_broken[1]]: test_broken[1] is removed or turned off, and would fail on the new code. *", "it said",
-		"$ plumbline prove --frozen 0123456789ab", ":0 note test-dropped []: Removed or turned off: test_off, sum > adds up and test_unrun.", "*")
+		"$ plumbline prove --frozen 0123456789ab", ":0 note test-dropped []: Removed or turned off: test_off, adds up and test_unrun.", "*")
+}
+
+func TestNothingIsSaidOfDroppedTestsIfThereAreNone(t *testing.T) {
+	x := newScene(config.Pytest, "-- test_a.py --\ndef test_a(): pass", "-- test_a.py --\n")
+	x.reportDropped()
+	lines(t, x.told(), "* Removed or turned off: test_a.", "*")
+	x.branch.Changes[0].Special, x.t.Report.Findings = true, nil
+	x.reportDropped()
+	lines(t, x.told(), "")
 }

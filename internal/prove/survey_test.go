@@ -48,10 +48,13 @@ func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
 		}
 		trialtest.Same(t, x.add(x.g, name, nil, touch, name == "whole"), nil)
 	}
+	trialtest.Same(t, x.add(x.g, "plain", nil, branch.Touch{Level: branch.Added}, false), nil)
 	lines(t, fmt.Sprint(x.g.rows), "map[absent:[a] has:[a] lacks:[a]]")
 	x.g.first = &runner.Result{Tests: []runner.Test{{Name: "has", Rows: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}}}
 	trialtest.Same(t, x.checkRows(t.Context(), x.g), nil)
 	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[] [has] map[has:[a]] 0}")
+	x.t.Timeout, x.g.usual.Wall = time.Second, time.Second
+	trialtest.Same(t, x.request(x.g, nil).Alone && x.request(x.g, nil).Limits == x.t.Limits(x.g.usual), true)
 	x.g.together, x.g.files = true, []string{"f"}
 	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[f] [] map[] 0}")
 }
@@ -66,12 +69,16 @@ func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
 		prepare               func(*scene)
 		want                  string
 	}{
-		"Python":                {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
-		"JavaScript":            {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
-		"it has run":            {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
-		"another did not load":  {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"it was not asked for":  {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
-		"it may be a group's":   {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
+		"Python":               {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
+		"JavaScript":           {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
+		"it has run":           {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
+		"another did not load": {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"it was not asked for": {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
+		"it may be a group's":  {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
+		"another file's group": {config.Pytest, python + "-- test_b.py --\n", "other", func(x *scene) { x.subject("TestC").decl = x.t.Layout.Source("test_b.py").Root },
+			"test_a.py::TestC=3not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"another test has run": {config.Pytest, python, "other", func(x *scene) { x.subject("test_old"); x.subject("none").decl = nil },
+			"test_a.py::test_old=0 test_a.py::none=0not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
 		"no test is to be seen": {config.Pytest, old + "import typo", "test_a.py", nil, "test_a.py=3"},
 		"but some have run":     {config.Pytest, old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
 		"Go that is broken":     {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
@@ -85,7 +92,13 @@ func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
 		if x.g.first = (&runner.Result{Faults: []runner.Failure{{File: c.fault}}}); c.prepare != nil {
 			c.prepare(x)
 		}
-		if err := x.addUnloaded(x.g); err != nil || x.levels()+x.told() != c.want {
+		taken := len(x.g.subjects)
+		err := x.addUnloaded(x.g)
+		for _, s := range x.g.subjects[taken:] {
+			isTest := s.decl != nil && s.decl.Parent != nil
+			trialtest.Same(t, s.group == x.g && s.standIn != isTest && (s.decl != nil || s.name == "m"), true)
+		}
+		if err != nil || x.levels()+x.told() != c.want {
 			t.Errorf("%s: %s%s, %v", fact, x.levels(), x.told(), err)
 		}
 	}
@@ -96,7 +109,7 @@ func TestOtherTestsThatFailAreTakenUp(t *testing.T) {
 	x.subject("test_new")
 	x.g.first = result("test_a.py::test_", "new- same- touched+")
 	x.addBystanders(x.g)
-	lines(t, fmt.Sprintln(x.levels(), x.g.subjects[1].bystander, x.g.subjects[1].decl.Name), "test_a.py::test_new=3 test_a.py::test_same=0 true test_same", "")
+	lines(t, fmt.Sprintln(x.levels(), x.g.subjects[1].bystander && x.g.subjects[1].group == x.g, x.g.subjects[1].decl.Name), "test_a.py::test_new=3 test_a.py::test_same=0 true test_same", "")
 }
 
 func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
@@ -132,4 +145,29 @@ func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
 func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
 	root := trialtest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
 	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+trial.NoRunner+".", "problem: *", "not checked: a.test.js: "+trial.NoRunner)
+}
+
+func TestAGuardWithNoReasonIsAnErrorWhetherOrNotItsTestRan(t *testing.T) {
+	x := newScene(config.Pytest, "", "-- test_a.py --\n# plumbline:guard\ndef test_a(): pass")
+	x.g.first = result("test_a.py::test_", "a+")
+	x.g.first.Faults = make([]runner.Failure, 1)
+	for _, err := range []error{x.choose(t.Context(), x.g, false), x.addUnloaded(x.g)} {
+		lines(t, told(nil, err), "usage: test_a.py:1: plumbline:guard needs a reason: *")
+	}
+}
+
+func TestACommandsTestIsNewIfItsOldRunLacksIt(t *testing.T) {
+	const old = "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2\n-- test_b.py --\ndef test_far(): assert 3\n"
+	for before, want := range map[string]string{
+		"it made true": "test_a.test_grown=2 a_test.sh=3 test_b.py=3",
+		"exit 1":       "test_a.test_grown=2 made=3 a_test.sh=3",
+	} {
+		inTrial(t, trialtest.Shell+old+"-- a_test.sh --\n"+before, "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2; assert 4\n-- a_test.sh --\n:", func(tr *trial.Trial) {
+			b, _ := tr.Branch(t.Context(), "")
+			x := &scene{New(tr, b, Options{}), &group{suite: tr.Suites[0], files: b.TestFiles(), first: result("", "test_a.test_same+ test_a.test_grown+ test_b.test_far+ made+ a_test.sh+ test_b.py+")}}
+			x.groups, x.g.suite.Files = []*group{x.g}, append(x.g.suite.Files, "test_a.py", "test_b.py")
+			trialtest.Same(t, x.choose(t.Context(), x.g, false), nil)
+			lines(t, x.levels(), want)
+		})
+	}
 }

@@ -58,6 +58,7 @@ func TestATestIsProvenOnlyByItsOwnSteadyRedOnTheOldCode(t *testing.T) {
 		"on the way to its check":     {"test_fresh", func(x *scene, s *subject) { x.stub(s).old = redWith(x.crash("leads-on")) }, "proven leads-on"},
 		"off the way to its check":    {"test_fresh", func(x *scene, s *subject) { x.stub(s).old = redWith(x.crash("leads-nowhere")) }, "never-red"},
 		"in the code, off the way":    {"test_fresh", func(x *scene, s *subject) { x.stub(s).old = redWith(x.crash("in-code leads-nowhere")) }, "proven in-code"},
+		"a check off the way":         {"test_fresh", func(x *scene, s *subject) { x.stub(s).old = redWith(x.check("leads-nowhere")) }, "proven leads-nowhere"},
 		"it has no check":             {"test_idle", func(x *scene, s *subject) { x.stub(s).old = redWith(x.crash("in-code in-idle")) }, "never-red"},
 		"a stub shows no refactoring": {"test_fresh", func(x *scene, s *subject) { x.Refactor, x.stub(s).old = true, redWith(x.check("in-fresh")) }, "wrong-reason in-fresh"},
 		"an old test lost its code":   {"test_touched", func(x *scene, s *subject) { x.stub(s, "old").old = redWith(x.check("in-new")) }, "wrong-reason in-new"},
@@ -117,7 +118,10 @@ func TestA(t *testing.T) { // test
 	if b != 1 { // condition
 		t.Error()
 	}
-	d := four()
+	tt := five() // short
+	iffy := six() // word
+	_ = iffy
+	d := four(tt)
 	assert.True(t, d)
 	d.Close() // later
 }
@@ -131,10 +135,56 @@ func helper() {
 	for _, c := range []struct {
 		test, line string
 		want       bool
-	}{{"test", "first", true}, {"test", "condition", true}, {"test", "later", true}, {"test", "apart", false}, {"test", "helper", true}, {"helper", "helper", true}, {"example", "example", true}} {
+	}{{"test", "first", true}, {"test", "condition", true}, {"test", "later", true}, {"test", "apart", false}, {"test", "short", true}, {"test", "word", false}, {"test", "helper", true}, {"helper", "helper", true}, {"example", "example", true}} {
 		if leadsToCheck(declAt(l, c.test), at(l, c.line)) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}
 	lines(t, fmt.Sprint(leadsToCheck(nil, runner.Frame{}), throws(nil, 1)), "true false")
+}
+
+func TestATestHasACheckUnlessItIsSeenToHaveNone(t *testing.T) {
+	x := newScene(config.Pytest, "", `
+-- test_a.py --
+from x import assert_that
+def verify(): assert 1
+def test_helped(): verify()
+def test_idle(): pass
+class TestC:
+    def test_other(self): assert 1
+    def test_idle(self): pass
+-- a_test.go --
+package m
+func ExampleA() {} // example
+`)
+	x.g.suite.Files = []string{"test_a.py"}
+	for test, want := range map[string]bool{"test_helped": true, "test_idle": false, "TestC::test_idle": false, "TestC": true} {
+		if x.hasCheck(x.subject(test)) != want {
+			t.Error(test)
+		}
+	}
+	trialtest.Same(t, x.hasCheck(&subject{}) && x.hasCheck(&subject{decl: declAt(x.t.Layout, "example")}), true)
+}
+
+func TestALineThrowsAlwaysIfNoConditionIsOnItOrRightAboveIt(t *testing.T) {
+	l := trialtest.Layout(`
+-- a.js --
+if (x)
+  throw e // below
+throw e // always
+if (y) a()
+a() // none
+a(); throw e // apart
+-- a.go --
+package m
+func f() { panic(1) } // go
+`)
+	for mark, want := range map[string]bool{"below": false, "always": true, "none": false, "apart": true, "go": true} {
+		if frame := at(l, mark); throwsAlways(l.Source(frame.File), frame.Line) != want {
+			t.Error(mark)
+		}
+	}
+	word, _ := throwOn(l.Source("a.js"), 6)
+	trialtest.Same(t, word.Text, "throw")
+	trialtest.Same(t, throwsAlways(l.Source("a.go"), 1), false)
 }
