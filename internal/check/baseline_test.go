@@ -1,12 +1,15 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/prove"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
@@ -25,7 +28,8 @@ func TestTheBaselineIsTheSuitesThatAChangeCouldAlter(t *testing.T) {
 	for file, want := range map[string]string{
 		"go/low/a.go": "top low", "go/top/a.go": "top", "go/low/a_test.go": "low", "go/top/sub/a_test.go": "", "go/top/testdata/x": "top py", "go/top/testdata/x.go": "",
 		"go/go.mod": "top low far", "go/top/sub/go.mod": "top", "py/sub/setup.cfg": "py", "go/low/setup.cfg": "top low", "vendor/x/go.mod": "top low far py",
-		"py/a.py": "py", "js/a.js": "", "README.md": "", "read.md": "top py", "plumbline.toml": "", ".plumbline/accepted": "", "py/.gitignore": "",
+		"py/a.py": "py", "js/a.js": "", "README.md": "", "read.md": "top py", "plumbline.toml": "", ".plumbline/accepted": "", "py/.gitignore": "", "py/.plumbline": "py",
+		".plumbline/x.py": "", "vendor/x/a.py": "top low far py", "py/conftest.py": "py", "py/sub/test_b.py": "py", "go/top/sub/x.json": "py",
 	} {
 		if got := reachedBy(newScene("-- " + file + " --\nmodule m // changed")); got != want {
 			t.Errorf("%s reaches %q, want %q", file, got, want)
@@ -56,10 +60,12 @@ func TestAChangeIsUntestedIfNoTestThatPassedCouldTellOfIt(t *testing.T) {
 		"it is removed":              {"-- py/a.py --\ngone", "", 0, false},
 		"mutate will tell":           {golang, "top", runner.Skipped, false},
 		"every Go test was skipped":  {golang, "top far", runner.Skipped, true},
+		"a command may build it":     {windows, "js", runner.Passed, false},
 		"it is for another system":   {windows, "top", runner.Passed, true},
 		"no other Go test ran":       {windows, "top far", runner.Passed, true},
 	} {
 		r := newScene(c.change)
+		r.t.Suites[4].Runner = config.JUnit
 		for _, s := range r.t.Suites {
 			if strings.Contains(c.ran, s.Name) {
 				r.t.SetBaseline(s, runner.Result{Tests: []runner.Test{{Status: c.status}}})
@@ -118,13 +124,88 @@ func TestAHangIsStoppedByWhatTheOldTreeTakes(t *testing.T) {
 	lines(t, kinds(r)+" "+r.Findings[0].Message, "not-green! Not passing on the new code: sh.", "* was stopped")
 }
 
-func TestAFaultOfTheMachineEndsTheBaseline(t *testing.T) {
-	root := trialtest.Repo(t, trialtest.Shell+trialtest.Fragile+"-- lib.sh --\na=1\n"+oldTests+"it lucky 'on lucky 1'", fix)
-	_, _ = trial.Do(t.Context(), "test", options(root, Options{}).Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
-		b, _ := tr.Branch(t.Context(), "")
-		trialtest.EachFault(t, func() error {
-			return (&run{Options: Options{Options: tr.Options}, t: tr, branch: b}).baseline(t.Context(), &outcome{report: report.New("test")})
-		})
-		return nil
+// inTrial does some work with a run that has read its change.
+func inTrial(t *testing.T, root string, o Options, work func(*run)) {
+	t.Helper()
+	o = options(root, o)
+	rep, err := trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+		b, err := tr.Branch(t.Context(), "")
+		if err == nil {
+			work(&run{Options: o, t: tr, branch: b, proof: prove.New(tr, b, prove.Options{})})
+		}
+		return err
 	})
+	if err != nil || len(rep.Problems) > 0 {
+		t.Fatal(told(rep, err))
+	}
+}
+
+func newOutcome() *outcome { return &outcome{report: report.New("test")} }
+
+func TestAFaultOfTheMachineEndsEachStage(t *testing.T) {
+	probe := "[[probe]]\nname = \"p\"\nfile = \"lib.sh\"\nfind = \"2\"\nreplace = \"3\"\n"
+	inTrial(t, trialtest.Repo(t, trialtest.Shell+trialtest.Fragile+probe+"-- lib.sh --\na=1\n"+oldTests+"it lucky 'on lucky 1'", fix), Options{}, func(r *run) {
+		for range 2 { // the first run of all has no fault before it
+			trialtest.EachFault(t, func() error { return r.baseline(t.Context(), newOutcome()) })
+		}
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		for _, work := range []func(context.Context, *outcome) error{r.prove, r.hunks, r.probe} {
+			o := newOutcome()
+			lines(t, fmt.Sprint(work(stopped, o), o.report.Conclusion), "context canceled")
+		}
+	})
+}
+
+func TestTheBaselineListsTheTestsThatItLeavesOut(t *testing.T) {
+	inTrial(t, trialtest.Repo(t, trialtest.Shell+"-- a_test.sh --\nit one 'on one'\nit two true\n-- lib.sh --\n-- a.js --\n", fix), Options{}, func(r *run) {
+		r.t.Suites = append(r.t.Suites, &trial.Suite{Name: "far", Runner: config.Go, Dir: "far", Files: []string{"far/a_test.go"}}, &trial.Suite{Name: "bare", Runner: config.Go, Dir: "bare"})
+		trialtest.Same(t, r.baseline(t.Context(), newOutcome()), nil)
+		lines(t, fmt.Sprintln(told(r.t.Report, nil), trialtest.Runs("one"), r.t.Observer.(*trialtest.Observer).Stages[1:]), "not checked: far: tests that the change does not reach 1 [running the tests as they are]", "")
+	})
+}
+
+func TestARedIsRunThreeTimesOnEachSide(t *testing.T) {
+	for script, want := range map[string]string{
+		"it one '[ $a = 1 ]'":                "[one:one is wrong:true] 3 3",
+		"red=3":                              "[:no test failed, *:false] 3 0",
+		"exit 3":                             "[:the process ended with exit code 3:false] 1 0",
+		"it one false; [ $a = 2 ] || exit 0": "[one:one is wrong:false] 3 1",
+	} {
+		inTrial(t, trialtest.Repo(t, trialtest.Shell+"-- lib.sh --\na=1\n"+oldTests+"on a$a\n"+script, fix), Options{}, func(r *run) {
+			trialtest.Same(t, r.baseline(t.Context(), newOutcome()), nil)
+			var reds []string
+			for _, d := range r.reds {
+				reds = append(reds, fmt.Sprint(d.test, ":", d.failure.Message, ":", d.broken))
+			}
+			lines(t, fmt.Sprint(reds, trialtest.Runs("a2"), trialtest.Runs("a1")), want)
+		})
+	}
+}
+
+// The suite sleeps through its first run with the change, and is stopped.
+func TestASuiteThatIsStoppedGetsTheTimeThatItsOldVersionAsksFor(t *testing.T) {
+	o := Options{}
+	o.Timeout = 50 * time.Millisecond
+	for fact, c := range map[string]struct {
+		old, second, want string
+	}{
+		"it passes then":      {"sleep 0.2", "sleep 0.3", "true 2 1"},
+		"nothing is to go by": {"false", "sleep 0.3; false", "false 2 1"},
+	} {
+		t.Run(fact, func(t *testing.T) {
+			script := fmt.Sprintf("it one 'if [ $a = 1 ]; then on old; %s; else on new 1 || sleep 60; %s; fi'", c.old, c.second)
+			inTrial(t, trialtest.Repo(t, trialtest.Shell+"-- lib.sh --\na=1\n"+oldTests+script, fix), o, func(r *run) {
+				s := r.t.Suites[0]
+				trialtest.Same(t, r.runSuite(t.Context(), s), nil)
+				result, _ := r.t.Baseline(s)
+				lines(t, fmt.Sprint(result.Passed && result.End == proc.Exited, trialtest.Runs("new"), trialtest.Runs("old")), c.want)
+				trialtest.Same(t, result.End, proc.Exited)
+				if result.Passed { // its cost is kept, so the next run is not stopped
+					trialtest.Same(t, r.runSuite(t.Context(), s), nil)
+					trialtest.Same(t, [2]int{trialtest.Runs("new"), trialtest.Runs("old")}, [2]int{3, 1})
+				}
+			})
+		})
+	}
 }

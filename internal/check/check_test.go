@@ -44,8 +44,9 @@ func TestAFixWithItsTestAndItsProbePasses(t *testing.T) {
 func TestAChangeThatNoTestTellsApartPassesUnlessItIsCalledAFix(t *testing.T) {
 	r, _ := shell(t, Options{}, "", fix)
 	lines(t, fmt.Sprintln(r.Verdict, kinds(r), r.Findings[0].Stage, r.Stages[1].Summary), "pass no-proof unpinned-hunk prove the change adds or alters no test", "")
-	r, _ = shell(t, Options{Fix: true}, "", fix)
-	lines(t, fmt.Sprintln(r.Verdict, kinds(r)), "fail unpinned-hunk!", "")
+	r, _ = shell(t, Options{Fix: true, Base: "main"}, "", fix)
+	lines(t, fmt.Sprintln(r.Verdict, kinds(r), r.Findings[0].Repro), "fail unpinned-hunk! plumbline prove --base main", "")
+	lines(t, newScene("").command("prove"), "plumbline prove")
 }
 
 func TestWithNoChangeOrNoTestThereIsNoVerdict(t *testing.T) {
@@ -54,6 +55,9 @@ func TestWithNoChangeOrNoTestThereIsNoVerdict(t *testing.T) {
 	trialtest.Same(t, r.Findings != nil && r.Mutants != nil && r.Tests != nil && r.Hunks != nil && r.Probes != nil && r.Checks != nil && r.Reviews != nil, true)
 	r, _ = checkIn(t, trialtest.Repo(t, "", fix), Options{})
 	lines(t, course(r), "unverified []", "baseline partial: it could not tell", "prove not-checked: the tests did not run", "hunks not-checked: the tests did not run", "*", "*", "audit: *", "no test ran on the changed code. *")
+	root := trialtest.Repo(t, "", "-- a --\n1")
+	trialtest.Sh(t, root, trialtest.Commit+" && git checkout -q main && echo 2 > a && "+trialtest.Commit+" && ! git -c user.name=t -c user.email=t@example.com merge -q change")
+	lines(t, told(checkIn(t, root, Options{})), "usage: *")
 	lines(t, told(shell(t, Options{Base: "none"}, "", fix)), "usage: --base *")
 	lines(t, told(shell(t, Options{From: []string{"none"}}, "", "-- plumbline.toml --\n")), "usage: --from none: *")
 }

@@ -56,13 +56,17 @@ func TestTwoFindingsThatOneChangeSettlesAreOne(t *testing.T) {
 		all  []report.Finding
 		want string
 	}{
-		"one test":             {[]report.Finding{finding("no-assertion", "", 0, "A"), finding("never-red!", "", 0, "B", "A")}, "never-red+no-assertion"},
-		"more tests than that": {[]report.Finding{finding("never-red!", "", 0, "A"), finding("dead-assertion", "", 0, "A", "B")}, "never-red dead-assertion"},
-		"another test":         {[]report.Finding{finding("never-red!", file, 2, "A"), finding("dead-assertion", file, 3, "B")}, "never-red dead-assertion"},
-		"one function":         {[]report.Finding{finding("no-assertion", file, 3), finding("dead-assertion", file, 4)}, "no-assertion+dead-assertion"},
-		"no function":          {[]report.Finding{finding("wrong-reason!", file, 1), finding("asserting-fake", file, 1)}, "wrong-reason asserting-fake"},
-		"another file":         {[]report.Finding{finding("wrong-reason!", file, 3), finding("asserting-fake", "other", 3)}, "wrong-reason asserting-fake"},
-		"no such file":         {[]report.Finding{finding("wrong-reason!", "none", 3), finding("asserting-fake", "none", 3)}, "wrong-reason asserting-fake"},
+		"one test":               {[]report.Finding{finding("no-assertion", "", 0, "A"), finding("never-red!", "", 0, "B", "A")}, "never-red+no-assertion"},
+		"more tests than that":   {[]report.Finding{finding("never-red!", "", 0, "A"), finding("dead-assertion", "", 0, "A", "B")}, "never-red dead-assertion"},
+		"another test":           {[]report.Finding{finding("never-red!", file, 2, "A"), finding("dead-assertion", file, 3, "B")}, "never-red dead-assertion"},
+		"one function":           {[]report.Finding{finding("no-assertion", file, 3), finding("dead-assertion", file, 4)}, "no-assertion+dead-assertion"},
+		"no function":            {[]report.Finding{finding("wrong-reason!", file, 1), finding("asserting-fake", file, 1)}, "wrong-reason asserting-fake"},
+		"another file":           {[]report.Finding{finding("wrong-reason!", file, 3), finding("asserting-fake", "other", 3)}, "wrong-reason asserting-fake"},
+		"no file":                {[]report.Finding{finding("wrong-reason!", "", 3), finding("asserting-fake", "", 3)}, "wrong-reason asserting-fake"},
+		"no edit is shown":       {[]report.Finding{finding("unfixed!", file, 0), survivor}, "unfixed survived"},
+		"another result":         {[]report.Finding{with(probe, "> 1", "> 3"), survivor}, "probe-unmet survived"},
+		"a note is settled once": {[]report.Finding{finding("never-red", "", 0, "A"), finding("no-assertion!", "", 0, "A"), finding("no-assertion!", "", 0, "A")}, "no-assertion no-assertion"},
+		"no such file":           {[]report.Finding{finding("wrong-reason!", "none", 3), finding("asserting-fake", "none", 3)}, "wrong-reason asserting-fake"},
 		"only the second fails": {[]report.Finding{finding("never-red", "", 0, "A"), finding("no-assertion!", "", 0, "A"), finding("dead-assertion", "", 0, "B")},
 			"no-assertion dead-assertion"},
 		"within a hunk":      {[]report.Finding{hunk, finding("uncovered!", file, 3), survivor}, "unpinned-hunk+uncovered"},
@@ -116,4 +120,21 @@ func TestAHunkWhoseMutantsAllDieSuitsARefactoringThatDrawsAHelperOut(t *testing.
 			t.Errorf("case %d: %s", i, kinds(rep))
 		}
 	}
+}
+
+func TestAMergedReportHasTheProofsLevelsAndNoFindingTwice(t *testing.T) {
+	r, rep := newScene(""), report.New("check")
+	hunk, note := finding("unpinned-hunk!", "a.go", 1), report.NotChecked{What: "a", Reason: "why"}
+	hunk.Last, r.Fix = 1, true
+	r.ended(baselineStage, report.StageRan, "", report.Report{NotChecked: []report.NotChecked{note}})
+	r.ended(proveStage, report.StageRan, "", report.Report{Findings: []report.Finding{hunk, finding("survived!", "a.go", 1)}, NotChecked: []report.NotChecked{note}})
+	r.merge(rep)
+	lines(t, fmt.Sprint(kinds(rep), rep.NotChecked[:2]), "unpinned-hunk![{a why  } {hunks there is no change  }]")
+	rep.Findings, rep.Mutants, r.Fix = []report.Finding{hunk}, []report.Mutant{{Mutant: mutant.Mutant{File: "a.go", Line: 1}, Verdict: mutant.Verdict{Status: mutant.Killed}}}, false
+	r.excuseHeld(rep)
+	lines(t, kinds(rep), "unpinned-hunk!")
+	empty, bare := report.New("check"), newScene("")
+	bare.outcomes = []*outcome{{report.Stage{Name: baselineStage}, report.New("")}, {report.Stage{Name: proveStage}, report.New("")}}
+	bare.merge(empty)
+	trialtest.Same(t, empty.Findings != nil, true)
 }

@@ -1,13 +1,17 @@
 package check
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -27,6 +31,8 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 		{"-- a.rb --\nx = 1\n-- py/a.py --\nx = 1 # one\n-- js/a.js --\ngone", nil, "baseline prove audit hunks"},
 		{"-- py/a.py --\nx = 1 # one", nil, "baseline prove audit"},
 		{"-- js/a.test.js --\nit('a', () => {})", nil, "baseline prove audit"},
+		{"-- plumbline.toml.old --\n-- docs/plumbline.toml.md --\n", func(r *run) { r.t.Suites = nil }, "audit"},
+		{"-- README.md --\n", func(r *run) { r.t.Config.Reviewers = make([]config.Reviewer, 1) }, "review audit"},
 		{"-- plumbline.toml --\n", nil, "gate review audit"},
 		{"-- plumbline.toml --\n", func(r *run) { r.CodeOnly = true }, "audit"},
 		{"-- README.md --\n", func(r *run) { r.t.Config.Checks = make([]config.Check, 1) }, "gate audit"},
@@ -48,6 +54,8 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 		}
 	}
 	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants(), "the code changes only in its names, comments or layout")
+	r := newScene("-- README.md --\n-- go/top/a_test.go --\ngone")
+	lines(t, fmt.Sprint(r.noCode(), r.goFiles(), r.since()), noCode+"[go/top/a_test.go]0123456789ab")
 	lines(t, newScene("-- README.md --\n").noGo(), noCode)
 }
 
@@ -74,7 +82,8 @@ func TestTheGateAndTheReviewsCountIfTheyAreOrWereConfigured(t *testing.T) {
 }
 
 func TestEachStageLooksAtAGoModuleBelowTheRoot(t *testing.T) {
-	root := trialtest.Repo(t, "-- sub/go.mod --\nmodule m\n\ngo 1.22\n-- other/go.mod --\nmodule o\n-- other/a.go --\npackage o", `
+	root := trialtest.Repo(t, "-- sub/go.mod --\nmodule m\n\ngo 1.22\n-- other/go.mod --\nmodule o\n-- other/a.go --\npackage o\nfunc F() {}\n"+
+		"-- sub/old_test.go --\npackage m\nimport \"testing\"\nfunc TestOld(t *testing.T) { for range []int{} { if t == nil { t.Error() } } }", `
 -- sub/a.go --
 package m
 func Over(n int) bool { return n > 10 }
@@ -89,9 +98,57 @@ func TestOver(t *testing.T) {
 // plumbline:guard it is a sample
 func TestIdle(t *testing.T) {}
 `)
-	r, _ := checkIn(t, root, Options{})
-	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 2 tests: 2 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
-		"mutate: * mutants: * accepted, * killed, * survived", "blindspots: 1 finding*", "audit: 1 finding*")
+	o := Options{}
+	o.Flags = []string{"--race"}
+	r, _ := checkIn(t, root, o)
+	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 3 tests: 3 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
+		"mutate: 8 mutants: 3 accepted, 3 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*")
 	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *", "plumbline audit --id *")
+	trialtest.Same(t, strings.Contains(r.Findings[1].Repro+r.Findings[2].Repro, "--race"), false)
 	trialtest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") }), false)
+}
+
+func TestTheGateAndTheReviewsGetTheRunsOptions(t *testing.T) {
+	root := trialtest.Repo(t, "-- plumbline.toml --\n[[check]]\nname = \"c\"\nrun = \"true\"\n[[reviewer]]\nname = \"r\"\nrun = \"true\"", "-- report.json --\n")
+	tree := trialtest.Sh(t, root, "git rev-parse HEAD^{tree}")
+	for _, work := range []func(*run, context.Context, *outcome) error{(*run).gate, (*run).review} {
+		r, o := &run{Options: options(root, Options{}), t: &trial.Trial{Config: config.Config{Reviewers: make([]config.Reviewer, 1)}}}, newOutcome()
+		r.Outputs = []string{filepath.Join(root, "report.json")}
+		lines(t, fmt.Sprint(work(r, t.Context(), o), o.report.Tree), "<nil>"+tree)
+		r.Base = "none"
+		lines(t, told(nil, work(r, t.Context(), o)), "usage: --base *")
+		r.Base, r.From = "", []string{"none"}
+		lines(t, told(nil, work(r, t.Context(), o)), "usage: --from *")
+	}
+}
+
+func TestAuditReadsTheGoOnlyForAChangeThatBearsOnIt(t *testing.T) {
+	const rule = "[[rule]]\nname = \"r\"\npattern = \"module\"\nfiles = [\"go.mod\"]\nonly_in = [\"go.mod\"]\n"
+	for _, c := range []struct {
+		config, change string
+		reads          bool
+	}{
+		{rule, "-- a.txt --\n-- go.mod.txt --\n-- old.go.mod --\n", false}, {"", "-- plumbline.toml --\n#", false},
+		{rule, "-- plumbline.toml --\n#\n" + rule, true}, {"", "-- go.mod --\nmodule n", true},
+	} {
+		inTrial(t, trialtest.Repo(t, "-- go.mod --\nmodule m\n-- a.go --\nnot Go\n-- hidden.sh --\n\x01\n-- plumbline.toml --\n"+c.config, c.change), Options{}, func(r *run) {
+			if err := r.audit(t.Context(), newOutcome()); (err != nil) != c.reads || len(r.t.Report.Findings) > 0 {
+				t.Errorf("%q: %v, %s", c.change, err, told(r.t.Report, nil))
+			}
+		})
+	}
+}
+
+func TestMutantsThatTheBudgetLeavesOutMakeTheStagePartial(t *testing.T) {
+	const code = "-- a.go --\npackage m\nfunc Old() bool { return true }\n"
+	inTrial(t, trialtest.Repo(t, trialtest.Go+code, code+"func New() bool { return true }"), Options{}, func(r *run) {
+		o := newOutcome()
+		r.deadline = time.Now()
+		lines(t, fmt.Sprintln(r.mutate(t.Context(), o), o.Status, o.Reason, o.report.Conclusion), "<nil> partial the budget ran out 1 mutant: 1 skipped", "")
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		r.deadline = time.Time{}
+		lines(t, fmt.Sprintln(r.mutate(stopped, o), o.Status, o.Reason), "<nil> partial interrupted", "")
+		lines(t, fmt.Sprint(r.blindspots(stopped, o) != nil), "true")
+	})
 }
