@@ -10,7 +10,9 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/store"
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 const (
@@ -182,5 +184,51 @@ func TestARecordListsEachFileAndNoteOnceAndOldOnesGo(t *testing.T) {
 	r, _ := store.Shelf[record]{Dir: s.Cache}.Get(strings.TrimSuffix(stored[0].Name(), ".json"))
 	if len(r.Files) != 1 || len(r.Notes) != 1 || len(r.Verdicts) != 3 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestVerdictsAreStoredAsTheRunGoesButNotAfterEachMutant(t *testing.T) {
+	x := newScene()
+	x.cache.shelf, x.cache.groups, x.m.verdict = store.Shelf[record]{Dir: t.TempDir()}, []*group{{key: "k", subjects: x.subjects}}, mutant.Verdict{Status: mutant.Survived}
+	stored := func() int {
+		x.saveIfDue(t.Context())
+		r, _ := x.cache.shelf.Get("k")
+		return len(r.Verdicts)
+	}
+	first, due := stored(), time.Until(x.cache.nextDue)
+	x.subjects[1].verdict, x.cache.nextDue = x.m.verdict, time.Now().Add(time.Hour)
+	early := stored()
+	x.cache.nextDue = time.Time{}
+	if late := stored(); first != 1 || early != 1 || late != 2 || due <= 0 {
+		t.Errorf("%d, %d and %d are stored; the next was due in %s", first, early, late, due)
+	}
+}
+
+func TestMutantsThatTheSameSuitesBearOnShareARecord(t *testing.T) {
+	s, x := newStudy(t), newScene()
+	l := s.open()
+	defer l.Close()
+	idle, other := newSuite(1, target.Suite{Name: "q"}, -1), newSuite(2, target.Suite{Name: "r"}, -1)
+	idle.frame.set(unrelated)
+	x.target, x.lab, x.Cache, x.suites = s.sample, l, t.TempDir(), append(x.suites, idle, other)
+	x.subjects[1].Suites, x.subjects[2].Suites = []int{0, 1}, []int{2}
+	if err := x.recall(t.Context()); err != nil || len(x.cache.groups) != 2 || len(x.cache.groups[0].subjects) != 2 {
+		t.Fatalf("%d groups: %v", len(x.cache.groups), err)
+	}
+	// A flaky test keeps only its own group from being recalled, and a note comes only with a verdict.
+	for _, g := range x.cache.groups {
+		r := record{Notes: []report.NotChecked{{What: g.suites[0].Name}}, Verdicts: map[string]remembered{g.subjects[0].cacheKey(): {}}}
+		if err := x.cache.shelf.Put(g.key, r); err != nil {
+			t.Fatal(err)
+		}
+	}
+	x.cache.groups, x.s.usage.deaf = nil, true
+	if err := x.recall(t.Context()); err != nil || x.m.verdict.Cached || !x.subjects[2].verdict.Cached || len(x.cache.notes) != 1 {
+		t.Errorf("notes %v: %v", x.cache.notes, err)
+	}
+	x.cache.groups, x.cache.notes, x.subjects = nil, nil, x.subjects[1:2]
+	x.s.usage.deaf = false
+	if err := x.recall(t.Context()); err != nil || len(x.cache.notes) != 0 {
+		t.Errorf("notes %v: %v", x.cache.notes, err)
 	}
 }

@@ -1,9 +1,12 @@
 package lab
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 // since reports, of a test's turns, how many there have been from its first with a mutant on; 0 before that.
@@ -229,5 +232,55 @@ func TestATestThatKeepsChangingEndsInAnError(t *testing.T) {
 	}
 	if err := s.try(); err != nil || s.verdicts() != "error" || s.results.Verdicts[0].Detail != errChanged.Error() {
 		t.Errorf("got %v and %+v", err, s.results.Verdicts)
+	}
+}
+
+func TestAControlIsDueAfterManyKillsOrSomeTimeIfItIsCheapBesideThose(t *testing.T) {
+	after := func(kills int64, since time.Duration) func(*scene) {
+		return func(x *scene) { x.s.killsToVet.Store(kills); x.s.sinceAudit.Store(int64(since)) }
+	}
+	holdFacts(t, func(x *scene) [2]int64 {
+		if err := x.auditIfDue(t.Context(), x.s); err != nil {
+			t.Fatal(err)
+		}
+		return [2]int64{x.s.killsToVet.Load(), x.s.sinceAudit.Load()}
+	}, []fact[[2]int64]{
+		{"not yet", after(31, 2*time.Second-1), [2]int64{31, int64(2*time.Second - 1)}},
+		{"many kills", after(32, 1), [2]int64{}},
+		{"some time", after(1, 2*time.Second), [2]int64{}},
+	})
+}
+
+func TestOnlyAGreenRunOfWholeTestsClearsTheKillsBeforeIt(t *testing.T) {
+	s, x := newStudy(t), newScene()
+	l := s.open()
+	defer l.Close()
+	x.target, x.lab = s.sample, l
+	x.b.set(flaky)
+	cleared := func(sel selection) string {
+		if _, err := x.control(t.Context(), l.Workers[0], sel); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(x.a.cleared, x.b.cleared, x.c.cleared)
+	}
+	if got := cleared(only(target.Switched, x.a).in(&part{test: x.a})) + ", " + cleared(only(target.Switched, x.a, x.b)); got != "0 0 0, 2 0 0" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTwinsAreRedIfEitherIsAndElseVouchForTheirTests(t *testing.T) {
+	s, x := newStudy(t), newScene()
+	s.workers = 2
+	l := s.open()
+	defer l.Close()
+	x.target, x.lab = s.sample, l
+	s.b.does = always(fails)
+	var got []bool
+	for _, sel := range []selection{only(target.Switched, x.a).in(&part{test: x.a}), only(target.Switched, x.b)} {
+		o, err := x.twin(t.Context(), sel)
+		got = append(got, o.Passed && err == nil, sel.tests[0].twinned.Load())
+	}
+	if fmt.Sprint(got, x.c.twinned.Load(), x.a.cleared > 0, condense(s.phrase)) != "[true true false false] false trueA×2 B!×2" {
+		t.Errorf("got %v after %v", got, s.phrase)
 	}
 }

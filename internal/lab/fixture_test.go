@@ -5,11 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 // withService gives the sample a suite whose commands each note their name and worker in a log, and then run these lines.
@@ -112,5 +114,29 @@ func TestAnInterruptedCommandSaysWhichItWas(t *testing.T) {
 	}
 	if problems := f.Close(ctx, &audience{}); problems != nil {
 		t.Errorf("got %q", problems)
+	}
+}
+
+func TestWorkersShareAServiceThatIsResetUnlessEachHasItsOwn(t *testing.T) {
+	l := &Lab{Workers: []*target.Worker{{Index: 0}, {Index: 1}}}
+	f := NewFixtures(l, []config.Suite{{Reset: "wipe"}, {Setup: "start $PLUMBLINE_WORKER", Reset: "wipe"}, {Setup: "start"}})
+	for suite, want := range []bool{true, false, false} {
+		if f.Shared(suite) != want || (f.rig(l.Workers[0], suite) == f.rig(l.Workers[1], suite)) != want {
+			t.Errorf("suite %d", suite)
+		}
+	}
+}
+
+func TestTheFirstSuiteIsSetUpAndItsResetIsTimed(t *testing.T) {
+	l := newStudy(t).open()
+	defer l.Close()
+	f, heard := NewFixtures(l, []config.Suite{{Reset: "true", Env: map[string]string{"A": "b"}}}), &audience{}
+	for range 2 {
+		if env, err := f.Enter(t.Context(), l.Workers[0], 0); !slices.Contains(env, "A=b") || err != nil {
+			t.Errorf("got %q, %v", env, err)
+		}
+	}
+	if problems := f.Close(t.Context(), heard); f.resetCost(0) <= 0 || f.resetCost(-1) != 0 || len(problems) > 0 {
+		t.Errorf("a reset takes %s; %q", f.resetCost(0), problems)
 	}
 }

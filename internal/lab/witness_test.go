@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -81,4 +82,37 @@ func TestAServiceIsWarnedOfOnceAndOnlyIfMutantsWillMeetIt(t *testing.T) {
 		{"four", uses("a", "b", "c", "d"), "outside-service:p outside-service note (a, b, c, more)"},
 		{"in a suite that is left out", func(x *scene) { uses("a")(x); x.s.frame.set(unrelated) }, ""},
 	})
+}
+
+func TestAFileCountsAsOpenedIfAnyRunOpenedIt(t *testing.T) {
+	s, x := newStudy(t), newScene()
+	l := s.open()
+	defer l.Close()
+	w := l.Workers[0]
+	in := func(name string) string { return w.Copy.Path(filepath.Join(s.root, name)) }
+	x.witness(x.s, w, target.Request{}, proc.Seen{Opened: []string{in("a"), filepath.Join(w.Copy.Temp, "passing")}, Examined: []string{in("b"), in("c")}})
+	x.witness(x.s, w, target.Request{}, proc.Seen{Opened: []string{in("b")}, Examined: []string{in("a")}})
+	if paths, _ := x.s.usage.used(); strings.ReplaceAll(fmt.Sprint(paths), s.root, "") != "map[/a:true /b:true /c:false]" {
+		t.Errorf("got %v", paths)
+	}
+}
+
+func TestOnlyRunsThatAreStoppedCountAsHangingAndOnlyARedControlIsExcerpted(t *testing.T) {
+	s, x := newStudy(t), newScene()
+	l := s.open()
+	defer l.Close()
+	x.target, x.lab = s.sample, l
+	x.witness(x.s, nil, target.Request{}, proc.Seen{Services: []string{"db"}})
+	s.a.kills(0)
+	for _, c := range []struct {
+		mutant int
+		does   act
+		want   string
+	}{{target.None, passes, "false 0 0"}, {target.None, fails, "true 0 0"}, {0, passes, "false 0 1"}} {
+		s.b.does = always(c.does)
+		o, err := x.run(t.Context(), l.Workers[0], target.Request{Mutant: c.mutant})
+		if got := fmt.Sprint(string(o.Output) == "(output)", x.hanging.Load(), len(x.warned)); got != c.want || err != nil {
+			t.Errorf("%+v: got %s, %v", c, got, err)
+		}
+	}
 }
