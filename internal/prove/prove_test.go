@@ -93,6 +93,12 @@ func TestAChangeThatBreaksAnOldTestIsNotGreen(t *testing.T) {
 	lines(t, outline(shell(t, Options{Runs: 1}, "-- lib.sh --\na=0\n"+oldTests+"it new '[ $a = 0 ]'")), "fail: old=not-green new=proven not-green! (which tests pin each hunk)")
 }
 
+func TestATestThatIsNotTheChangesAndWasRedBeforeGetsNoStatus(t *testing.T) {
+	old := goTests + "func TestRed(t *testing.T) { t.Error() }\nfunc TestBroken(t *testing.T) { if N != 1 { t.Error() } }\n"
+	lines(t, inGo(t, Options{}, goCode+"const N = 1\n"+old, goCode+"const N = 2\n"+old+"func TestNew(t *testing.T) { if N != 2 { t.Error() } }"),
+		"fail: New=proven Broken=not-green not-green! (Red) (which tests pin each hunk)")
+}
+
 func TestWithNothingToProveThereIsNoVerdict(t *testing.T) {
 	r, err := shell(t, Options{}, "")
 	lines(t, told(r, err), "unverified", "problem: there is no change to check: *")
@@ -176,6 +182,8 @@ func TestAnOldTestThatTheChangeMendsIsItsProof(t *testing.T) {
 	r, err := staged(t, oldShell+"it mended '[ $a = 2 ]'\nit red false\nit lucky 'on lucky 3'", fix)
 	lines(t, outline(r, err)+" "+r.Conclusion, "pass: mended=proven lib.sh:1[mended] 1 hunk: 1 pinned")
 	trialtest.Same(t, r.Tests[0].File, "a_test.sh")
+	// Its red must come again, and so must its pass.
+	lines(t, outline(staged(t, oldShell+"it once '[ $a = 2 ] || on once 1 2'\nit fickle '[ $a = 2 ] && on fickle 2'", fix)), "pass: lib.sh:1[fickle] no-proof")
 	lines(t, outline(staged(t, oldShell, fix)), "pass: lib.sh:1[] no-proof unpinned-hunk")
 	lines(t, outline(staged(t, oldShell+"it mended '[ $a = 2 ]'", fix+oldTests+"it mended '[ $a = 2 ]'\nit new false")), "fail: mended=proven new=not-green not-green! (which tests pin each hunk)")
 }
