@@ -150,9 +150,10 @@ func (r *run) untested() bool {
 		return h.Inert || source.LanguageOf(h.File) == source.Data || !r.t.Layout.Has(h.File)
 	})
 	return len(hunks) > 0 && !slices.ContainsFunc(hunks, func(h *branch.Hunk) bool {
+		built := r.t.Built(r.t.Layout, h.File)
 		return slices.ContainsFunc(r.t.Suites, func(s *trial.Suite) bool {
 			first, ran := r.t.Baseline(s)
-			if s.Runner == config.Go && !r.t.Built(r.t.Layout, h.File) {
+			if s.Runner == config.Go && !built {
 				return false
 			} else if !ran { // that none reaches some Go is for mutate to report
 				return s.Runner == config.Go && isGo(h.File) && len(s.Files) > 0

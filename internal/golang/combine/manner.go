@@ -55,9 +55,10 @@ func operation(op token.Token, target, value ast.Expr) (token.Token, ast.Expr) {
 
 func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 	switch op, added := operation(op, target, value); {
-	case op == token.ADD && fn.isText(target) && (strings.HasPrefix(fn.shapeOf(added), "\n") || strings.HasSuffix(fn.shapeOf(added), "\n")):
-		return collects
 	case op == token.ADD && fn.isText(target):
+		if shape := fn.shapeOf(added); strings.HasPrefix(shape, "\n") || strings.HasSuffix(shape, "\n") {
+			return collects
+		}
 		return extends
 	case op == token.ADD || op == token.SUB:
 		return fn.sumManner(target)
