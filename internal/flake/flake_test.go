@@ -27,6 +27,14 @@ func shell(t *testing.T, o Options, tests string) (*report.Report, error) {
 	return flakeIn(t.Context(), trialtest.Repo(t, trialtest.Shell+"-- a_test.sh --\n"+tests, ""), o, &trialtest.Observer{})
 }
 
+// inTrial does some work in a trial, which must open.
+func inTrial(t *testing.T, o Options, work func(*trial.Trial)) {
+	t.Helper()
+	if r, err := trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error { work(tr); return nil }); err != nil || len(r.Problems) > 0 {
+		t.Fatal(told(r, err))
+	}
+}
+
 func rows(r *report.Report, _ error) string {
 	var all []string
 	for _, row := range r.Tests {
@@ -143,10 +151,9 @@ func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
 	} {
 		o := Options{Runs: c.runs, Seed: 5}
 		o.Dir, o.Jobs, o.Timeout = trialtest.Repo(t, c.files, ""), 1, time.Minute
-		_, _ = trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+		inTrial(t, o, func(tr *trial.Trial) {
 			o.Jobs = c.jobs
 			trialtest.EachFault(t, func() error { return (&run{o, tr}).flake(t.Context()) })
-			return nil
 		})
 	}
 }

@@ -79,7 +79,7 @@ func TestParallel(t *testing.T) { t.Parallel(); if dirty { t.Error() } }
 `, "")
 	o := Options{}
 	o.Dir, o.Jobs = root, 1
-	_, _ = trial.Do(t.Context(), "test", o.Options, &trialtest.Observer{}, func(tr *trial.Trial) error {
+	inTrial(t, o, func(tr *trial.Trial) {
 		// A test with a - has failed, and one with a ~ was skipped.
 		ran := func(order string) (r runner.Result) {
 			for name := range strings.FieldsSeq(order) {
@@ -105,7 +105,6 @@ func TestParallel(t *testing.T) { t.Parallel(); if dirty { t.Error() } }
 			found, err := (&run{o, tr}).narrow(t.Context(), s, "m.Test"+c.test)
 			lines(t, fmt.Sprint(found, trialtest.Runs("TestUpset")-before, err), c.want+" <nil>")
 		}
-		return nil
 	})
 }
 

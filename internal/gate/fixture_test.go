@@ -39,9 +39,7 @@ func must[T any](value T, err error) T {
 
 func same[T comparable](t *testing.T, got, want T) {
 	t.Helper()
-	if got != want {
-		t.Errorf("\ngot  %+v\nwant %+v", got, want)
-	}
+	trialtest.Same(t, got, want)
 }
 
 var sameLines = trialtest.Lines

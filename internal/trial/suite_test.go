@@ -102,14 +102,14 @@ func TestRunsShareTheMachineUnlessOneIsToBeAloneOrTheyShareAService(t *testing.T
 		avoid = `mkdir $MARKS/lock && sleep 0.03 && rmdir $MARKS/lock && cases a > $PLUMBLINE_JUNIT`
 	)
 	for files, alone := range map[string]bool{scripted(meet): false, scripted(avoid): true, scripted(avoid, `reset = "true"`): false} {
-		within(t, Options{Dir: trialtest.Repo(t, files, ""), Jobs: 2}, func(tr *Trial) {
+		lines(t, within(t, Options{Dir: trialtest.Repo(t, files, ""), Jobs: 2}, func(tr *Trial) {
 			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 			defer stop()
 			_ = lab.Each(ctx, tr.Lab, []int{1, 2}, func(ctx context.Context, _ int) error {
 				lines(t, fared(tr.Once(ctx, tr.Now, tr.Suites[0], Request{Alone: alone})), "a+")
 				return nil
 			})
-		})
+		}), "pass")
 	}
 }
 
