@@ -21,28 +21,41 @@ import (
 // ask adds the tests of a jury that fail without a hunk. It takes back more hunks, or adds stubs, until they can run.
 func (a *attribution) ask(ctx context.Context, p *pin, j jury) error {
 	for range maxMendings {
-		key := fmt.Sprint(j.suite.Name, j.tests, slices.Sorted(func(yield func(int) bool) {
-			for _, h := range p.with {
-				yield(slices.Index(a.branch.Hunks, h))
-			}
-		}))
 		set := p.with
-		answer, _ := a.asked.LoadOrStore(key, sync.OnceValues(func() (hearing, error) { return a.hear(ctx, p, set, j) }))
+		answer, _ := a.asked.LoadOrStore(a.question(set, j), sync.OnceValues(func() (hearing, error) { return a.hear(ctx, p, set, j) }))
 		h, err := answer.(func() (hearing, error))()
 		if err != nil || len(h.faults) == 0 {
 			p.by = append(p.by, h.reds...)
 			return err
 		}
-		if p.with = a.branch.Explain(set, h.faults); len(p.with) == len(set) {
-			p.with = a.branch.Widen(set)
-		}
-		if len(p.with) == len(set) {
-			p.unknown = "the tests do not build without it: " + report.Gist(h.faults[0].Message)
+		if !a.widen(p, h.faults) {
 			return nil
 		}
 	}
 	p.unknown = "it needs too many other hunks in order to build"
 	return nil
+}
+
+// question names a jury and a set of hunks, in whatever order.
+func (a *attribution) question(set []*branch.Hunk, j jury) string {
+	var places []int
+	for _, h := range set {
+		places = append(places, slices.Index(a.branch.Hunks, h))
+	}
+	slices.Sort(places)
+	return fmt.Sprint(j.suite.Name, j.tests, places)
+}
+
+// widen adds to a pin the hunks that some faults point to, or else its neighbours. If there are none, the pin gets no verdict.
+func (a *attribution) widen(p *pin, faults []runner.Failure) (widened bool) {
+	set := p.with
+	if p.with = a.branch.Explain(set, faults); len(p.with) == len(set) {
+		p.with = a.branch.Widen(set)
+	}
+	if widened = len(p.with) > len(set); !widened {
+		p.unknown = "the tests do not build without it: " + report.Gist(faults[0].Message)
+	}
+	return widened
 }
 
 // A hearing is a jury's answer: who fails, or why they cannot run.
@@ -71,8 +84,7 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 		return h, err
 	}
 	if len(h.faults) > 0 {
-		inTests := func(f runner.Failure) bool { return len(f.Stack) > 0 && a.t.Layout.RoleOf(f.Stack[0].File).Testing() }
-		if !slices.ContainsFunc(h.faults, inTests) && len(a.branch.Explain(set, h.faults)) > len(set) || !bridge.Mend(h.faults) {
+		if a.needsHunks(set, h.faults) || !bridge.Mend(h.faults) {
 			return h, nil
 		}
 		var faults []runner.Failure
@@ -86,6 +98,12 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 		h.reds = a.needers(j, needed)
 	}
 	return h, err
+}
+
+// needsHunks reports whether a build fails only in production code, and taking more hunks back may mend that.
+func (a *attribution) needsHunks(set []*branch.Hunk, faults []runner.Failure) bool {
+	inTests := func(f runner.Failure) bool { return len(f.Stack) > 0 && a.t.Layout.RoleOf(f.Stack[0].File).Testing() }
+	return !slices.ContainsFunc(faults, inTests) && len(a.branch.Explain(set, faults)) > len(set)
 }
 
 // codeWithout returns the Go code without some hunks. It is kept for the pin's next jury, which would build the same.
@@ -122,18 +140,25 @@ func (a *attribution) voteOn(ctx context.Context, code *trial.Code, j jury) (h h
 		if err != nil {
 			return h, err
 		}
-		h.reds = slices.DeleteFunc(slices.Clone(h.reds), func(name string) bool {
-			outcome := trial.Outcome(j.suite, result, name)
-			if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (j.suite.Runner != config.Go || outcome.Failures[0].Phase == runner.Build) {
-				h.faults = outcome.Failures
-			}
-			return !outcome.Red()
-		})
-		if len(h.reds) == 0 || len(h.faults) > 0 {
+		if h = heard(j.suite, h.reds, result); len(h.reds) == 0 || len(h.faults) > 0 {
 			break
 		}
 	}
 	return h, nil
+}
+
+// heard reads a run for some tests. Go that builds and then dies before its tests is red, and no fault.
+func heard(s *trial.Suite, tests []string, result runner.Result) (h hearing) {
+	for _, name := range tests {
+		outcome := trial.Outcome(s, result, name)
+		if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (s.Runner != config.Go || outcome.Failures[0].Phase == runner.Build) {
+			h.faults = outcome.Failures
+		}
+		if outcome.Red() {
+			h.reds = append(h.reds, name)
+		}
+	}
+	return h
 }
 
 // needers returns the tests in which a build has errors. They pin what is missing, even if they pass against its stub.

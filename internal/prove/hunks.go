@@ -45,7 +45,24 @@ type attribution struct {
 }
 
 // attribute takes each hunk back. The change's own tests get the first turn, and all others the second.
-func (r *run) attribute(ctx context.Context) (pins []*pin, err error) {
+func (r *run) attribute(ctx context.Context) ([]*pin, error) {
+	pins := r.pins()
+	if len(pins) == 0 {
+		return nil, nil
+	}
+	r.t.Observer.Stage("taking back " + report.Count(len(pins), "hunk"))
+	a := &attribution{run: r, others: map[*trial.Suite]func() (jury, error){}}
+	for _, s := range r.t.Suites {
+		a.others[s] = sync.OnceValues(func() (jury, error) { return a.otherTests(ctx, s) })
+	}
+	if err := lab.Each(ctx, r.t.Lab, pins, a.try); err != nil {
+		return nil, err
+	}
+	return pins, nil
+}
+
+// pins returns one for each hunk that can be tried, and lists the others that matter.
+func (r *run) pins() (pins []*pin) {
 	for _, h := range r.branch.Hunks {
 		switch {
 		case h.Inert || h.Aside || r.Refactor:
@@ -63,18 +80,7 @@ func (r *run) attribute(ctx context.Context) (pins []*pin, err error) {
 			pins = append(pins, &pin{Hunk: h})
 		}
 	}
-	if len(pins) == 0 {
-		return nil, nil
-	}
-	r.t.Observer.Stage("taking back " + report.Count(len(pins), "hunk"))
-	a := &attribution{run: r, others: map[*trial.Suite]func() (jury, error){}}
-	for _, s := range r.t.Suites {
-		a.others[s] = sync.OnceValues(func() (jury, error) { return a.otherTests(ctx, s) })
-	}
-	if err := lab.Each(ctx, r.t.Lab, pins, a.try); err != nil {
-		return nil, err
-	}
-	return pins, nil
+	return pins
 }
 
 // otherTests returns a suite's passing tests that are not the change's own.
@@ -107,15 +113,21 @@ func (a *attribution) otherTests(ctx context.Context, s *trial.Suite) (j jury, e
 	return j, err
 }
 
+// ownTests returns, by suite, the change's tests that always pass and that could depend on a file.
+func (r *run) ownTests(file string) (juries []jury) {
+	for _, g := range r.groups {
+		steady := those(g.subjects, func(s *subject) bool { return s.now.Green() && s.status != flaky })
+		if len(steady) > 0 && r.t.Reaches(g.suite, file) {
+			juries = append(juries, jury{suite: g.suite, request: r.request(g, steady), tests: names(steady)})
+		}
+	}
+	return juries
+}
+
 func (a *attribution) try(ctx context.Context, p *pin) error {
 	defer p.release()
 	p.with = a.branch.Complete([]*branch.Hunk{p.Hunk})
-	for _, g := range a.groups {
-		steady := those(g.subjects, func(s *subject) bool { return s.now.Green() && s.status != flaky })
-		if len(steady) == 0 || !a.t.Reaches(g.suite, p.File) {
-			continue
-		}
-		j := jury{suite: g.suite, request: a.request(g, steady), tests: names(steady)}
+	for _, j := range a.ownTests(p.File) {
 		if err := a.ask(ctx, p, j); err != nil {
 			return err
 		}

@@ -98,20 +98,20 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 	}
 }
 
-func TestABuildErrorInWhatATestLeansOnIsItsNeed(t *testing.T) {
-	x := newScene(config.Go, "", `
--- a_test.go --
-package m
-import "m/fresh" // import
-func TestA(t *testing.T) { helper() }
-func TestB(t *testing.T) {} // own
-func helper() {} // helper
--- b_test.go --
-package m
-func TestC(t *testing.T) {}
-`)
-	for stack, want := range map[string]string{"own": "[m.TestB]", "helper": "[m.TestA]", "import": "[m.TestA m.TestB]", "": "[]"} {
-		j := jury{suite: x.g.suite, tests: []string{"m.TestA", "m.TestB", "m.TestC", "m.TestNone"}}
-		lines(t, fmt.Sprint((&attribution{run: &x.run}).needers(j, []runner.Failure{x.crash(stack)})), want)
+func TestTheChangesSteadyTestsAreAskedFirstIfTheyCouldDependOnTheHunk(t *testing.T) {
+	x := pythonScene()
+	x.subject("test_other").status = flaky
+	x.subject("test_idle").now = redWith()
+	trialtest.Same(t, len(x.ownTests("lib.py")), 0)
+	x.subject("test_new")
+	juries := x.ownTests("lib.py")
+	lines(t, fmt.Sprint(len(juries), juries[0].suite == x.g.suite, juries[0].tests, juries[0].request.Only, len(x.ownTests("a.go"))), "1 true [test_a.py::test_new] [test_a.py::test_new] 0")
+}
+
+func TestAHunkIsTriedIfASuiteMayTestItsLanguage(t *testing.T) {
+	for _, c := range [][2]string{{config.Pytest, "a.py"}, {config.Pytest, "a.js"}, {config.JUnit, "a.rb"}} {
+		x := newScene(c[0], oldPython, "-- "+c[1]+" --\nx = 2")
+		pins := x.pins()
+		trialtest.Same(t, len(pins) == 1 && pins[0].Hunk == x.branch.Hunks[0] && x.told() == "", true)
 	}
 }

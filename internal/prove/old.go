@@ -83,18 +83,20 @@ func (r *run) tryOldScripts(ctx context.Context, plain *side, bridge *stub.Bridg
 		return err
 	}
 	stubbed := &side{code, bridge}
-	lacking := func(s *subject) bool {
-		return s.old.Reds > 0 && (s.old.Failures[0].Phase == runner.Import || s.old.Failures[0].Kind == runner.Missing && r.causeOf(s, s.old, s.side.code).reason != crashed)
-	}
 	named := func(s *subject) bool { return len(r.stubsOf(s, bridge)) > 0 }
 	first, second := those(subjects, named), those(subjects, func(s *subject) bool { return !named(s) })
 	if err := r.runOld(ctx, stubbed, first); err != nil {
 		return err
 	}
-	if err := r.runOld(ctx, plain, append(those(first, lacking), second...)); err != nil {
+	if err := r.runOld(ctx, plain, append(those(first, r.lacksName), second...)); err != nil {
 		return err
 	}
-	return r.runOld(ctx, stubbed, those(second, lacking))
+	return r.runOld(ctx, stubbed, those(second, r.lacksName))
+}
+
+// lacksName reports whether a test is red on the old code for want of a name that it uses itself.
+func (r *run) lacksName(s *subject) bool {
+	return s.old.Reds > 0 && (s.old.Failures[0].Phase == runner.Import || s.old.Failures[0].Kind == runner.Missing && r.causeOf(s, s.old, s.side.code).reason != crashed)
 }
 
 // stubsOf returns the new declarations that a test names.
@@ -129,38 +131,44 @@ func (r *run) runOld(ctx context.Context, side *side, subjects []*subject) error
 		s.side, s.old = side, trial.Tally{}
 	}
 	first, err := r.repeat(ctx, side.code, subjects, old)
-	if err != nil || len(subjects) < 2 || subjects[0].together || !subjects[0].suite.Selects() {
+	if err != nil {
 		return err
 	}
-	// A test may be red only for what a failing one before it has left behind.
-	g, spent := subjects[0].group, time.Duration(0)
-	var unsure []string
-	for _, s := range subjects {
-		at := slices.IndexFunc(first.Tests, func(t runner.Test) bool { return t.Name == s.name })
-		if !s.old.Red() || s.old.Faulted || s.old.Failures[0].Kind == runner.Hang || at < 1 || !slices.ContainsFunc(first.Tests[:at], func(t runner.Test) bool {
-			return t.Status == runner.Failed && g.suite.FileOf(t.Name) == g.suite.FileOf(s.name) && g.suite.Locate(r.t.Layout, t) != s.decl
-		}) {
-			continue
-		} else if spent > aloneTime && !r.Exact {
-			unsure = append(unsure, s.name)
-			continue
+	return r.tryAlone(ctx, those(subjects, func(s *subject) bool { return r.followsFailure(s, first) }), aloneTime)
+}
+
+// followsFailure reports whether a test may be red on the old code only for what a failing one before it has left behind.
+func (r *run) followsFailure(s *subject, first runner.Result) bool {
+	if s.together || !s.suite.Selects() || !s.old.Red() || s.old.Faulted || s.old.Failures[0].Kind == runner.Hang {
+		return false
+	}
+	at := slices.IndexFunc(first.Tests, func(t runner.Test) bool { return t.Name == s.name })
+	return at >= 0 && slices.ContainsFunc(first.Tests[:at], func(t runner.Test) bool {
+		return t.Status == runner.Failed && s.suite.FileOf(t.Name) == s.suite.FileOf(s.name) && s.suite.Locate(r.t.Layout, t) != s.decl
+	})
+}
+
+// tryAlone runs each of those by itself. Without --exact it stops once that has taken some time.
+func (r *run) tryAlone(ctx context.Context, subjects []*subject, left time.Duration) error {
+	for i, s := range subjects {
+		if left < 0 && !r.Exact {
+			r.t.Note("whether "+report.Count(len(subjects)-i, "red test")+" of "+s.suite.Name+" fail by themselves too", "that would take long; --exact does it")
+			break
 		}
-		result, err := r.t.Run(ctx, side.code, g.suite, r.request(g, []*subject{s}))
+		result, err := r.t.Run(ctx, s.side.code, s.suite, r.request(s.group, []*subject{s}))
 		if err != nil {
 			return err
 		}
-		if spent += result.Usage.Wall; trial.Outcome(g.suite, result, s.name).Green() {
-			among := s.old
-			s.old, s.order = trial.Tally{}, " It fails there only after another test has failed."
-			if _, err := r.repeat(ctx, side.code, []*subject{s}, old); err != nil {
-				return err
-			} else if !s.old.Green() {
-				s.old.Runs, s.old.Reds = s.old.Runs+among.Runs+1, s.old.Reds+among.Reds
-			}
+		if left -= result.Usage.Wall; !trial.Outcome(s.suite, result, s.name).Green() {
+			continue
 		}
-	}
-	if len(unsure) > 0 {
-		r.t.Note("whether "+report.Count(len(unsure), "red test")+" of "+g.suite.Name+" fail by themselves too", "that would take long; --exact does it")
+		among := s.old
+		s.old, s.order = trial.Tally{}, " It fails there only after another test has failed."
+		if _, err := r.repeat(ctx, s.side.code, []*subject{s}, old); err != nil {
+			return err
+		} else if !s.old.Green() {
+			s.old.Runs, s.old.Reds = s.old.Runs+among.Runs+1, s.old.Reds+among.Reds
+		}
 	}
 	return nil
 }

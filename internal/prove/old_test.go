@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -67,4 +70,58 @@ func TestZero(t *testing.T) { if Zero() != 0 { t.Error("wrong") } }
 func TestGoTestsThatDoNotBuildOnEitherSideProveNothing(t *testing.T) {
 	lines(t, inGo(t, Options{}, goCode, goTests+"func TestA(t *testing.T) { typo() }"), "fail: A=not-green not-green!")
 	lines(t, inGo(t, Options{NoHunks: true}, goCode+"func (", goCode+"var N int = 1\n"+goTests+"func TestA(t *testing.T) { if N != 1 { t.Error() } }"), "fail: A=wrong-reason wrong-reason! (which tests pin each hunk)")
+}
+
+func TestOnlyARedAfterAnotherTestsFailureInItsFileIsInDoubt(t *testing.T) {
+	for fact, c := range map[string]struct {
+		run    string
+		change func(*subject)
+		want   bool
+	}{
+		"after a failure":    {"a.py::test_other- a.py::test_new-", func(*subject) {}, true},
+		"before one":         {"a.py::test_new- a.py::test_other-", func(*subject) {}, false},
+		"after a pass":       {"a.py::test_other+ a.py::test_new-", func(*subject) {}, false},
+		"in another file":    {"b.py::test_other- a.py::test_new-", func(*subject) {}, false},
+		"after its own row":  {"a.py::test_new[1]- a.py::test_new-", func(*subject) {}, false},
+		"not in that run":    {"a.py::test_other- a.py::test_new_too-", func(*subject) {}, false},
+		"it needs the rest":  {"a.py::test_other- a.py::test_new-", func(s *subject) { s.together = true }, false},
+		"a command runs all": {"a.py::test_other- a.py::test_new-", func(s *subject) { s.suite.Runner = config.JUnit }, false},
+		"it is flaky":        {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Runs++ }, false},
+		"it did not load":    {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Faulted = true }, false},
+		"it hangs":           {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Failures[0].Kind = runner.Hang }, false},
+	} {
+		x := pythonScene()
+		s := x.subject("test_new")
+		s.old = redWith(x.check("in-new"))
+		if c.change(s); x.followsFailure(s, *result("test_", c.run)) != c.want {
+			t.Error(fact)
+		}
+	}
+}
+
+func TestRedsAreRunByThemselvesOnlyForAWhileUnlessTheRunIsExact(t *testing.T) {
+	inTrial(t, oldShell+"it a 'on a; false'", "", func(tr *trial.Trial) {
+		s := &subject{group: &group{suite: tr.Suites[0]}, name: "a", side: &side{code: tr.Now}}
+		for exact, want := range []string{"1 not checked: whether 2 red tests of sh fail by themselves too: that would take long; --exact does it", "4 "} {
+			trialtest.Same(t, (&run{Options: Options{Exact: exact == 1}, t: tr}).tryAlone(t.Context(), []*subject{s, s, s}, 0), nil)
+			lines(t, fmt.Sprint(trialtest.Runs("a"), " ", told(tr.Report, nil)), want)
+			tr.Report.NotChecked = nil
+		}
+	})
+}
+
+func TestATestLacksANameIfItDoesNotImportOrUsesTheNameItself(t *testing.T) {
+	x := pythonScene()
+	s := x.subject("test_new")
+	trialtest.Same(t, x.lacksName(s), false)
+	for _, c := range []struct {
+		failure runner.Failure
+		want    bool
+	}{
+		{runner.Failure{Phase: runner.Import}, true}, {failure(x.t.Layout, runner.Missing, "in-new"), true}, {failure(x.t.Layout, runner.Missing, "in-code in-new"), false}, {x.check("in-new"), false},
+	} {
+		if s.old = (trial.Tally{Runs: 1, Reds: 1, Failures: []runner.Failure{c.failure}}); x.lacksName(s) != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
 }

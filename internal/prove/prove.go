@@ -1,10 +1,10 @@
 // Package prove is the verb that shows a change's tests to fail without the change, each for its own reason.
 //
-//   - survey.go finds the tests and runs them on the new code, and old.go on the old, with stubs if need be.
+//   - choose.go finds the tests, survey.go and repeat.go run them on the new code, and old.go on the old, with stubs if need be.
 //   - cause.go reads from a failure's stack whose doing it was, verdict.go gives the statuses, and findings.go reports them.
 //   - hunks.go and hearing.go take each hunk back by itself.
 //   - red.go and frozen.go are the two modes for tests that are written first.
-//   - stage.go is the same work in two parts, for check, and before.go what that asks of the old tree.
+//   - stage.go is the same work in two parts, for check, and before.go and dropped.go what that asks of the old tree.
 package prove
 
 import (

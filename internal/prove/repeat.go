@@ -1,12 +1,12 @@
 package prove
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
@@ -25,18 +25,7 @@ func (r *run) request(g *group, subjects []*subject) trial.Request {
 func (r *run) repeat(ctx context.Context, code *trial.Code, subjects []*subject, tally func(*subject) *trial.Tally) (first runner.Result, err error) {
 	var spent time.Duration
 	for n := 0; ; n++ {
-		owed := those(subjects, func(s *subject) bool {
-			t := tally(s)
-			switch {
-			case n > 0 && t.Runs == 0, t.Faulted && t.Red() && t.Failures[0].Phase == runner.Build:
-				return false
-			case t.Mixed() || s.now.Mixed():
-				return t.Runs < max(r.Runs, rateRuns) && n < max(r.Runs, rateRuns)
-			case t.Red() && (t.Faulted || t.Failures[0].Kind == runner.Hang) && r.Runs == 0:
-				return t.Runs < 2 && n < 2
-			}
-			return t.Runs < cmp.Or(r.Runs, leastRuns) && n < cmp.Or(r.Runs, leastRuns) || r.Runs == 0 && n < rateRuns && n > 0 && spent < cheapTime
-		})
+		owed := those(subjects, func(s *subject) bool { return r.owes(s, *tally(s), n, spent) })
 		if len(owed) == 0 {
 			return first, nil
 		}
@@ -49,12 +38,33 @@ func (r *run) repeat(ctx context.Context, code *trial.Code, subjects []*subject,
 		}
 		spent += result.Usage.Wall
 		for _, s := range owed {
-			if s.standIn && trial.Outcome(g.suite, result, s.name).Runs == 0 {
-				tally(s).Runs++
-			}
-			tally(s).Add(g.suite, result, s.name)
+			s.count(tally(s), result)
 		}
 	}
+}
+
+// owes reports whether a subject is to run again on a side, after some rounds there that took some time.
+func (r *run) owes(s *subject, t trial.Tally, rounds int, spent time.Duration) bool {
+	had := max(t.Runs, rounds) // a retry is a run, and a round counts even if the test was skipped
+	switch {
+	case rounds > 0 && t.Runs == 0, t.Faulted && t.Red() && t.Failures[0].Phase == runner.Build:
+		return false
+	case t.Mixed() || s.now.Mixed():
+		return had < max(r.Runs, rateRuns)
+	case r.Runs > 0:
+		return had < r.Runs
+	case t.Red() && (t.Faulted || t.Failures[0].Kind == runner.Hang):
+		return had < 2
+	}
+	return had < leastRuns || rounds > 0 && rounds < rateRuns && spent < cheapTime
+}
+
+// count adds a run to one of a subject's tallies.
+func (s *subject) count(t *trial.Tally, result runner.Result) {
+	if s.standIn && trial.Outcome(s.suite, result, s.name).Runs == 0 {
+		t.Runs++
+	}
+	t.Add(s.suite, result, s.name)
 }
 
 func now(s *subject) *trial.Tally { return &s.now }
@@ -65,42 +75,69 @@ func (r *run) tryNew(ctx context.Context, g *group) error {
 	if err := r.checkRows(ctx, g); err != nil {
 		return err
 	}
-	inOrder := func(s *subject) (t trial.Tally) {
-		if g.first != nil && (g.first.Test(s.name) != nil || !g.first.Cut) {
-			t.Add(g.suite, *g.first, s.name)
-		}
-		return t
-	}
-	for _, s := range g.subjects {
-		// A run of nothing but subjects is one of their runs.
-		if g.first != nil && len(g.first.Tests) <= len(g.subjects) && len(g.rows) == 0 || !g.suite.Selects() {
-			s.now = inOrder(s)
-		}
-	}
-	first, err := r.repeat(ctx, r.t.Now, g.subjects, now)
-	if g.usual = first.Usage; g.first != nil && (g.usual.Wall == 0 || g.suite.Runner != config.Go) {
-		g.usual = g.first.Usage
-	}
-	odd := those(g.subjects, func(s *subject) bool {
-		return s.now.Green() && inOrder(s).Reds > 0 || s.now.Red() && inOrder(s).Green()
-	})
-	if err != nil || len(odd) == 0 {
+	g.creditFirst()
+	apart, err := r.repeat(ctx, r.t.Now, g.subjects, now)
+	g.expect(apart.Usage)
+	if err != nil || !slices.ContainsFunc(g.subjects, (*subject).faresOtherwiseInOrder) {
 		return err
 	}
 	// Either the order matters, or it was chance.
-	g.together, g.usual = true, g.first.Usage
-	apart := map[*subject]trial.Tally{}
-	for _, s := range g.subjects {
-		apart[s], s.now = s.now, inOrder(s)
-	}
+	odd := g.gather()
 	_, err = r.repeat(ctx, r.t.Now, g.subjects, now)
-	for _, s := range odd {
-		if s.now.Red() && apart[s].Green() {
-			s.order = " It passes without the other tests; plumbline flake finds the one that upsets it."
+	g.weighOrder(odd)
+	return err
+}
+
+// inOrder returns how a subject fared in its group's first run. One that a cut run did not get to has no result.
+func (s *subject) inOrder() (t trial.Tally) {
+	if s.first != nil && (s.first.Test(s.name) != nil || !s.first.Cut) {
+		t.Add(s.suite, *s.first, s.name)
+	}
+	return t
+}
+
+// creditFirst counts the first run as one of the subjects' runs, if theirs would be the same.
+func (g *group) creditFirst() {
+	if g.first != nil && len(g.first.Tests) <= len(g.subjects) && len(g.rows) == 0 || !g.suite.Selects() {
+		for _, s := range g.subjects {
+			s.now = s.inOrder()
 		}
 	}
-	g.together = slices.ContainsFunc(odd, func(s *subject) bool { return s.now.Green() && apart[s].Red() })
-	return err
+}
+
+// expect sets what the limits of later runs go by, given what a run of the subjects alone has used.
+func (g *group) expect(apart proc.Usage) {
+	if g.usual = apart; g.first != nil && (apart.Wall == 0 || g.suite.Runner != config.Go) {
+		g.usual = g.first.Usage
+	}
+}
+
+func (s *subject) faresOtherwiseInOrder() bool {
+	return s.now.Green() && s.inOrder().Reds > 0 || s.now.Red() && s.inOrder().Green()
+}
+
+// gather has the subjects start again, among the other tests. It returns those that fare otherwise there, and whether each passed apart.
+func (g *group) gather() (odd map[*subject]bool) {
+	g.together, g.usual, odd = true, g.first.Usage, map[*subject]bool{}
+	for _, s := range g.subjects {
+		if s.faresOtherwiseInOrder() {
+			odd[s] = s.now.Green()
+		}
+		s.now = s.inOrder()
+	}
+	return odd
+}
+
+// weighOrder keeps the subjects among the other tests only if one needs that, and marks those that it upsets.
+func (g *group) weighOrder(odd map[*subject]bool) {
+	g.together = false
+	for s, passedApart := range odd {
+		if passedApart && s.now.Red() {
+			s.order = " It passes without the other tests; plumbline flake finds the one that upsets it."
+		} else if !passedApart && s.now.Green() {
+			g.together = true
+		}
+	}
 }
 
 // checkRows keeps a Go test narrowed to the subtests that are named like its changed data, if it has them all.

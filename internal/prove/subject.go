@@ -35,6 +35,7 @@ type subject struct {
 type group struct {
 	suite    *trial.Suite
 	files    []string // those that may hold some
+	whole    bool     // tests that the change leaves alone are taken too
 	subjects []*subject
 	rows     map[string][]string
 	usual    proc.Usage

@@ -1,116 +1,15 @@
 package prove
 
 import (
-	"fmt"
-	"regexp"
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
-
-func TestTheSubjectsAreTheTestsThatTheChangeTouches(t *testing.T) {
-	for want, c := range map[string]struct {
-		whole   bool
-		pattern string
-	}{
-		"test_a.py::test_touched=1 test_a.py::test_new[1]=3": {false, ""},
-		"test_a.py::test_same=0 test_b.py::test_same=0":      {true, "same"},
-	} {
-		x := pythonScene()
-		x.Pattern, x.g.first = regexp.MustCompile(c.pattern), result("test_", "a.py::test_same+ a.py::test_touched+ a.py::test_new[1]- b.py::test_same+")
-		trialtest.Same(t, x.choose(t.Context(), x.g, c.whole), nil)
-		lines(t, x.levels(), want)
-	}
-}
-
-func TestGoSubjectsComeInTheOrderOfTheirSource(t *testing.T) {
-	const head = "package m\n"
-	x := newScene(config.Go, "-- c_test.go --\n"+head, "-- b_test.go --\n"+head+"func TestA(t *testing.T) {}\n-- a_test.go --\n"+head+
-		"func TestC(t *testing.T) {}\n// plumbline:guard why\nfunc TestB(t *testing.T) {}\n-- c_test.go --\n"+head+"// plumbline:guard\nfunc TestD(t *testing.T) {}")
-	x.g.files = x.g.files[:2]
-	trialtest.Same(t, x.chooseGo(x.g, false), nil)
-	lines(t, x.levels()+" "+x.g.subjects[1].guard, "m.TestC=3 m.TestB=3 m.TestA=3 why")
-	x.g.files = x.g.suite.Files
-	lines(t, told(nil, x.chooseGo(x.g, false)), "usage: c_test.go:2: plumbline:guard needs a reason: *")
-}
-
-func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
-	x, touch := newScene(config.Go, "", ""), branch.Touch{Level: branch.Altered, Rows: []string{"a"}}
-	for _, name := range []string{"has", "lacks", "absent", "whole", "python"} {
-		if name == "python" {
-			x.g.suite.Runner = config.Pytest
-		}
-		trialtest.Same(t, x.add(x.g, name, nil, touch, name == "whole"), nil)
-	}
-	trialtest.Same(t, x.add(x.g, "plain", nil, branch.Touch{Level: branch.Added}, false), nil)
-	lines(t, fmt.Sprint(x.g.rows), "map[absent:[a] has:[a] lacks:[a]]")
-	x.g.first = &runner.Result{Tests: []runner.Test{{Name: "has", Rows: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}}}
-	trialtest.Same(t, x.checkRows(t.Context(), x.g), nil)
-	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[] [has] map[has:[a]] 0}")
-	x.t.Timeout, x.g.usual.Wall = time.Second, time.Second
-	trialtest.Same(t, x.request(x.g, nil).Alone && x.request(x.g, nil).Limits == x.t.Limits(x.g.usual), true)
-	x.g.together, x.g.files = true, []string{"f"}
-	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[f] [] map[] 0}")
-}
-
-func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
-	const (
-		python = "-- test_a.py --\ndef test_old(): assert 1\nclass TestC:\n    def test_new(self): assert 2\n"
-		old    = "-- test_a.py --\ndef test_old(): assert 1\n"
-	)
-	for fact, c := range map[string]struct {
-		runner, change, fault string
-		prepare               func(*scene)
-		want                  string
-	}{
-		"Python":               {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
-		"JavaScript":           {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
-		"it has run":           {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
-		"another did not load": {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"it was not asked for": {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
-		"it may be a group's":  {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
-		"another file's group": {config.Pytest, python + "-- test_b.py --\n", "other", func(x *scene) { x.subject("TestC").decl = x.t.Layout.Source("test_b.py").Root },
-			"test_a.py::TestC=3not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"another test has run": {config.Pytest, python, "other", func(x *scene) { x.subject("test_old"); x.subject("none").decl = nil },
-			"test_a.py::test_old=0 test_a.py::none=0not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"no test is to be seen": {config.Pytest, old + "import typo", "test_a.py", nil, "test_a.py=3"},
-		"but some have run":     {config.Pytest, old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
-		"Go that is broken":     {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
-		"Go that is sound":      {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\npackage m\nfunc TestA(t *testing.T) {}", ".", nil, ""},
-		"Go that is too slow":   {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", func(x *scene) { x.g.first = nil }, ""},
-		"a command's file":      {config.JUnit, python, ".", nil, "test_a.py=3"},
-		"a command":             {config.JUnit, python, ".", func(x *scene) { x.g.files = nil }, "m=3"},
-		"a command that runs":   {config.JUnit, python, ".", func(x *scene) { x.g.first.Faults = nil }, ""},
-	} {
-		x := newScene(c.runner, old, c.change)
-		if x.g.first = (&runner.Result{Faults: []runner.Failure{{File: c.fault}}}); c.prepare != nil {
-			c.prepare(x)
-		}
-		taken := len(x.g.subjects)
-		err := x.addUnloaded(x.g)
-		for _, s := range x.g.subjects[taken:] {
-			isTest := s.decl != nil && s.decl.Parent != nil
-			trialtest.Same(t, s.group == x.g && s.standIn != isTest && (s.decl != nil || s.name == "m"), true)
-		}
-		if err != nil || x.levels()+x.told() != c.want {
-			t.Errorf("%s: %s%s, %v", fact, x.levels(), x.told(), err)
-		}
-	}
-}
-
-func TestOtherTestsThatFailAreTakenUp(t *testing.T) {
-	x := pythonScene()
-	x.subject("test_new")
-	x.g.first = result("test_a.py::test_", "new- same- touched+")
-	x.addBystanders(x.g)
-	lines(t, fmt.Sprintln(x.levels(), x.g.subjects[1].bystander && x.g.subjects[1].group == x.g, x.g.subjects[1].decl.Name), "test_a.py::test_new=3 test_a.py::test_same=0 true test_same", "")
-}
 
 func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
 	const left = "not checked: the other tests of m: they take more than 15s; --exact runs them"
@@ -126,7 +25,7 @@ func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
 		x := newScene(c.runner, "", "")
 		x.Exact = c.exact
 		x.t.SetBaseline(x.g.suite, runner.Result{Usage: c.usage})
-		if err := x.runFirst(t.Context(), x.g, false); err != nil || x.told() != c.want || (x.g.first == nil) != (c.want == left) {
+		if err := x.runFirst(t.Context(), x.g); err != nil || x.told() != c.want || (x.g.first == nil) != (c.want == left) {
 			t.Errorf("%+v: %s, %v", c, x.told(), err)
 		}
 	}
@@ -145,29 +44,4 @@ func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
 func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
 	root := trialtest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
 	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+trial.NoRunner+".", "problem: *", "not checked: a.test.js: "+trial.NoRunner)
-}
-
-func TestAGuardWithNoReasonIsAnErrorWhetherOrNotItsTestRan(t *testing.T) {
-	x := newScene(config.Pytest, "", "-- test_a.py --\n# plumbline:guard\ndef test_a(): pass")
-	x.g.first = result("test_a.py::test_", "a+")
-	x.g.first.Faults = make([]runner.Failure, 1)
-	for _, err := range []error{x.choose(t.Context(), x.g, false), x.addUnloaded(x.g)} {
-		lines(t, told(nil, err), "usage: test_a.py:1: plumbline:guard needs a reason: *")
-	}
-}
-
-func TestACommandsTestIsNewIfItsOldRunLacksIt(t *testing.T) {
-	const old = "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2\n-- test_b.py --\ndef test_far(): assert 3\n"
-	for before, want := range map[string]string{
-		"it made true": "test_a.test_grown=2 a_test.sh=3 test_b.py=3",
-		"exit 1":       "test_a.test_grown=2 made=3 a_test.sh=3",
-	} {
-		inTrial(t, trialtest.Shell+old+"-- a_test.sh --\n"+before, "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2; assert 4\n-- a_test.sh --\n:", func(tr *trial.Trial) {
-			b, _ := tr.Branch(t.Context(), "")
-			x := &scene{New(tr, b, Options{}), &group{suite: tr.Suites[0], files: b.TestFiles(), first: result("", "test_a.test_same+ test_a.test_grown+ test_b.test_far+ made+ a_test.sh+ test_b.py+")}}
-			x.groups, x.g.suite.Files = []*group{x.g}, append(x.g.suite.Files, "test_a.py", "test_b.py")
-			trialtest.Same(t, x.choose(t.Context(), x.g, false), nil)
-			lines(t, x.levels(), want)
-		})
-	}
 }
