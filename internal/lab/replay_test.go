@@ -43,7 +43,10 @@ func (r *replay) Run(_ context.Context, _ *target.Worker, request target.Request
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	left := r.recorded[requestKey(request)]
-	if len(left) == 0 { // as for a mutant that did not compile
+	switch {
+	case len(left) == 0 && request.Build == target.Recording: // with two workers, a bystander may be known as one too late
+		return target.Outcome{Result: passedRun}, nil
+	case len(left) == 0: // as for a mutant that did not compile
 		return target.Outcome{}, &target.BuildError{}
 	}
 	r.recorded[requestKey(request)] = left[1:]
