@@ -26,6 +26,14 @@ type check struct {
 	way []step
 }
 
+// guardsFixture reports whether the check only makes sure that a loop could make its files.
+func (c check) guardsFixture(f *load.File) bool {
+	return c.setup && slices.ContainsFunc(c.way, func(s step) bool {
+		loop, ok := s.Node.(*ast.RangeStmt)
+		return ok && checks.LaysOut(f, loop.Body)
+	})
+}
+
 type step struct {
 	ast.Node
 	*record.Probe
@@ -158,6 +166,7 @@ func (s *study) tellDeadInHelper(b *body) {
 		return
 	}
 	if !s.tellDead(b, users, func(p *record.Probe) bool { return p.Hit }) && len(idle) > 0 {
+		b.checks = slices.DeleteFunc(b.checks, func(c check) bool { return c.guardsFixture(b.File) }) // a test may need none
 		s.tellDead(b, idle, func(p *record.Probe) bool {
 			return slices.ContainsFunc(idle, func(name string) bool { return p.By[shortTest(name)] })
 		})
