@@ -119,7 +119,7 @@ func (p place) finding(r *report.Report) report.Finding {
 	lead := p.mutants[0]
 	f := report.Finding{
 		ID: lead.ID, Kind: string(lead.Status), Level: report.LevelFail, File: lead.File, Line: lead.Line,
-		Message: p.message(), Tests: append([]string{}, lead.Tests...), Claim: lead.Claim,
+		Message: p.message(r.Request.Flags), Tests: append([]string{}, lead.Tests...), Claim: lead.Claim,
 		Repro: command(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{lead.ID})),
 	}
 	if p.extent != neverRun {

@@ -13,7 +13,7 @@ import (
 const maxInputs = 3
 
 // message says what is missing, and what to do.
-func (p place) message() string {
+func (p place) message(flags []string) string {
 	lead := p.mutants[0]
 	last := slices.MaxFunc(p.mutants, func(a, b report.Mutant) int { return a.Line - b.Line }).Line
 	switch {
@@ -21,6 +21,8 @@ func (p place) message() string {
 		return fmt.Sprintf("No test notices this change to %s.", lead.Noise)
 	case p.extent == neverRun && lead.Function == "main":
 		return "No test calls main. Move its work to a function that one does; or, if it is only glue, put the comment \"plumbline:ignore reason\" above it."
+	case p.extent == neverRun && slices.ContainsFunc(flags, leavesTestsOut):
+		return fmt.Sprintf("No test that ran calls %s. Try those that --run or --skip left out, or add one.", lead.Function)
 	case p.extent == neverRun:
 		return fmt.Sprintf("No test calls %s. Add one that does, or delete it.", lead.Function)
 	case p.extent == someCode && last > lead.Line:
@@ -39,6 +41,10 @@ func (p place) message() string {
 		return fmt.Sprintf("This does something else in %s, and no check notices. Add one on the outcome, or a case in which it shows.", strings.Replace(who(lead.Tests, "", ""), "The ", "the ", 1))
 	}
 	return who(lead.Tests, "reaches", "reach") + " this, and nothing fails with the change. Add a check or a case that would."
+}
+
+func leavesTestsOut(flag string) bool {
+	return strings.HasPrefix(flag, "--run=") || strings.HasPrefix(flag, "--skip=")
 }
 
 // inputs names the cases that no test has.
