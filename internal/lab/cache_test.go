@@ -205,12 +205,10 @@ func TestVerdictsAreStoredAsTheRunGoesButNotAfterEachMutant(t *testing.T) {
 }
 
 func TestMutantsThatTheSameSuitesBearOnShareARecord(t *testing.T) {
-	s, x := newStudy(t), newScene()
-	l := s.open()
-	defer l.Close()
+	x := newStudy(t).stage()
 	idle, other := newSuite(1, target.Suite{Name: "q"}, -1), newSuite(2, target.Suite{Name: "r"}, -1)
 	idle.frame.set(unrelated)
-	x.target, x.lab, x.Cache, x.suites = s.sample, l, t.TempDir(), append(x.suites, idle, other)
+	x.Cache, x.suites = t.TempDir(), append(x.suites, idle, other)
 	x.subjects[1].Suites, x.subjects[2].Suites = []int{0, 1}, []int{2}
 	if err := x.recall(t.Context()); err != nil || len(x.cache.groups) != 2 || len(x.cache.groups[0].subjects) != 2 {
 		t.Fatalf("%d groups: %v", len(x.cache.groups), err)
@@ -230,5 +228,61 @@ func TestMutantsThatTheSameSuitesBearOnShareARecord(t *testing.T) {
 	x.s.usage.deaf = false
 	if err := x.recall(t.Context()); err != nil || len(x.cache.notes) != 0 {
 		t.Errorf("notes %v: %v", x.cache.notes, err)
+	}
+}
+
+func TestAKillIsStoredBeforeTheNextMutantRuns(t *testing.T) {
+	var stored []os.DirEntry
+	newCached(t, func(s *study) {
+		s.frame = func(now turn) act {
+			if now.Mutant == 1 {
+				stored, _ = os.ReadDir(s.Cache)
+			}
+			return passes
+		}
+	})
+	if len(stored) != 1 {
+		t.Errorf("stored: %v", stored)
+	}
+}
+
+func TestAStoredKillSaysIfItsKillerRanByItself(t *testing.T) {
+	holdFacts(t, func(x *scene) bool {
+		x.cache.shelf = store.Shelf[record]{Dir: t.TempDir()}
+		err := x.saveGroup(t.Context(), &group{key: "k", subjects: x.subjects})
+		r, _ := x.cache.shelf.Get("k")
+		if len(r.Verdicts) != 1 || err != nil {
+			t.Errorf("got %+v, %v", r, err)
+		}
+		return r.Verdicts[x.m.cacheKey()].Single
+	}, prepared(func(x *scene) { x.killed().vetted, x.subjects[2].verdict.Cached = true, true }, []fact[bool]{
+		{"it ran in its suite", unchanged, false},
+		{"by itself", func(x *scene) { x.m.kill.single = true }, true},
+		{"a matrix has run the suite too", func(x *scene) { x.m.kill.single, x.Matrix = true, true }, false},
+	}))
+}
+
+func TestAVerdictThatIsLeftOpenTakesAnotherRunsAway(t *testing.T) {
+	x, theirs := newScene(), remembered{Verdict: mutant.Verdict{Status: mutant.Survived}}
+	x.cache.shelf = store.Shelf[record]{Dir: t.TempDir()}
+	err := errors.Join(x.cache.shelf.Put("k", record{Verdicts: map[string]remembered{x.m.cacheKey(): theirs}}), x.saveGroup(t.Context(), &group{key: "k", subjects: x.subjects}))
+	if r, _ := x.cache.shelf.Get("k"); len(r.Verdicts) > 0 || err != nil {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestARunThatJudgedNothingWritesNoRecord(t *testing.T) {
+	x := newScene()
+	x.cache.shelf, x.m.verdict.Cached = store.Shelf[record]{Dir: t.TempDir()}, true
+	err := x.saveGroup(t.Context(), &group{key: "k", subjects: x.subjects[:1]})
+	if _, stored := x.cache.shelf.Get("k"); stored || err != nil {
+		t.Errorf("stored: %v, %v", stored, err)
+	}
+}
+
+func TestARunWithNoCacheLooksNothingUp(t *testing.T) {
+	x := newStudy(t).stage()
+	if err := x.recall(t.Context()); err != nil || x.cache.groups != nil {
+		t.Errorf("%d groups: %v", len(x.cache.groups), err)
 	}
 }

@@ -318,3 +318,33 @@ func TestRowsRunInLargerBatchesAndTheKillersGoFirst(t *testing.T) {
 	s.gives("killed A" + strings.Repeat(", killed A", partsFrom-1)).after("0:() rec:A-uvwxyz rec:A-vwxyz rec:A-uwxyz rec:A-uvxyz rec:A-uvwyz rec:A-uvwxz rec:A-uvwxy 0:A-vwxyz 0:A-uxyz 0:A-uvw! A-uvw 0:A-uvw! " +
 		"1:() 1:A-uvwxz! 2:() 2:A-uvwxz! 3:() 3:A-uvwxz! 4:() 4:A-uvwxz! 5:() 5:A-uvwxz! 6:() 6:A-uvwxz! 7:() 7:A-uvwxz! A")
 }
+
+func TestABudgetsMutantsAreJudgedByRankAfterAnEstimate(t *testing.T) {
+	s := newStudy(t)
+	s.Options.Deadline, s.Rank, s.start = time.Now().Add(time.Hour), []int{1, 0, 2}, time.Minute
+	s.a.kills(0, 1)
+	if s.gives("killed A, killed A"); s.turns[s.firstMutated()].Mutant != 1 || len(s.heard.warned) != 1 || !strings.Contains(s.heard.warned[0], " for 2 mutants") {
+		t.Errorf("heard %q, and ran %s", s.heard.warned, s.phrase)
+	}
+}
+
+func TestATableThatMayFailForItsSwitchesIsNotDivided(t *testing.T) {
+	s := newStudy(t)
+	x := s.stage()
+	x.a.division.subtests, x.a.division.differed = []string{"x", "y"}, partsFrom
+	x.a.delicate.Store(true)
+	if parts, err := x.inquire(x.m).differingParts(t.Context(), sighting{x.a, true, true}); parts != nil || err != nil || len(s.turns) > 0 {
+		t.Errorf("got %v, %v after %s", parts, err, s.phrase)
+	}
+}
+
+func TestOfRowsThatAreAsLikelyToKillTheCheaperGoesFirst(t *testing.T) {
+	x, differs := newScene(), target.Trace{Differed: []int32{0}}
+	dear, cheap := &part{test: x.a, trace: differs, usage: usageOf(9, 0)}, &part{test: x.a, trace: differs, usage: usageOf(1, 0)}
+	d := &x.a.division
+	d.subtests, d.differed = []string{"x", "y"}, partsFrom
+	d.once.Do(func() { d.parts = []*part{dear, cheap} })
+	if parts, err := x.inquire(x.m).differingParts(t.Context(), sighting{x.a, true, true}); !slices.Equal(parts, []*part{cheap, dear}) || err != nil {
+		t.Errorf("got %v, %v", parts, err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
@@ -252,13 +253,10 @@ func TestAControlIsDueAfterManyKillsOrSomeTimeIfItIsCheapBesideThose(t *testing.
 }
 
 func TestOnlyAGreenRunOfWholeTestsClearsTheKillsBeforeIt(t *testing.T) {
-	s, x := newStudy(t), newScene()
-	l := s.open()
-	defer l.Close()
-	x.target, x.lab = s.sample, l
+	x := newStudy(t).stage()
 	x.b.set(flaky)
 	cleared := func(sel selection) string {
-		if _, err := x.control(t.Context(), l.Workers[0], sel); err != nil {
+		if _, err := x.control(t.Context(), x.lab.Workers[0], sel); err != nil {
 			t.Fatal(err)
 		}
 		return fmt.Sprint(x.a.cleared, x.b.cleared, x.c.cleared)
@@ -269,11 +267,9 @@ func TestOnlyAGreenRunOfWholeTestsClearsTheKillsBeforeIt(t *testing.T) {
 }
 
 func TestTwinsAreRedIfEitherIsAndElseVouchForTheirTests(t *testing.T) {
-	s, x := newStudy(t), newScene()
+	s := newStudy(t)
 	s.workers = 2
-	l := s.open()
-	defer l.Close()
-	x.target, x.lab = s.sample, l
+	x := s.stage()
 	s.b.does = always(fails)
 	var got []bool
 	for _, sel := range []selection{only(target.Switched, x.a).in(&part{test: x.a}), only(target.Switched, x.b)} {
@@ -283,4 +279,79 @@ func TestTwinsAreRedIfEitherIsAndElseVouchForTheirTests(t *testing.T) {
 	if fmt.Sprint(got, x.c.twinned.Load(), x.a.cleared > 0, condense(s.phrase)) != "[true true false false] false trueA×2 B!×2" {
 		t.Errorf("got %v after %v", got, s.phrase)
 	}
+}
+
+func TestARedFromBeforeItsSuiteChangedIsNotHeldAgainstATest(t *testing.T) {
+	s := newStudy(t)
+	x := s.stage()
+	sel := only(target.Switched, x.a)
+	x.setAside([]*test{x.b}, flaky)
+	if err := x.examine(t.Context(), sel, outcome(proc.Exited, "A failed"), 0); err != errChanged || !x.a.usable() || len(s.turns) > 0 {
+		t.Errorf("got %v after %s", err, s.phrase)
+	}
+}
+
+func TestATestThatNowAlwaysFailsIsBrokenUnlessItWasNeverTriedByItself(t *testing.T) {
+	s := newStudy(t)
+	s.start, s.a.cost = time.Minute, 0
+	l := s.stage().lab
+	var sel selection
+	holdFacts(t, func(x *scene) string {
+		x.target, x.lab = s.sample, l
+		o := outcome(proc.Exited, "A failed")
+		o.Usage.Wall = time.Minute
+		if err := x.examine(t.Context(), sel, o, 0); err != errChanged {
+			t.Errorf("got %v", err)
+		}
+		return map[standing]string{trusted: "trusted", flaky: "flaky", broken: "broken"}[x.a.standing()] + map[bool]string{true: " in order"}[x.a.needsOrder.Load()]
+	}, prepared(func(x *scene) {
+		s.a.does, sel = always(fails), only(target.Plain, x.a)
+		x.a.markPlain()
+	}, []fact[string]{
+		{"the baseline could not try it", unchanged, "trusted in order"},
+		{"it passed by itself before", func(x *scene) { x.measure(sel, proc.Usage{}) }, "broken"},
+		{"the baseline did try it", func(x *scene) { x.a.plain.Store(false) }, "broken"},
+		{"it fails in its suite", func(x *scene) { sel = x.s.all(whole, target.Plain) }, "broken"},
+		{"it passes again", func(*scene) { s.a.does = nil }, "flaky"},
+	}))
+}
+
+func TestOnlyAWholeGreenRecheckTellsWhatASuiteCosts(t *testing.T) {
+	s := newStudy(t)
+	l := s.stage().lab
+	var sel selection
+	holdFacts(t, func(x *scene) bool {
+		x.target, x.lab = s.sample, l
+		o := outcome(proc.Exited, "A failed")
+		o.Usage.Wall = time.Minute
+		if _, _, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), o, 0); err != nil {
+			t.Error(err)
+		}
+		return x.usual(x.s.all(whole, target.Switched)).Wall > 0
+	}, prepared(func(x *scene) { s.a.does, sel = nil, x.s.all(whole, target.Switched) }, []fact[bool]{
+		{"green", unchanged, true},
+		{"red", func(*scene) { s.a.does = always(fails) }, false},
+		{"one test", func(x *scene) { sel = only(target.Switched, x.a) }, false},
+		{"a recording", func(*scene) { sel.build = target.Recording }, false},
+	}))
+}
+
+func TestCompanyIsBlamedOnlyForATestThatPassesWithoutIt(t *testing.T) {
+	s := newStudy(t)
+	s.workers, s.tests = 2, s.tests[:1]
+	l := s.stage().lab
+	holdFacts(t, func(x *scene) string {
+		x.target, x.lab, s.phrase = s.sample, l, nil
+		sel, o := only(target.Plain, x.a), outcome(proc.Exited, "A failed")
+		o.Usage.Wall = time.Minute
+		_, runs, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), o, 0)
+		if len(runs) != 1 || err != nil || x.s.wary.Load() != x.s.crowds.Load() || x.s.crowds.Load() && x.s.generation.Load() == 0 {
+			t.Errorf("%d runs, %v; wary: %v, in generation %d", len(runs), err, x.s.wary.Load(), x.s.generation.Load())
+		}
+		return condense(s.phrase) + map[bool]string{true: ": crowds"}[x.s.crowds.Load()]
+	}, prepared(func(*scene) { s.a.does = when(func(now turn) bool { return now.beside }, fails) }, []fact[string]{
+		{"it fails beside itself", unchanged, "plain:A plain:A!×4: crowds"},
+		{"it fails by itself too", func(*scene) { s.a.does = always(fails) }, "plain:A!"},
+		{"it had no company", func(x *scene) { x.s.alone.Store(true) }, "plain:A"},
+	}))
 }

@@ -1,11 +1,13 @@
 package lab
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
@@ -61,5 +63,48 @@ func TestWorkThatIsToBeAloneKeepsEveryWorkerIdle(t *testing.T) {
 	}
 	if err := l.With(t.Context(), func(*target.Worker) error { return idle(nil) }); err != nil {
 		t.Error("no other worker was free")
+	}
+}
+
+func TestAReportIsNoPartOfTheTreesIdentity(t *testing.T) {
+	s, trees := newStudy(t), map[string]bool{}
+	t.Setenv("PLUMBLINE_CACHE", s.slots)
+	for _, text := range []string{"first", "second"} {
+		s.write("report", text)
+		l, err := Open(t.Context(), workspace.Repo{Root: s.root}, Contents{Outputs: []string{filepath.Join(s.root, "report")}}, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tree, err := l.Tree(t.Context(), l.Workers[0].Keeper)
+		if l.Close(); err != nil {
+			t.Fatal(err)
+		}
+		trees[tree] = true
+	}
+	if len(trees) != 1 {
+		t.Errorf("got %v", trees)
+	}
+}
+
+func TestAnInterruptedLabDoesNoMoreWork(t *testing.T) {
+	s := newStudy(t)
+	s.write("a", "")
+	l, done := s.stage().lab, 0
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	each := Each(ctx, l, []int{1, 2}, func(context.Context, int) error { done++; return nil })
+	_, opened := Open(ctx, l.Repo, Contents{}, 1)
+	for name, err := range map[string]error{"Each": each, "Open": opened, "Restore": l.Restore(ctx)} {
+		if !errors.Is(err, context.Canceled) || done > 0 {
+			t.Errorf("%s: got %v, with %d done", name, err, done)
+		}
+	}
+}
+
+func TestAClosedLabStartsNoProcess(t *testing.T) {
+	l := newStudy(t).open()
+	l.Close()
+	if _, err := l.Workers[0].Keeper.Run(t.Context(), proc.Spec{Path: "true"}); err == nil {
+		t.Error("it ran")
 	}
 }

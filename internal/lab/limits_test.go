@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
@@ -116,9 +118,42 @@ func TestALongRunIsAnnouncedWithAnEstimate(t *testing.T) {
 		{"with repeats", func(x *scene) { x.s.wary.Store(true) }, "1m40s" + shorter},
 		{"in a matrix", func(x *scene) { x.Matrix = true }, "1m40s" + shorter},
 		{"with a slow test", func(x *scene) { x.a.slow, x.a.cost, x.s.start.Wall = true, 200*time.Second, 50*time.Second }, "2m50s" + shorter},
+		{"with a reset before each run", func(x *scene) {
+			x.s.fixture, x.Fixtures = 0, NewFixtures(x.lab, make([]config.Suite, 1))
+			x.Fixtures.resets[0].Store(int64(50 * time.Second))
+		}, "1m30s" + shorter},
+		{"a quick test is not counted twice", func(x *scene) { x.a.cost = 90 * time.Second }, "1m0s" + shorter},
 		{"a short one", func(x *scene) { x.m.leads = nil }, ""},
 		{"with a budget", func(x *scene) { x.Deadline = time.Unix(1, 0) }, "1m0s for 2 mutants, and 0s of the budget is left"},
 	}))
+}
+
+func TestAnEstimateCountsABuildForEachMutantThatNeedsOne(t *testing.T) {
+	const enough = 20 // on two workers
+	for _, c := range []struct {
+		mutants   int
+		rebuild   bool
+		announced bool
+	}{{enough, true, true}, {enough - 1, true, false}, {enough, false, false}} {
+		x := newScene()
+		x.Rebuild = c.rebuild
+		if x.announce(slices.Repeat([]*subject{x.m}, c.mutants)); len(x.warned) > 0 != c.announced {
+			t.Errorf("%+v: heard %q", c, x.warned)
+		}
+	}
+}
+
+func TestEveryKindOfRunKeepsToTheBudget(t *testing.T) {
+	s := newStudy(t)
+	x := s.stage()
+	x.Deadline = time.Unix(1, 0)
+	q, sel := x.inquire(x.m), only(target.Switched, x.a)
+	_, batch := q.attempt(t.Context(), sel, proc.Limits{})
+	_, _, row := q.poll(t.Context(), sel)
+	_, parts := x.divide(t.Context(), x.a)
+	if batch != ErrBudget || row != ErrBudget || parts != ErrBudget || len(s.turns) > 0 {
+		t.Errorf("got %v, %v and %v, after %s", batch, row, parts, s.phrase)
+	}
 }
 
 func TestCheapMutantsAreKeptForTheEndUnlessThereIsABudget(t *testing.T) {
@@ -137,6 +172,7 @@ func TestCheapMutantsAreKeptForTheEndUnlessThereIsABudget(t *testing.T) {
 		{"so does a slow test", func(x *scene) { x.c.slow = true }, "m0 m2 m1"},
 		{"a hang, as long as two", func(x *scene) { x.subjects[2].Loops = true }, "m2 m0 m1"},
 		{"with one worker, nobody waits", func(x *scene) { x.subjects[2].Loops, x.lab.Workers = true, x.lab.Workers[:1] }, "m0 m1 m2"},
+		{"a mutant with no lead is not counted on", func(x *scene) { x.subjects[2].Loops, x.subjects[1].leads = true, nil }, "m1 m2 m0"},
 		{"a budget goes by rank", func(x *scene) { x.Deadline, x.Rank = time.Unix(1, 0), []int{2, 2, 1} }, "m2 m0 m1"},
 	}))
 }

@@ -64,6 +64,15 @@ func (s *study) open() *Lab {
 	return l
 }
 
+// stage returns a scene whose runs are made on the study's sample.
+func (s *study) stage() *scene {
+	s.Helper()
+	x := newScene()
+	x.target, x.lab = s.sample, s.open()
+	s.Cleanup(x.lab.Close)
+	return x
+}
+
 func (s *study) try() error {
 	s.Helper()
 	l := s.open()
