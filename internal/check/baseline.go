@@ -95,9 +95,18 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	slices.Sort(statuses)
 	o.report.Conclusion = report.Tally("test", statuses)
 	if len(r.reds) == 0 && r.untested() {
-		return errors.New("no test ran on the changed code. Write one; or, if there are some, " + trial.AddSuite)
+		return errors.New(r.whyUntested())
 	}
 	return nil
+}
+
+func (r *run) whyUntested() string {
+	for _, h := range r.branch.Hunks {
+		if !h.Inert && !r.t.Built(r.t.Layout, h.File) {
+			return "no test ran on the changed code: " + h.File + " is not built here. Give --tags, or check it on the system that it is for"
+		}
+	}
+	return "no test ran on the changed code. Write one; or, if there are some, " + trial.AddSuite
 }
 
 // patience is how many times --timeout a suite may take before its old version is asked how long it should.
@@ -165,8 +174,7 @@ func (r *run) untested() bool {
 
 // findReds repeats a run that was not green, and asks the old tree whose doing that is.
 func (r *run) findReds(ctx context.Context, s *trial.Suite, first runner.Result) error {
-	failed := slices.DeleteFunc(slices.Clone(first.Tests), func(t runner.Test) bool { return t.Status != runner.Failed })
-	if len(failed)+len(first.Faults) == 0 {
+	if len(failures(first))+len(first.Faults) == 0 {
 		return nil
 	} else if len(first.Tests) == 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
@@ -194,10 +202,15 @@ func (r *run) findReds(ctx context.Context, s *trial.Suite, first runner.Result)
 		defer code.Close()
 		return repeat(code)
 	})
-	if !slices.ContainsFunc(now, func(result runner.Result) bool { return len(result.Faults) == 0 }) {
+	if sound := slices.IndexFunc(now, func(result runner.Result) bool { return len(result.Faults) == 0 }); sound < 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
+	} else if sound > 0 { // the fault may have kept tests from running
+		r.t.Note("some tests of "+s.Name, "they failed to run once, and then ran; plumbline flake looks into that: "+report.Gist(first.Faults[0].Message))
+		if now, err = repeat(r.t.Now, now[sound:]...); err != nil {
+			return err
+		}
 	}
-	for _, test := range failed {
+	for _, test := range failures(now[0]) {
 		tally := trial.Outcomes(s, now, test.Name)
 		if !tally.Red() {
 			r.t.Note(test.Name, "it is flaky; plumbline flake looks into that")
@@ -210,6 +223,10 @@ func (r *run) findReds(ctx context.Context, s *trial.Suite, first runner.Result)
 		r.reds = append(r.reds, red{s, test.Name, tally.Failures[0], trial.Outcomes(s, old, test.Name).Green()})
 	}
 	return nil
+}
+
+func failures(result runner.Result) []runner.Test {
+	return slices.DeleteFunc(slices.Clone(result.Tests), func(t runner.Test) bool { return t.Status != runner.Failed })
 }
 
 // unrun says why no test can be run, if that is so.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/runner/node"
@@ -53,7 +54,12 @@ func (r *run) takeFromFirst(ctx context.Context, g *group) error {
 
 // reached reports whether a suite's tests could depend on the change.
 func (r *run) reached(s *trial.Suite) bool {
-	return slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Used && r.t.Reaches(s, h.File) })
+	return slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Used && r.built(h) && r.t.Reaches(s, h.File) })
+}
+
+// built reports whether a hunk's file is part of the program here, on either side.
+func (r *run) built(h *branch.Hunk) bool {
+	return r.t.Built(r.t.Layout, h.File) || r.branch.Old.Has(h.File) && r.t.Built(r.branch.Old, h.File)
 }
 
 func (r *run) add(g *group, name string, decl *source.Decl, touch branch.Touch) error {
@@ -95,7 +101,8 @@ func (r *run) choose(ctx context.Context, g *group) error {
 	var before runner.Result
 	if !g.suite.Selects() {
 		code, err := r.t.Code(r.branch.OldTree())
-		if err == nil {
+		// A run that dies by chance would make every test look new.
+		for n := 0; err == nil && n < leastRuns && len(before.Tests) == 0 && before.End == proc.Exited; n++ {
 			before, err = r.t.Run(ctx, code, g.suite, trial.Request{Limits: r.t.Limits(g.first.Usage), Alone: true})
 		}
 		if err != nil && ctx.Err() != nil {
@@ -134,7 +141,7 @@ func (r *run) addUnloaded(g *group) error {
 			if d.Role != source.Test || g.suite.Runner == config.Go || !g.suite.Selects() || ran(func(other *source.Decl) bool { return other == d }) {
 				continue
 			}
-			if name, level := staticName(d), r.branch.Touch(d).Level; faulted && level > branch.Untouched {
+			if name, level := staticName(d), r.branch.Touch(d).Level; faulted && (level > branch.Untouched || g.whole) {
 				if err := r.add(g, name, d, r.branch.Touch(d)); err != nil {
 					return err
 				}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
@@ -14,27 +15,28 @@ import (
 
 const testDropped = "test-dropped"
 
-// A drop is a test that passed on the old tree, and does not run on the new.
+// A drop is a test that passed on the old tree, and does not run on the new, or may check less there.
 type drop struct {
 	suite  *trial.Suite
 	name   string
+	edited bool   // it still runs, and passes on both sides
 	broken *cause // how it fails on the new code, if it does
 }
 
 // tryDropped runs those on the new code, as they were written and with their old settings.
-func (p *Proof) tryDropped(ctx context.Context, g *group, before runner.Result) (drops []drop, err error) {
-	drops = dropsOf(g, before)
-	if len(drops) == 0 || !p.branch.HasCode() {
+func (r *run) tryDropped(ctx context.Context, g *group, before runner.Result) (drops []drop, err error) {
+	drops = append(dropsOf(g, before), r.edited(g.suite, before)...)
+	if len(drops) == 0 || !r.branch.HasCode() {
 		return drops, nil
 	}
-	code, err := p.t.Code(p.branch.OldTests())
+	code, err := r.t.Code(r.branch.OldTests())
 	if err != nil {
 		return nil, err
 	}
 	defer code.Close()
 	var results []runner.Result
 	for len(results) < leastRuns && (len(results) == 0 || !results[0].Passed) {
-		result, err := p.t.Run(ctx, code, g.suite, trial.Request{Limits: p.t.Limits(before.Usage), Alone: true})
+		result, err := r.t.Run(ctx, code, g.suite, trial.Request{Limits: r.t.Limits(before.Usage), Alone: true})
 		if err != nil {
 			return nil, err
 		}
@@ -55,44 +57,78 @@ func dropsOf(g *group, before runner.Result) (drops []drop) {
 	return drops
 }
 
-// blame reads a drop's runs on the new code. One that fails for want of a name has gone with the code that it was for.
+// edited returns the old tests that the change has touched, and that do not tell its two sides apart.
+func (r *run) edited(suite *trial.Suite, before runner.Result) (drops []drop) {
+	for _, s := range slices.Concat(r.with(neverRed), r.with(guard)) {
+		if s.suite == suite && s.touch.Level != branch.Untouched && trial.Outcome(suite, before, s.name).Green() {
+			drops = append(drops, drop{suite: suite, name: s.name, edited: true})
+		}
+	}
+	return drops
+}
+
+// blame reads a drop's runs on the new code. One that fails for want of a name has gone with the code that it was for,
+// and an edited one that crashes may only have been fitted to new shapes.
 func (d *drop) blame(l *layout.Layout, results []runner.Result) {
 	if tally := trial.Outcomes(d.suite, results, d.name); tally.Red() {
-		if c := bestCause(l, nil, tally); c.own() && c.Kind != runner.Missing {
+		if c := bestCause(l, nil, tally); c.own() && c.Kind != runner.Missing && (!d.edited || c.Kind == runner.Check) {
 			d.broken = &c
 		}
 	}
 }
 
 // reportDropped names the tests that are gone or turned off. One that the new code fails is a failure.
-func (p *Proof) reportDropped() {
+func (r *run) reportDropped() {
 	var told, quiet []string
-	for _, d := range p.dropped {
+	for _, d := range r.dropped {
 		short := d.suite.Short(d.name)
 		if told = append(told, short); d.broken != nil {
-			p.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Repro: p.t.Command("prove", "--frozen", p.t.Report.Base[:12]),
-				Message: fmt.Sprintf("%s is removed or turned off, and would fail on the new code. Keep it; or, if the change is meant, make it expect what is right now.\n%s", short, report.Gist(d.broken.Message))}, "")
-		} else if !p.movedAway(short) {
+			r.reportBroken(d)
+		} else if !d.edited && !r.movedAway(short) {
 			quiet = append(quiet, short)
 		}
 	}
-	for d := range p.oldTests {
-		if p.branch.Now(d) == nil && !slices.ContainsFunc(told, func(short string) bool { return isNamed(short, d) }) {
+	for d := range r.oldTests {
+		if r.branch.Now(d) == nil && !slices.ContainsFunc(told, func(short string) bool { return isNamed(short, d) }) {
 			quiet = append(quiet, d.Name)
 		}
 	}
 	if len(quiet) > 0 {
-		p.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Repro: p.t.Command("prove", "--frozen", p.t.Report.Base[:12]), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
+		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Repro: r.t.Command("prove", "--frozen", r.t.Report.Base[:12]), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
+	}
+}
+
+func (r *run) reportBroken(d drop) {
+	what := "is removed or turned off, and would fail on the new code. Keep it"
+	if d.edited {
+		what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
+	}
+	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Repro: r.t.Command("prove", "--frozen", r.t.Report.Base[:12]),
+		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s", d.suite.Short(d.name), what, report.Gist(d.broken.Message))}, "")
+}
+
+// reportUnrun is reportDropped for a refactoring, which has no verdict without them. Those that are gone from the source have been told.
+func (r *run) reportUnrun() {
+	var unrun []string
+	for _, d := range r.dropped {
+		if short := d.suite.Short(d.name); d.edited && d.broken != nil {
+			r.reportBroken(d)
+		} else if !d.edited && !r.movedAway(short) && !r.removed(short) {
+			unrun = append(unrun, short)
+		}
+	}
+	if len(unrun) > 0 {
+		r.t.Report.Problems = append(r.t.Report.Problems, "These passed on the old tree and do not run on the new, so nothing shows that what they checked still holds: "+report.List(unrun)+".")
 	}
 }
 
 // oldTests yields the old versions of the tests in changed files.
-func (p *Proof) oldTests(yield func(*source.Decl) bool) {
-	for _, c := range p.branch.Changes {
-		if c.Old == "" || c.Special || p.branch.Old.RoleOf(c.Old) != layout.Test {
+func (r *run) oldTests(yield func(*source.Decl) bool) {
+	for _, c := range r.branch.Changes {
+		if c.Old == "" || c.Special || r.branch.Old.RoleOf(c.Old) != layout.Test {
 			continue
 		}
-		for d := range p.branch.Old.Source(c.Old).Root.All() {
+		for d := range r.branch.Old.Source(c.Old).Root.All() {
 			if d.Role == source.Test && !yield(d) {
 				return
 			}
@@ -104,10 +140,20 @@ func isNamed(short string, d *source.Decl) bool {
 	return slices.Contains(source.Words(short), d.Name) || len(short) >= len(d.Name) && short[len(short)-len(d.Name):] == d.Name
 }
 
+// removed reports whether a test's declaration is gone.
+func (r *run) removed(short string) bool {
+	for d := range r.oldTests {
+		if isNamed(short, d) && r.branch.Now(d) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // movedAway reports whether a test has only got another name or file.
-func (p *Proof) movedAway(short string) bool {
-	for d := range p.oldTests {
-		if today := p.branch.Now(d); isNamed(short, d) && today != nil && (today.Name != d.Name || today.File.Path != d.File.Path) {
+func (r *run) movedAway(short string) bool {
+	for d := range r.oldTests {
+		if today := r.branch.Now(d); isNamed(short, d) && today != nil && (today.Name != d.Name || today.File.Path != d.File.Path) {
 			return true
 		}
 	}

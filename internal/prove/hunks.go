@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -65,7 +66,9 @@ func (r *run) attribute(ctx context.Context) ([]*pin, error) {
 func (r *run) pins() (pins []*pin) {
 	for _, h := range r.branch.Hunks {
 		switch {
-		case h.Inert || h.Aside || r.Refactor:
+		case h.Inert || h.Aside || r.Refactor && r.built(h):
+		case r.Refactor:
+			r.t.NoteFile(h.File, "not built here")
 		case r.NoHunks:
 			r.t.Note("which tests pin each hunk", "--no-hunks")
 		case len(r.with(notGreen)) > 0:
@@ -108,7 +111,7 @@ func (a *attribution) otherTests(ctx context.Context, s *trial.Suite) (j jury, e
 		}
 	}
 	if len(result.Faults) > 0 {
-		a.t.Note("some tests of "+s.Name, "they fail to run on the new code: "+report.Gist(result.Faults[0].Message))
+		a.noteFault(s, result.Faults[0])
 	}
 	return j, err
 }
@@ -143,6 +146,9 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 		if err != nil {
 			return err
 		}
+	}
+	if slices.ContainsFunc(a.with(flaky), func(s *subject) bool { return a.t.Reaches(s.suite, p.File) }) {
+		p.unknown = cmp.Or(p.unknown, "only a flaky test might need it")
 	}
 	return nil
 }

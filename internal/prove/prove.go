@@ -4,7 +4,7 @@
 //   - cause.go reads from a failure's stack whose doing it was, verdict.go gives the statuses, and findings.go reports them.
 //   - hunks.go and hearing.go take each hunk back by itself.
 //   - red.go and frozen.go are the two modes for tests that are written first.
-//   - stage.go is the same work in two parts, for check, and before.go and dropped.go what that asks of the old tree.
+//   - stage.go is the same work in two parts, for check. before.go and dropped.go are what that, and a refactoring, ask of the old tree.
 package prove
 
 import (
@@ -40,11 +40,12 @@ type Options struct {
 // A run is one command's work.
 type run struct {
 	Options
-	t      *trial.Trial
-	branch *branch.Branch
-	groups []*group
-	plain  *side          // the old code as it was
-	shaped layout.Variant // that, after the renames; stubs are added to it
+	t       *trial.Trial
+	branch  *branch.Branch
+	groups  []*group
+	dropped []drop
+	plain   *side          // the old code as it was
+	shaped  layout.Variant // that, after the renames; stubs are added to it
 }
 
 // Run proves. Its only error is a [*report.UsageError].
@@ -80,6 +81,12 @@ func (r *run) prove(ctx context.Context) (err error) {
 	}
 	if err := r.judge(ctx); err != nil {
 		return err
+	}
+	r.noteFaults()
+	if r.Refactor && r.Pattern == nil && len(r.with(notGreen)) == 0 {
+		if err := r.holdToOldTests(ctx); err != nil {
+			return err
+		}
 	}
 	var both errgroup.Group
 	both.Go(func() error { return r.doubt(ctx) })

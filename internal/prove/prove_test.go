@@ -116,6 +116,20 @@ func TestARefactoringIsHeldToEveryTestThatReachesIt(t *testing.T) {
 	lines(t, outline(shell(t, Options{Runs: 1, Refactor: true}, fix+fixTest)), "fail: old=guard new=red behaviour-changed!")
 }
 
+func TestARefactoringThatIsNotBuiltHereHasNoVerdict(t *testing.T) {
+	const other = "-- a_plan9.go --\npackage m\nvar x = "
+	lines(t, inGo(t, Options{Refactor: true}, identity+table("0")+other+"1", other+"2"), "unverified", "problem: no test reaches the change", "not checked: a_plan9.go: not built here")
+}
+
+func TestOneDeadRunOfTheOldTreeMakesNoTestNew(t *testing.T) {
+	root := trialtest.Repo(t, oldShell+"[ $a = 2 ] || on base 1 || exit 3", fix+fixTest)
+	lines(t, outline(proveIn(t, root, Options{Runs: 1, NoHunks: true})), "pass: new=proven (which tests pin each hunk)")
+}
+
+func TestAHunkThatOnlyAFlakyTestCouldPinHasNoVerdict(t *testing.T) {
+	lines(t, outline(shell(t, Options{Runs: 2}, fix+oldTests+"it new '[ $a = 2 ] && on new 2'")), "fail: new=flaky flaky! (lib.sh:1)")
+}
+
 func TestATestThatIsWrittenFirstIsRedAndAProbeShowsThatItCanPass(t *testing.T) {
 	probe := trialtest.Shell + "[[probe]]\nname = \"p\"\nfile = \"lib.sh\"\nfind = \"a=1\"\nreplace = \"a=2\"\n"
 	lines(t, outline(shell(t, Options{Runs: 1, Red: true}, probe+fixTest+"it never false\nit off 'exit 77'")), "unverified 3 tests: 1 never-red, 2 red",

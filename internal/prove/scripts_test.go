@@ -42,3 +42,9 @@ def test_one(): assert a.one() == 1
 def test_none(): assert b.none() is None and a.one()
 `), "pass: test_a.py::test_one=proven test_a.py::test_none=proven a.py:1[test_a.py::test_none test_a.py::test_one] b.py:1[test_a.py::test_none]")
 }
+
+func TestARefactoringThatBreaksAnotherFilesImportIsNotGreen(t *testing.T) {
+	const tests = "-- test_a.py --\nfrom lib import f\ndef test_f(): assert f()\n-- test_b.py --\nfrom lib import g\ndef test_g(): assert g()\n"
+	lines(t, inPython(t, Options{Refactor: true}, tests+"-- lib.py --\ndef f(): return 1\ndef g(): return 2", "-- lib.py --\ndef f(): return 1 + 0"),
+		"fail: test_a.py::test_f=guard test_b.py::test_g=not-green not-green!")
+}

@@ -12,8 +12,7 @@ import (
 // A Proof is the work of [Run] in two parts, for a change that need not be a fix, in a trial that has its baseline.
 type Proof struct {
 	run
-	judged  bool
-	dropped []drop
+	judged bool
 }
 
 // New starts nothing yet. Each method writes to the trial's report of the moment.

@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
@@ -101,6 +102,19 @@ func (r *run) runFirst(ctx context.Context, g *group) error {
 	first, err := r.t.Run(ctx, r.t.Now, g.suite, request)
 	g.first = &first
 	return err
+}
+
+// noteFaults lists the faults of first runs that no finding will tell. They may have kept tests from running.
+func (r *run) noteFaults() {
+	for _, g := range r.groups {
+		if g.first != nil && len(g.first.Faults) > 0 && !slices.ContainsFunc(g.subjects, func(s *subject) bool { return s.status == notGreen || s.status == flaky }) {
+			r.noteFault(g.suite, g.first.Faults[0])
+		}
+	}
+}
+
+func (r *run) noteFault(s *trial.Suite, f runner.Failure) {
+	r.t.Note("some tests of "+s.Name, "they fail to run on the new code: "+report.Gist(f.Message))
 }
 
 var slowReason = "they take more than " + slowSuite.String() + "; --exact runs them"

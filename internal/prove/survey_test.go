@@ -45,3 +45,15 @@ func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
 	root := trialtest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
 	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+trial.NoRunner+".", "problem: *", "not checked: a.test.js: "+trial.NoRunner)
 }
+
+func TestAFaultInAFirstRunIsListedIfNoTestAnswersForIt(t *testing.T) {
+	for status, want := range map[string]string{proven: "not checked: some tests of m: they fail to run on the new code: it said", notGreen: "", flaky: ""} {
+		x := pythonScene()
+		x.noteFaults()
+		x.subject("test_new").status, x.g.first = status, &runner.Result{}
+		x.noteFaults()
+		x.g.first.Faults = []runner.Failure{{Message: "it said"}}
+		x.noteFaults()
+		lines(t, x.told(), want)
+	}
+}

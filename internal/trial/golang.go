@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	gobuild "go/build"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -16,15 +14,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lab"
-	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
-	"github.com/plumbline-dev/plumbline/internal/source"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -226,23 +221,4 @@ func (d *goDriver) read(_ *Trial, j job, p proc.Result) (runner.Result, error) {
 		r.Unstarted[i] = j.suite.Name + "." + r.Unstarted[i]
 	}
 	return r, err
-}
-
-// Built reports whether a file is part of the program on this system.
-func (t *Trial) Built(l *layout.Layout, file string) bool {
-	if source.LanguageOf(file) != source.Go {
-		return true
-	}
-	c := gobuild.Default
-	c.BuildTags = strings.Split(t.Tags, ",")
-	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(string(l.Text(file)))), nil }
-	matches, err := c.MatchFile(".", path.Base(file))
-	return matches || err != nil
-}
-
-// Builds reports whether a file is Go in one of a project's modules.
-func (t *Trial) Builds(p *load.Project, file string) bool {
-	runner, dir := t.RunnerOf(file)
-	_, module := t.Layout.ImportPath(dir)
-	return runner == config.Go && slices.ContainsFunc(p.Modules, func(m load.Module) bool { return m.Dir == t.abs(module) })
 }

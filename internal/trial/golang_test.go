@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -92,6 +94,25 @@ func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
 		if tr.Built(l, file) != want {
 			t.Error(file)
 		}
+	}
+}
+
+func TestAFileIsBuiltWithTheSettingsThatGoHas(t *testing.T) {
+	l := trialtest.Layout("-- go.mod --\nmodule m\n-- a.go --\n//go:build b\npackage m\n-- race.go --\n//go:build race\npackage m\n-- cgo.go --\n//go:build cgo\npackage m")
+	for _, c := range []struct {
+		options Options
+		env     load.Env
+		want    string
+	}{
+		{Options{}, load.Env{GOFLAGS: "-tags=a,b"}, "a.go"},
+		{Options{Tags: "a"}, load.Env{GOFLAGS: "-tags=b"}, ""},
+		{Options{Race: true}, load.Env{}, "race.go"},
+		{Options{}, load.Env{GOFLAGS: "-race '-tags=a b'"}, "a.go race.go"},
+		{Options{}, load.Env{GOOS: "plan9", GOARCH: "mips", CGO_ENABLED: "1"}, "cgo.go x_plan9_mips.go"},
+	} {
+		tr := Trial{Options: c.options, modules: map[string]*goDriver{".": {project: &load.Project{Env: c.env, Flags: gotest.ParseFlags(c.env.GOFLAGS)}}}}
+		built := slices.DeleteFunc([]string{"a.go", "race.go", "cgo.go", "x_plan9_mips.go"}, func(file string) bool { return !tr.Built(l, file) })
+		trialtest.Same(t, strings.Join(built, " "), c.want)
 	}
 }
 

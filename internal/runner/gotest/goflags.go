@@ -12,6 +12,7 @@ type Flags struct {
 	Filter  Filter
 	Timeout string // of the whole test binary
 	Race    bool
+	Tags    string
 	LDFlags string
 	GCFlags string
 	Overlay bool
@@ -46,6 +47,8 @@ func ParseFlags(goflags string) Flags {
 			switch name {
 			case "race":
 				f.Race = value != "false"
+			case "tags":
+				f.Tags = value
 			case "ldflags":
 				f.LDFlags = value
 			case "gcflags":

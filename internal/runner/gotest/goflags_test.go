@@ -11,6 +11,7 @@ func TestEachFlagGoesToWhoeverNeedsIt(t *testing.T) {
 		"":                      {},
 		"-run=A --skip=B":       {Filter: Filter{Run: "A", Skip: "B"}},
 		"-mod=vendor":           {Build: []string{"-mod=vendor"}},
+		"-tags=a,b":             {Build: []string{"-tags=a,b"}, Tags: "a,b"},
 		"-race":                 {Build: []string{"-race"}, Race: true},
 		"-race=false":           {Build: []string{"-race=false"}},
 		`'-ldflags=-X a.b=c'`:   {Build: []string{`'-ldflags=-X a.b=c'`}, LDFlags: "-X a.b=c"},

@@ -1,0 +1,38 @@
+package prove
+
+import (
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+)
+
+// squared is a change to F that the last row of a table would notice.
+const (
+	identity = goCode + "func F(x int) int { return x }\n"
+	squared  = goCode + "func F(x int) int { return x * x }\n"
+)
+
+func table(rows string) string {
+	return goTests + "func TestF(t *testing.T) {\n\tfor _, x := range []int{" + rows + "} {\n\t\tif F(x) != x {\n\t\t\tt.Error(x)\n\t\t}\n\t}\n}\n"
+}
+
+func TestATestThatIsLoosenedToFitTheNewCodeFails(t *testing.T) {
+	const main = trialtest.Go + identity
+	r, err := staged(t, main+table("0, 1, 2"), squared+table("0, 1"))
+	lines(t, outline(r, err), "fail: F=never-red a.go:2[] never-red unpinned-hunk test-dropped!")
+	lines(t, r.Findings[2].Message, "TestF has lost a case or a check, and as it was written it fails on the new code. *", "2")
+	lines(t, inGo(t, Options{Refactor: true}, identity+table("0, 1, 2"), squared+table("0, 1")), "fail: F=guard test-dropped!")
+}
+
+func TestARowThatWouldStillPassMayGo(t *testing.T) {
+	lines(t, inGo(t, Options{Refactor: true}, identity+table("0, 1"), squared+table("0")), "pass: F=guard")
+}
+
+func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
+	refactor := func(tests string) string {
+		return told(proveIn(t, trialtest.Repo(t, oldShell+"it b '[ $a = 1 ]'", fix+oldTests+tests), Options{Runs: 1, Refactor: true}))
+	}
+	const problem = "problem: These passed on the old tree and do not run on the new, so nothing shows that what they checked still holds: b."
+	lines(t, refactor(""), "unverified 1 test: 1 guard", problem)
+	lines(t, refactor("it b 'exit 77'"), "unverified 1 test: 1 guard", problem, "not checked: b: skipped")
+}
