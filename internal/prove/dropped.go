@@ -107,13 +107,13 @@ func (r *run) reportBroken(d drop) {
 		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s", d.suite.Short(d.name), what, report.Gist(d.broken.Message))}, "")
 }
 
-// reportUnrun is reportDropped for a refactoring, which has no verdict without them. Those that are gone from the source have been told.
+// reportUnrun is reportDropped for a refactoring, which has no verdict without them.
 func (r *run) reportUnrun() {
 	var unrun []string
 	for _, d := range r.dropped {
 		if short := d.suite.Short(d.name); d.edited && d.broken != nil {
 			r.reportBroken(d)
-		} else if !d.edited && !r.movedAway(short) && !r.removed(short) {
+		} else if !d.edited && !r.accountedFor(short) {
 			unrun = append(unrun, short)
 		}
 	}
@@ -140,10 +140,11 @@ func isNamed(short string, d *source.Decl) bool {
 	return slices.Contains(source.Words(short), d.Name) || len(short) >= len(d.Name) && short[len(short)-len(d.Name):] == d.Name
 }
 
-// removed reports whether a test's declaration is gone.
-func (r *run) removed(short string) bool {
+// accountedFor reports whether a test is gone from the source, which is told elsewhere, or has run in another place.
+func (r *run) accountedFor(short string) bool {
 	for d := range r.oldTests {
-		if isNamed(short, d) && r.branch.Now(d) == nil {
+		today := r.branch.Now(d)
+		if isNamed(short, d) && (today == nil || r.movedAway(short) && slices.ContainsFunc(r.subjects(), func(s *subject) bool { return s.decl == today })) {
 			return true
 		}
 	}

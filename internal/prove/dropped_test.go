@@ -3,6 +3,7 @@ package prove
 import (
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -35,4 +36,17 @@ func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
 	const problem = "problem: These passed on the old tree and do not run on the new, so nothing shows that what they checked still holds: b."
 	lines(t, refactor(""), "unverified 1 test: 1 guard", problem)
 	lines(t, refactor("it b 'exit 77'"), "unverified 1 test: 1 guard", problem, "not checked: b: skipped")
+}
+
+func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
+	const stays, moves = "def test_stays(): assert 1\n", "def test_moves(): assert 2\n"
+	for runs, want := range map[bool]string{true: "", false: "problem: * holds: test_moves."} {
+		x := newScene(config.Pytest, "-- test_a.py --\n"+stays+moves+"def test_gone(): assert 3", "-- test_a.py --\n"+stays+"-- test_b.py --\n"+moves)
+		x.dropped = []drop{{suite: x.g.suite, name: "test_a.py::test_moves"}, {suite: x.g.suite, name: "test_a.py::test_gone"}}
+		if x.subject("test_stays"); runs {
+			x.subject("test_stays").decl = x.t.Layout.Source("test_b.py").Root.Children[0]
+		}
+		x.reportUnrun()
+		lines(t, x.told(), want)
+	}
 }
