@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -48,5 +50,37 @@ func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
 		}
 		x.reportUnrun()
 		lines(t, x.told(), want)
+	}
+}
+
+func TestOnlyAnEditedOldTestThatPassesOnBothSidesIsRunAsItWas(t *testing.T) {
+	for fact, c := range map[string]struct {
+		test, status, before string
+		want                 int
+	}{
+		"never red": {"test_touched", neverRed, "+", 1}, "a guard": {"test_touched", guard, "+", 1}, "proven": {"test_touched", proven, "+", 0},
+		"it was red": {"test_touched", guard, "-", 0}, "untouched": {"test_same", guard, "+", 0},
+	} {
+		x := pythonScene()
+		x.subject(c.test).status = c.status
+		before := *result("test_a.py::", c.test+c.before)
+		if drops := x.edited(x.g.suite, before); len(drops) != c.want || len(x.edited(&trial.Suite{}, before)) > 0 {
+			t.Errorf("%s: got %+v", fact, drops)
+		}
+	}
+}
+
+func TestAnEditedTestIsBrokenOnlyByACheckAndIsElseNotMentioned(t *testing.T) {
+	for kind, want := range map[runner.Kind]string{runner.Check: "test_a.py:0 fail test-dropped *: test_touched has lost a case or a check, *\nit said\n$ *", runner.Crash: ""} {
+		x := pythonScene()
+		run := result("test_a.py::", "test_touched-")
+		run.Tests[0].Failures[0] = failure(x.t.Layout, kind, "in-new")
+		x.dropped = []drop{{suite: x.g.suite, name: run.Tests[0].Name, edited: true}}
+		x.dropped[0].blame(x.t.Layout, []runner.Result{*run})
+		for _, tell := range []func(){x.reportDropped, x.reportUnrun} {
+			x.t.Report.Findings = nil
+			tell()
+			lines(t, x.told(), want)
+		}
 	}
 }

@@ -72,3 +72,14 @@ func TestC(t *testing.T) {}
 		lines(t, fmt.Sprint((&attribution{run: &x.run}).needers(j, []runner.Failure{x.crash(stack)})), want)
 	}
 }
+
+func TestAJuryVotesAgainOnlyIfSomeOfItFails(t *testing.T) {
+	inTrial(t, oldShell+"it green true\nit red false\nit lucky 'on lucky 1'\non run", fix, func(tr *trial.Trial) {
+		a, before := &attribution{run: &run{t: tr}}, 0
+		for _, c := range [][2]string{{"lucky", "[] 2"}, {"green", "[] 1"}, {"red", "[red] 2"}} {
+			h, err := a.voteOn(t.Context(), tr.Now, jury{suite: tr.Suites[0], tests: []string{c[0]}})
+			lines(t, fmt.Sprint(h.reds, trialtest.Runs("run")-before, err), c[1]+" <nil>")
+			before = trialtest.Runs("run")
+		}
+	})
+}

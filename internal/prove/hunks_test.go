@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
@@ -113,5 +115,50 @@ func TestAHunkIsTriedIfASuiteMayTestItsLanguage(t *testing.T) {
 		x := newScene(c[0], oldPython, "-- "+c[1]+" --\nx = 2")
 		pins := x.pins()
 		trialtest.Same(t, len(pins) == 1 && pins[0].Hunk == x.branch.Hunks[0] && x.told() == "", true)
+	}
+}
+
+func TestOtherTestsAreAskedOfEachSuiteThatCouldNeedTheHunk(t *testing.T) {
+	fault := errors.New("the disk is full")
+	for fact, c := range map[string]struct {
+		change func(first *trial.Suite, p *pin)
+		err    error
+		want   string
+	}{
+		"both":                       {func(*trial.Suite, *pin) {}, nil, "m n true <nil>"},
+		"a fault ends it":            {func(*trial.Suite, *pin) {}, fault, "m true the disk is full"},
+		"it is pinned already":       {func(_ *trial.Suite, p *pin) { p.by = []string{"a"} }, nil, "false <nil>"},
+		"the first has no test file": {func(s *trial.Suite, _ *pin) { s.Files = nil }, nil, "n false <nil>"},
+		"a command needs none":       {func(s *trial.Suite, _ *pin) { s.Files, s.Runner = nil, config.JUnit }, nil, "m n true <nil>"},
+		"it is in another language":  {func(s *trial.Suite, _ *pin) { s.Runner = config.Vitest }, nil, "n false <nil>"},
+	} {
+		x, asked := pythonScene(), ""
+		first, second, p := x.g.suite, *x.g.suite, &pin{Hunk: x.branch.Hunks[0]}
+		second.Name, x.t.Suites = "n", append(x.t.Suites, &second)
+		a := &attribution{run: &x.run, others: map[*trial.Suite]func() (jury, error){}}
+		for _, s := range x.t.Suites {
+			a.others[s] = func() (j jury, err error) {
+				if asked += s.Name + " "; c.err != nil {
+					j.tests = []string{"unasked"}
+				}
+				j.slow = s == first
+				return j, c.err
+			}
+		}
+		c.change(first, p)
+		if err := a.try(t.Context(), p); fmt.Sprint(asked, p.partial, err) != c.want {
+			t.Errorf("%s: got %s%v %v", fact, asked, p.partial, err)
+		}
+	}
+}
+
+func TestAHunkIsBuiltIfItsFileIsOnEitherSide(t *testing.T) {
+	const on, off = "-- a.go --\npackage m\nvar x = 1", "-- a.go --\n//go:build never\npackage m\nvar x = 2"
+	for _, c := range []struct {
+		main, change string
+		want         bool
+	}{{on, off, true}, {off, on, true}, {off, off + "0", false}, {"", off, false}} {
+		x := newScene(config.Go, c.main, c.change)
+		trialtest.Same(t, x.built(x.branch.Hunks[0]), c.want)
 	}
 }

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -148,7 +149,7 @@ func TestFrozenTestsAreReadAndRun(t *testing.T) {
 	lines(t, told(frozen(Options{}, "-- helper_test.sh --\n:\na=2")), "fail 2 frozen tests",
 		"a_test.sh:* fail tampered [new]: This test has been made to pass by a change to the scaffolding or the settings since main. That concerns new.", "$ plumbline prove --frozen main")
 	lines(t, outline(frozen(Options{}, "-- helper_test.sh --\n:\na=2\n-- lib.sh --\na=1\non lib 3 || a=1\non again 4 || a=1\n[ -e $MARKS/lib.4 ] && a=2")), "pass:")
-	for _, o := range []Options{{Base: "main"}, {Refactor: true}} {
+	for _, o := range []Options{{Base: "main"}, {Refactor: true}, {Red: true}} {
 		r, _ := frozen(o, fix+oldTests+". ./helper_test.sh\nit new '[ $a = 2 ]'\nit more true")
 		lines(t, r.Conclusion, "2 frozen tests; * tests: *")
 	}
@@ -208,6 +209,42 @@ func TestATestThatIsPutOutOfTheWayIsRunOnTheNewCode(t *testing.T) {
 	lines(t, outline(r, nil), "fail: lib.sh:1[] unpinned-hunk test-dropped! test-dropped")
 	lines(t, fmt.Sprint(r.Findings[1].Tests, r.Findings[2].Message), "[broken]Removed or turned off: fine and lucky.")
 	lines(t, outline(staged(t, oldShell+dropped, oldTests)), "pass: test-dropped")
+}
+
+func TestTheOldTreeIsNotAskedBesideAProofOrARed(t *testing.T) {
+	const main = oldShell + "it broken '[ $a = 1 ]'"
+	lines(t, outline(staged(t, main, fix+fixTest)), "pass: new=proven lib.sh:1[new]")
+	lines(t, outline(staged(t, main, fix+oldTests+"it new false")), "fail: new=not-green not-green! (which tests pin each hunk)")
+}
+
+func TestWhatAProofLeavesOutIsListed(t *testing.T) {
+	lines(t, told(shell(t, Options{Runs: 1}, fix+fixTest+"it off 'exit 77'\n-- setup.cfg --\n")), "unverified 1 test: 1 proven; 1 hunk: 1 pinned",
+		"problem: off is new, but was skipped, *", "not checked: setup.cfg: *", "not checked: off: skipped")
+	lines(t, told(shell(t, Options{Pattern: regexp.MustCompile("old")}, "")), "unverified", "problem: there is no change to check: *")
+}
+
+func TestEachStepPassesAnInterruptionOn(t *testing.T) {
+	inTrial(t, oldShell, fix+fixTest, func(tr *trial.Trial) {
+		b, _ := tr.Branch(t.Context(), "")
+		p := New(tr, b, Options{Runs: 1})
+		if err := p.start(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		ctx, stop := context.WithCancel(t.Context())
+		stop()
+		fresh := func() *Proof { return New(tr, b, Options{Runs: 1}) }
+		unrun := &group{suite: tr.Suites[0]}
+		unrun.subjects = []*subject{{group: unrun, name: "new"}}
+		for step, err := range map[string]error{
+			"choose": p.choose(ctx, p.groups[0]), "takeFromFirst": p.takeFromFirst(ctx, p.groups[0]), "runFirst": p.runFirst(ctx, &group{suite: tr.Suites[0]}),
+			"tryNew": p.tryNew(ctx, unrun), "doubt": p.doubt(ctx), "Hunks": p.Hunks(ctx), "holdToOldTests": p.holdToOldTests(ctx),
+			"start": fresh().start(ctx), "Tests": fresh().Tests(ctx),
+		} {
+			if !errors.Is(err, context.Canceled) {
+				t.Errorf("%s: got %v", step, err)
+			}
+		}
+	})
 }
 
 // inTrial does some work in a trial of a change.

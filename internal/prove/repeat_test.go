@@ -141,3 +141,11 @@ func TestSubjectsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatsReturnTheirFirstRunAndStopOnceTheyCostTooMuch(t *testing.T) {
+	inTrial(t, oldShell+"on first 1 || echo first\nsleep 0.1", fix, func(tr *trial.Trial) {
+		s := &subject{group: &group{suite: tr.Suites[0]}, name: "old"}
+		first, err := (&run{t: tr}).repeat(t.Context(), tr.Now, []*subject{s}, now)
+		lines(t, fmt.Sprint(strings.Fields(string(first.Output)), s.now.Runs, err), "[first] 3 <nil>")
+	})
+}
