@@ -41,14 +41,19 @@ func (r *run) askOldTree(ctx context.Context) error {
 
 // holdToOldTests gives a refactoring no pass unless the tests that used to pass still run, and would pass as they were.
 func (r *run) holdToOldTests(ctx context.Context) error {
+	r.keepWholeRuns()
+	err := r.askOldTree(ctx)
+	r.reportUnrun()
+	return err
+}
+
+// keepWholeRuns makes baselines of the first runs that had every test of their suite.
+func (r *run) keepWholeRuns() {
 	for _, g := range r.groups {
 		if g.whole && g.first != nil && !g.first.Cut {
 			r.t.SetBaseline(g.suite, *g.first)
 		}
 	}
-	err := r.askOldTree(ctx)
-	r.reportUnrun()
-	return err
 }
 
 // wholeGroups returns a group for each suite that has run, and that has tests or had some.

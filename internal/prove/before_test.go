@@ -66,7 +66,7 @@ func TestADropIsBrokenIfItAlwaysFailsForItsOwnReason(t *testing.T) {
 		again   string
 		want    bool
 	}{
-		{x.check("in-new"), "off-", true}, {x.check("in-new"), "off+", false}, {x.check("in-setup"), "off-", false}, {failure(x.t.Layout, runner.Missing, "in-code in-new"), "off-", false},
+		{x.check("in-new"), "off-", true}, {x.crash("in-code in-new"), "off-", true}, {x.check("in-new"), "off+", false}, {x.check("in-setup"), "off-", false}, {failure(x.t.Layout, runner.Missing, "in-code in-new"), "off-", false},
 	} {
 		d, first := drops[0], result("", "off-")
 		first.Tests[0].Failures[0] = c.failure

@@ -209,3 +209,15 @@ func TestOnlyACommandsTestIsToldNewByARun(t *testing.T) {
 		}
 	}
 }
+
+func TestATestThatTheChangeLeavesAloneInAFileThatDidNotLoadCountsOnlyInAWholeGroup(t *testing.T) {
+	for whole, want := range map[bool]string{false: "test_a.py::test_moved=1", true: "test_a.py::test_same=0 test_a.py::test_moved=1"} {
+		x := newScene(config.Pytest, "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    x = 1\n    assert x", "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    y = 1\n    assert y")
+		x.g.whole, x.g.first = whole, result("", "other+")
+		x.g.first.Faults = []runner.Failure{{File: "test_a.py"}}
+		if err := x.addUnloaded(x.g); err != nil {
+			t.Fatal(err)
+		}
+		lines(t, x.levels(), want)
+	}
+}

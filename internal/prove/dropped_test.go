@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
@@ -40,6 +41,27 @@ func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
 	lines(t, refactor("it b 'exit 77'"), "unverified 1 test: 1 guard", problem, "not checked: b: skipped")
 }
 
+func TestARefactoringIsNotHeldToItsOldTestsBesideARedOrAPattern(t *testing.T) {
+	const main = oldShell + "it b true"
+	lines(t, outline(proveIn(t, trialtest.Repo(t, main, fix+oldTests), Options{Runs: 1, Refactor: true, Pattern: regexp.MustCompile("old")})), "pass: old=guard")
+	lines(t, outline(proveIn(t, trialtest.Repo(t, main, "-- lib.sh --\na=0\n"+oldTests), Options{Runs: 1, Refactor: true})), "fail: old=not-green not-green!")
+}
+
+func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
+	for _, c := range []struct {
+		whole bool
+		first *runner.Result
+		want  bool
+	}{{true, &runner.Result{}, true}, {false, &runner.Result{}, false}, {true, nil, false}, {true, &runner.Result{Cut: true}, false}} {
+		x := pythonScene()
+		x.g.whole, x.g.first = c.whole, c.first
+		x.keepWholeRuns()
+		if _, kept := x.t.Baseline(x.g.suite); kept != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
 func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
 	const stays, moves = "def test_stays(): assert 1\n", "def test_moves(): assert 2\n"
 	for runs, want := range map[bool]string{true: "", false: "problem: * holds: test_moves."} {
@@ -64,7 +86,7 @@ func TestOnlyAnEditedOldTestThatPassesOnBothSidesIsRunAsItWas(t *testing.T) {
 		x := pythonScene()
 		x.subject(c.test).status = c.status
 		before := *result("test_a.py::", c.test+c.before)
-		if drops := x.edited(x.g.suite, before); len(drops) != c.want || len(x.edited(&trial.Suite{}, before)) > 0 {
+		if drops := x.edited(x.g.suite, before); len(drops) != c.want || c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.edited(&trial.Suite{}, before)) > 0 {
 			t.Errorf("%s: got %+v", fact, drops)
 		}
 	}

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/stub"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
@@ -227,4 +229,14 @@ func TestTheReportListsEachJudgedTestAndPutsFailuresFirst(t *testing.T) {
 	lines(t, fmt.Sprint(r.Conclusion, r.Findings[0].Kind, r.Tests), "first; 3 tests: 2 proven, 1 guard; 2 hunks: 1 pinned, 1 unpinnedb"+
 		"[{test_a.py::test_fresh proven m test_a.py 5 0 0 test_a.py:8 it said [fresh] <nil>} {test_a.py::test_new proven m test_a.py 3 0 0 test_a.py:3 it failed with no message [] <nil>} "+
 		"{test_a.py::test_other guard m  0 0 0   [] <nil>}]")
+}
+
+func TestOfNamesThatAreDeclaredTogetherTheOneInUseIsGiven(t *testing.T) {
+	for _, used := range []string{"LOW", "HIGH"} {
+		x := newScene(config.Go, goCode, goCode+"const (\n\tLOW = iota\n\tHIGH\n)\n"+goTests+"func TestA(t *testing.T) { _ = "+used+" }")
+		s := x.subject("TestA")
+		s.side = &side{bridge: stub.New(x.branch.OldShaped(), x.branch.New, x.branch.Old)}
+		s.side.bridge.Added = slices.Repeat(x.t.Layout.Source("a.go").Root.Children[len(x.t.Layout.Source("a.go").Root.Children)-1:], 2)
+		lines(t, strings.Join(x.stubNames(s), " "), used)
+	}
 }

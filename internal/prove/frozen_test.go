@@ -153,3 +153,18 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		})
 	}
 }
+
+func TestATestIsTamperedWithOnceThoughItIsBothChangedAndStopped(t *testing.T) {
+	const name = "test_a.py::test_same"
+	for told, want := range map[string]int{name + "[1]": 1, name: 1, "another": 2} {
+		x := pythonScene()
+		f := x.freeze()
+		f.frozen[x.subject("test_same").decl] = name
+		f.add(tampering{what: "changed"}, told)
+		f.add(tampering{what: "changed"}, told)
+		f.compareRun(x.g.suite, &results{now: *result(name, "[1]~"), then: *result(name, "[1]+")})
+		if len(f.found) != want || len(f.found[0].tests) != 1 {
+			t.Errorf("%s: got %s", told, f)
+		}
+	}
+}

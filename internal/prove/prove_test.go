@@ -122,9 +122,13 @@ func TestARefactoringThatIsNotBuiltHereHasNoVerdict(t *testing.T) {
 	lines(t, inGo(t, Options{Refactor: true}, identity+table("0")+other+"1", other+"2"), "unverified", "problem: no test reaches the change", "not checked: a_plan9.go: not built here")
 }
 
-func TestOneDeadRunOfTheOldTreeMakesNoTestNew(t *testing.T) {
-	root := trialtest.Repo(t, oldShell+"[ $a = 2 ] || on base 1 || exit 3", fix+fixTest)
-	lines(t, outline(proveIn(t, root, Options{Runs: 1, NoHunks: true})), "pass: new=proven (which tests pin each hunk)")
+func TestAnOldTreeThatDiesIsRunAgainBeforeItsTestsCountAsNew(t *testing.T) {
+	// One more run of the old code is the proof's own.
+	for dead, want := range map[string]string{"": "pass: new=proven * 2", "1 2": "pass: new=proven * 4", "1 2 3": "fail: old=never-red new=proven * 4"} {
+		root := trialtest.Repo(t, oldShell+"[ $a = 2 ] || on base "+dead+" || exit 3", fix+oldTests+"[ $a = 2 ] || on base "+dead+" || exit 3\nit new '[ $a = 2 ]'")
+		got := outline(proveIn(t, root, Options{Runs: 1, NoHunks: true}))
+		lines(t, fmt.Sprint(got, " ", trialtest.Runs("base")), want)
+	}
 }
 
 func TestAHunkThatOnlyAFlakyTestCouldPinHasNoVerdict(t *testing.T) {
@@ -242,6 +246,27 @@ func TestEachStepPassesAnInterruptionOn(t *testing.T) {
 		} {
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: got %v", step, err)
+			}
+		}
+	})
+}
+
+func TestNoStageBeginsAfterAnInterruption(t *testing.T) {
+	inTrial(t, oldShell, fix+fixTest, func(tr *trial.Trial) {
+		b, _ := tr.Branch(t.Context(), "")
+		for _, last := range []string{"running the tests on the new code", "running the tests on the old code"} {
+			for _, work := range []func(*Proof, context.Context) error{(*Proof).prove, (*Proof).Tests} {
+				ctx, stop := context.WithCancel(t.Context())
+				heard := &trialtest.Observer{OnStage: func(what string) {
+					if what == last {
+						stop()
+					}
+				}}
+				tr.Observer = heard
+				if err := work(New(tr, b, Options{Runs: 1}), ctx); !errors.Is(err, context.Canceled) || heard.Stages[len(heard.Stages)-1] != last {
+					t.Errorf("got %v after %q", err, heard.Stages)
+				}
+				stop()
 			}
 		}
 	})
