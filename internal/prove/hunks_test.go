@@ -133,8 +133,8 @@ func TestOtherTestsAreAskedOfEachSuiteThatCouldNeedTheHunk(t *testing.T) {
 		"it is in another language":  {func(s *trial.Suite, _ *pin) { s.Runner = config.Vitest }, nil, "n false <nil>"},
 	} {
 		x, asked := pythonScene(), ""
-		first, second, p := x.g.suite, *x.g.suite, &pin{Hunk: x.branch.Hunks[0]}
-		second.Name, x.t.Suites = "n", append(x.t.Suites, &second)
+		first, p := x.g.suite, &pin{Hunk: x.branch.Hunks[0]}
+		x.t.Suites = append(x.t.Suites, &trial.Suite{Name: "n", Runner: first.Runner, Dir: first.Dir, Files: first.Files})
 		a := &attribution{run: &x.run, others: map[*trial.Suite]func() (jury, error){}}
 		for _, s := range x.t.Suites {
 			a.others[s] = func() (j jury, err error) {
