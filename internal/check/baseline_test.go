@@ -120,14 +120,14 @@ func TestASuiteIsRedOnlyIfItAlwaysFailsOutsideItsTests(t *testing.T) {
 func TestATestThatAFaultHidInTheFirstRunIsJudgedByTheOthers(t *testing.T) {
 	const hides = "it new '[ $a = 2 ]'\nif [ $a = 1 ] || on run 1; then it hidden '[ $a = 1 ]'; else red=3; fi"
 	r, err := shell(t, Options{}, hides, fix)
-	if text := told(r, err); !strings.Contains(text, "The change breaks hidden.\nhidden is wrong") || !strings.Contains(text, "not checked: some tests of sh: they failed to run once") {
+	if text := told(r, err); !strings.Contains(text, "The change breaks hidden.\nhidden is wrong") || !strings.Contains(text, "not checked: some tests of sh: they failed to run once") || strings.Contains(text, "it is flaky") {
 		t.Errorf("got %s", text)
 	}
 }
 
 func TestAChangeThatIsNotBuiltHereIsSaidToBeSo(t *testing.T) {
 	lines(t, newScene("-- go/low/b_plan9.go --\npackage low\nvar x = 2\n").whyUntested(), "no test ran on the changed code: go/low/b_plan9.go is not built here. *")
-	lines(t, newScene("-- py/a.py --\nx = 2\n").whyUntested(), "no test ran on the changed code. Write one; *")
+	lines(t, newScene("-- py/a.py --\nx = 2\n-- go/low/b_plan9.go --\n// only a comment\n").whyUntested(), "no test ran on the changed code. Write one; *")
 }
 
 func TestAHangIsStoppedByWhatTheOldTreeTakes(t *testing.T) {
