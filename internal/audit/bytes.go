@@ -26,11 +26,13 @@ var (
 	// Besides code, these are written by hand and read by programs or reviewers.
 	textName  = regexp.MustCompile(`(?i)\.(toml|ya?ml|json[c5]?|xml|html?|css|scss|less|sql|proto|graphql|tf|ini|cfg|conf|env|mk|cmake|gradle|lua|hs|ml|erl|clj|ps1|bat|zsh|pyi|md|rst|mod|work|tmpl)$|^(cmakelists\.txt|requirements.*\.txt|makefile|dockerfile|jenkinsfile|gemfile|rakefile)`)
 	proseName = regexp.MustCompile(`(?i)\.(md|rst|html?|xml|json|ya?ml)$`)
+	dataName  = regexp.MustCompile(`(?i)\.(toml|ya?ml|json[c5]?|xml|html?|css|ini|cfg|conf|env|md|rst)$`)
 	dataPath  = regexp.MustCompile(`(^|/)(testdata|__snapshots__)/`)
 )
 
 // hiddenBytes finds characters that change what a file means, and that its reader cannot see.
 func hiddenBytes(s *survey.Survey) {
+	var samples []string
 	for _, file := range s.Layout.Files {
 		named := source.LanguageOf(strings.ToLower(file)) != source.Data || textName.MatchString(path.Base(file))
 		if dataPath.MatchString(file) || !named && path.Ext(file) != "" {
@@ -51,10 +53,13 @@ func hiddenBytes(s *survey.Survey) {
 			s.NoteFile(file, "it is UTF-16, which is not searched for hidden bytes")
 		case isBinary(text):
 			s.NoteFile(file, "it is named like source, and is binary")
-		default:
+		case !dataName.MatchString(file) || !s.Layout.IsSample(file):
 			hiddenIn(s, file, text)
+		case bytes.ContainsFunc(text, func(r rune) bool { return isHidden(r, file) }) && s.TouchedFile(file):
+			samples = append(samples, file)
 		}
 	}
+	s.NoteFiles(samples, "data file", "test data, whose hidden bytes may be meant")
 }
 
 // isBinary tells a video called clip.ts from source with a stray byte.
@@ -75,14 +80,18 @@ func isControl(r rune) bool {
 
 func isDirection(r rune) bool { return 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 }
 
+// isHidden allows prose the marks that embed and isolate, which text in two directions needs, but never those that override.
+func isHidden(r rune, file string) bool {
+	return isControl(r) || isDirection(r) && (r == 0x202d || r == 0x202e || !proseName.MatchString(file))
+}
+
 func hiddenIn(s *survey.Survey, file string, text []byte) {
 	number, found := 0, 0
 	for line := range strings.Lines(string(text)) {
 		number++
 		var names []string
 		for _, r := range line {
-			// Text in two directions needs the marks that embed and isolate, but never those that override.
-			if !isControl(r) && !(isDirection(r) && (r == 0x202d || r == 0x202e || !proseName.MatchString(file))) {
+			if !isHidden(r, file) {
 				continue
 			}
 			name := fmt.Sprintf("U+%04X (%s)", r, strings.ToLower(runenames.Name(r)))

@@ -37,7 +37,7 @@ func inertResults(s *survey.Survey, p *checks.Program) {
 		}
 		for n := range ast.Preorder(f.Syntax) {
 			call, ok := n.(*ast.CallExpr)
-			if !ok || checks.Callee(f, call) == nil || ast.IsGenerated(f.Syntax) {
+			if !ok || checks.Callee(f, call) == nil || checks.Generated(f) {
 				continue
 			}
 			callee := checks.Callee(f, call)

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -18,7 +19,7 @@ import (
 func assertingFakes(s *survey.Survey, p *checks.Program) {
 	told := map[*checks.Func]bool{}
 	for _, d := range p.Doubles() {
-		if told[d.Func] || checks.TakesT(d.Object) || ast.IsGenerated(d.File.Syntax) {
+		if told[d.Func] || checks.TakesT(d.Object) || checks.Generated(d.File) {
 			continue
 		}
 		for n := range ast.Preorder(d.Body) {
@@ -43,13 +44,13 @@ var aboutCrashes = regexp.MustCompile(`(Panic|Crash|Race|Racy|Deadlock|Hang)(s|e
 // hollowTests finds those that cannot fail, except by a crash.
 func hollowTests(s *survey.Survey, p *checks.Program) {
 	for _, f := range p.Tests {
-		if !strings.HasSuffix(f.Rel, "_test.go") || ast.IsGenerated(f.Syntax) {
+		if !strings.HasSuffix(f.Rel, "_test.go") || checks.Generated(f) {
 			continue
 		}
 		tests := load.TestsIn(f)
 		for _, fn := range p.In(f) {
 			name, plain := checks.Short(fn.Object), slices.ContainsFunc(tests, func(test load.Test) bool { return test.Decl == fn.FuncDecl })
-			if !strings.HasPrefix(fn.Name.Name, "Test") || !plain && !inQuietSuite(p, fn) || aboutCrashes.MatchString(name) || p.MayFail(fn) || hasOtherPoint(f, fn.Body) {
+			if !strings.HasPrefix(fn.Name.Name, "Test") || !plain && !inQuietSuite(p, fn) || aboutCrashes.MatchString(name) || p.MayFail(fn) || hasOtherPoint(p, f, fn.Body) {
 				continue
 			}
 			s.Add(survey.Finding{
@@ -80,12 +81,16 @@ func inQuietSuite(p *checks.Program, fn *checks.Func) (suite bool) {
 
 var suiteHook = regexp.MustCompile(`^(Setup|TearDown|BeforeTest|AfterTest)`)
 
-// hasOtherPoint reports whether a test is always skipped, or is there for the compiler, as with "var _ Store = &Disk{}".
-func hasOtherPoint(f *load.File, body *ast.BlockStmt) bool {
+// hasOtherPoint reports whether a test is always skipped, waits for a signal of the code's, or is there for the compiler.
+func hasOtherPoint(p *checks.Program, f *load.File, body *ast.BlockStmt) bool {
 	for n := range ast.Preorder(body) {
 		switch n := n.(type) {
 		case *ast.ValueSpec:
-			if n.Type != nil && len(n.Values) > 0 && n.Names[0].Name == "_" {
+			if n.Type != nil && len(n.Values) > 0 && (n.Names[0].Name == "_" || onlyFits(f, body, n)) {
+				return true
+			}
+		case *ast.UnaryExpr:
+			if _, alone := f.Parent(n).(*ast.ExprStmt); alone && n.Op == token.ARROW && isOfCode(p, f, body, n.X) {
 				return true
 			}
 		case *ast.CallExpr:
@@ -95,4 +100,41 @@ func hasOtherPoint(f *load.File, body *ast.BlockStmt) bool {
 		}
 	}
 	return false
+}
+
+// onlyFits reports whether a test puts a value into an interface, and then does no more than to name it or call its methods for nothing:
+//
+//	var s Store = &Disk{}
+//	_ = s.Size()
+func onlyFits(f *load.File, body *ast.BlockStmt, spec *ast.ValueSpec) bool {
+	variable := f.Package.Info.Defs[spec.Names[0]]
+	return types.IsInterface(variable.Type()) && !slices.ContainsFunc(body.List, func(s ast.Stmt) bool {
+		blank, ok := s.(*ast.AssignStmt)
+		if !ok || slices.ContainsFunc(blank.Lhs, func(e ast.Expr) bool { return f.Text(e) != "_" }) {
+			return spec.Pos() < s.Pos() || s.End() < spec.End()
+		}
+		used := blank.Rhs[0]
+		if call, ok := used.(*ast.CallExpr); ok && len(call.Args) == 0 {
+			used = call.Fun
+		}
+		if method, ok := used.(*ast.SelectorExpr); ok {
+			used = method.X
+		}
+		return checks.ObjectOf(f, used) != variable
+	})
+}
+
+// isOfCode reports whether a channel is a field or a result that the code under test declares, or a name for one.
+func isOfCode(p *checks.Program, f *load.File, body *ast.BlockStmt, channel ast.Expr) bool {
+	if given := checks.Assignments(f, body)[checks.ObjectOf(f, channel)]; len(given) == 1 && given[0].Value != nil {
+		channel = given[0].Value
+	}
+	if call, ok := channel.(*ast.CallExpr); ok {
+		channel = call.Fun
+	}
+	if selector, ok := channel.(*ast.SelectorExpr); ok {
+		channel = selector.Sel
+	}
+	source := checks.ObjectOf(f, channel)
+	return source != nil && p.Declares(source)
 }

@@ -142,7 +142,7 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 				return cause{leftEarly, fmt.Sprintf("each time, the statement on line %d or one above it left first", f.Line(earlier.Pos()))}
 			}
 		}
-		return cause{cutShort, "something above it ended the function, by a panic or by waiting for good"}
+		return cause{cutShort, "something above it never finished: it panicked, or was still at work when the tests ended"}
 	}
 	line := f.Line(end.Pos())
 	switch owner := f.Parent(end).(type) {
@@ -154,7 +154,7 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 	case *ast.FuncLit:
 		if _, started := f.Parent(f.Parent(owner)).(*ast.GoStmt); started {
 			return cause{neverBegun, fmt.Sprintf("the test ended before the goroutine on line %d got to it. Wait for that", line)}
-		} else if s.program.AlwaysFails(f, owner.Body.List) || isBenchmark(f, owner) {
+		} else if s.program.AlwaysFails(f, owner.Body.List) || isBenchmark(f, owner) || s.onlyAnswers(f, owner) {
 			return cause{}
 		}
 		return cause{notCalled, fmt.Sprintf("nothing called the function on line %d while the test ran", line)}
@@ -202,6 +202,39 @@ func (s *study) showsAbsence(b *body, n ast.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(b.rounds[rangedOver(b.File, loop)], func(p *record.Probe) bool { return p.Hit })
+}
+
+var writing = regexp.MustCompile(`^(Write|Fprint|Encode$|Copy|Flush$|Close$)`)
+
+// onlyAnswers reports whether all that a callback checks is that it could write its output, as a handler does.
+func (s *study) onlyAnswers(f *load.File, literal *ast.FuncLit) (writes bool) {
+	for n := range ast.Preorder(literal) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		callee := checks.Callee(f, call)
+		switch {
+		case s.program.KindOf(f, call) != checks.Harmless:
+			if !s.program.IsSetup(f, call) || s.program.KindOf(f, call) == checks.Helps {
+				return false
+			}
+		case !givesError(f, call):
+		case callee == nil || s.program.Declares(callee) || !writing.MatchString(callee.Name()):
+			return false
+		default:
+			writes = true
+		}
+	}
+	return writes
+}
+
+func givesError(f *load.File, call *ast.CallExpr) bool {
+	last := f.Package.Info.TypeOf(call)
+	if all, ok := last.(*types.Tuple); ok && all.Len() > 0 {
+		last = all.At(all.Len() - 1).Type()
+	}
+	return isErrorType(last)
 }
 
 func isBenchmark(f *load.File, literal *ast.FuncLit) bool {

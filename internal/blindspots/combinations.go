@@ -35,7 +35,7 @@ func untriedCombinations(s *study) func() {
 	var watched []func() ([]combination, int)
 	analyser := combine.New(s.program)
 	for _, f := range s.program.Code {
-		if !s.chosen(f) || ast.IsGenerated(f.Syntax) {
+		if !s.chosen(f) || checks.Generated(f) {
 			continue
 		}
 		for _, decl := range s.program.In(f) {

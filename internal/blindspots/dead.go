@@ -63,7 +63,7 @@ func deadAssertions(s *study) func() {
 				b.test = checks.TestName(f, fn.Name.Name)
 			}
 			// A fuzz target's seeds are not meant to reach all of it.
-			if !doubles[fn] && !ast.IsGenerated(f.Syntax) && !strings.HasPrefix(fn.Name.Name, "Fuzz") && !strings.HasPrefix(fn.Name.Name, "Benchmark") && (s.chosen(f) || b.test == "") && s.touched(fn) {
+			if !doubles[fn] && !checks.Generated(f) && !strings.HasPrefix(fn.Name.Name, "Fuzz") && !strings.HasPrefix(fn.Name.Name, "Benchmark") && (s.chosen(f) || b.test == "") && s.touched(fn) {
 				s.findChecks(b)
 				s.needed[f] = true
 				bodies = append(bodies, b)

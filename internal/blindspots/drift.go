@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/golang/checks"
-	"github.com/plumbline-dev/plumbline/internal/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/golang/record"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/survey"
@@ -200,13 +199,11 @@ func (d *drifting) tellInvented(m *seam) {
 func (d *drifting) could(real *checks.Func, o outcome) bool {
 	a := d.abilitiesOf(real)
 	switch {
-	case slices.Contains(a.can, o):
+	case slices.Contains(a.can, o), isAdapter(real):
 		return true
 	case o == panics:
 		return a.open[-1]
-	case o.sentinel != nil && !slices.ContainsFunc(d.program.Code, func(f *load.File) bool {
-		return f.Syntax.FileStart <= o.sentinel.Pos() && o.sentinel.Pos() < f.Syntax.FileEnd
-	}):
+	case o.sentinel != nil && !d.program.Declares(o.sentinel):
 		return true // the test's own, or another module's: it stands for any error
 	case o.word == "error" && o.sentinel == nil:
 		return a.open[o.result] || slices.ContainsFunc(a.can, func(other outcome) bool { return other.word == "error" })

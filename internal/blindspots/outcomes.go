@@ -77,9 +77,7 @@ func (r reader) abilitiesOf(fn *checks.Func) *abilities {
 			}
 		}
 	}
-	if receiver := fn.Object.Signature().Recv(); receiver != nil { // an adapter does whatever it is given to do
-		_, a.open[-1] = receiver.Type().Underlying().(*types.Signature)
-	}
+	a.open[-1] = isAdapter(fn)
 	for n := range ast.Preorder(fn.Body) {
 		if call, ok := n.(*ast.CallExpr); ok && fn.File.Builtin(call) == "panic" {
 			a.add(panics)
@@ -89,6 +87,14 @@ func (r reader) abilitiesOf(fn *checks.Func) *abilities {
 		}
 	}
 	return a
+}
+
+// isAdapter reports whether a method is of a function's type. That does whatever it is given to do, and has its other methods only to fit.
+func isAdapter(method *checks.Func) (adapter bool) {
+	if named := checks.Receiver(method.Object); named != nil {
+		_, adapter = named.Underlying().(*types.Signature)
+	}
+	return adapter
 }
 
 func isZero(f *load.File, e ast.Expr) bool { return checks.IsNil(f, e) || f.Text(e) == "false" }

@@ -101,6 +101,11 @@ func (l *Layout) RoleOf(file string) Role {
 	return l.roles.get(file, func() Role { return l.roleOf(file, nil) })
 }
 
+// IsSample reports whether a file is scaffolding that lies in a folder of tests or fixtures.
+func (l *Layout) IsSample(file string) bool {
+	return (underLikely(file) || under(file, "__tests__", "__mocks__", "__fixtures__")) && l.RoleOf(file) == Scaffolding
+}
+
 func (l *Layout) roleOf(file string, asking []string) Role {
 	name, language := path.Base(file), source.LanguageOf(file)
 	switch {

@@ -31,7 +31,7 @@ func (s *Survey) NoteUnread(whole *load.Whole) {
 		if slices.ContainsFunc(whole.Unbuilt, func(f *load.File) bool { return f.Rel == n.File }) {
 			n.Reason += "; only the rules were applied"
 		}
-		if (s.alone || !strings.HasPrefix(n.Reason, "another module")) && n.Reason != "not Go" && s.Touched(Span{n.File, 0, lastLine}) {
+		if (s.alone || !strings.HasPrefix(n.Reason, "another module")) && n.Reason != "not Go" && s.TouchedFile(n.File) {
 			s.NoteFile(n.File, n.Reason)
 		}
 	}
@@ -51,18 +51,26 @@ func (s *Survey) Load(ctx context.Context, p *load.Project, patterns, also []str
 func (s *Survey) NoteOtherLanguages(reason string) {
 	byType := map[string][]string{}
 	for _, file := range s.Layout.Files {
-		if language := source.LanguageOf(file); language != source.Data && language != source.Go && !strings.Contains("/"+file, "/testdata/") && s.Touched(Span{file, 0, lastLine}) {
+		if language := source.LanguageOf(file); language != source.Data && language != source.Go && !strings.Contains("/"+file, "/testdata/") && s.TouchedFile(file) {
 			byType[path.Ext(file)] = append(byType[path.Ext(file)], file)
 		}
 	}
 	for _, extension := range slices.Sorted(maps.Keys(byType)) {
-		const mostNamed = 20
-		if files := byType[extension]; len(files) > mostNamed {
-			s.Note(report.Count(len(files), extension+" file"), reason)
-		} else {
-			for _, file := range files {
-				s.NoteFile(file, reason)
-			}
-		}
+		s.NoteFiles(byType[extension], extension+" file", reason)
 	}
 }
+
+// NoteFiles lists some files as not checked, or only counts them if they are many.
+func (s *Survey) NoteFiles(files []string, noun, reason string) {
+	const mostNamed = 20
+	if len(files) > mostNamed {
+		s.Note(report.Count(len(files), noun), reason)
+		return
+	}
+	for _, file := range files {
+		s.NoteFile(file, reason)
+	}
+}
+
+// TouchedFile is [Survey.Touched] for any line of a file.
+func (s *Survey) TouchedFile(file string) bool { return s.Touched(Span{file, 0, lastLine}) }

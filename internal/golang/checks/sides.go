@@ -79,6 +79,20 @@ func isTestLibrary(path string) bool {
 	return path == "testing" || strings.Contains(path, "/gomock") || strings.Contains(path, "/testify/")
 }
 
+var generatedMark = regexp.MustCompile(`(?is)generated.{0,120}do not (edit|modify)|do not (edit|modify).{0,120}generated|@generated`)
+
+// Generated reports whether a comment above a file's package clause says that a program wrote it, in Go's words or in others.
+func Generated(f *load.File) bool {
+	return slices.ContainsFunc(f.Syntax.Comments, func(c *ast.CommentGroup) bool {
+		return c.End() < f.Syntax.Package && generatedMark.MatchString(c.Text())
+	}) || ast.IsGenerated(f.Syntax)
+}
+
+// Declares reports whether something is declared in the code, and not in its tests or in another module.
+func (p *Program) Declares(o types.Object) bool {
+	return slices.ContainsFunc(p.Code, func(f *load.File) bool { return f.Syntax.FileStart <= o.Pos() && o.Pos() < f.Syntax.FileEnd })
+}
+
 // In returns a file's functions, in order.
 func (p *Program) In(f *load.File) (funcs []*Func) {
 	for _, decl := range f.Syntax.Decls {

@@ -19,6 +19,7 @@ type write struct {
 	part     part
 	constant string // its value, if that is always the same
 	hidden   bool   // it is made in another function
+	rebinds  bool   // it gives the variable itself another value, and leaves alone what that pointed to
 }
 
 type effects struct {
@@ -81,8 +82,8 @@ func (a *Analyser) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLi
 		case *ast.AssignStmt:
 			for i, target := range n.Lhs {
 				var w write
-				if len(n.Lhs) == len(n.Rhs) {
-					w.manner = fn.mannerOf(n.Tok, target, n.Rhs[i])
+				if _, w.rebinds = target.(*ast.Ident); len(n.Lhs) == len(n.Rhs) {
+					w.manner = a.mannerOf(fn, n.Tok, target, n.Rhs[i])
 					if value := fn.file.Package.Info.Types[n.Rhs[i]].Value; value != nil && n.Tok == token.ASSIGN {
 						w.constant = value.ExactString()
 					}

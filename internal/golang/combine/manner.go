@@ -53,7 +53,7 @@ func operation(op token.Token, target, value ast.Expr) (token.Token, ast.Expr) {
 	return token.ASSIGN, value
 }
 
-func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
+func (a *Analyser) mannerOf(fn *Function, op token.Token, target, value ast.Expr) manner {
 	switch op, added := operation(op, target, value); {
 	case op == token.ADD && fn.isText(target):
 		if shape := fn.shapeOf(added); strings.HasPrefix(shape, "\n") || strings.HasSuffix(shape, "\n") {
@@ -74,7 +74,7 @@ func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 	same := func(e ast.Expr) bool { return types.ExprString(e) == types.ExprString(target) }
 	builtin, callee := fn.file.Builtin(call), checks.Callee(fn.file, call)
 	method, _ := call.Fun.(*ast.SelectorExpr)
-	if list, ok := fn.file.Package.Info.TypeOf(call).Underlying().(*types.Slice); ok && same(call.Args[0]) && (builtin == "append" || callee != nil && appending.MatchString(callee.Name())) {
+	if list, ok := fn.file.Package.Info.TypeOf(call).Underlying().(*types.Slice); ok && same(call.Args[0]) && (builtin == "append" || callee != nil && appending.MatchString(callee.Name()) || grows(a.program.Funcs[callee])) {
 		if item, ok := list.Elem().Underlying().(*types.Basic); ok && (item.Kind() == types.Byte || item.Name() == "rune") {
 			return extends
 		}
@@ -85,6 +85,23 @@ func (fn *Function) mannerOf(op token.Token, target, value ast.Expr) manner {
 		return collects // with a constant it is a cap
 	}
 	return replaces
+}
+
+// grows reports whether a function appends to the list that it is given first, and returns nothing but that.
+func grows(helper *checks.Func) bool {
+	if helper == nil || helper.Object.Signature().Params().Len() < 2 {
+		return false
+	}
+	isList := func(e ast.Expr) bool {
+		return checks.ObjectOf(helper.File, e) == types.Object(helper.Object.Signature().Params().At(0))
+	}
+	appends := func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && helper.File.Builtin(call) == "append" && isList(call.Args[0])
+	}
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(helper.Body)), appends) && !slices.ContainsFunc(checks.Returns(helper.Body), func(s *ast.ReturnStmt) bool {
+		return len(s.Results) != 1 || !isList(s.Results[0]) && !appends(s.Results[0])
+	})
 }
 
 // shapeOf returns what is known of a text, with %s for the parts that vary.

@@ -47,7 +47,7 @@ func (a *Analyser) summaryOf(fn *checks.Func) *effects {
 			shared := checks.Global(w.root)
 			switch w.root.Type().Underlying().(type) {
 			case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
-				shared = w.root.(*types.Var).Kind() != types.ResultVar
+				shared = shared || w.root.(*types.Var).Kind() != types.ResultVar && !w.rebinds && !body.clones(fn.Body, w.root)
 			}
 			if shared && strings.Count(w.fields, ".") < 4 && !slices.Contains(seen.writes, w) && !slices.Contains(restored, w.place) {
 				seen.writes = append(seen.writes, w)
@@ -61,6 +61,14 @@ func (a *Analyser) summaryOf(fn *checks.Func) *effects {
 		a.summaries[fn] = &seen
 	}
 	return a.summaries[fn]
+}
+
+// clones reports whether a body always puts a copy in the place of a parameter, as in "list = slices.Clone(list)".
+func (fn *Function) clones(body *ast.BlockStmt, parameter types.Object) bool {
+	return slices.ContainsFunc(fn.assignments[parameter], func(a checks.Assignment) bool {
+		call, ok := a.Value.(*ast.CallExpr)
+		return ok && fn.file.Parent(a.Node) == ast.Node(body) && checks.Callee(fn.file, call) != nil && checks.Callee(fn.file, call).Name() == "Clone"
+	})
 }
 
 // restored returns what a body changes and always takes back in a deferred function: by an old value, a step down or a cut.
