@@ -2,8 +2,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
-	"math"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/accepted"
 	"github.com/plumbline-dev/plumbline/internal/golang/checks"
@@ -35,7 +40,7 @@ func audit(ctx context.Context, s *survey.Survey, withGo bool) error {
 	}
 	s.NoteOtherLanguages("not Go, so only hidden bytes and text rules were looked for")
 	for _, file := range s.Layout.Dependencies {
-		if s.Touched(survey.Span{File: file, Last: math.MaxInt}) {
+		if s.TouchedFile(file) {
 			s.NoteFile(layout.DependencyFolder(file), "dependencies, which only a text rule that names the folder looks at")
 		}
 	}
@@ -46,16 +51,16 @@ func audit(ctx context.Context, s *survey.Survey, withGo bool) error {
 	if err != nil {
 		return err
 	}
-	rules := newGoRules(s)
-	for _, project := range projects {
-		if err := auditGo(ctx, s, project, rules); err != nil {
+	rules, scripts := newGoRules(s), scriptsOf(s, projects)
+	for i, project := range projects {
+		if err := auditGo(ctx, s, project, rules, scripts[i]); err != nil {
 			return err
 		}
 	}
 	return rules.apply()
 }
 
-func auditGo(ctx context.Context, s *survey.Survey, project *load.Project, rules *goRules) error {
+func auditGo(ctx context.Context, s *survey.Survey, project *load.Project, rules *goRules, scripts map[string]string) error {
 	whole, err := s.Load(ctx, project, nil, rules.packages())
 	if err != nil {
 		return err
@@ -66,9 +71,36 @@ func auditGo(ctx context.Context, s *survey.Survey, project *load.Project, rules
 	for _, analyse := range analyses {
 		analyse(s, program)
 	}
-	if err := rules.addRest(ctx, whole); err != nil {
+	if err := rules.addRest(ctx, whole, scripts); err != nil {
 		return err
 	}
 	s.NoteUnread(whole)
 	return nil
+}
+
+var passedOver = regexp.MustCompile(`(^|/)[._].*/[^._/][^/]*\.go$`)
+
+// scriptsOf finds the Go files in folders that "./..." passes over, such as _scripts. It gives each, with its import path,
+// to the innermost project around it, or else to the first.
+func scriptsOf(s *survey.Survey, projects []*load.Project) map[int]map[string]string {
+	scripts := map[int]map[string]string{}
+	for _, file := range s.Layout.Files {
+		if !passedOver.MatchString(file) || strings.HasSuffix(file, "_test.go") || dataPath.MatchString(file) {
+			continue
+		}
+		owner := 0
+		for i, p := range projects {
+			if slices.ContainsFunc(p.Modules, func(m load.Module) bool {
+				return strings.HasPrefix(s.Repo.Path(file), m.Dir+string(filepath.Separator))
+			}) {
+				owner = i
+			}
+		}
+		if scripts[owner] == nil {
+			scripts[owner] = map[string]string{}
+		}
+		importPath, _ := s.Layout.ImportPath(path.Dir(file))
+		scripts[owner][file] = cmp.Or(importPath, path.Dir(file))
+	}
+	return scripts
 }

@@ -24,7 +24,9 @@ const (
 
 var (
 	// Besides code, these are written by hand and read by programs or reviewers.
-	textName  = regexp.MustCompile(`(?i)\.(toml|ya?ml|json[c5]?|xml|html?|css|scss|less|sql|proto|graphql|tf|ini|cfg|conf|env|mk|cmake|gradle|lua|hs|ml|erl|clj|ps1|bat|zsh|pyi|md|rst|mod|work|tmpl)$|^(cmakelists\.txt|requirements.*\.txt|makefile|dockerfile|jenkinsfile|gemfile|rakefile)`)
+	textName = regexp.MustCompile(`(?i)\.(toml|ya?ml|json[c5]?|xml|html?|css|scss|less|sql|proto|graphql|tf|ini|cfg|conf|env|mk|cmake|gradle|lua|hs|ml|erl|clj|ps1|bat|zsh|pyi|md|rst|mod|work|tmpl|` +
+		`tpl|gotmpl|gohtml|templ|j2|erb|astro|s|asm|sol|kts|mm|fs|vb|clj[sc]|elm|nim|nix|fish|cmd|awk|hcl|tfvars|cue|rego|jsonnet|gql|bazel|bzl|[a-z]{2}proj|properties|dockerfile)$|` +
+		`^(cmakelists\.txt|requirements.*\.txt|\.env|(gnu)?makefile|(docker|container|jenkins|gem|rake|just|vagrant|proc)file)`)
 	proseName = regexp.MustCompile(`(?i)\.(md|rst|html?|xml|json|ya?ml)$`)
 	dataName  = regexp.MustCompile(`(?i)\.(toml|ya?ml|json[c5]?|xml|html?|css|ini|cfg|conf|env|md|rst)$`)
 	dataPath  = regexp.MustCompile(`(^|/)(testdata|__snapshots__)/`)
@@ -53,7 +55,7 @@ func hiddenBytes(s *survey.Survey) {
 			s.NoteFile(file, "it is UTF-16, which is not searched for hidden bytes")
 		case isBinary(text):
 			s.NoteFile(file, "it is named like source, and is binary")
-		case !dataName.MatchString(file) || !s.Layout.IsSample(file):
+		case !dataName.MatchString(file) || !s.Layout.IsSample(file) || bytes.ContainsFunc(text, isOverride):
 			hiddenIn(s, file, text)
 		case bytes.ContainsFunc(text, func(r rune) bool { return isHidden(r, file) }) && s.TouchedFile(file):
 			samples = append(samples, file)
@@ -80,9 +82,11 @@ func isControl(r rune) bool {
 
 func isDirection(r rune) bool { return 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 }
 
+func isOverride(r rune) bool { return r == 0x202d || r == 0x202e }
+
 // isHidden allows prose the marks that embed and isolate, which text in two directions needs, but never those that override.
 func isHidden(r rune, file string) bool {
-	return isControl(r) || isDirection(r) && (r == 0x202d || r == 0x202e || !proseName.MatchString(file))
+	return isControl(r) || isDirection(r) && (isOverride(r) || !proseName.MatchString(file))
 }
 
 func hiddenIn(s *survey.Survey, file string, text []byte) {

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -53,11 +54,11 @@ func (g *goRules) addCode(w *load.Whole) {
 	}
 }
 
-func (g *goRules) addRest(ctx context.Context, w *load.Whole) error {
+func (g *goRules) addRest(ctx context.Context, w *load.Whole, scripts map[string]string) error {
 	if len(g.rules) == 0 {
 		return nil
 	}
-	if err := w.AddUnbuilt(ctx); err != nil {
+	if err := w.AddUnbuilt(ctx, scripts); err != nil {
 		return err
 	}
 	var code []*load.File
@@ -162,8 +163,10 @@ func (g *goRules) bypasses(r config.Rule) error {
 	forbidden := func(in, used reach.Name) bool {
 		return callee.Covers(used) && !slices.ContainsFunc(allowed, func(name reach.Name) bool { return name.Covers(in) })
 	}
-	tell := func(file string, line int, in reach.Name, how string) {
-		g.Add(ruleFinding("bypass", r, file, line, in.Local+" "+how, fmt.Sprintf("%s %s. %s, by the rule %q.", in.Short(), how, who, r.Name)))
+	tell := func(file string, line int, in reach.Name, how string, spans ...survey.Span) {
+		f := ruleFinding("bypass", r, file, line, in.Local+" "+how, fmt.Sprintf("%s %s. %s, by the rule %q.", in.Short(), how, who, r.Name))
+		f.Spans = append(f.Spans, spans...)
+		g.Add(f)
 	}
 	for _, f := range g.code {
 		for m := range reach.Mentions(f) {
@@ -182,7 +185,7 @@ func (g *goRules) bypasses(r config.Rule) error {
 	}
 	slices.SortFunc(indirect, func(a, b reach.Edge) int { return strings.Compare(a.At.String()+a.To.Local, b.At.String()+b.To.Local) })
 	for _, e := range slices.CompactFunc(indirect, func(a, b reach.Edge) bool { return a.At == b.At && a.To.Name == b.To.Name }) {
-		tell(g.rel(e.At), e.At.Line, e.From.Name, "calls "+e.To.Short()+" through "+checks.Short(e.Via))
+		tell(g.rel(e.At), e.At.Line, e.From.Name, "calls "+e.To.Short()+" through "+checks.Short(e.Via), g.carrying(e.Via)...)
 	}
 	for _, f := range g.tests {
 		for m := range reach.Mentions(f) {
@@ -227,6 +230,27 @@ func (g *goRules) forbiddenPaths(r config.Rule) error {
 		g.Add(f)
 	}
 	return nil
+}
+
+// carrying returns the expressions that have a method of some name, or whose items have. A change to any can bring a type to a call of it.
+func (g *goRules) carrying(method *types.Func) (spans []survey.Span) {
+	var has func(t types.Type, depth int) bool
+	has = func(t types.Type, depth int) bool {
+		found, _, _ := types.LookupFieldOrMethod(t, true, method.Pkg(), method.Name())
+		holder, holds := t.Underlying().(interface{ Elem() types.Type })
+		return found != nil || holds && depth > 0 && has(holder.Elem(), depth-1)
+	}
+	for _, f := range g.code {
+		if !g.OfChange() || !g.TouchedFile(f.Rel) {
+			continue
+		}
+		for n := range ast.Preorder(f.Syntax) {
+			if e, ok := n.(ast.Expr); ok && f.Package.Info.Types[e].IsValue() && has(f.Package.Info.TypeOf(e), 2) {
+				spans = append(spans, survey.SpanOf(f, e))
+			}
+		}
+	}
+	return spans
 }
 
 func (g *goRules) rel(at token.Position) string {

@@ -90,6 +90,8 @@ func tellMatches(s *survey.Survey, r config.Rule, file, text string, found [][]i
 		told = line
 		whole, _, _ := strings.Cut(text[strings.LastIndexByte(text[:start], '\n')+1:], "\n")
 		message := fmt.Sprintf("%s may occur %s, by the rule %q.", report.Gist(text[match[0]:match[1]]), where, r.Name)
-		s.Add(ruleFinding("bypass", r, file, line, report.Gist(whole), message))
+		f := ruleFinding("bypass", r, file, line, report.Gist(whole), message)
+		f.Spans = append(f.Spans, survey.Span{File: file, First: line, Last: line + strings.Count(strings.TrimRight(text[start:match[1]], "\n"), "\n")})
+		s.Add(f)
 	}
 }

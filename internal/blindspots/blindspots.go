@@ -67,7 +67,7 @@ func look(ctx context.Context, s *survey.Survey, projects []*load.Project, patte
 		spared = spared || st.spared
 	}
 	if ran == 0 && spared {
-		s.Note("the change", "no Go test that passed bears on it")
+		s.Note("the change", "no Go test was needed: it touches no check, double or pair of branches that one runs")
 	} else if ran == 0 {
 		return errors.New("no test ran, so there is nothing to look at; check the packages, --tags and --skip")
 	}

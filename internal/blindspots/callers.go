@@ -17,6 +17,7 @@ type caller struct {
 	reached  *record.Probe
 	dropped  bool
 	branches []reaction
+	reader   *caller // it, or the first above it, that does more with the results than to hand them back
 }
 
 // A reaction is the branch that a caller takes on an outcome.
@@ -26,11 +27,11 @@ type reaction struct {
 	*record.Probe
 }
 
-func (s *study) callersOf(abstract *types.Func) (callers []*caller) {
+func (s *study) callersOf(callee *types.Func) (callers []*caller) {
 	for _, f := range s.program.Code {
 		for _, fn := range s.program.In(f) {
 			for n := range ast.Preorder(fn.Body) {
-				if call, ok := n.(*ast.CallExpr); ok && checks.Callee(f, call) == abstract {
+				if call, ok := n.(*ast.CallExpr); ok && checks.Callee(f, call) == callee {
 					callers = append(callers, &caller{Func: fn, call: call, dropped: checks.Dropped(f, call)})
 				}
 			}
@@ -39,10 +40,28 @@ func (s *study) callersOf(abstract *types.Func) (callers []*caller) {
 	return callers
 }
 
+// readerOf follows a call's results up through the functions that only return them. It gives nil if nothing else is done with them.
+func (s *study) readerOf(c *caller, seen map[*checks.Func]bool) *caller {
+	around, _ := c.File.Func(c.call)
+	if _, returns := c.File.Parent(c.call).(*ast.ReturnStmt); !returns || around != c.Type {
+		return c
+	} else if seen[c.Func] {
+		return nil
+	}
+	seen[c.Func] = true
+	for _, above := range s.callersOf(c.Object) {
+		if reader := s.readerOf(above, seen); reader != nil {
+			return reader
+		}
+	}
+	return nil
+}
+
 // watch puts probes at a call, and in the branches that look at what it gives.
-func (s *study) watch(c *caller) {
+func (d *drifting) watch(c *caller) {
 	f := c.File
-	c.reached = s.plan.Probe(c.Func, placeOf(statementOf(f, c.call)))
+	c.reader = d.readerOf(c, map[*checks.Func]bool{})
+	c.reached = d.plan.Probe(c.Func, placeOf(statementOf(f, c.call)))
 	// resultOf tells which of the call's results an expression is, up to the next assignment to it.
 	assignments := checks.Assignments(f, c.Body)
 	resultOf := func(e ast.Expr) (index int, ok bool) {
@@ -62,7 +81,7 @@ func (s *study) watch(c *caller) {
 		e = ast.Unparen(e)
 		on := func(subject ast.Expr, word string, sentinel types.Object, place token.Pos) {
 			if index, ok := resultOf(subject); ok && place.IsValid() {
-				c.branches = append(c.branches, reaction{outcome{index, word, sentinel}, e, s.plan.Probe(c.Func, place)})
+				c.branches = append(c.branches, reaction{outcome{index, word, d.original(sentinel)}, e, d.plan.Probe(c.Func, place)})
 			}
 		}
 		test, _ := e.(*ast.BinaryExpr)

@@ -138,6 +138,8 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 		for _, earlier := range slices.Backward(list[:slices.Index(list, end.(ast.Stmt))]) {
 			if choice, ok := earlier.(*ast.IfStmt); ok && checks.Leaves(choice) && onPlatform(f, choice.Cond) {
 				return cause{}
+			} else if checks.Leaves(earlier) && s.program.AlwaysFails(f, list[slices.Index(list, earlier)+1:]) {
+				return cause{} // that it left is the check
 			} else if checks.Leaves(earlier) {
 				return cause{leftEarly, fmt.Sprintf("each time, the statement on line %d or one above it left first", f.Line(earlier.Pos()))}
 			}
@@ -147,7 +149,7 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 	line := f.Line(end.Pos())
 	switch owner := f.Parent(end).(type) {
 	case *ast.ForStmt, *ast.RangeStmt:
-		if s.program.AlwaysFails(f, listOf(end)) || s.showsAbsence(b, owner) {
+		if s.program.AlwaysFails(f, listOf(end)) || s.showsAbsence(b, owner) || polls(f, owner) {
 			return cause{}
 		}
 		return cause{neverBegun, fmt.Sprintf("the loop on line %d never had a round. Check that there is something to loop over", line)}
@@ -202,6 +204,17 @@ func (s *study) showsAbsence(b *body, n ast.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(b.rounds[rangedOver(b.File, loop)], func(p *record.Probe) bool { return p.Hit })
+}
+
+var waiting = regexp.MustCompile(`^(time\.(Sleep|After|Now|Since|Until)|runtime\.Gosched)$`)
+
+// polls reports whether a loop waits for its condition to end, which is then the check.
+func polls(f *load.File, n ast.Node) bool {
+	loop, ok := n.(*ast.ForStmt)
+	return ok && loop.Post == nil && slices.ContainsFunc(slices.Collect(ast.Preorder(loop.Body)), func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && checks.Callee(f, call) != nil && waiting.MatchString(checks.Callee(f, call).FullName())
+	})
 }
 
 var writing = regexp.MustCompile(`^(Write|Fprint|Encode$|Copy|Flush$|Close$)`)

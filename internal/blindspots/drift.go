@@ -1,6 +1,7 @@
 package blindspots
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -25,7 +26,7 @@ type drifting struct {
 
 // fakeDrift compares what real implementations can do with what their doubles were seen to do.
 func fakeDrift(s *study) func() {
-	d := &drifting{study: s, reader: reader{s.program, map[*checks.Func]*abilities{}}, recorded: map[*checks.Func]*record.Method{}, called: map[*checks.Func]*record.Probe{}}
+	d := &drifting{study: s, reader: reader{s.program, familyOf(slices.Concat(s.program.Code, s.program.Tests)), map[*checks.Func]*abilities{}}, recorded: map[*checks.Func]*record.Method{}, called: map[*checks.Func]*record.Probe{}}
 	seams := slices.DeleteFunc(d.findSeams(), func(m *seam) bool {
 		return !slices.ContainsFunc(m.funcs(), s.touched) || slices.ContainsFunc(m.funcs(), func(fn *checks.Func) bool { return s.embedded(fn.File) })
 	})
@@ -34,7 +35,7 @@ func fakeDrift(s *study) func() {
 			s.needed[fn.File] = true
 		}
 		for _, c := range m.callers {
-			s.watch(c)
+			d.watch(c)
 		}
 		for _, double := range m.doubles {
 			if d.recorded[double] == nil {
@@ -91,7 +92,7 @@ func (d *drifting) outcomesOf(m *seam, call record.Call) (all []outcome) {
 		all = append(all, outcome{result: i, word: parts[0]})
 		for _, id := range parts[1:] {
 			if n, err := strconv.Atoi(id); err == nil && n < len(d.sentinels) {
-				all = append(all, outcome{i, "error", d.sentinels[n]})
+				all = append(all, outcome{i, "error", d.original(d.sentinels[n])})
 			}
 		}
 	}
@@ -170,8 +171,9 @@ func darkened(o outcome, callers []*caller, real *record.Probe, doubleFailed boo
 		}
 	}
 	for _, c := range callers {
-		if met := real.By[fmt.Sprintf("%s:%d", path.Base(c.File.Rel), c.File.Line(c.call.Lparen))]; !met && (!c.dropped || o == panics) {
-			return c, fmt.Sprintf("So nothing shows what %s (%s:%d) makes of that.", checks.Short(c.Object), c.File.Rel, c.File.Line(c.call.Pos()))
+		if met := real.By[fmt.Sprintf("%s:%d", path.Base(c.File.Rel), c.File.Line(c.call.Lparen))]; !met && (!c.dropped && c.reader != nil || o == panics) {
+			reader := cmp.Or(c.reader, c)
+			return c, fmt.Sprintf("So nothing shows what %s (%s:%d) makes of that.", checks.Short(reader.Object), reader.File.Rel, reader.File.Line(reader.call.Pos()))
 		}
 	}
 	return nil, ""
@@ -203,6 +205,8 @@ func (d *drifting) could(real *checks.Func, o outcome) bool {
 		return true
 	case o == panics:
 		return a.open[-1]
+	case slices.ContainsFunc(a.can, func(other outcome) bool { return d.wraps(other.sentinel, o.sentinel) }):
+		return true
 	case o.sentinel != nil && !d.program.Declares(o.sentinel):
 		return true // the test's own, or another module's: it stands for any error
 	case o.word == "error" && o.sentinel == nil:
@@ -218,14 +222,16 @@ func (d *drifting) returnedSomewhere(sentinel types.Object) bool {
 	for _, f := range d.program.Code {
 		for n := range ast.Preorder(f.Syntax) {
 			name, ok := n.(*ast.Ident)
-			if !ok || f.Package.Info.Uses[name] != sentinel {
+			if !ok || d.original(f.Package.Info.Uses[name]) != sentinel {
 				continue
 			}
 			use := ast.Expr(name)
 			if qualified, ok := f.Parent(name).(*ast.SelectorExpr); ok {
 				use = qualified
 			}
-			if around, _ := f.Parent(use).(ast.Expr); testsFor(f, use) == nil && (around == nil || testsFor(f, around) == nil) {
+			if spec, ok := f.Parent(use).(*ast.ValueSpec); ok && d.aliases[f.Package.Info.Defs[spec.Names[0]]] != nil {
+				continue
+			} else if around, _ := f.Parent(use).(ast.Expr); testsFor(f, use) == nil && (around == nil || testsFor(f, around) == nil) {
 				return true
 			}
 		}

@@ -34,16 +34,12 @@ func (a *abilities) add(o outcome) {
 	}
 }
 
-func isSentinel(o types.Object) bool {
-	_, variable := o.(*types.Var)
-	return variable && checks.Global(o) && checks.IsError(o.Type())
-}
-
 func isErrorType(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // reader works out abilities, following the user's own functions.
 type reader struct {
 	*checks.Program
+	family
 	known map[*checks.Func]*abilities
 }
 
@@ -86,7 +82,21 @@ func (r reader) abilitiesOf(fn *checks.Func) *abilities {
 			a.open[-1] = a.open[-1] || inner.open[-1] || slices.Contains(inner.can, panics)
 		}
 	}
+	if defers(fn, "recover") && !defers(fn, "panic") {
+		a.can, a.open[-1] = slices.DeleteFunc(a.can, func(o outcome) bool { return o == panics }), false
+	}
 	return a
+}
+
+// defers reports whether a function always defers one that calls a builtin.
+func defers(fn *checks.Func, builtin string) bool {
+	return slices.ContainsFunc(fn.Body.List, func(s ast.Stmt) bool {
+		_, deferred := s.(*ast.DeferStmt)
+		return deferred && slices.ContainsFunc(slices.Collect(ast.Preorder(s)), func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			return ok && fn.File.Builtin(call) == builtin
+		})
+	})
 }
 
 // isAdapter reports whether a method is of a function's type. That does whatever it is given to do, and has its other methods only to fit.
@@ -167,7 +177,7 @@ func (v values) expression(result int, e ast.Expr, index int) {
 			v.into.add(outcome{result: result, word: "nil"})
 		}
 	case isError && isSentinel(object):
-		v.into.add(outcome{result, "error", object})
+		v.into.add(outcome{result, "error", v.original(object)})
 	case variable != nil:
 		v.variable(result, variable)
 	case call != nil:
@@ -192,7 +202,7 @@ func (v values) passesFor(result int, t *types.Named) {
 		if fn := v.Funcs[method]; fn != nil && (method.Name() == "Is" || method.Name() == "Unwrap") {
 			for n := range ast.Preorder(fn.Body) {
 				if name, ok := n.(*ast.Ident); ok && isSentinel(fn.File.Package.Info.Uses[name]) {
-					v.into.add(outcome{result, "error", fn.File.Package.Info.Uses[name]})
+					v.into.add(outcome{result, "error", v.original(fn.File.Package.Info.Uses[name])})
 				}
 			}
 		}
@@ -250,27 +260,9 @@ func (v values) call(result int, call *ast.CallExpr, index int) {
 // handles reports whether the function itself looks for a sentinel, and so may keep it from its caller.
 func (v values) handles(sentinel types.Object) bool {
 	for n := range ast.Preorder(v.fn.Body) {
-		if e, ok := n.(ast.Expr); ok && sentinel != nil && testsFor(v.fn.File, e) == sentinel {
+		if e, ok := n.(ast.Expr); ok && sentinel != nil && v.original(testsFor(v.fn.File, e)) == sentinel {
 			return true
 		}
 	}
 	return false
-}
-
-// testsFor returns the sentinel that an expression compares with, or nil.
-func testsFor(f *load.File, e ast.Expr) types.Object {
-	var operands []ast.Expr
-	if test, ok := e.(*ast.BinaryExpr); ok {
-		operands = []ast.Expr{test.X, test.Y}
-	} else if call, ok := e.(*ast.CallExpr); ok && checks.Callee(f, call) != nil && checks.Callee(f, call).Name() == "Is" {
-		operands = call.Args
-	} else if _, ok := f.Parent(e).(*ast.CaseClause); ok {
-		operands = []ast.Expr{e}
-	}
-	for _, operand := range operands {
-		if o := checks.ObjectOf(f, operand); isSentinel(o) {
-			return o
-		}
-	}
-	return nil
 }

@@ -126,7 +126,7 @@ var kindWords = map[string]struct{ short, help string }{
 	"forbidden-path":      {"This reaches what it never may", "A rule forbids this chain of calls. Break one of its links."},
 	"inert-result":        {"A decision is used only as a yes or no", "The result says more than that it is not nil. Act on it, or return a bool."},
 	"asserting-fake":      {"A double fails the test itself", "It checks nothing if it is not called. Have it record the call, and check that in the test."},
-	"no-assertion":        {"This test cannot fail, except by a crash", "Check what it computes."},
+	"no-assertion":        {"This test cannot fail, except by a crash or a hang", "Check what it computes."},
 	"hidden-bytes":        {"This line holds a character that cannot be seen", "Remove it, or write it as an escape."},
 	"outside-service":     {"A test uses an outside service", "The test talks to something outside its copy of the repository, which mutants can then reach too."},
 }

@@ -79,12 +79,15 @@ func isTestLibrary(path string) bool {
 	return path == "testing" || strings.Contains(path, "/gomock") || strings.Contains(path, "/testify/")
 }
 
-var generatedMark = regexp.MustCompile(`(?is)generated.{0,120}do not (edit|modify)|do not (edit|modify).{0,120}generated|@generated`)
+var (
+	generatedMark  = regexp.MustCompile(`(?im)(^|[:.!*-] )((this |the )?(file|code|source) (is |was |has been )?)?(auto-?|automatically |machine[ -])?generated( (by|from|with|code|file|automatically)\b|[.,;:!]| -|$)`)
+	editsForbidden = regexp.MustCompile(`(?i)do not (edit|modify)`)
+)
 
 // Generated reports whether a comment above a file's package clause says that a program wrote it, in Go's words or in others.
 func Generated(f *load.File) bool {
 	return slices.ContainsFunc(f.Syntax.Comments, func(c *ast.CommentGroup) bool {
-		return c.End() < f.Syntax.Package && generatedMark.MatchString(c.Text())
+		return c.End() < f.Syntax.Package && generatedMark.MatchString(c.Text()) && editsForbidden.MatchString(c.Text())
 	}) || ast.IsGenerated(f.Syntax)
 }
 

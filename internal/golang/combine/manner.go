@@ -87,7 +87,7 @@ func (a *Analyser) mannerOf(fn *Function, op token.Token, target, value ast.Expr
 	return replaces
 }
 
-// grows reports whether a function appends to the list that it is given first, and returns nothing but that.
+// grows reports whether a function appends to the list that it is given first, whatever its length, and returns nothing but that.
 func grows(helper *checks.Func) bool {
 	if helper == nil || helper.Object.Signature().Params().Len() < 2 {
 		return false
@@ -95,11 +95,14 @@ func grows(helper *checks.Func) bool {
 	isList := func(e ast.Expr) bool {
 		return checks.ObjectOf(helper.File, e) == types.Object(helper.Object.Signature().Params().At(0))
 	}
-	appends := func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		return ok && helper.File.Builtin(call) == "append" && isList(call.Args[0])
+	calls := func(builtin string) func(ast.Node) bool {
+		return func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			return ok && helper.File.Builtin(call) == builtin && isList(call.Args[0])
+		}
 	}
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(helper.Body)), appends) && !slices.ContainsFunc(checks.Returns(helper.Body), func(s *ast.ReturnStmt) bool {
+	all, appends := slices.Collect(ast.Preorder(helper.Body)), calls("append")
+	return slices.ContainsFunc(all, appends) && !slices.ContainsFunc(all, calls("len")) && !slices.ContainsFunc(checks.Returns(helper.Body), func(s *ast.ReturnStmt) bool {
 		return len(s.Results) != 1 || !isList(s.Results[0]) && !appends(s.Results[0])
 	})
 }
@@ -149,7 +152,7 @@ func (fn *Function) joinsSet(target, value ast.Expr) bool {
 	return truth != nil && truth.Kind() == constant.Bool && constant.BoolVal(truth)
 }
 
-// prepares reports whether a block only supplies what is missing, as in "if m == nil { m = map[K]V{} }".
+// prepares reports whether a block only supplies what is missing, as in "if m == nil { m = map[K]V{} }", or an empty entry of a map.
 func (fn *Function) prepares(block *ast.BlockStmt) bool {
 	choice, _ := fn.file.Parent(block).(*ast.IfStmt)
 	if choice == nil || choice.Body != block || len(block.List) == 0 {
@@ -157,6 +160,12 @@ func (fn *Function) prepares(block *ast.BlockStmt) bool {
 	}
 	test, _ := choice.Cond.(*ast.BinaryExpr)
 	first, _ := block.List[0].(*ast.AssignStmt)
+	if lookUp, ok := choice.Init.(*ast.AssignStmt); ok && first != nil && len(lookUp.Lhs) == 2 && fn.file.Text(choice.Cond) == "!"+fn.file.Text(lookUp.Lhs[1]) {
+		call, _ := first.Rhs[0].(*ast.CallExpr)
+		literal, _ := first.Rhs[0].(*ast.CompositeLit)
+		empty := call != nil && fn.file.Builtin(call) == "make" || literal != nil && len(literal.Elts) == 0
+		return empty && types.ExprString(lookUp.Rhs[0]) == types.ExprString(first.Lhs[0])
+	}
 	return test != nil && first != nil && test.Op == token.EQL && checks.IsNil(fn.file, test.Y) && types.ExprString(test.X) == types.ExprString(first.Lhs[0])
 }
 

@@ -31,6 +31,9 @@ func (fn *Function) settles(a, b *Branch) bool {
 			}
 		}
 	}
+	if fn.fixedBeside(a, b, needed) {
+		return true
+	}
 	for n := range ast.Preorder(a.Node) {
 		if target, direction := fn.stepOf(n); target != nil && fn.bounded(target) && !b.path.welcomes(types.ExprString(target), direction) {
 			return true
@@ -38,6 +41,19 @@ func (fn *Function) settles(a, b *Branch) bool {
 	}
 	// What it does by other means than arithmetic, such as moving a reader on, is out of sight.
 	return slices.ContainsFunc(a.writes, func(w write) bool { return w.hidden && overlap([]place{w.place}, needed) != "" })
+}
+
+// fixedBeside reports whether a block that holds the first branch, and not the later, always gives a constant to what the later depends on.
+func (fn *Function) fixedBeside(a, b *Branch, needed []place) bool {
+	for n := fn.file.Parent(a.Node); !holds(n, b.Node); n = fn.file.Parent(n) {
+		block, ok := n.(*ast.BlockStmt)
+		if ok && slices.ContainsFunc(block.List, func(s ast.Stmt) bool {
+			return slices.ContainsFunc(fn.plain[s].writes, func(w write) bool { return w.constant != "" && overlap([]place{w.place}, needed) != "" })
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func isArithmetic(e ast.Expr) bool {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -188,14 +189,22 @@ func (w *Whole) note(copied, reason string) {
 	w.NotChecked = w.loader.program.NotChecked
 }
 
+const passedOver = "in a folder that the go command passes over"
+
 // AddUnbuilt types the files that this build leaves out, other than tests, as far as that can be done: their
 // names may clash with those of their twins for this system, and their imports may be missing.
-func (w *Whole) AddUnbuilt(ctx context.Context) error {
+// Scripts are more such files, by their paths from the root, with their import paths.
+func (w *Whole) AddUnbuilt(ctx context.Context, scripts map[string]string) error {
 	l := w.loader
+	for _, file := range slices.Sorted(maps.Keys(scripts)) {
+		if w.checkers[scripts[file]] == nil { // or else the program imports it
+			w.note(l.worker.Copy.Path(filepath.Join(l.root, file)), passedOver)
+		}
+	}
 	var left []*File
 	var imports []string
 	for _, n := range w.NotChecked {
-		if n.Reason != l.notBuilt() || strings.HasSuffix(n.File, "_test.go") || !strings.HasSuffix(n.File, ".go") {
+		if n.Reason != l.notBuilt() && n.Reason != passedOver || strings.HasSuffix(n.File, "_test.go") || !strings.HasSuffix(n.File, ".go") {
 			continue
 		}
 		f, err := l.parse(l.worker.Copy.Path(filepath.Join(l.root, n.File)))
@@ -218,7 +227,7 @@ func (w *Whole) AddUnbuilt(ctx context.Context) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		files := groups[key]
-		path := w.importPathOf(filepath.Dir(files[0].Path))
+		path := cmp.Or(scripts[files[0].Rel], w.importPathOf(filepath.Dir(files[0].Path)))
 		c := w.checkers[path]
 		if name := files[0].Syntax.Name.Name; c == nil || c.pkg.Types.Name() != name {
 			if c = w.newChecker(&listed{}, path); name != "main" && w.imports[path] == nil {

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/callgraph/vta"
@@ -76,10 +77,10 @@ type body struct {
 }
 
 func (b builder) addBody(in body, fn *ssa.Function) {
-	callees := map[ssa.CallInstruction][]*ssa.Function{}
+	callees := map[ssa.CallInstruction][]target{}
 	if node := b.calls.Nodes[fn]; node != nil {
 		for _, e := range node.Out {
-			callees[e.Site] = append(callees[e.Site], e.Callee.Func)
+			callees[e.Site] = append(callees[e.Site], target{Function: e.Callee.Func})
 		}
 	}
 	for _, block := range fn.Blocks {
@@ -92,7 +93,9 @@ func (b builder) addBody(in body, fn *ssa.Function) {
 			for _, arg := range site.Common().Args {
 				if closure, ok := arg.(*ssa.MakeClosure); ok && isLoopBody(closure.Fn.(*ssa.Function)) {
 					at = closure.Fn.(*ssa.Function).Syntax().Pos()
-					b.addBody(in, closure.Fn.(*ssa.Function))
+					loop := in
+					loop.known = in.known.valueOf(closure).captured
+					b.addBody(loop, closure.Fn.(*ssa.Function))
 				}
 			}
 			if at.IsValid() {
@@ -102,40 +105,52 @@ func (b builder) addBody(in body, fn *ssa.Function) {
 	}
 }
 
-func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, targets []*ssa.Function) {
+func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, targets []target) {
 	call := site.Common()
 	edge := Edge{From: in.from, At: b.program.Fset.PositionFor(at, false), Via: cmp.Or(call.Method, in.via, genericMethod(site))}
+	var origins []ssa.Value
+	if call.StaticCallee() == nil {
+		origins = b.origins(call.Value, in.known)
+	}
 	if call.IsInvoke() {
-		edge.To = Node{Name: NameOf(call.Method)}
-		b.add(edge)
-		b.abstract = append(b.abstract, edge)
+		b.addAbstract(edge, origins)
 	}
-	if only := b.callee(in.known.valueOf(call.Value), call.Method); only != nil {
-		targets = []*ssa.Function{only}
+	if plain := in.known.valueOf(call.Value); b.callee(plain.Value, call.Method) != nil {
+		targets = []target{{b.callee(plain.Value, call.Method), plain.captured}}
 	}
-	b.resolved[edge.At] = b.resolved[edge.At] || len(targets) > 0
+	b.resolved[edge.At] = b.resolved[edge.At] || len(targets) > 0 || call.IsInvoke() && b.madeElsewhere(origins, in.known)
 	direct := len(targets)
 	// Other code may call what it is given now, or what it was made of.
-	if !slices.ContainsFunc(targets, hasBody) {
+	if !slices.ContainsFunc(targets, func(t target) bool { return hasBody(t.Function) }) {
 		for _, arg := range call.Args {
 			targets = append(targets, b.handed(arg, in.known, map[ssa.Value]bool{})...)
 		}
 	}
-	if call.StaticCallee() == nil {
-		targets = append(targets, b.inside(call.Value, in.known)...)
-	}
-	for i, target := range targets {
+	for i, to := range append(targets, b.inside(origins, in.known)...) {
 		switch {
-		case isLoopBody(target): // its calls count as those of the function around it
-		case !isWrapper(target):
-			if edge.To = nodeOf(target); i < direct {
-				edge.To = b.copyFor(target, call.Args, in.known)
+		case isLoopBody(to.Function): // its calls count as those of the function around it
+		case !isWrapper(to.Function):
+			args := call.Args
+			if i >= direct {
+				args = nil
 			}
+			edge.To = b.copyFor(to, args, in.known)
 			b.add(edge)
-		case !in.wrappers[target]:
-			in.wrappers[target] = true
-			b.addBody(body{from: in.from, place: at, via: edge.Via, wrappers: in.wrappers}, target)
-			delete(in.wrappers, target)
+		case !in.wrappers[to.Function]:
+			in.wrappers[to.Function] = true
+			b.addBody(body{from: in.from, place: at, via: edge.Via, wrappers: in.wrappers}, to.Function)
+			delete(in.wrappers, to.Function)
+		}
+	}
+}
+
+// addAbstract leads a call to its interface's method, and to that of each interface that the value has been in.
+func (b builder) addAbstract(edge Edge, origins []ssa.Value) {
+	b.abstract = append(b.abstract, edge)
+	for _, v := range origins {
+		if method, _, _ := types.LookupFieldOrMethod(v.Type(), false, edge.Via.Pkg(), edge.Via.Name()); method != nil && types.IsInterface(v.Type()) {
+			edge.To = Node{Name: NameOf(method)}
+			b.add(edge)
 		}
 	}
 }
@@ -157,16 +172,19 @@ func genericMethod(site ssa.CallInstruction) *types.Func {
 }
 
 // copyFor returns a function's node for one call. If the call plainly says which function or type an argument
-// is, that is a copy which leads only there. So "retry(save)" does not lead to what others retry.
-func (b builder) copyFor(fn *ssa.Function, args []ssa.Value, outer arguments) Node {
+// or a captured variable is, that is a copy which leads only there. So "retry(save)" does not lead to what others retry.
+func (b builder) copyFor(to target, args []ssa.Value, outer arguments) Node {
+	fn := to.Function
 	node, known := nodeOf(fn), arguments{}
 	if !hasBody(fn) || len(args) > len(fn.Params) {
 		return node
 	}
+	maps.Copy(known, to.captured)
+	node.given += known.describe(fn)
 	for i, arg := range args {
-		if value := outer.valueOf(arg); identity(value) != "" {
+		if value := outer.valueOf(arg); value.identity() != "" {
 			known[fn.Params[len(fn.Params)-len(args)+i]] = value
-			node.given += fmt.Sprint(" ", i, identity(value))
+			node.given += fmt.Sprint(" ", i, value.identity())
 		}
 	}
 	if len(known) > 0 && !b.built[node] {

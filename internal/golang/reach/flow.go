@@ -1,7 +1,6 @@
 package reach
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 
@@ -14,6 +13,7 @@ type flow struct {
 	program *ssa.Program
 	calls   *callgraph.Graph
 	stored  map[cell][]ssa.Value
+	filled  map[cell][]ssa.Value // what is put into the fields of another module's struct that a cell holds or points to
 }
 
 // A cell is a variable, or one field of all values of a struct type.
@@ -33,50 +33,37 @@ func cellOf(address ssa.Value) cell {
 	return cell{variable: address}
 }
 
+// holderOf returns the cell that a pointer was read from, or else the one that it points to.
+func holderOf(pointer ssa.Value) cell {
+	if read, ok := pointer.(*ssa.UnOp); ok && read.Op == token.MUL {
+		return cellOf(read.X)
+	}
+	return cellOf(pointer)
+}
+
 func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *callgraph.Graph) flow {
-	f := flow{program, calls, map[cell][]ssa.Value{}}
+	f := flow{program, calls, map[cell][]ssa.Value{}, map[cell][]ssa.Value{}}
+	var fills []*ssa.Store
 	for fn := range functions {
 		for _, block := range fn.Blocks {
 			for _, instruction := range block.Instrs {
-				if store, ok := instruction.(*ssa.Store); ok {
-					f.stored[cellOf(store.Addr)] = append(f.stored[cellOf(store.Addr)], store.Val)
+				store, ok := instruction.(*ssa.Store)
+				if !ok {
+					continue
+				}
+				f.stored[cellOf(store.Addr)] = append(f.stored[cellOf(store.Addr)], store.Val)
+				if f.isForeign(cellOf(store.Addr).field) && canHold(store.Val.Type()) {
+					fills = append(fills, store)
 				}
 			}
 		}
 	}
+	for _, store := range fills {
+		for _, pointer := range f.origins(store.Addr.(*ssa.FieldAddr).X, nil) {
+			f.filled[holderOf(pointer)] = append(f.filled[holderOf(pointer)], store.Val)
+		}
+	}
 	return f
-}
-
-// arguments holds the parameters whose values are known.
-type arguments map[*ssa.Parameter]ssa.Value
-
-func (known arguments) valueOf(v ssa.Value) ssa.Value {
-	switch v := v.(type) {
-	case *ssa.ChangeType:
-		return known.valueOf(v.X)
-	case *ssa.ChangeInterface:
-		return known.valueOf(v.X)
-	case *ssa.Parameter:
-		if value := known[v]; value != nil {
-			return value
-		}
-	}
-	return v
-}
-
-// identity tells apart the values that are plainly one function, or of one type. It is empty for others.
-func identity(v ssa.Value) string {
-	switch v := v.(type) {
-	case *ssa.Function:
-		return v.String()
-	case *ssa.MakeClosure:
-		return identity(v.Fn)
-	case *ssa.MakeInterface:
-		if face, _ := v.Type().Underlying().(*types.Interface); face != nil && face.NumMethods() > 0 {
-			return fmt.Sprint(v.Parent(), " ", v.Name())
-		}
-	}
-	return ""
 }
 
 // callee returns the one function that a call of a value, or of its method, plainly leads to; or nil.
@@ -96,7 +83,13 @@ func (f flow) callee(v ssa.Value, method *types.Func) *ssa.Function {
 
 // sources returns the values that one is a copy of.
 func (f flow) sources(v ssa.Value, known arguments) (all []ssa.Value) {
-	if plain := known.valueOf(v); plain != v {
+	switch v := v.(type) {
+	case *ssa.ChangeType:
+		return []ssa.Value{v.X}
+	case *ssa.ChangeInterface:
+		return []ssa.Value{v.X}
+	}
+	if plain := known.valueOf(v).Value; plain != v {
 		return []ssa.Value{plain}
 	}
 	switch v := v.(type) {
@@ -121,82 +114,49 @@ func (f flow) sources(v ssa.Value, known arguments) (all []ssa.Value) {
 			}
 		}
 	case *ssa.Call:
-		if maker := v.Call.StaticCallee(); maker != nil && maker.Signature.Results().Len() == 1 {
-			for _, block := range maker.Blocks {
-				if last, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return); ok {
-					all = append(all, last.Results[0])
-				}
-			}
+		if v.Call.Signature().Results().Len() == 1 {
+			return returned(v, 0)
+		}
+	case *ssa.Extract:
+		return returned(callOf(v), v.Index)
+	}
+	return all
+}
+
+// callOf returns the call that a value is a result of, or nil.
+func callOf(v ssa.Value) *ssa.Call {
+	if result, ok := v.(*ssa.Extract); ok {
+		v = result.Tuple
+	}
+	call, _ := v.(*ssa.Call)
+	return call
+}
+
+func returned(call *ssa.Call, index int) (all []ssa.Value) {
+	if call == nil || call.Call.StaticCallee() == nil {
+		return nil
+	}
+	for _, block := range call.Call.StaticCallee().Blocks {
+		if last, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return); ok {
+			all = append(all, last.Results[index])
 		}
 	}
 	return all
 }
 
-// handed returns the functions that other code could call, given a value: itself, the methods that
-// its interface has, or what other code has made it of.
-func (f flow) handed(v ssa.Value, known arguments, seen map[ssa.Value]bool) (fns []*ssa.Function) {
-	if seen[v] || !canHold(v.Type()) {
-		return nil
-	}
-	seen[v] = true
-	next := f.sources(v, known)
-	switch v := v.(type) {
-	case *ssa.Function, *ssa.MakeClosure:
-		return []*ssa.Function{f.callee(v, nil)}
-	case *ssa.MakeInterface:
-		for method := range v.Type().Underlying().(*types.Interface).Methods() {
-			if fn := f.callee(v, method); fn != nil {
-				fns, next = append(fns, fn), []ssa.Value{v.X}
-			}
+// origins returns a value, and all that it is a copy or an interface of, through any number of steps.
+func (f flow) origins(v ssa.Value, known arguments) []ssa.Value {
+	all, seen := []ssa.Value{v}, map[ssa.Value]bool{v: true}
+	for i := 0; i < len(all); i++ {
+		next := f.sources(all[i], known)
+		if face, ok := all[i].(*ssa.MakeInterface); ok {
+			next = []ssa.Value{face.X}
 		}
-		if isFunc(v.X.Type()) {
-			next = []ssa.Value{v.X}
-		}
-	case *ssa.Call:
-		next = append(next, partsOf(v)...)
-	}
-	for _, source := range next {
-		fns = append(fns, f.handed(source, known, seen)...)
-	}
-	return fns
-}
-
-// inside returns what a call of a value can lead to by way of other code that wraps it, as http.HandlerFunc and sync.OnceFunc do.
-func (f flow) inside(v ssa.Value, known arguments) (fns []*ssa.Function) {
-	seen, parts := map[ssa.Value]bool{}, map[ssa.Value]bool{}
-	for queue := []ssa.Value{v}; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]], queue = true, append(queue, f.sources(queue[0], known)...)
-		switch v := queue[0].(type) {
-		case *ssa.Call:
-			for _, part := range partsOf(v) {
-				fns = append(fns, f.handed(part, known, parts)...)
-			}
-		case *ssa.MakeInterface:
-			if queue = append(queue, v.X); isFunc(v.X.Type()) {
-				fns = append(fns, f.handed(v.X, known, parts)...)
+		for _, source := range next {
+			if !seen[source] {
+				all, seen[source] = append(all, source), true
 			}
 		}
 	}
-	return fns
-}
-
-// partsOf returns the arguments of a call of other code, which its result may hold on to. An error holds none.
-func partsOf(call *ssa.Call) []ssa.Value {
-	if maker := call.Call.StaticCallee(); maker != nil && !hasBody(maker) && call.Type() != types.Universe.Lookup("error").Type() {
-		return call.Call.Args
-	}
-	return nil
-}
-
-func canHold(t types.Type) bool {
-	_, pointer := t.Underlying().(*types.Pointer)
-	return pointer || isFunc(t) || types.IsInterface(t)
-}
-
-func isFunc(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Signature)
-	return ok
+	return all
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -15,33 +14,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/survey"
 )
 
-// assertingFakes finds the doubles that fail a test from underneath the code that it tests.
-func assertingFakes(s *survey.Survey, p *checks.Program) {
-	told := map[*checks.Func]bool{}
-	for _, d := range p.Doubles() {
-		if told[d.Func] || checks.TakesT(d.Object) || checks.Generated(d.File) {
-			continue
-		}
-		for n := range ast.Preorder(d.Body) {
-			if call, ok := n.(*ast.CallExpr); ok && p.KindOf(d.File, call) != checks.Harmless && !p.IsSetup(d.File, call) {
-				face := types.TypeString(d.Interface, func(*types.Package) string { return "" })
-				message := fmt.Sprintf("%s, a double of %s, fails the test from underneath the code under test. If it is never called, nothing is checked; "+
-					"and when it fires, each test that uses it dies here. Have it record the call, and check that in the test.", checks.Short(d.Object), face)
-				s.Add(survey.Finding{
-					Finding: report.Finding{Kind: "asserting-fake", Level: report.LevelNote, File: d.File.Rel, Line: d.File.Line(call.Pos()), Message: message},
-					Key:     checks.Short(d.Object), Spans: []survey.Span{survey.SpanOf(d.File, d.Func)},
-				})
-				told[d.Func] = true
-				break
-			}
-		}
-	}
-}
-
 // aboutCrashes matches the names of tests for which not crashing is the point.
-var aboutCrashes = regexp.MustCompile(`(Panic|Crash|Race|Racy|Deadlock|Hang)(s|es|ing|king)?($|[A-Z_\d])|Concurren|Thread|_(panic|crash|race|deadlock|hang)`)
+var aboutCrashes = regexp.MustCompile(`(Panic|Crash|Race|Racy|Deadlock|Hang)(s|es|ing|king)?($|[A-Z_\d])|Concurren|Thread|Goroutines|_(panic|crash|race|deadlock|hang)`)
 
-// hollowTests finds those that cannot fail, except by a crash.
+// hollowTests finds those that cannot fail, except by a crash or a hang.
 func hollowTests(s *survey.Survey, p *checks.Program) {
 	for _, f := range p.Tests {
 		if !strings.HasSuffix(f.Rel, "_test.go") || checks.Generated(f) {
@@ -50,13 +26,13 @@ func hollowTests(s *survey.Survey, p *checks.Program) {
 		tests := load.TestsIn(f)
 		for _, fn := range p.In(f) {
 			name, plain := checks.Short(fn.Object), slices.ContainsFunc(tests, func(test load.Test) bool { return test.Decl == fn.FuncDecl })
-			if !strings.HasPrefix(fn.Name.Name, "Test") || !plain && !inQuietSuite(p, fn) || aboutCrashes.MatchString(name) || p.MayFail(fn) || hasOtherPoint(p, f, fn.Body) {
+			if !strings.HasPrefix(fn.Name.Name, "Test") || !plain && !inQuietSuite(p, fn) || aboutCrashes.MatchString(name) || p.MayFail(fn) || hasOtherPoint(p, f, fn.Body) || saysSo(fn) {
 				continue
 			}
 			s.Add(survey.Finding{
 				Finding: report.Finding{
 					Kind: "no-assertion", Level: report.LevelNote, File: f.Rel, Line: f.Line(fn.Pos()), Tests: []string{checks.TestName(f, name)},
-					Message: name + " cannot fail, except by a crash. Check what it computes.",
+					Message: name + " cannot fail, except by a crash or a hang. Check what it computes.",
 				},
 				Key: name, Spans: []survey.Span{survey.SpanOf(f, fn)},
 			})
@@ -93,8 +69,15 @@ func hasOtherPoint(p *checks.Program, f *load.File, body *ast.BlockStmt) bool {
 			if _, alone := f.Parent(n).(*ast.ExprStmt); alone && n.Op == token.ARROW && isOfCode(p, f, body, n.X) {
 				return true
 			}
+		case *ast.RangeStmt:
+			if _, waits := f.Package.Info.TypeOf(n.X).Underlying().(*types.Chan); waits && n.Key == nil && isOfCode(p, f, body, n.X) {
+				return true
+			}
 		case *ast.CallExpr:
-			if checks.Skips(f, n) && f.Parent(f.Parent(n)) == ast.Node(body) {
+			method, _ := n.Fun.(*ast.SelectorExpr)
+			if callee := checks.Callee(f, n); method != nil && callee != nil && callee.FullName() == "(*sync.WaitGroup).Wait" && isOfCode(p, f, body, method.X) {
+				return true
+			} else if checks.Skips(f, n) && f.Parent(f.Parent(n)) == ast.Node(body) {
 				return true
 			}
 		}
@@ -124,8 +107,11 @@ func onlyFits(f *load.File, body *ast.BlockStmt, spec *ast.ValueSpec) bool {
 	})
 }
 
-// isOfCode reports whether a channel is a field or a result that the code under test declares, or a name for one.
+// isOfCode reports whether a signal is a field or a result that the code under test declares, or is in something that the code is given.
 func isOfCode(p *checks.Program, f *load.File, body *ast.BlockStmt, channel ast.Expr) bool {
+	if variable := checks.ObjectOf(f, channel); variable != nil && isHandedOver(p, f, body, variable) {
+		return true
+	}
 	if given := checks.Assignments(f, body)[checks.ObjectOf(f, channel)]; len(given) == 1 && given[0].Value != nil {
 		channel = given[0].Value
 	}
@@ -137,4 +123,27 @@ func isOfCode(p *checks.Program, f *load.File, body *ast.BlockStmt, channel ast.
 	}
 	source := checks.ObjectOf(f, channel)
 	return source != nil && p.Declares(source)
+}
+
+func isHandedOver(p *checks.Program, f *load.File, body *ast.BlockStmt, variable types.Object) bool {
+	for n := range ast.Preorder(body) {
+		if name, ok := n.(*ast.Ident); !ok || f.Package.Info.Uses[name] != variable {
+			continue
+		}
+		for around := n; around != ast.Node(body); around = f.Parent(around) {
+			if call, ok := around.(*ast.CallExpr); ok && n.Pos() > call.Lparen && checks.Callee(f, call) != nil && p.Declares(checks.Callee(f, call)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var crashWords = regexp.MustCompile(`(?i)\b(panic(s|ked|king)?|crash(es|ed|ing)?|deadlock(s|ed|ing)?|hang(s|ing)?|(data )?races?|(not|n't|never|without) block(s|ing)?|compile[ -](only|test|time))\b`)
+
+// saysSo reports whether a comment of a test's says that it is about a crash, a hang or the compiler.
+func saysSo(test *checks.Func) bool {
+	return slices.ContainsFunc(test.File.Syntax.Comments, func(c *ast.CommentGroup) bool {
+		return (c == test.Doc || test.Pos() < c.Pos() && c.Pos() < test.End()) && crashWords.MatchString(c.Text())
+	})
 }
