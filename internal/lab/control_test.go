@@ -291,6 +291,13 @@ func TestARedFromBeforeItsSuiteChangedIsNotHeldAgainstATest(t *testing.T) {
 	}
 }
 
+// slowFailure is a run in which A failed, after a minute.
+func slowFailure() target.Outcome {
+	o := outcome(proc.Exited, "A failed")
+	o.Usage.Wall = time.Minute
+	return o
+}
+
 func TestATestThatNowAlwaysFailsIsBrokenUnlessItWasNeverTriedByItself(t *testing.T) {
 	s := newStudy(t)
 	s.start, s.a.cost = time.Minute, 0
@@ -298,9 +305,7 @@ func TestATestThatNowAlwaysFailsIsBrokenUnlessItWasNeverTriedByItself(t *testing
 	var sel selection
 	holdFacts(t, func(x *scene) string {
 		x.target, x.lab = s.sample, l
-		o := outcome(proc.Exited, "A failed")
-		o.Usage.Wall = time.Minute
-		if err := x.examine(t.Context(), sel, o, 0); err != errChanged {
+		if err := x.examine(t.Context(), sel, slowFailure(), 0); err != errChanged {
 			t.Errorf("got %v", err)
 		}
 		return map[standing]string{trusted: "trusted", flaky: "flaky", broken: "broken"}[x.a.standing()] + map[bool]string{true: " in order"}[x.a.needsOrder.Load()]
@@ -322,9 +327,7 @@ func TestOnlyAWholeGreenRecheckTellsWhatASuiteCosts(t *testing.T) {
 	var sel selection
 	holdFacts(t, func(x *scene) bool {
 		x.target, x.lab = s.sample, l
-		o := outcome(proc.Exited, "A failed")
-		o.Usage.Wall = time.Minute
-		if _, _, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), o, 0); err != nil {
+		if _, _, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), slowFailure(), 0); err != nil {
 			t.Error(err)
 		}
 		return x.usual(x.s.all(whole, target.Switched)).Wall > 0
@@ -342,9 +345,8 @@ func TestCompanyIsBlamedOnlyForATestThatPassesWithoutIt(t *testing.T) {
 	l := s.stage().lab
 	holdFacts(t, func(x *scene) string {
 		x.target, x.lab, s.phrase = s.sample, l, nil
-		sel, o := only(target.Plain, x.a), outcome(proc.Exited, "A failed")
-		o.Usage.Wall = time.Minute
-		_, runs, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), o, 0)
+		sel := only(target.Plain, x.a)
+		_, runs, err := x.recheck(t.Context(), sel, sel.request(target.None, proc.Limits{}), slowFailure(), 0)
 		if len(runs) != 1 || err != nil || x.s.wary.Load() != x.s.crowds.Load() || x.s.crowds.Load() && x.s.generation.Load() == 0 {
 			t.Errorf("%d runs, %v; wary: %v, in generation %d", len(runs), err, x.s.wary.Load(), x.s.generation.Load())
 		}

@@ -94,16 +94,19 @@ func (r *run) reportDropped() {
 		}
 	}
 	if len(quiet) > 0 {
-		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Repro: r.t.Command("prove", "--frozen", r.t.Report.Base[:12]), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
+		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Repro: r.frozenCommand(), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
 	}
 }
+
+// frozenCommand runs the old tests on the new code.
+func (r *run) frozenCommand() string { return r.t.Command("prove", "--frozen", r.t.Report.Base[:12]) }
 
 func (r *run) reportBroken(d drop) {
 	what := "is removed or turned off, and would fail on the new code. Keep it"
 	if d.edited {
 		what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
 	}
-	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Repro: r.t.Command("prove", "--frozen", r.t.Report.Base[:12]),
+	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Repro: r.frozenCommand(),
 		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s", d.suite.Short(d.name), what, report.Gist(d.broken.Message))}, "")
 }
 
@@ -142,9 +145,10 @@ func isNamed(short string, d *source.Decl) bool {
 
 // accountedFor reports whether a test is gone from the source, which is told elsewhere, or has run in another place.
 func (r *run) accountedFor(short string) bool {
+	moved := r.movedAway(short)
 	for d := range r.oldTests {
 		today := r.branch.Now(d)
-		if isNamed(short, d) && (today == nil || r.movedAway(short) && slices.ContainsFunc(r.subjects(), func(s *subject) bool { return s.decl == today })) {
+		if isNamed(short, d) && (today == nil || moved && slices.ContainsFunc(r.subjects(), func(s *subject) bool { return s.decl == today })) {
 			return true
 		}
 	}
