@@ -161,14 +161,14 @@ func (s *study) causeOf(b *body, end, before ast.Node) cause {
 		}
 		return cause{notCalled, fmt.Sprintf("nothing called the function on line %d while the test ran", line)}
 	case *ast.IfStmt:
-		if s.program.AlwaysFails(f, listOf(end)) || onPlatform(f, owner.Cond) || end == owner.Body && isMismatch(f, owner.Cond) {
+		if s.program.AlwaysFails(f, listOf(end)) || onPlatform(f, owner.Cond) || end == owner.Body && s.isMismatch(f, owner.Cond) {
 			return cause{}
 		}
 		holds := map[bool]string{true: "never", false: "always"}[end == owner.Body]
 		return cause{notTaken, fmt.Sprintf("`%s` on line %d %s held. Add such a case, or drop the branch", report.Gist(f.Text(owner.Cond)), f.Line(owner.Pos()), holds)}
 	}
 	if clause, ok := end.(*ast.CaseClause); ok && clause.List != nil && !s.program.AlwaysFails(f, clause.Body) && !onPlatform(f, f.Parent(f.Parent(end))) &&
-		!slices.ContainsFunc(clause.List, func(e ast.Expr) bool { return isMismatch(f, e) }) {
+		!slices.ContainsFunc(clause.List, func(e ast.Expr) bool { return s.isMismatch(f, e) }) {
 		return cause{notTaken, fmt.Sprintf("the case on line %d was never taken. Add such a case, or drop the branch", line)}
 	}
 	return cause{}
@@ -278,17 +278,17 @@ func onPlatform(f *load.File, choice ast.Node) (found bool) {
 var equality = regexp.MustCompile(`Equal|Diff`)
 
 // isMismatch reports whether a condition is itself a check: it holds when something has gone wrong, and its branch looks closer.
-func isMismatch(f *load.File, condition ast.Expr) bool {
+func (s *study) isMismatch(f *load.File, condition ast.Expr) bool {
 	switch e := ast.Unparen(condition).(type) {
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {
-			return isMismatch(f, e.X) || isMismatch(f, e.Y)
+			return s.isMismatch(f, e.X) || s.isMismatch(f, e.Y)
 		}
 		_, field := e.X.(*ast.SelectorExpr) // a row's own, as in "c.wantErr != nil"
 		return e.Op == token.NEQ && (!f.Constant(e.Y) && !checks.IsNil(f, e.Y) || !field && !checks.HasFailed(f, e))
 	case *ast.UnaryExpr:
 		call, ok := ast.Unparen(e.X).(*ast.CallExpr)
-		return ok && e.Op == token.NOT && equality.MatchString(f.Text(call.Fun))
+		return ok && e.Op == token.NOT && (equality.MatchString(f.Text(call.Fun)) || s.program.KindOf(f, call) != checks.Harmless)
 	}
 	return false
 }

@@ -133,6 +133,7 @@ func (d *drifting) tellMissing(m *seam) {
 		}
 	}
 	callers := slices.DeleteFunc(slices.Clone(m.callers), func(c *caller) bool { return !c.reached.Hit })
+	var gaps []*gap
 	for _, real := range m.reals {
 		can := d.abilitiesOf(real).can
 		for _, o := range can {
@@ -141,13 +142,30 @@ func (d *drifting) tellMissing(m *seam) {
 			if slices.Contains(seen, o) || slices.Contains(told, o) || outdone {
 				continue
 			}
-			if at, dark := darkened(o, callers, d.called[real], slices.Contains(seen, outcome{result: o.result, word: "error"})); dark != "" {
-				told = append(told, o)
-				message := fmt.Sprintf("%s can %s, and no test makes %s do so. %s", checks.Short(real.Object), m.describe(o), shorts(m.doubles), dark)
-				d.addDrift(m, m.doubles[0], "never "+m.describe(o), message, nil, survey.SpanOf(real.File, real), survey.SpanOf(at.File, at.Func))
+			at, dark := darkened(o, callers, d.called[real], slices.Contains(seen, outcome{result: o.result, word: "error"}))
+			if dark == "" {
+				continue
 			}
+			told = append(told, o)
+			if same := slices.IndexFunc(gaps, func(g *gap) bool { return g.dark == dark && g.first.word == o.word }); same >= 0 {
+				gaps[same].message += fmt.Sprintf(" The same goes for %s, which can %s.", checks.Short(real.Object), m.describe(o))
+				gaps[same].spans = append(gaps[same].spans, survey.SpanOf(real.File, real))
+				continue
+			}
+			message := fmt.Sprintf("%s can %s, and no test makes %s do so. %s", checks.Short(real.Object), m.describe(o), shorts(m.doubles), dark)
+			gaps = append(gaps, &gap{o, dark, message, []survey.Span{survey.SpanOf(real.File, real), survey.SpanOf(at.File, at.Func)}})
 		}
 	}
+	for _, g := range gaps {
+		d.addDrift(m, m.doubles[0], "never "+m.describe(g.first), g.message, nil, g.spans...)
+	}
+}
+
+// A gap is the missing outcomes of one sort that leave the same thing untested.
+type gap struct {
+	first         outcome
+	dark, message string
+	spans         []survey.Span
 }
 
 // darkened says what a missing outcome leaves untested in its callers. It is empty if nothing: the real one has lit the branch, or has met the caller, or no caller cares.

@@ -58,8 +58,10 @@ func (r reader) abilitiesOf(fn *checks.Func) *abilities {
 				v.variable(i, results.At(i))
 			case results.Len():
 				// Nil, or false, beside an error says nothing more.
-				if i == last || !isErrorType(results.At(last).Type()) || checks.IsNil(fn.File, s.Results[last]) || !isZero(fn.File, s.Results[i]) {
+				if i == last || !isErrorType(results.At(last).Type()) || checks.IsNil(fn.File, s.Results[last]) {
 					v.expression(i, s.Results[i], 0)
+				} else if !isZero(fn.File, s.Results[i]) {
+					v.besideError(i, s.Results[i])
 				}
 			default:
 				v.expression(i, s.Results[0], i)
@@ -158,6 +160,16 @@ func (v values) variable(result int, variable *types.Var) {
 		if _, flag := v.typeOf(result).Underlying().(*types.Basic); flag {
 			v.unknown(result)
 		}
+	}
+}
+
+// besideError takes a result that may come with an error. If it can be nil, that may or may not be so without one.
+func (v values) besideError(result int, e ast.Expr) {
+	before := len(v.into.can)
+	v.seen = map[visit]bool{}
+	v.expression(result, e, 0)
+	if at := slices.Index(v.into.can, outcome{result: result, word: "nil"}); at >= before {
+		v.into.can, v.into.open[result] = slices.Delete(v.into.can, at, at+1), true
 	}
 }
 
