@@ -3,10 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
-	"go/ast"
 	"go/token"
-	"go/types"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,13 +22,14 @@ type goRules struct {
 	rules       []config.Rule
 	graph       reach.Graph
 	code, tests []*load.File
-	known       map[string][]string // by package: its functions, methods, types and variables
-	own         map[string]bool     // the user's packages
+	known       map[string][]string     // by package: its functions, methods, types and variables
+	keys        map[reach.Name][]string // for what is at the top of a package: the keys of a rule that can name it
+	own         map[string]bool         // the user's packages
 }
 
 func newGoRules(s *survey.Survey) *goRules {
 	rules := slices.DeleteFunc(slices.Clone(s.Config.Rules), func(r config.Rule) bool { return r.Pattern != "" })
-	return &goRules{Survey: s, rules: rules, known: map[string][]string{}, own: map[string]bool{}}
+	return &goRules{Survey: s, rules: rules, known: map[string][]string{}, keys: map[reach.Name][]string{}, own: map[string]bool{}}
 }
 
 // packages returns all that the rules may be naming.
@@ -88,50 +86,6 @@ func (g *goRules) addRest(ctx context.Context, w *load.Whole, scripts map[string
 	return nil
 }
 
-func (g *goRules) learn(pkg *types.Package) {
-	names := append(g.known[pkg.Path()], "init")
-	for _, name := range pkg.Scope().Names() {
-		names = append(names, name)
-		if named, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !named.IsAlias() {
-			for _, t := range []types.Type{named.Type(), types.NewPointer(named.Type())} {
-				for method := range types.NewMethodSet(t).Methods() {
-					// One that is promoted is known by the type that declares it.
-					if local := reach.NameOf(method.Obj()).Local; strings.HasPrefix(local, name+".") {
-						names = append(names, local)
-					}
-				}
-			}
-		}
-	}
-	slices.Sort(names)
-	g.known[pkg.Path()] = slices.Compact(names)
-}
-
-// resolve returns what a name in a rule stands for.
-func (g *goRules) resolve(r config.Rule, key, written string) (reach.Name, error) {
-	readings, packages := reach.Readings(written), slices.Sorted(maps.Keys(g.known))
-	advice := "give its package's whole path, as in example.com/app/db.Connect"
-	for _, name := range readings {
-		locals, known := g.known[name.Package]
-		if name.Local == "" && slices.ContainsFunc(packages, func(path string) bool { return name.Covers(reach.Name{Package: path}) }) || slices.Contains(locals, name.Local) {
-			if key != "callee" && key != "never_reaches" && !slices.ContainsFunc(packages, func(path string) bool {
-				return g.own[path] && reach.Name{Package: name.Package}.Covers(reach.Name{Package: path})
-			}) {
-				return name, disarmed(r, key, "%s is not code of this repository", written)
-			}
-			return name, nil
-		}
-		if near := config.Suggest(name.Local, locals); known && strings.HasPrefix(near, "did you") {
-			advice = near
-		} else if known {
-			advice = "package " + name.Package + " has no such function, type or method"
-		} else if near := config.Suggest(name.Package, packages); strings.HasPrefix(near, "did you") && name.Local != "" {
-			advice = near
-		}
-	}
-	return reach.Name{}, disarmed(r, key, "nothing is called %s; %s", written, advice)
-}
-
 func (g *goRules) apply() error {
 	for _, r := range g.rules {
 		apply := g.bypasses
@@ -163,15 +117,15 @@ func (g *goRules) bypasses(r config.Rule) error {
 	forbidden := func(in, used reach.Name) bool {
 		return callee.Covers(used) && !slices.ContainsFunc(allowed, func(name reach.Name) bool { return name.Covers(in) })
 	}
-	tell := func(file string, line int, in reach.Name, how string, spans ...survey.Span) {
+	tell := func(file string, line int, in, used reach.Name, how string, spans ...survey.Span) {
 		f := ruleFinding("bypass", r, file, line, in.Local+" "+how, fmt.Sprintf("%s %s. %s, by the rule %q.", in.Short(), how, who, r.Name))
-		f.Spans = append(f.Spans, spans...)
+		f.Spans = slices.Concat(f.Spans, spans, g.naming(file, line, used.Package))
 		g.Add(f)
 	}
 	for _, f := range g.code {
 		for m := range reach.Mentions(f) {
 			if forbidden(m.In, m.Name) {
-				tell(f.Rel, f.Line(m.Pos), m.In, map[bool]string{true: "calls ", false: "takes the value of "}[m.Called]+m.Short())
+				tell(f.Rel, f.Line(m.Pos), m.In, m.Name, map[bool]string{true: "calls ", false: "takes the value of "}[m.Called]+m.Short())
 			}
 		}
 	}
@@ -185,7 +139,7 @@ func (g *goRules) bypasses(r config.Rule) error {
 	}
 	slices.SortFunc(indirect, func(a, b reach.Edge) int { return strings.Compare(a.At.String()+a.To.Local, b.At.String()+b.To.Local) })
 	for _, e := range slices.CompactFunc(indirect, func(a, b reach.Edge) bool { return a.At == b.At && a.To.Name == b.To.Name }) {
-		tell(g.rel(e.At), e.At.Line, e.From.Name, "calls "+e.To.Short()+" through "+checks.Short(e.Via), g.carrying(e.Via)...)
+		tell(g.rel(e.At), e.At.Line, e.From.Name, e.To.Name, "calls "+e.To.Short()+" through "+checks.Short(e.Via), g.carrying(e.Via)...)
 	}
 	for _, f := range g.tests {
 		for m := range reach.Mentions(f) {
@@ -217,12 +171,12 @@ func (g *goRules) forbiddenPaths(r config.Rule) error {
 			} else if e.Via != nil && reach.NameOf(e.Via) != e.To.Name {
 				step += ", through " + checks.Short(e.Via)
 			}
-			message += fmt.Sprintf("\n  %s:%d calls %s", g.rel(e.At), e.At.Line, step)
-			spans = append(spans, survey.Span{File: g.rel(e.At), First: e.At.Line, Last: e.At.Line})
+			message += fmt.Sprintf("\n  %s:%d %s %s", g.rel(e.At), e.At.Line, e.Verb, step)
+			spans = append(append(spans, survey.Span{File: g.rel(e.At), First: e.At.Line, Last: e.At.Line}), g.naming(g.rel(e.At), e.At.Line, e.To.Package)...)
 		}
 		f := ruleFinding("forbidden-path", r, spans[0].File, first.At.Line, first.From.Local+" by "+last.From.Short(), message)
 		// A change elsewhere can open a path, by what it puts into an interface.
-		if f.Spans = append(f.Spans, spans...); slices.ContainsFunc(path, func(e reach.Edge) bool { return e.Via != nil || e.To.Literal.IsValid() }) {
+		if f.Spans = append(f.Spans, spans...); slices.ContainsFunc(path, func(e reach.Edge) bool { return e.Via != nil || e.To.Literal.IsValid() || e.Verb == reach.StandsFor }) {
 			for _, file := range g.code {
 				f.Spans = append(f.Spans, survey.SpanOf(file, file.Syntax))
 			}
@@ -230,27 +184,6 @@ func (g *goRules) forbiddenPaths(r config.Rule) error {
 		g.Add(f)
 	}
 	return nil
-}
-
-// carrying returns the expressions that have a method of some name, or whose items have. A change to any can bring a type to a call of it.
-func (g *goRules) carrying(method *types.Func) (spans []survey.Span) {
-	var has func(t types.Type, depth int) bool
-	has = func(t types.Type, depth int) bool {
-		found, _, _ := types.LookupFieldOrMethod(t, true, method.Pkg(), method.Name())
-		holder, holds := t.Underlying().(interface{ Elem() types.Type })
-		return found != nil || holds && depth > 0 && has(holder.Elem(), depth-1)
-	}
-	for _, f := range g.code {
-		if !g.OfChange() || !g.TouchedFile(f.Rel) {
-			continue
-		}
-		for n := range ast.Preorder(f.Syntax) {
-			if e, ok := n.(ast.Expr); ok && f.Package.Info.Types[e].IsValue() && has(f.Package.Info.TypeOf(e), 2) {
-				spans = append(spans, survey.SpanOf(f, e))
-			}
-		}
-	}
-	return spans
 }
 
 func (g *goRules) rel(at token.Position) string {

@@ -92,6 +92,9 @@ func tellMatches(s *survey.Survey, r config.Rule, file, text string, found [][]i
 		message := fmt.Sprintf("%s may occur %s, by the rule %q.", report.Gist(text[match[0]:match[1]]), where, r.Name)
 		f := ruleFinding("bypass", r, file, line, report.Gist(whole), message)
 		f.Spans = append(f.Spans, survey.Span{File: file, First: line, Last: line + strings.Count(strings.TrimRight(text[start:match[1]], "\n"), "\n")})
+		if old := s.MovedFrom(file); old != "" && (!r.Files.Matcher()(old) || r.OnlyIn.Matcher()(old)) {
+			f.Spans = append(f.Spans, survey.Move(file))
+		}
 		s.Add(f)
 	}
 }

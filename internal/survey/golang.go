@@ -29,7 +29,7 @@ func (s *Survey) ProjectHere(ctx context.Context) ([]*load.Project, error) {
 func (s *Survey) NoteUnread(whole *load.Whole) {
 	for _, n := range whole.NotChecked {
 		if slices.ContainsFunc(whole.Unbuilt, func(f *load.File) bool { return f.Rel == n.File }) {
-			n.Reason += "; only the rules were applied"
+			n.Reason += "; only the rules were applied, to the names in it"
 		}
 		if (s.alone || !strings.HasPrefix(n.Reason, "another module")) && n.Reason != "not Go" && s.TouchedFile(n.File) {
 			s.NoteFile(n.File, n.Reason)

@@ -41,6 +41,9 @@ const lastLine = math.MaxInt
 // SpanOf returns the lines of a node.
 func SpanOf(f *load.File, n ast.Node) Span { return Span{f.Rel, f.Line(n.Pos()), f.Line(n.End())} }
 
+// Move returns a span of no lines, which a change touches by moving the file.
+func Move(file string) Span { return Span{file, -1, -1} }
+
 // A Finding has no id and no command yet.
 type Finding struct {
 	report.Finding
@@ -63,6 +66,7 @@ type Survey struct {
 	alone    bool // other modules are left out
 	findings []Finding
 	changed  map[string][]Span // nil without a revision to compare with
+	moved    map[string]string // by a file's path, its old one
 }
 
 // Do does a verb's work, and returns the report of the findings of some kinds that it adds, in their order.
@@ -96,11 +100,14 @@ func In(ctx context.Context, t *trial.Trial, kinds []string, o Options, work fun
 
 func (s *Survey) readChange(ctx context.Context) error {
 	changes, err := s.Changes(ctx, s.Report.Base)
-	s.changed = map[string][]Span{}
+	s.changed, s.moved = map[string][]Span{}, map[string]string{}
 	for _, c := range changes {
 		// Git shows no lines of a file with a NUL in it.
 		if c.Old == "" || len(c.Hunks) == 0 && string(c.Before) != string(s.Layout.Text(c.New)) {
 			s.changed[c.New] = []Span{{c.New, 0, lastLine}}
+		}
+		if c.Old != "" && c.New != "" && c.Old != c.New {
+			s.moved[c.New], s.changed[c.New] = c.Old, append(s.changed[c.New], Move(c.New))
 		}
 		for _, h := range c.Hunks {
 			s.changed[c.New] = append(s.changed[c.New], Span{c.New, h.NewFrom, max(h.NewFrom, h.NewTo-1)})
@@ -114,6 +121,9 @@ func (s *Survey) readChange(ctx context.Context) error {
 
 // OfChange reports whether only a change is looked at.
 func (s *Survey) OfChange() bool { return s.changed != nil }
+
+// MovedFrom returns the path that a file had before the change, if that was another; or "".
+func (s *Survey) MovedFrom(file string) string { return s.moved[file] }
 
 // Touched reports whether a span is part of what is looked at.
 func (s *Survey) Touched(span Span) bool {

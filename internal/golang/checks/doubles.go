@@ -41,7 +41,7 @@ func UsesIn(files []*load.File) (uses []Use) {
 	return uses
 }
 
-// wantedAt returns the type that the place of an expression asks for, or nil.
+// wantedAt returns the type that the place of an expression asks for, or nil. The file need not compile.
 func wantedAt(f *load.File, e ast.Expr) types.Type {
 	info := f.Package.Info
 	switch parent := f.Parent(e).(type) {
@@ -60,7 +60,7 @@ func wantedAt(f *load.File, e ast.Expr) types.Type {
 			return sig.Params().At(min(at, last)).Type()
 		}
 	case *ast.AssignStmt:
-		if at := slices.Index(parent.Rhs, e); at >= 0 {
+		if at := slices.Index(parent.Rhs, e); at >= 0 && at < len(parent.Lhs) {
 			return info.TypeOf(parent.Lhs[at])
 		}
 	case *ast.ValueSpec:
@@ -69,6 +69,9 @@ func wantedAt(f *load.File, e ast.Expr) types.Type {
 		}
 	case *ast.ReturnStmt:
 		declared, _ := f.Func(parent)
+		if declared.Results.NumFields() < len(parent.Results) {
+			return nil
+		}
 		var results []ast.Expr
 		for _, field := range declared.Results.List {
 			results = append(results, slices.Repeat([]ast.Expr{field.Type}, max(1, len(field.Names)))...)
@@ -90,7 +93,7 @@ func wantedAt(f *load.File, e ast.Expr) types.Type {
 		}
 		if whole == nil {
 			return nil
-		} else if fields, ok := whole.Underlying().(*types.Struct); ok {
+		} else if fields, ok := whole.Underlying().(*types.Struct); ok && max(1, len(parent.Elts)) <= fields.NumFields() {
 			return fields.Field(max(0, slices.Index(parent.Elts, e))).Type()
 		}
 		return elementOf(whole)

@@ -27,14 +27,50 @@ type builder struct {
 }
 
 func (g *Graph) addCalls(program *ssa.Program) (resolved map[token.Position]bool) {
-	all := ssautil.AllFunctions(program)
+	all := functionsOf(program)
 	b := builder{g, newFlow(program, all, vta.CallGraph(all, nil)), map[token.Position]bool{}, map[*ssa.Function]int{}, map[Node]bool{}}
 	for fn := range all {
 		if fn.Blocks != nil && !isWrapper(fn) && !isLoopBody(fn) {
 			b.addBody(body{from: nodeOf(fn), wrappers: map[*ssa.Function]bool{}}, fn)
+			b.addReturned(fn)
+		}
+	}
+	for c := range b.stored {
+		if variable, ok := c.variable.(*ssa.Global); ok && variable.Object() != nil {
+			b.addHeld(variable)
 		}
 	}
 	return b.resolved
+}
+
+// functionsOf also returns the methods of types that this build never uses, since a tagged file may.
+func functionsOf(program *ssa.Program) map[*ssa.Function]bool {
+	all := ssautil.AllFunctions(program)
+	var add func(fn *ssa.Function)
+	add = func(fn *ssa.Function) {
+		if fn == nil || all[fn] {
+			return
+		}
+		all[fn] = true
+		for _, block := range fn.Blocks {
+			for _, instruction := range block.Instrs {
+				for _, operand := range instruction.Operands(nil) {
+					named, _ := (*operand).(*ssa.Function)
+					add(named)
+				}
+			}
+		}
+	}
+	for _, pkg := range program.AllPackages() {
+		for _, member := range pkg.Members {
+			if t, ok := member.Type().(*types.Named); ok && member.Token() == token.TYPE && !isGeneric(t) && hasBody(pkg.Func("init")) {
+				for method := range t.Methods() {
+					add(program.FuncValue(method))
+				}
+			}
+		}
+	}
+	return all
 }
 
 func nodeOf(fn *ssa.Function) (n Node) {
@@ -85,6 +121,7 @@ func (b builder) addBody(in body, fn *ssa.Function) {
 	}
 	for _, block := range fn.Blocks {
 		for _, instruction := range block.Instrs {
+			b.addUses(in, instruction)
 			site, ok := instruction.(ssa.CallInstruction)
 			if !ok {
 				continue
@@ -114,16 +151,19 @@ func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, target
 	}
 	if call.IsInvoke() {
 		b.addAbstract(edge, origins)
+	} else {
+		b.addCalled(edge, origins)
+		targets = b.withConverted(targets, origins)
 	}
-	if plain := in.known.valueOf(call.Value); b.callee(plain.Value, call.Method) != nil {
+	if plain := b.plainly(call.Value, in.known); b.callee(plain.Value, call.Method) != nil {
 		targets = []target{{b.callee(plain.Value, call.Method), plain.captured}}
 	}
 	b.resolved[edge.At] = b.resolved[edge.At] || len(targets) > 0 || call.IsInvoke() && b.madeElsewhere(origins, in.known)
 	direct := len(targets)
 	// Other code may call what it is given now, or what it was made of.
 	if !slices.ContainsFunc(targets, func(t target) bool { return hasBody(t.Function) }) {
-		for _, arg := range call.Args {
-			targets = append(targets, b.handed(arg, in.known, map[ssa.Value]bool{})...)
+		for _, arg := range argumentsOf(call) {
+			targets = append(targets, b.handed(arg, in.known, map[handing]bool{})...)
 		}
 	}
 	for i, to := range append(targets, b.inside(origins, in.known)...) {
@@ -142,6 +182,19 @@ func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, target
 			delete(in.wrappers, to.Function)
 		}
 	}
+}
+
+// withConverted adds the functions among the origins of a called value, since type analysis loses those in a struct that is converted.
+func (b builder) withConverted(targets []target, origins []ssa.Value) []target {
+	for _, v := range origins {
+		if !isFunc(v.Type()) {
+			continue
+		}
+		if fn := b.callee(v, nil); fn != nil && !slices.ContainsFunc(targets, func(t target) bool { return t.Function == fn }) {
+			targets = append(targets, target{Function: fn})
+		}
+	}
+	return targets
 }
 
 // addAbstract leads a call to its interface's method, and to that of each interface that the value has been in.

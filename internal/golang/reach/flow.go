@@ -3,6 +3,7 @@ package reach
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/callgraph"
 	"golang.org/x/tools/go/ssa"
@@ -14,6 +15,8 @@ type flow struct {
 	calls   *callgraph.Graph
 	stored  map[cell][]ssa.Value
 	filled  map[cell][]ssa.Value // what is put into the fields of another module's struct that a cell holds or points to
+	changes map[*ssa.Global]int
+	was     map[*types.Var][]*types.Var // the fields that one is converted from
 }
 
 // A cell is a variable, or one field of all values of a struct type.
@@ -42,11 +45,15 @@ func holderOf(pointer ssa.Value) cell {
 }
 
 func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *callgraph.Graph) flow {
-	f := flow{program, calls, map[cell][]ssa.Value{}, map[cell][]ssa.Value{}}
+	f := flow{program, calls, map[cell][]ssa.Value{}, map[cell][]ssa.Value{}, map[*ssa.Global]int{}, map[*types.Var][]*types.Var{}}
 	var fills []*ssa.Store
 	for fn := range functions {
 		for _, block := range fn.Blocks {
 			for _, instruction := range block.Instrs {
+				f.noteChanges(instruction)
+				if conversion, ok := instruction.(*ssa.ChangeType); ok {
+					f.noteConversion(conversion.X.Type(), conversion.Type())
+				}
 				store, ok := instruction.(*ssa.Store)
 				if !ok {
 					continue
@@ -64,6 +71,36 @@ func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *call
 		}
 	}
 	return f
+}
+
+// noteConversion pairs the fields of a struct, or of one that is pointed to, with those of the type that it is converted to.
+func (f flow) noteConversion(from, to types.Type) {
+	switch before := from.Underlying().(type) {
+	case *types.Pointer:
+		if after, ok := to.Underlying().(*types.Pointer); ok && isStruct(before.Elem()) {
+			f.noteConversion(before.Elem(), after.Elem())
+		}
+	case *types.Struct:
+		if after, ok := to.Underlying().(*types.Struct); ok {
+			for i := range after.NumFields() {
+				f.was[after.Field(i)] = append(f.was[after.Field(i)], before.Field(i))
+			}
+		}
+	}
+}
+
+// contents returns what is stored in a cell, or in a field that it is converted from.
+func (f flow) contents(c cell) (all []ssa.Value) {
+	cells := []cell{c}
+	for i := 0; i < len(cells); i++ {
+		all = append(all, f.stored[cells[i]]...)
+		for _, field := range f.was[cells[i].field] {
+			if !slices.Contains(cells, cell{field: field}) {
+				cells = append(cells, cell{field: field})
+			}
+		}
+	}
+	return all
 }
 
 // callee returns the one function that a call of a value, or of its method, plainly leads to; or nil.
@@ -97,11 +134,11 @@ func (f flow) sources(v ssa.Value, known arguments) (all []ssa.Value) {
 		return v.Edges
 	case *ssa.UnOp:
 		if v.Op == token.MUL {
-			return f.stored[cellOf(v.X)]
+			return f.contents(cellOf(v.X))
 		}
 	case *ssa.Field:
 		if whole, ok := v.X.Type().Underlying().(*types.Struct); ok {
-			return f.stored[cell{field: whole.Field(v.Field)}]
+			return f.contents(cell{field: whole.Field(v.Field)})
 		}
 	case *ssa.Parameter:
 		if node := f.calls.Nodes[v.Parent()]; node != nil {

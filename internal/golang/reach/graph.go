@@ -1,7 +1,6 @@
 package reach
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,7 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/golang/load"
 )
 
-// A Node is a function. A literal has the name of the one that it is written in, and a place of its own.
+// A Node is a function, or a variable at the top of a package. A literal has the name of the one that it is written in, and a place of its own.
 type Node struct {
 	Name
 	Literal token.Position
@@ -21,11 +20,25 @@ type Node struct {
 	given string // for a copy that stands for the calls with certain arguments or types
 }
 
+// A Verb says how an edge leads on.
+type Verb int
+
+// The verbs.
+const (
+	Calls     Verb = iota
+	Uses           // a variable, without calling it
+	StandsFor      // what a variable holds, or the method behind an interface's or a promoted one
+	Returns        // a literal of its own
+)
+
+func (v Verb) String() string { return [...]string{"calls", "uses", "stands for", "returns"}[v] }
+
 // An Edge is a way from one function to another.
 type Edge struct {
 	From, To Node
 	At       token.Position
 	Via      *types.Func // the interface's method, if it is through one
+	Verb     Verb
 }
 
 // A Graph has the calls of the user's code. Those through interfaces and function values go where values can flow, by
@@ -34,16 +47,22 @@ type Graph struct {
 	Edges map[Node][]Edge
 
 	abstract []Edge // the calls of interfaces' methods, of the whole that was added last
+
+	starts map[Name][]Edge // those that count only for a path that starts at the name
+	types  []declared
+	mains  map[string]bool // for each of the user's packages, whether it is a program
 }
 
 // Add takes in a program's code. It must come before the program's tests and unbuilt files are added to it.
 func (g *Graph) Add(w *load.Whole) {
 	if g.abstract = nil; g.Edges == nil {
-		g.Edges = map[Node][]Edge{}
+		g.Edges, g.starts, g.mains = map[Node][]Edge{}, map[Name][]Edge{}, map[string]bool{}
 	}
 	program, created := ssa.NewProgram(w.Fset, ssa.InstantiateGenerics), map[*types.Package]bool{}
 	var sound, plain []*load.File
 	for _, pkg := range w.Packages {
+		g.addTypes(w.Fset, pkg.Types)
+		g.mains[pkg.ImportPath] = pkg.Types.Name() == "main"
 		if pkg.Unsound || slices.ContainsFunc(pkg.Files, usesC) {
 			plain = append(plain, pkg.Files...)
 			continue
@@ -106,56 +125,4 @@ func (g *Graph) link(calls []Edge, files []*load.File) {
 			}
 		}
 	}
-}
-
-// AddMentions takes in files that cannot be compiled here, of the program that was added last. In
-// those every mention of a function counts as a call, and an interface's leads to each method that fits.
-func (g *Graph) AddMentions(files, others []*load.File) {
-	g.link(g.abstract, files)
-	var calls []Edge
-	for _, f := range files {
-		for m := range Mentions(f) {
-			edge := Edge{From: Node{Name: m.In}, To: Node{Name: m.Name}, At: f.Fset.PositionFor(m.Pos, false)}
-			if fn, ok := m.Object.(*types.Func); ok && fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) {
-				edge.Via = fn
-				calls = append(calls, edge)
-			}
-			g.add(edge)
-		}
-	}
-	g.link(calls, slices.Concat(files, others))
-}
-
-// Paths returns a shortest path to each call of something that to covers, from something that from covers.
-func (g *Graph) Paths(from, to Name) (paths [][]Edge) {
-	var queue []Node
-	came := map[Node][]Edge{}
-	for node := range g.Edges {
-		// A literal runs for whoever calls it. If a whole package or type is named, all of it counts.
-		if from.Covers(node.Name) && !to.Covers(node.Name) && (!node.Literal.IsValid() || from != node.Name) {
-			queue, came[node] = append(queue, node), []Edge{}
-		}
-	}
-	slices.SortFunc(queue, compareNodes)
-	for ; len(queue) > 0; queue = queue[1:] {
-		edges := slices.SortedFunc(slices.Values(g.Edges[queue[0]]), func(a, b Edge) int { return cmp.Or(a.At.Offset-b.At.Offset, compareNodes(a.To, b.To)) })
-		for _, e := range edges {
-			path := append(slices.Clone(came[e.From]), e)
-			if to.Covers(e.To.Name) && (!e.To.Literal.IsValid() || to != e.To.Name) {
-				if !slices.ContainsFunc(paths, func(other []Edge) bool {
-					last := other[len(other)-1].From
-					return last.Name == e.From.Name && last.Literal == e.From.Literal
-				}) {
-					paths = append(paths, path)
-				}
-			} else if came[e.To] == nil {
-				queue, came[e.To] = append(queue, e.To), path
-			}
-		}
-	}
-	return paths
-}
-
-func compareNodes(a, b Node) int {
-	return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Local, b.Local), a.Literal.Offset-b.Literal.Offset, cmp.Compare(a.given, b.given))
 }

@@ -37,6 +37,10 @@ func (known arguments) resolve(v ssa.Value, depth int) value {
 		if content := known.contentOf(v.X, depth); v.Op == token.MUL && content.identity() != "" {
 			return content
 		}
+	case *ssa.Call:
+		if made := known.madeBy(v, depth); made.identity() != "" && made.nesting() < mostNested {
+			return made
+		}
 	case *ssa.MakeClosure:
 		closure, fn := value{v, arguments{}}, v.Fn.(*ssa.Function)
 		for i, variable := range v.Bindings {
@@ -47,6 +51,23 @@ func (known arguments) resolve(v ssa.Value, depth int) value {
 		return closure
 	}
 	return value{Value: v}
+}
+
+// madeBy returns the function that a call returns, if the callee has one return, as middleware does.
+func (known arguments) madeBy(call *ssa.Call, depth int) value {
+	if !isFunc(call.Type()) || depth == 0 {
+		return value{}
+	}
+	results, inner := returned(call, 0), arguments{}
+	if len(results) != 1 {
+		return value{}
+	}
+	for i, parameter := range call.Call.StaticCallee().Params {
+		if given := known.resolve(call.Call.Args[i], depth-1); given.identity() != "" {
+			inner[parameter] = given
+		}
+	}
+	return inner.resolve(results[0], depth-1)
 }
 
 // contentOf returns the value of a variable that is only ever given one.

@@ -37,18 +37,32 @@ type target struct {
 
 // handed returns the functions that other code could call, given a value: itself, the methods that
 // its interface has, what other code has made it of, or what has been put into it if it is a struct of theirs.
-func (f flow) handed(v ssa.Value, known arguments, seen map[ssa.Value]bool) (targets []target) {
-	if seen[v] || !canHold(v.Type()) {
+func (f flow) handed(v ssa.Value, known arguments, seen map[handing]bool) []target {
+	return f.handedAs(handing{v, v.Type()}, known, seen)
+}
+
+// A handing is a value, and the type that other code gets it as, which may be a narrower interface.
+type handing struct {
+	value ssa.Value
+	as    types.Type
+}
+
+func (f flow) handedAs(h handing, known arguments, seen map[handing]bool) (targets []target) {
+	v := h.value
+	if seen[h] || !canHold(v.Type()) {
 		return nil
 	}
-	seen[v] = true
+	seen[h] = true
 	if plain := known.valueOf(v); isFunc(v.Type()) && plain.identity() != "" {
 		return []target{{f.callee(plain.Value, nil), plain.captured}}
 	}
-	next := slices.Concat(f.sources(v, known), f.filled[holderOf(v)], partsOf(v))
+	for _, source := range f.sources(v, known) {
+		targets = append(targets, f.handedAs(handing{source, h.as}, known, seen)...)
+	}
+	next := slices.Concat(f.filled[holderOf(v)], partsOf(v))
 	if face, ok := v.(*ssa.MakeInterface); ok {
 		for method := range v.Type().Underlying().(*types.Interface).Methods() {
-			if fn := f.callee(v, method); fn != nil {
+			if fn := f.callee(v, method); fn != nil && (methodOf(h.as, method) != nil || isAny(h.as)) {
 				targets, next = append(targets, target{Function: fn}), []ssa.Value{face.X}
 			}
 		}
@@ -66,7 +80,7 @@ func (f flow) handed(v ssa.Value, known arguments, seen map[ssa.Value]bool) (tar
 
 // inside returns what a call of a value with some origins can lead to by way of other code that wraps it, as http.HandlerFunc and sync.OnceFunc do.
 func (f flow) inside(origins []ssa.Value, known arguments) (targets []target) {
-	seen := map[ssa.Value]bool{}
+	seen := map[handing]bool{}
 	for _, v := range origins {
 		parts := slices.Concat(partsOf(v), f.filled[holderOf(v)])
 		if face, ok := v.(*ssa.MakeInterface); ok && isFunc(face.X.Type()) {
@@ -86,9 +100,37 @@ func isOfOthers(call *ssa.Call) bool {
 // partsOf returns the arguments of the call of other code that gave a result, which may hold on to them. An error holds none.
 func partsOf(result ssa.Value) []ssa.Value {
 	if call := callOf(result); call != nil && isOfOthers(call) && result.Type() != types.Universe.Lookup("error").Type() {
-		return call.Call.Args
+		return argumentsOf(&call.Call)
 	}
 	return nil
+}
+
+// argumentsOf returns those of a call, with variadic ones one by one. What a built-in function gets, or goes as any, stays a list.
+func argumentsOf(call *ssa.CallCommon) []ssa.Value {
+	args := slices.Clone(call.Args)
+	if _, builtin := call.Value.(*ssa.Builtin); builtin || !call.Signature().Variadic() {
+		return args
+	}
+	if list, ok := args[len(args)-1].(*ssa.Slice); ok {
+		if array, ok := list.X.(*ssa.Alloc); ok {
+			for _, use := range *array.Referrers() {
+				if item, ok := use.(*ssa.IndexAddr); ok {
+					stores, _ := storesTo(item)
+					for _, store := range stores {
+						if !isAny(store.Val.Type()) {
+							args = append(args, store.Val)
+						}
+					}
+				}
+			}
+		}
+	}
+	return args
+}
+
+func isAny(t types.Type) bool {
+	face, ok := t.Underlying().(*types.Interface)
+	return ok && face.NumMethods() == 0
 }
 
 func canHold(t types.Type) bool {
