@@ -23,6 +23,8 @@ func (f flow) madeElsewhere(origins []ssa.Value, known arguments) bool {
 			return len(call.Call.StaticCallee().TypeArgs()) > 0
 		} else if read, ok := v.(*ssa.UnOp); ok && f.isForeign(cellOf(read.X).field) {
 			return false
+		} else if variable := readFrom(v); variable != nil && !hasBody(variable.Pkg.Func("init")) {
+			return false
 		}
 		_, none := v.(*ssa.Const)
 		return !none && len(f.sources(v, known)) == 0
