@@ -14,6 +14,9 @@ import (
 // naming returns the other lines whose change gives a line a new meaning: the head of its function and the import of a
 // package. A move to another folder does that too.
 func (g *goRules) naming(file string, line int, pkg string) (spans []survey.Span) {
+	if !g.OfChange() {
+		return nil
+	}
 	at := slices.IndexFunc(g.code, func(f *load.File) bool { return f.Rel == file })
 	if at < 0 {
 		return nil
@@ -37,6 +40,9 @@ func (g *goRules) naming(file string, line int, pkg string) (spans []survey.Span
 
 // carrying returns the expressions that have a method of some name, or whose items have. A change to any can bring a type to a call of it.
 func (g *goRules) carrying(method *types.Func) (spans []survey.Span) {
+	if !g.OfChange() {
+		return nil
+	}
 	var has func(t types.Type, depth int) bool
 	has = func(t types.Type, depth int) bool {
 		found, _, _ := types.LookupFieldOrMethod(t, true, method.Pkg(), method.Name())
@@ -44,7 +50,7 @@ func (g *goRules) carrying(method *types.Func) (spans []survey.Span) {
 		return found != nil || holds && depth > 0 && has(holder.Elem(), depth-1)
 	}
 	for _, f := range g.code {
-		if !g.OfChange() || !g.TouchedFile(f.Rel) {
+		if !g.TouchedFile(f.Rel) {
 			continue
 		}
 		for n := range ast.Preorder(f.Syntax) {

@@ -81,6 +81,8 @@ func tellMatches(s *survey.Survey, r config.Rule, file, text string, found [][]i
 	if len(r.OnlyIn) > 0 {
 		where = "only in " + report.List(r.OnlyIn)
 	}
+	old := s.MovedFrom(file)
+	movedIn := old != "" && (!r.Files.Matcher()(old) || r.OnlyIn.Matcher()(old))
 	line, done, told := 1, 0, 0
 	for _, match := range found {
 		start := match[1] - len(strings.TrimLeft(text[match[0]:match[1]], " \t\n")) // ^\s* starts on the blank lines above
@@ -92,7 +94,7 @@ func tellMatches(s *survey.Survey, r config.Rule, file, text string, found [][]i
 		message := fmt.Sprintf("%s may occur %s, by the rule %q.", report.Gist(text[match[0]:match[1]]), where, r.Name)
 		f := ruleFinding("bypass", r, file, line, report.Gist(whole), message)
 		f.Spans = append(f.Spans, survey.Span{File: file, First: line, Last: line + strings.Count(strings.TrimRight(text[start:match[1]], "\n"), "\n")})
-		if old := s.MovedFrom(file); old != "" && (!r.Files.Matcher()(old) || r.OnlyIn.Matcher()(old)) {
+		if movedIn {
 			f.Spans = append(f.Spans, survey.Move(file))
 		}
 		s.Add(f)

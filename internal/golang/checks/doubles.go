@@ -112,10 +112,16 @@ func elementOf(t types.Type) types.Type {
 	return nil
 }
 
+// MethodOf returns a type's method that has the name of another, or nil.
+func MethodOf(t types.Type, like *types.Func) *types.Func {
+	found, _, _ := types.LookupFieldOrMethod(t, true, like.Pkg(), like.Name())
+	method, _ := found.(*types.Func)
+	return method
+}
+
 // Method returns the declaration that a type's method of some name has, or nil.
 func (p *Program) Method(t *types.Named, like *types.Func) *Func {
-	found, _, _ := types.LookupFieldOrMethod(t, true, like.Pkg(), like.Name())
-	if method, ok := found.(*types.Func); ok {
+	if method := MethodOf(t, like); method != nil {
 		return p.Funcs[method.Origin()]
 	}
 	return nil

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/tools/go/callgraph/vta"
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/checks"
 )
 
 // mostCopies bounds the sets of arguments that one function is followed with. Further callers share its plain node.
@@ -63,7 +65,7 @@ func functionsOf(program *ssa.Program) map[*ssa.Function]bool {
 	}
 	for _, pkg := range program.AllPackages() {
 		for _, member := range pkg.Members {
-			if t, ok := member.Type().(*types.Named); ok && member.Token() == token.TYPE && !isGeneric(t) && hasBody(pkg.Func("init")) {
+			if t, ok := member.Type().(*types.Named); ok && member.Token() == token.TYPE && !isGeneric(t) && isFollowed(pkg) {
 				for method := range t.Methods() {
 					add(program.FuncValue(method))
 				}
@@ -155,8 +157,9 @@ func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, target
 		b.addCalled(edge, origins)
 		targets = b.withConverted(targets, origins)
 	}
-	if plain := b.plainly(call.Value, in.known); b.callee(plain.Value, call.Method) != nil {
-		targets = []target{{b.callee(plain.Value, call.Method), plain.captured}}
+	plain := b.plainly(call.Value, in.known)
+	if only := b.callee(plain.Value, call.Method); only != nil {
+		targets = []target{{only, plain.captured}}
 	}
 	b.resolved[edge.At] = b.resolved[edge.At] || len(targets) > 0 || call.IsInvoke() && b.madeElsewhere(origins, in.known)
 	direct := len(targets)
@@ -201,7 +204,7 @@ func (b builder) withConverted(targets []target, origins []ssa.Value) []target {
 func (b builder) addAbstract(edge Edge, origins []ssa.Value) {
 	b.abstract = append(b.abstract, edge)
 	for _, v := range origins {
-		if method, _, _ := types.LookupFieldOrMethod(v.Type(), false, edge.Via.Pkg(), edge.Via.Name()); method != nil && types.IsInterface(v.Type()) {
+		if method := checks.MethodOf(v.Type(), edge.Via); method != nil && types.IsInterface(v.Type()) {
 			edge.To = Node{Name: NameOf(method)}
 			b.add(edge)
 		}

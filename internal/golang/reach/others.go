@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/checks"
 )
+
+// isFollowed reports whether the program has a package's code, and not only its names.
+func isFollowed(pkg *ssa.Package) bool { return pkg != nil && hasBody(pkg.Func("init")) }
 
 // isForeign reports whether a field is declared by code that is not followed.
 func (f flow) isForeign(field *types.Var) bool {
-	if field == nil {
-		return false
-	}
-	pkg := f.program.Package(field.Pkg())
-	return pkg == nil || !hasBody(pkg.Func("init"))
+	return field != nil && !isFollowed(f.program.Package(field.Pkg()))
 }
 
 // madeElsewhere reports whether other code has made each value that some copies start from.
@@ -23,7 +24,7 @@ func (f flow) madeElsewhere(origins []ssa.Value, known arguments) bool {
 			return len(call.Call.StaticCallee().TypeArgs()) > 0
 		} else if read, ok := v.(*ssa.UnOp); ok && f.isForeign(cellOf(read.X).field) {
 			return false
-		} else if variable := readFrom(v); variable != nil && !hasBody(variable.Pkg.Func("init")) {
+		} else if variable := readFrom(v); variable != nil && !isFollowed(variable.Pkg) {
 			return false
 		}
 		_, none := v.(*ssa.Const)
@@ -64,7 +65,7 @@ func (f flow) handedAs(h handing, known arguments, seen map[handing]bool) (targe
 	next := slices.Concat(f.filled[holderOf(v)], partsOf(v))
 	if face, ok := v.(*ssa.MakeInterface); ok {
 		for method := range v.Type().Underlying().(*types.Interface).Methods() {
-			if fn := f.callee(v, method); fn != nil && (methodOf(h.as, method) != nil || isAny(h.as)) {
+			if fn := f.callee(v, method); fn != nil && (checks.MethodOf(h.as, method) != nil || isAny(h.as)) {
 				targets, next = append(targets, target{Function: fn}), []ssa.Value{face.X}
 			}
 		}
@@ -109,25 +110,32 @@ func partsOf(result ssa.Value) []ssa.Value {
 
 // argumentsOf returns those of a call, with variadic ones one by one. What a built-in function gets, or goes as any, stays a list.
 func argumentsOf(call *ssa.CallCommon) []ssa.Value {
-	args := slices.Clone(call.Args)
 	if _, builtin := call.Value.(*ssa.Builtin); builtin || !call.Signature().Variadic() {
-		return args
+		return call.Args
 	}
-	if list, ok := args[len(args)-1].(*ssa.Slice); ok {
-		if array, ok := list.X.(*ssa.Alloc); ok {
-			for _, use := range *array.Referrers() {
-				if item, ok := use.(*ssa.IndexAddr); ok {
-					stores, _ := storesTo(item)
-					for _, store := range stores {
-						if !isAny(store.Val.Type()) {
-							args = append(args, store.Val)
-						}
-					}
-				}
+	items := itemsOf(call.Args[len(call.Args)-1])
+	return slices.Concat(call.Args, slices.DeleteFunc(items, func(item ssa.Value) bool { return isAny(item.Type()) }))
+}
+
+// itemsOf returns those of a list that is written out in place.
+func itemsOf(v ssa.Value) (items []ssa.Value) {
+	list, ok := v.(*ssa.Slice)
+	if !ok {
+		return nil
+	}
+	array, ok := list.X.(*ssa.Alloc)
+	if !ok {
+		return nil
+	}
+	for _, use := range *array.Referrers() {
+		if item, ok := use.(*ssa.IndexAddr); ok {
+			stores, _ := storesTo(item)
+			for _, store := range stores {
+				items = append(items, store.Val)
 			}
 		}
 	}
-	return args
+	return items
 }
 
 func isAny(t types.Type) bool {

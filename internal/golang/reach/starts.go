@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/plumbline-dev/plumbline/internal/golang/checks"
 )
 
 // A declared type is one at the top of a package of the user's.
@@ -58,7 +60,7 @@ func (g *Graph) behind(t types.Type, method *types.Func) (names []Name) {
 		t = method.Signature().Recv().Type()
 	}
 	for _, other := range g.types {
-		if found := methodOf(other.Type(), method); found != nil && !isAbstract(found) && fits(other.Type(), t) {
+		if found := checks.MethodOf(other.Type(), method); found != nil && !isAbstract(found) && fits(other.Type(), t) {
 			names = append(names, NameOf(found))
 		}
 	}
@@ -71,7 +73,7 @@ func fits(t, face types.Type) bool {
 	if !isGeneric(t) && !isGeneric(face) {
 		return types.Implements(types.NewPointer(t), methods)
 	}
-	return !slices.ContainsFunc(slices.Collect(methods.Methods()), func(m *types.Func) bool { return methodOf(t, m) == nil })
+	return !slices.ContainsFunc(slices.Collect(methods.Methods()), func(m *types.Func) bool { return checks.MethodOf(t, m) == nil })
 }
 
 func isGeneric(t types.Type) bool {
@@ -85,13 +87,6 @@ func MethodsOf(t types.Type) *types.MethodSet {
 		t = types.NewPointer(t)
 	}
 	return types.NewMethodSet(t)
-}
-
-// methodOf returns a type's method that has the name of another, or nil.
-func methodOf(t types.Type, like *types.Func) *types.Func {
-	found, _, _ := types.LookupFieldOrMethod(t, true, like.Pkg(), like.Name())
-	method, _ := found.(*types.Func)
-	return method
 }
 
 func isAbstract(fn *types.Func) bool {

@@ -15,7 +15,8 @@ func (g *Graph) AddMentions(files, others []*load.File) {
 	g.link(g.abstract, files)
 	var calls []Edge
 	for _, f := range files {
-		for m := range Mentions(f) {
+		mentions := slices.Collect(Mentions(f))
+		for _, m := range mentions {
 			edge := Edge{From: Node{Name: m.In}, To: Node{Name: m.Name}, At: f.Fset.PositionFor(m.Pos, false)}
 			if fn, ok := m.Object.(*types.Func); ok && isAbstract(fn) {
 				edge.Via = fn
@@ -23,7 +24,7 @@ func (g *Graph) AddMentions(files, others []*load.File) {
 			}
 			g.add(edge)
 		}
-		g.addAssigned(f)
+		g.addAssigned(f, mentions)
 	}
 	g.link(calls, slices.Concat(files, others))
 	for _, use := range checks.UsesIn(files) {
@@ -32,9 +33,9 @@ func (g *Graph) AddMentions(files, others []*load.File) {
 }
 
 // addAssigned leads each variable that a file assigns a function to, to all that the assigned value mentions.
-func (g *Graph) addAssigned(f *load.File) {
+func (g *Graph) addAssigned(f *load.File, mentions []Mention) {
 	for variable, assignments := range assignedIn(f) {
-		for m := range Mentions(f) {
+		for _, m := range mentions {
 			if slices.ContainsFunc(assignments, func(value ast.Expr) bool { return value.Pos() <= m.Pos && m.Pos < value.End() }) {
 				g.add(Edge{From: Node{Name: variable}, To: Node{Name: m.Name}, At: f.Fset.PositionFor(m.Pos, false), Verb: StandsFor})
 			}
@@ -64,7 +65,7 @@ func (g *Graph) addUse(use checks.Use) {
 		if _, own := g.mains[NameOf(e.Via).Package]; !own {
 			continue
 		}
-		if method := methodOf(use.Type, e.Via); method != nil && methodOf(use.Interface, e.Via) == e.Via {
+		if method := checks.MethodOf(use.Type, e.Via); method != nil && checks.MethodOf(use.Interface, e.Via) == e.Via {
 			e.To = Node{Name: NameOf(method)}
 			g.add(e)
 		}

@@ -58,7 +58,7 @@ func (f flow) noteChanges(instruction ssa.Instruction) {
 
 // plainly is [arguments.valueOf], which also knows a variable of the user's that is only ever given one function.
 func (f flow) plainly(v ssa.Value, known arguments) value {
-	if variable := readFrom(v); variable != nil && isFunc(v.Type()) && hasBody(variable.Pkg.Func("init")) {
+	if variable := readFrom(v); variable != nil && isFunc(v.Type()) && isFollowed(variable.Pkg) {
 		if stored := f.stored[cell{variable: variable}]; len(stored) == 1 && f.changes[variable] == 1 {
 			return arguments{}.valueOf(stored[0])
 		}
