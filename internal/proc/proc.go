@@ -18,6 +18,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 // A Spec describes one process.
@@ -43,6 +45,9 @@ type Spec struct {
 	Stay bool
 
 	Watch Watch
+
+	// Sandbox, if set, is what the run may do. See [Confinement].
+	Sandbox *sandbox.Policy
 
 	// Live is set by [Keeper.Stream].
 	Live bool
@@ -73,6 +78,8 @@ type Seen struct {
 	Opened   []string // absolute paths, whether or not they exist
 	Examined []string // those that it used without reading them
 	Services []string // addresses that it connected to, and did not listen on itself
+	// Forbidden is what its sandbox denied it or, for unchanged code, would have denied changed code.
+	Forbidden []sandbox.Access
 }
 
 // Limits bound a process together with its descendants. Zero means no bound.
@@ -103,6 +110,7 @@ const (
 	OutOfMemory            // it grew past Limits.Memory
 	Blocked                // it sleeps past Limits.Idle, and nothing outside can wake it
 	Stalled                // it ran out of time, but a busy machine or a slow peer could be why
+	Denied                 // it tried something that its sandbox forbids; see Seen.Forbidden
 )
 
 // A Result is what became of a process.
@@ -149,13 +157,21 @@ func (k *Keeper) start(ctx context.Context, spec Spec, out io.Writer) (Result, e
 	}
 	path, err := exec.LookPath(spec.Path)
 	if err != nil {
+		logStart(ctx, spec)(Result{}, err)
 		return Result{}, err
 	}
 	spec.Path = path
+	return k.logged(ctx, spec, out)
+}
+
+// logged makes a run, and tells the context's log of it.
+func (k *Keeper) logged(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
+	end := logStart(ctx, spec)
 	result, err := k.run(ctx, spec, out)
 	if ctx.Err() != nil {
-		return Result{}, ctx.Err()
+		result, err = Result{}, ctx.Err()
 	}
+	end(result, err)
 	return result, err
 }
 

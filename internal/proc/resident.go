@@ -20,9 +20,5 @@ func (k *Keeper) Turn(ctx context.Context, limits Limits) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	result, err := k.run(ctx, Spec{Resident: true, Limits: limits}, io.Discard)
-	if ctx.Err() != nil {
-		return Result{}, ctx.Err()
-	}
-	return result, err
+	return k.logged(ctx, Spec{Resident: true, Limits: limits}, io.Discard)
 }

@@ -1,0 +1,3 @@
+package proc
+
+func checkConfinement() error { return nil }
