@@ -33,6 +33,9 @@ type Options struct {
 	Deadline time.Time
 	Rank     []int     // by subject
 	Fixtures *Fixtures // they are left open
+	// Withheld holds, by subject, the mutants that must not run, each with the verdict that it gets if only a run could
+	// tell. The lab adds the tests in which its value is known to be another.
+	Withheld map[int]mutant.Verdict
 	// Cache is the folder of stored verdicts. There is no cache if it is empty.
 	Cache string
 }
@@ -145,10 +148,14 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 		if m.verdict.Cached {
 			continue
 		}
-		if q := c.inquire(m); q.needsRun() {
-			pending = append(pending, m)
-		} else {
+		q := c.inquire(m)
+		switch verdict, withheld := c.Withheld[m.index]; {
+		case !q.needsRun():
 			m.verdict = q.missed()
+		case withheld:
+			m.verdict, m.verdict.Tests = verdict, fullNames(m.changedIn)
+		default:
+			pending = append(pending, m)
 		}
 	}
 	c.announce(pending)

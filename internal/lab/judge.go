@@ -94,9 +94,7 @@ func (q *inquiry) missed() mutant.Verdict {
 	if len(q.m.changedIn) > 0 {
 		tests = q.m.changedIn
 	}
-	for _, t := range tests {
-		v.Tests = append(v.Tests, t.fullName())
-	}
+	v.Tests = fullNames(tests)
 	return v
 }
 

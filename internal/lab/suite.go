@@ -93,6 +93,13 @@ func (t *test) fullName() string {
 	return t.suite.qualified(t.Name)
 }
 
+func fullNames(tests []*test) (names []string) {
+	for _, t := range tests {
+		names = append(names, t.fullName())
+	}
+	return names
+}
+
 func (s *suite) qualified(test string) string {
 	if s.Qualified {
 		return test
