@@ -108,7 +108,7 @@ func (s *study) record(ctx context.Context, project *load.Project) error {
 }
 
 func (s *study) run(ctx context.Context, code *trial.Code, suite *trial.Suite) (runner.Result, error) {
-	return s.Run(ctx, code, suite, trial.Request{Limits: s.Limits(proc.Usage{})})
+	return s.Run(ctx, code, suite, trial.Request{Limits: s.Limits(proc.Usage{}), Unconfined: true})
 }
 
 // keep takes in the result of a recorded run, and looks into its failures.

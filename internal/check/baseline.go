@@ -33,7 +33,8 @@ type red struct {
 	suite   *trial.Suite
 	test    string // empty for a suite
 	failure runner.Failure
-	broken  bool // by the change
+	broken  bool   // by the change
+	denied  string // why the old tree could not be asked
 }
 
 // reached returns the suites whose results the change could alter.
@@ -220,7 +221,8 @@ func (r *run) findReds(ctx context.Context, s *trial.Suite, first runner.Result)
 		if err != nil && ctx.Err() != nil {
 			return err
 		}
-		r.reds = append(r.reds, red{s, test.Name, tally.Failures[0], trial.Outcomes(s, old, test.Name).Green()})
+		was := trial.Outcomes(s, old, test.Name)
+		r.reds = append(r.reds, red{s, test.Name, tally.Failures[0], was.Green(), was.Denied})
 	}
 	return nil
 }
@@ -263,6 +265,9 @@ func (r *run) tellReds(rep *report.Report, proved []report.Test) {
 			}
 			rep.Add(report.Finding{Kind: "not-green", Level: report.LevelFail, File: at.File, Line: at.Line, Tests: []string{d.test}, Message: message,
 				Repro: r.command("prove", "--run", d.suite.Pattern(d.test))}, "")
+		case d.denied != "":
+			rep.Problems = append(rep.Problems, fmt.Sprintf("%s is red; fix that first. It could not be tried without the change: %s.\n%s",
+				d.suite.Short(d.test), d.denied, report.Gist(d.failure.Message)))
 		case d.test != "":
 			old = append(old, d.suite.Short(d.test))
 		default:

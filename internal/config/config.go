@@ -30,6 +30,7 @@ type Config struct {
 	Rules     []Rule     `toml:"rule"`
 	Reviewers []Reviewer `toml:"reviewer"`
 	Review    Review     `toml:"review"`
+	Sandbox   Sandbox    `toml:"sandbox"`
 	// Prove has globs for the files that are not taken for what they are.
 	Prove struct {
 		Scaffolding []string `toml:"scaffolding"`
@@ -60,6 +61,9 @@ func Load(root string) (Config, error) {
 		if key, err := c.Suites[i].complete(root, c.Suites[:i]); err != nil {
 			return c, report.Usagef("%s:%d: %v", Name, lineOf(text, "suite", i, key), err)
 		}
+	}
+	if key, err := c.Sandbox.complete(root); err != nil {
+		return c, report.Usagef("%s:%d: %v", Name, lineOf(text, "sandbox", 0, key), err)
 	}
 	if slices.ContainsFunc(c.Mutate.Notes, func(pattern string) bool { return strings.Trim(pattern, "! ") == "" }) {
 		return c, report.Usagef("%s:%d: a pattern in notes is empty", Name, lineOf(text, "mutate", 0, "notes"))

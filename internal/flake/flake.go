@@ -117,7 +117,7 @@ func (r *run) choose(ctx context.Context) (all []*series, err error) {
 	}
 	r.t.Observer.Stage("running the tests in their own order")
 	err = lab.Each(ctx, r.t.Lab, all, func(ctx context.Context, s *series) (err error) {
-		s.first, err = r.t.Run(ctx, r.t.Now, s.Suite, trial.Request{Selection: s.selection, Limits: r.t.Limits(proc.Usage{})})
+		s.first, err = r.t.Run(ctx, r.t.Now, s.Suite, trial.Request{Selection: s.selection, Limits: r.t.Limits(proc.Usage{}), Unconfined: true})
 		return err
 	})
 	for _, s := range all {
@@ -142,7 +142,7 @@ func (r *run) choose(ctx context.Context) (all []*series, err error) {
 }
 
 func (r *run) once(ctx context.Context, s *series, selection runner.Selection, alone bool) (runner.Result, error) {
-	return r.t.Run(ctx, r.t.Now, s.Suite, trial.Request{Selection: selection, Limits: r.t.Limits(s.first.Usage), Alone: alone})
+	return r.t.Run(ctx, r.t.Now, s.Suite, trial.Request{Selection: selection, Limits: r.t.Limits(s.first.Usage), Alone: alone, Unconfined: true})
 }
 
 func (r *run) repeat(ctx context.Context, s *series) error {

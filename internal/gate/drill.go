@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/source"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
@@ -87,6 +89,24 @@ type drilling struct {
 	snapshot *workspace.Snapshot
 	site     site
 	baseline execution
+	sandbox  *sandbox.Sandbox
+}
+
+// run runs the check in the copy as it stands. Only a confined run is denied anything.
+func (d *drilling) run(ctx context.Context, confined bool) (execution, error) {
+	d.site.sandbox = d.sandbox.Policy(confined, false, append(d.site.copy.Folders(), sandbox.RealPath(d.scratch))...)
+	return d.execute(ctx, d.check, d.site)
+}
+
+// needs returns what the check does with no fault, and may not do with one.
+func (d *drilling) needs(ctx context.Context) ([]sandbox.Access, error) {
+	if d.sandbox == nil || proc.TellsForbidden && len(d.baseline.Seen.Forbidden) == 0 {
+		return nil, nil
+	} else if err := d.site.copy.Restore(ctx, nil); err != nil {
+		return nil, err
+	}
+	e, err := d.run(ctx, true)
+	return e.Seen.Forbidden, err
 }
 
 func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (err error) {
@@ -105,6 +125,13 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return err
 	}
 	defer d.site.copy.Close()
+	if d.sandbox, err = lab.OpenSandbox(x.repo, d.site.copy, x.config.Sandbox); err != nil {
+		return err
+	}
+	defer d.sandbox.Close()
+	if entry, unconfined := lab.Unconfined(); unconfined && !slices.Contains(x.report.NotChecked, entry) {
+		x.report.NotChecked = append(x.report.NotChecked, entry)
+	}
 	var trouble string
 	if d.baseline, trouble, err = d.control(ctx); err != nil {
 		return err
@@ -114,6 +141,13 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return nil
 	}
 	d.site.limits = proc.LimitsFor(d.baseline.Usage, o.Timeout, o.Memory)
+	if needs, err := d.needs(ctx); err != nil {
+		return err
+	} else if len(needs) > 0 {
+		x.problem("%s cannot be drilled: it needs to %s, which changed code may not do.\n%s", c.Name, sandbox.Describe(needs), sandbox.Advice(needs))
+		x.notChecked("whether "+c.Name+" can fail", sandbox.Barred(needs))
+		return nil
+	}
 	var doubted []int // failures that do not name the broken file could be luck
 	for i, f := range faults {
 		x.observer.Stage(fmt.Sprintf("%s: fault %d of %d, in %s", c.Name, i+1, len(faults), f.file))
@@ -144,7 +178,7 @@ func (d *drilling) control(ctx context.Context) (e execution, trouble string, er
 	if err := d.site.copy.Restore(ctx, nil); err != nil {
 		return e, "", err
 	}
-	if e, err = d.execute(ctx, d.check, d.site); err != nil {
+	if e, err = d.run(ctx, false); err != nil {
 		return e, "", err
 	}
 	outcome, note := e.judge()
@@ -171,10 +205,13 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 		return "", false, err
 	}
 	var e execution
-	opened, _ := workspace.Opened([]string{original}, func() { e, err = d.execute(ctx, d.check, d.site) })
+	opened, _ := workspace.Opened([]string{original}, func() { e, err = d.run(ctx, true) })
 	switch outcome, note := e.judge(); {
 	case err != nil:
 		return "", false, err
+	case e.End == proc.Denied:
+		d.problem("%s gave no answer with a fault in %s: it tried to %s, and was stopped.\n%s",
+			d.check.Name, f.file, sandbox.Describe(e.Seen.Forbidden), sandbox.Advice(e.Seen.Forbidden))
 	case e.End != proc.Exited:
 		d.problem("%s gave no answer with a fault in %s: %s.", d.check.Name, f.file, pastLimit)
 	case outcome == receipt.Void:

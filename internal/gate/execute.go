@@ -15,6 +15,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner/count"
 	"github.com/plumbline-dev/plumbline/internal/runner/pytest"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -43,9 +44,10 @@ func (g *gate) executor(ctx context.Context, observer Observer) (*executor, erro
 
 // A site is where a command runs: in the user's tree, or in a copy.
 type site struct {
-	copy   *workspace.Copy
-	limits proc.Limits
-	out    io.Writer
+	copy    *workspace.Copy
+	limits  proc.Limits
+	out     io.Writer
+	sandbox *sandbox.Policy // for a drill
 }
 
 // An execution is what one run of a command showed.
@@ -56,7 +58,10 @@ type execution struct {
 
 func (x *executor) execute(ctx context.Context, c config.Check, at site) (e execution, err error) {
 	spec := shellFor(c.Run)
-	spec.Dir, spec.Env, spec.Limits = x.repo.Root, workspace.Environ(), at.limits
+	spec.Dir, spec.Env, spec.Limits, spec.Sandbox = x.repo.Root, workspace.Environ(), at.limits, at.sandbox
+	if at.sandbox != nil {
+		spec.Env = proc.SetEnv(spec.Env, "TMPDIR="+at.copy.Temp)
+	}
 	if at.copy != nil {
 		spec.Dir = at.copy.Path(x.repo.Root)
 		if slices.ContainsFunc(x.now.Files, func(f workspace.File) bool { return path.Ext(f.Path) == ".py" }) {

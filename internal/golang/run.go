@@ -161,7 +161,7 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 	if len(r.Only) > 0 {
 		filter = filter.Only(r.Only)
 	}
-	spec.Limits, spec.Watch = r.Limits, r.Watch
+	spec.Limits, spec.Watch, spec.Sandbox = r.Limits, r.Watch, r.Sandbox
 	if len(r.Env) > 0 {
 		spec.Env = proc.SetEnv(spec.Env, r.Env...)
 	}

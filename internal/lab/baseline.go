@@ -20,9 +20,6 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	if problems := c.redProblems(); len(problems) > 0 {
 		return problems, nil
 	}
-	for _, s := range c.suites {
-		c.warnOfService(s)
-	}
 	if err := c.recall(ctx); err != nil {
 		return nil, err
 	}
@@ -53,11 +50,20 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 		return nil, err
 	}
 	c.index()
+	if err := Each(ctx, c.lab, slices.DeleteFunc(slices.Clone(c.suites), func(s *suite) bool { return !needed[s] }), c.bar); err != nil {
+		return nil, err
+	}
+	for _, s := range c.suites {
+		c.warnOfService(s)
+	}
 	if err := Each(ctx, c.lab, live, c.tryQuick); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(c.subjects, func(m *subject) bool { return m.verdict.Cached }) {
 		return nil, nil // the same tests have given verdicts before
+	}
+	if slices.ContainsFunc(c.suites, func(s *suite) bool { return len(s.needs()) > 0 }) {
+		return nil, nil // there are tests, and the report says what they need
 	}
 	return c.emptyProblems(), nil
 }

@@ -221,6 +221,10 @@ func (c *campaign) judge(ctx context.Context, m *subject) error {
 		c.inquire(m).settle(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
 		return nil
 	}
+	if isDenial(err) {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Confined, Detail: err.Error()})
+		return nil
+	}
 	if errors.Is(err, ErrBudget) {
 		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.OverBudget})
 		return nil

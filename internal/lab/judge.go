@@ -37,7 +37,9 @@ func (c *campaign) inquire(m *subject) *inquiry {
 }
 
 // needsRun is false for a mutant that never did anything else in any test.
-func (q *inquiry) needsRun() bool { return len(q.m.leads) > 0 || len(q.plainRuns()) > 0 }
+func (q *inquiry) needsRun() bool {
+	return len(q.m.leads) > 0 || len(q.plainRuns()) > 0 || q.barredMayTell()
+}
 
 func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 	steps := []func(context.Context) error{q.guess, q.runQuick, q.passSuspects, q.payHangs, q.runSlow, q.runPlain, q.runUntrusted}
@@ -52,10 +54,15 @@ func (q *inquiry) verdict(ctx context.Context) (mutant.Verdict, error) {
 		}
 		if q.kill != nil {
 			err := q.completeRow(ctx)
+			if isDenial(err) { // the kill stands, but other tests might kill it too
+				err, q.open = nil, true
+			}
 			return q.kill.verdict(), err
 		}
 	}
-	if q.unsure {
+	if q.barredMayTell() {
+		return onlyBarred, nil
+	} else if q.unsure {
 		return mutant.Verdict{Status: mutant.Skipped, Why: mutant.UntrustedTest}, nil
 	}
 	return q.missed(), nil

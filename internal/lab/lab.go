@@ -10,10 +10,12 @@
 //   - control.go re-runs killers with no mutant, and sets aside tests that fail then.
 //   - matrix.go goes on from one killer to all of them.
 //   - fixture.go gives each worker its own services, and witness.go notes what the tests use.
+//   - confine.go sets aside the tests that need more than the sandbox allows, and the mutants that try for more.
 //   - cache.go keeps verdicts under the keys of fingerprint.go, and budget.go keeps time.
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -23,7 +25,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
@@ -33,6 +37,7 @@ type Lab struct {
 	Repo     workspace.Repo
 	Snapshot *workspace.Snapshot
 	Workers  []*target.Worker
+	Sandbox  *sandbox.Sandbox // nil if runs are not confined here
 
 	slots *semaphore.Weighted
 	mu    sync.Mutex
@@ -45,6 +50,7 @@ type Contents struct {
 	Skip     []string          // folders inside it that no test needs a copy of
 	Rewrites map[string][]byte // files that differ
 	Outputs  []string          // the files that reports go to
+	Sandbox  config.Sandbox    // what changed code may reach from there
 }
 
 // Open makes a copy of the repository for each of so many workers.
@@ -74,7 +80,8 @@ func Open(ctx context.Context, repo workspace.Repo, contents Contents, jobs int)
 			return errors.Join(err, c.Restore(ctx, nil))
 		})
 	}
-	if err := group.Wait(); err != nil {
+	l.Sandbox, err = OpenSandbox(repo, copies[0], contents.Sandbox)
+	if err := cmp.Or(group.Wait(), err); err != nil {
 		l.Close()
 		return nil, err
 	}
@@ -90,6 +97,9 @@ func (l *Lab) Close() {
 		closing.Go(func() {
 			if w.Keeper != nil {
 				w.Keeper.Close()
+			}
+			if w.Index == 0 { // its slot holds the journal
+				l.Sandbox.Close()
 			}
 			w.Copy.Close()
 		})

@@ -212,6 +212,8 @@ func (c *campaign) matrixTests() []report.Test {
 			switch {
 			case !s.surveyed || !t.ran && !s.unmeasured.Load():
 				continue
+			case t.standing() == barred || s.frame.standing() == barred:
+				status = "skipped"
 			case !t.usable():
 				status = "flaky"
 			case t.skipped:

@@ -12,7 +12,7 @@ import (
 // record traces a whole suite, or one test on its own.
 func (c *campaign) record(ctx context.Context, sel selection) error {
 	s := sel.suite
-	if sel.scope == some && !c.Matrix && sel.tests[0].bystander() {
+	if sel.scope == some && !c.Matrix && sel.tests[0].bystander() && !s.usage.overreaches() {
 		return nil
 	}
 	for {
@@ -85,6 +85,7 @@ func (sel selection) keep(o target.Outcome) {
 	if sel.scope == some {
 		t := sel.tests[0]
 		t.alone, t.solo, t.sources = t.alone.Union(o.Whole), o.Usage, append(t.sources, o.Sources...)
+		t.forbidden = o.Seen.Forbidden
 		for _, result := range o.Tests {
 			t.traced = result.Duration
 		}

@@ -12,14 +12,23 @@ func (c *campaign) with(ctx context.Context, s *suite, use func(*target.Worker) 
 	return c.lab.with(ctx, 1, s.alone.Load(), func(w []*target.Worker) error { return use(w[0]) })
 }
 
-// run is the one way to a test process, with a mutant or without.
+// run is the one way to a test process, with a mutant or without. A mutant that its sandbox stops is a [*denial].
 func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	o, err := c.start(ctx, w, r)
+	if err == nil && o.End == proc.Denied && r.Mutant != target.None {
+		return c.retryDenied(ctx, w, r, o)
+	}
+	return o, err
+}
+
+func (c *campaign) start(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
 	s := c.suites[r.Suite]
 	env, err := c.Fixtures.Enter(ctx, w, s.fixture)
 	if err != nil {
 		return target.Outcome{}, err
 	}
 	r.Env, r.Watch = env, c.watchFor(s, r)
+	r.Sandbox = c.Fixtures.Policy(w, s.fixture, r.Mutant != target.None || r.Confined)
 	o, err := c.target.Run(ctx, w, r)
 	if err == nil {
 		c.witness(s, w, r, o.Seen)
@@ -27,7 +36,7 @@ func (c *campaign) run(ctx context.Context, w *target.Worker, r target.Request) 
 	if r.Mutant != target.None {
 		c.warnOfService(s) // a mutant may be the first to connect
 		s.sinceAudit.Add(int64(o.Usage.Wall))
-		if o.End != proc.Exited {
+		if o.End != proc.Exited && o.End != proc.Denied {
 			c.hanging.Add(int64(o.Usage.Wall))
 		}
 	} else if err == nil && !o.Passed {

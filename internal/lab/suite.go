@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
@@ -48,6 +49,7 @@ const (
 	broken             // it passed, and now fails every time with no mutant
 	red                // it fails on the user's own code
 	unrelated          // it has nothing to do with the mutants
+	barred             // it needs what changed code may not have
 )
 
 // A test is what the lab has learnt about one target.Test.
@@ -67,6 +69,8 @@ type test struct {
 	slow         bool
 	breadth      int // how many mutants it reaches
 	division     division
+	forbidden    []sandbox.Access // what it does by itself that changed code may not
+	needs        []sandbox.Access // why it is barred
 
 	state      atomic.Int32 // its standing
 	plain      atomic.Bool  // it fails on the switched build with no mutant on

@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
@@ -23,6 +24,14 @@ type usage struct {
 	blind  bool            // some run's files were not seen
 	deaf   bool            // it can make connections, and they were not seen
 	shared []string        // services that the workers do not each have their own of
+	// overreached is set if its unchanged tests do something that changed code may not.
+	overreached bool
+}
+
+func (u *usage) overreaches() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.overreached
 }
 
 func (u *usage) services() []string {
@@ -55,6 +64,7 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	defer u.mu.Unlock()
 	u.blind = u.blind || seen.Watch != proc.Files && !(s.Sealed && s.surveyed)
 	u.deaf = u.deaf || r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched && (s.Opaque || s.Networked)
+	u.overreached = u.overreached || r.Mutant == target.None && len(seen.Forbidden) > 0
 	if u.paths == nil {
 		u.paths = map[string]bool{}
 	}
@@ -68,9 +78,14 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	if len(seen.Services) == 0 || s.fixture >= 0 && c.Fixtures.suites[s.fixture].PerWorker() {
 		return
 	}
-	u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, seen.Services...))))
 	s.alone.Store(true)
-	s.wary.Store(true)
+	allowed := slices.DeleteFunc(slices.Clone(seen.Services), func(server string) bool {
+		return slices.Contains(seen.Forbidden, sandbox.Access{Op: sandbox.Connect, Target: server})
+	})
+	if len(allowed) > 0 {
+		u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, allowed...))))
+		s.wary.Store(true)
+	}
 }
 
 // warnOfService speaks once, if mutants are about to run against a shared service.
@@ -95,11 +110,11 @@ func (s *suite) serviceFindings() []report.Finding {
 	return []report.Finding{{ID: "outside-service:" + s.Name, Kind: "outside-service", Level: report.LevelNote, Message: serviceWarning(s, s.usage.services()), Tests: []string{}}}
 }
 
-// mayShare reports whether the suite uses a shared service, or could do so unseen.
+// mayShare reports whether the suite uses something that it shares with the world outside, or could do so unseen.
 func (u *usage) mayShare() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return len(u.shared) > 0 || u.deaf
+	return len(u.shared) > 0 || u.deaf || u.overreached
 }
 
 // used returns a copy of what is known.

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -164,6 +165,9 @@ func (r *run) runTest(ctx context.Context, h *hearing, edit layout.Variant) (res
 		run, err := r.t.Run(ctx, code, s.suite, request)
 		if err != nil {
 			return nil, "", err
+		}
+		if denial := run.Denial(); denial != "" {
+			return nil, "", errors.New(denial)
 		}
 		runs = append(runs, run)
 	}

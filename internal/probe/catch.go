@@ -63,6 +63,8 @@ func (a *attempt) catch(t *trial.Trial) Catch {
 		c.Unknown = ""
 	case c.Unknown != "":
 		c.By = nil
+	case a.denial() != "":
+		c.Unknown = "a test has no result: " + a.denial()
 	case !t.Built(t.Layout, a.File):
 		c.Unknown = a.File + " is not built here"
 	case passing == 0 && (!unreached || slices.ContainsFunc(a.suites, func(s *trial.Suite) bool { return len(s.Files) > 0 })):

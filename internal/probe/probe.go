@@ -64,6 +64,7 @@ type attempt struct {
 	suites  []*trial.Suite
 	runs    map[*trial.Suite]*series
 	invalid string // why
+	denied  string // why the sandbox keeps the tests from telling
 }
 
 // Run probes. Its only error is a [*report.UsageError].

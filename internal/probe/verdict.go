@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ type fate struct {
 func tally(s *trial.Suite, runs []runner.Result, name, row string) (t trial.Tally) {
 	for _, result := range runs {
 		test := result.Test(name)
-		if row == "" || test == nil {
+		if row == "" || test == nil || test.Denied != "" {
 			t.Add(s, result, name)
 		} else if status, known := test.Rows[row]; known && status != runner.Skipped {
 			if t.Runs++; status == runner.Failed {
@@ -118,13 +119,28 @@ func turnedGreen(attempts []*attempt) (tests []string) {
 	return tests
 }
 
-// judge returns what the probe has failed to do, and the tests that this concerns.
+// denial says why the sandbox has left some test with no result, with the probe or on its ground, or is "".
+func (a *attempt) denial() string {
+	for _, s := range a.suites {
+		for _, result := range slices.Concat(a.runs[s].results, a.ground.runs[s].results) {
+			if denial := result.Denial(); denial != "" {
+				return denial
+			}
+		}
+	}
+	return ""
+}
+
+// judge returns what the probe has failed to do, and the tests that this concerns. It sets a.denied if the sandbox keeps it from telling.
 func (a *attempt) judge(fates []fate, all []*attempt) (unmet, tests []string) {
 	able := turnedGreen(slices.DeleteFunc(slices.Clone(all), func(other *attempt) bool { return other == a || other.ground != a.ground }))
 	turned := func(f fate) bool {
 		return f.after.Red() && (f.before.Green() || !f.before.Mixed() && slices.Contains(able, f.name))
 	}
 	if len(a.Red)+len(a.Green) == 0 && !slices.ContainsFunc(fates, func(f fate) bool { return f.before.Green() && f.after.Red() }) {
+		if a.denied = a.denial(); a.denied != "" {
+			return nil, nil
+		}
 		return []string{"no passing test turns red"}, nil
 	}
 	for _, written := range slices.Concat(a.Red, a.Green) {
@@ -132,10 +148,17 @@ func (a *attempt) judge(fates []fate, all []*attempt) (unmet, tests []string) {
 			return !names(f.suite, written, f.name) || f.row && !strings.Contains(written, "/")
 		})
 		wantRed := slices.Contains(a.Red, written)
-		if len(meant) == 0 {
+		if len(meant) == 0 && a.denial() != "" {
+			a.denied = a.denial()
+			continue
+		} else if len(meant) == 0 {
 			unmet = append(unmet, "no test called "+written+" ran")
 			continue
 		} else if wantRed && slices.ContainsFunc(meant, turned) || !wantRed && !slices.ContainsFunc(meant, func(f fate) bool { return !f.after.Green() }) {
+			continue
+		}
+		if at := slices.IndexFunc(meant, func(f fate) bool { return f.after.Denied+f.before.Denied != "" }); at >= 0 {
+			a.denied = cmp.Or(meant[at].after.Denied, meant[at].before.Denied)
 			continue
 		}
 		f := meant[max(0, slices.IndexFunc(meant, func(f fate) bool { return !f.after.Green() }))]
@@ -175,6 +198,9 @@ func (a *attempt) report(t *trial.Trial, all []*attempt) string {
 		if unmet, f.Tests = a.judge(fates, all); len(unmet) > 0 {
 			p.Status, p.Reason = "unmet", strings.Join(unmet, "; ")
 			f.Kind, f.Message = "probe-unmet", fmt.Sprintf("With the probe %q, %s.", a.Name, p.Reason)
+		} else if a.denied != "" {
+			p.Status, p.Reason = "invalid", "a test has no result: "+a.denied
+			t.Report.Problems = append(t.Report.Problems, fmt.Sprintf("The probe %q could not be judged, since %s.", a.Name, p.Reason))
 		}
 	}
 	if f.Kind != "" {

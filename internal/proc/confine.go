@@ -2,10 +2,14 @@ package proc
 
 import (
 	"errors"
+	"runtime"
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
+
+// TellsForbidden reports whether a run of unchanged code tells what its sandbox would have denied changed code.
+const TellsForbidden = runtime.GOOS == "linux"
 
 var cannotConfine = sync.OnceValue(checkConfinement)
 

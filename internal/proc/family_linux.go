@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // clockTick is the unit of CPU time in /proc, on every architecture that Go supports.
@@ -14,6 +16,7 @@ const clockTick = 10 * time.Millisecond
 // A process is a reading of /proc/PID/stat, or of one thread's.
 type process struct {
 	pid, parent int
+	group       int
 	state       byte
 	cpu         time.Duration // with its reaped children's
 	resident    int64
@@ -36,6 +39,7 @@ func readStat(dir string) (process, bool) {
 	return process{
 		state:    fields[0][0],
 		parent:   int(field(4)),
+		group:    int(field(5)),
 		cpu:      time.Duration(field(14)+field(15)+field(16)+field(17)) * clockTick,
 		resident: field(24) * int64(os.Getpagesize()),
 	}, true
@@ -104,4 +108,24 @@ func names(dir string) []string {
 	defer f.Close()
 	all, _ := f.Readdirnames(-1)
 	return all
+}
+
+// descends reports whether a process or a thread is one of the keeper's descendants.
+func descends(pid int) bool {
+	for at := pid; at != os.Getpid(); {
+		p, ok := readStat(process{pid: at}.dir())
+		switch {
+		case !ok && (at == pid || unix.Kill(at, 0) != unix.ESRCH): // it is gone, or /proc hides it
+			return false
+		case !ok: // an ancestor has just ended, so the process has another by now
+			at = pid
+		case p.parent == os.Getpid():
+			return true
+		case p.parent == 0: // the first process, or one that is just being reaped
+			return false
+		default:
+			at = p.parent
+		}
+	}
+	return false
 }

@@ -109,7 +109,7 @@ func serve() int {
 		core.Cur = 0
 		_ = unix.Setrlimit(unix.RLIMIT_CORE, &core)
 	}
-	s := supervisor{null: null, buffer: make([]byte, 64<<10), taps: map[Watch]*tap{}}
+	s := supervisor{null: null, buffer: make([]byte, 64<<10), taps: map[tapKind]*tap{}}
 	defer s.killAll(&child{}) // those that were let stay
 	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	// A write to a dead parent must not end the keeper. Ignoring the signal would pass to its children.

@@ -3,6 +3,8 @@ package proc
 import (
 	"context"
 	"io"
+
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 // Host starts a process that stays, and takes turns: for each byte that it reads from descriptor 3 it does some work, and
@@ -15,10 +17,10 @@ func (k *Keeper) Host(ctx context.Context, spec Spec) (Result, error) {
 
 // Turn gives the process of [Keeper.Host] a turn. The limits and the result's usage count from its start. Past a limit,
 // the processes that the turn has started are ended, and the resident too unless it then answers. It is gone if
-// the result has no answer.
-func (k *Keeper) Turn(ctx context.Context, limits Limits) (Result, error) {
+// the result has no answer, as it always is after a denial. A turn has a policy if, and only if, the resident had one.
+func (k *Keeper) Turn(ctx context.Context, limits Limits, policy *sandbox.Policy) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	return k.logged(ctx, Spec{Resident: true, Limits: limits}, io.Discard)
+	return k.logged(ctx, Spec{Resident: true, Limits: limits, Sandbox: policy}, io.Discard)
 }

@@ -61,6 +61,13 @@ func (s *supervisor) reside(spec Spec) (_ Result, err error) {
 	c := s.resident
 	var before []process
 	if spec.Path == "" {
+		if (spec.Sandbox == nil) != (c.witness == nil || c.witness.guard == nil) {
+			return Result{}, errors.New("a resident and its turns must all have a sandbox, or none")
+		} else if spec.Sandbox != nil {
+			if c.witness.guard, err = s.guard(spec.Sandbox); err != nil {
+				return Result{}, err
+			}
+		}
 		before = s.family.members()
 		c.started, c.result, c.streams[0].capture = time.Now(), Result{Pid: c.pid}, newCapture(spec)
 		_, _ = c.line.turns.Write([]byte{'\n'}) // one that is gone will not answer
@@ -68,7 +75,7 @@ func (s *supervisor) reside(spec Spec) (_ Result, err error) {
 	c.before = total(before)
 	err = s.watch(c, spec)
 	c.result.Usage.Wall = time.Since(c.started)
-	if end := c.result.End; end != Exited && err == nil && len(before) > 0 {
+	if end := c.result.End; end != Exited && end != Denied && err == nil && len(before) > 0 {
 		if s.end(c, func(p process) bool {
 			return !slices.ContainsFunc(before, func(old process) bool { return old.pid == p.pid })
 		}) {
@@ -76,7 +83,9 @@ func (s *supervisor) reside(spec Spec) (_ Result, err error) {
 			c.before.CPU += c.result.Usage.CPU
 			err = s.watch(c, Spec{Limits: Limits{CPU: recovery, Idle: recovery}})
 		}
-		c.result.End, c.before = end, total(before)
+		if c.before = total(before); c.result.End != Denied {
+			c.result.End = end
+		}
 	}
 	if c.result.Answer == "" || !c.exited.IsZero() {
 		c.result.Answer = ""

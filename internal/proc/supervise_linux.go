@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 const (
@@ -23,7 +25,8 @@ type supervisor struct {
 	null     int
 	buffer   []byte
 	family   family
-	taps     map[Watch]*tap
+	taps     map[tapKind]*tap
+	rules    sandbox.Rules
 	echo     func([]byte) // passes a live process's output on
 	resident *child
 }
@@ -84,7 +87,9 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 func (s *supervisor) dismiss(c *child) {
 	_ = unix.Kill(-c.pid, unix.SIGTERM)
 	for asked := time.Now(); c.reap() && time.Since(asked) < grace; {
-		if !s.read(c.streams[0]) {
+		if c.witness.holds() {
+			c.witness.hear()
+		} else if !s.read(c.streams[0]) {
 			time.Sleep(tick)
 		}
 	}
@@ -115,6 +120,14 @@ func (s *supervisor) killAll(c *child) {
 }
 
 func (s *supervisor) start(spec Spec) (*child, error) {
+	tap, err := s.tap(spec)
+	if err != nil {
+		return nil, err
+	}
+	guard, err := s.guard(spec.Sandbox)
+	if err != nil {
+		return nil, err
+	}
 	c := &child{pidfd: -1}
 	files := []uintptr{uintptr(s.null)}
 	if len(spec.Input) > 0 {
@@ -153,9 +166,8 @@ func (s *supervisor) start(spec Spec) (*child, error) {
 		Dir: spec.Dir, Env: spec.Env, Files: files,
 		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &c.pidfd},
 	}
-	tap := s.tap(spec.Watch)
 	if tap != nil {
-		c.witness = newWitness(tap, spec.Watch)
+		c.witness = newWitness(tap, spec.Watch, guard)
 		// The child's own chdir would be watched, and nobody would be there to let it go on.
 		if spec.Dir != "" {
 			if err := unix.Chdir(spec.Dir); err != nil {
@@ -210,7 +222,10 @@ func (s *supervisor) watch(c *child, spec Spec) error {
 			return errAbandoned
 		}
 		if fds[2].Revents != 0 {
-			c.witness.hear()
+			if c.witness.hear(); c.witness.guard.stopped() {
+				c.result.End = Denied
+				return c.witness.guard.err
+			}
 		}
 		for i, out := range c.streams {
 			if fds[4+i].Revents != 0 {

@@ -28,6 +28,9 @@ func (r *run) askOldTree(ctx context.Context) error {
 		dropped, err := r.tryDropped(ctx, g, result)
 		mu.Lock()
 		r.dropped = append(r.dropped, dropped...)
+		if result.Denied != "" && len(r.branch.OldTests()) > 0 {
+			r.t.Report.Problems = append(r.t.Report.Problems, "The change edits tests, and some of "+g.suite.Name+" could not be tried as they were: "+result.Denied+".")
+		}
 		if mu.Unlock(); err != nil {
 			return err
 		}

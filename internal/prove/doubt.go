@@ -78,6 +78,8 @@ func (r *run) mutate(ctx context.Context, subjects []*subject) error {
 			for _, other := range open {
 				if c := r.causeOf(other, tallies[other], code); c.reason == checked && c.Kind == runner.Check {
 					other.mutant = m.What
+				} else if denied := tallies[other].Denied; denied != "" {
+					other.denied = denied
 				}
 			}
 		}

@@ -21,6 +21,7 @@ type drop struct {
 	name   string
 	edited bool   // it still runs, and passes on both sides
 	broken *cause // how it fails on the new code, if it does
+	denied string // why the sandbox has kept it from telling
 }
 
 // tryDropped runs those on the new code, as they were written and with their old settings.
@@ -50,7 +51,7 @@ func (r *run) tryDropped(ctx context.Context, g *group, before runner.Result) (d
 
 func dropsOf(g *group, before runner.Result) (drops []drop) {
 	for _, test := range before.Tests {
-		if trial.Outcome(g.suite, before, test.Name).Green() && trial.Outcome(g.suite, *g.first, test.Name).Runs == 0 {
+		if old := trial.Outcome(g.suite, before, test.Name); (old.Green() || old.Denied != "") && trial.Outcome(g.suite, *g.first, test.Name).Runs == 0 {
 			drops = append(drops, drop{suite: g.suite, name: test.Name})
 		}
 	}
@@ -70,7 +71,8 @@ func (r *run) edited(suite *trial.Suite, before runner.Result) (drops []drop) {
 // blame reads a drop's runs on the new code. One that fails for want of a name has gone with the code that it was for,
 // and an edited one that crashes may only have been fitted to new shapes.
 func (d *drop) blame(l *layout.Layout, results []runner.Result) {
-	if tally := trial.Outcomes(d.suite, results, d.name); tally.Red() {
+	tally := trial.Outcomes(d.suite, results, d.name)
+	if d.denied = tally.Denied; tally.Red() {
 		if c := bestCause(l, nil, tally); c.own() && c.Kind != runner.Missing && (!d.edited || c.Kind == runner.Check) {
 			d.broken = &c
 		}
@@ -84,6 +86,8 @@ func (r *run) reportDropped() {
 		short := d.suite.Short(d.name)
 		if told = append(told, short); d.broken != nil {
 			r.reportBroken(d)
+		} else if d.denied != "" && !r.movedAway(short) {
+			r.t.Report.Problems = append(r.t.Report.Problems, fmt.Sprintf("%s is removed, turned off or edited, and could not be tried as it was: %s.", short, d.denied))
 		} else if !d.edited && !r.movedAway(short) {
 			quiet = append(quiet, short)
 		}

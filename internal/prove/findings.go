@@ -69,6 +69,7 @@ func byPlace(subjects []*subject) (list [][]*subject) {
 }
 
 func (r *run) findings() {
+	r.dropDenied()
 	for _, same := range byPlace(r.with(notGreen)) {
 		s := same[0]
 		r.report(notGreen, report.LevelFail, s.cause.at, same, "Not passing on the new code: %s.%s\n%s", s.order, report.Gist(s.cause.Message)+pytest.Advice(s.cause.Message))

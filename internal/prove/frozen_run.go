@@ -130,6 +130,12 @@ func (f *freeze) compareRun(s *trial.Suite, r *results) (ran int) {
 			}
 		}
 	}
+	for _, result := range append(r.unbent, then) {
+		if denial := result.Denial(); denial != "" {
+			f.t.Report.Problems = append(f.t.Report.Problems, fmt.Sprintf("Some tests of %s could not be tried as they were: %s.", s.Name, denial))
+			break
+		}
+	}
 	if len(now.Faults) > 0 {
 		f.t.Report.Problems = append(f.t.Report.Problems, fmt.Sprintf("Some tests of %s do not run, so they may have been skipped: %s", s.Name, report.Gist(now.Faults[0].Message)))
 	}

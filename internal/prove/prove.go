@@ -44,6 +44,7 @@ type run struct {
 	branch  *branch.Branch
 	groups  []*group
 	dropped []drop
+	denied  bool           // the sandbox has kept some test of the change from a verdict
 	plain   *side          // the old code as it was
 	shaped  layout.Variant // that, after the renames; stubs are added to it
 }
@@ -112,7 +113,7 @@ func (r *run) start(ctx context.Context) (err error) {
 // empty returns an error if no test was looked at.
 func (r *run) empty() error {
 	switch {
-	case len(r.subjects()) > 0:
+	case len(r.subjects()) > 0 || r.denied:
 		return nil
 	case r.Pattern != nil:
 		return errors.New("no test matches --run")

@@ -85,7 +85,7 @@ func (p *Proof) Weigh(r *report.Report, fix bool) {
 	told := slices.ContainsFunc(rest, func(f report.Finding) bool {
 		return f.Level == report.LevelFail && (excused(f) || slices.Contains([]string{notGreen, flaky, wrongReason, "shared-failure", testDropped}, f.Kind))
 	})
-	if p.judged && !told && (fix || p.branch.HasCode()) {
+	if p.judged && !p.denied && !told && (fix || p.branch.HasCode()) {
 		f := report.Finding{Kind: "no-proof", Level: report.LevelNote, Repro: p.again(),
 			Message: "No test tells the old code from the new. That suits a refactoring; if this is a fix, --fix demands such a test."}
 		if fix {

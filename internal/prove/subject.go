@@ -29,6 +29,7 @@ type subject struct {
 	status string
 	cause  cause
 	mutant string // what turns it red, if it passes against stubs
+	denied string // why the sandbox has kept it from a verdict
 }
 
 // A group is one suite's subjects.

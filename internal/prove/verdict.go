@@ -3,6 +3,8 @@ package prove
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/branch"
@@ -31,6 +33,12 @@ func (r *run) judge(ctx context.Context) error {
 		return err
 	}
 	r.dropUnrun()
+	for _, s := range r.subjects() {
+		if s.now.Reds == 0 {
+			s.denied = s.old.Denied
+		}
+	}
+	r.dropDenied()
 	return lab.Each(ctx, r.t.Lab, r.groups, func(ctx context.Context, g *group) error {
 		for _, s := range g.subjects {
 			if err := r.judgeOne(ctx, s); err != nil {
@@ -60,6 +68,22 @@ func (r *run) dropUnrun() {
 			}
 			return s.now.Runs > 0
 		})
+	}
+}
+
+// dropDenied takes out the subjects that the sandbox has kept from a verdict. The change has none without those that are its own.
+func (r *run) dropDenied() {
+	owed := map[string][]string{}
+	for _, g := range r.groups {
+		g.subjects = those(g.subjects, func(s *subject) bool {
+			if s.denied != "" && s.mutant == "" && (r.Refactor || r.unexcused(s) && !s.bystander) {
+				r.denied, owed[s.denied] = true, append(owed[s.denied], s.short())
+			}
+			return s.denied == "" || s.mutant != ""
+		})
+	}
+	for _, reason := range slices.Sorted(maps.Keys(owed)) {
+		r.t.Report.Problems = append(r.t.Report.Problems, fmt.Sprintf("No proof for %s: %s.", report.List(owed[reason]), reason))
 	}
 }
 

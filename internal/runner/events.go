@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 // An Event is a line of JSON that Plumbline's hook inside a runner appends to a
@@ -50,7 +51,7 @@ func ParseEvents(log []byte) (events []Event) {
 // If the run ended early with one test running, that test has failed of it.
 // Ending may say more about how; it can be nil.
 func Collect(p proc.Result, events []Event, ending *Failure) Result {
-	r := Result{End: p.End, Usage: p.Usage, Output: p.Stdout, Cut: true}
+	r := Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Output: p.Stdout, Cut: true}
 	index, phases := map[string]int{}, map[string]Phase{}
 	for _, e := range events {
 		at, known := index[e.Test]
@@ -84,6 +85,8 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 		ending.Phase = phases[t.Name]
 		t.Status, t.Failures = Failed, append(t.Failures, *ending)
 	case len(running) > 1: // only running them apart can tell
+	case p.End == proc.Denied && len(r.Unstarted) == 0: // the tests that it lacks may not have been found yet
+		r.Faults = append(r.Faults, *ending)
 	case r.Cut && !red && len(r.Tests) == 0:
 		ending.Phase = Setup
 		r.Faults = append(r.Faults, *ending)
@@ -129,6 +132,8 @@ func Ending(p proc.Result) Failure {
 		return Failure{Kind: Crash, Message: string(bytes.TrimSpace(fmt.Appendf(nil, "the process ended with exit code %d\n%s", p.ExitCode, Tail(p.Stdout))))}
 	case proc.OutOfMemory:
 		return Failure{Kind: Hang, Message: "it was stopped at the cap on memory"}
+	case proc.Denied:
+		return Failure{Kind: Denied, Message: "it tried to " + sandbox.Describe(p.Seen.Forbidden) + ", and was stopped", Tried: p.Seen.Forbidden}
 	case proc.Blocked:
 		return Failure{Kind: Hang, Message: "it is blocked, and was stopped"}
 	}

@@ -3,6 +3,8 @@ package runner
 import (
 	"fmt"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 // A Phase is the part of a run in which something failed.
@@ -24,6 +26,7 @@ const (
 	Crash   Kind = "crash"   // a panic, an exception or an exit
 	Missing Kind = "missing" // a name does not resolve, or a call does not fit its function
 	Hang    Kind = "hang"    // it ran out of time or memory
+	Denied  Kind = "denied"  // its sandbox stopped it, which says nothing of the code
 )
 
 // A Failure says where and why something went wrong.
@@ -36,6 +39,8 @@ type Failure struct {
 	File string `json:"file"`
 	// Detached is set if it happened on a goroutine other than the test's own.
 	Detached bool `json:"detached"`
+	// Tried is what was denied.
+	Tried []sandbox.Access `json:"-"`
 }
 
 // A Frame is one call in a stack.

@@ -33,6 +33,7 @@ type Test struct {
 	Failures []Failure         // a test that passed has some if it was retried
 	Rows     map[string]Status // Go's subtests, by their names below the test's
 	Reason   string            // for a skip
+	Denied   string            // set if it counts as skipped because its sandbox stopped it; it says why
 }
 
 // A Result is what became of one test process.
@@ -55,6 +56,8 @@ type Result struct {
 	Faults []Failure
 	// Unstarted names the tests that were found, and that a cut run did not get to.
 	Unstarted []string
+	// Denied is set if the sandbox stopped the run outside any test. It says why the tests that are not here have no result.
+	Denied string
 }
 
 // Test returns a test by its name, or nil.
@@ -65,6 +68,16 @@ func (r Result) Test(name string) *Test {
 		}
 	}
 	return nil
+}
+
+// Denial says why the sandbox has left some test with no result, or is "" if it has not.
+func (r Result) Denial() string {
+	for _, t := range r.Tests {
+		if t.Denied != "" {
+			return t.Denied
+		}
+	}
+	return r.Denied
 }
 
 // Culprits names the tests that made the run red: those that failed, or else

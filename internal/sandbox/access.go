@@ -3,7 +3,6 @@ package sandbox
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,28 +49,54 @@ func Describe(accesses []Access) string {
 	return strings.Join(parts, ", and ")
 }
 
+// Union returns the accesses of both lists, each once.
+func Union(a, b []Access) []Access {
+	for _, access := range b {
+		if !slices.Contains(a, access) {
+			a = append(slices.Clip(a), access)
+		}
+	}
+	return a
+}
+
+const noSetting = "no setting allows that; in a container or a virtual machine that you can throw away, set " + Variable + "=" + externalValue
+
+// Barred says, in one line, why a test that makes some accesses does not run with changed code, and how to allow it.
+func Barred(accesses []Access) string {
+	remedy := noSetting
+	if lines := settingsFor(accesses); lines != nil {
+		remedy = "to allow that, add " + strings.Join(lines, " and ") + " under [sandbox] in plumbline.toml"
+	}
+	return "it needs to " + Describe(accesses) + ", which changed code may not do; " + remedy
+}
+
 // Advice says how to allow some accesses, with the lines for the config if it can allow them.
 func Advice(accesses []Access) string {
+	if lines := settingsFor(accesses); lines != nil {
+		return "If broken code can do no harm there, add this to plumbline.toml:\n  [sandbox]\n  " + strings.Join(lines, "\n  ")
+	}
+	return strings.ToUpper(noSetting[:1]) + noSetting[1:] + "."
+}
+
+// settingsFor returns the lines of the config's [sandbox] that allow some accesses, or nil if it cannot allow them all.
+func settingsFor(accesses []Access) (lines []string) {
 	values := map[string][]string{}
 	for _, a := range accesses {
 		switch a.Op {
 		case Signal, Other:
-			return "No setting allows that. In a container or a virtual machine that you can throw away, set " + Variable + "=" + externalValue + "."
+			return nil
 		case Connect:
 			values["connect"] = append(values["connect"], quote(a.Target))
-		case Create:
-			values["write"] = append(values["write"], quote(filepath.Dir(a.Target)))
 		default:
 			values["write"] = append(values["write"], quote(a.Target))
 		}
 	}
-	text := "If changed code may do that, add this to plumbline.toml:\n[sandbox]"
 	for _, key := range []string{"write", "connect"} {
 		if list := slices.Compact(slices.Sorted(slices.Values(values[key]))); len(list) > 0 {
-			text += fmt.Sprintf("\n%s = [%s]", key, strings.Join(list, ", "))
+			lines = append(lines, fmt.Sprintf("%s = [%s]", key, strings.Join(list, ", ")))
 		}
 	}
-	return text
+	return lines
 }
 
 // quote writes a path or an address as a value of the config, so that it holds in another user's home folder too.

@@ -61,7 +61,7 @@ func (t *Target) outcome(w *target.Worker, b *bench, u *unit, r target.Request, 
 		}
 	}
 	o.Result = runner.Collect(p, events, nil)
-	o.Seen, o.Place = p.Seen, t.placeOf(w, o.Result)
+	o.Place = t.placeOf(w, o.Result)
 	if told := tell(o.Result); told != "" {
 		o.Output = []byte(told)
 	}

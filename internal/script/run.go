@@ -131,18 +131,21 @@ func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.
 	var p proc.Result
 	if s == nil {
 		p, err = t.runCold(ctx, w, b, u, r, asked, limits)
-	} else if p, err = s.keeper.Turn(ctx, limits); p.Answer == "" || p.Held > s.ready.Held+maxGrowth {
-		b.drop(s)
+	} else {
+		p, err = b.turn(ctx, s, limits, r.Sandbox)
 	}
 	if err != nil {
 		return target.Outcome{}, err
+	} else if p.End == proc.Denied && !r.Sandbox.Changed { // a new server has no mutant's leavings
+		return t.runAs(ctx, w, u, r, how)
 	}
 	if code, err := strconv.Atoi(p.Answer); err == nil {
 		p.ExitCode = code
 	}
 	// A file's first run has all of its imports to transform, which is no hang.
-	if first := how == warm && !s.warmed[u]; first && p.End != proc.Exited && r.Mutant != target.None {
-		if o, err := t.runAs(ctx, w, u, target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start)}, how); err != nil || !o.Passed {
+	if first := how == warm && !s.warmed[u]; first && p.End != proc.Exited && p.End != proc.Denied && r.Mutant != target.None {
+		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start), Sandbox: t.policy(w, u.suite, false)}
+		if o, err := t.runAs(ctx, w, u, warmUp, how); err != nil || !o.Passed {
 			return target.Outcome{}, errors.Join(errUnfit, err)
 		}
 		return t.runAs(ctx, w, u, r, how)
@@ -199,6 +202,6 @@ func (t *Target) runCold(ctx context.Context, w *target.Worker, b *bench, u *uni
 	if err != nil {
 		return proc.Result{}, err
 	}
-	spec.Test, spec.Limits, spec.Watch = true, limits, r.Watch
+	spec.Test, spec.Limits, spec.Watch, spec.Sandbox = true, limits, r.Watch, r.Sandbox
 	return w.Keeper.Run(ctx, spec)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
@@ -50,6 +51,8 @@ type server struct {
 	keeper *proc.Keeper
 	ready  proc.Result
 	warmed map[*unit]bool
+	// tainted is set once changed code has run in its own process, where a timer of that may still go off.
+	tainted bool
 }
 
 func (t *Target) bench(w *target.Worker) (b *bench, err error) {
@@ -138,12 +141,37 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 	}
 	b.servers = append(b.servers, s)
 	spec.Limits, spec.Watch = t.t.Limits(proc.Usage{}), proc.Connections
-	if s.ready, err = s.keeper.Host(ctx, spec); err != nil || s.ready.Answer == "" {
+	spec.Sandbox = t.policy(w, key.suite, false)
+	s.ready, err = s.keeper.Host(ctx, spec)
+	if err == nil && len(s.ready.Seen.Forbidden) > 0 { // changed code would inherit that, such as a connection
+		spec.Sandbox = t.policy(w, key.suite, true)
+		s.ready, err = s.keeper.Host(ctx, spec)
+	}
+	if err != nil || s.ready.Answer == "" {
 		b.drop(s)
 		return nil, err
 	}
 	_, err = t.readLog(b)
 	return s, err
+}
+
+// turn makes one run on a server, and drops that if it is not fit for another.
+func (b *bench) turn(ctx context.Context, s *server, limits proc.Limits, policy *sandbox.Policy) (proc.Result, error) {
+	if policy != nil && s.way == warm {
+		own := *policy
+		s.tainted = s.tainted || policy.Changed
+		own.Changed, policy = s.tainted, &own
+	}
+	p, err := s.keeper.Turn(ctx, limits, policy)
+	// A connection that unchanged tests have made could still be open for the next mutant.
+	if p.Answer == "" || p.Held > s.ready.Held+maxGrowth || s.way == warm && len(p.Seen.Forbidden) > 0 {
+		b.drop(s)
+	}
+	return p, err
+}
+
+func (t *Target) policy(w *target.Worker, s *trial.Suite, changed bool) *sandbox.Policy {
+	return t.t.Fixtures.Policy(w, t.t.Fixtures.Index(t.t.FixtureOf(s)), changed)
 }
 
 // inCopy returns a suite whose runner is the copy's own.

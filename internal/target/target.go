@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -138,6 +139,9 @@ type Request struct {
 	Limits proc.Limits
 	Env    []string // settings besides the user's own
 	Watch  proc.Watch
+	// Confined holds a run with no mutant to the sandbox of one that has one.
+	Confined bool
+	Sandbox  *sandbox.Policy
 }
 
 // An Outcome is a run's result and, if it was Recording, its traces.

@@ -93,7 +93,7 @@ func (d junitDriver) read(t *Trial, j job, p proc.Result) (runner.Result, error)
 	case len(files) == 0 || p.End != proc.Exited:
 		fault := runner.Ending(p)
 		fault.Phase = runner.Build
-		return runner.Result{End: p.End, Usage: p.Usage, Faults: []runner.Failure{fault}}, nil
+		return runner.Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Faults: []runner.Failure{fault}}, nil
 	}
 	var all []runner.Event
 	for _, file := range files {

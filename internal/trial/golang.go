@@ -70,6 +70,7 @@ func (t *Trial) newGoDriver(ctx context.Context, module string, contents *lab.Co
 // needs adds what a project's builds need to the copies.
 func needs(p *load.Project, contents *lab.Contents) {
 	contents.Extra, contents.Skip = append(contents.Extra, p.Needs...), append(contents.Skip, p.Env.GOCACHE, p.Env.GOMODCACHE)
+	contents.Sandbox.Write = append(contents.Sandbox.Write, p.Env.GOCACHE) // for tests that build programs
 	maps.Copy(contents.Rewrites, p.Rewrites)
 }
 

@@ -14,13 +14,26 @@ import (
 // Run gives every test that is asked for a status. After a crash or a hang it
 // starts the runner again for the rest, and splits them until the culprit is known.
 func (t *Trial) Run(ctx context.Context, code *Code, s *Suite, r Request) (runner.Result, error) {
-	result, err := t.Once(ctx, code, s, r)
+	result, err := t.runAll(ctx, code, s, r, new(int))
+	t.settleDenials(s, &result)
+	return result, err
+}
+
+// runAll counts the runs that end in a denial.
+func (t *Trial) runAll(ctx context.Context, code *Code, s *Suite, r Request, denials *int) (runner.Result, error) {
+	result, err := t.once(ctx, code, s, r)
 	if err != nil || !result.Cut || !s.Selects() {
 		return result, err
 	}
-	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage})
-	for _, request := range s.resume(r, &result, ending) {
-		more, err := t.Run(ctx, code, s, request)
+	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage, Seen: result.Seen})
+	requests := s.resume(r, &result, ending)
+	if result.End == proc.Denied {
+		if *denials++; *denials > maxDenials {
+			requests, result.Faults = nil, append(result.Faults, ending)
+		}
+	}
+	for _, request := range requests {
+		more, err := t.runAll(ctx, code, s, request, denials)
 		if err != nil {
 			return result, err
 		}

@@ -31,6 +31,8 @@ type Suite struct {
 	fixture int
 	driver  driver
 	running sync.RWMutex
+	// forbidden holds what its unchanged tests do that changed code may not, and rehearsed the runs that were made to find that out.
+	forbidden, rehearsed sync.Map
 }
 
 // A Tool is how pytest, vitest or jest is started.
@@ -100,6 +102,8 @@ type Request struct {
 	Limits proc.Limits
 	// Alone keeps other runs of the suite from running meanwhile, since they may want the same port or file.
 	Alone bool
+	// Unconfined is for code that does just what the user's own does, in a run that no changed code has to be like.
+	Unconfined bool
 
 	buildOnly bool
 }
@@ -114,10 +118,16 @@ func (t *Trial) Build(ctx context.Context, code *Code, s *Suite) ([]runner.Failu
 }
 
 // Once runs one process. If that is cut short, the result lacks the later tests.
-func (t *Trial) Once(ctx context.Context, code *Code, s *Suite, r Request) (result runner.Result, err error) {
+func (t *Trial) Once(ctx context.Context, code *Code, s *Suite, r Request) (runner.Result, error) {
+	result, err := t.once(ctx, code, s, r)
+	t.settleDenials(s, &result)
+	return result, err
+}
+
+func (t *Trial) once(ctx context.Context, code *Code, s *Suite, r Request) (result runner.Result, err error) {
 	r.Files = t.filesFor(s, r.Selection)
 	err = t.Lab.With(ctx, func(w *target.Worker) (err error) {
-		result, err = t.on(ctx, job{suite: s, code: code, worker: w}, r)
+		result, err = t.confined(ctx, job{suite: s, code: code, worker: w}, r)
 		return err
 	})
 	unwanted := func(name string) bool { return t.unwanted(s, r.Selection, name) }
@@ -171,7 +181,9 @@ func (t *Trial) on(ctx context.Context, j job, r Request) (runner.Result, error)
 	spec, faults, err := s.driver.prepare(ctx, t, j)
 	result := runner.Result{Faults: faults, Passed: len(faults) == 0}
 	if err == nil && spec.Path != "" && !r.buildOnly {
-		spec.Test, spec.Limits = true, r.Limits
+		if spec.Test, spec.Limits = true, r.Limits; !r.Unconfined {
+			spec.Sandbox = t.Fixtures.Policy(j.worker, s.fixture, j.code != t.Now)
+		}
 		lock := s.running.RLocker()
 		if r.Alone {
 			lock = &s.running

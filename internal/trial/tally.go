@@ -14,6 +14,7 @@ type Tally struct {
 	Faulted    bool             // those are faults of the run: the test itself did not fail, or did not run
 	Skipped    bool
 	Reason     string // for that
+	Denied     string // why some run gave it no result, if that was for its sandbox
 }
 
 // Add counts a run. A test that needed a retry has failed, and one in a run with a fault has not passed.
@@ -21,6 +22,12 @@ func (t *Tally) Add(s *Suite, r runner.Result, name string) {
 	test, faults := r.Test(name), FaultsOf(r, s.FileOf(name))
 	var failures []runner.Failure
 	switch {
+	case test != nil && test.Denied != "":
+		t.Denied = test.Denied
+		return
+	case test == nil && r.Denied != "":
+		t.Denied = r.Denied
+		return
 	case test != nil && len(test.Failures) > 0:
 		if failures = test.Failures; test.Status == runner.Passed {
 			t.Runs++
@@ -44,10 +51,10 @@ func (t *Tally) Add(s *Suite, r runner.Result, name string) {
 }
 
 // Green reports whether the test ran, and always passed.
-func (t Tally) Green() bool { return t.Runs > 0 && t.Reds == 0 }
+func (t Tally) Green() bool { return t.Runs > 0 && t.Reds == 0 && t.Denied == "" }
 
 // Red reports whether the test always failed.
-func (t Tally) Red() bool { return t.Runs > 0 && t.Reds == t.Runs }
+func (t Tally) Red() bool { return t.Runs > 0 && t.Reds == t.Runs && t.Denied == "" }
 
 // Mixed reports whether the test both passed and failed.
 func (t Tally) Mixed() bool { return t.Reds > 0 && t.Reds < t.Runs }

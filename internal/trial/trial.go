@@ -112,6 +112,8 @@ func (t *Trial) open(ctx context.Context) (err error) {
 	if t.Config, err = config.Load(t.Repo.Root); err != nil {
 		return err
 	}
+	contents.Sandbox.Write = append(contents.Sandbox.Write, t.Config.Sandbox.Write...)
+	contents.Sandbox.Connect = t.Config.Sandbox.Connect
 	if t.NoProject != nil && !t.Repo.InGit() && !isProject(t.Repo.Root) { // it could be a whole home folder
 		return t.NoProject
 	}

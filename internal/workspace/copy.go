@@ -26,6 +26,7 @@ type Copy struct {
 	// Stale names the user's files that had to be copied again after they had changed.
 	Stale []string
 
+	realTemp string
 	snapshot *Snapshot
 	overlay  *Overlay
 	watcher  *watcher // nil if changes can only be found by looking
@@ -57,6 +58,9 @@ func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 }
 
 func (c *Copy) tree() string { return filepath.Join(c.Dir, "tree") }
+
+// Folders returns the real paths of those that a run in the copy may change.
+func (c *Copy) Folders() []string { return []string{c.Dir, c.realTemp} }
 
 // Path returns this copy's counterpart of one of the user's paths.
 func (c *Copy) Path(original string) string { return filepath.Join(c.tree(), c.snapshot.Rel(original)) }
@@ -211,10 +215,12 @@ func (c *Copy) emptied(dir string) bool {
 }
 
 func emptyDir(dir string) error {
-	children, err := os.ReadDir(dir)
+	info, err := os.Lstat(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return os.MkdirAll(dir, 0o700)
-	} else if err != nil {
+	}
+	children, unread := os.ReadDir(dir)
+	if err != nil || unread != nil || !info.IsDir() { // a test may have put a link in its place
 		return errors.Join(removeAll(dir), os.Mkdir(dir, 0o700))
 	}
 	for _, child := range children {

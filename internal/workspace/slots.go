@@ -98,8 +98,9 @@ func (s *Snapshot) claim(slot string) (*Copy, error) {
 		return nil, err
 	}
 	c := &Copy{Dir: slot, Scratch: filepath.Join(slot, "scratch"), Temp: temp, snapshot: s, watcher: newWatcher(), release: func() { lock.Close() }}
+	c.realTemp, err = filepath.EvalSymlinks(temp)
 	// A test may start a server as another user, and give it a folder in there.
-	return c, errors.Join(os.Chmod(temp, 0o711), emptyDir(c.Scratch), os.WriteFile(filepath.Join(slot, tempRecord), []byte(temp), 0o600))
+	return c, errors.Join(err, os.Chmod(temp, 0o711), emptyDir(c.Scratch), os.WriteFile(filepath.Join(slot, tempRecord), []byte(temp), 0o600))
 }
 
 // removeTemp removes the temporary folder that a killed run left behind.

@@ -1,0 +1,32 @@
+package lab
+
+import (
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/workspace"
+)
+
+// OpenSandbox returns that of a command that holds a copy. It is nil if runs are not confined here.
+func OpenSandbox(repo workspace.Repo, c *workspace.Copy, allowed config.Sandbox) (*sandbox.Sandbox, error) {
+	if _, err := sandbox.Asked(); err != nil {
+		return nil, report.Usagef("%v", err)
+	} else if mode, _ := proc.Confinement(); mode != sandbox.Enforced {
+		return nil, nil
+	}
+	return sandbox.Open(sandbox.Settings{Repo: repo.Root, Slot: c.Dir, Write: allowed.Write, Connect: allowed.Connect})
+}
+
+// Unconfined returns the entry for a report of a command that runs changed code, if it does so with no sandbox.
+func Unconfined() (entry report.NotChecked, unconfined bool) {
+	entry.What = "what changed code does outside its copy"
+	switch mode, why := proc.Confinement(); mode {
+	case sandbox.Unavailable:
+		entry.Reason = "there is no sandbox here, since " + why.Error() + "; so code that can delete, overwrite, rename, signal " +
+			"or start a process was not changed, but other changed code could reach any server"
+	case sandbox.External:
+		entry.Reason = sandbox.Variable + " says that Plumbline runs in a sandbox of yours, so it used none"
+	}
+	return entry, entry.Reason != ""
+}

@@ -1,0 +1,144 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Rules decide the accesses of one run after another. The zero value needs [Rules.Begin]. It is not safe for concurrent use.
+type Rules struct {
+	policy  Policy
+	journal *journal
+	hosts   hosts
+}
+
+// Begin starts a run.
+func (r *Rules) Begin(p Policy) (err error) {
+	if r.journal == nil || r.policy.Journal != p.Journal {
+		if r.journal != nil {
+			r.journal.file.Close()
+		}
+		if r.journal, err = openJournal(p.Journal); err != nil {
+			r.journal = nil
+			return err
+		}
+	}
+	r.policy = p
+	return nil
+}
+
+// Writable reports whether the run may do anything at all to a path.
+func (r *Rules) Writable(path string) bool {
+	return slices.ContainsFunc(r.policy.Write, func(dir string) bool { return within(dir, path) })
+}
+
+// Decide reports whether changed code may make an access, which is yet to be made. It first learns from one of unchanged code.
+func (r *Rules) Decide(a Access) (allowed bool, err error) {
+	if err := r.journal.catchUp(); err != nil {
+		return false, err
+	}
+	if !r.policy.Changed {
+		if err := r.journal.add(r.lessons(a)...); err != nil {
+			return false, err
+		}
+	}
+	if allowed = r.allows(a); allowed && a.Op == Create && !r.testsOwn(a.Target) {
+		err = r.journal.add(fact{created, a.Target})
+	}
+	return allowed, err
+}
+
+// Serves notes that tests listen on a socket.
+func (r *Rules) Serves(socket string) error { return r.journal.add(fact{serves, socket}) }
+
+// Served reports whether tests listen on a socket, in this run or beside it.
+func (r *Rules) Served(socket string) (bool, error) {
+	err := r.journal.catchUp()
+	return r.journal.has(serves, socket), err
+}
+
+// implied lists what else a test may do to a file, once it may do one thing that is as drastic.
+var implied = map[Op][]Op{
+	Write:   {Append, Replace, Touch},
+	Replace: {Append, Write, Delete, Touch, Chmod},
+	Delete:  {Append, Write, Replace, Rename, Touch, Chmod},
+}
+
+func (r *Rules) allows(a Access) bool {
+	j := r.journal
+	switch a.Op {
+	case Other:
+		return false
+	case Connect, Signal:
+		return r.policy.Provisioned && j.has(kind(a.Op), a.Target) || a.Op == Connect && r.hosts.allow(r.policy.Connect, a.Target)
+	case Create:
+		dir := filepath.Dir(a.Target)
+		return r.Writable(a.Target) || r.testsOwn(dir) || j.has(createsIn, dir) || j.has(kept, dir) || r.inUsedCache(a.Target)
+	}
+	if r.Writable(a.Target) || r.testsOwn(a.Target) || j.has(kind(a.Op), a.Target) || a.Op == Touch && r.inUsedCache(a.Target) {
+		return true
+	}
+	// By now a kept folder may hold the user's files, which would move with it.
+	info, err := os.Lstat(a.Target)
+	return j.has(kept, a.Target) && (a.Op != Rename || err == nil && !info.IsDir())
+}
+
+// testsOwn reports whether tests have made a file during this command, or a folder above it.
+func (r *Rules) testsOwn(path string) bool {
+	for ; !r.journal.has(usersOwn, path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if r.journal.has(created, path) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Rules) inUsedCache(path string) bool {
+	return r.journal.has(cacheRoot, cacheOf(r.policy.Repo, path))
+}
+
+// lessons returns what follows from an access by the unchanged tests.
+func (r *Rules) lessons(a Access) (facts []fact) {
+	switch {
+	case a.Op == Other, (a.Op == Connect || a.Op == Signal) && !r.policy.Provisioned:
+		return nil
+	case a.Op == Connect || a.Op == Signal:
+		return []fact{{kind(a.Op), a.Target}}
+	case r.testsOwn(a.Target):
+		return nil
+	}
+	if cache := cacheOf(r.policy.Repo, a.Target); cache != "" {
+		facts = append(facts, fact{cacheRoot, cache})
+	}
+	switch {
+	case a.Op == Create:
+		return append(facts, fact{createsIn, filepath.Dir(a.Target)})
+	case r.journal.has(kept, a.Target):
+		return facts
+	case r.expendable(a):
+		for _, op := range append([]Op{a.Op}, implied[a.Op]...) {
+			facts = append(facts, fact{kind(op), a.Target})
+		}
+		return facts
+	}
+	return append(facts, fact{usersOwn, a.Target})
+}
+
+// expendable reports whether a file that was there before, and that the unchanged tests change, holds nothing of the
+// user's. Most likely a plain run of the tests has left it behind.
+func (r *Rules) expendable(a Access) bool {
+	repo := r.policy.Repo
+	info, err := os.Lstat(a.Target)
+	switch {
+	case cacheOf(repo, a.Target) != "", r.policy.Provisioned && !within(repo, a.Target):
+		return true
+	case err != nil:
+		return false
+	case info.Mode()&os.ModeCharDevice != 0:
+		return a.Op == Write || a.Op == Append
+	case a.Op == Write: // what they leave in place, such as the other rows of a database, may matter
+		return info.Mode().IsRegular() && info.Size() == 0 && !within(repo, a.Target) // a lock
+	}
+	return temporary(repo, a.Target)
+}
