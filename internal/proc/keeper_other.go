@@ -12,13 +12,13 @@ import (
 	"time"
 )
 
-// Contains reports whether this system caps memory, tells a hang from a busy
-// machine, and ends every process even when Plumbline is killed.
+// Contains reports whether a keeper is a process of its own, which tells a hang from a busy machine and can be a host.
+// Here it is not, and time is measured on the clock. For memory, see [CapsMemory].
 const Contains = false
 
 // A Keeper runs processes, one at a time.
 type Keeper struct {
-	staying []func() // each ends a process group
+	staying []*group
 }
 
 // NewKeeper returns a keeper.
@@ -26,18 +26,21 @@ func NewKeeper() (*Keeper, error) { return &Keeper{}, nil }
 
 // Close ends the processes that were let stay.
 func (k *Keeper) Close() {
-	for _, end := range k.staying {
-		end()
+	for _, g := range k.staying {
+		g.close()
 	}
+	k.staying = nil
 }
-
-// TotalMemory returns the machine's memory in bytes, or 0 if it is unknown.
-func TotalMemory() int64 { return 0 }
 
 func (k *Keeper) run(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
 	if spec.Resident {
 		return Result{}, errors.ErrUnsupported
 	}
+	return k.launch(ctx, spec, out)
+}
+
+// launch runs a process within its limits.
+func (k *Keeper) launch(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
 	if deadline := max(spec.Limits.CPU, spec.Limits.Idle); deadline > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, deadline)
@@ -56,30 +59,49 @@ func (k *Keeper) run(ctx context.Context, spec Spec, out io.Writer) (Result, err
 	if spec.joined() {
 		cmd.Stderr = cmd.Stdout
 	}
-	endGroup := group(cmd, spec.Live)
 	started := time.Now()
-	if err := cmd.Start(); err != nil {
+	g, err := startGroup(cmd, spec)
+	if err != nil {
 		return Result{}, err
 	}
-	err := cmd.Wait()
-	if spec.Stay {
-		k.staying = append(k.staying, endGroup)
+	memory, err := await(cmd, g, spec.Limits)
+	wall, late := time.Since(started), errors.Is(ctx.Err(), context.DeadlineExceeded)
+	if err == nil && spec.Stay && !memory.over && g.uncap() == nil {
+		k.staying = append(k.staying, g)
 	} else {
-		endGroup()
+		g.close()
+	}
+	if err != nil {
+		return Result{}, err
 	}
 	state := cmd.ProcessState
-	if state == nil {
-		return Result{}, err
-	}
 	result := Result{
 		ExitCode: state.ExitCode(), Pid: state.Pid(), Stdout: stdout.bytes(), Stderr: stderr.bytes(),
-		Usage: Usage{Wall: time.Since(started), CPU: state.UserTime() + state.SystemTime()},
+		Usage: Usage{Wall: wall, CPU: state.UserTime() + state.SystemTime(), Memory: memory.bytes},
 	}
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		result.Signal = status.Signal()
 	}
-	if !state.Success() && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	switch {
+	case memory.over:
+		result.End = OutOfMemory
+	case late && !state.Success():
 		result.End = Stalled
 	}
 	return result, nil
+}
+
+// await waits for the command while it holds its group to the memory limit, and returns the group's peak.
+// The error is for a command whose end is not known.
+func await(cmd *exec.Cmd, g *group, limits Limits) (memoryReading, error) {
+	stop := func() memoryReading { return memoryReading{} }
+	if CapsMemory && limits.Memory > 0 {
+		stop = gauge{every: gaugeEvery, read: g.memory, end: g.kill}.watch()
+	}
+	err := cmd.Wait()
+	peak := stop()
+	if cmd.ProcessState == nil {
+		return peak, err
+	}
+	return peak.with(g.lastMemory()), nil
 }
