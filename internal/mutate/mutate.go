@@ -156,8 +156,8 @@ func (r *run) mutate(ctx context.Context) error {
 		r.unjudged = mutant.Listed
 		return nil
 	}
-	if !proc.Contains {
-		r.note(report.NotChecked{What: "memory", Reason: "it is capped only on Linux"})
+	if !proc.CapsMemory {
+		r.note(report.NotChecked{What: "memory", Reason: "it is capped only on Linux, macOS and Windows"})
 	}
 	// What keeps one part from its verdicts leaves the others theirs.
 	first := 0
