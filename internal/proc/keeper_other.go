@@ -18,7 +18,8 @@ const Contains = false
 
 // A Keeper runs processes, one at a time.
 type Keeper struct {
-	staying []*group
+	staying  []*group
+	enforcer *enforcer // nil until changed code is run
 }
 
 // NewKeeper returns a keeper.
@@ -30,16 +31,25 @@ func (k *Keeper) Close() {
 		g.close()
 	}
 	k.staying = nil
+	if k.enforcer != nil {
+		k.enforcer.close()
+	}
 }
 
 func (k *Keeper) run(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
 	if spec.Resident {
 		return Result{}, errors.ErrUnsupported
 	}
-	return k.launch(ctx, spec, out)
+	if spec.Sandbox == nil || !spec.Sandbox.Changed {
+		return k.launch(ctx, spec, out)
+	}
+	if k.enforcer == nil {
+		k.enforcer = newEnforcer(k)
+	}
+	return k.enforcer.run(ctx, spec, out)
 }
 
-// launch runs a process within its limits.
+// launch runs a process within its limits, and with no sandbox.
 func (k *Keeper) launch(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
 	if deadline := max(spec.Limits.CPU, spec.Limits.Idle); deadline > 0 {
 		var cancel context.CancelFunc

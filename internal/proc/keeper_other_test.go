@@ -5,6 +5,7 @@ package proc
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -13,6 +14,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 )
 
 // The test binary is also the process under test.
@@ -174,5 +177,22 @@ func TestNothingOutlivesAKilledPlumbline(t *testing.T) {
 	}
 	if _ = plumbline.Wait(); !endsWithin(daemon, 10*time.Second) {
 		t.Error("the daemon lives")
+	}
+}
+
+func TestChangedCodeRunsOnlyWhereItCanBeConfined(t *testing.T) {
+	k, spec := &Keeper{}, playing("echo")
+	spec.Sandbox = &sandbox.Policy{}
+	if r := runOn(t, k, spec); r.ExitCode != 7 {
+		t.Errorf("unchanged code gave %+v", r)
+	}
+	spec.Sandbox.Changed = true
+	r, err := k.Run(t.Context(), spec)
+	if runtime.GOOS != "darwin" {
+		if err == nil {
+			t.Errorf("changed code was run: %+v", r)
+		}
+	} else if err := errors.Join(err, checkConfinement()); err != nil || r.End != Exited || r.ExitCode != 7 {
+		t.Errorf("changed code gave %+v, %v", r, err)
 	}
 }
