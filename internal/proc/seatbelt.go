@@ -95,9 +95,9 @@ func (s *seatbelt) openLog(ctx context.Context) {
 func (s *seatbelt) catchUp(ctx context.Context) bool {
 	const rules = `(version 1)(allow default)(deny file-read-data (literal "/dev/zero") (with message (param "TAG")))`
 	tag := s.log.newTag()
-	mark := Spec{Path: s.sandboxExec, Args: []string{"-D", "TAG=" + tag, "-p", rules, "--", "/bin/sh", "-c", ": </dev/zero"}}
+	args := []string{"-D", "TAG=" + tag, "-p", rules, "--", "/bin/sh", "-c", ": </dev/zero"}
 	for range markTries {
-		if _, err := s.launch(ctx, mark, io.Discard); err != nil {
+		if _, err := s.launch(ctx, Spec{Path: s.sandboxExec, Args: args}, io.Discard); err != nil {
 			return false
 		}
 		if heard, ended := s.log.await(ctx, tag); heard || ended {

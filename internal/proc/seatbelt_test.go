@@ -142,7 +142,8 @@ func TestTheProfileKnowsOfServersAndLinks(t *testing.T) {
 	spec.Sandbox.Connect = []string{dir + "/link"}
 	expectDenials(t, s, spec)
 	args, _ := os.ReadFile(dir + "/args")
-	for _, want := range []string{`"localhost:5432"`, "PATH_1=" + target, "--\n/usr/bin/env\nDYLD_LIBRARY_PATH=/lib\n/bin/sh\n"} {
+	const command = "--\n/usr/bin/env\nDYLD_LIBRARY_PATH=/lib\n/bin/sh\n"
+	for _, want := range []string{`"localhost:5432"`, "PATH_1=" + target, command} {
 		if !strings.Contains(string(args), want) {
 			t.Errorf("no %q in\n%s", want, args)
 		}

@@ -126,6 +126,8 @@ func profileAddress(server string) (host, port string, ok bool) {
 }
 
 func isLoopbackHost(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "" || strings.EqualFold(host, "localhost") || err == nil && (address.IsLoopback() || address.IsUnspecified())
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsUnspecified()
+	}
+	return host == "" || strings.EqualFold(host, "localhost")
 }

@@ -17,7 +17,8 @@ func addedRules(t *testing.T, p Profile) []string {
 	if strings.Contains(rules, networkRules) == p.Policy.Provisioned {
 		t.Errorf("connections must be confined unless the policy is provisioned:\n%s", rules)
 	}
-	if strings.Count(rules, "(") != strings.Count(rules, ")") || strings.Count(rules, "(deny ") != strings.Count(rules, forbid) {
+	if strings.Count(rules, "(") != strings.Count(rules, ")") ||
+		strings.Count(rules, "(deny ") != strings.Count(rules, forbid) {
 		t.Errorf("a bracket is open, or a denial does not kill:\n%s", rules)
 	}
 	rules = strings.NewReplacer(baseRules, "", networkRules, "", " "+forbid, "").Replace(rules)
@@ -80,13 +81,13 @@ func TestAPathIsNeverPartOfAProfilesCode(t *testing.T) {
 
 func TestALoggedDenialIsExplained(t *testing.T) {
 	for message, want := range map[string]Access{
-		"Sandbox: rm(42) deny(1) file-write-unlink /Users/kim/my notes\ntag":          {Delete, "/Users/kim/my notes"},
-		"2 duplicate reports for Sandbox: a (b)(7) deny(1) file-write-create /x\ntag": {Create, "/x"},
-		"Sandbox: nc(42) deny(1) network-outbound remote:*:5432\ntag":                 {Connect, "localhost:5432"},
-		"Sandbox: nc(42) deny(1) network-outbound remote:*:443\ntag":                  {Connect, "*:443"},
-		"Sandbox: nc(42) deny(1) network-outbound /private/var/run/pg\ntag":           {Connect, "/private/var/run/pg"},
-		"Sandbox: sh(42) deny(1) signal others [Mail] signum:15\ntag":                 {Signal, "a process that it did not start"},
-		"Sandbox: sh(42) deny file-write-mount /x\ntag":                               {Other, "use file-write-mount /x"},
+		"Sandbox: rm(42) deny(1) file-write-unlink /Users/kim/my notes\ntag":         {Delete, "/Users/kim/my notes"},
+		"1 duplicate report for Sandbox: a (b)(7) deny(1) file-write-create /x\ntag": {Create, "/x"},
+		"Sandbox: nc(42) deny(1) network-outbound remote:*:5432\ntag":                {Connect, "localhost:5432"},
+		"Sandbox: nc(42) deny(1) network-outbound remote:*:443\ntag":                 {Connect, "*:443"},
+		"Sandbox: nc(42) deny(1) network-outbound /private/var/run/pg\ntag":          {Connect, "/private/var/run/pg"},
+		"Sandbox: sh(42) deny(1) signal others [Mail] signum:15\ntag":                {Signal, "a process that it did not start"},
+		"Sandbox: sh(42) deny file-write-mount /x\ntag":                              {Other, "use file-write-mount /x"},
 		"some new form\ntag": Unnamed,
 	} {
 		if got := (Profile{Listening: []uint16{5432}}).Explain(message); got != want {
