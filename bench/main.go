@@ -21,10 +21,11 @@ type module struct {
 var (
 	semver   = module{name: "semver", release: "github.com/Masterminds/semver/v3@v3.3.1"}
 	goldmark = module{name: "goldmark", release: "github.com/yuin/goldmark@v1.7.8"}
+	pflag    = module{name: "pflag", release: "github.com/spf13/pflag@v1.0.6"}
 	raced    = []module{
 		semver,
 		{name: "humanize", release: "github.com/dustin/go-humanize@v1.0.1"},
-		{name: "pflag", release: "github.com/spf13/pflag@v1.0.6"},
+		pflag,
 		{name: "cobra", release: "github.com/spf13/cobra@v1.9.1", red: "TestFailGenFishCompletionFile"},
 	}
 )
@@ -32,7 +33,7 @@ var (
 func main() {
 	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
 	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
-	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, survey, gate, python or typescript")
+	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, survey, gate, sandbox, python or typescript")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := bench(ctx, max(1, *runs), *only, *timed)
@@ -73,6 +74,8 @@ func bench(ctx context.Context, runs int, only, timed string) error {
 		return b.survey(runs)
 	case "gate":
 		return b.gate()
+	case "sandbox":
+		return b.sandbox(runs)
 	case "python":
 		return b.python()
 	case "typescript":

@@ -47,13 +47,19 @@ func printLaps(names []string, laps ...lap) {
 	}
 }
 
-// python races toolz against an edit and a plain run for each of a sample of the same mutants.
-func (b bay) python() error {
+func (b bay) layOutToolz() (string, error) {
 	dir := filepath.Join(b.dir, "toolz")
 	if err := os.CopyFS(filepath.Join(dir, "toolz"), os.DirFS(toolzHome)); err != nil {
-		return fmt.Errorf("install Debian's python3-toolz: %w", err)
+		return "", fmt.Errorf("install Debian's python3-toolz: %w", err)
 	}
-	if _, err := output(b.command(dir, "sh", "-c", "find . -name __pycache__ | xargs rm -rf && git init -q")); err != nil {
+	_, err := output(b.command(dir, "sh", "-c", "find . -name __pycache__ | xargs rm -rf && git init -q"))
+	return dir, err
+}
+
+// python races toolz against an edit and a plain run for each of a sample of the same mutants.
+func (b bay) python() error {
+	dir, err := b.layOutToolz()
+	if err != nil {
 		return err
 	}
 	reached, ours, err := b.mutate(dir)

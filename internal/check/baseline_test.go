@@ -84,14 +84,16 @@ func TestEachRedIsToldOnce(t *testing.T) {
 		return runner.Failure{Kind: kind, Message: message, Stack: []runner.Frame{{File: "py/a.py", Line: 1}}}
 	}
 	r.Base, r.reds = "v1", []red{
-		{top, "top.Proved", failure(runner.Check, "one"), true}, {top, "top.Broken", failure(runner.Check, "two"), true}, {top, "top.Slow", failure(runner.Hang, "three"), true},
-		{top, "top.Old", failure(runner.Check, "four"), false}, {top, "", failure(runner.Crash, "its package is told"), false}, {py, "", failure(runner.Crash, "told"), false},
-		{py, "", failure(runner.Crash, "ModuleNotFoundError"), false}, {&trial.Suite{}, "", failure(runner.Crash, "ModuleNotFoundError"), false}, {py, "", runner.Failure{Message: "five"}, false},
+		{top, "top.Proved", failure(runner.Check, "one"), true, ""}, {top, "top.Broken", failure(runner.Check, "two"), true, ""}, {top, "top.Slow", failure(runner.Hang, "three"), true, ""},
+		{top, "top.Old", failure(runner.Check, "four"), false, ""}, {top, "", failure(runner.Crash, "its package is told"), false, ""}, {py, "", failure(runner.Crash, "told"), false, ""},
+		{py, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {&trial.Suite{}, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {py, "", runner.Failure{Message: "five"}, false, ""},
+		{top, "top.Stored", failure(runner.Check, "six"), false, "it needs a server"},
 	}
 	r.tellReds(rep, []report.Test{{Name: "top.Proved", Status: "not-green", Package: "top", Message: "told"}, {Name: "top.Broken", Status: "proven"}})
 	lines(t, told(rep, nil), "py/a.py:1 fail not-green [top.Broken]: The change breaks Broken.", "two", "$ plumbline prove --run '^Broken$' --base v1",
 		"* [top.Slow]: The change breaks Slow.", "three; if it is only slower, raise --timeout", "*",
 		"problem: The tests of py do not run; fix that first:", "py/a.py:1: ModuleNotFoundError", "If it only needs installing, *", "problem: The tests of py *", "five",
+		"problem: Stored is red; fix that first. It could not be tried without the change: it needs a server.", "six",
 		"problem: Red with the change, and not green without it: Old. *")
 }
 

@@ -16,7 +16,6 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
@@ -60,10 +59,8 @@ func (f *Fixtures) Shared(suite int) bool {
 	return suite >= 0 && f.suites[suite].Reset != "" && !f.suites[suite].PerWorker()
 }
 
-// Policy returns the sandbox's for one run of a suite on a worker. It is nil if runs are not confined here.
-func (f *Fixtures) Policy(w *target.Worker, suite int, changed bool) *sandbox.Policy {
-	return f.lab.Sandbox.Policy(changed, suite >= 0 && f.suites[suite].PerWorker(), w.Copy.Folders()...)
-}
+// PerWorker reports whether a suite gives each worker services of its own.
+func (f *Fixtures) PerWorker(suite int) bool { return suite >= 0 && f.suites[suite].PerWorker() }
 
 func (f *Fixtures) rig(w *target.Worker, suite int) *rig {
 	if f.Shared(suite) {

@@ -28,7 +28,7 @@ func (c *campaign) start(ctx context.Context, w *target.Worker, r target.Request
 		return target.Outcome{}, err
 	}
 	r.Env, r.Watch = env, c.watchFor(s, r)
-	r.Sandbox = c.Fixtures.Policy(w, s.fixture, r.Mutant != target.None || r.Confined)
+	r.Sandbox = c.lab.Policy(w, r.Mutant != target.None || r.Confined, c.Fixtures.PerWorker(s.fixture))
 	o, err := c.target.Run(ctx, w, r)
 	if err == nil {
 		c.witness(s, w, r, o.Seen)

@@ -5,6 +5,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -16,6 +17,11 @@ func OpenSandbox(repo workspace.Repo, c *workspace.Copy, allowed config.Sandbox)
 		return nil, nil
 	}
 	return sandbox.Open(sandbox.Settings{Repo: repo.Root, Slot: c.Dir, Write: allowed.Write, Connect: allowed.Connect})
+}
+
+// Policy returns that for one run on a worker, or nil if runs are not confined here. See [sandbox.Policy] for its flags.
+func (l *Lab) Policy(w *target.Worker, changed, provisioned bool) *sandbox.Policy {
+	return l.Sandbox.Policy(changed, provisioned, w.Copy.Folders()...)
 }
 
 // Unconfined returns the entry for a report of a command that runs changed code, if it does so with no sandbox.

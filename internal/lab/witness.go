@@ -75,7 +75,7 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 			}
 		}
 	}
-	if len(seen.Services) == 0 || s.fixture >= 0 && c.Fixtures.suites[s.fixture].PerWorker() {
+	if len(seen.Services) == 0 || c.Fixtures.PerWorker(s.fixture) {
 		return
 	}
 	s.alone.Store(true)

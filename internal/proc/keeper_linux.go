@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Contains reports whether this system caps memory, tells a hang from a busy
-// machine, and ends every process even when Plumbline is killed.
+// Contains reports whether this system has a keeper process, which tells a hang from a busy
+// machine, hosts resident processes, and ends every process even when Plumbline is killed.
 const Contains = true
 
 // keeperName is the argv[0] that makes any binary with this package a keeper.

@@ -5,8 +5,11 @@
 // not time on the clock, so that a busy machine does not look like a hang.
 //
 // On Linux the keeper is a second process, which adopts every orphan below it
-// and clears up when its parent dies. Other systems get a process group and a
-// deadline on the clock; see [Contains].
+// and clears up when its parent dies. Other systems get a process group or a job
+// object, and a deadline on the clock; see [Contains].
+//
+// A spec with a sandbox is held to it: on Linux by guard_linux.go, which decides each
+// call that a seccomp filter stops, and on macOS by seatbelt.go. See [Confinement].
 package proc
 
 import (

@@ -29,6 +29,7 @@ func init() {
 }
 
 func TestAWatchSeesFilesAndOthersServers(t *testing.T) {
+	needsSandbox(t)
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
 	if err := os.MkdirAll(filepath.Join(dir, "deep", "er"), 0o700); err != nil {
 		t.Fatal(err)

@@ -18,7 +18,7 @@ func CheckServer(entry string) error {
 		return nil
 	}
 	host, port, err := net.SplitHostPort(entry)
-	if n, failure := strconv.ParseUint(port, 10, 16); err != nil || host == "" || strings.ContainsAny(host, "/*@ \t") || port != "*" && (failure != nil || n == 0) {
+	if n, failure := strconv.ParseUint(port, 10, 16); err != nil || host == "" || host != "*" && strings.ContainsAny(host, "/*@ \t") || port != "*" && (failure != nil || n == 0) {
 		return errors.New(`give a host and a port, such as "localhost:5432" or "localhost:*", or the absolute path of a socket`)
 	}
 	return nil
@@ -51,7 +51,9 @@ func (h *hosts) names(host string, address netip.Addr) bool {
 	same := func(a netip.Addr) bool {
 		return a.Unmap().WithZone("") == address || local(a.Unmap()) && local(address)
 	}
-	if literal, err := netip.ParseAddr(host); err == nil {
+	if host == "*" {
+		return true
+	} else if literal, err := netip.ParseAddr(host); err == nil {
 		return same(literal)
 	} else if strings.EqualFold(host, "localhost") {
 		return address.IsLoopback() || address.IsUnspecified()

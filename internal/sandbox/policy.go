@@ -19,7 +19,7 @@ type Policy struct {
 	Changed bool
 	// Write holds the real paths of the files and folders that it may change as it likes.
 	Write []string
-	// Connect holds the servers that it may reach: HOST:PORT, HOST:*, a socket's path or its folder's, or @NAME.
+	// Connect holds the servers that it may reach: HOST:PORT with * for either, a socket's path or its folder's, or @NAME.
 	Connect []string
 	// Provisioned is set if the config gives the worker services of its own. Changed code may then use
 	// whatever the unchanged tests use.

@@ -117,7 +117,7 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, u *unit) error 
 		if r.Env, err = t.t.Fixtures.Enter(ctx, w, t.t.Fixtures.Index(u.Fixture)); err != nil {
 			return o, err
 		}
-		r.Mutant, r.Limits, r.Sandbox = target.None, t.t.Limits(proc.Usage{}), t.policy(w, u.suite, false)
+		r.Mutant, r.Limits, r.Sandbox = target.None, t.t.Limits(proc.Usage{}), t.t.Policy(w, u.suite, false)
 		return t.runUnit(ctx, w, u, r)
 	}
 	// Where some tests are left out, or the recording is red, a run of none names them.

@@ -144,7 +144,7 @@ func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.
 	}
 	// A file's first run has all of its imports to transform, which is no hang.
 	if first := how == warm && !s.warmed[u]; first && p.End != proc.Exited && p.End != proc.Denied && r.Mutant != target.None {
-		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start), Sandbox: t.policy(w, u.suite, false)}
+		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start), Sandbox: t.t.Policy(w, u.suite, false)}
 		if o, err := t.runAs(ctx, w, u, warmUp, how); err != nil || !o.Passed {
 			return target.Outcome{}, errors.Join(errUnfit, err)
 		}

@@ -141,10 +141,10 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 	}
 	b.servers = append(b.servers, s)
 	spec.Limits, spec.Watch = t.t.Limits(proc.Usage{}), proc.Connections
-	spec.Sandbox = t.policy(w, key.suite, false)
+	spec.Sandbox = t.t.Policy(w, key.suite, false)
 	s.ready, err = s.keeper.Host(ctx, spec)
 	if err == nil && len(s.ready.Seen.Forbidden) > 0 { // changed code would inherit that, such as a connection
-		spec.Sandbox = t.policy(w, key.suite, true)
+		spec.Sandbox = t.t.Policy(w, key.suite, true)
 		s.ready, err = s.keeper.Host(ctx, spec)
 	}
 	if err != nil || s.ready.Answer == "" {
@@ -168,10 +168,6 @@ func (b *bench) turn(ctx context.Context, s *server, limits proc.Limits, policy 
 		b.drop(s)
 	}
 	return p, err
-}
-
-func (t *Target) policy(w *target.Worker, s *trial.Suite, changed bool) *sandbox.Policy {
-	return t.t.Fixtures.Policy(w, t.t.Fixtures.Index(t.t.FixtureOf(s)), changed)
 }
 
 // inCopy returns a suite whose runner is the copy's own.

@@ -9,10 +9,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
 // maxDenials is how often a suite is started again for the tests after one that was denied something.
 const maxDenials = 8
+
+// Policy returns the sandbox's for one run of a suite on a worker. It is nil if runs are not confined here.
+func (t *Trial) Policy(w *target.Worker, s *Suite, changed bool) *sandbox.Policy {
+	return t.Lab.Policy(w, changed, t.Fixtures.PerWorker(s.fixture))
+}
 
 // confined makes a run. If changed code is denied something that is not known to be forbidden to these tests, they
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.

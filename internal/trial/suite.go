@@ -182,7 +182,7 @@ func (t *Trial) on(ctx context.Context, j job, r Request) (runner.Result, error)
 	result := runner.Result{Faults: faults, Passed: len(faults) == 0}
 	if err == nil && spec.Path != "" && !r.buildOnly {
 		if spec.Test, spec.Limits = true, r.Limits; !r.Unconfined {
-			spec.Sandbox = t.Fixtures.Policy(j.worker, s.fixture, j.code != t.Now)
+			spec.Sandbox = t.Policy(j.worker, s, j.code != t.Now)
 		}
 		lock := s.running.RLocker()
 		if r.Alone {

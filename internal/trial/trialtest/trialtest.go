@@ -23,11 +23,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
+// marks starts a config under which changed code may count its runs.
+const marks = `
+-- plumbline.toml --
+sandbox.write = ["$MARKS"]
+`
+
 // Shell is a project with the quickest of suites. Its tests are the lines `it NAME COMMAND` of a_test.sh, and exit code 77 skips one.
 // The command `on NAME N...` fails in the Nth of its runs.
-const Shell = `
--- plumbline.toml --
-[[suite]]
+const Shell = marks + `[[suite]]
 name = "sh"
 runner = "junit"
 run = '''
@@ -48,8 +52,7 @@ exit ${red:-0}
 `
 
 // Go is a module m. Its tests can call on, which fails them in the Nth of their runs.
-const Go = `
--- go.mod --
+const Go = marks + `-- go.mod --
 module m
 
 go 1.22
