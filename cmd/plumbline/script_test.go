@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": main}) }
@@ -22,12 +24,13 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 //	has [N] LIST TERM...    some item, or exactly N, of that list in the JSON report meets every term
 //	oracle [FLAGS...]       plain go test, with each mutant's edits made, agrees with the report
 //	oracle -- COMMAND...    the same with another runner
-//	needs PROGRAM           skip without it, or fail in CI
+//	needs PROGRAM           skip without it, or fail in CI; "sandbox" is that of the system
 //	runner NAME             put pytest on PATH, or give the project a node_modules with vitest and jest;
 //	                        "older" is one with earlier versions, TypeScript and ts-jest
 //	commit [LAYER]          commit the tree on main; or copy the folder @/LAYER over it, and commit on a branch
 //	apply LAYER             copy it, and commit nothing
 //	postgres                start a PostgreSQL server on loopback, and set the PG variables
+//	server                  start a small server on loopback, at $PORT, that logs to $OUT/requests
 //	idof [findings] NAME TERM...  set a variable to the id of the first mutant, or finding, that meets every term
 //	await FILE              wait until it is not empty
 //	gone FILE               wait until the processes whose ids it holds are gone
@@ -54,7 +57,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
-			"needs": needs, "postgres": postgres, "idof": idOf, "runner": useRunner, "commit": commit, "apply": apply,
+			"needs": needs, "postgres": postgres, "server": server, "idof": idOf, "runner": useRunner, "commit": commit, "apply": apply,
 		},
 	})
 }
@@ -63,6 +66,9 @@ type skipper struct{}
 
 func needs(ts *testscript.TestScript, _ bool, args []string) {
 	_, err := exec.LookPath(args[0])
+	if args[0] == "sandbox" {
+		_, err = proc.Confinement()
+	}
 	lacking(ts, args[0], err)
 }
 

@@ -134,6 +134,11 @@ func TestTheRepositoryIsNeverATemporaryFolder(t *testing.T) {
 	}
 	w.allows(false, Replace, source, named)
 	w.allows(true, Replace, cached)
+	golden := filepath.Join(w.settings.Repo, "golden")
+	w.unchanged(Create, golden)
+	w.write("tmp/cache/golden", "x")
+	w.open()
+	w.allows(false, Replace, golden)
 }
 
 func TestTheNextCommandKnowsWhatTestsLeftUntilSomebodyChangesIt(t *testing.T) {

@@ -109,6 +109,8 @@ func (s *Sandbox) Close() {
 	keep := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || len(stamps) == maxKept || j.has(usersOwn, path) {
 			return fs.SkipAll
+		} else if repo := s.common.Repo; within(repo, path) && cacheOf(repo, path) == "" { // the user may commit it
+			return nil
 		} else if now := stamp(path); now != "" {
 			stamps[path] = now
 		}
