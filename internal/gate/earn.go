@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -43,7 +42,7 @@ func (x *executor) earn(ctx context.Context, c config.Check) (receipt.Receipt, e
 		}
 		m.spoil(&r)
 		var unkept error
-		if r.Log, unkept = x.store.KeepLog(e.Stdout, os.Environ()); unkept != nil {
+		if r.Log, unkept = x.store.KeepLog(e.Stdout); unkept != nil {
 			x.observer.Warn(fmt.Sprintf("%s: its output was not kept: %v", c.Name, unkept))
 		}
 		if len(e.tests.Uncounted) > 0 {

@@ -23,6 +23,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -119,6 +120,7 @@ func (g *gate) openStore() error {
 	if g.store, err = receipt.Open(home, g.From...); err != nil {
 		return fmt.Errorf("cannot read the receipts: %w", err)
 	}
+	g.store.Secrets = secret.Load(g.repo.Root)
 	return nil
 }
 

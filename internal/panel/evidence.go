@@ -66,7 +66,7 @@ func (r *run) judgeAgain(ctx context.Context, findings []receipt.Finding) []rece
 	}
 	for i, h := range r.judge(ctx, again) {
 		old := before[i]
-		switch gone := old.Missed && h.catch.Invalid != "" || len(old.Failing) > 0 && slices.ContainsFunc(old.Failing, func(name string) bool { return !slices.Contains(h.test.green, name) }); {
+		switch gone := old.Missed && h.catch.Invalid != "" || len(old.Failing) > 0 && slices.ContainsFunc(old.Failing, func(name string) bool { return !r.among(h.test.green, name) }); {
 		case old.Standing != receipt.Confirmed && old.Standing != receipt.Unfixed, h.Standing == receipt.Untried:
 		case h.Standing == receipt.Confirmed:
 			h.Standing = receipt.Unfixed

@@ -19,6 +19,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/review"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
 
@@ -36,13 +37,14 @@ type Options struct {
 // A run is one command's work.
 type run struct {
 	Options
-	t      *trial.Trial
-	ledger *review.Ledger
+	t       *trial.Trial
+	ledger  *review.Ledger
+	secrets *secret.Set
 }
 
 func do(ctx context.Context, command string, o Options, observer lab.Observer, work func(*run) error) (*report.Report, error) {
 	return trial.Do(ctx, command, o.Options.Options, observer, func(t *trial.Trial) (err error) {
-		r := &run{Options: o, t: t}
+		r := &run{Options: o, t: t, secrets: secret.Load(t.Repo.Root)}
 		if r.ledger, err = review.Open(ctx, review.Options{Dir: o.Dir, Outputs: o.Outputs, Base: o.Base, From: o.From}, t.Report); err != nil {
 			return err
 		}
@@ -156,4 +158,9 @@ func (r *run) tell(findings []receipt.Finding) {
 	if slices.ContainsFunc(findings, func(f receipt.Finding) bool { return f.Standing == receipt.Untried }) {
 		r.t.Report.Problems = append(r.t.Report.Problems, "Some evidence could not be run to a verdict; the notes say why.")
 	}
+}
+
+// among reports whether a test is one of some others. A name that comes from a receipt has its secrets blanked.
+func (r *run) among(tests []string, name string) bool {
+	return slices.ContainsFunc(tests, func(test string) bool { return r.secrets.Name(test) == r.secrets.Name(name) })
 }

@@ -1,12 +1,14 @@
 package panel
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -16,11 +18,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
 // DefaultPatience is how long a reviewer may take.
 const DefaultPatience = 30 * time.Minute
+
+// maxSaid bounds what is quoted of a reviewer's output. More is read, so that a secret is blanked before it is cut.
+const maxSaid = 2000
 
 // A seat is one reviewer's part in a round.
 type seat struct {
@@ -52,6 +58,9 @@ func (r *run) convene(ctx context.Context, seats []*seat, b *brief) error {
 	} else if moved {
 		return errors.New("the files changed while the round was being prepared, so no reviewer was asked; run it again")
 	}
+	for _, quotes := range []*[]string{&b.Unseen, &b.Known} { // a reviewer may pass its brief on to anyone
+		secret.Fields(r.secrets, quotes)
+	}
 	r.t.Observer.Stage("waiting for " + report.Count(len(seats), "reviewer"))
 	var all errgroup.Group
 	all.SetLimit(r.AtOnce)
@@ -80,12 +89,17 @@ func (r *run) sit(ctx context.Context, s *seat, c *workspace.Copy, brief string)
 	s.seen.Started = time.Now()
 	result, err := keeper.Run(timed, spec)
 	keeper.Close()
-	s.seen.Seconds, s.output = time.Since(s.seen.Started).Round(time.Millisecond).Seconds(), c.Unmask(runner.Tail(append(endOf(log), result.Stderr...)))
+	s.seen.Seconds = time.Since(s.seen.Started).Round(time.Millisecond).Seconds()
+	said := r.secrets.Blank(string(endOf(log)) + string(result.Stderr))
+	s.output = c.Unmask(runner.Tail([]byte(said[max(0, len(said)-maxSaid):])))
 	if ctx.Err() != nil || err != nil && timed.Err() == nil {
 		return errors.Join(ctx.Err(), err)
 	}
 	verdict, claims, wrong := readAnswer(file)
 	for _, claim := range claims {
+		if variable := r.dropLeakingEvidence(&claim); variable != "" && verdict == receipt.Passed {
+			wrong = fmt.Errorf("its evidence holds the value of $%s, so it was neither run nor stored", variable)
+		}
 		s.findings = append(s.findings, receipt.Finding{Claim: tidy(claim, spec.Dir, r.t.Repo.Root), Reviewers: []string{s.Name}})
 	}
 	switch s.outcome = receipt.Void; {
@@ -108,6 +122,28 @@ func (r *run) sit(ctx context.Context, s *seat, c *workspace.Copy, brief string)
 	return nil
 }
 
+// dropLeakingEvidence takes a claim's evidence away if it spells out a secret of the environment, and names the
+// variable. Evidence is stored and exported as it is written: blanked, it would show something else.
+func (r *run) dropLeakingEvidence(c *receipt.Claim) (variable string) {
+	var written string
+	if c.Test != nil {
+		written = c.Test.Text
+	}
+	if c.Probe != nil && c.Probe.Replace != nil {
+		written += *c.Probe.Replace
+	}
+	// What the project's own files have, such as a made-up token for its tests, is no secret from a receipt's readers.
+	inProject := func(text string) bool {
+		return slices.ContainsFunc(r.t.Layout.Files, func(file string) bool { return bytes.Contains(r.t.Layout.Text(file), []byte(text)) })
+	}
+	if variable = r.secrets.Holds(written, inProject); variable == "" {
+		return ""
+	}
+	c.Test, c.Probe = nil, nil
+	c.Message += "\nIts evidence was dropped, since it holds the value of $" + variable + "."
+	return variable
+}
+
 // endOf returns the last part of a file, if there is one.
 func endOf(file string) []byte {
 	f, err := os.Open(file)
@@ -115,7 +151,7 @@ func endOf(file string) []byte {
 		return nil
 	}
 	defer f.Close()
-	end := make([]byte, 2000)
+	end := make([]byte, 16*maxSaid)
 	size, _ := f.Seek(0, io.SeekEnd)
 	n, _ := f.ReadAt(end, max(0, size-int64(len(end))))
 	return end[:n]

@@ -181,7 +181,7 @@ func (r *run) runTest(ctx context.Context, h *hearing, edit layout.Variant) (res
 		}
 		// A test that the project has is no news, unless it is this evidence, saved; or it passes there and is altered here.
 		old := trial.Outcome(s.suite, s.baseline, test.Name)
-		saved := slices.Contains(h.Failing, test.Name) || slices.Contains(h.Catching, test.Name)
+		saved := r.among(h.Failing, test.Name) || r.among(h.Catching, test.Name)
 		if !saved && (old.Reds > 0 || old.Runs > 0 && !s.suite.Selects()) || decl == nil && s.suite.Runner == config.Go {
 			continue
 		}

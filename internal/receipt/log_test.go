@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 func TestALogBlanksSecrets(t *testing.T) {
@@ -25,7 +27,8 @@ func TestALogBlanksSecrets(t *testing.T) {
 	} {
 		t.Run(fact, func(t *testing.T) {
 			s, env := must(Open(t.TempDir())), strings.Fields(c.env)
-			if got := read(s.LogPath(must(s.KeepLog([]byte(c.output), env)))); got != c.want {
+			s.Secrets = secret.New(env)
+			if got := read(s.LogPath(must(s.KeepLog([]byte(c.output))))); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 			if !slices.Equal(env, strings.Fields(c.env)) {
@@ -42,7 +45,7 @@ func TestTheLatest200LogsAreKept(t *testing.T) {
 	for i := range 201 {
 		write(t, filepath.Join(home, "logs", old(i)), "")
 	}
-	name := must(s.KeepLog(nil, nil))
+	name := must(s.KeepLog(nil))
 	if kept := must(os.ReadDir(filepath.Join(home, "logs"))); len(kept) != 200 || kept[0].Name() != old(2) || kept[199].Name() != name {
 		t.Errorf("%d are kept, from %v", len(kept), kept[0])
 	}
@@ -51,8 +54,8 @@ func TestTheLatest200LogsAreKept(t *testing.T) {
 func TestALogIsFoundOnlyAmongTheLogs(t *testing.T) {
 	home := t.TempDir()
 	s := must(Open(home))
-	name := must(s.KeepLog(nil, nil))
-	must(s.KeepLog(nil, nil))
+	name := must(s.KeepLog(nil))
+	must(s.KeepLog(nil))
 	write(t, filepath.Join(home, "outside"), "")
 	for name, want := range map[string]string{name: filepath.Join(home, "logs", name), "": "", "gone.log": "", "../outside": ""} {
 		if got := s.LogPath(name); got != want {
@@ -64,7 +67,7 @@ func TestALogIsFoundOnlyAmongTheLogs(t *testing.T) {
 func TestALogThatCannotBeKeptIsAnError(t *testing.T) {
 	home := t.TempDir()
 	write(t, filepath.Join(home, "logs"), "")
-	if name, err := must(Open(home)).KeepLog(nil, nil); err == nil || name != "" {
+	if name, err := must(Open(home)).KeepLog(nil); err == nil || name != "" {
 		t.Errorf("got %q, %v", name, err)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 // A Store is a folder of receipts, with any others that are read beside them. It is not safe for concurrent use,
@@ -19,11 +21,13 @@ type Store struct {
 	byCheck map[string][]Entry
 	// Damaged holds what was wrong with each file that could not be read, by its path.
 	Damaged map[string]error
+	// Secrets are blanked in what is stored. At first they are only those that have a known shape.
+	Secrets *secret.Set
 }
 
 // Open lists the receipts below the folder that Plumbline keeps for a repository, and in the other folders at any depth.
 func Open(home string, others ...string) (*Store, error) {
-	s := &Store{home: home, byCheck: map[string][]Entry{}, Damaged: map[string]error{}}
+	s := &Store{home: home, byCheck: map[string][]Entry{}, Damaged: map[string]error{}, Secrets: &secret.Set{}}
 	if err := s.list(s.dir()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -80,12 +84,15 @@ func (s *Store) read(e Entry) (r Receipt, text []byte, ok bool) {
 	return r, text, err == nil
 }
 
-// Export copies entries into a folder. A damaged one is copied as it is, since it may be a red.
+// Export copies entries into a folder. A damaged one is copied as it is, since it may be a red, but never
+// over a copy that is there.
 func (s *Store) Export(dir string, entries []Entry) error {
 	err := os.MkdirAll(dir, 0o777)
 	for _, e := range entries {
-		if _, text, _ := s.read(e); err == nil {
-			err = maybe.WriteFile(filepath.Join(dir, e.Name), text, 0o666)
+		file := filepath.Join(dir, e.Name)
+		_, text, whole := s.read(e)
+		if _, missing := os.Lstat(file); err == nil && (whole || missing != nil) {
+			err = maybe.WriteFile(file, text, 0o666)
 		}
 	}
 	return err
@@ -151,6 +158,7 @@ func (d *Draft) Finish(r Receipt) error {
 	if earlier := s.Of(r.Check); len(earlier) > 0 {
 		r.Order = max(r.Order, earlier[len(earlier)-1].Order+1)
 	}
+	secret.Fields(s.Secrets, &r)
 	text := r.encode()
 	_, err := d.file.WriteAt(text, 0)
 	err = errors.Join(err, d.file.Truncate(int64(len(text))), d.file.Sync(), d.file.Close(), os.Chmod(d.file.Name(), 0o644))

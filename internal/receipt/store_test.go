@@ -162,7 +162,7 @@ func TestOnlyLogsAreKeptFromOtherUsers(t *testing.T) {
 	home, usual := t.TempDir(), filepath.Join(t.TempDir(), "folder", "file")
 	write(t, usual, "")
 	s := must(Open(home))
-	e, log := put(t, s, Passed), must(s.KeepLog(nil, nil))
+	e, log := put(t, s, Passed), must(s.KeepLog(nil))
 	if err := s.Export(filepath.Join(home, "out"), []Entry{e}); err != nil {
 		t.Fatal(err)
 	}
@@ -175,5 +175,19 @@ func TestOnlyLogsAreKeptFromOtherUsers(t *testing.T) {
 		if got := mode(filepath.Join(home, path)); got != want {
 			t.Errorf("%s has mode %v, want %v", path, got, want)
 		}
+	}
+}
+
+func TestAnExportKeepsAWholeCopyOfADamagedReceipt(t *testing.T) {
+	s, dir := must(Open(t.TempDir())), t.TempDir()
+	if err := s.Put(Receipt{Check: "unit", Key: strings.Repeat("a", 64), Outcome: Passed}); err != nil {
+		t.Fatal(err)
+	}
+	e := s.Of("unit")[0]
+	whole := read(filepath.Join(e.Dir, e.Name))
+	write(t, filepath.Join(dir, e.Name), whole)
+	write(t, filepath.Join(e.Dir, e.Name), "garbled")
+	if err := s.Export(dir, []Entry{e}); err != nil || read(filepath.Join(dir, e.Name)) != whole {
+		t.Errorf("got %q, %v", read(filepath.Join(dir, e.Name)), err)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -148,6 +149,7 @@ func (l *Ledger) read() error {
 	if l.store, err = receipt.Open(home, l.From...); err != nil {
 		return fmt.Errorf("cannot read the reviews: %w", err)
 	}
+	l.store.Secrets = secret.Load(l.repo.Root)
 	for _, e := range l.store.Of(receipt.Reviews) {
 		if r, ok := l.store.Read(e); ok && r.Review != nil {
 			l.records = append(l.records, Record{Receipt: r, entry: e})
