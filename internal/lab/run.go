@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/runlog"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
@@ -29,6 +30,9 @@ func (c *campaign) start(ctx context.Context, w *target.Worker, r target.Request
 	}
 	r.Env, r.Watch = env, c.watchFor(s, r)
 	r.Sandbox = c.lab.Policy(w, r.Mutant != target.None || r.Confined, c.Fixtures.PerWorker(s.fixture))
+	if r.Mutant != target.None {
+		ctx = runlog.OfMutant(ctx, c.subjects[r.Mutant].ID)
+	}
 	o, err := c.target.Run(ctx, w, r)
 	if err == nil {
 		c.witness(s, w, r, o.Seen)
