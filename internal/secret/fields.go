@@ -53,7 +53,7 @@ func Fields[T any](s *Set, record *T) {
 		}
 		return text
 	})
-	s = s.without(seen[location])
+	s = s.without(seen[location], seen[testName])
 	names, done := s.names(seen[testName]), map[string]string{}
 	eachText(reflect.ValueOf(record), prose, func(r role, text string) string {
 		switch r {
@@ -117,15 +117,16 @@ func rolesOf(of reflect.Type) (list []role) {
 	return list
 }
 
-// without leaves out the values that are part of a path. They are names in the project, and a report needs them.
-func (s *Set) without(paths map[string]bool) *Set {
+// without leaves out the values that are part of a path, or a word that names a check or a probe. They are
+// public in the project, and a report needs them.
+func (s *Set) without(paths, names map[string]bool) *Set {
 	kept := slices.DeleteFunc(slices.Clone(s.values), func(v value) bool {
 		for path := range paths {
 			if strings.Contains(path, v.text) {
 				return true
 			}
 		}
-		return false
+		return v.word && names[v.text]
 	})
 	if len(kept) == len(s.values) {
 		return s

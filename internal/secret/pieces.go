@@ -87,7 +87,8 @@ func index(values []value) *pieces {
 		v := &values[i]
 		if !v.word {
 			// Quoted, what looks like an escape in the value itself stays in the skeleton.
-			escaped := []string{v.text, strings.Trim(strconv.QuoteToASCII(v.text), `"`), url.QueryEscape(v.text)}
+			escaped := []string{v.text, strings.Trim(strconv.QuoteToASCII(v.text), `"`), url.QueryEscape(v.text),
+				strings.ToLower(v.text), strings.ToUpper(v.text)}
 			added := map[string]bool{}
 			for _, text := range escaped {
 				if bones, _ := skeleton(text); len(bones) < leastSecret {

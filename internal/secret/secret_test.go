@@ -53,6 +53,10 @@ func TestSecretsAreBlanked(t *testing.T) {
 		"a URL's token":           {"SENTRY_DSN=https://" + random + "@h/1", random, "[$SENTRY_DSN]"},
 		"a webhook's path":        {"WEBHOOK_URL=https://h/x/" + random, "/x/" + random, "/x/[$WEBHOOK_URL]"},
 		"among settings":          {"PG_DSN=host=database password=hunter2", "database hunter2", "database [$PG_DSN]"},
+		"in one of two URLs":      {"HOSTS=a://u:hunter2@h,b://u:other/3x@h", "hunter2 other/3x", "[$HOSTS] [$HOSTS]"},
+		"in JSON":                 {`CONFIG={"user": "somebody", "password": "hunter2"}`, "somebody hunter2", "somebody [$CONFIG]"},
+		"half of a login":         {"BASIC_AUTH=bob:hunter2", "hunter2", "[$BASIC_AUTH]"},
+		"in upper case":           {token, "MADE-UP-4F9C1", "[$API_TOKEN]"},
 		"a key's lines":           {"DEPLOY_KEY=" + key, "E   " + keyLine, "E   [$DEPLOY_KEY]\n"},
 
 		"any URL's password":     {"", "pg://u:p@ssword@host/db", "pg://u:[password]@host/db"},

@@ -58,9 +58,9 @@ func isLiteral(password string) bool { return !standIn.MatchString(password) }
 
 // isLogin reports whether a text is "user:password" in base64.
 func isLogin(text string) bool {
-	login, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
 	unprintable := func(r rune) bool { return r < ' ' || r > '~' }
-	return err == nil && strings.Contains(string(login), ":") && !strings.ContainsFunc(string(login), unprintable)
+	return err == nil && strings.Contains(string(decoded), ":") && !strings.ContainsFunc(string(decoded), unprintable)
 }
 
 // shapesIn finds what looks like a secret, perhaps sparing the placeholders.

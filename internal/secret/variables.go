@@ -22,7 +22,7 @@ var (
 	// surelySecret names hold a secret, whatever it looks like.
 	surelySecret = regexp.MustCompile(`(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTHORIZATION|COOKIE|` +
 		`(^|_)(PASS|AUTH|PAT|CREDS|JWT)|_PWD?|(^|API|SECRET|PRIVATE|ACCESS|SIGNING|ENCRYPTION|MASTER|AUTH)_?KEY)(_?\d+)?$`)
-	// likelySecret and maybeSecret names hold one if it looks generated.
+	// likelySecret and maybeSecret names hold one if it looks generated, or is long.
 	likelySecret = regexp.MustCompile(`(KEY|PASS|TOKEN|SECRET|PASSWORD)S?(_?\d+)?$|PASSWORD|SECRET`)
 	maybeSecret  = regexp.MustCompile(`(TOKEN|KEY|PASS|PASSWD|CREDENTIAL|AUTH|COOKIE|DSN|SALT)S?($|[^A-Z])|(^|_)PRIVATE`)
 	// aboutSecret names say where a secret is or how it is used, or have another sort of key.
@@ -42,7 +42,10 @@ var (
 	// setting is a secret among several settings, as in "host=db password=x" or in a URL's query.
 	setting = regexp.MustCompile(`(?i)(?:^|[\s;?&])(?:--)?(?:\w*(?:password|secret|token)|pwd|api_?key|accountkey|sig)=` +
 		`([^\s;&]+)`)
-	urlUser = regexp.MustCompile(`://([^/\s:@]*)(?::([^\s]+))?@`)
+	jsonSetting = regexp.MustCompile(`(?i)"\w*(?:password|secret|token|api_?key|auth)" *: *"([^"]+)"`)
+	// urlUser takes a password with a slash too, unless that may be a port and a path.
+	urlUser = regexp.MustCompile(`://([^/\s:@]*)(?::([^/\s]+|\d*[^\d/\s@][^\s@]*))?@`)
+	login   = regexp.MustCompile(`^[\w.@-]+:([^:\s]+)$`)
 	scheme  = regexp.MustCompile(`^(?i:bearer|basic|token) +(\S+)$`)
 )
 
@@ -89,7 +92,7 @@ func secretsOf(name, text string) (parts []string) {
 			parts = append(parts, password)
 		}
 	}
-	for _, match := range setting.FindAllStringSubmatch(text, -1) {
+	for _, match := range append(setting.FindAllStringSubmatch(text, -1), jsonSetting.FindAllStringSubmatch(text, -1)...) {
 		if !isPath(match[1]) {
 			parts = append(parts, strings.Trim(match[1], `"'`))
 		}
@@ -105,6 +108,8 @@ func secretsOf(name, text string) (parts []string) {
 	}
 	if match := scheme.FindStringSubmatch(text); match != nil {
 		text = match[1]
+	} else if match := login.FindStringSubmatch(text); match != nil {
+		parts = append(parts, match[1])
 	}
 	return append(parts, text)
 }
@@ -114,8 +119,8 @@ func isSecret(name, text string) bool {
 	case aboutSecret.MatchString(name):
 		return false
 	case surelySecret.MatchString(name):
-	case likelySecret.MatchString(name) && (looksGenerated(text) || len(text) >= 2*longerThanAWord):
-	case maybeSecret.MatchString(name) && looksGenerated(text) && len(text) >= longerThanAWord:
+	case likelySecret.MatchString(name) && (looksGenerated(text) || len(text) >= longerThanAWord):
+	case maybeSecret.MatchString(name) && (looksGenerated(text) && len(text) >= longerThanAWord || len(text) >= 2*longerThanAWord):
 	default:
 		return false
 	}
