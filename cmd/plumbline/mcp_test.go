@@ -194,3 +194,21 @@ func TestWaits(t *testing.T) {
 		t.Errorf("after the cancel: %+v", a)
 	}
 }
+
+func TestAnAgentIsToldNoSecret(t *testing.T) {
+	dir, env := project(t, map[string]string{
+		"go.mod":        "module example.com/limit\n\ngo 1.22\n",
+		"limit.go":      "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",
+		"limit_test.go": `package limit; import ("os"; "testing"); func TestOver(t *testing.T) { t.Error(os.Getenv("API_TOKEN")) }`,
+	})
+	c := connect(t, dir, append(env, "API_TOKEN=made-up-4f9c1"))
+	red, refused := c.call("mutate", `{}`), c.call("prove", `{"base": "made-up-4f9c1"}`)
+	for _, a := range []answer{red, refused} {
+		if strings.Contains(a.text, "4f9c1") || !strings.Contains(a.text, "[$API_TOKEN]") {
+			t.Errorf("it was told:\n%s", a.text)
+		}
+	}
+	if !strings.Contains(red.text, "The run's log is in .git") {
+		t.Errorf("it names no log:\n%s", red.text)
+	}
+}

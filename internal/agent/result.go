@@ -23,6 +23,7 @@ type result struct {
 	Findings   []finding      `json:"findings" jsonschema:"worst first"`
 	NotChecked []string       `json:"not_checked"`
 	LeftOut    int            `json:"left_out" jsonschema:"how many more findings there are"`
+	Log        string         `json:"log,omitempty" jsonschema:"the file that has each command of the run, and its output"`
 }
 
 type finding struct {
@@ -39,7 +40,7 @@ type finding struct {
 
 func resultOf(r *report.Report) result {
 	out := result{Verdict: r.Verdict, Summary: format.Headline(r), Problems: gists(r.Problems), Findings: []finding{}, NotChecked: gists(format.NotCheckedLines(r.NotChecked))}
-	if r.Command == "show" {
+	if out.Log = r.Log; r.Command == "show" {
 		out.Summary = textOf(r)
 	}
 	for _, f := range r.Findings[:min(len(r.Findings), maxItems)] {

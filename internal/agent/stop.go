@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/gate"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 // exitBlock keeps an agent from stopping, and shows it standard error. Any other code lets it stop.
@@ -47,12 +48,13 @@ func owed(ctx context.Context, dirs ...string) string {
 		r, err := gate.Status(ctx, gate.Options{Dir: dir}, "")
 		switch {
 		case err != nil && gate.Configured(dir):
-			return "Plumbline cannot tell whether the required checks have passed: " + err.Error()
+			return "Plumbline cannot tell whether the required checks have passed: " + secret.Load(dir).Blank(err.Error())
 		case err != nil || gate.Unconfigured(r) && r.Verdict != report.Fail:
 			continue
 		case r.Verdict == report.Pass:
 			return ""
 		}
+		secret.Fields(secret.Load(dir), r)
 		lines := []string{"Plumbline: required checks are owed on these files."}
 		for _, f := range r.Findings {
 			if f.Level == report.LevelFail {

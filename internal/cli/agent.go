@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/agent"
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -27,17 +29,21 @@ the folder that it is started in, unless a call names another.`,
 
 // call runs a command line for a caller in this process, and writes nothing.
 func call(ctx context.Context, dir string, args []string, observer lab.Observer) (r *report.Report, err error) {
-	a := &app{caller: func(do verb) (err error) {
-		r, err = do(setting{dir: dir, display: unheard{observer, io.Discard}})
+	a := &app{}
+	a.caller = func(do verb) (err error) {
+		r, err = a.perform(do, setting{dir: dir, display: unheard{observer, io.Discard}}, nil)
 		return err
-	}}
+	}
 	root := a.root()
 	root.SetArgs(args)
 	root.SetOut(io.Discard)
 	if err = root.ExecuteContext(ctx); err == nil && r == nil {
 		err = fmt.Errorf("%s gives no report", report.Command(args...))
 	}
-	return r, err
+	if err != nil {
+		return nil, errors.New(secret.Load(dir).Blank(err.Error()))
+	}
+	return r, nil
 }
 
 // unheard is a display that drops the output of other programs.

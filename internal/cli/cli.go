@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/progress"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 const exitUsage = 2
@@ -27,9 +29,14 @@ var exitCodes = map[report.Verdict]int{report.Pass: 0, report.Fail: 1, report.Un
 
 // An app is one invocation.
 type app struct {
-	formats  []string
-	json     bool
+	formats []string
+	json    bool
+	verbose bool
+	// inputs are the files that the command reads, and that no report may replace.
+	inputs   []string
 	exitCode int
+	// command is the one that runs.
+	command *cobra.Command
 	// caller, if set, runs the verb and takes its report.
 	caller func(verb) error
 }
@@ -42,10 +49,16 @@ func Main() int {
 
 	a := &app{}
 	if err := a.program().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "plumbline:", err)
+		complain(err)
 		return exitUsage
 	}
 	return a.exitCode
+}
+
+// complain writes an error to standard error. It may quote a command line or a program's output.
+func complain(err error) {
+	dir, _ := workingDir() // without it there are still the secrets of the environment
+	fmt.Fprintln(os.Stderr, "plumbline:", secret.Load(dir).Blank(err.Error()))
 }
 
 func (a *app) root() *cobra.Command {
@@ -60,12 +73,15 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = cmd },
 	}
 	root.SetVersionTemplate(versionLine())
 	root.Flags().Bool("version", false, "print Plumbline's version, with its Go version and system")
 	root.SetFlagErrorFunc(wrongFlag)
 	root.PersistentFlags().StringArrayVar(&a.formats, "format", nil, "the report's `format`: "+strings.Join(format.Names(), ", ")+" (default text);\nFORMAT=FILE writes it to a file; may be repeated")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "short for --format json")
+	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "write each command that is run, with its outcome and output, to standard error")
 	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.proveCommand(), a.probeCommand(), a.flakeCommand(), a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
 		a.mcpCommand(), a.initCommand(), a.showCommand(), a.acceptCommand(), a.reportCommand())
 	return root
@@ -105,7 +121,11 @@ func (a *app) runTo(outputs []output, do verb) error {
 		return err
 	}
 	display := progress.New(os.Stderr, terminalWidth(os.Stderr))
-	r, err := do(setting{dir, paths(outputs), display})
+	var stream func(string)
+	if a.verbose {
+		stream = display.Print
+	}
+	r, err := a.perform(do, setting{dir, paths(outputs), display}, stream)
 	display.Close()
 	if err != nil {
 		return err
@@ -113,11 +133,16 @@ func (a *app) runTo(outputs []output, do verb) error {
 	a.exitCode = exitCodes[r.Verdict]
 	for _, o := range outputs {
 		if err := o.send(r, dir); err != nil {
-			fmt.Fprintf(os.Stderr, "plumbline: writing the report as %s: %v\n", o.name, err)
+			complain(fmt.Errorf("writing the report as %s: %w", o.name, err))
 			if r.Verdict == report.Pass {
 				a.exitCode = exitCodes[report.Unverified]
 			}
 		}
+	}
+	// Text names the log itself.
+	told := r.Verdict == report.Unverified && slices.ContainsFunc(outputs, output.isPlainText)
+	if a.exitCode == exitCodes[report.Unverified] && r.Log != "" && !told {
+		fmt.Fprintln(os.Stderr, "plumbline:", format.LogLine(r.Log, dir))
 	}
 	return nil
 }

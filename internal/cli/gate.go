@@ -74,7 +74,7 @@ Exit codes: 0 none of those checks is still owed, 1 one is, 2 wrong usage, 3 cou
 		}
 		err := a.gate(&o.Options, func(s setting) (*report.Report, error) { return gate.Bisect(cmd.Context(), o, s.display) })
 		if err != nil { // this commit may lack the check
-			fmt.Fprintln(os.Stderr, "plumbline:", err)
+			complain(err)
 		}
 		if err != nil || a.exitCode == exitCodes[report.Unverified] {
 			a.exitCode = exitUntestable

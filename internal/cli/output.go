@@ -20,6 +20,9 @@ type output struct {
 	path  string // absolute; empty for standard output
 }
 
+// isPlainText reports whether it is text on standard output.
+func (o output) isPlainText() bool { return o.name == "text" && o.path == "" }
+
 // outputs checks the --format flags before any work is done. Text goes to
 // standard output if nothing else does.
 func (a *app) outputs() ([]output, error) {
@@ -38,11 +41,14 @@ func (a *app) outputs() ([]output, error) {
 			return nil, err
 		}
 		if toFile {
-			if path, err = writable(path); err != nil {
+			if path, err = writable(path); err == nil {
+				err = mayReplace(path, a.inputs)
+			}
+			if err != nil {
 				return nil, fmt.Errorf("--format %s: %w", flag, err)
 			}
 		}
-		switch at := slices.IndexFunc(list, func(o output) bool { return o.path == path }); {
+		switch at := slices.IndexFunc(list, func(o output) bool { return o.path == path || sameFile(o.path, path) }); {
 		case at < 0:
 			list = append(list, output{name, write, path})
 		case list[at].name == name:
@@ -98,5 +104,9 @@ func (o output) send(r *report.Report, dir string) error {
 	if err := o.write(&text, r, options); err != nil {
 		return err
 	}
-	return os.WriteFile(o.path, text.Bytes(), 0o666)
+	// A later run must be able to tell this file from one of the user's. Text does not always show what it is.
+	if o.name == "text" && !format.IsReport(text.Bytes()) {
+		text.WriteString(format.Signature(r))
+	}
+	return writeReport(o.path, text.Bytes())
 }

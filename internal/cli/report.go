@@ -28,6 +28,7 @@ Exit codes: as the whole run's; 3 if a shard is missing.`,
 			if len(args) == 0 {
 				return errors.New("report needs a file, as written by --json")
 			}
+			a.inputs = args
 			return a.run(func(s setting) (*report.Report, error) {
 				var saved []mutate.Saved
 				for _, name := range args {
@@ -40,6 +41,9 @@ Exit codes: as the whole run's; 3 if a shard is missing.`,
 				r, err := mutate.Merge(saved)
 				if err == nil {
 					r.Root = rootAbove(s.dir, r)
+					if _, gone := os.Stat(r.Log); gone != nil { // it may be on another machine
+						r.Log = ""
+					}
 				}
 				return r, err
 			})

@@ -18,6 +18,8 @@ import (
 const (
 	maxNotes = 10 // of one kind
 	noLimit  = math.MaxInt
+
+	logPrefix = "The run's log is in "
 )
 
 type text struct {
@@ -52,8 +54,19 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 	} else if r.Verdict == report.Unverified && len(r.Stages) == 0 {
 		t.line(color.FgYellow, "Unverified.")
 	}
+	if r.Log != "" && (r.Command == "show" || r.Verdict == report.Unverified) {
+		t.line(0, "%s", LogLine(r.Log, t.Dir))
+	}
 	t.notChecked()
 	return t.Flush()
+}
+
+// LogLine names a run's log, for a reader in some folder.
+func LogLine(log, dir string) string {
+	if rel, err := filepath.Rel(dir, log); err == nil && filepath.IsLocal(rel) {
+		log = rel
+	}
+	return logPrefix + log
 }
 
 // line writes one line, in which nothing from a source file or a test can steer the terminal.

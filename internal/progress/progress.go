@@ -91,6 +91,14 @@ func (d *Display) Warn(text string) {
 	}, strings.ReplaceAll(text, "##[", "## [")))
 }
 
+// Print writes whole lines that stay, as they are.
+func (d *Display) Print(lines string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.clear()
+	fmt.Fprint(d.out, lines)
+}
+
 // Close stops the display, and takes a live line off the screen.
 func (d *Display) Close() {
 	close(d.stop)

@@ -58,6 +58,8 @@ type Report struct {
 	Seed       int64        `json:"seed,omitempty"`
 	// Conclusion sums up a run that has no mutants.
 	Conclusion string `json:"conclusion,omitempty"`
+	// Log is the absolute path of the run's log, if one was written. For show, it is that of the run which judged the mutant.
+	Log string `json:"log,omitempty"`
 	// Sources holds the text of each file that has mutants.
 	Sources map[string]string `json:"sources,omitempty"`
 
