@@ -23,7 +23,7 @@ var (
 	surelySecret = regexp.MustCompile(`(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTHORIZATION|COOKIE|` +
 		`(^|_)(PASS|AUTH|PAT|CREDS|JWT)|_PWD?|(^|API|SECRET|PRIVATE|ACCESS|SIGNING|ENCRYPTION|MASTER|AUTH)_?KEY)(_?\d+)?$`)
 	// likelySecret and maybeSecret names hold one if it looks generated, or is long.
-	likelySecret = regexp.MustCompile(`(KEY|PASS|TOKEN|SECRET|PASSWORD)S?(_?\d+)?$|PASSWORD|SECRET`)
+	likelySecret = regexp.MustCompile(`(KEY|PASS|TOKEN|SECRET|PASSWORD)S?$|PASSWORD|SECRET`)
 	maybeSecret  = regexp.MustCompile(`(TOKEN|KEY|PASS|PASSWD|CREDENTIAL|AUTH|COOKIE|DSN|SALT)S?($|[^A-Z])|(^|_)PRIVATE`)
 	// aboutSecret names say where a secret is or how it is used, or have another sort of key.
 	aboutSecret = regexp.MustCompile(`_(FILE|PATH|DIR|SOCK|URL|URI|HOST|NAME|USER|USERNAME|TYPE|BACKEND|ALGORITHM)$|` +
