@@ -125,7 +125,7 @@ func TestARunOfThisCommandThatEarnedNothingIsNotHiddenByAnEarlierPass(t *testing
 func TestARedPointsToItsLogWhileThatIsKept(t *testing.T) {
 	p := newProject(t, check("red", "x")+check("void", "x")+check("lost", "x"), "")
 	g := p.look("")
-	log := must(g.store.KeepLog(nil, nil))
+	log := must(g.store.KeepLog(nil))
 	for i, outcome := range []receipt.Outcome{receipt.Failed, receipt.Void, receipt.Failed} {
 		r := g.blank(g.config.Checks[i])
 		r.Outcome, r.Note, r.Log = outcome, "note", []string{log, log, "lost.log"}[i]
