@@ -47,7 +47,8 @@ func mayReplace(path string, inputs []string) error {
 	if err != nil || len(bytes.TrimSpace(content)) == 0 || format.IsReport(content) {
 		return err
 	}
-	return fmt.Errorf("that would overwrite %s, which is not a report of Plumbline's; name another file, or remove that one first", path)
+	return fmt.Errorf("that would overwrite %s, which is not a report of Plumbline's; "+
+		"name another file, or remove that one first", path)
 }
 
 // writeReport writes to a file that the user has named. It adds to those that others write to as well.

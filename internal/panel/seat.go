@@ -134,7 +134,9 @@ func (r *run) dropLeakingEvidence(c *receipt.Claim) (variable string) {
 	}
 	// What the project's own files have, such as a made-up token for its tests, is no secret from a receipt's readers.
 	inProject := func(text string) bool {
-		return slices.ContainsFunc(r.t.Layout.Files, func(file string) bool { return bytes.Contains(r.t.Layout.Text(file), []byte(text)) })
+		return slices.ContainsFunc(r.t.Layout.Files, func(file string) bool {
+			return bytes.Contains(r.t.Layout.Text(file), []byte(text))
+		})
 	}
 	if variable = r.secrets.Holds(written, inProject); variable == "" {
 		return ""

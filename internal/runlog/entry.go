@@ -120,7 +120,8 @@ func outcomeOf(number int, result proc.Result, err error) string {
 		said = fmt.Sprint("exit code ", result.ExitCode)
 	}
 	used := result.Usage
-	text := fmt.Sprintf("#%d %s, after %.3fs (%.3fs of CPU, %d MiB)\n", number, said, used.Wall.Seconds(), used.CPU.Seconds(), used.Memory>>20)
+	text := fmt.Sprintf("#%d %s, after %.3fs (%.3fs of CPU, %d MiB)\n",
+		number, said, used.Wall.Seconds(), used.CPU.Seconds(), used.Memory>>20)
 	if len(result.Seen.Forbidden) > 0 {
 		label := "  what changed code may not do: "
 		if result.End == proc.Denied {

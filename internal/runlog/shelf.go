@@ -135,7 +135,8 @@ func (l *Log) Latest(ctx context.Context, root string, commands ...string) (newe
 	}
 	files, _ := os.ReadDir(dir)
 	for _, file := range slices.Backward(files) {
-		if slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(file.Name(), kind(tree, command)) }) {
+		isOf := func(command string) bool { return strings.Contains(file.Name(), kind(tree, command)) }
+		if slices.ContainsFunc(commands, isOf) {
 			path := filepath.Join(dir, file.Name())
 			if text, _ := os.ReadFile(path); bytes.Contains(text, []byte("\n"+mutantMark)) {
 				return path

@@ -176,7 +176,8 @@ func (s *Set) command(line string) string {
 
 func isPattern(previous, word string) bool {
 	flag, _, joined := strings.Cut(word, "=")
-	return slices.Contains(patternFlags, previous) && !strings.HasPrefix(word, "--") || joined && slices.Contains(patternFlags, flag)
+	return slices.Contains(patternFlags, previous) && !strings.HasPrefix(word, "--") ||
+		joined && slices.Contains(patternFlags, flag)
 }
 
 // argument blanks one word of a command, given the word before it.
@@ -184,7 +185,8 @@ func (s *Set) argument(previous, word string) string {
 	spans := s.inName(word)
 	if !isPattern(previous, word) {
 		// A mere word may be the name of a check or of a folder.
-		return replace(word, slices.DeleteFunc(spans, func(at span) bool { return at.of != nil && at.of.word && at.of.text == word }))
+		isName := func(at span) bool { return at.of != nil && at.of.word && at.of.text == word }
+		return replace(word, slices.DeleteFunc(spans, isName))
 	}
 	for i := range spans {
 		before := word[:spans[i].start]

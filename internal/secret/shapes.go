@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A shape is the look of a secret. Its pattern starts with fixed text, which makes the search quick.
@@ -21,19 +22,22 @@ const (
 	keyBreak = `(?:\\[rn]|[\s"',+|>]|\nE )+`
 )
 
-var shapes = append([]shape{
-	{passwordLabel, regexp.MustCompile(`://[^/\s:@]*:([^/\s'"]+)@`), isLiteral},
-	// The URL is cut short before the @. A port has only digits.
-	{passwordLabel, regexp.MustCompile(`://[^/\s:@\[]*:(\d*[A-Za-z][^/\s@'"]*?)(?:\.\.\.|…)`), isLiteral},
-	{"[private key]", regexp.MustCompile(keyStart + `[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)` + keyEnd + `[A-Z ]*-----|` +
-		`(?:` + keyBreak + `[\w+/=.]{16,})+)`), nil},
-	{"[token]", regexp.MustCompile(`Bearer ([\w.~+/-]{20,}=*)`), looksGenerated},
-	{passwordLabel, regexp.MustCompile(`Basic ([A-Za-z0-9+/]{8,}=*)`), isLogin},
-	{"[token]", regexp.MustCompile(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`), nil},
-}, tokens(
-	`gh[pousr]_`, `github_pat_`, `glpat-`, `xox[abeprs]-`, `sk-`, `sk_(?:live|test)_`, `rk_live_`, `whsec_`, `npm_`, `pypi-`,
-	`hf_`, `AIza`, `ya29\.`, `AKIA`, `ASIA`, `dop_v1_`, `shpat_`,
-)...)
+// shapes are compiled on first use, since every keeper process would pay for them at its start.
+var shapes = sync.OnceValue(func() []shape {
+	return append([]shape{
+		{passwordLabel, regexp.MustCompile(`://[^/\s:@]*:([^/\s'"]+)@`), isLiteral},
+		// The URL is cut short before the @. A port has only digits.
+		{passwordLabel, regexp.MustCompile(`://[^/\s:@\[]*:(\d*[A-Za-z][^/\s@'"]*?)(?:\.\.\.|…)`), isLiteral},
+		{"[private key]", regexp.MustCompile(keyStart + `[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)` + keyEnd + `[A-Z ]*-----|` +
+			`(?:` + keyBreak + `[\w+/=.]{16,})+)`), nil},
+		{"[token]", regexp.MustCompile(`Bearer ([\w.~+/-]{20,}=*)`), looksGenerated},
+		{passwordLabel, regexp.MustCompile(`Basic ([A-Za-z0-9+/]{8,}=*)`), isLogin},
+		{"[token]", regexp.MustCompile(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`), nil},
+	}, tokens(
+		`gh[pousr]_`, `github_pat_`, `glpat-`, `xox[abeprs]-`, `sk-`, `sk_(?:live|test)_`, `rk_live_`, `whsec_`, `npm_`, `pypi-`,
+		`hf_`, `AIza`, `ya29\.`, `AKIA`, `ASIA`, `dop_v1_`, `shpat_`,
+	)...)
+})
 
 // keyTail is a key whose start was cut off. It has no fixed start, so it is looked for only near its end.
 var keyTail = regexp.MustCompile(`(?:[A-Za-z0-9+/]{40,}` + keyBreak + `)+(?:[A-Za-z0-9+/=]+` + keyBreak + `)?` +
@@ -65,7 +69,7 @@ func isLogin(text string) bool {
 
 // shapesIn finds what looks like a secret, perhaps sparing the placeholders.
 func shapesIn(text string, spare bool) (found []span) {
-	for _, s := range shapes {
+	for _, s := range shapes() {
 		if prefix, _ := s.pattern.LiteralPrefix(); !strings.Contains(text, prefix) {
 			continue
 		}

@@ -84,7 +84,8 @@ func valuesIn(env []string) (values []value) {
 // secretsOf returns the parts of a variable's value that are secret.
 func secretsOf(name, text string) (parts []string) {
 	for _, match := range urlUser.FindAllStringSubmatch(text, -1) {
-		if user, password := match[1], match[2]; len(user) >= longerThanAWord && isPlaceholder(password) && looksGenerated(user) {
+		user, password := match[1], match[2]
+		if len(user) >= longerThanAWord && isPlaceholder(password) && looksGenerated(user) {
 			parts = append(parts, user)
 		} else if decoded, err := url.PathUnescape(password); err == nil && decoded != password {
 			parts = append(parts, password, decoded)
@@ -120,7 +121,8 @@ func isSecret(name, text string) bool {
 		return false
 	case surelySecret.MatchString(name):
 	case likelySecret.MatchString(name) && (looksGenerated(text) || len(text) >= longerThanAWord):
-	case maybeSecret.MatchString(name) && (looksGenerated(text) && len(text) >= longerThanAWord || len(text) >= 2*longerThanAWord):
+	case maybeSecret.MatchString(name) && looksGenerated(text) && len(text) >= longerThanAWord:
+	case maybeSecret.MatchString(name) && len(text) >= 2*longerThanAWord:
 	default:
 		return false
 	}
