@@ -41,6 +41,8 @@ type run struct {
 	deadline time.Time // zero without a budget
 	outcomes []*outcome
 	reds     []red
+	// partlySeen is set if some of the change cannot be looked at. The report's problems say which.
+	partlySeen bool
 }
 
 // A stage is one verb's part.
@@ -79,6 +81,7 @@ func (r *run) check(ctx context.Context, observer lab.Observer) (*report.Report,
 		} else if len(r.branch.Changes) == 0 {
 			return t.NoChange()
 		}
+		r.partlySeen = len(t.Report.Problems) > 0
 		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Judging.Exact})
 		for _, s := range stages {
 			if err := r.do(ctx, s); err != nil {

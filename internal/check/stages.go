@@ -70,10 +70,15 @@ func (r *run) changed(wanted func(file string) bool) bool {
 func isGo(file string) bool     { return source.LanguageOf(file) == source.Go }
 func isConfig(file string) bool { return file == config.Name }
 
-const (
-	notConfigured = "not configured"
-	noCode        = "the change has no code"
-)
+const notConfigured = "not configured"
+
+// codeless is the reason for a stage that has found no code in the change.
+func (r *run) codeless() string {
+	if r.partlySeen {
+		return "there is no code in the part of the change that could be looked at"
+	}
+	return "the change has no code"
+}
 
 func (r *run) noGate() string {
 	// A branch that removes the checks is for the gate to judge.
@@ -111,14 +116,14 @@ func (r *run) review(ctx context.Context, o *outcome) error {
 }
 
 func (r *run) unreached() string {
-	return unless(r.Fix || r.branch.HasCode() || len(r.branch.TestFiles())+len(r.reached()) > 0, noCode)
+	return unless(r.Fix || r.branch.HasCode() || len(r.branch.TestFiles())+len(r.reached()) > 0, r.codeless())
 }
 
 func (r *run) noCode() string {
 	if slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Inert }) {
 		return unless(r.branch.HasCode(), "the code changes only in its names, comments or layout")
 	}
-	return unless(r.branch.HasCode(), noCode)
+	return unless(r.branch.HasCode(), r.codeless())
 }
 
 func (r *run) prove(ctx context.Context, o *outcome) error {
@@ -137,7 +142,7 @@ func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.Hunk
 
 func (r *run) noProbes() string {
 	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.branch.RoleOf(c) != layout.Docs })
-	return cmp.Or(unless(len(r.t.Config.Probes) > 0, notConfigured), unless(!onlyDocs, noCode))
+	return cmp.Or(unless(len(r.t.Config.Probes) > 0, notConfigured), unless(!onlyDocs, r.codeless()))
 }
 
 func (r *run) probe(ctx context.Context, _ *outcome) error {

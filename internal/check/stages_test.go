@@ -55,8 +55,8 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 	}
 	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants(), "the code changes only in its names, comments or layout")
 	r := newScene("-- README.md --\n-- go/top/a_test.go --\ngone")
-	lines(t, fmt.Sprint(r.noCode(), r.goFiles(), r.since()), noCode+"[go/top/a_test.go]0123456789ab")
-	lines(t, newScene("-- README.md --\n").noGo(), noCode)
+	lines(t, fmt.Sprint(r.noCode(), r.goFiles(), r.since()), "the change has no code[go/top/a_test.go]0123456789ab")
+	lines(t, newScene("-- README.md --\n").noGo(), "the change has no code")
 }
 
 func TestASurveysCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {

@@ -87,7 +87,7 @@ func TestACommitIsReadWithItsOwnConfigAndFiles(t *testing.T) {
 }
 
 func TestACommitLacksWhatIsNotCheckedOutHere(t *testing.T) {
-	p := newProject(t, "", commit+"mkdir .git/info; : > .git/info/sparse-checkout; git update-index --skip-worktree a.txt; rm a.txt")
+	p := newProject(t, "", commit+"git sparse-checkout set --no-cone '/*' '!a.txt'")
 	same(t, strings.Join(p.look("HEAD").now.Absent, " "), "a.txt")
 }
 

@@ -54,7 +54,7 @@ func TestAPartialCheckoutTakesTheReceiptsOfAWholeOneIfItHasNone(t *testing.T) {
 	whole := p.look("")
 	p.ran(whole, "whole", receipt.Passed)
 	p.ran(whole, "both", receipt.Passed)
-	p.sh("git update-index --skip-worktree a.txt; rm a.txt")
+	p.sh("git sparse-checkout set --no-cone '/*' '!a.txt'")
 	partial := p.look("")
 	p.ran(partial, "both", receipt.Failed)
 	p.ran(partial, "partial", receipt.Passed)

@@ -88,7 +88,7 @@ func TestAManualCheckSaysWhatAPersonMustDo(t *testing.T) {
 }
 
 func TestAGateWithNoCheckCannotTell(t *testing.T) {
-	r := newProject(t, "", "git add -A; git update-index --skip-worktree a.txt; rm a.txt").status()
+	r := newProject(t, "", commit+"git sparse-checkout set --no-cone '/*' '!a.txt'").status()
 	same(t, statuses(r)+r.Conclusion, "unverified:")
 	same(t, told(r), "problem: "+noChecks)
 }
@@ -139,7 +139,7 @@ func TestARedPointsToItsLogWhileThatIsKept(t *testing.T) {
 
 func TestWhatDoesNotShutTheGateIsANote(t *testing.T) {
 	p := newProject(t, check("dead", "x", `inputs = ["gone"]`)+check("half", "x", `inputs = ["gone", "a.txt"]`)+check("once", "x")+deferral("general"),
-		"git add -A; git update-index --skip-worktree .gitignore; mkdir .git/info; mv .gitignore .git/info/exclude")
+		commit+"mkdir .git/info; cp .gitignore .git/info/exclude; git sparse-checkout set --no-cone '/*' '!.gitignore'")
 	g := p.look("")
 	p.ran(g, "dead", receipt.Passed)
 	p.ran(g, "half", receipt.Passed)

@@ -4,6 +4,8 @@ package layout
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -24,6 +26,8 @@ type Layout struct {
 	Files []string // sorted
 	// Dependencies are the repository's other files, which lie in folders such as vendor.
 	Dependencies []string
+	// Unreadable are the files and folders that this user may not open.
+	Unreadable []string
 
 	root     string
 	config   config.Config
@@ -68,7 +72,12 @@ func (m *memo[T]) get(key string, compute func() T) T {
 func New(root string, files []string, c config.Config) *Layout {
 	l := &Layout{root: root, config: c}
 	for _, file := range files {
-		if info, err := os.Stat(filepath.Join(root, file)); err != nil || !info.Mode().IsRegular() {
+		full := filepath.Join(root, file)
+		info, err := os.Stat(full)
+		if errors.Is(err, fs.ErrPermission) || err == nil && forbidden(full, info) {
+			l.Unreadable = append(l.Unreadable, file)
+		}
+		if err != nil || !info.Mode().IsRegular() {
 			continue
 		} else if DependencyFolder(file) != "" {
 			l.Dependencies = append(l.Dependencies, file)
@@ -77,6 +86,18 @@ func New(root string, files []string, c config.Config) *Layout {
 		}
 	}
 	return l.index()
+}
+
+// forbidden opens only what is not open to all, so that it costs most files nothing.
+func forbidden(path string, info fs.FileInfo) bool {
+	if info.Mode()&0o444 == 0o444 || !info.Mode().IsRegular() && !info.IsDir() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err == nil {
+		f.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
 }
 
 // With returns the layout of a variant of this one.

@@ -119,6 +119,9 @@ func (r *run) gatherGo(ctx context.Context, s scope, written change.Lines) error
 		if projects, err = r.t.Projects(); err != nil && written == nil {
 			return err
 		}
+		if err != nil && r.writesOutside(projects, s, written) { // the other modules still get their verdicts
+			r.problem(err)
+		}
 		s.patterns = nil
 		projects = slices.DeleteFunc(projects, func(p *load.Project) bool {
 			return !slices.ContainsFunc(s.paths, func(dir string) bool { return workspace.Within(dir, p.Dir) }) ||
@@ -139,6 +142,18 @@ func (r *run) gatherGo(ctx context.Context, s scope, written change.Lines) error
 		r.parts = append(r.parts, p)
 	}
 	return nil
+}
+
+// writesOutside reports whether some Go has been written, in scope, that none of the projects builds.
+func (r *run) writesOutside(projects []*load.Project, s scope, written change.Lines) bool {
+	for file := range written {
+		inScope := slices.ContainsFunc(s.paths, func(dir string) bool { return workspace.Within(dir, r.t.Repo.Path(file)) })
+		built := slices.ContainsFunc(projects, func(p *load.Project) bool { return r.t.Builds(p, file) })
+		if source.LanguageOf(file) == source.Go && inScope && !built {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *run) hasGo(dir string) bool {
@@ -191,7 +206,11 @@ func (r *run) written(ctx context.Context) (change.Lines, error) {
 			pathspecs = append(pathspecs, "*."+extension)
 		}
 	}
-	diff, err := r.t.Repo.Diff(ctx, r.t.Keeper, r.t.Lab.Snapshot, r.t.Scratch("written"), base, pathspecs...)
+	compared, err := r.t.Compare(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	diff, err := compared.Diff(ctx, r.t.Keeper, pathspecs...)
 	if err != nil {
 		return nil, err
 	}

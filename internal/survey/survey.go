@@ -99,7 +99,8 @@ func In(ctx context.Context, t *trial.Trial, kinds []string, o Options, work fun
 }
 
 func (s *Survey) readChange(ctx context.Context) error {
-	changes, err := s.Changes(ctx, s.Report.Base)
+	compared, err := s.Compare(ctx, s.Report.Base)
+	changes := compared.Changes
 	s.changed, s.moved = map[string][]Span{}, map[string]string{}
 	for _, c := range changes {
 		// Git shows no lines of a file with a NUL in it.

@@ -3,6 +3,7 @@ package workspace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -25,15 +26,52 @@ type Content struct {
 	Absent []string
 
 	git func(...string) proc.Spec // one that knows Tree
+
+	// The rest is only for the files on disk.
+	index  *index
+	nested []nested
+	loose  []string // the submodules that have files, and no repository
+}
+
+// A nested is a repository inside another, and checked out.
+type nested struct {
+	Content
+	path      string
+	head      string // empty before its first commit
+	committed string // the tree of that
+	tracked   bool   // it is a submodule
+	worktree  bool   // it is a linked worktree of the outer one: other work, which is not read
+}
+
+// hasWork reports whether its files differ from its commit's.
+func (n nested) hasWork() bool {
+	if n.worktree || n.head == "" && len(n.Files) == 0 {
+		return false
+	}
+	return n.Tree != n.committed || slices.ContainsFunc(n.Files, func(f File) bool { return f.Dirty })
+}
+
+// untracked returns some of the untracked repositories, as "git add" would stage them.
+func (c Content) untracked(wanted func(nested) bool) (files []File) {
+	for _, n := range c.nested {
+		if !n.tracked && n.head != "" && wanted(n) {
+			files = append(files, File{Path: n.path, Mode: nestedMode, ID: n.head})
+		}
+	}
+	return files
 }
 
 // Since returns the paths that differ from those of a commit or a tree. It gives none for one that git does not have.
 func (c Content) Since(ctx context.Context, k *proc.Keeper, id string) ([]string, error) {
-	result, err := k.Run(ctx, c.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", "--end-of-options", id, c.Tree, "--"))
-	if !result.OK() || err != nil {
+	out, err := k.Output(ctx, c.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none",
+		"--end-of-options", id, c.Tree, "--"))
+	if err != nil {
+		if known, failure := k.Run(ctx, c.git("cat-file", "-e", "--end-of-options", id)); !known.OK() {
+			return nil, failure
+		}
 		return nil, err
 	}
-	paths := records(result.Stdout)
+	paths := records(out)
 	for _, f := range c.Files {
 		if f.Dirty && !slices.Contains(paths, f.Path) {
 			paths = append(paths, f.Path)
@@ -53,7 +91,11 @@ type File struct {
 	Dirty bool
 }
 
-const nestedMode = "160000"
+const (
+	plainMode      = "100644"
+	executableMode = "100755"
+	nestedMode     = "160000"
+)
 
 // Nested reports whether it is a repository of its own.
 func (f File) Nested() bool { return f.Mode == nestedMode }
@@ -97,41 +139,65 @@ func records(out []byte) []string {
 	return strings.Split(string(bytes.TrimSuffix(out, []byte{0})), "\x00")
 }
 
-// Content lists the tracked files and the untracked, unignored ones, as they are on disk. Changes to the outputs are left
-// out. Unlike [Repo.Tree] it fails where git cannot read a file, and trusts no mark in the index that hides a change.
+// Content lists the tracked files and the untracked, unignored ones, as they are on disk. Changes to the outputs are
+// left out. It fails where git cannot read a file, and trusts no mark, setting or filter that hides an edit.
 // It works in a new folder in scratch, which [Content.Since] needs too.
 func (r Repo) Content(ctx context.Context, k *proc.Keeper, outputs []string, scratch string) (Content, error) {
-	own, err := os.MkdirTemp(scratch, "index")
+	c, err := r.read(ctx, k, outputs, scratch, forReceipts)
+	c.dropIndexes()
+	return c, err
+}
+
+// dropIndexes saves room: the gate reads the files again after each run.
+func (c Content) dropIndexes() {
+	if c.index != nil {
+		_ = os.Remove(c.index.path()) // it goes with the scratch folder anyway
+	}
+	for _, n := range c.nested {
+		n.dropIndexes()
+	}
+}
+
+// A purpose is what a content is read for.
+type purpose int
+
+const (
+	forReceipts purpose = iota // only the ids are needed
+	forCopies                  // the texts are kept too, so that git can compare them
+	// forNestedCopies also leaves out Python's bytecode. No copy holds that, and a submodule often does not ignore it.
+	forNestedCopies
+)
+
+// read is the one place that finds out what is on disk.
+func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratch string, p purpose) (Content, error) {
+	x, err := r.copyIndex(ctx, k, scratch)
 	if err != nil {
 		return Content{}, err
 	}
-	defer os.Remove(filepath.Join(own, "index"))
-	x := &index{ctx: ctx, keeper: k}
-	if x.git, err = r.aside(own); err != nil {
-		return Content{}, err
-	}
 	skipped := r.within(outputs)
-	nested := x.addAll(skipped)
-	files, hidden := x.list()
-	var absent, unmarked []string
-	for _, f := range hidden {
-		if _, err := os.Lstat(r.Path(f.path)); f.sparse && err != nil {
-			absent = append(absent, f.path)
-		} else {
-			unmarked = append(unmarked, f.path)
-		}
+	x.keepTexts = p != forReceipts || len(x.filters) > 0
+	x.skips = func(file string) bool {
+		return slices.Contains(skipped, file) || p == forNestedCopies && strings.Contains("/"+file, "/__pycache__/")
 	}
-	if len(unmarked) > 0 {
-		x.update(unmarked, "--no-assume-unchanged")
-		x.update(unmarked, "--no-skip-worktree")
-		nested = x.addAll(skipped)
+	c := Content{git: x.git, index: x}
+	untracked := x.addAll()
+	files, marks := x.list()
+	if c.Absent, marks = x.splitMarks(marks); len(marks) > 0 {
+		x.unmark(marks)
+		untracked = x.addAll()
 		files, _ = x.list()
 	}
-	c := Content{Tree: strings.TrimSpace(string(x.run(nil, "write-tree", "--missing-ok"))), Files: files, Absent: absent, git: x.git}
-	if x.err != nil {
-		return Content{}, fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err)
+	if hidden := x.hiddenEdits(files, c.Absent); len(hidden) > 0 {
+		x.set(hidden)
+		files, _ = x.list()
 	}
-	err = r.enter(ctx, k, &c, nested, outputs, own)
+	if c.Tree, c.Files = x.writeTree(), files; x.err != nil {
+		return Content{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err))
+	}
+	if p == forCopies {
+		p = forNestedCopies
+	}
+	err = r.enter(ctx, k, &c, untracked, outputs, p)
 	slices.Sort(c.Absent)
 	c.Absent = slices.Compact(c.Absent)
 	return c, err
@@ -147,7 +213,7 @@ func (r Repo) Absent(ctx context.Context, k *proc.Keeper, of Content, scratch st
 }
 
 // enter lists the files of the submodules, and of the untracked repositories.
-func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, outputs []string, scratch string) error {
+func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, outputs []string, p purpose) error {
 	for _, dir := range untracked {
 		c.Files = append(c.Files, File{Path: dir, Mode: nestedMode})
 	}
@@ -157,30 +223,36 @@ func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, 
 			continue
 		}
 		if _, err := os.Lstat(filepath.Join(r.Path(f.Path), ".git")); errors.Is(err, fs.ErrNotExist) {
-			c.Absent = append(c.Absent, f.Path)
+			if c.Absent = append(c.Absent, f.Path); holdsFiles(r.Path(f.Path)) {
+				c.loose = append(c.loose, f.Path)
+			}
 			continue
 		}
 		inner, err := Find(ctx, k, r.Path(f.Path), "")
 		if err != nil || inner.Root != r.Path(f.Path) {
-			return errors.Join(err, fmt.Errorf("git cannot read the repository in %s", f.Path))
+			return errors.Join(err, errors.New(strings.TrimSpace("git cannot read the repository in "+f.Path+"\n"+inner.refusal)))
 		}
-		if inner.commonDir == r.commonDir && f.ID == "" {
-			f.Path = "" // a linked worktree is other work, and no part of this
+		n := nested{path: f.Path, tracked: f.ID != "", worktree: inner.commonDir == r.commonDir && f.ID == ""}
+		if n.head, err = inner.Head(ctx, k); err != nil {
+			return err
+		} else if n.worktree {
+			c.nested, f.Path = append(c.nested, n), ""
 			continue
 		}
-		content, err := inner.Content(ctx, k, outputs, scratch)
-		if err != nil {
+		if n.Content, err = inner.read(ctx, k, outputs, c.index.dir, p); err != nil {
 			return err
 		}
-		committed, err := inner.ask(ctx, k, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
-		if err != nil {
+		if n.committed, err = inner.ask(ctx, k, "rev-parse", "--verify", "--quiet", "HEAD^{tree}"); err != nil {
 			return err
 		}
-		for _, path := range content.Absent {
+		for _, path := range n.Absent {
 			c.Absent = append(c.Absent, f.Path+"/"+path)
 		}
-		f.Inner = below(f.Path, content.Files)
-		f.Dirty = f.ID == "" || content.Tree != committed || slices.ContainsFunc(f.Inner, func(f File) bool { return f.Dirty })
+		for _, path := range n.loose {
+			c.loose = append(c.loose, f.Path+"/"+path)
+		}
+		f.Inner, f.Dirty = below(f.Path, n.Files), !n.tracked || n.head == "" || n.hasWork()
+		c.nested = append(c.nested, n)
 	}
 	if len(untracked) > 0 {
 		c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return f.Path == "" })
@@ -189,7 +261,16 @@ func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, 
 	return nil
 }
 
+// holdsFiles reports whether a folder may have anything in it but the likes of .DS_Store.
+func holdsFiles(dir string) bool {
+	children, err := os.ReadDir(dir)
+	return err != nil && !errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(children, func(child fs.DirEntry) bool {
+		return !strings.HasPrefix(child.Name(), ".") && child.Name() != "__pycache__"
+	})
+}
+
 func below(dir string, files []File) []File {
+	files = slices.Clone(files)
 	for i := range files {
 		files[i].Path, files[i].Inner = dir+"/"+files[i].Path, below(dir, files[i].Inner)
 	}

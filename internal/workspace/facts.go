@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,12 @@ func (r Repo) FileAt(ctx context.Context, k *proc.Keeper, commit, file string) (
 	spec.Input = []byte(commit + ":" + file + "\n")
 	out, err := k.Output(ctx, spec)
 	head, text, _ := strings.Cut(string(out), "\n")
+	if err == nil && commit != "" && strings.HasSuffix(head, " missing") { // git says the same of an object that is lost
+		var entry []byte
+		if entry, err = k.Output(ctx, r.git("ls-tree", "--full-tree", commit, "--", file)); len(entry) > 0 {
+			err = fmt.Errorf("git cannot read %s in commit %.12s; run git fsck", file, commit)
+		}
+	}
 	if err != nil || !strings.Contains(head, " blob ") {
 		return nil, err
 	}
@@ -41,12 +48,21 @@ func (r Repo) Between(ctx context.Context, k *proc.Keeper, a, b string) ([]strin
 
 // Peel returns the commit that an object stands for, or "" if it is none.
 func (r Repo) Peel(ctx context.Context, k *proc.Keeper, object string) (string, error) {
-	return r.ask(ctx, k, "rev-parse", "--verify", "--quiet", "--end-of-options", object+"^{commit}")
+	id, err := r.ask(ctx, k, "rev-parse", "--verify", "--quiet", "--end-of-options", object+"^{commit}")
+	// Git complains of a tree or a file, and of an upstream or a reflog entry that is not there.
+	if exit, ok := errors.AsType[*proc.ExitError](err); ok &&
+		(strings.Contains(exit.Stderr, "expected commit type") || strings.Contains(object, "@{")) {
+		return "", nil
+	}
+	return id, err
 }
 
 // Author returns whom git would write into a commit, or "" if it does not know.
 func (r Repo) Author(ctx context.Context, k *proc.Keeper) (string, error) {
 	ident, err := r.ask(ctx, k, "var", "GIT_AUTHOR_IDENT")
+	if _, unknown := errors.AsType[*proc.ExitError](err); unknown {
+		return "", nil
+	}
 	return ident[:strings.LastIndexByte(ident, '>')+1], err
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -8,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -19,17 +19,21 @@ import (
 func (r Repo) InGit() bool { return r.gitDir != "" }
 
 func (r Repo) git(args ...string) proc.Spec {
-	return proc.Spec{Path: "git", Dir: r.Root, Env: Environ(), Args: args}
+	return proc.Spec{Path: "git", Dir: r.Root, Env: gitEnviron(), Args: args}
 }
 
-// ask returns git's answer, which is empty if git refuses.
+// ask returns git's answer, which is empty for "no" or "none". Git says those with exit code 1 and no complaint.
 func (r Repo) ask(ctx context.Context, k *proc.Keeper, args ...string) (string, error) {
-	out, err := k.Output(ctx, r.git(args...))
-	if _, refused := errors.AsType[*proc.ExitError](err); refused {
-		err = nil
+	result, err := k.Run(ctx, r.git(args...))
+	if err != nil {
+		return "", err
+	} else if !result.OK() && (result.ExitCode != 1 || complaint.Match(result.Stderr)) {
+		return "", refusal(args[0], result)
 	}
-	return strings.TrimSpace(string(out)), err
+	return strings.TrimSpace(string(result.Stdout)), nil
 }
+
+var complaint = regexp.MustCompile(`(?m)^(error|fatal): `)
 
 // asker returns ask for several questions in a row. It gathers their errors in failure.
 func (r Repo) asker(ctx context.Context, k *proc.Keeper, failure *error) func(args ...string) string {
@@ -65,7 +69,8 @@ type Fork struct {
 // and on the remote, the nearer counts.
 func (r Repo) Fork(ctx context.Context, k *proc.Keeper, tip string) (Fork, error) {
 	if !r.InGit() {
-		return Fork{}, report.Usagef("there is no change to look at: %s is not in a git repository", r.Root)
+		outside := report.Usagef("there is no change to look at: %s is not in a git repository", r.Root)
+		return Fork{}, cmp.Or(r.Refusal(), outside)
 	}
 	var failure error
 	git := r.asker(ctx, k, &failure)
@@ -129,84 +134,35 @@ func (r Repo) Settled(ctx context.Context, k *proc.Keeper) error {
 }
 
 // Files lists the tracked and unignored files, from the root and with forward slashes.
+// A folder that cannot be opened stands in the list for whatever it holds.
 func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err error) {
 	if !r.InGit() {
 		err = fs.WalkDir(os.DirFS(r.Root), ".", func(path string, d fs.DirEntry, err error) error {
 			if err == nil && d.IsDir() && path != "." && strings.HasPrefix(d.Name(), ".") {
 				return fs.SkipDir
-			} else if err == nil && !d.IsDir() {
+			} else if err != nil || !d.IsDir() {
 				files = append(files, path)
 			}
 			return ctx.Err()
 		})
 		return files, err
 	}
-	out, err := k.Output(ctx, r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
-	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(file string) bool { return file == "" }), err
-}
-
-// A Change is one file's difference from a commit.
-type Change struct {
-	Old, New string // its paths; one is empty if it is added or removed
-	Before   []byte // as a checkout would write it
-	Hunks    []Hunk
-	Special  bool // it is a link or a submodule on some side, and has no content here
-}
-
-// A Hunk is a run of changed lines, as the first line and the line after the last on each side.
-type Hunk struct{ OldFrom, OldTo, NewFrom, NewTo int }
-
-var hunkHead = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
-
-// Changes compares the working tree with a commit, uncommitted work included. It works in the new folder scratch.
-func (r Repo) Changes(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit string) (changes []Change, err error) {
-	git, err := r.stage(ctx, k, s, scratch)
+	result, err := k.Run(ctx, r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
 	if err != nil {
 		return nil, err
+	} else if !result.OK() {
+		return nil, refusal("ls-files", result)
 	}
-	out, err := k.Output(ctx, git("diff-index", "--cached", "--find-renames", "-z", commit, "--"))
-	for fields := strings.Split(string(out), "\x00"); len(fields) > 2 && err == nil; {
-		head := strings.Fields(fields[0][1:]) // two modes, two ids, and a letter
-		c := Change{Old: fields[1], New: fields[1]}
-		switch fields = fields[2:]; head[4][0] {
-		case 'R':
-			c.New, fields = fields[0], fields[1:]
-		case 'A':
-			c.Old = ""
-		case 'D':
-			c.New = ""
-		}
-		c.Special = slices.ContainsFunc(head[:2], func(mode string) bool { return mode == "120000" || mode == "160000" })
-		if c.Old != "" && !c.Special {
-			c.Before, err = k.Output(ctx, git("cat-file", "--filters", "--path="+c.Old, head[2]))
-			c.Before = append([]byte{}, c.Before...)
-		}
-		if c.Old != "" && c.New != "" && !c.Special && err == nil {
-			var diff []byte
-			diff, err = k.Output(ctx, git("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--histogram", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0", head[2], head[3]))
-			c.Hunks = hunksOf(diff)
-		}
-		changes = append(changes, c)
+	files = records(result.Stdout)
+	for _, warning := range closedFolder.FindAllSubmatch(result.Stderr, -1) {
+		files = append(files, string(warning[1]))
 	}
-	return changes, err
+	return files, nil
 }
 
-func hunksOf(diff []byte) (hunks []Hunk) {
-	span := func(start, count []byte) (from, to int) {
-		from, _ = strconv.Atoi(string(start))
-		n, err := strconv.Atoi(string(count))
-		if err != nil {
-			n = 1
-		} else if n == 0 { // git names the line before
-			from++
-		}
-		return from, from + n
-	}
-	for _, head := range hunkHead.FindAllSubmatch(diff, -1) {
-		var h Hunk
-		h.OldFrom, h.OldTo = span(head[1], head[2])
-		h.NewFrom, h.NewTo = span(head[3], head[4])
-		hunks = append(hunks, h)
-	}
-	return hunks
+var closedFolder = regexp.MustCompile(`(?m)^warning: could not open directory '(.*)/': `)
+
+// refusal is the error for a git command that has failed.
+func refusal(command string, result proc.Result) error {
+	return &proc.ExitError{Command: "git " + command, Stderr: strings.TrimSpace(string(result.Stderr))}
 }

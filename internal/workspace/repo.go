@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // A Repo is the folder that a report's paths are relative to.
@@ -21,6 +22,8 @@ type Repo struct {
 
 	// Both are empty outside git. They differ in a linked worktree.
 	gitDir, commonDir string
+	// refusal is what git said of a repository that it will not work in, such as another user's.
+	refusal string
 }
 
 // Environ returns this process's environment without the variables that tie
@@ -31,12 +34,22 @@ func Environ() []string {
 		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX")
 }
 
-// Find returns the git repository that dir is part of. If there is none, the
-// root is outside, which must be dir or a folder above it.
+// gitEnviron is that of Plumbline's own git commands. Their messages are read, so they must be in English,
+// and no variable may change what a pathspec or a diff means.
+func gitEnviron() []string {
+	return proc.SetEnv(Environ(), "LANGUAGE=en", "GIT_DIFF_OPTS",
+		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+}
+
+// Find returns the git repository that dir is part of. If there is none, or git
+// refuses it, the root is outside, which must be dir or a folder above it.
 func Find(ctx context.Context, k *proc.Keeper, dir, outside string) (Repo, error) {
-	out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: dir, Env: Environ(),
+	out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: dir, Env: gitEnviron(),
 		Args: []string{"rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"}})
-	if _, refused := errors.AsType[*proc.ExitError](err); refused || errors.Is(err, exec.ErrNotFound) {
+	exit, refused := errors.AsType[*proc.ExitError](err)
+	if refused && !strings.Contains(exit.Stderr, "not a git repository (or any") {
+		return Repo{Root: outside, refusal: exit.Stderr}, nil
+	} else if refused || errors.Is(err, exec.ErrNotFound) {
 		return Repo{Root: outside}, nil
 	}
 	if err != nil {
@@ -71,36 +84,30 @@ func (r Repo) StoreDir() (string, error) {
 	return filepath.Join(homeOf(cache, r.Root), "store"), err
 }
 
-// Tree identifies the repository's content. In git it is the id of the tree
-// that "git add -A" would stage, worked out in the new folder scratch.
-// Elsewhere it is a SHA-256 over every file.
+// Refusal returns a usage error with git's reason, if there is a repository here that git will not work in.
+func (r Repo) Refusal() error {
+	if r.refusal == "" {
+		return nil
+	}
+	return report.Usagef("git refuses the repository in %s:\n%s", r.Root, r.refusal)
+}
+
+// Tree identifies the repository's content. In git it is the id of the tree that "git add -A" would stage
+// if nothing hid an edit from it, worked out in the new folder scratch. It is a SHA-256 where no such tree
+// tells the files on disk: outside git, where git cannot read them, and with uncommitted work in a nested repository.
 func (r Repo) Tree(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch string) (string, error) {
 	if r.gitDir == "" {
 		return s.hash(ctx)
 	}
-	git, err := r.stage(ctx, k, s, scratch)
-	if err != nil {
-		return "", err
+	c, err := r.read(ctx, k, s.outputs, scratch, forCopies)
+	switch {
+	case err != nil || len(c.loose) > 0:
+		return s.hash(ctx) // which needs no git
+	case slices.ContainsFunc(c.nested, nested.hasWork):
+		return DigestOf(c.Files), nil
 	}
-	out, err := k.Output(ctx, git("write-tree", "--missing-ok"))
-	if _, refused := errors.AsType[*proc.ExitError](err); refused {
-		return s.hash(ctx)
-	}
-	return strings.TrimSpace(string(out)), err
-}
-
-// stage adds the working tree to an index and an object store of its own, and
-// returns the way to run git on them.
-func (r Repo) stage(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch string) (git func(...string) proc.Spec, err error) {
-	if git, err = r.aside(scratch); err != nil {
-		return nil, err
-	}
-	add := []string{"add", "-A", "--ignore-errors", "--", "."}
-	for _, file := range r.within(s.outputs) {
-		add = append(add, ":(exclude,literal)"+file)
-	}
-	_, err = k.Run(ctx, git(add...)) // what git cannot add, such as an empty nested repository, is left out
-	return git, err
+	tree := c.index.with(c.Tree, c.untracked(func(nested) bool { return true }))
+	return tree, c.index.err
 }
 
 // within returns those of the paths that lie in the repository, from its root and with forward slashes.
@@ -115,29 +122,6 @@ func (r Repo) within(paths []string) (files []string) {
 
 // Path returns where a file of the repository lies.
 func (r Repo) Path(file string) string { return filepath.Join(r.Root, filepath.FromSlash(file)) }
-
-// aside returns the way to run git on a copy of the index, with what it writes going to the new folder scratch.
-func (r Repo) aside(scratch string) (git func(...string) proc.Spec, err error) {
-	index, objects := filepath.Join(scratch, "index"), filepath.Join(scratch, "objects")
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(filepath.Join(r.gitDir, "index")); err == nil {
-		// The index keeps its time, by which git knows the entries that it must not trust.
-		if err := fileEntry(filepath.Join(r.gitDir, "index"), info).write(index); err != nil {
-			return nil, err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
-		return nil, err
-	}
-	// No setting may let git take a changed file for the one in the index.
-	settings := strings.Fields("-c core.splitIndex=false -c core.fsmonitor=false -c core.ignoreStat=false -c core.trustCtime=true -c core.checkStat=default -c core.safecrlf=false")
-	return func(args ...string) proc.Spec {
-		return proc.Spec{Path: "git", Dir: r.Root, Env: proc.SetEnv(Environ(), "GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+objects, "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS"),
-			Args: slices.Concat(settings, []string{"-c", "core.hooksPath=" + os.DevNull}, args)}
-	}, nil
-}
 
 func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
 

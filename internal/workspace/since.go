@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,15 +31,17 @@ func (r Repo) Base(ctx context.Context, k *proc.Keeper, revision string) (string
 // MergeBaseOf is MergeBase for another commit than HEAD.
 func (r Repo) MergeBaseOf(ctx context.Context, k *proc.Keeper, flag, revision, head string) (string, error) {
 	if r.gitDir == "" {
-		return "", report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root)
+		return "", cmp.Or(r.Refusal(), report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root))
 	}
 	var failure error
 	git := r.asker(ctx, k, &failure)
 	commit := func(name string) string {
-		return git("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+		id, err := r.Peel(ctx, k, name)
+		failure = errors.Join(failure, err)
+		return id
 	}
 	tip, base := commit(revision), ""
-	if tip != "" {
+	if tip != "" && commit(head) != "" { // a branch may have no commit yet
 		base = git("merge-base", tip, head)
 	}
 	cuts, _ := os.ReadFile(filepath.Join(r.commonDir, "shallow")) // there is none in a whole clone
@@ -58,29 +62,6 @@ func (r Repo) MergeBaseOf(ctx context.Context, k *proc.Keeper, flag, revision, h
 		return "", report.Usagef("%s %s: there is no such revision; check the name, or fetch it", flag, revision)
 	}
 	return "", report.Usagef("%s %s: it has no commit in common with %.12s", flag, revision, head)
-}
-
-// Diff compares the working tree with a commit: staged, unstaged and untracked
-// work alike. Each file that matches the pathspecs is given whole, as one hunk.
-// It works in the new folder scratch.
-func (r Repo) Diff(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit string, pathspecs ...string) ([]byte, error) {
-	git, err := r.stage(ctx, k, s, scratch)
-	if err != nil {
-		return nil, err
-	}
-	// Plumbing, so that the user's settings for diffs have no say.
-	args := strings.Fields("-c diff.suppressBlankEmpty=false diff-index --cached --patch --text --find-renames --histogram --unified=100000000")
-	return k.Output(ctx, git(slices.Concat(args, []string{commit, "--"}, pathspecs)...))
-}
-
-// Patch is the change from a commit to the working tree, as people read it. It works in the new folder scratch.
-func (r Repo) Patch(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit string, pathspecs ...string) ([]byte, error) {
-	git, err := r.stage(ctx, k, s, scratch)
-	if err != nil {
-		return nil, err
-	}
-	args := strings.Fields("-c core.quotePath=false diff-index --cached --patch --find-renames --histogram --unified=5")
-	return k.Output(ctx, git(slices.Concat(args, []string{commit, "--"}, pathspecs)...))
 }
 
 // BranchName returns that of the branch that is checked out, or "".
