@@ -51,7 +51,11 @@ func (r *run) gather(ctx context.Context) (*brief, error) {
 		return nil, err
 	}
 	b := &brief{Goal: strings.TrimSpace(r.Goal), Base: r.t.Report.Base, Promises: promises(change)}
-	diff, err := r.t.Repo.Patch(ctx, r.t.Keeper, r.t.Lab.Snapshot, r.t.Scratch("patch"), b.Base, ":(exclude)*.receipt.json")
+	compared, err := r.t.Compare(ctx, b.Base)
+	if err != nil {
+		return nil, err
+	}
+	diff, err := compared.Patch(ctx, r.t.Keeper, ":(exclude)*.receipt.json")
 	if err != nil {
 		return nil, err
 	}

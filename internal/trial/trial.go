@@ -61,10 +61,10 @@ type Trial struct {
 	modules   map[string]*goDriver // by folder
 	orphans   []string             // test files that no suite has
 	serial    atomic.Int64
-	sharing   sync.Mutex                    // held by a run that uses a service of all workers
-	mu        sync.Mutex                    // over Report, for Note
-	baselines sync.Map                      // from a suite to the result of all its tests on the working tree
-	changes   map[string][]workspace.Change // by commit
+	sharing   sync.Mutex                      // held by a run that uses a service of all workers
+	mu        sync.Mutex                      // over Report, for Note
+	baselines sync.Map                        // from a suite to the result of all its tests on the working tree
+	changes   map[string]workspace.Comparison // by commit
 }
 
 // Do opens a trial, does a verb's work in it, and returns the concluded report.
@@ -76,7 +76,7 @@ func Do(ctx context.Context, command string, o Options, observer lab.Observer, w
 
 // With is Do for a verb that concludes its own report.
 func With(ctx context.Context, rep *report.Report, o Options, observer lab.Observer, work func(*Trial) error) error {
-	t := &Trial{Options: o, Report: rep, Observer: observer, changes: map[string][]workspace.Change{}}
+	t := &Trial{Options: o, Report: rep, Observer: observer, changes: map[string]workspace.Comparison{}}
 	t.Report.Root = o.Dir
 	defer t.close(ctx)
 	if err := t.open(ctx); err != nil {
@@ -122,6 +122,7 @@ func (t *Trial) open(ctx context.Context) (err error) {
 		return err
 	}
 	t.Layout = layout.New(t.Repo.Root, files, t.Config)
+	t.noteFiles(t.Layout.Unreadable, "it cannot be read")
 	t.detect(ctx, &contents)
 	if t.Lab, err = lab.Open(ctx, t.Repo, contents, t.Jobs); err != nil {
 		return err
