@@ -83,7 +83,13 @@ func (b *Branch) OldCode() layout.Variant {
 
 // OldTree returns everything as it was, but for the dependencies that are installed.
 func (b *Branch) OldTree() layout.Variant {
-	return b.undo(func(c workspace.Change) bool { return b.RoleOf(c) != layout.Manifest || c.Old != "" })
+	wanted := func(c workspace.Change) bool { return b.RoleOf(c) != layout.Manifest || c.Old != "" }
+	v := b.undo(wanted)
+	for _, c := range b.Changes {
+		nested := Branch{Changes: c.Work}
+		maps.Copy(v, nested.undo(wanted))
+	}
+	return v
 }
 
 // OldTests returns the old tests, with their settings, over today's production code.
