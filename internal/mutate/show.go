@@ -20,6 +20,7 @@ import (
 type latest struct {
 	Judging Judging
 	Tree    string
+	Files   string // a digest of the files' names: a sparse checkout can change those, and keep its tree
 	Request *report.Request
 	Mutants []report.Mutant
 	Sources map[string]string
@@ -27,6 +28,10 @@ type latest struct {
 
 func (r *run) shelf() (shelf store.Shelf[latest], key string) {
 	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x", sha256.Sum256([]byte(r.report.Root)))
+}
+
+func (r *run) fileNames() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(r.t.Layout.Files, "\x00"))))
 }
 
 func (r *run) remember() {
@@ -38,7 +43,7 @@ func (r *run) remember() {
 			tree = ""
 		}
 		// Without it, show judges the mutant again.
-		_ = shelf.Put(key, latest{r.Judging, tree, &request, r.report.Mutants, r.report.Sources})
+		_ = shelf.Put(key, latest{r.Judging, tree, r.fileNames(), &request, r.report.Mutants, r.report.Sources})
 		shelf.Trim()
 	}
 }
@@ -84,7 +89,8 @@ func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (
 		if err := r.t.Identified(); err != nil {
 			return err
 		}
-		if !ok || r.NoCache || r.List || last.Tree != r.report.Tree || last.named(r.Mutants[0])[0].Status == mutant.Skipped {
+		changed := last.Tree != r.report.Tree || last.Files != r.fileNames()
+		if !ok || r.NoCache || r.List || changed || last.named(r.Mutants[0])[0].Status == mutant.Skipped {
 			return r.mutate(ctx)
 		}
 		r.mutants = last.named(r.Mutants[0])
