@@ -86,7 +86,8 @@ func (g *gate) open(ctx context.Context) (err error) {
 	if g.repo, err = workspace.Find(ctx, g.keeper, g.Dir, g.Dir); err != nil {
 		return err
 	} else if !g.repo.InGit() {
-		return report.Usagef("the gate binds receipts to git's trees, and git finds no working tree in %s; run git status to see why", g.Dir)
+		const outside = "the gate binds receipts to git's trees, and git finds no working tree in %s; run git status to see why"
+		return cmp.Or(g.repo.Refusal(), report.Usagef(outside, g.Dir))
 	}
 	g.report.Root = g.repo.Root
 	g.scratch, err = os.MkdirTemp("", "plumb")

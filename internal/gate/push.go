@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,8 +43,12 @@ func Push(ctx context.Context, o Options, lines string) (*report.Report, error) 
 func (g *gate) judgePush(ctx context.Context, commit, ref, old string) (err error) {
 	// The default branch is compared with what the remote has of it.
 	g.Base = ""
-	if fork, err := g.repo.Fork(ctx, g.keeper, commit); err == nil && ref == "refs/heads/"+fork.Branch {
-		g.Base, _ = g.repo.MergeBaseOf(ctx, g.keeper, "", old, commit) // there is none on the first push
+	fork, err := g.repo.Fork(ctx, g.keeper, commit)
+	if err == nil && ref == "refs/heads/"+fork.Branch {
+		g.Base, err = g.repo.MergeBaseOf(ctx, g.keeper, "", old, commit)
+	}
+	if _, none := errors.AsType[*report.UsageError](err); err != nil && !none { // there is none on the first push
+		return err
 	}
 	if err := g.look(ctx, commit); err != nil {
 		return err

@@ -6,6 +6,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,7 +81,8 @@ func Open(ctx context.Context, o Options, rep *report.Report) (*Ledger, error) {
 	if l.repo, err = workspace.Find(ctx, k, o.Dir, o.Dir); err != nil {
 		return nil, err
 	} else if !l.repo.InGit() {
-		return nil, report.Usagef("a review is bound to one of git's trees, and git finds no working tree in %s; run git status to see why", o.Dir)
+		const outside = "a review is bound to one of git's trees, and git finds no working tree in %s; run git status to see why"
+		return nil, cmp.Or(l.repo.Refusal(), report.Usagef(outside, o.Dir))
 	}
 	rep.Root = l.repo.Root
 	if l.Config, err = config.Load(l.repo.Root); err != nil {
@@ -132,8 +134,14 @@ func (l *Ledger) identify(ctx context.Context, k *proc.Keeper) (err error) {
 		return err
 	}
 	old, err := l.repo.FileAt(ctx, k, l.Report.Base, config.Name)
-	l.before, _ = config.Parse(config.Name, old) // one that is wrong asked for nothing
-	return err
+	if err != nil {
+		return err
+	}
+	if l.before, err = config.Parse(l.Report.Base[:12]+":"+config.Name, old); err != nil {
+		const what = "whether fewer reviews are asked for than at the base"
+		l.Report.NotChecked = append(l.Report.NotChecked, report.NotChecked{What: what, Reason: err.Error()})
+	}
+	return nil
 }
 
 func (l *Ledger) read() error {

@@ -3,7 +3,9 @@ package review
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -79,7 +81,7 @@ func (s saving) read(file string) []byte {
 	if text, planned := s.files[file]; planned {
 		return text
 	}
-	text, _ := s.root.ReadFile(file) // writing will say what is wrong
+	text, _ := s.root.ReadFile(file) // Save reads it again before it writes, and says what is wrong
 	return text
 }
 
@@ -100,7 +102,11 @@ func Save(ctx context.Context, o Options, ids []string) (*report.Report, error) 
 		}
 		var wrote []string
 		for _, file := range slices.Sorted(maps.Keys(s.files)) {
-			if old, _ := root.ReadFile(file); bytes.Equal(old, s.files[file]) {
+			old, unread := root.ReadFile(file)
+			if unread != nil && !errors.Is(unread, fs.ErrNotExist) { // writing would lose what it holds
+				err = unread
+				break
+			} else if bytes.Equal(old, s.files[file]) {
 				continue
 			}
 			if err = root.MkdirAll(path.Dir(file), 0o777); err == nil {
