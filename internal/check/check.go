@@ -9,13 +9,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/mutate"
 	"github.com/plumbline-dev/plumbline/internal/prove"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
 
@@ -88,6 +91,7 @@ func (r *run) check(ctx context.Context, observer lab.Observer) (*report.Report,
 				return err
 			}
 		}
+		r.tellUnjudged()
 		return nil
 	})
 	if err != nil {
@@ -96,6 +100,20 @@ func (r *run) check(ctx context.Context, observer lab.Observer) (*report.Report,
 	r.merge(rep)
 	rep.Conclude()
 	return rep, nil
+}
+
+// tellUnjudged is for a changed submodule of the product. Only this repository's tests can judge it, so one must have run.
+func (r *run) tellUnjudged() {
+	tested := slices.ContainsFunc(r.t.Suites, func(s *trial.Suite) bool {
+		result, _ := r.t.Baseline(s) // empty if it has not run
+		return slices.ContainsFunc(result.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
+	})
+	for _, c := range r.branch.Changes {
+		if c.Nested && !tested && r.branch.RoleOf(c) == layout.Production {
+			problem := "No test ran that could judge " + c.New + ", which has changed and is a repository of its own."
+			r.t.Report.Problems = append(r.t.Report.Problems, problem)
+		}
+	}
 }
 
 const (
