@@ -205,7 +205,7 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 		return "", false, err
 	}
 	var e execution
-	opened, _ := workspace.Opened([]string{original}, func() { e, err = d.run(ctx, true) })
+	opened, known := workspace.Opened([]string{original}, func() { e, err = d.run(ctx, true) })
 	switch outcome, note := e.judge(); {
 	case err != nil:
 		return "", false, err
@@ -223,6 +223,9 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 		d.problem("%s cannot be drilled: it reads %s from your own tree, not from the copy that it runs in.\nLook for the absolute path %s in its command, a link or a variable.",
 			d.check.Name, f.file, d.repo.Root)
 	default:
+		if !known {
+			d.notChecked("whether "+d.check.Name+" reads "+f.file+" from your own tree", "this system does not tell")
+		}
 		d.tellMissed(f, e)
 		return missed, false, nil
 	}

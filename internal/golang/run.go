@@ -114,7 +114,8 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 		outcome.Subtests = gotest.Subtests(outcome.Output)
 	}
 	if r.Build == target.Recording {
-		outcome.Sources = t.sourcesRead(w, s, spec.Dir)
+		outcome.Sources, err = t.sourcesRead(w, s, spec.Dir)
+		return outcome, err
 	}
 	return outcome, nil
 }
@@ -122,9 +123,14 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 func testLog(w *target.Worker) string { return filepath.Join(w.Copy.Scratch, "testlog") }
 
 // sourcesRead returns the mutated files that the last run's tests opened, or could have found embedded.
-func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) []string {
-	log, _ := os.ReadFile(testLog(w)) // there is none if the process died before its tests
-	_ = os.Remove(testLog(w))
+func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]string, error) {
+	log, err := os.ReadFile(testLog(w))
+	if err == nil {
+		err = os.Remove(testLog(w))
+	}
+	if err != nil && !errors.Is(err, os.ErrNotExist) { // there is none if the process died before its tests
+		return nil, err
+	}
 	paths := slices.Clone(s.Embeds)
 	for _, path := range gotest.Opened(log, dir) {
 		paths = append(paths, w.Copy.Original(path))
@@ -135,7 +141,7 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) []stri
 			files = append(files, file)
 		}
 	}
-	return files
+	return files, nil
 }
 
 // Prepare implements [target.Target].

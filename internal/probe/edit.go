@@ -141,7 +141,10 @@ func (a *attempt) patch(ctx context.Context, t *trial.Trial, l *layout.Layout) e
 		return fmt.Errorf("%s does not apply: %s", a.Patch, report.Gist(refused.Stderr))
 	}
 	for name := range a.edit {
-		a.edit[name], _ = os.ReadFile(filepath.Join(dir, name)) // nil if the patch removes it
+		text, unread := os.ReadFile(filepath.Join(dir, name))
+		if a.edit[name] = text; !errors.Is(unread, os.ErrNotExist) { // it is nil if the patch removes it
+			err = errors.Join(err, unread)
+		}
 	}
 	return err
 }

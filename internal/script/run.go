@@ -186,8 +186,8 @@ func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r
 		asked.File, asked.Pattern = w.Copy.Path(t.t.Repo.Path(u.file)), node.Titles(asked.Only)
 	}
 	// With --last-failed among its options, pytest would choose by the run before.
-	_ = os.RemoveAll(filepath.Join(w.Copy.Scratch, "pytest", "cache", "v"))
-	return asked, errors.Join(w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), writeJSON(filepath.Join(b.dir, "turn.json"), asked))
+	err = os.RemoveAll(filepath.Join(w.Copy.Scratch, "pytest", "cache", "v"))
+	return asked, errors.Join(err, w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), writeJSON(filepath.Join(b.dir, "turn.json"), asked))
 }
 
 // noTest is a name that selects none.

@@ -51,7 +51,11 @@ func tell(e event, test func() string) bool {
 		return false
 	}
 	told[e] = true
-	log.WriteString(string(rune(e.kind)) + "\t" + strconv.Itoa(e.id) + "\t" + strconv.FormatUint(e.number, 10) + "\t" + e.text + "\t" + test() + "\n")
+	line := string(rune(e.kind)) + "\t" + strconv.Itoa(e.id) + "\t" + strconv.FormatUint(e.number, 10) + "\t" + e.text + "\t" + test() + "\n"
+	if _, err := log.WriteString(line); err != nil { // a lost event would make what ran look dead
+		println("plumbline: cannot write " + logPath + ": " + err.Error())
+		os.Exit(2)
+	}
 	return true
 }
 
