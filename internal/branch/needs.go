@@ -8,30 +8,42 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/source"
 )
 
-// Complete adds the hunks that must be taken back with some others: those that
-// close their brackets and, where no compiler would tell, those that share a new or a lost name.
+// Complete adds the hunks that must be taken back with some others: those that close their brackets and,
+// where no compiler would tell, those without which a name would be used and not declared.
 func (b *Branch) Complete(set []*Hunk) []*Hunk {
+	return b.grow(set, func(h *Hunk) func(*Hunk) bool {
+		var brought []name
+		if !h.Aside { // else they are imports, which stay
+			brought = h.brings()
+		}
+		return func(other *Hunk) bool { return usedIn(brought, other.now, other.added) || other.Restores(h) }
+	})
+}
+
+// Least is the nearest that a hunk can come to being taken back alone: with the hunks that close its
+// brackets, and with those that only bring back imports and declarations for its old lines.
+func (b *Branch) Least(h *Hunk) []*Hunk {
+	return b.grow([]*Hunk{h}, func(h *Hunk) func(*Hunk) bool {
+		return func(other *Hunk) bool { return other.Aside && other.Restores(h) }
+	})
+}
+
+// Restores reports whether taking the hunk back declares a name that the old lines of another use.
+func (h *Hunk) Restores(user *Hunk) bool {
+	return source.LanguageOf(h.File) == source.LanguageOf(user.File) && usedIn(h.drops(), user.old, user.removed)
+}
+
+// grow adds to a set, until no more come, the hunks that close its brackets and, but for Go, those that a member needs.
+func (b *Branch) grow(set []*Hunk, needs func(member *Hunk) func(other *Hunk) bool) []*Hunk {
 	set = slices.Clone(set)
 	for i := 0; i < len(set); i++ {
-		h := set[i]
-		if source.LanguageOf(h.File) != source.Go {
-			fresh, used := h.declares(h.now, h.added, h.old), words(h.old, h.removed)
+		partners := b.brackets(set[i])
+		set = b.join(set, func(other *Hunk) bool { return slices.Contains(partners, other) })
+		if language := source.LanguageOf(set[i].File); language != source.Go {
+			needed := needs(set[i])
 			set = b.join(set, func(other *Hunk) bool {
-				return other.Used && !other.Inert && source.LanguageOf(other.File) == source.LanguageOf(h.File) &&
-					(fresh.meets(words(other.now, other.added), h, other) || other.declares(other.old, other.removed, other.now).meets(used, other, h))
+				return other.Used && !other.Inert && source.LanguageOf(other.File) == language && needed(other)
 			})
-		}
-		balance := 0
-		for _, member := range set {
-			if member.File == h.File {
-				balance += depth(member.now, member.added) - depth(member.old, member.removed)
-			}
-		}
-		if next := slices.IndexFunc(b.Hunks, func(other *Hunk) bool {
-			return other.File == h.File && !slices.Contains(set, other) && (balance > 0) == (other.NewFrom > h.NewFrom) &&
-				balance*(depth(other.now, other.added)-depth(other.old, other.removed)) < 0
-		}); next >= 0 && i == len(set)-1 {
-			set = append(set, b.Hunks[next])
 		}
 	}
 	return set
@@ -46,6 +58,44 @@ func (b *Branch) join(set []*Hunk, wanted func(*Hunk) bool) []*Hunk {
 	return set
 }
 
+// brackets returns the hunks that close the brackets which one leaves open, or that open those which it closes.
+func (b *Branch) brackets(h *Hunk) (partners []*Hunk) {
+	if h.depth() == 0 {
+		return nil
+	}
+	type opening struct {
+		*Hunk
+		left int // brackets without a partner yet; negative where the change removes them
+	}
+	var open []opening
+	for _, next := range b.Hunks {
+		if next.File != h.File {
+			continue
+		}
+		left := next.depth()
+		for len(open) > 0 && left*open[len(open)-1].left < 0 {
+			last := open[len(open)-1]
+			if last.Hunk == h {
+				partners = append(partners, next)
+			} else if next == h {
+				partners = append(partners, last.Hunk)
+			}
+			if sum := left + last.left; sum*last.left > 0 {
+				open[len(open)-1].left, left = sum, 0
+			} else {
+				open, left = open[:len(open)-1], sum
+			}
+		}
+		if left != 0 {
+			open = append(open, opening{next, left})
+		}
+	}
+	return partners
+}
+
+// depth returns how many more brackets are open after the hunk than without it.
+func (h *Hunk) depth() int { return depth(h.now, h.added) - depth(h.old, h.removed) }
+
 func depth(f *source.File, s source.Span) (n int) {
 	for i := s.From; i < s.To; i++ {
 		switch f.At(i) {
@@ -58,73 +108,41 @@ func depth(f *source.File, s source.Span) (n int) {
 	return n
 }
 
-func words(f *source.File, s source.Span) (names []string) {
-	for i := s.From; i < s.To; i++ {
-		names = append(names, f.Mentions(i)...)
-	}
-	return names
-}
-
-// declared holds names, and for each whether other files can see it.
-type declared map[string]bool
-
-func (d declared) meets(names []string, owner, user *Hunk) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		shared, ok := d[name]
-		return ok && (shared || owner.File == user.File)
-	})
-}
-
-// declares returns the names that a side of a hunk brings in, and that the same code lacks on the other side.
-func (h *Hunk) declares(f *source.File, s source.Span, other *source.File) declared {
-	names := declared{}
-	for i := s.From; i < s.To; i++ {
-		if !f.IsWord(i) {
-			continue
-		}
-		name, d := f.At(i), f.Around(f.Tokens[i].Line)
-		parameter := i < d.Body && slices.Contains(d.Parameters(), name)
-		member := f.Language == source.Go && (!d.Func || i < d.Body)
-		if !f.Binds(i) && !slices.Contains(d.Binds, name) && !parameter && !member {
-			continue
-		}
-		local := d.Func && name != d.Short() && f.At(i-1) != "."
-		var scope *source.Decl
-		if other != nil {
-			if scope = other.Root; local && other.Lookup(d.Key()) != nil {
-				scope = other.Lookup(d.Key())
-			}
-		}
-		if scope == nil || !slices.ContainsFunc(scope.Tokens(), func(t source.Token) bool { return t.Text == name }) {
-			names[name] = names[name] || (!local || parameter) && d.Role != source.Import
-		}
-	}
-	return names
-}
-
 // Explain adds the hunks that would mend the errors of a build without some others.
 func (b *Branch) Explain(set []*Hunk, faults []runner.Failure) []*Hunk {
 	taken := slices.Clone(set)
+	set = slices.Clone(set)
 	for _, fault := range faults {
-		named := source.Words(fault.Message)
-		set = b.join(set, func(h *Hunk) bool {
-			if h.Inert || len(fault.Stack) == 0 {
+		if len(fault.Stack) == 0 {
+			continue
+		}
+		place, words := fault.Stack[0], source.Words(fault.Message)
+		missed := func(n name) bool {
+			if !slices.Contains(words, n.text) {
 				return false
+			} else if n.reach == local { // only old lines of the same function can miss it
+				return slices.ContainsFunc(taken, func(h *Hunk) bool {
+					return h.File == place.File && usedIn([]name{n}, h.old, h.removed)
+				})
 			}
-			line, at := fault.Stack[0].Line, h.NewFrom
+			return n.reach != imported || n.in.File == b.before(place.File)
+		}
+		set = b.join(set, func(h *Hunk) bool {
+			at := h.NewFrom
 			for _, above := range taken {
 				if above.File == h.File && above.NewFrom < h.NewFrom {
 					at += bytes.Count(above.before, []byte("\n")) - (above.NewTo - above.NewFrom)
 				}
 			}
-			return h.File == fault.Stack[0].File && at <= line && line < at+h.NewTo-h.NewFrom ||
-				h.declares(h.old, h.removed, h.now).meets(named, h, &Hunk{File: fault.Stack[0].File})
+			there := h.File == place.File && at <= place.Line && place.Line < at+h.NewTo-h.NewFrom
+			return !h.Inert && (there || slices.ContainsFunc(h.drops(), missed))
 		})
 	}
 	return b.Complete(set)
 }
 
 // Widen adds the other hunks of the same declarations, or else of the same files, or else all.
+// That is a guess: most of them may have nothing to do with the set.
 func (b *Branch) Widen(set []*Hunk) []*Hunk {
 	top := func(h *Hunk) *source.Decl {
 		if h.now == nil {

@@ -18,22 +18,36 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/trial"
 )
 
-// ask adds the tests of a jury that fail without a hunk. It takes back more hunks, or adds stubs, until they can run.
+// ask adds the tests of a jury that fail for want of a hunk.
 func (a *attribution) ask(ctx context.Context, p *pin, j jury) error {
+	p.with = a.branch.Complete(p.with) // the last jury may have done without some
+	h, err := a.settle(ctx, p, j)
+	if err == nil && len(h.reds) > 0 && len(p.with) > 1 {
+		h.reds, err = a.ownReds(ctx, p, j, h.reds)
+	}
+	p.by = append(p.by, h.reds...)
+	return err
+}
+
+// settle takes back more hunks, or adds stubs, until a jury can run. If it never can, the answer has only faults.
+func (a *attribution) settle(ctx context.Context, p *pin, j jury) (h hearing, err error) {
 	for range maxMendings {
-		set := p.with
-		answer, _ := a.asked.LoadOrStore(a.question(set, j), sync.OnceValues(func() (hearing, error) { return a.hear(ctx, p, set, j) }))
-		h, err := answer.(func() (hearing, error))()
-		if err != nil || len(h.faults) == 0 {
-			p.by = append(p.by, h.reds...)
-			return err
+		if h, err = a.answer(ctx, p, p.with, j); err != nil || len(h.faults) == 0 {
+			return h, err
 		}
 		if !a.widen(p, h.faults) {
-			return nil
+			return hearing{faults: h.faults}, nil
 		}
 	}
 	p.unknown = "it needs too many other hunks in order to build"
-	return nil
+	return hearing{faults: h.faults}, nil
+}
+
+// answer is hear, but once for all pins that have the same question.
+func (a *attribution) answer(ctx context.Context, p *pin, set []*branch.Hunk, j jury) (hearing, error) {
+	once := sync.OnceValues(func() (hearing, error) { return a.hear(ctx, p, set, j) })
+	first, _ := a.asked.LoadOrStore(a.question(set, j), once)
+	return first.(func() (hearing, error))()
 }
 
 // question names a jury and a set of hunks, in whatever order.
@@ -69,11 +83,12 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 	bridge := stub.New(v, a.branch.New, a.branch.Old)
 	if j.suite.Runner != config.Go {
 		// Stubs tell which tests look at a new name. Any that needs it in order to run still pins it.
-		stubbed := bridge.Scripts()
-		if h, err = a.vote(ctx, stubbed, j); err != nil || len(h.reds)+len(h.faults) > 0 || maps.EqualFunc(v, stubbed, bytes.Equal) {
+		stubbed, bare := bridge.Scripts(), a.keepImports(v, set)
+		h, err = a.vote(ctx, stubbed, j)
+		if err != nil || len(h.reds)+len(h.faults) > 0 || maps.EqualFunc(bare, stubbed, bytes.Equal) {
 			return h, err
 		}
-		h, err = a.vote(ctx, v, j)
+		h, err = a.vote(ctx, bare, j)
 		return hearing{reds: h.reds}, err
 	}
 	code, err := p.codeWithout(a, set, bridge)
@@ -98,6 +113,16 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 		h.reds = a.needers(j, needed)
 	}
 	return h, err
+}
+
+// keepImports returns the code without a set of hunks, but with the new imports of those that only come along
+// to restore old ones. Other hunks may use them.
+func (a *attribution) keepImports(v layout.Variant, set []*branch.Hunk) layout.Variant {
+	tried := slices.DeleteFunc(slices.Clone(set), func(h *branch.Hunk) bool { return h.Aside })
+	if len(tried) == len(set) {
+		return v
+	}
+	return stub.New(v, a.branch.New.With(a.branch.TakeBack(tried)), a.branch.Old).Scripts()
 }
 
 // needsHunks reports whether a build fails only in production code, and taking more hunks back may mend that.
