@@ -1,4 +1,6 @@
 // The operators on expressions.
+const { valueOf } = require("./constants.cjs");
+const { isWholeLimit, limit } = require("./limits.cjs");
 const { bare, holds, isText, nameOf, onlyCalls } = require("./tree.cjs");
 
 const NEGATE = { "==": "!=", "!=": "==", "===": "!==", "!==": "===", "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
@@ -57,6 +59,7 @@ function* logical(file, node) {
 function* constant(file, node) {
   const parent = file.parent(node);
   if (node.type !== "Literal" || /WhileStatement$/.test(parent.type) || parent.operator === "void" || parent.object === node) return;
+  if (isWholeLimit(file, node)) return;
   const compared = isComparison(parent);
   let changed;
   if (typeof node.value === "boolean") changed = !node.value;
@@ -75,11 +78,34 @@ function* constant(file, node) {
   yield file.mutant("constant", node, text, file.betweenOperands(parent, side, changed), { input });
 }
 
+// case "a":  =>  case "a-mutated":
+function* caseLabel(file, node) {
+  const parent = file.parent(node);
+  if (parent.type !== "SwitchCase" || node.type !== "Literal" || typeof node.value !== "string") return;
+  if (file.parent(parent).discriminant.operator === "typeof") return;
+  yield file.mutant("constant", node, JSON.stringify(`${node.value}-mutated`), file.around(node));
+}
+
 // decides reports whether only the truth of an expression counts.
 function decides(file, node) {
   const parent = file.parent(node);
   if (parent.type === "LogicalExpression") return parent.operator !== "??" && decides(file, parent);
   return parent.operator === "!" || (parent.test === node && parent.type !== "SwitchCase");
+}
+
+const isAndOr = (node) => node.type === "LogicalExpression" && node.operator !== "??";
+
+// givesTruth reports whether some, or every, operand of an && or an || is plainly true or false.
+function givesTruth(node, quantifier) {
+  if (isAndOr(node)) return [node.left, node.right][quantifier]((operand) => givesTruth(operand, quantifier));
+  return isComparison(node) || /^(!|in|instanceof)$/.test(node.operator);
+}
+
+// isDefault reports whether an || gives a value to fall back on, or an && guards one, as in: name || "nobody".
+function isDefault(file, node) {
+  if (isAndOr(file.parent(node))) return isDefault(file, file.parent(node));
+  const last = bare(node.right);
+  return !givesTruth(node, "some") && (/Literal$|^(Array|Object)Expression$/.test(last.type) || last.name === "undefined");
 }
 
 function opposite(file, node) {
@@ -91,7 +117,9 @@ function opposite(file, node) {
 // if (a && b)  =>  if (false);  if (true);  if (a);  if (b)
 function* condition(file, node) {
   const parent = file.parent(node);
-  if (node.type === "Literal" || !decides(file, node) || holds(node, /^(Assignment|Yield)Expression$/)) return;
+  // The operands of a chain go one at a time.
+  const part = isAndOr(parent) && !isDefault(file, parent) && !(isAndOr(node) && node.operator === parent.operator);
+  if (node.type === "Literal" || !(part || decides(file, node)) || holds(node, /^(Assignment|Yield)Expression$/)) return;
   if (/^(IfStatement|ConditionalExpression)$/.test(parent.type)) {
     const only = parent.type === "IfStatement" ? onlyCalls([parent.consequent, parent.alternate]) : [];
     const guards = [parent.consequent.body ?? parent.consequent].flat().at(-1)?.type === "ThrowStatement" ? file.line(parent.consequent.end) : 0;
@@ -100,20 +128,30 @@ function* condition(file, node) {
   } else if (parent.type === "LogicalExpression") {
     const [gap, both] = [file.after(parent.left, parent.operator), parent.operator === "&&"];
     const text = parent.left === node ? file.source.slice(gap[1], parent.end).replace(/^(\s|\/\/.*)+/, "") : file.source.slice(parent.start, gap[0]).replace(/[ \t]+$/, "");
-    yield file.mutant("condition", parent, text, file.around(node, both ? "falsy" : "truthy", true), { input: both ? opposite(file, node) : file.text(node), unsure: true });
+    const onlyTruth = decides(file, node) || givesTruth(parent, "every");
+    const probe = onlyTruth ? file.around(node, both ? "falsy" : "truthy", true) : file.around(parent);
+    // In "verbose && log(x);" the call is all that is at stake.
+    const stands = file.parent(parent).type === "ExpressionStatement";
+    const only = stands ? onlyCalls([{ type: "ExpressionStatement", expression: parent.right }]) : [];
+    const input = both ? opposite(file, node) : file.text(node);
+    yield file.mutant("condition", parent, text, probe, { input, only, unsure: true });
   }
 }
 
 // role === "admin"  =>  String(role).startsWith("admin");  String(role).includes("admin")
 function* loosenMatch(file, node) {
-  if (!isComparison(node) || !/^[=!]==?$/.test(node.operator) || typeof node.right.value !== "string" || !/^[A-Za-z][\w./:-]+$/.test(node.right.value)) return;
+  if (!isComparison(node) || !/^[=!]==?$/.test(node.operator)) return;
+  const mirrored = valueOf(file, node.right) === undefined;
+  const [subject, wanted] = mirrored ? [node.right, node.left] : [node.left, node.right];
+  const value = valueOf(file, wanted);
+  if (typeof value !== "string" || !/^[A-Za-z][\w./:-]+$/.test(value)) return;
   // A tag that picks among types has only the values that the compiler allows.
-  if (node.left.operator || isText(node.left) || /(^|\.)_?(kind|type|typeName|tag|code|status)$/.test(nameOf(bare(node.left)))) return;
-  const [left, word] = [file.text(node.left), file.text(node.right)];
+  if (subject.operator || isText(subject) || /(^|\.)_?(kind|type|typeName|tag|code|status)$/.test(nameOf(bare(subject)))) return;
+  const [left, word] = [file.text(subject), file.text(wanted)];
   for (const [rule, method, words] of [["prefix", "startsWith", "starts with"], ["contains", "includes", "contains"]]) {
     const text = `${node.operator[0] === "!" ? "!" : ""}String(${left}).${method}(${word})`;
-    yield file.mutant("loosen-match", node, text, file.betweenOperands(node, rule), { input: `a ${left} that only ${words} ${word}` });
+    yield file.mutant("loosen-match", node, text, file.betweenOperands(node, rule, mirrored), { input: `a ${left} that only ${words} ${word}` });
   }
 }
 
-module.exports = [binary, negation, logical, constant, condition, loosenMatch];
+module.exports = [binary, negation, logical, constant, limit, caseLabel, condition, loosenMatch];

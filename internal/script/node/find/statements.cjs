@@ -14,9 +14,13 @@ function* assign(file, node) {
 
 // break  =>  continue, where both are about one loop
 function* branch(file, node) {
-  if (!/^(Break|Continue)Statement$/.test(node.type) || node.label) return;
-  const left = [...file.above(node)].find((outer) => /^(For\w*|While|DoWhile|Switch)Statement$/.test(outer.type));
-  if (left.type !== "SwitchStatement") yield file.mutant("branch", node, node.type === "BreakStatement" ? "continue;" : "break;", file.before(node));
+  if (!/^(Break|Continue)Statement$/.test(node.type)) return;
+  const labelOf = (outer) => file.parent(outer).type === "LabeledStatement" && file.parent(outer).label.name;
+  const isLeft = (outer) => /^(For\w*|While|DoWhile|Switch)Statement$/.test(outer.type) && (!node.label || labelOf(outer) === node.label.name);
+  const left = [...file.above(node)].find(isLeft);
+  if (!left || left.type === "SwitchStatement") return;
+  const keyword = node.type === "BreakStatement" ? "continue" : "break";
+  yield file.mutant("branch", node, node.label ? `${keyword} ${node.label.name};` : `${keyword};`, file.before(node));
 }
 
 // notify(e);  =>  {}

@@ -29,6 +29,7 @@ function fromTypeScript(ts, name, text) {
     ForStatement: (n) => loop("ForStatement", n),
     ForInStatement: (n) => loop("ForInStatement", n),
     ForOfStatement: (n) => loop("ForOfStatement", n),
+    LabeledStatement: (n) => ({ label: convert(n.label), body: convert(n.statement) }),
     BreakStatement: (n) => ({ label: convert(n.label) }),
     ContinueStatement: (n) => ({ label: convert(n.label) }),
     ReturnStatement: (n) => ({ argument: convert(n.expression) }),

@@ -14,7 +14,11 @@ function compare(name, rule, argument, left, right, result) {
   if (!plain(left) || !plain(right) || result === THROWN) return DIFFERED;
   try {
     let other;
-    if (rule === "prefix" || rule === "contains") other = String(left)[rule === "prefix" ? "startsWith" : "includes"](right) === (name[0] === "=");
+    const [text, word] = argument ? [right, left] : [left, right];
+    const moved = (limit) => (argument > 0 ? limit + 1 : limit - 1);
+    if (rule === "prefix" || rule === "contains") other = String(text)[rule === "prefix" ? "startsWith" : "includes"](word) === (name[0] === "=");
+    else if (rule === "move-left") other = OPERATORS[name](moved(left), right);
+    else if (rule === "move-right") other = OPERATORS[name](left, moved(right));
     else if (rule === "operator") other = OPERATORS[argument](left, right);
     else other = rule === "left" ? OPERATORS[name](argument, right) : OPERATORS[name](left, argument);
     return Object.is(other, result) ? REACHED : CHANGED;

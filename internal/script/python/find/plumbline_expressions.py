@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Callable
 
-from plumbline_tree import File, Mutant, Operator, holds, is_text, name_of, only_calls
+from plumbline_constants import value_of
+from plumbline_limits import is_whole_limit, limit
+from plumbline_statements import always
+from plumbline_tree import LITERALS, File, Mutant, Operator, holds, is_text, name_of, number_of, only_calls
 
 BOUNDARY = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 NEGATE = {
@@ -16,10 +20,6 @@ NEGATE = {
 ARITHMETIC = {ast.Add: "-", ast.Sub: "+", ast.Mult: "/", ast.Div: "*", ast.FloorDiv: "*", ast.Mod: "*"}
 BITWISE = {ast.BitAnd: "|", ast.BitOr: "&", ast.LShift: ">>", ast.RShift: "<<"}
 NAME_LIKE = re.compile(r"^[A-Za-z][\w./:-]+$")
-
-
-def number_of(node: ast.AST) -> int | float | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, (int, float)) and not isinstance(node.value, bool) else None
 
 
 def compare(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -68,7 +68,7 @@ def logical(file: File, node: ast.AST) -> Iterator[Mutant]:
 
 def constant(file: File, node: ast.AST) -> Iterator[Mutant]:
     """3  =>  4;  True  =>  False;  kind == "a"  =>  kind == "a-mutated" """
-    if not isinstance(node, ast.Constant):
+    if not isinstance(node, ast.Constant) or is_whole_limit(file, node):
         return
     parent, number = file.parents[node], number_of(node)
     sides = [parent.left, *parent.comparators] if isinstance(parent, ast.Compare) and len(parent.ops) == 1 else []
@@ -91,6 +91,23 @@ def constant(file: File, node: ast.AST) -> Iterator[Mutant]:
     yield file.mutant("constant", node, repr(changed), file.between_operands(parent, sides[0], "left" if sides[0] is node else "right", changed), input=case)
 
 
+def case_label(file: File, node: ast.AST) -> Iterator[Mutant]:
+    """case 3:  =>  case 4:;  case "a":  =>  case "a-mutated": """
+    if type(node).__name__ != "match_case":  # which Python has from 3.10 on
+        return
+    pattern = getattr(node, "pattern")
+    start, end = file.span(pattern)
+    probe = always(file, file.statement(node))
+    context = file.source.rindex(b"case", 0, start), end
+    values = [inner for inner in ast.walk(pattern) if type(inner).__name__ == "MatchValue"]
+    for label in (inner for value in values for inner in ast.walk(value) if isinstance(inner, ast.Constant)):
+        number = number_of(label)
+        if number is not None and abs(number) < 2**53:
+            yield file.mutant("constant", label, repr(number + 1), probe, context=context)
+        elif isinstance(label.value, str) and label.value.isprintable():
+            yield file.mutant("constant", label, repr(label.value + "-mutated"), probe, context=context)
+
+
 def decides(file: File, node: ast.AST) -> bool:
     """Report whether only the truth of an expression counts."""
     parent = file.parents[node]
@@ -99,6 +116,24 @@ def decides(file: File, node: ast.AST) -> bool:
     if isinstance(parent, ast.UnaryOp):
         return isinstance(parent.op, ast.Not)
     return getattr(parent, "test", None) is node or isinstance(parent, ast.comprehension) and node in parent.ifs
+
+
+def gives_truth(node: ast.AST, quantifier: Callable[[Iterable[bool]], bool]) -> bool:
+    """Report whether any, or all, of the operands of an "and" or an "or" are plainly true or false."""
+    if isinstance(node, ast.BoolOp):
+        return quantifier(gives_truth(operand, quantifier) for operand in node.values)
+    if isinstance(node, ast.Call):
+        return name_of(node) in ("isinstance", "issubclass", "callable", "hasattr", "bool", "any", "all")
+    return isinstance(node, ast.Compare) or isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+
+
+def is_default(file: File, node: ast.BoolOp) -> bool:
+    """Report whether an "or" gives a value to fall back on, or an "and" guards one, as in: name or "nobody"."""
+    parent = file.parents[node]
+    if isinstance(parent, ast.BoolOp):
+        return is_default(file, parent)
+    literals = (ast.Constant, ast.JoinedStr, *LITERALS)
+    return not gives_truth(node, any) and isinstance(node.values[-1], literals)
 
 
 def opposite(file: File, node: ast.AST) -> str:
@@ -112,7 +147,10 @@ def opposite(file: File, node: ast.AST) -> str:
 def condition(file: File, node: ast.AST) -> Iterator[Mutant]:
     """if a and b:  =>  if False:;  if True:;  if a:;  if b:"""
     parent = file.parents[node]
-    if not isinstance(node, ast.expr) or isinstance(node, ast.Constant) or not decides(file, node) or holds(node, ast.NamedExpr, ast.Yield):
+    if not isinstance(node, ast.expr) or isinstance(node, ast.Constant):
+        return
+    part = isinstance(parent, ast.BoolOp) and not is_default(file, parent)
+    if not part and not decides(file, node) or holds(node, ast.NamedExpr, ast.Yield):
         return
     if isinstance(parent, (ast.If, ast.IfExp, ast.comprehension)):
         guarded = only_calls(parent.body + parent.orelse) if isinstance(parent, ast.If) else []
@@ -127,6 +165,8 @@ def condition(file: File, node: ast.AST) -> Iterator[Mutant]:
         else:
             text = (file.between(start, gaps[at - 1][0]) + (file.between(gaps[at][0], end) if at < len(gaps) else "")).rstrip(" \t")
         probe = file.around(node, "falsy" if conjunction else "truthy", skips=True)
+        if not decides(file, node) and not gives_truth(parent, all):  # more than its truth can be seen
+            probe = file.around(parent)
         yield file.mutant("condition", parent, text, probe, input=opposite(file, node) if conjunction else file.text(node), unsure=True)
 
 
@@ -134,14 +174,19 @@ def loosen_match(file: File, node: ast.AST) -> Iterator[Mutant]:
     """role == "admin"  =>  str(role).startswith("admin");  "admin" in str(role)"""
     if not isinstance(node, ast.Compare) or len(node.ops) > 1 or not isinstance(node.ops[0], (ast.Eq, ast.NotEq)):
         return
-    right = node.comparators[0]
-    if not isinstance(right, ast.Constant) or not isinstance(right.value, str) or not NAME_LIKE.match(right.value) or is_text(node.left):
+    subject, wanted = node.left, node.comparators[0]
+    mirrored = value_of(file, wanted) is None
+    if mirrored:
+        subject, wanted = wanted, subject
+    value = value_of(file, wanted)
+    if not isinstance(value, str) or not NAME_LIKE.match(value) or is_text(subject):
         return
-    left, word, equal = file.text(node.left), file.text(right), isinstance(node.ops[0], ast.Eq)
+    left, word, equal = file.text(subject), file.text(wanted), isinstance(node.ops[0], ast.Eq)
+    prefix, inside = (file.between_operands(node, node.left, rule, mirrored) for rule in ("prefix", "contains"))
     starts = f"{'' if equal else 'not '}str({left}).startswith({word})"
-    yield file.mutant("loosen-match", node, starts, file.between_operands(node, node.left, "prefix"), input=f"a {left} that only starts with {word}")
+    yield file.mutant("loosen-match", node, starts, prefix, input=f"a {left} that only starts with {word}")
     contains = f"{word} {'in' if equal else 'not in'} str({left})"
-    yield file.mutant("loosen-match", node, contains, file.between_operands(node, node.left, "contains"), input=f"a {left} that only contains {word}")
+    yield file.mutant("loosen-match", node, contains, inside, input=f"a {left} that only contains {word}")
 
 
-EXPRESSIONS: list[Operator] = [compare, negation, binary, logical, constant, condition, loosen_match]
+EXPRESSIONS: list[Operator] = [compare, negation, binary, logical, constant, limit, case_label, condition, loosen_match]

@@ -36,6 +36,10 @@ def last_name(node: ast.AST | None) -> str:
     return name_of(node).rpartition(".")[2]
 
 
+def number_of(node: ast.AST) -> int | float | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, (int, float)) and not isinstance(node.value, bool) else None
+
+
 def holds(node: ast.AST, *kinds: type) -> bool:
     return any(isinstance(inner, kinds) for inner in ast.walk(node))
 
@@ -54,8 +58,8 @@ def is_type(node: ast.AST) -> bool:
 
 
 class File:
-    def __init__(self, source: bytes) -> None:
-        self.source = source
+    def __init__(self, path: str, source: bytes) -> None:
+        self.path, self.source = path, source
         self.tree = ast.parse(source.decode("utf-8-sig"))
         self.starts = [0, *accumulate(len(line) for line in source.splitlines(keepends=True))]
         self.starts[0] = 3 if source.startswith(b"\xef\xbb\xbf") else 0

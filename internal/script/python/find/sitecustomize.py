@@ -21,7 +21,7 @@ from plumbline_tree import File
 def find(path: str) -> dict[str, object]:
     try:
         with open(path, "rb") as source:
-            file = File(source.read())
+            file = File(path, source.read())
     except (SyntaxError, ValueError) as error:
         return {"unread": "not UTF-8" if isinstance(error, UnicodeError) else f"this Python cannot parse it: {error}"}
     mutants = [mutant for node in file.code() for operator in EXPRESSIONS + STATEMENTS + SLIPS for mutant in operator(file, node)]

@@ -110,7 +110,12 @@ class Probe:
             return DIFFERED
         try:
             if rule in ("prefix", "contains"):
-                other: object = (f"{left}".startswith(f"{right}") if rule == "prefix" else f"{right}" in f"{left}") == (name == "==")
+                text, word = (f"{right}", f"{left}") if argument else (f"{left}", f"{right}")
+                other: object = (text.startswith(word) if rule == "prefix" else word in text) == (name == "==")
+            elif rule == "move-left":
+                other = OPERATORS[name](OPERATORS["+"](left, argument), right)
+            elif rule == "move-right":
+                other = OPERATORS[name](left, OPERATORS["+"](right, argument))
             elif rule == "operator":
                 other = OPERATORS[f"{argument}"](left, right)
             else:
