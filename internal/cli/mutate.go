@@ -47,7 +47,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 		if j.Packages, j.Below = args, true; flags.Changed("min-score") {
 			j.MinScore = &minScore
 		}
-		if err := cmp.Or(j.complete(), j.completeMutate(shard)); err != nil {
+		if err := cmp.Or(j.complete(), mutate.CheckMinScore(j.MinScore), j.completeMutate(shard)); err != nil {
 			return err
 		}
 		return a.run(func(s setting) (*report.Report, error) { return mutate.Run(cmd.Context(), j.in(s), s.display) })
@@ -58,8 +58,6 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 func (j *judging) completeMutate(shard string) error {
 	flags := j.cmd.Flags()
 	switch {
-	case j.MinScore != nil && !(*j.MinScore == 0 || *j.MinScore >= 1 && *j.MinScore <= 100):
-		return errors.New("--min-score is a percentage: 0, or from 1 to 100, such as 80")
 	case flags.Changed("mutant") && len(j.Mutants) == 0:
 		return errors.New("--mutant needs an id; --list shows them")
 	case flags.Changed("budget") && j.Budget <= 0:

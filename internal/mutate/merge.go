@@ -86,6 +86,9 @@ func arrange(saved []Saved) ([]*report.Report, error) {
 		case shards[s.Shard.Index-1] != nil:
 			return nil, report.Usagef("%s and %s are both shard %d/%d; give one of them", names[s.Shard.Index], s.Name, s.Shard.Index, len(shards))
 		}
+		if err := CheckMinScore(s.Request.MinScore); err != nil {
+			return nil, report.Usagef("%s: %v, and run the shards again", s.Name, err)
+		}
 		// A shard that failed before it had its mutants has no plan, and a problem that says so.
 		if planned.Report != nil && s.Shard.Plan != "" && s.Shard.Plan != planned.Shard.Plan {
 			return nil, report.Usagef("%s and %s are shards of different runs; give each the same packages and flags", planned.Name, s.Name)
