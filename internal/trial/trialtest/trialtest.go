@@ -6,9 +6,7 @@ package trialtest
 import (
 	"bytes"
 	"errors"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -166,15 +164,4 @@ func Branch(main, change string) *branch.Branch {
 		changes = append(changes, c)
 	}
 	return branch.New(now, changes)
-}
-
-// Needs skips a test without a program, and says so. In CI it fails.
-func Needs(t *testing.T, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		log.Print("NOT TESTED: ", t.Name(), ": ", err)
-		t.SkipNow()
-	}
 }
