@@ -61,16 +61,27 @@ func declaredAt(f *source.File, i int) (n name, ok bool) {
 	switch {
 	case i < d.Body && slices.Contains(d.Parameters(), n.text):
 		n.reach = parameter
-	case !own && !f.Binds(i) && (f.Language != source.Go || d.Func && i >= d.Body):
+	case f.Language == source.Go && d.Func && i < d.Body && n.text != d.Short(): // a receiver or a result, if not a type
+		return n, (f.At(i-1) == "(" || f.At(i-1) == ",") && f.At(i+1) != ")" && f.At(i+1) != "."
+	case f.Language == source.Go && !d.Func && !own && startsField(d, i):
+		n.reach = member
+	case !own && !f.Binds(i) && (f.Language != source.Go || n.text != d.Short()):
 		return n, false
 	case d.Role == source.Import:
 		n.reach = imported
 	case f.At(i-1) == ".", own && d.Parent != nil && d.Parent.Parent != nil:
 		n.reach = member
-	case own, f.Language == source.Go && (!d.Func || n.text == d.Short()):
+	case own, f.Language == source.Go && n.text == d.Short():
 		n.reach = global
 	}
 	return n, true
+}
+
+// startsField reports whether a token of Go is the name of a struct's field or of an interface's method.
+func startsField(d *source.Decl, i int) bool {
+	f := d.File
+	return f.Find(d.From, i, "struct", "interface") < i &&
+		(f.Tokens[i-1].Line < f.Tokens[i].Line || f.At(i-1) == "{" || f.At(i-1) == ",")
 }
 
 // usedIn reports whether a range refers to one of some names. They are of the same side of the change.

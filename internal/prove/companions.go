@@ -16,8 +16,8 @@ import (
 // A hunk that cannot be taken back alone goes with companions. A test that then fails may need only a companion,
 // so further runs tell whose failure it is:
 //
-//  1. The hunk is taken back by itself, with stubs of what its companions use. A test that fails again pins it.
-//  2. The companions that the code builds without are put back.
+//  1. The companions that the code builds without are put back.
+//  2. The hunk is taken back by itself, with stubs of what its companions use. A test that fails again pins it.
 //  3. The other companions are taken back, and the hunk stays. A test that passes now pins it.
 //
 // Hunks of which none builds without the others, such as the two ends of a block, are one edit and share their tests.

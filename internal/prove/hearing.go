@@ -21,7 +21,14 @@ import (
 // ask adds the tests of a jury that fail for want of a hunk.
 func (a *attribution) ask(ctx context.Context, p *pin, j jury) error {
 	p.with = a.branch.Complete(p.with) // the last jury may have done without some
+	known := len(p.with)
 	h, err := a.settle(ctx, p, j)
+	if err == nil && len(h.faults) == 0 && len(p.with) > known {
+		// The errors of a build are only hints, so some of the hunks that they have brought in may not be needed.
+		if _, err = a.shed(ctx, p, j); err == nil {
+			h, err = a.answer(ctx, p, p.with, j)
+		}
+	}
 	if err == nil && len(h.reds) > 0 && len(p.with) > 1 {
 		h.reds, err = a.ownReds(ctx, p, j, h.reds)
 	}
@@ -82,14 +89,7 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 	v := a.branch.TakeBack(set)
 	bridge := stub.New(v, a.branch.New, a.branch.Old)
 	if j.suite.Runner != config.Go {
-		// Stubs tell which tests look at a new name. Any that needs it in order to run still pins it.
-		stubbed, bare := bridge.Scripts(), a.keepImports(v, set)
-		h, err = a.vote(ctx, stubbed, j)
-		if err != nil || len(h.reds)+len(h.faults) > 0 || maps.EqualFunc(bare, stubbed, bytes.Equal) {
-			return h, err
-		}
-		h, err = a.vote(ctx, bare, j)
-		return hearing{reds: h.reds}, err
+		return a.hearScripts(ctx, a.keepImports(v, set), bridge.Scripts(), j)
 	}
 	code, err := p.codeWithout(a, set, bridge)
 	if err == nil {
@@ -115,6 +115,22 @@ func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j ju
 	return h, err
 }
 
+// hearScripts runs code as it is without some hunks. If tests fail there, maybe all for one import, stubs tell which
+// of them look at a new name. Otherwise any that needs it in order to run pins it.
+func (a *attribution) hearScripts(ctx context.Context, bare, stubbed layout.Variant, j jury) (hearing, error) {
+	h, err := a.vote(ctx, bare, j)
+	if err != nil || len(h.reds)+len(h.faults) == 0 || maps.EqualFunc(bare, stubbed, bytes.Equal) {
+		return h, err
+	}
+	withStubs, err := a.vote(ctx, stubbed, j)
+	if len(withStubs.faults) > 0 {
+		return h, err
+	} else if both := common(h.reds, withStubs.reds); len(both) > 0 {
+		h.reds = both
+	}
+	return hearing{reds: h.reds}, err
+}
+
 // keepImports returns the code without a set of hunks, but with the new imports of those that only come along
 // to restore old ones. Other hunks may use them.
 func (a *attribution) keepImports(v layout.Variant, set []*branch.Hunk) layout.Variant {
@@ -128,7 +144,9 @@ func (a *attribution) keepImports(v layout.Variant, set []*branch.Hunk) layout.V
 // needsHunks reports whether a build fails only in production code, and taking more hunks back may mend that.
 func (a *attribution) needsHunks(set []*branch.Hunk, faults []runner.Failure) bool {
 	inTests := func(f runner.Failure) bool { return len(f.Stack) > 0 && a.t.Layout.RoleOf(f.Stack[0].File).Testing() }
-	return !slices.ContainsFunc(faults, inTests) && len(a.branch.Explain(set, faults)) > len(set)
+	placed := func(f runner.Failure) bool { return len(f.Stack) > 0 }
+	return !slices.ContainsFunc(faults, inTests) && slices.ContainsFunc(faults, placed) &&
+		(len(a.branch.Explain(set, faults)) > len(set) || len(a.branch.Widen(set)) > len(set))
 }
 
 // codeWithout returns the Go code without some hunks. It is kept for the pin's next jury, which would build the same.
