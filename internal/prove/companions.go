@@ -46,7 +46,7 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 		if control, err = a.answer(ctx, p, separable, j); len(control.faults) > 0 {
 			control.reds = reds
 		}
-		reds = except(reds, control.reds)
+		reds = except(reds, control.unpassed())
 	case alone.passed:
 		reds = nil
 	}
@@ -79,7 +79,7 @@ func (a *attribution) runAlone(ctx context.Context, p *pin, j jury) (s solo, err
 	if err != nil || len(h.faults) > 0 {
 		return solo{}, err
 	}
-	if s.passed = len(h.reds) == 0; s.passed {
+	if s.passed = len(h.unpassed()) == 0; len(h.reds) == 0 {
 		return s, nil
 	}
 	// Old lines that miss a name fail whatever they do.
@@ -96,7 +96,7 @@ func (a *attribution) runAlone(ctx context.Context, p *pin, j jury) (s solo, err
 	if len(control.faults) > 0 {
 		control.reds = nil
 	}
-	return solo{reds: except(h.reds, control.reds)}, err
+	return solo{reds: except(h.reds, control.unpassed())}, err
 }
 
 // hearWithStubs runs Go without some hunks, and with stubs of what the other code then lacks.

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,7 +55,11 @@ func (a *attribution) settle(ctx context.Context, p *pin, j jury) (h hearing, er
 func (a *attribution) answer(ctx context.Context, p *pin, set []*branch.Hunk, j jury) (hearing, error) {
 	once := sync.OnceValues(func() (hearing, error) { return a.hear(ctx, p, set, j) })
 	first, _ := a.asked.LoadOrStore(a.question(set, j), once)
-	return first.(func() (hearing, error))()
+	h, err := first.(func() (hearing, error))()
+	if len(h.denied) > 0 {
+		p.unknown = "a test that might need it has no result: " + h.denial
+	}
+	return h, err
 }
 
 // question names a jury and a set of hunks, in whatever order.
@@ -83,7 +88,12 @@ func (a *attribution) widen(p *pin, faults []runner.Failure) (widened bool) {
 type hearing struct {
 	reds   []string
 	faults []runner.Failure
+	denied []string // the tests that the sandbox has stopped, which neither fail nor pass
+	denial string   // why, for one of them
 }
+
+// unpassed returns the tests that are not known to pass.
+func (h hearing) unpassed() []string { return slices.Concat(h.reds, h.denied) }
 
 func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j jury) (h hearing, err error) {
 	v := a.branch.TakeBack(set)
@@ -128,7 +138,8 @@ func (a *attribution) hearScripts(ctx context.Context, bare, stubbed layout.Vari
 	} else if both := common(h.reds, withStubs.reds); len(both) > 0 {
 		h.reds = both
 	}
-	return hearing{reds: h.reds}, err
+	h.faults = nil
+	return h, err
 }
 
 // keepImports returns the code without a set of hunks, but with the new imports of those that only come along
@@ -183,7 +194,9 @@ func (a *attribution) voteOn(ctx context.Context, code *trial.Code, j jury) (h h
 		if err != nil {
 			return h, err
 		}
-		if h = heard(j.suite, h.reds, result); len(h.reds) == 0 || len(h.faults) > 0 {
+		first := h
+		h = heard(j.suite, h.reds, result)
+		if h.denied, h.denial = append(h.denied, first.denied...), cmp.Or(h.denial, first.denial); len(h.reds) == 0 || len(h.faults) > 0 {
 			break
 		}
 	}
@@ -199,6 +212,8 @@ func heard(s *trial.Suite, tests []string, result runner.Result) (h hearing) {
 		}
 		if outcome.Red() {
 			h.reds = append(h.reds, name)
+		} else if outcome.Denied != "" {
+			h.denied, h.denial = append(h.denied, name), outcome.Denied
 		}
 	}
 	return h
