@@ -128,7 +128,7 @@ func (r *run) noCode() string {
 
 func (r *run) prove(ctx context.Context, o *outcome) error {
 	err := r.proof.Tests(ctx)
-	if err == nil && len(o.report.Tests) == 0 {
+	if err == nil && len(o.report.Tests)+len(o.report.Problems) == 0 {
 		o.report.Conclusion = "the change adds or alters no test"
 	}
 	return err
