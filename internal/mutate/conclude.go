@@ -14,6 +14,7 @@ import (
 // The reasons of the "not checked" entries that follow from the mutants. A merge works them out anew.
 const (
 	acceptedPrefix = "accepted: "
+	confinedPrefix = "confined: "
 	refused        = "a new member does not compile, so the build holds this set and no test has to"
 	illTyped       = "a mutant does not pass the runner's check of types"
 	listedOnly     = "--list runs no test"
@@ -37,7 +38,7 @@ func conclude(r *report.Report) {
 		switch {
 		case m.Status.Detected():
 			detected++
-		case m.Status.Missed() && m.Accepted != "":
+		case m.Excused():
 			summary.Accepted++
 		case m.Status.Missed():
 			missed++
@@ -46,38 +47,69 @@ func conclude(r *report.Report) {
 	r.Findings = append([]report.Finding{}, slices.Concat(survivorFindings(r), r.Findings, staleFindings(r), matrixFindings(r))...)
 	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
 	r.NotChecked = append(r.NotChecked, derivedNotChecked(r)...)
-	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) && summary.Counts[mutant.Skipped] < len(r.Mutants) {
-		score(r, detected, missed)
+	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) {
+		if problem := confinedProblem(r.Mutants); problem != "" {
+			r.Problems = append(r.Problems, problem)
+		} else if detected+missed+summary.Accepted > 0 {
+			score(r, detected, missed)
+		}
 	}
 	if r.Conclude(); r.Verdict == report.Pass && slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Why == mutant.OverBudget }) {
 		r.Verdict = report.Unverified
 	}
 }
 
-// judged reports whether every mutant that can be built has its verdict.
+// judged reports whether every mutant that can be built, and may run, has its verdict.
 func judged(r *report.Report) bool {
-	return len(r.Problems) == 0 && !r.Incomplete &&
-		!slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Status == mutant.Skipped && m.Why != mutant.Refused })
+	return len(r.Problems) == 0 && !r.Incomplete && !slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool {
+		return m.Status == mutant.Skipped && m.Why != mutant.Refused && !keptBack(m)
+	})
+}
+
+// keptBack reports whether a mutant has no verdict because it may not run, or not to its end.
+func keptBack(m report.Mutant) bool { return m.Why == mutant.Confined || m.Why == mutant.Accepted }
+
+const allConfined = "No mutant got a verdict, so nothing is known of the tests."
+
+// confinedProblem says so if confinement has left a run nothing to go by. Accepted mutants
+// count only where there is nothing else, and the user has asked for them to run.
+func confinedProblem(mutants []report.Mutant) string {
+	confined := func(m report.Mutant) bool { return m.Why == mutant.Confined }
+	if slices.ContainsFunc(mutants, func(m report.Mutant) bool { return !confined(m) }) {
+		mutants = slices.DeleteFunc(slices.Clone(mutants), report.Mutant.Excused)
+	}
+	at := slices.IndexFunc(mutants, confined)
+	if at < 0 || slices.ContainsFunc(mutants, func(m report.Mutant) bool { return m.Status != mutant.Skipped }) {
+		return ""
+	}
+	m := mutants[at]
+	problem := fmt.Sprintf("%s Mutant %s (%s:%d) is confined: %s.", allConfined, m.ID, m.File, m.Line, m.Detail)
+	if m.Accepted != "" {
+		return problem
+	}
+	return problem + "\nSee what was not checked. To do without a mutant's verdict: plumbline accept ID --reason TEXT"
 }
 
 // derivedNotChecked returns the entries that follow from the mutants.
 func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
-	unjudged := map[mutant.Why]int{}
-	var lastFile string
-	var lastLine int
-	for _, m := range r.Mutants {
-		if unjudged[m.Why]++; m.Why == mutant.Refused {
-			entry := report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: refused}
-			if m.Operator != "add-member" {
-				entry.Reason = illTyped
-			}
-			if !slices.Contains(list, entry) {
-				list = append(list, entry)
-			}
+	unjudged, listed := map[mutant.Why]int{}, map[report.NotChecked]bool{}
+	add := func(m report.Mutant, reason string) {
+		entry := report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: reason}
+		if !listed[entry] {
+			listed[entry], list = true, append(list, entry)
 		}
-		if m.Status.Missed() && m.Accepted != "" && (m.File != lastFile || m.Line != lastLine || list[len(list)-1].Reason != acceptedPrefix+m.Accepted) {
-			lastFile, lastLine = m.File, m.Line
-			list = append(list, report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: acceptedPrefix + m.Accepted})
+	}
+	for _, m := range r.Mutants {
+		switch unjudged[m.Why]++; {
+		case m.Why == mutant.Refused && m.Operator == "add-member":
+			add(m, refused)
+		case m.Why == mutant.Refused:
+			add(m, illTyped)
+		case m.Why == mutant.Confined:
+			add(m, confinedPrefix+m.Detail)
+		}
+		if m.Excused() {
+			add(m, acceptedPrefix+m.Accepted)
 		}
 	}
 	notRun := stoppedEarly
@@ -99,7 +131,8 @@ func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
 }
 
 func isDerived(n report.NotChecked) bool {
-	return strings.HasPrefix(n.Reason, acceptedPrefix) || slices.Contains([]string{refused, illTyped, listedOnly, interrupted, stoppedEarly, overBudget, otherShards}, n.Reason)
+	return strings.HasPrefix(n.Reason, acceptedPrefix) || strings.HasPrefix(n.Reason, confinedPrefix) ||
+		slices.Contains([]string{refused, illTyped, listedOnly, interrupted, stoppedEarly, overBudget, otherShards}, n.Reason)
 }
 
 func score(r *report.Report, detected, missed int) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -11,16 +12,24 @@ import (
 // something up, and those that hold up nothing.
 func matrixFindings(r *report.Report) (findings []report.Finding) {
 	kills, sole, mutated := map[string]int{}, map[string][]report.Mutant{}, map[string]bool{}
+	tried, everything, mayKill := 0, true, map[string]bool{}
 	for _, m := range r.Mutants {
-		mutated[m.Package] = true
+		if mutated[m.Package] = true; keptBack(m) {
+			// A test may well kill a mutant that was not tried.
+			everything = everything && m.Why == mutant.Accepted && len(m.Tests) > 0
+			for _, name := range m.Tests {
+				mayKill[name] = true
+			}
+			continue
+		}
+		tried++
 		for _, name := range m.KilledBy {
 			if kills[name]++; m.Sole {
 				sole[name] = append(sole[name], m)
 			}
 		}
 	}
-	// A test may well kill a mutant that was not tried.
-	everything := r.Shard == nil && judged(r) &&
+	everything = everything && r.Shard == nil && judged(r) &&
 		!slices.Contains(r.Request.Selection, "--since") && !slices.Contains(r.Request.Selection, "--mutant")
 	var idle []report.Finding
 	for i := range r.Tests {
@@ -36,9 +45,9 @@ func matrixFindings(r *report.Report) (findings []report.Finding) {
 				f.Mutants = append(f.Mutants, m.ID)
 			}
 			findings = append(findings, f)
-		} else if t.Kills == 0 && t.Status == "passed" && mutated[t.Package] && everything {
+		} else if t.Kills == 0 && t.Status == "passed" && mutated[t.Package] && everything && !mayKill[t.Name] {
 			f.ID, f.Kind = "kills-nothing:"+t.Name, "kills-nothing"
-			f.Message = fmt.Sprintf("%s fails for none of the %s. See whether it checks anything.", shortName(t.Name), report.Count(len(r.Mutants), "mutant"))
+			f.Message = fmt.Sprintf("%s fails for none of the %s. See whether it checks anything.", shortName(t.Name), report.Count(tried, "mutant"))
 			idle = append(idle, f)
 		}
 	}

@@ -90,7 +90,7 @@ func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (
 			return err
 		}
 		changed := last.Tree != r.report.Tree || last.Files != r.fileNames()
-		if !ok || r.NoCache || r.List || changed || last.named(r.Mutants[0])[0].Status == mutant.Skipped {
+		if !ok || r.NoCache || r.List || changed || !settled(last.named(r.Mutants[0])[0]) {
 			return r.mutate(ctx)
 		}
 		r.mutants = last.named(r.Mutants[0])
@@ -108,6 +108,9 @@ func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (
 	}
 	rep := r.report
 	rep.Findings = slices.DeleteFunc(rep.Findings, func(f report.Finding) bool { return f.Kind == "stale-accept" })
+	if !rebuild { // to explain a confined mutant is all that was asked
+		rep.Problems = slices.DeleteFunc(rep.Problems, func(p string) bool { return strings.HasPrefix(p, allConfined) })
+	}
 	for i := range rep.Findings {
 		if f := &rep.Findings[i]; len(f.Mutants) > 0 {
 			if f.Mutants = append(f.Mutants, group...); !rebuild {
@@ -118,6 +121,9 @@ func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (
 	rep.Conclude()
 	return rep, nil
 }
+
+// settled reports whether another run would say the same of a mutant.
+func settled(m report.Mutant) bool { return m.Status != mutant.Skipped || keptBack(m) }
 
 // showFlags returns a run's flags as show takes them. There, --run means something else.
 func showFlags(flags []string) []string {

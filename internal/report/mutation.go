@@ -14,6 +14,11 @@ type Mutant struct {
 	Accepted string `json:"accepted,omitempty"`
 }
 
+// Excused reports whether its acceptance is what keeps it out of the findings and the score.
+func (m Mutant) Excused() bool {
+	return m.Accepted != "" && (m.Status.Missed() || m.Why == mutant.Accepted || m.Why == mutant.Confined)
+}
+
 // Mutation sums up a mutation run.
 type Mutation struct {
 	Counts map[mutant.Status]int `json:"counts"`
@@ -22,7 +27,7 @@ type Mutation struct {
 	Score       *float64 `json:"score"`
 	Rebuilt     int      `json:"rebuilt"` // mutants that needed a build of their own
 	Cached      int      `json:"cached"`
-	Accepted    int      `json:"accepted"` // missed, and left out of the score
+	Accepted    int      `json:"accepted"` // missed or not run, and left out of the score
 	Seconds     float64  `json:"seconds"`
 	HangSeconds float64  `json:"hang_seconds"` // in runs that were stopped, summed over workers
 }
