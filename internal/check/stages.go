@@ -230,7 +230,7 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 	var statuses []string
 	for _, m := range o.report.Mutants {
 		status := string(m.Status)
-		if m.Accepted != "" && m.Status.Missed() {
+		if m.Excused() {
 			status = "accepted"
 		}
 		if statuses = append(statuses, status); m.Why == mutant.OverBudget {

@@ -28,6 +28,8 @@ var whyWords = map[mutant.Why]string{
 	mutant.Refused:               "a check at compile time refuses it",
 	mutant.OverBudget:            "the time ran out",
 	mutant.UntrustedTest:         "it rests on a test that fails with no mutant",
+	mutant.Accepted:              "it is accepted, so it runs only on request, as with show --run",
+	mutant.Confined:              "it has no verdict, because changed code may do no harm outside its copy",
 }
 
 // explain says in words why a mutant has its status.

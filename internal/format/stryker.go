@@ -67,7 +67,7 @@ func writeStryker(w io.Writer, r *report.Report, o Options) error {
 			KilledBy: testIDs(m.KilledBy), CoveredBy: testIDs(slices.Concat(m.KilledBy, m.Tests)),
 		}
 		s.Location, s.Replacement = file.change(m.Mutant)
-		if m.Accepted != "" && m.Status.Missed() {
+		if m.Excused() {
 			s.Status, s.StatusReason = "Ignored", m.Accepted
 		}
 		file.Mutants = append(file.Mutants, s)

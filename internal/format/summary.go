@@ -65,7 +65,7 @@ func summaryOf(r *report.Report) string {
 				total += n
 			}
 		}
-		if m.Counts[mutant.Skipped] < total {
+		if m.Counts[mutant.Skipped] < total || m.Accepted > 0 {
 			parts = append(parts, fmt.Sprintf("%s in %.1f s: %s", report.Count(total, "mutant"), m.Seconds, strings.Join(counts, ", ")))
 			if m.Score != nil {
 				parts = append(parts, fmt.Sprintf("score %g%%", *m.Score))

@@ -43,6 +43,8 @@ func (t text) show(m report.Mutant) {
 	}
 	if m.Why == mutant.NoAssertion {
 		t.field("Unnoticed by", m.Tests...)
+	} else if m.Status == mutant.Skipped {
+		t.field("Differs in", m.Tests...)
 	} else {
 		t.field("Reached by", m.Tests...)
 	}

@@ -70,7 +70,7 @@ function mutantCard(m) {
     m.detail && el("pre", {}, m.detail),
     m.accepted && el("p", {}, `Accepted: ${m.accepted}`),
     testList(m.sole ? "Killed only by" : "Killed by", m.killedBy),
-    testList("Passes", m.tests));
+    testList(m.status === "skipped" || m.status === "accepted" ? "Reached by" : "Passes", m.tests));
 }
 
 const mutantCards = (list, size, at) => paged(list, size, (page) => page.map(mutantCard), at);

@@ -28,7 +28,7 @@ const tally = (list) => [...groupBy(list, (m) => m.status)].map(([status, same])
 
 mutants.forEach((m, index) => {
   Object.assign(m, { index, diff: m.diff ?? [], killedBy: m.killedBy ?? [], tests: m.tests ?? [] });
-  if (m.accepted && missed(m)) m.status = "accepted";
+  if (m.accepted && (missed(m) || m.status === "skipped")) m.status = "accepted";
 });
 
 const mutantsById = new Map(mutants.map((m) => [m.id, m]));
