@@ -37,9 +37,17 @@ type Entry struct {
 	Operator string `json:"operator"`
 	Change   string `json:"change"`
 	Reason   string `json:"reason"`
+	// Was is "uncovered" or "no-distinguishing-input" if the mutant differed in no test when it was accepted.
+	Was string `json:"was,omitempty"`
 
 	Line int    `json:"-"`
 	text []byte // as it was read, with any fields that are unknown here
+}
+
+// Differs returns the entry of a mutant that is now known to differ in some test.
+func (e Entry) Differs() Entry {
+	e.Was, e.text = "", nil
+	return e
 }
 
 // Read returns the entries. A line that is not one is a [*report.UsageError].

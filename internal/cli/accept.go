@@ -21,7 +21,8 @@ func (a *app) acceptCommand() *cobra.Command {
 		Short: "Record why a surviving mutant or a finding may stay, so that it fails no run",
 		Long: `Accept adds mutants, or findings of audit, blindspots and reviewers, to ` + accepted.Path + `,
 which is meant to be committed. What is accepted fails no run, and is listed as not checked with its reason.
---all and --prune first run the mutants, as mutate would.`,
+An accepted mutant is not run unless you ask, so a dangerous one can be accepted too.
+--all first runs the mutants, as mutate would. So does --prune, which also runs those that the file accepts.`,
 		Example: `  plumbline accept 3f9a1c --reason "the limit is approximate"
   plumbline accept --all --reason "survived before we used Plumbline"
   plumbline accept --prune`,
@@ -38,7 +39,7 @@ which is meant to be committed. What is accepted fails no run, and is listed as 
 	var accepting mutate.Accepting
 	cmd.Flags().StringVar(&accepting.Reason, "reason", "", "`text` that says why no test should have to catch it")
 	cmd.Flags().BoolVar(&accepting.All, "all", false, "accept everything that fails a run now, so that only new survivors do")
-	cmd.Flags().BoolVar(&accepting.Prune, "prune", false, "remove the accepted entries that are no longer needed")
+	cmd.Flags().BoolVar(&accepting.Prune, "prune", false, "run the accepted mutants, and remove the entries that are no longer needed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		accepting.Reason = strings.TrimSpace(accepting.Reason)
 		switch {

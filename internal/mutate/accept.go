@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/accepted"
 	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -21,7 +22,9 @@ type Accepting struct {
 
 // Accept changes the file of accepted mutants. Its report's findings say what it wrote.
 func Accept(ctx context.Context, o Options, a Accepting, observer lab.Observer) (*report.Report, error) {
-	o.List = !a.All && !a.Prune
+	if o.List = !a.All && !a.Prune; a.Prune {
+		o.asked = inFile
+	}
 	r := newRun(o, observer, "mutate")
 	var last latest
 	err := r.within(ctx, func() error {
@@ -39,18 +42,25 @@ func Accept(ctx context.Context, o Options, a Accepting, observer lab.Observer) 
 	if !r.List {
 		rep.NotChecked = append(rep.NotChecked, slices.DeleteFunc(ran.NotChecked, func(n report.NotChecked) bool { return strings.HasPrefix(n.Reason, acceptedPrefix) })...)
 	}
-	add, remove := r.changes(a)
+	add, remove := r.changes(a, last)
+	var kept []accepted.Entry
+	if a.Prune {
+		kept = r.stillNeeded()
+	}
 	if rep.Incomplete {
-		add, remove = nil, nil
+		add, remove, kept = nil, nil, nil
 	}
 	message := "Nothing was written."
-	if len(add)+len(remove) > 0 {
-		wrote, err := accepted.Update(r.report.Root, filepath.Join(r.store, "accepted.lock"), add, remove)
+	if len(add)+len(remove)+len(kept) > 0 {
+		wrote, err := accepted.Update(r.report.Root, filepath.Join(r.store, "accepted.lock"), slices.Concat(add, kept), remove)
 		if err != nil {
 			rep.Problems = append(rep.Problems, err.Error())
 		} else {
 			message = fmt.Sprintf("Accepted %s and removed %d. Wrote %s, to be committed.", report.Count(len(add), "mutant"), len(remove), strings.Join(wrote, " and "))
 			message = strings.Replace(message, " and removed 0.", ".", 1) + last.siblings(add)
+			if len(kept) > 0 {
+				message += fmt.Sprintf(" Marked %s as still needed.", report.Count(len(kept), "line"))
+			}
 		}
 	}
 	rep.Findings = append(rep.Findings, report.Finding{ID: "accepted", Kind: "accepted", Level: report.LevelNote, Message: message, Tests: []string{}})
@@ -59,12 +69,15 @@ func Accept(ctx context.Context, o Options, a Accepting, observer lab.Observer) 
 }
 
 // changes returns the entries to add and the ids to remove.
-func (r *run) changes(a Accepting) (add []accepted.Entry, remove []string) {
+func (r *run) changes(a Accepting, last latest) (add []accepted.Entry, remove []string) {
 	for _, m := range r.report.Mutants {
 		if r.List || a.All && open(m) && m.Noise == "" {
+			if seen := last.named(m.ID); len(seen) == 1 {
+				m.Verdict = seen[0].Verdict
+			}
 			add = append(add, accepted.Entry{
 				File: m.File, Function: m.Function, ID: m.ID, Operator: m.Operator,
-				Change: brief(m.Original) + " => " + brief(m.Replacement), Reason: a.Reason,
+				Change: brief(m.Original) + " => " + brief(m.Replacement), Reason: a.Reason, Was: was(m.Verdict),
 			})
 		}
 	}
@@ -74,6 +87,32 @@ func (r *run) changes(a Accepting) (add []accepted.Entry, remove []string) {
 		}
 	}
 	return add, remove
+}
+
+// was says why a mutant differed in no test, or is empty if it may have.
+func was(v mutant.Verdict) string {
+	switch {
+	case v.Status == mutant.Uncovered:
+		return string(v.Status)
+	case v.Why == mutant.NoDistinguishingInput:
+		return string(v.Why)
+	}
+	return ""
+}
+
+// stillNeeded returns the lines whose mutants have come to differ in some test, and are not caught for all that.
+// Each is rewritten, so that no later run takes the difference for news.
+func (r *run) stillNeeded() (entries []accepted.Entry) {
+	uncaught := map[string]bool{}
+	for _, m := range r.report.Mutants {
+		uncaught[m.ID] = m.Excused() && was(m.Verdict) == ""
+	}
+	for _, e := range r.accepted {
+		if e.Was != "" && uncaught[e.ID] {
+			entries, uncaught[e.ID] = append(entries, e.Differs()), false // a merge can leave two lines
+		}
+	}
+	return entries
 }
 
 func brief(source string) string {

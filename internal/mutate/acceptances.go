@@ -26,7 +26,7 @@ func (r *run) acceptances() (reasons map[string]string) {
 		ignores = append(ignores, p.ignores()...)
 	}
 	for _, e := range r.accepted {
-		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}}
+		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}, Was: e.Was}
 		_, err := os.Stat(r.t.Repo.Path(e.File))
 		switch {
 		case accepted.KindOf(e.ID) != "":

@@ -169,6 +169,9 @@ func (r *run) deal(all []mutant.Mutant) {
 	if r.MinScore != nil {
 		fmt.Fprintln(plan, *r.MinScore)
 	}
+	if r.RunAccepted {
+		fmt.Fprintln(plan, "with the accepted")
+	}
 	for i, m := range all {
 		fmt.Fprintln(plan, m.ID)
 		own[m.ID] = i%r.Shard.Count == r.Shard.Index-1

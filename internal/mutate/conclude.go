@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/accepted"
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -149,31 +148,6 @@ func score(r *report.Report, detected, missed int) {
 			Repro:   again(r, "--min-score", fmt.Sprint(*least)),
 		})
 	}
-}
-
-// staleFindings reports the acceptances that cover no survivor.
-func staleFindings(r *report.Report) (findings []report.Finding) {
-	detected := map[string]bool{}
-	for _, m := range r.Mutants {
-		detected[m.ID] = m.Status.Detected()
-	}
-	for _, a := range r.Accepted {
-		if a.Partial || slices.ContainsFunc(a.Mutants, func(id string) bool { return !detected[id] }) {
-			continue
-		}
-		cause, remedy := "the tests now catch what it covers", "Remove the comment."
-		if len(a.Mutants) == 0 {
-			cause = "it covers no mutant"
-		}
-		if a.File == accepted.Path {
-			remedy = "Remove the line, or run plumbline accept --prune."
-		}
-		findings = append(findings, report.Finding{
-			ID: fmt.Sprintf("stale-accept:%s:%d", a.File, a.Line), Kind: "stale-accept", Level: report.LevelNote, File: a.File, Line: a.Line,
-			Message: fmt.Sprintf("%q is no longer needed: %s. %s", a.Reason, cause, remedy), Tests: []string{}, Mutants: a.Mutants, Repro: again(r),
-		})
-	}
-	return findings
 }
 
 // again returns the command that repeats the run, with more flags.

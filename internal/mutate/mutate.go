@@ -53,13 +53,19 @@ type Options struct {
 	Matrix   bool
 	Budget   time.Duration
 	MinScore *float64 // fail on the score, not on each survivor
+	// RunAccepted runs the accepted and ignored mutants like any others.
+	RunAccepted bool
 
 	rebuild bool
+	asked   asked
 }
 
 // Run mutates. Its only error is a [*report.UsageError]: whatever else goes
 // wrong, or a cancelled context, gives a report that says so.
 func Run(ctx context.Context, o Options, observer lab.Observer) (*report.Report, error) {
+	if o.RunAccepted || len(o.Mutants) > 0 {
+		o.asked = allAccepted
+	}
 	r := newRun(o, observer, "mutate")
 	if err := r.within(ctx, func() error { return r.mutate(ctx) }); err != nil {
 		return nil, err
@@ -182,7 +188,7 @@ func (r *run) judge(ctx context.Context, p part, own []report.Mutant) error {
 	defer p.Close()
 	options := lab.Options{
 		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.t.Fixtures,
-		Sparse: r.Since != "" || len(r.Mutants) > 0,
+		Sparse: r.Since != "" || len(r.Mutants) > 0, Withheld: r.withheld(own),
 	}
 	if r.Budget > 0 {
 		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(own)
@@ -222,6 +228,9 @@ func (r *run) request() *report.Request {
 		if flag[1] != "" {
 			q.Selection = append(q.Selection, flag[:]...)
 		}
+	}
+	if r.RunAccepted {
+		q.Selection = append(q.Selection, "--run-accepted")
 	}
 	q.Selection = append(q.Selection, r.Packages...)
 	return q

@@ -79,9 +79,11 @@ func (l latest) named(id string) []report.Mutant {
 
 // Show reports on the one mutant in o.Mutants. Its verdict is the last run's, if
 // no file has changed since, and is otherwise reached again. With rebuild it is
-// reached on a build of the mutant's own, and a survivor fails the command.
+// reached on a build of the mutant's own, even if it is accepted, and a survivor fails the command.
 func Show(ctx context.Context, o Options, rebuild bool, observer lab.Observer) (*report.Report, error) {
-	o.rebuild, o.NoCache = rebuild, o.NoCache || rebuild
+	if rebuild {
+		o.rebuild, o.NoCache, o.asked = true, true, allAccepted
+	}
 	r := newRun(o, observer, "show")
 	var group []string
 	err := r.within(ctx, func() error {

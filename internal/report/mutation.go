@@ -74,6 +74,8 @@ type Acceptance struct {
 	Mutants []string `json:"mutants"` // the ids that it covers; none if they are gone
 	// Partial is set if it may cover mutants that the run did not make.
 	Partial bool `json:"partial,omitempty"`
+	// Was is "uncovered" or "no-distinguishing-input" if its mutant differed in no test when it was accepted.
+	Was string `json:"was,omitempty"`
 }
 
 // DiffOf returns the whole lines that a mutant changes, or nil if the report lacks their source.
