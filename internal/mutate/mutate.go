@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/risk"
 	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/trial"
@@ -96,6 +97,7 @@ type run struct {
 	observer lab.Observer
 	report   *report.Report
 	mutants  []report.Mutant // those chosen
+	riskMap  *risk.Map       // made when it is first needed
 	results  lab.Results
 	unjudged mutant.Why // of a mutant that the lab did not get to
 }

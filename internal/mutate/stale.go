@@ -15,6 +15,7 @@ func staleFindings(r *report.Report) (findings []report.Finding) {
 	for _, m := range r.Mutants {
 		verdicts[m.ID] = m.Verdict
 	}
+	uncaught := func(id string) bool { return !verdicts[id].Status.Detected() }
 	for _, a := range r.Accepted {
 		f := report.Finding{
 			ID: fmt.Sprintf("stale-accept:%s:%d", a.File, a.Line), Kind: "stale-accept", Level: report.LevelNote,
@@ -22,9 +23,9 @@ func staleFindings(r *report.Report) (findings []report.Finding) {
 		}
 		if tests := newlyDiffersIn(a, verdicts); len(tests) > 0 {
 			f.Tests = tests
-			f.Message = fmt.Sprintf("%q may no longer be needed: %s it an input on which it differs. "+
-				"plumbline accept --prune runs it, and removes the line if so.", a.Reason, who(tests, "now gives", "now give"))
-		} else if !a.Partial && !slices.ContainsFunc(a.Mutants, func(id string) bool { return !verdicts[id].Status.Detected() }) {
+			f.Message = fmt.Sprintf("%q may no longer be needed: %s it an input on which it differs. %s",
+				a.Reason, who(tests, "now gives", "now give"), "plumbline accept --prune runs it, and removes the line if so.")
+		} else if !a.Partial && !slices.ContainsFunc(a.Mutants, uncaught) {
 			f.Message = needless(a)
 		} else {
 			continue
