@@ -102,7 +102,7 @@ func TestIdle(t *testing.T) {}
 	o.Flags = []string{"--race"}
 	r, _ := checkIn(t, root, o)
 	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 3 tests: 3 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
-		"mutate: 8 mutants: 3 accepted, 3 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*")
+		"mutate: 8 mutants: 4 accepted, 2 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*")
 	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *", "plumbline audit --id *")
 	trialtest.Same(t, strings.Contains(r.Findings[1].Repro+r.Findings[2].Repro, "--race"), false)
 	trialtest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") }), false)
