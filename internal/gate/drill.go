@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -195,6 +196,13 @@ const pastLimit = "it was stopped at its limit of time or memory, which --timeou
 
 // try runs the check with a fault. Only its exit code counts: that is all that another caller would see.
 func (d *drilling) try(ctx context.Context, f fault) (status string, named bool, err error) {
+	if f.canary { // any other fault is a syntax error, or a line for a linter
+		tree := layout.New(d.repo.Root, workspace.Paths(d.now.Files), d.config)
+		if why := lab.TooRisky(tree, layout.Variant{f.file: f.text}); why != "" {
+			d.problem("The canary of %s was not tried: %s.", d.check.Name, why)
+			return unknown, false, nil
+		}
+	}
 	original := d.repo.Path(f.file)
 	overlay, err := d.snapshot.Overlay(map[string][]byte{original: f.text})
 	if err != nil {

@@ -29,7 +29,7 @@ func (c *campaign) start(ctx context.Context, w *target.Worker, r target.Request
 		return target.Outcome{}, err
 	}
 	r.Env, r.Watch = env, c.watchFor(s, r)
-	r.Sandbox = c.lab.Policy(w, r.Mutant != target.None || r.Confined, c.Fixtures.PerWorker(s.fixture))
+	r.Sandbox = c.lab.Policy(w, r.Changed(), c.Fixtures.PerWorker(s.fixture))
 	if r.Mutant != target.None {
 		ctx = runlog.OfMutant(ctx, c.subjects[r.Mutant].ID)
 	}

@@ -2,8 +2,10 @@ package lab
 
 import (
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/risk"
 	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
@@ -35,4 +37,14 @@ func Unconfined() (entry report.NotChecked, unconfined bool) {
 		entry.Reason = sandbox.Variable + " says that Plumbline runs in a sandbox of yours, so it used none"
 	}
 	return entry, entry.Reason != ""
+}
+
+// TooRisky says why a variant of the working tree must not run, if there is no sandbox here and it could do harm. Otherwise it is "".
+func TooRisky(tree *layout.Layout, v layout.Variant) string {
+	if mode, _ := proc.Confinement(); mode != sandbox.Unavailable {
+		return ""
+	} else if r, found := risk.OfVariant(tree, v); found {
+		return "this system has no sandbox, and " + r.String()
+	}
+	return ""
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/target"
 )
 
@@ -64,7 +63,10 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	defer u.mu.Unlock()
 	u.blind = u.blind || seen.Watch != proc.Files && !(s.Sealed && s.surveyed)
 	u.deaf = u.deaf || r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched && (s.Opaque || s.Networked)
-	u.overreached = u.overreached || r.Mutant == target.None && len(seen.Forbidden) > 0
+	if !r.Changed() && len(seen.Forbidden) > 0 {
+		u.overreached = true
+		s.alone.Store(true) // until the tests that do so are barred
+	}
 	if u.paths == nil {
 		u.paths = map[string]bool{}
 	}
@@ -78,14 +80,9 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	if len(seen.Services) == 0 || c.Fixtures.PerWorker(s.fixture) {
 		return
 	}
+	u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, seen.Services...))))
 	s.alone.Store(true)
-	allowed := slices.DeleteFunc(slices.Clone(seen.Services), func(server string) bool {
-		return slices.Contains(seen.Forbidden, sandbox.Access{Op: sandbox.Connect, Target: server})
-	})
-	if len(allowed) > 0 {
-		u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, allowed...))))
-		s.wary.Store(true)
-	}
+	s.wary.Store(true)
 }
 
 // warnOfService speaks once, if mutants are about to run against a shared service.

@@ -43,15 +43,17 @@ func (g *guard) stopped() bool {
 	return g != nil && (g.err != nil || g.changed && len(g.forbidden) > 0)
 }
 
-func (g *guard) weigh(op sandbox.Op, target string) {
+// weigh reports whether changed code may make an access.
+func (g *guard) weigh(op sandbox.Op, target string) bool {
 	if g == nil {
-		return
+		return true
 	}
 	a := sandbox.Access{Op: op, Target: target}
 	allowed, err := g.rules.Decide(a)
 	if g.err = cmp.Or(g.err, err); !allowed && len(g.forbidden) < maxForbidden && !slices.Contains(g.forbidden, a) {
 		g.forbidden = append(g.forbidden, a)
 	}
+	return allowed
 }
 
 // unreadable weighs a call that could not be looked at.

@@ -80,7 +80,7 @@ type Seen struct {
 	Watch    Watch    // what could be seen, which may be less than was asked for
 	Opened   []string // absolute paths, whether or not they exist
 	Examined []string // those that it used without reading them
-	Services []string // addresses that it connected to, and did not listen on itself
+	Services []string // addresses that it connected to, and did not listen on itself; not those that are forbidden
 	// Forbidden is what its sandbox denied it or, for unchanged code, would have denied changed code.
 	Forbidden []sandbox.Access
 }

@@ -118,10 +118,9 @@ func (w *witness) connect(c *call) {
 	if w.failed(err) || e == (endpoint{}) || isSystemSocket(e.unix) {
 		return
 	}
-	if slices.ContainsFunc(c.servers(e), func(socket string) bool { return !w.own[socket] && !w.guard.served(socket) }) {
-		if w.guard.weigh(sandbox.Connect, e.String()); !w.guard.stopped() {
-			w.services[e.String()] = true
-		}
+	others := func(socket string) bool { return !w.own[socket] && !w.guard.served(socket) }
+	if slices.ContainsFunc(c.servers(e), others) && w.guard.weigh(sandbox.Connect, e.String()) {
+		w.services[e.String()] = true
 	}
 }
 

@@ -2,6 +2,8 @@
 package runner
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -70,14 +72,14 @@ func (r Result) Test(name string) *Test {
 	return nil
 }
 
-// Denial says why the sandbox has left some test with no result, or is "" if it has not.
+// Denial gives the reasons why the sandbox has left some tests with no result, or "" if it has not.
 func (r Result) Denial() string {
+	reasons := []string{r.Denied}
 	for _, t := range r.Tests {
-		if t.Denied != "" {
-			return t.Denied
-		}
+		reasons = append(reasons, t.Denied)
 	}
-	return r.Denied
+	slices.Sort(reasons)
+	return strings.Join(slices.DeleteFunc(slices.Compact(reasons), func(reason string) bool { return reason == "" }), "; and ")
 }
 
 // Culprits names the tests that made the run red: those that failed, or else

@@ -144,6 +144,9 @@ type Request struct {
 	Sandbox  *sandbox.Policy
 }
 
+// Changed reports whether the sandbox is to treat the run as one of changed code.
+func (r Request) Changed() bool { return r.Mutant != None || r.Confined }
+
 // An Outcome is a run's result and, if it was Recording, its traces.
 type Outcome struct {
 	runner.Result

@@ -24,11 +24,15 @@ func (t *Trial) Policy(w *target.Worker, s *Suite, changed bool) *sandbox.Policy
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (t *Trial) confined(ctx context.Context, j job, r Request) (runner.Result, error) {
 	s := j.suite
+	if entry, unconfined := lab.Unconfined(); unconfined && j.code != t.Now && !r.Unconfined && !r.buildOnly {
+		if t.note(entry); j.code.risk() != "" {
+			t.Note("some tests of "+s.Name, j.code.risk())
+			return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
+		}
+	}
 	result, err := t.on(ctx, j, r)
 	if j.code == t.Now {
 		s.noteNeeds(result.Seen.Forbidden)
-	} else if entry, unconfined := lab.Unconfined(); unconfined && !r.Unconfined && !r.buildOnly {
-		t.note(entry)
 	}
 	if err != nil || result.End != proc.Denied || !proc.TellsForbidden || s.needs(result.Seen.Forbidden) {
 		return result, err

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
@@ -82,6 +83,7 @@ type Code struct {
 	Layout *layout.Layout
 
 	overlay *workspace.Overlay
+	risk    func() string // why it must not run, for want of a sandbox; or ""
 	mu      sync.Mutex
 	builds  map[*Suite]*build
 }
@@ -93,7 +95,8 @@ func (t *Trial) Code(v layout.Variant) (*Code, error) {
 		files[t.abs(file)] = text
 	}
 	overlay, err := t.Lab.Snapshot.Overlay(files)
-	return &Code{Layout: t.Layout.With(v), overlay: overlay}, err
+	risk := sync.OnceValue(func() string { return lab.TooRisky(t.Layout, v) })
+	return &Code{Layout: t.Layout.With(v), overlay: overlay, risk: risk}, err
 }
 
 // A Request asks for one pass over some of a suite's tests.
