@@ -3,10 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runlog"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
@@ -14,7 +17,8 @@ import (
 // secrets in all that the verb says and returns. Stream, if set, gets the log as it grows.
 func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, error) {
 	ctx, secrets := a.command.Context(), secret.Load(s.dir)
-	log := runlog.New(strings.TrimPrefix(a.command.CommandPath(), "plumbline "), s.dir, secrets, stream)
+	name := strings.TrimPrefix(a.command.CommandPath(), "plumbline ")
+	log := runlog.New(name, s.dir, secrets, stream)
 	a.command.SetContext(log.Hear(ctx))
 	shown := blanking{s.display, secrets, secrets.Stream(s.display), log}
 	s.display = shown
@@ -26,6 +30,9 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 	shown.flush()
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(changeCode, name) {
+		noteUnconfined(r)
 	}
 	secret.Fields(secrets, r)
 
@@ -39,6 +46,24 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 		}
 	}
 	return r, nil
+}
+
+// changeCode names the commands that can run changed code.
+var changeCode = []string{"check", "mutate", "show", "accept", "prove", "probe", "gate drill", "review run", "review replay"}
+
+// noteUnconfined says so in a report if there is no sandbox.
+func noteUnconfined(r *report.Report) {
+	entry := report.NotChecked{What: "what changed code does outside its copy"}
+	switch mode, why := proc.Confinement(); mode {
+	case sandbox.Enforced:
+		return
+	case sandbox.Unavailable:
+		entry.Reason = "there is no sandbox here, since " + why.Error() + "; so code that can delete, overwrite, rename, signal " +
+			"or start a process was not changed, but other changed code could reach any server"
+	case sandbox.External:
+		entry.Reason = sandbox.Variable + " says that Plumbline runs in a sandbox of yours, so it used none"
+	}
+	r.NotChecked = append(r.NotChecked, entry)
 }
 
 // A blanking display shows no secret, and tells the log what it has shown.

@@ -130,9 +130,6 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return err
 	}
 	defer d.sandbox.Close()
-	if entry, unconfined := lab.Unconfined(); unconfined && !slices.Contains(x.report.NotChecked, entry) {
-		x.report.NotChecked = append(x.report.NotChecked, entry)
-	}
 	var trouble string
 	if d.baseline, trouble, err = d.control(ctx); err != nil {
 		return err

@@ -8,10 +8,13 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
 func (p project) tryDrill(o DrillOptions) (*report.Report, error) {
 	p.t.Setenv("PLUMBLINE_CACHE", p.t.TempDir())
+	p.t.Setenv(sandbox.Variable, trialtest.SandboxSetting())
 	if o.Dir = p.root; o.Timeout == 0 {
 		o.Timeout = time.Minute
 	}

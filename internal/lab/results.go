@@ -113,9 +113,6 @@ func (c *campaign) results() Results {
 	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.deaf }) {
 		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the tests' use of outside services", Reason: "it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache"})
 	}
-	if entry, unconfined := Unconfined(); unconfined {
-		r.NotChecked = append(r.NotChecked, entry)
-	}
 	c.reportBarred(&r)
 	r.Tests = c.matrixTests()
 	slices.SortFunc(c.notes, func(a, b report.NotChecked) int { return cmp.Compare(a.What, b.What) })

@@ -26,19 +26,6 @@ func (l *Lab) Policy(w *target.Worker, changed, provisioned bool) *sandbox.Polic
 	return l.Sandbox.Policy(changed, provisioned, w.Copy.Folders()...)
 }
 
-// Unconfined returns the entry for a report of a command that runs changed code, if it does so with no sandbox.
-func Unconfined() (entry report.NotChecked, unconfined bool) {
-	entry.What = "what changed code does outside its copy"
-	switch mode, why := proc.Confinement(); mode {
-	case sandbox.Unavailable:
-		entry.Reason = "there is no sandbox here, since " + why.Error() + "; so code that can delete, overwrite, rename, signal " +
-			"or start a process was not changed, but other changed code could reach any server"
-	case sandbox.External:
-		entry.Reason = sandbox.Variable + " says that Plumbline runs in a sandbox of yours, so it used none"
-	}
-	return entry, entry.Reason != ""
-}
-
 // TooRisky says why a variant of the working tree must not run, if there is no sandbox here and it could do harm. Otherwise it is "".
 func TooRisky(tree *layout.Layout, v layout.Variant) string {
 	if mode, _ := proc.Confinement(); mode != sandbox.Unavailable {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lab"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/sandbox"
@@ -24,11 +23,9 @@ func (t *Trial) Policy(w *target.Worker, s *Suite, changed bool) *sandbox.Policy
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (t *Trial) confined(ctx context.Context, j job, r Request) (runner.Result, error) {
 	s := j.suite
-	if entry, unconfined := lab.Unconfined(); unconfined && j.code != t.Now && !r.Unconfined && !r.buildOnly {
-		if t.note(entry); j.code.risk() != "" {
-			t.Note("some tests of "+s.Name, j.code.risk())
-			return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
-		}
+	if j.code != t.Now && !r.Unconfined && !r.buildOnly && j.code.risk() != "" {
+		t.Note("some tests of "+s.Name, j.code.risk())
+		return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
 	}
 	result, err := t.on(ctx, j, r)
 	if j.code == t.Now {

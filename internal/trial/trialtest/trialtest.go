@@ -18,6 +18,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/workspace"
 )
 
@@ -88,11 +89,20 @@ func Repo(t *testing.T, main, change string) (root string) {
 	}
 	t.Setenv("PLUMBLINE_CACHE", t.TempDir())
 	t.Setenv("MARKS", t.TempDir())
+	t.Setenv(sandbox.Variable, SandboxSetting())
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	Write(t, root, main)
 	Sh(t, root, "git init -q -b main --template= && "+Commit+" && git checkout -qb change")
 	Write(t, root, change)
 	return root
+}
+
+// SandboxSetting returns the value of [sandbox.Variable] for a project that does no harm, so that all of it runs on any system.
+func SandboxSetting() string {
+	if mode, _ := proc.Confinement(); mode != sandbox.Enforced {
+		return "external"
+	}
+	return ""
 }
 
 // Commit is the shell line that commits all files.
