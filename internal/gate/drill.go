@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -130,6 +131,7 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return err
 	}
 	defer d.sandbox.Close()
+	defer func() { err = errors.Join(err, d.sandbox.PutBack()) }()
 	var trouble string
 	if d.baseline, trouble, err = d.control(ctx); err != nil {
 		return err
@@ -207,6 +209,8 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 		return unknown, false, nil
 	}
 	if err := d.site.copy.Restore(ctx, overlay); err != nil {
+		return "", false, err
+	} else if err := d.site.copy.Freshen(); err != nil {
 		return "", false, err
 	}
 	var e execution

@@ -20,7 +20,7 @@ const maxDenials = 24
 // A denial is the error of a run with a mutant that its sandbox has ended.
 type denial struct{ tried []sandbox.Access }
 
-func (d *denial) Error() string { return "it tried to " + sandbox.Describe(d.tried) }
+func (d *denial) Error() string { return sandbox.Stopped(d.tried) }
 
 // retryDenied gives a mutant that was denied a second run, after one of the same tests with no mutant on the same worker.
 // That shows the sandbox what the tests do there, such as using the worker's own database.

@@ -96,6 +96,8 @@ func (g *guard) uses(u use, path string, flags uint64) bool {
 	if g != nil && path != "" && !g.rules.Writable(path) {
 		if op, has := effect(u, path, flags); has {
 			g.weigh(op, path)
+		} else if u == makes {
+			g.err = cmp.Or(g.err, g.rules.WouldCreate(path))
 		}
 	}
 	return !g.stopped()

@@ -229,6 +229,16 @@ func TestChangedCodeWritesWhereTheUnchangedTestsDo(t *testing.T) {
 	y.gives(`exec 3<>$OUT/keep`, "write to $OUT/keep")
 	y.gives(`echo > $OUT/new; mv $OUT/new $OUT/keep`, "overwrite $OUT/keep")
 	y.gives(`echo > $OUT/empty/new`, "create $OUT/empty/new")
+
+	// A cache that is full already needs nothing written, but the tests would have made it.
+	if err := os.Mkdir(y.out+"/empty/cache", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	y.gives(`! mkdir $OUT/empty/cache; echo > $OUT/empty/cache/new`, "create $OUT/empty/cache/new")
+	if _, err := y.keeper.Run(t.Context(), y.spec(false, `mkdir $OUT/empty/cache`)); err != nil {
+		t.Fatal(err)
+	}
+	y.gives(`echo > $OUT/empty/cache/new`, "")
 }
 
 func TestChangedCodeSignalsOnlyItsOwn(t *testing.T) {

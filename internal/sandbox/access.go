@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -70,10 +71,24 @@ func Barred(accesses []Access) string {
 	return "it needs to " + Describe(accesses) + ", which changed code may not do; " + remedy
 }
 
+// Stopped says what changed code tried. If that was only to make a new file, it adds the line that allows it.
+func Stopped(tried []Access) string {
+	text := "it tried to " + Describe(tried)
+	if len(tried) == 1 && tried[0].Op == Create {
+		place := cmp.Or(cacheOf("", tried[0].Target), tried[0].Target)
+		text += "; if that does no harm, add write = [" + quote(place) + "] under [sandbox] in plumbline.toml"
+	}
+	return text
+}
+
 // Advice says how to allow some accesses, with the lines for the config if it can allow them.
 func Advice(accesses []Access) string {
+	var first string
 	if lines := settingsFor(accesses); lines != nil {
-		return "If broken code can do no harm there, add this to plumbline.toml:\n  [sandbox]\n  " + strings.Join(lines, "\n  ")
+		if slices.ContainsFunc(accesses, func(a Access) bool { return a.Op == Write }) {
+			first = "Tests that only read a file should open it read-only. "
+		}
+		return first + "If broken code can do no harm there, add this to plumbline.toml:\n  [sandbox]\n  " + strings.Join(lines, "\n  ")
 	}
 	return strings.ToUpper(noSetting[:1]) + noSetting[1:] + "."
 }

@@ -17,6 +17,8 @@ const (
 	usersOwn  kind = "users-own"  // a file of the user's has lain here, so tests may only be putting it back
 	createsIn kind = "creates-in" // the unchanged tests make files in this folder
 	cacheRoot kind = "cache-root" // they write somewhere in this cache
+	backedUp  kind = "backed-up"  // it is a temporary file that was there before, and there is a copy of it
+	lent      kind = "lent"       // changed code has used such a file
 	serves    kind = "serves"     // tests listen on this socket
 )
 

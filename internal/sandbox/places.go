@@ -46,12 +46,11 @@ func isCacheName(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "cache") || word == "caches" })
 }
 
-// temporary reports whether a path is that of a temporary file or a log, going by its name.
-func temporary(repo, path string) bool {
-	_, names := namesOf(repo, path)
-	return !within(repo, path) && (filepath.Ext(path) == ".log" || slices.ContainsFunc(names[:len(names)-1], func(name string) bool {
-		return slices.Contains([]string{"tmp", "temp", "shm", "logs"}, strings.ToLower(strings.TrimPrefix(name, ".")))
-	}))
+// temporary reports whether a path lies in one of the system's temporary folders, and is no part of the user's own.
+func (p Policy) temporary(path string) bool {
+	return slices.ContainsFunc(p.Temp, func(dir string) bool {
+		return within(dir, path) && !within(p.Repo, path) && (!within(p.Home, path) || within(p.Home, dir))
+	})
 }
 
 // toolCaches returns the folders that common build tools manage by themselves. They add to these, and clear them out,

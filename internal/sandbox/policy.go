@@ -24,8 +24,11 @@ type Policy struct {
 	// Provisioned is set if the config gives the worker services of its own. Changed code may then use
 	// whatever the unchanged tests use.
 	Provisioned bool
-	// Repo is the user's own tree. It counts as no temporary folder, even if it lies in one.
-	Repo string
+	// Repo is the user's own tree, and Home their folder. Neither counts as temporary, even if it lies in one of Temp.
+	Repo, Home string
+	Temp       []string
+	// Started is when the command did, by the clock of the file system.
+	Started int64
 	// Journal is the file through which the runs of one command share what they have learnt.
 	Journal string
 }

@@ -43,10 +43,17 @@ func (r *Rules) Decide(a Access) (allowed bool, err error) {
 			return false, err
 		}
 	}
-	if allowed = r.allows(a); allowed && a.Op == Create && !r.testsOwn(a.Target) {
-		err = r.journal.add(fact{created, a.Target})
+	if !r.allows(a) {
+		return false, nil
 	}
-	return allowed, err
+	var facts []fact
+	if a.Op == Create && !r.testsOwn(a.Target) {
+		facts = append(facts, fact{created, a.Target})
+	}
+	if r.policy.Changed && r.journal.has(backedUp, a.Target) {
+		facts = append(facts, fact{lent, a.Target})
+	}
+	return true, r.journal.add(facts...)
 }
 
 // Serves notes that tests listen on a socket.
@@ -78,6 +85,11 @@ func (r *Rules) allows(a Access) bool {
 	}
 	if r.Writable(a.Target) || r.testsOwn(a.Target) || j.has(kind(a.Op), a.Target) || a.Op == Touch && r.inUsedCache(a.Target) {
 		return true
+	}
+	if j.has(backedUp, a.Target) && (a.Op == Write || slices.Contains(implied[Write], a.Op)) {
+		backup := backupOf(r.policy.Journal, a.Target)
+		info, err := os.Stat(backup)
+		return err == nil && (info.Size() == 0 || stamp(backup) != stamp(a.Target))
 	}
 	// By now a kept folder may hold the user's files, which would move with it.
 	info, err := os.Lstat(a.Target)
@@ -116,29 +128,51 @@ func (r *Rules) lessons(a Access) (facts []fact) {
 		return append(facts, fact{createsIn, filepath.Dir(a.Target)})
 	case r.journal.has(kept, a.Target):
 		return facts
-	case r.expendable(a):
-		for _, op := range append([]Op{a.Op}, implied[a.Op]...) {
-			facts = append(facts, fact{kind(op), a.Target})
-		}
+	case r.journal.has(usersOwn, a.Target):
 		return facts
 	}
-	return append(facts, fact{usersOwn, a.Target})
+	info, err := os.Lstat(a.Target)
+	ops := append([]Op{a.Op}, implied[a.Op]...)
+	switch {
+	case cacheOf(r.policy.Repo, a.Target) != "":
+	case err != nil || within(r.policy.Repo, a.Target):
+		return []fact{{usersOwn, a.Target}}
+	case r.policy.Provisioned && changeTime(info) >= r.policy.Started && !r.journal.has(backedUp, a.Target): // setup has made it
+	case r.harmless(a, info):
+		if a.Op != Write {
+			ops = ops[:1]
+		}
+	case r.policy.temporary(a.Target) && a.Op != Link && r.backUp(a.Target, info):
+		// Most likely a plain run of the tests has left it behind. One that they open and leave as it is may be real data.
+		if facts = append(facts, fact{backedUp, a.Target}); a.Op == Write {
+			return facts
+		}
+	default:
+		return []fact{{usersOwn, a.Target}}
+	}
+	for _, op := range ops {
+		facts = append(facts, fact{kind(op), a.Target})
+	}
+	return facts
 }
 
-// expendable reports whether a file that was there before, and that the unchanged tests change, holds nothing of the
-// user's. Most likely a plain run of the tests has left it behind.
-func (r *Rules) expendable(a Access) bool {
-	repo := r.policy.Repo
-	info, err := os.Lstat(a.Target)
+// harmless reports whether nothing is lost if changed code repeats an access to a file that was there before.
+func (r *Rules) harmless(a Access, info os.FileInfo) bool {
 	switch {
-	case cacheOf(repo, a.Target) != "", r.policy.Provisioned && !within(repo, a.Target):
-		return true
-	case err != nil:
-		return false
 	case info.Mode()&os.ModeCharDevice != 0:
 		return a.Op == Write || a.Op == Append
-	case a.Op == Write: // what they leave in place, such as the other rows of a database, may matter
-		return info.Mode().IsRegular() && info.Size() == 0 && !within(repo, a.Target) // a lock
+	case !info.Mode().IsRegular():
+		return r.policy.temporary(a.Target) && a.Op != Rename // only an empty folder can be deleted
+	case a.Op == Append:
+		return r.policy.temporary(a.Target) || filepath.Ext(a.Target) == ".log"
 	}
-	return temporary(repo, a.Target)
+	return a.Op == Write && info.Size() == 0 && !r.policy.temporary(a.Target) // a lock
+}
+
+// WouldCreate notes that a run has tried to make a folder that is there already.
+func (r *Rules) WouldCreate(dir string) error {
+	if cache := cacheOf(r.policy.Repo, dir); cache != "" && !r.policy.Changed { // an earlier run has filled it
+		return r.journal.add(fact{cacheRoot, cache})
+	}
+	return nil
 }

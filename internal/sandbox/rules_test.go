@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -107,21 +108,56 @@ func TestAFileOfTheUsersStaysTheirsWhateverTheUnchangedTestsDo(t *testing.T) {
 	}
 }
 
-func TestWhatAPlainRunLeftBehindMayBeTreatedAsTheTestsTreatIt(t *testing.T) {
+func TestATemporaryFileThatWasThereIsOnlyLent(t *testing.T) {
 	w := newWorld(t, Settings{})
-	if !temporary("", filepath.Join(w.root, "a")) || cacheOf("", w.root) != "" {
-		w.root = filepath.Join(w.root, "tmp")
-	}
-	fixed, log, lock, rows := w.write("fixed", "x"), w.write("app.log", "x"), w.write("lock", ""), w.write("shop.db", "x")
+	fixed, log, lock := w.write("fixed", "before"), w.write("app.out", "x"), w.write("lock", "")
+	read, written := w.write("read.db", "rows"), w.write("written.db", "rows")
 	w.unchanged(Replace, fixed)
 	w.unchanged(Append, log)
-	w.unchanged(Write, lock)
-	w.unchanged(Write, rows)
+	for _, path := range []string{lock, read, written} {
+		w.unchanged(Write, path)
+	}
+	w.write("written.db", "more rows")
+	w.unchanged(Create, written+"-journal")
 	w.allows(true, Delete, fixed)
 	w.allows(true, Append, log)
-	w.allows(true, Write, lock)
+	w.allows(true, Write, lock, written)
+	w.allows(false, Write, read)
 	w.allows(false, Replace, log, w.write("beside", "x"))
-	w.allows(cacheOf("", rows) != "", Write, rows)
+
+	w.write("written.db-journal", "half a transaction")
+	if err := errors.Join(os.Remove(fixed), w.box.PutBack()); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{fixed: "before", written: "rows", written + "-journal": ""} {
+		if got, _ := os.ReadFile(path); string(got) != want {
+			t.Errorf("%s holds %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestAHomeFolderIsNeverTemporaryNorProvisioned(t *testing.T) {
+	w := newWorld(t, Settings{})
+	t.Setenv("HOME", w.root)
+	settings := w.write("tmp/.app/settings.json", "x")
+	for w.open(); changeTime(mustStat(t, settings)) >= w.box.common.Started; { // the clock has long ticks
+		w.open()
+	}
+	w.provisioned = true
+	w.unchanged(Replace, settings)
+	w.unchanged(Replace, w.write("tmp/.app/settings.json", "y"))
+	w.allows(false, Replace, settings)
+	madeBySetup := w.write("worker0.db", "x")
+	w.unchanged(Write, madeBySetup)
+	w.allows(true, Write, madeBySetup)
+}
+
+func mustStat(t *testing.T, path string) os.FileInfo {
+	info, err := os.Stat(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return info
 }
 
 func TestTheRepositoryIsNeverATemporaryFolder(t *testing.T) {

@@ -33,6 +33,12 @@ type Settings struct {
 // Open starts a journal. It begins with the files that tests left behind during earlier commands.
 func Open(settings Settings) (*Sandbox, error) {
 	s := &Sandbox{common: Policy{Repo: settings.Repo}, memory: filepath.Join(filepath.Dir(settings.Slot), "left-behind.json")}
+	if home, err := os.UserHomeDir(); err == nil {
+		s.common.Home = RealPath(home)
+	}
+	for _, dir := range []string{"/tmp", "/var/tmp", "/dev/shm", os.TempDir()} {
+		s.common.Temp = append(s.common.Temp, RealPath(dir))
+	}
 	for _, path := range slices.Concat(settings.Write, toolCaches()) {
 		if filepath.IsAbs(path) {
 			s.common.Write = append(s.common.Write, RealPath(path))
@@ -54,7 +60,11 @@ func Open(settings Settings) (*Sandbox, error) {
 		return nil, err
 	}
 	defer file.Close()
-	s.common.Journal = file.Name()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	s.common.Journal, s.common.Started = file.Name(), changeTime(info)
 	return s, (&journal{file: file, facts: map[fact]bool{}}).add(s.recall()...)
 }
 
@@ -109,7 +119,7 @@ func (s *Sandbox) Close() {
 	keep := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || len(stamps) == maxKept || j.has(usersOwn, path) {
 			return fs.SkipAll
-		} else if repo := s.common.Repo; within(repo, path) && cacheOf(repo, path) == "" { // the user may commit it
+		} else if repo := s.common.Repo; j.has(backedUp, path) || within(repo, path) && cacheOf(repo, path) == "" { // it may be the user's
 			return nil
 		} else if now := stamp(path); now != "" {
 			stamps[path] = now

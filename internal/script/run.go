@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ type turn struct {
 	Pattern  string   `json:"pattern"` // matches at least those in Only, for vitest
 	FailFast bool     `json:"fail_fast"`
 	Edited   string   `json:"edited"`
+	Ignore   []string `json:"ignore"` // test files that are not even to be imported
 }
 
 // errUnfit means that a run cannot be made in some way.
@@ -174,6 +176,11 @@ func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r
 			asked.Without = append(asked.Without, test.Name)
 		}
 	}
+	if _, narrowed := t.narrowed.Load(u.suite); narrowed && u.file == "" {
+		for _, file := range u.filesWithout(asked) {
+			asked.Ignore = append(asked.Ignore, w.Copy.Path(t.t.Repo.Path(file)))
+		}
+	}
 	if u.file != "" {
 		if len(asked.Without) > 0 && len(asked.Only) == 0 {
 			asked.Only = []string{noTest}
@@ -188,6 +195,20 @@ func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r
 	// With --last-failed among its options, pytest would choose by the run before.
 	err = os.RemoveAll(filepath.Join(w.Copy.Scratch, "pytest", "cache", "v"))
 	return asked, errors.Join(err, w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), writeJSON(filepath.Join(b.dir, "turn.json"), asked))
+}
+
+// filesWithout returns the test files of which a turn runs no test.
+func (u *unit) filesWithout(asked turn) []string {
+	idle := map[string]bool{}
+	for _, test := range u.Tests {
+		idle[test.File] = true
+	}
+	for _, test := range u.Tests {
+		if !slices.Contains(asked.Without, test.Name) && (len(asked.Only) == 0 || slices.Contains(asked.Only, test.Name)) {
+			delete(idle, test.File)
+		}
+	}
+	return slices.Sorted(maps.Keys(idle))
 }
 
 // noTest is a name that selects none.

@@ -95,6 +95,7 @@ type Target struct {
 	units       []*unit
 	benches     []*bench     // by worker
 	refused     sync.Map     // the ways that suites cannot be run in
+	narrowed    sync.Map     // the suites with a test file whose import needs more than the sandbox allows
 	mu          sync.Mutex   // over NotChecked and hosted
 	hosted      map[int]bool // the mutants in code that the runner itself loads
 }

@@ -145,7 +145,9 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 	s.ready, err = s.keeper.Host(ctx, spec)
 	if err == nil && len(s.ready.Seen.Forbidden) > 0 { // changed code would inherit that, such as a connection
 		spec.Sandbox = t.t.Policy(w, key.suite, true)
-		s.ready, err = s.keeper.Host(ctx, spec)
+		if s.ready, err = s.keeper.Host(ctx, spec); s.ready.End == proc.Denied {
+			t.narrowed.Store(key.suite, true)
+		}
 	}
 	if err != nil || s.ready.Answer == "" {
 		b.drop(s)

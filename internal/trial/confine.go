@@ -64,7 +64,7 @@ func (s *Suite) denialReason(tried []sandbox.Access) string {
 	if s.needs(tried) {
 		return sandbox.Barred(tried)
 	}
-	return "with the changed code it tried to " + sandbox.Describe(tried) + ", and was stopped"
+	return "it was stopped, since with the changed code " + sandbox.Stopped(tried)
 }
 
 // settleDenials makes sure that no denial passes for a failure. A test that was denied something counts as skipped, and is listed.

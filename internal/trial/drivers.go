@@ -73,6 +73,7 @@ func (d junitDriver) prepare(_ context.Context, _ *Trial, j job) (proc.Spec, []r
 	for _, file := range stale {
 		err = errors.Join(err, os.Remove(file))
 	}
+	err = errors.Join(err, j.worker.Copy.Freshen())
 	spec := proc.Shell(d.Run, "")
 	spec.Dir, spec.Env = j.Dir, proc.SetEnv(j.Env, "PLUMBLINE_JUNIT="+filepath.Join(j.Scratch, "junit.xml"), "PYTHONDONTWRITEBYTECODE=1")
 	return spec, nil, err

@@ -64,6 +64,18 @@ func (s *Suite) resume(r Request, result *runner.Result, ending runner.Failure) 
 		rest[len(rest)-1].Files, rest[len(rest)-1].Only = files, only
 	}
 	switch {
+	case result.End == proc.Denied && len(seen) == 0 && s.Language() > source.Go: // the import of some file, it may be
+		files := slices.Clone(s.Files)
+		if len(r.Only) > 0 {
+			files = slices.DeleteFunc(files, func(file string) bool { return len(s.inFiles(r.Only, []string{file})) == 0 })
+		} else if len(r.Files) > 0 {
+			files = r.Files
+		}
+		if half := len(files) / 2; half > 0 {
+			result.Faults = nil
+			next(files[:half], s.inFiles(r.Only, files[:half]))
+			next(files[half:], s.inFiles(r.Only, files[half:]))
+		}
 	case len(pending) == 0:
 	case len(result.Tests) > 0:
 		next(nil, pending)
@@ -90,6 +102,11 @@ func (s *Suite) resume(r Request, result *runner.Result, ending runner.Failure) 
 		}
 	}
 	return rest
+}
+
+// inFiles returns those of the tests that lie in some files.
+func (s *Suite) inFiles(tests, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool { return !slices.Contains(files, s.FileOf(name)) })
 }
 
 // SetBaseline keeps a run of all of a suite on the working tree, so that no verb has to make it again.

@@ -152,6 +152,9 @@ func (t *Trial) identify(ctx context.Context, rep *report.Report) error {
 
 func (t *Trial) close(ctx context.Context) {
 	if t.Lab != nil {
+		if err := t.Lab.Sandbox.PutBack(); err != nil {
+			t.Report.Problems = append(t.Report.Problems, err.Error())
+		}
 		t.Report.Problems = append(t.Report.Problems, t.Fixtures.Close(ctx, t.Observer)...)
 		for _, w := range t.Lab.Workers {
 			for _, path := range w.Copy.Stale {

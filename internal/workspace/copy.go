@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Copy is a disposable copy of a snapshot, with a temporary folder and a
@@ -130,6 +131,23 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 		}
 	}
 	return nil
+}
+
+// Freshen dates the files of the last overlay now. They are otherwise dated by their content, and make or cargo would
+// take an older build for theirs.
+func (c *Copy) Freshen() (err error) {
+	if c.overlay == nil {
+		return nil
+	}
+	now := time.Now()
+	for dir, entries := range c.overlay.dirs {
+		for name, e := range entries {
+			if e.mode.IsRegular() && !e.removed {
+				err = errors.Join(err, os.Chtimes(filepath.Join(c.tree(), dir, name), now, now))
+			}
+		}
+	}
+	return err
 }
 
 // Mend is Restore with the overlay of the last call.

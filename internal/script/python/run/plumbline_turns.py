@@ -31,6 +31,7 @@ class Turn(TypedDict):
     without: list[str] | None
     fail_fast: bool
     edited: str  # the file, if there is one
+    ignore: list[str] | None
 
 
 HERE = Path(__file__).parent
@@ -133,6 +134,12 @@ def pytest_load_initial_conftests() -> Generator[None, object, None]:
     elif STAY:
         remember_code("")
     yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    if STAY != "late":
+        session.config.option.ignore = (session.config.option.ignore or []) + (turn()["ignore"] or [])
 
 
 @pytest.hookimpl(tryfirst=True)
