@@ -277,7 +277,10 @@ func (r *run) tellReds(rep *report.Report, proved []report.Test) {
 			}
 		}
 	}
-	if len(old) > 0 {
+	if at := slices.IndexFunc(r.branch.Changes, func(c workspace.Change) bool { return c.Special }); at >= 0 && len(old) > 0 {
+		rep.Problems = append(rep.Problems, fmt.Sprintf("Red with the change: %s. Fix that first. The cause may be %s, since a link or a submodule is not taken back.",
+			report.List(old), branch.Path(r.branch.Changes[at])))
+	} else if len(old) > 0 {
 		rep.Problems = append(rep.Problems, fmt.Sprintf("Red with the change, and not green without it: %s. Fix that first; --skip leaves a test out.", report.List(old)))
 	}
 }

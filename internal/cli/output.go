@@ -104,9 +104,5 @@ func (o output) send(r *report.Report, dir string) error {
 	if err := o.write(&text, r, options); err != nil {
 		return err
 	}
-	// A later run must be able to tell this file from one of the user's. Text does not always show what it is.
-	if o.name == "text" && !format.IsReport(text.Bytes()) {
-		text.WriteString(format.Signature(r))
-	}
-	return writeReport(o.path, text.Bytes())
+	return writeReport(o.path, format.Sign(r, o.name, text.Bytes()))
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // maxLook bounds what is read of a file to see whether it is a report.
-const maxLook = 32 << 20
+const maxLook = 256 << 20
 
 // mayReplace returns an error if a report at this path would destroy something. It goes by what the file holds, not
 // by what git knows of it: an untracked file is the easiest to lose, and a tracked report is meant to be written again.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +21,8 @@ var starts = startsWithOneOf(
 	`## \S+ plumbline [a-z -]+: (?:pass|fail|unverified)\r?\n`,
 )
 
-// ends match the last line of text, or of annotations, before what was not checked.
-var ends = startsWithOneOf(
+// lasts match the last line of text, or of annotations, before what was not checked.
+var lasts = startsWithOneOf(
 	`plumbline [a-z -]+: (?:pass|fail|unverified)(?:$|; )`,
 	`Unverified\.$`,
 	regexp.QuoteMeta(interrupted)+`$`,
@@ -38,20 +39,45 @@ func startsWithOneOf(patterns ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`) })
 }
 
-// IsReport reports whether a file holds a report in some format, so that writing another over it loses nothing.
+// firsts match the first line of most text, and of annotations.
+var firsts = startsWithOneOf(`::(?:error|warning|notice)\b`, `\S.*:\d+: [a-z-]+(?:$|[: ])`, `baseline {2,}\S`)
+
+// signature matches the line that [Sign] adds to text.
+var signature = startsWithOneOf(`plumbline [a-z -]+: (?:pass|fail|unverified)$`)
+
+// markdownEnd is what it adds to Markdown. A reader does not see it.
+const markdownEnd = "<!-- end of Plumbline's report -->"
+
+// IsReport reports whether a file holds a report in some format and nothing else, so that writing another over it loses nothing.
 func IsReport(content []byte) bool {
-	if starts().Match(bytes.TrimPrefix(content[:min(len(content), 4096)], []byte("\ufeff"))) {
-		return true
+	content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
+	ends := func(end string) bool { return bytes.HasSuffix(content, []byte(end)) }
+	if starts().Match(content[:min(len(content), 4096)]) {
+		switch content[0] {
+		case '{':
+			return json.Valid(content)
+		case '<':
+			return ends("</testsuites>") || ends("</html>")
+		}
+		return ends(markdownEnd) || !bytes.Contains(content, []byte(markdownEnd))
 	} else if _, err := report.Read("", bytes.NewReader(content)); err == nil { // another program has laid it out anew
-		return true
+		return json.Valid(content)
 	}
-	for _, line := range slices.Backward(splitLines(string(content))) {
+	lines := splitLines(string(content))
+	for _, line := range slices.Backward(lines) {
 		if line != "" && !strings.HasPrefix(line, "Not checked: ") && !strings.HasPrefix(line, logPrefix) {
-			return ends().MatchString(line)
+			return signature().MatchString(line) || lasts().MatchString(line) && (firsts().MatchString(lines[0]) || lasts().MatchString(lines[0]))
 		}
 	}
 	return false
 }
 
-// Signature is a last line by which [IsReport] knows any text.
-func Signature(r *report.Report) string { return inert(title(r)+": "+string(verdictOf(r))) + "\n" }
+// Sign returns a report as it is to stand in a file, so that [IsReport] knows it, and knows if something is added to it.
+func Sign(r *report.Report, format string, written []byte) []byte {
+	if format == "markdown" {
+		return append(written, "\n"+markdownEnd+"\n"...)
+	} else if (format == "text" || format == "github") && !IsReport(written) {
+		return append(written, inert(title(r)+": "+string(verdictOf(r)))+"\n"...)
+	}
+	return written
+}

@@ -141,7 +141,7 @@ func (l *Layout) suggestsTests(file string) bool {
 	}
 	// A module with tests of its own is part of the product.
 	tested := func() bool {
-		own := regexp.MustCompile(`^(test_)?` + regexp.QuoteMeta(Stem(file)) + `(_test)?\.`)
+		own := regexp.MustCompile(`^(test_)?` + Literal(Stem(file)) + `(_test)?\.`)
 		return slices.ContainsFunc(l.Files, func(other string) bool { return own.MatchString(path.Base(other)) && l.IsTest(other) })
 	}
 	return underLikely(file) || (doubleName.MatchString(name) || helperName.MatchString(name)) && !tested()
@@ -167,10 +167,13 @@ func (l *Layout) dataRole(file string) Role {
 // checkedIn matches what a test may well read in order to check it.
 var checkedIn = regexp.MustCompile(`(?i)\.(sql|tmpl|j2|proto|tf)$|(^|/)(Dockerfile|Makefile|VERSION)$|(^|/)(config|conf|deploy|migrations|\.github)/`)
 
+// Literal returns the pattern that matches a file's name, which need not be UTF-8.
+func Literal(name string) string { return regexp.QuoteMeta(string([]rune(name))) }
+
 // Readers returns the source files that have a data file's name in a string, or else its folder's.
 func (l *Layout) Readers(file string) []string {
 	for _, name := range []string{path.Base(file), path.Base(path.Dir(file))} {
-		part := regexp.MustCompile(`(^.|[/ ])` + regexp.QuoteMeta(name) + `($|[/ ])`)
+		part := regexp.MustCompile(`(^.|[/ ])` + Literal(name) + `($|[/ ])`)
 		readers := slices.DeleteFunc(l.mentioning(name), func(reader string) bool {
 			return name == "." || !slices.ContainsFunc(l.Source(reader).Tokens, func(t source.Token) bool { return t.Kind == source.String && part.MatchString(t.Text) })
 		})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/branch"
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/layout"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/runner"
 	"github.com/plumbline-dev/plumbline/internal/source"
@@ -20,7 +21,8 @@ import (
 //  2. The hunk is taken back by itself, with stubs of what its companions use. A test that fails again pins it.
 //  3. The other companions are taken back, and the hunk stays. A test that passes now pins it.
 //
-// Hunks of which none builds without the others, such as the two ends of a block, are one edit and share their tests.
+// Hunks of which none builds without the others, such as the two ends of a block, are one edit. They share
+// the tests that run their function.
 
 // ownReds returns those of the tests that fail without a pin's hunks which fail for want of its own.
 func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string) ([]string, error) {
@@ -49,6 +51,8 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 		reds = except(reds, control.unpassed())
 	case alone.passed:
 		reds = nil
+	case j.suite.Runner == config.Go:
+		reds, err = a.callers(ctx, p, j, reds)
 	}
 	if len(reds) == 0 {
 		var places []string
@@ -58,6 +62,25 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 		p.unknown = "it can only be taken back with " + report.List(places) + ", and no test is seen to need this part"
 	}
 	return reds, err
+}
+
+// callers returns those of some tests that run the Go function in which a hunk lies, or all if it lies in none.
+func (a *attribution) callers(ctx context.Context, p *pin, j jury, tests []string) ([]string, error) {
+	f := a.t.Layout.Source(p.File)
+	if f == nil || f.Language != source.Go {
+		return tests, nil
+	}
+	d := f.Around(p.Line)
+	if !d.Func || d.Body == 0 || d != f.Around(max(p.Line, p.NewTo-1)) {
+		return tests, nil
+	}
+	start := f.Tokens[d.Body].End
+	trapped := slices.Concat(f.Text[:start], []byte(fatal[source.Go][1]+`("");`), f.Text[start:])
+	h, err := a.vote(ctx, layout.Variant{p.File: trapped}, j)
+	if len(h.faults) > 0 {
+		return tests, err
+	}
+	return common(tests, h.unpassed()), err
 }
 
 // A solo is what came of taking back a hunk without its companions. It is zero if that could not run.

@@ -187,6 +187,13 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 		untracked = x.addAll()
 		files, _ = x.list()
 	}
+	if p != forReceipts { // which must be quick in a large tree
+		if backdated := x.backdated(files); len(backdated) > 0 {
+			x.set(backdated) // so git forgets their times, and reads them
+			untracked = x.addAll()
+			files, _ = x.list()
+		}
+	}
 	if hidden := x.hiddenEdits(files, c.Absent); len(hidden) > 0 {
 		x.set(hidden)
 		files, _ = x.list()

@@ -196,6 +196,20 @@ func (x *index) addAll() (nested []string) {
 	return nested
 }
 
+// backdated returns the files that were changed in the second in which the index was written, and given an older time.
+// Git counts in whole seconds, so it may take them for unchanged.
+func (x *index) backdated(files []File) []File {
+	index, err := os.Stat(filepath.Join(x.repo.gitDir, "index"))
+	if err != nil {
+		return nil
+	}
+	written := index.ModTime().Unix()
+	return slices.DeleteFunc(slices.Clone(files), func(f File) bool {
+		info, err := os.Lstat(x.repo.Path(f.Path))
+		return err != nil || !f.Regular() || info.ModTime().Unix() >= written || changeTime(info).Unix() != written
+	})
+}
+
 // mostRetried bounds the search for the files that git cannot take in.
 const mostRetried = 100
 
