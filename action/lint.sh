@@ -8,5 +8,8 @@ mkdir -p "$work/.github/workflows"
 cp action.yml "$work"
 sed 's|uses: plumbline-dev/plumbline@.*|uses: ./|' action/workflow.yml >"$work/.github/workflows/plumbline.yml"
 git init -q "$work"
-GOBIN=$work go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-cd "$work" && ./actionlint
+# Installed once: go install asks the network each time, and a drill may not.
+version=v1.7.12
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/plumbline-tests/actionlint-$version
+[ -x "$tools/actionlint" ] || GOBIN=$tools go install "github.com/rhysd/actionlint/cmd/actionlint@$version"
+cd "$work" && "$tools/actionlint"
