@@ -52,11 +52,11 @@ func (o operand) with(flags int) operand { o.flags = flags; return o }
 func (o operand) onLink() operand        { o.noFollow = true; return o }
 
 // fileCalls are all those that can change a file, other than through a descriptor that was opened for writing.
+// So ftruncate is not among them, which pytest calls several times for each test.
 var fileCalls = withOlderCalls(map[uint32][]operand{
 	unix.SYS_OPENAT:        {at(opens, 0).with(2)},
 	unix.SYS_OPENAT2:       {at(opensHow, 0).with(2)},
 	unix.SYS_TRUNCATE:      {plain(resizes, 0).with(1)},
-	unix.SYS_FTRUNCATE:     {open(resizes).with(1)},
 	unix.SYS_MKDIRAT:       {at(makes, 0)},
 	unix.SYS_MKNODAT:       {at(makes, 0)},
 	unix.SYS_SYMLINKAT:     {at(makes, 1)},
@@ -117,7 +117,7 @@ func (o operand) locate(c *call) (path string, flags uint64, err error) {
 		follow = !o.noFollow && flags&unix.AT_SYMLINK_NOFOLLOW == 0
 	}
 	// Only these calls take no name for the descriptor's own file.
-	if name == "" && (!slices.Contains([]use{resizes, linksFrom, touches, chmods}, o.use) || dir == here && flags&unix.AT_EMPTY_PATH == 0) {
+	if name == "" && (!slices.Contains([]use{linksFrom, touches, chmods}, o.use) || dir == here && flags&unix.AT_EMPTY_PATH == 0) {
 		return "", 0, nil
 	}
 	path, err = c.resolve(dir, name, follow || strings.HasSuffix(name, "/") && o.use >= linksFrom)

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -50,6 +51,13 @@ func (r *Rules) backUp(path string, info fs.FileInfo) bool {
 	return err == nil || errors.Is(err, fs.ErrExist)
 }
 
+// hasGrown reports whether a file still starts with all of its backup. Others may have added to such a log too.
+func hasGrown(backup, path string) bool {
+	old, err := os.ReadFile(backup)
+	now, _ := os.ReadFile(path) // one that is gone has not
+	return err == nil && len(now) > 0 && bytes.HasPrefix(now, old)
+}
+
 // PutBack restores the temporary files that were there before and that changed code has used. No run may follow.
 func (s *Sandbox) PutBack() (failure error) {
 	if s == nil {
@@ -63,7 +71,7 @@ func (s *Sandbox) PutBack() (failure error) {
 	failure = j.catchUp()
 	for f := range j.facts {
 		backup := backupOf(s.common.Journal, f.Target)
-		if f.Kind != lent || stamp(backup) == "" {
+		if f.Kind != lent || stamp(backup) == "" || j.has(kind(Append), f.Target) && !j.has(kind(Write), f.Target) && hasGrown(backup, f.Target) {
 			continue
 		}
 		for other := range j.facts { // a database's journal does not fit its old content

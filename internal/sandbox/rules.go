@@ -126,9 +126,7 @@ func (r *Rules) lessons(a Access) (facts []fact) {
 	switch {
 	case a.Op == Create:
 		return append(facts, fact{createsIn, filepath.Dir(a.Target)})
-	case r.journal.has(kept, a.Target):
-		return facts
-	case r.journal.has(usersOwn, a.Target):
+	case r.journal.has(kept, a.Target), r.journal.has(usersOwn, a.Target):
 		return facts
 	}
 	info, err := os.Lstat(a.Target)
@@ -142,7 +140,7 @@ func (r *Rules) lessons(a Access) (facts []fact) {
 		if a.Op != Write {
 			ops = ops[:1]
 		}
-	case r.policy.temporary(a.Target) && a.Op != Link && r.backUp(a.Target, info):
+	case (r.policy.temporary(a.Target) && a.Op != Link || a.Op == Append && filepath.Ext(a.Target) == ".log") && r.backUp(a.Target, info):
 		// Most likely a plain run of the tests has left it behind. One that they open and leave as it is may be real data.
 		if facts = append(facts, fact{backedUp, a.Target}); a.Op == Write {
 			return facts
@@ -163,8 +161,6 @@ func (r *Rules) harmless(a Access, info os.FileInfo) bool {
 		return a.Op == Write || a.Op == Append
 	case !info.Mode().IsRegular():
 		return r.policy.temporary(a.Target) && a.Op != Rename // only an empty folder can be deleted
-	case a.Op == Append:
-		return r.policy.temporary(a.Target) || filepath.Ext(a.Target) == ".log"
 	}
 	return a.Op == Write && info.Size() == 0 && !r.policy.temporary(a.Target) // a lock
 }

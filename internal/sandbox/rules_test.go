@@ -113,23 +113,27 @@ func TestATemporaryFileThatWasThereIsOnlyLent(t *testing.T) {
 	fixed, log, lock := w.write("fixed", "before"), w.write("app.out", "x"), w.write("lock", "")
 	read, written := w.write("read.db", "rows"), w.write("written.db", "rows")
 	w.unchanged(Replace, fixed)
+	emptied := w.write("emptied.out", "lines")
 	w.unchanged(Append, log)
+	w.unchanged(Append, emptied)
 	for _, path := range []string{lock, read, written} {
 		w.unchanged(Write, path)
 	}
 	w.write("written.db", "more rows")
 	w.unchanged(Create, written+"-journal")
 	w.allows(true, Delete, fixed)
-	w.allows(true, Append, log)
+	w.allows(true, Append, log, emptied)
 	w.allows(true, Write, lock, written)
 	w.allows(false, Write, read)
 	w.allows(false, Replace, log, w.write("beside", "x"))
 
+	w.write("app.out", "x and more")
+	w.write("emptied.out", "")
 	w.write("written.db-journal", "half a transaction")
 	if err := errors.Join(os.Remove(fixed), w.box.PutBack()); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{fixed: "before", written: "rows", written + "-journal": ""} {
+	for path, want := range map[string]string{fixed: "before", written: "rows", written + "-journal": "", log: "x and more", emptied: "lines"} {
 		if got, _ := os.ReadFile(path); string(got) != want {
 			t.Errorf("%s holds %q, want %q", path, got, want)
 		}

@@ -86,7 +86,7 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		"GOPRIVATE=example.com/team2/*", "MAX_TOKENS=100000", "TOKEN_TTL=360000", "SORT_KEY=created_at2", "AUTH_METHOD=oauth2",
 		"PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring", "GOOGLE_APPLICATION_CREDENTIALS=/home/u2/account",
 		"PRIVATE_KEY=keys/deploy2.pem", "TOKEN_URL=https://example.com/oauth2/token", "CACHE_KEY=" + random,
-		"PWD=/work/app2", "COMPASS=northwest", "GIT_CONFIG_KEY_0=safe.directory", "MONKEY=banana", "DB_PASSWORD=billing",
+		"PWD=/code/app2", "COMPASS=northwest", "GIT_CONFIG_KEY_0=safe.directory", "MONKEY=banana", "DB_PASSWORD=billing",
 	} {
 		_, text, _ := strings.Cut(setting, "=")
 		if got := New([]string{setting, "DB_USER=billing"}).Blank(text); got != text {
