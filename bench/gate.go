@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/receipt"
+	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 )
 
 const (

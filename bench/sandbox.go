@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/mutant"
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // sandbox times mutate with its sandbox and without, in turns, and counts the mutants on which the two differ.

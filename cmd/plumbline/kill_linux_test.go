@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/receipt"
+	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 

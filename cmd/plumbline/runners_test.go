@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 )
 
 func useRunner(ts *testscript.TestScript, _ bool, args []string) {
@@ -26,14 +26,14 @@ func useRunner(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv("PATH", bin+string(filepath.ListSeparator)+ts.Getenv("PATH"))
 	}
 	if args[0] == "pytest" {
-		expose(bring(trialtest.Pytest), "pytest")
+		expose(bring(enginetest.Pytest), "pytest")
 		return
 	}
-	runners := trialtest.NodeRunners
+	runners := enginetest.NodeRunners
 	if args[0] == "older" {
-		runners = trialtest.OlderRunners
+		runners = enginetest.OlderRunners
 	}
-	expose(bring(trialtest.Node), "node")
+	expose(bring(enginetest.Node), "node")
 	ts.Check(os.Symlink(bring(runners), ts.MkAbs("node_modules")))
 }
 

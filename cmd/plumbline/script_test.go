@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/trial/trialtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": main}) }
@@ -52,7 +52,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() { os.RemoveAll(outside) })
 			env.Vars = append(env.Vars,
 				"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GOGC=400",
-				"PLUMBLINE_SANDBOX="+trialtest.SandboxSetting(),
+				"PLUMBLINE_SANDBOX="+enginetest.SandboxSetting(),
 				"OUT="+outside, "PLUMBLINE_CACHE="+filepath.Join(outside, "cache"), "GIT_CONFIG_GLOBAL="+os.DevNull,
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 			return err

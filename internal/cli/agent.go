@@ -9,10 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/agent"
-	"github.com/plumbline-dev/plumbline/internal/lab"
+	"github.com/plumbline-dev/plumbline/internal/cli/agent"
+	"github.com/plumbline-dev/plumbline/internal/config/secret"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -28,7 +27,7 @@ the folder that it is started in, unless a call names another.`,
 }
 
 // call runs a command line for a caller in this process, and writes nothing.
-func call(ctx context.Context, dir string, args []string, observer lab.Observer) (r *report.Report, err error) {
+func call(ctx context.Context, dir string, args []string, observer report.Observer) (r *report.Report, err error) {
 	a := &app{}
 	a.caller = func(do verb) (err error) {
 		r, err = a.perform(do, setting{dir: dir, display: unheard{observer, io.Discard}}, nil)
@@ -48,7 +47,7 @@ func call(ctx context.Context, dir string, args []string, observer lab.Observer)
 
 // unheard is a display that drops the output of other programs.
 type unheard struct {
-	lab.Observer
+	report.Observer
 	io.Writer
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/check"
-	"github.com/plumbline-dev/plumbline/internal/mutate"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
+	"github.com/plumbline-dev/plumbline/internal/verb/check"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
 func (a *app) checkCommand() *cobra.Command {

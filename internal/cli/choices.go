@@ -8,7 +8,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/workspace"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // These are the choices that come from the repository. Where it cannot be read

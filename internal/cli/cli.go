@@ -16,11 +16,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/plumbline-dev/plumbline/internal/format"
-	"github.com/plumbline-dev/plumbline/internal/lab"
-	"github.com/plumbline-dev/plumbline/internal/progress"
+	"github.com/plumbline-dev/plumbline/internal/cli/progress"
+	"github.com/plumbline-dev/plumbline/internal/config/secret"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/secret"
+	"github.com/plumbline-dev/plumbline/internal/report/format"
 )
 
 const exitUsage = 2
@@ -89,7 +88,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 
 // A display hears how any verb is going.
 type display interface {
-	lab.Observer
+	report.Observer
 	io.Writer
 }
 

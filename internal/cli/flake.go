@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/flake"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/flake"
 )
 
 // maxSeed leaves room for every run's seed in the 32 bits that jest takes.

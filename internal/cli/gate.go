@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/gate"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/gate"
 )
 
 func (a *app) gateCommand() *cobra.Command {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/starter"
+	"github.com/plumbline-dev/plumbline/internal/verb/starter"
 )
 
 func (a *app) initCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
 // judging holds the flags of the commands that run mutants.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/format"
+	"github.com/plumbline-dev/plumbline/internal/report/format"
 )
 
 // maxLook bounds what is read of a file to see whether it is a report.

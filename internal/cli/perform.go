@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/config/secret"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/repo/runlog"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/runlog"
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
-	"github.com/plumbline-dev/plumbline/internal/secret"
 )
 
 // perform is the one way to a verb, from a shell and from the MCP server. It keeps the run's log, and blanks the

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/probe"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/probe"
 )
 
 func (a *app) probeCommand() *cobra.Command {

@@ -17,8 +17,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/mutant"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 func TestTheReferenceHasEveryKind(t *testing.T) {

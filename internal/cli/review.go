@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/panel"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/review"
+	"github.com/plumbline-dev/plumbline/internal/verb/panel"
+	"github.com/plumbline-dev/plumbline/internal/verb/review"
 )
 
 func (a *app) reviewCommand() *cobra.Command {

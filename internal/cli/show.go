@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/format"
-	"github.com/plumbline-dev/plumbline/internal/mutate"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/format"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
 func (a *app) showCommand() *cobra.Command {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/accepted"
-	"github.com/plumbline-dev/plumbline/internal/audit"
-	"github.com/plumbline-dev/plumbline/internal/blindspots"
+	"github.com/plumbline-dev/plumbline/internal/analysis/audit"
+	"github.com/plumbline-dev/plumbline/internal/analysis/blindspots"
+	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
+	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/survey"
 )
 
 func (a *app) blindspotsCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/runner/gotest"
-	"github.com/plumbline-dev/plumbline/internal/trial"
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 )
 
 const (
@@ -24,15 +24,15 @@ const (
 
 // trying holds the flags of the commands that run tests as they are.
 type trying struct {
-	*trial.Options
+	*engine.Options
 	cmd         *cobra.Command
 	memory      string
 	timeoutFlag string // the name of the flag that bounds a test run
 }
 
-func addTrying(cmd *cobra.Command, o *trial.Options) *trying { return addTryingAs(cmd, o, "timeout") }
+func addTrying(cmd *cobra.Command, o *engine.Options) *trying { return addTryingAs(cmd, o, "timeout") }
 
-func addTryingAs(cmd *cobra.Command, o *trial.Options, timeoutFlag string) *trying {
+func addTryingAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *trying {
 	t, flags := &trying{Options: o, cmd: cmd, timeoutFlag: timeoutFlag}, cmd.Flags()
 	flags.StringVar(&o.Skip, "skip", "", "leave out the tests that match this `pattern`")
 	flags.IntVarP(&o.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), 8), "test processes to run at once")

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // TellsForbidden reports whether a run of unchanged code tells what its sandbox would have denied changed code.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // maxForbidden bounds what is noted of a run of unchanged code.

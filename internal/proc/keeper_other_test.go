@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // The test binary is also the process under test.

@@ -22,7 +22,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // A Spec describes one process.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // Host starts a process that stays, and takes turns: for each byte that it reads from descriptor 3 it does some work, and

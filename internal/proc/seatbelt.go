@@ -15,7 +15,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // A seatbelt runs changed code in macOS's sandbox, which has that name. On Linux only tests use it, with stand-ins for

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
 // A seatbeltCheck is a harmless act, and what the sandbox must make of it.

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // A Mutant is a mutant with its verdict.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/mutant"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 func TestAMutantIsShownInWholeLines(t *testing.T) {

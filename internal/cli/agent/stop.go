@@ -1,0 +1,67 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config/secret"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/gate"
+)
+
+// exitBlock keeps an agent from stopping, and shows it standard error. Any other code lets it stop.
+const exitBlock = 2
+
+const advice = `Put that right: "plumbline gate run" runs what is owed, and "plumbline gate status" tells more. If a check cannot pass or cannot run here, say so in your answer: name it, and give the reason. Do not call the work done.`
+
+// Stop answers a stop hook in the form that Claude Code reads, and returns the exit code. It blocks once. After that
+// it tells the user, so that what is owed is said even if the agent keeps quiet.
+func Stop(ctx context.Context, in io.Reader, out, errOut io.Writer) int {
+	var event struct {
+		Cwd    string `json:"cwd"`
+		Active bool   `json:"stop_hook_active"`
+	}
+	_ = json.NewDecoder(in).Decode(&event) // what cannot be read counts as a first stop
+	switch owed := owed(ctx, event.Cwd, os.Getenv("CLAUDE_PROJECT_DIR"), "."); {
+	case owed == "":
+	case event.Active:
+		_ = json.NewEncoder(out).Encode(map[string]string{"systemMessage": owed}) // there is nobody else to tell
+	default:
+		fmt.Fprintf(errOut, "%s\n%s\n", owed, advice)
+		return exitBlock
+	}
+	return 0
+}
+
+// owed says what keeps the gate shut, in the first of the folders that has a gate. The agent may have left the project's.
+func owed(ctx context.Context, dirs ...string) string {
+	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
+		dir, err := folderOf(dir)
+		if err != nil {
+			continue
+		}
+		r, err := gate.Status(ctx, gate.Options{Dir: dir}, "")
+		switch {
+		case err != nil && gate.Configured(dir):
+			return "Plumbline cannot tell whether the required checks have passed: " + secret.Load(dir).Blank(err.Error())
+		case err != nil || gate.Unconfigured(r) && r.Verdict != report.Fail:
+			continue
+		case r.Verdict == report.Pass:
+			return ""
+		}
+		secret.Fields(secret.Load(dir), r)
+		lines := []string{"Plumbline: required checks are owed on these files."}
+		for _, f := range r.Findings {
+			if f.Level == report.LevelFail {
+				lines = append(lines, "- "+f.Kind+": "+report.Gist(f.Message))
+			}
+		}
+		return strings.Join(append(lines, r.Problems...), "\n")
+	}
+	return ""
+}

@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+)
+
+func TestAGoPackageRunsAsGoTestWouldRunItInEachCopy(t *testing.T) {
+	root := enginetest.Repo(t, module+`-- a_test.go --
+//go:build mine
+package m
+import ("flag"; "os"; "path/filepath"; "runtime"; "strings"; "testing")
+var linked string
+func TestPlace(t *testing.T) {
+	_, file, _, _ := runtime.Caller(0)
+	if dir, _ := os.Getwd(); dir != filepath.Dir(file) || !strings.HasPrefix(os.Getenv("PATH"), runtime.GOROOT()+"/bin:") || os.Getenv("GOTMPDIR") != os.TempDir() || os.Getenv("MARKS") == "" {
+		t.Error(dir, file, os.Environ())
+	}
+}
+func TestFlags(t *testing.T) { t.Error(filepath.Base(os.Args[0]), linked, testing.Short(), flag.Lookup("test.shuffle").Value, flag.Lookup("test.paniconexit0").Value) }
+func TestRows(t *testing.T) { t.Run("a", func(*testing.T) {}); t.Run("b", func(t *testing.T) { t.Error("b") }) }
+func TestSkipped(t *testing.T) {}
+`, "")
+	t.Setenv("GOTMPDIR", t.TempDir())
+	t.Setenv("PATH", t.TempDir()+":"+os.Getenv("PATH"))
+	t.Setenv("GOFLAGS", "-short -count=2 -ldflags=-X=m.linked=yes")
+	lines(t, within(t, Options{Dir: root, Jobs: 2, Tags: "mine", Skip: "Skipped"}, func(tr *Engine) {
+		s := tr.Suites[0]
+		for _, w := range append(tr.Pool.Workers, tr.Pool.Workers[0]) {
+			lines(t, fared(tr.on(t.Context(), job{suite: s, code: tr.Current, worker: w}, Scenario{})), "m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
+		}
+		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}}}})), "m.TestRows+")
+		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestFlags"}, Seed: 7}})), "m.TestFlags-(* 7 true)")
+		built := tr.Current.build(s).path
+		tr.Current.Close()
+		_, err := os.Stat(filepath.Dir(built))
+		enginetest.Same(t, os.IsNotExist(err), true)
+	}), "pass", "not checked: *")
+}
+
+func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {
+	inRepo(t, enginetest.Go+"-- a_test.go --\n"+goHead+"func TestA(t *testing.T) { on(t) }\n-- bare/a.go --\npackage bare\n-- off/a.go --\n//go:build never\npackage off", func(tr *Engine) {
+		for _, s := range tr.Suites {
+			lines(t, fmt.Sprint(tr.Build(t.Context(), tr.Current, s)), "[] <nil>")
+		}
+		enginetest.Same(t, enginetest.Runs("TestA"), 0)
+		enginetest.Same(t, must(tr.Run(t.Context(), tr.Current, tr.Suites[1], Scenario{})).Passed, true)
+		var broken strings.Builder
+		for i := range 12 {
+			fmt.Fprintf(&broken, "var _ = none%d\n", i)
+		}
+		code := must(tr.Code(layout.Variant{"bare/a.go": []byte("package bare\n" + broken.String())}))
+		enginetest.Same(t, len(must(tr.Build(t.Context(), code, tr.Suites[1]))), 12)
+		for range 2 {
+			result := must(tr.Run(t.Context(), code, tr.Suites[1], Scenario{}))
+			lines(t, fmt.Sprintln(result.Passed, len(result.Faults), result.Faults[11].Stack, result.Faults[11].Message), "false 12 [bare/a.go:13] undefined: none11", "")
+		}
+		code.Close()
+	})
+}
+
+func TestTheModulesOfAWorkspaceAreOneProject(t *testing.T) {
+	files := "-- w/go.work --\ngo 1.22\nuse ./a\nuse ./b\n" + empty("w/a/a.go w/b/a.go x/a.go x/a.py y/a.go z/a.go")
+	for _, dir := range []string{"w/a", "w/b", "x", "y"} {
+		files += "-- " + dir + "/go.mod --\nmodule " + dir + "\n"
+	}
+	inRepo(t, files+"-- z/go.mod --\nmodule z\n-- z/go.work --\nnonsense", func(tr *Engine) {
+		projects, err := tr.Projects()
+		var built []string
+		for _, p := range projects {
+			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool { return !tr.Builds(p, file) })))
+		}
+		lines(t, strings.Join(built, " "), "[w/a/a.go w/b/a.go] [x/a.go] [y/a.go]")
+		if _, failure := tr.Build(t.Context(), tr.Current, tr.Suites[len(tr.Suites)-1]); err == nil || failure == nil || failure.Error() != err.Error() {
+			t.Errorf("a broken module gives %v and %v", err, failure)
+		}
+	})
+}
+
+func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
+	l := enginetest.Layout("-- a.go --\n//go:build b\npackage m\n-- c.go --\n//go:build c\npackage m\n-- bad.go --\n//go:build (\npackage m")
+	tr := Engine{Options: Options{Tags: "a,b"}}
+	for file, want := range map[string]bool{"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true} {
+		if tr.Built(l, file) != want {
+			t.Error(file)
+		}
+	}
+}
+
+func TestAFileIsBuiltWithTheSettingsThatGoHas(t *testing.T) {
+	l := enginetest.Layout("-- go.mod --\nmodule m\n-- a.go --\n//go:build b\npackage m\n-- race.go --\n//go:build race\npackage m\n-- cgo.go --\n//go:build cgo\npackage m")
+	for _, c := range []struct {
+		options Options
+		env     load.Env
+		want    string
+	}{
+		{Options{}, load.Env{GOFLAGS: "-tags=a,b"}, "a.go"},
+		{Options{Tags: "a"}, load.Env{GOFLAGS: "-tags=b"}, ""},
+		{Options{Race: true}, load.Env{}, "race.go"},
+		{Options{}, load.Env{GOFLAGS: "-race '-tags=a b'"}, "a.go race.go"},
+		{Options{}, load.Env{GOOS: "plan9", GOARCH: "mips", CGO_ENABLED: "1"}, "cgo.go x_plan9_mips.go"},
+	} {
+		tr := Engine{Options: c.options, modules: map[string]*goDriver{".": {project: &load.Project{Env: c.env, Flags: gotest.ParseFlags(c.env.GOFLAGS)}}}}
+		built := slices.DeleteFunc([]string{"a.go", "race.go", "cgo.go", "x_plan9_mips.go"}, func(file string) bool { return !tr.Built(l, file) })
+		enginetest.Same(t, strings.Join(built, " "), c.want)
+	}
+}
+
+func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
+	outside := must(filepath.EvalSymlinks(t.TempDir()))
+	enginetest.Write(t, outside, "-- go.mod --\nmodule lib\n-- a.go --\npackage lib")
+	root := enginetest.Repo(t, module+"require lib v0.0.0\nreplace lib => ./lib\n-- lib/go.mod --\nmodule lib\n-- a.go --\npackage m", "")
+	relative := must(filepath.Rel(root, outside))
+	enginetest.Write(t, root, module+"require lib v0.0.0\nreplace lib => "+relative)
+	for _, o := range []Options{{Dir: root, Race: true, Tags: "a"}, {Dir: root, Here: true}} {
+		lines(t, within(t, o, func(tr *Engine) {
+			if err := tr.Pool.Restore(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			_, err := os.Stat(filepath.Join(tr.inCopies(".")[0], relative, "a.go"))
+			enginetest.Same(t, err, nil)
+			if projects := must(tr.Projects()); !o.Here {
+				lines(t, strings.Join(projects[0].BuildArgs, " "), "-tags=a -race")
+			}
+		}), "pass")
+	}
+	inRepo(t, module+empty("a.go"), func(tr *Engine) { enginetest.Same(t, len(must(tr.Projects())[0].BuildArgs), 0) })
+}
+
+func TestAGoProjectThatCannotBeUsedIsNotTakenForNone(t *testing.T) {
+	for _, file := range []string{"go.mod", "go.work"} {
+		root := enginetest.Repo(t, "-- "+file+" --\nnonsense"+empty("sub/a"), "")
+		if said := within(t, Options{Dir: filepath.Join(root, "sub"), Here: true}, func(*Engine) {}); !strings.Contains(said, file) {
+			t.Errorf("with a broken %s: %s", file, said)
+		}
+	}
+}

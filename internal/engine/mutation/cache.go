@@ -1,0 +1,239 @@
+package mutation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/repo/store"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// saveEvery is how much work a killed run can lose.
+const saveEvery = time.Second
+
+// A cache keeps verdicts from run to run. It is asked only after the tests have
+// passed with no mutant, so a red suite is never hidden.
+type cache struct {
+	digester
+	shelf   store.Shelf[record]
+	groups  []*group
+	notes   []report.NotChecked // that came with the verdicts
+	saving  sync.Mutex
+	nextDue time.Time
+	warned  bool
+}
+
+// A group is the mutants that one set of suites could reach.
+type group struct {
+	key      string
+	suites   []*suite
+	subjects []*subject
+	recalled record
+}
+
+// A record is a group's verdicts, and the files that they rest on besides those in its key.
+type record struct {
+	Files    []usedFile
+	Tree     string // set if the files could not be seen
+	Notes    []report.NotChecked
+	Verdicts map[string]remembered
+}
+
+type usedFile struct {
+	use
+	Digest string
+}
+
+type remembered struct {
+	mutant.Verdict
+	Single bool `json:",omitempty"`
+}
+
+func (m *subject) cacheKey() string { return m.ID + digestOf(fmt.Sprint(m.Edits))[:12] }
+
+// recall gives the mutants their stored verdicts.
+func (c *campaign) recall(ctx context.Context) error {
+	if c.Cache == "" || c.Rebuild {
+		return nil
+	}
+	c.cache.shelf, c.cache.digester = store.Shelf[record]{Dir: c.Cache}, digester{lab: c.pool, known: map[use]string{}}
+	c.cache.shelf.Trim()
+	prints := map[*suite]string{}
+	for _, s := range c.suites {
+		var err error
+		if prints[s], err = c.fingerprint(s); err != nil {
+			c.warnOfCache(err)
+			return nil
+		}
+	}
+	bySuites := map[string]*group{}
+	for _, m := range c.subjects {
+		name := fmt.Sprint(m.Suites)
+		if bySuites[name] == nil {
+			g := &group{}
+			for _, i := range m.Suites {
+				if s := c.suites[i]; s.frame.standing() != unrelated {
+					g.suites, g.key = append(g.suites, s), digestOf(g.key, prints[s])
+				}
+			}
+			g.key = digestOf(g.key)
+			if at := slices.IndexFunc(c.cache.groups, func(other *group) bool { return other.key == g.key }); at >= 0 {
+				g = c.cache.groups[at]
+			} else {
+				c.cache.groups = append(c.cache.groups, g)
+			}
+			bySuites[name] = g
+		}
+		bySuites[name].subjects = append(bySuites[name].subjects, m)
+	}
+	for _, g := range c.cache.groups {
+		if !g.steady() {
+			continue
+		}
+		g.recalled = c.cache.load(ctx, g)
+		for _, m := range g.subjects {
+			if known, ok := g.recalled.Verdicts[m.cacheKey()]; ok {
+				m.verdict, m.cachedSingle = known.Verdict, known.Single
+				m.verdict.Cached = true
+			}
+		}
+		if slices.ContainsFunc(g.subjects, func(m *subject) bool { return m.verdict.Cached }) {
+			c.cache.notes = append(c.cache.notes, g.recalled.Notes...)
+		}
+	}
+	return ctx.Err()
+}
+
+// steady reports whether the same inputs can be expected to give the same
+// verdicts: no test has been set aside, and none uses a shared service.
+func (g *group) steady() bool {
+	for _, s := range g.suites {
+		if s.usage.mayShare() || slices.ContainsFunc(s.withFrame(), func(t *test) bool {
+			return t.standing() == flaky || t.standing() == broken
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// load returns a group's record, or an empty one if any of its files has changed.
+func (c *cache) load(ctx context.Context, g *group) record {
+	r, _ := c.shelf.Get(g.key)
+	for _, f := range r.Files {
+		if digest, err := c.digest(f.use); err != nil || digest != f.Digest {
+			return record{}
+		}
+	}
+	if r.Tree != "" {
+		if tree, err := c.tree(ctx); err != nil || tree != r.Tree {
+			return record{}
+		}
+	}
+	return r
+}
+
+func (c *campaign) saveIfDue(ctx context.Context) {
+	if !c.cache.saving.TryLock() {
+		return
+	}
+	defer c.cache.saving.Unlock()
+	if started := time.Now(); started.After(c.cache.nextDue) {
+		c.save(ctx)
+		c.cache.nextDue = time.Now().Add(max(saveEvery, 100*time.Since(started)))
+	}
+}
+
+// save stores the verdicts that nothing is left to check about, and takes back any that have become void.
+func (c *campaign) save(ctx context.Context) {
+	for _, g := range c.cache.groups {
+		if !g.steady() {
+			c.cache.shelf.Delete(g.key)
+		} else if err := c.saveGroup(ctx, g); err != nil && ctx.Err() == nil {
+			c.cache.shelf.Delete(g.key)
+			c.warnOfCache(err)
+		}
+	}
+}
+
+func (c *campaign) saveGroup(ctx context.Context, g *group) (err error) {
+	// The verdicts are taken first, so that every file which their runs used has been noted.
+	fresh, judged := map[string]remembered{}, false
+	c.mu.Lock()
+	for _, m := range g.subjects {
+		if judged = judged || !m.verdict.Cached; m.final() {
+			fresh[m.cacheKey()] = remembered{c.finalVerdict(m), m.kill != nil && m.kill.single && !c.Matrix}
+		}
+	}
+	c.mu.Unlock()
+	if !judged {
+		return nil
+	}
+	r := c.cache.load(ctx, g) // another run may have added to it
+	for _, m := range g.subjects {
+		if !m.recalled(g) {
+			delete(r.Verdicts, m.cacheKey())
+		}
+	}
+	maps.Copy(fresh, r.Verdicts)
+	r.Verdicts = fresh
+	listed := map[use]bool{}
+	for _, f := range r.Files {
+		listed[f.use] = true
+	}
+	for _, s := range g.suites {
+		paths, blind := s.usage.used()
+		if blind || c.hasCommands(s) {
+			if r.Tree, err = c.cache.tree(ctx); err != nil {
+				return err
+			}
+		}
+		for path, opened := range paths {
+			if f := (usedFile{use: c.cache.use(path, opened)}); !listed[f.use] {
+				if f.Digest, err = c.cache.digest(f.use); err != nil {
+					return err
+				}
+				r.Files, listed[f.use] = append(r.Files, f), true
+			}
+		}
+		for _, note := range s.notChecked() {
+			if !slices.Contains(r.Notes, note) {
+				r.Notes = append(r.Notes, note)
+			}
+		}
+	}
+	return c.cache.shelf.Put(g.key, r)
+}
+
+func (m *subject) recalled(g *group) bool {
+	_, ok := g.recalled.Verdicts[m.cacheKey()]
+	return ok
+}
+
+// final reports whether this run has given the mutant a verdict that needs no
+// further control. The campaign's lock must be held.
+func (m *subject) final() bool {
+	if k := m.kill; k != nil {
+		waiting := func(t *test) bool { return t.cleared <= k.when }
+		return !m.open && !k.sometimes && k.holds() && (k.vetted || !waiting(k.killer)) && !slices.ContainsFunc(m.others, waiting)
+	}
+	return m.verdict.Status.Missed() && !m.verdict.Cached && !m.open
+}
+
+func (c *campaign) warnOfCache(err error) {
+	if c.cache.warned {
+		return
+	}
+	if c.cache.warned = true; errors.Is(err, workspace.ErrUnsettled) {
+		c.observer.Warn(fmt.Sprintf("%v, so the verdicts that rest on it are not cached", err))
+	} else {
+		c.observer.Warn(fmt.Sprintf("verdicts are not cached: %v", err))
+	}
+}

@@ -1,0 +1,224 @@
+package mutation
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// Options adjust how mutants are judged.
+type Options struct {
+	// Timeout is what a run may use besides three times its baseline.
+	Timeout time.Duration
+	// Memory caps a run, in bytes. Zero picks a cap from the baseline.
+	Memory int64
+	// Exact takes no shortcut: every verdict comes from whole suites in their
+	// own order, and every kill is repeated.
+	Exact bool
+	// Sparse says that only some lines have mutants, so the hints of the code around them are missing.
+	Sparse bool
+	// Matrix finds every test that kills a mutant, not just one.
+	Matrix bool
+	// Rebuild judges each mutant on a build of its own.
+	Rebuild bool
+	// Deadline, if set, is when to stop. Mutants are then taken by Rank, the lowest first.
+	Deadline time.Time
+	Rank     []int          // by subject
+	Fixtures *pool.Fixtures // they are left open
+	// Withheld holds, by subject, the mutants that must not run, each with the verdict that it gets if only a run could
+	// tell. The lab adds the tests in which its value is known to be another.
+	Withheld map[int]mutant.Verdict
+	// Cache is the folder of stored verdicts. There is no cache if it is empty.
+	Cache string
+}
+
+// Results are what a mutation run found out.
+type Results struct {
+	Verdicts   []mutant.Verdict // by subject
+	NotChecked []report.NotChecked
+	Problems   []string
+	Findings   []report.Finding
+	Tests      []report.Test // for a matrix, without their counts
+	Rebuilt    int
+	Hanging    time.Duration // spent in runs that had to be stopped
+}
+
+// A campaign is the judging of one target's mutants.
+type campaign struct {
+	Options
+	pool     *pool.Pool
+	target   target.Target
+	observer report.Observer
+	suites   []*suite
+	subjects []*subject
+	hanging  atomic.Int64
+	cache    cache
+
+	examining sync.Mutex // held while a test is under suspicion
+
+	mu       sync.Mutex
+	clock    int64 // orders kills and controls
+	measured map[selectionKey]proc.Usage
+	greens   map[selectionKey]int // controls
+	odds     odds
+	notes    []report.NotChecked
+}
+
+// A subject is a mutant, with what the baseline saw of it.
+type subject struct {
+	target.Subject
+	index     int
+	reached   bool
+	reachedBy []*test
+	changed   bool
+	changedIn []*test
+	leads     []lead
+
+	verdict      mutant.Verdict
+	kill         *kill
+	rebuilt      bool
+	cachedSingle bool    // see kill.single
+	others       []*test // in a matrix, those that kill it besides the killer
+	open         bool    // some test's answer is not known, or is in doubt
+}
+
+// A lead is a suite in which a mutant differs, and the tests in which it does.
+type lead struct {
+	suite     *suite
+	sightings []sighting
+}
+
+type sighting struct {
+	*test
+	byItself, inSuite bool // where the difference was seen
+}
+
+// Judge judges a target's mutants. If it fails or is cancelled, the results
+// hold what was known by then.
+func Judge(ctx context.Context, workers *pool.Pool, t target.Target, options Options, observer report.Observer) (Results, error) {
+	c := &campaign{Options: options, pool: workers, target: t, observer: observer, measured: map[selectionKey]proc.Usage{}, greens: map[selectionKey]int{}, odds: odds{}}
+	for i, s := range t.Suites() {
+		c.suites = append(c.suites, newSuite(i, s, c.Fixtures.Index(s.Fixture)))
+	}
+	for i, s := range t.Subjects() {
+		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
+	}
+	for _, s := range c.suites {
+		s.alone.Store(c.Fixtures.Shared(s.fixture))
+	}
+	observer.Stage("running the tests with no mutant")
+	early, cancel := options.Within(ctx)
+	problems, err := c.baseline(early)
+	if cancel(); err == nil && len(problems) == 0 {
+		err = c.judgeAll(ctx)
+	} else if err != nil && ctx.Err() == nil && errors.Is(context.Cause(early), ErrBudget) {
+		err = ErrBudget
+	}
+	c.save(context.WithoutCancel(ctx))
+	results := c.results()
+	results.Problems = append(problems, results.Problems...)
+	return results, err
+}
+
+var notRun = mutant.Verdict{Status: mutant.Skipped, Why: mutant.NotRun}
+
+// judgeAll goes round until every kill rests on a test that is still trusted.
+func (c *campaign) judgeAll(ctx context.Context) error {
+	defer c.voidKills()
+	var pending []*subject
+	for _, m := range c.subjects {
+		if m.verdict.Cached {
+			continue
+		}
+		q := c.inquire(m)
+		switch verdict, withheld := c.Withheld[m.index]; {
+		case !q.needsRun():
+			m.verdict = q.missed()
+		case withheld:
+			m.verdict, m.verdict.Tests = verdict, fullNames(m.changedIn)
+		default:
+			pending = append(pending, m)
+		}
+	}
+	c.announce(pending)
+	for len(pending) > 0 {
+		c.order(pending)
+		var done atomic.Int64
+		c.observer.Judged(0, len(pending))
+		err := pool.Each(ctx, c.pool, pending, func(ctx context.Context, m *subject) error {
+			if err := c.judge(ctx, m); err != nil {
+				return err
+			}
+			c.observer.Judged(int(done.Add(1)), len(pending))
+			defer c.saveIfDue(ctx)
+			if m.kill == nil {
+				return nil
+			}
+			return c.auditIfDue(ctx, m.kill.killer.suite)
+		})
+		if err == nil {
+			err = pool.Each(ctx, c.pool, c.suites, c.audit)
+		}
+		if err != nil {
+			return err
+		}
+		pending = c.voidKills()
+	}
+	return nil
+}
+
+// voidKills takes back the kills that no longer hold, and returns their mutants.
+func (c *campaign) voidKills() []*subject {
+	void := slices.DeleteFunc(slices.Clone(c.subjects), func(m *subject) bool { return m.kill == nil || m.kill.holds() })
+	for _, m := range void {
+		m.verdict, m.kill, m.others = notRun, nil, nil
+	}
+	return void
+}
+
+// errChanged means that a test was set aside, or a suite is now run another
+// way, so the judging of a mutant has to start again.
+var errChanged = errors.New("the tests kept changing their behaviour")
+
+func (c *campaign) judge(ctx context.Context, m *subject) error {
+	const starts = 20
+	var err error
+	for range starts {
+		var verdict mutant.Verdict
+		q := c.inquire(m)
+		if verdict, err = q.verdict(ctx); err == nil {
+			q.settle(verdict)
+			return nil
+		}
+		if !errors.Is(err, errChanged) {
+			break
+		}
+	}
+	_, unbuilt := errors.AsType[*target.BuildError](err)
+	if unbuilt && m.MayNotBuild {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Refused, Detail: err.Error()})
+		return nil
+	}
+	if unbuilt || errors.Is(err, errChanged) {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
+		return nil
+	}
+	if isDenial(err) {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Confined, Detail: err.Error()})
+		return nil
+	}
+	if errors.Is(err, ErrBudget) {
+		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.OverBudget})
+		return nil
+	}
+	return err
+}

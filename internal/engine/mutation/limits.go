@@ -1,0 +1,104 @@
+package mutation
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+const (
+	// slowdown is how many times its baseline a run may take, besides Options.Timeout.
+	slowdown = 3
+	// Past these allowances a run is suspected of hanging. That is no verdict:
+	// other tests get their turn before the whole timeout is paid.
+	suspectCPU  = 30 * time.Millisecond
+	suspectIdle = 100 * time.Millisecond
+	// baselineTime is go test's own default timeout.
+	baselineTime = 10 * time.Minute
+	// leastMemory is the cap on a mutant's run, unless its suite needs more.
+	leastMemory = 1 << 30
+)
+
+// usual returns what a selection costs with no mutant.
+func (c *campaign) usual(sel selection) proc.Usage {
+	if sel.parts != nil {
+		var sum proc.Usage
+		for _, p := range sel.parts {
+			sum.Wall, sum.CPU = sum.Wall+p.usage.Wall, sum.CPU+p.usage.CPU
+		}
+		return sum
+	}
+	c.mu.Lock()
+	measured, ok := c.measured[sel.key()]
+	if !ok && sel.scope != some { // no dearer than the whole
+		measured, ok = c.measured[selectionKey{suite: sel.suite, scope: whole}]
+	}
+	c.mu.Unlock()
+	if ok {
+		return measured
+	}
+	sum := sel.suite.start
+	for _, t := range sel.tests {
+		sum.Wall += t.cost
+		// Recording is what made the test's own process slower than that.
+		share := min(1, float64(t.cost+1)/float64(t.traced+1))
+		sum.CPU += time.Duration(share * float64(max(0, t.solo.CPU-sel.suite.start.CPU)))
+	}
+	return sum
+}
+
+// measure notes a green run with no mutant. The dearest one counts.
+func (c *campaign) measure(sel selection, usage proc.Usage) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	old := c.measured[sel.key()]
+	c.measured[sel.key()] = proc.Usage{Wall: max(old.Wall, usage.Wall), CPU: max(old.CPU, usage.CPU)}
+	sel.suite.peakMemory.Store(max(sel.suite.peakMemory.Load(), usage.Memory))
+}
+
+func (c *campaign) limits(sel selection, cpu, idle time.Duration) proc.Limits {
+	usual := c.usual(sel)
+	return proc.Limits{
+		CPU: cpu + slowdown*usual.CPU, Idle: idle + slowdown*usual.Wall,
+		Memory: c.memory(sel.suite),
+	}
+}
+
+func (c *campaign) memory(s *suite) int64 {
+	return cmp.Or(c.Memory, max(leastMemory, slowdown*s.peakMemory.Load()))
+}
+
+// patient returns the limits past which a mutant has timed out.
+func (c *campaign) patient(sel selection) proc.Limits { return c.limits(sel, c.Timeout, c.Timeout) }
+
+// hasty returns the limits past which a run is suspect.
+func (c *campaign) hasty(sel selection) proc.Limits {
+	return c.limits(sel, min(c.Timeout, suspectCPU), min(c.Timeout, suspectIdle))
+}
+
+// generous returns the limits for a control, which may meet a cold cache.
+func (c *campaign) generous(sel selection) proc.Limits {
+	return c.limits(sel, c.Timeout+time.Minute, c.Timeout+10*time.Second)
+}
+
+func (c *campaign) baselineLimits() proc.Limits {
+	return proc.Limits{CPU: 10 * baselineTime, Idle: baselineTime, Memory: cmp.Or(c.Memory, proc.TotalMemory()/2)}
+}
+
+// recordingLimits leave room for the cost of recording. They are for a suite
+// that is known to finish, of which one test may still wait for ever when alone.
+func (c *campaign) recordingLimits(s *suite) proc.Limits {
+	usual, limits := c.usual(s.all(whole, target.Switched)), c.baselineLimits()
+	limits.CPU, limits.Idle = 5*c.Timeout+time.Second+50*usual.CPU, c.Timeout+time.Second+slowdown*usual.Wall
+	if !proc.Contains {
+		limits.CPU += 50 * usual.Wall
+	}
+	return limits
+}
+
+// repeats returns how many runs of the given cost fit a budget, within bounds.
+func repeats(budget, cost time.Duration, least, most int) int {
+	return min(max(int(budget/(cost+1)), least), most)
+}

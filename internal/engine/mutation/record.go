@@ -1,0 +1,100 @@
+package mutation
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+)
+
+// record traces a whole suite, or one test on its own.
+func (c *campaign) record(ctx context.Context, sel selection) error {
+	s := sel.suite
+	if sel.scope == some && !c.Matrix && sel.tests[0].bystander() && !s.usage.overreaches() {
+		return nil
+	}
+	for {
+		request := sel.request(target.None, c.recordingLimits(s))
+		generation := s.generation.Load()
+		o, err := c.runOnce(ctx, request)
+		if err != nil {
+			return err
+		}
+		sel.keep(o)
+		if o.Passed {
+			if sel.scope == whole && len(o.Startup.Reached) == 0 && len(o.Sources) == 0 {
+				s.attributed.Store(true)
+			}
+			return nil
+		}
+		explained := true
+		for _, t := range sel.culprits(o) {
+			if t.outran(o) {
+				t.delicate.Store(true)
+			}
+			explained = explained && (t.plain.Load() || t.delicate.Load() || !t.usable())
+		}
+		complete := !o.Cut
+		if !explained {
+			always, again, err := c.recheck(ctx, sel, request, o, generation)
+			if err != nil {
+				return err
+			}
+			// A test that another made fail has stopped early, and its trace with it.
+			complete = len(again) > 0 && !slices.ContainsFunc(again, func(o target.Outcome) bool { return o.Cut })
+			for _, o := range again {
+				sel.keep(o)
+			}
+			for _, t := range always {
+				switch {
+				case sel.scope == some:
+					sel.tests[0].needsOrder.Store(true)
+				case t == s.frame:
+					t.markPlain()
+				default:
+					t.delicate.Store(true)
+				}
+			}
+			explained = len(again) > 0
+		}
+		if complete || sel.scope == some && explained || !s.frame.usable() || s.unmeasured.Load() {
+			return nil
+		}
+	}
+}
+
+// bystander reports whether the suite's recording has shown that the test has
+// nothing to do with any mutant. When a few lines are mutated, most tests are so.
+func (t *test) bystander() bool {
+	return t.suite.attributed.Load() && !t.overlaps && len(t.inOrder.Reached) == 0 && !t.plain.Load() && !t.delicate.Load() && t.cost < slowTest
+}
+
+// outran reports whether a test that watches the clock failed in a recording
+// that slowed it a lot. Running it again to make sure would take long.
+func (t *test) outran(o target.Outcome) bool {
+	return t.Unsteady && slices.ContainsFunc(o.Tests, func(r runner.Test) bool {
+		return r.Name == t.Name && r.Duration > time.Second && r.Duration > 2*t.cost
+	})
+}
+
+// keep adds a recording to what is known. Each field has one writer.
+func (sel selection) keep(o target.Outcome) {
+	s := sel.suite
+	if sel.scope == some {
+		t := sel.tests[0]
+		t.alone, t.solo, t.sources = t.alone.Union(o.Whole), o.Usage, append(t.sources, o.Sources...)
+		t.forbidden = o.Seen.Forbidden
+		for _, result := range o.Tests {
+			t.traced = result.Duration
+		}
+		return
+	}
+	s.whole, s.startup = s.whole.Union(o.Whole), s.startup.Union(o.Startup)
+	for _, result := range o.Tests {
+		t := s.byName[result.Name]
+		trace, known := o.During[t.Name]
+		t.inOrder, t.overlaps = t.inOrder.Union(trace), t.overlaps || !known
+	}
+}

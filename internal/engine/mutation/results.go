@@ -1,0 +1,178 @@
+package mutation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+func (c *campaign) addNote(what, file, reason string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.notes = append(c.notes, report.NotChecked{What: what, File: file, Reason: reason})
+}
+
+func stoppedNote(end proc.End) string {
+	switch end {
+	case proc.Exited:
+		return ""
+	case proc.OutOfMemory:
+		return "\n(stopped: it needs more memory than the cap; raise --memory)"
+	}
+	return "\n(stopped: it did not finish)"
+}
+
+// redProblems describes the tests that fail on the user's own code.
+func (c *campaign) redProblems() []string {
+	var text strings.Builder
+	var names []string
+	for _, s := range c.suites {
+		if len(s.redExcerpts) == 0 {
+			continue
+		}
+		if s.Optional {
+			s.frame.state.Store(int32(red))
+			continue
+		}
+		for _, t := range s.withFrame() {
+			if t.standing() == red {
+				fmt.Fprintf(&text, "\n  %s", t.fullName())
+			}
+			if t.standing() == red && t != s.frame && !slices.Contains(names, t.Name) {
+				names = append(names, t.Name)
+			}
+		}
+		for line := range strings.Lines(strings.Join(s.redExcerpts, "\n")) {
+			text.WriteString("\n      " + strings.TrimSuffix(line, "\n"))
+		}
+	}
+	if text.Len() == 0 {
+		return nil
+	}
+	advice := "Fix that first."
+	if len(names) > 0 {
+		advice = "Fix that first, or leave it out with:\n  " + c.target.Advice(names)
+	}
+	return []string{"The tests fail with no mutant, so a failure would prove nothing:" + text.String() + "\n" + advice}
+}
+
+// emptyProblems says so if no test is left to judge with.
+func (c *campaign) emptyProblems() []string {
+	declared := 0
+	for _, s := range c.suites {
+		counts := !s.Optional || len(s.whole.Reached) > 0 || s.unmeasured.Load()
+		for _, t := range s.tests {
+			if counts && t.usable() && (t.ran && !t.skipped || s.unmeasured.Load()) {
+				return nil
+			}
+			if counts {
+				declared++
+			}
+		}
+	}
+	if declared == 0 {
+		return []string{"No test can reach this code. Write one, or check --tags."}
+	}
+	return []string{"No test ran and passed, so there is nothing to judge mutants with. " +
+		"See what was not checked, and check --run, --skip, and in Go that any TestMain calls m.Run."}
+}
+
+func (c *campaign) results() Results {
+	r := Results{Hanging: time.Duration(c.hanging.Load())}
+	var singles, untrusted int
+	for _, m := range c.subjects {
+		r.Verdicts = append(r.Verdicts, c.finalVerdict(m))
+		if m.rebuilt {
+			r.Rebuilt++
+		}
+		if m.kill != nil && m.kill.single && !c.Matrix || m.cachedSingle {
+			singles++
+		}
+		if m.verdict.Why == mutant.UntrustedTest {
+			untrusted++
+		}
+		if m.verdict.Status == mutant.Error {
+			r.Problems = append(r.Problems, fmt.Sprintf("Mutant %s (%s:%d) could not be judged; please report this:\n%s", m.ID, m.File, m.Line, m.verdict.Detail))
+		}
+	}
+	for _, s := range c.suites {
+		r.NotChecked = append(r.NotChecked, s.notChecked()...)
+		r.Findings = append(r.Findings, s.serviceFindings()...)
+	}
+	for _, note := range c.cache.notes {
+		if !slices.Contains(r.NotChecked, note) {
+			r.NotChecked = append(r.NotChecked, note)
+		}
+	}
+	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.deaf }) {
+		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the tests' use of outside services", Reason: "it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache"})
+	}
+	c.reportBarred(&r)
+	r.Tests = c.matrixTests()
+	slices.SortFunc(c.notes, func(a, b report.NotChecked) int { return cmp.Compare(a.What, b.What) })
+	r.NotChecked = append(r.NotChecked, c.notes...)
+	if singles > 0 {
+		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "test order, for " + report.Count(singles, "kill"),
+			Reason: "the killer ran by itself; --exact runs it after the tests before it"})
+	}
+	if untrusted > 0 {
+		what := report.Count(untrusted, "mutant")
+		r.NotChecked = append(r.NotChecked, report.NotChecked{What: what, Reason: "only a test that was set aside could tell"})
+		r.Problems = append(r.Problems, "No verdict for "+what+": see the tests that were set aside, under what was not checked, and make them pass every time.")
+	}
+	return r
+}
+
+func (s *suite) notChecked() []report.NotChecked {
+	var list []report.NotChecked
+	add := func(what, reason string) { list = append(list, report.NotChecked{What: what, Reason: reason}) }
+	if s.Optional && len(s.redExcerpts) > 0 {
+		add(s.Name, "its tests might run or read this code, but they fail with no mutant")
+		return list
+	}
+	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || len(t.sources) > 0 || !t.usable() }) {
+		return nil
+	}
+	for _, t := range s.withFrame() {
+		switch {
+		case t.standing() == flaky:
+			add(t.fullName(), "flaky: it failed with no mutant, and passed too, so it kills nothing")
+		case t.standing() == broken:
+			add(t.fullName(), "it passed at first, and then failed every time with no mutant; something that outlives a test, such as a file or a database row, "+
+				"was damaged, so its kills since its last green run do not count")
+		case t.leftOut.Load():
+			add(t.fullName(), "slow, so it ran only for mutants that differed in it; --exact runs it for all")
+		case t.plain.Load():
+			add(t.fullName()+" on the shared build", "instrumentation changes its result, so it ran on a rebuild for each mutant that needed it")
+		case len(t.sources) > 0:
+			add(t.fullName()+" on the shared build", "it reads the source, so it ran on a rebuild for each mutant that needed it")
+		case t.delicate.Load():
+			add(t.fullName()+" on the shared build", "instrumentation changes its result, so its kills were confirmed on a rebuild")
+		case t != s.frame && !t.ran && !s.unmeasured.Load() && t.standing() != red:
+			add(t.fullName(), "not run: left out by --run, --skip or TestMain")
+		}
+	}
+	for _, t := range s.tests {
+		if t.division.used.Load() {
+			add("some subtests of "+t.fullName(), "slow, so each ran only for mutants that differed in it; --exact runs them for all")
+		}
+	}
+	for _, name := range s.skips {
+		add(s.qualified(name), "the test skipped itself")
+	}
+	for _, t := range s.tests {
+		if t.skipped && !slices.Contains(s.skips, t.Name) {
+			add(t.fullName(), "the test skipped itself")
+		}
+	}
+	if s.crowds.Load() {
+		add(s.Name+" in parallel", "its tests fail beside a copy of themselves, so they ran one process at a time")
+	}
+	return list
+}

@@ -1,0 +1,143 @@
+package combine
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+)
+
+// An exit is a branch that leaves: the function, or else the loop or switch that is its scope.
+type exit struct {
+	node  ast.Node
+	when  formula
+	scope ast.Node
+}
+
+// round returns the innermost loop around a node, or else the body. Outside it, the node's conditions may have had other values.
+func (fn *Function) round(n ast.Node) ast.Node {
+	for ; n != ast.Node(fn.Body); n = fn.file.Parent(n) {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			return n
+		}
+	}
+	return n
+}
+
+// ending returns the statement by which a list always leaves, or nil.
+func (fn *Function) ending(list []ast.Stmt) ast.Stmt {
+	if len(list) == 0 {
+		return nil
+	}
+	switch last := list[len(list)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return last
+	case *ast.ExprStmt:
+		if call, ok := last.X.(*ast.CallExpr); ok && checks.Ends(fn.file, call) {
+			return last
+		}
+	case *ast.BlockStmt:
+		return fn.ending(last.List)
+	case *ast.IfStmt:
+		if last.Else != nil && fn.ending([]ast.Stmt{last.Else}) != nil {
+			return fn.ending(last.Body.List)
+		}
+	case *ast.SwitchStmt:
+		var first ast.Stmt
+		whole := false
+		for _, clause := range last.Body.List {
+			c := clause.(*ast.CaseClause)
+			first, whole = fn.ending(c.Body), whole || c.List == nil
+			if jump, ok := first.(*ast.BranchStmt); first == nil || ok && fn.target(jump) == ast.Node(last) {
+				return nil
+			}
+		}
+		if whole {
+			return first
+		}
+	}
+	return nil
+}
+
+// target returns the statement that a break or a continue leaves.
+func (fn *Function) target(jump *ast.BranchStmt) ast.Node {
+	for n := fn.file.Parent(jump); n != nil; n = fn.file.Parent(n) {
+		switch n := n.(type) {
+		case *ast.LabeledStmt:
+			if jump.Label != nil && jump.Label.Name == n.Label.Name {
+				return n.Stmt
+			}
+		case *ast.ForStmt, *ast.RangeStmt:
+			if jump.Label == nil {
+				return n
+			}
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			if jump.Label == nil && jump.Tok == token.BREAK {
+				return n
+			}
+		}
+	}
+	return fn.Body
+}
+
+func holds(outer, inner ast.Node) bool {
+	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
+}
+
+// reaches reports whether control can go from one branch on to a later one, with no new round of a loop.
+func (fn *Function) reaches(a, b *Branch) bool {
+	n := a.Node
+	if holds(n, b.Node) {
+		return false // the inner one is never taken without the outer
+	}
+	for ; !holds(n, b.Node); n = fn.file.Parent(n) {
+		var list []ast.Stmt
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			list = n.List
+		case *ast.CaseClause:
+			list = n.Body
+		}
+		if jump, ok := fn.ending(list).(*ast.BranchStmt); ok {
+			if n = fn.target(jump); holds(n, b.Node) {
+				return false
+			}
+		} else if fn.ending(list) != nil {
+			return false
+		}
+	}
+	switch n.(type) {
+	case *ast.IfStmt:
+		return false
+	case *ast.BlockStmt:
+		_, clauses := fn.file.Parent(n).(*ast.SwitchStmt)
+		return !clauses
+	}
+	return true
+}
+
+// Follows reports whether nothing in sight keeps one branch from being taken after another.
+func (fn *Function) Follows(a, b *Branch) bool {
+	key := [2]*Branch{a, b}
+	if _, known := fn.following[key]; !known {
+		fn.following[key] = fn.reaches(a, b) && !fn.settles(a, b) && !entangled(a.path, b.own) && !entangled(a.own, b.path) && satisfiable(and(a.path, b.path)) && !fn.leaves(a, b)
+	}
+	return fn.following[key]
+}
+
+// leaves reports whether, where the conditions of both hold, the first branch always takes a way out that lies inside it.
+func (fn *Function) leaves(a, b *Branch) bool {
+	stays := always
+	for _, e := range fn.exits {
+		if e.node != a.Node && holds(a.Node, e.node) && holds(e.scope, b.Node) {
+			stays = and(stays, not(e.when))
+		}
+	}
+	return len(stays.parts) > 0 && !satisfiable(and(and(a.path, b.path), stays))
+}
+
+// Together reports whether three branches, of which each two can follow each other, can all be taken.
+func (fn *Function) Together(a, b, c *Branch) bool {
+	return satisfiable(and(and(a.path, b.path), c.path))
+}

@@ -1,0 +1,39 @@
+// Package explain reads from the source what a reviewer needs to know about a
+// mutant: what its function promises, whether anyone would test it, which input
+// would show it up, and whether a comment waives it. None of that bears on a verdict.
+package explain
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/lang/noise"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// An Explainer holds the patterns for calls that are noise.
+type Explainer struct {
+	rules []noise.Rule
+	kinds map[*ast.CallExpr]string
+}
+
+// New returns an explainer with the usual patterns, and the user's after them.
+func New(patterns []string) *Explainer {
+	return &Explainer{rules: noise.Rules(usualPatterns, patterns), kinds: map[*ast.CallExpr]string{}}
+}
+
+// Context describes one mutant.
+func (e *Explainer) Context(m operators.Mutation) mutant.Context {
+	c := mutant.Context{Package: m.Source.Package.ImportPath, Noise: e.noise(m), Input: input(m)}
+	if fn, ok := m.Decl.(*ast.FuncDecl); ok {
+		c.FunctionLine, c.Claim = m.Source.Line(fn.Name.Pos()), append(source.Promises(fn.Doc.Text()), "")[0]
+	}
+	if s, ok := m.Source.Parent(m.Node).(*ast.IfStmt); ok && m.Node == s.Cond && m.Replacement == "false" {
+		if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isError(m.Source, test.X) {
+			c.Guards = m.Source.Line(s.Body.Rbrace)
+		}
+	}
+	return c
+}

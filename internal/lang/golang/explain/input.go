@@ -1,0 +1,214 @@
+package explain
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+)
+
+// input returns what must hold for a mutant to compute something else, to
+// follow the words "never with", or "" if there is no short way to say it.
+func input(m operators.Mutation) string {
+	text := strings.Join(strings.Fields(phrase{m.Source}.of(m)), " ")
+	if len(text) > 160 {
+		return ""
+	}
+	return text
+}
+
+type phrase struct{ *load.File }
+
+func (p phrase) of(m operators.Mutation) string {
+	if m.Remembers {
+		return "a second call"
+	}
+	switch n := m.Node.(type) {
+	case *ast.IfStmt:
+		return p.holds(n.Cond, true)
+	case *ast.KeyValueExpr:
+		return p.Text(n.Value) + " other than zero"
+	case *ast.ReturnStmt:
+		if m.Splice.Start > n.Pos() && !strings.HasPrefix(m.Replacement, "func(") {
+			return p.other(m.Original, m.Replacement)
+		}
+		return "an error from " + p.Text(n.Results[len(n.Results)-1])
+	case *ast.AssignStmt:
+		if n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN {
+			return p.Text(n.Rhs[0]) + " != 0"
+		} else if n.Tok == token.ASSIGN && len(n.Lhs) == 1 {
+			return p.Text(n.Lhs[0]) + " != " + p.Text(n.Rhs[0]) + " beforehand"
+		}
+	case ast.Expr:
+		if text := p.expression(m, n); text != "" || m.Operator == "negate" { // that differs wherever it has a say
+			return p.inContext(n, text)
+		}
+	}
+	return ""
+}
+
+func (p phrase) other(value, than string) string {
+	if than == "false" {
+		return value
+	}
+	return value + " != " + than
+}
+
+func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
+	binary, _ := e.(*ast.BinaryExpr)
+	switch {
+	case m.Operator == "constant":
+		return p.constant(m, e)
+	case m.Operator == "condition" && m.Replacement == "false":
+		return p.holds(e, true)
+	case m.Operator == "condition" && m.Replacement == "true":
+		return p.holds(e, false)
+	case m.Operator == "negate":
+		return ""
+	case binary == nil:
+		return ""
+	}
+	x, y := p.Text(binary.X), p.Text(binary.Y)
+	switch m.Operator {
+	case "boundary":
+		return x + " == " + y
+	case "condition":
+		kept, dropped := binary.X, binary.Y
+		if m.Replacement == y {
+			kept, dropped = dropped, kept
+		}
+		if chain, ok := kept.(*ast.BinaryExpr); ok && chain.Op == binary.Op {
+			return p.part(dropped, binary.Op != token.LAND) + " alone"
+		}
+		return p.part(kept, binary.Op == token.LAND) + " && " + p.part(dropped, binary.Op != token.LAND)
+	case "logical":
+		return "just one of " + x + " and " + y
+	case "loosen-match":
+		if p.Constant(binary.X) {
+			x, y = y, x
+		}
+		if strings.Contains(m.Replacement, "HasPrefix(") {
+			return "a longer " + x + " that starts with " + y
+		}
+		return "a longer " + x + " that contains " + y
+	case "arithmetic", "bitwise":
+		switch binary.Op {
+		case token.ADD, token.SUB:
+			return y + " != 0"
+		case token.MUL, token.QUO:
+			return p.unlike(binary, "1")
+		case token.SHL, token.SHR:
+			return p.unlike(binary, "0")
+		case token.AND, token.OR:
+			return x + " != " + y
+		}
+		return x + " != 0"
+	}
+	return ""
+}
+
+// unlike says that the left operand is not 0, and the right one not the operator's identity.
+func (p phrase) unlike(e *ast.BinaryExpr, identity string) string {
+	var parts []string
+	if !p.Constant(e.X) {
+		parts = append(parts, p.Text(e.X)+" != 0")
+	}
+	if !p.Constant(e.Y) {
+		parts = append(parts, p.Text(e.Y)+" != "+identity)
+	}
+	return strings.Join(parts, " && ")
+}
+
+// constant names the value at which a comparison with a changed constant goes the other way.
+func (p phrase) constant(m operators.Mutation, e ast.Expr) string {
+	side, parent := p.Outer(p.WholeConstant(e))
+	comparison, ok := parent.(*ast.BinaryExpr)
+	if !ok || operators.Opposites[comparison.Op] == 0 {
+		return ""
+	}
+	subject := comparison.X
+	if subject == side {
+		subject = comparison.Y
+	}
+	x, was, is := p.Text(subject), p.Text(side), strings.TrimSpace(m.Splice.In(p.File, side))
+	switch {
+	case comparison.Op == token.EQL || comparison.Op == token.NEQ:
+		return x + " == " + was
+	case p.integer(subject) && (side == e || strings.TrimPrefix(was, "-") == m.Original):
+		return x + " == " + is
+	}
+	return x + " between " + was + " and " + is
+}
+
+func (p phrase) integer(e ast.Expr) bool {
+	t := p.Package.Info.TypeOf(e)
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
+// inContext adds what the rest of a condition must be for a part of it to decide the whole.
+func (p phrase) inContext(e ast.Expr, text string) string {
+	var others []string
+	for {
+		parent, ok := p.Parent(e).(ast.Expr)
+		if _, call := parent.(*ast.CallExpr); !ok || call {
+			break
+		}
+		if both, ok := parent.(*ast.BinaryExpr); ok && (both.Op == token.LAND || both.Op == token.LOR) {
+			if both.X == e {
+				others = append(others, p.part(both.Y, both.Op == token.LAND))
+			} else {
+				others = append(others, p.part(both.X, both.Op == token.LAND))
+			}
+		}
+		e = parent
+	}
+	if text == "" || len(others) == 0 {
+		return text + strings.Join(others, " && ")
+	}
+	if len(others) > 2 {
+		return text + " deciding the whole condition"
+	}
+	return text + " while " + strings.Join(others, " && ")
+}
+
+// holds spells a condition, or its opposite.
+func (p phrase) holds(e ast.Expr, value bool) string {
+	e = ast.Unparen(e)
+	if value {
+		return p.Text(e)
+	}
+	switch e := e.(type) {
+	case *ast.UnaryExpr:
+		if e.Op == token.NOT {
+			return p.holds(e.X, true)
+		}
+	case *ast.BinaryExpr:
+		if op := operators.Opposites[e.Op]; op != 0 {
+			return p.Text(e.X) + " " + op.String() + " " + p.Text(e.Y)
+		}
+		if e.Op == token.LOR {
+			return p.part(e.X, false) + " && " + p.part(e.Y, false)
+		}
+		return "!(" + p.Text(e) + ")"
+	}
+	return "!" + p.Text(e)
+}
+
+// part is holds, fit to be an operand of &&.
+func (p phrase) part(e ast.Expr, value bool) string {
+	inner := ast.Unparen(e)
+	if not, ok := inner.(*ast.UnaryExpr); ok && not.Op == token.NOT && !value {
+		return p.part(not.X, true)
+	}
+	if or, ok := inner.(*ast.BinaryExpr); ok && or.Op == token.LOR && value {
+		return "(" + p.Text(or) + ")"
+	}
+	return p.holds(e, value)
+}

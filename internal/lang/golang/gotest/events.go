@@ -1,0 +1,138 @@
+package gotest
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+var (
+	crashHead   = regexp.MustCompile(`(?m)(?:panic|fatal error): .*$`)
+	stackFrame  = regexp.MustCompile(`(?m)^(?:created by )?(\S+?)(?:\([^()]*\)| in goroutine \d+)?\n\t(.+):(\d+)(?: .*)?$`)
+	buildError  = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`)
+	expectation = regexp.MustCompile(`gomock\.\(\*Controller\)\.[fF]inish|mock\.\(\*Mock\)\.AssertExpectations`)
+)
+
+// Collect reads the run of a binary that was built with the hooks.
+func Collect(p proc.Result, events []runner.Event) runner.Result {
+	var kept []runner.Event
+	for i, e := range events {
+		switch {
+		case e.Event == "fail":
+			// Package testing fails a test that panics. The output has that story.
+			if e.Failure = check(e.Failure); e.Kind == runner.Crash {
+				kept = blame(kept, e.Test)
+				continue
+			}
+			// Fatal fails once, but some helpers call Errorf and then FailNow.
+			if e.Message == "" && i > 0 && events[i-1].Event == "fail" && events[i-1].Test == e.Test {
+				continue
+			}
+		case e.Status == "failed" && strings.HasPrefix(e.Test, "Example"):
+			_, said, _ := strings.Cut(string(p.Stdout), "--- FAIL: "+e.Test+" (")
+			said, _, _ = strings.Cut(said[strings.IndexByte(said, '\n')+1:], "\n--- FAIL")
+			kept = append(kept, runner.Event{Event: "fail", Test: e.Test, Failure: runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: strings.TrimSuffix(said, "\nFAIL\n")}})
+		}
+		kept = append(kept, e)
+	}
+	return runner.Collect(p, kept, crash(p))
+}
+
+// blame leaves out the other tests that were running, so that they count as not started.
+func blame(events []runner.Event, culprit string) []runner.Event {
+	ended := map[string]bool{"": true, culprit: true}
+	for _, e := range events {
+		ended[e.Test] = ended[e.Test] || e.Event == "end" && e.Row == ""
+	}
+	return slices.DeleteFunc(events, func(e runner.Event) bool { return e.Event != "plan" && !ended[e.Test] })
+}
+
+// check completes a failure that was reported to package testing.
+func check(f runner.Failure) runner.Failure {
+	f.Phase, f.Kind, f.Detached = runner.Body, runner.Check, detached(f.Stack)
+	own := func(frame runner.Frame) bool { return strings.HasPrefix(frame.Function, "testing.") }
+	for i, frame := range f.Stack {
+		switch {
+		case expectation.MatchString(frame.Function): // what the test said must be called
+			return f
+		case frame.Function == "testing.(*common).runCleanup":
+			f.Phase = runner.Teardown
+		case frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit":
+			if f.Message == "" && !slices.ContainsFunc(f.Stack[:i], func(frame runner.Frame) bool { return !own(frame) }) {
+				f.Kind = runner.Crash
+			}
+			f.Stack = f.Stack[:i] // the rest is what a deferred call came after
+			return f
+		}
+	}
+	return f
+}
+
+func detached(stack []runner.Frame) bool {
+	return !slices.ContainsFunc(stack, func(frame runner.Frame) bool {
+		return strings.HasPrefix(frame.Function, "testing.") && !strings.HasPrefix(frame.Function, "testing.(*common).")
+	})
+}
+
+// crash reads the last panic or fatal error in a process's output, or returns nil.
+func crash(p proc.Result) *runner.Failure {
+	output := string(p.Stdout)
+	heads := crashHead.FindAllStringIndex(output, -1)
+	if p.End != proc.Exited || p.ExitCode != 2 || len(heads) == 0 {
+		return nil
+	}
+	head := heads[len(heads)-1]
+	message, _, _ := strings.Cut(output[head[0]:head[1]], " [recovered")
+	f := &runner.Failure{Kind: runner.Crash, Message: message}
+	goroutines := strings.Split(output[head[1]:], "\ngoroutine ")[1:]
+	if strings.Contains(message, "all goroutines are asleep") { // the first is only waiting for the tests
+		goroutines = slices.DeleteFunc(goroutines, func(text string) bool { return !strings.Contains(text, "_test.go:") })
+	}
+	for _, text := range goroutines[:min(1, len(goroutines))] {
+		for _, match := range stackFrame.FindAllStringSubmatch(text, -1) {
+			line, _ := strconv.Atoi(match[3])
+			if f.Stack = append(f.Stack, runner.Frame{Function: match[1], File: match[2], Line: line}); match[1] == "panic" {
+				f.Stack = nil // what comes above is deferred calls
+			}
+		}
+	}
+	f.Detached = detached(f.Stack)
+	return f
+}
+
+// BuildFaults reads what a go command that ran in dir printed.
+func BuildFaults(output, dir string) (faults []runner.Failure) {
+	for _, match := range buildError.FindAllStringSubmatch(output, -1) {
+		line, _ := strconv.Atoi(match[2])
+		if !filepath.IsAbs(match[1]) {
+			match[1] = filepath.Join(dir, match[1])
+		}
+		faults = append(faults, runner.Failure{Phase: runner.Build, Kind: runner.Missing, Message: match[3], Stack: []runner.Frame{{File: match[1], Line: line}}})
+	}
+	if len(faults) == 0 {
+		return []runner.Failure{{Phase: runner.Build, Kind: runner.Crash, Message: runner.Tail([]byte(output))}}
+	}
+	return faults
+}
+
+// Pattern returns the -run pattern for top-level tests, of which some are narrowed to rows.
+func Pattern(names []string, rows map[string][]string) string {
+	var alternatives []string
+	for _, name := range names {
+		pattern := Exactly([]string{name})
+		if len(rows[name]) > 0 {
+			var quoted []string
+			for _, row := range rows[name] {
+				quoted = append(quoted, regexp.QuoteMeta(row))
+			}
+			pattern += "/" + Exactly(quoted)
+		}
+		alternatives = append(alternatives, pattern)
+	}
+	return strings.Join(alternatives, "|")
+}

@@ -1,0 +1,115 @@
+// Package instrument puts all of a program's mutants into its source, each
+// behind a switch that is set when the process starts.
+//
+// It edits bytes, and line directives keep every statement on its own line. A
+// function gets a second body, which runs only if one of its mutants is on or
+// the run is recording:
+//
+//	func f(a, b int) int { if rt.Gate[3] { SWITCHED BODY }; ORIGINAL BODY }
+//
+// In the switched body, the code around a mutant is a site. A site holds, for
+// each of its mutants, its own source with that one edit made. So a mutant
+// means just what the edited file would mean, in every version of the language,
+// with no helper that has to match the types and order of evaluation of the
+// original. There are three main forms:
+//
+//	statement    if rt.Mutant == 7 { x = a - b } else { x = a + b }
+//	condition    (rt.Mutant == 8 && (a <= b) || rt.Mutant != 8 && (a < b))
+//	value        func() int { if rt.Mutant == 9 { return a - b }; return a + b }()
+//
+// A field's value has a form like the last, and a guard that moves is written
+// both above and below its neighbour. A mutant that fits none gets no switch, and
+// has to be built on its own.
+package instrument
+
+import (
+	"go/ast"
+	"path/filepath"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// Options adjust a plan.
+type Options struct {
+	// Home is the module that gets the runtime package.
+	Home load.Module
+	// NoProbes makes every mutant that is reached count as differing. The race
+	// detector needs that: a read can matter though its value does not.
+	NoProbes bool
+	// Leave holds the indexes of mutations to leave out altogether.
+	Leave map[int]bool
+}
+
+// A Plan is an instrumented program.
+type Plan struct {
+	// Files maps the user's paths to their new content. The runtime is not among them.
+	Files map[string][]byte
+	// Switches has an entry for each mutation.
+	Switches []Switch
+
+	home  load.Module
+	slots []slot // from 1
+	gates int    // from 1; a site outside any function has gate 0
+	tests int    // the most in one suite
+	cells int    // one for each mutant that remembers
+}
+
+// A Switch is how one mutation is turned on.
+type Switch struct {
+	Switched bool // if not, it needs a build of its own
+	Traced   bool // a recording tells whether it, or at least its function, is reached
+	// Sure says that a recording tells whether its value or decision really differed:
+	// it did if and only if the trace lists it as changed. Other mutants are never listed so.
+	Sure bool
+	// FirstLine and LastLine span its site, as the compiler counts lines.
+	FirstLine, LastLine int
+
+	slot, gate int
+}
+
+// A slot is a mutation's number at run time. Those of one site are adjacent.
+type slot struct {
+	mutation int
+	probe
+	siteSize int // set on a site's first slot
+}
+
+// New instruments the mutations, of which those in one file must be adjacent,
+// and marks the start and end of each test.
+func New(mutations []operators.Mutation, suites []*load.Suite, options Options) *Plan {
+	p := &Plan{
+		Files: map[string][]byte{}, Switches: make([]Switch, len(mutations)),
+		home: options.Home, slots: make([]slot, 1), gates: 1, tests: 1,
+	}
+	var w *writer
+	for i := range mutations {
+		m := &mutations[i]
+		if options.Leave[i] {
+			continue
+		}
+		if w == nil || w.File != m.Source {
+			w.finish()
+			w = &writer{File: m.Source, info: m.Source.Package.Info, plan: p, noProbes: options.NoProbes, byNode: map[ast.Node]*site{}}
+		}
+		w.place(i, m)
+	}
+	w.finish()
+	for _, s := range suites {
+		p.hook(s)
+	}
+	return p
+}
+
+func (p *Plan) runtimeDir() string { return filepath.Join(p.home.Dir, runtimeName) }
+
+// write stores a file with its edits, and with imports on the line of its package clause.
+func (p *Plan) write(f *load.File, edits []mutant.Edit, imports ...string) {
+	clause := mutant.Edit{Start: f.Offset(f.Syntax.Name.End()), End: f.Offset(f.Syntax.Name.End())}
+	for _, spec := range imports {
+		clause.Text += "; import " + spec
+	}
+	p.Files[f.Path] = mutant.Apply(f.Source, append(slices.Clip(edits), clause))
+}

@@ -1,0 +1,168 @@
+package instrument
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/instrument/rt"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+)
+
+// runtimeName is the runtime's folder, which "./..." passes over for its
+// underscore, and the stem of every name that the instrumenter adds.
+const runtimeName = "_plumbline"
+
+// HeaderSize is the length of a control file that has no events yet.
+const HeaderSize = rt.RecordSize
+
+//go:embed rt/rt.go
+var runtimeSource []byte
+
+func (p *Plan) runtimeImport(as string) string {
+	return fmt.Sprintf("%s %q", as, p.home.Path+"/"+runtimeName)
+}
+
+// Runtime returns the files of the runtime package, by the user's paths, for a
+// copy whose control file is at the given path.
+func (p *Plan) Runtime(control string) map[string][]byte {
+	config := fmt.Sprintf("package rt\n\nconst (\n\tgates = %d\n\tslots = %d\n\ttests = %d\n\tcells = %d\n)\n\nvar controlPath = %q\n",
+		p.gates, len(p.slots), p.tests, p.cells, control)
+	return map[string][]byte{
+		filepath.Join(p.runtimeDir(), "rt.go"):     runtimeSource,
+		filepath.Join(p.runtimeDir(), "config.go"): []byte(config),
+	}
+}
+
+// Header returns the content of the control file for a request.
+func (p *Plan) Header(r target.Request) []byte {
+	header := make([]byte, HeaderSize)
+	binary.LittleEndian.PutUint32(header, uint32(p.setting(r)))
+	if r.Mutant != target.None {
+		binary.LittleEndian.PutUint32(header[4:], uint32(p.Switches[r.Mutant].gate))
+	}
+	return header
+}
+
+func (p *Plan) setting(r target.Request) int32 {
+	switch {
+	case r.Build == target.Recording:
+		return rt.Recording
+	case r.Mutant == target.None:
+		return 0
+	}
+	return int32(p.Switches[r.Mutant].slot)
+}
+
+// ErrNotSwitched means that a process did not confirm the setting that it was given.
+var ErrNotSwitched = errors.New("the test process did not read its switch")
+
+// Read decodes the events that the process pid and its children appended to
+// the control file. It sets the outcome's tests and traces, and nothing else.
+func (p *Plan) Read(events []byte, r target.Request, pid int, tests []load.Test) (target.Outcome, error) {
+	log := eventLog{Plan: p, running: map[int32]*span{}}
+	greeted := false
+	for record := range slices.Chunk(events[:len(events)-len(events)%rt.RecordSize], rt.RecordSize) {
+		word := func(i int) uint32 { return binary.LittleEndian.Uint32(record[4*i:]) }
+		kind, own, index := word(0), int(word(1)) == pid, int32(word(2))
+		switch {
+		case kind == rt.Hello:
+			greeted = greeted || own && index == p.setting(r)
+		case kind == rt.Reached || kind == rt.Differed:
+			log.trace(kind, index)
+		case !own || index < 0 || int(index) >= len(tests): // a child's tests are part of the test that started it
+		case kind == rt.Started:
+			log.start(index, tests[index].Name(), word(3))
+		default:
+			log.end(index, kind, word(3))
+		}
+	}
+	if !greeted {
+		return target.Outcome{}, ErrNotSwitched
+	}
+	return log.outcome(r.Build == target.Recording), nil
+}
+
+// A span is one run of one test.
+type span struct {
+	runner.Test
+	started    uint32
+	overlapped bool
+	trace      target.Trace
+}
+
+type eventLog struct {
+	*Plan
+	spans          []*span
+	running        map[int32]*span
+	whole, startup target.Trace
+}
+
+func (l *eventLog) start(index int32, name string, now uint32) {
+	s := &span{Test: runner.Test{Name: name}, started: now, overlapped: len(l.running) > 0}
+	if len(l.running) == 1 { // any more are marked already
+		for _, other := range l.running {
+			other.overlapped = true
+		}
+	}
+	l.running[index] = s
+	l.spans = append(l.spans, s)
+}
+
+func (l *eventLog) end(index int32, kind, now uint32) {
+	if s := l.running[index]; s != nil {
+		s.Status = map[uint32]runner.Status{rt.Passed: runner.Passed, rt.Failed: runner.Failed, rt.Skipped: runner.Skipped}[kind]
+		s.Duration = max(0, time.Duration(int32(now-s.started))*time.Microsecond)
+		delete(l.running, index)
+	}
+}
+
+func (l *eventLog) trace(kind uint32, index int32) {
+	if index <= 0 || int(index) >= len(l.slots) {
+		return
+	}
+	l.add(&l.whole, kind, int(index))
+	if len(l.spans) == 0 {
+		l.add(&l.startup, kind, int(index))
+	} else if len(l.running) == 1 {
+		for _, s := range l.running {
+			l.add(&s.trace, kind, int(index))
+		}
+	}
+}
+
+func (l *eventLog) add(t *target.Trace, kind uint32, index int) {
+	if kind == rt.Differed {
+		s := l.slots[index]
+		if t.Differed = append(t.Differed, int32(s.mutation)); s.sure {
+			t.Changed = append(t.Changed, int32(s.mutation))
+		}
+		return
+	}
+	for _, s := range l.slots[index : index+l.slots[index].siteSize] {
+		t.Reached = append(t.Reached, int32(s.mutation))
+		if !s.settles {
+			t.Differed = append(t.Differed, int32(s.mutation))
+		}
+		if s.sure && s.differs == "" {
+			t.Changed = append(t.Changed, int32(s.mutation))
+		}
+	}
+}
+
+func (l *eventLog) outcome(traced bool) target.Outcome {
+	o := target.Outcome{Whole: l.whole.Union(target.Trace{}), Startup: l.startup.Union(target.Trace{}), During: map[string]target.Trace{}}
+	for _, s := range l.spans {
+		o.Tests = append(o.Tests, s.Test)
+		if traced && !s.overlapped {
+			o.During[s.Name] = s.trace.Union(o.During[s.Name])
+		}
+	}
+	return o
+}

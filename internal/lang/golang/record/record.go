@@ -1,0 +1,235 @@
+// Package record instruments a Go program and its tests for one run, and reads what that run did. It only
+// adds to the source, and adds no line:
+//
+//	if a > b { f() }    =>    if a > b { mask |= 4; f() }
+package record
+
+import (
+	_ "embed"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/record/rt"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// stem starts every name that is added. It is also the runtime's folder, which "./..." passes over for its underscore.
+const stem = "_plumbline"
+
+//go:embed rt/rt.go
+var runtimeSource []byte
+
+// A Plan gathers what is to be recorded, and afterwards holds what was. The zero value is ready for use.
+type Plan struct {
+	edits     map[*load.File][]mutant.Edit
+	tests     []string
+	testIndex map[*ast.FuncDecl]int
+	probes    []*Probe
+	byPlace   map[token.Pos]*Probe
+	functions []*Branching
+	methods   []*Method
+	helpers   map[*ast.FuncDecl]bool
+}
+
+func (p *Plan) insert(f *load.File, at token.Pos, format string, args ...any) {
+	p.replace(f, at, at, fmt.Sprintf(format, args...))
+}
+
+func (p *Plan) replace(f *load.File, from, to token.Pos, text string) {
+	if p.edits == nil {
+		p.edits = map[*load.File][]mutant.Edit{}
+	}
+	p.edits[f] = append(p.edits[f], mutant.Edit{Start: f.Offset(from), End: f.Offset(to), Text: text})
+}
+
+// Test has a test tell when it starts and ends. It must come before any probe in the test.
+func (p *Plan) Test(t load.Test) {
+	if p.testIndex == nil {
+		p.testIndex = map[*ast.FuncDecl]int{}
+	}
+	f, index := t.File, len(p.tests)
+	p.tests, p.testIndex[t.Decl] = append(p.tests, checks.TestName(f, t.Name())), index
+	if t.Example {
+		p.insert(f, t.Decl.Body.Lbrace+1, " defer %s.Example(%d)();", stem, index)
+		return
+	}
+	parameter, name := t.Decl.Type.Params.List[0], stem+"_t"
+	if len(parameter.Names) == 0 || parameter.Names[0].Name == "_" {
+		p.replace(f, parameter.Pos(), parameter.Type.Pos(), name+" ")
+	} else {
+		name = parameter.Names[0].Name
+	}
+	p.insert(f, t.Decl.Body.Lbrace+1, " %s.Begin(%s, %d);", stem, name, index)
+}
+
+// A Probe tells whether a place was reached.
+type Probe struct {
+	Hit bool
+	By  map[string]bool // in a helper: the short names of the tests; from Callers: each "file.go:line"
+}
+
+// Start returns where the statements of a block or a clause begin.
+func Start(block ast.Node) token.Pos {
+	switch block := block.(type) {
+	case *ast.CaseClause:
+		return block.Colon + 1
+	case *ast.CommClause:
+		return block.Colon + 1
+	}
+	return block.Pos() + 1
+}
+
+// Probe watches a place where a statement can stand, in a function. In a test, only what happens before the test ends counts.
+func (p *Plan) Probe(fn *checks.Func, at token.Pos) *Probe {
+	if p.byPlace == nil {
+		p.byPlace, p.helpers = map[token.Pos]*Probe{}, map[*ast.FuncDecl]bool{}
+	}
+	if p.byPlace[at] != nil {
+		return p.byPlace[at]
+	}
+	probe, id := &Probe{By: map[string]bool{}}, len(p.probes)
+	p.probes, p.byPlace[at] = append(p.probes, probe), probe
+	test, isTest := p.testIndex[fn.FuncDecl]
+	switch handle := handleOf(fn); {
+	case isTest:
+		p.insert(fn.File, at, " %s.Hit(%d, %d);", stem, id, test)
+	case handle == "":
+		p.insert(fn.File, at, " %s.Hit(%d, -1);", stem, id)
+	default:
+		if !p.helpers[fn.FuncDecl] {
+			p.helpers[fn.FuncDecl] = true
+			p.insert(fn.File, fn.Body.Lbrace+1, " %s_test := %[1]s.Name(%s);", stem, handle)
+		}
+		p.insert(fn.File, at, " %s.HitBy(%d, %[1]s_test);", stem, id)
+	}
+	return probe
+}
+
+// Callers watches where a function is called from. Of many calls in one test, it sees only the first.
+func (p *Plan) Callers(fn *checks.Func) *Probe {
+	p.insert(fn.File, fn.Body.Lbrace+1, " %s.Called(%d);", stem, len(p.probes))
+	p.probes = append(p.probes, &Probe{By: map[string]bool{}})
+	return p.probes[len(p.probes)-1]
+}
+
+// handleOf returns the name of a function's parameter that is testing's own handle, or "".
+func handleOf(fn *checks.Func) string {
+	for v := range fn.Object.Signature().Params().Variables() {
+		if named := checks.NamedOf(v.Type()); checks.IsT(v.Type()) && named != nil && named.Obj().Pkg().Path() == "testing" && v.Name() != "_" {
+			return v.Name()
+		}
+	}
+	return ""
+}
+
+// A Branching holds the sets of branches that calls of one function have taken, as bits, each with a test that did so.
+type Branching struct {
+	Masks map[uint64]string
+}
+
+// MostBranches is how many of one function can be watched.
+const MostBranches = 64
+
+// Complete reports whether all the sets were recorded.
+func (b *Branching) Complete() bool { return len(b.Masks) <= rt.MostMasks }
+
+// Branches watches the blocks and clauses of a function's body.
+func (p *Plan) Branches(f *load.File, body *ast.BlockStmt, branches []ast.Node) *Branching {
+	id := len(p.functions)
+	p.functions = append(p.functions, &Branching{Masks: map[uint64]string{}})
+	p.insert(f, body.Lbrace+1, " var %s_mask %[1]s.Mask; defer %[1]s.Took(%d, &%[1]s_mask);", stem, id)
+	for bit, branch := range branches {
+		p.insert(f, Start(branch), " %s_mask |= 1 << %d;", stem, bit)
+	}
+	return p.functions[id]
+}
+
+// A Method holds what the calls of a double's method have given.
+type Method struct{ Calls []Call }
+
+// A Call is one way in which a method has ended.
+type Call struct {
+	// Results has for each: "true", "false", "nil", "value"; or "error", with ":N" for each sentinel. A panic is the one result "panic".
+	Results []string
+	Test    string
+}
+
+// Results watches how a function ends. It gives names to the results that have none.
+func (p *Plan) Results(fn *checks.Func) *Method {
+	f, pointers := fn.File, ""
+	if results := fn.Type.Results; results != nil {
+		if !results.Opening.IsValid() {
+			p.insert(f, results.Pos(), "(")
+			p.insert(f, results.End(), ")")
+		}
+		for i, field := range results.List {
+			if len(field.Names) == 0 {
+				p.insert(f, field.Type.Pos(), "%s_%d ", stem, i)
+				pointers += fmt.Sprintf(", &%s_%d", stem, i)
+			}
+			for j, name := range field.Names {
+				given := name.Name
+				if given == "_" {
+					given = fmt.Sprintf("%s_%d_%d", stem, i, j)
+					p.replace(f, name.Pos(), name.End(), given)
+				}
+				pointers += ", &" + given
+			}
+		}
+	}
+	p.insert(f, fn.Body.Lbrace+1, " defer %s.Gave(%d%s);", stem, len(p.methods), pointers)
+	p.methods = append(p.methods, &Method{})
+	return p.methods[len(p.methods)-1]
+}
+
+// Sentinel gives a number to the error that an expression names, which must hold at the top of the file.
+func (p *Plan) Sentinel(f *load.File, id int, expression string) {
+	p.insert(f, f.Syntax.FileEnd, "\nfunc init() { %s.Sentinel(%d, %s) }\n", stem, id, expression)
+}
+
+// Spare leaves a file as it is, whatever has been planned for it.
+func (p *Plan) Spare(f *load.File) { delete(p.edits, f) }
+
+// Files returns the instrumented files and the runtime, by the user's paths. Home is the module that gets the runtime.
+func (p *Plan) Files(home load.Module, log string) map[string][]byte {
+	names := append(p.tests, "")
+	files := map[string][]byte{
+		filepath.Join(home.Dir, stem, "rt.go"): runtimeSource,
+		filepath.Join(home.Dir, stem, "config.go"): fmt.Appendf(nil, "package rt\n\nconst probes, functions, tests, logPath = %d, %d, %d, %q\n\nvar testNames = %#v\n",
+			len(p.probes)+1, len(p.functions)+1, len(names), log, names),
+	}
+	for f, edits := range p.edits {
+		at := f.Offset(f.Syntax.Name.End())
+		files[f.Path] = mutant.Apply(f.Source, append(edits, mutant.Edit{Start: at, End: at, Text: fmt.Sprintf("; import %s %q", stem, home.Path+"/"+stem)}))
+	}
+	return files
+}
+
+// Read takes in the events of a run.
+func (p *Plan) Read(log []byte) {
+	for line := range strings.Lines(string(log)) {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if len(fields) != 5 {
+			continue
+		}
+		id, _ := strconv.Atoi(fields[1])
+		mask, _ := strconv.ParseUint(fields[2], 10, 64)
+		switch kind, text, test := fields[0], fields[3], fields[4]; {
+		case id < 0:
+		case kind == "h" && id < len(p.probes):
+			if p.probes[id].Hit = true; text != "" {
+				p.probes[id].By[text] = true
+			}
+		case kind == "m" && id < len(p.functions) && p.functions[id].Masks[mask] == "":
+			p.functions[id].Masks[mask] = test
+		case kind == "g" && id < len(p.methods):
+			p.methods[id].Calls = append(p.methods[id].Calls, Call{strings.Fields(text), test})
+		}
+	}
+}

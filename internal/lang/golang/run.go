@@ -1,0 +1,194 @@
+package golang
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/instrument"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+)
+
+// A bench is what one worker keeps between runs.
+type bench struct {
+	control  *os.File
+	switched *workspace.Overlay
+	specs    map[*load.Suite]proc.Spec
+	binaries map[binaryKey]binary
+}
+
+type binaryKey struct {
+	kind  string
+	suite *load.Suite
+}
+
+type binary struct {
+	path   string
+	mutant int
+	info   os.FileInfo
+}
+
+func (t *Target) bench(w *target.Worker) (*bench, error) {
+	if b := t.benches[w.Index]; b != nil {
+		return b, nil
+	}
+	b := &bench{specs: map[*load.Suite]proc.Spec{}, binaries: map[binaryKey]binary{}}
+	path := filepath.Join(w.Copy.Scratch, "control")
+	files := t.plan.Runtime(path)
+	maps.Copy(files, t.plan.Files)
+	var err error
+	if b.switched, err = t.snapshot.Overlay(files); err != nil {
+		return nil, err
+	}
+	if b.control, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return nil, err
+	}
+	t.benches[w.Index] = b
+	return b, nil
+}
+
+func (b *bench) close() {
+	if b != nil {
+		b.control.Close()
+	}
+}
+
+// Close releases what the workers kept.
+func (t *Target) Close() {
+	for _, b := range t.benches {
+		b.close()
+	}
+}
+
+// Run implements [target.Target].
+func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	b, err := t.bench(w)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	s := t.suites[r.Suite]
+	spec := t.spec(w, b, s, r)
+	if spec.Path, err = t.prepare(ctx, w, b, s, r); err != nil {
+		return target.Outcome{}, err
+	}
+	if r.Build == target.Plain {
+		result, err := w.Keeper.Run(ctx, spec)
+		isTest := func(name string) bool {
+			return slices.ContainsFunc(s.Tests, func(test load.Test) bool { return test.Name() == name })
+		}
+		return target.Outcome{Result: gotest.Read(result, nil, isTest)}, err
+	}
+
+	// Cutting a file to nothing would make ext4 flush it, so the header stays.
+	_, err = b.control.WriteAt(t.plan.Header(r), 0)
+	if err := errors.Join(err, b.control.Truncate(instrument.HeaderSize)); err != nil {
+		return target.Outcome{}, err
+	}
+	result, err := w.Keeper.Run(ctx, spec)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	events, err := io.ReadAll(io.NewSectionReader(b.control, instrument.HeaderSize, math.MaxInt64-instrument.HeaderSize))
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	outcome, err := t.plan.Read(events, r, result.Pid, s.Tests)
+	// A process that dies before the runtime starts is red like any other. A green one must have had its switch.
+	if err != nil && result.OK() && r.Mutant != target.None {
+		return target.Outcome{}, fmt.Errorf("%s: %w", s.ImportPath, err)
+	}
+	outcome.Result = gotest.Read(result, outcome.Tests, nil)
+	if r.Survey || len(r.Without.Names) > 0 {
+		outcome.Subtests = gotest.Subtests(outcome.Output)
+	}
+	if r.Build == target.Recording {
+		outcome.Sources, err = t.sourcesRead(w, s, spec.Dir)
+		return outcome, err
+	}
+	return outcome, nil
+}
+
+func testLog(w *target.Worker) string { return filepath.Join(w.Copy.Scratch, "testlog") }
+
+// sourcesRead returns the mutated files that the last run's tests opened, or could have found embedded.
+func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]string, error) {
+	log, err := os.ReadFile(testLog(w))
+	if err == nil {
+		err = os.Remove(testLog(w))
+	}
+	if err != nil && !errors.Is(err, os.ErrNotExist) { // there is none if the process died before its tests
+		return nil, err
+	}
+	paths := slices.Clone(s.Embeds)
+	for _, path := range gotest.Opened(log, dir) {
+		paths = append(paths, w.Copy.Original(path))
+	}
+	var files []string
+	for _, path := range paths {
+		if file, ok := t.mutated[path]; ok && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// Prepare implements [target.Target].
+func (t *Target) Prepare(ctx context.Context, w *target.Worker, r target.Request) error {
+	b, err := t.bench(w)
+	if err == nil {
+		_, err = t.prepare(ctx, w, b, t.suites[r.Suite], r)
+	}
+	return err
+}
+
+// spec gives a test binary what go test would.
+func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Request) proc.Spec {
+	spec, ok := b.specs[s]
+	if !ok {
+		spec = proc.Spec{Dir: w.Copy.Path(s.Dir), Test: true, Keep: gotest.Framing}
+		spec.Env = proc.SetEnv(t.project.Environ(w.Copy, spec.Dir),
+			"PATH="+filepath.Join(t.project.Env.GOROOT, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"),
+			"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE")) // or every green run sleeps for a second
+		b.specs[s] = spec
+	}
+	filter := t.filter.ExceptSubtests(r.Without).Except(r.Except)
+	if len(r.Only) > 0 {
+		filter = filter.Only(r.Only)
+	}
+	spec.Limits, spec.Watch, spec.Sandbox = r.Limits, r.Watch, r.Sandbox
+	if len(r.Env) > 0 {
+		spec.Env = proc.SetEnv(spec.Env, r.Env...)
+	}
+	if t.project.Env.GOARCH != runtime.GOARCH { // its system calls have other numbers
+		spec.Watch = proc.Unwatched
+	}
+	spec.Args = slices.Concat([]string{"-test.paniconexit0"}, t.project.Flags.Test, filter.Args())
+	if r.Survey {
+		spec.Args = append(spec.Args, gotest.Verbose)
+	} else { // its timer turns off Go's report of a deadlock
+		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)
+	}
+	if r.Build == target.Recording {
+		spec.Args = append(spec.Args, "-test.testlogfile="+testLog(w))
+	}
+	if r.Build != target.Plain && s.Indirect {
+		// If a test runs go test, Go's cache of results cannot see which mutant is on.
+		spec.Env = proc.SetEnv(spec.Env, "GOFLAGS="+strings.TrimSpace("-count=1 "+t.project.Env.GOFLAGS))
+	}
+	if r.FailFast {
+		spec.Args = append(spec.Args, "-test.failfast")
+	}
+	return spec
+}

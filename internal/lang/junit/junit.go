@@ -1,0 +1,190 @@
+// Package junit reads JUnit XML as test runners really write it.
+//
+// There is no standard. Totals in headers are ignored, suites may nest, and a
+// test that is listed twice, as by pytest when its teardown fails too, is one test.
+package junit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+)
+
+// The limits on one report.
+const (
+	MaxBytes = 64 << 20
+	MaxDepth = 100
+)
+
+// Read turns a report into events, less the last, "done". Name is for the errors.
+func Read(name string, in io.Reader) ([]runner.Event, error) {
+	raw, err := io.ReadAll(io.LimitReader(in, MaxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if len(raw) > MaxBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a JUnit report", name, MaxBytes>>20)
+	}
+	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw))), ends: map[string]runner.Event{}}
+	r.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // clean has seen to it
+	err = r.read()
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && strings.Contains(syntax.Msg, "unexpected EOF") {
+		return nil, fmt.Errorf("%s:%d: the XML is cut short", name, syntax.Line)
+	} else if err != nil {
+		line, _ := r.InputPos()
+		return nil, fmt.Errorf("%s:%d: not a JUnit report: %w", name, line, err)
+	}
+	return r.events, nil
+}
+
+var (
+	latin            = regexp.MustCompile(`(?i)^<\?xml[^>]*encoding=["'](iso-8859-1|latin1|windows-1252)`)
+	controlReference = regexp.MustCompile(`&#(x0*(1?[0-8bBcCeEfF]|1[9aAdD])|0*([0-8]|1[124-9]|2\d|3[01]));`)
+	colour           = regexp.MustCompile(`(\x1b|&#27;|&#x1[bB];|#x1B)\[[\d;]*m`)
+	newVersion       = regexp.MustCompile(`^(<\?xml\s+version=["']1\.)1`)
+)
+
+// clean returns UTF-8 without the control characters that XML forbids, and that runners copy from a test's output.
+func clean(raw []byte) []byte {
+	var fallback transform.Transformer = transform.Nop
+	switch {
+	case bytes.HasPrefix(raw, []byte("<\x00")):
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case bytes.HasPrefix(raw, []byte("\x00<")):
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case latin.Match(raw) && !utf8.Valid(raw):
+		fallback = charmap.Windows1252.NewDecoder()
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(fallback), raw) // what is left of a bad end is found to be cut short
+	text = controlReference.ReplaceAll(colour.ReplaceAll(newVersion.ReplaceAll(text, []byte("${1}0")), nil), nil)
+	return bytes.Map(func(r rune) rune {
+		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xfffe || r == 0xffff {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+type reader struct {
+	*xml.Decoder
+	events []runner.Event
+	ends   map[string]runner.Event // of each test so far
+	open   []*element
+}
+
+// An element is one that has been opened and not yet closed.
+type element struct {
+	xml.StartElement
+	text []byte
+
+	// Of a test case:
+	test, status, reason string
+}
+
+func (e *element) get(name string) string {
+	for _, attribute := range e.Attr {
+		if attribute.Name.Local == name {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+func (r *reader) read() error {
+	lack := errors.New("it is empty") // nil once there is a root
+	for {
+		token, err := r.Token()
+		if err == io.EOF {
+			return lack
+		} else if err != nil {
+			return err
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if name := token.Name.Local; len(r.open) == 0 && name != "testsuites" && name != "testsuite" {
+				return fmt.Errorf("it starts with <%s>", name)
+			} else if len(r.open) == MaxDepth {
+				return fmt.Errorf("it is nested deeper than the limit of %d", MaxDepth)
+			}
+			lack = nil
+			r.enter(&element{StartElement: token.Copy()})
+		case xml.CharData:
+			if len(r.open) > 0 {
+				r.open[len(r.open)-1].text = append(r.open[len(r.open)-1].text, token...)
+			} else if lack != nil && len(bytes.TrimSpace(token)) > 0 {
+				lack = errors.New("it holds text, but no XML")
+			}
+		case xml.EndElement:
+			e := r.open[len(r.open)-1]
+			r.open = r.open[:len(r.open)-1]
+			r.leave(e)
+		}
+	}
+}
+
+func (r *reader) enter(e *element) {
+	if e.Name.Local == "testcase" {
+		suite := r.open[len(r.open)-1]
+		e.test = strings.TrimPrefix(cmp.Or(e.get("classname"), suite.get("name"))+"."+cmp.Or(e.get("name"), "(unnamed)"), ".")
+		line, err := strconv.Atoi(e.get("line"))
+		if err == nil && suite.get("name") == "pytest" { // it counts from 0
+			line++
+		}
+		r.events = append(r.events, runner.Event{Event: "start", Test: e.test, Line: line, Failure: runner.Failure{Phase: runner.Body, File: cmp.Or(e.get("file"), suite.get("file"))}})
+		if status := e.get("status"); status == "notrun" || status == "disabled" || status == "skipped" {
+			e.status = "skipped"
+		}
+	}
+	r.open = append(r.open, e)
+}
+
+// weight says which status counts for a test that is listed more than once.
+var weight = map[string]int{"skipped": 1, "passed": 2, "failed": 3}
+
+func (r *reader) end(e *element) {
+	end := r.ends[e.test]
+	end.Event, end.Test = "end", e.test
+	if status := cmp.Or(e.status, "passed"); weight[status] > weight[end.Status] {
+		end.Status, end.Message = status, e.reason
+	}
+	if seconds, _ := strconv.ParseFloat(e.get("time"), 64); seconds > 0 && !math.IsInf(seconds, 0) {
+		end.Seconds += seconds
+	}
+	r.ends[e.test] = end
+	r.events = append(r.events, end)
+}
+
+func (r *reader) leave(e *element) {
+	if len(r.open) == 0 {
+		return
+	}
+	parent := r.open[len(r.open)-1]
+	switch name := e.Name.Local; name {
+	case "testcase":
+		r.end(e)
+	case "stackTrace":
+		parent.text = append(parent.text, e.text...)
+	case "skipped":
+		if parent.status != "failed" {
+			parent.status, parent.reason = "skipped", cmp.Or(e.get("message"), string(bytes.TrimSpace(e.text)))
+		}
+	case "failure", "error", "flakyFailure", "flakyError", "rerunFailure", "rerunError":
+		if !strings.HasPrefix(name, "flaky") {
+			parent.status, parent.reason = "failed", ""
+		}
+		r.events = append(r.events, runner.Event{Event: "fail", Test: parent.test, Failure: failure(name, e.get("type"), e.get("message"), string(e.text))})
+	}
+}

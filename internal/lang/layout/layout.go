@@ -1,0 +1,186 @@
+// Package layout knows one version of a repository's files: which are tests,
+// which serve them and which are the product, and what each test leans on.
+package layout
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// A Variant gives some files other content. Nil content removes a file.
+// Paths here are from the repository's root, with forward slashes.
+type Variant map[string][]byte
+
+// A Layout reads each file once, when it is first needed. It is safe for concurrent use.
+type Layout struct {
+	Files []string // sorted
+	// Dependencies are the repository's other files, which lie in folders such as vendor.
+	Dependencies []string
+	// Unreadable are the files and folders that this user may not open.
+	Unreadable []string
+
+	root     string
+	config   config.Config
+	base     *Layout // the working tree, if this is a variant of it
+	variant  Variant
+	byName   func() map[string][]string
+	patterns func() []string // pytest's python_files
+
+	texts    memo[[]byte]
+	sources  memo[*source.File]
+	roles    memo[Role]
+	packages memo[goPackage]
+	scopes   memo[*scope]
+}
+
+// A memo holds what was worked out for each path.
+type memo[T any] struct {
+	mu     sync.Mutex
+	values map[string]T
+}
+
+// get makes a value without the lock, since that can ask for another. The first to be stored stands.
+func (m *memo[T]) get(key string, compute func() T) T {
+	m.mu.Lock()
+	value, ok := m.values[key]
+	if m.mu.Unlock(); ok {
+		return value
+	}
+	value = compute()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if first, ok := m.values[key]; ok {
+		return first
+	} else if m.values == nil {
+		m.values = map[string]T{}
+	}
+	m.values[key] = value
+	return value
+}
+
+// New returns the layout of the working tree.
+func New(root string, files []string, c config.Config) *Layout {
+	l := &Layout{root: root, config: c}
+	for _, file := range files {
+		full := filepath.Join(root, file)
+		info, err := os.Stat(full)
+		if errors.Is(err, fs.ErrPermission) || err == nil && forbidden(full, info) {
+			l.Unreadable = append(l.Unreadable, file)
+		}
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		} else if DependencyFolder(file) != "" {
+			l.Dependencies = append(l.Dependencies, file)
+		} else {
+			l.Files = append(l.Files, file)
+		}
+	}
+	return l.index()
+}
+
+// forbidden opens only what is not open to all, so that it costs most files nothing.
+func forbidden(path string, info fs.FileInfo) bool {
+	if info.Mode()&0o444 == 0o444 || !info.Mode().IsRegular() && !info.IsDir() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err == nil {
+		f.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
+// With returns the layout of a variant of this one.
+func (l *Layout) With(v Variant) *Layout {
+	files := slices.DeleteFunc(slices.Concat(l.Files, slices.Collect(maps.Keys(v))), func(file string) bool {
+		text, differs := v[file]
+		return differs && text == nil
+	})
+	return (&Layout{Files: files, root: l.root, config: l.config, base: l, variant: v}).index()
+}
+
+func (l *Layout) index() *Layout {
+	slices.Sort(l.Files)
+	l.Files = slices.Compact(l.Files)
+	l.patterns = sync.OnceValue(l.pythonFiles)
+	l.byName = sync.OnceValue(func() map[string][]string {
+		byName := map[string][]string{}
+		for _, file := range l.Files {
+			byName[path.Base(file)] = append(byName[path.Base(file)], file)
+		}
+		return byName
+	})
+	return l
+}
+
+// Has reports whether a file is one of the repository's own: there, and neither ignored nor a dependency's.
+func (l *Layout) Has(file string) bool {
+	_, found := slices.BinarySearch(l.Files, file)
+	return found
+}
+
+// Named returns the files of a name, in any folder.
+func (l *Layout) Named(name string) []string { return l.byName()[name] }
+
+// In returns the files that lie directly in a folder.
+func (l *Layout) In(dir string) (files []string) {
+	prefix := dir + "/"
+	if dir == "." {
+		prefix = ""
+	}
+	from, _ := slices.BinarySearch(l.Files, prefix)
+	for _, file := range l.Files[from:] {
+		if len(file) < len(prefix) || file[:len(prefix)] != prefix {
+			break
+		} else if path.Dir(file) == dir {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Text returns a file's content, or nil if there is no such file.
+func (l *Layout) Text(file string) []byte {
+	if text, differs := l.variant[file]; differs {
+		return text
+	} else if l.base != nil {
+		return l.base.Text(file)
+	}
+	return l.texts.get(file, func() []byte {
+		text, err := os.ReadFile(filepath.Join(l.root, file))
+		if err != nil {
+			return nil
+		}
+		return text
+	})
+}
+
+// Source returns a file, parsed, or nil if there is none.
+func (l *Layout) Source(file string) *source.File {
+	if _, differs := l.variant[file]; !differs && l.base != nil {
+		return l.base.Source(file)
+	}
+	return l.sources.get(file, func() *source.File {
+		if text := l.Text(file); text != nil {
+			return source.Parse(file, text)
+		}
+		return nil
+	})
+}
+
+// mentioning returns the source files whose text holds a word.
+func (l *Layout) mentioning(word string) []string {
+	return slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool {
+		return source.LanguageOf(file) == source.Data || !bytes.Contains(l.Text(file), []byte(word))
+	})
+}

@@ -1,0 +1,126 @@
+package risk
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// OfVariant returns the first risk of running a variant of the working tree: that of a declaration which differs,
+// as it is on either side. A file that is not code has the risk of the code that names it.
+func OfVariant(tree *layout.Layout, v layout.Variant) (Risk, bool) {
+	files := slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(name string) bool {
+		return bytes.Equal(v[name], tree.Text(name))
+	})
+	if len(files) == 0 {
+		return Risk{}, false
+	}
+	before, after := Analyze(tree), Analyze(tree.With(v))
+	for _, name := range files {
+		var suspects []*unit
+		if language := source.LanguageOf(name); tables[language] != nil {
+			suspects = slices.Concat(after.differing(before, name), before.differing(after, name))
+		} else if r, found := ofOtherLanguage(after.layout.Source(name)); found {
+			return r, true
+		} else {
+			suspects = slices.Concat(after.naming(name), before.naming(name))
+		}
+		if r, found := firstRisk(suspects); found {
+			return r, true
+		}
+	}
+	return Risk{}, false
+}
+
+// differing returns the units of a file that another version lacks, and those that run when it loads a module
+// that the other does not.
+func (m *Map) differing(other *Map, name string) (units []*unit) {
+	f, twin := m.files[name], other.files[name]
+	if f == nil {
+		return nil
+	} else if twin == nil {
+		twin = &file{}
+	}
+	has := map[string]int{}
+	for _, u := range twin.units {
+		has[u.fingerprint()]++
+	}
+	for _, u := range f.units {
+		key := u.fingerprint()
+		if has[key]--; has[key] < 0 {
+			units = append(units, u)
+		}
+	}
+	for _, module := range f.imported {
+		if !slices.ContainsFunc(twin.imported, func(old *file) bool { return old.Path == module.Path }) {
+			quiet := func(u *unit) bool { return !u.actsOnLoad() }
+			units = append(units, slices.DeleteFunc(slices.Clone(module.units), quiet)...)
+		}
+	}
+	return units
+}
+
+// fingerprint is equal for two units of the same tokens, whose imported names stand for the same things.
+func (u *unit) fingerprint() string {
+	var text strings.Builder
+	fmt.Fprint(&text, u.class, " ", source.Key(u.file.Tokens[u.From:u.To]), u.file.bindings[star])
+	for _, x := range u.uses {
+		fmt.Fprint(&text, u.file.bindings[x.root()])
+	}
+	return text.String()
+}
+
+func (u *unit) actsOnLoad() bool {
+	runs := u.isVariable() && !u.holdsFunction || u.file.Language == source.Go && u.decl.Name == "init"
+	return runs && u.acts != nil && u.acts.way == direct && !slices.ContainsFunc(u.uses, func(x *use) bool {
+		return x.root() == "__name__" || x.root() == "require" && x.last() == "main"
+	})
+}
+
+// naming returns the units that have a file's name in a string, or else its folder's.
+func (m *Map) naming(name string) (units []*unit) {
+	for _, part := range []string{path.Base(name), path.Base(path.Dir(name))} {
+		named := regexp.MustCompile(`(^.|[/\\ ])` + layout.Literal(part) + `($|[/\\ ])`)
+		names := func(t source.Token) bool { return part != "." && t.Kind == source.String && named.MatchString(t.Text) }
+		for _, u := range m.units {
+			// As in: import settings from "./settings.json"
+			imports := func(x *use) bool {
+				return slices.ContainsFunc(u.file.bindings[x.root()], func(b binding) bool { return path.Base(b.module) == part })
+			}
+			if slices.ContainsFunc(u.file.Tokens[u.From:u.To], names) || slices.ContainsFunc(u.uses, imports) {
+				units = append(units, u)
+			}
+		}
+		if len(units) > 0 {
+			break
+		}
+	}
+	return units
+}
+
+var riskyWord = regexp.MustCompile(`^(?i:rm|rm_rf?|rmdir|rmtree|unlink|remove(_\w+)?|delete|deleteIfExists|mv|` +
+	`rename|truncate|kill|killall|pkill|destroy|exec\w{0,3}|spawn|popen|fork|fopen)$|` +
+	`^(system|ProcessBuilder|Command|FileWriter|FileOutputStream)$`)
+
+// ofOtherLanguage judges code that has no outline by its words. Any line of a shell script can start a process.
+func ofOtherLanguage(f *source.File) (Risk, bool) {
+	if f == nil || f.Language == source.Data {
+		return Risk{}, false
+	}
+	for _, t := range f.Tokens {
+		if t.Kind == source.Word && riskyWord.MatchString(t.Text) {
+			return Risk{Code: f.Path, Call: Call{t.Text, f.Path, t.Line}}, true
+		}
+	}
+	if among(path.Ext(f.Path), ".sh .bash .bats") && len(f.Tokens) > 0 {
+		return Risk{Code: f.Path, Call: Call{"any program", f.Path, f.Tokens[0].Line}}, true
+	}
+	return Risk{}, false
+}

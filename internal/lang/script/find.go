@@ -1,0 +1,285 @@
+package script
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// A file is one that has been searched.
+type file struct {
+	*source.File
+	found
+}
+
+// found is what the operators say of one file. Offsets are in bytes.
+type found struct {
+	Unread   string // why there is nothing
+	Unparsed bool   // for want of a parser
+	Mutants  []candidate
+	Tables   []struct{ Line, Values int }
+	Prelude  probe // where Python's first statement can go
+}
+
+// A candidate is a mutant as an operator gives it.
+type candidate struct {
+	Operator     string
+	Start, End   int
+	Text         string
+	Shown        *string // what a reader sees in its place, if that differs
+	Named        string  // what a reader sees in the place of the original
+	Context      [2]int  // the code that identifies it
+	Probe        probe
+	Function     string
+	FunctionLine int `json:"function_line"`
+	Doc          string
+	Input        string
+	Guards       int
+	// Within names the calls that it is an argument of, and Only the calls that are all that it bears on.
+	Within, Only                []string
+	Stateful, Remembers, Unsure bool
+}
+
+var (
+	generated = regexp.MustCompile(`(?i)@generated|generated .*do not (edit|modify)|auto-?generated`)
+	// tooling matches what is there for a tool to read, or is its output.
+	tooling = regexp.MustCompile(`\.d\.[cm]?ts$|\.(config|conf|setup|stories|min|bench)\.[^/]+$|(^|/)(\.[^/]+|docs?/.*|migrations/.*|noxfile\.py|dist/.*|.*_pb2(_grpc)?\.py)$|(^|/)\.[^/]+/`)
+)
+
+// Mutable returns why a source file of the product gets no mutants, or "".
+func Mutable(l *layout.Layout, name string) (reason string) {
+	switch text := l.Text(name); {
+	case path.Ext(name) == ".vue" || path.Ext(name) == ".svelte":
+		return "components are not parsed"
+	case tooling.MatchString(name):
+		return "types, settings, docs or a tool's output"
+	case generated.Match(text[:min(len(text), 500)]):
+		return "generated"
+	}
+	return ""
+}
+
+// SuitesOf returns those that run tests in a language.
+func SuitesOf(t *engine.Engine, language source.Language) []*engine.Suite {
+	return slices.DeleteFunc(slices.Clone(t.Suites), func(s *engine.Suite) bool { return s.Language() != language })
+}
+
+// Find looks for the mutants of some files, all in one language that has a suite.
+// Order lists every operator: where two make the same program, the first keeps it.
+func Find(ctx context.Context, open *engine.Engine, files, order []string) (*Target, error) {
+	language := source.LanguageOf(files[0])
+	t := &Target{dialect: dialects[language].dialect, name: dialects[language].name, t: open, suites: SuitesOf(open, language), files: map[string]*file{}, hosted: map[int]bool{}}
+	bySuite := map[*engine.Suite][]string{}
+	for _, name := range files {
+		nearest := t.suites[0]
+		for _, s := range t.suites {
+			if layout.Within(s.Dir, name) && (len(s.Dir) > len(nearest.Dir) || !layout.Within(nearest.Dir, name)) {
+				nearest = s
+			}
+		}
+		bySuite[nearest] = append(bySuite[nearest], name)
+	}
+	for _, s := range t.suites {
+		if err := t.search(ctx, s, bySuite[s]); err != nil {
+			return nil, err
+		}
+	}
+	explainer := newExplainer(open.Config.Mutate.Notes)
+	for _, name := range files {
+		f := t.files[name]
+		if f.Unread != "" {
+			delete(t.files, name)
+			t.Unread = append(t.Unread, Unread{name, f.Unread, f.Unparsed})
+			t.NotChecked = append(t.NotChecked, report.NotChecked{What: name, File: name, Reason: f.Unread})
+			continue
+		}
+		for _, table := range f.Tables {
+			t.NotChecked = append(t.NotChecked, report.NotChecked{What: fmt.Sprintf("%s:%d", name, table.Line), File: name, Reason: fmt.Sprintf("a table of %d values; data is not mutated", table.Values)})
+		}
+		ignores, err := ignoresOf(f.File)
+		if err != nil {
+			return nil, err
+		}
+		t.Ignores, t.Mutations = append(t.Ignores, ignores...), append(t.Mutations, f.mutations(order, explainer)...)
+	}
+	return t, nil
+}
+
+// Parses reports whether a text, in the place of a file in a language that has a suite, is still a program as far as its parser can tell.
+func Parses(ctx context.Context, open *engine.Engine, name string, text []byte) (bool, error) {
+	language := source.LanguageOf(name)
+	t := &Target{dialect: dialects[language].dialect, name: dialects[language].name, t: open, files: map[string]*file{}}
+	dir := open.Scratch("parse")
+	paths := []string{open.Repo.Path(name), filepath.Join(dir, path.Base(name))}
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(paths[1], text, 0o600)); err != nil {
+		return false, err
+	}
+	both, err := t.ask(ctx, SuitesOf(open, language)[0], paths)
+	return err == nil && (both[0].Unread != "" || both[1].Unread == ""), err
+}
+
+// search runs the operators on some files, in the copy.
+func (t *Target) search(ctx context.Context, s *engine.Suite, files []string) error {
+	paths := []string{}
+	for _, name := range files {
+		paths = append(paths, t.t.Pool.Workers[0].Copy.Path(t.t.Repo.Path(name)))
+	}
+	answers, err := t.ask(ctx, s, paths)
+	for i, answer := range answers {
+		text, err := os.ReadFile(paths[i]) // the very bytes that were parsed
+		if err != nil {
+			return err
+		}
+		t.files[files[i]] = &file{source.Parse(files[i], text), answer}
+	}
+	return err
+}
+
+// ask runs the operators with a suite's toolchain, which also says what it is.
+func (t *Target) ask(ctx context.Context, s *engine.Suite, paths []string) ([]found, error) {
+	if s.Tool.Missing != nil {
+		return nil, s.Tool.Missing
+	}
+	w, dir := t.t.Pool.Workers[0], t.t.Scratch("find")
+	request := struct {
+		Files  []string `json:"files"`
+		Script string   `json:"script"`
+	}{paths, s.Tool.Script}
+	exchange := filepath.Join(dir, "exchange.json")
+	if err := errors.Join(unpack(t.name+"/find", dir), writeJSON(exchange, request)); err != nil {
+		return nil, err
+	}
+	spec := t.finder(s, dir)
+	// A manager of versions goes by the folder.
+	spec.Dir, spec.Env = w.Copy.Path(t.t.Repo.Path(s.Dir)), proc.SetEnv(spec.Env, "PLUMBLINE_FIND="+exchange)
+	result, err := w.Keeper.Run(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	var answer struct {
+		Files       []found
+		Environment []string
+	}
+	if text, _ := os.ReadFile(exchange); json.Unmarshal(text, &answer) != nil || len(answer.Environment) == 0 {
+		return nil, fmt.Errorf("%s could not look for mutants; it takes Python 3.8 or Node 18, or later:\n%s", spec.Path, runner.Tail(result.Stderr))
+	}
+	t.environment = append(t.environment, answer.Environment...)
+	return answer.Files, nil
+}
+
+func writeJSON[T any](path string, value T) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	// A file that is cut to nothing and written again would make ext4 flush it.
+	_ = os.Remove(path)
+	return os.WriteFile(path, text, 0o600)
+}
+
+// mutations gives the candidates their ids and their context, in source order.
+func (f *file) mutations(order []string, e explainer) (all []Mutation) {
+	candidates := slices.Clone(f.Mutants)
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return slices.Index(order, a.Operator) - slices.Index(order, b.Operator) })
+	programs := map[mutant.Edit]bool{}
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
+		edit := narrowed(f.Text, c.edit(f))
+		same := programs[edit] || edit.Start == edit.End && edit.Text == ""
+		programs[edit] = true
+		return same
+	})
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.Start - b.Start })
+	ids, lines := mutant.IDs{}, newLines(f.Text)
+	for _, c := range candidates {
+		edit := c.edit(f)
+		m := Mutation{probe: c.Probe, remembers: c.Remembers, unsure: c.Unsure, Mutant: mutant.Mutant{
+			ID: ids.Next(f.Path, c.Function, c.Operator, c.identity(f)), File: f.Path, Line: lines.of(c.Start), Function: c.Function, Operator: c.Operator,
+			Original: string(f.Text[c.Start:c.End]), Replacement: *cmp.Or(c.Shown, &c.Text), Offset: c.Start, Edits: []mutant.Edit{edit},
+		}}
+		// In a long expression, the line is that of what changes.
+		if narrow := narrowed(f.Text, edit); c.Start >= c.Context[0] && c.End <= c.Context[1] && narrow.Start < c.End {
+			m.Line = lines.of(narrow.Start + len(f.Text[narrow.Start:c.End]) - len(bytes.TrimLeft(f.Text[narrow.Start:c.End], " \t\r\n")))
+		}
+		if c.Named != "" {
+			m.Original, m.Offset = c.Named, 0
+		}
+		m.Context, m.Hints = e.context(f, c), hintsOf(f.Around(m.Line))
+		m.Stateful = m.Stateful || c.Stateful
+		all = append(all, m)
+	}
+	slices.SortStableFunc(all, func(a, b Mutation) int { return a.Line - b.Line })
+	return all
+}
+
+func (c candidate) edit(f *file) mutant.Edit {
+	return mutant.Edit{File: f.Path, Start: c.Start, End: c.End, Text: spaced(f.Text, c.Start, c.End, c.Text)}
+}
+
+// identity describes a change by the code that it is in, so that neither layout nor other lines matter.
+func (c candidate) identity(f *file) string {
+	key := func(text []byte) string { return source.Key(source.Parse(f.Path, text).Tokens) }
+	start, end := c.Context[0], c.Context[1]
+	if c.Start < start || c.End > end {
+		return key(f.Text[start:end])
+	}
+	return key(f.Text[start:end]) + " -> " + key(slices.Concat(f.Text[start:c.Start], []byte(c.edit(f).Text), f.Text[c.End:end]))
+}
+
+// narrowed returns an edit without what it leaves as it is at either end.
+func narrowed(text []byte, e mutant.Edit) mutant.Edit {
+	for e.Start < e.End && e.Text != "" && text[e.Start] == e.Text[0] {
+		e.Start, e.Text = e.Start+1, e.Text[1:]
+	}
+	for e.Start < e.End && e.Text != "" && text[e.End-1] == e.Text[len(e.Text)-1] {
+		e.End, e.Text = e.End-1, e.Text[:len(e.Text)-1]
+	}
+	return e
+}
+
+// spaced keeps what replaces a part of a text from joining the words beside it.
+func spaced(text []byte, start, end int, with string) string {
+	word := func(b byte) bool {
+		return b >= 0x80 || strings.IndexByte("_$", b) >= 0 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+	}
+	if with != "" && start > 0 && word(text[start-1]) && word(with[0]) && !bytes.Equal(text[:start], []byte("\ufeff")) {
+		with = " " + with
+	}
+	if with != "" && end < len(text) && word(text[end]) && word(with[len(with)-1]) {
+		with += " "
+	}
+	return with
+}
+
+// lines holds the offset of each line's end.
+type lines []int
+
+func newLines(text []byte) (ends lines) {
+	for i, b := range text {
+		if b == '\n' {
+			ends = append(ends, i)
+		}
+	}
+	return ends
+}
+
+func (l lines) of(offset int) int {
+	before, _ := slices.BinarySearch(l, offset)
+	return before + 1
+}

@@ -1,0 +1,228 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang/js/node"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// A turn is what a runner is told of one run.
+type turn struct {
+	File     string   `json:"file"`
+	Only     []string `json:"only"`
+	Without  []string `json:"without"`
+	Pattern  string   `json:"pattern"` // matches at least those in Only, for vitest
+	FailFast bool     `json:"fail_fast"`
+	Edited   string   `json:"edited"`
+	Ignore   []string `json:"ignore"` // test files that are not even to be imported
+}
+
+// errUnfit means that a run cannot be made in some way.
+var errUnfit = errors.New("the run needs another way")
+
+type refusal struct {
+	suite *engine.Suite
+	way   way
+}
+
+// waysOf returns those that are left for a run. The last is cold.
+func (t *Target) waysOf(u *unit, r target.Request) []way {
+	if r.Build == target.Plain || !proc.Contains {
+		return []way{cold}
+	}
+	return append(slices.DeleteFunc(t.ways(u, r, u.differsAtStart(r.Mutant)), func(w way) bool {
+		_, refused := t.refused.Load(refusal{u.suite, w})
+		return refused
+	}), cold)
+}
+
+var slower = map[way]string{
+	late:  "pytest collected the tests again for each mutant",
+	early: "pytest was started again for each mutant",
+	warm:  "the runner was started again for each mutant",
+}
+
+// refuse gives a way up for a whole suite, and says so in the report.
+func (t *Target) refuse(s *engine.Suite, w way, why string) {
+	if _, known := t.refused.LoadOrStore(refusal{s, w}, true); !known {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.NotChecked = append(t.NotChecked, report.NotChecked{What: "the fast path of " + s.Name, Reason: why + ", so " + slower[w]})
+	}
+}
+
+// Run implements [target.Target].
+func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+	u := t.units[r.Suite]
+	if r.Build == target.Recording && len(r.Only)+len(r.Except) == 0 {
+		if first := u.recorded.Swap(nil); first != nil {
+			return *first, nil
+		}
+	}
+	return t.runUnit(ctx, w, u, r)
+}
+
+func (t *Target) runUnit(ctx context.Context, w *target.Worker, u *unit, r target.Request) (o target.Outcome, err error) {
+	var red way
+	for _, way := range t.waysOf(u, r) {
+		if o, err = t.runAs(ctx, w, u, r, way); errors.Is(err, errUnfit) {
+			continue
+		}
+		// A fork can lack what the import made, such as a temporary folder. The whole suite, with no mutant, shows that.
+		if err == nil && !o.Passed && way == late && r.Mutant == target.None && r.Survey {
+			red = way
+			continue
+		} else if red != cold && o.Passed {
+			t.refuse(u.suite, red, "its tests fail in a fork of the process that has imported them")
+		}
+		break
+	}
+	return o, err
+}
+
+// Prepare implements [target.Target].
+func (t *Target) Prepare(ctx context.Context, w *target.Worker, r target.Request) error {
+	b, err := t.bench(w)
+	u := t.units[r.Suite]
+	// A server is started with its fixture's settings, which only a run knows.
+	if way := t.waysOf(u, r)[0]; err == nil && way != cold && u.Fixture == "" {
+		_, err = t.server(ctx, w, b, keyOf(u, r, way), nil)
+	}
+	return err
+}
+
+func keyOf(u *unit, r target.Request, w way) serverKey {
+	return serverKey{u.suite, w, w != warm && r.Build == target.Recording}
+}
+
+func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.Request, how way) (target.Outcome, error) {
+	b, err := t.bench(w)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	var s *server
+	if how != cold {
+		if s, err = t.server(ctx, w, b, keyOf(u, r, how), r.Env); err != nil {
+			return target.Outcome{}, err
+		} else if s == nil {
+			t.refuse(u.suite, how, map[bool]string{true: "importing its tests fails, or starts a thread or leaves a file or a connection open", false: "it cannot be kept running"}[how == late])
+			return target.Outcome{}, errUnfit
+		}
+	}
+	asked, err := t.lay(ctx, w, b, u, r)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	// The limits are those of the quickest way.
+	limits := r.Limits
+	if how == cold || how == early {
+		limits.CPU, limits.Idle = limits.CPU+3*u.start.CPU, limits.Idle+3*u.start.Wall
+	}
+	var p proc.Result
+	if s == nil {
+		p, err = t.runCold(ctx, w, b, u, r, asked, limits)
+	} else {
+		p, err = b.turn(ctx, s, limits, r.Sandbox)
+	}
+	if err != nil {
+		return target.Outcome{}, err
+	} else if p.End == proc.Denied && !r.Sandbox.Changed { // a new server has no mutant's leavings
+		return t.runAs(ctx, w, u, r, how)
+	}
+	if code, err := strconv.Atoi(p.Answer); err == nil {
+		p.ExitCode = code
+	}
+	// A file's first run has all of its imports to transform, which is no hang.
+	if first := how == warm && !s.warmed[u]; first && p.End != proc.Exited && p.End != proc.Denied && r.Mutant != target.None {
+		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start), Sandbox: t.t.Policy(w, u.suite, false)}
+		if o, err := t.runAs(ctx, w, u, warmUp, how); err != nil || !o.Passed {
+			return target.Outcome{}, errors.Join(errUnfit, err)
+		}
+		return t.runAs(ctx, w, u, r, how)
+	} else if first {
+		s.warmed[u] = true
+	}
+	return t.outcome(w, b, u, r, asked, p, how)
+}
+
+// lay puts the copy in the state for a request, and tells the runner of it.
+func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request) (asked turn, err error) {
+	asked = turn{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
+	var overlay *workspace.Overlay
+	if r.Build == target.Recording {
+		overlay = b.recording
+	} else if r.Mutant != target.None {
+		m := t.Mutations[r.Mutant]
+		path := t.t.Repo.Path(m.File)
+		if overlay, err = t.t.Pool.Snapshot.Overlay(map[string][]byte{path: mutant.Apply(t.files[m.File].Text, m.Edits)}); err != nil {
+			return asked, err
+		}
+		asked.Edited = w.Copy.Path(path)
+	}
+	for _, test := range u.Tests {
+		if !u.known[test.Name] {
+			asked.Without = append(asked.Without, test.Name)
+		}
+	}
+	if _, narrowed := t.narrowed.Load(u.suite); narrowed && u.file == "" {
+		for _, file := range u.filesWithout(asked) {
+			asked.Ignore = append(asked.Ignore, w.Copy.Path(t.t.Repo.Path(file)))
+		}
+	}
+	if u.file != "" {
+		if len(asked.Without) > 0 && len(asked.Only) == 0 {
+			asked.Only = []string{noTest}
+			for _, test := range u.Tests {
+				if !slices.Contains(asked.Without, test.Name) {
+					asked.Only = append(asked.Only, test.Name)
+				}
+			}
+		}
+		asked.File, asked.Pattern = w.Copy.Path(t.t.Repo.Path(u.file)), node.Titles(asked.Only)
+	}
+	// With --last-failed among its options, pytest would choose by the run before.
+	err = os.RemoveAll(filepath.Join(w.Copy.Scratch, "pytest", "cache", "v"))
+	return asked, errors.Join(err, w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), writeJSON(filepath.Join(b.dir, "turn.json"), asked))
+}
+
+// filesWithout returns the test files of which a turn runs no test.
+func (u *unit) filesWithout(asked turn) []string {
+	idle := map[string]bool{}
+	for _, test := range u.Tests {
+		idle[test.File] = true
+	}
+	for _, test := range u.Tests {
+		if !slices.Contains(asked.Without, test.Name) && (len(asked.Only) == 0 || slices.Contains(asked.Only, test.Name)) {
+			delete(idle, test.File)
+		}
+	}
+	return slices.Sorted(maps.Keys(idle))
+}
+
+// noTest is a name that selects none.
+const noTest = "plumbline" + node.Separator + "no test has this name"
+
+func (t *Target) runCold(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request, asked turn, limits proc.Limits) (proc.Result, error) {
+	l := t.launch(w, b, u.suite, r.Env)
+	if u.file != "" {
+		l.Files, l.Only = []string{u.file}, asked.Only
+	}
+	spec, err := t.spec(t.inCopy(w, u.suite), l, b.dir, cold, u.listed)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	spec.Test, spec.Limits, spec.Watch, spec.Sandbox = true, limits, r.Watch, r.Sandbox
+	return w.Keeper.Run(ctx, spec)
+}

@@ -1,0 +1,92 @@
+package format
+
+import (
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+const (
+	maxPageDiffLines = 30 // on each side
+	maxPageDiffWidth = 1000
+)
+
+// A page is what the HTML report's script reads. Tests are named by their place in Tests.
+type page struct {
+	Tree       string              `json:"tree"`
+	Problems   []string            `json:"problems,omitempty"`
+	Findings   []pageFinding       `json:"findings,omitempty"`
+	NotChecked []report.NotChecked `json:"notChecked,omitempty"`
+	Mutants    []pageMutant        `json:"mutants,omitempty"`
+	Sources    map[string]string   `json:"sources,omitempty"`
+	Tests      []report.Test       `json:"tests,omitempty"`
+	// Rows is how many of Tests the report lists itself. It is nil if there is no such list.
+	Rows *int `json:"rows,omitempty"`
+}
+
+type pageFinding struct {
+	ID      string   `json:"id"`
+	Kind    string   `json:"kind"`
+	Fails   bool     `json:"fails"`
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Message string   `json:"message"`
+	Claim   string   `json:"claim,omitempty"`
+	Repro   string   `json:"repro,omitempty"`
+	Diff    []string `json:"diff,omitempty"`
+	Tests   []int    `json:"tests,omitempty"`
+	Mutants []string `json:"mutants,omitempty"`
+}
+
+type pageMutant struct {
+	ID       string        `json:"id"`
+	File     string        `json:"file"`
+	Line     int           `json:"line"`
+	Function string        `json:"function"`
+	Operator string        `json:"operator"`
+	Status   mutant.Status `json:"status"`
+	Why      string        `json:"why"`
+	Detail   string        `json:"detail,omitempty"`
+	Claim    string        `json:"claim,omitempty"`
+	Accepted string        `json:"accepted,omitempty"`
+	Diff     []string      `json:"diff,omitempty"`
+	KilledBy []int         `json:"killedBy,omitempty"`
+	Tests    []int         `json:"tests,omitempty"`
+	Sole     bool          `json:"sole,omitempty"`
+	Cached   bool          `json:"cached,omitempty"`
+}
+
+func newPage(r *report.Report) page {
+	p := page{Tree: r.Tree, Problems: problemsOf(r), NotChecked: r.NotChecked, Sources: r.Sources}
+	tests := newTestIndex(r)
+	if r.Tests != nil {
+		p.Rows = new(len(tests.list))
+	}
+	failures, notes := byLevel(r)
+	for _, f := range append(failures, notes...) {
+		p.Findings = append(p.Findings, pageFinding{
+			ID: f.ID, Kind: kindOf(f), Fails: fails(f), File: f.File, Line: f.Line, Message: f.Message, Claim: f.Claim,
+			Repro: f.Repro, Diff: pageDiff(f.Diff), Tests: tests.numbers(f.Tests), Mutants: f.Mutants,
+		})
+	}
+	for _, m := range r.Mutants {
+		why := explain(m.Verdict)
+		if m.Status == mutant.Killed && m.Why == "" {
+			why = "" // the list of killers says it
+		}
+		p.Mutants = append(p.Mutants, pageMutant{
+			ID: m.ID, File: m.File, Line: m.Line, Function: m.Function, Operator: m.Operator, Status: m.Status,
+			Why: why, Detail: m.Detail, Claim: m.Claim, Accepted: m.Accepted, Diff: pageDiff(diffOf(r, m)),
+			KilledBy: tests.numbers(m.KilledBy), Tests: tests.numbers(m.Tests), Sole: m.Sole && len(m.KilledBy) == 1, Cached: m.Cached,
+		})
+	}
+	p.Tests = tests.list
+	return p
+}
+
+func pageDiff(d *report.Diff) []string {
+	lines := diffLines(d, maxPageDiffLines)
+	for i, line := range lines {
+		lines[i] = clip(line, maxPageDiffWidth)
+	}
+	return lines
+}

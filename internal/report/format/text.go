@@ -1,0 +1,196 @@
+package format
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+const (
+	maxNotes = 10 // of one kind
+	noLimit  = math.MaxInt
+
+	logPrefix = "The run's log is in "
+)
+
+type text struct {
+	*bufio.Writer
+	Options
+	report *report.Report
+}
+
+func writeText(w io.Writer, r *report.Report, o Options) error {
+	t := text{bufio.NewWriter(w), o, r}
+	if r.Command == "show" && len(r.Mutants) == 1 {
+		t.show(r.Mutants[0])
+		t.problems()
+	} else {
+		t.listed()
+		failures, notes := byLevel(r)
+		for _, f := range failures {
+			t.failure(f)
+		}
+		t.notes(notes)
+		t.problems()
+		t.matrix()
+		t.results()
+		if summary := summaryOf(r); len(r.Stages) > 0 {
+			t.line(color.Bold, "%s: %s", strings.ToUpper(string(verdictOf(r))), summary)
+		} else if summary != "" {
+			t.line(color.Bold, "%s", summary)
+		}
+	}
+	if r.Incomplete {
+		t.line(color.FgYellow, interrupted)
+	} else if r.Verdict == report.Unverified && len(r.Stages) == 0 {
+		t.line(color.FgYellow, "Unverified.")
+	}
+	if r.Log != "" && (r.Command == "show" || r.Verdict == report.Unverified) {
+		t.line(0, "%s", LogLine(r.Log, t.Dir))
+	}
+	t.notChecked()
+	return t.Flush()
+}
+
+// LogLine names a run's log, for a reader in some folder.
+func LogLine(log, dir string) string {
+	if rel, err := filepath.Rel(dir, log); err == nil && filepath.IsLocal(rel) {
+		log = rel
+	}
+	return logPrefix + log
+}
+
+// line writes one line, in which nothing from a source file or a test can steer the terminal.
+func (t text) line(attribute color.Attribute, format string, args ...any) {
+	line := inert(fmt.Sprintf(format, args...))
+	if attribute != 0 && t.Color {
+		paint := color.New(attribute)
+		paint.EnableColor()
+		line = paint.Sprint(line)
+	}
+	fmt.Fprintln(t, line)
+}
+
+// indented writes the lines of s, if it has any.
+func (t text) indented(attribute color.Attribute, s string) {
+	for _, line := range splitLines(s) {
+		t.line(attribute, "  %s", line)
+	}
+}
+
+func (t text) path(file string) string {
+	if t.report.Root == "" || file == "" {
+		return file
+	}
+	rel, err := filepath.Rel(t.Dir, filepath.Join(t.report.Root, filepath.FromSlash(file)))
+	if err != nil {
+		return file
+	}
+	return rel
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+func brief(source string) string {
+	if source = oneLine(source); source == "" {
+		return "(nothing)"
+	}
+	return clip(source, 60)
+}
+
+func (t text) listed() {
+	for _, m := range t.report.Mutants {
+		if m.Why == mutant.Listed {
+			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original), brief(m.Replacement))
+		}
+	}
+}
+
+func (t text) failure(f report.Finding) {
+	f.File = t.path(f.File)
+	t.line(color.Bold, "%s", heading(f))
+	t.diff("  ", f.Diff, maxDiffLines)
+	t.claim(f.Claim)
+	t.indented(0, f.Message)
+	t.indented(color.Faint, others(f))
+	t.indented(color.Faint, f.Repro)
+	t.line(0, "")
+}
+
+func (t text) diff(indent string, d *report.Diff, limit int) {
+	for _, line := range diffLines(d, limit) {
+		if line[0] == '-' {
+			t.line(color.FgRed, "%s", indent+line)
+		} else {
+			t.line(color.FgGreen, "%s", indent+line)
+		}
+	}
+}
+
+func (t text) claim(claim string) {
+	if claim != "" {
+		t.line(0, "  %s", promise(oneLine(claim)))
+	}
+}
+
+func (t text) notes(notes []report.Finding) {
+	var crowded []string
+	counts := map[string]int{}
+	for _, f := range notes {
+		kind := kindOf(f)
+		if counts[kind]++; counts[kind] <= maxNotes {
+			f.File = t.path(f.File)
+			t.line(0, "%s", strings.TrimSuffix(heading(f)+": "+strings.Join(splitLines(f.Message), " "), ": "))
+		} else if counts[kind] == maxNotes+1 {
+			crowded = append(crowded, kind)
+		}
+	}
+	for _, kind := range crowded {
+		t.line(color.Faint, "and %s, which --json lists", report.Count(counts[kind]-maxNotes, "more "+kind+" note"))
+	}
+	if len(notes) > 0 {
+		t.line(0, "")
+	}
+}
+
+func (t text) problems() {
+	for _, problem := range t.report.Problems {
+		for _, line := range splitLines(problem) {
+			t.line(0, "%s", line)
+		}
+		t.line(0, "")
+	}
+}
+
+func (t text) matrix() {
+	rows := killersTable(t.report)
+	if len(rows) == 0 {
+		return
+	}
+	t.line(color.Bold, "%s", rows[0])
+	for _, row := range rows[1:] {
+		t.line(0, "%s", row)
+	}
+	t.line(0, "")
+}
+
+func (t text) notChecked() {
+	list := slices.Clone(t.report.NotChecked)
+	for i, n := range list {
+		if rest, ok := strings.CutPrefix(n.What, n.File); ok {
+			list[i].What = t.path(n.File) + rest
+		}
+	}
+	for _, line := range NotCheckedLines(list) {
+		t.line(0, "%s", line)
+	}
+}

@@ -1,0 +1,184 @@
+// Package check is the front door: it runs what applies to a change, in one trial, and gives one verdict.
+//
+//   - stages.go has the stages, in the order of their work, and says when each applies.
+//   - baseline.go runs the tests as they are, once for all stages.
+//   - merge.go makes one report of theirs, and twice.go takes out what two of them both found.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+)
+
+// Options are what the user asked for.
+type Options struct {
+	engine.Options
+	Judging mutate.Judging // the same settings, for mutants
+	NoCache bool
+	Base    string
+	Fix     bool // the change claims to alter what the code does
+	Budget  time.Duration
+	From    []string // folders of exported receipts and reviews
+	// CodeOnly leaves the gate and the reviews out.
+	CodeOnly bool
+}
+
+// A run is one command's work.
+type run struct {
+	Options
+	t        *engine.Engine
+	branch   *branch.Branch
+	proof    *prove.Proof
+	deadline time.Time // zero without a budget
+	outcomes []*outcome
+	reds     []red
+	// partlySeen is set if some of the change cannot be looked at. The report's problems say which.
+	partlySeen bool
+}
+
+// A stage is one verb's part.
+type stage struct {
+	name string
+	// idle returns why the stage has nothing to do for this change, or "".
+	idle func(*run) string
+	// blocked returns why it cannot be done, or "". Whatever is to blame has said so in the report.
+	blocked func(*run) string
+	work    func(*run, context.Context, *outcome) error
+}
+
+// An outcome is what came of a stage.
+type outcome struct {
+	report.Stage
+	report *report.Report
+}
+
+// Run checks. Its only error is a [*report.UsageError].
+func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
+	return (&run{Options: o}).check(ctx, observer)
+}
+
+func (r *run) check(ctx context.Context, observer report.Observer) (*report.Report, error) {
+	o := r.Options
+	if o.Budget > 0 {
+		r.deadline = time.Now().Add(o.Budget)
+	}
+	rep, err := engine.Do(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
+		r.t = t
+		if err := t.Repo.Settled(ctx, t.Keeper); err != nil {
+			return err
+		}
+		if r.branch, err = t.Branch(ctx, o.Base); err != nil {
+			return err
+		} else if len(r.branch.Changes) == 0 {
+			return t.NoChange()
+		}
+		r.partlySeen = len(t.Report.Problems) > 0
+		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Judging.Exact})
+		for _, s := range stages {
+			if err := r.do(ctx, s); err != nil {
+				return err
+			}
+		}
+		r.tellUnjudged()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.merge(rep)
+	rep.Conclude()
+	return rep, nil
+}
+
+// tellUnjudged is for a changed submodule of the product. Only this repository's tests can judge it, so one must have run.
+func (r *run) tellUnjudged() {
+	tested := slices.ContainsFunc(r.t.Suites, func(s *engine.Suite) bool {
+		result, _ := r.t.Baseline(s) // empty if it has not run
+		return slices.ContainsFunc(result.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
+	})
+	for _, c := range r.branch.Changes {
+		if c.Nested && !tested && r.branch.RoleOf(c) == layout.Production {
+			problem := "No test ran that could judge " + c.New + ", which has changed and is a repository of its own."
+			r.t.Report.Problems = append(r.t.Report.Problems, problem)
+		}
+	}
+}
+
+const (
+	overBudget  = "the budget ran out"
+	interrupted = "interrupted"
+)
+
+// do runs a stage if it can. Its only error is a [*report.UsageError].
+func (r *run) do(ctx context.Context, s stage) error {
+	o := &outcome{report.Stage{Name: s.name, Status: report.StageNotChecked}, report.New(s.name)}
+	r.outcomes = append(r.outcomes, o)
+	// After a deadline the trial can run nothing more, so no stage may follow one that met it.
+	timed, cancel := mutation.Options{Deadline: r.deadline}.Within(ctx)
+	defer cancel()
+	if s.name == gateStage || s.name == reviewStage { // they only read
+		timed = ctx
+	}
+	stopped := func() string {
+		if ctx.Err() != nil {
+			return interrupted
+		} else if timed.Err() != nil {
+			return overBudget
+		}
+		return ""
+	}
+	if o.Reason = cmp.Or(s.idle(r), stopped()); o.Reason == "" && s.blocked != nil {
+		o.Reason = s.blocked(r)
+	}
+	if o.Reason != "" {
+		return nil
+	}
+	if s.name == mutateStage { // it keeps the deadline itself, and stops in time to control its kills
+		timed = ctx
+	}
+	started := time.Now()
+	o.Status = report.StageRan
+	err := r.t.Into(timed, o.report, func() error { return s.work(r, timed, o) })
+	o.Seconds, o.Summary = time.Since(started).Round(time.Millisecond).Seconds(), o.report.Conclusion
+	switch _, usage := errors.AsType[*report.UsageError](err); {
+	case (err != nil || o.report.Incomplete) && stopped() != "":
+		o.Status, o.Reason = report.StagePartial, stopped()
+	case usage:
+		return err
+	case err != nil:
+		o.report.Problems = append(o.report.Problems, err.Error())
+	}
+	if len(o.report.Problems) > 0 && o.Status == report.StageRan {
+		o.Status, o.Reason = report.StagePartial, "it could not tell"
+	}
+	return nil
+}
+
+func (r *run) outcome(name string) *outcome {
+	for _, o := range r.outcomes {
+		if o.Name == name {
+			return o
+		}
+	}
+	return nil
+}
+
+// command returns a command line that has this run's flags, and its base if the user gave one.
+func (r *run) command(args ...string) string {
+	if r.Base != "" {
+		args = append(args, "--base", r.Base)
+	}
+	return r.t.Command(args...)
+}

@@ -1,0 +1,250 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/analysis/audit"
+	"github.com/plumbline-dev/plumbline/internal/analysis/blindspots"
+	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/verb/gate"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/probe"
+	"github.com/plumbline-dev/plumbline/internal/verb/review"
+)
+
+const (
+	baselineStage   = "baseline"
+	proveStage      = "prove"
+	hunksStage      = "hunks"
+	mutateStage     = "mutate"
+	probeStage      = "probe"
+	blindspotsStage = "blindspots"
+	auditStage      = "audit"
+	gateStage       = "gate"
+	reviewStage     = "review"
+)
+
+// stages come in the order of what they tell for their cost, so that a budget cuts the least.
+var stages = []stage{
+	{gateStage, (*run).noGate, nil, (*run).gate},
+	{reviewStage, (*run).noReview, nil, (*run).review},
+	{baselineStage, (*run).unreached, nil, (*run).baseline},
+	{proveStage, (*run).unreached, (*run).unrun, (*run).prove},
+	{auditStage, func(*run) string { return "" }, (*run).unbuilt, (*run).audit},
+	{probeStage, (*run).noProbes, (*run).red, (*run).probe},
+	{mutateStage, (*run).noMutants, (*run).red, (*run).mutate},
+	{hunksStage, (*run).noCode, (*run).unproven, (*run).hunks},
+	{blindspotsStage, (*run).noGo, (*run).red, (*run).blindspots},
+}
+
+// shown is the order of a report.
+var shown = []string{baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage}
+
+func unless(applies bool, reason string) string {
+	if applies {
+		return ""
+	}
+	return reason
+}
+
+func (r *run) changed(wanted func(file string) bool) bool {
+	return slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return c.Old != "" && wanted(c.Old) || c.New != "" && wanted(c.New) })
+}
+
+func isGo(file string) bool     { return source.LanguageOf(file) == source.Go }
+func isConfig(file string) bool { return file == config.Name }
+
+const notConfigured = "not configured"
+
+// codeless is the reason for a stage that has found no code in the change.
+func (r *run) codeless() string {
+	if r.partlySeen {
+		return "there is no code in the part of the change that could be looked at"
+	}
+	return "the change has no code"
+}
+
+func (r *run) noGate() string {
+	// A branch that removes the checks is for the gate to judge.
+	return unless(!r.CodeOnly && (len(r.t.Config.Checks)+len(r.t.Config.Deferred) > 0 || r.changed(isConfig)), notConfigured)
+}
+
+func (r *run) gate(ctx context.Context, o *outcome) error {
+	status, err := gate.Status(ctx, gate.Options{Dir: r.Dir, Outputs: r.Outputs, Base: r.Base, From: r.From}, "")
+	if err != nil {
+		return err
+	}
+	if o.report = status; gate.Unconfigured(status) {
+		if status.Problems = nil; len(status.Findings) == 0 {
+			o.Status, o.Reason = report.StageNotChecked, notConfigured
+		}
+	}
+	return nil
+}
+
+func (r *run) noReview() string {
+	return unless(!r.CodeOnly && (r.t.Config.Reviewed() || r.changed(isConfig)), notConfigured)
+}
+
+func (r *run) review(ctx context.Context, o *outcome) error {
+	tally, err := review.Tally(ctx, review.Options{Dir: r.Dir, Outputs: r.Outputs, Base: r.Base, From: r.From})
+	if err != nil {
+		return err
+	}
+	if o.report = tally; !r.t.Config.Reviewed() {
+		if tally.Problems = nil; len(tally.Findings) == 0 {
+			o.Status, o.Reason, o.report = report.StageNotChecked, notConfigured, report.New(reviewStage)
+		}
+	}
+	return nil
+}
+
+func (r *run) unreached() string {
+	return unless(r.Fix || r.branch.HasCode() || len(r.branch.TestFiles())+len(r.reached()) > 0, r.codeless())
+}
+
+func (r *run) noCode() string {
+	if slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Inert }) {
+		return unless(r.branch.HasCode(), "the code changes only in its names, comments or layout")
+	}
+	return unless(r.branch.HasCode(), r.codeless())
+}
+
+func (r *run) prove(ctx context.Context, o *outcome) error {
+	err := r.proof.Tests(ctx)
+	if err == nil && len(o.report.Tests)+len(o.report.Problems) == 0 {
+		o.report.Conclusion = "the change adds or alters no test"
+	}
+	return err
+}
+
+func (r *run) unproven() string {
+	return cmp.Or(r.red(), unless(r.outcome(proveStage).Status == report.StageRan, "prove did not finish"))
+}
+
+func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.Hunks(ctx) }
+
+func (r *run) noProbes() string {
+	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.branch.RoleOf(c) != layout.Docs })
+	return cmp.Or(unless(len(r.t.Config.Probes) > 0, notConfigured), unless(!onlyDocs, r.codeless()))
+}
+
+func (r *run) probe(ctx context.Context, _ *outcome) error {
+	return probe.In(ctx, r.t, probe.Options{Options: r.Options.Options})
+}
+
+// since names the base as the user did, or else by its commit.
+func (r *run) since() string { return cmp.Or(r.Base, r.t.Report.Base[:12]) }
+
+func (r *run) audit(ctx context.Context, o *outcome) error {
+	withGo := r.changed(func(file string) bool {
+		return isGo(file) || isConfig(file) && len(r.t.Config.Rules) > 0 || path.Base(file) == "go.mod"
+	})
+	defer r.repoint(o.report)
+	return audit.In(ctx, r.t, survey.Options{Since: r.since()}, withGo)
+}
+
+func (r *run) noGo() string {
+	if len(r.projects(r.goFiles())) > 0 {
+		return ""
+	}
+	return cmp.Or(r.unreached(), "only for Go, and no Go has changed")
+}
+
+func (r *run) blindspots(ctx context.Context, o *outcome) error {
+	defer r.repoint(o.report)
+	return blindspots.In(ctx, r.t, survey.Options{Since: r.since()}, r.projects(r.goFiles()))
+}
+
+// repoint leaves the flags that a survey's own command lacks out of its findings' commands.
+func (r *run) repoint(rep *report.Report) {
+	for i := range rep.Findings {
+		for _, flag := range r.Flags {
+			if !strings.HasPrefix(flag, "--tags=") && (!strings.HasPrefix(flag, "--skip=") || rep.Command == auditStage) {
+				rep.Findings[i].Repro = strings.Replace(rep.Findings[i].Repro, " "+report.ShellWord(flag), "", 1)
+			}
+		}
+	}
+}
+
+// goFiles returns the changed files of Go, tests too.
+func (r *run) goFiles() (files []string) {
+	for _, c := range r.branch.Changes {
+		if isGo(branch.Path(c)) {
+			files = append(files, branch.Path(c))
+		}
+	}
+	return files
+}
+
+// projects returns those that build some of the files.
+func (r *run) projects(files []string) []*load.Project {
+	all, _ := r.t.Projects() // the baseline tells of one that cannot be used
+	return slices.DeleteFunc(all, func(p *load.Project) bool {
+		return !slices.ContainsFunc(files, func(file string) bool { return r.t.Builds(p, file) })
+	})
+}
+
+func (r *run) noMutants() string {
+	return cmp.Or(r.noCode(), unless(slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool {
+		return !h.Inert && r.t.Layout.Has(h.File) && (isGo(h.File) || slices.Contains(script.Languages, source.LanguageOf(h.File)))
+	}), "no Go, Python, JavaScript or TypeScript has been written"))
+}
+
+func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
+	options := mutate.Options{Judging: r.Judging, Dir: r.Dir, Jobs: r.Jobs, NoCache: r.NoCache, Since: r.since(), AllowEmpty: true}
+	if !r.deadline.IsZero() {
+		options.Budget = max(1, time.Until(r.deadline))
+	}
+	mutated, err := mutate.In(ctx, r.t, options)
+	if err != nil {
+		return err
+	}
+	o.report = mutated
+	// An operator that found no place in the change has left nothing out.
+	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") })
+	// Show goes by the module that it is run in.
+	_, here := r.t.Layout.ImportPath(r.rel(r.Dir))
+	for i, f := range o.report.Findings {
+		_, module := r.t.Layout.ImportPath(path.Dir(f.File))
+		if dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module)); err == nil && isGo(f.File) && module != here {
+			o.report.Findings[i].Repro = fmt.Sprintf("(cd %s && %s)", report.ShellWord(dir), f.Repro)
+		}
+	}
+	var statuses []string
+	for _, m := range o.report.Mutants {
+		status := string(m.Status)
+		if m.Excused() {
+			status = "accepted"
+		}
+		if statuses = append(statuses, status); m.Why == mutant.OverBudget {
+			o.Status, o.Reason, r.deadline = report.StagePartial, overBudget, time.Now()
+		}
+	}
+	slices.Sort(statuses)
+	if o.report.Conclusion = report.Tally("mutant", statuses); o.report.Incomplete {
+		o.Status, o.Reason = report.StagePartial, interrupted
+	}
+	return nil
+}
+
+func (r *run) rel(path string) string {
+	rel, _ := filepath.Rel(r.t.Repo.Root, path) // both are absolute
+	return filepath.ToSlash(rel)
+}

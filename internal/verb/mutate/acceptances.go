@@ -1,0 +1,68 @@
+package mutate
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/config/accepted"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// acceptances puts in the report those that this run can speak about, and
+// returns the reason for each mutant that they cover.
+func (r *run) acceptances() (reasons map[string]string) {
+	reasons = map[string]string{}
+	exists, byFile, loaded := map[string]bool{}, map[string][]mutant.Mutant{}, map[string]part{}
+	var ignores []mutant.Ignore
+	for _, p := range r.parts {
+		for _, m := range p.mutants() {
+			exists[m.ID], byFile[m.File] = true, append(byFile[m.File], m)
+		}
+		for file := range p.sources() {
+			loaded[file] = p
+		}
+		ignores = append(ignores, p.ignores()...)
+	}
+	for _, e := range r.accepted {
+		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}, Was: e.Was}
+		_, err := os.Stat(r.t.Repo.Path(e.File))
+		switch {
+		case accepted.KindOf(e.ID) != "":
+			continue
+		case exists[e.ID]:
+			a.Mutants, reasons[e.ID] = []string{e.ID}, e.Reason
+		case len(r.Mutants) > 0:
+			continue
+		case err != nil:
+		case loaded[e.File] == nil || len(r.Operators) > 0 && !slices.Contains(r.Operators, e.Operator) || loaded[e.File].hidden(e):
+			continue
+		}
+		r.report.Accepted = append(r.report.Accepted, a)
+	}
+	for _, ignore := range ignores {
+		if accepted.Scope(ignore.Reason) != "" {
+			continue
+		}
+		a := report.Acceptance{File: ignore.File, Line: ignore.Line, Reason: ignore.Reason, Mutants: []string{}, Partial: len(r.Operators)+len(r.Mutants) > 0}
+		for _, m := range byFile[ignore.File] {
+			if ignore.First <= m.Line && m.Line <= ignore.Last {
+				a.Mutants, reasons[m.ID] = append(a.Mutants, m.ID), cmp.Or(reasons[m.ID], ignore.Reason)
+			}
+		}
+		r.report.Accepted = append(r.report.Accepted, a)
+	}
+	return reasons
+}
+
+// narrowAcceptances drops those that cover mutants, but none that was chosen.
+func (r *run) narrowAcceptances(chosen []mutant.Mutant) {
+	ids := map[string]bool{}
+	for _, m := range chosen {
+		ids[m.ID] = true
+	}
+	r.report.Accepted = slices.DeleteFunc(r.report.Accepted, func(a report.Acceptance) bool {
+		return len(a.Mutants) > 0 && !slices.ContainsFunc(a.Mutants, func(id string) bool { return ids[id] })
+	})
+}

@@ -1,0 +1,181 @@
+package mutate
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/repo/change"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// shortestID is how much of an id has to be typed.
+const shortestID = 4
+
+// choose finds the mutants that were asked for, and leaves only those in the parts.
+func (r *run) choose(ctx context.Context) (err error) {
+	var written change.Lines
+	if r.Since != "" {
+		if written, err = r.written(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.gather(ctx, written); err != nil {
+		return err
+	}
+	if err := r.findNamed(ctx); err != nil {
+		return err
+	}
+	reasons := r.acceptances()
+	r.noteSkipped(written)
+	r.keep(func(m mutant.Mutant) bool {
+		return (len(r.Mutants) == 0 || slices.Contains(r.Mutants, m.ID)) && (r.Since == "" || written[m.File][m.Line])
+	})
+	if err := r.exclude(); err != nil {
+		return err
+	}
+	chosen := r.found()
+	if r.narrowAcceptances(chosen); r.Shard.Count > 0 {
+		r.deal(chosen)
+	}
+	r.report.Sources = map[string]string{}
+	for _, p := range r.parts {
+		sources := p.sources()
+		for _, m := range p.mutants() {
+			r.mutants = append(r.mutants, report.Mutant{Mutant: m, Accepted: reasons[m.ID]})
+			if r.report.Sources[m.File] == "" {
+				r.report.Sources[m.File] = string(sources[m.File])
+			}
+		}
+	}
+	if len(chosen) == 0 {
+		return r.nothingToMutate()
+	}
+	return nil
+}
+
+// found returns the mutants of all parts.
+func (r *run) found() (all []mutant.Mutant) {
+	for _, p := range r.parts {
+		all = append(all, p.mutants()...)
+	}
+	return all
+}
+
+func (r *run) keep(wanted func(mutant.Mutant) bool) {
+	for _, p := range r.parts {
+		p.keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1)
+	}
+}
+
+const excluded = "exclude in " + config.Name + " keeps from being mutated"
+
+// exclude drops the mutants that the config rules out, and lists their files.
+func (r *run) exclude() error {
+	c := r.t.Config.Mutate
+	for _, glob := range c.Exclude.Positive() {
+		if !slices.ContainsFunc(r.t.Layout.Files, config.Globs{glob}.Matcher()) {
+			return report.Usagef("%s:%d: %q matches no file; correct it, or take it out of exclude", config.Name, c.ExcludeLine, glob)
+		}
+	}
+	matches, files := c.Exclude.Matcher(), map[string]bool{}
+	for _, m := range r.found() {
+		if files[m.File] || !matches(m.File) {
+			continue
+		} else if len(r.Mutants) > 0 {
+			return report.Usagef("mutant %s is in %s, which %s", m.ID, m.File, excluded)
+		}
+		files[m.File] = true
+		r.note(report.NotChecked{What: m.File, File: m.File, Reason: "a file that " + excluded})
+	}
+	for _, p := range r.parts {
+		if len(files) > 0 {
+			p.keep(func(m mutant.Mutant) bool { return !files[m.File] }, true)
+		}
+	}
+	return nil
+}
+
+func (r *run) nothingToMutate() error {
+	switch {
+	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, func(n report.NotChecked) bool { return n.Reason == noSuite }):
+		return errors.New("there is nothing to judge mutants with: " + noSuite)
+	case r.Since == "":
+		return errors.New("there is nothing to mutate in these packages with these operators; see what was not checked, and check the packages, --operators and --tags")
+	case !r.AllowEmpty:
+		return fmt.Errorf("no line with a mutant has changed in these packages since the merge base with %s; --allow-empty makes that a pass", r.Since)
+	}
+	r.note(report.NotChecked{What: "the change", Reason: "no line with a mutant has changed in these packages, so no test ran"})
+	return nil
+}
+
+// findNamed completes the ids that the user gave.
+func (r *run) findNamed(ctx context.Context) error {
+	r.Mutants = slices.Clone(r.Mutants)
+	for i, id := range r.Mutants {
+		named := func() []mutant.Mutant {
+			return slices.DeleteFunc(r.found(), func(m mutant.Mutant) bool { return len(id) < shortestID || !strings.HasPrefix(m.ID, id) })
+		}
+		for _, p := range r.parts {
+			if len(named()) == 0 && len(r.Operators) == 0 && len(id) >= shortestID {
+				if err := p.reveal(ctx, id); err != nil {
+					return err
+				}
+			}
+		}
+		switch matches := named(); len(matches) {
+		case 0:
+			return report.Usagef("no mutant has the id %q in these packages; its line may have changed, and \"plumbline mutate --list\" shows the ids", id)
+		case 1:
+			r.Mutants[i] = matches[0].ID
+		default:
+			return report.Usagef("several mutants have ids that start with %q; give more of it", id)
+		}
+	}
+	return nil
+}
+
+// noteSkipped lists what has no mutants, as far as it concerns this run.
+func (r *run) noteSkipped(written change.Lines) {
+	withGo := false
+	for _, p := range r.parts {
+		_, isGo := p.(*goPart)
+		withGo = withGo || isGo
+		for _, entry := range p.notChecked() {
+			if elsewhere := strings.HasPrefix(entry.Reason, "another module"); elsewhere && r.t.Project == nil {
+				continue // it has a part of its own
+			} else if written == nil || entry.File == "" || written[entry.File] != nil || strings.HasSuffix(entry.File, "_test.go") || elsewhere {
+				r.note(entry)
+			}
+		}
+	}
+	if withGo && len(r.Mutants) == 0 && (len(r.Operators) == 0 || slices.Contains(r.Operators, operators.AddMember)) &&
+		!slices.ContainsFunc(r.found(), func(m mutant.Mutant) bool { return m.Operator == operators.AddMember }) {
+		r.note(report.NotChecked{What: "the " + operators.AddMember + " operator", Reason: "skipped: these packages have no set that code can walk, such as constants that end in a count, or a list of them all"})
+	}
+}
+
+// deal keeps this shard's mutants. They are dealt out in turn, in source
+// order, so each shard gets a like share of every function, dear or cheap.
+func (r *run) deal(all []mutant.Mutant) {
+	plan, own := sha256.New(), map[string]bool{}
+	fmt.Fprintf(plan, "%q %v\n", r.Flags, r.Matrix)
+	if r.MinScore != nil {
+		fmt.Fprintln(plan, *r.MinScore)
+	}
+	if r.RunAccepted {
+		fmt.Fprintln(plan, "with the accepted")
+	}
+	for i, m := range all {
+		fmt.Fprintln(plan, m.ID)
+		own[m.ID] = i%r.Shard.Count == r.Shard.Index-1
+	}
+	r.report.Shard.Plan = fmt.Sprintf("%.8x", plan.Sum(nil))
+	r.keep(func(m mutant.Mutant) bool { return own[m.ID] })
+}

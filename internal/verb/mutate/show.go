@@ -1,0 +1,149 @@
+package mutate
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/plumbline-dev/plumbline/internal/repo/store"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// A latest is what show and accept need of the last mutation run in a working tree.
+type latest struct {
+	Judging Judging
+	Tree    string
+	Files   string // a digest of the files' names: a sparse checkout can change those, and keep its tree
+	Request *report.Request
+	Mutants []report.Mutant
+	Sources map[string]string
+}
+
+func (r *run) shelf() (shelf store.Shelf[latest], key string) {
+	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x", sha256.Sum256([]byte(r.report.Root)))
+}
+
+func (r *run) fileNames() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(r.t.Layout.Files, "\x00"))))
+}
+
+func (r *run) remember() {
+	if shelf, key := r.shelf(); len(r.results.Verdicts) > 0 {
+		request := *r.report.Request
+		request.Narrowed = request.Narrowed || r.report.Shard != nil
+		tree := r.report.Tree
+		if r.report.Incomplete || len(r.report.Problems) > 0 { // its latest kills may have had no control
+			tree = ""
+		}
+		// Without it, show judges the mutant again.
+		_ = shelf.Put(key, latest{r.Judging, tree, r.fileNames(), &request, r.report.Mutants, r.report.Sources})
+		shelf.Trim()
+	}
+}
+
+// recall returns the last run if it has the mutants that were asked for. Its
+// flags then apply, unless the user gave some.
+func (r *run) recall() (last latest, ok bool) {
+	shelf, key := r.shelf()
+	last, ok = shelf.Get(key)
+	for _, id := range r.Mutants {
+		ok = ok && len(last.named(id)) == 1
+	}
+	if ok = ok && last.Request != nil && (len(r.Flags) == 0 || slices.Equal(r.Flags, last.Judging.Flags)); ok {
+		r.Judging = last.Judging
+		for _, id := range r.Mutants {
+			m := last.named(id)[0]
+			if m.Package == m.File {
+				m.Package = r.t.Repo.Path(m.File)
+			} else if r.t.Project == nil { // its module lies below
+				r.Packages = nil
+				break
+			}
+			r.Packages = append(r.Packages, m.Package)
+		}
+		r.report.Request = r.request()
+	}
+	return last, ok
+}
+
+func (l latest) named(id string) []report.Mutant {
+	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool { return len(id) < shortestID || !strings.HasPrefix(m.ID, id) })
+}
+
+// Show reports on the one mutant in o.Mutants. Its verdict is the last run's, if
+// no file has changed since, and is otherwise reached again. With rebuild it is
+// reached on a build of the mutant's own, even if it is accepted, and a survivor fails the command.
+func Show(ctx context.Context, o Options, rebuild bool, observer report.Observer) (*report.Report, error) {
+	if rebuild {
+		o.rebuild, o.NoCache, o.asked = true, true, allAccepted
+	}
+	r := newRun(o, observer, "show")
+	var group []string
+	err := r.within(ctx, func() error {
+		last, ok := r.recall()
+		if err := r.t.Identified(); err != nil {
+			return err
+		}
+		changed := last.Tree != r.report.Tree || last.Files != r.fileNames()
+		if !ok || r.NoCache || r.List || changed || !settled(last.named(r.Mutants[0])[0]) {
+			return r.mutate(ctx)
+		}
+		r.mutants = last.named(r.Mutants[0])
+		m := &r.mutants[0]
+		m.Cached, r.report.Sources = true, map[string]string{m.File: last.Sources[m.File]}
+		for _, f := range survivorFindings(&report.Report{Request: last.Request, Mutants: last.Mutants}) {
+			if slices.Contains(f.Mutants, m.ID) {
+				group = slices.DeleteFunc(f.Mutants, func(id string) bool { return id == m.ID })
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	rep := r.report
+	rep.Findings = slices.DeleteFunc(rep.Findings, func(f report.Finding) bool { return f.Kind == "stale-accept" })
+	if !rebuild { // to explain a confined mutant is all that was asked
+		rep.Problems = slices.DeleteFunc(rep.Problems, func(p string) bool { return strings.HasPrefix(p, allConfined) })
+	}
+	for i := range rep.Findings {
+		if f := &rep.Findings[i]; len(f.Mutants) > 0 {
+			if f.Mutants = append(f.Mutants, group...); !rebuild {
+				f.Level = report.LevelNote
+			}
+		}
+	}
+	rep.Conclude()
+	return rep, nil
+}
+
+// settled reports whether another run would say the same of a mutant.
+func settled(m report.Mutant) bool { return m.Status != mutant.Skipped || keptBack(m) }
+
+// showFlags returns a run's flags as show takes them. There, --run means something else.
+func showFlags(flags []string) []string {
+	flags = slices.Clone(flags)
+	for i, flag := range flags {
+		if pattern, ok := strings.CutPrefix(flag, "--run="); ok {
+			flags[i] = "--tests=" + pattern
+		}
+	}
+	return flags
+}
+
+// Patch returns a mutant's edits as a patch for git apply.
+func Patch(r *report.Report, m mutant.Mutant) string {
+	source := r.Sources[m.File]
+	before, after := "a/"+m.File, "b/"+m.File
+	if strings.ContainsAny(m.File, " \t\"\\") {
+		before, after = fmt.Sprintf("%q", before), fmt.Sprintf("%q", after)
+	}
+	// With this heading, git takes the paths from the repository's root wherever it is run.
+	return "diff --git " + before + " " + after + "\n" + udiff.Unified(before, after, source, string(mutant.Apply([]byte(source), m.Edits)))
+}

@@ -1,0 +1,223 @@
+package prove
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+)
+
+func TestTheSubjectsAreTheTestsThatTheChangeTouches(t *testing.T) {
+	for want, c := range map[string]struct {
+		whole   bool
+		pattern string
+	}{
+		"test_a.py::test_touched=1 test_a.py::test_new[1]=3": {false, ""},
+		"test_a.py::test_same=0 test_b.py::test_same=0":      {true, "same"},
+	} {
+		x := pythonScene()
+		x.g.whole, x.Pattern, x.g.first = c.whole, regexp.MustCompile(c.pattern), result("test_", "a.py::test_same+ a.py::test_touched+ a.py::test_new[1]- b.py::test_same+")
+		enginetest.Same(t, x.choose(t.Context(), x.g), nil)
+		lines(t, x.levels(), want)
+	}
+}
+
+func TestGoSubjectsComeInTheOrderOfTheirSource(t *testing.T) {
+	const head = "package m\n"
+	x := newScene(config.Go, "-- c_test.go --\n"+head, "-- b_test.go --\n"+head+"func TestA(t *testing.T) {}\n-- a_test.go --\n"+head+
+		"func TestC(t *testing.T) {}\n// plumbline:guard why\nfunc TestB(t *testing.T) {}\n-- c_test.go --\n"+head+"// plumbline:guard\nfunc TestD(t *testing.T) {}")
+	x.g.files = x.g.files[:2]
+	enginetest.Same(t, x.chooseGo(x.g), nil)
+	lines(t, x.levels()+" "+x.g.subjects[1].guard, "m.TestC=3 m.TestB=3 m.TestA=3 why")
+	x.g.files = x.g.suite.Files
+	lines(t, told(nil, x.chooseGo(x.g)), "usage: c_test.go:2: plumbline:guard needs a reason: *")
+}
+
+func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
+	x, touch := newScene(config.Go, "", ""), branch.Touch{Level: branch.Altered, Rows: []string{"a"}}
+	for _, name := range []string{"has", "lacks", "absent", "whole", "python"} {
+		if x.g.whole = name == "whole"; name == "python" {
+			x.g.suite.Runner = config.Pytest
+		}
+		enginetest.Same(t, x.add(x.g, name, nil, touch), nil)
+	}
+	enginetest.Same(t, x.add(x.g, "plain", nil, branch.Touch{Level: branch.Added}), nil)
+	lines(t, fmt.Sprint(x.g.rows), "map[absent:[a] has:[a] lacks:[a]]")
+	x.g.first = &runner.Result{Tests: []runner.Test{{Name: "has", Rows: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}}}
+	enginetest.Same(t, x.checkRows(t.Context(), x.g), nil)
+	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[] [has] map[has:[a]] 0}")
+	x.t.Timeout, x.g.usual.Wall = time.Second, time.Second
+	enginetest.Same(t, x.request(x.g, nil).Alone && x.request(x.g, nil).Limits == x.t.Limits(x.g.usual), true)
+	x.g.together, x.g.files = true, []string{"f"}
+	lines(t, fmt.Sprint(x.request(x.g, x.g.subjects[:1]).Selection), "{[f] [] map[] 0}")
+}
+
+func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
+	const (
+		python = "-- test_a.py --\ndef test_old(): assert 1\nclass TestC:\n    def test_new(self): assert 2\n"
+		old    = "-- test_a.py --\ndef test_old(): assert 1\n"
+	)
+	for fact, c := range map[string]struct {
+		runner, change, fault string
+		prepare               func(*scene)
+		want                  string
+	}{
+		"Python":               {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
+		"JavaScript":           {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
+		"it has run":           {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
+		"another did not load": {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"it was not asked for": {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
+		"it may be a group's":  {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
+		"another file's group": {config.Pytest, python + "-- test_b.py --\n", "other", func(x *scene) { x.subject("TestC").decl = x.t.Layout.Source("test_b.py").Root },
+			"test_a.py::TestC=3not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"another test has run": {config.Pytest, python, "other", func(x *scene) { x.subject("test_old"); x.subject("none").decl = nil },
+			"test_a.py::test_old=0 test_a.py::none=0not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"no test is to be seen": {config.Pytest, old + "import typo", "test_a.py", nil, "test_a.py=3"},
+		"but some have run":     {config.Pytest, old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
+		"Go that is broken":     {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
+		"Go that is sound":      {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\npackage m\nfunc TestA(t *testing.T) {}", ".", nil, ""},
+		"Go that is too slow":   {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", func(x *scene) { x.g.first = nil }, ""},
+		"a command's file":      {config.JUnit, python, ".", nil, "test_a.py=3"},
+		"a command":             {config.JUnit, python, ".", func(x *scene) { x.g.files = nil }, "m=3"},
+		"a command that runs":   {config.JUnit, python, ".", func(x *scene) { x.g.first.Faults = nil }, ""},
+	} {
+		x := newScene(c.runner, old, c.change)
+		if x.g.first = (&runner.Result{Faults: []runner.Failure{{File: c.fault}}}); c.prepare != nil {
+			c.prepare(x)
+		}
+		taken := len(x.g.subjects)
+		err := x.addUnloaded(x.g)
+		for _, s := range x.g.subjects[taken:] {
+			isTest := s.decl != nil && s.decl.Parent != nil
+			enginetest.Same(t, s.group == x.g && s.standIn != isTest && (s.decl != nil || s.name == "m"), true)
+		}
+		if err != nil || x.levels()+x.told() != c.want {
+			t.Errorf("%s: %s%s, %v", fact, x.levels(), x.told(), err)
+		}
+	}
+}
+
+func TestOtherTestsThatFailAreTakenUp(t *testing.T) {
+	x := pythonScene()
+	x.subject("test_new")
+	x.g.first = result("test_a.py::test_", "new- same- touched+")
+	x.addBystanders(x.g)
+	lines(t, fmt.Sprintln(x.levels(), x.g.subjects[1].bystander && x.g.subjects[1].group == x.g, x.g.subjects[1].decl.Name), "test_a.py::test_new=3 test_a.py::test_same=0 true test_same", "")
+}
+
+func TestAGuardWithNoReasonIsAnErrorWhetherOrNotItsTestRan(t *testing.T) {
+	x := newScene(config.Pytest, "", "-- test_a.py --\n# plumbline:guard\ndef test_a(): pass")
+	x.g.first = result("test_a.py::test_", "a+")
+	x.g.first.Faults = make([]runner.Failure, 1)
+	for _, err := range []error{x.choose(t.Context(), x.g), x.addUnloaded(x.g), x.takeFromFirst(t.Context(), x.g)} {
+		lines(t, told(nil, err), "usage: test_a.py:1: plumbline:guard needs a reason: *")
+	}
+}
+
+func TestACommandsTestIsNewIfItsOldRunLacksIt(t *testing.T) {
+	const old = "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2\n-- test_b.py --\ndef test_far(): assert 3\n"
+	for before, want := range map[string]string{
+		"it made true": "test_a.test_grown=2 a_test.sh=3 test_b.py=3",
+		"exit 1":       "test_a.test_grown=2 made=3 a_test.sh=3",
+	} {
+		inTrial(t, enginetest.Shell+old+"-- a_test.sh --\n"+before, "-- test_a.py --\ndef test_same(): assert 1\ndef test_grown(): assert 2; assert 4\n-- a_test.sh --\n:", func(tr *engine.Engine) {
+			b, _ := tr.Branch(t.Context(), "")
+			x := &scene{New(tr, b, Options{}), &group{suite: tr.Suites[0], files: b.TestFiles(), first: result("", "test_a.test_same+ test_a.test_grown+ test_b.test_far+ made+ a_test.sh+ test_b.py+")}}
+			x.groups, x.g.suite.Files = []*group{x.g}, append(x.g.suite.Files, "test_a.py", "test_b.py")
+			enginetest.Same(t, x.choose(t.Context(), x.g), nil)
+			lines(t, x.levels(), want)
+		})
+	}
+}
+
+func TestASuiteHasAGroupIfItMayHaveSubjects(t *testing.T) {
+	const (
+		goMain = "-- go.mod --\nmodule m\n" + goCode + "var N = 1\n" + goTests + "func TestA(t *testing.T) {}\n"
+		pyMain = "-- lib.py --\nn = 1\n-- test_a.py --\nimport lib\n-- test_b.py --\n"
+		newGo  = "-- b_test.go --\npackage m\n"
+	)
+	for _, c := range []struct{ runner, main, change, flag, want string }{
+		{config.Go, goMain, newGo + "func TestB(t *testing.T) {}", "", "[b_test.go] false m.TestB=3"},
+		{config.Go, goMain, newGo + "func helper() {}", "", ""},
+		{config.Go, goMain, newGo + "func (", "", "[b_test.go] false "},
+		{config.Go, goMain, newGo, "all", "[a_test.go b_test.go] true m.TestA=0"},
+		{config.Go, goMain, newGo + "// plumbline:guard\nfunc TestB(t *testing.T) {}", "", "usage: *"},
+		{config.Pytest, pyMain, "-- test_b.py --\nn = 2", "", "[test_b.py] false "},
+		{config.Pytest, pyMain, "-- lib.py --\nn = 2", "", ""},
+		{config.Pytest, pyMain, "-- lib.py --\nn = 2", "refactor", "[test_a.py test_b.py] true "},
+		{config.Pytest, pyMain, "-- a.json --\n2", "refactor", ""},
+		{config.Pytest, pyMain, goCode + "var N = 2", "refactor", ""},
+		{config.JUnit, pyMain, "-- lib.py --\nn = 2", "", "[] false "},
+	} {
+		x, got := newScene(c.runner, c.main, c.change), ""
+		x.Refactor = c.flag == "refactor"
+		if err := x.formGroups(x.branch.TestFiles(), c.flag == "all"); err != nil {
+			got = told(nil, err)
+		}
+		for _, g := range x.groups {
+			got += fmt.Sprint(g.files, g.whole, " ", x.levels())
+			enginetest.Same(t, g.suite == x.g.suite && g.rows != nil, true)
+		}
+		lines(t, got, c.want)
+	}
+}
+
+func TestBystandersAreTakenUpOnlyBesideSubjectsThatNobodyChose(t *testing.T) {
+	for want, change := range map[string]func(*scene){
+		"new=3 same=0": func(*scene) {},
+		"new=3":        func(x *scene) { x.Red = true },
+		"new=3 ":       func(x *scene) { x.Pattern = regexp.MustCompile("") },
+		"":             func(x *scene) { x.g.first.Tests = x.g.first.Tests[1:] },
+		"other=3":      func(x *scene) { x.subject("test_other"); x.g.first, x.g.suite.Runner = nil, config.Go },
+	} {
+		x := pythonScene()
+		x.g.first = result("test_a.py::test_", "new+ same-")
+		change(x)
+		enginetest.Same(t, x.takeFromFirst(t.Context(), x.g), nil)
+		lines(t, strings.ReplaceAll(x.levels(), "test_a.py::test_", ""), strings.TrimSpace(want))
+	}
+}
+
+func TestOnlyACommandsTestIsToldNewByARun(t *testing.T) {
+	for _, c := range []struct {
+		runner, decl, before string // the test is called a
+		touched              bool
+		want                 branch.Level
+	}{
+		{config.Pytest, "test_touched", "", false, branch.TouchedUp}, {config.Pytest, "", "", true, branch.Untouched},
+		{config.JUnit, "test_touched", "b+", true, branch.TouchedUp}, {config.JUnit, "test_touched", "b+", false, branch.Untouched},
+		{config.JUnit, "", "", false, branch.Added}, {config.JUnit, "", "a+", false, branch.Untouched},
+		{config.JUnit, "file", "b+", false, branch.Added}, {config.JUnit, "file", "", false, branch.Untouched}, {config.JUnit, "file", "", true, branch.Added},
+	} {
+		x := pythonScene()
+		decl := x.subject(c.decl).decl
+		if c.decl == "" {
+			decl = nil
+		}
+		if x.g.suite.Runner = c.runner; !c.touched {
+			x.g.files = nil
+		}
+		if got := x.touchOf(x.g, "a", decl, *result("", c.before)).Level; got != c.want {
+			t.Errorf("%+v: %v", c, got)
+		}
+	}
+}
+
+func TestATestThatTheChangeLeavesAloneInAFileThatDidNotLoadCountsOnlyInAWholeGroup(t *testing.T) {
+	for whole, want := range map[bool]string{false: "test_a.py::test_moved=1", true: "test_a.py::test_same=0 test_a.py::test_moved=1"} {
+		x := newScene(config.Pytest, "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    x = 1\n    assert x", "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    y = 1\n    assert y")
+		x.g.whole, x.g.first = whole, result("", "other+")
+		x.g.first.Faults = []runner.Failure{{File: "test_a.py"}}
+		if err := x.addUnloaded(x.g); err != nil {
+			t.Fatal(err)
+		}
+		lines(t, x.levels(), want)
+	}
+}

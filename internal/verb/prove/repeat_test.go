@@ -1,0 +1,151 @@
+package prove
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+func TestHowManyRoundsASideGets(t *testing.T) {
+	hang, crash, unbuilt := runner.Failure{Kind: runner.Hang}, runner.Failure{Kind: runner.Crash}, runner.Failure{Phase: runner.Build}
+	for fact, c := range map[string]struct {
+		asked   int
+		had     int    // runs before the first round
+		rounds  string // the last goes on: + passes, - fails, ~ is skipped, * passes at a retry
+		failure runner.Failure
+		faulted bool
+		each    time.Duration
+		want    int
+	}{
+		"a slow pass":               {rounds: "+", each: cheapTime, want: 3},
+		"a slow red":                {rounds: "-", failure: crash, each: cheapTime, want: 3},
+		"a cheap pass":              {rounds: "+", want: 10},
+		"while it is cheap":         {rounds: "+", each: cheapTime / 5, want: 5},
+		"as many as were asked for": {asked: 1, rounds: "+", want: 1},
+		"the first run counts":      {had: 1, rounds: "+", each: cheapTime, want: 2},
+		"it has had them all":       {had: 3, rounds: "+", want: 0},
+		"it is skipped":             {rounds: "~", want: 1},
+		"it is skipped later":       {asked: 4, rounds: "+~", want: 4},
+		"they disagree":             {rounds: "+-", each: cheapTime, want: 10},
+		"and more were asked for":   {asked: 12, rounds: "-+", want: 12},
+		"each needs a retry":        {rounds: "*", want: 5},
+		"it hangs":                  {rounds: "-", failure: hang, want: 2},
+		"it hangs, as asked":        {asked: 3, rounds: "-", failure: hang, want: 3},
+		"it does not load":          {rounds: "-", failure: crash, faulted: true, want: 2},
+		"it does not build":         {asked: 3, rounds: "-", failure: unbuilt, faulted: true, want: 1},
+		"it builds at times":        {rounds: "+-", failure: unbuilt, faulted: true, want: 10},
+		"it fails to build its own": {asked: 3, rounds: "-", failure: unbuilt, want: 3},
+	} {
+		r, tally, n := &run{Options: Options{Runs: c.asked}}, engine.Tally{Runs: c.had}, 0
+		for ; n < 99 && r.owes(&subject{}, tally, n, time.Duration(n)*c.each); n++ {
+			round := c.rounds[min(n, len(c.rounds)-1)]
+			if tally.Runs += map[byte]int{'+': 1, '-': 1, '*': 2}[round]; round == '-' || round == '*' {
+				tally.Reds, tally.Failures, tally.Faulted = tally.Reds+1, []runner.Failure{c.failure}, c.faulted
+			}
+		}
+		if n != c.want {
+			t.Errorf("%s: %d rounds, want %d", fact, n, c.want)
+		}
+	}
+	enginetest.Same(t, (&run{}).owes(&subject{now: mixedWith(crash)}, green, 3, time.Hour), true)
+}
+
+func TestAStandInPassesInARunWithNoFault(t *testing.T) {
+	x, got := pythonScene(), ""
+	for _, standIn := range []bool{false, true} {
+		for _, r := range []runner.Result{{}, {Faults: make([]runner.Failure, 1)}} {
+			s := &subject{group: x.g, name: "test_a.py", standIn: standIn}
+			s.count(&s.old, r)
+			got += fmt.Sprintf(" %d/%d", s.old.Reds, s.old.Runs)
+		}
+	}
+	lines(t, got, " 0/0 1/1 0/1 1/1")
+}
+
+// reds writes how many of its runs on the new code each subject has failed.
+func (x *scene) reds() string {
+	var all []string
+	for _, s := range x.subjects() {
+		all = append(all, fmt.Sprintf("%d/%d", s.now.Reds, s.now.Runs))
+	}
+	return strings.Join(all, " ")
+}
+
+func TestAFirstRunOfNothingButSubjectsIsOneOfTheirRuns(t *testing.T) {
+	const untouched = "0/3 0/3"
+	for fact, c := range map[string]struct {
+		first  string
+		change func(*group)
+		want   string
+	}{
+		"just they":             {"new+ other-", func(*group) {}, "0/1 1/1"},
+		"another too":           {"new+ other- same+", func(*group) {}, untouched},
+		"a command runs all":    {"new+ other- same+", func(g *group) { g.suite.Runner = config.JUnit }, "0/1 1/1"},
+		"they are narrowed":     {"new+ other-", func(g *group) { g.rows["a"] = nil }, untouched},
+		"it was too slow":       {"", func(g *group) { g.first = nil }, untouched},
+		"one did not load":      {"new+", func(g *group) { g.first.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
+		"it ended before other": {"new+", func(g *group) { g.first.Faults, g.first.Cut = make([]runner.Failure, 1), true }, "0/1 0/0"},
+	} {
+		x := pythonScene()
+		x.subject("test_new")
+		x.subject("test_other")
+		x.g.first = result("test_a.py::test_", c.first)
+		c.change(x.g)
+		if x.g.creditFirst(); x.reds() != c.want {
+			t.Errorf("%s: %s", fact, x.reds())
+		}
+	}
+}
+
+func TestOnlyGoTestsGetLimitsOfTheirOwn(t *testing.T) {
+	first, apart := proc.Usage{Wall: 9}, proc.Usage{Wall: 1}
+	for _, c := range []struct {
+		runner      string
+		first       *runner.Result
+		apart, want proc.Usage
+	}{
+		{config.Go, &runner.Result{Usage: first}, apart, apart}, {config.Go, &runner.Result{Usage: first}, proc.Usage{}, first},
+		{config.Pytest, &runner.Result{Usage: first}, apart, first}, {config.Go, nil, proc.Usage{}, proc.Usage{}},
+	} {
+		g := &group{suite: &engine.Suite{Runner: c.runner}, first: c.first}
+		g.expect(c.apart)
+		enginetest.Same(t, g.usual, c.want)
+	}
+}
+
+func TestSubjectsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
+	tallies := map[byte]engine.Tally{'+': green, '-': redWith(), '?': mixedWith(runner.Failure{})}
+	// Each key is how a test fares apart, in the first run, and in the later runs among the others.
+	for runs, want := range map[string]string{
+		"+++": "", "---": "", "?+-": "", "?-+": "", "-~+": "", "+~-": "",
+		"+--": "odd upset", "+-?": "odd", "+-+": "odd", "-++": "odd together", "-+?": "odd", "-+-": "odd",
+	} {
+		x := pythonScene()
+		s, other := x.subject("test_new"), x.subject("test_other")
+		s.now, x.g.first = tallies[runs[0]], result("test_a.py::test_", "other+ new"+runs[1:2])
+		x.g.first.Usage.Wall = 9
+		odd := x.g.gather()
+		lines(t, fmt.Sprint(x.g.together, x.g.usual.Wall, " ", x.reds()), "true 9ns "+map[byte]string{'+': "0/1", '-': "1/1", '~': "0/0"}[runs[1]]+" 0/1")
+		s.now = tallies[runs[2]]
+		x.g.weighOrder(odd)
+		got := strings.Repeat("odd", len(odd)) + map[bool]string{true: " upset"}[s.order != ""] + map[bool]string{true: " together"}[x.g.together] + other.order
+		if got != want {
+			t.Errorf("%s: %q", runs, got)
+		}
+	}
+}
+
+func TestRepeatsReturnTheirFirstRunAndStopOnceTheyCostTooMuch(t *testing.T) {
+	inTrial(t, oldShell+"on first 1 || echo first\nsleep 0.1", fix, func(tr *engine.Engine) {
+		s := &subject{group: &group{suite: tr.Suites[0]}, name: "old"}
+		first, err := (&run{t: tr}).repeat(t.Context(), tr.Current, []*subject{s}, now)
+		lines(t, fmt.Sprint(strings.Fields(string(first.Output)), s.now.Runs, err), "[first] 3 <nil>")
+	})
+}

@@ -1,0 +1,59 @@
+package prove
+
+import (
+	"testing"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
+	const left = "not checked: the other tests of m: they take more than 15s; --exact runs them"
+	for _, c := range []struct {
+		runner string
+		usage  proc.Usage
+		exact  bool
+		want   string
+	}{
+		{config.Go, proc.Usage{CPU: slowSuite, Wall: slowSuite}, false, ""}, {config.Go, proc.Usage{CPU: slowSuite + 1}, false, left}, {config.Go, proc.Usage{Wall: slowSuite + 1}, false, left},
+		{config.Go, proc.Usage{Wall: time.Hour}, true, ""}, {config.Pytest, proc.Usage{Wall: time.Hour}, false, ""},
+	} {
+		x := newScene(c.runner, "", "")
+		x.Exact = c.exact
+		x.t.SetBaseline(x.g.suite, runner.Result{Usage: c.usage})
+		if err := x.runFirst(t.Context(), x.g); err != nil || x.told() != c.want || (x.g.first == nil) != (c.want == left) {
+			t.Errorf("%+v: %s, %v", c, x.told(), err)
+		}
+	}
+}
+
+func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
+	for refactor, problem := range map[bool]string{false: "", true: "problem: test_b has been removed from test_a.py, so nothing shows that what it checked still holds.\n"} {
+		x := newScene(config.Pytest, "-- test_a.py --\ndef test_a(): assert 1\ndef test_b(): assert 2\ndef helper(): pass\n-- lib.py --\ndef test_c(): pass",
+			"-- test_a.py --\ndef test_a(): assert 1\n-- lib.py --\n-- link --\n-- setup.cfg --\n-- plumbline.toml --\n-- .plumbline/accepted --\n")
+		x.Refactor, x.branch.Changes[2].Special = refactor, true
+		x.noteUntried()
+		lines(t, x.told(), problem+"not checked: link: a link or a submodule, *", "not checked: setup.cfg: settings and dependencies are not taken back one by one")
+	}
+}
+
+func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
+	root := enginetest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
+	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+engine.NoRunner+".", "problem: *", "not checked: a.test.js: "+engine.NoRunner)
+}
+
+func TestAFaultInAFirstRunIsListedIfNoTestAnswersForIt(t *testing.T) {
+	for status, want := range map[string]string{proven: "not checked: some tests of m: they fail to run on the new code: it said", notGreen: "", flaky: ""} {
+		x := pythonScene()
+		x.noteFaults()
+		x.subject("test_new").status, x.g.first = status, &runner.Result{}
+		x.noteFaults()
+		x.g.first.Faults = []runner.Failure{{Message: "it said"}}
+		x.noteFaults()
+		lines(t, x.told(), want)
+	}
+}

@@ -1,0 +1,107 @@
+// Package starter writes a first plumbline.toml from what a repository has. It runs none of the commands that it proposes.
+package starter
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+var (
+	//go:embed head.toml
+	head string
+	//go:embed tail.toml
+	tail string
+)
+
+// Write writes the file at the root of the repository that dir is in, unless there is one.
+func Write(ctx context.Context, dir string) (*report.Report, error) {
+	k, err := proc.NewKeeper()
+	if err != nil {
+		return nil, err
+	}
+	defer k.Close()
+	repo, err := workspace.Find(ctx, k, dir, dir)
+	if err != nil {
+		return nil, err
+	}
+	files, err := repo.Files(ctx, k)
+	if err != nil {
+		return nil, err
+	}
+	checks := propose(repo, layout.New(repo.Root, files, config.Config{}))
+	text, names := head, []string{}
+	for _, c := range checks {
+		text, names = text+c.String(), append(names, c.name)
+	}
+	if err := create(repo.Path(config.Name), text+tail); errors.Is(err, fs.ErrExist) {
+		return nil, report.Usagef("%s is there already, and is left as it is", repo.Path(config.Name))
+	} else if err != nil {
+		return nil, err
+	}
+	r := report.New("init")
+	r.Root, r.Conclusion = repo.Root, fmt.Sprintf("Wrote %s, with %s. Read it, then run: plumbline gate run", config.Name, report.List(names))
+	if len(checks) == 0 {
+		r.Conclusion = fmt.Sprintf("Wrote %s. No known tool was found, so it has only examples; add a [[check]].", config.Name)
+	}
+	r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the commands in it", Reason: "they are guesses, and none has run"})
+	r.Conclude()
+	return r, nil
+}
+
+func create(path, text string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(text)
+	if err := errors.Join(err, f.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+// A check is a proposal.
+type check struct {
+	name, run string
+	because   string // the file that suggests it
+	covers    []string
+}
+
+func (c check) String() string {
+	text := fmt.Sprintf("\n# From %s.\n[[check]]\nname = %s\nrun = %s\n", strings.Trim(quote(c.because), `"`), quote(c.name), quote(c.run))
+	if len(c.covers) > 0 {
+		var globs []string
+		for _, glob := range c.covers {
+			globs = append(globs, quote(glob))
+		}
+		text += "covers = [" + strings.Join(globs, ", ") + "]\n"
+	}
+	return text
+}
+
+// quote writes a basic string of TOML.
+func quote(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteString(`\` + string(r))
+		case r < ' ' || r == 0x7f:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return `"` + out.String() + `"`
+}
