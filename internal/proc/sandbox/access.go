@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // An Op is a way to act on the world outside a process. Its value is the verb for a message.
@@ -60,7 +63,8 @@ func Union(a, b []Access) []Access {
 	return a
 }
 
-const noSetting = "no setting allows that; in a container or a virtual machine that you can throw away, set " + Variable + "=" + externalValue
+const noSetting = "no setting allows that; in a container or a virtual machine that you can throw away, set " +
+	Variable + "=" + externalValue
 
 // Barred says, in one line, why a test that makes some accesses does not run with changed code, and how to allow it.
 func Barred(accesses []Access) string {
@@ -88,12 +92,13 @@ func Advice(accesses []Access) string {
 		if slices.ContainsFunc(accesses, func(a Access) bool { return a.Op == Write }) {
 			first = "Tests that only read a file should open it read-only. "
 		}
-		return first + "If broken code can do no harm there, add this to plumbline.toml:\n  [sandbox]\n  " + strings.Join(lines, "\n  ")
+		return first + "If broken code can do no harm there, add this to plumbline.toml:\n  [sandbox]\n  " +
+			strings.Join(lines, "\n  ")
 	}
 	return strings.ToUpper(noSetting[:1]) + noSetting[1:] + "."
 }
 
-// settingsFor returns the lines of the config's [sandbox] that allow some accesses, or nil if it cannot allow them all.
+// settingsFor returns the lines under [sandbox] in the config that allow some accesses, or nil if none can allow all.
 func settingsFor(accesses []Access) (lines []string) {
 	values := map[string][]string{}
 	for _, a := range accesses {
@@ -116,14 +121,9 @@ func settingsFor(accesses []Access) (lines []string) {
 
 // quote writes a path or an address as a value of the config, so that it holds in another user's home folder too.
 func quote(target string) string {
-	if home, err := os.UserHomeDir(); err == nil && home != "/" && within(home, target) {
+	home, err := os.UserHomeDir()
+	if home = filepath.Clean(home); err == nil && home != "/" && fileutil.Within(home, target) {
 		target = "~" + target[len(home):]
 	}
 	return strconv.Quote(target)
-}
-
-// within reports whether a clean path is dir or lies below it.
-func within(dir, path string) bool {
-	rest, found := strings.CutPrefix(path, dir)
-	return found && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
 }

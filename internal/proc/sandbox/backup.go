@@ -9,80 +9,134 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
-// maxBackup is the size of the largest temporary file that changed code may be lent.
+// Changed code may use a temporary file that was there before the command, if the unchanged tests do and there is a
+// backup of it. Backups lie beside the journal. One that changed code has made necessary is never deleted until its
+// file is back.
+
+// maxBackup is the size of the largest file that is backed up.
 const maxBackup = 32 << 20
 
 func backupOf(journal, path string) string {
 	return filepath.Join(filepath.Dir(journal), fmt.Sprintf("%x", sha256.Sum256([]byte(path))))
 }
 
-// copyFile gives a new file the content, permissions and time of another.
-func copyFile(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	text, err := os.ReadFile(from)
-	if err == nil {
-		err = os.WriteFile(to, text, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
-// backUp keeps a regular file as it was before any test changed it, and reports whether that is done.
+// backUp saves a regular file as it was before any test changed it, and reports whether there is a backup.
 func (r *Rules) backUp(path string, info fs.FileInfo) bool {
 	backup := backupOf(r.policy.Journal, path)
 	if stamp(backup) != "" {
 		return true
-	} else if !info.Mode().IsRegular() || info.Size() > maxBackup {
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxBackup || !utf8.ValidString(path) { // the journal is JSON
 		return false
 	}
 	draft := fmt.Sprint(backup, ".", os.Getpid())
 	defer os.Remove(draft)
-	if copyFile(path, draft) != nil {
+	if fileutil.Copy(path, draft) != nil {
 		return false
 	}
 	err := os.Link(draft, backup) // of two workers the first wins, whose test has not yet gone on
 	return err == nil || errors.Is(err, fs.ErrExist)
 }
 
-// hasGrown reports whether a file still starts with all of its backup. Others may have added to such a log too.
-func hasGrown(backup, path string) bool {
-	old, err := os.ReadFile(backup)
-	now, _ := os.ReadFile(path) // one that is gone has not
+// unrestored returns the files that changed code has used, and that still have to be put back.
+func (j *journal) unrestored() (paths []string) {
+	for f := range j.facts {
+		if f.Kind == needsRestore && stamp(backupOf(j.path, f.Target)) != "" && !j.isGrownLog(f.Target) {
+			paths = append(paths, f.Target)
+		}
+	}
+	return paths
+}
+
+// isGrownLog reports whether tests only append to a file, and it has lost nothing. Others may have added to it too.
+func (j *journal) isGrownLog(path string) bool {
+	if !j.has(kind(Append), path) || j.has(kind(Write), path) {
+		return false
+	}
+	old, err := os.ReadFile(backupOf(j.path, path))
+	now, _ := os.ReadFile(path) // one that is gone has not grown
 	return err == nil && len(now) > 0 && bytes.HasPrefix(now, old)
 }
 
+// restore writes a file anew from its backup.
+func (j *journal) restore(path string) error {
+	for f := range j.facts { // a database's own journal does not fit its old content
+		if f.Kind == created && strings.HasPrefix(f.Target, path+"-") {
+			_ = os.Remove(f.Target) // most are gone
+		}
+	}
+	_ = os.Remove(path) // the copy fails if that had to work
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), fileutil.Copy(backupOf(j.path, path), path))
+}
+
 // PutBack restores the temporary files that were there before and that changed code has used. No run may follow.
-func (s *Sandbox) PutBack() (failure error) {
+// If one cannot be restored, the error says where its backup is kept.
+func (s *Sandbox) PutBack() error {
 	if s == nil {
 		return nil
 	}
-	j, err := openJournal(s.common.Journal)
+	j, err := readJournal(s.common.Journal)
 	if err != nil {
-		return err
+		where, failure := s.rescue(filepath.Dir(s.common.Journal), "backups")
+		const format = "the sandbox's journal cannot be read: %w; any backups of temporary files are in %s"
+		return errors.Join(fmt.Errorf(format, err, where), failure)
 	}
-	defer j.file.Close()
-	failure = j.catchUp()
-	for f := range j.facts {
-		backup := backupOf(s.common.Journal, f.Target)
-		if f.Kind != lent || stamp(backup) == "" || j.has(kind(Append), f.Target) && !j.has(kind(Write), f.Target) && hasGrown(backup, f.Target) {
+	var failures []error
+	for _, path := range j.unrestored() {
+		backup := backupOf(j.path, path)
+		if err := j.restore(path); err == nil {
+			failures = append(failures, os.Remove(backup))
+		} else {
+			where, failure := s.rescue(backup, filepath.Base(path))
+			const format = "changed code has used %s, and it could not be put back: %w; its old content is in %s"
+			failures = append(failures, fmt.Errorf(format, path, err, where), failure)
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// recoverFrom deals with the backups in the journal folder of a command that was killed. A file that is gone is
+// restored. One that differs stays as it is, since the user may have changed it by now, and its backup is rescued.
+func (s *Sandbox) recoverFrom(dir string) (failure error) {
+	entries, _ := os.ReadDir(dir) // as a rule there is no such folder
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), journalPrefix) {
 			continue
 		}
-		for other := range j.facts { // a database's journal does not fit its old content
-			if other.Kind == created && strings.HasPrefix(other.Target, f.Target+"-") {
-				_ = os.Remove(other.Target) // most are gone
-			}
+		j, err := readJournal(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			_, err = s.rescue(dir, "backups")
+			return err
 		}
-		_ = os.Remove(f.Target) // the copy tells if that had to work
-		if err := errors.Join(os.MkdirAll(filepath.Dir(f.Target), 0o700), copyFile(backup, f.Target)); err != nil {
-			failure = errors.Join(failure, fmt.Errorf("changed code has used %s, and it could not be put back: %w", f.Target, err))
+		for _, path := range j.unrestored() {
+			backup := backupOf(j.path, path)
+			if now := stamp(path); now == stamp(backup) || now == "" && j.restore(path) == nil {
+				continue
+			}
+			_, err := s.rescue(backup, filepath.Base(path))
+			failure = errors.Join(failure, err)
 		}
 	}
 	return failure
+}
+
+// rescue moves a file or a folder to where no command deletes it, and returns where it is afterwards.
+func (s *Sandbox) rescue(path, name string) (string, error) {
+	err := os.MkdirAll(s.rescueDir, 0o700)
+	var dir string
+	if err == nil {
+		dir, err = os.MkdirTemp(s.rescueDir, "")
+	}
+	if err == nil {
+		err = os.Rename(path, filepath.Join(dir, name))
+	}
+	if err != nil {
+		return path, fmt.Errorf("moving the backup %s to a safe place: %w", path, err)
+	}
+	return filepath.Join(dir, name), nil
 }

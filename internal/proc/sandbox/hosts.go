@@ -10,18 +10,30 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // CheckServer returns an error unless an entry of [Policy.Connect] is well formed.
 func CheckServer(entry string) error {
-	if isSocket(entry) {
+	if _, _, ok := splitServer(entry); ok || isSocket(entry) {
 		return nil
 	}
+	return errors.New(`give a host and a port, such as "localhost:5432" or "localhost:*", ` +
+		`or the absolute path of a socket`)
+}
+
+// splitServer splits HOST:PORT. The port that it returns is a plain number or "*".
+func splitServer(entry string) (host, port string, ok bool) {
 	host, port, err := net.SplitHostPort(entry)
-	if n, failure := strconv.ParseUint(port, 10, 16); err != nil || host == "" || host != "*" && strings.ContainsAny(host, "/*@ \t") || port != "*" && (failure != nil || n == 0) {
-		return errors.New(`give a host and a port, such as "localhost:5432" or "localhost:*", or the absolute path of a socket`)
+	if err != nil || host == "" || host != "*" && strings.ContainsAny(host, "/*@ \t") {
+		return "", "", false
 	}
-	return nil
+	if port == "*" {
+		return host, port, true
+	}
+	number, err := strconv.ParseUint(port, 10, 16)
+	return host, strconv.FormatUint(number, 10), err == nil && number > 0
 }
 
 func isSocket(entry string) bool {
@@ -36,15 +48,15 @@ func (h *hosts) allow(entries []string, server string) bool {
 	to, err := netip.ParseAddrPort(server)
 	return slices.ContainsFunc(entries, func(entry string) bool {
 		if err != nil || isSocket(entry) {
-			return within(entry, server)
+			return fileutil.Within(entry, server)
 		}
-		host, port, _ := net.SplitHostPort(entry) // it has been checked
-		return (port == "*" || strings.TrimLeft(port, "0") == strconv.Itoa(int(to.Port()))) && h.names(host, to.Addr())
+		host, port, ok := splitServer(entry)
+		return ok && (port == "*" || port == strconv.Itoa(int(to.Port()))) && h.resolvesTo(host, to.Addr())
 	})
 }
 
-// names reports whether a host's name or address stands for an address.
-func (h *hosts) names(host string, address netip.Addr) bool {
+// resolvesTo reports whether a host's name or address stands for an address.
+func (h *hosts) resolvesTo(host string, address netip.Addr) bool {
 	local := func(a netip.Addr) bool {
 		return a == netip.IPv6Loopback() || a == netip.AddrFrom4([4]byte{127, 0, 0, 1}) || a.IsUnspecified()
 	}

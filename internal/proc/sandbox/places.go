@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // RealPath follows the symbolic links in as much of an absolute path as exists.
@@ -18,23 +20,19 @@ func RealPath(path string) string {
 	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
 }
 
-// namesOf splits a path into a start, and the names that can tell what the file is for. The folders above the
-// repository tell nothing of the files in it.
-func namesOf(repo, path string) (start string, names []string) {
-	if within(repo, path) {
-		start = repo
-	}
-	return start, strings.Split(path[len(start):], string(filepath.Separator))
-}
-
-// cacheOf returns the cache that a path is part of, going by its name, or "".
+// cacheOf returns the cache that a path is part of, going by its name, or "". The names of the folders above the
+// repository do not count for the files in it.
 func cacheOf(repo, path string) string {
-	start, names := namesOf(repo, path)
+	start := ""
+	if fileutil.Within(repo, path) {
+		start = filepath.Clean(repo)
+	}
+	names := strings.Split(strings.TrimPrefix(path, start), string(filepath.Separator))
 	at := slices.IndexFunc(names, isCacheName)
 	if at < 0 || start != "" && at == len(names)-1 {
 		return ""
 	}
-	if name := names[at]; at+1 < len(names) && (name == ".cache" || name == "Caches") { // each program has its own in there
+	if name := names[at]; at+1 < len(names) && (name == ".cache" || name == "Caches") { // one folder for each program
 		at++
 	}
 	return start + strings.Join(names[:at+1], string(filepath.Separator))
@@ -43,13 +41,16 @@ func cacheOf(repo, path string) string {
 // isCacheName takes "go-cache", ".mypy_cache" and "cache.db", but not "cached-orders".
 func isCacheName(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "cache") || word == "caches" })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return strings.HasSuffix(word, "cache") || word == "caches"
+	})
 }
 
 // temporary reports whether a path lies in one of the system's temporary folders, and is no part of the user's own.
 func (p Policy) temporary(path string) bool {
 	return slices.ContainsFunc(p.Temp, func(dir string) bool {
-		return within(dir, path) && !within(p.Repo, path) && (!within(p.Home, path) || within(p.Home, dir))
+		inHome := fileutil.Within(p.Home, path) && !fileutil.Within(p.Home, dir)
+		return fileutil.Within(dir, path) && !fileutil.Within(p.Repo, path) && !inHome
 	})
 }
 

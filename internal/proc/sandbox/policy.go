@@ -11,6 +11,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"time"
 )
 
 // A Policy is what one run may do.
@@ -19,7 +20,8 @@ type Policy struct {
 	Changed bool
 	// Write holds the real paths of the files and folders that it may change as it likes.
 	Write []string
-	// Connect holds the servers that it may reach: HOST:PORT with * for either, a socket's path or its folder's, or @NAME.
+	// Connect holds the servers that it may reach: HOST:PORT with * for either, a socket's path or its folder's,
+	// or @NAME.
 	Connect []string
 	// Provisioned is set if the config gives the worker services of its own. Changed code may then use
 	// whatever the unchanged tests use.
@@ -27,8 +29,8 @@ type Policy struct {
 	// Repo is the user's own tree, and Home their folder. Neither counts as temporary, even if it lies in one of Temp.
 	Repo, Home string
 	Temp       []string
-	// Started is when the command did, by the clock of the file system.
-	Started int64
+	// Started is when the command began, by the clock of the file system.
+	Started time.Time
 	// Journal is the file through which the runs of one command share what they have learnt.
 	Journal string
 }
@@ -63,6 +65,7 @@ func Asked() (Mode, error) {
 	case externalValue:
 		return External, nil
 	default:
-		return Unavailable, fmt.Errorf("%s is %q; leave it unset, or set it to %s or %s", Variable, value, externalValue, unavailableValue)
+		return Unavailable, fmt.Errorf("%s is %q; leave it unset, or set it to %s or %s",
+			Variable, value, externalValue, unavailableValue)
 	}
 }

@@ -2,10 +2,8 @@ package sandbox
 
 import (
 	"fmt"
-	"net"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -93,7 +91,7 @@ func (w *profileWriter) network(p Profile, sockets []string) {
 			sockets = append(sockets, w.below(server))
 			continue
 		}
-		host, port, ok := profileAddress(server)
+		host, port, ok := splitServer(server)
 		if !ok {
 			continue
 		}
@@ -112,22 +110,9 @@ func (w *profileWriter) network(p Profile, sockets []string) {
 	}
 }
 
-// profileAddress splits HOST:PORT. The port that it returns is a number or "*".
-func profileAddress(server string) (host, port string, ok bool) {
-	host, port, err := net.SplitHostPort(server)
-	if err != nil || strings.HasPrefix(host, "@") { // macOS has no sockets with such names
-		return "", "", false
-	}
-	if port == "*" {
-		return host, port, true
-	}
-	number, err := strconv.ParseUint(port, 10, 16)
-	return host, fmt.Sprint(number), err == nil && number > 0
-}
-
 func isLoopbackHost(host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.IsLoopback() || address.IsUnspecified()
 	}
-	return host == "" || strings.EqualFold(host, "localhost")
+	return strings.EqualFold(host, "localhost")
 }

@@ -23,7 +23,7 @@ var loggedWrites = map[string]Op{
 	"file-write-xattr":  Chmod,
 }
 
-// Unnamed stands for an access of which macOS tells only that it was denied.
+// Unnamed stands for an access that macOS has denied without saying what it was.
 var Unnamed = Access{Op: Other, Target: "write, signal or connect outside its sandbox (macOS does not say which)"}
 
 // Explain returns the access that a message of macOS's log says was denied under the profile, or else [Unnamed].

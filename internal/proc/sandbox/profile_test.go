@@ -86,9 +86,11 @@ func TestALoggedDenialIsExplained(t *testing.T) {
 		"Sandbox: nc(42) deny(1) network-outbound remote:*:5432\ntag":                {Connect, "localhost:5432"},
 		"Sandbox: nc(42) deny(1) network-outbound remote:*:443\ntag":                 {Connect, "*:443"},
 		"Sandbox: nc(42) deny(1) network-outbound /private/var/run/pg\ntag":          {Connect, "/private/var/run/pg"},
-		"Sandbox: sh(42) deny(1) signal others [Mail] signum:15\ntag":                {Signal, "a process that it did not start"},
-		"Sandbox: sh(42) deny file-write-mount /x\ntag":                              {Other, "use file-write-mount /x"},
-		"some new form\ntag": Unnamed,
+		"Sandbox: sh(42) deny(1) signal others [Mail] signum:15\ntag": {
+			Signal, "a process that it did not start",
+		},
+		"Sandbox: sh(42) deny file-write-mount /x\ntag": {Other, "use file-write-mount /x"},
+		"some new form\ntag":                            Unnamed,
 	} {
 		if got := (Profile{Listening: []uint16{5432}}).Explain(message); got != want {
 			t.Errorf("%q: got %+v, want %+v", message, got, want)

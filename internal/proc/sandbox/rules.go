@@ -4,9 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
-// Rules decide the accesses of one run after another. The zero value needs [Rules.Begin]. It is not safe for concurrent use.
+// Rules decide the accesses of one run after another, each from its [Rules.Begin]. They are for one goroutine.
 type Rules struct {
 	policy  Policy
 	journal *journal
@@ -30,16 +32,17 @@ func (r *Rules) Begin(p Policy) (err error) {
 
 // Writable reports whether the run may do anything at all to a path.
 func (r *Rules) Writable(path string) bool {
-	return slices.ContainsFunc(r.policy.Write, func(dir string) bool { return within(dir, path) })
+	return slices.ContainsFunc(r.policy.Write, func(dir string) bool { return fileutil.Within(dir, path) })
 }
 
-// Decide reports whether changed code may make an access, which is yet to be made. It first learns from one of unchanged code.
+// Decide reports whether changed code may make an access, which is yet to be made. If the run is one of unchanged
+// code, it first learns from the access.
 func (r *Rules) Decide(a Access) (allowed bool, err error) {
 	if err := r.journal.catchUp(); err != nil {
 		return false, err
 	}
 	if !r.policy.Changed {
-		if err := r.journal.add(r.lessons(a)...); err != nil {
+		if err := r.journal.add(r.learn(a)...); err != nil {
 			return false, err
 		}
 	}
@@ -51,7 +54,7 @@ func (r *Rules) Decide(a Access) (allowed bool, err error) {
 		facts = append(facts, fact{created, a.Target})
 	}
 	if r.policy.Changed && r.journal.has(backedUp, a.Target) {
-		facts = append(facts, fact{lent, a.Target})
+		facts = append(facts, fact{needsRestore, a.Target})
 	}
 	return true, r.journal.add(facts...)
 }
@@ -78,22 +81,26 @@ func (r *Rules) allows(a Access) bool {
 	case Other:
 		return false
 	case Connect, Signal:
-		return r.policy.Provisioned && j.has(kind(a.Op), a.Target) || a.Op == Connect && r.hosts.allow(r.policy.Connect, a.Target)
+		learnt := r.policy.Provisioned && j.has(kind(a.Op), a.Target)
+		return learnt || a.Op == Connect && r.hosts.allow(r.policy.Connect, a.Target)
 	case Create:
 		dir := filepath.Dir(a.Target)
-		return r.Writable(a.Target) || r.testsOwn(dir) || j.has(createsIn, dir) || j.has(kept, dir) || r.inUsedCache(a.Target)
+		usedByTests := r.testsOwn(dir) || j.has(createsIn, dir) || j.has(leftBehind, dir)
+		return r.Writable(a.Target) || usedByTests || r.inUsedCache(a.Target)
 	}
-	if r.Writable(a.Target) || r.testsOwn(a.Target) || j.has(kind(a.Op), a.Target) || a.Op == Touch && r.inUsedCache(a.Target) {
+	learnt := j.has(kind(a.Op), a.Target) || a.Op == Touch && r.inUsedCache(a.Target)
+	if learnt || r.Writable(a.Target) || r.testsOwn(a.Target) {
 		return true
 	}
 	if j.has(backedUp, a.Target) && (a.Op == Write || slices.Contains(implied[Write], a.Op)) {
+		// A file that tests open for writing and leave as it is may be real data.
 		backup := backupOf(r.policy.Journal, a.Target)
 		info, err := os.Stat(backup)
 		return err == nil && (info.Size() == 0 || stamp(backup) != stamp(a.Target))
 	}
-	// By now a kept folder may hold the user's files, which would move with it.
+	// By now a folder that tests left behind may hold the user's files, which would move with it.
 	info, err := os.Lstat(a.Target)
-	return j.has(kept, a.Target) && (a.Op != Rename || err == nil && !info.IsDir())
+	return j.has(leftBehind, a.Target) && (a.Op != Rename || err == nil && !info.IsDir())
 }
 
 // testsOwn reports whether tests have made a file during this command, or a folder above it.
@@ -110,8 +117,8 @@ func (r *Rules) inUsedCache(path string) bool {
 	return r.journal.has(cacheRoot, cacheOf(r.policy.Repo, path))
 }
 
-// lessons returns what follows from an access by the unchanged tests.
-func (r *Rules) lessons(a Access) (facts []fact) {
+// learn returns the facts that follow from an access by the unchanged tests.
+func (r *Rules) learn(a Access) (facts []fact) {
 	switch {
 	case a.Op == Other, (a.Op == Connect || a.Op == Signal) && !r.policy.Provisioned:
 		return nil
@@ -120,29 +127,31 @@ func (r *Rules) lessons(a Access) (facts []fact) {
 	case r.testsOwn(a.Target):
 		return nil
 	}
-	if cache := cacheOf(r.policy.Repo, a.Target); cache != "" {
+	cache := cacheOf(r.policy.Repo, a.Target)
+	if cache != "" {
 		facts = append(facts, fact{cacheRoot, cache})
 	}
 	switch {
 	case a.Op == Create:
 		return append(facts, fact{createsIn, filepath.Dir(a.Target)})
-	case r.journal.has(kept, a.Target), r.journal.has(usersOwn, a.Target):
+	case r.journal.has(leftBehind, a.Target), r.journal.has(usersOwn, a.Target):
 		return facts
 	}
 	info, err := os.Lstat(a.Target)
 	ops := append([]Op{a.Op}, implied[a.Op]...)
+	disposable := r.policy.temporary(a.Target) && a.Op != Link || a.Op == Append && filepath.Ext(a.Target) == ".log"
 	switch {
-	case cacheOf(r.policy.Repo, a.Target) != "":
-	case err != nil || within(r.policy.Repo, a.Target):
+	case cache != "":
+	case err != nil || fileutil.Within(r.policy.Repo, a.Target):
 		return []fact{{usersOwn, a.Target}}
-	case r.policy.Provisioned && changeTime(info) >= r.policy.Started && !r.journal.has(backedUp, a.Target): // setup has made it
+	case r.madeBySetup(a.Target, info):
 	case r.harmless(a, info):
 		if a.Op != Write {
 			ops = ops[:1]
 		}
-	case (r.policy.temporary(a.Target) && a.Op != Link || a.Op == Append && filepath.Ext(a.Target) == ".log") && r.backUp(a.Target, info):
-		// Most likely a plain run of the tests has left it behind. One that they open and leave as it is may be real data.
-		if facts = append(facts, fact{backedUp, a.Target}); a.Op == Write {
+	case disposable && r.backUp(a.Target, info): // most likely a plain run of the tests has left it behind
+		facts = append(facts, fact{backedUp, a.Target})
+		if a.Op == Write { // it is allowed only once the tests have changed the file
 			return facts
 		}
 	default:
@@ -152,6 +161,13 @@ func (r *Rules) lessons(a Access) (facts []fact) {
 		facts = append(facts, fact{kind(op), a.Target})
 	}
 	return facts
+}
+
+// madeBySetup reports whether a file has been made or changed for a worker's services during this command.
+func (r *Rules) madeBySetup(path string, info os.FileInfo) bool {
+	changed := fileutil.ChangeTime(info)
+	isNew := !changed.IsZero() && !changed.Before(r.policy.Started)
+	return r.policy.Provisioned && isNew && !r.journal.has(backedUp, path)
 }
 
 // harmless reports whether nothing is lost if changed code repeats an access to a file that was there before.

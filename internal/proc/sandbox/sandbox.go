@@ -10,15 +10,18 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
-// maxKept bounds the files that are remembered from one command to the next.
-const maxKept = 10_000
+// maxLeftBehind bounds the files that are remembered from one command to the next.
+const maxLeftBehind = 10_000
 
 // A Sandbox gives the runs of one command their policies. A nil one gives none.
 type Sandbox struct {
-	common Policy
-	memory string
+	common         Policy
+	leftBehindFile string // lists the files that tests made during earlier commands
+	rescueDir      string // takes the backups that could not be put back
 }
 
 // Settings are what holds for all runs of a command.
@@ -26,13 +29,19 @@ type Settings struct {
 	Repo    string
 	Write   []string // absolute; others are left out
 	Connect []string
-	// Slot is a path beside which the journal may lie. No other command uses it meanwhile, and changed code cannot write there.
+	// Slot is the path of a copy, CACHE/REPOSITORY/SLOT, which no other command uses meanwhile. The journal goes beside
+	// it, where changed code cannot write. Backups that cannot be put back go to CACHE/rescued, which nothing evicts.
 	Slot string
 }
 
 // Open starts a journal. It begins with the files that tests left behind during earlier commands.
 func Open(settings Settings) (*Sandbox, error) {
-	s := &Sandbox{common: Policy{Repo: settings.Repo}, memory: filepath.Join(filepath.Dir(settings.Slot), "left-behind.json")}
+	slots := filepath.Dir(settings.Slot)
+	s := &Sandbox{
+		common:         Policy{Repo: settings.Repo},
+		leftBehindFile: filepath.Join(slots, "left-behind.json"),
+		rescueDir:      filepath.Join(filepath.Dir(slots), "rescued"),
+	}
 	if home, err := os.UserHomeDir(); err == nil {
 		s.common.Home = RealPath(home)
 	}
@@ -50,12 +59,14 @@ func Open(settings Settings) (*Sandbox, error) {
 		}
 		s.common.Connect = append(s.common.Connect, server)
 	}
-	// A new name tells a keeper that has served another sandbox to forget it. The folder takes a killed command's journal with it.
 	dir := settings.Slot + ".journal"
+	if err := s.recoverFrom(dir); err != nil {
+		return nil, err
+	}
 	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 		return nil, err
 	}
-	file, err := os.CreateTemp(dir, "")
+	file, err := os.CreateTemp(dir, journalPrefix) // a new name makes a keeper forget the last journal
 	if err != nil {
 		return nil, err
 	}
@@ -64,11 +75,11 @@ func Open(settings Settings) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.common.Journal, s.common.Started = file.Name(), changeTime(info)
-	return s, (&journal{file: file, facts: map[fact]bool{}}).add(s.recall()...)
+	s.common.Journal, s.common.Started = file.Name(), fileutil.ChangeTime(info)
+	return s, (&journal{file: file, facts: map[fact]bool{}}).add(s.stillLeftBehind()...)
 }
 
-// Policy returns that for a run, which may write in some folders of its own.
+// Policy returns the policy for a run, which may write in some folders of its own.
 func (s *Sandbox) Policy(changed, provisioned bool, own ...string) *Policy {
 	if s == nil {
 		return nil
@@ -78,7 +89,7 @@ func (s *Sandbox) Policy(changed, provisioned bool, own ...string) *Policy {
 	return &p
 }
 
-// stamp changes whenever somebody changes a file.
+// stamp returns a text that changes whenever somebody changes a file, or "" if there is no such file.
 func stamp(path string) string {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -89,51 +100,58 @@ func stamp(path string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-func (s *Sandbox) recall() (facts []fact) {
+// stillLeftBehind returns the files that tests made during earlier commands, and that nobody has changed since.
+func (s *Sandbox) stillLeftBehind() (facts []fact) {
 	var stamps map[string]string
-	text, _ := os.ReadFile(s.memory)
+	text, _ := os.ReadFile(s.leftBehindFile)
 	_ = json.Unmarshal(text, &stamps) // without them, changed code is only allowed less
 	for path, old := range stamps {
 		if stamp(path) == old {
-			facts = append(facts, fact{kept, path})
+			facts = append(facts, fact{leftBehind, path})
 		}
 	}
 	return facts
 }
 
-// Close remembers the files that tests have left behind, so that the next command gives the same verdicts.
+// Close removes the journal, unless there are backups that [Sandbox.PutBack] has not dealt with. The next [Open] will.
 func (s *Sandbox) Close() {
 	if s == nil {
 		return
 	}
-	defer os.RemoveAll(filepath.Dir(s.common.Journal))
-	j, err := openJournal(s.common.Journal)
+	j, err := readJournal(s.common.Journal)
 	if err != nil {
 		return
 	}
-	defer j.file.Close()
-	if j.catchUp() != nil || len(j.facts) == 0 {
-		return
+	if len(j.facts) > 0 {
+		s.saveLeftBehind(j)
 	}
-	stamps := map[string]string{}
-	keep := func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || len(stamps) == maxKept || j.has(usersOwn, path) {
+	if len(j.unrestored()) == 0 {
+		_ = os.RemoveAll(filepath.Dir(j.path)) // or the next Open does
+	}
+}
+
+// saveLeftBehind lists the files that tests have left behind, so that the next command gives the same verdicts.
+func (s *Sandbox) saveLeftBehind(j *journal) {
+	repo, stamps := s.common.Repo, map[string]string{}
+	add := func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || len(stamps) == maxLeftBehind || j.has(usersOwn, path) {
 			return fs.SkipAll
-		} else if repo := s.common.Repo; j.has(backedUp, path) || within(repo, path) && cacheOf(repo, path) == "" { // it may be the user's
-			return nil
-		} else if now := stamp(path); now != "" {
+		}
+		mayBeUsers := j.has(backedUp, path) || fileutil.Within(repo, path) && cacheOf(repo, path) == ""
+		if now := stamp(path); now != "" && !mayBeUsers {
 			stamps[path] = now
 		}
 		return nil
 	}
+	// Whatever fails here, changed code is only allowed less.
 	for f := range j.facts {
 		switch f.Kind {
-		case kept:
-			_ = keep(f.Target, nil, nil)
+		case leftBehind:
+			_ = add(f.Target, nil, nil)
 		case created:
-			_ = filepath.WalkDir(f.Target, keep)
+			_ = filepath.WalkDir(f.Target, add)
 		}
 	}
-	text, _ := json.Marshal(stamps) // it is only text
-	_ = maybe.WriteFile(s.memory, text, 0o600)
+	text, _ := json.Marshal(stamps)
+	_ = maybe.WriteFile(s.leftBehindFile, text, 0o600)
 }
