@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// babelLicence is that of the JavaScript parser inside the binary.
+const babelLicence = "internal/lang/js/babel/third_party/LICENSE"
+
 // release replaces the folder out with an archive for each target, and checksums.txt.
 // It leaves that folder alone until every archive is built.
 func release(root, out string, targets []target, build compiler, progress io.Writer) error {
@@ -61,7 +64,8 @@ func readManual(root fs.FS) (manual []entry, err error) {
 			return nil, err
 		}
 	}
-	return manual, nil
+	licence, err := fs.ReadFile(root, babelLicence)
+	return append(manual, entry{"LICENSE.babel-parser", 0o644, licence}), err
 }
 
 // pack returns a target's archive, which unpacks into one folder of its own name.

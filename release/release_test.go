@@ -33,6 +33,7 @@ func main() {}
 /dist/
 .DS_Store
 -- LICENSE --
+-- internal/lang/js/babel/third_party/LICENSE --
 -- README.md --
 -- docs/page.md --
 A page.
@@ -141,7 +142,8 @@ func TestWindowsGetsAZipInPlaceOfTheLastRelease(t *testing.T) {
 	defer archive.Close()
 	inside, err := fs.Sub(archive, folder)
 	must(t, err)
-	if got := filesIn(t, inside); !slices.Equal(got, []string{"LICENSE", "README.md", "docs/page.md", "plumbline.exe"}) {
+	want := []string{"LICENSE", "LICENSE.babel-parser", "README.md", "docs/page.md", "plumbline.exe"}
+	if got := filesIn(t, inside); !slices.Equal(got, want) {
 		t.Errorf("the zip holds %v", got)
 	}
 	if program, err := fs.ReadFile(inside, "plumbline.exe"); string(program) != "MZ" || !archive.File[0].Modified.Equal(committed) {
