@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/verb/check"
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
@@ -69,7 +68,7 @@ func (c checking) complete() error {
 	} else if flags.Changed("budget") && o.Budget <= 0 {
 		return errors.New("--budget must be more than zero, such as 5m")
 	}
-	j := mutate.Judging{Tags: o.Tags, Race: o.Race, Filter: gotest.Filter{Skip: o.Skip}, Timeout: mutantTime, Memory: o.Memory, Exact: o.Judging.Exact, Flags: o.Flags}
+	j := mutate.Judging{Tags: o.Tags, Race: o.Race, Filter: mutate.Filter{Skip: o.Skip}, Timeout: mutantTime, Memory: o.Memory, Exact: o.Judging.Exact, Flags: o.Flags}
 	if flags.Changed(c.timeoutFlag) {
 		j.Timeout = o.Timeout
 	}

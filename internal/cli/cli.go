@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	_ "github.com/plumbline-dev/plumbline/internal/lang/all" // registers the languages
+
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 

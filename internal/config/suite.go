@@ -17,24 +17,26 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// The runners.
-const (
-	Go     = "go"
-	Pytest = "pytest"
-	Vitest = "vitest"
-	Jest   = "jest"
-	JUnit  = "junit"
+var (
+	runners       []string
+	commandRunner string // the one that runs the user's own command
 )
 
-var runners = []string{Go, Pytest, Vitest, Jest, JUnit}
+// RegisterRunner lets a suite name a runner. It is for an initialiser.
+func RegisterRunner(name string, runsCommand bool) {
+	runners = append(runners, name)
+	if runsCommand {
+		commandRunner = name
+	}
+}
 
 // A Suite says what the tests in and below a folder need.
 type Suite struct {
 	Name     string            `toml:"name"`
 	Runner   string            `toml:"runner"`
 	Dir      string            `toml:"dir"`    // clean, from the root, with forward slashes
-	Run      string            `toml:"run"`    // for JUnit: a shell line
-	Report   string            `toml:"report"` // for JUnit: a glob, from Dir, of what it writes
+	Run      string            `toml:"run"`    // the user's own command, as a shell line
+	Report   string            `toml:"report"` // a glob, from Dir, of what that writes
 	Setup    string            `toml:"setup"`
 	Reset    string            `toml:"reset"`
 	Teardown string            `toml:"teardown"`
@@ -55,10 +57,10 @@ func (s *Suite) complete(root string, earlier []Suite) (key string, err error) {
 	switch {
 	case s.Runner != "" && !slices.Contains(runners, s.Runner):
 		return "runner", fmt.Errorf("unknown runner %q; %s", s.Runner, Suggest(s.Runner, runners))
-	case s.Runner == JUnit && s.Run == "":
-		return "runner", errors.New("a junit suite needs run, the command that writes its report")
-	case s.Runner != JUnit && s.Run+s.Report != "":
-		return "run", errors.New(`run and report go with runner = "junit"`)
+	case s.Runner == commandRunner && s.Run == "":
+		return "runner", fmt.Errorf("a %s suite needs run, the command that writes its report", commandRunner)
+	case s.Runner != commandRunner && s.Run+s.Report != "":
+		return "run", fmt.Errorf("run and report go with runner = %q", commandRunner)
 	case s.Report != "" && (!filepath.IsLocal(path.Join(s.Dir, s.Report)) || path.IsAbs(s.Report) || !doublestar.ValidatePattern(s.Report)):
 		return "report", fmt.Errorf("report %q is not a path or a glob in this repository; give it from dir", s.Report)
 	}
@@ -66,7 +68,7 @@ func (s *Suite) complete(root string, earlier []Suite) (key string, err error) {
 		return "dir", fmt.Errorf("dir %q is not a folder of this repository; give its path from the root", s.Dir)
 	}
 	for _, other := range earlier {
-		if other.Dir == s.Dir && (other.Runner == "" || s.Runner == "" || other.Runner == s.Runner && s.Runner != JUnit) {
+		if other.Dir == s.Dir && (other.Runner == "" || s.Runner == "" || other.Runner == s.Runner && s.Runner != commandRunner) {
 			return "dir", fmt.Errorf("the suite %q has this dir already", other.Name)
 		} else if other.Name == s.Name {
 			return "name", fmt.Errorf("another suite is called %q", s.Name)

@@ -17,48 +17,48 @@ import (
 )
 
 // Branch reads the change since the merge base with the revision of --base, or with the default branch. It sets the report's base.
-func (t *Engine) Branch(ctx context.Context, base string) (b *branch.Branch, err error) {
-	if t.Report.Base, err = t.Repo.Base(ctx, t.Keeper, base); err != nil {
+func (e *Engine) Branch(ctx context.Context, base string) (b *branch.Branch, err error) {
+	if e.Report.Base, err = e.Repo.Base(ctx, e.Keeper, base); err != nil {
 		return nil, err
 	}
-	return t.Since(ctx, t.Report.Base)
+	return e.Since(ctx, e.Report.Base)
 }
 
 // NoChange is the error for a branch that has none.
-func (t *Engine) NoChange() error {
-	return errors.New("there is no change to check: the working tree is that of " + t.Report.Base[:12] + "; name an earlier revision with --base")
+func (e *Engine) NoChange() error {
+	return errors.New("there is no change to check: the working tree is that of " + e.Report.Base[:12] + "; name an earlier revision with --base")
 }
 
 // Since reads the change from a commit to the working tree.
-func (t *Engine) Since(ctx context.Context, commit string) (*branch.Branch, error) {
-	c, err := t.Compare(ctx, commit)
+func (e *Engine) Since(ctx context.Context, commit string) (*branch.Branch, error) {
+	c, err := e.Compare(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	return branch.New(t.Layout, c.Changes), nil
+	return branch.New(e.Layout, c.Changes), nil
 }
 
 // Compare compares the files on disk with a commit's. Exported receipts are no change.
 // A part of the change that cannot be looked at is a problem in the report; if there is no other part, it is the error.
-func (t *Engine) Compare(ctx context.Context, commit string) (workspace.Comparison, error) {
-	if c, known := t.changes[commit]; known {
+func (e *Engine) Compare(ctx context.Context, commit string) (workspace.Comparison, error) {
+	if c, known := e.changes[commit]; known {
 		return c, nil
 	}
-	c, err := t.Repo.Compare(ctx, t.Keeper, t.Pool.Snapshot, t.Scratch("diff"), commit)
+	c, err := e.Repo.Compare(ctx, e.Keeper, e.Pool.Snapshot, e.Scratch("diff"), commit)
 	if err != nil {
 		return c, err
 	}
 	c.Changes = slices.DeleteFunc(c.Changes, func(c workspace.Change) bool { return receipt.IsFile(branch.Path(c)) })
-	problems := t.tellUnseen(c)
+	problems := e.tellUnseen(c)
 	if len(problems) > 0 && len(c.Changes) == 0 {
 		return c, errors.New(strings.Join(problems, "\n"))
 	}
 	for _, change := range c.Changes {
 		if change.Nested {
-			problems = append(problems, t.tellNested(change)...)
+			problems = append(problems, e.tellNested(change)...)
 		}
 	}
-	t.Report.Problems, t.changes[commit] = append(t.Report.Problems, problems...), c
+	e.Report.Problems, e.changes[commit] = append(e.Report.Problems, problems...), c
 	return c, nil
 }
 
@@ -73,9 +73,9 @@ var obstacles = [...]struct{ reason, problem string }{
 }
 
 // tellUnseen lists the parts of a change that are not on disk as not checked, and returns the problems.
-func (t *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
+func (e *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
 	if len(c.Absent) > 0 {
-		t.Note(report.List(c.Absent), "not checked out, so no test that lies there has run")
+		e.Note(report.List(c.Absent), "not checked out, so no test that lies there has run")
 	}
 	if slices.Contains(c.Absent, config.Name) {
 		problems = append(problems, "This sparse checkout leaves out "+config.Name+", so what that asks for is not known.")
@@ -83,7 +83,7 @@ func (t *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
 	for obstacle, words := range obstacles {
 		files := slices.Compact(slices.Sorted(slices.Values(c.Unseen[workspace.Obstacle(obstacle)])))
 		if files = slices.DeleteFunc(files, receipt.IsFile); len(files) > 0 {
-			t.noteFiles(files, words.reason)
+			e.noteFiles(files, words.reason)
 			problems = append(problems, fmt.Sprintf(words.problem, report.List(files)))
 		}
 	}
@@ -92,22 +92,22 @@ func (t *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
 
 // tellNested does the same for a changed repository inside this one. Its commits are taken like a dependency's
 // versions: this repository's tests judge them. Work that is not committed there is part of this change.
-func (t *Engine) tellNested(c workspace.Change) (problems []string) {
+func (e *Engine) tellNested(c workspace.Change) (problems []string) {
 	var files []string
 	for _, w := range c.Work {
 		file := branch.Path(w)
 		// Builds and installs leave new files about.
 		leftOver := w.Old == "" && (source.LanguageOf(file) == source.Data ||
 			layout.DependencyFolder(strings.TrimPrefix(file, c.New+"/")) != "")
-		if !leftOver && !w.Nested && t.Layout.RoleOf(file) != layout.Docs {
+		if !leftOver && !w.Nested && e.Layout.RoleOf(file) != layout.Docs {
 			files = append(files, file)
 		}
 	}
 	if len(files) == 0 {
-		t.NoteFile(c.New, "a repository of its own, whose code and tests are not looked at")
+		e.NoteFile(c.New, "a repository of its own, whose code and tests are not looked at")
 		return nil
 	}
-	t.noteFiles(files, "uncommitted work in a repository of its own")
+	e.noteFiles(files, "uncommitted work in a repository of its own")
 	return []string{fmt.Sprintf("%s is a repository of its own, so the uncommitted work on %s is not checked. "+
 		"Check and commit it there.", c.New, report.List(files))}
 }
@@ -115,11 +115,11 @@ func (t *Engine) tellNested(c workspace.Change) (problems []string) {
 // mostNoted is how many files of one kind are listed as not checked by name.
 const mostNoted = 100
 
-func (t *Engine) noteFiles(files []string, reason string) {
+func (e *Engine) noteFiles(files []string, reason string) {
 	for _, file := range files[:min(len(files), mostNoted)] {
-		t.NoteFile(file, reason)
+		e.NoteFile(file, reason)
 	}
 	if more := len(files) - mostNoted; more > 0 {
-		t.Note(report.Count(more, "other file"), reason)
+		e.Note(report.Count(more, "other file"), reason)
 	}
 }

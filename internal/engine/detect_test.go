@@ -8,6 +8,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 )
 
 // empty returns an archive of empty files.
@@ -39,7 +40,7 @@ module m
 -- dep/package.json --
 {"dependencies": {"jest": "1"}}
 `)}
-	tr.Config.Suites = []config.Suite{{Dir: "py/named", Runner: config.Pytest}, {Dir: "py/any"}, {Dir: "both/named", Runner: config.Jest}, {Dir: "both/any"}, {Dir: "py/js", Runner: config.Jest}}
+	tr.Config.Suites = []config.Suite{{Dir: "py/named", Runner: "pytest"}, {Dir: "py/any"}, {Dir: "both/named", Runner: "jest"}, {Dir: "both/any"}, {Dir: "py/js", Runner: "jest"}}
 	for file, want := range map[string]string{
 		"go/a/a.go": "go go/a", "go/testdata/a.go": "", "go/testdata2/a.go": "go go/testdata2", "go/_a/a.go": "", "go/.a/a.go": "", "a.go": "", "a_test.sh": "",
 		"test_a.py": "pytest .", "py/t/test_a.py": "pytest py", "py/tox/test_a.py": "pytest py/tox", "py/set/test_a.py": "pytest py",
@@ -47,7 +48,7 @@ module m
 		"script/plain/a.test.js": "jest script", "key/a.test.js": "jest key", "cfg/t/a.test.js": "vitest cfg", "both/a.test.js": "vitest both", "dep/a.test.js": "jest dep",
 		"both/named/a.test.js": "jest both/named", "both/any/a.test.js": "vitest both", "a.test.js": "",
 	} {
-		if runner, dir := tr.RunnerOf(file); runner+" "+dir != want && runner+want != "" {
+		if runner, dir := tr.RunnerOf(t.Context(), file); runner+" "+dir != want && runner+want != "" {
 			t.Errorf("%s: %s in %s", file, runner, dir)
 		}
 	}
@@ -58,7 +59,7 @@ func found(t *testing.T, o Options, files string) (text string) {
 	o.Dir = enginetest.Repo(t, files, "") + o.Dir
 	report := within(t, o, func(tr *Engine) {
 		for _, s := range tr.Testable() {
-			text += fmt.Sprintf("%s(%s)%v; ", s.Name, tr.FixtureOf(s), s.Files)
+			text += fmt.Sprintf("%s(%s)%v; ", s.Name, s.Fixture, s.Files)
 		}
 		text += fmt.Sprint(len(tr.Suites), " in all; ")
 	})
@@ -73,7 +74,7 @@ const (
 func TestEachTestFileIsInOneSuiteOrIsListed(t *testing.T) {
 	all := module + jest + empty("a.go a_test.go b_test.go lib/a.go test_a.py a.py js/a.test.js a.test.js testdata/a.go")
 	lines(t, found(t, Options{}, all), "m()[a_test.go b_test.go]; jest in js()[js/a.test.js]; pytest in .()[test_a.py]; 4 in all; pass", "not checked: a.test.js: "+NoRunner)
-	lines(t, found(t, Options{OnlyGo: true, Skip: "x"}, all+"-- plumbline.toml --\n"+command("sh", ".")), "m()[a_test.go b_test.go]; 2 in all; pass")
+	lines(t, found(t, Options{OnlyCompiled: true, Skip: "x"}, all+"-- plumbline.toml --\n"+command("sh", ".")), "m()[a_test.go b_test.go]; 2 in all; pass")
 	lines(t, found(t, Options{Dir: "/lib"}, module+empty("a_test.go lib/a.go")), "m()[a_test.go]; 2 in all; pass")
 	lines(t, found(t, Options{Here: true}, module+empty("a_test.go test_a.py")), "pytest in .()[test_a.py]; 1 in all; pass")
 	lines(t, found(t, Options{Here: true, Dir: "/in"}, "-- in/m/go.mod --\nmodule in\n-- out/go.mod --\nmodule out"+empty("in/m/a_test.go out/a_test.go")), "in()[in/m/a_test.go]; 1 in all; pass")
@@ -124,8 +125,8 @@ const file = "far.txt"
 package starts
 import "os/exec"
 `)}
-	for s, want := range map[*Suite]string{
-		goSuite: "lib/a.go! x/read.txt!", {Runner: config.Go, Dir: "starts"}: "lib/a.go! far/a.go! x/quoted.go! x/read.txt! x/far.txt! x/a.py x/a.js x/a.sh",
+	for s, want := range map[*lang.Suite]string{
+		goSuite: "lib/a.go! x/read.txt!", {Runner: "go", Dir: "starts"}: "lib/a.go! far/a.go! x/quoted.go! x/read.txt! x/far.txt! x/a.py x/a.js x/a.sh",
 		pySuite: "x/read.txt! x/far.txt! x/a.py! x/a.sh", jestSuite: "x/read.txt! x/far.txt! x/a.js! x/a.sh",
 		junitSuite: "lib/a.go! far/a.go! x/quoted.go! x/read.txt! x/far.txt! x/a.py! x/a.js! x/a.sh!",
 	} {

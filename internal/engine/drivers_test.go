@@ -5,9 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
-	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
@@ -73,10 +72,10 @@ func TestPytestRunsTheCopyAndTellsOfEachTest(t *testing.T) {
 func TestANodeRunnerIsFoundWithItsModulesAndItsOptions(t *testing.T) {
 	enginetest.Needs(t, "node")
 	inRepo(t, empty("node_modules/jest/bin/jest.js")+"-- js/package.json --\n"+`{"scripts": {"test": "jest --config=own.js"}}`, func(tr *Engine) {
-		var contents pool.Contents
-		s := tr.newSuite(t.Context(), config.Jest, "js", &contents)
+		s := tr.newSuite(t.Context(), "jest", "js")
 		w := tr.Pool.Workers[0]
-		spec, _, err := s.driver.prepare(t.Context(), tr, job{Launch: tr.Launch(w, s, nil), suite: s, worker: w})
-		lines(t, fmt.Sprint(contents.Extra, spec.Args, err), "["+tr.abs("node_modules")+"] ["+w.Copy.Path(tr.abs("node_modules/jest/bin/jest.js"))+" *own.js*] <nil>")
+		spec, _, err := s.Driver.Prepare(t.Context(), lang.Job{Launch: tr.Launch(w, s, nil), Worker: w})
+		program := w.Copy.Path(tr.Repo.Path("node_modules/jest/bin/jest.js"))
+		lines(t, fmt.Sprint(tr.contents.Extra, spec.Args, err), "["+tr.Repo.Path("node_modules")+"] ["+program+" *own.js*] <nil>")
 	})
 }

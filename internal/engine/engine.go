@@ -1,11 +1,10 @@
-// Package trial runs a repository's tests as they are, in any language, on
-// variants of its code. It finds the suites, and gives each run a clean copy.
+// Package engine is one command's run: it opens the repository, finds the suites, and runs them on the working tree
+// or on variants of it, each time in a clean copy. It knows no language.
 package engine
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -14,7 +13,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -29,8 +28,9 @@ type Options struct {
 	Tags    string
 	Race    bool
 	Skip    string // a pattern of tests to leave out
-	OnlyGo  bool   // look for no other suites
-	// Here is for a verb that builds Go itself: it takes the project that Dir is in, or failing that those below.
+	// OnlyCompiled looks for no suites but those of compiled languages.
+	OnlyCompiled bool
+	// Here takes the module that Dir is in, or failing that those below, in place of all the repository's.
 	Here    bool
 	Timeout time.Duration // what a run may take besides a multiple of its usual time
 	Memory  int64         // 0 for the default
@@ -38,7 +38,7 @@ type Options struct {
 	Flags []string
 }
 
-// A Engine is an open repository with its suites and its copies.
+// An Engine is an open repository with its suites and its copies.
 type Engine struct {
 	Options
 	Report   *report.Report
@@ -47,27 +47,29 @@ type Engine struct {
 	Repo     workspace.Repo
 	Config   config.Config
 	Layout   *layout.Layout
-	Suites   []*Suite
+	Suites   []*lang.Suite
 	Pool     *pool.Pool
 	Fixtures *pool.Fixtures
 	Current  *Code // the working tree
-	// Project is the one that Here asks for, or else NoProject says why there is none.
-	Project   *load.Project
-	NoProject error
-	// Identified waits until the report has its tree. Only a trial that is opened with Here has to.
+	// Module is the one that Here asks for, or else NoModule says why there is none.
+	Module   *lang.Module
+	NoModule error
+	// Identified waits until the report has its tree. Only an engine that is opened with Here has to.
 	Identified func() error
 
-	skip      *regexp.Regexp
-	modules   map[string]*goDriver // by folder
-	orphans   []string             // test files that no suite has
-	serial    atomic.Int64
-	sharing   sync.Mutex                      // held by a run that uses a service of all workers
-	mu        sync.Mutex                      // over Report, for Note
-	baselines sync.Map                        // from a suite to the result of all its tests on the working tree
-	changes   map[string]workspace.Comparison // by commit
+	skip        *regexp.Regexp
+	contents    lang.Contents
+	states      lang.States
+	suiteStates sync.Map // from a suite to its *suiteState
+	orphans     []string // test files that no suite has
+	serial      atomic.Int64
+	sharing     sync.Mutex                      // held by a run that uses a service of all workers
+	mu          sync.Mutex                      // over Report, for Note
+	baselines   sync.Map                        // from a suite to the result of all its tests on the working tree
+	changes     map[string]workspace.Comparison // by commit
 }
 
-// Do opens a trial, does a verb's work in it, and returns the concluded report.
+// Do opens an engine, does a verb's work in it, and returns the concluded report.
 // Its only error is a [*report.UsageError]: whatever else goes wrong is in the report.
 func Do(ctx context.Context, command string, o Options, observer report.Observer, work func(*Engine) error) (*report.Report, error) {
 	rep := report.New(command)
@@ -76,148 +78,130 @@ func Do(ctx context.Context, command string, o Options, observer report.Observer
 
 // With is Do for a verb that concludes its own report.
 func With(ctx context.Context, rep *report.Report, o Options, observer report.Observer, work func(*Engine) error) error {
-	t := &Engine{Options: o, Report: rep, Observer: observer, changes: map[string]workspace.Comparison{}}
-	t.Report.Root = o.Dir
-	defer t.close(ctx)
-	if err := t.open(ctx); err != nil {
+	e := &Engine{Options: o, Report: rep, Observer: observer, changes: map[string]workspace.Comparison{}}
+	e.Report.Root = o.Dir
+	defer e.close(ctx)
+	if err := e.open(ctx); err != nil {
 		return err
 	}
 	// Only mutate has work that can go on meanwhile.
-	if err := t.identify(ctx, rep); err != nil {
+	if err := e.identify(ctx, rep); err != nil {
 		return err
 	} else if !o.Here {
-		if err := t.Identified(); err != nil {
+		if err := e.Identified(); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(work(t), t.Identified())
+	return cmp.Or(work(e), e.Identified())
 }
 
-func (t *Engine) open(ctx context.Context) (err error) {
-	t.Observer.Stage("finding the tests")
-	if t.Keeper, err = proc.NewKeeper(); err != nil {
+func (e *Engine) open(ctx context.Context) (err error) {
+	e.Observer.Stage("finding the tests")
+	if e.Keeper, err = proc.NewKeeper(); err != nil {
 		return err
 	}
-	contents := pool.Contents{Outputs: t.Outputs, Rewrites: map[string][]byte{}}
-	dir, outside := t.Dir, projectAbove(t.Dir)
-	if t.Here {
-		if dir, outside, err = t.locateHere(ctx, &contents); err != nil {
+	e.contents = lang.Contents{Outputs: e.Outputs, Rewrites: map[string][]byte{}}
+	if e.Here {
+		if err := e.findModule(ctx); err != nil {
 			return err
 		}
 	}
-	if t.Repo, err = workspace.Find(ctx, t.Keeper, dir, outside); err != nil {
+	dir, outside := e.Dir, projectAbove(e.Dir)
+	if e.Module != nil {
+		dir, outside = e.Module.Dir, e.Module.Root
+	}
+	if e.Repo, err = workspace.Find(ctx, e.Keeper, dir, outside); err != nil {
 		return err
 	}
-	t.Report.Root = t.Repo.Root
-	if t.Config, err = config.Load(t.Repo.Root); err != nil {
+	e.Report.Root = e.Repo.Root
+	if e.Config, err = config.Load(e.Repo.Root); err != nil {
 		return err
 	}
-	contents.Sandbox.Write = append(contents.Sandbox.Write, t.Config.Sandbox.Write...)
-	contents.Sandbox.Connect = t.Config.Sandbox.Connect
-	if t.NoProject != nil && !t.Repo.InGit() && !isProject(t.Repo.Root) { // it could be a whole home folder
-		return t.NoProject
+	e.contents.Sandbox.Write = append(e.contents.Sandbox.Write, e.Config.Sandbox.Write...)
+	e.contents.Sandbox.Connect = e.Config.Sandbox.Connect
+	if e.NoModule != nil && !e.Repo.InGit() && !isProject(e.Repo.Root) { // it could be a whole home folder
+		return e.NoModule
 	}
-	files, err := t.Repo.Files(ctx, t.Keeper)
+	files, err := e.Repo.Files(ctx, e.Keeper)
 	if err != nil {
 		return err
 	}
-	t.Layout = layout.New(t.Repo.Root, files, t.Config)
-	t.noteFiles(t.Layout.Unreadable, "it cannot be read")
-	t.detect(ctx, &contents)
-	if t.Pool, err = pool.Open(ctx, t.Repo, contents, t.Jobs); err != nil {
+	e.Layout = layout.New(e.Repo.Root, files, e.Config)
+	e.noteFiles(e.Layout.Unreadable, "it cannot be read")
+	e.detect(ctx)
+	if e.Pool, err = pool.Open(ctx, e.Repo, e.contents, e.Jobs); err != nil {
 		return err
 	}
-	t.Fixtures, t.Current = pool.NewFixtures(t.Pool, t.Config.Suites), &Code{Layout: t.Layout}
-	if t.Skip != "" && !t.OnlyGo {
-		t.skip, _ = regexp.Compile(t.Skip) // go test takes some that are no one pattern
-		t.Note("the tests that match "+t.Skip, "left out by --skip")
+	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
+	if e.Skip != "" && !e.OnlyCompiled {
+		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
+		e.Note("the tests that match "+e.Skip, "left out by --skip")
 	}
 	return nil
 }
 
 // identify starts to work the report's tree out.
-func (t *Engine) identify(ctx context.Context, rep *report.Report) error {
+func (e *Engine) identify(ctx context.Context, rep *report.Report) error {
 	keeper, err := proc.NewKeeper()
 	if err != nil {
 		return err
 	}
-	t.Identified = sync.OnceValue(func() (err error) {
+	e.Identified = sync.OnceValue(func() (err error) {
 		defer keeper.Close()
-		rep.Tree, err = t.Pool.Tree(ctx, keeper)
+		rep.Tree, err = e.Pool.Tree(ctx, keeper)
 		return err
 	})
-	go t.Identified()
+	go e.Identified()
 	return nil
 }
 
-func (t *Engine) close(ctx context.Context) {
-	if t.Pool != nil {
-		if err := t.Pool.Sandbox.PutBack(); err != nil {
-			t.Report.Problems = append(t.Report.Problems, err.Error())
+func (e *Engine) close(ctx context.Context) {
+	if e.Pool != nil {
+		if err := e.Pool.Sandbox.PutBack(); err != nil {
+			e.Report.Problems = append(e.Report.Problems, err.Error())
 		}
-		t.Report.Problems = append(t.Report.Problems, t.Fixtures.Close(ctx, t.Observer)...)
-		for _, w := range t.Pool.Workers {
+		e.Report.Problems = append(e.Report.Problems, e.Fixtures.Close(ctx, e.Observer)...)
+		for _, w := range e.Pool.Workers {
 			for _, path := range w.Copy.Stale {
-				t.NoteFile(t.rel(path), "changed during the run; some tests saw the new version")
+				e.NoteFile(e.rel(path), "changed during the run; some tests saw the new version")
 			}
 		}
-		t.Pool.Close()
+		e.Pool.Close()
 	}
-	if t.Keeper != nil {
-		t.Keeper.Close()
+	if e.Keeper != nil {
+		e.Keeper.Close()
 	}
 }
 
-// Scratch returns a path that nothing else has, and that is gone when the trial is closed.
-func (t *Engine) Scratch(name string) string {
-	return filepath.Join(t.Pool.Workers[0].Copy.Scratch, fmt.Sprint(name, t.serial.Add(1)))
-}
-
-// Into has some work write to another report, so that several verbs can share the trial. Each finds the working tree in the copies.
-func (t *Engine) Into(ctx context.Context, r *report.Report, work func() error) error {
-	if err := t.Pool.Restore(ctx); err != nil {
+// Into has some work write to another report, so that several verbs can share the engine. Each finds the working tree in the copies.
+func (e *Engine) Into(ctx context.Context, r *report.Report, work func() error) error {
+	if err := e.Pool.Restore(ctx); err != nil {
 		return err
 	}
-	own := t.Report
-	defer func() { t.Report = own }()
-	t.Report, r.Root, r.Tree, r.Base = r, own.Root, own.Tree, own.Base
+	own := e.Report
+	defer func() { e.Report = own }()
+	e.Report, r.Root, r.Tree, r.Base = r, own.Root, own.Tree, own.Base
 	return work()
 }
 
 // Note lists something as not checked, once. It is safe for concurrent use.
-func (t *Engine) Note(what, reason string) { t.note(report.NotChecked{What: what, Reason: reason}) }
-
-// NoteFile is Note for a file.
-func (t *Engine) NoteFile(file, reason string) {
-	t.note(report.NotChecked{What: file, File: file, Reason: reason})
+func (e *Engine) Note(what, reason string) {
+	e.NotChecked(report.NotChecked{What: what, Reason: reason})
 }
 
-func (t *Engine) note(entry report.NotChecked) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, other := range t.Report.NotChecked {
-		if other == entry {
-			return
-		}
-	}
-	t.Report.NotChecked = append(t.Report.NotChecked, entry)
+// NoteFile is Note for a file.
+func (e *Engine) NoteFile(file, reason string) {
+	e.NotChecked(report.NotChecked{What: file, File: file, Reason: reason})
 }
 
 // Command returns a command line that runs a verb again, with this run's flags.
-func (t *Engine) Command(args ...string) string {
-	return report.Command(append(args, t.Flags...)...)
+func (e *Engine) Command(args ...string) string {
+	return report.Command(append(args, e.Flags...)...)
 }
-
-// Limits returns those for a run, given the usual cost of one like it, which may be zero if that is not known.
-func (t *Engine) Limits(usual proc.Usage) proc.Limits {
-	return proc.LimitsFor(usual, t.Timeout, t.Memory)
-}
-
-func (t *Engine) abs(file string) string { return filepath.Join(t.Repo.Root, filepath.FromSlash(file)) }
 
 // rel returns one of the user's paths from the root, or as it is if it lies outside.
-func (t *Engine) rel(path string) string {
-	if rel, err := filepath.Rel(t.Repo.Root, path); err == nil && filepath.IsLocal(rel) {
+func (e *Engine) rel(path string) string {
+	if rel, err := filepath.Rel(e.Repo.Root, path); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
 	return path

@@ -9,8 +9,7 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
@@ -37,14 +36,14 @@ func TestSkipped(t *testing.T) {}
 	lines(t, within(t, Options{Dir: root, Jobs: 2, Tags: "mine", Skip: "Skipped"}, func(tr *Engine) {
 		s := tr.Suites[0]
 		for _, w := range append(tr.Pool.Workers, tr.Pool.Workers[0]) {
-			lines(t, fared(tr.on(t.Context(), job{suite: s, code: tr.Current, worker: w}, Scenario{})), "m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
+			lines(t, fared(tr.execute(t.Context(), job{suite: s, code: tr.Current, worker: w})), "m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
 		}
 		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}}}})), "m.TestRows+")
 		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestFlags"}, Seed: 7}})), "m.TestFlags-(* 7 true)")
-		built := tr.Current.build(s).path
+		builds := filepath.Join(tr.Pool.Workers[0].Copy.Scratch, "build*")
+		enginetest.Same(t, len(must(filepath.Glob(builds))), 1)
 		tr.Current.Close()
-		_, err := os.Stat(filepath.Dir(built))
-		enginetest.Same(t, os.IsNotExist(err), true)
+		enginetest.Same(t, len(must(filepath.Glob(builds))), 0)
 	}), "pass", "not checked: *")
 }
 
@@ -75,10 +74,10 @@ func TestTheModulesOfAWorkspaceAreOneProject(t *testing.T) {
 		files += "-- " + dir + "/go.mod --\nmodule " + dir + "\n"
 	}
 	inRepo(t, files+"-- z/go.mod --\nmodule z\n-- z/go.work --\nnonsense", func(tr *Engine) {
-		projects, err := tr.Projects()
+		projects, err := golang.Projects(tr.Env())
 		var built []string
 		for _, p := range projects {
-			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool { return !tr.Builds(p, file) })))
+			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool { return !golang.InProject(tr.Env(), p, file) })))
 		}
 		lines(t, strings.Join(built, " "), "[w/a/a.go w/b/a.go] [x/a.go] [y/a.go]")
 		if _, failure := tr.Build(t.Context(), tr.Current, tr.Suites[len(tr.Suites)-1]); err == nil || failure == nil || failure.Error() != err.Error() {
@@ -97,25 +96,6 @@ func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
 	}
 }
 
-func TestAFileIsBuiltWithTheSettingsThatGoHas(t *testing.T) {
-	l := enginetest.Layout("-- go.mod --\nmodule m\n-- a.go --\n//go:build b\npackage m\n-- race.go --\n//go:build race\npackage m\n-- cgo.go --\n//go:build cgo\npackage m")
-	for _, c := range []struct {
-		options Options
-		env     load.Env
-		want    string
-	}{
-		{Options{}, load.Env{GOFLAGS: "-tags=a,b"}, "a.go"},
-		{Options{Tags: "a"}, load.Env{GOFLAGS: "-tags=b"}, ""},
-		{Options{Race: true}, load.Env{}, "race.go"},
-		{Options{}, load.Env{GOFLAGS: "-race '-tags=a b'"}, "a.go race.go"},
-		{Options{}, load.Env{GOOS: "plan9", GOARCH: "mips", CGO_ENABLED: "1"}, "cgo.go x_plan9_mips.go"},
-	} {
-		tr := Engine{Options: c.options, modules: map[string]*goDriver{".": {project: &load.Project{Env: c.env, Flags: gotest.ParseFlags(c.env.GOFLAGS)}}}}
-		built := slices.DeleteFunc([]string{"a.go", "race.go", "cgo.go", "x_plan9_mips.go"}, func(file string) bool { return !tr.Built(l, file) })
-		enginetest.Same(t, strings.Join(built, " "), c.want)
-	}
-}
-
 func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
 	outside := must(filepath.EvalSymlinks(t.TempDir()))
 	enginetest.Write(t, outside, "-- go.mod --\nmodule lib\n-- a.go --\npackage lib")
@@ -129,12 +109,12 @@ func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
 			}
 			_, err := os.Stat(filepath.Join(tr.inCopies(".")[0], relative, "a.go"))
 			enginetest.Same(t, err, nil)
-			if projects := must(tr.Projects()); !o.Here {
+			if projects := must(golang.Projects(tr.Env())); !o.Here {
 				lines(t, strings.Join(projects[0].BuildArgs, " "), "-tags=a -race")
 			}
 		}), "pass")
 	}
-	inRepo(t, module+empty("a.go"), func(tr *Engine) { enginetest.Same(t, len(must(tr.Projects())[0].BuildArgs), 0) })
+	inRepo(t, module+empty("a.go"), func(tr *Engine) { enginetest.Same(t, len(must(golang.Projects(tr.Env()))[0].BuildArgs), 0) })
 }
 
 func TestAGoProjectThatCannotBeUsedIsNotTakenForNone(t *testing.T) {

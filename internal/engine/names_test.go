@@ -7,22 +7,22 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
 var (
-	goSuite    = &Suite{Name: "x.org/m", Runner: config.Go, Dir: ".", Files: []string{"a_test.go", "gone_test.go"}}
-	pySuite    = &Suite{Name: "py", Runner: config.Pytest, Dir: ".", Files: []string{"test_a.py"}}
-	viteSuite  = &Suite{Name: "js", Runner: config.Vitest, Dir: ".", Files: []string{"a.test.js", "b.test.js", "c.test.js"}}
-	jestSuite  = &Suite{Name: "js", Runner: config.Jest, Dir: ".", Files: viteSuite.Files}
-	junitSuite = &Suite{Name: "sh", Runner: config.JUnit, Dir: ".", Files: []string{"gone_test.sh", "a.test.js", "test_a.py", "a_test.go"}}
+	goSuite    = &lang.Suite{Name: "x.org/m", Runner: "go", Dir: ".", Files: []string{"a_test.go", "gone_test.go"}}
+	pySuite    = &lang.Suite{Name: "py", Runner: "pytest", Dir: ".", Files: []string{"test_a.py"}}
+	viteSuite  = &lang.Suite{Name: "js", Runner: "vitest", Dir: ".", Files: []string{"a.test.js", "b.test.js", "c.test.js"}}
+	jestSuite  = &lang.Suite{Name: "js", Runner: "jest", Dir: ".", Files: viteSuite.Files}
+	junitSuite = &lang.Suite{Name: "sh", Runner: "junit", Dir: ".", Files: []string{"gone_test.sh", "a.test.js", "test_a.py", "a_test.go"}}
 )
 
 func TestAPatternMatchesATestAsItsRunnerWould(t *testing.T) {
 	for _, c := range []struct {
-		suite       *Suite
+		suite       *lang.Suite
 		test, short string
 		by, notBy   []string
 	}{
@@ -65,7 +65,7 @@ const test_shared = 1, x = 'up'
 `)
 	lines(t, fmt.Sprint(slices.Collect(maps.Keys(goSuite.Declared(l))), len(pySuite.Declared(l))), "[x.org/m.TestA] 0")
 	for _, c := range []struct {
-		suite *Suite
+		suite *lang.Suite
 		test  runner.Test
 		want  string
 	}{

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
@@ -18,7 +19,7 @@ type Tally struct {
 }
 
 // Add counts a run. A test that needed a retry has failed, and one in a run with a fault has not passed.
-func (t *Tally) Add(s *Suite, r runner.Result, name string) {
+func (t *Tally) Add(s *lang.Suite, r runner.Result, name string) {
 	test, faults := r.Test(name), FaultsOf(r, s.FileOf(name))
 	var failures []runner.Failure
 	switch {
@@ -60,13 +61,13 @@ func (t Tally) Red() bool { return t.Runs > 0 && t.Reds == t.Runs && t.Denied ==
 func (t Tally) Mixed() bool { return t.Reds > 0 && t.Reds < t.Runs }
 
 // Outcome is the tally of one run.
-func Outcome(s *Suite, r runner.Result, name string) (t Tally) {
+func Outcome(s *lang.Suite, r runner.Result, name string) (t Tally) {
 	t.Add(s, r, name)
 	return t
 }
 
 // Outcomes is the tally of several runs.
-func Outcomes(s *Suite, results []runner.Result, name string) (t Tally) {
+func Outcomes(s *lang.Suite, results []runner.Result, name string) (t Tally) {
 	for _, r := range results {
 		t.Add(s, r, name)
 	}

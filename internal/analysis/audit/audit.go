@@ -13,6 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
@@ -46,7 +47,7 @@ func audit(ctx context.Context, s *survey.Survey, withGo bool) error {
 	if !withGo {
 		return nil
 	}
-	projects, err := s.Projects()
+	projects, err := golang.Projects(s.Env())
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/record"
@@ -39,7 +40,7 @@ func Run(ctx context.Context, o survey.Options, patterns []string, observer repo
 	return survey.Do(ctx, "blindspots", accepted.Blindspots, o, observer, func(s *survey.Survey) error {
 		s.Args, s.Partial = append(s.Args, patterns...), len(patterns) > 0 || o.Skip != ""
 		s.NoteOtherLanguages("not Go")
-		projects, err := s.Projects()
+		projects, err := golang.Projects(s.Env())
 		if len(patterns) > 0 || len(projects) == 0 && err == nil {
 			projects, err = s.ProjectHere(ctx)
 		}

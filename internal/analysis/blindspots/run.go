@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -23,7 +23,7 @@ import (
 )
 
 // suites returns those that may reach a chosen package; of a change, only those that may run a needed file.
-func (s *study) suites() (suites []*engine.Suite) {
+func (s *study) suites() (suites []*lang.Suite) {
 	holds := func(suite *load.Suite) bool {
 		for f := range s.needed {
 			if s.links(suite, f) || suite.Indirect && !strings.HasSuffix(f.Rel, "_test.go") {
@@ -35,7 +35,7 @@ func (s *study) suites() (suites []*engine.Suite) {
 	for _, suite := range s.Suites {
 		at := slices.IndexFunc(s.whole.Suites, func(other *load.Suite) bool { return other.Rel == suite.Dir })
 		switch {
-		case suite.Runner != config.Go || at < 0:
+		case !suite.Compiled() || at < 0:
 		case s.OfChange() && !holds(s.whole.Suites[at]):
 			s.spared = true
 		default:
@@ -73,7 +73,7 @@ func (s *study) record(ctx context.Context, project *load.Project) error {
 	variant := layout.Variant{}
 	for file, text := range s.plan.Files(project.Modules[0], log) {
 		rel, _ := filepath.Rel(s.Repo.Root, file) // both are absolute
-		if rel = filepath.ToSlash(rel); !strings.HasSuffix(rel, "_test.go") || slices.ContainsFunc(suites, func(suite *engine.Suite) bool { return suite.Dir == path.Dir(rel) }) {
+		if rel = filepath.ToSlash(rel); !strings.HasSuffix(rel, "_test.go") || slices.ContainsFunc(suites, func(suite *lang.Suite) bool { return suite.Dir == path.Dir(rel) }) {
 			variant[rel] = text
 		}
 	}
@@ -84,8 +84,8 @@ func (s *study) record(ctx context.Context, project *load.Project) error {
 	defer code.Close()
 	s.Observer.Stage("recording the tests")
 	var mu sync.Mutex
-	results := map[*engine.Suite]runner.Result{}
-	err = pool.Each(ctx, s.Pool, suites, func(ctx context.Context, suite *engine.Suite) error {
+	results := map[*lang.Suite]runner.Result{}
+	err = pool.Each(ctx, s.Pool, suites, func(ctx context.Context, suite *lang.Suite) error {
 		result, err := s.run(ctx, code, suite)
 		mu.Lock()
 		defer mu.Unlock()
@@ -107,12 +107,12 @@ func (s *study) record(ctx context.Context, project *load.Project) error {
 	return errors.Join(err, os.Remove(log))
 }
 
-func (s *study) run(ctx context.Context, code *engine.Code, suite *engine.Suite) (runner.Result, error) {
+func (s *study) run(ctx context.Context, code *engine.Code, suite *lang.Suite) (runner.Result, error) {
 	return s.Run(ctx, code, suite, engine.Scenario{Limits: s.Limits(proc.Usage{}), Unconfined: true})
 }
 
 // keep takes in the result of a recorded run, and looks into its failures.
-func (s *study) keep(ctx context.Context, suite *engine.Suite, result runner.Result) error {
+func (s *study) keep(ctx context.Context, suite *lang.Suite, result runner.Result) error {
 	var failed []string
 	for _, test := range result.Tests {
 		if s.tests[test.Name] = test; test.Status == runner.Failed {

@@ -70,7 +70,7 @@ type Survey struct {
 
 // Do does a verb's work, and returns the report of the findings of some kinds that it adds, in their order.
 func Do(ctx context.Context, command string, kinds []string, o Options, observer report.Observer, work func(*Survey) error) (*report.Report, error) {
-	o.Jobs, o.OnlyGo = 1, true
+	o.Jobs, o.OnlyCompiled = 1, true
 	return engine.Do(ctx, command, o.Options, observer, func(t *engine.Engine) (err error) {
 		if o.Since != "" {
 			if t.Report.Base, err = t.Repo.MergeBase(ctx, t.Keeper, "--since", o.Since); err != nil {

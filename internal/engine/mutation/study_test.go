@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -58,7 +59,7 @@ func newStudy(t *testing.T) *study {
 func (s *study) open() *pool.Pool {
 	s.Helper()
 	s.Setenv("PLUMBLINE_CACHE", s.slots)
-	l, err := pool.Open(s.Context(), workspace.Repo{Root: s.root}, pool.Contents{}, s.workers)
+	l, err := pool.Open(s.Context(), workspace.Repo{Root: s.root}, lang.Contents{}, s.workers)
 	if err != nil {
 		s.Fatal(err)
 	}

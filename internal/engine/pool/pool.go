@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
@@ -31,17 +31,8 @@ type Pool struct {
 	free  []*target.Worker
 }
 
-// Contents says what a copy holds besides the repository.
-type Contents struct {
-	Extra    []string          // files and folders outside it
-	Skip     []string          // folders inside it that no test needs a copy of
-	Rewrites map[string][]byte // files that differ
-	Outputs  []string          // the files that reports go to
-	Sandbox  config.Sandbox    // what changed code may reach from there
-}
-
 // Open makes a copy of the repository for each of so many workers.
-func Open(ctx context.Context, repo workspace.Repo, contents Contents, jobs int) (*Pool, error) {
+func Open(ctx context.Context, repo workspace.Repo, contents lang.Contents, jobs int) (*Pool, error) {
 	cache, err := workspace.CacheDir()
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,12 +12,10 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/effects"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/instrument"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -27,22 +24,25 @@ import (
 //
 // If only the instrumented code does not, the mutants at the compiler's errors
 // lose their switches, and it tries again.
-func (t *Target) Build(ctx context.Context, snapshot *workspace.Snapshot, workers []*target.Worker, filter gotest.Filter) error {
-	t.snapshot, t.filter, t.built, t.suites = snapshot, filter, workers[0], t.relevantSuites()
-	t.benches = make([]*bench, len(workers))
+func (t *Target) Build(ctx context.Context) error {
+	if strings.Contains(t.filter.Run+t.filter.Skip, "/") {
+		t.env.NotChecked(report.NotChecked{What: "some subtests", Reason: "left out by --run or --skip"})
+	}
+	t.built, t.suites = t.env.Workers()[0], t.relevantSuites()
+	t.benches = make([]*bench, len(t.env.Workers()))
 	t.mutated = map[string]string{}
-	for _, m := range t.Mutations {
+	for _, m := range t.mutations {
 		t.mutated[m.Source.Path] = m.File
 	}
 	facts := make(chan *effects.Facts, 1)
 	options := instrument.Options{
-		Home: t.Mutations[0].Source.Package.Module, Leave: map[int]bool{},
+		Home: t.mutations[0].Source.Package.Module, Leave: map[int]bool{},
 		NoProbes: t.project.Flags.Race || slices.Contains(t.project.BuildArgs, "-race"),
 	}
 	for round := 0; ; round++ {
-		t.plan = instrument.New(t.Mutations, t.suites, options)
+		t.plan = instrument.New(t.mutations, t.suites, options)
 		if round == 0 {
-			go func() { facts <- effects.Analyse(t.program, t.Partial) }()
+			go func() { facts <- effects.Analyse(t.program, t.partial) }()
 		}
 		err := t.buildSwitched(ctx)
 		if round == 0 {
@@ -97,7 +97,7 @@ func (t *Target) checkPlain(ctx context.Context) error {
 		err := t.compile(ctx, t.built, plain, []*load.Suite{s})
 		if _, broken := errors.AsType[*target.BuildError](err); broken {
 			t.suites = slices.DeleteFunc(t.suites, func(other *load.Suite) bool { return other == s })
-			t.NotChecked = append(t.NotChecked, report.NotChecked{What: s.ImportPath, Reason: "its tests might run or read this code, but they do not compile"})
+			t.env.NotChecked(report.NotChecked{What: s.ImportPath, Reason: "its tests might run or read this code, but they do not compile"})
 		} else if err != nil {
 			return err
 		}
@@ -113,7 +113,7 @@ func (t *Target) leaveOut(leave map[int]bool, output string, round int) bool {
 	places := errorPlace.FindAllStringSubmatch(output, -1)
 	for reach := max(0, round-3); reach < 3; reach++ {
 		before := len(leave)
-		for i, m := range t.Mutations {
+		for i, m := range t.mutations {
 			if reach == 2 || slices.ContainsFunc(places, func(place []string) bool {
 				line, _ := strconv.Atoi(place[2])
 				s := t.plan.Switches[i]
@@ -137,22 +137,11 @@ const (
 	edited   = "edited"   // the user's source with one mutant's edits
 )
 
-var majorVersion = regexp.MustCompile(`^v([2-9]|[1-9]\d+)$`)
-
-// binaryName returns the name that go test gives a suite's binary. Tests can see it.
-func (t *Target) binaryName(s *load.Suite) string {
-	dir, name := path.Split(s.ImportPath)
-	if dir != "" && majorVersion.MatchString(name) {
-		name = path.Base(dir)
-	}
-	return name + ".test" + t.project.Env.GOEXE
-}
-
 // binary returns the path of a suite's binary. Suites of one name get a folder each.
 func (t *Target) binary(w *target.Worker, kind string, s *load.Suite) string {
-	namesakes, name := 0, t.binaryName(s)
+	namesakes, name := 0, binaryName(t.project, s.ImportPath)
 	for _, other := range t.program.Suites[:slices.Index(t.program.Suites, s)] {
-		if strings.EqualFold(t.binaryName(other), name) {
+		if strings.EqualFold(binaryName(t.project, other.ImportPath), name) {
 			namesakes++
 		}
 	}
@@ -166,15 +155,8 @@ func (t *Target) compile(ctx context.Context, w *target.Worker, kind string, sui
 		dir := filepath.Dir(t.binary(w, kind, s)) + string(filepath.Separator)
 		byDir[dir] = append(byDir[dir], w.Copy.Path(s.Dir))
 	}
-	// Like go test itself, leave out what only a debugger needs.
-	flags := []string{"-c", "-vet=off", "-ldflags=" + strings.TrimSpace(t.project.Flags.LDFlags+" -s -w")}
-	if t.project.Flags.GCFlags == "" {
-		for _, m := range t.project.Modules {
-			flags = append(flags, "-gcflags="+m.Path+"/...=-dwarf=false")
-		}
-	}
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		_, err := w.Keeper.Output(ctx, t.project.Go(w.Copy, "test", slices.Concat(flags, []string{"-o", dir}, byDir[dir])...))
+		_, err := w.Keeper.Output(ctx, compileSpec(t.project, w.Copy, dir, byDir[dir]...))
 		if failed, ok := errors.AsType[*proc.ExitError](err); ok {
 			return &target.BuildError{Output: w.Copy.Unmask(failed.Stderr)}
 		} else if err != nil {

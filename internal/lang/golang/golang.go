@@ -1,143 +1,81 @@
-// Package golang makes a Go project into a target for the lab: it finds the
-// mutants, builds the test binaries once, and runs them as go test would.
+// Package golang is Go as a [lang.Language], with go test as its runner.
+//
+//   - golang.go and modules.go find the modules and their packages.
+//   - runner.go runs a package's tests as they are, and binary.go builds and starts test binaries as go test would.
+//   - mutants.go finds the mutants, build.go builds them all at once, and run.go runs one.
 package golang
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"go/ast"
+	"go/build"
+	"io"
+	"path"
 	"slices"
+	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/effects"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/explain"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/instrument"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
-	"github.com/plumbline-dev/plumbline/internal/lang/target"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
-	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
-// A Target is a program's mutants and, after Build, its test binaries.
-type Target struct {
-	Mutations  []operators.Mutation
-	Partial    bool // the mutations are not all that the packages have
-	Ignores    []mutant.Ignore
-	NotChecked []report.NotChecked
-	Configured []config.Suite // those that apply to Go
+// Language is Go.
+type Language struct{}
 
-	project  *load.Project
-	program  *load.Program
-	snapshot *workspace.Snapshot
-	filter   gotest.Filter
-	suites   []*load.Suite
-	mutated  map[string]string // the files with mutants, from the user's path to the report's
-	facts    *effects.Facts
-	plan     *instrument.Plan
-	built    *target.Worker // holds the binaries that the others copy
-	benches  []*bench       // by worker
-	habits   map[*load.Unit]habits
-}
+func (Language) Name() string            { return "Go" }
+func (Language) Syntax() source.Language { return source.Go }
+func (Language) ProjectFiles() []string  { return []string{"go.mod"} }
+func (Language) Runners() []lang.Runner  { return []lang.Runner{Runner{}} }
+func (Language) Compiled() bool          { return true }
 
-// Find looks for mutants in a loaded program. Notes are the user's patterns for
-// calls in which a survivor is noise.
-func Find(ctx context.Context, project *load.Project, program *load.Program, ops []operators.Operator, notes []string) (*Target, error) {
-	t := &Target{project: project, program: program, NotChecked: program.NotChecked, habits: map[*load.Unit]habits{}}
-	explainer := explain.New(notes)
-	for _, pkg := range program.Packages {
-		for _, f := range pkg.Files {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			found, tables := operators.Find(f, ops, project.Modules)
-			for i, m := range found {
-				found[i].Context = explainer.Context(m)
-			}
-			ignores, err := explain.Ignores(f)
-			if err != nil {
-				return nil, err
-			}
-			t.Ignores = append(t.Ignores, ignores...)
-			t.Mutations, t.NotChecked = append(t.Mutations, found...), append(t.NotChecked, tables...)
-		}
+func (Language) Environments(string) []string                 { return nil }
+func (Language) Artifacts(*lang.Env, []string) lang.Artifacts { return lang.Artifacts{} }
+func (Language) Advice(string) string                         { return "" }
+
+// SuiteOf takes a file's package, unless it lies in no module or the go command would pass over it.
+func (Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, dir string) {
+	if moduleOf(env.Layout, file) == "" {
+		return "", path.Dir(file)
 	}
-	return t, nil
+	return runnerName, path.Dir(file)
 }
 
-// relevantSuites returns the suites that could reach a mutant.
-func (t *Target) relevantSuites() []*load.Suite {
-	mutated := map[string]bool{}
-	for _, m := range t.Mutations {
-		mutated[m.Source.Package.ImportPath] = true
+// moduleOf returns the folder of the module that builds a file, or "".
+func moduleOf(tree *layout.Layout, file string) string {
+	passedOver := func(part string) bool { return part == "testdata" || part[0] == '_' || part[0] == '.' }
+	if source.LanguageOf(file) != source.Go || slices.ContainsFunc(strings.Split(file, "/"), passedOver) {
+		return ""
 	}
-	return slices.DeleteFunc(slices.Clone(t.program.Suites), func(s *load.Suite) bool {
-		for path := range s.Links {
-			if mutated[path] {
-				return false
-			}
-		}
-		return !s.Indirect
-	})
-}
-
-// Subjects implements [target.Target].
-func (t *Target) Subjects() []target.Subject {
-	reachers := map[*load.Package][]int{}
-	for _, pkg := range t.program.Packages {
-		for i, s := range t.suites {
-			if s.Links[pkg.ImportPath] || s.Indirect {
-				reachers[pkg] = append(reachers[pkg], i)
-			}
-		}
+	if importPath, module := tree.ImportPath(path.Dir(file)); importPath != "" {
+		return module
 	}
-	subjects := make([]target.Subject, len(t.Mutations))
-	for i, m := range t.Mutations {
-		subjects[i] = target.Subject{
-			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
-			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Remembers: m.Remembers,
-			// A moved guard may fire for what now runs before it, which no probe of its calls can see.
-			Sure:        t.plan.Switches[i].Sure && m.Below == nil,
-			Loops:       loops(m),
-			MayNotBuild: m.Operator == operators.AddMember,
-		}
+	return ""
+}
+
+// Builds goes by the file's name and constraints, with the user's flags and with Go's own settings.
+func (Language) Builds(env *lang.Env, tree *layout.Layout, file string) bool {
+	c, tags, race := build.Default, env.Tags, env.Race
+	_, dir := tree.ImportPath(path.Dir(file))
+	if m := lang.State[modules](env).byDir[dir]; m != nil && m.project != nil {
+		p := m.project
+		c.GOOS, c.GOARCH, c.CgoEnabled = p.Env.GOOS, p.Env.GOARCH, p.Env.CGO_ENABLED == "1"
+		tags, race = cmp.Or(tags, p.Flags.Tags), race || p.Flags.Race
 	}
-	return subjects
-}
-
-func loops(m operators.Mutation) bool {
-	for n := m.Node; n != nil; n = m.Source.Parent(n) {
-		if _, ok := n.(*ast.ForStmt); ok {
-			return true
-		}
+	c.BuildTags = strings.Fields(strings.ReplaceAll(tags, ",", " "))
+	if race {
+		c.BuildTags = append(c.BuildTags, "race")
 	}
-	return false
+	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(tree.Text(file))), nil }
+	matches, err := c.MatchFile(".", path.Base(file))
+	return matches || err != nil
 }
 
-// Suites implements [target.Target].
-func (t *Target) Suites() []target.Suite {
-	suites := make([]target.Suite, len(t.suites))
-	for i, s := range t.suites {
-		suites[i] = target.Suite{Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0, Opaque: t.opaque(s), Sealed: t.sealed(s), Networked: s.Networked}
-		if at := config.SuiteFor(t.Configured, s.Rel); at >= 0 {
-			suites[i].Fixture = t.Configured[at].Name
-		}
-		for _, test := range s.Tests {
-			suites[i].Tests = append(suites[i].Tests, target.Test{
-				Name: test.Name(), File: test.File.Rel, Line: test.File.Line(test.Decl.Pos()), Hints: t.facts.OfTest(test), Table: t.facts.IsTable(test),
-			})
-		}
-	}
-	return suites
-}
-
-// Advice implements [target.Target].
-func (t *Target) Advice(tests []string) string {
-	return "--skip " + report.ShellWord(t.filter.Except(tests).Skip)
-}
-
-// Excerpt implements [target.Target].
-func (t *Target) Excerpt(w *target.Worker, output []byte) string {
-	return w.Copy.Unmask(gotest.Excerpt(output, 12))
+// Reaches goes by the packages that the tests link, and the data files that those name.
+// Tests that can start programs reach everything.
+func (Language) Reaches(tree *layout.Layout, s *lang.Suite, file string) bool {
+	dirs, startsPrograms := tree.Links(s.Dir)
+	linked := func(file string) bool { return slices.Contains(dirs, path.Dir(file)) }
+	isData := source.LanguageOf(file) != source.Go
+	return startsPrograms || linked(file) || isData && slices.ContainsFunc(tree.Readers(file), linked)
 }

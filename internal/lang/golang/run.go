@@ -49,7 +49,7 @@ func (t *Target) bench(w *target.Worker) (*bench, error) {
 	files := t.plan.Runtime(path)
 	maps.Copy(files, t.plan.Files)
 	var err error
-	if b.switched, err = t.snapshot.Overlay(files); err != nil {
+	if b.switched, err = t.env.Snapshot().Overlay(files); err != nil {
 		return nil, err
 	}
 	if b.control, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
@@ -158,9 +158,7 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 	spec, ok := b.specs[s]
 	if !ok {
 		spec = proc.Spec{Dir: w.Copy.Path(s.Dir), Test: true, Keep: gotest.Framing}
-		spec.Env = proc.SetEnv(t.project.Environ(w.Copy, spec.Dir),
-			"PATH="+filepath.Join(t.project.Env.GOROOT, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"),
-			"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE")) // or every green run sleeps for a second
+		spec.Env = testEnviron(t.project, t.project.Environ(w.Copy, spec.Dir))
 		b.specs[s] = spec
 	}
 	filter := t.filter.ExceptSubtests(r.Without).Except(r.Except)
@@ -174,7 +172,7 @@ func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Reques
 	if t.project.Env.GOARCH != runtime.GOARCH { // its system calls have other numbers
 		spec.Watch = proc.Unwatched
 	}
-	spec.Args = slices.Concat([]string{"-test.paniconexit0"}, t.project.Flags.Test, filter.Args())
+	spec.Args = testArgs(t.project, filter)
 	if r.Survey {
 		spec.Args = append(spec.Args, gotest.Verbose)
 	} else { // its timer turns off Go's report of a deadlock

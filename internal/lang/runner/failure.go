@@ -39,6 +39,8 @@ type Failure struct {
 	File string `json:"file"`
 	// Detached is set if it happened on a goroutine other than the test's own.
 	Detached bool `json:"detached"`
+	// Installed is set if the tests import an installed copy of the project, and not its source.
+	Installed bool `json:"installed"`
 	// Tried is what was denied.
 	Tried []sandbox.Access `json:"-"`
 }

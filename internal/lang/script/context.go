@@ -37,7 +37,7 @@ func (e explainer) kindOf(call string) string {
 	return ""
 }
 
-func (e explainer) context(f *file, c candidate) mutant.Context {
+func (e explainer) context(f *File, c candidate) mutant.Context {
 	about := mutant.Context{Package: f.Path, FunctionLine: c.FunctionLine, Input: report.Gist(c.Input), Guards: c.Guards}
 	if len(c.Only) > 0 && !slices.ContainsFunc(c.Only, func(call string) bool { return e.kindOf(call) == "" }) {
 		about.Noise = e.kindOf(c.Only[0])
@@ -56,7 +56,7 @@ func (e explainer) context(f *file, c candidate) mutant.Context {
 }
 
 // remarkAbove returns the comment that ends just above a line.
-func (f *file) remarkAbove(line int) string {
+func (f *File) remarkAbove(line int) string {
 	if !slices.ContainsFunc(f.Comments, func(c source.Token) bool { return c.EndLine == line-1 }) {
 		return ""
 	}

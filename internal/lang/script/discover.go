@@ -8,28 +8,41 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/engine/pool"
-	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// soloTime is the most that is spent on starting pytest for each test by itself, where it cannot be forked late.
+// soloTime is the most that is spent on starting a runner for each test by itself, where it cannot be forked late.
 const soloTime = time.Minute
 
-// Build finds the tests by recording them, and makes sure that they run the copy's code. Either pattern may be nil.
-func (t *Target) Build(ctx context.Context, run, skip *regexp.Regexp) error {
-	t.run, t.skip, t.benches = run, skip, make([]*bench, len(t.t.Pool.Workers))
+// compile reads the pattern of a flag. It is nil if the flag is not given.
+func compile(flag, text string) (*regexp.Regexp, error) {
+	if text == "" {
+		return nil, nil
+	}
+	pattern, err := regexp.Compile(text)
+	if err != nil {
+		return nil, report.Usagef("%s %q: %v", flag, text, err)
+	}
+	return pattern, nil
+}
+
+// Build finds the tests by recording them, and makes sure that they run the copy's code.
+func (t *Target) Build(ctx context.Context) (err error) {
+	if t.run, err = compile("--run", t.query.Run); err != nil {
+		return err
+	}
+	if t.skip, err = compile("--skip", t.query.Skip); err != nil {
+		return err
+	}
+	t.benches = make([]*bench, len(t.env.Workers()))
 	if !proc.Contains {
-		t.NotChecked = append(t.NotChecked, report.NotChecked{What: "the fast path", Reason: "it needs Linux, so the runner was started again for each mutant"})
+		t.env.NotChecked(report.NotChecked{What: "the fast path", Reason: "it needs Linux, so the runner was started again for each mutant"})
 	}
 	for _, s := range t.suites {
 		if err := t.addUnits(ctx, s); err != nil {
@@ -37,11 +50,12 @@ func (t *Target) Build(ctx context.Context, run, skip *regexp.Regexp) error {
 		}
 	}
 	files := map[string]bool{}
-	for _, m := range t.Mutations {
+	for _, m := range t.mutations {
 		files[m.File] = true
 	}
 	// The copies are laid first, so that only the tests open their files.
-	err := pool.Each(ctx, t.t.Pool, t.t.Pool.Workers, func(ctx context.Context, w *target.Worker) error {
+	err = t.env.Parallel(ctx, len(t.benches), func(ctx context.Context, i int) error {
+		w := t.env.Workers()[i]
 		b, err := t.bench(w)
 		if err != nil {
 			return err
@@ -51,14 +65,10 @@ func (t *Target) Build(ctx context.Context, run, skip *regexp.Regexp) error {
 	if err != nil {
 		return err
 	}
-	var sharing sync.Mutex
-	err = t.t.Isolated(slices.Sorted(maps.Keys(files)), func() error {
-		return pool.Each(ctx, t.t.Pool, t.units, func(ctx context.Context, u *unit) error {
-			if t.t.Fixtures.Shared(t.t.Fixtures.Index(u.Fixture)) {
-				sharing.Lock()
-				defer sharing.Unlock()
-			}
-			return t.t.Pool.With(ctx, func(w *target.Worker) error { return t.discover(ctx, w, u) })
+	err = t.env.Isolated(slices.Sorted(maps.Keys(files)), func() error {
+		return t.env.Parallel(ctx, len(t.units), func(ctx context.Context, i int) error {
+			u := t.units[i]
+			return t.env.WithWorker(ctx, u.suite, func(w *target.Worker) error { return t.discover(ctx, w, u) })
 		})
 	})
 	idle := func(u *unit) bool {
@@ -76,27 +86,27 @@ func (t *Target) Build(ctx context.Context, run, skip *regexp.Regexp) error {
 }
 
 // addUnits takes the test files from the runner where it can, since its config decides.
-func (t *Target) addUnits(ctx context.Context, s *engine.Suite) error {
-	common := target.Suite{Name: s.Name, Dir: s.Dir, Opaque: true, Networked: true, Qualified: true, Fixture: t.t.FixtureOf(s)}
-	if s.Runner == config.Pytest {
+func (t *Target) addUnits(ctx context.Context, s *lang.Suite) error {
+	common := target.Suite{Name: s.Name, Dir: s.Dir, Opaque: true, Networked: true, Qualified: true, Fixture: s.Fixture}
+	if !s.Traits().PerFile {
 		t.units = append(t.units, &unit{Suite: common, suite: s})
 		return nil
 	}
 	files, known, start := s.Files, false, proc.Usage{Wall: 2 * time.Second, CPU: 2 * time.Second}
-	err := t.t.Pool.With(ctx, func(w *target.Worker) error {
-		settings, err := t.t.Fixtures.Enter(ctx, w, t.t.Fixtures.Index(common.Fixture))
+	err := t.env.WithWorker(ctx, s, func(w *target.Worker) error {
+		settings, err := t.env.Enter(ctx, w, s)
 		b, failure := t.bench(w)
-		if err = errors.Join(err, failure); err != nil || !proc.Contains {
+		if err = errors.Join(err, failure); err != nil || !proc.Contains || !slices.Contains(driverOf(s).Modes(), Warm) {
 			return err
 		}
-		server, err := t.server(ctx, w, b, serverKey{s, warm, false}, settings)
+		server, err := t.server(ctx, w, b, serverKey{s, Warm, false}, settings)
 		var listed []string
 		if server == nil || json.Unmarshal([]byte(server.ready.Answer), &listed) != nil {
 			return err
 		}
 		files, known, start = nil, true, server.ready.Usage
 		for _, path := range listed {
-			if rel, err := filepath.Rel(w.Copy.Path(t.t.Repo.Root), path); err == nil && filepath.IsLocal(rel) {
+			if rel, err := filepath.Rel(w.Copy.Path(t.env.Repo.Root), path); err == nil && filepath.IsLocal(rel) {
 				files = append(files, filepath.ToSlash(rel))
 			}
 		}
@@ -104,7 +114,7 @@ func (t *Target) addUnits(ctx context.Context, s *engine.Suite) error {
 	})
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		// A file that a project inside this one has is that one's to run.
-		if !slices.ContainsFunc(t.suites, func(inner *engine.Suite) bool { return inner != s && slices.Contains(inner.Files, file) }) {
+		if !slices.ContainsFunc(t.suites, func(inner *lang.Suite) bool { return inner != s && slices.Contains(inner.Files, file) }) {
 			common.Name, common.Indivisible = file, true
 			t.units = append(t.units, &unit{Suite: common, suite: s, file: file, listed: known, start: start})
 		}
@@ -114,10 +124,10 @@ func (t *Target) addUnits(ctx context.Context, s *engine.Suite) error {
 
 func (t *Target) discover(ctx context.Context, w *target.Worker, u *unit) error {
 	run := func(r target.Request) (o target.Outcome, err error) {
-		if r.Env, err = t.t.Fixtures.Enter(ctx, w, t.t.Fixtures.Index(u.Fixture)); err != nil {
+		if r.Env, err = t.env.Enter(ctx, w, u.suite); err != nil {
 			return o, err
 		}
-		r.Mutant, r.Limits, r.Sandbox = target.None, t.t.Limits(proc.Usage{}), t.t.Policy(w, u.suite, false)
+		r.Mutant, r.Limits, r.Sandbox = target.None, t.env.Limits(proc.Usage{}), t.env.Policy(w, u.suite, false)
 		return t.runUnit(ctx, w, u, r)
 	}
 	// Where some tests are left out, or the recording is red, a run of none names them.
@@ -136,7 +146,7 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, u *unit) error 
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return strings.Contains(f.Message, pytest.Installed) }); at >= 0 {
+	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return f.Installed }); at >= 0 {
 		return errors.New("no mutant would reach the tests: " + o.Faults[at].Message)
 	}
 	if u.startup = o.Startup; u.known == nil && o.Passed {
@@ -163,7 +173,7 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, u *unit) error 
 	u.start.Wall, u.start.CPU = u.start.Wall+max(0, start), u.start.CPU+max(0, min(start, o.Usage.CPU))
 	if u.file == "" && u.start.Wall*time.Duration(len(u.Tests)) > soloTime {
 		_, err = run(target.Request{Build: target.Recording, Only: []string{noTest}})
-		u.Indivisible = !slices.Contains(t.waysOf(u, target.Request{Mutant: target.None}), late)
+		u.Indivisible = !slices.Contains(t.modesFor(u, target.Request{Mutant: target.None}), ForkLate)
 	}
 	return err
 }
@@ -181,9 +191,9 @@ func (t *Target) declare(u *unit, o target.Outcome) {
 		}
 		u.known[name] = u.suite.Matches(t.run, name) && (t.skip == nil || !u.suite.Matches(t.skip, name))
 		test := target.Test{Name: name, File: u.suite.FileOf(name)}
-		if d := u.suite.Locate(t.t.Layout, runner.Test{Name: name, File: test.File, Line: ran[name].Line}); d != nil {
+		if d := u.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: ran[name].Line}); d != nil {
 			test.Line, test.Hints = d.Line(), hintsOf(d)
-			test.Stateful = test.Stateful || u.file == "" && usesVariable(t.t.Layout, d)
+			test.Stateful = test.Stateful || u.file == "" && usesVariable(t.env.Layout, d)
 		}
 		u.Tests = append(u.Tests, test)
 	}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -23,8 +23,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A file is one that has been searched.
-type file struct {
+// A File is one that has been searched.
+type File struct {
 	*source.File
 	found
 }
@@ -35,7 +35,7 @@ type found struct {
 	Unparsed bool   // for want of a parser
 	Mutants  []candidate
 	Tables   []struct{ Line, Values int }
-	Prelude  probe // where Python's first statement can go
+	Prelude  Probe // where Python's first statement can go
 }
 
 // A candidate is a mutant as an operator gives it.
@@ -46,7 +46,7 @@ type candidate struct {
 	Shown        *string // what a reader sees in its place, if that differs
 	Named        string  // what a reader sees in the place of the original
 	Context      [2]int  // the code that identifies it
-	Probe        probe
+	Probe        Probe
 	Function     string
 	FunctionLine int `json:"function_line"`
 	Doc          string
@@ -63,8 +63,8 @@ var (
 	tooling = regexp.MustCompile(`\.d\.[cm]?ts$|\.(config|conf|setup|stories|min|bench)\.[^/]+$|(^|/)(\.[^/]+|docs?/.*|migrations/.*|noxfile\.py|dist/.*|.*_pb2(_grpc)?\.py)$|(^|/)\.[^/]+/`)
 )
 
-// Mutable returns why a source file of the product gets no mutants, or "".
-func Mutable(l *layout.Layout, name string) (reason string) {
+// whyNotMutated returns why a source file of the product gets no mutants, or "".
+func whyNotMutated(l *layout.Layout, name string) (reason string) {
 	switch text := l.Text(name); {
 	case path.Ext(name) == ".vue" || path.Ext(name) == ".svelte":
 		return "components are not parsed"
@@ -76,24 +76,23 @@ func Mutable(l *layout.Layout, name string) (reason string) {
 	return ""
 }
 
-// SuitesOf returns those that run tests in a language.
-func SuitesOf(t *engine.Engine, language source.Language) []*engine.Suite {
-	return slices.DeleteFunc(slices.Clone(t.Suites), func(s *engine.Suite) bool { return s.Language() != language })
-}
-
-// Find looks for the mutants of some files, all in one language that has a suite.
-// Order lists every operator: where two make the same program, the first keeps it.
-func Find(ctx context.Context, open *engine.Engine, files, order []string) (*Target, error) {
-	language := source.LanguageOf(files[0])
-	t := &Target{dialect: dialects[language].dialect, name: dialects[language].name, t: open, suites: SuitesOf(open, language), files: map[string]*file{}, hosted: map[int]bool{}}
-	bySuite := map[*engine.Suite][]string{}
+// Find looks for the mutants of a language. It implements [lang.Mutator].
+func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang.Query) ([]lang.Mutants, error) {
+	t := &Target{dialect: d, env: env, query: q, files: map[string]*File{}, hosted: map[int]bool{}}
+	t.suites = slices.DeleteFunc(slices.Clone(env.Suites), func(s *lang.Suite) bool { return s.Language() != l })
+	files := t.mutableFiles(l)
+	if len(files) == 0 {
+		return nil, nil
+	}
+	what := report.Count(len(files), "file") + " in " + l.Name()
+	if len(t.suites) == 0 {
+		env.NotChecked(report.NotChecked{What: what, Reason: lang.NoSuite})
+		return nil, nil
+	}
+	env.Observer.Stage("reading " + what)
+	bySuite := map[*lang.Suite][]string{}
 	for _, name := range files {
-		nearest := t.suites[0]
-		for _, s := range t.suites {
-			if layout.Within(s.Dir, name) && (len(s.Dir) > len(nearest.Dir) || !layout.Within(nearest.Dir, name)) {
-				nearest = s
-			}
-		}
+		nearest := t.nearestSuite(name)
 		bySuite[nearest] = append(bySuite[nearest], name)
 	}
 	for _, s := range t.suites {
@@ -101,45 +100,70 @@ func Find(ctx context.Context, open *engine.Engine, files, order []string) (*Tar
 			return nil, err
 		}
 	}
-	explainer := newExplainer(open.Config.Mutate.Notes)
+	var unread error
+	explainer := newExplainer(env.Config.Mutate.Notes)
 	for _, name := range files {
 		f := t.files[name]
-		if f.Unread != "" {
-			delete(t.files, name)
-			t.Unread = append(t.Unread, Unread{name, f.Unread, f.Unparsed})
-			t.NotChecked = append(t.NotChecked, report.NotChecked{What: name, File: name, Reason: f.Unread})
+		if f.Unread == "" {
+			if err := t.addFile(f, explainer); err != nil {
+				return nil, err
+			}
 			continue
 		}
-		for _, table := range f.Tables {
-			t.NotChecked = append(t.NotChecked, report.NotChecked{What: fmt.Sprintf("%s:%d", name, table.Line), File: name, Reason: fmt.Sprintf("a table of %d values; data is not mutated", table.Values)})
+		delete(t.files, name)
+		env.NotChecked(report.NotChecked{What: name, File: name, Reason: f.Unread})
+		// A tree may hold a script for another version of the language. One that has just been written is meant to run.
+		if unread == nil && (f.Unparsed || q.Files != nil) {
+			unread = errors.New(name + " has no mutants: " + f.Unread)
 		}
-		ignores, err := ignoresOf(f.File)
-		if err != nil {
-			return nil, err
-		}
-		t.Ignores, t.Mutations = append(t.Ignores, ignores...), append(t.Mutations, f.mutations(order, explainer)...)
 	}
-	return t, nil
+	t.Keep(func(m mutant.Mutant) bool { return len(q.Operators) == 0 || slices.Contains(q.Operators, m.Operator) }, false)
+	return []lang.Mutants{t}, unread
 }
 
-// Parses reports whether a text, in the place of a file in a language that has a suite, is still a program as far as its parser can tell.
-func Parses(ctx context.Context, open *engine.Engine, name string, text []byte) (bool, error) {
-	language := source.LanguageOf(name)
-	t := &Target{dialect: dialects[language].dialect, name: dialects[language].name, t: open, files: map[string]*file{}}
-	dir := open.Scratch("parse")
-	paths := []string{open.Repo.Path(name), filepath.Join(dir, path.Base(name))}
-	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(paths[1], text, 0o600)); err != nil {
-		return false, err
+// mutableFiles returns the files to search, and lists those that get no mutants as not checked.
+func (t *Target) mutableFiles(l lang.Language) (files []string) {
+	for _, file := range lang.ProductionFiles(t.env, l, t.query.Paths...) {
+		if t.query.Files != nil && !t.query.Files[file] {
+			continue
+		}
+		if reason := whyNotMutated(t.env.Layout, file); reason == "" {
+			files = append(files, file)
+		} else if len(t.suites) > 0 {
+			t.env.NotChecked(report.NotChecked{What: file, File: file, Reason: reason})
+		}
 	}
-	both, err := t.ask(ctx, SuitesOf(open, language)[0], paths)
-	return err == nil && (both[0].Unread != "" || both[1].Unread == ""), err
+	return files
+}
+
+// nearestSuite returns the innermost suite around a file, or else the first.
+func (t *Target) nearestSuite(file string) *lang.Suite {
+	nearest := t.suites[0]
+	for _, s := range t.suites {
+		if layout.Within(s.Dir, file) && (len(s.Dir) > len(nearest.Dir) || !layout.Within(nearest.Dir, file)) {
+			nearest = s
+		}
+	}
+	return nearest
+}
+
+// addFile takes the mutants and the ignore comments of a file that has been searched.
+func (t *Target) addFile(f *File, e explainer) error {
+	for _, table := range f.Tables {
+		reason := fmt.Sprintf("a table of %d values; data is not mutated", table.Values)
+		t.env.NotChecked(report.NotChecked{What: fmt.Sprintf("%s:%d", f.Path, table.Line), File: f.Path, Reason: reason})
+	}
+	ignores, err := ignoresOf(f.File)
+	t.ignores = append(t.ignores, ignores...)
+	t.mutations = append(t.mutations, f.mutations(lang.OperatorNames(), e)...)
+	return err
 }
 
 // search runs the operators on some files, in the copy.
-func (t *Target) search(ctx context.Context, s *engine.Suite, files []string) error {
+func (t *Target) search(ctx context.Context, s *lang.Suite, files []string) error {
 	paths := []string{}
 	for _, name := range files {
-		paths = append(paths, t.t.Pool.Workers[0].Copy.Path(t.t.Repo.Path(name)))
+		paths = append(paths, t.env.Workers()[0].Copy.Path(t.env.Repo.Path(name)))
 	}
 	answers, err := t.ask(ctx, s, paths)
 	for i, answer := range answers {
@@ -147,28 +171,27 @@ func (t *Target) search(ctx context.Context, s *engine.Suite, files []string) er
 		if err != nil {
 			return err
 		}
-		t.files[files[i]] = &file{source.Parse(files[i], text), answer}
+		t.files[files[i]] = &File{source.Parse(files[i], text), answer}
 	}
 	return err
 }
 
 // ask runs the operators with a suite's toolchain, which also says what it is.
-func (t *Target) ask(ctx context.Context, s *engine.Suite, paths []string) ([]found, error) {
-	if s.Tool.Missing != nil {
-		return nil, s.Tool.Missing
-	}
-	w, dir := t.t.Pool.Workers[0], t.t.Scratch("find")
-	request := struct {
-		Files  []string `json:"files"`
-		Script string   `json:"script"`
-	}{paths, s.Tool.Script}
-	exchange := filepath.Join(dir, "exchange.json")
-	if err := errors.Join(unpack(t.name+"/find", dir), writeJSON(exchange, request)); err != nil {
+func (t *Target) ask(ctx context.Context, s *lang.Suite, paths []string) ([]found, error) {
+	w, dir := t.env.Workers()[0], t.env.Scratch("find")
+	spec, err := driverOf(s).Finder(dir)
+	if err != nil {
 		return nil, err
 	}
-	spec := t.finder(s, dir)
+	request := struct {
+		Files []string `json:"files"`
+	}{paths}
+	exchange := filepath.Join(dir, "exchange.json")
+	if err := errors.Join(t.unpack("find", dir), WriteJSON(exchange, request)); err != nil {
+		return nil, err
+	}
 	// A manager of versions goes by the folder.
-	spec.Dir, spec.Env = w.Copy.Path(t.t.Repo.Path(s.Dir)), proc.SetEnv(spec.Env, "PLUMBLINE_FIND="+exchange)
+	spec.Dir, spec.Env = w.Copy.Path(t.env.Repo.Path(s.Dir)), proc.SetEnv(spec.Env, "PLUMBLINE_FIND="+exchange)
 	result, err := w.Keeper.Run(ctx, spec)
 	if err != nil {
 		return nil, err
@@ -184,18 +207,8 @@ func (t *Target) ask(ctx context.Context, s *engine.Suite, paths []string) ([]fo
 	return answer.Files, nil
 }
 
-func writeJSON[T any](path string, value T) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	// A file that is cut to nothing and written again would make ext4 flush it.
-	_ = os.Remove(path)
-	return os.WriteFile(path, text, 0o600)
-}
-
 // mutations gives the candidates their ids and their context, in source order.
-func (f *file) mutations(order []string, e explainer) (all []Mutation) {
+func (f *File) mutations(order []string, e explainer) (all []Mutation) {
 	candidates := slices.Clone(f.Mutants)
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return slices.Index(order, a.Operator) - slices.Index(order, b.Operator) })
 	programs := map[mutant.Edit]bool{}
@@ -228,12 +241,12 @@ func (f *file) mutations(order []string, e explainer) (all []Mutation) {
 	return all
 }
 
-func (c candidate) edit(f *file) mutant.Edit {
+func (c candidate) edit(f *File) mutant.Edit {
 	return mutant.Edit{File: f.Path, Start: c.Start, End: c.End, Text: spaced(f.Text, c.Start, c.End, c.Text)}
 }
 
 // identity describes a change by the code that it is in, so that neither layout nor other lines matter.
-func (c candidate) identity(f *file) string {
+func (c candidate) identity(f *File) string {
 	key := func(text []byte) string { return source.Key(source.Parse(f.Path, text).Tokens) }
 	start, end := c.Context[0], c.Context[1]
 	if c.Start < start || c.End > end {

@@ -19,17 +19,17 @@ import (
 //	value     value(1)((expression))
 //	binary    binary(1)((left), (right))
 const (
-	startForm  = "start" // before, in a list of JavaScript's statements
-	beforeForm = "before"
-	thunkForm  = "thunk"
-	valueForm  = "value"
-	binaryForm = "binary"
+	StartForm  = "start" // before, in a list of JavaScript's statements
+	BeforeForm = "before"
+	ThunkForm  = "thunk"
+	ValueForm  = "value"
+	BinaryForm = "binary"
 )
 
-var forms = []string{startForm, beforeForm, thunkForm, valueForm, binaryForm}
+var forms = []string{StartForm, BeforeForm, ThunkForm, ValueForm, BinaryForm}
 
-// A probe says how a recording tells whether a mutant would have done something else.
-type probe struct {
+// A Probe says how a recording tells whether a mutant would have done something else.
+type Probe struct {
 	place
 	Operator string
 	// Rule is "may", "always", a test of the value, or another way to combine the operands.
@@ -48,7 +48,7 @@ type place struct {
 
 // A site is a place in a file, as the probe's runtime reads it.
 type site struct {
-	probe
+	Probe
 	file    string
 	mutants []json.RawMessage
 }
@@ -65,10 +65,10 @@ func (t *Target) sites() (sites []*site) {
 		file string
 	}
 	known := map[key]*site{}
-	for i, m := range t.Mutations {
+	for i, m := range t.mutations {
 		k := key{m.probe.place, m.File}
 		if known[k] == nil {
-			known[k] = &site{probe: m.probe, file: m.File}
+			known[k] = &site{Probe: m.probe, file: m.File}
 			sites = append(sites, known[k])
 		}
 		known[k].mutants = append(known[k].mutants, m.probe.row(i))
@@ -76,7 +76,7 @@ func (t *Target) sites() (sites []*site) {
 	return sites
 }
 
-func (p probe) row(mutant int) json.RawMessage {
+func (p Probe) row(mutant int) json.RawMessage {
 	index, _ := json.Marshal(mutant) // none of these can fail
 	rule, _ := json.Marshal(p.Rule)
 	skips, _ := json.Marshal(p.Skips)
@@ -91,8 +91,8 @@ func (t *Target) instrument(w *target.Worker, dir, events string) (*workspace.Ov
 		Files  map[string][]int `json:"files"`
 		Events string           `json:"events"`
 	}{t.sites(), map[string][]int{}, events}
-	for i, m := range t.Mutations {
-		path := w.Copy.Path(t.t.Repo.Path(m.File))
+	for i, m := range t.mutations {
+		path := w.Copy.Path(t.env.Repo.Path(m.File))
 		table.Files[path] = append(table.Files[path], i)
 	}
 	byFile := map[string][]int{}
@@ -102,30 +102,31 @@ func (t *Target) instrument(w *target.Worker, dir, events string) (*workspace.Ov
 	files := map[string][]byte{}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		f := t.files[name]
-		files[t.t.Repo.Path(name)] = mutant.Apply(f.Text, t.wraps(f, table.Sites, byFile[name], t.prelude(f, dir, events)))
+		files[t.env.Repo.Path(name)] = mutant.Apply(f.Text, t.wraps(f, table.Sites, byFile[name], t.dialect.Prelude(f, dir, events)))
 	}
-	if err := writeJSON(filepath.Join(dir, sitesFile), table); err != nil {
+	if err := WriteJSON(filepath.Join(dir, SitesFile), table); err != nil {
 		return nil, err
 	}
-	return t.t.Pool.Snapshot.Overlay(files)
+	return t.env.Snapshot().Overlay(files)
 }
 
-const sitesFile = "sites.json"
+// SitesFile is the table of sites that the probes read.
+const SitesFile = "sites.json"
 
 // wraps returns the edits for some sites. Those at one offset are in the order that nests them.
-func (t *Target) wraps(f *file, sites []*site, own []int, prelude []mutant.Edit) []mutant.Edit {
+func (t *Target) wraps(f *File, sites []*site, own []int, prelude []mutant.Edit) []mutant.Edit {
 	slices.SortStableFunc(own, func(a, b int) int {
 		x, y := sites[a], sites[b]
-		statement := func(s *site) int { return min(slices.Index(forms, s.Form), slices.Index(forms, thunkForm)) }
+		statement := func(s *site) int { return min(slices.Index(forms, s.Form), slices.Index(forms, ThunkForm)) }
 		return cmp.Or(x.Start-y.Start, statement(x)-statement(y), y.End-x.End, slices.Index(forms, x.Form)-slices.Index(forms, y.Form))
 	})
 	var opens, closes []mutant.Edit
 	for _, i := range own {
 		s := sites[i]
-		before, after := t.spell(i, s.probe)
+		before, after := t.dialect.Wrap(i, s.Probe)
 		opens = append(opens, mutant.Edit{Start: s.Start, End: s.Start, Text: spaced(f.Text, s.Start, len(f.Text), before)})
 		closes = append(closes, mutant.Edit{Start: s.End, End: s.End, Text: after})
-		if s.Form == binaryForm {
+		if s.Form == BinaryForm {
 			opens = append(opens, mutant.Edit{Start: s.Gap[0], End: s.Gap[1], Text: "),("})
 		}
 	}

@@ -42,7 +42,7 @@ func (t *Target) readLog(b *bench) (log []entry, err error) {
 	return log, err
 }
 
-func (t *Target) outcome(w *target.Worker, b *bench, u *unit, r target.Request, asked turn, p proc.Result, how way) (o target.Outcome, err error) {
+func (t *Target) outcome(w *target.Worker, b *bench, u *unit, r target.Request, asked Turn, p proc.Result, how Mode) (o target.Outcome, err error) {
 	log, err := t.readLog(b)
 	if err != nil {
 		return o, err
@@ -54,7 +54,7 @@ func (t *Target) outcome(w *target.Worker, b *bench, u *unit, r target.Request, 
 		switch {
 		case e.Event.Event == "unfit":
 			return o, errUnfit
-		case e.Event.Event == "fail" && r.Mutant != target.None && t.unbuilt(e.Failure, asked.Edited):
+		case e.Event.Event == "fail" && r.Mutant != target.None && t.dialect.IsSyntaxError(e.Failure, asked.Edited):
 			return o, &target.BuildError{Output: w.Copy.Unmask(e.Message)}
 		case !foreign || e.Event.Event == "fail":
 			events = append(events, e.Event)
@@ -67,7 +67,7 @@ func (t *Target) outcome(w *target.Worker, b *bench, u *unit, r target.Request, 
 	}
 	if r.Build == target.Recording {
 		t.trace(&o, log)
-		if how == late { // its process has made that part before it forked
+		if how == ForkLate { // its process has made that part before it forked
 			o.Startup, o.Whole = u.startup, o.Whole.Union(u.startup)
 		}
 	}
@@ -94,7 +94,7 @@ func (t *Target) placeOf(w *target.Worker, r runner.Result) string {
 	if len(failures) == 0 {
 		return ""
 	}
-	root := w.Copy.Path(t.t.Repo.Root)
+	root := w.Copy.Path(t.env.Repo.Root)
 	for _, frame := range slices.Backward(failures[0].Stack) {
 		if file, inside := strings.CutPrefix(frame.File, root); inside && !strings.Contains(file, "node_modules") {
 			return fmt.Sprint(name, file, frame.Line, failures[0].Phase)
@@ -157,7 +157,7 @@ func (t *Target) trace(o *target.Outcome, log []entry) {
 }
 
 func (t *Target) add(trace *target.Trace, e entry) {
-	if int(e.Mutant) >= len(t.Mutations) || e.Mutant < 0 {
+	if int(e.Mutant) >= len(t.mutations) || e.Mutant < 0 {
 		return
 	}
 	if e.Level > 0 {
@@ -166,7 +166,7 @@ func (t *Target) add(trace *target.Trace, e entry) {
 	if e.Level != 1 {
 		trace.Differed = append(trace.Differed, e.Mutant)
 	}
-	if e.Level > 2 && !t.Mutations[e.Mutant].unsure {
+	if e.Level > 2 && !t.mutations[e.Mutant].unsure {
 		trace.Changed = append(trace.Changed, e.Mutant)
 	}
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 
-	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/lang/js/node"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -18,48 +16,36 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A turn is what a runner is told of one run.
-type turn struct {
-	File     string   `json:"file"`
-	Only     []string `json:"only"`
-	Without  []string `json:"without"`
-	Pattern  string   `json:"pattern"` // matches at least those in Only, for vitest
-	FailFast bool     `json:"fail_fast"`
-	Edited   string   `json:"edited"`
-	Ignore   []string `json:"ignore"` // test files that are not even to be imported
-}
-
 // errUnfit means that a run cannot be made in some way.
 var errUnfit = errors.New("the run needs another way")
 
 type refusal struct {
-	suite *engine.Suite
-	way   way
+	suite *lang.Suite
+	mode  Mode
 }
 
-// waysOf returns those that are left for a run. The last is cold.
-func (t *Target) waysOf(u *unit, r target.Request) []way {
+// modesFor returns those that can make a run, the quickest first. The last is cold.
+func (t *Target) modesFor(u *unit, r target.Request) []Mode {
 	if r.Build == target.Plain || !proc.Contains {
-		return []way{cold}
+		return []Mode{Cold}
 	}
-	return append(slices.DeleteFunc(t.ways(u, r, u.differsAtStart(r.Mutant)), func(w way) bool {
-		_, refused := t.refused.Load(refusal{u.suite, w})
-		return refused
-	}), cold)
+	wholeRecording := r.Build == target.Recording && len(r.Only) == 0
+	usable := slices.DeleteFunc(driverOf(u.suite).Modes(), func(m Mode) bool {
+		_, refused := t.refused.Load(refusal{u.suite, m})
+		return refused || m != Warm && wholeRecording || m == ForkLate && u.differsAtStart(r.Mutant)
+	})
+	return append(usable, Cold)
 }
 
-var slower = map[way]string{
-	late:  "pytest collected the tests again for each mutant",
-	early: "pytest was started again for each mutant",
-	warm:  "the runner was started again for each mutant",
-}
-
-// refuse gives a way up for a whole suite, and says so in the report.
-func (t *Target) refuse(s *engine.Suite, w way, why string) {
-	if _, known := t.refused.LoadOrStore(refusal{s, w}, true); !known {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.NotChecked = append(t.NotChecked, report.NotChecked{What: "the fast path of " + s.Name, Reason: why + ", so " + slower[w]})
+// refuse gives a mode up for a whole suite, and says so in the report.
+func (t *Target) refuse(s *lang.Suite, m Mode, why string) {
+	cost := map[Mode]string{
+		ForkLate:  s.Runner + " collected the tests again for each mutant",
+		ForkEarly: s.Runner + " was started again for each mutant",
+		Warm:      "the runner was started again for each mutant",
+	}
+	if _, known := t.refused.LoadOrStore(refusal{s, m}, true); !known {
+		t.env.NotChecked(report.NotChecked{What: "the fast path of " + s.Name, Reason: why + ", so " + cost[m]})
 	}
 }
 
@@ -75,16 +61,16 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 }
 
 func (t *Target) runUnit(ctx context.Context, w *target.Worker, u *unit, r target.Request) (o target.Outcome, err error) {
-	var red way
-	for _, way := range t.waysOf(u, r) {
-		if o, err = t.runAs(ctx, w, u, r, way); errors.Is(err, errUnfit) {
+	var red Mode
+	for _, mode := range t.modesFor(u, r) {
+		if o, err = t.runAs(ctx, w, u, r, mode); errors.Is(err, errUnfit) {
 			continue
 		}
 		// A fork can lack what the import made, such as a temporary folder. The whole suite, with no mutant, shows that.
-		if err == nil && !o.Passed && way == late && r.Mutant == target.None && r.Survey {
-			red = way
+		if err == nil && !o.Passed && mode == ForkLate && r.Mutant == target.None && r.Survey {
+			red = mode
 			continue
-		} else if red != cold && o.Passed {
+		} else if red != Cold && o.Passed {
 			t.refuse(u.suite, red, "its tests fail in a fork of the process that has imported them")
 		}
 		break
@@ -97,27 +83,27 @@ func (t *Target) Prepare(ctx context.Context, w *target.Worker, r target.Request
 	b, err := t.bench(w)
 	u := t.units[r.Suite]
 	// A server is started with its fixture's settings, which only a run knows.
-	if way := t.waysOf(u, r)[0]; err == nil && way != cold && u.Fixture == "" {
-		_, err = t.server(ctx, w, b, keyOf(u, r, way), nil)
+	if mode := t.modesFor(u, r)[0]; err == nil && mode != Cold && u.Fixture == "" {
+		_, err = t.server(ctx, w, b, keyOf(u, r, mode), nil)
 	}
 	return err
 }
 
-func keyOf(u *unit, r target.Request, w way) serverKey {
-	return serverKey{u.suite, w, w != warm && r.Build == target.Recording}
+func keyOf(u *unit, r target.Request, w Mode) serverKey {
+	return serverKey{u.suite, w, w != Warm && r.Build == target.Recording}
 }
 
-func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.Request, how way) (target.Outcome, error) {
+func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.Request, how Mode) (target.Outcome, error) {
 	b, err := t.bench(w)
 	if err != nil {
 		return target.Outcome{}, err
 	}
 	var s *server
-	if how != cold {
+	if how != Cold {
 		if s, err = t.server(ctx, w, b, keyOf(u, r, how), r.Env); err != nil {
 			return target.Outcome{}, err
 		} else if s == nil {
-			t.refuse(u.suite, how, map[bool]string{true: "importing its tests fails, or starts a thread or leaves a file or a connection open", false: "it cannot be kept running"}[how == late])
+			t.refuse(u.suite, how, map[bool]string{true: "importing its tests fails, or starts a thread or leaves a file or a connection open", false: "it cannot be kept running"}[how == ForkLate])
 			return target.Outcome{}, errUnfit
 		}
 	}
@@ -127,7 +113,7 @@ func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.
 	}
 	// The limits are those of the quickest way.
 	limits := r.Limits
-	if how == cold || how == early {
+	if how == Cold || how == ForkEarly {
 		limits.CPU, limits.Idle = limits.CPU+3*u.start.CPU, limits.Idle+3*u.start.Wall
 	}
 	var p proc.Result
@@ -145,8 +131,8 @@ func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.
 		p.ExitCode = code
 	}
 	// A file's first run has all of its imports to transform, which is no hang.
-	if first := how == warm && !s.warmed[u]; first && p.End != proc.Exited && p.End != proc.Denied && r.Mutant != target.None {
-		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.t.Limits(u.start), Sandbox: t.t.Policy(w, u.suite, false)}
+	if first := how == Warm && !s.warmed[u]; first && p.End != proc.Exited && p.End != proc.Denied && r.Mutant != target.None {
+		warmUp := target.Request{Suite: r.Suite, Except: r.Except, Mutant: target.None, Env: r.Env, Limits: t.env.Limits(u.start), Sandbox: t.env.Policy(w, u.suite, false)}
 		if o, err := t.runAs(ctx, w, u, warmUp, how); err != nil || !o.Passed {
 			return target.Outcome{}, errors.Join(errUnfit, err)
 		}
@@ -158,15 +144,15 @@ func (t *Target) runAs(ctx context.Context, w *target.Worker, u *unit, r target.
 }
 
 // lay puts the copy in the state for a request, and tells the runner of it.
-func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request) (asked turn, err error) {
-	asked = turn{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
+func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request) (asked Turn, err error) {
+	asked = Turn{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
 	var overlay *workspace.Overlay
 	if r.Build == target.Recording {
 		overlay = b.recording
 	} else if r.Mutant != target.None {
-		m := t.Mutations[r.Mutant]
-		path := t.t.Repo.Path(m.File)
-		if overlay, err = t.t.Pool.Snapshot.Overlay(map[string][]byte{path: mutant.Apply(t.files[m.File].Text, m.Edits)}); err != nil {
+		m := t.mutations[r.Mutant]
+		path := t.env.Repo.Path(m.File)
+		if overlay, err = t.env.Snapshot().Overlay(map[string][]byte{path: mutant.Apply(t.files[m.File].Text, m.Edits)}); err != nil {
 			return asked, err
 		}
 		asked.Edited = w.Copy.Path(path)
@@ -178,7 +164,7 @@ func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r
 	}
 	if _, narrowed := t.narrowed.Load(u.suite); narrowed && u.file == "" {
 		for _, file := range u.filesWithout(asked) {
-			asked.Ignore = append(asked.Ignore, w.Copy.Path(t.t.Repo.Path(file)))
+			asked.Ignore = append(asked.Ignore, w.Copy.Path(t.env.Repo.Path(file)))
 		}
 	}
 	if u.file != "" {
@@ -190,15 +176,14 @@ func (t *Target) lay(ctx context.Context, w *target.Worker, b *bench, u *unit, r
 				}
 			}
 		}
-		asked.File, asked.Pattern = w.Copy.Path(t.t.Repo.Path(u.file)), node.Titles(asked.Only)
+		asked.File = w.Copy.Path(t.env.Repo.Path(u.file))
 	}
-	// With --last-failed among its options, pytest would choose by the run before.
-	err = os.RemoveAll(filepath.Join(w.Copy.Scratch, "pytest", "cache", "v"))
-	return asked, errors.Join(err, w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), writeJSON(filepath.Join(b.dir, "turn.json"), asked))
+	err = driverOf(u.suite).BeforeTurn(w.Copy, &asked)
+	return asked, errors.Join(err, w.Copy.Restore(ctx, overlay), b.reset(r.Build == target.Recording), WriteJSON(filepath.Join(b.dir, "turn.json"), asked))
 }
 
 // filesWithout returns the test files of which a turn runs no test.
-func (u *unit) filesWithout(asked turn) []string {
+func (u *unit) filesWithout(asked Turn) []string {
 	idle := map[string]bool{}
 	for _, test := range u.Tests {
 		idle[test.File] = true
@@ -212,14 +197,15 @@ func (u *unit) filesWithout(asked turn) []string {
 }
 
 // noTest is a name that selects none.
-const noTest = "plumbline" + node.Separator + "no test has this name"
+const noTest = "plumbline > no test has this name"
 
-func (t *Target) runCold(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request, asked turn, limits proc.Limits) (proc.Result, error) {
+func (t *Target) runCold(ctx context.Context, w *target.Worker, b *bench, u *unit, r target.Request, asked Turn, limits proc.Limits) (proc.Result, error) {
 	l := t.launch(w, b, u.suite, r.Env)
+	l.Listed = u.listed
 	if u.file != "" {
 		l.Files, l.Only = []string{u.file}, asked.Only
 	}
-	spec, err := t.spec(t.inCopy(w, u.suite), l, b.dir, cold, u.listed)
+	spec, err := driverOf(u.suite).MutantSpec(l)
 	if err != nil {
 		return proc.Result{}, err
 	}

@@ -7,22 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
-)
-
-// A way is how a run gets its process.
-type way string
-
-const (
-	cold  way = ""      // it starts the runner
-	early way = "early" // it forks a pytest that has imported nothing of the project
-	late  way = "late"  // it forks one that has collected the tests
-	warm  way = "warm"  // it asks a vitest or jest that stays
 )
 
 const (
@@ -40,8 +29,8 @@ type bench struct {
 }
 
 type serverKey struct {
-	suite     *engine.Suite
-	way       way
+	suite     *lang.Suite
+	mode      Mode
 	recording bool // it has imported instrumented code
 }
 
@@ -60,14 +49,14 @@ func (t *Target) bench(w *target.Worker) (b *bench, err error) {
 		return b, nil
 	}
 	b = &bench{}
-	if b.dir, err = os.MkdirTemp(w.Copy.Scratch, t.name); err != nil {
+	if b.dir, err = os.MkdirTemp(w.Copy.Scratch, "script"); err != nil {
 		return nil, err
 	}
 	var mutated []string
-	for _, m := range t.Mutations {
-		mutated = append(mutated, w.Copy.Path(t.t.Repo.Path(m.File)))
+	for _, m := range t.mutations {
+		mutated = append(mutated, w.Copy.Path(t.env.Repo.Path(m.File)))
 	}
-	if err := errors.Join(unpack(t.name+"/run", b.dir), writeJSON(filepath.Join(b.dir, "mutated.json"), slices.Compact(mutated))); err != nil {
+	if err := errors.Join(t.unpack("run", b.dir), WriteJSON(filepath.Join(b.dir, "mutated.json"), slices.Compact(mutated))); err != nil {
 		return nil, err
 	}
 	if b.events, err = os.Create(filepath.Join(b.dir, "events")); err != nil {
@@ -98,7 +87,7 @@ func (b *bench) drop(s *server) {
 
 // reset empties the events, and lets new processes find the table of sites only if they are to record.
 func (b *bench) reset(recording bool) error {
-	from, to := filepath.Join(b.dir, sitesFile), filepath.Join(b.dir, "idle.json")
+	from, to := filepath.Join(b.dir, SitesFile), filepath.Join(b.dir, "idle.json")
 	if recording {
 		from, to = to, from
 	}
@@ -108,10 +97,10 @@ func (b *bench) reset(recording bool) error {
 	return errors.Join(err, b.events.Truncate(1))
 }
 
-func (t *Target) launch(w *target.Worker, b *bench, s *engine.Suite, settings []string) runner.Launch {
-	l := t.t.Launch(w, s, settings)
+func (t *Target) launch(w *target.Worker, b *bench, s *lang.Suite, settings []string) Launch {
+	l := t.env.Launch(w, s, settings)
 	l.Events = b.events.Name()
-	return l
+	return Launch{Launch: l, Copy: w.Copy, Programs: b.dir}
 }
 
 // server returns one that is running, or nil if it cannot start.
@@ -123,15 +112,17 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 	} else if len(b.servers) == maxServers {
 		b.drop(b.servers[0])
 	}
-	// Node's starts on instrumented code, to show what the runner loads for itself.
+	// A warm one starts on instrumented code, to show what the runner loads for itself.
 	var overlay *workspace.Overlay
-	if key.recording || key.way == warm {
+	if key.recording || key.mode == Warm {
 		overlay = b.recording
 	}
 	if err := errors.Join(w.Copy.Restore(ctx, overlay), b.reset(overlay != nil)); err != nil {
 		return nil, err
 	}
-	spec, err := t.spec(t.inCopy(w, key.suite), t.launch(w, b, key.suite, settings), b.dir, key.way, true)
+	l := t.launch(w, b, key.suite, settings)
+	l.Mode, l.Listed = key.mode, true
+	spec, err := driverOf(key.suite).MutantSpec(l)
 	if err != nil {
 		return nil, err
 	}
@@ -140,11 +131,11 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 		return nil, err
 	}
 	b.servers = append(b.servers, s)
-	spec.Limits, spec.Watch = t.t.Limits(proc.Usage{}), proc.Connections
-	spec.Sandbox = t.t.Policy(w, key.suite, false)
+	spec.Limits, spec.Watch = t.env.Limits(proc.Usage{}), proc.Connections
+	spec.Sandbox = t.env.Policy(w, key.suite, false)
 	s.ready, err = s.keeper.Host(ctx, spec)
 	if err == nil && len(s.ready.Seen.Forbidden) > 0 { // changed code would inherit that, such as a connection
-		spec.Sandbox = t.t.Policy(w, key.suite, true)
+		spec.Sandbox = t.env.Policy(w, key.suite, true)
 		if s.ready, err = s.keeper.Host(ctx, spec); s.ready.End == proc.Denied {
 			t.narrowed.Store(key.suite, true)
 		}
@@ -159,24 +150,15 @@ func (t *Target) server(ctx context.Context, w *target.Worker, b *bench, key ser
 
 // turn makes one run on a server, and drops that if it is not fit for another.
 func (b *bench) turn(ctx context.Context, s *server, limits proc.Limits, policy *sandbox.Policy) (proc.Result, error) {
-	if policy != nil && s.way == warm {
+	if policy != nil && s.mode == Warm {
 		own := *policy
 		s.tainted = s.tainted || policy.Changed
 		own.Changed, policy = s.tainted, &own
 	}
 	p, err := s.keeper.Turn(ctx, limits, policy)
 	// A connection that unchanged tests have made could still be open for the next mutant.
-	if p.Answer == "" || p.Held > s.ready.Held+maxGrowth || s.way == warm && len(p.Seen.Forbidden) > 0 {
+	if p.Answer == "" || p.Held > s.ready.Held+maxGrowth || s.mode == Warm && len(p.Seen.Forbidden) > 0 {
 		b.drop(s)
 	}
 	return p, err
-}
-
-// inCopy returns a suite whose runner is the copy's own.
-func (t *Target) inCopy(w *target.Worker, s *engine.Suite) *engine.Suite {
-	own := &engine.Suite{Runner: s.Runner, Tool: s.Tool}
-	if s.Tool.Script != "" {
-		own.Tool.Script = w.Copy.Path(s.Tool.Script)
-	}
-	return own
 }

@@ -11,12 +11,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -30,7 +29,7 @@ const redRuns = 3
 
 // A red is a test that does not pass on the working tree, or a suite that fails outside its tests.
 type red struct {
-	suite   *engine.Suite
+	suite   *lang.Suite
 	test    string // empty for a suite
 	failure runner.Failure
 	broken  bool   // by the change
@@ -38,27 +37,27 @@ type red struct {
 }
 
 // reached returns the suites whose results the change could alter.
-func (r *run) reached() []*engine.Suite {
-	return slices.DeleteFunc(slices.Clone(r.t.Suites), func(s *engine.Suite) bool {
-		return len(s.Files) == 0 && s.Runner != config.Go && s.Selects() ||
+func (r *run) reached() []*lang.Suite {
+	return slices.DeleteFunc(slices.Clone(r.t.Suites), func(s *lang.Suite) bool {
+		return len(s.Files) == 0 && !s.Compiled() && s.Selects() ||
 			!slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.bears(c, s) })
 	})
 }
 
-func (r *run) bears(c workspace.Change, s *engine.Suite) bool {
+func (r *run) bears(c workspace.Change, s *lang.Suite) bool {
 	file := branch.Path(c)
 	switch role := r.branch.RoleOf(c); {
 	case isConfig(file):
 		return len(r.t.Config.Suites) > 0
 	case strings.HasPrefix(file, ".plumbline/") || strings.HasPrefix(path.Base(file), ".git"):
 		return false
-	case role == layout.Manifest && layout.DependencyFolder(file) != "", c.Special, s.Runner == config.Go && isGo(c.Old) && path.Dir(c.Old) != path.Dir(c.New):
+	case role == layout.Manifest && layout.DependencyFolder(file) != "", c.Special, s.Compiled() && isGo(c.Old) && path.Dir(c.Old) != path.Dir(c.New):
 		return true // what used it may no longer say so
 	case role == layout.Manifest:
 		return layout.Within(path.Dir(file), s.Dir) || layout.Within(s.Dir, file) || r.t.Reaches(s, path.Join(path.Dir(file), "any.go"))
-	case s.Runner == config.Go && role.Testing() && (role == layout.Test || !isGo(file)) && layout.Within(s.Dir, file):
+	case s.Compiled() && role.Testing() && (role == layout.Test || !isGo(file)) && layout.Within(s.Dir, file):
 		return role != layout.Test || s.Dir == path.Dir(file)
-	case s.Runner == config.Go && role == layout.Test:
+	case s.Compiled() && role == layout.Test:
 		return false
 	case role == layout.Docs && len(r.t.Layout.Readers(file)) == 0:
 		return false
@@ -76,7 +75,7 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 		}
 	}
 	err := r.t.Isolated(r.branch.CodeFiles(), func() error {
-		return pool.Each(ctx, r.t.Pool, suites, func(ctx context.Context, s *engine.Suite) error {
+		return pool.Each(ctx, r.t.Pool, suites, func(ctx context.Context, s *lang.Suite) error {
 			return r.runSuite(ctx, s)
 		})
 	})
@@ -107,14 +106,14 @@ func (r *run) whyUntested() string {
 			return "no test ran on the changed code: " + h.File + " is not built here. Give --tags, or check it on the system that it is for"
 		}
 	}
-	return "no test ran on the changed code. Write one; or, if there are some, " + engine.AddSuite
+	return "no test ran on the changed code. Write one; or, if there are some, " + lang.AddSuite
 }
 
 // patience is how many times --timeout a suite may take before its old version is asked how long it should.
 const patience = 3
 
 // runSuite runs a suite under limits that fit it, so that a hang does not take the ten minutes of a run whose cost is not known.
-func (r *run) runSuite(ctx context.Context, s *engine.Suite) error {
+func (r *run) runSuite(ctx context.Context, s *lang.Suite) error {
 	dir, err := r.t.Repo.StoreDir()
 	if err != nil {
 		return err
@@ -161,12 +160,12 @@ func (r *run) untested() bool {
 	})
 	return len(hunks) > 0 && !slices.ContainsFunc(hunks, func(h *branch.Hunk) bool {
 		built := r.t.Built(r.t.Layout, h.File)
-		return slices.ContainsFunc(r.t.Suites, func(s *engine.Suite) bool {
+		return slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool {
 			first, ran := r.t.Baseline(s)
-			if s.Runner == config.Go && !built {
+			if s.Compiled() && !built {
 				return false
 			} else if !ran { // that none reaches some Go is for mutate to report
-				return s.Runner == config.Go && isGo(h.File) && len(s.Files) > 0
+				return s.Compiled() && isGo(h.File) && len(s.Files) > 0
 			}
 			return slices.ContainsFunc(first.Tests, func(t runner.Test) bool { return t.Status == runner.Passed }) && r.t.Exercises(s, h.File)
 		})
@@ -174,7 +173,7 @@ func (r *run) untested() bool {
 }
 
 // findReds repeats a run that was not green, and asks the old tree whose doing that is.
-func (r *run) findReds(ctx context.Context, s *engine.Suite, first runner.Result) error {
+func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) error {
 	if len(failures(first))+len(first.Faults) == 0 {
 		return nil
 	} else if len(first.Tests) == 0 {
@@ -246,7 +245,7 @@ func (r *run) red() string {
 
 // unbuilt says why the Go code cannot be read, if that is so.
 func (r *run) unbuilt() string {
-	return unless(!slices.ContainsFunc(r.reds, func(d red) bool { return d.suite.Runner == config.Go && d.failure.Phase == runner.Build }), "the code does not compile")
+	return unless(!slices.ContainsFunc(r.reds, func(d red) bool { return d.suite.Compiled() && d.failure.Phase == runner.Build }), "the code does not compile")
 }
 
 // tellReds reports the reds that prove has not.
@@ -271,7 +270,7 @@ func (r *run) tellReds(rep *report.Report, proved []report.Test) {
 		case d.test != "":
 			old = append(old, d.suite.Short(d.test))
 		default:
-			said := strings.TrimPrefix(at.String()+": "+report.Gist(d.failure.Message), ": ") + pytest.Advice(d.failure.Message)
+			said := strings.TrimPrefix(at.String()+": "+report.Gist(d.failure.Message), ": ") + lang.Advice(d.failure.Message)
 			if !slices.ContainsFunc(rep.Problems, func(problem string) bool { return strings.HasSuffix(problem, "\n"+said) }) {
 				rep.Problems = append(rep.Problems, fmt.Sprintf("The tests of %s do not run; fix that first:\n%s", d.suite.Name, said))
 			}

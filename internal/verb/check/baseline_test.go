@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -40,7 +41,7 @@ func TestTheBaselineIsTheSuitesThatAChangeCouldAlter(t *testing.T) {
 	r.branch.Changes[0].Special = true
 	lines(t, reachedBy(r), "top low far py")
 	r = newScene("-- plumbline.toml --\n")
-	r.t.Config.Suites, r.t.Suites[4].Runner = make([]config.Suite, 1), config.JUnit
+	r.t.Config.Suites, r.t.Suites[4].Runner = make([]config.Suite, 1), "junit"
 	lines(t, reachedBy(r), "top low far py js")
 }
 
@@ -65,7 +66,7 @@ func TestAChangeIsUntestedIfNoTestThatPassedCouldTellOfIt(t *testing.T) {
 		"no other Go test ran":       {windows, "top far", runner.Passed, true},
 	} {
 		r := newScene(c.change)
-		r.t.Suites[4].Runner = config.JUnit
+		r.t.Suites[4].Runner = "junit"
 		for _, s := range r.t.Suites {
 			if strings.Contains(c.ran, s.Name) {
 				r.t.SetBaseline(s, runner.Result{Tests: []runner.Test{{Status: c.status}}})
@@ -86,7 +87,7 @@ func TestEachRedIsToldOnce(t *testing.T) {
 	r.Base, r.reds = "v1", []red{
 		{top, "top.Proved", failure(runner.Check, "one"), true, ""}, {top, "top.Broken", failure(runner.Check, "two"), true, ""}, {top, "top.Slow", failure(runner.Hang, "three"), true, ""},
 		{top, "top.Old", failure(runner.Check, "four"), false, ""}, {top, "", failure(runner.Crash, "its package is told"), false, ""}, {py, "", failure(runner.Crash, "told"), false, ""},
-		{py, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {&engine.Suite{}, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {py, "", runner.Failure{Message: "five"}, false, ""},
+		{py, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {&lang.Suite{}, "", failure(runner.Crash, "ModuleNotFoundError"), false, ""}, {py, "", runner.Failure{Message: "five"}, false, ""},
 		{top, "top.Stored", failure(runner.Check, "six"), false, "it needs a server"},
 	}
 	r.tellReds(rep, []report.Test{{Name: "top.Proved", Status: "not-green", Package: "top", Message: "told"}, {Name: "top.Broken", Status: "proven"}})
@@ -97,7 +98,7 @@ func TestEachRedIsToldOnce(t *testing.T) {
 		"problem: Red with the change, and not green without it: Old. *")
 }
 
-func TestOnlyGoThatDoesNotBuildCannotBeRead(t *testing.T) {
+func TestOnlyCompiledThatDoesNotBuildCannotBeRead(t *testing.T) {
 	r := newScene("")
 	r.reds = []red{{suite: r.t.Suites[0]}, {suite: r.t.Suites[3], failure: runner.Failure{Phase: runner.Build}}}
 	enginetest.Same(t, r.unbuilt(), "")
@@ -174,7 +175,7 @@ func TestAFaultOfTheMachineEndsEachStage(t *testing.T) {
 
 func TestTheBaselineListsTheTestsThatItLeavesOut(t *testing.T) {
 	inTrial(t, enginetest.Repo(t, enginetest.Shell+"-- a_test.sh --\nit one 'on one'\nit two true\n-- lib.sh --\n-- a.js --\n", fix), Options{}, func(r *run) {
-		r.t.Suites = append(r.t.Suites, &engine.Suite{Name: "far", Runner: config.Go, Dir: "far", Files: []string{"far/a_test.go"}}, &engine.Suite{Name: "bare", Runner: config.Go, Dir: "bare"})
+		r.t.Suites = append(r.t.Suites, &lang.Suite{Name: "far", Runner: "go", Dir: "far", Files: []string{"far/a_test.go"}}, &lang.Suite{Name: "bare", Runner: "go", Dir: "bare"})
 		enginetest.Same(t, r.baseline(t.Context(), newOutcome()), nil)
 		lines(t, fmt.Sprintln(told(r.t.Report, nil), enginetest.Runs("one"), r.t.Observer.(*enginetest.Observer).Stages[1:]), "not checked: far: tests that the change does not reach 1 [running the tests as they are]", "")
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -104,7 +105,7 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 
 // tellUnjudged is for a changed submodule of the product. Only this repository's tests can judge it, so one must have run.
 func (r *run) tellUnjudged() {
-	tested := slices.ContainsFunc(r.t.Suites, func(s *engine.Suite) bool {
+	tested := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool {
 		result, _ := r.t.Baseline(s) // empty if it has not run
 		return slices.ContainsFunc(result.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
 	})

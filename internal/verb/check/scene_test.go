@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/verb/prove"
 )
@@ -41,10 +41,10 @@ let x = 1
 // newScene returns a run on a change to that tree, which is held in memory. It starts nothing.
 func newScene(change string) *run {
 	b := enginetest.Branch(tree, change)
-	t := &engine.Engine{Report: report.New("check"), Layout: b.New, Suites: []*engine.Suite{
-		{Name: "top", Runner: config.Go, Dir: "go/top", Files: []string{"go/top/a_test.go"}}, {Name: "low", Runner: config.Go, Dir: "go/low"},
-		{Name: "far", Runner: config.Go, Dir: "go/far", Files: []string{"go/far/a_test.go"}},
-		{Name: "py", Runner: config.Pytest, Dir: "py", Files: []string{"py/test_a.py"}}, {Name: "js", Runner: config.Jest, Dir: "js"},
+	t := &engine.Engine{Report: report.New("check"), Layout: b.New, Suites: []*lang.Suite{
+		{Name: "top", Runner: "go", Dir: "go/top", Files: []string{"go/top/a_test.go"}}, {Name: "low", Runner: "go", Dir: "go/low"},
+		{Name: "far", Runner: "go", Dir: "go/far", Files: []string{"go/far/a_test.go"}},
+		{Name: "py", Runner: "pytest", Dir: "py", Files: []string{"py/test_a.py"}}, {Name: "js", Runner: "jest", Dir: "js"},
 	}}
 	t.Report.Base = "0123456789abcdef"
 	return &run{t: t, branch: b, proof: prove.New(t, b, prove.Options{})}

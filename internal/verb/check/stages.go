@@ -15,9 +15,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -195,15 +196,15 @@ func (r *run) goFiles() (files []string) {
 
 // projects returns those that build some of the files.
 func (r *run) projects(files []string) []*load.Project {
-	all, _ := r.t.Projects() // the baseline tells of one that cannot be used
+	all, _ := golang.Projects(r.t.Env()) // the baseline tells of one that cannot be used
 	return slices.DeleteFunc(all, func(p *load.Project) bool {
-		return !slices.ContainsFunc(files, func(file string) bool { return r.t.Builds(p, file) })
+		return !slices.ContainsFunc(files, func(file string) bool { return golang.InProject(r.t.Env(), p, file) })
 	})
 }
 
 func (r *run) noMutants() string {
 	return cmp.Or(r.noCode(), unless(slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool {
-		return !h.Inert && r.t.Layout.Has(h.File) && (isGo(h.File) || slices.Contains(script.Languages, source.LanguageOf(h.File)))
+		return !h.Inert && r.t.Layout.Has(h.File) && lang.Of(h.File) != nil
 	}), "no Go, Python, JavaScript or TypeScript has been written"))
 }
 

@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -33,7 +33,7 @@ type Options struct {
 
 // A series is one suite's runs.
 type series struct {
-	*engine.Suite
+	*lang.Suite
 	selection runner.Selection
 	wanted    []string // the tests to report
 	first     runner.Result
@@ -108,10 +108,10 @@ func (r *run) choose(ctx context.Context) (all []*series, err error) {
 		if b != nil {
 			s.selection.Files = slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool { return !slices.Contains(touched, file) })
 		}
-		if r.Pattern != nil && s.Runner == config.Go {
+		if r.Pattern != nil && s.Compiled() {
 			s.selection.Only = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Declared(r.t.Layout))), func(name string) bool { return !s.Matches(r.Pattern, name) })
 		}
-		if (b == nil || len(s.selection.Files) > 0) && (r.Pattern == nil || s.Runner != config.Go || len(s.selection.Only) > 0) {
+		if (b == nil || len(s.selection.Files) > 0) && (r.Pattern == nil || !s.Compiled() || len(s.selection.Only) > 0) {
 			all = append(all, s)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -163,7 +164,7 @@ func TestAFileThatNeverLoadsIsNoFlakyRun(t *testing.T) {
 		return runner.Result{Faults: []runner.Failure{{Phase: runner.Import, File: file, Message: "why", Stack: []runner.Frame{{File: file, Line: 2}}}}}
 	}
 	r := &run{Options{Runs: 2}, &engine.Engine{Report: report.New("test"), Layout: enginetest.Layout("-- b.py --\n")}}
-	r.judgeRuns(&series{Suite: &engine.Suite{Name: "py"}, first: fault("a.py"), results: []runner.Result{fault("a.py"), fault("b.py")}})
+	r.judgeRuns(&series{Suite: &lang.Suite{Name: "py"}, first: fault("a.py"), results: []runner.Result{fault("a.py"), fault("b.py")}})
 	lines(t, told(r.t.Report, nil), "b.py:2 fail flaky []: 1 of 2 runs of py failed outside any test.", "why", "*")
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -58,7 +57,7 @@ func (r *run) narrow(ctx context.Context, s *series, name string) (o *order, err
 			continue
 		}
 		before := result.Tests[:at]
-		if s.Runner == config.Go && at == 0 { // parallel tests start before they run
+		if s.Compiled() && at == 0 { // parallel tests start before they run
 			before = result.Tests[1:]
 		}
 		if !found || len(before) < len(o.culprits) {

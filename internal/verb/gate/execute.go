@@ -11,7 +11,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang/count"
-	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
@@ -65,7 +65,7 @@ func (x *executor) execute(ctx context.Context, c config.Check, at site) (e exec
 	if at.copy != nil {
 		spec.Dir = at.copy.Path(x.repo.Root)
 		if slices.ContainsFunc(x.now.Files, func(f workspace.File) bool { return path.Ext(f.Path) == ".py" }) {
-			if spec.Env, err = pytest.Redirect(spec.Env, filepath.Join(at.copy.Scratch, "python"), x.repo.Root, spec.Dir); err != nil {
+			if spec.Env, err = python.Redirect(spec.Env, filepath.Join(at.copy.Scratch, "python"), x.repo.Root, spec.Dir); err != nil {
 				return e, err
 			}
 		}

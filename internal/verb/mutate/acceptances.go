@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -14,16 +15,16 @@ import (
 // returns the reason for each mutant that they cover.
 func (r *run) acceptances() (reasons map[string]string) {
 	reasons = map[string]string{}
-	exists, byFile, loaded := map[string]bool{}, map[string][]mutant.Mutant{}, map[string]part{}
+	exists, byFile, loaded := map[string]bool{}, map[string][]mutant.Mutant{}, map[string]lang.Mutants{}
 	var ignores []mutant.Ignore
 	for _, p := range r.parts {
-		for _, m := range p.mutants() {
+		for _, m := range p.List() {
 			exists[m.ID], byFile[m.File] = true, append(byFile[m.File], m)
 		}
-		for file := range p.sources() {
+		for file := range p.Sources() {
 			loaded[file] = p
 		}
-		ignores = append(ignores, p.ignores()...)
+		ignores = append(ignores, p.Ignores()...)
 	}
 	for _, e := range r.accepted {
 		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}, Was: e.Was}
@@ -36,7 +37,7 @@ func (r *run) acceptances() (reasons map[string]string) {
 		case len(r.Mutants) > 0:
 			continue
 		case err != nil:
-		case loaded[e.File] == nil || len(r.Operators) > 0 && !slices.Contains(r.Operators, e.Operator) || loaded[e.File].hidden(e):
+		case loaded[e.File] == nil || len(r.Operators) > 0 && !slices.Contains(r.Operators, e.Operator) || isDuplicate(loaded[e.File], e):
 			continue
 		}
 		r.report.Accepted = append(r.report.Accepted, a)
@@ -65,4 +66,9 @@ func (r *run) narrowAcceptances(chosen []mutant.Mutant) {
 	r.report.Accepted = slices.DeleteFunc(r.report.Accepted, func(a report.Acceptance) bool {
 		return len(a.Mutants) > 0 && !slices.ContainsFunc(a.Mutants, func(id string) bool { return ids[id] })
 	})
+}
+
+// isDuplicate reports whether an accepted mutant still exists, and is left out for another operator's.
+func isDuplicate(p lang.Mutants, e accepted.Entry) bool {
+	return slices.ContainsFunc(p.Duplicates(e.File, e.Operator), func(m mutant.Mutant) bool { return m.ID == e.ID })
 }

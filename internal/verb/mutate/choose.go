@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -33,7 +33,6 @@ func (r *run) choose(ctx context.Context) (err error) {
 		return err
 	}
 	reasons := r.acceptances()
-	r.noteSkipped(written)
 	r.keep(func(m mutant.Mutant) bool {
 		return (len(r.Mutants) == 0 || slices.Contains(r.Mutants, m.ID)) && (r.Since == "" || written[m.File][m.Line])
 	})
@@ -46,8 +45,8 @@ func (r *run) choose(ctx context.Context) (err error) {
 	}
 	r.report.Sources = map[string]string{}
 	for _, p := range r.parts {
-		sources := p.sources()
-		for _, m := range p.mutants() {
+		sources := p.Sources()
+		for _, m := range p.List() {
 			r.mutants = append(r.mutants, report.Mutant{Mutant: m, Accepted: reasons[m.ID]})
 			if r.report.Sources[m.File] == "" {
 				r.report.Sources[m.File] = string(sources[m.File])
@@ -63,14 +62,14 @@ func (r *run) choose(ctx context.Context) (err error) {
 // found returns the mutants of all parts.
 func (r *run) found() (all []mutant.Mutant) {
 	for _, p := range r.parts {
-		all = append(all, p.mutants()...)
+		all = append(all, p.List()...)
 	}
 	return all
 }
 
 func (r *run) keep(wanted func(mutant.Mutant) bool) {
 	for _, p := range r.parts {
-		p.keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1)
+		p.Keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1)
 	}
 }
 
@@ -96,7 +95,7 @@ func (r *run) exclude() error {
 	}
 	for _, p := range r.parts {
 		if len(files) > 0 {
-			p.keep(func(m mutant.Mutant) bool { return !files[m.File] }, true)
+			p.Keep(func(m mutant.Mutant) bool { return !files[m.File] }, true)
 		}
 	}
 	return nil
@@ -104,8 +103,8 @@ func (r *run) exclude() error {
 
 func (r *run) nothingToMutate() error {
 	switch {
-	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, func(n report.NotChecked) bool { return n.Reason == noSuite }):
-		return errors.New("there is nothing to judge mutants with: " + noSuite)
+	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, func(n report.NotChecked) bool { return n.Reason == lang.NoSuite }):
+		return errors.New("there is nothing to judge mutants with: " + lang.NoSuite)
 	case r.Since == "":
 		return errors.New("there is nothing to mutate in these packages with these operators; see what was not checked, and check the packages, --operators and --tags")
 	case !r.AllowEmpty:
@@ -124,7 +123,7 @@ func (r *run) findNamed(ctx context.Context) error {
 		}
 		for _, p := range r.parts {
 			if len(named()) == 0 && len(r.Operators) == 0 && len(id) >= shortestID {
-				if err := p.reveal(ctx, id); err != nil {
+				if err := p.AddDuplicate(ctx, id); err != nil {
 					return err
 				}
 			}
@@ -139,26 +138,6 @@ func (r *run) findNamed(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// noteSkipped lists what has no mutants, as far as it concerns this run.
-func (r *run) noteSkipped(written change.Lines) {
-	withGo := false
-	for _, p := range r.parts {
-		_, isGo := p.(*goPart)
-		withGo = withGo || isGo
-		for _, entry := range p.notChecked() {
-			if elsewhere := strings.HasPrefix(entry.Reason, "another module"); elsewhere && r.t.Project == nil {
-				continue // it has a part of its own
-			} else if written == nil || entry.File == "" || written[entry.File] != nil || strings.HasSuffix(entry.File, "_test.go") || elsewhere {
-				r.note(entry)
-			}
-		}
-	}
-	if withGo && len(r.Mutants) == 0 && (len(r.Operators) == 0 || slices.Contains(r.Operators, operators.AddMember)) &&
-		!slices.ContainsFunc(r.found(), func(m mutant.Mutant) bool { return m.Operator == operators.AddMember }) {
-		r.note(report.NotChecked{What: "the " + operators.AddMember + " operator", Reason: "skipped: these packages have no set that code can walk, such as constants that end in a count, or a list of them all"})
-	}
 }
 
 // deal keeps this shard's mutants. They are dealt out in turn, in source

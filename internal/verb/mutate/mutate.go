@@ -14,7 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/risk"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -26,13 +26,16 @@ import (
 type Judging struct {
 	Tags    string
 	Race    bool
-	Filter  gotest.Filter
+	Filter  Filter
 	Timeout time.Duration
 	Memory  int64
 	Exact   bool
 	// Flags repeats them for the commands that findings print.
 	Flags []string
 }
+
+// A Filter holds the patterns of --run and --skip.
+type Filter struct{ Run, Skip string }
 
 // Options are what the user asked for.
 type Options struct {
@@ -92,7 +95,7 @@ type run struct {
 	t        *engine.Engine
 	accepted []accepted.Entry
 	store    string
-	parts    []part
+	parts    []lang.Mutants
 	started  time.Time
 	observer report.Observer
 	report   *report.Report
@@ -170,7 +173,7 @@ func (r *run) mutate(ctx context.Context) error {
 	// What keeps one part from its verdicts leaves the others theirs.
 	first := 0
 	for _, p := range r.parts {
-		own := r.mutants[first:][:len(p.mutants())]
+		own := r.mutants[first:][:len(p.List())]
 		first += len(own)
 		err := r.judge(ctx, p, own)
 		if _, usage := errors.AsType[*report.UsageError](err); usage || ctx.Err() != nil || errors.Is(err, mutation.ErrBudget) {
@@ -183,7 +186,7 @@ func (r *run) mutate(ctx context.Context) error {
 }
 
 // judge gives a part's mutants their verdicts.
-func (r *run) judge(ctx context.Context, p part, own []report.Mutant) error {
+func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) error {
 	if len(own) == 0 {
 		return nil
 	}
@@ -201,9 +204,7 @@ func (r *run) judge(ctx context.Context, p part, own []report.Mutant) error {
 	r.observer.Stage("building " + report.Count(len(own), "mutant"))
 	early, cancel := options.Within(ctx)
 	defer cancel()
-	listed := len(p.notChecked())
-	defer func() { r.note(p.notChecked()[listed:]...) }()
-	if err := p.build(early); err != nil {
+	if err := p.Build(early); err != nil {
 		return cmp.Or(context.Cause(early), err)
 	}
 	results, err := mutation.Judge(ctx, r.t.Pool, p, options, r.observer)

@@ -3,196 +3,152 @@ package mutate
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A scope is the code that was asked for.
-type scope struct {
-	withGo   bool
-	patterns []string // for the project that the user stands in; all of it, if empty
-	paths    []string // absolute files and folders, for the other languages and the modules below
+// Operators returns the name of every operator, in any language.
+func Operators() []string { return lang.OperatorNames() }
+
+// CheckOperators returns a [*report.UsageError] for a name that no operator has.
+func CheckOperators(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Operators(), name) {
+			return report.Usagef("unknown operator %q; choose from %s", name, strings.Join(Operators(), ", "))
+		}
+	}
+	return nil
 }
 
-var languageNames = map[source.Language]string{source.Python: "Python", source.Script: "JavaScript and TypeScript"}
+// home returns the language of the module that the user stands in, or nil.
+func (r *run) home() lang.Language {
+	if r.t.Module == nil {
+		return nil
+	}
+	return r.t.Module.Language
+}
 
-// scope reads the arguments. In a Go module, a pattern with "..." means what it does to go test, and so only Go.
-func (r *run) scope() (s scope, err error) {
-	inModule := r.t.Project != nil
+// scope reads the arguments. In a module, each is one of its language's patterns unless it names only other code.
+func (r *run) scope() (patterns, paths []string, err error) {
 	switch {
+	case len(r.Packages) == 0 && r.Below && r.home() != nil:
+		return []string{"./..."}, []string{r.Dir}, nil
 	case len(r.Packages) == 0 && r.Below:
-		return scope{true, []string{"./..."}, []string{r.Dir}}, nil
+		return nil, []string{r.Dir}, nil
 	case len(r.Packages) == 0:
-		return scope{true, nil, []string{r.t.Repo.Root}}, nil
+		return nil, []string{r.t.Repo.Root}, nil
 	}
 	for _, arg := range r.Packages {
-		full := arg
-		if !inModule {
-			full = strings.TrimSuffix(arg, "...")
+		path := arg
+		if r.home() == nil {
+			path = strings.TrimSuffix(arg, "...")
 		}
-		if !filepath.IsAbs(full) {
-			full = filepath.Join(r.Dir, full)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(r.Dir, path)
 		}
-		full, missing := filepath.EvalSymlinks(full)
-		info, _ := os.Stat(full)
-		goFiles, _ := filepath.Glob(filepath.Join(full, "*.go"))
+		path, missing := filepath.EvalSymlinks(path)
 		switch {
-		case missing != nil && !inModule:
-			return s, report.Usagef("%s: there is no such file or folder; and %v", arg, r.t.NoProject)
-		case missing == nil && !inModule:
-			s.withGo, s.paths = true, append(s.paths, full)
-		case missing == nil && (info.IsDir() && len(goFiles) == 0 && len(r.scriptsIn(full)) > 0 || slices.Contains(script.Languages, source.LanguageOf(full))):
-			s.paths = append(s.paths, full)
+		case missing != nil && r.home() == nil:
+			return nil, nil, report.Usagef("%s: there is no such file or folder; and %v", arg, r.t.NoModule)
+		case missing == nil && (r.home() == nil || r.isOtherCode(path)):
+			paths = append(paths, path)
 		default:
-			s.withGo, s.patterns = true, append(s.patterns, arg)
+			patterns = append(patterns, arg)
 		}
 	}
-	return s, nil
+	return patterns, paths, nil
 }
 
-// scriptsIn returns the product's files in the other languages that lie in or below some paths.
-func (r *run) scriptsIn(paths ...string) []string {
-	l := r.t.Layout
-	return slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool {
-		return !slices.Contains(script.Languages, source.LanguageOf(file)) ||
-			!slices.ContainsFunc(paths, func(dir string) bool { return workspace.Within(dir, r.t.Repo.Path(file)) }) || l.RoleOf(file) != layout.Production
+// isOtherCode reports whether a path in a module is a file of another language, or a folder that has such files
+// and is no package of the module.
+func (r *run) isOtherCode(path string) bool {
+	entries, err := os.ReadDir(path)
+	if err != nil { // it is a file
+		return lang.Of(path) != nil && lang.Of(path) != r.home()
+	}
+	isPackage := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return lang.Of(e.Name()) == r.home() })
+	return !isPackage && r.hasInterpreted(path)
+}
+
+// hasInterpreted reports whether the product has code that needs no module in or below some paths.
+func (r *run) hasInterpreted(paths ...string) bool {
+	return slices.ContainsFunc(lang.All(), func(l lang.Language) bool {
+		return !l.Compiled() && len(lang.ProductionFiles(r.t.Env(), l, paths...)) > 0
 	})
 }
 
-// gather finds the parts. Written is nil unless only some lines are wanted.
-func (r *run) gather(ctx context.Context, written change.Lines) error {
-	s, err := r.scope()
-	if err != nil {
+// wantsHome reports whether the module that the user stands in is to be searched.
+func (r *run) wantsHome(patterns, paths []string) bool {
+	if len(r.Packages) > 0 {
+		return len(patterns) > 0
+	}
+	return !r.hasInterpreted(paths...) || slices.ContainsFunc(r.t.Layout.Files, func(file string) bool {
+		return lang.Of(file) == r.home() && workspace.Within(paths[0], r.t.Repo.Path(file))
+	})
+}
+
+// gather has each language find its mutants. Written is nil unless only some lines are wanted.
+func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
+	q := lang.Query{
+		Operators: r.Operators, ByID: len(r.Mutants) > 0,
+		Run: r.Filter.Run, Skip: r.Filter.Skip, Tags: r.Tags, Race: r.Race,
+	}
+	if q.Patterns, q.Paths, err = r.scope(); err != nil {
 		return err
 	}
-	if s.withGo {
-		if err := r.gatherGo(ctx, s, written); err != nil {
-			return err
+	if written != nil {
+		q.Files = map[string]bool{}
+		for file, lines := range written {
+			q.Files[file] = lines != nil
 		}
-	}
-	hadGo, files := len(r.parts) > 0, r.scriptsIn(s.paths...)
-	if len(files) == 0 && r.t.NoProject != nil && !hadGo && r.Since == "" {
-		if len(r.scriptsIn(r.t.Repo.Root)) > 0 {
-			return report.Usagef("there is no code to mutate there, tests aside; name a folder that has some, or run this in %s", r.t.Repo.Root)
-		}
-		return report.Usagef("there is no Python, JavaScript or TypeScript to mutate there, tests aside; and %v", r.t.NoProject)
 	}
 	var failures []error
-	for _, language := range script.Languages {
-		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return source.LanguageOf(file) != language || written != nil && written[file] == nil
-		})
-		if len(s.paths) == 0 && len(script.SuitesOf(r.t, language)) > 0 {
-			r.note(report.NotChecked{What: "the code in " + languageNames[language], Reason: "only Go was named; with no arguments, all languages are mutated"})
+	for _, l := range lang.All() {
+		if l == r.home() && !r.wantsHome(q.Patterns, q.Paths) {
+			continue
 		}
-		if err := r.gatherScripts(ctx, language, own); err != nil {
+		hasSuite := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return s.Language() == l })
+		if l != r.home() && len(q.Paths) == 0 && hasSuite {
+			r.t.Note("the code in "+l.Name(), "only "+r.home().Name()+" was named; with no arguments, all languages are mutated")
+		}
+		parts, err := l.Mutants(ctx, r.t.Env(), q)
+		if err != nil && l == r.home() {
+			return err
+		} else if err != nil {
 			failures = append(failures, err)
 		}
+		r.parts = append(r.parts, parts...)
 	}
-	// A runner that is missing does not keep the other languages from their verdicts.
-	if len(r.parts) == 0 || ctx.Err() != nil {
+	switch {
+	case len(r.parts) == 0 && len(failures) > 0 || ctx.Err() != nil:
 		return errors.Join(failures...)
+	case len(r.parts) == 0 && r.t.NoModule != nil && r.Since == "" && !r.hasInterpreted(q.Paths...):
+		return r.noCodeThere()
 	}
+	// What keeps one language from its verdicts, such as a missing runner, leaves the others theirs.
 	for _, err := range failures {
-		r.report.Problems = append(r.report.Problems, err.Error())
+		r.problem(err)
 	}
 	return nil
 }
 
-func (r *run) gatherGo(ctx context.Context, s scope, written change.Lines) error {
-	projects := []*load.Project{r.t.Project}
-	if r.t.Project == nil {
-		var err error
-		if projects, err = r.t.Projects(); err != nil && written == nil {
-			return err
-		}
-		if err != nil && r.writesOutside(projects, s, written) { // the other modules still get their verdicts
-			r.problem(err)
-		}
-		s.patterns = nil
-		projects = slices.DeleteFunc(projects, func(p *load.Project) bool {
-			return !slices.ContainsFunc(s.paths, func(dir string) bool { return workspace.Within(dir, p.Dir) }) ||
-				written != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(written)), func(file string) bool { return r.t.Builds(p, file) })
-		})
+func (r *run) noCodeThere() error {
+	if root := r.t.Repo.Root; r.hasInterpreted(root) {
+		return report.Usagef("there is no code to mutate there, tests aside; name a folder that has some, or run this in %s", root)
 	}
-	var wanted func(string) bool
-	if written != nil {
-		wanted = func(file string) bool { return written[file] != nil }
-	}
-	for _, project := range projects {
-		p, err := r.loadGo(ctx, *project, s.patterns, wanted)
-		if _, usage := errors.AsType[*report.UsageError](err); usage && len(r.Packages) == 0 && len(r.scriptsIn(s.paths...)) > 0 && !r.hasGo(s.paths[0]) {
-			continue // this folder of the module holds only other languages
-		} else if err != nil {
-			return err
-		}
-		r.parts = append(r.parts, p)
-	}
-	return nil
+	return report.Usagef("there is no code to mutate there, tests aside; and %v", r.t.NoModule)
 }
 
-// writesOutside reports whether some Go has been written, in scope, that none of the projects builds.
-func (r *run) writesOutside(projects []*load.Project, s scope, written change.Lines) bool {
-	for file := range written {
-		inScope := slices.ContainsFunc(s.paths, func(dir string) bool { return workspace.Within(dir, r.t.Repo.Path(file)) })
-		built := slices.ContainsFunc(projects, func(p *load.Project) bool { return r.t.Builds(p, file) })
-		if source.LanguageOf(file) == source.Go && inScope && !built {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *run) hasGo(dir string) bool {
-	return slices.ContainsFunc(r.t.Layout.Files, func(file string) bool { return path.Ext(file) == ".go" && workspace.Within(dir, r.t.Repo.Path(file)) })
-}
-
-func (r *run) gatherScripts(ctx context.Context, language source.Language, files []string) error {
-	files = slices.DeleteFunc(files, func(file string) bool {
-		reason := script.Mutable(r.t.Layout, file)
-		if reason != "" && len(script.SuitesOf(r.t, language)) > 0 {
-			r.note(report.NotChecked{What: file, File: file, Reason: reason})
-		}
-		return reason != ""
-	})
-	if len(files) == 0 {
-		return nil
-	} else if len(script.SuitesOf(r.t, language)) == 0 {
-		r.note(report.NotChecked{What: report.Count(len(files), "file") + " in " + languageNames[language], Reason: noSuite})
-		return nil
-	}
-	r.observer.Stage("reading " + report.Count(len(files), "file") + " in " + languageNames[language])
-	t, err := script.Find(ctx, r.t, files, Operators())
-	if err != nil {
-		return err
-	}
-	// A tree may hold a script for another version of the language. One that has just been written is meant to run.
-	if at := slices.IndexFunc(t.Unread, func(u script.Unread) bool { return u.NoParser || r.Since != "" }); at >= 0 {
-		r.report.Problems = append(r.report.Problems, t.Unread[at].File+" has no mutants: "+t.Unread[at].Reason)
-	}
-	p := scriptPart{t, r.Filter.Run, r.Filter.Skip}
-	p.keep(func(m mutant.Mutant) bool { return len(r.Operators) == 0 || slices.Contains(r.Operators, m.Operator) }, false)
-	r.parts = append(r.parts, p)
-	return nil
-}
-
-const noSuite = "no tests were found that pytest, vitest or jest runs"
-
-// written returns the lines of code that were written since the merge base. Go's
-// tests are left out, so that what comes out of one is new.
+// written returns the lines of code that were written since the merge base.
+// The tests of a compiled package are left out, so that code which is moved out of one is new.
 func (r *run) written(ctx context.Context) (change.Lines, error) {
 	base, err := r.t.Report.Base, error(nil)
 	if base == "" {
@@ -200,15 +156,22 @@ func (r *run) written(ctx context.Context) (change.Lines, error) {
 			return nil, err
 		}
 	}
-	pathspecs := []string{"*.go", ":(exclude)*_test.go"}
-	for _, language := range script.Languages {
-		for _, extension := range source.Extensions(language) {
-			pathspecs = append(pathspecs, "*."+extension)
-		}
-	}
 	compared, err := r.t.Compare(ctx, base)
 	if err != nil {
 		return nil, err
+	}
+	var pathspecs []string
+	for _, l := range lang.All() {
+		for _, extension := range source.Extensions(l.Syntax()) {
+			pathspecs = append(pathspecs, "*."+extension)
+		}
+	}
+	for _, c := range compared.Changes {
+		for _, file := range []string{c.Old, c.New} {
+			if lang.IsCompiled(file) && r.t.Layout.IsTest(file) {
+				pathspecs = append(pathspecs, ":(exclude,literal)"+file)
+			}
+		}
 	}
 	diff, err := compared.Diff(ctx, r.t.Keeper, pathspecs...)
 	if err != nil {

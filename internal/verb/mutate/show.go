@@ -61,7 +61,7 @@ func (r *run) recall() (last latest, ok bool) {
 			m := last.named(id)[0]
 			if m.Package == m.File {
 				m.Package = r.t.Repo.Path(m.File)
-			} else if r.t.Project == nil { // its module lies below
+			} else if r.t.Module == nil { // its module lies below
 				r.Packages = nil
 				break
 			}

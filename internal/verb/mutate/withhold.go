@@ -47,7 +47,7 @@ func (r *run) risks() *risk.Map {
 	// Go also builds the files that git ignores.
 	unlisted := layout.Variant{}
 	for _, p := range r.parts {
-		for file, text := range p.sources() {
+		for file, text := range p.Sources() {
 			if !r.t.Layout.Has(file) {
 				unlisted[file] = text
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -105,10 +104,8 @@ func (r *run) tryProbes(ctx context.Context, hearings []*hearing) {
 			h.catch = catches[at]
 		}
 		// Nothing shows a slip in a file that no test imports.
-		if file := h.Probe.File; h.missed() && len(script.SuitesOf(r.t, source.LanguageOf(file))) > 0 && slices.Contains(script.Languages, source.LanguageOf(file)) {
-			if parses, err := script.Parses(ctx, r.t, file, h.catch.Edit[file]); err == nil && !parses {
-				h.catch.Invalid = "the file does not parse with it"
-			}
+		if file := h.Probe.File; h.missed() && !r.t.Layout.Source(file).Broken && source.Parse(file, h.catch.Edit[file]).Broken {
+			h.catch.Invalid = "the file does not parse with it"
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -25,7 +25,7 @@ const testRuns = 3
 
 // A showing is what a reviewer's file of tests has shown.
 type showing struct {
-	suite    *engine.Suite // nil if there is nothing to run
+	suite    *lang.Suite // nil if there is nothing to run
 	file     string
 	baseline runner.Result
 
@@ -50,7 +50,7 @@ func (r *run) prepareTest(ctx context.Context, h *hearing) showing {
 		return untried(engine.NoRunner)
 	}
 	var known bool
-	if s.baseline, known = r.t.Baseline(s.suite); !known && slices.Contains(r.t.Suites, s.suite) && (len(s.suite.Files) > 0 || s.suite.Runner == config.Go || !s.suite.Selects()) {
+	if s.baseline, known = r.t.Baseline(s.suite); !known && slices.Contains(r.t.Suites, s.suite) && (len(s.suite.Files) > 0 || s.suite.Compiled() || !s.suite.Selects()) {
 		var err error
 		if s.baseline, err = r.t.Run(ctx, r.t.Current, s.suite, engine.Scenario{Limits: r.t.Limits(proc.Usage{}), Alone: true}); err != nil {
 			return untried(err.Error())
@@ -151,7 +151,7 @@ func (r *run) runTest(ctx context.Context, h *hearing, edit layout.Variant) (res
 	usual := s.baseline.Usage
 	usual.Wall++ // a suite with no tests yet still needs a deadline
 	request, declared := engine.Scenario{Limits: r.t.Limits(usual), Alone: true}, map[string]*source.Decl{}
-	if s.suite.Runner == config.Go {
+	if s.suite.Compiled() {
 		for _, d := range code.Layout.Source(s.file).Root.Children {
 			if name := s.suite.Name + "." + d.Name; d.Role == source.Test {
 				request.Only, declared[name] = append(request.Only, name), d
@@ -176,13 +176,13 @@ func (r *run) runTest(ctx context.Context, h *hearing, edit layout.Variant) (res
 	}
 	for _, test := range runs[0].Tests {
 		decl := declared[test.Name]
-		if s.suite.Runner != config.Go {
+		if !s.suite.Compiled() {
 			decl = s.suite.Locate(code.Layout, test)
 		}
 		// A test that the project has is no news, unless it is this evidence, saved; or it passes there and is altered here.
 		old := engine.Outcome(s.suite, s.baseline, test.Name)
 		saved := r.among(h.Failing, test.Name) || r.among(h.Catching, test.Name)
-		if !saved && (old.Reds > 0 || old.Runs > 0 && !s.suite.Selects()) || decl == nil && s.suite.Runner == config.Go {
+		if !saved && (old.Reds > 0 || old.Runs > 0 && !s.suite.Selects()) || decl == nil && s.suite.Compiled() {
 			continue
 		}
 		t := result{Tally: engine.Outcomes(s.suite, runs, test.Name), name: test.Name}

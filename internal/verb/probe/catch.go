@@ -6,6 +6,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -55,7 +56,7 @@ func (a *attempt) catch(t *engine.Engine) Catch {
 		}
 	}
 	// Go's imports show that no test reaches a package. Elsewhere there may be tests that are not known.
-	unreached := source.LanguageOf(a.File) == source.Go && slices.ContainsFunc(t.Testable(), func(s *engine.Suite) bool { return s.Runner == config.Go })
+	unreached := source.LanguageOf(a.File) == source.Go && slices.ContainsFunc(t.Testable(), func(s *lang.Suite) bool { return s.Compiled() })
 	switch {
 	case a.invalid != "" && !unbuilt:
 		return Catch{Line: c.Line, Invalid: a.invalid}
@@ -67,7 +68,7 @@ func (a *attempt) catch(t *engine.Engine) Catch {
 		c.Unknown = "a test has no result: " + a.denial()
 	case !t.Built(t.Layout, a.File):
 		c.Unknown = a.File + " is not built here"
-	case passing == 0 && (!unreached || slices.ContainsFunc(a.suites, func(s *engine.Suite) bool { return len(s.Files) > 0 })):
+	case passing == 0 && (!unreached || slices.ContainsFunc(a.suites, func(s *lang.Suite) bool { return len(s.Files) > 0 })):
 		c.Unknown = "no test ran on " + a.File
 	}
 	return c

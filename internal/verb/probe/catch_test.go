@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
@@ -39,13 +40,13 @@ func TestAnEditIsMissedOnlyIfSteadyTestsRanOnIt(t *testing.T) {
 		if c.change != nil {
 			c.change(a)
 		}
-		if got := a.catch(&engine.Engine{Layout: a.code.Layout, Suites: []*engine.Suite{goSuite}}).String(); got != c.want {
+		if got := a.catch(&engine.Engine{Layout: a.code.Layout, Suites: []*lang.Suite{goSuite}}).String(); got != c.want {
 			t.Errorf("%s: %s", fact, got)
 		}
 	}
 	a := tried("", "")
 	a.suites = nil
-	lines(t, a.catch(&engine.Engine{Layout: a.code.Layout, Suites: []*engine.Suite{{Runner: config.JUnit}}}).String(), "|no test ran on a.go|[]")
+	lines(t, a.catch(&engine.Engine{Layout: a.code.Layout, Suites: []*lang.Suite{{Runner: "junit"}}}).String(), "|no test ran on a.go|[]")
 }
 
 func TestGoTestsCatchAnEditInWhatTheyImport(t *testing.T) {

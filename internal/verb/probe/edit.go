@@ -57,10 +57,10 @@ func (a *attempt) prepare(ctx context.Context, t *engine.Engine) (err error) {
 		reaches, holds := false, false
 		for file := range a.edit {
 			// A package without tests must still build.
-			holds = holds || s.Runner == config.Go && s.Dir == path.Dir(file)
+			holds = holds || s.Compiled() && s.Dir == path.Dir(file)
 			reaches = reaches || t.Reaches(s, file) && slices.Contains(testable, s)
 		}
-		if len(named) > 0 && s.Runner == config.Go {
+		if len(named) > 0 && s.Compiled() {
 			reaches = slices.ContainsFunc(slices.Collect(maps.Keys(s.Declared(t.Layout))), func(test string) bool {
 				return slices.ContainsFunc(named, func(name string) bool { return names(s, name, test) || strings.Contains(name, s.Short(test)+"/") })
 			})

@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -31,14 +32,14 @@ type Options struct {
 type ground struct {
 	variant layout.Variant
 	code    *engine.Code
-	runs    map[*engine.Suite]*series
+	runs    map[*lang.Suite]*series
 }
 
 // A series is several runs of a suite on the same code.
 type series struct{ results []runner.Result }
 
 // run makes two runs, and up to ten while they are quick, so that chance does not pass for a probe's doing.
-func (r *series) run(ctx context.Context, t *engine.Engine, code *engine.Code, s *engine.Suite, usual proc.Usage) error {
+func (r *series) run(ctx context.Context, t *engine.Engine, code *engine.Code, s *lang.Suite, usual proc.Usage) error {
 	if r.results = nil; code == t.Current {
 		if first, known := t.Baseline(s); known {
 			r.results = append(r.results, first)
@@ -61,8 +62,8 @@ type attempt struct {
 	edit    layout.Variant
 	place   runner.Frame
 	code    *engine.Code
-	suites  []*engine.Suite
-	runs    map[*engine.Suite]*series
+	suites  []*lang.Suite
+	runs    map[*lang.Suite]*series
 	invalid string // why
 	denied  string // why the sandbox keeps the tests from telling
 }
@@ -90,7 +91,7 @@ func In(ctx context.Context, t *engine.Engine, o Options) error {
 		switch {
 		case len(o.Names) > 0 && !slices.Contains(o.Names, a.Name):
 		case a.invalid == "" && len(t.Testable()) == 0:
-			return errors.New("no test was found to run: " + engine.AddSuite)
+			return errors.New("no test was found to run: " + lang.AddSuite)
 		default:
 			statuses = append(statuses, a.report(t, attempts))
 		}
@@ -158,9 +159,9 @@ func (o Options) probes(t *engine.Engine) (probes []config.Probe, err error) {
 func try(ctx context.Context, t *engine.Engine, probes []config.Probe) (attempts []*attempt, err error) {
 	type baseline struct {
 		*ground
-		suite *engine.Suite
+		suite *lang.Suite
 	}
-	grounds := map[string]*ground{"": {code: t.Current, variant: layout.Variant{}, runs: map[*engine.Suite]*series{}}}
+	grounds := map[string]*ground{"": {code: t.Current, variant: layout.Variant{}, runs: map[*lang.Suite]*series{}}}
 	var baselines []baseline
 	var edited []string
 	for _, p := range probes {
@@ -169,7 +170,7 @@ func try(ctx context.Context, t *engine.Engine, probes []config.Probe) (attempts
 				return nil, err
 			}
 		}
-		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*engine.Suite]*series{}}
+		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*lang.Suite]*series{}}
 		if err := a.prepare(ctx, t); err != nil {
 			return nil, err
 		}
@@ -217,7 +218,7 @@ func groundAt(ctx context.Context, t *engine.Engine, p config.Probe) (*ground, e
 	if err != nil {
 		return nil, err
 	}
-	g := &ground{variant: b.OldCode(), runs: map[*engine.Suite]*series{}}
+	g := &ground{variant: b.OldCode(), runs: map[*lang.Suite]*series{}}
 	g.code, err = t.Code(g.variant)
 	return g, err
 }

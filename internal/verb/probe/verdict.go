@@ -8,14 +8,15 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // names reports whether what a user wrote names a test: in full or by its last parts, with or without its parameters.
-func names(s *engine.Suite, written, test string) bool {
-	if s.Runner == config.Go { // as package testing names a subtest
+func names(s *lang.Suite, written, test string) bool {
+	if s.Compiled() { // as package testing names a subtest
 		written = strings.ReplaceAll(written, " ", "_")
 	}
 	bare, _, _ := strings.Cut(test, "[")
@@ -31,13 +32,13 @@ func names(s *engine.Suite, written, test string) bool {
 
 // A fate is how one test, or one subtest, fares without a probe and with it.
 type fate struct {
-	suite         *engine.Suite
+	suite         *lang.Suite
 	name          string
 	row           bool
 	before, after engine.Tally
 }
 
-func tally(s *engine.Suite, runs []runner.Result, name, row string) (t engine.Tally) {
+func tally(s *lang.Suite, runs []runner.Result, name, row string) (t engine.Tally) {
 	for _, result := range runs {
 		test := result.Test(name)
 		if row == "" || test == nil || test.Denied != "" {
@@ -79,7 +80,7 @@ func (a *attempt) checkBuilt() {
 		before := a.ground.runs[s].results[0]
 		for _, f := range a.runs[s].results[0].Faults {
 			known := slices.ContainsFunc(before.Faults, func(old runner.Failure) bool { return old.File == f.File && old.Message == f.Message })
-			if (f.Phase == runner.Build || f.Phase == runner.Import) && (!known || s.Runner == config.Go && len(a.suites) == 1) {
+			if (f.Phase == runner.Build || f.Phase == runner.Import) && (!known || s.Compiled() && len(a.suites) == 1) {
 				a.invalid = strings.Replace(fmt.Sprintf("the code does not build with it: %s: %s", engine.Place(a.code.Layout, f), report.Gist(f.Message)), ": : ", ": ", 1)
 				return
 			}

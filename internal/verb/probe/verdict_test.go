@@ -5,23 +5,23 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 var (
-	goSuite = &engine.Suite{Name: "m", Runner: config.Go, Dir: ".", Files: []string{"a_test.go"}}
-	pytest  = &engine.Suite{Name: "py", Runner: config.Pytest}
-	vitest  = &engine.Suite{Name: "js", Runner: config.Vitest}
+	goSuite = &lang.Suite{Name: "m", Runner: "go", Dir: ".", Files: []string{"a_test.go"}}
+	pytest  = &lang.Suite{Name: "py", Runner: "pytest"}
+	vitest  = &lang.Suite{Name: "js", Runner: "vitest"}
 )
 
 func TestATestIsNamedInFullOrByItsLastParts(t *testing.T) {
 	for _, c := range []struct {
-		suite     *engine.Suite
+		suite     *lang.Suite
 		test      string
 		by, notBy []string
 	}{
@@ -62,8 +62,8 @@ func ran(runs string) *series {
 // tried returns a probe of a.go, after the runs without it and with it.
 func tried(before, after string) *attempt {
 	code := &engine.Code{Layout: enginetest.Layout("-- go.mod --\nmodule m\n-- a.go --\npackage m\n-- a_test.go --\npackage m")}
-	return &attempt{Probe: *edit("a.go", "m", "n"), code: code, suites: []*engine.Suite{goSuite}, runs: map[*engine.Suite]*series{goSuite: ran(after)},
-		ground: &ground{code: code, runs: map[*engine.Suite]*series{goSuite: ran(before)}}}
+	return &attempt{Probe: *edit("a.go", "m", "n"), code: code, suites: []*lang.Suite{goSuite}, runs: map[*lang.Suite]*series{goSuite: ran(after)},
+		ground: &ground{code: code, runs: map[*lang.Suite]*series{goSuite: ran(before)}}}
 }
 
 func TestAProbeMustDoWhatItSaysToEachTest(t *testing.T) {
@@ -129,18 +129,18 @@ func TestAProbeThatDoesNotBuildIsInvalid(t *testing.T) {
 	}
 	placed := []runner.Failure{{Phase: runner.Build, Message: "x", Stack: []runner.Frame{{File: "a.go", Line: 2}}}, {Phase: runner.Build}}
 	for fact, c := range map[string]struct {
-		suites        []*engine.Suite
+		suites        []*lang.Suite
 		before, after []runner.Failure
 		want          string
 	}{
-		"a build":                  {[]*engine.Suite{pytest, goSuite}, nil, placed, "a.go:2: x"},
-		"an import":                {[]*engine.Suite{pytest}, nil, fault(runner.Import, "f", "x"), "x"},
-		"a teardown is no build":   {[]*engine.Suite{pytest}, nil, fault(runner.Teardown, "f", "x"), ""},
-		"it was broken before":     {[]*engine.Suite{pytest}, fault(runner.Import, "f", "x"), fault(runner.Import, "f", "x"), ""},
-		"another file was":         {[]*engine.Suite{pytest}, fault(runner.Import, "g", "x"), fault(runner.Import, "f", "x"), "x"},
-		"it was, in another way":   {[]*engine.Suite{pytest}, fault(runner.Import, "f", "y"), fault(runner.Import, "f", "x"), "x"},
-		"so was its only package":  {[]*engine.Suite{goSuite}, placed, placed, "a.go:2: x"},
-		"so was one of its suites": {[]*engine.Suite{goSuite, pytest}, placed, placed, ""},
+		"a build":                  {[]*lang.Suite{pytest, goSuite}, nil, placed, "a.go:2: x"},
+		"an import":                {[]*lang.Suite{pytest}, nil, fault(runner.Import, "f", "x"), "x"},
+		"a teardown is no build":   {[]*lang.Suite{pytest}, nil, fault(runner.Teardown, "f", "x"), ""},
+		"it was broken before":     {[]*lang.Suite{pytest}, fault(runner.Import, "f", "x"), fault(runner.Import, "f", "x"), ""},
+		"another file was":         {[]*lang.Suite{pytest}, fault(runner.Import, "g", "x"), fault(runner.Import, "f", "x"), "x"},
+		"it was, in another way":   {[]*lang.Suite{pytest}, fault(runner.Import, "f", "y"), fault(runner.Import, "f", "x"), "x"},
+		"so was its only package":  {[]*lang.Suite{goSuite}, placed, placed, "a.go:2: x"},
+		"so was one of its suites": {[]*lang.Suite{goSuite, pytest}, placed, placed, ""},
 	} {
 		a := tried("", "")
 		for _, s := range c.suites {

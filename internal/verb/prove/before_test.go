@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
@@ -15,7 +14,7 @@ func TestTheOldTreeIsAskedOfEachSuiteThatHasTestsOrHadSome(t *testing.T) {
 		first *runner.Result
 		want  int
 	}{{oldPython, result("", ""), 1}, {"", result("", "a+"), 1}, {"", result("", ""), 0}, {oldPython, nil, 0}} {
-		x := newScene(config.Pytest, c.main, newPython)
+		x := newScene("pytest", c.main, newPython)
 		if c.first != nil {
 			c.first.Usage.Wall = 9
 			x.t.SetBaseline(x.g.suite, *c.first)

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
-	"github.com/plumbline-dev/plumbline/internal/lang/js/node"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -25,13 +24,13 @@ func (r *run) formGroups(touched []string, all bool) error {
 		if !g.whole {
 			g.files = slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool { return !slices.Contains(touched, file) })
 		}
-		if s.Runner == config.Go {
+		if s.Compiled() {
 			if err := r.chooseGo(g); err != nil {
 				return err
 			}
 		}
 		broken := slices.ContainsFunc(g.files, func(file string) bool { return r.t.Layout.Source(file).Broken })
-		if len(g.subjects) > 0 || broken || s.Runner != config.Go && len(g.files) > 0 || !s.Selects() {
+		if len(g.subjects) > 0 || broken || !s.Compiled() && len(g.files) > 0 || !s.Selects() {
 			r.groups = append(r.groups, g)
 		}
 	}
@@ -40,7 +39,7 @@ func (r *run) formGroups(touched []string, all bool) error {
 
 // takeFromFirst adds the subjects that only a group's first run can show.
 func (r *run) takeFromFirst(ctx context.Context, g *group) error {
-	if g.suite.Runner != config.Go {
+	if !g.suite.Compiled() {
 		if err := r.choose(ctx, g); err != nil {
 			return err
 		}
@@ -53,7 +52,7 @@ func (r *run) takeFromFirst(ctx context.Context, g *group) error {
 }
 
 // reached reports whether a suite's tests could depend on the change.
-func (r *run) reached(s *engine.Suite) bool {
+func (r *run) reached(s *lang.Suite) bool {
 	return slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Used && r.built(h) && r.t.Reaches(s, h.File) })
 }
 
@@ -73,7 +72,7 @@ func (r *run) add(g *group, name string, decl *source.Decl, touch branch.Touch) 
 			return report.Usagef("%s:%d: plumbline:guard needs a reason: say what must stay as it is", decl.File.Path, line)
 		}
 	}
-	if g.subjects = append(g.subjects, s); len(touch.Rows) > 0 && !g.whole && g.suite.Runner == config.Go {
+	if g.subjects = append(g.subjects, s); len(touch.Rows) > 0 && !g.whole && g.suite.Compiled() {
 		g.rows[name] = touch.Rows
 	}
 	return nil
@@ -138,10 +137,10 @@ func (r *run) addUnloaded(g *group) error {
 			return slices.ContainsFunc(g.subjects, func(s *subject) bool { return s.decl != nil && holds(s.decl) })
 		}
 		for d := range f.Root.All() {
-			if d.Role != source.Test || g.suite.Runner == config.Go || !g.suite.Selects() || ran(func(other *source.Decl) bool { return other == d }) {
+			if d.Role != source.Test || g.suite.Compiled() || !g.suite.Selects() || ran(func(other *source.Decl) bool { return other == d }) {
 				continue
 			}
-			if name, level := staticName(d), r.branch.Touch(d).Level; faulted && (level > branch.Untouched || g.whole) {
+			if name, level := g.suite.NameOf(d), r.branch.Touch(d).Level; faulted && (level > branch.Untouched || g.whole) {
 				if err := r.add(g, name, d, r.branch.Touch(d)); err != nil {
 					return err
 				}
@@ -149,7 +148,7 @@ func (r *run) addUnloaded(g *group) error {
 				r.t.Note(name, "the runner did not take it for a test")
 			}
 		}
-		if faulted && before == len(g.subjects) && !ran(func(d *source.Decl) bool { return d.File == f }) && (g.suite.Runner != config.Go || f.Broken) && len(g.first.Tests) == 0 {
+		if faulted && before == len(g.subjects) && !ran(func(d *source.Decl) bool { return d.File == f }) && (!g.suite.Compiled() || f.Broken) && len(g.first.Tests) == 0 {
 			g.subjects = append(g.subjects, &subject{group: g, name: file, decl: f.Root, touch: branch.Touch{Level: branch.Added}, standIn: true})
 		}
 	}
@@ -166,14 +165,4 @@ func (r *run) addBystanders(g *group) {
 			g.subjects = append(g.subjects, &subject{group: g, name: test.Name, decl: g.suite.Locate(r.t.Layout, test), bystander: true})
 		}
 	}
-}
-
-// staticName returns the name that a runner would give a test that is not parametrised.
-func staticName(d *source.Decl) string {
-	if d.Parent == nil {
-		return d.File.Path
-	} else if d.File.Language == source.Python {
-		return staticName(d.Parent) + "::" + d.Name
-	}
-	return staticName(d.Parent) + node.Separator + d.Name
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
@@ -31,7 +30,7 @@ func TestTheSubjectsAreTheTestsThatTheChangeTouches(t *testing.T) {
 
 func TestGoSubjectsComeInTheOrderOfTheirSource(t *testing.T) {
 	const head = "package m\n"
-	x := newScene(config.Go, "-- c_test.go --\n"+head, "-- b_test.go --\n"+head+"func TestA(t *testing.T) {}\n-- a_test.go --\n"+head+
+	x := newScene("go", "-- c_test.go --\n"+head, "-- b_test.go --\n"+head+"func TestA(t *testing.T) {}\n-- a_test.go --\n"+head+
 		"func TestC(t *testing.T) {}\n// plumbline:guard why\nfunc TestB(t *testing.T) {}\n-- c_test.go --\n"+head+"// plumbline:guard\nfunc TestD(t *testing.T) {}")
 	x.g.files = x.g.files[:2]
 	enginetest.Same(t, x.chooseGo(x.g), nil)
@@ -41,10 +40,10 @@ func TestGoSubjectsComeInTheOrderOfTheirSource(t *testing.T) {
 }
 
 func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
-	x, touch := newScene(config.Go, "", ""), branch.Touch{Level: branch.Altered, Rows: []string{"a"}}
+	x, touch := newScene("go", "", ""), branch.Touch{Level: branch.Altered, Rows: []string{"a"}}
 	for _, name := range []string{"has", "lacks", "absent", "whole", "python"} {
 		if x.g.whole = name == "whole"; name == "python" {
-			x.g.suite.Runner = config.Pytest
+			x.g.suite.Runner = "pytest"
 		}
 		enginetest.Same(t, x.add(x.g, name, nil, touch), nil)
 	}
@@ -69,24 +68,24 @@ func TestTestsThatDidNotLoadAreSubjectsAllTheSame(t *testing.T) {
 		prepare               func(*scene)
 		want                  string
 	}{
-		"Python":               {config.Pytest, python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
-		"JavaScript":           {config.Jest, "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
-		"it has run":           {config.Pytest, python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
-		"another did not load": {config.Pytest, python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"it was not asked for": {config.Pytest, python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
-		"it may be a group's":  {config.Pytest, python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
-		"another file's group": {config.Pytest, python + "-- test_b.py --\n", "other", func(x *scene) { x.subject("TestC").decl = x.t.Layout.Source("test_b.py").Root },
+		"Python":               {"pytest", python, "test_a.py", nil, "test_a.py::TestC::test_new=3"},
+		"JavaScript":           {"jest", "-- test_a.py --\ngone\n-- a.test.js --\ndescribe('a', () => { it('b', () => {}) })", ".", nil, "a.test.js > a > b=3"},
+		"it has run":           {"pytest", python, "test_a.py", func(x *scene) { x.subject("TestC::test_new") }, "test_a.py::TestC::test_new=3"},
+		"another did not load": {"pytest", python, "test_b.py", nil, "not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
+		"it was not asked for": {"pytest", python, "test_b.py", func(x *scene) { x.Pattern = regexp.MustCompile("") }, ""},
+		"it may be a group's":  {"pytest", python, "test_b.py", func(x *scene) { x.subject("TestC") }, "test_a.py::TestC=3"},
+		"another file's group": {"pytest", python + "-- test_b.py --\n", "other", func(x *scene) { x.subject("TestC").decl = x.t.Layout.Source("test_b.py").Root },
 			"test_a.py::TestC=3not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"another test has run": {config.Pytest, python, "other", func(x *scene) { x.subject("test_old"); x.subject("none").decl = nil },
+		"another test has run": {"pytest", python, "other", func(x *scene) { x.subject("test_old"); x.subject("none").decl = nil },
 			"test_a.py::test_old=0 test_a.py::none=0not checked: test_a.py::TestC::test_new: the runner did not take it for a test"},
-		"no test is to be seen": {config.Pytest, old + "import typo", "test_a.py", nil, "test_a.py=3"},
-		"but some have run":     {config.Pytest, old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
-		"Go that is broken":     {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
-		"Go that is sound":      {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\npackage m\nfunc TestA(t *testing.T) {}", ".", nil, ""},
-		"Go that is too slow":   {config.Go, "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", func(x *scene) { x.g.first = nil }, ""},
-		"a command's file":      {config.JUnit, python, ".", nil, "test_a.py=3"},
-		"a command":             {config.JUnit, python, ".", func(x *scene) { x.g.files = nil }, "m=3"},
-		"a command that runs":   {config.JUnit, python, ".", func(x *scene) { x.g.first.Faults = nil }, ""},
+		"no test is to be seen": {"pytest", old + "import typo", "test_a.py", nil, "test_a.py=3"},
+		"but some have run":     {"pytest", old + "import typo", "test_a.py", func(x *scene) { x.g.first.Tests = make([]runner.Test, 1) }, ""},
+		"Go that is broken":     {"go", "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", nil, "a_test.go=3"},
+		"Go that is sound":      {"go", "-- test_a.py --\ngone\n-- a_test.go --\npackage m\nfunc TestA(t *testing.T) {}", ".", nil, ""},
+		"Go that is too slow":   {"go", "-- test_a.py --\ngone\n-- a_test.go --\nfunc (", ".", func(x *scene) { x.g.first = nil }, ""},
+		"a command's file":      {"junit", python, ".", nil, "test_a.py=3"},
+		"a command":             {"junit", python, ".", func(x *scene) { x.g.files = nil }, "m=3"},
+		"a command that runs":   {"junit", python, ".", func(x *scene) { x.g.first.Faults = nil }, ""},
 	} {
 		x := newScene(c.runner, old, c.change)
 		if x.g.first = (&runner.Result{Faults: []runner.Failure{{File: c.fault}}}); c.prepare != nil {
@@ -113,7 +112,7 @@ func TestOtherTestsThatFailAreTakenUp(t *testing.T) {
 }
 
 func TestAGuardWithNoReasonIsAnErrorWhetherOrNotItsTestRan(t *testing.T) {
-	x := newScene(config.Pytest, "", "-- test_a.py --\n# plumbline:guard\ndef test_a(): pass")
+	x := newScene("pytest", "", "-- test_a.py --\n# plumbline:guard\ndef test_a(): pass")
 	x.g.first = result("test_a.py::test_", "a+")
 	x.g.first.Faults = make([]runner.Failure, 1)
 	for _, err := range []error{x.choose(t.Context(), x.g), x.addUnloaded(x.g), x.takeFromFirst(t.Context(), x.g)} {
@@ -144,17 +143,17 @@ func TestASuiteHasAGroupIfItMayHaveSubjects(t *testing.T) {
 		newGo  = "-- b_test.go --\npackage m\n"
 	)
 	for _, c := range []struct{ runner, main, change, flag, want string }{
-		{config.Go, goMain, newGo + "func TestB(t *testing.T) {}", "", "[b_test.go] false m.TestB=3"},
-		{config.Go, goMain, newGo + "func helper() {}", "", ""},
-		{config.Go, goMain, newGo + "func (", "", "[b_test.go] false "},
-		{config.Go, goMain, newGo, "all", "[a_test.go b_test.go] true m.TestA=0"},
-		{config.Go, goMain, newGo + "// plumbline:guard\nfunc TestB(t *testing.T) {}", "", "usage: *"},
-		{config.Pytest, pyMain, "-- test_b.py --\nn = 2", "", "[test_b.py] false "},
-		{config.Pytest, pyMain, "-- lib.py --\nn = 2", "", ""},
-		{config.Pytest, pyMain, "-- lib.py --\nn = 2", "refactor", "[test_a.py test_b.py] true "},
-		{config.Pytest, pyMain, "-- a.json --\n2", "refactor", ""},
-		{config.Pytest, pyMain, goCode + "var N = 2", "refactor", ""},
-		{config.JUnit, pyMain, "-- lib.py --\nn = 2", "", "[] false "},
+		{"go", goMain, newGo + "func TestB(t *testing.T) {}", "", "[b_test.go] false m.TestB=3"},
+		{"go", goMain, newGo + "func helper() {}", "", ""},
+		{"go", goMain, newGo + "func (", "", "[b_test.go] false "},
+		{"go", goMain, newGo, "all", "[a_test.go b_test.go] true m.TestA=0"},
+		{"go", goMain, newGo + "// plumbline:guard\nfunc TestB(t *testing.T) {}", "", "usage: *"},
+		{"pytest", pyMain, "-- test_b.py --\nn = 2", "", "[test_b.py] false "},
+		{"pytest", pyMain, "-- lib.py --\nn = 2", "", ""},
+		{"pytest", pyMain, "-- lib.py --\nn = 2", "refactor", "[test_a.py test_b.py] true "},
+		{"pytest", pyMain, "-- a.json --\n2", "refactor", ""},
+		{"pytest", pyMain, goCode + "var N = 2", "refactor", ""},
+		{"junit", pyMain, "-- lib.py --\nn = 2", "", "[] false "},
 	} {
 		x, got := newScene(c.runner, c.main, c.change), ""
 		x.Refactor = c.flag == "refactor"
@@ -175,7 +174,7 @@ func TestBystandersAreTakenUpOnlyBesideSubjectsThatNobodyChose(t *testing.T) {
 		"new=3":        func(x *scene) { x.Red = true },
 		"new=3 ":       func(x *scene) { x.Pattern = regexp.MustCompile("") },
 		"":             func(x *scene) { x.g.first.Tests = x.g.first.Tests[1:] },
-		"other=3":      func(x *scene) { x.subject("test_other"); x.g.first, x.g.suite.Runner = nil, config.Go },
+		"other=3":      func(x *scene) { x.subject("test_other"); x.g.first, x.g.suite.Runner = nil, "go" },
 	} {
 		x := pythonScene()
 		x.g.first = result("test_a.py::test_", "new+ same-")
@@ -191,10 +190,10 @@ func TestOnlyACommandsTestIsToldNewByARun(t *testing.T) {
 		touched              bool
 		want                 branch.Level
 	}{
-		{config.Pytest, "test_touched", "", false, branch.TouchedUp}, {config.Pytest, "", "", true, branch.Untouched},
-		{config.JUnit, "test_touched", "b+", true, branch.TouchedUp}, {config.JUnit, "test_touched", "b+", false, branch.Untouched},
-		{config.JUnit, "", "", false, branch.Added}, {config.JUnit, "", "a+", false, branch.Untouched},
-		{config.JUnit, "file", "b+", false, branch.Added}, {config.JUnit, "file", "", false, branch.Untouched}, {config.JUnit, "file", "", true, branch.Added},
+		{"pytest", "test_touched", "", false, branch.TouchedUp}, {"pytest", "", "", true, branch.Untouched},
+		{"junit", "test_touched", "b+", true, branch.TouchedUp}, {"junit", "test_touched", "b+", false, branch.Untouched},
+		{"junit", "", "", false, branch.Added}, {"junit", "", "a+", false, branch.Untouched},
+		{"junit", "file", "b+", false, branch.Added}, {"junit", "file", "", false, branch.Untouched}, {"junit", "file", "", true, branch.Added},
 	} {
 		x := pythonScene()
 		decl := x.subject(c.decl).decl
@@ -212,7 +211,7 @@ func TestOnlyACommandsTestIsToldNewByARun(t *testing.T) {
 
 func TestATestThatTheChangeLeavesAloneInAFileThatDidNotLoadCountsOnlyInAWholeGroup(t *testing.T) {
 	for whole, want := range map[bool]string{false: "test_a.py::test_moved=1", true: "test_a.py::test_same=0 test_a.py::test_moved=1"} {
-		x := newScene(config.Pytest, "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    x = 1\n    assert x", "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    y = 1\n    assert y")
+		x := newScene("pytest", "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    x = 1\n    assert x", "-- test_a.py --\ndef test_same(): assert 1\ndef test_moved():\n    y = 1\n    assert y")
 		x.g.whole, x.g.first = whole, result("", "other+")
 		x.g.first.Faults = []runner.Failure{{File: "test_a.py"}}
 		if err := x.addUnloaded(x.g); err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -30,7 +29,7 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 	if own := common(reds, alone.reds); err != nil || len(own) > 0 {
 		return own, err
 	}
-	if alone.passed && j.suite.Runner != config.Go {
+	if alone.passed && !j.suite.Compiled() {
 		p.with = a.branch.Least(p.Hunk)
 		return nil, nil
 	}
@@ -51,7 +50,7 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 		reds = except(reds, control.unpassed())
 	case alone.passed:
 		reds = nil
-	case j.suite.Runner == config.Go:
+	case j.suite.Compiled():
 		reds, err = a.callers(ctx, p, j, reds)
 	}
 	if len(reds) == 0 {
@@ -94,7 +93,7 @@ type solo struct {
 func (a *attribution) runAlone(ctx context.Context, p *pin, j jury) (s solo, err error) {
 	least := a.branch.Least(p.Hunk)
 	var h hearing
-	if j.suite.Runner == config.Go {
+	if j.suite.Compiled() {
 		h, s.declares, err = a.hearWithStubs(ctx, least, j)
 	} else {
 		h, err = a.answer(ctx, p, least, j)
@@ -107,7 +106,7 @@ func (a *attribution) runAlone(ctx context.Context, p *pin, j jury) (s solo, err
 	}
 	// Old lines that miss a name fail whatever they do.
 	for _, other := range except(p.with, least) {
-		if j.suite.Runner != config.Go && slices.ContainsFunc(least, other.Restores) {
+		if !j.suite.Compiled() && slices.ContainsFunc(least, other.Restores) {
 			return solo{}, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -17,7 +18,7 @@ const testDropped = "test-dropped"
 
 // A drop is a test that passed on the old tree, and does not run on the new, or may check less there.
 type drop struct {
-	suite  *engine.Suite
+	suite  *lang.Suite
 	name   string
 	edited bool   // it still runs, and passes on both sides
 	broken *cause // how it fails on the new code, if it does
@@ -59,7 +60,7 @@ func dropsOf(g *group, before runner.Result) (drops []drop) {
 }
 
 // edited returns the old tests that the change has touched, and that do not tell its two sides apart.
-func (r *run) edited(suite *engine.Suite, before runner.Result) (drops []drop) {
+func (r *run) edited(suite *lang.Suite, before runner.Result) (drops []drop) {
 	for _, s := range slices.Concat(r.with(neverRed), r.with(guard)) {
 		if s.suite == suite && s.touch.Level != branch.Untouched && engine.Outcome(suite, before, s.name).Green() {
 			drops = append(drops, drop{suite: suite, name: s.name, edited: true})

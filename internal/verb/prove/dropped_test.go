@@ -4,9 +4,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
@@ -65,7 +64,7 @@ func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
 func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
 	const stays, moves = "def test_stays(): assert 1\n", "def test_moves(): assert 2\n"
 	for runs, want := range map[bool]string{true: "", false: "problem: * holds: test_moves."} {
-		x := newScene(config.Pytest, "-- test_a.py --\n"+stays+moves+"def test_gone(): assert 3", "-- test_a.py --\n"+stays+"-- test_b.py --\n"+moves)
+		x := newScene("pytest", "-- test_a.py --\n"+stays+moves+"def test_gone(): assert 3", "-- test_a.py --\n"+stays+"-- test_b.py --\n"+moves)
 		x.dropped = []drop{{suite: x.g.suite, name: "test_a.py::test_moves"}, {suite: x.g.suite, name: "test_a.py::test_gone"}}
 		if x.subject("test_stays"); runs {
 			x.subject("test_stays").decl = x.t.Layout.Source("test_b.py").Root.Children[0]
@@ -86,7 +85,7 @@ func TestOnlyAnEditedOldTestThatPassesOnBothSidesIsRunAsItWas(t *testing.T) {
 		x := pythonScene()
 		x.subject(c.test).status = c.status
 		before := *result("test_a.py::", c.test+c.before)
-		if drops := x.edited(x.g.suite, before); len(drops) != c.want || c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.edited(&engine.Suite{}, before)) > 0 {
+		if drops := x.edited(x.g.suite, before); len(drops) != c.want || c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.edited(&lang.Suite{}, before)) > 0 {
 			t.Errorf("%s: got %+v", fact, drops)
 		}
 	}

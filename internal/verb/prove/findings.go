@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
-	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -72,7 +72,7 @@ func (r *run) findings() {
 	r.dropDenied()
 	for _, same := range byPlace(r.with(notGreen)) {
 		s := same[0]
-		r.report(notGreen, report.LevelFail, s.cause.at, same, "Not passing on the new code: %s.%s\n%s", s.order, report.Gist(s.cause.Message)+pytest.Advice(s.cause.Message))
+		r.report(notGreen, report.LevelFail, s.cause.at, same, "Not passing on the new code: %s.%s\n%s", s.order, report.Gist(s.cause.Message)+lang.Advice(s.cause.Message))
 	}
 	for _, rows := range tables(r.with(flaky)) {
 		s := rows[0]

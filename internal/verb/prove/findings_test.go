@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
@@ -180,7 +179,7 @@ func TestAFindingsCommandNamesItsTestsWhereThatRunsThem(t *testing.T) {
 }
 
 func TestAStubIsNamedAsTheTestNamesIt(t *testing.T) {
-	x := newScene(config.Pytest, "-- lib.py --\n", `
+	x := newScene("pytest", "-- lib.py --\n", `
 -- lib.py --
 A, B = 1, 2
 def one(): pass
@@ -191,7 +190,7 @@ from lib import B, one as first, two as second, three
 def test_a(): assert first(B, B)
 `)
 	lines(t, fmt.Sprint(x.stubNames(x.stub(x.subject("test_a")))), "[B one]")
-	x = newScene(config.Jest, "-- lib.js --\n", `
+	x = newScene("jest", "-- lib.js --\n", `
 -- lib.js --
 export const A = 1
 export function one() {}
@@ -233,7 +232,7 @@ func TestTheReportListsEachJudgedTestAndPutsFailuresFirst(t *testing.T) {
 
 func TestOfNamesThatAreDeclaredTogetherTheOneInUseIsGiven(t *testing.T) {
 	for _, used := range []string{"LOW", "HIGH"} {
-		x := newScene(config.Go, goCode, goCode+"const (\n\tLOW = iota\n\tHIGH\n)\n"+goTests+"func TestA(t *testing.T) { _ = "+used+" }")
+		x := newScene("go", goCode, goCode+"const (\n\tLOW = iota\n\tHIGH\n)\n"+goTests+"func TestA(t *testing.T) { _ = "+used+" }")
 		s := x.subject("TestA")
 		s.side = &side{bridge: stub.New(x.branch.OldShaped(), x.branch.New, x.branch.Old)}
 		s.side.bridge.Added = slices.Repeat(x.t.Layout.Source("a.go").Root.Children[len(x.t.Layout.Source("a.go").Root.Children)-1:], 2)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -69,7 +70,7 @@ func placeOf(d *source.Decl) runner.Frame { return runner.Frame{File: d.File.Pat
 
 func (f *freeze) nameOf(d *source.Decl) string {
 	if d.File.Language != source.Go {
-		return staticName(d)
+		return lang.UsualName(d)
 	}
 	importPath, _ := f.branch.Old.ImportPath(path.Dir(d.File.Path))
 	return importPath + "." + d.Name

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -36,11 +37,11 @@ func (f *freeze) compareRuns(ctx context.Context) (ran int, err error) {
 		return 0, err
 	}
 	defer unbent.Close()
-	suites, all := f.t.Testable(), map[*engine.Suite]*results{}
+	suites, all := f.t.Testable(), map[*lang.Suite]*results{}
 	for _, s := range suites {
 		all[s] = &results{}
 	}
-	err = pool.Each(ctx, f.t.Pool, suites, func(ctx context.Context, s *engine.Suite) (err error) {
+	err = pool.Each(ctx, f.t.Pool, suites, func(ctx context.Context, s *lang.Suite) (err error) {
 		request := engine.Scenario{Limits: f.t.Limits(proc.Usage{}), Alone: true}
 		if all[s].now, err = f.t.Run(ctx, f.t.Current, s, request); err != nil {
 			return err
@@ -64,7 +65,7 @@ func (f *freeze) compareRuns(ctx context.Context) (ran int, err error) {
 	return ran, nil
 }
 
-func (f *freeze) compareRun(s *engine.Suite, r *results) (ran int) {
+func (f *freeze) compareRun(s *lang.Suite, r *results) (ran int) {
 	then, now := r.then, r.now
 	running := map[*source.Decl]bool{}
 	var reds []string

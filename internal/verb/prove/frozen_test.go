@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -80,12 +79,12 @@ func TestAFrozenTestAndAllThatItLeansOnMayOnlyGainRows(t *testing.T) {
 		{"-- a_test.sh --\none two", "-- a_test.sh --\ntwo one", "a_test.sh:1 This file has been changed or removed[a_test.sh]"},
 		{"-- a_test.sh --\none two\n-- a.sh --\na", "-- a_test.sh --\ngone\n-- a.sh --\ngone", "a_test.sh:1 This file has been changed or removed[a_test.sh]"},
 	} {
-		f := newScene(config.Pytest, c[0], c[1]).freeze()
+		f := newScene("pytest", c[0], c[1]).freeze()
 		f.compare()
 		lines(t, f.String(), c[2])
 	}
 	for pattern, want := range map[string]int{"": 2, "^test_b$": 1, "py::test_b": 1, "none": 0} {
-		x := newScene(config.Pytest, all, "")
+		x := newScene("pytest", all, "")
 		x.Pattern = regexp.MustCompile(pattern)
 		enginetest.Same(t, x.freeze().compare(), want)
 	}
@@ -114,7 +113,7 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		"renamed and off": {strings.Replace(old, "test_a(", "test_c(", 1), "a+", "c~", nil, "1 " + leftOut},
 		"removed":         {"-- test_a.py --\ndef test_b(): assert skip", "a[1]+", "", nil, "1 test_a.py:1 test_a has been removed[test_a.py::test_a]"},
 		"after a skip":    {"", "b~ a+", "", nil, "1 " + leftOut},
-		"a command's":     {"", "z+", "", func(x *scene, r *results) { x.g.suite.Runner, r.then.Tests[0].Name = config.JUnit, "z" }, "1  This test has been left out of the run[z]"},
+		"a command's":     {"", "z+", "", func(x *scene, r *results) { x.g.suite.Runner, r.then.Tests[0].Name = "junit", "z" }, "1  This test has been left out of the run[z]"},
 		"another is red":  {"", "a+", "", func(_ *scene, r *results) { r.now.Faults = []runner.Failure{{File: "test_b.py"}} }, "1 " + leftOut + "problem: *"},
 		"a subtest runs": {"", "a+", "a+", func(_ *scene, r *results) {
 			r.then.Tests[0].Rows = map[string]runner.Status{"x": runner.Passed}
@@ -129,7 +128,7 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		"it does not load": {"", "a+", "", func(_ *scene, r *results) { r.now.Faults = fault },
 			"1 problem: Some tests of m do not run, so they may have been skipped: why"},
 		"nor a command's": {"", "z+", "", func(x *scene, r *results) {
-			x.g.suite.Runner, r.then.Tests[0].Name, r.now.Faults = config.JUnit, "z", fault
+			x.g.suite.Runner, r.then.Tests[0].Name, r.now.Faults = "junit", "z", fault
 		}, "1 problem: *"},
 		"a subtest is off": {"", "a+ b+", "a+ b+", func(_ *scene, r *results) {
 			off, on := map[string]runner.Status{"x": runner.Skipped}, map[string]runner.Status{"x": runner.Passed}
@@ -140,10 +139,10 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		}, "0 test_a.py:1 This test has been made to pass by a change to the scaffolding or the settings[test_a.py::test_a]"},
 		"written first, and off":     {"", "", "a~", func(_ *scene, r *results) { r.then.Faults = fault }, "0 " + unloaded},
 		"written first, and running": {"", "", "a+", func(_ *scene, r *results) { r.then.Faults = fault }, "0 "},
-		"a command cannot tell":      {"", "", "", func(x *scene, r *results) { x.g.suite.Runner, r.then.Faults = config.JUnit, fault }, "0 "},
+		"a command cannot tell":      {"", "", "", func(x *scene, r *results) { x.g.suite.Runner, r.then.Faults = "junit", fault }, "0 "},
 	} {
 		t.Run(fact, func(t *testing.T) {
-			x, r := newScene(config.Pytest, old, c.change), &results{now: *result("test_a.py::test_", c.now), then: *result("test_a.py::test_", c.then)}
+			x, r := newScene("pytest", old, c.change), &results{now: *result("test_a.py::test_", c.now), then: *result("test_a.py::test_", c.then)}
 			f := x.freeze()
 			if f.compare(); c.prepare != nil {
 				c.prepare(x, r)

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -98,7 +98,7 @@ func (h hearing) unpassed() []string { return slices.Concat(h.reds, h.denied) }
 func (a *attribution) hear(ctx context.Context, p *pin, set []*branch.Hunk, j jury) (h hearing, err error) {
 	v := a.branch.TakeBack(set)
 	bridge := stub.New(v, a.branch.New, a.branch.Old)
-	if j.suite.Runner != config.Go {
+	if !j.suite.Compiled() {
 		return a.hearScripts(ctx, a.keepImports(v, set), bridge.Scripts(), j)
 	}
 	code, err := p.codeWithout(a, set, bridge)
@@ -204,10 +204,10 @@ func (a *attribution) voteOn(ctx context.Context, code *engine.Code, j jury) (h 
 }
 
 // heard reads a run for some tests. Go that builds and then dies before its tests is red, and no fault.
-func heard(s *engine.Suite, tests []string, result runner.Result) (h hearing) {
+func heard(s *lang.Suite, tests []string, result runner.Result) (h hearing) {
 	for _, name := range tests {
 		outcome := engine.Outcome(s, result, name)
-		if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (s.Runner != config.Go || outcome.Failures[0].Phase == runner.Build) {
+		if outcome.Faulted && outcome.Failures[0].Phase != runner.Teardown && (!s.Compiled() || outcome.Failures[0].Phase == runner.Build) {
 			h.faults = outcome.Failures
 		}
 		if outcome.Red() {

@@ -4,24 +4,24 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
 // threeHunks is a change in which a.go needs b.go, and c.go stands apart.
 func threeHunks() (*attribution, []*branch.Hunk) {
-	x := newScene(config.Go, goCode+"var a = 1\n-- b.go --\npackage m\n-- c.go --\npackage m\nvar c = 1\n"+goTests+"var _ = 1 // in-test",
+	x := newScene("go", goCode+"var a = 1\n-- b.go --\npackage m\n-- c.go --\npackage m\nvar c = 1\n"+goTests+"var _ = 1 // in-test",
 		goCode+"var a = b // in-a\n-- b.go --\npackage m\nvar b = 2\n-- c.go --\npackage m\nvar c = 2")
 	return &attribution{run: &x.run}, x.branch.Hunks
 }
 
 func TestAJuryIsAskedOnceAboutASetOfHunks(t *testing.T) {
 	a, h := threeHunks()
-	j := jury{suite: &engine.Suite{Name: "m"}, tests: []string{"a"}}
-	asked := map[string]bool{a.question(h[:2], j): true, a.question(h[1:], j): true, a.question(h[:2], jury{suite: j.suite}): true, a.question(h[:2], jury{suite: &engine.Suite{}, tests: j.tests}): true}
+	j := jury{suite: &lang.Suite{Name: "m"}, tests: []string{"a"}}
+	asked := map[string]bool{a.question(h[:2], j): true, a.question(h[1:], j): true, a.question(h[:2], jury{suite: j.suite}): true, a.question(h[:2], jury{suite: &lang.Suite{}, tests: j.tests}): true}
 	enginetest.Same(t, len(asked), 4)
 	enginetest.Same(t, a.question([]*branch.Hunk{h[1], h[0]}, j), a.question(h[:2], j))
 }
@@ -44,19 +44,19 @@ func TestTestsThatCannotRunAreNoAnswerButGoThatDiesEarlyIs(t *testing.T) {
 		fault       []runner.Failure
 		want        string
 	}{
-		{config.Pytest, "a- b+ c-", nil, "[a] 0"}, {config.Pytest, "a~", nil, "[] 0"},
-		{config.Pytest, "", []runner.Failure{{Phase: runner.Import}}, "[a b] 1"}, {config.Pytest, "a+ b+", []runner.Failure{{Phase: runner.Teardown}}, "[a b] 0"},
-		{config.Go, "", []runner.Failure{{Phase: runner.Build}}, "[a b] 1"}, {config.Go, "", []runner.Failure{{Phase: runner.Import}}, "[a b] 0"},
+		{"pytest", "a- b+ c-", nil, "[a] 0"}, {"pytest", "a~", nil, "[] 0"},
+		{"pytest", "", []runner.Failure{{Phase: runner.Import}}, "[a b] 1"}, {"pytest", "a+ b+", []runner.Failure{{Phase: runner.Teardown}}, "[a b] 0"},
+		{"go", "", []runner.Failure{{Phase: runner.Build}}, "[a b] 1"}, {"go", "", []runner.Failure{{Phase: runner.Import}}, "[a b] 0"},
 	} {
 		r := result("", c.run)
 		r.Faults = c.fault
-		h := heard(&engine.Suite{Runner: c.runner}, []string{"a", "b"}, *r)
+		h := heard(&lang.Suite{Runner: c.runner}, []string{"a", "b"}, *r)
 		lines(t, fmt.Sprint(h.reds, len(h.faults)), c.want)
 	}
 }
 
 func TestABuildErrorInWhatATestLeansOnIsItsNeed(t *testing.T) {
-	x := newScene(config.Go, "", `
+	x := newScene("go", "", `
 -- a_test.go --
 package m
 import "m/fresh" // import

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -32,7 +32,7 @@ type pin struct {
 
 // A jury is tests of one suite that pass on the new code.
 type jury struct {
-	suite   *engine.Suite
+	suite   *lang.Suite
 	request engine.Scenario
 	tests   []string
 	slow    bool // the suite was left out
@@ -41,7 +41,7 @@ type jury struct {
 // An attribution is the work on all hunks.
 type attribution struct {
 	*run
-	others map[*engine.Suite]func() (jury, error)
+	others map[*lang.Suite]func() (jury, error)
 	asked  sync.Map // from a set of hunks to the function that gives its pins
 }
 
@@ -52,7 +52,7 @@ func (r *run) attribute(ctx context.Context) ([]*pin, error) {
 		return nil, nil
 	}
 	r.t.Observer.Stage("taking back " + report.Count(len(pins), "hunk"))
-	a := &attribution{run: r, others: map[*engine.Suite]func() (jury, error){}}
+	a := &attribution{run: r, others: map[*lang.Suite]func() (jury, error){}}
 	for _, s := range r.t.Suites {
 		a.others[s] = sync.OnceValues(func() (jury, error) { return a.otherTests(ctx, s) })
 	}
@@ -77,7 +77,7 @@ func (r *run) pins() (pins []*pin) {
 			r.t.NoteFile(h.File, "it is not code, and no code names it")
 		case !r.t.Built(r.t.Layout, h.File):
 			r.t.NoteFile(h.File, "not built here")
-		case source.LanguageOf(h.File) > source.Script && !slices.ContainsFunc(r.t.Suites, func(s *engine.Suite) bool { return !s.Selects() }), len(r.t.Testable()) == 0:
+		case source.LanguageOf(h.File) > source.Script && !slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return !s.Selects() }), len(r.t.Testable()) == 0:
 			r.t.NoteFile(h.File, "no suite is known to test it")
 		default:
 			pins = append(pins, &pin{Hunk: h})
@@ -87,13 +87,13 @@ func (r *run) pins() (pins []*pin) {
 }
 
 // otherTests returns a suite's passing tests that are not the change's own.
-func (a *attribution) otherTests(ctx context.Context, s *engine.Suite) (j jury, err error) {
+func (a *attribution) otherTests(ctx context.Context, s *lang.Suite) (j jury, err error) {
 	var result runner.Result
 	at := slices.IndexFunc(a.groups, func(g *group) bool { return g.suite == s })
 	switch {
 	case at >= 0 && a.groups[at].first == nil:
 		return jury{slow: true}, nil
-	case at >= 0 && !a.groups[at].first.Cut && (s.Runner == config.Go || !s.Selects() || len(a.groups[at].files) == len(s.Files)):
+	case at >= 0 && !a.groups[at].first.Cut && (s.Compiled() || !s.Selects() || len(a.groups[at].files) == len(s.Files)):
 		result = *a.groups[at].first
 	default:
 		if result, err = a.runQuick(ctx, s); result.End != proc.Exited {

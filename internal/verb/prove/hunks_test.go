@@ -6,10 +6,9 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
@@ -32,7 +31,7 @@ func TestAHunkThatCannotBeTriedIsListedOrIsOfNoAccount(t *testing.T) {
 		{"-- a.json --\n2", nil, "not checked: a.json: it is not code, and no code names it"},
 		{"-- a_plan9.go --\npackage m\nvar x = 2", nil, "not checked: a_plan9.go: not built here"},
 	} {
-		x := newScene(config.Pytest, tests+"-- a.py --\nx = 1", c.change)
+		x := newScene("pytest", tests+"-- a.py --\nx = 1", c.change)
 		if c.prepare != nil {
 			c.prepare(x)
 		}
@@ -50,8 +49,8 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 		"it was too slow":         {func(x *scene) { x.g.first = nil }, "[] true"},
 		"it was cut short":        {func(x *scene) { x.g.first.Cut = true }, "[whole] false"},
 		"it was of some files":    {func(x *scene) { x.g.files = nil }, "[whole] false"},
-		"Go's is of all":          {func(x *scene) { x.g.files, x.g.suite.Runner = nil, config.Go }, "[test_a.py::test_same] false" + notes},
-		"so is a command's":       {func(x *scene) { x.g.files, x.g.suite.Runner = nil, config.JUnit }, "[test_a.py::test_same] false" + notes},
+		"Go's is of all":          {func(x *scene) { x.g.files, x.g.suite.Runner = nil, "go" }, "[test_a.py::test_same] false" + notes},
+		"so is a command's":       {func(x *scene) { x.g.files, x.g.suite.Runner = nil, "junit" }, "[test_a.py::test_same] false" + notes},
 		"the suite has no group":  {func(x *scene) { x.groups = nil }, "[whole] false"},
 		"the whole suite is slow": {func(x *scene) { x.groups = nil; x.t.SetBaseline(x.g.suite, runner.Result{End: proc.Stalled}) }, "[] truenot checked: the other tests of m: " + slowReason},
 	} {
@@ -81,7 +80,7 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 		"fail b.py, [{b.py 1 []}] [{a.py:2 why a.py }]":   func(_ *scene, a, _ *pin) { a.unknown = "why" },
 		"fail a.py, [{a.py 2 []}] [{b.py:1 why b.py }]":   func(_ *scene, a, b *pin) { a.with, b.unknown = append(a.with, b.Hunk), "why" },
 	} {
-		x := newScene(config.Pytest, "-- a.py --\nw = 0\nx = 1\n-- b.py --\ny = 1", "-- a.py --\nw = 0\nx = 2\nx += 1\n-- b.py --\ny = 2")
+		x := newScene("pytest", "-- a.py --\nw = 0\nx = 1\n-- b.py --\ny = 1", "-- a.py --\nw = 0\nx = 2\nx += 1\n-- b.py --\ny = 2")
 		h, r, got := x.branch.Hunks, x.t.Report, ""
 		a, b := &pin{Hunk: h[0], with: []*branch.Hunk{h[0]}}, &pin{Hunk: h[1], with: []*branch.Hunk{h[1]}, partial: true}
 		change(x, a, b)
@@ -111,7 +110,7 @@ func TestTheChangesSteadyTestsAreAskedFirstIfTheyCouldDependOnTheHunk(t *testing
 }
 
 func TestAHunkIsTriedIfASuiteMayTestItsLanguage(t *testing.T) {
-	for _, c := range [][2]string{{config.Pytest, "a.py"}, {config.Pytest, "a.js"}, {config.JUnit, "a.rb"}} {
+	for _, c := range [][2]string{{"pytest", "a.py"}, {"pytest", "a.js"}, {"junit", "a.rb"}} {
 		x := newScene(c[0], oldPython, "-- "+c[1]+" --\nx = 2")
 		pins := x.pins()
 		enginetest.Same(t, len(pins) == 1 && pins[0].Hunk == x.branch.Hunks[0] && x.told() == "", true)
@@ -121,21 +120,21 @@ func TestAHunkIsTriedIfASuiteMayTestItsLanguage(t *testing.T) {
 func TestOtherTestsAreAskedOfEachSuiteThatCouldNeedTheHunk(t *testing.T) {
 	fault := errors.New("the disk is full")
 	for fact, c := range map[string]struct {
-		change func(first *engine.Suite, p *pin)
+		change func(first *lang.Suite, p *pin)
 		err    error
 		want   string
 	}{
-		"both":                       {func(*engine.Suite, *pin) {}, nil, "m n true <nil>"},
-		"a fault ends it":            {func(*engine.Suite, *pin) {}, fault, "m true the disk is full"},
-		"it is pinned already":       {func(_ *engine.Suite, p *pin) { p.by = []string{"a"} }, nil, "false <nil>"},
-		"the first has no test file": {func(s *engine.Suite, _ *pin) { s.Files = nil }, nil, "n false <nil>"},
-		"a command needs none":       {func(s *engine.Suite, _ *pin) { s.Files, s.Runner = nil, config.JUnit }, nil, "m n true <nil>"},
-		"it is in another language":  {func(s *engine.Suite, _ *pin) { s.Runner = config.Vitest }, nil, "n false <nil>"},
+		"both":                       {func(*lang.Suite, *pin) {}, nil, "m n true <nil>"},
+		"a fault ends it":            {func(*lang.Suite, *pin) {}, fault, "m true the disk is full"},
+		"it is pinned already":       {func(_ *lang.Suite, p *pin) { p.by = []string{"a"} }, nil, "false <nil>"},
+		"the first has no test file": {func(s *lang.Suite, _ *pin) { s.Files = nil }, nil, "n false <nil>"},
+		"a command needs none":       {func(s *lang.Suite, _ *pin) { s.Files, s.Runner = nil, "junit" }, nil, "m n true <nil>"},
+		"it is in another language":  {func(s *lang.Suite, _ *pin) { s.Runner = "vitest" }, nil, "n false <nil>"},
 	} {
 		x, asked := pythonScene(), ""
 		first, p := x.g.suite, &pin{Hunk: x.branch.Hunks[0]}
-		x.t.Suites = append(x.t.Suites, &engine.Suite{Name: "n", Runner: first.Runner, Dir: first.Dir, Files: first.Files})
-		a := &attribution{run: &x.run, others: map[*engine.Suite]func() (jury, error){}}
+		x.t.Suites = append(x.t.Suites, &lang.Suite{Name: "n", Runner: first.Runner, Dir: first.Dir, Files: first.Files})
+		a := &attribution{run: &x.run, others: map[*lang.Suite]func() (jury, error){}}
 		for _, s := range x.t.Suites {
 			a.others[s] = func() (j jury, err error) {
 				if asked += s.Name + " "; c.err != nil {
@@ -158,7 +157,7 @@ func TestAHunkIsBuiltIfItsFileIsOnEitherSide(t *testing.T) {
 		main, change string
 		want         bool
 	}{{on, off, true}, {off, on, true}, {off, off + "0", false}, {"", off, false}} {
-		x := newScene(config.Go, c.main, c.change)
+		x := newScene("go", c.main, c.change)
 		enginetest.Same(t, x.built(x.branch.Hunks[0]), c.want)
 	}
 }

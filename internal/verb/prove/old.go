@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/lang/stub"
@@ -34,7 +34,7 @@ func (r *run) tryOld(ctx context.Context) error {
 		switch {
 		case len(subjects) == 0:
 			return nil
-		case g.suite.Runner == config.Go:
+		case g.suite.Compiled():
 			return r.runOld(ctx, g.old, subjects)
 		}
 		return r.tryOldScripts(ctx, r.plain, stub.New(r.shaped, r.branch.New, r.branch.Old), subjects)
@@ -64,7 +64,7 @@ func (r *run) buildOld(ctx context.Context, g *group) error {
 }
 
 // mend adds stubs until a Go suite builds. It returns the last faults if it never does.
-func (r *run) mend(ctx context.Context, bridge *stub.Bridge, suite *engine.Suite) (code *engine.Code, faults []runner.Failure, err error) {
+func (r *run) mend(ctx context.Context, bridge *stub.Bridge, suite *lang.Suite) (code *engine.Code, faults []runner.Failure, err error) {
 	for range maxMendings {
 		if code, err = r.t.Code(bridge.Go()); err != nil {
 			return nil, nil, err

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -85,7 +84,7 @@ func TestOnlyARedAfterAnotherTestsFailureInItsFileIsInDoubt(t *testing.T) {
 		"after its own row":  {"a.py::test_new[1]- a.py::test_new-", func(*subject) {}, false},
 		"not in that run":    {"a.py::test_other- a.py::test_new_too-", func(*subject) {}, false},
 		"it needs the rest":  {"a.py::test_other- a.py::test_new-", func(s *subject) { s.together = true }, false},
-		"a command runs all": {"a.py::test_other- a.py::test_new-", func(s *subject) { s.suite.Runner = config.JUnit }, false},
+		"a command runs all": {"a.py::test_other- a.py::test_new-", func(s *subject) { s.suite.Runner = "junit" }, false},
 		"it is flaky":        {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Runs++ }, false},
 		"it did not load":    {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Faulted = true }, false},
 		"it hangs":           {"a.py::test_other- a.py::test_new-", func(s *subject) { s.old.Failures[0].Kind = runner.Hang }, false},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -107,7 +106,7 @@ func (g *group) creditFirst() {
 
 // expect sets what the limits of later runs go by, given what a run of the subjects alone has used.
 func (g *group) expect(apart proc.Usage) {
-	if g.usual = apart; g.first != nil && (apart.Wall == 0 || g.suite.Runner != config.Go) {
+	if g.usual = apart; g.first != nil && (apart.Wall == 0 || !g.suite.Compiled()) {
 		g.usual = g.first.Usage
 	}
 }

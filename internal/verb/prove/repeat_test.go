@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
@@ -87,7 +87,7 @@ func TestAFirstRunOfNothingButSubjectsIsOneOfTheirRuns(t *testing.T) {
 	}{
 		"just they":             {"new+ other-", func(*group) {}, "0/1 1/1"},
 		"another too":           {"new+ other- same+", func(*group) {}, untouched},
-		"a command runs all":    {"new+ other- same+", func(g *group) { g.suite.Runner = config.JUnit }, "0/1 1/1"},
+		"a command runs all":    {"new+ other- same+", func(g *group) { g.suite.Runner = "junit" }, "0/1 1/1"},
 		"they are narrowed":     {"new+ other-", func(g *group) { g.rows["a"] = nil }, untouched},
 		"it was too slow":       {"", func(g *group) { g.first = nil }, untouched},
 		"one did not load":      {"new+", func(g *group) { g.first.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
@@ -104,17 +104,17 @@ func TestAFirstRunOfNothingButSubjectsIsOneOfTheirRuns(t *testing.T) {
 	}
 }
 
-func TestOnlyGoTestsGetLimitsOfTheirOwn(t *testing.T) {
+func TestOnlyCompiledTestsGetLimitsOfTheirOwn(t *testing.T) {
 	first, apart := proc.Usage{Wall: 9}, proc.Usage{Wall: 1}
 	for _, c := range []struct {
 		runner      string
 		first       *runner.Result
 		apart, want proc.Usage
 	}{
-		{config.Go, &runner.Result{Usage: first}, apart, apart}, {config.Go, &runner.Result{Usage: first}, proc.Usage{}, first},
-		{config.Pytest, &runner.Result{Usage: first}, apart, first}, {config.Go, nil, proc.Usage{}, proc.Usage{}},
+		{"go", &runner.Result{Usage: first}, apart, apart}, {"go", &runner.Result{Usage: first}, proc.Usage{}, first},
+		{"pytest", &runner.Result{Usage: first}, apart, first}, {"go", nil, proc.Usage{}, proc.Usage{}},
 	} {
-		g := &group{suite: &engine.Suite{Runner: c.runner}, first: c.first}
+		g := &group{suite: &lang.Suite{Runner: c.runner}, first: c.first}
 		g.expect(c.apart)
 		enginetest.Same(t, g.usual, c.want)
 	}

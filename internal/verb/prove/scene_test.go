@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -24,9 +24,9 @@ type scene struct {
 }
 
 func newScene(runner, main, change string) *scene {
-	b, suite := enginetest.Branch(main, change), &engine.Suite{Name: "m", Runner: runner, Dir: "."}
+	b, suite := enginetest.Branch(main, change), &lang.Suite{Name: "m", Runner: runner, Dir: "."}
 	suite.Files = slices.DeleteFunc(slices.Clone(b.New.Files), func(file string) bool { return !b.New.IsTest(file) })
-	t := &engine.Engine{Report: report.New("test"), Layout: b.New, Current: &engine.Code{Layout: b.New}, Suites: []*engine.Suite{suite}, Observer: &enginetest.Observer{}}
+	t := &engine.Engine{Report: report.New("test"), Layout: b.New, Current: &engine.Code{Layout: b.New}, Suites: []*lang.Suite{suite}, Observer: &enginetest.Observer{}}
 	t.Report.Base = "0123456789abcdef"
 	x := &scene{New(t, b, Options{}), &group{suite: suite, files: suite.Files, rows: map[string][]string{}}}
 	x.groups, x.plain = []*group{x.g}, &side{code: &engine.Code{Layout: b.New.With(b.OldCode())}}
@@ -69,12 +69,12 @@ def fake():
 `
 )
 
-func pythonScene() *scene { return newScene(config.Pytest, oldPython, newPython) }
+func pythonScene() *scene { return newScene("pytest", oldPython, newPython) }
 
 // subject adds one for a test of the first file. It has passed on the new code, and on the old.
 func (x *scene) subject(short string) *subject {
 	name := x.g.suite.Files[0] + "::" + short
-	if x.g.suite.Runner == config.Go {
+	if x.g.suite.Runner == "go" {
 		name = "m." + short
 	}
 	s := &subject{group: x.g, name: name, decl: x.g.suite.Locate(x.t.Layout, runner.Test{Name: name}), side: x.plain, now: green, old: green}

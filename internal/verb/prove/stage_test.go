@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -64,7 +63,7 @@ func TestProofsAgainstStubsAreOnlyOfNewNames(t *testing.T) {
 }
 
 func TestADroppedTestIsToldOnceAndAMovedOneNever(t *testing.T) {
-	x := newScene(config.Pytest, `
+	x := newScene("pytest", `
 -- test_a.py --
 def test_broken(): assert 1
 def test_off(): assert 2
@@ -100,7 +99,7 @@ gone
 }
 
 func TestNothingIsSaidOfDroppedTestsIfThereAreNone(t *testing.T) {
-	x := newScene(config.Pytest, "-- test_a.py --\ndef test_a(): pass", "-- test_a.py --\n")
+	x := newScene("pytest", "-- test_a.py --\ndef test_a(): pass", "-- test_a.py --\n")
 	x.reportDropped()
 	lines(t, x.told(), "* Removed or turned off: test_a.", "*")
 	x.branch.Changes[0].Special, x.t.Report.Findings = true, nil

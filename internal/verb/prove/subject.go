@@ -5,6 +5,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -34,7 +35,7 @@ type subject struct {
 
 // A group is one suite's subjects.
 type group struct {
-	suite    *engine.Suite
+	suite    *lang.Suite
 	files    []string // those that may hold some
 	whole    bool     // tests that the change leaves alone are taken too
 	subjects []*subject

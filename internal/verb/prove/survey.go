@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -29,7 +29,7 @@ const (
 func (r *run) survey(ctx context.Context) error {
 	touched := r.branch.TestFiles()
 	for _, file := range touched {
-		if !slices.ContainsFunc(r.t.Suites, func(s *engine.Suite) bool { return slices.Contains(s.Files, file) }) {
+		if !slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return slices.Contains(s.Files, file) }) {
 			r.t.NoteFile(file, engine.NoRunner)
 			r.t.Report.Problems = append(r.t.Report.Problems, "The tests in "+file+" did not run: "+engine.NoRunner+".")
 		}
@@ -53,7 +53,7 @@ func (r *run) find(ctx context.Context, touched []string, all bool) error {
 	err := r.t.Isolated(r.branch.CodeFiles(), func() error {
 		return pool.Each(ctx, r.t.Pool, r.groups, func(ctx context.Context, g *group) error {
 			var both errgroup.Group
-			if !r.Red && g.suite.Runner == config.Go {
+			if !r.Red && g.suite.Compiled() {
 				both.Go(func() error { return r.buildOld(ctx, g) })
 			}
 			return errors.Join(r.runFirst(ctx, g), both.Wait())
@@ -68,7 +68,7 @@ func (r *run) find(ctx context.Context, touched []string, all bool) error {
 }
 
 // runQuick runs a whole suite on the new code, unless the trial has. One that is too slow does not exit by itself.
-func (r *run) runQuick(ctx context.Context, s *engine.Suite) (runner.Result, error) {
+func (r *run) runQuick(ctx context.Context, s *lang.Suite) (runner.Result, error) {
 	if result, known := r.t.Baseline(s); known {
 		if !r.Exact && max(result.Usage.CPU, result.Usage.Wall) > slowSuite {
 			result.End = proc.Stalled
@@ -83,7 +83,7 @@ func (r *run) runQuick(ctx context.Context, s *engine.Suite) (runner.Result, err
 }
 
 func (r *run) runFirst(ctx context.Context, g *group) error {
-	if g.suite.Runner == config.Go {
+	if g.suite.Compiled() {
 		first, err := r.runQuick(ctx, g.suite)
 		if g.first = &first; first.End != proc.Exited {
 			g.first = nil
@@ -113,7 +113,7 @@ func (r *run) noteFaults() {
 	}
 }
 
-func (r *run) noteFault(s *engine.Suite, f runner.Failure) {
+func (r *run) noteFault(s *lang.Suite, f runner.Failure) {
 	r.t.Note("some tests of "+s.Name, "they fail to run on the new code: "+report.Gist(f.Message))
 }
 

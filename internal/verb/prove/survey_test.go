@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -19,8 +18,8 @@ func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
 		exact  bool
 		want   string
 	}{
-		{config.Go, proc.Usage{CPU: slowSuite, Wall: slowSuite}, false, ""}, {config.Go, proc.Usage{CPU: slowSuite + 1}, false, left}, {config.Go, proc.Usage{Wall: slowSuite + 1}, false, left},
-		{config.Go, proc.Usage{Wall: time.Hour}, true, ""}, {config.Pytest, proc.Usage{Wall: time.Hour}, false, ""},
+		{"go", proc.Usage{CPU: slowSuite, Wall: slowSuite}, false, ""}, {"go", proc.Usage{CPU: slowSuite + 1}, false, left}, {"go", proc.Usage{Wall: slowSuite + 1}, false, left},
+		{"go", proc.Usage{Wall: time.Hour}, true, ""}, {"pytest", proc.Usage{Wall: time.Hour}, false, ""},
 	} {
 		x := newScene(c.runner, "", "")
 		x.Exact = c.exact
@@ -33,7 +32,7 @@ func TestASlowGoSuiteIsLeftOutUnlessTheRunIsExact(t *testing.T) {
 
 func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
 	for refactor, problem := range map[bool]string{false: "", true: "problem: test_b has been removed from test_a.py, so nothing shows that what it checked still holds.\n"} {
-		x := newScene(config.Pytest, "-- test_a.py --\ndef test_a(): assert 1\ndef test_b(): assert 2\ndef helper(): pass\n-- lib.py --\ndef test_c(): pass",
+		x := newScene("pytest", "-- test_a.py --\ndef test_a(): assert 1\ndef test_b(): assert 2\ndef helper(): pass\n-- lib.py --\ndef test_c(): pass",
 			"-- test_a.py --\ndef test_a(): assert 1\n-- lib.py --\n-- link --\n-- setup.cfg --\n-- plumbline.toml --\n-- .plumbline/accepted --\n")
 		x.Refactor, x.branch.Changes[2].Special = refactor, true
 		x.noteUntried()

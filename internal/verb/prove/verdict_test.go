@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
@@ -84,7 +83,7 @@ func TestATestThatIsWrittenFirstMustFailForItsOwnReason(t *testing.T) {
 			s.now = redWith(x.crash("in-new"))
 			s.now.Failures[0].Message = "'NoneType' object"
 		}, "red in-new"},
-		"a command cannot tell":  {"test_new", func(x *scene, s *subject) { x.g.suite.Runner, s.now = config.JUnit, redWith(x.crash("in-new")) }, "red in-new"},
+		"a command cannot tell":  {"test_new", func(x *scene, s *subject) { x.g.suite.Runner, s.now = "junit", redWith(x.crash("in-new")) }, "red in-new"},
 		"it throws on purpose":   {"test_new", func(x *scene, s *subject) { s.now = redWith(x.crash("throws in-new")) }, "red throws"},
 		"a fake does":            {"test_new", func(x *scene, s *subject) { s.now = redWith(x.crash("throws in-code in-new")) }, "red throws"},
 		"a fake does, sometimes": {"test_new", func(x *scene, s *subject) { s.now = redWith(x.crash("throws-if in-code in-new")) }, "wrong-reason throws-if"},
@@ -144,7 +143,7 @@ func helper() {
 }
 
 func TestATestHasACheckUnlessItIsSeenToHaveNone(t *testing.T) {
-	x := newScene(config.Pytest, "", `
+	x := newScene("pytest", "", `
 -- test_a.py --
 from x import assert_that
 def verify(): assert 1

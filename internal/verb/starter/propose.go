@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -145,15 +145,15 @@ func goChecks(p project) []check {
 }
 
 func pythonChecks(p project) (checks []check) {
-	prefix, python := "", ""
+	prefix, interpreter := "", ""
 	if p.has("uv.lock") {
 		prefix = "uv run "
 	} else if p.has("poetry.lock") {
 		prefix = "poetry run "
-	} else if environments := pytest.Environments(p.repo.Root, p.repo.Path(p.dir)); len(environments) > 0 {
+	} else if environments := python.Environments(p.repo.Root, p.repo.Path(p.dir)); len(environments) > 0 {
 		// Through PATH, so that it also works in a clone that has none.
 		bin, _ := filepath.Rel(p.repo.Path(p.dir), filepath.Join(environments[0], "bin")) // both are absolute
-		prefix, python = "PATH=$PWD/"+report.ShellWord(filepath.ToSlash(bin))+":$PATH ", "python3 -m "
+		prefix, interpreter = "PATH=$PWD/"+report.ShellWord(filepath.ToSlash(bin))+":$PATH ", "python3 -m "
 	}
 	add := func(found bool, name, run string, covers ...string) {
 		if found {
@@ -165,7 +165,7 @@ func pythonChecks(p project) (checks []check) {
 	add(p.has("mypy.ini", ".mypy.ini") || p.says(`(?m)^\[(tool\.)?mypy\]`, "pyproject.toml", "setup.cfg"), "mypy", "mypy .", "**/*.py")
 	// Bytecode that git does not ignore would be a change to the tree.
 	if p.hasTests(source.Python) {
-		checks = append(checks, check{name: "pytest", run: "PYTHONDONTWRITEBYTECODE=1 " + prefix + python + "pytest"})
+		checks = append(checks, check{name: "pytest", run: "PYTHONDONTWRITEBYTECODE=1 " + prefix + interpreter + "pytest"})
 	}
 	return checks
 }

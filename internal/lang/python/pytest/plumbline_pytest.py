@@ -162,5 +162,6 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     for name, module in [] if FORKS else list(sys.modules.items()):
         loaded = "" if "." in name else str(getattr(module, "__dict__", {}).get("__file__"))
         if "-packages" in loaded and any((home / folder / file).is_file() for folder in ("src", "lib") for file in (name + ".py", name + "/__init__.py")):
-            emit("fail", phase="import", kind="crash", message=f"the tests import {name} from {loaded}, not from the project; install it with pip install -e")
+            message = f"the tests import {name} from {loaded}, not from the project; install it with pip install -e"
+            emit("fail", phase="import", kind="crash", installed=True, message=message)
     emit("done")

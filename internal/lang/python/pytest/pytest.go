@@ -1,11 +1,9 @@
-// Package pytest runs the project's own pytest, with a plugin that reports
-// events and a start-up hook that points every import at the copy.
+// Package pytest runs the project's own pytest, with a plugin that reports events.
 package pytest
 
 import (
 	"context"
-	"embed"
-	"encoding/json"
+	_ "embed"
 	"errors"
 	"os"
 	"os/exec"
@@ -13,62 +11,53 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-//go:embed *.py
-var hooks embed.FS
+//go:embed plumbline_pytest.py
+var plugin []byte
 
-// Installed is in the fault that the plugin reports if the tests import an installed copy of the project.
-const Installed = "not from the project"
+// Runner is pytest.
+type Runner struct{ python.Names }
 
-// Environments returns the virtual environments in dir and above it up to root, nearest first.
-func Environments(root, dir string) (found []string) {
-	for ; ; dir = filepath.Dir(dir) {
-		children, _ := os.ReadDir(dir)
-		for _, child := range children {
-			if _, err := os.Stat(filepath.Join(dir, child.Name(), "pyvenv.cfg")); err == nil {
-				found = append(found, filepath.Join(dir, child.Name()))
-			}
-		}
-		if dir == root || dir == filepath.Dir(dir) {
-			return found
-		}
-	}
+func (Runner) Name() string        { return "pytest" }
+func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true} }
+
+func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
+	dir := env.Repo.Path(s.Dir)
+	env.Contents.Skip = append(env.Contents.Skip, python.Environments(env.Repo.Root, dir)...)
+	command, err := find(ctx, env.Keeper, env.Repo.Root, dir)
+	return &driver{command: command, missing: err}
 }
 
-// Find returns the command that starts pytest for the suite in dir: that of
+// find returns the command that starts pytest for the suite in dir: that of
 // the project's own environment, or of the active one, or the one on PATH.
-func Find(ctx context.Context, k *proc.Keeper, root, dir string) ([]string, error) {
-	environments := Environments(root, dir)
-	if active := os.Getenv("VIRTUAL_ENV"); active != "" && slices.Contains(environments, active) {
-		environments = []string{active}
-	} else if active != "" {
-		environments = append(environments, active)
-	}
-	for _, environment := range environments {
-		for _, python := range []string{"bin/python", "Scripts/python.exe"} {
-			python = filepath.Join(environment, python)
-			probe := proc.Spec{Path: python, Dir: environment, Env: os.Environ(), Args: []string{"-B", "-c", `import importlib.util as u; assert u.find_spec("pytest")`}}
-			if _, err := k.Output(ctx, probe); err == nil {
-				return []string{python, "-m", "pytest"}, nil
-			}
+func find(ctx context.Context, k *proc.Keeper, root, dir string) ([]string, error) {
+	args := []string{"-B", "-c", `import importlib.util as u; assert u.find_spec("pytest")`}
+	for _, interpreter := range python.Interpreters(root, dir) {
+		ask := proc.Spec{Path: interpreter, Dir: filepath.Dir(interpreter), Env: os.Environ(), Args: args}
+		if _, err := k.Output(ctx, ask); err == nil {
+			return []string{interpreter, "-m", "pytest"}, nil
 		}
 	}
 	if program, err := exec.LookPath("pytest"); err == nil {
 		return []string{program}, nil
 	}
-	return nil, report.Usagef("the tests in %s need pytest, which is neither in a virtual environment of the project nor on PATH; install it, or activate its environment", dir)
+	return nil, report.Usagef("the tests in %s need pytest, which is neither in a virtual environment of the project "+
+		"nor on PATH; install it, or activate its environment", dir)
 }
 
-// Advice returns a line to follow a failure's message if that may come of an environment that is not set up, or "".
-func Advice(message string) string {
-	if !strings.Contains(message, "ModuleNotFoundError") {
-		return ""
-	}
-	return "\nIf it only needs installing, do that in a virtual environment inside the project, or in the active one; for your own code, pip install -e ."
+// A driver implements [script.Driver].
+type driver struct {
+	script.Hooked
+	command []string
+	missing error
 }
 
 // A request is what the plugin is told.
@@ -79,30 +68,57 @@ type request struct {
 	Seed   int64    `json:"seed"`
 }
 
-// Redirect returns an environment in which every Python imports from a copy what it would from the origin. It writes the hooks into dir.
-func Redirect(env []string, dir, origin, copied string) ([]string, error) {
-	env = proc.SetEnv(env, "PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX", "PLUMBLINE_ORIGIN="+origin, "PLUMBLINE_COPY="+copied)
-	return proc.Prepend(env, "PYTHONPATH", dir), errors.Join(os.RemoveAll(dir), os.CopyFS(dir, hooks))
+func hooksDir(scratch string) string { return filepath.Join(scratch, "pytest") }
+
+func (d *driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
+	spec, err := d.spec(j.Launch)
+	return spec, nil, err
 }
 
-// Spec returns the process for one run.
-func Spec(command []string, l runner.Launch) (proc.Spec, error) {
-	dir := filepath.Join(l.Scratch, "pytest")
-	text, err := json.Marshal(request{l.Root, l.Events, l.Only, l.Seed})
-	if err != nil {
-		return proc.Spec{}, err
+func (d *driver) spec(l runner.Launch) (proc.Spec, error) {
+	if d.missing != nil {
+		return proc.Spec{}, d.missing
 	}
-	spec := proc.Spec{Path: command[0], Dir: l.Dir, Args: append(slices.Clone(command[1:]), "-p", "plumbline_pytest", "--continue-on-collection-errors",
-		"--maxfail=0", "--color=no", "--tb=line", "-o", "cache_dir="+filepath.Join(dir, "cache"))}
-	spec.Env, err = Redirect(l.Env, dir, l.Origin, l.Root)
-	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "request.json"), text, 0o600))
+	dir := hooksDir(l.Scratch)
+	env, err := python.Redirect(l.Env, dir, l.Origin, l.Root)
+	err = errors.Join(err,
+		os.WriteFile(filepath.Join(dir, "plumbline_pytest.py"), plugin, 0o600),
+		script.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, l.Only, l.Seed}))
+
 	// The suite's folder is on the path, as with "python -m pytest".
-	spec.Env = proc.SetEnv(spec.Env, "PYTHONPATH="+proc.GetEnv(spec.Env, "PYTHONPATH")+string(filepath.ListSeparator)+l.Dir)
-	if len(command) > 1 { // as if its environment were active
-		spec.Env = proc.Prepend(spec.Env, "PATH", filepath.Dir(command[0]))
+	env = proc.SetEnv(env, "PYTHONPATH="+proc.GetEnv(env, "PYTHONPATH")+string(filepath.ListSeparator)+l.Dir)
+	if len(d.command) > 1 { // as if its environment were active
+		env = proc.Prepend(env, "PATH", filepath.Dir(d.command[0]))
 	}
+	args := append(slices.Clone(d.command[1:]), "-p", "plumbline_pytest", "--continue-on-collection-errors",
+		"--maxfail=0", "--color=no", "--tb=line", "-o", "cache_dir="+filepath.Join(dir, "cache"))
 	for _, file := range l.Files {
-		spec.Args = append(spec.Args, filepath.Join(l.Root, file))
+		args = append(args, filepath.Join(l.Root, file))
 	}
+	return proc.Spec{Path: d.command[0], Dir: l.Dir, Args: args, Env: env}, err
+}
+
+func (d *driver) Finder(dir string) (proc.Spec, error) {
+	if d.missing != nil {
+		return proc.Spec{}, d.missing
+	}
+	return python.Finder(append(slices.Clone(d.command), "--version"), dir), nil
+}
+
+func (*driver) Modes() []script.Mode { return []script.Mode{script.ForkLate, script.ForkEarly} }
+
+func (d *driver) MutantSpec(l script.Launch) (proc.Spec, error) {
+	spec, err := d.spec(l.Launch)
+	spec.Args = append(spec.Args, "-p", "plumbline_turns", "--tb=native", "-q")
+	// The folder of Plumbline's own sitecustomize has to stay first.
+	const separator = string(filepath.ListSeparator)
+	first, rest, _ := strings.Cut(proc.GetEnv(spec.Env, "PYTHONPATH"), separator)
+	spec.Env = proc.SetEnv(spec.Env,
+		"PYTHONPATH="+first+separator+l.Programs+separator+rest, "PLUMBLINE_STAY="+string(l.Mode))
 	return spec, err
+}
+
+// BeforeTurn empties pytest's cache. With --last-failed among its options, it would choose by the run before.
+func (*driver) BeforeTurn(c *workspace.Copy, _ *script.Turn) error {
+	return os.RemoveAll(filepath.Join(hooksDir(c.Scratch), "cache", "v"))
 }

@@ -4,36 +4,35 @@ import (
 	"context"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // Run gives every test that is asked for a status. After a crash or a hang it
 // starts the runner again for the rest, and splits them until the culprit is known.
-func (t *Engine) Run(ctx context.Context, code *Code, s *Suite, r Scenario) (runner.Result, error) {
-	result, err := t.runAll(ctx, code, s, r, new(int))
-	t.settleDenials(s, &result)
+func (e *Engine) Run(ctx context.Context, code *Code, s *lang.Suite, r Scenario) (runner.Result, error) {
+	result, err := e.runAll(ctx, code, s, r, new(int))
+	e.settleDenials(s, &result)
 	return result, err
 }
 
 // runAll counts the runs that end in a denial.
-func (t *Engine) runAll(ctx context.Context, code *Code, s *Suite, r Scenario, denials *int) (runner.Result, error) {
-	result, err := t.once(ctx, code, s, r)
+func (e *Engine) runAll(ctx context.Context, code *Code, s *lang.Suite, r Scenario, denials *int) (runner.Result, error) {
+	result, err := e.once(ctx, code, s, r)
 	if err != nil || !result.Cut || !s.Selects() {
 		return result, err
 	}
 	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage, Seen: result.Seen})
-	requests := s.resume(r, &result, ending)
+	requests := resume(s, r, &result, ending)
 	if result.End == proc.Denied {
 		if *denials++; *denials > maxDenials {
 			requests, result.Faults = nil, append(result.Faults, ending)
 		}
 	}
 	for _, request := range requests {
-		more, err := t.runAll(ctx, code, s, request, denials)
+		more, err := e.runAll(ctx, code, s, request, denials)
 		if err != nil {
 			return result, err
 		}
@@ -49,14 +48,14 @@ func (t *Engine) runAll(ctx context.Context, code *Code, s *Suite, r Scenario, d
 }
 
 // resume returns the requests for what a run that was cut short has left undone, and takes that out of its result.
-func (s *Suite) resume(r Scenario, result *runner.Result, ending runner.Failure) (rest []Scenario) {
+func resume(s *lang.Suite, r Scenario, result *runner.Result, ending runner.Failure) (rest []Scenario) {
 	pending := slices.Concat(result.Unfinished(), result.Unstarted)
 	seen := slices.Clone(pending)
 	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Unfinished })
 	for _, test := range result.Tests {
 		seen = append(seen, test.Name)
 	}
-	if len(pending) > 0 && s.Runner == config.Vitest { // it tells of a file's tests only when all are over
+	if len(pending) > 0 && s.Traits().ReportsLate {
 		result.Faults = slices.DeleteFunc(result.Faults, func(f runner.Failure) bool { return f.File == "" })
 	}
 	next := func(files, only []string) {
@@ -64,17 +63,17 @@ func (s *Suite) resume(r Scenario, result *runner.Result, ending runner.Failure)
 		rest[len(rest)-1].Files, rest[len(rest)-1].Only = files, only
 	}
 	switch {
-	case result.End == proc.Denied && len(seen) == 0 && s.Language() > source.Go: // the import of some file, it may be
+	case result.End == proc.Denied && len(seen) == 0 && takesFiles(s): // the import of some file, it may be
 		files := slices.Clone(s.Files)
 		if len(r.Only) > 0 {
-			files = slices.DeleteFunc(files, func(file string) bool { return len(s.inFiles(r.Only, []string{file})) == 0 })
+			files = slices.DeleteFunc(files, func(file string) bool { return len(inFiles(s, r.Only, []string{file})) == 0 })
 		} else if len(r.Files) > 0 {
 			files = r.Files
 		}
 		if half := len(files) / 2; half > 0 {
 			result.Faults = nil
-			next(files[:half], s.inFiles(r.Only, files[:half]))
-			next(files[half:], s.inFiles(r.Only, files[half:]))
+			next(files[:half], inFiles(s, r.Only, files[:half]))
+			next(files[half:], inFiles(s, r.Only, files[half:]))
 		}
 	case len(pending) == 0:
 	case len(result.Tests) > 0:
@@ -82,12 +81,12 @@ func (s *Suite) resume(r Scenario, result *runner.Result, ending runner.Failure)
 	case len(pending) > 1:
 		next(nil, pending[:len(pending)/2])
 		next(nil, pending[len(pending)/2:])
-	case s.Runner == config.Vitest:
+	case s.Traits().ReportsLate:
 		ending.Phase = runner.Body
 		result.Tests = append(result.Tests, runner.Test{Name: pending[0], Status: runner.Failed, Failures: []runner.Failure{ending}})
 	}
-	// Node's runners find a file's tests only when they get to it.
-	if s.Language() == source.Script && len(seen) > 0 {
+	// Such a runner has not even found the tests of the files that it did not get to.
+	if s.Traits().PerFile && len(seen) > 0 {
 		unseen := func(file string) bool {
 			return !slices.ContainsFunc(seen, func(name string) bool { return s.FileOf(name) == file }) &&
 				!slices.ContainsFunc(result.Faults, func(f runner.Failure) bool { return f.File == file })
@@ -105,16 +104,16 @@ func (s *Suite) resume(r Scenario, result *runner.Result, ending runner.Failure)
 }
 
 // inFiles returns those of the tests that lie in some files.
-func (s *Suite) inFiles(tests, files []string) []string {
+func inFiles(s *lang.Suite, tests, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool { return !slices.Contains(files, s.FileOf(name)) })
 }
 
 // SetBaseline keeps a run of all of a suite on the working tree, so that no verb has to make it again.
-func (t *Engine) SetBaseline(s *Suite, result runner.Result) { t.baselines.Store(s, result) }
+func (e *Engine) SetBaseline(s *lang.Suite, result runner.Result) { e.baselines.Store(s, result) }
 
 // Baseline returns that run, if there has been one.
-func (t *Engine) Baseline(s *Suite) (result runner.Result, known bool) {
-	stored, _ := t.baselines.Load(s)
+func (e *Engine) Baseline(s *lang.Suite) (result runner.Result, known bool) {
+	stored, _ := e.baselines.Load(s)
 	result, known = stored.(runner.Result)
 	return result, known
 }

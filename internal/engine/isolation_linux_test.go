@@ -21,10 +21,10 @@ func TestRunsThatCannotSeeAnotherVersionAreRefused(t *testing.T) {
 			first, second []string
 			want          string
 		}{
-			"the copy":                   {[]string{copied("p/a.py"), copied("js/src/a.js"), copied("js/lib/own.js"), tr.abs("p/__pycache__/b.cpython.pyc")}, nil, "1 <nil>"},
-			"the user's file":            {[]string{tr.abs("p/a.py")}, []string{tr.abs("p/a.py")}, "2 " + own + root + " in *"},
-			"then its bytecode":          {[]string{tr.abs("p/a.py")}, []string{tr.abs("p/__pycache__/a.cpython.pyc")}, "2 " + own + "*"},
-			"only once":                  {[]string{tr.abs("p/a.py")}, nil, "2 <nil>"},
+			"the copy":                   {[]string{copied("p/a.py"), copied("js/src/a.js"), copied("js/lib/own.js"), tr.Repo.Path("p/__pycache__/b.cpython.pyc")}, nil, "1 <nil>"},
+			"the user's file":            {[]string{tr.Repo.Path("p/a.py")}, []string{tr.Repo.Path("p/a.py")}, "2 " + own + root + " in *"},
+			"then its bytecode":          {[]string{tr.Repo.Path("p/a.py")}, []string{tr.Repo.Path("p/__pycache__/a.cpython.pyc")}, "2 " + own + "*"},
+			"only once":                  {[]string{tr.Repo.Path("p/a.py")}, nil, "2 <nil>"},
 			"a build, after a scan":      {[]string{copied("js/dist/a.js"), copied("js/src/a.js")}, []string{copied("js/dist/a.js"), copied("js/b.py")}, "2 " + build},
 			"a build beside its sources": {[]string{copied("js/dist/a.js")}, []string{copied("js/dist/a.js"), copied("js/src/a.js")}, "2 <nil>"},
 		} {
@@ -38,6 +38,6 @@ func TestRunsThatCannotSeeAnotherVersionAreRefused(t *testing.T) {
 			})
 			t.Run(fact, func(t *testing.T) { lines(t, fmt.Sprint(rounds, " ", err), c.want) })
 		}
-		lines(t, fmt.Sprint(tr.Isolated([]string{"p/a.py"}, func() error { must(os.ReadFile(tr.abs("p/a.py"))); return errors.New("its own") })), "its own")
+		lines(t, fmt.Sprint(tr.Isolated([]string{"p/a.py"}, func() error { must(os.ReadFile(tr.Repo.Path("p/a.py"))); return errors.New("its own") })), "its own")
 	}), "pass")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
@@ -44,7 +45,7 @@ func TestARunThatIsCutShortIsResumedWithWhatItLeft(t *testing.T) {
 	passed, running := runner.Test{Name: a, Status: runner.Passed}, runner.Test{Name: a}
 	faults := []runner.Failure{{Phase: runner.Teardown, Message: "any"}, {Phase: runner.Import, File: "b.test.js", Message: "b"}}
 	for fact, c := range map[string]struct {
-		suite  *Suite
+		suite  *lang.Suite
 		asked  runner.Selection
 		result runner.Result
 		want   string
@@ -61,7 +62,7 @@ func TestARunThatIsCutShortIsResumedWithWhatItLeft(t *testing.T) {
 		"it found no test":       {jestSuite, runner.Selection{Only: []string{b}}, runner.Result{}, ""},
 	} {
 		c.asked.Seed, c.result.Faults = 7, slices.Clone(c.result.Faults)
-		rest := c.suite.resume(Scenario{Selection: c.asked}, &c.result, runner.Failure{Message: "ending"})
+		rest := resume(c.suite, Scenario{Selection: c.asked}, &c.result, runner.Failure{Message: "ending"})
 		got := []string{fared(c.result, nil)}
 		for _, r := range rest {
 			got = append(got, fmt.Sprint(r.Files, r.Only))

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
@@ -47,7 +47,7 @@ func TestSearchPathsIntoTheRepositoryLeadToTheCopy(t *testing.T) {
 		}
 		others := fmt.Sprintf("/usr:bin:%s/none:%[1]s/later:", tr.Repo.Root)
 		lines(t, strings.Join(tr.PointAtCopy(w.Copy, []string{"OTHER=" + bin, "PYTHONPATH=" + others + bin}), " "), "OTHER="+bin+" PYTHONPATH="+others+w.Copy.Path(bin))
-		l := tr.Launch(w, &Suite{Dir: "bin", Runner: config.Jest}, []string{"A=b"})
+		l := tr.Launch(w, &lang.Suite{Dir: "bin", Runner: "jest"}, []string{"A=b"})
 		lines(t, fmt.Sprintln(l.Root, l.Origin, l.Dir, l.Scratch, l.Cache), fmt.Sprintln(w.Copy.Path(tr.Repo.Root), tr.Repo.Root, w.Copy.Path(bin), w.Copy.Scratch, w.Copy.Dir+"/jest-cache"))
 		for _, setting := range []string{"A=b", "PWD=" + l.Dir, "TMPDIR=" + w.Copy.Temp} {
 			enginetest.Same(t, slices.Contains(l.Env, setting), true)
@@ -57,14 +57,13 @@ func TestSearchPathsIntoTheRepositoryLeadToTheCopy(t *testing.T) {
 
 func TestARunnersPathsAreTurnedIntoTheRepositorys(t *testing.T) {
 	inRepo(t, "-- sub/go.mod --\nmodule m"+empty("a.txt sub/p/a.txt lib/x/b.txt other/b.txt"), func(tr *Engine) {
-		w, inGo, other := tr.Pool.Workers[0], &Suite{Runner: config.Go, Dir: "sub/p"}, &Suite{Runner: config.JUnit, Dir: "sub/p"}
+		w, other := tr.Pool.Workers[0], &lang.Suite{Runner: "junit", Dir: "sub/p"}
 		for _, c := range []struct {
-			suite      *Suite
+			suite      *lang.Suite
 			file, want string
 		}{
-			{other, "", ""}, {other, "/lib.py", "/lib.py"}, {other, w.Copy.Path(tr.abs("other/b.txt")), "other/b.txt"},
+			{other, "", ""}, {other, "/lib.py", "/lib.py"}, {other, w.Copy.Path(tr.Repo.Path("other/b.txt")), "other/b.txt"},
 			{other, "a.txt", "sub/p/a.txt"}, {other, "./x/b.txt", "lib/x/b.txt"}, {other, "other/b.txt", "other/b.txt"}, {other, "r/b.txt", "/r/b.txt"}, {other, "m/q/c.go", "/m/q/c.go"},
-			{inGo, "m/q/c.go", "sub/q/c.go"}, {inGo, "x/b.txt", "/x/b.txt"},
 		} {
 			lines(t, tr.locate(job{suite: c.suite, code: tr.Current, worker: w}, c.file), c.want)
 		}
@@ -72,22 +71,24 @@ func TestARunnersPathsAreTurnedIntoTheRepositorys(t *testing.T) {
 }
 
 func TestARunnerIsToldItsFilesWhereItWouldFindOthers(t *testing.T) {
-	inner := func(runner, dir string) *Suite { return &Suite{Runner: runner, Dir: dir, Files: []string{"own"}} }
-	outer := inner(config.Pytest, "a")
+	inner := func(runner, dir string) *lang.Suite {
+		return &lang.Suite{Runner: runner, Dir: dir, Files: []string{"own"}}
+	}
+	outer := inner("pytest", "a")
 	for fact, c := range map[string]struct {
-		suite, other *Suite
+		suite, other *lang.Suite
 		asked        runner.Selection
 		want         string
 	}{
 		"those of its tests":   {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1", "b::1", "a::2"}}, "[a b]"},
 		"of its one test":      {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1"}}, "[a]"},
-		"Go's tests have none": {goSuite, inner(config.Go, "a"), runner.Selection{Only: []string{"m.TestA"}}, "[]"},
-		"those asked for":      {outer, inner(config.Pytest, "a/b"), runner.Selection{Files: []string{"x"}}, "[x]"},
-		"a project inside it":  {outer, inner(config.Pytest, "a/b"), runner.Selection{}, "[own]"},
-		"one beside it":        {outer, inner(config.Pytest, "b"), runner.Selection{}, "[]"},
-		"in another language":  {outer, inner(config.Jest, "a/b"), runner.Selection{}, "[]"},
+		"Go's tests have none": {goSuite, inner("go", "a"), runner.Selection{Only: []string{"m.TestA"}}, "[]"},
+		"those asked for":      {outer, inner("pytest", "a/b"), runner.Selection{Files: []string{"x"}}, "[x]"},
+		"a project inside it":  {outer, inner("pytest", "a/b"), runner.Selection{}, "[own]"},
+		"one beside it":        {outer, inner("pytest", "b"), runner.Selection{}, "[]"},
+		"in another language":  {outer, inner("jest", "a/b"), runner.Selection{}, "[]"},
 	} {
-		tr := &Engine{Suites: []*Suite{c.suite, cmp.Or(c.other, c.suite)}}
+		tr := &Engine{Suites: []*lang.Suite{c.suite, cmp.Or(c.other, c.suite)}}
 		if got := fmt.Sprint(tr.filesFor(c.suite, c.asked)); got != c.want {
 			t.Errorf("%s: %s", fact, got)
 		}

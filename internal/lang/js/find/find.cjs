@@ -46,7 +46,8 @@ function environment(script) {
 }
 
 async function main() {
-  const { files, script } = JSON.parse(readFileSync(process.env.PLUMBLINE_FIND, "utf8"));
+  const { files } = JSON.parse(readFileSync(process.env.PLUMBLINE_FIND, "utf8"));
+  const script = process.argv[2];
   const answer = { files: [], environment: environment(script) };
   const available = parsers(script);
   for (const name of files) answer.files.push(await find(name, available));

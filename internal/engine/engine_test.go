@@ -59,7 +59,7 @@ func fared(r runner.Result, err error) string {
 	return strings.Join(words, " ")
 }
 
-func TestATrialEndsInAReportOnItsTree(t *testing.T) {
+func TestAnEngineEndsInAReportOnItsTree(t *testing.T) {
 	root, heard := enginetest.Repo(t, "-- sub/a.txt --\na", "-- report.json --\n"), &enginetest.Observer{}
 	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1, Skip: "Slow", Flags: []string{"--race"}}, ""
 	r, err := Do(t.Context(), "verb", o, heard, func(tr *Engine) error {
@@ -77,7 +77,7 @@ func TestATrialEndsInAReportOnItsTree(t *testing.T) {
 	lines(t, fmt.Sprintln(r.Command, r.Root, r.NotChecked[2].File, heard.Stages, os.IsNotExist(err)), "verb "+root+" sub/a.txt [finding the tests] true", "")
 }
 
-func TestNoWorkIsDoneInATrialThatDoesNotOpen(t *testing.T) {
+func TestNoWorkIsDoneInAnEngineThatDoesNotOpen(t *testing.T) {
 	root := enginetest.Repo(t, "", "-- plumbline.toml --\n[[")
 	never := func(*Engine) { t.Error("it is open") }
 	lines(t, within(t, Options{Dir: root}, never), "usage: plumbline.toml:1*")
@@ -102,12 +102,12 @@ func TestOutsideGitTheNearestProjectIsTheRoot(t *testing.T) {
 	}{{"py/a/b", false, "py"}, {"loose", false, "loose"}, {"py/a", true, "py"}, {"work/m/a", false, "work/m"}, {"work/m/a", true, "work"}} {
 		lines(t, within(t, Options{Dir: filepath.Join(home, c.dir), Here: c.here}, func(tr *Engine) {
 			lines(t, tr.Repo.Root, filepath.Join(home, c.want))
-			enginetest.Same(t, [2]bool{tr.Project != nil, tr.NoProject != nil}, [2]bool{c.want == "work", c.here && c.want == "py"})
+			enginetest.Same(t, [2]bool{tr.Module != nil, tr.NoModule != nil}, [2]bool{c.want == "work", c.here && c.want == "py"})
 		}), "pass")
 	}
 }
 
-func TestEachVerbOfATrialHasItsOwnReportAndACleanCopy(t *testing.T) {
+func TestEachVerbOfAnEngineHasItsOwnReportAndACleanCopy(t *testing.T) {
 	inRepo(t, "-- a.txt --\na", func(tr *Engine) {
 		own, part, copied := tr.Report, report.New("part"), tr.inCopies("a.txt")[0]
 		own.Base = "base"

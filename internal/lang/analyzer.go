@@ -1,0 +1,4 @@
+package lang
+
+// A Analyzed is a language that has analyzers of its own.
+type Analyzed interface{}

@@ -1,0 +1,119 @@
+// Package js is JavaScript and TypeScript as a [lang.Language]. Its runners are in the packages below.
+//
+// Node runs the programs in two folders: find has the mutation operators, and run has the probes
+// of a recording and the server that keeps a runner warm.
+package js
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// A Runner is one of this language's.
+type Runner interface {
+	lang.Runner
+	// Evidence says how surely a package uses it.
+	Evidence(Package) Evidence
+}
+
+// Language is JavaScript and TypeScript with some runners.
+type Language struct {
+	script.Interpreted
+	runners []Runner
+}
+
+// New returns the language with its runners.
+func New(runners ...Runner) *Language { return &Language{runners: runners} }
+
+func (*Language) Name() string            { return "JavaScript and TypeScript" }
+func (*Language) Syntax() source.Language { return source.Script }
+func (*Language) ProjectFiles() []string  { return []string{"package.json"} }
+
+func (l *Language) Runners() (all []lang.Runner) {
+	for _, r := range l.runners {
+		all = append(all, r)
+	}
+	return all
+}
+
+// SuiteOf takes the nearest folder that has a runner, by the config or by its package's own signs.
+func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, dir string) {
+	dir, _ = layout.Above(path.Dir(file), func(dir string) bool {
+		for _, c := range env.Config.Suites {
+			if c.Dir == dir && lang.LanguageOfRunner(c.Runner) == l {
+				runner = c.Runner
+				return true
+			}
+		}
+		p, best := ReadPackage(env.Layout, dir), Unused
+		for _, r := range l.runners {
+			if evidence := r.Evidence(p); evidence > best {
+				runner, best = r.Name(), evidence
+			}
+		}
+		return runner != ""
+	})
+	return runner, dir
+}
+
+// maxOutputs bounds the built files of one package that are watched.
+const maxOutputs = 500
+
+// Artifacts returns, for each package, the ignored files in the folders that builds usually go to.
+func (*Language) Artifacts(env *lang.Env, files []string) (a lang.Artifacts) {
+	byPackage := map[string][]string{}
+	isPackage := func(dir string) bool { return env.Layout.Has(path.Join(dir, "package.json")) }
+	for _, file := range files {
+		if dir, found := layout.Above(path.Dir(file), isPackage); found {
+			byPackage[dir] = append(byPackage[dir], file)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(byPackage)) {
+		build := lang.Build{Sources: byPackage[dir]}
+		const pattern = "{dist,build,lib,out}/**/*.{js,cjs,mjs}"
+		names, _ := doublestar.Glob(os.DirFS(env.Repo.Path(dir)), pattern) // the pattern is sound
+		for _, name := range names[:min(len(names), maxOutputs)] {
+			if file := path.Join(dir, name); !env.Layout.Has(file) {
+				build.Outputs = append(build.Outputs, file)
+			}
+		}
+		a.Builds = append(a.Builds, build)
+	}
+	return a
+}
+
+func (*Language) Environments(string) []string { return nil }
+func (*Language) Advice(string) string         { return "" }
+
+// Separator stands between a test's file, its groups and its title.
+const Separator = " > "
+
+// Names is the part of a [lang.Runner] that deals with tests named as in "file.js > group > title".
+type Names struct{}
+
+func (Names) Identify(_ *lang.Suite, test string) lang.TestID { return lang.SplitName(test, Separator) }
+func (Names) NameOf(_ *lang.Suite, d *source.Decl) string     { return lang.QualifiedName(d, Separator) }
+
+// Locate goes by the line that the runner gives, since a title may be computed. Failing that it goes by the titles.
+func (Names) Locate(tree *layout.Layout, _ *lang.Suite, test runner.Test) *source.Decl {
+	id := lang.SplitName(test.Name, Separator)
+	f := tree.Source(id.File)
+	if f == nil {
+		return nil
+	}
+	if d := f.Around(test.Line); test.File == f.Path && test.Line > 0 && d.Role != source.Named && d != f.Root {
+		return d
+	}
+	return lang.Descend(f.Root, id.Path)
+}

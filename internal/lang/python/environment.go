@@ -1,0 +1,57 @@
+package python
+
+import (
+	_ "embed"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/proc"
+)
+
+//go:embed sitecustomize.py
+var redirectHook []byte
+
+// Environments returns the virtual environments in dir and above it up to root, nearest first.
+func Environments(root, dir string) (found []string) {
+	for ; ; dir = filepath.Dir(dir) {
+		children, _ := os.ReadDir(dir)
+		for _, child := range children {
+			if _, err := os.Stat(filepath.Join(dir, child.Name(), "pyvenv.cfg")); err == nil {
+				found = append(found, filepath.Join(dir, child.Name()))
+			}
+		}
+		if dir == root || dir == filepath.Dir(dir) {
+			return found
+		}
+	}
+}
+
+// Interpreters returns the paths at which the project's own environments, and then the active one, would have a Python.
+// If the active one is the project's, no other is tried.
+func Interpreters(root, dir string) (paths []string) {
+	environments := Environments(root, dir)
+	if active := os.Getenv("VIRTUAL_ENV"); active != "" && slices.Contains(environments, active) {
+		environments = []string{active}
+	} else if active != "" {
+		environments = append(environments, active)
+	}
+	for _, environment := range environments {
+		paths = append(paths, filepath.Join(environment, "bin/python"), filepath.Join(environment, "Scripts/python.exe"))
+	}
+	return paths
+}
+
+// Redirect returns an environment in which every Python imports from a copy what it would from the origin.
+// It makes dir anew, with the start-up hook that does so, and puts it first on the path.
+func Redirect(env []string, dir, origin, copied string) ([]string, error) {
+	env = proc.SetEnv(env,
+		"PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX", "PLUMBLINE_ORIGIN="+origin, "PLUMBLINE_COPY="+copied)
+	err := errors.Join(
+		os.RemoveAll(dir),
+		os.MkdirAll(dir, 0o700),
+		os.WriteFile(filepath.Join(dir, "sitecustomize.py"), redirectHook, 0o600),
+	)
+	return proc.Prepend(env, "PYTHONPATH", dir), err
+}

@@ -1,0 +1,62 @@
+package python
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+//go:embed find/*.py run/*.py
+var programs embed.FS
+
+func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {
+	return script.Find(ctx, env, l, dialect{}, q)
+}
+
+// Finder returns the process that runs the operators, which lie in dir.
+// They start from a hook, so any command that starts the project's Python will do.
+func Finder(command []string, dir string) proc.Spec {
+	env := proc.SetEnv(proc.Prepend(workspace.Environ(), "PYTHONPATH", dir), "PYTHONDONTWRITEBYTECODE=1")
+	return proc.Spec{Path: command[0], Args: command[1:], Env: env}
+}
+
+// dialect implements [script.Dialect].
+type dialect struct{}
+
+func (dialect) Programs() fs.FS { return programs }
+
+func (dialect) Wrap(site int, p script.Probe) (before, after string) {
+	switch p.Form {
+	case script.BeforeForm:
+		return fmt.Sprintf("_plumbline_.enter(%d)%s", site, p.Glue), ""
+	case script.ThunkForm:
+		return fmt.Sprintf("_plumbline_.thunk(%d,lambda:(", site), "))"
+	}
+	return fmt.Sprintf("_plumbline_.%s(%d)((", p.Form, site), "))"
+}
+
+const loadProbe = `hasattr(__import__("builtins"), "_plumbline_") or ` +
+	`exec(__import__("pathlib").Path(%s).read_bytes(), {"__name__": "plumbline_probe", "SITES": %s, "EVENTS": %s})`
+
+func (dialect) Prelude(f *script.File, dir, events string) []mutant.Edit {
+	text := fmt.Sprintf(loadProbe,
+		strconv.QuoteToASCII(filepath.Join(dir, "plumbline_probe.py")),
+		strconv.QuoteToASCII(filepath.Join(dir, script.SitesFile)),
+		strconv.QuoteToASCII(events))
+	return []mutant.Edit{{Start: f.Prelude.Start, End: f.Prelude.Start, Text: text + f.Prelude.Glue}}
+}
+
+// IsSyntaxError goes by the form that the hooks give one: a first frame in no function.
+func (dialect) IsSyntaxError(f runner.Failure, file string) bool {
+	return len(f.Stack) > 0 && f.Stack[0].File == file && f.Stack[0].Function == ""
+}

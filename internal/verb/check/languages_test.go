@@ -1,0 +1,3 @@
+package check
+
+import _ "github.com/plumbline-dev/plumbline/internal/lang/all"

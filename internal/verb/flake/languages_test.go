@@ -1,0 +1,3 @@
+package flake
+
+import _ "github.com/plumbline-dev/plumbline/internal/lang/all"

@@ -1,0 +1,3 @@
+package gate
+
+import _ "github.com/plumbline-dev/plumbline/internal/lang/all"

@@ -1,0 +1,3 @@
+package mutate
+
+import _ "github.com/plumbline-dev/plumbline/internal/lang/all"

@@ -1,0 +1,3 @@
+package probe
+
+import _ "github.com/plumbline-dev/plumbline/internal/lang/all"
