@@ -178,6 +178,9 @@ func (l *Layout) Source(file string) *source.File {
 	})
 }
 
+// Parse reads another text of a file, as [Layout.Source] would.
+func (l *Layout) Parse(file string, text []byte) *source.File { return source.Parse(file, text) }
+
 // mentioning returns the source files whose text holds a word.
 func (l *Layout) mentioning(word string) []string {
 	return slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool {

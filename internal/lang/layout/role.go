@@ -170,12 +170,18 @@ var checkedIn = regexp.MustCompile(`(?i)\.(sql|tmpl|j2|proto|tf)$|(^|/)(Dockerfi
 // Literal returns the pattern that matches a file's name, which need not be UTF-8.
 func Literal(name string) string { return regexp.QuoteMeta(string([]rune(name))) }
 
+// Names returns a test for whether a token is a string that has the name of a file or folder as a part of a path.
+func Names(name string) func(source.Token) bool {
+	part := regexp.MustCompile(`(^.|[/\\ ])` + Literal(name) + `($|[/\\ ])`)
+	return func(t source.Token) bool { return name != "." && t.Kind == source.String && part.MatchString(t.Text) }
+}
+
 // Readers returns the source files that have a data file's name in a string, or else its folder's.
 func (l *Layout) Readers(file string) []string {
 	for _, name := range []string{path.Base(file), path.Base(path.Dir(file))} {
-		part := regexp.MustCompile(`(^.|[/ ])` + Literal(name) + `($|[/ ])`)
+		names := Names(name)
 		readers := slices.DeleteFunc(l.mentioning(name), func(reader string) bool {
-			return name == "." || !slices.ContainsFunc(l.Source(reader).Tokens, func(t source.Token) bool { return t.Kind == source.String && part.MatchString(t.Text) })
+			return !slices.ContainsFunc(l.Source(reader).Tokens, names)
 		})
 		if len(readers) > 0 {
 			return readers

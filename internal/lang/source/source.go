@@ -111,6 +111,10 @@ func Parse(file string, text []byte) *File {
 	return f
 }
 
+// Scan returns the rough tokens of any text, such as a fragment of code, and starts no parser.
+// Mutant ids are made from their [Key], so they must stay the same from one release to the next.
+func Scan(file string, text []byte) []Token { return Parse(file, text).Tokens }
+
 // At returns the text of a token, or "" past either end.
 func (f *File) At(i int) string {
 	if i < 0 || i >= len(f.Tokens) {
