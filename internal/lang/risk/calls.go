@@ -38,7 +38,8 @@ const systemCalls = "Unlink Unlinkat Rmdir Rename Renameat Renameat2 Truncate Ft
 
 var tables = map[source.Language]table{
 	source.Go: table{}.
-		with(anyArguments, "os.", "Remove RemoveAll Rename Truncate Chmod Chown Chdir CopyFS StartProcess Root OpenRoot").
+		with(anyArguments, "os.", "Remove RemoveAll Rename Truncate Chmod Chown Chdir CopyFS StartProcess").
+		with(anyArguments, "os.", "Root OpenRoot").
 		with(firstArgument, "os.", "WriteFile Create").
 		with(withMode, "", "os.OpenFile syscall.Open golang.org/x/sys/unix.Open").
 		with(firstArgument, "", "io/ioutil.WriteFile").
@@ -53,9 +54,10 @@ var tables = map[source.Language]table{
 		with(oneArgument, ".", "Signal").
 		with(readsSettings, "os.", "Getenv LookupEnv ExpandEnv UserHomeDir UserCacheDir UserConfigDir"),
 	source.Python: table{}.
-		with(anyArguments, "os.", "remove unlink rmdir removedirs rename renames replace truncate ftruncate chmod chown "+
-			"chdir kill killpg system popen fork forkpty startfile posix_spawn posix_spawnp execl execle execlp execlpe "+
-			"execv execve execvp execvpe spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe").
+		with(anyArguments, "os.", "remove unlink rmdir removedirs rename renames replace truncate ftruncate "+
+			"chmod chown chdir kill killpg system popen fork forkpty startfile posix_spawn posix_spawnp "+
+			"execl execle execlp execlpe execv execve execvp execvpe "+
+			"spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe").
 		with(anyArguments, "shutil.", "rmtree move copy copy2 copyfile copytree chown make_archive unpack_archive").
 		with(anyArguments, "subprocess.", "run call check_call check_output Popen getoutput getstatusoutput").
 		with(anyArguments, "signal.", "pthread_kill pidfd_send_signal").
@@ -74,8 +76,8 @@ var tables = map[source.Language]table{
 	source.Script: table{}.
 		with(anyArguments, "fs.", "rm remove move copy cp truncate ftruncate chmod chown").
 		with(anyArguments, "child_process.", "exec fork").
-		with(anyArguments, "", "cluster.fork process.chdir execa rimraf del trash shelljs cross-spawn zx tree-kill fkill "+
-			"Deno.remove Deno.Command Deno.run Deno.writeTextFile Bun.write Bun.$").
+		with(anyArguments, "", "cluster.fork process.chdir execa rimraf del trash shelljs cross-spawn zx "+
+			"tree-kill fkill Deno.remove Deno.Command Deno.run Deno.writeTextFile Bun.write Bun.$").
 		with(withMode, "fs.", "open openSync").
 		with(anyArguments, ".", "kill").
 		with(wholeModule, "", "fs child_process").
@@ -88,7 +90,7 @@ var tables = map[source.Language]table{
 		withNode(anyArguments, "child_process", "execSync execFile execFileSync spawn spawnSync"),
 }
 
-// withNode adds members of a module whose names are telling enough to count on any receiver.
+// withNode adds members of a module whose names are distinctive enough to count on any receiver.
 func (t table) withNode(f form, module, names string) table {
 	return t.with(f, module+".", names).with(f, ".", names)
 }
@@ -113,17 +115,17 @@ func (t table) lookUp(module string, names []string) (string, form) {
 	return path.Base(key), t[key]
 }
 
-// writes reports whether it only puts content in a file. All that goes into that content is no cause of harm.
-func (f form) writes() bool {
+// onlyWrites reports whether it only puts content in a file. What goes into that content is no cause of harm.
+func (f form) onlyWrites() bool {
 	return f == firstArgument || f == noArgument || f == withMode || f == modeFirst
 }
 
-// holds reports whether a use of a call of this form is risky.
-func (f form) holds(x *use) bool {
+// isRisky reports whether a use of a call of this form is risky.
+func (f form) isRisky(x *use) bool {
 	args, file := x.arguments(), x.unit.file
 	switch f {
 	case oneArgument:
-		return x.open > 0 && len(args) == 1 && (file.At(args[0].From+1) != "=" || file.At(args[0].From) == "target")
+		return len(args) == 1 && (file.At(args[0].From+1) != "=" || file.At(args[0].From) == "target")
 	case withMode:
 		return x.open == 0 || mayWrite(file, args, 1)
 	case modeFirst:

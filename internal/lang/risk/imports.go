@@ -102,7 +102,8 @@ func (f *file) pythonImport(at int) source.Span {
 		as := f.Find(part.From, part.To, "as")
 		name, b := f.At(part.From), binding{module: f.At(part.From)}
 		if whole.From < at {
-			if b = (binding{module: text(whole.From+1, at)}); name != star {
+			b.module = text(whole.From+1, at)
+			if name != star {
 				b = b.member(name)
 			}
 		} else if as < part.To {
@@ -184,7 +185,8 @@ func (f *file) scriptAlias(equals int) source.Span {
 	if end < len(f.Tokens) && f.Tokens[end].Kind == source.Mark && !among(f.At(end), ", }") {
 		return source.Span{}
 	}
-	if f.bindPattern(start, b); f.Find(start+1, equals-1, "=") < equals-1 {
+	f.bindPattern(start, b)
+	if f.Find(start+1, equals-1, "=") < equals-1 {
 		return source.Span{} // a default is code like any other
 	}
 	return source.Span{From: start, To: end}
@@ -210,9 +212,9 @@ func (f *file) bindPattern(at int, b binding) {
 // loads returns the module that a call such as require("fs") names.
 func (f *file) loads(at int) (module string, ok bool) {
 	if among(f.At(at), "require import __import__ import_module") && f.At(at+1) == "(" && f.isString(at+2) {
-		return f.Tokens[at+2].Value(), true
+		module = f.Tokens[at+2].Value()
 	}
-	return "", false
+	return module, module != ""
 }
 
 func (f *file) isString(at int) bool { return at < len(f.Tokens) && f.Tokens[at].Kind == source.String }

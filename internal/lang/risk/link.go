@@ -61,10 +61,10 @@ func (m *Map) link(u *unit) {
 	}
 }
 
-// linkRoot follows a use from its first name. It returns the names after it that may be members of the project's types.
+// linkRoot resolves the first name of a use. It returns the names after it that may be members of the project's types.
 func (m *Map) linkRoot(x *use) (members []string) {
 	u, f, root := x.unit, x.unit.file, x.root()
-	s := &search{Map: m, x: x, seen: map[visit]bool{}}
+	s := &resolver{Map: m, x: x, seen: map[visit]bool{}}
 	if x.module != "" {
 		s.follow(f, binding{x.module, x.names})
 		return nil
@@ -80,12 +80,13 @@ func (m *Map) linkRoot(x *use) (members []string) {
 	}
 	// A local may hold for only a part of the unit, so what looks like a call of something outside it is one.
 	if !u.locals[root] || !x.onlySet && x.called && (imported || len(x.names) == 1) {
-		if s.in(f, x.names); !imported && len(x.targets) == 0 && (!u.locals[root] || len(x.names) == 1) {
+		s.lookUp(f, x.names)
+		if !imported && len(x.targets) == 0 && (!u.locals[root] || len(x.names) == 1) {
 			x.classify(tables[f.Language].lookUp("", x.names))
 		}
 	}
 	switch {
-	case imported && !u.locals[root] && len(x.targets) == 0 && !s.entered, u.isForeign(root):
+	case imported && !u.locals[root] && len(x.targets) == 0 && !s.entered, u.isTestingParameter(root):
 		x.classifyMethod()
 		return nil
 	case imported && !u.locals[root] && f.Language == source.Go:
@@ -94,43 +95,48 @@ func (m *Map) linkRoot(x *use) (members []string) {
 	return x.names[1:]
 }
 
-// isForeign reports whether a Go parameter points to a type of the package testing, whose methods are not the project's.
-func (u *unit) isForeign(name string) bool {
+// isTestingParameter reports whether a name is one such as t in "t *testing.T", whose methods are not the project's.
+func (u *unit) isTestingParameter(name string) bool {
 	f := u.file
 	return f.Language == source.Go && f.testing && slices.ContainsFunc(u.uses, func(x *use) bool {
 		return x.root() == "testing" && (f.At(x.at-1) == name || f.At(x.at-1) == "*" && f.At(x.at-2) == name)
 	})
 }
 
+// classify records what the table of risky calls says of a use.
 func (x *use) classify(name string, f form) {
-	if x.listed = x.listed || f != 0 && f != readsSettings; f == readsSettings {
+	x.listed = x.listed || f != 0 && f != readsSettings
+	if f == readsSettings {
 		x.fields = append(x.fields, environment)
-	} else if x.form == 0 && f.holds(x) {
+	} else if x.form == 0 && f.isRisky(x) {
 		x.call, x.form = name, f
 	}
 }
 
-// classifyMethod goes by a method's name alone, unless the table has had its say on a function of that name.
+// classifyMethod looks a method up by its name alone, unless the use has been found in the table as a function.
 func (x *use) classifyMethod() {
 	if x.onlySet || x.listed || !x.dotted && len(x.names) < 2 {
 		return
 	}
 	if x.called || x.unit.file.Language != source.Go {
-		x.classify(strings.Join(x.names[max(0, len(x.names)-2):], "."), tables[x.unit.file.Language]["."+x.last()])
+		name := strings.Join(x.names[max(0, len(x.names)-2):], ".")
+		x.classify(name, tables[x.unit.file.Language]["."+x.last()])
 	}
 }
 
+// linkMembers finds the methods and fields that the names after a use's dots may mean.
 func (m *Map) linkMembers(x *use, names []string) {
 	u := x.unit
 	defined := false // by the class that calls it on itself
 	for i, name := range names {
-		last := i == len(names)-1
+		ofSelf := i == 0 && x.onSelf()
 		for _, t := range m.members[name] {
-			if x.onlySet || !x.mayMean(t.file, name) || i == 0 && x.onSelf() && !m.akin(u, t) ||
-				last && t.decl.Func && !x.fits(t) {
+			if x.onlySet || !x.mayMean(t.file, name) || ofSelf && !m.related(u, t) {
 				continue
 			}
-			x.targets, defined = append(x.targets, t), defined || last && i == 0 && x.onSelf()
+			x.targets = append(x.targets, t)
+			overrides := t.class == u.class || u.file.Language != source.Go // Go has no virtual methods
+			defined = defined || ofSelf && len(names) == 1 && overrides
 		}
 		x.fields = append(x.fields, name)
 	}
@@ -169,33 +175,21 @@ func (x *use) mayMean(other *file, name string) bool {
 	return other.Language == f.Language && (!private || path.Dir(other.Path) == path.Dir(f.Path))
 }
 
-// fits reports whether a call has as many arguments as one of Go's methods takes.
-func (x *use) fits(method *unit) bool {
-	f, d := method.file, method.decl
-	if f.Language != source.Go || x.open == 0 || d.Params == 0 {
-		return true
-	}
-	end := f.Next(d.Params) - 1
-	given, taken := len(x.arguments()), len(f.Split(d.Params+1, end))
-	spreads := given == 1 && taken > 1 && x.unit.file.At(x.unit.file.Next(x.open)-2) == ")"
-	return given == taken || given == taken+1 && len(x.targets) > 0 || spreads || f.Find(d.Params+1, end, "...") < end
-}
-
-// akin reports whether two units may be members of one object: their classes are the same, or one builds on another.
-func (m *Map) akin(a, b *unit) bool {
+// related reports whether two units may be members of one object: their classes are the same, or share a subclass.
+func (m *Map) related(a, b *unit) bool {
 	if a.class == b.class {
 		return true
 	}
-	for _, family := range m.families() {
-		if family[a.class] && family[b.class] {
+	for _, lineage := range m.lineages() {
+		if lineage[a.class] && lineage[b.class] {
 			return true
 		}
 	}
 	return false
 }
 
-// findFamilies returns, for each type that builds on others, its name and all of theirs.
-func (m *Map) findFamilies() (families []map[string]bool) {
+// findLineages returns, for each type that extends or embeds others, its name and those of all its ancestors.
+func (m *Map) findLineages() (lineages []map[string]bool) {
 	bases := map[string][]string{}
 	for _, u := range m.units {
 		for _, x := range u.uses {
@@ -209,15 +203,15 @@ func (m *Map) findFamilies() (families []map[string]bool) {
 		}
 	}
 	for name := range bases {
-		family := map[string]bool{}
+		lineage := map[string]bool{}
 		for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-			if !family[queue[0]] {
-				family[queue[0]], queue = true, append(queue, bases[queue[0]]...)
+			if !lineage[queue[0]] {
+				lineage[queue[0]], queue = true, append(queue, bases[queue[0]]...)
 			}
 		}
-		families = append(families, family)
+		lineages = append(lineages, lineage)
 	}
-	return families
+	return lineages
 }
 
 // sameField reports whether a field that one use writes may be the one that another reads.
@@ -226,7 +220,7 @@ func (m *Map) sameField(writer, reader *use, name string) bool {
 	if !reader.mayMean(w.file, name) {
 		return false
 	} else if writer.onSelf() && reader.onSelf() && writer.fields[0] == name && reader.fields[0] == name {
-		return m.akin(w, r)
+		return m.related(w, r)
 	}
 	// Code can be handed an object of a module that it does not import, and set a field of that.
 	beside := path.Dir(w.file.Path) == path.Dir(r.file.Path) && !writer.onSelf() && !writer.onlySet
@@ -235,13 +229,13 @@ func (m *Map) sameField(writer, reader *use, name string) bool {
 
 // imports reports whether a file imports another, at any depth.
 func (f *file) imports(other *file) bool {
-	if f.sees == nil {
-		f.sees = map[*file]bool{}
+	if f.reachable == nil {
+		f.reachable = map[*file]bool{}
 		for queue := slices.Concat(f.imported, f.siblings); len(queue) > 0; queue = queue[1:] {
-			if next := queue[0]; !f.sees[next] {
-				f.sees[next], queue = true, append(queue, next.imported...)
+			if next := queue[0]; !f.reachable[next] {
+				f.reachable[next], queue = true, append(queue, next.imported...)
 			}
 		}
 	}
-	return f.sees[other]
+	return f.reachable[other]
 }

@@ -1,11 +1,11 @@
 // Package risk finds the code that must not be changed where there is no sandbox.
 //
-// A risky call deletes, renames or overwrites a file, sends a signal or starts a process. Code acts if it can reach
-// one, and decides if such a call depends on what it computes:
+// A risky call deletes, renames or overwrites a file, sends a signal or starts a process. Code reaches one if it can
+// lead to it, and steers it if the call depends on what the code computes:
 //
-//	func Tidy(dir string)       { ... if isScratch(name) { os.Remove(name) } ... }   // acts
-//	func isScratch(name string) { ... }                                              // decides
-//	func main()                 { Tidy(workDir()); report() }                        // acts; workDir decides
+//	func Tidy(dir string)       { ... if isScratch(name) { os.Remove(name) } ... }   // reaches
+//	func isScratch(name string) { ... }                                              // steers
+//	func main()                 { Tidy(workDir()); report() }                        // reaches; workDir steers
 //
 // A function of the product that itself deletes, renames, signals or starts is taken to depend on all that it names.
 // Elsewhere, as in its callers, in main and in tests, only the call's arguments, the conditions on the way to it and
@@ -13,6 +13,12 @@
 //
 // It reads tokens and goes by names, in the same way for Go, Python and JavaScript. Where a name can mean several
 // things it means them all, so it errs towards too much. It does not look inside dependencies.
+//
+// There are three steps:
+//
+//  1. Read each file into units, statements and uses of names: unit.go, statement.go, use.go and imports.go.
+//  2. Link each use to all that it may mean, or to the table in calls.go: link.go and resolve.go.
+//  3. Mark callers (propagate.go), what a call depends on (slice.go), and where functions are passed (callbacks.go).
 package risk
 
 import (
@@ -33,15 +39,15 @@ type Call struct {
 
 // A Risk is why some code must not be changed.
 type Risk struct {
-	Code    string // the declaration's name, or a description
-	Call    Call
-	Decides bool // it does not reach the call, but bears on what that is given, or on whether it is made
+	Code   string // the declaration's name, or a description
+	Call   Call
+	Steers bool // it does not make the call, but affects its arguments or whether it is made
 }
 
 // String is a clause such as "Tidy can reach os.Remove (tidy.go:19)".
 func (r Risk) String() string {
 	verb := "can reach"
-	if r.Decides {
+	if r.Steers {
 		verb = "can steer"
 	}
 	return fmt.Sprintf("%s %s %s (%s:%d)", r.Code, verb, r.Call.Name, r.Call.File, r.Call.Line)
@@ -58,7 +64,7 @@ type Map struct {
 	globals  map[string][]*unit // the product's top-level declarations in JavaScript
 	members  map[string][]*unit // the methods and fields that classes and types declare
 	fields   map[string][]*use  // whatever has a name after a dot, or as a key
-	families func() []map[string]bool
+	lineages func() []map[string]bool
 	queue    []*unit
 }
 
@@ -76,11 +82,11 @@ func Analyze(l *layout.Layout) *Map {
 	for _, f := range m.files {
 		m.linkFile(f)
 	}
-	m.families = sync.OnceValue(m.findFamilies)
+	m.lineages = sync.OnceValue(m.findLineages)
 	for _, u := range m.units {
 		m.link(u)
 	}
-	m.spread()
+	m.propagate()
 	return m
 }
 
@@ -105,10 +111,10 @@ func (m *Map) At(file string, line int) (Risk, bool) {
 func firstRisk(units []*unit) (Risk, bool) {
 	for _, u := range units {
 		switch {
-		case u.acts != nil:
-			return Risk{u.title(), u.acts.Call, u.acts.way == steered}, true
-		case u.decides != nil:
-			return Risk{u.title(), u.decides.Call, true}, true
+		case u.reaches != nil:
+			return Risk{u.title(), u.reaches.Call, u.reaches.route == byState}, true
+		case u.steers != nil:
+			return Risk{u.title(), u.steers.Call, true}, true
 		}
 	}
 	return Risk{}, false

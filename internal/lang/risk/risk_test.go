@@ -94,23 +94,32 @@ func TestAVariantHasTheRiskOfWhatDiffers(t *testing.T) {
 		variant layout.Variant
 		want    string
 	}{
-		"nothing":            {edit("", ""), ""},
-		"a comment":          {edit("os.remove(name)", "os.remove(name)  # gone"), ""},
-		"unrelated code":     {edit("+ name", "+ name * 2"), ""},
-		"the deleting code":  {edit("filter(scratch, names)", "names"), "tidy can reach os.remove (tidy.py:9)"},
-		"its helper":         {edit("endswith", "startswith"), "scratch can steer os.remove (tidy.py:9)"},
-		"a new call":         {edit("return act", "return os.system"), "greet can reach os.system (tidy.py:12)"},
-		"an import":          {edit("getcwd as", "unlink as"), "greet can reach os.unlink (tidy.py:12)"},
-		"a module's loading": {edit("import os", "import os, wipe"), "the top-level code of wipe.py can reach shutil.rmtree (wipe.py:2)"},
-		"a removed file":     {layout.Variant{"tidy.py": nil}, "scratch can steer os.remove (tidy.py:9)"},
-		"data that steers":   {one("suffix.txt", ""), "scratch can steer os.remove (tidy.py:9)"},
-		"imported data":      {one("dirs.json", "[]"), "the top-level code of a.js can reach fs.rmSync (a.js:3)"},
-		"other data":         {one("words.txt", "bye"), ""},
-		"a harmless test":    {one("test_new.py", "from tidy import greet\ndef test_it():\n    assert greet('a')\n"), ""},
-		"a test that tidies": {one("test_new.py", "import tidy\ndef test_it():\n    tidy.tidy(['/'])\n"), "test_it can reach os.remove (tidy.py:9)"},
-		"a shell script":     {one("run.sh", "make all\n"), "run.sh can reach any program (run.sh:1)"},
-		"harmless C":         {one("sum.c", "int sum(int a) { return a + 1; }\n"), ""},
-		"C that deletes":     {one("sum.c", "int sum(char *a) { return unlink(a); }\n"), "sum.c can reach unlink (sum.c:1)"},
+		"nothing":           {edit("", ""), ""},
+		"a comment":         {edit("os.remove(name)", "os.remove(name)  # gone"), ""},
+		"unrelated code":    {edit("+ name", "+ name * 2"), ""},
+		"the deleting code": {edit("filter(scratch, names)", "names"), "tidy can reach os.remove (tidy.py:9)"},
+		"its helper":        {edit("endswith", "startswith"), "scratch can steer os.remove (tidy.py:9)"},
+		"a new call":        {edit("return act", "return os.system"), "greet can reach os.system (tidy.py:12)"},
+		"an import":         {edit("getcwd as", "unlink as"), "greet can reach os.unlink (tidy.py:12)"},
+		"a module's loading": {
+			edit("import os", "import os, wipe"), "the top-level code of wipe.py can reach shutil.rmtree (wipe.py:2)",
+		},
+		"a removed file":   {layout.Variant{"tidy.py": nil}, "scratch can steer os.remove (tidy.py:9)"},
+		"data that steers": {one("suffix.txt", ""), "scratch can steer os.remove (tidy.py:9)"},
+		"imported data":    {one("dirs.json", "[]"), "the top-level code of a.js can reach fs.rmSync (a.js:3)"},
+		"other data":       {one("words.txt", "bye"), ""},
+		"a harmless test": {
+			one("test_new.py", "from tidy import greet\ndef test_it():\n    assert greet('a')\n"), "",
+		},
+		"a test that tidies": {
+			one("test_new.py", "import tidy\ndef test_it():\n    tidy.tidy(['/'])\n"),
+			"test_it can reach os.remove (tidy.py:9)",
+		},
+		"a shell script": {one("run.sh", "make all\n"), "run.sh can reach any program (run.sh:1)"},
+		"harmless C":     {one("sum.c", "int sum(int a) { return a + 1; }\n"), ""},
+		"C that deletes": {
+			one("sum.c", "int sum(char *a) { return unlink(a); }\n"), "sum.c can reach unlink (sum.c:1)",
+		},
 	} {
 		got := ""
 		if r, found := OfVariant(tree, c.variant); found {
@@ -141,4 +150,11 @@ func FuzzBrokenCodeHidesNoOtherRisk(f *testing.F) {
 			t.Error("the call in tidy.py was lost")
 		}
 	})
+}
+
+func TestAnEmptyModuleNameHidesNoRisk(t *testing.T) {
+	const text = "function wipe(name) { require(''); require('fs').rmSync(name); }\n"
+	if _, found := Analyze(project(t, []txtar.File{{Name: "a.js", Data: []byte(text)}})).At("a.js", 1); !found {
+		t.Error("the call was lost")
+	}
 }

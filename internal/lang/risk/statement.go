@@ -2,6 +2,7 @@ package risk
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -18,8 +19,9 @@ type statement struct {
 	equals           int   // its assignment operator, or 0
 	uses             []*use
 
-	// What has been counted: all conditions on the way to it; the heads around it; its own head.
-	guarded, surrounded, headed bool
+	conditionsSliced bool // all those on the way to it
+	enclosingSliced  bool // the heads of the blocks around it
+	headSliced       bool // its own
 }
 
 const (
@@ -75,7 +77,8 @@ func (u *unit) readLines(from, to int) {
 		for _, around := range open {
 			around.To = at
 		}
-		if s.findEquals(f, at); among(s.word(f), controlWords) && f.At(at-1) == ":" {
+		s.findEquals(f, at)
+		if among(s.word(f), controlWords) && f.At(at-1) == ":" {
 			s.body = at
 		}
 	}
@@ -90,13 +93,15 @@ func (u *unit) readBlock(from, to int, parent *statement, nesting int) {
 			s.To = min(f.Next(s.To), to)
 		}
 		for ; at < s.To; at++ {
-			if s.own = append(s.own, at); f.At(at) == "{" && f.Next(at) > at+1 && nesting < maxNesting {
+			s.own = append(s.own, at)
+			if f.At(at) == "{" && f.Next(at) > at+1 && nesting < maxNesting {
 				end := min(f.Next(at)-1, s.To)
 				u.readBlock(at+1, end, s, nesting+1)
 				at = end - 1
 			}
 		}
-		if s.findEquals(f, s.To); among(s.word(f), controlWords) {
+		s.findEquals(f, s.To)
+		if among(s.word(f), controlWords) {
 			// The block follows any literals in the head.
 			for i := s.From; i < s.To && f.At(i) != "else"; i = f.Next(i) {
 				if f.At(i) == "{" {
@@ -153,9 +158,4 @@ func (s *statement) has(f *file, from, to int, words string) bool {
 }
 
 // value returns the part of it from which the names that it sets get their values.
-func (s *statement) value() source.Span {
-	if s.body > 0 {
-		return source.Span{From: s.From, To: s.body}
-	}
-	return s.Span
-}
+func (s *statement) value() source.Span { return source.Span{From: s.From, To: cmp.Or(s.body, s.To)} }

@@ -20,7 +20,7 @@ type file struct {
 	importing []bool    // by token: it is part of an import, and so no use
 	siblings  []*file   // itself, and in Go the other files of its folder
 	imported  []*file
-	sees      map[*file]bool // all that it imports, at any depth; made when first needed
+	reachable map[*file]bool // all that it imports, at any depth; made when first needed
 }
 
 // A unit is a declaration without those inside it: a function, a value, a statement, or the head of a class.
@@ -34,29 +34,28 @@ type unit struct {
 	implicits  []*unit // a type's methods that run without being named
 	statements []*statement
 	uses       []*use
-	exits      []*use // those whose conditions have not been counted yet
+	exits      []*use // those whose conditions have not been sliced yet
 	locals     map[string]bool
 	users      []*unit
 	writers    []*use // elsewhere, if it is a variable
 
-	acts, decides *cause
-	holdsFunction bool              // it is a variable with a risky function in it
-	wanted        bool              // it is a member of a type whose values bear on a risky call
-	ifWanted      *cause            // it decides once it is wanted
-	matters       map[string]bool   // the names in it on which a risky call depends
-	handles       map[string]handle // the locals that hold a risky function, or what one returned
-	until         int               // the token past which nothing bears on a risky call
+	reaches       *cause          // it leads to this risky call
+	steers        *cause          // this risky call depends on all of it
+	holdsFunction bool            // it is a variable with a risky function in it
+	relevant      map[string]bool // the names in it on which a risky call depends
+	riskyLocals   map[string]riskyValue
 	queued        bool
 }
 
-// add takes in a file's declarations.
+// add makes a unit of each of a file's declarations.
 func (m *Map) add(src *source.File) {
 	f := &file{
 		File: src, testing: m.layout.RoleOf(src.Path).Testing(), importing: make([]bool, len(src.Tokens)),
 		scope: map[string][]*unit{}, bindings: map[string][]binding{},
 	}
 	m.files[f.Path] = f
-	if f.readImports(); f.Language == source.Go {
+	f.readImports()
+	if f.Language == source.Go {
 		importPath, _ := m.layout.ImportPath(path.Dir(f.Path))
 		if !m.layout.IsTest(f.Path) {
 			m.packages[importPath] = append(m.packages[importPath], f)
@@ -70,7 +69,8 @@ func (m *Map) add(src *source.File) {
 		if d.Role == source.Import && !slices.ContainsFunc(u.uses, isCode) {
 			continue
 		}
-		m.units, f.units = append(m.units, u), append(f.units, u)
+		m.units = append(m.units, u)
+		f.units = append(f.units, u)
 		if u.class != "" {
 			for _, name := range u.names() {
 				m.members[name] = append(m.members[name], u)
@@ -78,7 +78,8 @@ func (m *Map) add(src *source.File) {
 			continue
 		}
 		for _, name := range u.names() {
-			if f.scope[name] = append(f.scope[name], u); f.Language == source.Script && !f.testing {
+			f.scope[name] = append(f.scope[name], u)
+			if f.Language == source.Script && !f.testing {
 				m.globals[name] = append(m.globals[name], u)
 			}
 		}
@@ -94,8 +95,10 @@ func (f *file) moduleName() string {
 }
 
 func newUnit(f *file, d *source.Decl) *unit {
-	u := &unit{Span: d.Own(), decl: d, file: f, locals: map[string]bool{}}
-	u.matters, u.handles = map[string]bool{}, map[string]handle{}
+	u := &unit{
+		Span: d.Own(), decl: d, file: f,
+		locals: map[string]bool{}, relevant: map[string]bool{}, riskyLocals: map[string]riskyValue{},
+	}
 	switch receiver, _, isMethod := strings.Cut(d.Name, "."); {
 	case f.Language == source.Go && isMethod:
 		u.class = receiver
@@ -103,7 +106,8 @@ func newUnit(f *file, d *source.Decl) *unit {
 			u.self = f.At(open + 1)
 		}
 	case isClass(d.Parent) && f.Language == source.Python:
-		if u.class = d.Parent.Name; d.Params > 0 && among(f.At(d.Params+1), "self cls") {
+		u.class = d.Parent.Name
+		if d.Params > 0 && among(f.At(d.Params+1), "self cls") {
 			u.self = f.At(d.Params + 1)
 		}
 	case isClass(d.Parent):
@@ -153,9 +157,9 @@ func (u *unit) isType() bool {
 
 func (u *unit) isVariable() bool { return !u.decl.Func && !u.typed }
 
-// isGlue reports whether it is a test, a main function or top-level code. Those call much that has nothing
+// isDriver reports whether it is a test, a main function or top-level code. Those call much that has nothing
 // to do with their risky calls.
-func (u *unit) isGlue() bool {
+func (u *unit) isDriver() bool {
 	return u.file.testing || !u.decl.Func || u.class == "" && among(u.decl.Name, "main _main")
 }
 
@@ -178,5 +182,49 @@ func (u *unit) implicit() bool {
 		return among(name, "String Error Less Len Swap Read Write Set ServeHTTP RoundTrip") ||
 			strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal")
 	}
-	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") || among(name, "constructor toString toJSON [")
+	isSpecial := strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+	return isSpecial || among(name, "constructor toString toJSON [")
+}
+
+// keywordOf returns the name that one of Python's arguments is passed by, or "".
+func keywordOf(f *file, arg source.Span) string {
+	if f.Language == source.Python && f.At(arg.From+1) == "=" {
+		return f.At(arg.From)
+	}
+	return ""
+}
+
+// receivers counts the parameters that a call does not list: Python's self.
+func (u *unit) receivers() int {
+	if u.file.Language == source.Python && u.self != "" {
+		return 1
+	}
+	return 0
+}
+
+// parameters returns the one that an argument goes to, by its keyword or else its position. Where that is not
+// plain, it returns all the names among them.
+func (u *unit) parameters(keyword string, position int) []string {
+	f, d := u.file, u.decl
+	if d.Params == 0 {
+		return nil
+	}
+	names, end := d.Parameters(), f.Next(d.Params)-1
+	parts := f.Split(d.Params+1, end)
+	plain := len(names) == len(parts) && !slices.ContainsFunc(parts, func(p source.Span) bool {
+		return among(f.At(p.From), "* ** ... private public protected readonly") || f.At(p.From+1) == "..."
+	})
+	switch {
+	case slices.Contains(names, keyword):
+		return []string{keyword}
+	case plain && keyword == "" && 0 <= position && position < len(names):
+		return names[position : position+1]
+	}
+	names = nil
+	for _, x := range u.usesIn(d.Params, end) {
+		if x.last() != u.self {
+			names = append(names, x.last())
+		}
+	}
+	return names
 }

@@ -31,8 +31,10 @@ type use struct {
 	call     string
 	listed   bool // the table has it, though this use may be harmless
 
-	carries, feeds *cause // it is a field with a risky function in it; it writes to state that a risky call reads
-	aimed, counted bool
+	riskyField  *cause // it reads a field that holds a risky function
+	setsStateOf *cause // it writes a variable or a field that this risky call depends on
+	sliced      bool   // see [Map.slice]
+	callSliced  bool   // see [Map.sliceCall]
 }
 
 // environment stands among the fields for all its variables.
@@ -208,11 +210,11 @@ func (x *use) arguments() []source.Span {
 	return x.unit.file.Split(x.open+1, x.unit.file.Next(x.open)-1)
 }
 
-// within returns the uses in a part of a unit.
-func (u *unit) within(s source.Span) []*use {
+// usesIn returns the uses in a range of a unit's tokens.
+func (u *unit) usesIn(from, to int) []*use {
 	index := func(at int) int {
 		i, _ := slices.BinarySearchFunc(u.uses, at, func(x *use, at int) int { return x.at - at })
 		return i
 	}
-	return u.uses[index(s.From):index(max(s.From, s.To))]
+	return u.uses[index(from):index(max(from, to))]
 }

@@ -8,10 +8,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
+
+// lastTree holds the analysis of the working tree, which all the variants of a command share.
+var lastTree struct {
+	sync.Mutex
+	analysis *Map
+}
+
+func analyzeOnce(tree *layout.Layout) *Map {
+	lastTree.Lock()
+	defer lastTree.Unlock()
+	if lastTree.analysis == nil || lastTree.analysis.layout != tree {
+		lastTree.analysis = Analyze(tree)
+	}
+	return lastTree.analysis
+}
 
 // OfVariant returns the first risk of running a variant of the working tree: that of a declaration which differs,
 // as it is on either side. A file that is not code has the risk of the code that names it.
@@ -22,7 +38,7 @@ func OfVariant(tree *layout.Layout, v layout.Variant) (Risk, bool) {
 	if len(files) == 0 {
 		return Risk{}, false
 	}
-	before, after := Analyze(tree), Analyze(tree.With(v))
+	before, after := analyzeOnce(tree), Analyze(tree.With(v))
 	for _, name := range files {
 		var suspects []*unit
 		if language := source.LanguageOf(name); tables[language] != nil {
@@ -42,25 +58,26 @@ func OfVariant(tree *layout.Layout, v layout.Variant) (Risk, bool) {
 // differing returns the units of a file that another version lacks, and those that run when it loads a module
 // that the other does not.
 func (m *Map) differing(other *Map, name string) (units []*unit) {
-	f, twin := m.files[name], other.files[name]
+	f, counterpart := m.files[name], other.files[name]
 	if f == nil {
 		return nil
-	} else if twin == nil {
-		twin = &file{}
+	} else if counterpart == nil {
+		counterpart = &file{}
 	}
 	has := map[string]int{}
-	for _, u := range twin.units {
+	for _, u := range counterpart.units {
 		has[u.fingerprint()]++
 	}
 	for _, u := range f.units {
 		key := u.fingerprint()
-		if has[key]--; has[key] < 0 {
+		has[key]--
+		if has[key] < 0 {
 			units = append(units, u)
 		}
 	}
 	for _, module := range f.imported {
-		if !slices.ContainsFunc(twin.imported, func(old *file) bool { return old.Path == module.Path }) {
-			quiet := func(u *unit) bool { return !u.actsOnLoad() }
+		if !slices.ContainsFunc(counterpart.imported, func(old *file) bool { return old.Path == module.Path }) {
+			quiet := func(u *unit) bool { return !u.riskyOnImport() }
 			units = append(units, slices.DeleteFunc(slices.Clone(module.units), quiet)...)
 		}
 	}
@@ -77,9 +94,10 @@ func (u *unit) fingerprint() string {
 	return text.String()
 }
 
-func (u *unit) actsOnLoad() bool {
+// riskyOnImport reports whether it makes a risky call when its module is imported.
+func (u *unit) riskyOnImport() bool {
 	runs := u.isVariable() && !u.holdsFunction || u.file.Language == source.Go && u.decl.Name == "init"
-	return runs && u.acts != nil && u.acts.way == direct && !slices.ContainsFunc(u.uses, func(x *use) bool {
+	return runs && u.reaches != nil && u.reaches.route == byCall && !slices.ContainsFunc(u.uses, func(x *use) bool {
 		return x.root() == "__name__" || x.root() == "require" && x.last() == "main"
 	})
 }
@@ -88,12 +106,13 @@ func (u *unit) actsOnLoad() bool {
 func (m *Map) naming(name string) (units []*unit) {
 	for _, part := range []string{path.Base(name), path.Base(path.Dir(name))} {
 		named := regexp.MustCompile(`(^.|[/\\ ])` + layout.Literal(part) + `($|[/\\ ])`)
-		names := func(t source.Token) bool { return part != "." && t.Kind == source.String && named.MatchString(t.Text) }
+		names := func(t source.Token) bool {
+			return part != "." && t.Kind == source.String && named.MatchString(t.Text)
+		}
+		isFile := func(b binding) bool { return path.Base(b.module) == part }
 		for _, u := range m.units {
 			// As in: import settings from "./settings.json"
-			imports := func(x *use) bool {
-				return slices.ContainsFunc(u.file.bindings[x.root()], func(b binding) bool { return path.Base(b.module) == part })
-			}
+			imports := func(x *use) bool { return slices.ContainsFunc(u.file.bindings[x.root()], isFile) }
 			if slices.ContainsFunc(u.file.Tokens[u.From:u.To], names) || slices.ContainsFunc(u.uses, imports) {
 				units = append(units, u)
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
-// A search follows one use through imports and re-exports, to declarations and to risky calls.
-type search struct {
+// A resolver follows one use through imports and re-exports, to declarations and to risky calls.
+type resolver struct {
 	*Map
 	x       *use
 	seen    map[visit]bool
@@ -23,8 +23,8 @@ type visit struct {
 	name string
 }
 
-// in looks for some names, of which each is a member of the one before, from a file.
-func (s *search) in(f *file, names []string) {
+// lookUp resolves a.b.c, given as its names, in the scope of a file.
+func (s *resolver) lookUp(f *file, names []string) {
 	name := names[0]
 	if s.seen[visit{f, name}] {
 		return
@@ -42,10 +42,10 @@ func (s *search) in(f *file, names []string) {
 }
 
 // follow looks for what a file imports.
-func (s *search) follow(f *file, b binding) {
+func (s *resolver) follow(f *file, b binding) {
 	if b.module == "" {
 		if len(b.path) > 0 {
-			s.in(f, b.path)
+			s.lookUp(f, b.path)
 		}
 		return
 	}
@@ -53,7 +53,8 @@ func (s *search) follow(f *file, b binding) {
 	switch f.Language {
 	case source.Go:
 		for _, other := range s.packages[b.module] {
-			if s.entered = true; len(b.path) > 0 {
+			s.entered = true
+			if len(b.path) > 0 {
 				s.x.targets = append(s.x.targets, other.scope[b.path[0]]...)
 			}
 		}
@@ -64,7 +65,7 @@ func (s *search) follow(f *file, b binding) {
 	}
 }
 
-func (s *search) followPython(f *file, b binding) {
+func (s *resolver) followPython(f *file, b binding) {
 	parts := strings.FieldsFunc(b.module, func(c rune) bool { return c == '.' })
 	if len(parts) == 0 { // from . import name
 		home := path.Join(path.Dir(f.Path), strings.Repeat("../", len(b.module)-1))
@@ -76,7 +77,8 @@ func (s *search) followPython(f *file, b binding) {
 	for i := max(0, len(parts)-1); i < len(names); i++ {
 		tail := "/" + path.Join(names[:i+1]...)
 		files := slices.DeleteFunc(slices.Clone(s.modules[names[i]]), func(other *file) bool {
-			return !strings.HasSuffix("/"+other.Path, tail+".py") && !strings.HasSuffix("/"+other.Path, tail+"/__init__.py")
+			name := "/" + other.Path
+			return !strings.HasSuffix(name, tail+".py") && !strings.HasSuffix(name, tail+"/__init__.py")
 		})
 		for _, other := range f.preferImported(files) {
 			s.enter(other, names[i+1:])
@@ -87,7 +89,7 @@ func (s *search) followPython(f *file, b binding) {
 // nodeModules are those of Node's own whose members have names that projects use too.
 const nodeModules = "assert buffer child_process crypto events fs fs/promises http https net os path process url util"
 
-func (s *search) followScript(f *file, b binding) {
+func (s *resolver) followScript(f *file, b binding) {
 	if strings.HasPrefix(b.module, "node:") || among(b.module, nodeModules) {
 		return
 	}
@@ -105,19 +107,22 @@ func (s *search) followScript(f *file, b binding) {
 			names = names[1:]
 		}
 		before := len(s.x.targets)
-		if s.enter(other, names); len(s.x.targets) == before || len(names) == 0 {
-			s.in(other, slices.Concat([]string{"default"}, names))
+		s.enter(other, names)
+		if len(s.x.targets) == before || len(names) == 0 {
+			s.lookUp(other, slices.Concat([]string{"default"}, names))
 		}
 	}
 	// It may be a package of the same workspace, or an alias that only a bundler knows.
-	if at := slices.IndexFunc(b.path, func(name string) bool { return name != "default" }); len(files) == 0 && at >= 0 {
+	at := slices.IndexFunc(b.path, func(name string) bool { return name != "default" })
+	if len(files) == 0 && at >= 0 {
 		s.x.targets = append(s.x.targets, s.globals[b.path[at]]...)
 	}
 }
 
 // preferImported narrows the files that a module's name fits to those that the layout takes it to mean, if any.
 func (f *file) preferImported(files []*file) []*file {
-	sure := slices.DeleteFunc(slices.Clone(files), func(other *file) bool { return !slices.Contains(f.imported, other) })
+	notImported := func(other *file) bool { return !slices.Contains(f.imported, other) }
+	sure := slices.DeleteFunc(slices.Clone(files), notImported)
 	if len(sure) > 0 {
 		return sure
 	}
@@ -125,9 +130,10 @@ func (f *file) preferImported(files []*file) []*file {
 }
 
 // enter looks in a module. Where the product uses the module itself as a value, it may call any of its functions.
-func (s *search) enter(module *file, names []string) {
-	if s.entered = true; len(names) > 0 {
-		s.in(module, names)
+func (s *resolver) enter(module *file, names []string) {
+	s.entered = true
+	if len(names) > 0 {
+		s.lookUp(module, names)
 		return
 	}
 	for _, u := range module.units {
