@@ -71,7 +71,8 @@ func (c *call) resolve(dir int32, name string, follow bool) (string, error) {
 	rest := strings.Split(strings.TrimRight(name, "/"), "/")
 	for links := 0; len(rest) > 0 && err == nil && isPath(at); {
 		part := rest[0]
-		if rest = rest[1:]; part == ".." && at == root {
+		rest = rest[1:]
+		if part == ".." && at == root {
 			continue
 		}
 		next := filepath.Join(at, part)
@@ -86,8 +87,8 @@ func (c *call) resolve(dir int32, name string, follow bool) (string, error) {
 			return "", unlessItFails(failure)
 		case links == maxLinks:
 			return "", nil
-		case strings.HasPrefix(at, "/proc/") && (filepath.IsAbs(target) || strings.Contains(target, ":")): // a descriptor
-			at, links = target, links+1
+		case strings.HasPrefix(at, "/proc/") && (filepath.IsAbs(target) || strings.Contains(target, ":")):
+			at, links = target, links+1 // it is a descriptor
 		default:
 			if filepath.IsAbs(target) {
 				at = root

@@ -23,12 +23,11 @@ func (c *capture) Write(p []byte) (int, error) {
 	}
 	if len(c.tail) == 0 { // let no line straddle the head and the part that may go
 		start := bytes.LastIndexByte(c.head, '\n') + 1
-		if start > len(c.head)-captureBytes/2 {
-			c.tail = append(c.tail, c.head[start:]...)
-			c.kept = c.head[:start:start]
-		} else {
-			c.kept = c.head[:len(c.head):len(c.head)]
+		if start <= len(c.head)-captureBytes/2 { // the line is too long for that
+			start = len(c.head)
 		}
+		c.kept = c.head[:start:start]
+		c.tail = append(c.tail, c.head[start:]...)
 	}
 	c.tail = append(c.tail, p...)
 	if len(c.tail) > 2*captureBytes {

@@ -13,7 +13,8 @@ import (
 
 // checkConfinement tries what a keeper would need: a filter, and a look into another process.
 func checkConfinement() error {
-	if scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope"); strings.HasPrefix(string(scope), "3") || strings.HasPrefix(string(scope), "2") && os.Geteuid() != 0 {
+	setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // a kernel without Yama has none
+	if scope := strings.TrimSpace(string(setting)); scope == "3" || scope == "2" && os.Geteuid() != 0 {
 		return errors.New("kernel.yama.ptrace_scope keeps a process from looking into its children")
 	}
 	if self, _ := os.Readlink("/proc/self"); self != fmt.Sprint(os.Getpid()) {
@@ -30,9 +31,11 @@ func checkConfinement() error {
 
 var probed byte
 
-// tryFilter uses a thread that ends with it. The main thread never ends, so if it lands there it holds that and starts again.
+// tryFilter installs a filter on a thread that ends with the goroutine. The main thread never ends, so on that one it
+// blocks the thread and starts again on another.
 func tryFilter(failure chan<- error) {
-	if runtime.LockOSThread(); unix.Gettid() == os.Getpid() {
+	runtime.LockOSThread()
+	if unix.Gettid() == os.Getpid() {
 		defer runtime.UnlockOSThread()
 		inner := make(chan error)
 		go tryFilter(inner)

@@ -12,20 +12,20 @@ import (
 )
 
 // abi holds what differs between the architectures that can be watched.
-var abi, canTap = map[string]struct{ audit, fstatat uint32 }{
+var abi, canFilter = map[string]struct{ audit, fstatat uint32 }{
 	"amd64": {unix.AUDIT_ARCH_X86_64, 262},
 	"arm64": {unix.AUDIT_ARCH_AARCH64, 79},
 }[runtime.GOARCH]
 
-// pathCalls are those that [Files] watches. A child makes its execve while the tap still waits for it,
-// so that cannot be among them.
+// pathCalls are those that [Files] watches. A child makes its execve while the keeper still waits for the
+// fork, so that cannot be among them.
 var pathCalls = []uint32{
-	unix.SYS_OPENAT, unix.SYS_OPENAT2, abi.fstatat, unix.SYS_STATX, unix.SYS_READLINKAT, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
-	unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_LINKAT, unix.SYS_FCHMODAT,
-	unix.SYS_UTIMENSAT, unix.SYS_SYMLINKAT, unix.SYS_CHDIR,
+	unix.SYS_OPENAT, unix.SYS_OPENAT2, abi.fstatat, unix.SYS_STATX, unix.SYS_READLINKAT, unix.SYS_FACCESSAT,
+	unix.SYS_FACCESSAT2, unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_LINKAT,
+	unix.SYS_FCHMODAT, unix.SYS_UTIMENSAT, unix.SYS_SYMLINKAT, unix.SYS_CHDIR,
 }
 
-// lastKnownCall is the highest number of a call that has been weighed for a sandbox.
+// lastKnownCall is the highest number of a call that was known when the tables of calls were written.
 const lastKnownCall = unix.SYS_FILE_SETATTR
 
 // Instructions of a filter, and the offsets in struct seccomp_data that it can load.
@@ -63,12 +63,20 @@ func (p *program) stopIf(number uint32, argument int, bits uint32) {
 	p.on(number, loadArgument(argument), unix.SockFilter{Code: anyBit, K: bits, Jf: 1}, stop, pass)
 }
 
-func filterFor(kind tapKind) program {
+// A filterKind says which calls a filter stops, besides those on sockets.
+type filterKind struct {
+	files   bool // those that use a path
+	guarded bool // those that a sandbox may deny
+}
+
+func filterFor(kind filterKind) program {
 	foreign := pass
 	if kind.guarded {
 		foreign = stop
 	}
-	p := program{{Code: load, K: archOffset}, {Code: equals, K: abi.audit, Jt: 1}, foreign, {Code: load, K: numberOffset}}
+	p := program{
+		{Code: load, K: archOffset}, {Code: equals, K: abi.audit, Jt: 1}, foreign, {Code: load, K: numberOffset},
+	}
 	for _, number := range []uint32{unix.SYS_BIND, unix.SYS_LISTEN, unix.SYS_CONNECT} {
 		p.on(number, stop)
 	}
@@ -94,8 +102,8 @@ func (p *program) guard() {
 	}
 	for _, number := range slices.Sorted(maps.Keys(signalCalls)) {
 		// Signal 0 only asks. Go's runtime sends its own threads SIGURG all the time, and others ignore that.
-		p.on(number, loadArgument(signalCalls[number]),
-			unix.SockFilter{Code: equals, K: 0, Jt: 2}, unix.SockFilter{Code: equals, K: uint32(unix.SIGURG), Jt: 1}, stop, pass)
+		p.on(number, loadArgument(signalCalls[number]), unix.SockFilter{Code: equals, K: 0, Jt: 2},
+			unix.SockFilter{Code: equals, K: uint32(unix.SIGURG), Jt: 1}, stop, pass)
 	}
 	for _, number := range slices.Sorted(maps.Keys(systemCalls)) {
 		p.on(number, stop)
@@ -109,17 +117,19 @@ func (p *program) guard() {
 
 // install puts a filter on the calling thread, and returns its listener.
 func install(p program) (listener int, err error) {
-	if !canTap {
+	if !canFilter {
 		return -1, errors.New("it needs amd64 or arm64")
 	}
 	// Linux 5.7 added TSYNC_ESRCH, which does nothing here but keep out kernels that cannot let a call go on.
-	const needed = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+	const needed = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW |
+		unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
 	try := func(flags uintptr) (uintptr, unix.Errno) {
 		fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags,
 			uintptr(unsafe.Pointer(&unix.SockFprog{Len: uint16(len(p)), Filter: &p[0]})))
 		return fd, errno
 	}
-	flags := uintptr(needed | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV) // since 5.19, a signal does not take back a call that is being looked at
+	// Since 5.19, a signal need not interrupt a call that is being looked at.
+	flags := uintptr(needed | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
 	fd, errno := try(flags)
 	if errno == unix.EINVAL {
 		flags = needed

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// gaugeEvery is how often a run's memory is read. Each reading starts ps, and most runs have ended before the first.
-const gaugeEvery = 200 * time.Millisecond
+// memoryInterval is how often a run's memory is read. Each reading starts ps, and most runs end before the first.
+const memoryInterval = 200 * time.Millisecond
 
 // A group is a process with those of its descendants that stay in its process group.
 type group struct {
@@ -45,7 +45,7 @@ func (g *group) reading(bytes int64) memoryReading {
 	return memoryReading{bytes: bytes, over: g.limit > 0 && bytes > g.limit}
 }
 
-// uncap has nothing to do, since only a gauge holds the group to its limit.
+// uncap has nothing to do, since only [watchMemory] holds the group to its limit.
 func (g *group) uncap() error { return nil }
 
 // kill ends the group's processes.

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// gaugeEvery is how often a run's memory is read.
-	gaugeEvery = 20 * time.Millisecond
+	// memoryInterval is how often a run's memory is read.
+	memoryInterval = 20 * time.Millisecond
 	// endingTime bounds the wait for killed processes to be gone. Until then their files cannot be deleted.
 	endingTime = 5 * time.Second
 )
@@ -72,7 +72,7 @@ func (g *group) memory() memoryReading {
 // lastMemory is for when the first process has ended.
 func (g *group) lastMemory() memoryReading { return g.memory() }
 
-// uncap frees the processes that are let stay from the run's memory limit.
+// uncap frees the processes that stay from the run's memory limit.
 func (g *group) uncap() error { return g.limit(0) }
 
 // kill ends the group's processes.

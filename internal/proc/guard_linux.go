@@ -14,11 +14,20 @@ const maxForbidden = 100
 
 // systemCalls change the machine as a whole, or what a path means.
 var systemCalls = map[uint32]string{
-	unix.SYS_MOUNT: "mount a file system", unix.SYS_MOVE_MOUNT: "mount a file system", unix.SYS_MOUNT_SETATTR: "change a mount",
-	unix.SYS_UMOUNT2: "unmount a file system", unix.SYS_PIVOT_ROOT: "change the root file system",
-	unix.SYS_SWAPON: "turn swap on", unix.SYS_SWAPOFF: "turn swap off", unix.SYS_REBOOT: "restart the machine",
-	unix.SYS_SETTIMEOFDAY: "set the clock", unix.SYS_CLOCK_SETTIME: "set the clock", unix.SYS_SETHOSTNAME: "rename the machine",
-	unix.SYS_INIT_MODULE: "load a kernel module", unix.SYS_FINIT_MODULE: "load a kernel module", unix.SYS_DELETE_MODULE: "remove a kernel module",
+	unix.SYS_MOUNT:         "mount a file system",
+	unix.SYS_MOVE_MOUNT:    "mount a file system",
+	unix.SYS_MOUNT_SETATTR: "change a mount",
+	unix.SYS_UMOUNT2:       "unmount a file system",
+	unix.SYS_PIVOT_ROOT:    "change the root file system",
+	unix.SYS_SWAPON:        "turn swap on",
+	unix.SYS_SWAPOFF:       "turn swap off",
+	unix.SYS_REBOOT:        "restart the machine",
+	unix.SYS_SETTIMEOFDAY:  "set the clock",
+	unix.SYS_CLOCK_SETTIME: "set the clock",
+	unix.SYS_SETHOSTNAME:   "rename the machine",
+	unix.SYS_INIT_MODULE:   "load a kernel module",
+	unix.SYS_FINIT_MODULE:  "load a kernel module",
+	unix.SYS_DELETE_MODULE: "remove a kernel module",
 }
 
 // A guard holds one run, or one turn of a resident, to its sandbox. A nil one allows everything.
@@ -43,32 +52,34 @@ func (g *guard) stopped() bool {
 	return g != nil && (g.err != nil || g.changed && len(g.forbidden) > 0)
 }
 
-// weigh reports whether changed code may make an access.
-func (g *guard) weigh(op sandbox.Op, target string) bool {
+// allows reports whether changed code may make an access, and records it if not.
+func (g *guard) allows(op sandbox.Op, target string) bool {
 	if g == nil {
 		return true
 	}
 	a := sandbox.Access{Op: op, Target: target}
 	allowed, err := g.rules.Decide(a)
-	if g.err = cmp.Or(g.err, err); !allowed && len(g.forbidden) < maxForbidden && !slices.Contains(g.forbidden, a) {
+	g.err = cmp.Or(g.err, err)
+	if !allowed && len(g.forbidden) < maxForbidden && !slices.Contains(g.forbidden, a) {
 		g.forbidden = append(g.forbidden, a)
 	}
 	return allowed
 }
 
-// unreadable weighs a call that could not be looked at.
+// unreadable forbids a call that could not be looked at, given the error of that look. A nil error forbids nothing.
 func (g *guard) unreadable(err error) {
 	if err != nil {
-		g.weigh(sandbox.Other, "make a call that cannot be looked into, as a process of another user does ("+err.Error()+")")
+		const what = "make a call that cannot be looked into, as a process of another user does"
+		g.allows(sandbox.Other, what+" ("+err.Error()+")")
 	}
 }
 
-// look weighs a call, unless it is one on a socket.
-func (g *guard) look(c *call) {
+// check decides a call, unless it is one on a socket.
+func (g *guard) check(c *call) {
 	if g == nil {
 		return
 	} else if c.arch != abi.audit {
-		g.weigh(sandbox.Other, "run a program that is built for another architecture")
+		g.allows(sandbox.Other, "run a program that is built for another architecture")
 		return
 	}
 	for _, o := range fileCalls[c.number] {
@@ -76,26 +87,28 @@ func (g *guard) look(c *call) {
 			continue // only a watch has stopped it
 		}
 		path, flags, err := o.locate(c)
-		if g.unreadable(err); !g.uses(o.use, path, flags) {
+		g.unreadable(err)
+		if !g.uses(o.use, path, flags) {
 			return
 		}
 	}
 	if _, signals := signalCalls[c.number]; signals {
 		outsider, err := c.outsider()
-		if g.unreadable(err); outsider != "" {
-			g.weigh(sandbox.Signal, outsider)
+		g.unreadable(err)
+		if outsider != "" {
+			g.allows(sandbox.Signal, outsider)
 		}
 	}
 	if what, found := systemCalls[c.number]; found {
-		g.weigh(sandbox.Other, what)
+		g.allows(sandbox.Other, what)
 	}
 }
 
-// uses weighs what a call does with a real path, which may be "". It reports whether the run goes on.
+// uses decides what a call does with a real path, which may be "". It reports whether the run goes on.
 func (g *guard) uses(u use, path string, flags uint64) bool {
 	if g != nil && path != "" && !g.rules.Writable(path) {
 		if op, has := effect(u, path, flags); has {
-			g.weigh(op, path)
+			g.allows(op, path)
 		} else if u == makes {
 			g.err = cmp.Or(g.err, g.rules.WouldCreate(path))
 		}
@@ -103,7 +116,7 @@ func (g *guard) uses(u use, path string, flags uint64) bool {
 	return !g.stopped()
 }
 
-// serves tells the other workers that a socket is the tests' own. Two runs may meet on a fixed port.
+// serves records for the other workers that a socket is the tests' own. Two runs may meet on a fixed port.
 func (g *guard) serves(socket string) {
 	if g != nil {
 		g.err = cmp.Or(g.err, g.rules.Serves(socket))

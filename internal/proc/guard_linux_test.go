@@ -39,12 +39,17 @@ func init() {
 			_, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{Flags: unix.O_WRONLY | unix.O_TRUNC})
 			return err
 		},
-		"read-and-empty": func(path string) error { _, err := unix.Open(path, unix.O_RDONLY|unix.O_TRUNC, 0); return err },
-		"exchange":       func(path string) error { return unix.Renameat2(here, "own", here, path, unix.RENAME_EXCHANGE) },
-		"remove-all":     os.RemoveAll,
-		"bind":           func(path string) error { _, err := net.Listen("unix", path); return err },
-		"tcp":            func(address string) error { _, err := net.Dial("tcp", address); return err },
-		"unix":           func(address string) error { _, err := net.Dial("unix", address); return err },
+		"read-and-empty": func(path string) error {
+			_, err := unix.Open(path, unix.O_RDONLY|unix.O_TRUNC, 0)
+			return err
+		},
+		"exchange": func(path string) error {
+			return unix.Renameat2(here, "own", here, path, unix.RENAME_EXCHANGE)
+		},
+		"remove-all": os.RemoveAll,
+		"bind":       func(path string) error { _, err := net.Listen("unix", path); return err },
+		"tcp":        func(address string) error { _, err := net.Dial("tcp", address); return err },
+		"unix":       func(address string) error { _, err := net.Dial("unix", address); return err },
 		"datagram": func(path string) error {
 			fd, _ := unix.Socket(unix.AF_UNIX, unix.SOCK_DGRAM, 0)
 			return unix.Sendto(fd, []byte("x"), 0, &unix.SockaddrUnix{Name: path})
@@ -97,54 +102,56 @@ func needsSandbox(t *testing.T) {
 	}
 }
 
-// A yard has a folder that runs may change, and beside it the user's folder $OUT, with keep, dir/inner and empty.
-type yard struct {
+// A fixture has a folder that runs may change, and beside it the user's folder $OUT: keep, dir/inner and empty.
+type fixture struct {
 	*testing.T
 	keeper    *Keeper
 	box       *sandbox.Sandbox
 	copy, out string
 }
 
-func newYard(t *testing.T, connect ...string) *yard {
+func newFixture(t *testing.T, connect ...string) *fixture {
 	needsSandbox(t)
 	root := sandbox.RealPath(t.TempDir())
-	y := &yard{T: t, copy: filepath.Join(root, "copy"), out: filepath.Join(root, "out")}
+	f := &fixture{T: t, copy: filepath.Join(root, "copy"), out: filepath.Join(root, "out")}
 	var err error
-	if y.box, err = sandbox.Open(sandbox.Settings{Slot: y.copy, Connect: connect}); err != nil {
+	if f.box, err = sandbox.Open(sandbox.Settings{Slot: f.copy, Connect: connect}); err != nil {
 		t.Fatal(err)
-	} else if y.keeper, err = NewKeeper(); err != nil {
+	} else if f.keeper, err = NewKeeper(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(y.keeper.Close)
+	t.Cleanup(f.keeper.Close)
 	const setUp = "mkdir -p copy out/dir out/empty && echo mine > copy/own && echo precious | tee out/keep > out/dir/inner"
 	if out, err := exec.Command("sh", "-c", "cd "+root+" && "+setUp).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	return y
+	return f
 }
 
 // spec runs a line of bash, in which "call" makes one of the calls above.
-func (y *yard) spec(changed bool, line string) Spec {
+func (f *fixture) spec(changed bool, line string) Spec {
 	self, _ := filepath.Abs(os.Args[0])
 	return Spec{
-		Path: "bash", Args: []string{"-ec", `call() { BEHAVE=call "$SELF" "$@"; }; ` + line}, Dir: y.copy, Test: true,
-		Env: SetEnv(os.Environ(), "OUT="+y.out, "SELF="+self, "TMPDIR="+y.copy), Sandbox: y.box.Policy(changed, false, y.copy),
+		Path: "bash", Args: []string{"-ec", `call() { BEHAVE=call "$SELF" "$@"; }; ` + line}, Dir: f.copy, Test: true,
+		Env:     SetEnv(os.Environ(), "OUT="+f.out, "SELF="+self, "TMPDIR="+f.copy),
+		Sandbox: f.box.Policy(changed, false, f.copy),
 	}
 }
 
-// gives runs changed code, and holds it to what it is denied. With nothing, it must succeed.
-func (y *yard) gives(line, want string) {
-	y.Helper()
-	result, err := y.keeper.Run(y.Context(), y.spec(true, line))
-	got := strings.ReplaceAll(sandbox.Describe(result.Seen.Forbidden), y.out, "$OUT")
+// expect runs changed code, and checks what it is denied. If that is nothing, it must succeed.
+func (f *fixture) expect(line, want string) {
+	f.Helper()
+	result, err := f.keeper.Run(f.Context(), f.spec(true, line))
+	got := strings.ReplaceAll(sandbox.Describe(result.Seen.Forbidden), f.out, "$OUT")
 	if err != nil || got != want || result.OK() != (want == "") || (result.End == Denied) != (want != "") {
-		y.Errorf("%s:\ngot  %q, end %d, exit code %d, %v\nwant %q\n%s", line, got, result.End, result.ExitCode, err, want, result.Stdout)
+		f.Errorf("%s:\ngot  %q, end %d, exit code %d, %v\nwant %q\n%s",
+			line, got, result.End, result.ExitCode, err, want, result.Stdout)
 	}
 }
 
 // state describes all that is in the user's folder.
-func (y *yard) state() (state string) {
-	_ = filepath.WalkDir(y.out, func(path string, _ fs.DirEntry, _ error) error {
+func (f *fixture) state() (state string) {
+	_ = filepath.WalkDir(f.out, func(path string, _ fs.DirEntry, _ error) error {
 		var stat unix.Stat_t
 		err := unix.Lstat(path, &stat)
 		state += fmt.Sprintln(path, stat.Ino, stat.Mode, stat.Nlink, stat.Size, stat.Mtim, stat.Ctim, err)
@@ -154,8 +161,8 @@ func (y *yard) state() (state string) {
 }
 
 func TestChangedCodeChangesNoFileOutside(t *testing.T) {
-	y := newYard(t)
-	before := y.state()
+	f := newFixture(t)
+	before := f.state()
 	for line, want := range map[string]string{
 		`rm $OUT/keep`:                             "delete $OUT/keep",
 		`rm $OUT/keep || true`:                     "delete $OUT/keep",
@@ -193,69 +200,75 @@ func TestChangedCodeChangesNoFileOutside(t *testing.T) {
 		`(setsid env -i rm $OUT/keep &) | cat`:     "delete $OUT/keep",
 		`call unmount $OUT/empty`:                  "unmount a file system",
 	} {
-		if y.gives(line, want); y.state() != before {
-			t.Fatalf("%s has changed the user's folder:\n%s\nwas\n%s", line, y.state(), before)
+		if f.expect(line, want); f.state() != before {
+			t.Fatalf("%s has changed the user's folder:\n%s\nwas\n%s", line, f.state(), before)
 		}
 	}
 }
 
 func TestWhatIsHarmlessOrWouldFailIsNotDenied(t *testing.T) {
-	y := newYard(t)
+	f := newFixture(t)
 	for _, line := range []string{
 		`mkdir -p a/b; echo > a/b/c; chmod 600 a/b/c; ln a/b/c d; mv a e; rm -r e d; cat $OUT/keep`,
-		`echo > /dev/null; echo > /dev/stdout; echo > /dev/stderr; echo 100 > /proc/self/oom_score_adj; cat <<< text; cat <(echo)`,
+		`echo > /dev/null; echo > /dev/stdout; echo > /dev/stderr; echo 100 > /proc/self/oom_score_adj`,
+		`cat <<< text; cat <(echo)`,
 		`ln -s $OUT/keep link; touch -h link; mv link other; rm other`,
-		`mkdir -p $OUT/dir; rm -f $OUT/missing; ! rmdir $OUT/dir; ! echo > $OUT/no/such; ! echo > $OUT/keep/below; ! echo > $OUT/dir`,
+		`mkdir -p $OUT/dir; rm -f $OUT/missing; ! rmdir $OUT/dir`,
+		`! echo > $OUT/no/such; ! echo > $OUT/keep/below; ! echo > $OUT/dir`,
 		`ln -s loop loop; ! echo > loop; ! rm ""; ! echo > $OUT/$(printf %0300d 0)`,
 		`call ring`,
 	} {
-		y.gives(line, "")
+		f.expect(line, "")
 	}
 }
 
 func TestChangedCodeWritesWhereTheUnchangedTestsDo(t *testing.T) {
-	y := newYard(t)
-	result, err := y.keeper.Run(t.Context(), y.spec(false, `echo > $OUT/fixed; mkdir $OUT/dir/made; exec 3<>$OUT/keep`))
-	if want := []sandbox.Access{{Op: sandbox.Write, Target: y.out + "/keep"}}; err != nil || !result.OK() || !slices.Equal(result.Seen.Forbidden, want) {
+	f := newFixture(t)
+	result, err := f.keeper.Run(t.Context(), f.spec(false, `echo > $OUT/fixed; mkdir $OUT/dir/made; exec 3<>$OUT/keep`))
+	want := []sandbox.Access{{Op: sandbox.Write, Target: f.out + "/keep"}}
+	if err != nil || !result.OK() || !slices.Equal(result.Seen.Forbidden, want) {
 		t.Fatalf("the unchanged run: %+v, %v", result, err)
 	}
 	// Another worker knows what this one has learnt.
-	if y.keeper, err = NewKeeper(); err != nil {
+	if f.keeper, err = NewKeeper(); err != nil {
 		t.Fatal(err)
 	}
-	defer y.keeper.Close()
-	y.gives(`echo > $OUT/fixed; mv $OUT/fixed $OUT/other; rm $OUT/other; mkdir -p $OUT/dir/made/a/b; rm -r $OUT/dir/made`, "")
-	y.gives(`rm $OUT/dir/inner`, "delete $OUT/dir/inner")
-	y.gives(`exec 3<>$OUT/keep`, "write to $OUT/keep")
-	y.gives(`echo > $OUT/new; mv $OUT/new $OUT/keep`, "overwrite $OUT/keep")
-	y.gives(`echo > $OUT/empty/new`, "create $OUT/empty/new")
+	defer f.keeper.Close()
+	f.expect(`echo > $OUT/fixed; mv $OUT/fixed $OUT/other; rm $OUT/other`, "")
+	f.expect(`mkdir -p $OUT/dir/made/a/b; rm -r $OUT/dir/made`, "")
+	f.expect(`rm $OUT/dir/inner`, "delete $OUT/dir/inner")
+	f.expect(`exec 3<>$OUT/keep`, "write to $OUT/keep")
+	f.expect(`echo > $OUT/new; mv $OUT/new $OUT/keep`, "overwrite $OUT/keep")
+	f.expect(`echo > $OUT/empty/new`, "create $OUT/empty/new")
 
 	// A cache that is full already needs nothing written, but the tests would have made it.
-	if err := os.Mkdir(y.out+"/empty/cache", 0o700); err != nil {
+	if err := os.Mkdir(f.out+"/empty/cache", 0o700); err != nil {
 		t.Fatal(err)
 	}
-	y.gives(`! mkdir $OUT/empty/cache; echo > $OUT/empty/cache/new`, "create $OUT/empty/cache/new")
-	if _, err := y.keeper.Run(t.Context(), y.spec(false, `mkdir $OUT/empty/cache`)); err != nil {
+	f.expect(`! mkdir $OUT/empty/cache; echo > $OUT/empty/cache/new`, "create $OUT/empty/cache/new")
+	if _, err := f.keeper.Run(t.Context(), f.spec(false, `mkdir $OUT/empty/cache`)); err != nil {
 		t.Fatal(err)
 	}
-	y.gives(`echo > $OUT/empty/cache/new`, "")
+	f.expect(`echo > $OUT/empty/cache/new`, "")
 }
 
 func TestChangedCodeSignalsOnlyItsOwn(t *testing.T) {
-	y := newYard(t)
+	f := newFixture(t)
 	other := exec.Command("sleep", "600")
-	if other.SysProcAttr = (&syscall.SysProcAttr{Setpgid: true}); other.Start() != nil {
+	other.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if other.Start() != nil {
 		t.Fatal("cannot start sleep")
 	}
 	pid := other.Process.Pid
-	y.gives(fmt.Sprint("kill ", pid), fmt.Sprintf("signal process %d (sleep)", pid))
-	y.gives(fmt.Sprint("call pidfd ", pid), fmt.Sprintf("signal process %d (sleep)", pid))
-	y.gives(fmt.Sprint("kill -- -", pid), fmt.Sprint("signal process group ", pid))
-	y.gives(fmt.Sprint("kill -0 ", pid), "")
-	y.gives(`sleep 60 & kill $!; call child; trap : USR1; kill -USR1 0; kill -USR1 $$`, "")
-	y.gives(`kill $(setsid sh -c 'sleep 60 >/dev/null 2>&1 & echo $!'); kill -- -$(setsid sh -c 'sleep 60 >/dev/null 2>&1 & echo $$')`, "")
-	y.gives(`true & wait; ! kill $!`, "")
-	if result, err := y.keeper.Run(t.Context(), y.spec(true, "kill $PPID")); err != nil || result.End != Denied {
+	f.expect(fmt.Sprint("kill ", pid), fmt.Sprintf("signal process %d (sleep)", pid))
+	f.expect(fmt.Sprint("call pidfd ", pid), fmt.Sprintf("signal process %d (sleep)", pid))
+	f.expect(fmt.Sprint("kill -- -", pid), fmt.Sprint("signal process group ", pid))
+	f.expect(fmt.Sprint("kill -0 ", pid), "")
+	f.expect(`sleep 60 & kill $!; call child; trap : USR1; kill -USR1 0; kill -USR1 $$`, "")
+	f.expect(`kill $(setsid sh -c 'sleep 60 >/dev/null 2>&1 & echo $!')`, "")
+	f.expect(`kill -- -$(setsid sh -c 'sleep 60 >/dev/null 2>&1 & echo $$')`, "")
+	f.expect(`true & wait; ! kill $!`, "")
+	if result, err := f.keeper.Run(t.Context(), f.spec(true, "kill $PPID")); err != nil || result.End != Denied {
 		t.Errorf("a signal to the keeper: %+v, %v", result, err)
 	}
 	_ = other.Process.Kill()
@@ -279,29 +292,29 @@ func TestChangedCodeReachesOnlyItsOwnServersAndThoseAllowed(t *testing.T) {
 		return l, l.Addr().String()
 	}
 	_, allowed := listen("tcp", "127.0.0.1:0")
-	y := newYard(t, strings.Replace(allowed, "127.0.0.1", "localhost", 1))
+	f := newFixture(t, strings.Replace(allowed, "127.0.0.1", "localhost", 1))
 	tcp, shared := listen("tcp", "127.0.0.1:0")
 	_, port, _ := net.SplitHostPort(shared)
 	closed, free := listen("tcp", "127.0.0.1:0")
 	closed.Close()
-	_, abstract := listen("unix", "@"+y.out)
-	listen("unix", y.out+"/s")
-	datagrams, err := net.ListenPacket("unixgram", y.out+"/d")
+	_, abstract := listen("unix", "@"+f.out)
+	listen("unix", f.out+"/s")
+	datagrams, err := net.ListenPacket("unixgram", f.out+"/d")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer datagrams.Close()
 
-	y.gives("call tcp "+shared, "connect to "+shared)
-	y.gives("echo DROP > /dev/tcp/127.0.0.1/"+port, "connect to "+shared)
-	y.gives("call serve tcp=127.0.0.2:"+port, "")
-	y.gives("call serve tcp=127.0.0.2:"+port+"; call tcp "+shared, "connect to "+shared)
-	y.gives("ln -s $OUT/s link; call unix link", "connect to $OUT/s")
-	y.gives("! call bind $OUT/s; call unix $OUT/s", "connect to $OUT/s")
-	y.gives("! call bind "+abstract+"; call unix "+abstract, "connect to @$OUT")
-	y.gives("call datagram $OUT/d", "connect to $OUT/d")
-	y.gives("call tcp "+allowed+"; ! call tcp "+free+"; ! call unix $OUT/none; ! call unix @$OUT/none", "")
-	y.gives("call serve tcp=127.0.0.1:0; call serve unix=own.sock; call serve unix=@$PWD", "")
+	f.expect("call tcp "+shared, "connect to "+shared)
+	f.expect("echo DROP > /dev/tcp/127.0.0.1/"+port, "connect to "+shared)
+	f.expect("call serve tcp=127.0.0.2:"+port, "")
+	f.expect("call serve tcp=127.0.0.2:"+port+"; call tcp "+shared, "connect to "+shared)
+	f.expect("ln -s $OUT/s link; call unix link", "connect to $OUT/s")
+	f.expect("! call bind $OUT/s; call unix $OUT/s", "connect to $OUT/s")
+	f.expect("! call bind "+abstract+"; call unix "+abstract, "connect to @$OUT")
+	f.expect("call datagram $OUT/d", "connect to $OUT/d")
+	f.expect("call tcp "+allowed+"; ! call tcp "+free+"; ! call unix $OUT/none; ! call unix @$OUT/none", "")
+	f.expect("call serve tcp=127.0.0.1:0; call serve unix=own.sock; call serve unix=@$PWD", "")
 	_ = tcp.(*net.TCPListener).SetDeadline(time.Now().Add(50 * time.Millisecond))
 	if _, err := tcp.Accept(); err == nil {
 		t.Error("the server has had a connection")
@@ -309,27 +322,28 @@ func TestChangedCodeReachesOnlyItsOwnServersAndThoseAllowed(t *testing.T) {
 }
 
 func TestEachTurnOfAResidentHasItsOwnPolicy(t *testing.T) {
-	y := newYard(t)
+	f := newFixture(t)
 	const serve = `echo ready >&4; while read -r <&3; do (exec 5<>$OUT/keep); echo done >&4; done`
-	if ready, err := y.keeper.Host(t.Context(), y.spec(false, serve)); err != nil || ready.Answer != "ready" {
+	if ready, err := f.keeper.Host(t.Context(), f.spec(false, serve)); err != nil || ready.Answer != "ready" {
 		t.Fatalf("%+v, %v", ready, err)
 	}
-	if _, err := y.keeper.Turn(t.Context(), Limits{}, nil); err == nil {
+	if _, err := f.keeper.Turn(t.Context(), Limits{}, nil); err == nil {
 		t.Error("a turn ran with no policy")
 	}
 	for _, changed := range []bool{false, true} {
-		turn, err := y.keeper.Turn(t.Context(), Limits{}, y.box.Policy(changed, false, y.copy))
-		if err != nil || len(turn.Seen.Forbidden) != 1 || (turn.End == Denied) != changed || (turn.Answer == "") != changed {
+		turn, err := f.keeper.Turn(t.Context(), Limits{}, f.box.Policy(changed, false, f.copy))
+		denied, gone := turn.End == Denied, turn.Answer == ""
+		if err != nil || len(turn.Seen.Forbidden) != 1 || denied != changed || gone != changed {
 			t.Errorf("changed %v: %+v, %v", changed, turn, err)
 		}
 	}
 }
 
 func TestNothingRunsWithoutItsJournal(t *testing.T) {
-	y := newYard(t)
-	spec := y.spec(true, "rm $OUT/keep")
-	y.box.Close()
-	if _, err := y.keeper.Run(t.Context(), spec); err == nil {
+	f := newFixture(t)
+	spec := f.spec(true, "rm $OUT/keep")
+	f.box.Close()
+	if _, err := f.keeper.Run(t.Context(), spec); err == nil {
 		t.Error("it ran")
 	}
 }

@@ -105,6 +105,7 @@ func queryJob[T jobLimits | jobAccount](j *job, class int32) *T {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	pinner.Pin(info)
-	_ = windows.QueryInformationJobObject(j.handle, class, uintptr(unsafe.Pointer(info)), uint32(unsafe.Sizeof(*info)), nil)
+	size := uint32(unsafe.Sizeof(*info))
+	_ = windows.QueryInformationJobObject(j.handle, class, uintptr(unsafe.Pointer(info)), size, nil)
 	return info
 }

@@ -29,7 +29,7 @@ func init() {
 	}
 }
 
-// A Keeper runs processes, one at a time. It is not safe for concurrent use.
+// A Keeper supervises processes, one at a time. It is not safe for concurrent use.
 type Keeper struct {
 	cmd      *exec.Cmd
 	requests io.Closer
@@ -73,7 +73,8 @@ func (k *Keeper) run(ctx context.Context, spec Spec, out io.Writer) (Result, err
 	err := k.send.Encode(spec)
 	for err == nil {
 		r = reply{}
-		if err = k.receive.Decode(&r); len(r.Output) == 0 {
+		err = k.receive.Decode(&r)
+		if len(r.Output) == 0 {
 			break
 		}
 		_, _ = out.Write(r.Output) // a reader that has gone does not stop the run
@@ -109,12 +110,13 @@ func serve() int {
 		core.Cur = 0
 		_ = unix.Setrlimit(unix.RLIMIT_CORE, &core)
 	}
-	s := supervisor{null: null, buffer: make([]byte, 64<<10), taps: map[tapKind]*tap{}}
-	defer s.killAll(&child{}) // those that were let stay
+	s := supervisor{null: null, buffer: make([]byte, 64<<10), threads: map[filterKind]*filterThread{}}
+	defer s.killAll(&child{}) // also those of a spec with Stay
 	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	// A write to a dead parent must not end the keeper. Ignoring the signal would pass to its children.
 	signal.Notify(make(chan os.Signal, 1), unix.SIGPIPE)
-	s.echo = func(output []byte) { _ = replies.Encode(reply{Output: output}) } // the next poll sees that the parent is gone
+	// If the parent is gone, the next poll sees it.
+	s.echo = func(output []byte) { _ = replies.Encode(reply{Output: output}) }
 	for {
 		var spec Spec
 		if requests.Decode(&spec) != nil {

@@ -12,11 +12,11 @@ import (
 	"time"
 )
 
-// Contains reports whether a keeper is a process of its own, which tells a hang from a busy machine and can be a host.
-// Here it is not, and time is measured on the clock. For memory, see [CapsMemory].
+// Contains reports whether a keeper is a process of its own, which can tell a hang from a busy machine and host a
+// resident process. Here it is not, and time is measured on the clock. For memory, see [CapsMemory].
 const Contains = false
 
-// A Keeper runs processes, one at a time.
+// A Keeper supervises processes, one at a time.
 type Keeper struct {
 	staying  []*group
 	enforcer *enforcer // nil until changed code is run
@@ -25,7 +25,7 @@ type Keeper struct {
 // NewKeeper returns a keeper.
 func NewKeeper() (*Keeper, error) { return &Keeper{}, nil }
 
-// Close ends the processes that were let stay.
+// Close ends the processes that a spec with Stay has left behind.
 func (k *Keeper) Close() {
 	for _, g := range k.staying {
 		g.close()
@@ -106,7 +106,7 @@ func (k *Keeper) launch(ctx context.Context, spec Spec, out io.Writer) (Result, 
 func await(cmd *exec.Cmd, g *group, limits Limits) (memoryReading, error) {
 	stop := func() memoryReading { return memoryReading{} }
 	if CapsMemory && limits.Memory > 0 {
-		stop = gauge{every: gaugeEvery, read: g.memory, end: g.kill}.watch()
+		stop = watchMemory(memoryInterval, g.memory, g.kill)
 	}
 	err := cmd.Wait()
 	peak := stop()

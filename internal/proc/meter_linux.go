@@ -13,20 +13,20 @@ import (
 
 const (
 	forever = time.Duration(math.MaxInt64)
-	// monitorNap is how long the Go runtime's monitor thread sleeps when no timer
+	// monitorSleep is how long the Go runtime's monitor thread sleeps when no timer
 	// is nearer. It wakes nobody. A wait for a timer is never this round.
-	monitorNap = time.Minute
+	monitorSleep = time.Minute
 )
 
 // A meter holds one run to its limits.
 type meter struct {
-	limits        Limits
-	before        Usage // does not count
-	started, last time.Time
-	idle          time.Duration
-	peak          int64
-	held          func() bool // whether a thread waits for the keeper itself
-	asleep        string      // the last reading's fingerprint, if every thread slept
+	limits         Limits
+	before         Usage // what a resident had used before its turn
+	started, last  time.Time
+	idle           time.Duration
+	peak           int64
+	waitsForKeeper func() bool // whether a thread waits for the keeper itself
+	asleep         string      // the last reading's fingerprint, if every thread slept
 }
 
 // read measures the run, and returns Exited if it may go on.
@@ -48,7 +48,7 @@ func (m *meter) read(members []process, reaped time.Duration) End {
 	}
 
 	threads, asleep := sleepers(members)
-	if !asleep || m.held() {
+	if !asleep || m.waitsForKeeper() {
 		m.asleep = ""
 		return Exited
 	}
@@ -60,7 +60,7 @@ func (m *meter) read(members []process, reaped time.Duration) End {
 	if m.idle <= m.limits.Idle && !(still && s.known && s.shortest > m.limits.Idle) {
 		return Exited
 	}
-	if s.known && !hearsOutside(members) {
+	if s.known && !wakeableFromOutside(members) {
 		return Blocked
 	}
 	// A thread that woke while it was read is not known, so one such reading settles nothing.
@@ -126,7 +126,8 @@ func waitOf(thread string) (timeout time.Duration, known bool) {
 			return forever, true
 		}
 		if field(2)&futexCommand == futexWait { // the others take an absolute time
-			if timeout, known = readTimespec(thread, field(4)); timeout == monitorNap {
+			timeout, known = readTimespec(thread, field(4))
+			if timeout == monitorSleep {
 				timeout = forever
 			}
 			return timeout, known
@@ -143,7 +144,7 @@ func waitOf(thread string) (timeout time.Duration, known bool) {
 			return readTimespec(thread, field(3))
 		}
 	case unix.SYS_WAITID, unix.SYS_WAIT4, unix.SYS_READ, unix.SYS_WRITE:
-		return forever, true // on a child or a pipe; hearsOutside rules out the rest
+		return forever, true // on a child or a pipe; wakeableFromOutside rules out the rest
 	}
 	return 0, false
 }
@@ -168,9 +169,9 @@ func readTimespec(thread string, address uint64) (time.Duration, bool) {
 	return time.Duration(t.Nano()), true
 }
 
-// hearsOutside reports whether a process holds a descriptor through which
+// wakeableFromOutside reports whether a process holds a descriptor through which
 // something else could wake it: a socket, a named pipe, a watch, a device.
-func hearsOutside(members []process) bool {
+func wakeableFromOutside(members []process) bool {
 	for _, p := range members {
 		for _, fd := range names(p.dir() + "/fd") {
 			path := p.dir() + "/fd/" + fd

@@ -1,15 +1,17 @@
 // Package proc is the only place that starts a process.
 //
-// A [Keeper] runs one process at a time, holds it to its [Limits], and ends
-// whatever it leaves behind. The limits count CPU time and time spent asleep,
-// not time on the clock, so that a busy machine does not look like a hang.
+// A [Keeper] is the supervisor of one process at a time: it starts it, holds it to its [Limits], and ends whatever it
+// leaves behind. The limits count CPU time and time spent asleep, not time on the clock, so that a busy machine does
+// not look like a hang.
 //
-// On Linux the keeper is a second process, which adopts every orphan below it
-// and clears up when its parent dies. Other systems get a process group or a job
-// object, and a deadline on the clock; see [Contains].
+// On Linux the keeper is a second process, which adopts every orphan below it and clears up when its parent dies.
+// Other systems get a process group or a job object, and a deadline on the clock; see [Contains]. On Linux:
 //
-// A spec with a sandbox is held to it: on Linux by guard_linux.go, which decides each
-// call that a seccomp filter stops, and on macOS by seatbelt.go. See [Confinement].
+//	Keeper.Run -> supervisor (starts, polls, kills) -> meter  (CPU, memory, sleep)
+//	                                                -> tracer (the system calls that a seccomp filter stops)
+//	                                                     -> guard (asks package sandbox whether each is allowed)
+//
+// On macOS a sandbox is enforced by seatbelt.go. See [Confinement].
 package proc
 
 import (
@@ -18,6 +20,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -64,7 +67,7 @@ func (s Spec) joined() bool { return s.Test || s.Live || s.Resident }
 // grace is how long a live process has to clear up, between being asked to end and being ended.
 const grace = 3 * time.Second
 
-// A Watch says which of a run's dealings with the system to note.
+// A Watch says what to record of a run: the servers that it connects to, or also the files that it uses.
 type Watch int
 
 const (
@@ -91,6 +94,9 @@ type Limits struct {
 	Idle   time.Duration // total time with every thread asleep
 	Memory int64         // resident bytes
 }
+
+// CapsMemory reports whether this system holds a run to [Limits].Memory.
+const CapsMemory = runtime.GOOS == "linux" || runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 // firstTime bounds a run whose cost is not known. It is go test's own default.
 const firstTime = 10 * time.Minute
@@ -126,7 +132,7 @@ type Result struct {
 	Stderr   []byte
 	Usage    Usage
 	Seen     Seen
-	// Answer is a resident's line, and Held the memory that it has with its children afterwards.
+	// Answer is the line that a resident process wrote, and Held the memory that it and its children then have.
 	Answer string
 	Held   int64
 }
@@ -167,7 +173,7 @@ func (k *Keeper) start(ctx context.Context, spec Spec, out io.Writer) (Result, e
 	return k.logged(ctx, spec, out)
 }
 
-// logged makes a run, and tells the context's log of it.
+// logged makes a run, and records it in the context's log.
 func (k *Keeper) logged(ctx context.Context, spec Spec, out io.Writer) (Result, error) {
 	end := logStart(ctx, spec)
 	result, err := k.run(ctx, spec, out)

@@ -111,7 +111,15 @@ func TestAProgramThatCannotStartIsAnErrorAndNotAResult(t *testing.T) {
 	}
 }
 
+// slow skips a test that waits for a limit, in the fast tier.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for a limit")
+	}
+}
+
 func TestLimits(t *testing.T) {
+	slow(t)
 	const short = 200 * time.Millisecond
 	for name, c := range map[string]struct {
 		spec Spec
@@ -133,6 +141,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAChildsCPUCounts(t *testing.T) {
+	slow(t)
 	spec := shell("BEHAVE=spin " + os.Args[0] + "; true")
 	spec.Limits.CPU = 200 * time.Millisecond
 	if r := run(t, spec); r.End != OutOfCPU {
@@ -148,6 +157,7 @@ func TestADeadlockIsSeenWithoutWaitingOutTheLimit(t *testing.T) {
 }
 
 func TestAChildThatHoldsATestsOutputKeepsItRunning(t *testing.T) {
+	slow(t)
 	spec := shell("sleep 600 & true")
 	spec.Test, spec.Limits.Idle = true, time.Second
 	if r := run(t, spec); r.End != Blocked {
@@ -159,7 +169,8 @@ func TestAFloodKeepsItsEndsAndItsWantedLines(t *testing.T) {
 	spec := behaving("flood", Limits{})
 	spec.Keep = "--- "
 	out := string(run(t, spec).Stdout)
-	if len(out) > 5*captureBytes || !strings.HasPrefix(out, "line 0\n") || !strings.HasSuffix(out, "\nline 299999\n") || !strings.Contains(out, "\n--- FAIL: TestMiddle\n") {
+	hasEnds := strings.HasPrefix(out, "line 0\n") && strings.HasSuffix(out, "\nline 299999\n")
+	if len(out) > 5*captureBytes || !hasEnds || !strings.Contains(out, "\n--- FAIL: TestMiddle\n") {
 		t.Errorf("got %d bytes, from %q to %q", len(out), out[:20], out[len(out)-20:])
 	}
 }
@@ -168,7 +179,8 @@ func TestAFloodKeepsItsEndsAndItsWantedLines(t *testing.T) {
 // own, and a function that waits for that process's id.
 func daemon(t *testing.T) (script string, pid func() int) {
 	file := filepath.Join(t.TempDir(), "pid")
-	return fmt.Sprintf("(setsid sh -c 'echo $$ > %s; exec sleep 600' >/dev/null 2>&1 &); until [ -s %[1]s ]; do sleep 0.01; done", file), func() int {
+	const start = "(setsid sh -c 'echo $$ > %s; exec sleep 600' >/dev/null 2>&1 &); "
+	return fmt.Sprintf(start+"until [ -s %[1]s ]; do sleep 0.01; done", file), func() int {
 		for {
 			text, _ := os.ReadFile(file)
 			if pid, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil {
@@ -195,7 +207,8 @@ func TestCancelEndsEverything(t *testing.T) {
 		pid()
 		cancel()
 	}()
-	if _, err := keeper(t).Run(ctx, shell(script+"; sleep 600")); !errors.Is(err, context.Canceled) || alive(pid()) {
+	_, err := keeper(t).Run(ctx, shell(script+"; sleep 600"))
+	if !errors.Is(err, context.Canceled) || alive(pid()) {
 		t.Errorf("got %v; the daemon lives: %v", err, alive(pid()))
 	}
 }
@@ -214,6 +227,38 @@ func TestNothingOutlivesASIGKILL(t *testing.T) {
 		if time.Now().After(deadline) {
 			_ = syscall.Kill(orphan, syscall.SIGKILL)
 			t.Fatal("it lives")
+		}
+	}
+}
+
+func TestAResidentThatCannotStartLeaksNoDescriptor(t *testing.T) {
+	k, spec := keeper(t), shell("true")
+	spec.Dir = filepath.Join(t.TempDir(), "gone")
+	var open []int
+	for range 2 {
+		if _, err := k.Host(t.Context(), spec); err == nil {
+			t.Fatal("no error")
+		}
+		open = append(open, len(names(process{pid: k.cmd.Process.Pid}.dir()+"/fd")))
+	}
+	if open[0] != open[1] {
+		t.Errorf("the keeper had %d descriptors, and then %d", open[0], open[1])
+	}
+}
+
+func TestAResidentOutlivesATurnThatIsPastItsLimit(t *testing.T) {
+	k := keeper(t)
+	const serve = `echo ready >&4; while read -r _ <&3; do sleep $nap; nap=0; echo done >&4; done`
+	if ready, err := k.Host(t.Context(), shell("nap=600; "+serve)); err != nil || ready.Answer != "ready" {
+		t.Fatalf("%+v, %v", ready, err)
+	}
+	for _, c := range []struct {
+		limit time.Duration
+		over  bool
+	}{{100 * time.Millisecond, true}, {time.Minute, false}} {
+		turn, err := k.Turn(t.Context(), Limits{Idle: c.limit}, nil)
+		if err != nil || turn.Answer != "done" || (turn.End != Exited) != c.over {
+			t.Errorf("with a limit of %s: %+v, %v", c.limit, turn, err)
 		}
 	}
 }
@@ -242,7 +287,8 @@ func TestOutputIsStreamedAndACancelLetsTheProcessClearUp(t *testing.T) {
 		seen.Write(p)
 		cancel()
 	}))
-	if !errors.Is(err, context.Canceled) || !strings.HasPrefix(seen.String(), "begun\n") || !strings.HasSuffix(seen.String(), "cleared\n") {
+	out := seen.String()
+	if !errors.Is(err, context.Canceled) || !strings.HasPrefix(out, "begun\n") || !strings.HasSuffix(out, "cleared\n") {
 		t.Errorf("got %q, %v", &seen, err)
 	}
 }

@@ -21,9 +21,9 @@ import (
 // A seatbelt runs changed code in macOS's sandbox, which has that name. On Linux only tests use it, with stand-ins for
 // its programs.
 //
-// The sandbox kills the process that breaks a rule, and tells nobody but the system's log. So a run counts as denied if
-// the log says so, if a SIGKILL that the keeper did not send has ended it, or if it is red and its output speaks of a
-// killed or refused child. The last two can be wrong, and then a verdict is lost, but none is made up.
+// The sandbox kills the process that breaks a rule, and reports that only in the system's log. So a run counts as
+// denied if the log says so, if a SIGKILL that the keeper did not send has ended it, or if it is red and its output
+// speaks of a killed or refused child. The last two can be wrong, and then a verdict is lost, but none is made up.
 type seatbelt struct {
 	sandboxExec, netstat, logTool string // the programs' paths
 	launch                        launcher
@@ -53,10 +53,11 @@ func (s *seatbelt) run(ctx context.Context, spec Spec, out io.Writer) (_ Result,
 	if err != nil {
 		return Result{}, err
 	}
-	if complaint := ownComplaint(result); complaint != "" {
-		return Result{}, fmt.Errorf("running %s: %s", spec.Path, complaint)
+	if failure := startFailure(result); failure != "" {
+		return Result{}, fmt.Errorf("running %s: %s", spec.Path, failure)
 	}
-	if result.Seen.Forbidden = s.denials(ctx, profile, result); len(result.Seen.Forbidden) > 0 {
+	result.Seen.Forbidden = s.denials(ctx, profile, result)
+	if len(result.Seen.Forbidden) > 0 {
 		result.End = Denied
 	}
 	return result, nil
@@ -68,9 +69,7 @@ func (s *seatbelt) denials(ctx context.Context, profile sandbox.Profile, result 
 	if s.log != nil {
 		unsure = !s.catchUp(ctx)
 		for _, message := range s.log.take(profile.Tag) {
-			if access := profile.Explain(message); !slices.Contains(denied, access) {
-				denied = append(denied, access)
-			}
+			denied = sandbox.Union(denied, []sandbox.Access{profile.Explain(message)})
 		}
 	}
 	if unsure {
@@ -90,8 +89,8 @@ func (s *seatbelt) openLog(ctx context.Context) {
 	}
 }
 
-// catchUp waits until the log has told of all denials so far, and reports whether it has. The log lags, so catchUp
-// has a harmless read denied, and waits for the news of that.
+// catchUp waits until the log has delivered all denials so far, and reports whether it has. The log lags, so catchUp
+// has a harmless read denied, and waits for that message.
 func (s *seatbelt) catchUp(ctx context.Context) bool {
 	const rules = `(version 1)(allow default)(deny file-read-data (literal "/dev/zero") (with message (param "TAG")))`
 	tag := s.log.newTag()
@@ -100,8 +99,8 @@ func (s *seatbelt) catchUp(ctx context.Context) bool {
 		if _, err := s.launch(ctx, Spec{Path: s.sandboxExec, Args: args}, io.Discard); err != nil {
 			return false
 		}
-		if heard, ended := s.log.await(ctx, tag); heard || ended {
-			return heard
+		if came, ended := s.log.await(ctx, tag); came || ended {
+			return came
 		}
 	}
 	return false
@@ -131,11 +130,8 @@ func (s *seatbelt) wrap(spec Spec, profile sandbox.Profile) Spec {
 func withRealSockets(policy sandbox.Policy) sandbox.Policy {
 	policy.Connect = slices.Clone(policy.Connect)
 	for i, server := range policy.Connect {
-		if !filepath.IsAbs(server) {
-			continue
-		}
-		if path, err := filepath.EvalSymlinks(server); err == nil {
-			policy.Connect[i] = path
+		if filepath.IsAbs(server) {
+			policy.Connect[i] = sandbox.RealPath(server)
 		}
 	}
 	return policy
@@ -170,8 +166,8 @@ func listeningPorts(listing string) (ports []uint16) {
 	return ports
 }
 
-// ownComplaint returns what sandbox-exec said if it never started the program, which must not pass for a failing test.
-func ownComplaint(result Result) string {
+// startFailure returns what sandbox-exec said if it never started the program, which must not pass for a failing test.
+func startFailure(result Result) string {
 	for _, output := range [][]byte{result.Stderr, result.Stdout} {
 		if result.ExitCode > 0 && bytes.HasPrefix(output, []byte("sandbox-exec: ")) {
 			return string(bytes.TrimSpace(output))

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// markWait is how long the log has to tell of a denial, and markTries how often it gets the chance.
+	// markWait is how long the log has to deliver a denial, and markTries how often it gets the chance.
 	// It may drop one, and it misses those from before it has started.
 	markWait  = 500 * time.Millisecond
 	markTries = 6
@@ -26,11 +26,11 @@ const (
 
 // A denialLog follows macOS's log for the denials that carry one of its tags.
 type denialLog struct {
-	prefix   string // of every tag
-	tags     int    // how many there have been
-	cmd      *exec.Cmd
-	lifeline io.Closer
-	news     chan struct{} // has a value after a message, and is closed after the last
+	prefix  string // of every tag
+	tags    int    // how many there have been
+	cmd     *exec.Cmd
+	stdin   io.Closer
+	arrived chan struct{} // has a value after a message, and is closed after the last
 
 	mu       sync.Mutex
 	messages map[string][]string // by tag
@@ -43,7 +43,7 @@ func openDenialLog(tool, prefix string) (*denialLog, error) {
 	cmd := exec.Command("/bin/sh", "-c", tether, "sh",
 		tool, "stream", "--style", "ndjson", "--predicate", `eventMessage CONTAINS "`+prefix+`"`)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	lifeline, err := cmd.StdinPipe()
+	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func openDenialLog(tool, prefix string) (*denialLog, error) {
 		return nil, err
 	}
 	l := &denialLog{
-		prefix: prefix, cmd: cmd, lifeline: lifeline, news: make(chan struct{}, 1), messages: map[string][]string{},
+		prefix: prefix, cmd: cmd, stdin: stdin, arrived: make(chan struct{}, 1), messages: map[string][]string{},
 	}
 	go l.follow(events)
 	return l, nil
@@ -67,7 +67,7 @@ func (l *denialLog) newTag() string {
 }
 
 func (l *denialLog) follow(events io.Reader) {
-	defer close(l.news)
+	defer close(l.arrived)
 	tagged := regexp.MustCompile(regexp.QuoteMeta(l.prefix) + `-\d+`)
 	lines := bufio.NewScanner(events)
 	lines.Buffer(nil, 4<<20) // a report may come with a stack trace
@@ -84,7 +84,7 @@ func (l *denialLog) follow(events io.Reader) {
 		}
 		l.mu.Unlock()
 		select {
-		case l.news <- struct{}{}:
+		case l.arrived <- struct{}{}:
 		default:
 		}
 	}
@@ -100,11 +100,11 @@ func (l *denialLog) take(tag string) []string {
 }
 
 // await waits a short while for a message with the tag. Ended is set if more waiting is of no use.
-func (l *denialLog) await(ctx context.Context, tag string) (heard, ended bool) {
+func (l *denialLog) await(ctx context.Context, tag string) (came, ended bool) {
 	timeout := time.After(markWait)
 	for len(l.take(tag)) == 0 {
 		select {
-		case _, open := <-l.news:
+		case _, open := <-l.arrived:
 			if !open {
 				return false, true
 			}
@@ -118,6 +118,6 @@ func (l *denialLog) await(ctx context.Context, tag string) (heard, ended bool) {
 }
 
 func (l *denialLog) close() {
-	l.lifeline.Close()
+	l.stdin.Close()
 	_ = l.cmd.Wait() // it ends by its own signal
 }

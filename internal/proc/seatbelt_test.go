@@ -64,7 +64,7 @@ func expectDenials(t *testing.T, s *seatbelt, spec Spec, want ...sandbox.Access)
 	}
 }
 
-func TestTheSystemsLogTellsOfADenialThatARunKeepsQuietAbout(t *testing.T) {
+func TestTheSystemsLogShowsADenialThatARunKeepsQuietAbout(t *testing.T) {
 	s, _ := standInSeatbelt(t, nil)
 	const removal = `"$REPORT" 'Sandbox: rm(7) deny(1) file-write-unlink /notes';`
 	deleted := sandbox.Access{Op: sandbox.Delete, Target: "/notes"}
@@ -93,10 +93,10 @@ func TestARedRunIsNotTrustedIfTheLogEndsDuringIt(t *testing.T) {
 	}
 }
 
-func TestTheLogToolEndsWithItsLifeline(t *testing.T) {
+func TestTheLogToolEndsWhenItsInputCloses(t *testing.T) {
 	s, _ := standInSeatbelt(t, nil)
 	expectDenials(t, s, changedScript("true"))
-	s.log.lifeline.Close()
+	s.log.stdin.Close()
 	for range 2 * markTries {
 		if _, ended := s.log.await(t.Context(), "none"); ended {
 			return
@@ -111,15 +111,17 @@ func TestWhatLooksDenied(t *testing.T) {
 		result Result
 		want   bool
 	}{
-		"a kill by another":       {Result{ExitCode: -1, Signal: syscall.SIGKILL}, true},
-		"a shell's killed child":  {Result{ExitCode: 137}, true},
-		"Go's":                    {red("x_test.go:9: signal: killed"), true},
-		"bash's":                  {Result{ExitCode: 2, Stderr: []byte("sh: line 1: 42 Killed: 9  rm x")}, true},
-		"Python's":                {red("Command 'rm' died with <Signals.SIGKILL: 9>."), true},
-		"pytest's":                {red("E  assert -9 == 0"), true},
-		"a return code":           {red("CompletedProcess(args='rm', returncode=-9)"), true},
-		"a refusal":               {red("link /a b: operation not permitted"), true},
-		"a hang after a kill":     {Result{End: Stalled, Signal: syscall.SIGKILL, Stdout: []byte("exit status 137")}, true},
+		"a kill by another":      {Result{ExitCode: -1, Signal: syscall.SIGKILL}, true},
+		"a shell's killed child": {Result{ExitCode: 137}, true},
+		"Go's":                   {red("x_test.go:9: signal: killed"), true},
+		"bash's":                 {Result{ExitCode: 2, Stderr: []byte("sh: line 1: 42 Killed: 9  rm x")}, true},
+		"Python's":               {red("Command 'rm' died with <Signals.SIGKILL: 9>."), true},
+		"pytest's":               {red("E  assert -9 == 0"), true},
+		"a return code":          {red("CompletedProcess(args='rm', returncode=-9)"), true},
+		"a refusal":              {red("link /a b: operation not permitted"), true},
+		"a hang after a kill": {
+			Result{End: Stalled, Signal: syscall.SIGKILL, Stdout: []byte("exit status 137")}, true,
+		},
 		"the keeper's own kill":   {Result{End: OutOfMemory, ExitCode: -1, Signal: syscall.SIGKILL}, false},
 		"a crash":                 {Result{ExitCode: -1, Signal: syscall.SIGSEGV}, false},
 		"a failing test":          {red("--- FAIL: TestSIGKILLs: x_test.go:137: got -9, exit status 1370"), false},
@@ -174,6 +176,7 @@ func TestTheProbeTrustsOnlyASandboxThatDoesAllItShould(t *testing.T) {
 		return `case "$*" in ` + pattern + `) ` + action + ` ;; esac;` + standIns["sandbox-exec"]
 	}
 	const kill = "kill -s KILL $$"
+	const refusal = `echo "sandbox-exec: sandbox_apply: Operation not permitted" >&2; exit 71`
 	for want, sandboxExec := range map[string]string{
 		"":                                       acting(writes+"|"+signals+"|*localhost:5432*/dev/tcp*", kill),
 		"it lets a run write outside":            standIns["sandbox-exec"],
@@ -183,7 +186,7 @@ func TestTheProbeTrustsOnlyASandboxThatDoesAllItShould(t *testing.T) {
 		"it lets a run write outside its":        acting(writes, ": >../outside;"+kill),
 		"it does not report a run that tries":    acting(writes, "exit 1"),
 		"it does not let a run write its own":    kill,
-		"sandbox_apply: Operation not permitted": `echo "sandbox-exec: sandbox_apply: Operation not permitted" >&2; exit 71`,
+		"sandbox_apply: Operation not permitted": refusal,
 	} {
 		s, _ := standInSeatbelt(t, map[string]string{"sandbox-exec": sandboxExec, "log": refusingLog})
 		err := s.probe(t.Context())

@@ -9,7 +9,8 @@ func Shell(line, log string) Spec {
 	const redirect = `[ -z "$1" ] || exec >"$1" 2>&1; shift`
 	if _, err := exec.LookPath("bash"); err != nil {
 		// A shell that lacks the option would exit at a plain "set".
-		return Spec{Path: "sh", Args: []string{"-c", `(set -o pipefail) 2>/dev/null && set -o pipefail; ` + redirect + "\n" + line, "sh", log}}
+		const pipefail = `(set -o pipefail) 2>/dev/null && set -o pipefail; `
+		return Spec{Path: "sh", Args: []string{"-c", pipefail + redirect + "\n" + line, "sh", log}}
 	}
 	return Spec{Path: "bash", Args: []string{"-o", "pipefail", "-c", redirect + "; " + line, "bash", log}}
 }

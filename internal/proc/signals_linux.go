@@ -42,12 +42,14 @@ func (c *call) outsider() (string, error) {
 	return fmt.Sprintf("process %d (%s)", pid, strings.TrimSpace(string(name))), nil
 }
 
-// ownGroup reports whether a process group is the run's. A group lies within a session, and the keeper's has no strangers.
+// ownGroup reports whether a process group is the run's. One member is enough: a group lies within a session, and no
+// other process is in the keeper's.
 func ownGroup(group int) bool {
-	return descends(group) || group != os.Getpid() && slices.ContainsFunc(new(family).members(), func(p process) bool { return p.group == group })
+	inGroup := func(p process) bool { return p.group == group }
+	return descends(group) || group != os.Getpid() && slices.ContainsFunc(new(processTree).descendants(), inGroup)
 }
 
-// hasOwnPids reports whether the caller is in a PID namespace below the keeper's, from which no other process can be named.
+// hasOwnPids reports whether the caller is in a PID namespace below the keeper's, and so can name no other process.
 func (c *call) hasOwnPids() (bool, error) {
 	ours, err := os.Readlink("/proc/self/ns/pid")
 	if err != nil {

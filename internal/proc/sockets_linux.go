@@ -76,8 +76,9 @@ func (c *call) isStream() bool {
 func (c *call) servers(e endpoint) []string {
 	switch host := e.tcp.Addr(); {
 	case strings.HasPrefix(e.unix, "@"):
+		listed := strings.ReplaceAll(e.unix, "\x00", "@")
 		for fields := range rows(fmt.Sprintf("/proc/%d/net/unix", c.thread)) {
-			if len(fields) > 7 && strings.TrimRight(strings.Join(fields[7:], " "), "@") == strings.ReplaceAll(e.unix, "\x00", "@") {
+			if len(fields) > 7 && strings.TrimRight(strings.Join(fields[7:], " "), "@") == listed {
 				return []string{e.unix}
 			}
 		}
@@ -89,7 +90,7 @@ func (c *call) servers(e endpoint) []string {
 	case host.IsLoopback() || host.IsUnspecified():
 		return c.listeners(e.tcp)
 	case isOwnAddress(host):
-		if sockets := c.listeners(e.tcp); len(sockets) > 0 { // without one, the port may be passed on to a container
+		if sockets := c.listeners(e.tcp); len(sockets) > 0 { // without one, the port may lead to a container
 			return sockets
 		}
 	}
@@ -104,7 +105,8 @@ func isOwnAddress(host netip.Addr) bool {
 	})
 }
 
-// listeners returns the sockets that listen on an address of this machine. One for IPv6 takes IPv4 too, unless another does.
+// listeners returns the sockets that listen on an address of this machine. One for IPv6 takes IPv4 too, unless
+// another does.
 func (c *call) listeners(to netip.AddrPort) (sockets []string) {
 	const listening = "0A"
 	tables := []string{"tcp", "tcp6"}
@@ -117,7 +119,8 @@ func (c *call) listeners(to netip.AddrPort) (sockets []string) {
 				break
 			}
 			on := parseListed(fields[1])
-			if host := on.Addr(); on.Port() == to.Port() && (host == to.Addr() || host.IsUnspecified() || to.Addr().IsUnspecified()) {
+			sameHost := on.Addr() == to.Addr() || on.Addr().IsUnspecified() || to.Addr().IsUnspecified()
+			if sameHost && on.Port() == to.Port() {
 				sockets = append(sockets, "socket:["+fields[9]+"]")
 			}
 		}
@@ -149,7 +152,8 @@ func rows(path string) iter.Seq[[]string] {
 		}
 		defer f.Close()
 		lines := bufio.NewScanner(f)
-		for lines.Scan(); lines.Scan() && yield(strings.Fields(lines.Text())); { // the first is a heading
+		lines.Scan() // the heading
+		for lines.Scan() && yield(strings.Fields(lines.Text())) {
 		}
 	}
 }
@@ -157,6 +161,7 @@ func rows(path string) iter.Seq[[]string] {
 // isSystemSocket reports whether the C library asks a socket for the names of users and hosts, or logs to it.
 func isSystemSocket(path string) bool {
 	return path == "/dev/log" || slices.ContainsFunc([]string{
-		"/run/nscd/", "/run/nslcd/", "/run/systemd/resolve/", "/run/systemd/userdb/", "/run/systemd/journal/", "/run/avahi-daemon/", "/var/lib/sss/pipes/",
+		"/run/nscd/", "/run/nslcd/", "/run/systemd/resolve/", "/run/systemd/userdb/", "/run/systemd/journal/",
+		"/run/avahi-daemon/", "/var/lib/sss/pipes/",
 	}, func(dir string) bool { return strings.HasPrefix(path, dir) || strings.HasPrefix(path, "/var"+dir) })
 }

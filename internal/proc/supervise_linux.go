@@ -2,8 +2,6 @@ package proc
 
 import (
 	"errors"
-	"os"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -24,35 +22,18 @@ var errAbandoned = errors.New("the keeper's parent is gone")
 type supervisor struct {
 	null     int
 	buffer   []byte
-	family   family
-	taps     map[tapKind]*tap
+	tree     processTree
+	threads  map[filterKind]*filterThread
 	rules    sandbox.Rules
 	echo     func([]byte) // passes a live process's output on
 	resident *child
 }
 
-// A child is one running process.
-type child struct {
-	pid, pidfd int
-	streams    []*stream
-	started    time.Time
-	exited     time.Time
-	result     Result
-	witness    *witness // nil if it is not watched
-	line       *line    // nil unless it is resident
-	before     Usage    // what it had used when its turn began
-}
-
-// A stream is an output pipe; fd is -1 once it has closed.
-type stream struct {
-	fd   int
-	live bool
-	*capture
-}
-
 func (s *supervisor) supervise(spec Spec) (Result, error) {
-	if spec.Resident {
-		return s.reside(spec)
+	if spec.Resident && spec.Path == "" {
+		return s.turn(spec)
+	} else if spec.Resident {
+		return s.startResident(spec)
 	}
 	c, err := s.start(spec)
 	if err != nil {
@@ -61,7 +42,7 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 	err = s.watch(c, spec)
 	c.result.Usage.Wall = time.Since(c.started)
 	if spec.Live && errors.Is(err, errAbandoned) {
-		s.dismiss(c)
+		s.askToEnd(c)
 	}
 	if c.exited.IsZero() {
 		_ = unix.Kill(-c.pid, unix.SIGKILL)
@@ -69,13 +50,9 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 	if !spec.Stay || c.exited.IsZero() {
 		s.killAll(c)
 	}
-	c.result.Seen = c.witness.seen()
-	for _, out := range c.streams {
-		for s.read(out) {
-		}
-		unix.Close(out.fd)
-	}
-	unix.Close(c.pidfd)
+	c.result.Seen = c.tracer.seen()
+	s.drain(c)
+	c.close()
 	c.result.Stdout = c.streams[0].bytes()
 	if !spec.joined() {
 		c.result.Stderr = c.streams[1].bytes()
@@ -83,158 +60,67 @@ func (s *supervisor) supervise(spec Spec) (Result, error) {
 	return c.result, err
 }
 
-// dismiss asks the child's group to end, and gives it some time for that.
-func (s *supervisor) dismiss(c *child) {
+// askToEnd asks the child's group to end, and gives it some time for that.
+func (s *supervisor) askToEnd(c *child) {
 	_ = unix.Kill(-c.pid, unix.SIGTERM)
 	for asked := time.Now(); c.reap() && time.Since(asked) < grace; {
-		if c.witness.holds() {
-			c.witness.hear()
+		if c.tracer.hasPending() {
+			c.tracer.handleNext()
 		} else if !s.read(c.streams[0]) {
 			time.Sleep(tick)
 		}
 	}
 }
 
-// inputFile returns a descriptor from which the text can be read.
-func inputFile(text []byte) (*os.File, error) {
-	fd, err := unix.MemfdCreate("input", unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, err
-	}
-	f := os.NewFile(uintptr(fd), "input")
-	if _, err := f.WriteAt(text, 0); err != nil {
-		f.Close()
-		return nil, err
-	}
-	return f, nil
-}
-
 // killAll ends the keeper's descendants, and counts their usage as the child's.
 func (s *supervisor) killAll(c *child) {
 	for c.reap() {
-		for _, p := range s.family.members() {
+		for _, p := range s.tree.descendants() {
 			_ = unix.Kill(p.pid, unix.SIGKILL)
 		}
 		time.Sleep(time.Millisecond)
 	}
 }
 
-func (s *supervisor) start(spec Spec) (*child, error) {
-	tap, err := s.tap(spec)
-	if err != nil {
-		return nil, err
-	}
-	guard, err := s.guard(spec.Sandbox)
-	if err != nil {
-		return nil, err
-	}
-	c := &child{pidfd: -1}
-	files := []uintptr{uintptr(s.null)}
-	if len(spec.Input) > 0 {
-		input, err := inputFile(spec.Input)
-		if err != nil {
-			return nil, err
-		}
-		defer input.Close()
-		files[0] = input.Fd()
-	}
-	for len(files) < 3 {
-		var pipe [2]int
-		if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
-			return nil, err
-		}
-		defer unix.Close(pipe[1])
-		if err := unix.SetNonblock(pipe[0], true); err != nil {
-			return nil, err
-		}
-		c.streams = append(c.streams, &stream{pipe[0], spec.Live, newCapture(spec)})
-		files = append(files, uintptr(pipe[1]))
-		if spec.joined() {
-			files = append(files, uintptr(pipe[1]))
-		}
-	}
-	if spec.Resident {
-		line, theirs, err := openLine()
-		defer theirs[0].Close()
-		defer theirs[1].Close()
-		if err != nil {
-			return nil, err
-		}
-		c.line, files = line, append(files, theirs[0].Fd(), theirs[1].Fd())
-	}
-	attr := &syscall.ProcAttr{
-		Dir: spec.Dir, Env: spec.Env, Files: files,
-		Sys: &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL, PidFD: &c.pidfd},
-	}
-	if tap != nil {
-		c.witness = newWitness(tap, spec.Watch, guard)
-		// The child's own chdir would be watched, and nobody would be there to let it go on.
-		if spec.Dir != "" {
-			if err := unix.Chdir(spec.Dir); err != nil {
-				c.closeStreams()
-				return nil, err
-			}
-			defer func() { _ = unix.Chdir("/") }()
-		}
-		attr.Dir = ""
-	}
-	for tries := 0; ; tries++ {
-		var err error
-		c.started = time.Now()
-		tap.do(func() { c.pid, err = syscall.ForkExec(spec.Path, append([]string{spec.Path}, spec.Args...), attr) })
-		if err == nil {
-			c.result.Pid = c.pid
-			return c, nil
-		}
-		// A binary that was just written is busy while some fork still holds it open (golang/go#22315).
-		if !errors.Is(err, syscall.ETXTBSY) || tries == 100 {
-			c.closeStreams()
-			return nil, err
-		}
-		time.Sleep(time.Millisecond)
-	}
-}
-
-func (c *child) closeStreams() {
-	for _, out := range c.streams {
-		unix.Close(out.fd)
-	}
-}
-
 // watch collects output until the run is over or past a limit.
 func (s *supervisor) watch(c *child, spec Spec) error {
-	meter := meter{limits: spec.Limits, before: c.before, started: c.started, last: time.Now(), held: c.witness.holds}
+	const parent, exit, systemCall, answer, output = 0, 1, 2, 3, 4 // the places in fds
+	meter := meter{
+		limits: spec.Limits, before: c.before, started: c.started, last: time.Now(), waitsForKeeper: c.tracer.hasPending,
+	}
 	for {
-		fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}, {Fd: -1, Events: unix.POLLIN}, c.witness.pollFd(), c.line.pollFd()}
+		fds := []unix.PollFd{readable(unix.Stdin), readable(-1), c.tracer.pollFd(), c.turns.pollFd()}
 		wait := max(0, tick-time.Since(meter.last)) + time.Millisecond
 		if c.pidfd < 0 { // a kernel before 5.3
 			wait = time.Millisecond
 		} else if c.exited.IsZero() {
-			fds[1].Fd = int32(c.pidfd)
+			fds[exit] = readable(c.pidfd)
 		}
 		for _, out := range c.streams {
-			fds = append(fds, unix.PollFd{Fd: int32(out.fd), Events: unix.POLLIN})
+			fds = append(fds, readable(out.fd))
 		}
 		if _, err := unix.Poll(fds, int(wait.Milliseconds())); err != nil && !errors.Is(err, unix.EINTR) {
 			return err
 		}
-		if fds[0].Revents != 0 {
+		if fds[parent].Revents != 0 {
 			return errAbandoned
 		}
-		if fds[2].Revents != 0 {
-			if c.witness.hear(); c.witness.guard.stopped() {
+		if fds[systemCall].Revents != 0 {
+			c.tracer.handleNext()
+			if c.tracer.guard.stopped() {
 				c.result.End = Denied
-				return c.witness.guard.err
+				return c.tracer.guard.err
 			}
 		}
 		for i, out := range c.streams {
-			if fds[4+i].Revents != 0 {
+			if fds[output+i].Revents != 0 {
 				s.read(out)
 			}
 		}
 		c.reap()
-		if fds[3].Revents != 0 {
-			if c.result.Answer = c.line.hear(s.buffer); c.result.Answer != "" {
+		if fds[answer].Revents != 0 {
+			c.result.Answer = c.turns.read(s.buffer)
+			if c.result.Answer != "" {
 				return nil
 			}
 		}
@@ -254,10 +140,21 @@ func (s *supervisor) watch(c *child, spec Spec) error {
 			meter.last = time.Now()
 			continue
 		}
-		c.result.End = meter.read(s.family.members(), c.result.Usage.CPU)
+		c.result.End = meter.read(s.tree.descendants(), c.result.Usage.CPU)
 		c.result.Usage.Memory = max(c.result.Usage.Memory, meter.peak)
 		if c.result.End != Exited {
 			return nil
+		}
+	}
+}
+
+// readable returns the entry of a poll that waits for input. A poll passes over -1.
+func readable(fd int) unix.PollFd { return unix.PollFd{Fd: int32(fd), Events: unix.POLLIN} }
+
+// drain reads all the output that a child has written so far.
+func (s *supervisor) drain(c *child) {
+	for _, out := range c.streams {
+		for s.read(out) {
 		}
 	}
 }
@@ -269,7 +166,8 @@ func (s *supervisor) read(out *stream) bool {
 	}
 	n, err := unix.Read(out.fd, s.buffer)
 	if n > 0 {
-		if _, _ = out.Write(s.buffer[:n]); out.live {
+		_, _ = out.Write(s.buffer[:n]) // a capture never fails
+		if out.live {
 			s.echo(s.buffer[:n])
 		}
 	} else if err == nil {
@@ -295,7 +193,8 @@ func (c *child) reap() bool {
 		c.result.Usage.Memory = max(c.result.Usage.Memory, int64(usage.Maxrss)<<10)
 		if pid == c.pid {
 			c.exited = time.Now()
-			if c.result.ExitCode = status.ExitStatus(); status.Signaled() {
+			c.result.ExitCode = status.ExitStatus()
+			if status.Signaled() {
 				c.result.Signal = status.Signal()
 			}
 		}

@@ -43,7 +43,7 @@ type operand struct {
 
 const none = -1
 
-// at and plain return the operand of a call such as unlinkat, and of one such as unlink. Open is for one on a descriptor.
+// at, plain and open return the operand of a call such as unlinkat, unlink and fchmod.
 func at(u use, dir int) operand     { return operand{use: u, dir: dir, name: dir + 1, flags: none} }
 func plain(u use, name int) operand { return operand{use: u, dir: none, name: name, flags: none} }
 func open(u use) operand            { return operand{use: u, dir: 0, name: none, flags: none} }
@@ -101,7 +101,9 @@ func (o operand) locate(c *call) (path string, flags uint64, err error) {
 		how, err := c.read(flags, make([]byte, unix.SizeofOpenHow))
 		if len(how) < unix.SizeofOpenHow {
 			return "", 0, err
-		} else if flags = binary.NativeEndian.Uint64(how); binary.NativeEndian.Uint64(how[16:])&unix.RESOLVE_IN_ROOT != 0 {
+		}
+		flags = binary.NativeEndian.Uint64(how)
+		if binary.NativeEndian.Uint64(how[16:])&unix.RESOLVE_IN_ROOT != 0 {
 			name = "./" + filepath.Clean("/"+name)
 		}
 		fallthrough
@@ -117,10 +119,11 @@ func (o operand) locate(c *call) (path string, flags uint64, err error) {
 		follow = !o.noFollow && flags&unix.AT_SYMLINK_NOFOLLOW == 0
 	}
 	// Only these calls take no name for the descriptor's own file.
-	if name == "" && (!slices.Contains([]use{linksFrom, touches, chmods}, o.use) || dir == here && flags&unix.AT_EMPTY_PATH == 0) {
+	takesNoName := o.use == linksFrom || o.use == touches || o.use == chmods
+	if name == "" && (!takesNoName || dir == here && flags&unix.AT_EMPTY_PATH == 0) {
 		return "", 0, nil
 	}
-	path, err = c.resolve(dir, name, follow || strings.HasSuffix(name, "/") && o.use >= linksFrom)
+	path, err = c.resolve(dir, name, follow || strings.HasSuffix(name, "/") && takesNoName)
 	return path, flags, err
 }
 
@@ -136,7 +139,8 @@ func effect(u use, path string, flags uint64) (op sandbox.Op, has bool) {
 	}
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return sandbox.Create, (u == makes || u == movesTo || opening && flags&unix.O_CREAT != 0) && canWrite(filepath.Dir(path))
+		creates := u == makes || u == movesTo || opening && flags&unix.O_CREAT != 0
+		return sandbox.Create, creates && canWrite(filepath.Dir(path))
 	} else if err != nil && unlessItFails(err) == nil {
 		return "", false
 	} else if err != nil {
@@ -158,16 +162,17 @@ func effect(u use, path string, flags uint64) (op sandbox.Op, has bool) {
 	case chmods:
 		return sandbox.Chmod, !strings.HasPrefix(path, "/dev/pts/")
 	}
-	switch op = sandbox.Write; {
-	case info.IsDir(), harmless(path), !canWrite(path), opening && (exclusive(flags) || flags&(unix.O_ACCMODE|unix.O_TRUNC) == 0):
+	onlyCreates := opening && (exclusive(flags) || flags&(unix.O_ACCMODE|unix.O_TRUNC) == 0)
+	switch {
+	case info.IsDir(), harmless(path), !canWrite(path), onlyCreates:
 		return "", false
 	case !info.Mode().IsRegular():
 	case opening && flags&unix.O_TRUNC != 0, u == resizes && flags == 0:
-		op = sandbox.Replace
+		return sandbox.Replace, true
 	case opening && flags&unix.O_APPEND != 0:
-		op = sandbox.Append
+		return sandbox.Append, true
 	}
-	return op, true
+	return sandbox.Write, true
 }
 
 // canWrite is false if the system itself will refuse. A test of that refusal must get it.
@@ -186,13 +191,15 @@ func hasEntries(dir string) bool {
 	return err == nil
 }
 
-// harmless reports whether writing to a path leaves nothing behind: it is a device for that, or a setting of the run's own processes.
+// harmless reports whether writing to a path leaves nothing behind: it is a device such as /dev/null, or a setting of
+// the run's own processes.
 func harmless(path string) bool {
 	if rest, found := strings.CutPrefix(path, "/proc/"); found {
 		first, _, _ := strings.Cut(rest, "/")
 		pid, err := strconv.Atoi(first)
 		return err == nil && descends(pid)
 	}
-	return strings.HasPrefix(path, "/dev/pts/") ||
-		slices.Contains([]string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx"}, path)
+	device, found := strings.CutPrefix(path, "/dev/")
+	return found && (strings.HasPrefix(device, "pts/") ||
+		slices.Contains([]string{"null", "zero", "full", "random", "urandom", "tty", "ptmx"}, device))
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestAGaugeKeepsThePeakAndEndsARunOverItsLimit(t *testing.T) {
+func TestAMemoryWatchKeepsThePeakAndEndsARunOverItsLimit(t *testing.T) {
 	for name, c := range map[string]struct {
 		readings []memoryReading
 		want     memoryReading
@@ -23,7 +23,7 @@ func TestAGaugeKeepsThePeakAndEndsARunOverItsLimit(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				next, ends := 0, 0
 				read := func() memoryReading { next++; return c.readings[next-1] }
-				stop := gauge{every: time.Second, read: read, end: func() { ends++ }}.watch()
+				stop := watchMemory(time.Second, read, func() { ends++ })
 				time.Sleep(time.Duration(len(c.readings))*time.Second + time.Millisecond)
 				if got := stop(); got != c.want || ends != c.ends {
 					t.Errorf("got %+v after %d ends, want %+v after %d", got, ends, c.want, c.ends)

@@ -47,28 +47,28 @@ func readStat(dir string) (process, bool) {
 
 func (p process) dir() string { return "/proc/" + strconv.Itoa(p.pid) }
 
-// A family finds the keeper's descendants. Not every kernel lists a process's
-// children, so it reads all of /proc and remembers who is a stranger.
-type family struct {
-	strangers map[int]bool
+// A processTree finds the keeper's descendants. Not every kernel lists a process's children, so it reads all of /proc
+// and remembers which processes are unrelated.
+type processTree struct {
+	unrelated map[int]bool
 	read      time.Time
 }
 
-func (f *family) members() []process {
-	if time.Since(f.read) > time.Second { // long enough for a stranger's id to be reused
-		f.strangers = nil
+func (f *processTree) descendants() []process {
+	if time.Since(f.read) > time.Second { // long enough for an id to be reused
+		f.unrelated = nil
 	}
 	f.read = time.Now()
 	self := os.Getpid()
-	strangers := map[int]bool{0: true}
+	unrelated := map[int]bool{0: true}
 	unknown := map[int]process{}
 	for _, name := range names("/proc") {
 		pid, err := strconv.Atoi(name)
 		if err != nil || pid == self {
 			continue
 		}
-		if f.strangers[pid] {
-			strangers[pid] = true
+		if f.unrelated[pid] {
+			unrelated[pid] = true
 		} else if p, ok := readStat("/proc/" + name); ok {
 			p.pid = pid
 			unknown[pid] = p
@@ -85,17 +85,17 @@ func (f *family) members() []process {
 			}
 			top = above.parent
 		}
-		// Any other top died during the reading; the next one will tell.
+		// Any other top died during the reading; the next reading settles it.
 		if top == self {
 			members = append(members, p)
-		} else if strangers[top] {
+		} else if unrelated[top] {
 			foreign = append(foreign, p.pid)
 		}
 	}
 	for _, pid := range foreign {
-		strangers[pid] = true
+		unrelated[pid] = true
 	}
-	f.strangers = strangers
+	f.unrelated = unrelated
 	return members
 }
 
@@ -128,4 +128,13 @@ func descends(pid int) bool {
 		}
 	}
 	return false
+}
+
+// total returns the CPU time that some processes have used, and the memory that they hold.
+func total(members []process) (sum Usage) {
+	for _, p := range members {
+		sum.CPU += p.cpu
+		sum.Memory += p.resident
+	}
+	return sum
 }

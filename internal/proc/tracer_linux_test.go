@@ -45,16 +45,16 @@ func TestAWatchSeesFilesAndOthersServers(t *testing.T) {
 		t.Cleanup(func() { l.Close() })
 		return l
 	}
-	tcp, local, datagrams, closed := listen("tcp", "127.0.0.1:0"), listen("unix", dir+"/s"), listen("tcp", "127.0.0.1:0"), listen("tcp", "127.0.0.1:0")
+	tcp, local := listen("tcp", "127.0.0.1:0"), listen("unix", dir+"/s")
+	datagrams, closed := listen("tcp", "127.0.0.1:0"), listen("tcp", "127.0.0.1:0")
 	closed.Close()
-	k, err := NewKeeper()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer k.Close()
+	k := keeper(t)
 
 	spec := behaving("use", Limits{})
-	spec.Dir, spec.Args = dir, []string{"tcp " + tcp.Addr().String(), "unix s", "udp " + datagrams.Addr().String(), "tcp " + closed.Addr().String()}
+	spec.Dir = dir
+	spec.Args = []string{
+		"tcp " + tcp.Addr().String(), "unix s", "udp " + datagrams.Addr().String(), "tcp " + closed.Addr().String(),
+	}
 	for _, spec.Watch = range []Watch{Files, Connections, Files} {
 		result, err := k.Run(context.Background(), spec)
 		seen := result.Seen
