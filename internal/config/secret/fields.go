@@ -25,12 +25,12 @@ const (
 	argument // one word of a command
 )
 
-// roles goes by a field's name in JSON. Whatever is not listed is prose, so a new field is blanked unasked.
+// roles goes by a field's name in JSON. Whatever is not listed is prose, so a new field is blanked by default.
 var roles = func() map[string]role {
 	all := map[string]role{}
 	for r, names := range map[role]string{
-		own: `- id kind level command verdict status why operator stage tree base plan commit key outcome standing
-			log last_passed branch check definition reviewer reviewers probe test edit
+		own: `- id kind code level command verdict status why operator stage tree base plan commit key outcome
+			standing log last_passed branch check definition reviewer reviewers probe test edit
 			sources edits original replacement diff function claim input`,
 		location: "file package failed_at",
 		testName: "name tests killed_by pinned_by red failing catching",
@@ -139,7 +139,8 @@ func (s *Set) names(all map[string]bool) map[string]string {
 	blanked, count := map[string]string{}, map[string]int{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		short := s.Name(name)
-		if count[short]++; count[short] > 1 && short != name {
+		count[short]++
+		if count[short] > 1 && short != name {
 			short += fmt.Sprint(" #", count[short])
 		}
 		blanked[name] = short
@@ -162,11 +163,10 @@ func (s *Set) command(line string) string {
 	}
 	quoted, previous := make([]string, len(words)), ""
 	for i, word := range words {
-		if quoted[i] = report.ShellWord(s.argument(previous, word)); !isPattern(previous, word) {
-			for _, v := range s.values {
-				if v.whole && strings.Contains(word, v.text) {
-					quoted[i] = strings.ReplaceAll(quoted[i], v.label(), `'"$`+v.variable+`"'`)
-				}
+		quoted[i] = report.ShellWord(s.argument(previous, word))
+		for _, v := range s.values {
+			if v.whole && strings.Contains(word, v.text) { // a pattern has no label by now
+				quoted[i] = strings.ReplaceAll(quoted[i], v.label(), `'"$`+v.variable+`"'`)
 			}
 		}
 		previous = word
@@ -190,7 +190,8 @@ func (s *Set) argument(previous, word string) string {
 	}
 	for i := range spans {
 		before := word[:spans[i].start]
-		spans[i].start -= (len(before) - len(strings.TrimRight(before, `\`))) % 2 // it escapes the secret's first byte
+		backslashes := len(before) - len(strings.TrimRight(before, `\`))
+		spans[i].start -= backslashes % 2 // an odd one escapes the secret's first byte
 		spans[i].label = ".*"
 	}
 	return replace(word, merged(spans))

@@ -17,12 +17,12 @@ import (
 // stretch that the two share is blanked if it is the whole value, or too much of it to be there by chance. Next to the
 // mark of a cut, less is enough.
 
-// The least lengths of a shared stretch.
+// The minimum lengths of a shared stretch.
 const (
-	leastAtCut     = 3  // the start or the end of a value, next to a cut
-	leastBesideCut = 6  // any part of it, next to a cut
-	leastMixed     = 8  // a part that is unlike a word
-	leastPlain     = 16 // any part
+	minAtCut     = 3  // the start or the end of a value, next to a cut
+	minBesideCut = 6  // any part of it, next to a cut
+	minMixed     = 8  // a part that is unlike a word
+	minPlain     = 16 // any part
 )
 
 const (
@@ -43,24 +43,24 @@ func isAlphanumeric(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 26 }
 
 // skeleton returns a text's letters and digits, less those that spell an escape, and the offset of each.
 // A cut leaves a dot, so that no stretch runs across it.
-func skeleton(text string) (bones []byte, offsets []int32) {
-	bones, offsets = make([]byte, 0, len(text)), make([]int32, 0, len(text))
+func skeleton(text string) (letters []byte, offsets []int32) {
+	letters, offsets = make([]byte, 0, len(text)), make([]int32, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		if c := text[i]; isAlphanumeric(c) {
-			bones, offsets = append(bones, c), append(offsets, int32(i))
+			letters, offsets = append(letters, c), append(offsets, int32(i))
 		} else if c == '.' && strings.HasPrefix(text[i:], "...") || c >= 0x80 && strings.HasPrefix(text[i:], "…") ||
 			c == '[' && cutAfter.MatchString(text[i:min(len(text), i+20)]) {
-			bones, offsets = append(bones, '.'), append(offsets, int32(i))
+			letters, offsets = append(letters, '.'), append(offsets, int32(i))
 		} else if c == '\\' || c == '%' || c == '&' || c == '\x1b' {
 			i += max(0, len(escape.FindString(text[i:min(len(text), i+24)]))-1)
 		}
 	}
-	return bones, offsets
+	return letters, offsets
 }
 
 // A form is the skeleton of one way to write a value.
 type form struct {
-	bones   string
+	letters string
 	of      *value
 	encoded bool
 }
@@ -71,30 +71,32 @@ type place struct {
 	at int
 }
 
-// pieces lists the places of every three bytes in a row.
-type pieces struct {
-	places map[[leastAtCut]byte][]place
+// A fragmentIndex lists the places of every three bytes in a row.
+type fragmentIndex struct {
+	places map[[minAtCut]byte][]place
 	starts [1 << 14]bool // by the first two of them: most of a text needs no look-up
 	// short holds the escaped values whose skeletons say too little.
 	short map[string]*value
 }
 
-func pair(bones []byte) int { return int(bones[0])<<7 | int(bones[1]) }
+func pair(letters []byte) int { return int(letters[0])<<7 | int(letters[1]) }
 
-func index(values []value) *pieces {
-	p := &pieces{places: map[[leastAtCut]byte][]place{}, short: map[string]*value{}}
+func indexFragments(values []value) *fragmentIndex {
+	p := &fragmentIndex{places: map[[minAtCut]byte][]place{}, short: map[string]*value{}}
 	for i := range values {
 		v := &values[i]
 		if !v.word {
 			// Quoted, what looks like an escape in the value itself stays in the skeleton.
-			escaped := []string{v.text, strings.Trim(strconv.QuoteToASCII(v.text), `"`), url.QueryEscape(v.text),
-				strings.ToLower(v.text), strings.ToUpper(v.text)}
+			escaped := []string{
+				v.text, strings.Trim(strconv.QuoteToASCII(v.text), `"`), url.QueryEscape(v.text),
+				strings.ToLower(v.text), strings.ToUpper(v.text),
+			}
 			added := map[string]bool{}
 			for _, text := range escaped {
-				if bones, _ := skeleton(text); len(bones) < leastSecret {
+				if letters, _ := skeleton(text); len(letters) < minSecret {
 					p.short[text] = v
-				} else if !added[string(bones)] {
-					added[string(bones)] = true
+				} else if !added[string(letters)] {
+					added[string(letters)] = true
 					p.add(text, form{of: v})
 				}
 			}
@@ -109,39 +111,39 @@ func index(values []value) *pieces {
 	return p
 }
 
-func (p *pieces) add(text string, f form) {
-	bones, _ := skeleton(text)
-	f.bones = string(bones)
-	for at := 0; at+leastAtCut <= len(bones) && len(bones) >= leastSecret; at++ {
-		if key := [leastAtCut]byte(bones[at:]); len(p.places[key]) < maxPlaces {
-			p.places[key], p.starts[pair(key[:])] = append(p.places[key], place{&f, at}), true
+func (p *fragmentIndex) add(text string, f form) {
+	letters, _ := skeleton(text)
+	f.letters = string(letters)
+	for at := 0; at+minAtCut <= len(letters) && len(letters) >= minSecret; at++ {
+		if key := [minAtCut]byte(letters[at:]); len(p.places[key]) < maxPlaces {
+			p.places[key] = append(p.places[key], place{&f, at})
+			p.starts[pair(key[:])] = true
 		}
 	}
 }
 
-func (p *pieces) in(text string) (found []span) {
+// find returns the stretches of a text that give some of a value away.
+func (p *fragmentIndex) find(text string) (found []span) {
 	for escaped, v := range p.short {
-		for from := 0; strings.Contains(text[from:], escaped); {
-			start := from + strings.Index(text[from:], escaped)
-			from = start + len(escaped)
-			found = append(found, span{start, from, v.label(), v})
-		}
+		found = append(found, v.find(escaped, text)...)
 	}
-	bones, offsets := skeleton(text)
-	for i := 0; i+leastAtCut <= len(bones); i++ {
-		if !p.starts[pair(bones[i:])] {
+	letters, offsets := skeleton(text)
+	for i := 0; i+minAtCut <= len(letters); i++ {
+		if !p.starts[pair(letters[i:])] {
 			continue
 		}
-		for _, here := range p.places[[leastAtCut]byte(bones[i:])] {
-			if i > 0 && here.at > 0 && bones[i-1] == here.bones[here.at-1] {
+		for _, here := range p.places[[minAtCut]byte(letters[i:])] {
+			if i > 0 && here.at > 0 && letters[i-1] == here.letters[here.at-1] {
 				continue // it was found one byte earlier
 			}
-			n := leastAtCut
-			for i+n < len(bones) && here.at+n < len(here.bones) && bones[i+n] == here.bones[here.at+n] {
+			n := minAtCut
+			for i+n < len(letters) && here.at+n < len(here.letters) && letters[i+n] == here.letters[here.at+n] {
 				n++
 			}
-			if s := (span{start: int(offsets[i]), end: int(offsets[i+n-1]) + 1, of: here.of}); here.tells(n, text, s) {
-				if s.label = s.of.label(); here.encoded {
+			s := span{start: int(offsets[i]), end: int(offsets[i+n-1]) + 1, of: here.of}
+			if here.reveals(n, text, s) {
+				s.label = s.of.label()
+				if here.encoded {
 					s = widened(text, s)
 				}
 				found = append(found, s)
@@ -151,13 +153,13 @@ func (p *pieces) in(text string) (found []span) {
 	return found
 }
 
-// tells reports whether n bytes from this place, found in a text, give some of the value away.
-func (p place) tells(n int, text string, s span) bool {
-	if n == len(p.bones) || n >= leastPlain {
+// reveals reports whether n bytes from this place, found in a text, give some of the value away.
+func (p place) reveals(n int, text string, s span) bool {
+	if n == len(p.letters) || n >= minPlain {
 		return true
-	} else if n >= leastMixed {
+	} else if n >= minMixed {
 		// Much of any text's hex is the same.
-		if digits, cases := changes(p.bones[p.at : p.at+n]); (digits >= 2 || digits+cases >= 4) && !p.encoded {
+		if digits, cases := changes(p.letters[p.at : p.at+n]); (digits >= 2 || digits+cases >= 4) && !p.encoded {
 			return true
 		}
 	}
@@ -165,11 +167,11 @@ func (p place) tells(n int, text string, s span) bool {
 	startsWord := before == "" || !isAlphanumeric(before[len(before)-1])
 	endsWord := after == "" || !isAlphanumeric(after[0])
 	cutOff, resumed := endsWord && cutAfter.MatchString(after), startsWord && cutBefore.MatchString(before)
-	if n >= leastBesideCut {
+	if n >= minBesideCut {
 		return cutOff || resumed || len(text) >= longText && (after == "" || before == "")
 	}
-	return cutOff && p.at == 0 && (startsWord || n > leastAtCut) ||
-		resumed && p.at+n == len(p.bones) && (endsWord || n > leastAtCut)
+	return cutOff && p.at == 0 && (startsWord || n > minAtCut) ||
+		resumed && p.at+n == len(p.letters) && (endsWord || n > minAtCut)
 }
 
 // widened takes in the whole run of base64 or hex, whose edges have some bits of the value too.

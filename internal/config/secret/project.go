@@ -30,7 +30,8 @@ func Load(dir string) *Set {
 	}
 }
 
-var envLine = regexp.MustCompile(`(?m)^[ \t]*(?:export +)?(\w+) *= *(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?)(?: #.*)?\r?$)`)
+var envLine = regexp.MustCompile(`(?m)^[ \t]*(?:export +)?(\w+) *= *` +
+	`(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?)(?: #.*)?\r?$)`)
 
 func readEnvFiles(dir string) (env []string) {
 	for _, name := range envFiles {

@@ -1,8 +1,8 @@
 // Package secret blanks secrets in what Plumbline quotes: reports, messages, logs and receipts.
 //
 //   - variables.go says which values are secrets, and project.go where it looks for them.
-//   - pieces.go finds a value that was escaped, encoded, wrapped or cut short.
-//   - shapes.go finds the secrets that no variable names, by their looks.
+//   - fragments.go finds a value that was escaped, encoded, wrapped or cut short.
+//   - shapes.go finds the secrets that no variable names, by their format.
 //   - fields.go blanks a whole report, and stream.go output that comes bit by bit.
 //
 // Blanking comes last, after every verdict, so it changes none.
@@ -17,8 +17,8 @@ import (
 
 // A Set is the secrets of one command. It is safe for concurrent use. The zero Set knows only the shapes.
 type Set struct {
-	values []value
-	pieces *pieces // nil if there are no values
+	values    []value
+	fragments *fragmentIndex // nil if there are no values
 }
 
 // A value is one secret.
@@ -39,7 +39,7 @@ func setOf(values []value) *Set {
 	if len(values) == 0 {
 		return &Set{}
 	}
-	return &Set{values, index(values)}
+	return &Set{values, indexFragments(values)}
 }
 
 // A span is a stretch of text to blank.
@@ -72,25 +72,31 @@ func (s *Set) Holds(text string, public func(value string) bool) string {
 	return ""
 }
 
-// known finds the values.
+// known finds the values of variables, whole or in part.
 func (s *Set) known(text string) (found []span) {
 	for i := range s.values {
 		v := &s.values[i]
-		for from := 0; ; {
-			at := strings.Index(text[from:], v.text)
-			if at < 0 {
-				break
-			}
-			start, end := from+at, from+at+len(v.text)
-			if from = end; !v.word || standsAlone(text, start, end) {
-				found = append(found, span{start, end, v.label(), v})
-			}
-		}
+		found = append(found, v.find(v.text, text)...)
 	}
-	if s.pieces != nil {
-		found = append(found, s.pieces.in(text)...)
+	if s.fragments != nil {
+		found = append(found, s.fragments.find(text)...)
 	}
 	return found
+}
+
+// find returns the places where a text has the value, written in one way.
+func (v *value) find(written, text string) (found []span) {
+	for end := 0; ; {
+		at := strings.Index(text[end:], written)
+		if at < 0 {
+			return found
+		}
+		start := end + at
+		end = start + len(written)
+		if !v.word || standsAlone(text, start, end) {
+			found = append(found, span{start, end, v.label(), v})
+		}
+	}
 }
 
 var (

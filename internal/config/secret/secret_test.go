@@ -32,19 +32,23 @@ func basic(login string) string { return base64.StdEncoding.EncodeToString([]byt
 
 func TestSecretsAreBlanked(t *testing.T) {
 	for fact, c := range map[string]struct{ env, text, want string }{
-		"each time":               {token, "made-up-4f9c1 xmade-up-4f9c1y", "[$API_TOKEN] x[$API_TOKEN]y"},
-		"a name in lower case":    {"db_password=hunter2", "hunter2", "[$db_password]"},
-		"one that holds another":  {"A_KEY=hunter2|KEY=hunter23", "hunter23 hunter2", "[$KEY] [$A_KEY]"},
-		"pytest's cut":            {token, "'Token made-u...f9c1' == 'B'", "'Token [$API_TOKEN]...[$API_TOKEN]' == 'B'"},
-		"only its end":            {token, "{'Authorizati...f9c1', 'x': 1}", "{'Authorizati...[$API_TOKEN]', 'x': 1}"},
-		"unittest's cut":          {token, "'Token made[9 chars]9c1'", "'Token [$API_TOKEN][9 chars][$API_TOKEN]'"},
-		"vitest's cut":            {token, "'Token made-up-…' to be", "'Token [$API_TOKEN]-…' to be"},
-		"a slice of it":           {"API_TOKEN=" + random, "got " + random[4:14] + ".", "got [$API_TOKEN]."},
-		"in colour":               {token, "made-\x1b[7mup\x1b[27m-4f9c1", "[$API_TOKEN]"},
-		"in Basic auth":           {token, "'" + basic("bob:made-up-4f9c1") + "'", "'[$API_TOKEN]'"},
-		"with few letters":        {"PASSWORD=p@$$w&!d", "p%40%24%24w%26%21d p@$$w&!d", "[$PASSWORD] [$PASSWORD]"},
-		"in another script":       {"PASSWORD=пароль", `пароль \u043f\u0430\u0440\u043e\u043b\u044c`, "[$PASSWORD] [$PASSWORD]"},
-		"a word, where alone":     {"DB_PASSWORD=swordfish", "'swordfish' swordfish/a.go test_swordfish", "'[$DB_PASSWORD]' swordfish/a.go test_swordfish"},
+		"each time":              {token, "made-up-4f9c1 xmade-up-4f9c1y", "[$API_TOKEN] x[$API_TOKEN]y"},
+		"a name in lower case":   {"db_password=hunter2", "hunter2", "[$db_password]"},
+		"one that holds another": {"A_KEY=hunter2|KEY=hunter23", "hunter23 hunter2", "[$KEY] [$A_KEY]"},
+		"pytest's cut":           {token, "'Token made-u...f9c1' == 'B'", "'Token [$API_TOKEN]...[$API_TOKEN]' == 'B'"},
+		"only its end":           {token, "{'Authorizati...f9c1', 'x': 1}", "{'Authorizati...[$API_TOKEN]', 'x': 1}"},
+		"unittest's cut":         {token, "'Token made[9 chars]9c1'", "'Token [$API_TOKEN][9 chars][$API_TOKEN]'"},
+		"vitest's cut":           {token, "'Token made-up-…' to be", "'Token [$API_TOKEN]-…' to be"},
+		"a slice of it":          {"API_TOKEN=" + random, "got " + random[4:14] + ".", "got [$API_TOKEN]."},
+		"in colour":              {token, "made-\x1b[7mup\x1b[27m-4f9c1", "[$API_TOKEN]"},
+		"in Basic auth":          {token, "'" + basic("bob:made-up-4f9c1") + "'", "'[$API_TOKEN]'"},
+		"with few letters":       {"PASSWORD=p@$$w&!d", "p%40%24%24w%26%21d p@$$w&!d", "[$PASSWORD] [$PASSWORD]"},
+		"in another script": {
+			"PASSWORD=пароль", `пароль \u043f\u0430\u0440\u043e\u043b\u044c`, "[$PASSWORD] [$PASSWORD]",
+		},
+		"a word, where alone": {
+			"DB_PASSWORD=swordfish", "'swordfish' swordfish/a.go test_swordfish", "'[$DB_PASSWORD]' swordfish/a.go test_swordfish",
+		},
 		"a number, where alone":   {"KEY=123456", "123456 91234567", "[$KEY] 91234567"},
 		"several words":           {"SECRET=correct horse battery", "Test/correct_horse_battery", "Test/[$SECRET]"},
 		"base64 with a slash":     {"AWS_SECRET_ACCESS_KEY=/" + random, "/" + random, "[$AWS_SECRET_ACCESS_KEY]"},
@@ -54,10 +58,12 @@ func TestSecretsAreBlanked(t *testing.T) {
 		"a webhook's path":        {"WEBHOOK_URL=https://h/x/" + random, "/x/" + random, "/x/[$WEBHOOK_URL]"},
 		"among settings":          {"PG_DSN=host=database password=hunter2", "database hunter2", "database [$PG_DSN]"},
 		"in one of two URLs":      {"HOSTS=a://u:hunter2@h,b://u:other/3x@h", "hunter2 other/3x", "[$HOSTS] [$HOSTS]"},
-		"in JSON":                 {`CONFIG={"user": "somebody", "password": "hunter2"}`, "somebody hunter2", "somebody [$CONFIG]"},
-		"half of a login":         {"BASIC_AUTH=bob:hunter2", "hunter2", "[$BASIC_AUTH]"},
-		"in upper case":           {token, "MADE-UP-4F9C1", "[$API_TOKEN]"},
-		"a key's lines":           {"DEPLOY_KEY=" + key, "E   " + keyLine, "E   [$DEPLOY_KEY]\n"},
+		"in JSON": {
+			`CONFIG={"user": "somebody", "password": "hunter2"}`, "somebody hunter2", "somebody [$CONFIG]",
+		},
+		"half of a login": {"BASIC_AUTH=bob:hunter2", "hunter2", "[$BASIC_AUTH]"},
+		"in upper case":   {token, "MADE-UP-4F9C1", "[$API_TOKEN]"},
+		"a key's lines":   {"DEPLOY_KEY=" + key, "E   " + keyLine, "E   [$DEPLOY_KEY]\n"},
 
 		"any URL's password":     {"", "pg://u:p@ssword@host/db", "pg://u:[password]@host/db"},
 		"in a URL that is cut":   {"", "pg://u:hunt...", "pg://u:[password]..."},
@@ -81,12 +87,13 @@ func TestSecretsAreBlanked(t *testing.T) {
 
 func TestOrdinaryValuesStay(t *testing.T) {
 	for _, setting := range []string{
-		"KEYBOARD=default", "KEYBOARD_LAYOUT=pc105us", "SSH_AUTH_SOCK=/tmp/ssh-Xy12/agent.4711", "PASS_THROUGH=enabled",
-		"POSTGRES_PASSWORD=postgres", "SECRET_KEY=test-secret-key", "USE_AUTH=false", "GIT_AUTHOR_NAME=somebody",
-		"GOPRIVATE=example.com/team2/*", "MAX_TOKENS=100000", "TOKEN_TTL=360000", "SORT_KEY=created_at2", "AUTH_METHOD=oauth2",
-		"PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring", "GOOGLE_APPLICATION_CREDENTIALS=/home/u2/account",
-		"PRIVATE_KEY=keys/deploy2.pem", "TOKEN_URL=https://example.com/oauth2/token", "CACHE_KEY=" + random,
-		"PWD=/code/app2", "COMPASS=northwest", "GIT_CONFIG_KEY_0=safe.directory", "MONKEY=banana", "DB_PASSWORD=billing",
+		"KEYBOARD=default", "KEYBOARD_LAYOUT=pc105us", "SSH_AUTH_SOCK=/tmp/ssh-Xy12/agent.4711",
+		"PASS_THROUGH=enabled", "POSTGRES_PASSWORD=postgres", "SECRET_KEY=test-secret-key", "USE_AUTH=false",
+		"GIT_AUTHOR_NAME=somebody", "GOPRIVATE=example.com/team2/*", "MAX_TOKENS=100000", "TOKEN_TTL=360000",
+		"SORT_KEY=created_at2", "AUTH_METHOD=oauth2", "PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring",
+		"GOOGLE_APPLICATION_CREDENTIALS=/home/u2/account", "PRIVATE_KEY=keys/deploy2.pem",
+		"TOKEN_URL=https://example.com/oauth2/token", "CACHE_KEY=" + random, "PWD=/code/app2", "COMPASS=northwest",
+		"GIT_CONFIG_KEY_0=safe.directory", "MONKEY=banana", "DB_PASSWORD=billing",
 	} {
 		_, text, _ := strings.Cut(setting, "=")
 		if got := New([]string{setting, "DB_USER=billing"}).Blank(text); got != text {
@@ -95,8 +102,9 @@ func TestOrdinaryValuesStay(t *testing.T) {
 	}
 	s := New([]string{token, "DB_PASSWORD=postgres123", "KEY=integration-test-7f3a"})
 	for _, text := range []string{
-		"http://host:80/a@b", "http://host:80...", "pg://u:$PASSWORD@host", "task-queue-worker-1a2b3c4d5e6f", "Basic arithmetic",
-		"npm_config_user_agent_string", "it was made up", "postgres 15", "integration_test.go:7", "Bearer of bad news", "go test ./...",
+		"http://host:80/a@b", "http://host:80...", "pg://u:$PASSWORD@host", "task-queue-worker-1a2b3c4d5e6f",
+		"Basic arithmetic", "npm_config_user_agent_string", "it was made up", "postgres 15", "integration_test.go:7",
+		"Bearer of bad news", "go test ./...",
 	} {
 		if got := s.Blank(text); got != text {
 			t.Errorf("%q has become %q", text, got)
@@ -123,10 +131,11 @@ func TestNoPartOfASecretIsLeft(t *testing.T) {
 		head, tail := 1+r.IntN(len(value)/2), len(value)-1-r.IntN(len(value)/2-1)
 		start, end := strings.TrimRight(value[:head], marks), strings.TrimLeft(value[tail:], marks)
 		for _, written := range []string{
-			value, strconv.Quote(value), string(asJSON), url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value),
-			regexp.QuoteMeta(value), fmt.Sprintf("%x", value), basic(letters[:r.IntN(9)] + ":" + value),
-			base64.URLEncoding.EncodeToString([]byte(value)), start + "..." + end, start + "…",
-			value[:head] + "\n    " + value[head:], report.Gist(strings.Repeat("~", 300-head) + value),
+			value, strconv.Quote(value), string(asJSON), url.QueryEscape(value), url.PathEscape(value),
+			html.EscapeString(value), regexp.QuoteMeta(value), fmt.Sprintf("%x", value),
+			basic(letters[:r.IntN(9)] + ":" + value), base64.URLEncoding.EncodeToString([]byte(value)),
+			start + "..." + end, start + "…", value[:head] + "\n    " + value[head:],
+			report.Gist(strings.Repeat("~", 300-head) + value),
 		} {
 			text := "<< " + written + " >>"
 			got := s.Blank(text)
@@ -137,7 +146,10 @@ func TestNoPartOfASecretIsLeft(t *testing.T) {
 				fmt.Fprint(stream, rest[:n])
 				rest = rest[n:]
 			}
-			if stream.Flush(); strings.Contains(written, "\n") && written != value { // a stream goes by lines
+			if err := stream.Flush(); err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(written, "\n") && written != value { // a stream goes by lines
 				streamed.Reset()
 			}
 			if !strings.HasPrefix(got, "<< ") || !strings.HasSuffix(got, " >>") {
@@ -186,7 +198,8 @@ func TestAReportKeepsWhatItNeedsToWork(t *testing.T) {
 	}
 	got := made("made-up-4f9c1", "made-up-4f9c1", "made-up-4f9c1", "t[pg://u:one1@h]", "t[pg://u:two2@h]")
 	want := made("[$API_TOKEN]", ".*", `'"$API_TOKEN"'`, "t[pg://u:[password]@h]", "t[pg://u:[password]@h] #2")
-	if Fields(New([]string{token, "DB_PASSWORD=billing2", "PASSWORD=swordfish"}), got); !reflect.DeepEqual(got, want) {
+	Fields(New([]string{token, "DB_PASSWORD=billing2", "PASSWORD=swordfish"}), got)
+	if !reflect.DeepEqual(got, want) {
 		a, _ := json.Marshal(got)
 		b, _ := json.Marshal(want)
 		t.Errorf("got  %s\nwant %s", a, b)

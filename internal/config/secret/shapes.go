@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A shape is the look of a secret. Its pattern starts with fixed text, which makes the search quick.
+// A shape is the format of a kind of secret. Its pattern starts with fixed text, which makes the search quick.
 type shape struct {
 	label   string
 	pattern *regexp.Regexp // its last group is the secret, or else the whole match
@@ -28,14 +28,14 @@ var shapes = sync.OnceValue(func() []shape {
 		{passwordLabel, regexp.MustCompile(`://[^/\s:@]*:([^/\s'"]+)@`), isLiteral},
 		// The URL is cut short before the @. A port has only digits.
 		{passwordLabel, regexp.MustCompile(`://[^/\s:@\[]*:(\d*[A-Za-z][^/\s@'"]*?)(?:\.\.\.|…)`), isLiteral},
-		{"[private key]", regexp.MustCompile(keyStart + `[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)` + keyEnd + `[A-Z ]*-----|` +
-			`(?:` + keyBreak + `[\w+/=.]{16,})+)`), nil},
+		{"[private key]", regexp.MustCompile(keyStart + `[A-Z ]*PRIVATE KEY[A-Z ]*-----` +
+			`(?:(?s:.*?)` + keyEnd + `[A-Z ]*-----|(?:` + keyBreak + `[\w+/=.]{16,})+)`), nil},
 		{"[token]", regexp.MustCompile(`Bearer ([\w.~+/-]{20,}=*)`), looksGenerated},
 		{passwordLabel, regexp.MustCompile(`Basic ([A-Za-z0-9+/]{8,}=*)`), isLogin},
 		{"[token]", regexp.MustCompile(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`), nil},
 	}, tokens(
-		`gh[pousr]_`, `github_pat_`, `glpat-`, `xox[abeprs]-`, `sk-`, `sk_(?:live|test)_`, `rk_live_`, `whsec_`, `npm_`, `pypi-`,
-		`hf_`, `AIza`, `ya29\.`, `AKIA`, `ASIA`, `dop_v1_`, `shpat_`,
+		`gh[pousr]_`, `github_pat_`, `glpat-`, `xox[abeprs]-`, `sk-`, `sk_(?:live|test)_`, `rk_live_`,
+		`whsec_`, `npm_`, `pypi-`, `hf_`, `AIza`, `ya29\.`, `AKIA`, `ASIA`, `dop_v1_`, `shpat_`,
 	)...)
 })
 
@@ -67,7 +67,7 @@ func isLogin(text string) bool {
 	return err == nil && strings.Contains(string(decoded), ":") && !strings.ContainsFunc(string(decoded), unprintable)
 }
 
-// shapesIn finds what looks like a secret, perhaps sparing the placeholders.
+// shapesIn finds what looks like a secret, and if spare is set leaves out placeholders such as "pass".
 func shapesIn(text string, spare bool) (found []span) {
 	for _, s := range shapes() {
 		if prefix, _ := s.pattern.LiteralPrefix(); !strings.Contains(text, prefix) {
@@ -78,7 +78,8 @@ func shapesIn(text string, spare bool) (found []span) {
 			// "task-" does not start a token, as "sk-" does.
 			inWord := first > 0 && isAlphanumeric(text[first]) && isAlphanumeric(text[first-1]) &&
 				!escapeBefore.MatchString(text[max(0, first-12):first])
-			if secret := text[start:end]; !inWord && (s.fits == nil || s.fits(secret)) && !(spare && isPlaceholder(secret)) {
+			secret := text[start:end]
+			if !inWord && (s.fits == nil || s.fits(secret)) && !(spare && isPlaceholder(secret)) {
 				found = append(found, span{start: start, end: end, label: s.label})
 			}
 		}

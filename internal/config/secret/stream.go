@@ -40,6 +40,7 @@ func (s *Stream) Flush() error {
 	return s.pass(len(s.held))
 }
 
+// pass writes the first bytes of what is held back.
 func (s *Stream) pass(n int) (err error) {
 	if n > 0 {
 		_, err = io.WriteString(s.out, s.secrets.Blank(s.held[:n]))
@@ -53,10 +54,12 @@ func (s *Set) settled(text string) int {
 	n := len(text)
 	// An unfinished line waits, unless it ends in marks of progress.
 	line := strings.LastIndexAny(text, "\r\n") + 1
-	if word := text[max(line, strings.LastIndexByte(text, ' ')+1):]; word == "" || strings.Trim(word, ".FEsxX") != "" {
+	word := text[max(line, strings.LastIndexByte(text, ' ')+1):]
+	if word == "" || strings.Trim(word, ".FEsxX") != "" {
 		n = line
 	}
-	if at := strings.LastIndex(text, keyStart); at >= 0 && !strings.Contains(text[at:n+max(0, at-n)], keyEnd) {
+	// So does a private key whose end has not come.
+	if at := strings.LastIndex(text, keyStart); at >= 0 && !strings.Contains(text[at:max(n, at)], keyEnd) {
 		if title, _, _ := strings.Cut(text[at:], "\n"); strings.Contains(title, "PRIVATE KEY") {
 			n = min(n, at)
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// leastSecret is the length below which a value is more likely a switch than a secret.
-	leastSecret = 6
+	// minSecret is the length below which a value is more likely a switch than a secret.
+	minSecret = 6
 	// longerThanAWord is the length from which a value is unlikely to be in a text by chance.
 	longerThanAWord = 12
 )
@@ -21,7 +21,8 @@ const (
 var (
 	// surelySecret names hold a secret, whatever it looks like.
 	surelySecret = regexp.MustCompile(`(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTHORIZATION|COOKIE|` +
-		`(^|_)(PASS|AUTH|PAT|CREDS|JWT)|_PWD?|(^|API|SECRET|PRIVATE|ACCESS|SIGNING|ENCRYPTION|MASTER|AUTH)_?KEY)(_?\d+)?$`)
+		`(^|_)(PASS|AUTH|PAT|CREDS|JWT)|_PWD?|` +
+		`(^|API|SECRET|PRIVATE|ACCESS|SIGNING|ENCRYPTION|MASTER|AUTH)_?KEY)(_?\d+)?$`)
 	// likelySecret and maybeSecret names hold one if it looks generated, or is long.
 	likelySecret = regexp.MustCompile(`(KEY|PASS|TOKEN|SECRET|PASSWORD)S?$|PASSWORD|SECRET`)
 	maybeSecret  = regexp.MustCompile(`(TOKEN|KEY|PASS|PASSWD|CREDENTIAL|AUTH|COOKIE|DSN|SALT)S?($|[^A-Z])|(^|_)PRIVATE`)
@@ -40,8 +41,8 @@ var (
 	fileName   = regexp.MustCompile(`^[\w./-]+\.(json|pem|key|crt|p12|txt|ya?ml|toml|ini|env|sock)$`)
 	pathStart  = regexp.MustCompile(`^(~/|\.\.?/|[A-Za-z]:\\|/[a-z._-]+(/|$))`)
 	// setting is a secret among several settings, as in "host=db password=x" or in a URL's query.
-	setting = regexp.MustCompile(`(?i)(?:^|[\s;?&])(?:--)?(?:\w*(?:password|secret|token)|pwd|api_?key|accountkey|sig)=` +
-		`([^\s;&]+)`)
+	setting = regexp.MustCompile(`(?i)(?:^|[\s;?&])(?:--)?` +
+		`(?:\w*(?:password|secret|token)|pwd|api_?key|accountkey|sig)=([^\s;&]+)`)
 	jsonSetting = regexp.MustCompile(`(?i)"\w*(?:password|secret|token|api_?key|auth)" *: *"([^"]+)"`)
 	// urlUser takes a password with a slash too, unless that may be a port and a path.
 	urlUser = regexp.MustCompile(`://([^/\s:@]*)(?::([^/\s]+|\d*[^\d/\s@][^\s@]*))?@`)
@@ -72,7 +73,7 @@ func valuesIn(env []string) (values []value) {
 			public = append(public, path.Base(all))
 		}
 		for _, text := range secretsOf(strings.ToUpper(name), strings.TrimSpace(all)) {
-			if len(text) >= leastSecret && !isPlaceholder(text) {
+			if len(text) >= minSecret && !isPlaceholder(text) {
 				word := len(text) < longerThanAWord && (oneWord.MatchString(text) || plainWords.MatchString(text))
 				values = append(values, value{text: text, variable: name, whole: text == all, word: word})
 			}
@@ -93,7 +94,8 @@ func secretsOf(name, text string) (parts []string) {
 			parts = append(parts, password)
 		}
 	}
-	for _, match := range append(setting.FindAllStringSubmatch(text, -1), jsonSetting.FindAllStringSubmatch(text, -1)...) {
+	settings := slices.Concat(setting.FindAllStringSubmatch(text, -1), jsonSetting.FindAllStringSubmatch(text, -1))
+	for _, match := range settings {
 		if !isPath(match[1]) {
 			parts = append(parts, strings.Trim(match[1], `"'`))
 		}

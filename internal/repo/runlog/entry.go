@@ -24,21 +24,21 @@ const (
 
 // An entry is one process, or a note.
 type entry struct {
-	order int
-	sort  part
-	text  string // whole lines, not yet blanked
+	order   int
+	section section
+	text    string // whole lines, not yet blanked
 }
 
 func isGit(spec proc.Spec) bool { return strings.TrimSuffix(filepath.Base(spec.Path), ".exe") == "git" }
 
-func sortOf(hasMutant bool, spec proc.Spec, result proc.Result, err error) part {
+func sectionOf(hasMutant bool, spec proc.Spec, result proc.Result, err error) section {
 	switch {
 	case err == nil && result.OK():
-		return green
+		return passed
 	case err == nil && result.End == proc.Exited && (hasMutant || isGit(spec)): // git answers "no" by failing
 		return killed
 	}
-	return trouble
+	return problems
 }
 
 func note(at time.Duration, text string) string {
@@ -47,35 +47,28 @@ func note(at time.Duration, text string) string {
 
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
 
-// opening describes a process, without its environment and its input.
-func opening(number int, at time.Duration, mutant string, spec proc.Spec) string {
-	command := []byte("the next turn of a runner that stays")
+// startText describes a process, without its environment and its input.
+func startText(number int, at time.Duration, mutant string, spec proc.Spec) string {
+	command := "the next turn of a runner that stays"
 	if spec.Path != "" {
-		command = append([]byte("$ "), shellWord(spec.Path)...)
+		words := []string{"$", report.ShellWord(spec.Path)}
 		for _, arg := range spec.Args {
-			command = append(append(command, ' '), shellWord(arg)...)
+			words = append(words, report.ShellWord(arg))
 		}
+		command = strings.Join(words, " ")
 	}
-	text := fmt.Appendf(nil, "#%d %.3fs %s\n", number, at.Seconds(), oneLine(clip(command, maxCommand)))
+	text := fmt.Sprintf("#%d %.3fs %s\n", number, at.Seconds(), oneLine(clip([]byte(command), maxCommand)))
 	if mutant != "" {
-		text = append(text, mutantMark+mutant+"\n"...)
+		text += mutantMark + mutant + "\n"
 	}
 	if spec.Dir != "" {
-		text = append(text, "  folder: "+oneLine(spec.Dir)+"\n"...)
+		text += "  folder: " + oneLine(spec.Dir) + "\n"
 	}
-	text = append(text, "  limits: "+limitsOf(spec.Limits)+"\n"...)
+	text += "  limits: " + limitsOf(spec.Limits) + "\n"
 	if spec.Sandbox != nil && spec.Sandbox.Changed {
-		text = append(text, "  confined: it runs changed code\n"...)
+		text += "  confined: it runs changed code\n"
 	}
-	return string(text)
-}
-
-// shellWord spares most words the cost of a pattern.
-func shellWord(word string) string {
-	if word == "" || strings.ContainsAny(word, " \t\n\"'`$&|;<>()[]{}*?!#~^\\") {
-		return report.ShellWord(word)
-	}
-	return word
+	return text
 }
 
 func limitsOf(limits proc.Limits) string {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
@@ -25,8 +26,8 @@ const (
 	keptInAll     = 64
 )
 
-// A shelf is where a log goes.
-type shelf struct {
+// A logFile is where a log is saved.
+type logFile struct {
 	finding sync.Mutex
 	repo    workspace.Repo // that of the log's folder, once it is known
 
@@ -37,19 +38,19 @@ type shelf struct {
 
 // repoOf returns the repository that has a root. With none, it is the one that the command was started in.
 func (l *Log) repoOf(ctx context.Context, root string) workspace.Repo {
-	s := &l.shelf
+	s := &l.file
 	s.finding.Lock()
 	defer s.finding.Unlock()
 	if s.repo.Root == "" {
 		s.repo = find(ctx, l.dir)
 	}
-	if root == "" || root == s.repo.Root || s.repo.InGit() && workspace.Within(s.repo.Root, root) {
+	if root == "" || root == s.repo.Root || s.repo.InGit() && fileutil.Within(s.repo.Root, root) {
 		return s.repo
 	}
 	return find(ctx, root)
 }
 
-// find works after an interruption too. Where git cannot tell, the log goes to the cache.
+// find returns a folder's repository, also after an interruption. Where git fails, the log goes to the cache.
 func find(ctx context.Context, dir string) workspace.Repo {
 	if k, err := proc.NewKeeper(); err == nil {
 		defer k.Close()
@@ -60,39 +61,39 @@ func find(ctx context.Context, dir string) workspace.Repo {
 	return workspace.Repo{Root: dir}
 }
 
-// place returns the folder of a repository's logs, and the mark of its working tree.
-func (l *Log) place(ctx context.Context, root string) (dir, tree string, err error) {
+// folder returns the folder of a repository's logs, and the id of its working tree.
+func (l *Log) folder(ctx context.Context, root string) (dir, tree string, err error) {
 	repo := l.repoOf(ctx, root)
 	store, err := repo.StoreDir()
 	return filepath.Join(store, "runs"), fmt.Sprintf("%.4x", sha256.Sum256([]byte(repo.Root))), err
 }
 
-// kind is the part of a file's name that the logs of one command in one working tree share.
-func kind(tree, command string) string {
+// namePart is the part of a file's name that the logs of one command in one working tree share.
+func namePart(tree, command string) string {
 	return "-" + tree + "-" + strings.ReplaceAll(command, " ", "_") + "-"
 }
 
 // Interrupted is the outcome of a run that has been asked to end, and has not yet.
 const Interrupted = "interrupted"
 
-// Save writes the log for its owner's eyes, in the store of the repository at root, and returns its path. It takes the
-// place of what was saved as [Interrupted]. The context must not be one that the log hears.
+// Save writes the log, readable only by its owner, in the store of the repository at root, and returns its path. It
+// replaces what was saved as [Interrupted]. The context must not be one whose processes go to the log.
 func (l *Log) Save(ctx context.Context, root, outcome string) (string, error) {
-	s := &l.shelf
+	s := &l.file
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	if s.final {
 		return s.saved, nil
 	}
 	s.final = outcome != Interrupted
-	dir, tree, err := l.place(ctx, root)
+	dir, tree, err := l.folder(ctx, root)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o777)
 	}
 	if err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405.000")+kind(tree, l.command)+"*.log")
+	file, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405.000")+namePart(tree, l.command)+"*.log")
 	if err != nil {
 		return "", err
 	}
@@ -104,16 +105,16 @@ func (l *Log) Save(ctx context.Context, root, outcome string) (string, error) {
 		_ = os.Remove(s.saved) // or a later run does
 	}
 	s.saved = file.Name()
-	trim(dir, kind(tree, l.command), filepath.Base(s.saved))
+	trim(dir, namePart(tree, l.command), filepath.Base(s.saved))
 	return s.saved, nil
 }
 
 // trim removes the oldest logs, but not the one that was just written, whatever the clock says.
-func trim(dir, kind, own string) {
+func trim(dir, part, own string) {
 	files, _ := os.ReadDir(dir)
 	all, alike := 1, 1
 	for _, file := range slices.Backward(files) {
-		same := strings.Contains(file.Name(), kind)
+		same := strings.Contains(file.Name(), part)
 		switch {
 		case file.Name() == own:
 		case all >= keptInAll || same && alike >= keptOfCommand:
@@ -129,13 +130,13 @@ func trim(dir, kind, own string) {
 // Latest returns the path of the newest log of some commands in the working tree at root, or "". One that
 // ran mutants comes before one that did not, as when every verdict was in the cache.
 func (l *Log) Latest(ctx context.Context, root string, commands ...string) (newest string) {
-	dir, tree, err := l.place(ctx, root)
+	dir, tree, err := l.folder(ctx, root)
 	if err != nil {
 		return ""
 	}
 	files, _ := os.ReadDir(dir)
 	for _, file := range slices.Backward(files) {
-		isOf := func(command string) bool { return strings.Contains(file.Name(), kind(tree, command)) }
+		isOf := func(command string) bool { return strings.Contains(file.Name(), namePart(tree, command)) }
 		if slices.ContainsFunc(commands, isOf) {
 			path := filepath.Join(dir, file.Name())
 			if text, _ := os.ReadFile(path); bytes.Contains(text, []byte("\n"+mutantMark)) {

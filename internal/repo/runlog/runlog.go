@@ -1,8 +1,8 @@
 // Package runlog keeps the log of one command: each process that it ran, with its folder, limits, outcome and output.
 //
 // A mutation run starts hundreds of processes a second, so the log is gathered in memory, within fixed bounds, and only
-// what is left at the end is blanked and written. It keeps the start and the end of a run. Of what lies between it keeps
-// the latest of each sort, so that a thousand killed mutants do not push out the one test that failed with none.
+// what is left at the end is blanked and written. It keeps the start and the end of a run. Of what lies between it
+// keeps the latest of each outcome, so that a thousand killed mutants do not push out one failure with no mutant.
 package runlog
 
 import (
@@ -14,20 +14,22 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// A part is a share of the log's room.
-type part int
+// A section is a group of entries with a size limit of its own.
+type section int
 
 const (
-	first   part = iota
-	last         // an entry that leaves this part goes to that of its sort
-	trouble      // an error, a limit, a denial, a failure with no mutant, or a note
-	killed       // a failure with a mutant
-	green
-	parts
+	first    section = iota
+	last             // an entry that is pushed out of here goes to one of the following, by its outcome
+	problems         // an error, a limit, a denial, a failure with no mutant, or a note
+	killed           // a failure with a mutant
+	passed
+	sections
 )
 
-// room is that of each part, in bytes.
-var room = [parts]int{first: 128 << 10, last: 128 << 10, trouble: 384 << 10, killed: 256 << 10, green: 128 << 10}
+// maxSize holds the limits, in bytes.
+var maxSize = [sections]int{
+	first: 128 << 10, last: 128 << 10, problems: 384 << 10, killed: 256 << 10, passed: 128 << 10,
+}
 
 // A queue holds entries, oldest first.
 type queue struct {
@@ -41,10 +43,10 @@ type Log struct {
 	began        time.Time
 	secrets      *secret.Set
 	stream       func(string)
-	shelf        shelf
+	file         logFile
 
 	mu       sync.Mutex
-	kept     [parts]queue
+	kept     [sections]queue
 	running  map[*entry]bool
 	started  int // processes
 	count    int // entries, with the notes
@@ -55,55 +57,60 @@ type Log struct {
 
 // New starts the log of a command, such as "gate run", in a folder. Stream, if set, gets every entry as it comes.
 func New(command, dir string, secrets *secret.Set, stream func(lines string)) *Log {
-	return &Log{command: command, dir: dir, began: time.Now(), secrets: secrets, stream: stream, running: map[*entry]bool{}}
+	return &Log{
+		command: command, dir: dir, began: time.Now(), secrets: secrets, stream: stream, running: map[*entry]bool{},
+	}
 }
 
 type logKey struct{}
 
 // Hear returns a context whose processes go to the log.
 func (l *Log) Hear(ctx context.Context) context.Context {
-	return proc.WithLog(context.WithValue(ctx, logKey{}, l), listener{log: l})
+	return proc.WithLog(context.WithValue(ctx, logKey{}, l), recorder{log: l})
 }
 
 // OfMutant returns a context whose processes are logged as runs of a mutant.
 func OfMutant(ctx context.Context, id string) context.Context {
 	if l, ok := ctx.Value(logKey{}).(*Log); ok {
-		return proc.WithLog(ctx, listener{l, id})
+		return proc.WithLog(ctx, recorder{l, id})
 	}
 	return ctx
 }
 
-type listener struct {
+// A recorder adds the processes of one context to a log.
+type recorder struct {
 	log    *Log
 	mutant string
 }
 
-func (h listener) Start(spec proc.Spec) func(proc.Result, error) {
-	l := h.log
+func (r recorder) Start(spec proc.Spec) func(proc.Result, error) {
+	l := r.log
 	l.mu.Lock()
-	l.count, l.started = l.count+1, l.started+1
-	e, number := &entry{order: l.count}, l.started
+	l.count++
+	l.started++
+	number := l.started
+	e := &entry{order: l.count, text: startText(number, time.Since(l.began), r.mutant, spec)}
 	if !l.ranTools && !isGit(spec) {
 		l.ranTools = true
 		go l.repoOf(context.Background(), "") // now, so that the end of the run does not wait for git
 	}
-	l.mutants = l.mutants || h.mutant != ""
-	e.text = opening(number, time.Since(l.began), h.mutant, spec)
+	l.mutants = l.mutants || r.mutant != ""
 	l.running[e] = true
 	l.mu.Unlock()
-	l.tell(e.text)
+	l.emit(e.text)
 
 	return func(result proc.Result, err error) {
 		outcome, output := outcomeOf(number, result, err), outputOf(spec, result)
 		if spec.Live { // it has been shown already
-			l.tell(outcome)
+			l.emit(outcome)
 		} else if l.stream != nil {
-			l.tell(outcome + output)
+			l.emit(outcome + output)
 		}
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		delete(l.running, e)
-		e.text, e.sort = e.text+outcome+output, sortOf(h.mutant != "", spec, result, err)
+		e.text += outcome + output
+		e.section = sectionOf(r.mutant != "", spec, result, err)
 		l.keep(e)
 	}
 }
@@ -113,12 +120,14 @@ func (l *Log) Note(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if text != l.lastNote {
-		l.count, l.lastNote = l.count+1, text
-		l.keep(&entry{order: l.count, sort: trouble, text: note(time.Since(l.began), text)})
+		l.count++
+		l.lastNote = text
+		l.keep(&entry{order: l.count, section: problems, text: note(time.Since(l.began), text)})
 	}
 }
 
-// Explains reports whether the log is worth a file. One that has only git's commands is not, unless the verdict is in doubt.
+// Explains reports whether the log is worth saving. One that has only git's commands is not, unless the verdict is
+// in doubt.
 func (l *Log) Explains(inDoubt bool) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -132,21 +141,25 @@ func (l *Log) RanMutants() bool {
 	return l.mutants
 }
 
-func (l *Log) tell(lines string) {
+// emit passes some lines to the stream, if there is one.
+func (l *Log) emit(lines string) {
 	if l.stream != nil {
 		l.stream(l.printable(lines))
 	}
 }
 
+// keep stores a finished entry, and drops old ones to stay within the limits.
 func (l *Log) keep(e *entry) {
-	if l.kept[first].size < room[first] {
+	if l.kept[first].size < maxSize[first] {
 		l.kept[first].push(e)
 		return
 	}
-	for l.kept[last].push(e); l.kept[last].size > room[last]; {
+	l.kept[last].push(e)
+	for l.kept[last].size > maxSize[last] {
 		old := l.kept[last].pop()
-		for l.kept[old.sort].push(old); l.kept[old.sort].size > room[old.sort]; {
-			l.kept[old.sort].pop()
+		l.kept[old.section].push(old)
+		for l.kept[old.section].size > maxSize[old.section] {
+			l.kept[old.section].pop()
 		}
 	}
 }

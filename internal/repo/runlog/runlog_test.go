@@ -22,7 +22,7 @@ func newLog(command, dir string) *Log {
 }
 
 func ran(l *Log, mutant string, spec proc.Spec, result proc.Result) {
-	listener{l, mutant}.Start(spec)(result, nil)
+	recorder{l, mutant}.Start(spec)(result, nil)
 }
 
 func test(name string) proc.Spec { return proc.Spec{Path: name, Test: true} }
@@ -52,7 +52,8 @@ func TestALongRunKeepsWhatExplainsIt(t *testing.T) {
 	}
 	ran(l, "", test("teardown"), exit(0, "the last words"))
 	text := l.text("fail")
-	holds(t, text, true, "the first words", "start of a red", "end of a red", "mutant: hung", "the last words", " left out]\n")
+	holds(t, text, true, "the first words", "start of a red", "end of a red", "mutant: hung", "the last words")
+	holds(t, text, true, " left out]\n")
 	if len(text) > 1200<<10 {
 		t.Errorf("it has %d bytes", len(text))
 	}
@@ -66,20 +67,24 @@ func TestALogHoldsNothingPrivate(t *testing.T) {
 	ran(l, "", proc.Spec{Path: "/usr/bin/git", Args: []string{"show"}, Input: []byte("an input")},
 		proc.Result{ExitCode: 1, Stdout: []byte("a file's text"), Stderr: []byte("git's complaint")})
 	ran(l, "", proc.Spec{Path: "go", Args: []string{"env"}, Env: []string{"PLAIN=a setting"}}, exit(0, "go's settings"))
-	ran(l, "", proc.Spec{Path: "t", Args: []string{"-k", "made-up-4f9c1"}, Test: true}, exit(1, "made-up-4f9c1\n::error::\x1b[2J##[x]"))
+	ran(l, "", proc.Spec{Path: "t", Args: []string{"-k", "made-up-4f9c1"}, Test: true},
+		exit(1, "made-up-4f9c1\n::error::\x1b[2J##[x]"))
 	text := l.text("fail")
 	holds(t, text, false, "an input", "a file's text", "a setting", "go's settings", "4f9c1", "\x1b", "\n::", "##[")
 	holds(t, text, true, "git's complaint", "$ t -k [$API_TOKEN]")
 }
 
-func TestAnEntryTellsLimitsAndDenials(t *testing.T) {
+func TestAnEntryShowsLimitsAndDenials(t *testing.T) {
 	l := newLog("mutate", "")
-	spec := proc.Spec{Path: "t", Dir: "/copy", Limits: proc.Limits{CPU: 2 * time.Second, Memory: 1 << 30}, Sandbox: &sandbox.Policy{Changed: true}}
-	ran(l, "3f9a1c", spec, proc.Result{End: proc.Denied, Seen: proc.Seen{Forbidden: []sandbox.Access{{Op: sandbox.Delete, Target: "/data"}}}})
-	listener{log: l}.Start(test("stopped"))(proc.Result{}, context.Canceled)
-	listener{log: l}.Start(test("stuck"))
-	holds(t, l.text("fail"), true, "mutant: 3f9a1c", "folder: /copy", "limits: 2s of CPU, 1024 MiB", "confined", "#1 denied by the sandbox",
-		"it tried to delete /data", "#2 was interrupted", "$ stuck\n  limits: none\n  it was still running")
+	limits := proc.Limits{CPU: 2 * time.Second, Memory: 1 << 30}
+	spec := proc.Spec{Path: "t", Dir: "/copy", Limits: limits, Sandbox: &sandbox.Policy{Changed: true}}
+	seen := proc.Seen{Forbidden: []sandbox.Access{{Op: sandbox.Delete, Target: "/data"}}}
+	ran(l, "3f9a1c", spec, proc.Result{End: proc.Denied, Seen: seen})
+	recorder{log: l}.Start(test("stopped"))(proc.Result{}, context.Canceled)
+	recorder{log: l}.Start(test("stuck"))
+	holds(t, l.text("fail"), true, "mutant: 3f9a1c", "folder: /copy", "limits: 2s of CPU, 1024 MiB", "confined",
+		"#1 denied by the sandbox", "it tried to delete /data", "#2 was interrupted",
+		"$ stuck\n  limits: none\n  it was still running")
 }
 
 func TestACommandPushesOutOnlyItsOwnLogs(t *testing.T) {
@@ -113,8 +118,10 @@ func TestACommandPushesOutOnlyItsOwnLogs(t *testing.T) {
 
 func BenchmarkOneRun(b *testing.B) {
 	l := newLog("mutate", "")
-	spec := proc.Spec{Path: "/copy/a.test", Args: []string{"-test.paniconexit0", "-test.run=^(TestA|TestB)$"}, Dir: "/copy", Test: true,
-		Limits: proc.LimitsFor(proc.Usage{}, 0, 1<<30)}
+	spec := proc.Spec{
+		Path: "/copy/a.test", Args: []string{"-test.paniconexit0", "-test.run=^(TestA|TestB)$"}, Dir: "/copy",
+		Test: true, Limits: proc.Limits{CPU: time.Minute, Idle: time.Minute, Memory: 1 << 30},
+	}
 	result := exit(1, strings.Repeat("    a_test.go:12: got 1, want 2\n", 30))
 	for b.Loop() {
 		ran(l, "3f9a1c", spec, result)
