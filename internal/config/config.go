@@ -12,10 +12,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // Name is the file's, at the repository's root.
@@ -88,8 +87,8 @@ func Parse(name string, text []byte) (Config, error) {
 
 // decode also returns the text as plain UTF-8.
 func decode(name string, saved []byte) (c Config, text []byte, err error) {
-	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	text = textfile.Decode(saved)
+	if bytes.IndexByte(text, 0) >= 0 {
 		return c, nil, report.Usagef("%s:1: the file is not UTF-8; save it as that", name)
 	}
 	// A shell would take the carriage returns of a string of several lines for part of its words.

@@ -7,17 +7,16 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // Read reads a report in its JSON form. Name is for the error, which is a [*UsageError].
 func Read(name string, in io.Reader) (*Report, error) {
-	// PowerShell redirects as UTF-16.
-	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(in)
 	if err != nil {
 		return nil, Usagef("%s: %v", name, err)
 	}
+	text = textfile.Decode(text) // PowerShell redirects as UTF-16
 	r := &Report{}
 	err = json.Unmarshal(text, r)
 	syntax, broken := errors.AsType[*json.SyntaxError](err)

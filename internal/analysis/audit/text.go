@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // disarmed is the error for a part of a rule that matches nothing.
@@ -50,9 +48,7 @@ func textRules(s *survey.Survey) error {
 				continue
 			}
 			text, err := os.ReadFile(s.Repo.Path(file))
-			if err == nil {
-				text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-			}
+			text = textfile.Decode(text)
 			if err != nil {
 				s.Report.Problems = append(s.Report.Problems, fmt.Sprintf("The rule %q cannot be applied to %s: %v", r.Name, file, err))
 			}

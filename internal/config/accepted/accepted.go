@@ -19,6 +19,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // Where the file is, from the repository's root.
@@ -59,7 +60,7 @@ func Read(root string) ([]Entry, error) {
 		return nil, report.Usagef("%v", err)
 	}
 	var entries []Entry
-	for i, line := range bytes.Split(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\n")) {
+	for i, line := range bytes.Split(textfile.Decode(text), []byte("\n")) {
 		e := Entry{Line: i + 1, text: bytes.TrimSpace(line)}
 		if len(e.text) == 0 {
 			continue

@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 //go:embed find/*.cjs run/*.cjs
@@ -55,7 +56,7 @@ const loadProbe = "\n;function __plumbline() { const g = globalThis; return g.__
 func (dialect) Prelude(f *script.File, dir, _ string) []mutant.Edit {
 	edits := []mutant.Edit{{Start: len(f.Text), End: len(f.Text), Text: fmt.Sprintf(loadProbe, quotedProbe(dir))}}
 	if IsTypeScript(f.Path) { // for ts-jest, since a probe hides what narrows a type
-		at := len(f.Text) - len(bytes.TrimPrefix(f.Text, []byte("\ufeff")))
+		at := textfile.Start(f.Text)
 		if bytes.HasPrefix(f.Text[at:], []byte("#!")) {
 			at = bytes.IndexByte(f.Text, '\n') + 1
 		}

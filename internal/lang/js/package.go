@@ -1,7 +1,6 @@
 package js
 
 import (
-	"bytes"
 	"encoding/json"
 	"path"
 	"regexp"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A Package is a folder, with what its package.json says. It need not have one.
@@ -24,7 +24,7 @@ type Package struct {
 // ReadPackage reads a folder of the tree.
 func ReadPackage(tree *layout.Layout, dir string) Package {
 	p := Package{files: tree.In(dir)}
-	text := bytes.TrimPrefix(tree.Text(path.Join(dir, "package.json")), []byte("\ufeff"))
+	text := textfile.Decode(tree.Text(path.Join(dir, "package.json")))
 	_ = json.Unmarshal(text, &p) // node will say what is wrong
 	_ = json.Unmarshal(text, &p.keys)
 	return p

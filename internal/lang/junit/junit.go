@@ -15,13 +15,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // The limits on one report.
@@ -51,7 +49,7 @@ func Read(name string, in io.Reader) ([]runner.Event, error) {
 }
 
 var (
-	latin            = regexp.MustCompile(`(?i)^<\?xml[^>]*encoding=["'](iso-8859-1|latin1|windows-1252)`)
+	declaresLatin    = regexp.MustCompile(`(?i)^<\?xml[^>]*encoding=["'](iso-8859-1|latin1|windows-1252)`)
 	controlReference = regexp.MustCompile(`&#(x0*(1?[0-8bBcCeEfF]|1[9aAdD])|0*([0-8]|1[124-9]|2\d|3[01]));`)
 	colour           = regexp.MustCompile(`(\x1b|&#27;|&#x1[bB];|#x1B)\[[\d;]*m`)
 	newVersion       = regexp.MustCompile(`^(<\?xml\s+version=["']1\.)1`)
@@ -59,16 +57,10 @@ var (
 
 // clean returns UTF-8 without the control characters that XML forbids, and that runners copy from a test's output.
 func clean(raw []byte) []byte {
-	var fallback transform.Transformer = transform.Nop
-	switch {
-	case bytes.HasPrefix(raw, []byte("<\x00")):
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case bytes.HasPrefix(raw, []byte("\x00<")):
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case latin.Match(raw) && !utf8.Valid(raw):
-		fallback = charmap.Windows1252.NewDecoder()
+	text := textfile.Decode(raw)
+	if declaresLatin.Match(raw) {
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(raw) // every byte is a character
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(fallback), raw) // what is left of a bad end is found to be cut short
 	text = controlReference.ReplaceAll(colour.ReplaceAll(newVersion.ReplaceAll(text, []byte("${1}0")), nil), nil)
 	return bytes.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xfffe || r == 0xffff {

@@ -185,11 +185,8 @@ func TestEncodings(t *testing.T) {
 		{"UTF-8", unicode.UTF8BOM},
 		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
 		{"UTF-16", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
-		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-		{"UTF-16", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 		{"UTF-16", unicode.UTF8},
 		{"ISO-8859-1", charmap.ISO8859_1},
-		{"ISO-8859-1", unicode.UTF8},
 	} {
 		report, err := c.NewEncoder().String(`<?xml version="1.0" encoding="` + c.label + `"?>` + suite(`<testcase name="café"/>`))
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/config/ignore"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -90,26 +91,23 @@ func usesVariable(l *layout.Layout, test *source.Decl) bool {
 
 var changeable = regexp.MustCompile(`^[^=]*=\s*([\[{]|[\w.]+\()`)
 
-var directive = regexp.MustCompile(`^(?:#|//|/\*) ?plumbline:ignore(?:$|[\s:]+(.*?)\s*(?:\*/)?$)`)
-
 // ignoresOf returns a file's ignore comments. One after code covers that line. One on a line of its own covers
 // the line below, with all that is indented under it.
 func ignoresOf(f *source.File) (found []mutant.Ignore, err error) {
 	var lines [][]byte
 	for _, comment := range f.Comments {
-		match := directive.FindSubmatch(bytes.TrimSpace(f.Text[comment.Start:comment.End]))
-		if match == nil {
+		parsed, err := ignore.Parse(f.Path, comment.Line, string(f.Text[comment.Start:comment.End]))
+		if err != nil {
+			return nil, err
+		} else if parsed == nil {
 			continue
-		} else if len(match[1]) == 0 {
-			return nil, report.Usagef("%s:%d: plumbline:ignore needs a reason after it", f.Path, comment.Line)
 		} else if lines == nil {
 			lines = bytes.Split(f.Text, []byte("\n"))
 		}
-		ignore := mutant.Ignore{File: f.Path, Line: comment.Line, Reason: string(match[1]), First: comment.Line, Last: comment.Line}
 		if bytes.HasPrefix(bytes.TrimSpace(lines[comment.Line-1]), f.Text[comment.Start:comment.Start+2]) {
-			ignore.Last = blockBelow(lines, comment.Line)
+			parsed.Last = blockBelow(lines, comment.Line)
 		}
-		found = append(found, ignore)
+		found = append(found, *parsed)
 	}
 	return found, nil
 }

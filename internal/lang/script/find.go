@@ -21,6 +21,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A File is one that has been searched.
@@ -58,7 +59,6 @@ type candidate struct {
 }
 
 var (
-	generated = regexp.MustCompile(`(?i)@generated|generated .*do not (edit|modify)|auto-?generated`)
 	// tooling matches what is there for a tool to read, or is its output.
 	tooling = regexp.MustCompile(`\.d\.[cm]?ts$|\.(config|conf|setup|stories|min|bench)\.[^/]+$|(^|/)(\.[^/]+|docs?/.*|migrations/.*|noxfile\.py|dist/.*|.*_pb2(_grpc)?\.py)$|(^|/)\.[^/]+/`)
 )
@@ -70,7 +70,7 @@ func whyNotMutated(l *layout.Layout, name string) (reason string) {
 		return "components are not parsed"
 	case tooling.MatchString(name):
 		return "types, settings, docs or a tool's output"
-	case generated.Match(text[:min(len(text), 500)]):
+	case textfile.IsGenerated(text):
 		return "generated"
 	}
 	return ""
@@ -271,7 +271,7 @@ func spaced(text []byte, start, end int, with string) string {
 	word := func(b byte) bool {
 		return b >= 0x80 || strings.IndexByte("_$", b) >= 0 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 	}
-	if with != "" && start > 0 && word(text[start-1]) && word(with[0]) && !bytes.Equal(text[:start], []byte("\ufeff")) {
+	if with != "" && start > textfile.Start(text) && word(text[start-1]) && word(with[0]) {
 		with = " " + with
 	}
 	if with != "" && end < len(text) && word(text[end]) && word(with[len(with)-1]) {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // starts match the first bytes of a report in each format that shows there what it is.
@@ -50,7 +51,7 @@ const markdownEnd = "<!-- end of Plumbline's report -->"
 
 // IsReport reports whether a file holds a report in some format and nothing else, so that writing another over it loses nothing.
 func IsReport(content []byte) bool {
-	content = bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
+	content = bytes.TrimSpace(textfile.Decode(content))
 	ends := func(end string) bool { return bytes.HasSuffix(content, []byte(end)) }
 	if starts().Match(content[:min(len(content), 4096)]) {
 		switch content[0] {

@@ -105,7 +105,7 @@ var (
 	// Checks leave these alone on purpose, or read them by chance, so they say little of the files beside them.
 	sideFolder = regexp.MustCompile(`(^|/)(testdata|vendor|node_modules|third_party|fixtures?|[._][^/]+)/`)
 	sideName   = regexp.MustCompile(`(^|/)([._][^/]*|test_[^/]*|conftest\.py|setup\.py)$|[._-](test|spec|d|min|config|windows|darwin|linux|unix|js|wasm|plan9|\w+bsd|amd64|arm64)\.\w+$`)
-	sideText   = regexp.MustCompile(`(?m)^//go:build |DO NOT EDIT|@generated`)
+	sideText   = regexp.MustCompile(`(?m)^//go:build `)
 )
 
 // typical picks the file that best stands for a group, and returns it with its text. It gives none if none is text.

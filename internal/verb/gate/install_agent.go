@@ -17,6 +17,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 const (
@@ -73,7 +74,7 @@ func writeSettings(file string, text []byte) error {
 
 // editSettings keeps every other setting, in its order.
 func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) {
-	if text = bytes.TrimSpace(bytes.TrimPrefix(old, []byte("\ufeff"))); len(text) == 0 {
+	if text = bytes.TrimSpace(textfile.Decode(old)); len(text) == 0 {
 		text = []byte("{}")
 	}
 	var form struct {

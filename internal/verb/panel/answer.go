@@ -12,11 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 const (
@@ -33,9 +31,7 @@ func readAnswer(file string) (verdict receipt.Outcome, claims []receipt.Claim, e
 		return "", nil, fmt.Errorf("it wrote a review of more than %d MiB", maxAnswer>>20)
 	}
 	text, err := os.ReadFile(file)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
+	text = textfile.Decode(text)
 	if err != nil {
 		return "", nil, fmt.Errorf("it wrote a review that cannot be read: %w", err)
 	}

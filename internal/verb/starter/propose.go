@@ -1,7 +1,6 @@
 package starter
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A project is a folder, in which a tool's file was found.
@@ -172,7 +172,7 @@ func pythonChecks(p project) (checks []check) {
 
 func nodeChecks(p project) (checks []check) {
 	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal(bytes.TrimPrefix(p.Text(path.Join(p.dir, "package.json")), []byte("\ufeff")), &manifest) // one that is broken has no scripts
+	_ = json.Unmarshal(textfile.Decode(p.Text(path.Join(p.dir, "package.json"))), &manifest) // one that is broken has no scripts
 	manager := "npm"
 	for _, lock := range [][2]string{{"yarn.lock", "yarn"}, {"pnpm-lock.yaml", "pnpm"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}} {
 		if p.has(lock[0]) || p.Has(lock[0]) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A Func is a declared function or method that has a body.
@@ -79,17 +80,8 @@ func isTestLibrary(path string) bool {
 	return path == "testing" || strings.Contains(path, "/gomock") || strings.Contains(path, "/testify/")
 }
 
-var (
-	generatedMark  = regexp.MustCompile(`(?im)(^|[:.!*-] )((this |the )?(file|code|source) (is |was |has been )?)?(auto-?|automatically |machine[ -])?generated( (by|from|with|code|file|automatically)\b|[.,;:!]| -|$)`)
-	editsForbidden = regexp.MustCompile(`(?i)do not (edit|modify)`)
-)
-
 // Generated reports whether a comment above a file's package clause says that a program wrote it, in Go's words or in others.
-func Generated(f *load.File) bool {
-	return slices.ContainsFunc(f.Syntax.Comments, func(c *ast.CommentGroup) bool {
-		return c.End() < f.Syntax.Package && generatedMark.MatchString(c.Text()) && editsForbidden.MatchString(c.Text())
-	}) || ast.IsGenerated(f.Syntax)
-}
+func Generated(f *load.File) bool { return textfile.IsGenerated(f.Source) }
 
 // Declares reports whether something is declared in the code, and not in its tests or in another module.
 func (p *Program) Declares(o types.Object) bool {

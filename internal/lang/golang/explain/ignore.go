@@ -3,15 +3,11 @@ package explain
 import (
 	"bytes"
 	"go/ast"
-	"regexp"
-	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/config/ignore"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
-
-var directive = regexp.MustCompile(`^// ?plumbline:ignore(?:$|[\s:]+(.*))`)
 
 // Ignores returns a file's ignore comments. One after code covers that line.
 // One on a line of its own covers the statement, declaration or element below
@@ -21,22 +17,19 @@ func Ignores(f *load.File) ([]mutant.Ignore, error) {
 	var found []mutant.Ignore
 	for _, group := range f.Syntax.Comments {
 		for _, comment := range group.List {
-			match := directive.FindStringSubmatch(comment.Text)
-			if match == nil {
+			parsed, err := ignore.Parse(f.Rel, f.Line(comment.Pos()), comment.Text)
+			if err != nil {
+				return nil, err
+			} else if parsed == nil {
 				continue
-			}
-			line := f.Line(comment.Pos())
-			ignore := mutant.Ignore{File: f.Rel, Line: line, Reason: strings.TrimSpace(match[1]), First: line, Last: line}
-			if ignore.Reason == "" {
-				return nil, report.Usagef("%s:%d: //plumbline:ignore needs a reason after it", f.Rel, line)
 			}
 			before := f.Source[:f.Offset(comment.Pos())]
 			if comment.Pos() < f.Syntax.Package {
-				ignore.Last = f.Line(f.Syntax.End())
+				parsed.Last = f.Line(f.Syntax.End())
 			} else if len(bytes.TrimSpace(before[bytes.LastIndexByte(before, '\n')+1:])) == 0 {
-				ignore.Last = lastLineBelow(f, group)
+				parsed.Last = lastLineBelow(f, group)
 			}
-			found = append(found, ignore)
+			found = append(found, *parsed)
 		}
 	}
 	return found, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A Program is the packages to mutate, and the tests that could reach them.
@@ -189,7 +190,7 @@ func (l *loader) addPackage(p *listed, pkg *Package, files []*File) {
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range files {
 		f.Package = pkg
-		if ast.IsGenerated(f.Syntax) {
+		if textfile.IsGenerated(f.Source) {
 			l.note(f.Path, "generated")
 			pkg.Generated = append(pkg.Generated, f)
 		} else {
