@@ -47,7 +47,8 @@ func TestSecretsAreBlanked(t *testing.T) {
 			"PASSWORD=пароль", `пароль \u043f\u0430\u0440\u043e\u043b\u044c`, "[$PASSWORD] [$PASSWORD]",
 		},
 		"a word, where alone": {
-			"DB_PASSWORD=swordfish", "'swordfish' swordfish/a.go test_swordfish", "'[$DB_PASSWORD]' swordfish/a.go test_swordfish",
+			"DB_PASSWORD=swordfish", "'swordfish' swordfish/a.go test_swordfish",
+			"'[$DB_PASSWORD]' swordfish/a.go test_swordfish",
 		},
 		"a number, where alone":   {"KEY=123456", "123456 91234567", "[$KEY] 91234567"},
 		"several words":           {"SECRET=correct horse battery", "Test/correct_horse_battery", "Test/[$SECRET]"},

@@ -105,10 +105,7 @@ func (u *unit) riskyOnImport() bool {
 // naming returns the units that have a file's name in a string, or else its folder's.
 func (m *Map) naming(name string) (units []*unit) {
 	for _, part := range []string{path.Base(name), path.Base(path.Dir(name))} {
-		named := regexp.MustCompile(`(^.|[/\\ ])` + layout.Literal(part) + `($|[/\\ ])`)
-		names := func(t source.Token) bool {
-			return part != "." && t.Kind == source.String && named.MatchString(t.Text)
-		}
+		names := layout.Names(part)
 		isFile := func(b binding) bool { return path.Base(b.module) == part }
 		for _, u := range m.units {
 			// As in: import settings from "./settings.json"
