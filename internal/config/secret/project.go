@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // envFiles are those from which tests commonly load settings.
@@ -41,7 +42,7 @@ func readEnvFiles(dir string) (env []string) {
 			continue
 		}
 		text, _ := os.ReadFile(file)
-		for _, match := range envLine.FindAllStringSubmatch(string(text), -1) {
+		for _, match := range envLine.FindAllStringSubmatch(string(textfile.Decode(text)), -1) {
 			env = append(env, match[1]+"="+strings.Join(match[2:], ""))
 		}
 	}

@@ -214,7 +214,7 @@ func TestAProjectsOwnSecretsAreFound(t *testing.T) {
 		".git/HEAD":      "",
 		"plumbline.toml": "[[suite]]\nname = 'a'\nrunner = 'pytest'\ndir = 'api'\nenv = { A_TOKEN = '$GIVEN' }\n",
 		".env":           "# a comment\nexport B_TOKEN=\"other-222\"\r\nC_TOKEN=third-333 # another\n",
-		"api/.env.test":  "D_TOKEN='last-444'",
+		"api/.env.test":  "\ufeffD_TOKEN='last-444'",
 		"web/index.js":   "",
 	} {
 		file := filepath.Join(root, name)
