@@ -1,8 +1,10 @@
 package python
 
 import (
+	"context"
 	_ "embed"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +43,18 @@ func Interpreters(root, dir string) (paths []string) {
 		paths = append(paths, filepath.Join(environment, "bin/python"), filepath.Join(environment, "Scripts/python.exe"))
 	}
 	return paths
+}
+
+// WithModule returns the first of some interpreters that runs and has a module, or "".
+func WithModule(ctx context.Context, k *proc.Keeper, interpreters []string, module string) string {
+	args := []string{"-B", "-c", fmt.Sprintf("import importlib.util as u; assert u.find_spec(%q)", module)}
+	for _, interpreter := range interpreters {
+		ask := proc.Spec{Path: interpreter, Dir: filepath.Dir(interpreter), Env: os.Environ(), Args: args}
+		if _, err := k.Output(ctx, ask); err == nil {
+			return interpreter
+		}
+	}
+	return ""
 }
 
 // Redirect returns an environment in which every Python imports from a copy what it would from the origin.

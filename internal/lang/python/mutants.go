@@ -11,8 +11,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/script"
-	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -21,13 +19,6 @@ var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {
 	return script.Find(ctx, env, l, dialect{}, q)
-}
-
-// Finder returns the process that runs the operators, which lie in dir.
-// They start from a hook, so any command that starts the project's Python will do.
-func Finder(command []string, dir string) proc.Spec {
-	env := proc.SetEnv(proc.Prepend(workspace.Environ(), "PYTHONPATH", dir), "PYTHONDONTWRITEBYTECODE=1")
-	return proc.Spec{Path: command[0], Args: command[1:], Env: env}
 }
 
 // dialect implements [script.Dialect].

@@ -1,4 +1,4 @@
-"""Points imports at the copy, in pytest and in every Python that a test starts.
+"""Points imports at the copy, in the runner and in every Python that a test starts.
 
 An editable install, a .pth file or a hard-coded path would lead them back to the
 user's own tree, and the old code would never run.
@@ -32,7 +32,9 @@ def in_copy(path: str) -> str:
 class CopyFinder:
     """Asks the other finders, and moves an answer that lies in the user's tree."""
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:

@@ -1,7 +1,8 @@
 """What instrumented code calls: it notes which mutants are reached, and which would have done something else.
 
 Each file runs this text itself, with SITES and EVENTS set, so a child with no environment is recorded too.
-A site is its operator, if it has one, and its mutants: an index, a rule, the rule's argument, and whether the mutant skips it.
+A site is its operator, if it has one, and its mutants. Each of those is an index, a rule, the rule's argument, and
+whether the mutant skips the site.
 """
 
 from __future__ import annotations
@@ -20,10 +21,12 @@ PLAIN = (int, float, str, bytes, bool, type(None))
 OPERATORS: dict[str, Callable[..., object]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
     "is": operator.is_, "is not": operator.is_not, "in": lambda a, b: a in b, "not in": lambda a, b: a not in b,
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv, "%": operator.mod,
-    "&": operator.and_, "|": operator.or_, "<<": operator.lshift, ">>": operator.rshift,
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv,
+    "%": operator.mod, "&": operator.and_, "|": operator.or_, "<<": operator.lshift, ">>": operator.rshift,
 }
 RAISED = object()
+# These read source only in order to show it.
+REPORTERS = ("traceback.py", "warnings.py", "_pytest", "doctest.py")
 # Bound now, since a test may patch them.
 write, kind, truth, frame = os.write, type, bool, sys._getframe
 
@@ -54,7 +57,7 @@ class Probe:
             caller = frame(1)
             while caller.f_back and os.path.basename(caller.f_code.co_filename) in ("tokenize.py", "linecache.py"):
                 caller = caller.f_back
-            if not any(name in caller.f_code.co_filename for name in ("traceback.py", "warnings.py", "_pytest", "doctest.py")):
+            if not any(name in caller.f_code.co_filename for name in REPORTERS):
                 for mutant in self.files.get(os.path.abspath(f"{arguments[0]}"), []):
                     write(self.log, b'{"event":"read","mutant":%d}\n' % mutant)
 
@@ -62,7 +65,8 @@ class Probe:
         if site not in self.entered:
             self.entered.add(site)
             for mutant, rule, _, skips in self.sites[site][1]:
-                self.note(mutant, CHANGED if rule == "always" else DIFFERED if rule == "may" or skips and not careful else REACHED)
+                may_differ = rule == "may" or skips and not careful
+                self.note(mutant, CHANGED if rule == "always" else DIFFERED if may_differ else REACHED)
 
     def value(self, site: int) -> Callable[[object], object]:
         self.enter(site)
@@ -106,7 +110,8 @@ class Probe:
     def compare(name: str, rule: str, argument: object, left: object, right: object, result: object) -> int:
         if kind(left) not in PLAIN or kind(right) not in PLAIN or result is RAISED:
             return DIFFERED
-        if rule == "operator" and (argument == "<<" or argument == "*" and {kind(left), kind(right)} & {str, bytes}):  # it could take all memory
+        repeats_text = argument == "*" and {kind(left), kind(right)} & {str, bytes}
+        if rule == "operator" and (argument == "<<" or repeats_text):  # it could take all memory
             return DIFFERED
         try:
             if rule in ("prefix", "contains"):
@@ -122,7 +127,8 @@ class Probe:
                 other = OPERATORS[name](*((argument, right) if rule == "left" else (left, argument)))
         except Exception:
             return CHANGED
-        return REACHED if kind(other) is kind(result) and other == result and (result != 0 or f"{other}" == f"{result}") else CHANGED
+        same = kind(other) is kind(result) and other == result and (result != 0 or f"{other}" == f"{result}")
+        return REACHED if same else CHANGED
 
 
 setattr(builtins, "_plumbline_", Probe(globals()["SITES"], globals()["EVENTS"]))

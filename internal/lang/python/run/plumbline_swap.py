@@ -55,11 +55,11 @@ class Module:
         ]
 
     def edited(self) -> dict[tuple[object, ...], CodeType]:
-        """Compile the file on disk. Where no line has moved, the definitions that are as before are left out, and kept."""
+        """Compile the file on disk. Where no line has moved, the unchanged definitions keep their old code."""
         lines = lines_of(self.file)
         if len(lines) != len(self.lines):
             return compiled(lines, self.name)
-        touched = {name for name, span in self.definitions if lines[span.start : span.stop] != self.lines[span.start : span.stop]}
+        touched = {name for name, span in self.definitions if any(lines[at] != self.lines[at] for at in span)}
         kept = {name for name, _ in self.definitions} - touched
         for name, span in self.definitions:
             if name in kept:
@@ -69,7 +69,7 @@ class Module:
         return codes
 
 
-class Living:
+class Loaded:
     """The functions of some files, as they are once the tests are collected."""
 
     def __init__(self, files: list[str]) -> None:
@@ -101,4 +101,5 @@ class Living:
 
 
 def imported(file: str) -> bool:
-    return any(os.path.realpath(str(getattr(module, "__dict__", {}).get("__file__"))) == file for module in list(sys.modules.values()))
+    paths = [str(getattr(module, "__dict__", {}).get("__file__")) for module in list(sys.modules.values())]
+    return any(os.path.realpath(path) == file for path in paths)

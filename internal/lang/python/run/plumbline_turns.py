@@ -1,7 +1,7 @@
-"""The pytest plugin that runs one turn's tests, and can stay to fork for each turn.
+"""The part of a run of a mutant that all Python runners share: what a turn is to run, and the forking server.
 
-It stays either early, before any of the project is imported, or late, with all tests collected. In both, the edited
-file is on disk. A late child also gets the edit into the functions that it has inherited.
+A runner becomes a server either early, before any of the project is imported, or late, with all tests collected. In
+both, the edited file is on disk. A late child also gets the edit into the functions that it has inherited.
 """
 
 from __future__ import annotations
@@ -13,17 +13,14 @@ import marshal
 import os
 import sys
 import threading
-from collections.abc import Generator
 from hashlib import sha256
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
-from typing import Callable, TypedDict
+from typing import Callable, NoReturn, TypedDict
 
-import plumbline_pytest
-import pytest
-from _pytest.assertion import rewrite
-from plumbline_swap import Living, Unfit, imported
+from plumbline_events import ROOT, emit
+from plumbline_swap import Loaded, Unfit, imported
 
 
 class Turn(TypedDict):
@@ -35,9 +32,9 @@ class Turn(TypedDict):
 
 
 HERE = Path(__file__).parent
-STAY = os.environ.pop("PLUMBLINE_STAY", "")
+MODE = os.environ.pop("PLUMBLINE_MODE", "")  # "early", "late", or empty for a process that makes one run
 TURNS, ANSWERS = 3, 4
-UNFIT = 99  # no exit code of pytest's own
+UNFIT = 99  # no exit code of a runner's own
 exit_code: list[int] = []
 
 
@@ -46,8 +43,53 @@ def turn() -> Turn:
     return current
 
 
-def leave() -> None:
-    """Skip the interpreter's own long clearing up, after all that the tests have registered."""
+def chooser(asked: Turn) -> Callable[[str], bool]:
+    """Return the function that says whether a turn runs the test of a name."""
+    only, without = set(asked["only"] or []), set(asked["without"] or [])
+    return lambda test: test not in without and (not only or test in only)
+
+
+def ignored_files() -> list[str]:
+    """Return the test files that are not to be imported. A late server imports all, for the turns to come."""
+    return [] if MODE == "late" else turn()["ignore"] or []
+
+
+def before_import() -> None:
+    """Call this before any of the project is imported. In an early server, it returns only in a child."""
+    if MODE == "early":
+        serve(prepare_early)
+    elif MODE:
+        cache_code("")
+
+
+def after_collection(failed: bool) -> None:
+    """Call this just before the first test. In a late server, it returns only in a child."""
+    if MODE != "late":
+        return
+    if failed or shares_with_children():
+        refuse()
+    loaded = Loaded(json.loads((HERE / "mutated.json").read_bytes()))
+    serve(lambda edited: loaded.swap(edited) if edited else None)
+
+
+def refuse() -> NoReturn:
+    """End a process that cannot be a server, or a child that cannot make its turn. A slower mode is then taken."""
+    os._exit(UNFIT)
+
+
+def reset_probe() -> None:
+    """Call this between tests, so that a recording has the hits of each."""
+    probe = getattr(sys.modules["builtins"], "_plumbline_", None)
+    if probe:
+        probe.reset()
+
+
+def exit_quickly(code: int) -> None:
+    """Have a child skip the interpreter's own long clearing up, after all that the tests have registered."""
+    exit_code.append(code)
+
+
+def at_exit() -> None:
     if exit_code:
         for stream in sys.__stdout__, sys.__stderr__:
             if stream and not stream.closed:
@@ -55,9 +97,9 @@ def leave() -> None:
         os._exit(exit_code[0])
 
 
-def remembered(key: bytes, make: Callable[[], CodeType]) -> CodeType:
+def cached(key: bytes, make: Callable[[], CodeType]) -> CodeType:
     """Keep compiled code by the hash of all that it is made from, so that it cannot be stale."""
-    file = HERE.parent / "pytest-code" / sha256(key + sys.version.encode()).hexdigest()
+    file = HERE.parent / "python-code" / sha256(key + sys.version.encode()).hexdigest()
     try:
         code: CodeType = marshal.loads(file.read_bytes())
     except (OSError, EOFError, ValueError):
@@ -67,25 +109,18 @@ def remembered(key: bytes, make: Callable[[], CodeType]) -> CodeType:
     return code
 
 
-def remember_code(edited: str) -> None:
+def cache_code(edited: str) -> None:
     """Spare each child the compiling of the project and its tests."""
-    if not hasattr(rewrite, "_rewrite_test"):  # it is pytest's own, and only saves time
-        return
     plain: Callable[..., CodeType] = SourceFileLoader.source_to_code
-    rewritten: Callable[[Path, pytest.Config], tuple[os.stat_result, CodeType]] = getattr(rewrite, "_rewrite_test")
 
     def source_to_code(loader: SourceFileLoader, data: bytes, path: str, *args: object, **options: int) -> CodeType:
         def make() -> CodeType:
             return plain(loader, data, path, *args, **options)
 
-        own = type(data) is bytes and str(path).startswith(plumbline_pytest.ROOT) and path != edited and not options
-        return remembered(os.fsencode(path) + data, make) if own else make()
-
-    def rewrite_test(path: Path, config: pytest.Config) -> tuple[os.stat_result, CodeType]:
-        return os.stat(path), remembered(b"rewritten " + os.fsencode(path) + Path(path).read_bytes(), lambda: rewritten(path, config)[1])
+        own = type(data) is bytes and str(path).startswith(ROOT) and path != edited and not options
+        return cached(os.fsencode(path) + data, make) if own else make()
 
     setattr(SourceFileLoader, "source_to_code", source_to_code)
-    setattr(rewrite, "_rewrite_test", rewrite_test)
 
 
 def serve(prepare: Callable[[str], None]) -> None:
@@ -103,17 +138,17 @@ def serve(prepare: Callable[[str], None]) -> None:
             try:
                 return prepare(turn()["edited"])
             except (Unfit, SyntaxError):
-                os.write(plumbline_pytest.LOG, b'{"event":"unfit"}\n')
-                os._exit(UNFIT)
+                emit("unfit")
+                refuse()
         status = os.waitpid(child, 0)[1]
         os.write(ANSWERS, b"%d\n" % (os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1))
     os._exit(0)
 
 
 def prepare_early(edited: str) -> None:
-    if edited and imported(edited):  # as one of pytest's plugins
+    if edited and imported(edited):  # as a plugin of the runner
         raise Unfit
-    remember_code(edited)
+    cache_code(edited)
 
 
 def open_files() -> set[str]:
@@ -123,65 +158,12 @@ def open_files() -> set[str]:
 
 def shares_with_children() -> bool:
     """Report whether importing the tests has left something that a fork would lose, or that all children would use."""
-    shared = [target for target in open_files() - OPENED if not target.startswith(("pipe:", "/dev/")) and "(deleted)" not in target]
-    return bool(shared) or threading.active_count() > 1
+    opened = [target for target in open_files() - OPEN_AT_START if "(deleted)" not in target]
+    return any(not target.startswith(("pipe:", "/dev/")) for target in opened) or threading.active_count() > 1
 
 
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_load_initial_conftests() -> Generator[None, object, None]:
-    if STAY == "early":
-        serve(prepare_early)
-    elif STAY:
-        remember_code("")
-    yield
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection(session: pytest.Session) -> None:
-    if STAY != "late":
-        session.config.option.ignore = (session.config.option.ignore or []) + (turn()["ignore"] or [])
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtestloop(session: pytest.Session) -> None:
-    if STAY == "late":
-        if session.testsfailed or shares_with_children():
-            os._exit(UNFIT)
-        for item in session.items:
-            getattr(item, "location")  # it is worked out once
-        living = Living(json.loads((HERE / "mutated.json").read_bytes()))
-        serve(lambda edited: living.swap(edited) if edited else None)
-    asked, names = turn(), plumbline_pytest.names
-    only, without = set(asked["only"] or []), set(asked["without"] or [])
-    session.items[:] = [item for item in session.items if names[item] not in without and (not only or names[item] in only)]
-    if asked["fail_fast"]:
-        session.config.option.maxfail = 1
-        if session.testsfailed:
-            session.items.clear()
-
-
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_protocol() -> Generator[None, object, None]:
-    forget()
-    yield
-    forget()
-
-
-def forget() -> None:
-    probe = getattr(sys.modules["builtins"], "_plumbline_", None)
-    if probe:
-        probe.reset()
-
-
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_cmdline_main() -> Generator[None, plumbline_pytest.Outcome, None]:
-    outcome = yield
-    if STAY and not getattr(outcome, "excinfo", None):
-        exit_code.append(int(getattr(outcome, "get_result")()))
-
-
-if STAY:
-    OPENED = open_files()
+if MODE:
+    OPEN_AT_START = open_files()
     os.set_inheritable(TURNS, False)
     os.set_inheritable(ANSWERS, False)
-    atexit.register(leave)
+    atexit.register(at_exit)

@@ -1,0 +1,96 @@
+package python
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+)
+
+//go:embed plumbline_events.py
+var eventsModule []byte
+
+// A Program is the start of a runner's command.
+type Program struct {
+	Path string
+	Args []string
+	// InEnvironment is set if it lies in a virtual environment. It is then run as if that were active.
+	InEnvironment bool
+}
+
+// Configure adds a runner's own arguments and variables to the process for a run.
+// Turns is set for a run of a mutant or a recording, whose hook is to use the module plumbline_turns.
+type Configure func(spec *proc.Spec, l runner.Launch, turns bool)
+
+// A Driver implements [script.Driver] for a runner whose hooks report through the module plumbline_events.
+type Driver struct {
+	script.Hooked
+	Program Program
+	Missing error // why there is no program
+
+	hooks     fs.FS
+	configure Configure
+}
+
+// NewDriver returns a suite's driver, which has no program yet. The hooks are modules that its runs can import.
+func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure) *Driver {
+	env.Contents.Skip = append(env.Contents.Skip, Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
+	return &Driver{hooks: hooks, configure: configure}
+}
+
+// HooksDir returns the folder that holds the hooks. It is made anew for each start of a runner.
+func HooksDir(scratch string) string { return filepath.Join(scratch, "python-hooks") }
+
+// A request is what the hooks are told.
+type request struct {
+	Root   string   `json:"root"`
+	Events string   `json:"events"`
+	Files  []string `json:"files"`
+	Only   []string `json:"only"`
+	Seed   int64    `json:"seed"`
+}
+
+func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
+	if d.Missing != nil {
+		return proc.Spec{}, d.Missing
+	}
+	dir := HooksDir(l.Scratch)
+	env, err := Redirect(l.Env, dir, l.Origin, l.Root)
+	err = errors.Join(err,
+		os.CopyFS(dir, d.hooks),
+		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),
+		script.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, l.Files, l.Only, l.Seed}))
+	if d.Program.InEnvironment {
+		env = proc.Prepend(env, "PATH", filepath.Dir(d.Program.Path))
+	}
+	spec := proc.Spec{Path: d.Program.Path, Dir: l.Dir, Args: slices.Clone(d.Program.Args), Env: env}
+	d.configure(&spec, l, turns)
+	return spec, err
+}
+
+func (d *Driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
+	spec, err := d.spec(j.Launch, false)
+	return spec, nil, err
+}
+
+// Finder starts the runner's own Python. The operators run from a start-up hook, which exits before the runner begins.
+func (d *Driver) Finder(dir string) (proc.Spec, error) {
+	env := proc.SetEnv(proc.Prepend(workspace.Environ(), "PYTHONPATH", dir), "PYTHONDONTWRITEBYTECODE=1")
+	return proc.Spec{Path: d.Program.Path, Args: append(slices.Clone(d.Program.Args), "--version"), Env: env}, d.Missing
+}
+
+func (*Driver) Modes() []script.Mode { return []script.Mode{script.ForkLate, script.ForkEarly} }
+
+func (d *Driver) MutantSpec(l script.Launch) (proc.Spec, error) {
+	l.Env = proc.SetEnv(proc.Prepend(l.Env, "PYTHONPATH", l.Programs), "PLUMBLINE_MODE="+string(l.Mode))
+	return d.spec(l.Launch, true)
+}

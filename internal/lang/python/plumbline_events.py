@@ -1,0 +1,104 @@
+"""What the hooks of all Python runners share: the request of a run, and the events that report on it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import sys
+import traceback
+from pathlib import Path
+from typing import TypedDict
+
+
+class Request(TypedDict):
+    root: str  # the repository, in the copy
+    events: str
+    files: list[str] | None  # the test files to load, from the root; all, if there are none
+    only: list[str] | None
+    seed: int
+
+
+REQUEST: Request = json.loads(Path(__file__).with_name("request.json").read_text(encoding="utf-8"))
+ROOT = REQUEST["root"]
+# A run that is one of many forks leaves out what the first run has reported.
+FORKS = bool(os.environ.get("PLUMBLINE_MODE"))
+LOG = os.open(REQUEST["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+# Bound now, since a test may patch them.
+write, dumps = os.write, json.dumps
+
+MAX_MESSAGE, MAX_FRAMES = 4000, 200
+EXPECTED_FAILURE = "it is marked as expected to fail"
+WRONG_ARGUMENTS = re.compile(
+    r"unexpected keyword argument|positional arguments?\b|keyword-only argument|takes no arguments|multiple values for"
+)
+PLAIN_VALUE = re.compile(r"'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set)' object")
+
+
+def emit(event: str, **fields: object) -> None:
+    write(LOG, dumps({"event": event, **fields}).encode() + b"\n")
+
+
+def first_of(error: BaseException) -> BaseException:
+    """Return an exception, or the first member of a group of them."""
+    while getattr(error, "exceptions", None):
+        error = getattr(error, "exceptions")[0]
+    return error
+
+
+def kind_of(error: BaseException) -> str:
+    if isinstance(error, AssertionError):
+        return "check"
+    if isinstance(error, (NameError, ImportError, SyntaxError)):
+        return "missing"
+    if isinstance(error, AttributeError) and not PLAIN_VALUE.match(str(error)):
+        return "missing"
+    return "missing" if isinstance(error, TypeError) and WRONG_ARGUMENTS.search(str(error)) else "crash"
+
+
+def message_of(error: BaseException) -> str:
+    return traceback.format_exception_only(type(error), error)[-1].strip()
+
+
+def fail(error: BaseException, phase: str, test: str = "", file: str = "", kind: str = "", message: str = "") -> None:
+    """Report a test's failure, or without a test a fault of the run. Kind and message default to the error's own."""
+    error = first_of(error)
+    stack = [
+        {"file": frame.f_code.co_filename, "line": line, "function": frame.f_code.co_name}
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    if isinstance(error, SyntaxError):
+        stack.append({"file": error.filename or "", "line": error.lineno or 0, "function": ""})
+    emit(
+        "fail",
+        test=test,
+        file=file,
+        phase=phase,
+        kind=kind or kind_of(error),
+        message=(message or message_of(error))[:MAX_MESSAGE],
+        stack=stack[::-1][:MAX_FRAMES],
+    )
+
+
+def from_root(path: str | Path) -> str:
+    """Return a file as it stands in a test's name."""
+    return Path(os.path.relpath(path, ROOT)).as_posix()
+
+
+def shuffle_key(test: str) -> list[bytes]:
+    """Return a sort key that keeps a file's and a class's tests together, so that their fixtures are made once."""
+    parts = test.split("::")
+    prefixes = [f"{REQUEST['seed']} {parts[: i + 1]}" for i in range(len(parts))]
+    return [hashlib.sha256(prefix.encode(errors="replace")).digest() for prefix in prefixes]
+
+
+def finish(home: Path) -> None:
+    """Report the end of the run, and any of the project's modules that was imported from an installed copy."""
+    for name, module in [] if FORKS else list(sys.modules.items()):
+        loaded = "" if "." in name else str(getattr(module, "__dict__", {}).get("__file__"))
+        own = (home / folder / file for folder in ("src", "lib") for file in (name + ".py", name + "/__init__.py"))
+        if "-packages" in loaded and any(path.is_file() for path in own):
+            message = f"the tests import {name} from {loaded}, not from the project; install it with pip install -e"
+            emit("fail", phase="import", kind="crash", installed=True, message=message)
+    emit("done")
