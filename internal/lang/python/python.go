@@ -6,7 +6,6 @@ package python
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"os"
 	"path"
@@ -23,33 +22,86 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
+// A Runner is one of Python's.
+type Runner interface {
+	lang.Runner
+	// Collects reports whether it finds a test file by itself, when it is started in dir.
+	Collects(env *lang.Env, dir, file string) bool
+}
+
+// An Alternative is a runner that is taken only on signs of it, or by the config.
+type Alternative interface {
+	Runner
+	// Detect reports whether it is the runner of the project around a file, and returns the folder to start it in.
+	Detect(ctx context.Context, env *lang.Env, file string) (dir string, found bool)
+}
+
 // Language is Python with some runners.
 type Language struct {
 	script.Interpreted
-	runners []lang.Runner
+	usual        Runner
+	alternatives []Alternative
 }
 
-// New returns the language with its runners.
-func New(runners ...lang.Runner) *Language { return &Language{runners: runners} }
+// New returns the language with its runners. A project has the usual one unless another is detected.
+func New(usual Runner, alternatives ...Alternative) *Language {
+	return &Language{usual: usual, alternatives: alternatives}
+}
 
-func (*Language) Name() string             { return "Python" }
-func (*Language) Syntax() source.Language  { return source.Python }
-func (*Language) ProjectFiles() []string   { return []string{"pyproject.toml", "pytest.ini", "setup.py"} }
-func (l *Language) Runners() []lang.Runner { return l.runners }
+func (*Language) Name() string            { return "Python" }
+func (*Language) Syntax() source.Language { return source.Python }
+func (*Language) ProjectFiles() []string  { return []string{"pyproject.toml", "pytest.ini", "setup.py"} }
 
-// SuiteOf takes the nearest folder that is a configured suite's, or that holds a project's settings.
-func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, dir string) {
-	runner = l.runners[0].Name()
-	dir, _ = layout.Above(path.Dir(file), func(dir string) bool {
+func (l *Language) Runners() []lang.Runner {
+	all := []lang.Runner{l.usual}
+	for _, r := range l.alternatives {
+		all = append(all, r)
+	}
+	return all
+}
+
+// SuiteOf takes the runner of a file's project. A test file that the runner would pass over has none.
+func (l *Language) SuiteOf(ctx context.Context, env *lang.Env, file string) (runner, dir string) {
+	r, dir := l.runnerOf(ctx, env, file)
+	if env.Layout.Has(file) && env.Layout.IsTest(file) && !r.Collects(env, dir, file) {
+		return "", dir
+	}
+	return r.Name(), dir
+}
+
+func (l *Language) runnerOf(ctx context.Context, env *lang.Env, file string) (r Runner, dir string) {
+	project := ProjectOf(env, file)
+	for _, r := range l.alternatives {
+		if project.Runner == r.Name() {
+			return r, project.Dir
+		} else if project.Runner != "" {
+			continue
+		}
+		if dir, found := r.Detect(ctx, env, file); found {
+			return r, dir
+		}
+	}
+	return l.usual, project.Dir
+}
+
+// A Project is a folder that is a configured suite's, or that holds a project's settings.
+type Project struct {
+	Dir    string
+	Runner string // if the config names one
+}
+
+// ProjectOf returns the nearest around a file, or else the root.
+func ProjectOf(env *lang.Env, file string) (p Project) {
+	p.Dir, _ = layout.Above(path.Dir(file), func(dir string) bool {
 		for _, c := range env.Config.Suites {
-			if c.Dir == dir && (c.Runner == "" || lang.LanguageOfRunner(c.Runner) == l) {
-				runner = cmp.Or(c.Runner, runner)
+			if _, own := lang.LanguageOfRunner(c.Runner).(*Language); c.Dir == dir && (own || c.Runner == "") {
+				p.Runner = c.Runner
 				return true
 			}
 		}
 		return hasSettings(env.Layout, dir)
 	})
-	return runner, dir
+	return p
 }
 
 func hasSettings(tree *layout.Layout, dir string) bool {

@@ -26,6 +26,9 @@ type Runner struct{ python.Names }
 func (Runner) Name() string        { return "pytest" }
 func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true} }
 
+// Collects implements [python.Runner].
+func (Runner) Collects(*lang.Env, string, string) bool { return true }
+
 func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
 	d := &driver{python.NewDriver(env, s, plugins, configure)}
 	d.Program = Find(ctx, env, s.Dir)

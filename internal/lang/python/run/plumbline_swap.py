@@ -7,6 +7,7 @@ import gc
 import linecache
 import os
 import sys
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
@@ -74,15 +75,20 @@ class Loaded:
 
     def __init__(self, files: list[str]) -> None:
         functions: dict[str, list[FunctionType]] = {file: [] for file in files}
-        self.started: set[CodeType] = set()
+        # Code that has begun cannot be exchanged: a generator's, or a caller's such as the project's own test runner.
+        started = {frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())}
         real: dict[str, str] = {}
         for thing in gc.get_objects():
             if type(thing) is FunctionType:
                 name = thing.__code__.co_filename
                 functions.get(real.get(name) or real.setdefault(name, os.path.realpath(name)), []).append(thing)
             elif type(thing) in RUNNING:
-                self.started.add(getattr(thing, RUNNING[type(thing)]))
+                started.add(getattr(thing, RUNNING[type(thing)]))
         self.modules = {file: Module(file, own) for file, own in functions.items() if own}
+        self.begun = {
+            file: [key for key, code in module.codes.items() if code in started]
+            for file, module in self.modules.items()
+        }
 
     def swap(self, file: str) -> None:
         module = self.modules.get(file)
@@ -90,7 +96,7 @@ class Loaded:
             return
         linecache.checkcache(module.name)
         edited = module.edited()
-        if self.started and any(code in self.started and edited.get(key) != code for key, code in module.codes.items()):
+        if any(edited.get(key) != module.codes[key] for key in self.begun[file]):
             raise Unfit
         for function, key in module.functions:
             code = None if key is None else edited.get(key)
