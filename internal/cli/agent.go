@@ -37,7 +37,7 @@ func call(ctx context.Context, dir string, args []string, observer report.Observ
 	root.SetArgs(args)
 	root.SetOut(io.Discard)
 	if err = root.ExecuteContext(ctx); err == nil && r == nil {
-		err = fmt.Errorf("%s gives no report", report.Command(args...))
+		err = fmt.Errorf("%s gives no report", report.Plumbline(args...))
 	}
 	if err != nil {
 		return nil, errors.New(secret.Load(dir).Blank(err.Error()))

@@ -53,17 +53,16 @@ var changeCode = []string{"check", "mutate", "show", "accept", "prove", "probe",
 
 // noteUnconfined says so in a report if there is no sandbox.
 func noteUnconfined(r *report.Report) {
-	entry := report.NotChecked{What: "what changed code does outside its copy"}
+	var reason report.Reason
 	switch mode, why := proc.Confinement(); mode {
 	case sandbox.Enforced:
 		return
 	case sandbox.Unavailable:
-		entry.Reason = "there is no sandbox here, since " + why.Error() + "; so code that can delete, overwrite, rename, signal " +
-			"or start a process was not changed, but other changed code could reach any server"
+		reason = report.NoSandbox.With(why)
 	case sandbox.External:
-		entry.Reason = sandbox.Variable + " says that Plumbline runs in a sandbox of yours, so it used none"
+		reason = report.OwnSandbox.With(sandbox.Variable)
 	}
-	r.NotChecked = append(r.NotChecked, entry)
+	r.NotChecked = append(r.NotChecked, reason.About("what changed code does outside its copy"))
 }
 
 // A blanking display shows no secret, and tells the log what it has shown.

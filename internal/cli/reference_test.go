@@ -80,6 +80,18 @@ func TestTheReferenceHasEveryFieldOfTheReport(t *testing.T) {
 	holdBothWays(t, p, written, slices.Collect(maps.Keys(fields)))
 }
 
+func TestTheReferenceHasEveryCode(t *testing.T) {
+	p := readPage(t, "docs/report.md")
+	var written, coded []string
+	for _, row := range p.table("Code") {
+		written = append(written, row.names...)
+	}
+	for _, code := range report.Codes() {
+		coded = append(coded, string(code))
+	}
+	holdBothWays(t, p, written, coded)
+}
+
 // tomlType names a type as the reference does.
 func tomlType(of reflect.Type) string {
 	switch {

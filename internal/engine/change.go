@@ -63,19 +63,22 @@ func (e *Engine) Compare(ctx context.Context, commit string) (workspace.Comparis
 }
 
 // obstacles has, for each, the reason beside a file that is not checked and the problem that names all such files.
-var obstacles = [...]struct{ reason, problem string }{
-	workspace.LeftOut: {"part of the change, and left out by the sparse checkout",
+var obstacles = [...]struct {
+	reason  report.Reason
+	problem string
+}{
+	workspace.LeftOut: {report.SparseChange,
 		"The change touches %s, which this sparse checkout leaves out. Widen it with git sparse-checkout add."},
-	workspace.NotCheckedOut: {"moved by the change, and not checked out at that commit",
+	workspace.NotCheckedOut: {report.SubmoduleMoved,
 		"The change moves %s to a commit that is not checked out. Run git submodule update --init --recursive."},
-	workspace.NoRepository: {"a submodule's folder that has files, and no repository",
+	workspace.NoRepository: {report.SubmoduleMissing,
 		"There is no telling whether the files in %s have changed: git expects a submodule there, and finds no repository."},
 }
 
 // tellUnseen lists the parts of a change that are not on disk as not checked, and returns the problems.
 func (e *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
 	if len(c.Absent) > 0 {
-		e.Note(report.List(c.Absent), "not checked out, so no test that lies there has run")
+		e.Note(report.List(c.Absent), report.TestsAbsent)
 	}
 	if slices.Contains(c.Absent, config.Name) {
 		problems = append(problems, "This sparse checkout leaves out "+config.Name+", so what that asks for is not known.")
@@ -104,10 +107,10 @@ func (e *Engine) tellNested(c workspace.Change) (problems []string) {
 		}
 	}
 	if len(files) == 0 {
-		e.NoteFile(c.New, "a repository of its own, whose code and tests are not looked at")
+		e.NoteFile(c.New, report.NestedRepository)
 		return nil
 	}
-	e.noteFiles(files, "uncommitted work in a repository of its own")
+	e.noteFiles(files, report.NestedWork)
 	return []string{fmt.Sprintf("%s is a repository of its own, so the uncommitted work on %s is not checked. "+
 		"Check and commit it there.", c.New, report.List(files))}
 }
@@ -115,7 +118,7 @@ func (e *Engine) tellNested(c workspace.Change) (problems []string) {
 // mostNoted is how many files of one kind are listed as not checked by name.
 const mostNoted = 100
 
-func (e *Engine) noteFiles(files []string, reason string) {
+func (e *Engine) noteFiles(files []string, reason report.Reason) {
 	for _, file := range files[:min(len(files), mostNoted)] {
 		e.NoteFile(file, reason)
 	}

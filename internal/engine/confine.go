@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // maxDenials is how often a suite is started again for the tests after one that was denied something.
@@ -18,7 +19,7 @@ const maxDenials = 8
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 	if j.code.Changed && !j.Unconfined && !j.buildOnly && j.code.risk() != "" {
-		e.Note("some tests of "+j.suite.Name, j.code.risk())
+		e.Note("some tests of "+j.suite.Name, report.Risky.With(j.code.risk()))
 		return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
 	}
 	state := e.stateOf(j.suite)
@@ -51,11 +52,11 @@ func (s *suiteState) needs(accesses []sandbox.Access) bool {
 }
 
 // denialReason completes "the test has no result, because".
-func (s *suiteState) denialReason(tried []sandbox.Access) string {
+func (s *suiteState) denialReason(tried []sandbox.Access) report.Reason {
 	if s.needs(tried) {
-		return sandbox.Barred(tried)
+		return report.NeedsAccess.With(sandbox.Barred(tried))
 	}
-	return "it was stopped, since with the changed code " + sandbox.Stopped(tried)
+	return report.Denied.With(sandbox.Stopped(tried))
 }
 
 // settleDenials makes sure that no denial passes for a failure. A test that was denied something counts as skipped, and is listed.
@@ -64,12 +65,14 @@ func (e *Engine) settleDenials(s *lang.Suite, result *runner.Result) {
 	for i := range result.Tests {
 		test := &result.Tests[i]
 		if at := slices.IndexFunc(test.Failures, denied); at >= 0 {
-			test.Status, test.Denied, test.Failures, test.Rows = runner.Skipped, e.stateOf(s).denialReason(test.Failures[at].Tried), nil, nil
-			e.Note(test.Name, test.Denied)
+			reason := e.stateOf(s).denialReason(test.Failures[at].Tried)
+			test.Status, test.Denied, test.Failures, test.Rows = runner.Skipped, reason.Text, nil, nil
+			e.Note(test.Name, reason)
 		}
 	}
 	if at := slices.IndexFunc(result.Faults, denied); at >= 0 {
-		result.Denied, result.Faults = e.stateOf(s).denialReason(result.Faults[at].Tried), slices.DeleteFunc(result.Faults, denied)
-		e.Note("some tests of "+s.Name, result.Denied)
+		reason := e.stateOf(s).denialReason(result.Faults[at].Tried)
+		result.Denied, result.Faults = reason.Text, slices.DeleteFunc(result.Faults, denied)
+		e.Note("some tests of "+s.Name, reason)
 	}
 }

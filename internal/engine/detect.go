@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // projectAbove returns the root to use outside git.
@@ -170,10 +171,8 @@ func (e *Engine) SuiteOf(ctx context.Context, file string) *lang.Suite {
 	return e.newSuite(ctx, runner, dir)
 }
 
-const (
-	// NoRunner is why a test file has no suite.
-	NoRunner = "no runner was found for it; " + lang.AddSuite
-)
+// NoRunner is why a test file has no suite.
+var NoRunner = report.NoRunner.With(lang.AddSuite)
 
 // Testable returns the suites that have tests, and lists the test files that are in none as not checked.
 func (e *Engine) Testable() []*lang.Suite {

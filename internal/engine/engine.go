@@ -127,7 +127,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 		return err
 	}
 	e.Layout = layout.New(e.Repo.Root, files, e.Config)
-	e.noteFiles(e.Layout.Unreadable, "it cannot be read")
+	e.noteFiles(e.Layout.Unreadable, report.Unreadable)
 	e.detect(ctx)
 	if e.Pool, err = pool.Open(ctx, e.Repo, e.contents, e.Jobs); err != nil {
 		return err
@@ -135,7 +135,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
 	if e.Skip != "" && !e.OnlyCompiled {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
-		e.Note("the tests that match "+e.Skip, "left out by --skip")
+		e.Note("the tests that match "+e.Skip, report.SkipFlag)
 	}
 	return nil
 }
@@ -163,7 +163,7 @@ func (e *Engine) close(ctx context.Context) {
 		e.Report.Problems = append(e.Report.Problems, e.Fixtures.Close(ctx, e.Observer)...)
 		for _, w := range e.Pool.Workers {
 			for _, path := range w.Copy.Stale {
-				e.NoteFile(e.rel(path), "changed during the run; some tests saw the new version")
+				e.NoteFile(e.rel(path), report.ChangedDuringRun)
 			}
 		}
 		e.Pool.Close()
@@ -185,18 +185,18 @@ func (e *Engine) Into(ctx context.Context, r *report.Report, work func() error) 
 }
 
 // Note lists something as not checked, once. It is safe for concurrent use.
-func (e *Engine) Note(what, reason string) {
-	e.NotChecked(report.NotChecked{What: what, Reason: reason})
+func (e *Engine) Note(what string, reason report.Reason) {
+	e.NotChecked(reason.About(what))
 }
 
 // NoteFile is Note for a file.
-func (e *Engine) NoteFile(file, reason string) {
-	e.NotChecked(report.NotChecked{What: file, File: file, Reason: reason})
+func (e *Engine) NoteFile(file string, reason report.Reason) {
+	e.NotChecked(reason.AboutFile(file))
 }
 
-// Command returns a command line that runs a verb again, with this run's flags.
-func (e *Engine) Command(args ...string) string {
-	return report.Command(append(args, e.Flags...)...)
+// Command returns a command that runs a verb again, with this run's flags.
+func (e *Engine) Command(args ...string) report.Command {
+	return report.Plumbline(append(args, e.Flags...)...)
 }
 
 // rel returns one of the user's paths from the root, or as it is if it lies outside.

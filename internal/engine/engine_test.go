@@ -64,15 +64,15 @@ func TestAnEngineEndsInAReportOnItsTree(t *testing.T) {
 	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1, Skip: "Slow", Flags: []string{"--race"}}, ""
 	r, err := Do(t.Context(), "verb", o, heard, func(tr *Engine) error {
 		lines(t, tr.Report.Tree, enginetest.Sh(t, root, "git rev-parse HEAD^{tree}"))
-		tr.Note("x", "why")
-		tr.NoteFile("sub/a.txt", "why")
-		tr.Note("x", "why")
+		tr.Note("x", report.Generated)
+		tr.NoteFile("sub/a.txt", report.Generated)
+		tr.Note("x", report.Generated)
 		if scratch = tr.Scratch("s"); scratch == tr.Scratch("s") || os.Mkdir(scratch, 0o700) != nil {
 			t.Error(scratch, "is no new path")
 		}
-		return errors.New(tr.Command("verb", "a b"))
+		return errors.New(tr.Command("verb", "a b").String())
 	})
-	lines(t, told(r, err), "unverified", "problem: plumbline verb 'a b' --race", "not checked: the tests that match Slow: left out by --skip", "not checked: x: why", "not checked: sub/a.txt: why")
+	lines(t, told(r, err), "unverified", "problem: plumbline verb 'a b' --race", "not checked: the tests that match Slow: left out by --skip", "not checked: x: generated", "not checked: sub/a.txt: generated")
 	_, err = os.Stat(scratch)
 	lines(t, fmt.Sprintln(r.Command, r.Root, r.NotChecked[2].File, heard.Stages, os.IsNotExist(err)), "verb "+root+" sub/a.txt [finding the tests] true", "")
 }
@@ -112,10 +112,10 @@ func TestEachVerbOfAnEngineHasItsOwnReportAndACleanCopy(t *testing.T) {
 		own, part, copied := tr.Report, report.New("part"), tr.inCopies("a.txt")[0]
 		own.Base = "base"
 		failure := errors.Join(os.Remove(copied), tr.Into(t.Context(), part, func() error {
-			tr.Note("x", string(must(os.ReadFile(copied))))
+			tr.Note("x", report.Unparsed.With(must(os.ReadFile(copied))))
 			return errors.New("its own")
 		}))
-		lines(t, fmt.Sprintln(failure, part.NotChecked, part.Root, part.Tree, part.Base, tr.Report == own), "its own [{x a", "  }] "+own.Root+" "+own.Tree+" base true", "")
+		lines(t, fmt.Sprintln(failure, part.NotChecked, part.Root, part.Tree, part.Base, tr.Report == own), "its own [{x {unreadable a", "}  }] "+own.Root+" "+own.Tree+" base true", "")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // Isolated does some runs, and makes sure that they would see another version of these files: that they open
@@ -40,7 +41,7 @@ func (e *Engine) findLeak(files []string, runs func() error, lenient bool) (leak
 	}
 	paths, known := workspace.Opened(watched, func() { err = runs() })
 	if !known {
-		e.Note("whether the tests read your own tree, or an old build, in place of the copy", "this system does not tell")
+		e.Note("whether the tests read your own tree, or an old build, in place of the copy", report.ReadsUnseen)
 	}
 	opened := map[string]bool{}
 	for _, path := range paths {

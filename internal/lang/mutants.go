@@ -67,9 +67,6 @@ func OperatorNames() (names []string) {
 	return names
 }
 
-// NoSuite is why code in a language gets no mutants.
-const NoSuite = "no tests were found that a known runner runs"
-
 // ProductionFiles returns the product's files in a language that lie in or below some absolute paths.
 func ProductionFiles(env *Env, l Language, paths ...string) (files []string) {
 	for _, file := range env.Layout.Files {

@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // Schema is the version of the JSON form.
@@ -65,6 +63,10 @@ type Report struct {
 
 	// Root is the folder that File fields are relative to.
 	Root string `json:"-"`
+	// NoChecks is set if one of the problems is that the gate requires no check.
+	NoChecks bool `json:"-"`
+	// AllConfined is set if the first problem is that confinement has left no mutant a verdict.
+	AllConfined bool `json:"-"`
 }
 
 // A Finding is something to act on.
@@ -77,8 +79,11 @@ type Finding struct {
 	Message string   `json:"message"`
 	Tests   []string `json:"tests"`
 	Claim   string   `json:"claim"`
-	Repro   string   `json:"repro"`
-	Diff    *Diff    `json:"diff,omitempty"`
+	// Command shows it again. Verbs set and edit only this.
+	Command Command `json:"-"`
+	// Repro is Command as a shell line, for output. [Report.Conclude] writes it; a report that was read has only this.
+	Repro string `json:"repro"`
+	Diff  *Diff  `json:"diff,omitempty"`
 	// Mutants holds the ids of all that it stands for. The first is the one that Diff shows.
 	Mutants []string `json:"mutants,omitempty"`
 	Stage   string   `json:"stage,omitempty"` // of check, that found it
@@ -95,21 +100,18 @@ type Diff struct {
 	After  []string `json:"after"`
 }
 
-// NotChecked names something that the verdict does not cover.
-type NotChecked struct {
-	What   string `json:"what"`
-	Reason string `json:"reason"`
-	File   string `json:"file,omitempty"`  // set when What starts with this path
-	Stage  string `json:"stage,omitempty"` // of check, if only that one left it out
-}
-
 // New returns an empty report, whose lists are written as [] and not as null.
 func New(command string) *Report {
 	return &Report{Schema: Schema, Command: command, Problems: []string{}, Findings: []Finding{}, NotChecked: []NotChecked{}}
 }
 
-// Conclude sets the verdict from the rest of the report.
+// Conclude sets the verdict from the rest of the report, and writes out the findings' commands.
 func (r *Report) Conclude() {
+	for i, f := range r.Findings {
+		if f.Repro == "" { // one that is written may have had its secrets blanked since
+			r.Findings[i].Repro = f.Command.String()
+		}
+	}
 	switch {
 	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level == LevelFail }):
 		r.Verdict = Fail
@@ -149,23 +151,4 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// ShellWord quotes one word of a command that a report prints, for a POSIX shell.
-func ShellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// Command returns the command line that gives Plumbline some arguments.
-func Command(args ...string) string {
-	line := "plumbline"
-	for _, word := range args {
-		line += " " + ShellWord(word)
-	}
-	return line
 }

@@ -73,7 +73,7 @@ func TestACheckIsOwedUnlessItIsPassedAttestedOrDeferred(t *testing.T) {
 }
 
 func TestACommandIsQuotedForAShell(t *testing.T) {
-	same(t, Command("show", "--a=b/c.go", "", "it's $HOME"), `plumbline show --a=b/c.go '' 'it'\''s $HOME'`)
+	same(t, Plumbline("show", "--a=b/c.go", "", "it's $HOME").String(), `plumbline show --a=b/c.go '' 'it'\''s $HOME'`)
 }
 
 func TestSentencesStayShort(t *testing.T) {

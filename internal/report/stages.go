@@ -11,7 +11,7 @@ const (
 type Stage struct {
 	Name    string  `json:"name"`
 	Status  string  `json:"status"`
-	Reason  string  `json:"reason"`  // unless it ran
+	Reason          // unless it ran
 	Summary string  `json:"summary"` // of what came of it
 	Seconds float64 `json:"seconds"`
 }

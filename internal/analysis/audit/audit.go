@@ -38,10 +38,10 @@ func audit(ctx context.Context, s *survey.Survey, withGo bool) error {
 	if err := textRules(s); err != nil {
 		return err
 	}
-	s.NoteOtherLanguages("not Go, so only hidden bytes and text rules were looked for")
+	s.NoteOtherLanguages(report.TextRulesOnly)
 	for _, file := range s.Layout.Dependencies {
 		if s.TouchedFile(file) {
-			s.NoteFile(layout.DependencyFolder(file), "dependencies, which only a text rule that names the folder looks at")
+			s.NoteFile(layout.DependencyFolder(file), report.Dependencies)
 		}
 	}
 	if !withGo {

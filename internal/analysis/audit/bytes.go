@@ -42,26 +42,26 @@ func hiddenBytes(s *survey.Survey) {
 		}
 		if info, err := os.Stat(s.Repo.Path(file)); err == nil && info.Size() > largestText {
 			if named {
-				s.NoteFile(file, "too large to be searched for hidden bytes")
+				s.NoteFile(file, report.TooLarge)
 			}
 			continue
 		}
 		text, err := os.ReadFile(s.Repo.Path(file))
 		switch {
 		case err != nil:
-			s.NoteFile(file, "it cannot be read")
+			s.NoteFile(file, report.Unreadable)
 		case !named && !bytes.HasPrefix(text, []byte("#!")):
 		case bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}):
-			s.NoteFile(file, "it is UTF-16, which is not searched for hidden bytes")
+			s.NoteFile(file, report.UTF16)
 		case isBinary(text):
-			s.NoteFile(file, "it is named like source, and is binary")
+			s.NoteFile(file, report.Binary)
 		case !dataName.MatchString(file) || !s.Layout.IsSample(file) || bytes.ContainsFunc(text, isOverride):
 			hiddenIn(s, file, text)
 		case bytes.ContainsFunc(text, func(r rune) bool { return isHidden(r, file) }) && s.TouchedFile(file):
 			samples = append(samples, file)
 		}
 	}
-	s.NoteFiles(samples, "data file", "test data, whose hidden bytes may be meant")
+	s.NoteFiles(samples, "data file", report.TestData)
 }
 
 // isBinary tells a video called clip.ts from source with a stray byte.
@@ -109,7 +109,7 @@ func hiddenIn(s *survey.Survey, file string, text []byte) {
 		if len(names) == 0 {
 			continue
 		} else if found++; found > mostInAFile && s.Report.Base == "" {
-			s.NoteFile(file, "it has more lines with hidden bytes than are shown")
+			s.NoteFile(file, report.TooManyLines)
 			return
 		}
 		quoted := fmt.Sprintf("%+.120q", strings.TrimSpace(line))

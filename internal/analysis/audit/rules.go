@@ -144,7 +144,7 @@ func (g *goRules) bypasses(r config.Rule) error {
 	for _, f := range g.tests {
 		for m := range reach.Mentions(f) {
 			if forbidden(m.In, m.Name) {
-				g.NoteFile(f.Rel, fmt.Sprintf("it uses %s, and rules are not applied to tests", callee.Short()))
+				g.NoteFile(f.Rel, report.RuleInTest.With(callee.Short()))
 			}
 		}
 	}

@@ -39,7 +39,7 @@ type study struct {
 func Run(ctx context.Context, o survey.Options, patterns []string, observer report.Observer) (*report.Report, error) {
 	return survey.Do(ctx, "blindspots", accepted.Blindspots, o, observer, func(s *survey.Survey) error {
 		s.Args, s.Partial = append(s.Args, patterns...), len(patterns) > 0 || o.Skip != ""
-		s.NoteOtherLanguages("not Go")
+		s.NoteOtherLanguages(report.NotGo)
 		projects, err := golang.Projects(s.Env())
 		if len(patterns) > 0 || len(projects) == 0 && err == nil {
 			projects, err = s.ProjectHere(ctx)
@@ -67,7 +67,7 @@ func look(ctx context.Context, s *survey.Survey, projects []*load.Project, patte
 		spared = spared || st.spared
 	}
 	if ran == 0 && spared {
-		s.Note("the change", "no Go test was needed: it touches no check, double or pair of branches that one runs")
+		s.Note("the change", report.NoGoTestNeeded)
 	} else if ran == 0 {
 		return errors.New("no test ran, so there is nothing to look at; check the packages, --tags and --skip")
 	}

@@ -46,7 +46,7 @@ func untriedCombinations(s *study) func() {
 				place := fmt.Sprintf("%s:%d", f.Rel, f.Line(fn.Body.Pos()))
 				if len(fn.Branches) > record.MostBranches {
 					fn.Branches = fn.Branches[:record.MostBranches]
-					s.Note(place, fmt.Sprintf("only the first %d branches of a function are combined", record.MostBranches))
+					s.Note(place, report.TooManyBranches.With(record.MostBranches))
 				}
 				var nodes []ast.Node
 				for _, b := range fn.Branches {
@@ -59,7 +59,7 @@ func untriedCombinations(s *study) func() {
 				taken := s.plan.Branches(f, fn.Body, nodes)
 				watched = append(watched, func() ([]combination, int) {
 					if !taken.Complete() {
-						s.Note(place, "its calls take too many sets of branches to record")
+						s.Note(place, report.TooManySets)
 						return nil, 0
 					}
 					return s.untried(decl, fn, taken.Masks)
@@ -79,7 +79,7 @@ func untriedCombinations(s *study) func() {
 			s.Add(c.finding())
 		}
 		if left > 0 {
-			s.Note(report.Count(left, "more untried combination"), fmt.Sprintf("their branches hardly bear on each other, or their function has %d that come first", mostPerFunction))
+			s.Note(report.Count(left, "more untried combination"), report.TooManyCombinations.With(mostPerFunction))
 		}
 	}
 }

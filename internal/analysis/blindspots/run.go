@@ -20,6 +20,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // suites returns those that may reach a chosen package; of a change, only those that may run a needed file.
@@ -62,7 +63,7 @@ func (s *study) spareEmbedded() {
 			continue
 		}
 		if s.plan.Spare(f); s.chosen(f) && s.Touched(survey.SpanOf(f, f.Syntax)) {
-			s.NoteFile(f.Rel, "its text is embedded in a program, so it cannot take probes")
+			s.NoteFile(f.Rel, report.Embedded)
 		}
 	}
 }
@@ -118,7 +119,7 @@ func (s *study) keep(ctx context.Context, suite *lang.Suite, result runner.Resul
 		if s.tests[test.Name] = test; test.Status == runner.Failed {
 			failed = append(failed, test.Name)
 		} else if test.Status == runner.Skipped {
-			s.Note(test.Name, "it skips itself")
+			s.Note(test.Name, report.SkipsItself)
 		}
 	}
 	if len(failed)+len(result.Faults) == 0 {
@@ -138,7 +139,7 @@ func (s *study) keep(ctx context.Context, suite *lang.Suite, result runner.Resul
 		return fmt.Errorf("the tests of %s run, but not with Plumbline's probes in them; please report this:\n%s", suite.Name, result.Faults[0].Message)
 	}
 	for _, name := range failed {
-		s.Note(name, "it failed while it was recorded, and passes otherwise; what it would have tried after that is missing")
+		s.Note(name, report.FailedWhenRecorded)
 	}
 	return nil
 }

@@ -29,9 +29,9 @@ func (s *Survey) ProjectHere(ctx context.Context) ([]*load.Project, error) {
 func (s *Survey) NoteUnread(whole *load.Whole) {
 	for _, n := range whole.NotChecked {
 		if slices.ContainsFunc(whole.Unbuilt, func(f *load.File) bool { return f.Rel == n.File }) {
-			n.Reason += "; only the rules were applied, to the names in it"
+			n.Reason = report.RulesOnly.With(n.Text)
 		}
-		if (s.alone || !strings.HasPrefix(n.Reason, "another module")) && n.Reason != "not Go" && s.TouchedFile(n.File) {
+		if (s.alone || n.Code != report.OtherModule.Code) && n.Code != report.NotGo.Code && s.TouchedFile(n.File) {
 			s.NoteFile(n.File, n.Reason)
 		}
 	}
@@ -48,7 +48,7 @@ func (s *Survey) Load(ctx context.Context, p *load.Project, patterns, also []str
 }
 
 // NoteOtherLanguages lists the source files that are not Go as not checked, by their types.
-func (s *Survey) NoteOtherLanguages(reason string) {
+func (s *Survey) NoteOtherLanguages(reason report.Reason) {
 	byType := map[string][]string{}
 	for _, file := range s.Layout.Files {
 		if language := source.LanguageOf(file); language != source.Data && language != source.Go && !strings.Contains("/"+file, "/testdata/") && s.TouchedFile(file) {
@@ -61,7 +61,7 @@ func (s *Survey) NoteOtherLanguages(reason string) {
 }
 
 // NoteFiles lists some files as not checked, or only counts them if they are many.
-func (s *Survey) NoteFiles(files []string, noun, reason string) {
+func (s *Survey) NoteFiles(files []string, noun string, reason report.Reason) {
 	const mostNamed = 20
 	if len(files) > mostNamed {
 		s.Note(report.Count(len(files), noun), reason)

@@ -158,17 +158,19 @@ func (s *Survey) sift(entries []accepted.Entry) error {
 		case !slices.ContainsFunc(append(f.Spans, Span{f.File, f.Line, f.Line}), s.Touched):
 			elsewhere++
 		case reason != "":
-			s.Report.NotChecked = append(s.Report.NotChecked, report.NotChecked{What: fmt.Sprintf("%s:%d (%s)", f.File, f.Line, f.Kind), File: f.File, Reason: "accepted: " + reason})
+			entry := report.Accepted.With(reason).AboutLine(f.File, f.Line)
+			entry.What += " (" + f.Kind + ")"
+			s.Report.NotChecked = append(s.Report.NotChecked, entry)
 		default:
 			if f.Tests = append([]string{}, f.Tests...); s.options.Strict {
 				f.Level = report.LevelFail
 			}
-			f.Repro = s.Command(append(slices.Clone(s.Args), "--id", f.ID)...)
+			f.Command = s.Command(append(slices.Clone(s.Args), "--id", f.ID)...)
 			s.Report.Findings, kinds = append(s.Report.Findings, f.Finding), append(kinds, f.Kind)
 		}
 	}
 	if elsewhere > 0 {
-		s.Note(report.Count(elsewhere, "finding"), "about code that has not changed since "+s.options.Since)
+		s.Note(report.Count(elsewhere, "finding"), report.Unchanged.With(s.options.Since))
 	}
 	if len(s.Report.Problems) > 0 && len(kinds) == 0 {
 		return nil
@@ -178,13 +180,13 @@ func (s *Survey) sift(entries []accepted.Entry) error {
 	}
 	for _, id := range s.options.IDs {
 		if !met[id] {
-			s.Note(id, "no finding has this id now; it is mended, or mistyped")
+			s.Note(id, report.NoSuchFinding)
 		}
 	}
 	for _, e := range entries {
 		if slices.Contains(s.kinds, accepted.KindOf(e.ID)) && !met[e.ID] && !s.Partial && len(s.options.IDs) == 0 && s.changed == nil {
 			message := fmt.Sprintf("The finding %s in %s is gone. Remove this line.", e.ID, e.File)
-			s.Report.Add(report.Finding{Kind: "stale-accept", Level: report.LevelNote, File: accepted.Path, Line: e.Line, Message: message, Repro: s.Command(s.Args...)}, e.ID)
+			s.Report.Add(report.Finding{Kind: "stale-accept", Level: report.LevelNote, File: accepted.Path, Line: e.Line, Message: message, Command: s.Command(s.Args...)}, e.ID)
 		}
 	}
 	s.Report.Conclusion = report.Tally("finding", kinds)

@@ -42,15 +42,25 @@ func Told(r *report.Report, err error) string {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(r.Verdict, " ", r.Conclusion)))
 	}
 	for _, f := range r.Findings {
-		lines = append(lines, fmt.Sprintf("%s:%d %s %s %v: %s", f.File, f.Line, f.Level, f.Kind, f.Tests, f.Message), "$ "+f.Repro)
+		lines = append(lines, fmt.Sprintf("%s:%d %s %s %v: %s", f.File, f.Line, f.Level, f.Kind, f.Tests, f.Message), "$ "+f.Command.String())
 	}
 	for _, problem := range r.Problems {
 		lines = append(lines, "problem: "+problem)
 	}
 	for _, n := range r.NotChecked {
-		lines = append(lines, "not checked: "+n.What+": "+n.Reason)
+		lines = append(lines, "not checked: "+n.What+": "+n.Text)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Codes holds what a report did not check to some entries, each written as "what: code".
+func Codes(t *testing.T, r *report.Report, want ...string) {
+	t.Helper()
+	var got []string
+	for _, n := range r.NotChecked {
+		got = append(got, n.What+": "+string(n.Code))
+	}
+	Lines(t, strings.Join(got, "\n"), want...)
 }
 
 // Lines holds a text to some lines. A * in those stands for anything within the line.

@@ -155,7 +155,10 @@ func (q *inquiry) barredMayTell() bool {
 	})
 }
 
-var onlyBarred = mutant.Verdict{Status: mutant.Skipped, Why: mutant.Confined, Detail: "only tests that may not run with changed code could tell"}
+var onlyBarred = mutant.Verdict{
+	Status: mutant.Skipped, Why: mutant.Confined, OnlyBarred: true,
+	Detail: "only tests that may not run with changed code could tell",
+}
 
 func isDenial(err error) bool {
 	_, denied := errors.AsType[*denial](err)
@@ -168,16 +171,16 @@ func (c *campaign) reportBarred(r *Results) {
 	for _, s := range c.suites {
 		all = sandbox.Union(all, s.needs())
 		if s.frame.standing() == barred {
-			r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the tests of " + s.Name, Reason: sandbox.Barred(s.needs())})
+			r.NotChecked = append(r.NotChecked, report.NeedsAccess.With(sandbox.Barred(s.needs())).About("the tests of "+s.Name))
 			continue
 		}
 		for _, t := range s.tests {
 			if t.standing() == barred {
-				r.NotChecked = append(r.NotChecked, report.NotChecked{What: t.fullName(), Reason: sandbox.Barred(t.needs)})
+				r.NotChecked = append(r.NotChecked, report.NeedsAccess.With(sandbox.Barred(t.needs)).About(t.fullName()))
 			}
 		}
 	}
-	unjudged := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v mutant.Verdict) bool { return v.Detail != onlyBarred.Detail })
+	unjudged := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v mutant.Verdict) bool { return !v.OnlyBarred })
 	if len(unjudged) > 0 {
 		r.Problems = append(r.Problems, fmt.Sprintf("No verdict for %s: the tests that could tell need to %s, which changed code may not do.\n%s",
 			report.Count(len(unjudged), "mutant"), sandbox.Describe(all), sandbox.Advice(all)))

@@ -36,7 +36,7 @@ func TestAMutantHasNotSurvivedAFlakyTestThatItCannotPass(t *testing.T) {
 func TestOneUnluckyFailureIsNoKill(t *testing.T) {
 	s, count := newStudy(t), since()
 	s.a.differs, s.a.does = []int32{0}, when(func(now turn) bool { return count(now) == 1 }, fails)
-	if s.gives("survived").after("0:A! A 0:A A 0:A A 0:A A 0:A A 0:A A 0:A A 0:A 0:ABC").lists("a.go:0, mutant m0: p.A"); !strings.HasPrefix(s.results.NotChecked[0].Reason, "p.A failed in 1 of 8 runs") {
+	if s.gives("survived").after("0:A! A 0:A A 0:A A 0:A A 0:A A 0:A A 0:A A 0:A 0:ABC").lists("a.go:0, mutant m0: p.A"); !strings.HasPrefix(s.results.NotChecked[0].Text, "p.A failed in 1 of 8 runs") {
 		t.Errorf("got %+v", s.results.NotChecked)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-func (c *campaign) addNote(what, file, reason string) {
+func (c *campaign) addNote(what, file string, reason report.Reason) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.notes = append(c.notes, report.NotChecked{What: what, File: file, Reason: reason})
@@ -111,19 +111,18 @@ func (c *campaign) results() Results {
 		}
 	}
 	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.deaf }) {
-		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the tests' use of outside services", Reason: "it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache"})
+		r.NotChecked = append(r.NotChecked, report.ServicesUnseen.About("the tests' use of outside services"))
 	}
 	c.reportBarred(&r)
 	r.Tests = c.matrixTests()
 	slices.SortFunc(c.notes, func(a, b report.NotChecked) int { return cmp.Compare(a.What, b.What) })
 	r.NotChecked = append(r.NotChecked, c.notes...)
 	if singles > 0 {
-		r.NotChecked = append(r.NotChecked, report.NotChecked{What: "test order, for " + report.Count(singles, "kill"),
-			Reason: "the killer ran by itself; --exact runs it after the tests before it"})
+		r.NotChecked = append(r.NotChecked, report.KilledAlone.About("test order, for "+report.Count(singles, "kill")))
 	}
 	if untrusted > 0 {
 		what := report.Count(untrusted, "mutant")
-		r.NotChecked = append(r.NotChecked, report.NotChecked{What: what, Reason: "only a test that was set aside could tell"})
+		r.NotChecked = append(r.NotChecked, report.UntrustedTest.About(what))
 		r.Problems = append(r.Problems, "No verdict for "+what+": see the tests that were set aside, under what was not checked, and make them pass every time.")
 	}
 	return r
@@ -131,9 +130,9 @@ func (c *campaign) results() Results {
 
 func (s *suite) notChecked() []report.NotChecked {
 	var list []report.NotChecked
-	add := func(what, reason string) { list = append(list, report.NotChecked{What: what, Reason: reason}) }
+	add := func(what string, reason report.Reason) { list = append(list, reason.About(what)) }
 	if s.Optional && len(s.redExcerpts) > 0 {
-		add(s.Name, "its tests might run or read this code, but they fail with no mutant")
+		add(s.Name, report.ImporterRed)
 		return list
 	}
 	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || len(t.sources) > 0 || !t.usable() }) {
@@ -142,37 +141,36 @@ func (s *suite) notChecked() []report.NotChecked {
 	for _, t := range s.withFrame() {
 		switch {
 		case t.standing() == flaky:
-			add(t.fullName(), "flaky: it failed with no mutant, and passed too, so it kills nothing")
+			add(t.fullName(), report.FlakyKillsNothing)
 		case t.standing() == broken:
-			add(t.fullName(), "it passed at first, and then failed every time with no mutant; something that outlives a test, such as a file or a database row, "+
-				"was damaged, so its kills since its last green run do not count")
+			add(t.fullName(), report.Damaged)
 		case t.leftOut.Load():
-			add(t.fullName(), "slow, so it ran only for mutants that differed in it; --exact runs it for all")
+			add(t.fullName(), report.SlowTest)
 		case t.plain.Load():
-			add(t.fullName()+" on the shared build", "instrumentation changes its result, so it ran on a rebuild for each mutant that needed it")
+			add(t.fullName()+" on the shared build", report.RebuiltForResult)
 		case len(t.sources) > 0:
-			add(t.fullName()+" on the shared build", "it reads the source, so it ran on a rebuild for each mutant that needed it")
+			add(t.fullName()+" on the shared build", report.RebuiltForSource)
 		case t.delicate.Load():
-			add(t.fullName()+" on the shared build", "instrumentation changes its result, so its kills were confirmed on a rebuild")
+			add(t.fullName()+" on the shared build", report.RebuiltForKills)
 		case t != s.frame && !t.ran && !s.unmeasured.Load() && t.standing() != red:
-			add(t.fullName(), "not run: left out by --run, --skip or TestMain")
+			add(t.fullName(), report.TestFiltered)
 		}
 	}
 	for _, t := range s.tests {
 		if t.division.used.Load() {
-			add("some subtests of "+t.fullName(), "slow, so each ran only for mutants that differed in it; --exact runs them for all")
+			add("some subtests of "+t.fullName(), report.SlowSubtests)
 		}
 	}
 	for _, name := range s.skips {
-		add(s.qualified(name), "the test skipped itself")
+		add(s.qualified(name), report.SkippedItself)
 	}
 	for _, t := range s.tests {
 		if t.skipped && !slices.Contains(s.skips, t.Name) {
-			add(t.fullName(), "the test skipped itself")
+			add(t.fullName(), report.SkippedItself)
 		}
 	}
 	if s.crowds.Load() {
-		add(s.Name+" in parallel", "its tests fail beside a copy of themselves, so they ran one process at a time")
+		add(s.Name+" in parallel", report.NotParallel)
 	}
 	return list
 }

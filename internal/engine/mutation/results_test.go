@@ -23,7 +23,7 @@ func TestEveryShortcutAndSilentTestIsListedAsNotChecked(t *testing.T) {
 	holdFacts(t, func(x *scene) string {
 		var all []string
 		for _, n := range x.results().NotChecked {
-			all = append(all, n.What+": "+gist(n.Reason, 3))
+			all = append(all, n.What+": "+gist(n.Text, 3))
 		}
 		return strings.Join(all, "; ")
 	}, []fact[string]{
@@ -50,10 +50,14 @@ func TestEveryShortcutAndSilentTestIsListedAsNotChecked(t *testing.T) {
 		{"single kills", func(x *scene) { x.killed().single, x.subjects[1].cachedSingle = true, true }, "test order, for 2 kills: the killer ran"},
 		{"none in a matrix", func(x *scene) { x.killed().single, x.Matrix = true, true }, ""},
 		{"no verdict", func(x *scene) { x.m.verdict.Why = mutant.UntrustedTest }, "1 mutant: only a test"},
-		{"notes, in order", func(x *scene) { x.killed(); x.addNote("b", "", "late"); x.addNote("a", "", "early") }, "a: early; b: late"},
+		{"notes, in order", func(x *scene) {
+			x.killed()
+			x.addNote("b", "", report.Reason{Text: "late"})
+			x.addNote("a", "", report.Reason{Text: "early"})
+		}, "a: early; b: late"},
 		{"stored notes, once", func(x *scene) {
 			x.c.ran = false
-			x.cache.notes = append(x.s.notChecked(), report.NotChecked{What: "old", Reason: "stored"})
+			x.cache.notes = append(x.s.notChecked(), report.NotChecked{What: "old", Reason: report.Reason{Text: "stored"}})
 		}, unrun + "; old: stored"},
 	})
 }

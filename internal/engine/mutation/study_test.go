@@ -158,7 +158,7 @@ func (s *study) lists(want string) *study {
 	s.Helper()
 	var all []string
 	for _, n := range s.results.NotChecked {
-		all = append(all, n.What+": "+strings.Trim(gist(n.Reason, 1), ":,"))
+		all = append(all, n.What+": "+strings.Trim(gist(n.Text, 1), ":,"))
 	}
 	if got := strings.Join(all, "; "); got != want {
 		s.Errorf("not checked:\ngot  %s\nwant %s", got, want)

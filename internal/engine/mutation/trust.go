@@ -8,6 +8,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -259,7 +260,7 @@ func (q *inquiry) weigh(ctx context.Context, t *trial) error {
 		return q.examine(ctx, sel, *t.redControl, t.generation)
 	case failures < enough:
 		q.addNote(fmt.Sprintf("%s:%d, mutant %s", q.m.File, q.m.Line, q.m.ID), q.m.File,
-			fmt.Sprintf("%s failed in %d of %d runs with it, too seldom to count as a kill", t.kill.killer.fullName(), failures+1, turns+2))
+			report.RareKill.With(t.kill.killer.fullName(), failures+1, turns+2))
 		q.note(sel, target.Outcome{Result: passedRun})
 		t.kill, q.open = nil, true
 	}

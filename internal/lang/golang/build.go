@@ -26,7 +26,7 @@ import (
 // lose their switches, and it tries again.
 func (t *Target) Build(ctx context.Context) error {
 	if strings.Contains(t.filter.Run+t.filter.Skip, "/") {
-		t.env.NotChecked(report.NotChecked{What: "some subtests", Reason: "left out by --run or --skip"})
+		t.env.NotChecked(report.SubtestsFiltered.About("some subtests"))
 	}
 	t.built, t.suites = t.env.Workers()[0], t.relevantSuites()
 	t.benches = make([]*bench, len(t.env.Workers()))
@@ -97,7 +97,7 @@ func (t *Target) checkPlain(ctx context.Context) error {
 		err := t.compile(ctx, t.built, plain, []*load.Suite{s})
 		if _, broken := errors.AsType[*target.BuildError](err); broken {
 			t.suites = slices.DeleteFunc(t.suites, func(other *load.Suite) bool { return other == s })
-			t.env.NotChecked(report.NotChecked{What: s.ImportPath, Reason: "its tests might run or read this code, but they do not compile"})
+			t.env.NotChecked(report.ImporterBroken.About(s.ImportPath))
 		} else if err != nil {
 			return err
 		}

@@ -40,11 +40,7 @@ func (Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) (all [
 	}
 	wantsAddMember := !q.ByID && (len(q.Operators) == 0 || slices.Contains(q.Operators, operators.AddMember))
 	if len(all) > 0 && wantsAddMember && !hasAddMember {
-		env.NotChecked(report.NotChecked{
-			What: "the " + operators.AddMember + " operator",
-			Reason: "skipped: these packages have no set that code can walk, " +
-				"such as constants that end in a count, or a list of them all",
-		})
+		env.NotChecked(report.IdleOperator.About("the " + operators.AddMember + " operator"))
 	}
 	return all, unusable
 }
@@ -117,7 +113,7 @@ func (t *Target) noteSkipped(entries []report.NotChecked, q lang.Query) {
 	alone := lang.State[modules](t.env).here != nil
 	for _, entry := range entries {
 		concerns := q.Files == nil || entry.File == "" || q.Files[entry.File] || strings.HasSuffix(entry.File, "_test.go")
-		if strings.HasPrefix(entry.Reason, "another module") {
+		if entry.Code == report.OtherModule.Code {
 			concerns = alone // otherwise it is a target of its own
 		}
 		if concerns {

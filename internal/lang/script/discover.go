@@ -42,7 +42,7 @@ func (t *Target) Build(ctx context.Context) (err error) {
 	}
 	t.benches = make([]*bench, len(t.env.Workers()))
 	if !proc.Contains {
-		t.env.NotChecked(report.NotChecked{What: "the fast path", Reason: "it needs Linux, so the runner was started again for each mutant"})
+		t.env.NotChecked(report.NoFastPath.About("the fast path"))
 	}
 	for _, s := range t.suites {
 		if err := t.addUnits(ctx, s); err != nil {

@@ -63,17 +63,17 @@ var (
 	tooling = regexp.MustCompile(`\.d\.[cm]?ts$|\.(config|conf|setup|stories|min|bench)\.[^/]+$|(^|/)(\.[^/]+|docs?/.*|migrations/.*|noxfile\.py|dist/.*|.*_pb2(_grpc)?\.py)$|(^|/)\.[^/]+/`)
 )
 
-// whyNotMutated returns why a source file of the product gets no mutants, or "".
-func whyNotMutated(l *layout.Layout, name string) (reason string) {
+// whyNotMutated returns why a source file of the product gets no mutants, or no reason.
+func whyNotMutated(l *layout.Layout, name string) report.Reason {
 	switch text := l.Text(name); {
 	case path.Ext(name) == ".vue" || path.Ext(name) == ".svelte":
-		return "components are not parsed"
+		return report.Component
 	case tooling.MatchString(name):
-		return "types, settings, docs or a tool's output"
+		return report.Tooling
 	case textfile.IsGenerated(text):
-		return "generated"
+		return report.Generated
 	}
-	return ""
+	return report.Reason{}
 }
 
 // Find looks for the mutants of a language. It implements [lang.Mutator].
@@ -86,7 +86,7 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 	}
 	what := report.Count(len(files), "file") + " in " + l.Name()
 	if len(t.suites) == 0 {
-		env.NotChecked(report.NotChecked{What: what, Reason: lang.NoSuite})
+		env.NotChecked(report.NoSuite.About(what))
 		return nil, nil
 	}
 	env.Observer.Stage("reading " + what)
@@ -111,7 +111,7 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 			continue
 		}
 		delete(t.files, name)
-		env.NotChecked(report.NotChecked{What: name, File: name, Reason: f.Unread})
+		env.NotChecked(report.Unparsed.With(f.Unread).AboutFile(name))
 		// A tree may hold a script for another version of the language. One that has just been written is meant to run.
 		if unread == nil && (f.Unparsed || q.Files != nil) {
 			unread = errors.New(name + " has no mutants: " + f.Unread)
@@ -127,10 +127,10 @@ func (t *Target) mutableFiles(l lang.Language) (files []string) {
 		if t.query.Files != nil && !t.query.Files[file] {
 			continue
 		}
-		if reason := whyNotMutated(t.env.Layout, file); reason == "" {
+		if reason := whyNotMutated(t.env.Layout, file); reason.Code == "" {
 			files = append(files, file)
 		} else if len(t.suites) > 0 {
-			t.env.NotChecked(report.NotChecked{What: file, File: file, Reason: reason})
+			t.env.NotChecked(reason.AboutFile(file))
 		}
 	}
 	return files
@@ -150,8 +150,7 @@ func (t *Target) nearestSuite(file string) *lang.Suite {
 // addFile takes the mutants and the ignore comments of a file that has been searched.
 func (t *Target) addFile(f *File, e explainer) error {
 	for _, table := range f.Tables {
-		reason := fmt.Sprintf("a table of %d values; data is not mutated", table.Values)
-		t.env.NotChecked(report.NotChecked{What: fmt.Sprintf("%s:%d", f.Path, table.Line), File: f.Path, Reason: reason})
+		t.env.NotChecked(report.Table.With(table.Values).AboutLine(f.Path, table.Line))
 	}
 	ignores, err := ignoresOf(f.File)
 	t.ignores = append(t.ignores, ignores...)

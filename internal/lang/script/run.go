@@ -39,13 +39,13 @@ func (t *Target) modesFor(u *unit, r target.Request) []Mode {
 
 // refuse gives a mode up for a whole suite, and says so in the report.
 func (t *Target) refuse(s *lang.Suite, m Mode, why string) {
-	cost := map[Mode]string{
-		ForkLate:  s.Runner + " collected the tests again for each mutant",
-		ForkEarly: s.Runner + " was started again for each mutant",
-		Warm:      "the runner was started again for each mutant",
+	reasons := map[Mode]report.Reason{
+		ForkLate:  report.CollectedAgain.With(why, s.Runner),
+		ForkEarly: report.StartedAgain.With(why, s.Runner),
+		Warm:      report.StartedAgain.With(why, "the runner"),
 	}
 	if _, known := t.refused.LoadOrStore(refusal{s, m}, true); !known {
-		t.env.NotChecked(report.NotChecked{What: "the fast path of " + s.Name, Reason: why + ", so " + cost[m]})
+		t.env.NotChecked(reasons[m].About("the fast path of " + s.Name))
 	}
 }
 

@@ -80,7 +80,7 @@ func writeJUnit(w io.Writer, r *report.Report, _ Options) error {
 	for _, n := range r.NotChecked {
 		suite.Skipped++
 		// Many viewers show only the name of a skipped case.
-		add(fmt.Sprintf("Not checked: %s (%s)", n.What, n.Reason), junitCase{Class: n.File, Skipped: new(inert(n.Reason))})
+		add(fmt.Sprintf("Not checked: %s (%s)", n.What, n.Text), junitCase{Class: n.File, Skipped: new(inert(n.Text))})
 	}
 	suite.Tests = len(suite.Cases)
 

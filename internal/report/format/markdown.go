@@ -169,5 +169,5 @@ func findingItem(f report.Finding) string {
 }
 
 func notCheckedItem(n report.NotChecked) string {
-	return "- " + prose(n.What) + ": " + prose(strings.TrimPrefix(n.Stage+": "+n.Reason, ": ")) + "\n"
+	return "- " + prose(n.What) + ": " + prose(strings.TrimPrefix(n.Stage+": "+n.Text, ": ")) + "\n"
 }

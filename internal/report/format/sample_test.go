@@ -64,7 +64,7 @@ func sample() *report.Report {
 	}, {
 		ID: "idle", Kind: "kills-nothing", Level: report.LevelNote, File: "calc_test.go", Line: 20, Message: "TestIdle kills no mutant.",
 	}}
-	r.NotChecked = []report.NotChecked{{What: "calc_windows.go", File: "calc_windows.go", Reason: "not built on linux"}}
+	r.NotChecked = []report.NotChecked{{What: "calc_windows.go", File: "calc_windows.go", Reason: report.Reason{Text: "not built on linux"}}}
 	r.Conclude()
 	return r
 }
@@ -104,7 +104,7 @@ func hostile(s string, n int) *report.Report {
 	listed.Why = mutant.Listed
 	r := &report.Report{
 		Command: s, Tree: s, Verdict: report.Verdict(s), Problems: list, Mutants: []report.Mutant{m, m, listed},
-		NotChecked: []report.NotChecked{{What: s, Reason: s, File: s}},
+		NotChecked: []report.NotChecked{{What: s, Reason: report.Reason{Text: s}, File: s}},
 		Mutation:   &report.Mutation{Counts: map[mutant.Status]int{mutant.Killed: n, mutant.Status(s): n}, Score: new(float64(n)), Seconds: float64(n)},
 		Request:    &report.Request{MinScore: new(float64(n))},
 		Shard:      &report.Shard{Index: n, Count: n},
@@ -136,7 +136,7 @@ func awkward() map[string]*report.Report {
 func bare() *report.Report {
 	r := report.New("gate")
 	r.Findings = []report.Finding{{ID: "types", Kind: "never-ran", Level: report.LevelFail, Message: "The check never ran."}}
-	r.NotChecked = []report.NotChecked{{What: "lint", Reason: "deferred"}}
+	r.NotChecked = []report.NotChecked{{What: "lint", Reason: report.Reason{Text: "deferred"}}}
 	r.Conclude()
 	return r
 }

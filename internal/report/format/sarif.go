@@ -72,7 +72,7 @@ func invocationOf(r *report.Report, leftOut int) sarifInvocation {
 		v.Notifications = append(v.Notifications, sarifNotification{Level: "warning", Message: sarifText(message)})
 	}
 	for _, n := range r.NotChecked {
-		note := sarifNotification{Level: "warning", Message: sarifText(fmt.Sprintf("Not checked: %s (%s)", n.What, n.Reason))}
+		note := sarifNotification{Level: "warning", Message: sarifText(fmt.Sprintf("Not checked: %s (%s)", n.What, n.Text))}
 		if n.File != "" {
 			note.Locations = sarifPlace(n.File, 1)
 		}

@@ -128,12 +128,12 @@ func NotCheckedLines(list []report.NotChecked) []string {
 	whats := map[string][]string{}
 	for _, n := range list {
 		if n.Stage != "" {
-			n.Reason = n.Stage + ": " + n.Reason
+			n.Text = n.Stage + ": " + n.Text
 		}
-		if whats[n.Reason] == nil {
-			reasons = append(reasons, n.Reason)
+		if whats[n.Text] == nil {
+			reasons = append(reasons, n.Text)
 		}
-		whats[n.Reason] = append(whats[n.Reason], n.What)
+		whats[n.Text] = append(whats[n.Text], n.What)
 	}
 	for _, reason := range reasons {
 		same := whats[reason]

@@ -27,7 +27,7 @@ func TestFailuresComeFirstAndPathsAreTheReaders(t *testing.T) {
 	}
 	for i := range 10 {
 		name := fmt.Sprintf("svc/%d.go", i)
-		r.NotChecked = append(r.NotChecked, report.NotChecked{What: name, File: name, Reason: "generated"})
+		r.NotChecked = append(r.NotChecked, report.NotChecked{What: name, File: name, Reason: report.Reason{Text: "generated"}})
 	}
 	want := `a.go:4: survived
   -  if a > b {

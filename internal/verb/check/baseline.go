@@ -71,7 +71,7 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	suites := r.reached()
 	for _, s := range r.t.Suites {
 		if len(s.Files) > 0 && !slices.Contains(suites, s) {
-			r.t.Note(s.Name, "tests that the change does not reach")
+			r.t.Note(s.Name, report.Unreached)
 		}
 	}
 	err := r.t.Isolated(r.branch.CodeFiles(), func() error {
@@ -205,7 +205,7 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 	if sound := slices.IndexFunc(now, func(result runner.Result) bool { return len(result.Faults) == 0 }); sound < 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
 	} else if sound > 0 { // the fault may have kept tests from running
-		r.t.Note("some tests of "+s.Name, "they failed to run once, and then ran; plumbline flake looks into that: "+report.Gist(first.Faults[0].Message))
+		r.t.Note("some tests of "+s.Name, report.FlakyStart.With(report.Gist(first.Faults[0].Message)))
 		if now, err = repeat(r.t.Current, now[sound:]...); err != nil {
 			return err
 		}
@@ -213,7 +213,7 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 	for _, test := range failures(now[0]) {
 		tally := engine.Outcomes(s, now, test.Name)
 		if !tally.Red() {
-			r.t.Note(test.Name, "it is flaky; plumbline flake looks into that")
+			r.t.Note(test.Name, report.Flaky)
 			continue
 		}
 		old, err := before()
@@ -231,21 +231,21 @@ func failures(result runner.Result) []runner.Test {
 }
 
 // unrun says why no test can be run, if that is so.
-func (r *run) unrun() string {
-	return unless(r.outcome(baselineStage).Status != report.StagePartial, "the tests did not run")
+func (r *run) unrun() report.Reason {
+	return unless(r.outcome(baselineStage).Status != report.StagePartial, report.TestsNotRun)
 }
 
 // red says why the tests can tell nothing of changed code, if that is so.
-func (r *run) red() string {
+func (r *run) red() report.Reason {
 	if len(r.reds) > 0 {
-		return "the tests do not pass"
+		return report.TestsRed
 	}
 	return r.unrun()
 }
 
 // unbuilt says why the Go code cannot be read, if that is so.
-func (r *run) unbuilt() string {
-	return unless(!slices.ContainsFunc(r.reds, func(d red) bool { return d.suite.Compiled() && d.failure.Phase == runner.Build }), "the code does not compile")
+func (r *run) unbuilt() report.Reason {
+	return unless(!slices.ContainsFunc(r.reds, func(d red) bool { return d.suite.Compiled() && d.failure.Phase == runner.Build }), report.CodeBroken)
 }
 
 // tellReds reports the reds that prove has not.
@@ -263,7 +263,7 @@ func (r *run) tellReds(rep *report.Report, proved []report.Test) {
 				message += "; if it is only slower, raise --timeout"
 			}
 			rep.Add(report.Finding{Kind: "not-green", Level: report.LevelFail, File: at.File, Line: at.Line, Tests: []string{d.test}, Message: message,
-				Repro: r.command("prove", "--run", d.suite.Pattern(d.test))}, "")
+				Command: r.command("prove", "--run", d.suite.Pattern(d.test))}, "")
 		case d.denied != "":
 			rep.Problems = append(rep.Problems, fmt.Sprintf("%s is red; fix that first. It could not be tried without the change: %s.\n%s",
 				d.suite.Short(d.test), d.denied, report.Gist(d.failure.Message)))

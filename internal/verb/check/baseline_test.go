@@ -101,9 +101,9 @@ func TestEachRedIsToldOnce(t *testing.T) {
 func TestOnlyCompiledThatDoesNotBuildCannotBeRead(t *testing.T) {
 	r := newScene("")
 	r.reds = []red{{suite: r.t.Suites[0]}, {suite: r.t.Suites[3], failure: runner.Failure{Phase: runner.Build}}}
-	enginetest.Same(t, r.unbuilt(), "")
+	enginetest.Same(t, r.unbuilt(), report.Reason{})
 	r.reds[0].failure.Phase = runner.Build
-	enginetest.Same(t, r.unbuilt(), "the code does not compile")
+	enginetest.Same(t, r.unbuilt(), report.CodeBroken)
 }
 
 func TestARedIsTheChangesDoingOnlyIfItIsSteadyAndWasGreen(t *testing.T) {
@@ -116,7 +116,7 @@ func TestARedIsTheChangesDoingOnlyIfItIsSteadyAndWasGreen(t *testing.T) {
 func TestASuiteIsRedOnlyIfItAlwaysFailsOutsideItsTests(t *testing.T) {
 	for script, want := range map[string]string{"exit 3": "not-green! not-checked true []", "red=3": "not-green! not-checked true []", "on run 1 2 || red=3": "flaky! ran false []"} {
 		r, _ := shell(t, Options{}, "[ $a = 1 ] || { "+script+"; }", fix)
-		lines(t, fmt.Sprint(r.Findings[0].Kind, "! ", r.Stages[2].Status, " ", r.Stages[2].Reason == "the tests do not pass", r.Problems), want)
+		lines(t, fmt.Sprint(r.Findings[0].Kind, "! ", r.Stages[2].Status, " ", r.Stages[2].Reason == report.TestsRed, r.Problems), want)
 	}
 }
 

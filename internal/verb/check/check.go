@@ -52,10 +52,10 @@ type run struct {
 // A stage is one verb's part.
 type stage struct {
 	name string
-	// idle returns why the stage has nothing to do for this change, or "".
-	idle func(*run) string
-	// blocked returns why it cannot be done, or "". Whatever is to blame has said so in the report.
-	blocked func(*run) string
+	// idle returns why the stage has nothing to do for this change, or no reason.
+	idle func(*run) report.Reason
+	// blocked returns why it cannot be done, or no reason. Whatever is to blame has said so in the report.
+	blocked func(*run) report.Reason
 	work    func(*run, context.Context, *outcome) error
 }
 
@@ -117,11 +117,6 @@ func (r *run) tellUnjudged() {
 	}
 }
 
-const (
-	overBudget  = "the budget ran out"
-	interrupted = "interrupted"
-)
-
 // do runs a stage if it can. Its only error is a [*report.UsageError].
 func (r *run) do(ctx context.Context, s stage) error {
 	o := &outcome{report.Stage{Name: s.name, Status: report.StageNotChecked}, report.New(s.name)}
@@ -132,18 +127,18 @@ func (r *run) do(ctx context.Context, s stage) error {
 	if s.name == gateStage || s.name == reviewStage { // they only read
 		timed = ctx
 	}
-	stopped := func() string {
+	stopped := func() report.Reason {
 		if ctx.Err() != nil {
-			return interrupted
+			return report.Interrupted
 		} else if timed.Err() != nil {
-			return overBudget
+			return report.OverBudget
 		}
-		return ""
+		return report.Reason{}
 	}
-	if o.Reason = cmp.Or(s.idle(r), stopped()); o.Reason == "" && s.blocked != nil {
+	if o.Reason = cmp.Or(s.idle(r), stopped()); o.Code == "" && s.blocked != nil {
 		o.Reason = s.blocked(r)
 	}
-	if o.Reason != "" {
+	if o.Code != "" {
 		return nil
 	}
 	if s.name == mutateStage { // it keeps the deadline itself, and stops in time to control its kills
@@ -154,7 +149,7 @@ func (r *run) do(ctx context.Context, s stage) error {
 	err := r.t.Into(timed, o.report, func() error { return s.work(r, timed, o) })
 	o.Seconds, o.Summary = time.Since(started).Round(time.Millisecond).Seconds(), o.report.Conclusion
 	switch _, usage := errors.AsType[*report.UsageError](err); {
-	case (err != nil || o.report.Incomplete) && stopped() != "":
+	case (err != nil || o.report.Incomplete) && stopped().Code != "":
 		o.Status, o.Reason = report.StagePartial, stopped()
 	case usage:
 		return err
@@ -162,7 +157,7 @@ func (r *run) do(ctx context.Context, s stage) error {
 		o.report.Problems = append(o.report.Problems, err.Error())
 	}
 	if len(o.report.Problems) > 0 && o.Status == report.StageRan {
-		o.Status, o.Reason = report.StagePartial, "it could not tell"
+		o.Status, o.Reason = report.StagePartial, report.CouldNotTell
 	}
 	return nil
 }
@@ -176,8 +171,8 @@ func (r *run) outcome(name string) *outcome {
 	return nil
 }
 
-// command returns a command line that has this run's flags, and its base if the user gave one.
-func (r *run) command(args ...string) string {
+// command returns a command that has this run's flags, and its base if the user gave one.
+func (r *run) command(args ...string) report.Command {
 	if r.Base != "" {
 		args = append(args, "--base", r.Base)
 	}

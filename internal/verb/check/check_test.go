@@ -45,13 +45,13 @@ func TestAChangeThatNoTestTellsApartPassesUnlessItIsCalledAFix(t *testing.T) {
 	r, _ := shell(t, Options{}, "", fix)
 	lines(t, fmt.Sprintln(r.Verdict, kinds(r), r.Findings[0].Stage, r.Stages[1].Summary), "pass no-proof unpinned-hunk prove the change adds or alters no test", "")
 	r, _ = shell(t, Options{Fix: true, Base: "main"}, "", fix)
-	lines(t, fmt.Sprintln(r.Verdict, kinds(r), r.Findings[0].Repro), "fail unpinned-hunk! plumbline prove --base main", "")
-	lines(t, newScene("").command("prove"), "plumbline prove")
+	lines(t, fmt.Sprintln(r.Verdict, kinds(r), r.Findings[0].Command.String()), "fail unpinned-hunk! plumbline prove --base main", "")
+	lines(t, newScene("").command("prove").String(), "plumbline prove")
 }
 
 func TestWithNoChangeOrNoTestThereIsNoVerdict(t *testing.T) {
 	r, _ := shell(t, Options{}, "", "")
-	lines(t, fmt.Sprintln(r.Verdict, r.Problems, r.Stages[0]), "unverified [there is no change to check: *] {baseline not-checked there is no change  0}", "")
+	lines(t, fmt.Sprintln(r.Verdict, r.Problems, r.Stages[0]), "unverified [there is no change to check: *] {baseline not-checked {nothing-to-check there is no change}  0}", "")
 	enginetest.Same(t, r.Findings != nil && r.Mutants != nil && r.Tests != nil && r.Hunks != nil && r.Probes != nil && r.Checks != nil && r.Reviews != nil, true)
 	r, _ = checkIn(t, enginetest.Repo(t, "", fix), Options{})
 	lines(t, course(r), "unverified []", "baseline partial: it could not tell", "prove not-checked: the tests did not run", "hunks not-checked: the tests did not run", "*", "*", "audit: *", "no test ran on the changed code. *")
@@ -100,9 +100,9 @@ func TestAStageSaysHowFarItGot(t *testing.T) {
 			ctx, stop := context.WithCancel(t.Context())
 			defer stop()
 			r := &run{t: tr, deadline: time.Now().Add(time.Hour)}
-			err := r.do(ctx, stage{name: c.name, idle: func(*run) string { return "" }, work: func(_ *run, ctx context.Context, o *outcome) error { return c.work(ctx, o, stop) }})
+			err := r.do(ctx, stage{name: c.name, idle: func(*run) report.Reason { return report.Reason{} }, work: func(_ *run, ctx context.Context, o *outcome) error { return c.work(ctx, o, stop) }})
 			o := r.outcome(c.name)
-			lines(t, strings.TrimSpace(fmt.Sprintln(o.Status, o.Reason, o.Summary, o.report.Problems, err)), c.want)
+			lines(t, strings.TrimSpace(fmt.Sprintln(o.Status, o.Text, o.Summary, o.report.Problems, err)), c.want)
 			return nil
 		})), "pass")
 	}

@@ -20,7 +20,7 @@ func (r *run) merge(rep *report.Report) {
 		rep.Stages = append(rep.Stages, o.Stage)
 		add(rep, o)
 	}
-	if slices.ContainsFunc(rep.Stages, func(s report.Stage) bool { return s.Reason == overBudget }) {
+	if slices.ContainsFunc(rep.Stages, func(s report.Stage) bool { return s.Code == report.OverBudget.Code }) {
 		rep.Problems = append(rep.Problems, "The budget of "+r.Budget.String()+" ran out before all was checked.")
 	}
 	if r.proof != nil {
@@ -50,11 +50,11 @@ func (r *run) excuseHeld(rep *report.Report) {
 }
 
 // unstarted says why no stage was tried.
-func (r *run) unstarted() string {
+func (r *run) unstarted() report.Reason {
 	if r.branch != nil {
-		return "there is no change"
+		return report.NoChange
 	}
-	return "the change could not be read"
+	return report.ChangeUnread
 }
 
 // rank puts first what shows the code to be wrong, then tests that lie, then gaps, then what is owed.
@@ -78,6 +78,7 @@ func add(rep *report.Report, o *outcome) {
 	part := o.report
 	for _, f := range part.Findings {
 		f.Stage = o.Name
+		f.Repro = "" // to be written anew, since the stage may have edited the command
 		rep.Findings = append(rep.Findings, f)
 	}
 	for _, problem := range part.Problems {
@@ -87,9 +88,9 @@ func add(rep *report.Report, o *outcome) {
 	}
 	// A stage that counts what it left out has said all.
 	if o.Status == report.StageNotChecked {
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: o.Name, Reason: o.Reason})
+		rep.NotChecked = append(rep.NotChecked, o.Reason.About(o.Name))
 	} else if o.Status == report.StagePartial && !slices.ContainsFunc(part.NotChecked, func(n report.NotChecked) bool { return n.Reason == o.Reason }) {
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: "the rest of " + o.Name, Reason: o.Reason})
+		rep.NotChecked = append(rep.NotChecked, o.Reason.About("the rest of "+o.Name))
 	}
 	for _, n := range part.NotChecked {
 		if at := slices.IndexFunc(rep.NotChecked, func(other report.NotChecked) bool { return other.What == n.What && other.Reason == n.Reason }); at >= 0 {

@@ -12,23 +12,26 @@ import (
 )
 
 // ended gives a run the outcome of a stage.
-func (r *run) ended(name, status, reason string, part report.Report) {
+func (r *run) ended(name, status string, reason report.Reason, part report.Report) {
 	r.outcomes = append(r.outcomes, &outcome{report.Stage{Name: name, Status: status, Reason: reason}, &part})
 }
 
 func TestTheStagesMakeOneReportThatRepeatsNothing(t *testing.T) {
 	r, rep := &run{Options: Options{Budget: time.Second}}, report.New("check")
-	both, other := report.NotChecked{What: "a", Reason: "why"}, report.NotChecked{What: "a", Reason: overBudget}
-	r.ended(mutateStage, report.StagePartial, overBudget, report.Report{Problems: []string{"one", "two"}, NotChecked: []report.NotChecked{both, other},
+	both, other := report.NotChecked{What: "a", Reason: report.Generated}, report.NotChecked{What: "a", Reason: report.OverBudget}
+	r.ended(mutateStage, report.StagePartial, report.OverBudget, report.Report{Problems: []string{"one", "two"}, NotChecked: []report.NotChecked{both, other},
 		Mutation: &report.Mutation{}, Mutants: make([]report.Mutant, 1), Request: &report.Request{}, Sources: map[string]string{"": ""}, Accepted: make([]report.Acceptance, 1)})
-	r.ended(proveStage, report.StagePartial, "it could not tell", report.Report{Problems: []string{"one"}, NotChecked: []report.NotChecked{{What: "b", Reason: "why"}, both},
+	r.ended(proveStage, report.StagePartial, report.CouldNotTell, report.Report{Problems: []string{"one"}, NotChecked: []report.NotChecked{{What: "b", Reason: report.Generated}, both},
 		Tests: make([]report.Test, 1), Hunks: make([]report.Hunk, 2), Probes: make([]report.Probe, 3), Checks: make([]report.Check, 4), Reviews: make([]report.Review, 5)})
 	for _, name := range []string{baselineStage, hunksStage, probeStage, blindspotsStage, auditStage, gateStage} {
-		r.ended(name, report.StageRan, "", report.Report{})
+		r.ended(name, report.StageRan, report.Reason{}, report.Report{})
 	}
 	r.merge(rep)
-	lines(t, fmt.Sprint(rep.Problems, rep.NotChecked), "[one two The budget of 1s ran out before all was checked.] "+
-		"[{the rest of prove it could not tell  } {b why  prove} {a why  } {a the budget ran out  mutate} {review the change could not be read  }]")
+	lines(t, fmt.Sprint(rep.Problems), "[one two The budget of 1s ran out before all was checked.]")
+	enginetest.Codes(t, rep, "the rest of prove: problem", "b: generated", "a: generated", "a: budget", "review: problem")
+	for i, stage := range []string{"", proveStage, "", mutateStage, ""} {
+		enginetest.Same(t, rep.NotChecked[i].Stage, stage)
+	}
 	lines(t, fmt.Sprint(len(rep.Tests), len(rep.Hunks), len(rep.Probes), len(rep.Checks), len(rep.Reviews), len(rep.Stages), len(rep.Mutants), len(rep.Sources), len(rep.Accepted),
 		rep.Mutation != nil && rep.Request != nil), "1 2 3 4 5 9 1 1 1 true")
 }
@@ -39,7 +42,7 @@ func TestWhatShowsTheCodeToBeWrongComesFirst(t *testing.T) {
 		part.Findings = append(part.Findings, finding(kind, "", 0))
 	}
 	part.Findings[5].Claim = "a promise"
-	r.ended(gateStage, report.StageRan, "", part)
+	r.ended(gateStage, report.StageRan, report.Reason{}, part)
 	r.merge(rep)
 	lines(t, kinds(rep)+" "+rep.Findings[0].Stage, "failed! flaky! empty! uncovered! survived! never-ran! survived not-green gate")
 }
@@ -124,12 +127,12 @@ func TestAHunkWhoseMutantsAllDieSuitsARefactoringThatDrawsAHelperOut(t *testing.
 
 func TestAMergedReportHasTheProofsLevelsAndNoFindingTwice(t *testing.T) {
 	r, rep := newScene(""), report.New("check")
-	hunk, note := finding("unpinned-hunk!", "a.go", 1), report.NotChecked{What: "a", Reason: "why"}
+	hunk, note := finding("unpinned-hunk!", "a.go", 1), report.NotChecked{What: "a", Reason: report.Generated}
 	hunk.Last, r.Fix = 1, true
-	r.ended(baselineStage, report.StageRan, "", report.Report{NotChecked: []report.NotChecked{note}})
-	r.ended(proveStage, report.StageRan, "", report.Report{Findings: []report.Finding{hunk, finding("survived!", "a.go", 1)}, NotChecked: []report.NotChecked{note}})
+	r.ended(baselineStage, report.StageRan, report.Reason{}, report.Report{NotChecked: []report.NotChecked{note}})
+	r.ended(proveStage, report.StageRan, report.Reason{}, report.Report{Findings: []report.Finding{hunk, finding("survived!", "a.go", 1)}, NotChecked: []report.NotChecked{note}})
 	r.merge(rep)
-	lines(t, fmt.Sprint(kinds(rep), rep.NotChecked[:2]), "unpinned-hunk![{a why  } {hunks there is no change  }]")
+	lines(t, fmt.Sprint(kinds(rep), rep.NotChecked[:2]), "unpinned-hunk![{a {generated *}  } {hunks {nothing-to-check there is no change}  }]")
 	rep.Findings, rep.Mutants, r.Fix = []report.Finding{hunk}, []report.Mutant{{Mutant: mutant.Mutant{File: "a.go", Line: 1}, Verdict: mutant.Verdict{Status: mutant.Killed}}}, false
 	r.excuseHeld(rep)
 	lines(t, kinds(rep), "unpinned-hunk!")

@@ -71,8 +71,8 @@ func course(r *report.Report) string {
 	for _, s := range r.Stages {
 		if s.Status == report.StageRan {
 			all = append(all, s.Name+": "+s.Summary)
-		} else if s.Reason != notConfigured {
-			all = append(all, fmt.Sprintf("%s %s: %s", s.Name, s.Status, s.Reason))
+		} else if s.Reason != report.NotConfigured {
+			all = append(all, fmt.Sprintf("%s %s: %s", s.Name, s.Status, s.Text))
 		}
 	}
 	return strings.Join(append(all, r.Problems...), "\n")

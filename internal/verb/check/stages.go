@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -47,7 +46,7 @@ var stages = []stage{
 	{reviewStage, (*run).noReview, nil, (*run).review},
 	{baselineStage, (*run).unreached, nil, (*run).baseline},
 	{proveStage, (*run).unreached, (*run).unrun, (*run).prove},
-	{auditStage, func(*run) string { return "" }, (*run).unbuilt, (*run).audit},
+	{auditStage, func(*run) report.Reason { return report.Reason{} }, (*run).unbuilt, (*run).audit},
 	{probeStage, (*run).noProbes, (*run).red, (*run).probe},
 	{mutateStage, (*run).noMutants, (*run).red, (*run).mutate},
 	{hunksStage, (*run).noCode, (*run).unproven, (*run).hunks},
@@ -57,9 +56,9 @@ var stages = []stage{
 // shown is the order of a report.
 var shown = []string{baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage}
 
-func unless(applies bool, reason string) string {
+func unless(applies bool, reason report.Reason) report.Reason {
 	if applies {
-		return ""
+		return report.Reason{}
 	}
 	return reason
 }
@@ -71,19 +70,17 @@ func (r *run) changed(wanted func(file string) bool) bool {
 func isGo(file string) bool     { return source.LanguageOf(file) == source.Go }
 func isConfig(file string) bool { return file == config.Name }
 
-const notConfigured = "not configured"
-
 // codeless is the reason for a stage that has found no code in the change.
-func (r *run) codeless() string {
+func (r *run) codeless() report.Reason {
 	if r.partlySeen {
-		return "there is no code in the part of the change that could be looked at"
+		return report.NoCodeSeen
 	}
-	return "the change has no code"
+	return report.NoCode
 }
 
-func (r *run) noGate() string {
+func (r *run) noGate() report.Reason {
 	// A branch that removes the checks is for the gate to judge.
-	return unless(!r.CodeOnly && (len(r.t.Config.Checks)+len(r.t.Config.Deferred) > 0 || r.changed(isConfig)), notConfigured)
+	return unless(!r.CodeOnly && (len(r.t.Config.Checks)+len(r.t.Config.Deferred) > 0 || r.changed(isConfig)), report.NotConfigured)
 }
 
 func (r *run) gate(ctx context.Context, o *outcome) error {
@@ -93,14 +90,14 @@ func (r *run) gate(ctx context.Context, o *outcome) error {
 	}
 	if o.report = status; gate.Unconfigured(status) {
 		if status.Problems = nil; len(status.Findings) == 0 {
-			o.Status, o.Reason = report.StageNotChecked, notConfigured
+			o.Status, o.Reason = report.StageNotChecked, report.NotConfigured
 		}
 	}
 	return nil
 }
 
-func (r *run) noReview() string {
-	return unless(!r.CodeOnly && (r.t.Config.Reviewed() || r.changed(isConfig)), notConfigured)
+func (r *run) noReview() report.Reason {
+	return unless(!r.CodeOnly && (r.t.Config.Reviewed() || r.changed(isConfig)), report.NotConfigured)
 }
 
 func (r *run) review(ctx context.Context, o *outcome) error {
@@ -110,19 +107,19 @@ func (r *run) review(ctx context.Context, o *outcome) error {
 	}
 	if o.report = tally; !r.t.Config.Reviewed() {
 		if tally.Problems = nil; len(tally.Findings) == 0 {
-			o.Status, o.Reason, o.report = report.StageNotChecked, notConfigured, report.New(reviewStage)
+			o.Status, o.Reason, o.report = report.StageNotChecked, report.NotConfigured, report.New(reviewStage)
 		}
 	}
 	return nil
 }
 
-func (r *run) unreached() string {
+func (r *run) unreached() report.Reason {
 	return unless(r.Fix || r.branch.HasCode() || len(r.branch.TestFiles())+len(r.reached()) > 0, r.codeless())
 }
 
-func (r *run) noCode() string {
+func (r *run) noCode() report.Reason {
 	if slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool { return h.Inert }) {
-		return unless(r.branch.HasCode(), "the code changes only in its names, comments or layout")
+		return unless(r.branch.HasCode(), report.OnlyCosmetic)
 	}
 	return unless(r.branch.HasCode(), r.codeless())
 }
@@ -135,15 +132,15 @@ func (r *run) prove(ctx context.Context, o *outcome) error {
 	return err
 }
 
-func (r *run) unproven() string {
-	return cmp.Or(r.red(), unless(r.outcome(proveStage).Status == report.StageRan, "prove did not finish"))
+func (r *run) unproven() report.Reason {
+	return cmp.Or(r.red(), unless(r.outcome(proveStage).Status == report.StageRan, report.ProveUnfinished))
 }
 
 func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.Hunks(ctx) }
 
-func (r *run) noProbes() string {
+func (r *run) noProbes() report.Reason {
 	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.branch.RoleOf(c) != layout.Docs })
-	return cmp.Or(unless(len(r.t.Config.Probes) > 0, notConfigured), unless(!onlyDocs, r.codeless()))
+	return cmp.Or(unless(len(r.t.Config.Probes) > 0, report.NotConfigured), unless(!onlyDocs, r.codeless()))
 }
 
 func (r *run) probe(ctx context.Context, _ *outcome) error {
@@ -157,30 +154,31 @@ func (r *run) audit(ctx context.Context, o *outcome) error {
 	withGo := r.changed(func(file string) bool {
 		return isGo(file) || isConfig(file) && len(r.t.Config.Rules) > 0 || path.Base(file) == "go.mod"
 	})
-	defer r.repoint(o.report)
+	defer r.dropForeignFlags(o.report)
 	return audit.In(ctx, r.t, survey.Options{Since: r.since()}, withGo)
 }
 
-func (r *run) noGo() string {
+func (r *run) noGo() report.Reason {
 	if len(r.projects(r.goFiles())) > 0 {
-		return ""
+		return report.Reason{}
 	}
-	return cmp.Or(r.unreached(), "only for Go, and no Go has changed")
+	return cmp.Or(r.unreached(), report.NoGoChanged)
 }
 
 func (r *run) blindspots(ctx context.Context, o *outcome) error {
-	defer r.repoint(o.report)
+	defer r.dropForeignFlags(o.report)
 	return blindspots.In(ctx, r.t, survey.Options{Since: r.since()}, r.projects(r.goFiles()))
 }
 
-// repoint leaves the flags that a survey's own command lacks out of its findings' commands.
-func (r *run) repoint(rep *report.Report) {
-	for i := range rep.Findings {
-		for _, flag := range r.Flags {
-			if !strings.HasPrefix(flag, "--tags=") && (!strings.HasPrefix(flag, "--skip=") || rep.Command == auditStage) {
-				rep.Findings[i].Repro = strings.Replace(rep.Findings[i].Repro, " "+report.ShellWord(flag), "", 1)
-			}
-		}
+// dropForeignFlags takes the flags that an analyzer's own command lacks out of its findings' commands.
+func (r *run) dropForeignFlags(rep *report.Report) {
+	foreign := func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		known := name == "--tags" || name == "--skip" && rep.Command != auditStage
+		return !known && slices.Contains(r.Flags, arg)
+	}
+	for i, f := range rep.Findings {
+		rep.Findings[i].Command.Args = slices.DeleteFunc(f.Command.Args, foreign)
 	}
 }
 
@@ -202,10 +200,10 @@ func (r *run) projects(files []string) []*load.Project {
 	})
 }
 
-func (r *run) noMutants() string {
+func (r *run) noMutants() report.Reason {
 	return cmp.Or(r.noCode(), unless(slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool {
 		return !h.Inert && r.t.Layout.Has(h.File) && lang.Of(h.File) != nil
-	}), "no Go, Python, JavaScript or TypeScript has been written"))
+	}), report.NothingMutable))
 }
 
 func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
@@ -219,13 +217,14 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 	}
 	o.report = mutated
 	// An operator that found no place in the change has left nothing out.
-	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") })
+	idle := func(n report.NotChecked) bool { return n.Code == report.IdleOperator.Code }
+	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, idle)
 	// Show goes by the module that it is run in.
 	_, here := r.t.Layout.ImportPath(r.rel(r.Dir))
 	for i, f := range o.report.Findings {
 		_, module := r.t.Layout.ImportPath(path.Dir(f.File))
 		if dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module)); err == nil && isGo(f.File) && module != here {
-			o.report.Findings[i].Repro = fmt.Sprintf("(cd %s && %s)", report.ShellWord(dir), f.Repro)
+			o.report.Findings[i].Command.Dir = dir
 		}
 	}
 	var statuses []string
@@ -235,12 +234,12 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 			status = "accepted"
 		}
 		if statuses = append(statuses, status); m.Why == mutant.OverBudget {
-			o.Status, o.Reason, r.deadline = report.StagePartial, overBudget, time.Now()
+			o.Status, o.Reason, r.deadline = report.StagePartial, report.OverBudget, time.Now()
 		}
 	}
 	slices.Sort(statuses)
 	if o.report.Conclusion = report.Tally("mutant", statuses); o.report.Incomplete {
-		o.Status, o.Reason = report.StagePartial, interrupted
+		o.Status, o.Reason = report.StagePartial, report.Interrupted
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 		}
 		var busy []string
 		for _, s := range stages {
-			if s.idle(r) == "" {
+			if s.idle(r).Code == "" {
 				busy = append(busy, s.name)
 			}
 		}
@@ -53,18 +53,19 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 			t.Errorf("%s: %v", c.change, busy)
 		}
 	}
-	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants(), "the code changes only in its names, comments or layout")
+	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants().Text, "the code changes only in its names, comments or layout")
 	r := newScene("-- README.md --\n-- go/top/a_test.go --\ngone")
-	lines(t, fmt.Sprint(r.noCode(), r.goFiles(), r.since()), "the change has no code[go/top/a_test.go]0123456789ab")
-	lines(t, newScene("-- README.md --\n").noGo(), "the change has no code")
+	lines(t, fmt.Sprint(r.noCode().Text, r.goFiles(), r.since()), "the change has no code[go/top/a_test.go]0123456789ab")
+	lines(t, newScene("-- README.md --\n").noGo().Text, "the change has no code")
 }
 
 func TestASurveysCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {
 	for command, want := range map[string]string{auditStage: "x --tags=a", blindspotsStage: "x --tags=a '--skip=a b'"} {
-		r, rep := &run{}, &report.Report{Command: command, Findings: []report.Finding{{Repro: "x --race --tags=a '--skip=a b'"}}}
+		f := report.Finding{Command: report.Command{Args: []string{"x", "--race", "--tags=a", "--skip=a b"}}}
+		r, rep := &run{}, &report.Report{Command: command, Findings: []report.Finding{f}}
 		r.Flags = []string{"--race", "--tags=a", "--skip=a b"}
-		r.repoint(rep)
-		enginetest.Same(t, rep.Findings[0].Repro, want)
+		r.dropForeignFlags(rep)
+		enginetest.Same(t, rep.Findings[0].Command.String(), want)
 	}
 }
 
@@ -76,7 +77,7 @@ func TestTheGateAndTheReviewsCountIfTheyAreOrWereConfigured(t *testing.T) {
 		r, _ := checkIn(t, enginetest.Repo(t, "-- plumbline.toml --\n"+c.main, "-- plumbline.toml --\n"+c.change), Options{})
 		lines(t, fmt.Sprintf("%s [%s] %d%s", r.Verdict, kinds(r), len(r.Checks), strings.Join(r.Problems, "")), c.want)
 		for _, s := range r.Stages[7:] {
-			enginetest.Same(t, s.Status+s.Reason, map[bool]string{true: report.StageNotChecked + notConfigured, false: report.StageRan}[r.Verdict == report.Pass])
+			enginetest.Same(t, s.Status+s.Text, map[bool]string{true: report.StageNotChecked + report.NotConfigured.Text, false: report.StageRan}[r.Verdict == report.Pass])
 		}
 	}
 }
@@ -104,7 +105,7 @@ func TestIdle(t *testing.T) {}
 	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 3 tests: 3 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
 		"mutate: 8 mutants: 4 accepted, 2 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*")
 	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *", "plumbline audit --id *")
-	enginetest.Same(t, strings.Contains(r.Findings[1].Repro+r.Findings[2].Repro, "--race"), false)
+	enginetest.Same(t, strings.Contains(r.Findings[1].Command.String()+r.Findings[2].Command.String(), "--race"), false)
 	enginetest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") }), false)
 }
 
@@ -144,11 +145,11 @@ func TestMutantsThatTheBudgetLeavesOutMakeTheStagePartial(t *testing.T) {
 	inTrial(t, enginetest.Repo(t, enginetest.Go+code, code+"func New() bool { return true }"), Options{}, func(r *run) {
 		o := newOutcome()
 		r.deadline = time.Now()
-		lines(t, fmt.Sprintln(r.mutate(t.Context(), o), o.Status, o.Reason, o.report.Conclusion), "<nil> partial the budget ran out 1 mutant: 1 skipped", "")
+		lines(t, fmt.Sprintln(r.mutate(t.Context(), o), o.Status, o.Text, o.report.Conclusion), "<nil> partial the budget ran out 1 mutant: 1 skipped", "")
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
 		r.deadline = time.Time{}
-		lines(t, fmt.Sprintln(r.mutate(stopped, o), o.Status, o.Reason), "<nil> partial interrupted", "")
+		lines(t, fmt.Sprintln(r.mutate(stopped, o), o.Status, o.Text), "<nil> partial interrupted", "")
 		lines(t, fmt.Sprint(r.blindspots(stopped, o) != nil), "true")
 	})
 }

@@ -84,7 +84,7 @@ func (r *run) flake(ctx context.Context) error {
 	r.t.Report.Conclusion = fmt.Sprintf("%s. Seeds from %d.", report.Tally("test", statuses), r.Seed)
 	if slices.Contains(statuses, stable) {
 		r.t.Report.Conclusion += fmt.Sprintf(" With %s and no failure, a stable test fails under %s of the time, with 95%% confidence.", report.Count(least, "run"), percent(Bound(least)))
-		r.t.Note("failures rarer than "+percent(Bound(least))+", and those that need another machine, load or date", "these runs cannot show them; --below sets the rate")
+		r.t.Note("failures rarer than "+percent(Bound(least))+", and those that need another machine, load or date", report.RareFailures)
 	}
 	return nil
 }
@@ -135,7 +135,7 @@ func (r *run) choose(ctx context.Context) (all []*series, err error) {
 			r.t.Report.Problems = append(r.t.Report.Problems, strings.Replace(fmt.Sprintf("Some tests of %s cannot run: %s: %s", s.Name, engine.Place(r.t.Layout, f), f.Message), ": : ", ": ", 1))
 		}
 		if !s.Selects() {
-			r.t.Note("other orders of the tests of "+s.Name, "its command decides the order")
+			r.t.Note("other orders of the tests of "+s.Name, report.FixedOrder)
 		}
 	}
 	return all, err
@@ -161,7 +161,7 @@ func (r *run) repeat(ctx context.Context, s *series) error {
 }
 
 // again returns the command that repeats the run for some tests, or for all.
-func (r *run) again(s *series, seed int64, runs int, tests ...string) string {
+func (r *run) again(s *series, seed int64, runs int, tests ...string) report.Command {
 	args := []string{"flake", "--seed", strconv.FormatInt(seed, 10), "--runs", strconv.Itoa(runs)}
 	switch {
 	case len(tests) > 0:

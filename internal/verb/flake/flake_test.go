@@ -110,7 +110,7 @@ func TestATestIsClearedOnlyIfItFailsTooOftenBesideItselfAndNeverAlone(t *testing
 			r, _ := shell(t, o, "it port 'on port "+c.reds+"'\n"+crowded)
 			f := r.Findings[0]
 			lines(t, fmt.Sprintf("%s %d %s %s %d/%d, after %d runs", r.Verdict, len(r.Findings), f.Level, f.Kind, r.Tests[0].Failures, r.Tests[0].Runs, enginetest.Runs("port")), c.want)
-			lines(t, fmt.Sprint(f.Tests, f.Repro), "[port]plumbline flake --seed 5 --runs *")
+			lines(t, fmt.Sprint(f.Tests, f.Command.String()), "[port]plumbline flake --seed 5 --runs *")
 			if f.Level == report.LevelNote {
 				lines(t, f.Message, "Failing only beside a second run of the same tests, as with a fixed port or path: port. *")
 			}

@@ -45,7 +45,7 @@ func (r *run) judge(ctx context.Context, s *series) error {
 		if d := s.Locate(r.t.Layout, test); d != nil {
 			row.File, row.Line = d.File.Path, d.Line()
 		}
-		f := report.Finding{Level: report.LevelFail, File: row.File, Line: row.Line, Tests: []string{test.Name}, Repro: r.again(s, r.Seed, r.Runs)}
+		f := report.Finding{Level: report.LevelFail, File: row.File, Line: row.Line, Tests: []string{test.Name}, Command: r.again(s, r.Seed, r.Runs)}
 		rate := fmt.Sprintf("%s failed %d of %d runs (%.3g%%)", s.Short(test.Name), t.Reds, t.Runs, 100*float64(t.Reds)/float64(max(1, t.Runs)))
 		switch {
 		case t.Runs == 0:
@@ -59,7 +59,7 @@ func (r *run) judge(ctx context.Context, s *series) error {
 			}
 			if f.Kind, f.Message = flaky, rate+", with nothing changed."; o != nil {
 				f.Kind, f.Message = orderDependent, rate+". "+o.words(s)
-				f.Repro = r.again(s, o.seed, 1, append(slices.Clone(o.culprits), test.Name)...)
+				f.Command = r.again(s, o.seed, 1, append(slices.Clone(o.culprits), test.Name)...)
 				// A test of the change can be what upsets an old one.
 				wanted = wanted || slices.ContainsFunc(o.culprits, func(name string) bool { return slices.Contains(s.wanted, name) })
 			}
@@ -67,7 +67,7 @@ func (r *run) judge(ctx context.Context, s *series) error {
 		if !wanted {
 			continue
 		} else if row.Status == skipped {
-			r.t.Note(test.Name, "skipped")
+			r.t.Note(test.Name, report.Skipped)
 		} else if t.Reds > 0 {
 			row.FailedAt, row.Message = engine.Place(r.t.Layout, t.Failures[0]).String(), t.Failures[0].Message
 			row.Status, f.Message = f.Kind, f.Message+"\n"+said(row.FailedAt, row.Message)
@@ -100,7 +100,7 @@ func (r *run) judgeRuns(s *series) {
 		return
 	}
 	at := engine.Place(r.t.Layout, faults[0])
-	f := report.Finding{Kind: flaky, Level: report.LevelFail, File: at.File, Line: at.Line, Repro: r.again(s, r.Seed, r.Runs),
+	f := report.Finding{Kind: flaky, Level: report.LevelFail, File: at.File, Line: at.Line, Command: r.again(s, r.Seed, r.Runs),
 		Message: fmt.Sprintf("%d of %d runs of %s failed outside any test.\n%s", len(faults), r.Runs, s.Name, report.Gist(faults[0].Message))}
 	if len(faults) == r.Runs {
 		f.Kind = failing
@@ -155,7 +155,7 @@ func (r *run) separate(ctx context.Context, s *series) error {
 		}
 	}
 	if clashing = slices.DeleteFunc(clashing, func(name string) bool { return !s.tally(name).Green() }); len(clashing) > 0 {
-		r.t.Report.Add(report.Finding{Kind: "clashes-with-itself", Level: report.LevelNote, Tests: clashing, Repro: r.again(s, r.Seed, r.Runs),
+		r.t.Report.Add(report.Finding{Kind: "clashes-with-itself", Level: report.LevelNote, Tests: clashing, Command: r.again(s, r.Seed, r.Runs),
 			Message: "Failing only beside a second run of the same tests, as with a fixed port or path: " + report.List(clashing) + ". The counts are of runs made one at a time."}, "")
 	}
 	return nil

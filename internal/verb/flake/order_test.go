@@ -61,7 +61,7 @@ func TestAnAnswerIsCheckedAgainAtBothEnds(t *testing.T) {
 		r, _ := flakeIn(t.Context(), root, Options{Runs: 1}, &enginetest.Observer{})
 		got := fmt.Sprint(r.Findings[0].Kind, " ", enginetest.Runs("TestLast"))
 		if r.Findings[0].Kind == orderDependent {
-			got += " " + r.Findings[0].Repro
+			got += " " + r.Findings[0].Command.String()
 		}
 		lines(t, got, want)
 	}

@@ -72,7 +72,7 @@ func (g *gate) showDeferred(ctx context.Context, b base) (err error) {
 		if touched := slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !d.Paths.Match(file) }); len(touched) > 0 {
 			note(deferred, "You have changed %s, where %q is known and unproven: %s. Evidence: %s", report.List(touched), d.Name, d.Reason, d.Evidence)
 		} else if len(d.Paths) == 0 && d.Check == "" {
-			g.notChecked(d.Name, fmt.Sprintf("on the record: %s; evidence: %s", d.Reason, d.Evidence))
+			g.notChecked(d.Name, report.OnRecord.With(d.Reason, d.Evidence))
 		}
 		if d.Expired(time.Now()) {
 			note("stale-deferral", "The record %q ended on %s. Prove it and remove the record, or give it a new date.", d.Name, d.Until)

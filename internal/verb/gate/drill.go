@@ -79,7 +79,7 @@ func Drill(ctx context.Context, o DrillOptions, observer Observer) (*report.Repo
 func (g *gate) listUncovered() {
 	for _, f := range g.now.Files {
 		if source.LanguageOf(f.Path) != source.Data && f.Regular() && !slices.ContainsFunc(g.config.Checks, func(c config.Check) bool { return c.Covers.Match(f.Path) }) {
-			g.report.NotChecked = append(g.report.NotChecked, report.NotChecked{What: f.Path, File: f.Path, Reason: "no check covers it"})
+			g.report.NotChecked = append(g.report.NotChecked, report.Uncovered.AboutFile(f.Path))
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (d *drilling) needs(ctx context.Context) ([]sandbox.Access, error) {
 
 func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (err error) {
 	if c.Canary == nil && len(c.Covers) == 0 {
-		x.notChecked("whether "+c.Name+" can fail", "it has no canary and no covers")
+		x.notChecked("whether "+c.Name+" can fail", report.NoCanary)
 		return nil
 	}
 	x.tellUnbound(c)
@@ -137,7 +137,7 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return err
 	} else if trouble != "" {
 		x.problem("%s cannot be drilled: in a copy with no fault it does not pass: %s", c.Name, trouble)
-		x.notChecked("whether "+c.Name+" can fail", "it is red anyway")
+		x.notChecked("whether "+c.Name+" can fail", report.RedAnyway)
 		return nil
 	}
 	d.site.limits = proc.LimitsFor(d.baseline.Usage, o.Timeout, o.Memory)
@@ -145,7 +145,7 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 		return err
 	} else if len(needs) > 0 {
 		x.problem("%s cannot be drilled: it needs to %s, which changed code may not do.\n%s", c.Name, sandbox.Describe(needs), sandbox.Advice(needs))
-		x.notChecked("whether "+c.Name+" can fail", sandbox.Barred(needs))
+		x.notChecked("whether "+c.Name+" can fail", report.NeedsAccess.With(sandbox.Barred(needs)))
 		return nil
 	}
 	var doubted []int // failures that do not name the broken file could be luck
@@ -233,7 +233,7 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 			d.check.Name, f.file, d.repo.Root)
 	default:
 		if !known {
-			d.notChecked("whether "+d.check.Name+" reads "+f.file+" from your own tree", "this system does not tell")
+			d.notChecked("whether "+d.check.Name+" reads "+f.file+" from your own tree", report.ReadsUnseen)
 		}
 		d.tellMissed(f, e)
 		return missed, false, nil
@@ -243,7 +243,7 @@ func (d *drilling) try(ctx context.Context, f fault) (status string, named bool,
 
 func (d *drilling) tellMissed(f fault, e execution) {
 	name := d.check.Name
-	finding := report.Finding{Kind: ungoverned, Level: report.LevelFail, File: f.file, Line: f.line, Diff: f.diff, Repro: command("drill", name, "--file", f.file)}
+	finding := report.Finding{Kind: ungoverned, Level: report.LevelFail, File: f.file, Line: f.line, Diff: f.diff, Command: command("drill", name, "--file", f.file)}
 	if f.canary {
 		finding.Kind, finding.Message = disarmed, fmt.Sprintf("%s still exits with 0 with its canary's edit made, so it no longer guards this. Mend the check.", name)
 	} else {
@@ -266,7 +266,7 @@ func (g *gate) tellUnbound(c config.Check) {
 	})
 	if len(files) > 0 {
 		message := fmt.Sprintf("%s is to guard files that are not among its inputs, so its receipt outlives a fault in them: %s. Add them to inputs.", c.Name, report.List(files))
-		g.report.Add(report.Finding{Kind: ungoverned, Level: report.LevelFail, File: files[0], Line: 1, Message: message, Repro: command("drill", c.Name)}, c.Name+" inputs")
+		g.report.Add(report.Finding{Kind: ungoverned, Level: report.LevelFail, File: files[0], Line: 1, Message: message, Command: command("drill", c.Name)}, c.Name+" inputs")
 	}
 }
 

@@ -46,7 +46,7 @@ func (x *executor) earn(ctx context.Context, c config.Check) (receipt.Receipt, e
 			x.observer.Warn(fmt.Sprintf("%s: its output was not kept: %v", c.Name, unkept))
 		}
 		if len(e.tests.Uncounted) > 0 {
-			x.notChecked("whether "+c.Name+" skipped its tests", report.List(e.tests.Uncounted)+" gave no count; with -v it does")
+			x.notChecked("whether "+c.Name+" skipped its tests", report.NoTestCount.With(report.List(e.tests.Uncounted)))
 		}
 	}
 	if unstored := draft.Finish(r); unstored != nil {

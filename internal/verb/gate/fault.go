@@ -69,7 +69,7 @@ func (g *gate) faultsFor(c config.Check, o DrillOptions) (faults []fault) {
 		files := groups[key]
 		file, text := g.typical(files)
 		if file == "" {
-			g.report.NotChecked = append(g.report.NotChecked, report.NotChecked{What: files[0], File: files[0], Reason: "no fault can be planted in a link or a binary file"})
+			g.report.NotChecked = append(g.report.NotChecked, report.Unplantable.AboutFile(files[0]))
 			continue
 		}
 		f := plant(file, text, cmp.Or(c.Fault, garbage))
@@ -79,9 +79,9 @@ func (g *gate) faultsFor(c config.Check, o DrillOptions) (faults []fault) {
 		faults, untried = append(faults, f), untried+f.others
 	}
 	if untried > 0 {
-		reason := "one file stands for its type in a top-level folder; --all takes one in every folder"
+		reason := report.OnePerTopFolder
 		if o.All {
-			reason = "one file stands for its type in a folder; --file takes any"
+			reason = report.OnePerFolder
 		}
 		g.notChecked(report.Count(untried, "other file")+" that "+c.Name+" covers", reason)
 	}

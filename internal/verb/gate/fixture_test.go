@@ -99,13 +99,13 @@ func kinds(r *report.Report) string {
 func told(r *report.Report) string {
 	var lines []string
 	for _, f := range r.Findings {
-		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", f.File, f.Line, f.Level, f.Kind, f.Message), "$ "+f.Repro)
+		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", f.File, f.Line, f.Level, f.Kind, f.Message), "$ "+f.Command.String())
 	}
 	for _, problem := range r.Problems {
 		lines = append(lines, "problem: "+problem)
 	}
 	for _, n := range r.NotChecked {
-		lines = append(lines, "not checked: "+n.What+": "+n.Reason)
+		lines = append(lines, "not checked: "+n.What+": "+n.Text)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -59,7 +59,7 @@ type gate struct {
 const noChecks = "No check is required, so nothing is shown to hold. Add a [[check]] to " + config.Name + "; plumbline init writes a first one."
 
 // Unconfigured reports whether all that kept a report from telling is that no check is required.
-func Unconfigured(r *report.Report) bool { return slices.Equal(r.Problems, []string{noChecks}) }
+func Unconfigured(r *report.Report) bool { return r.NoChecks && len(r.Problems) == 1 }
 
 // do opens the repository, does a command's work, and returns the concluded report.
 // Its only error is a [*report.UsageError]: whatever else goes wrong is in the report.
@@ -186,13 +186,13 @@ func (g *gate) problem(format string, args ...any) {
 	g.report.Problems = append(g.report.Problems, fmt.Sprintf(format, args...))
 }
 
-func (g *gate) notChecked(what, reason string) {
-	g.report.NotChecked = append(g.report.NotChecked, report.NotChecked{What: what, Reason: reason})
+func (g *gate) notChecked(what string, reason report.Reason) {
+	g.report.NotChecked = append(g.report.NotChecked, reason.About(what))
 }
 
 // find adds a finding at a line of the config. The name makes its id.
-func (g *gate) find(kind string, level report.Level, line int, name, message, repro string) {
-	g.report.Add(report.Finding{Kind: kind, Level: level, File: config.Name, Line: line, Message: message, Repro: repro}, name)
+func (g *gate) find(kind string, level report.Level, line int, name, message string, repro report.Command) {
+	g.report.Add(report.Finding{Kind: kind, Level: level, File: config.Name, Line: line, Message: message, Command: repro}, name)
 }
 
 // shown returns a path from the reader's folder, if it lies in the repository.
@@ -203,8 +203,8 @@ func (g *gate) shown(path string) string {
 	return path
 }
 
-func command(args ...string) string {
-	return report.Command(append([]string{"gate"}, args...)...)
+func command(args ...string) report.Command {
+	return report.Plumbline(append([]string{"gate"}, args...)...)
 }
 
 func short(commit string) string { return commit[:min(len(commit), 12)] }

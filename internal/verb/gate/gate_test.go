@@ -16,8 +16,8 @@ import (
 )
 
 func TestOnlyALackOfChecksIsUnconfigured(t *testing.T) {
-	same(t, Unconfigured(&report.Report{Problems: []string{noChecks}}), true)
-	same(t, Unconfigured(&report.Report{Problems: []string{noChecks, "another"}}), false)
+	same(t, Unconfigured(&report.Report{NoChecks: true, Problems: []string{noChecks}}), true)
+	same(t, Unconfigured(&report.Report{NoChecks: true, Problems: []string{noChecks, "another"}}), false)
 	same(t, Unconfigured(&report.Report{}), false)
 }
 
@@ -37,7 +37,7 @@ func TestWhatTheGateSaysIsInItsReport(t *testing.T) {
 	g := &gate{report: report.New("test")}
 	g.find(stale, report.LevelFail, 7, "c", "it is old", command("run", "two words"))
 	g.problem("%d are lost", 2)
-	g.notChecked("this", "no time")
+	g.notChecked("this", report.Reason{Text: "no time"})
 	sameLines(t, told(g.report), "plumbline.toml:7 fail stale: it is old", "$ plumbline gate run 'two words'", "problem: 2 are lost", "not checked: this: no time")
 }
 

@@ -70,7 +70,7 @@ func Install(ctx context.Context, o Options, undo bool) (*report.Report, error) 
 			program = report.ShellWord(filepath.ToSlash(self))
 		}
 		if !private {
-			g.notChecked("pushes from other worktrees", "the hook lies in this one, so commit it")
+			g.notChecked("pushes from other worktrees", report.LocalHook)
 		}
 		g.report.Conclusion, err = g.install(hook, fmt.Appendf(nil, block, program))
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -53,9 +52,10 @@ func (g *gate) judgePush(ctx context.Context, commit, ref, old string) (err erro
 	if err := g.look(ctx, commit); err != nil {
 		return err
 	}
-	if err = g.account(ctx, accounting{whole: true}); len(g.config.Checks) == 0 {
-		g.report.Problems = slices.DeleteFunc(g.report.Problems, func(problem string) bool { return problem == noChecks })
-		g.report.NotChecked = []report.NotChecked{{What: "commit " + short(commit), Reason: "it requires no check"}}
+	empty := len(g.config.Checks) == 0
+	err = g.account(ctx, accounting{whole: true, mayBeEmpty: empty})
+	if empty {
+		g.report.NotChecked = []report.NotChecked{report.NoCheckRequired.About("commit " + short(commit))}
 	}
 	return err
 }

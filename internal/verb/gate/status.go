@@ -27,6 +27,8 @@ type accounting struct {
 	asked []config.Check // or these checks
 	// byName is set if the checks were named. A deferral does not answer for those.
 	byName bool
+	// mayBeEmpty is set if it is no problem that no check is required.
+	mayBeEmpty bool
 	// cutShort is set if not all could be run. A check that is owed has then not failed.
 	cutShort bool
 	// spoiled holds the runs of this command that earned no pass.
@@ -74,7 +76,7 @@ func (g *gate) account(ctx context.Context, a accounting) error {
 		g.report.Checks, statuses = append(g.report.Checks, s.Check), append(statuses, s.Status)
 	}
 	if len(g.now.Absent) > 0 && len(statuses) > 0 {
-		g.notChecked(report.List(g.now.Absent), "not checked out, so a check that runs here does not see it")
+		g.notChecked(report.List(g.now.Absent), report.InputsAbsent)
 	}
 	g.compare(base, deferrals, a.whole)
 	if err := g.showDeferred(ctx, base); err != nil {
@@ -82,10 +84,13 @@ func (g *gate) account(ctx context.Context, a accounting) error {
 	}
 	for _, path := range slices.Sorted(maps.Keys(g.store.Damaged)) {
 		message := fmt.Sprintf("The receipt %s counts for no pass: %v.", g.shown(path), g.store.Damaged[path])
-		g.report.Add(report.Finding{Kind: "damaged-receipt", Level: report.LevelNote, Message: message, Repro: g.again()}, path)
+		g.report.Add(report.Finding{Kind: "damaged-receipt", Level: report.LevelNote, Message: message, Command: g.again()}, path)
 	}
 	if len(statuses) == 0 {
-		g.problem(noChecks)
+		if !a.mayBeEmpty {
+			g.report.NoChecks = true
+			g.problem(noChecks)
+		}
 		return nil
 	}
 	slices.SortStableFunc(g.report.Findings, func(a, b report.Finding) int { return rank(a) - rank(b) })
@@ -111,7 +116,7 @@ func rank(f report.Finding) int {
 }
 
 // again returns the command that gives this status again.
-func (g *gate) again() string {
+func (g *gate) again() report.Command {
 	args := []string{"status"}
 	if !g.now.onDisk {
 		args = append(args, short(g.now.commit))
@@ -136,7 +141,7 @@ func (g *gate) tell(ctx context.Context, c config.Check, s *standing, level repo
 		g.find("once-red", report.LevelNote, c.Line, c.Name, s.outweighed, command("run", "--again", c.Name))
 	}
 	if s.Status == deferred {
-		g.notChecked(c.Name, "deferred "+s.Reason)
+		g.notChecked(c.Name, report.Deferred.With(s.Reason))
 	}
 	if !s.Owed() {
 		return nil

@@ -172,7 +172,7 @@ func TestAWeakenedCheckFailsOnlyTheWholeGate(t *testing.T) {
 
 func TestAFindingsCommandGivesTheSameStatusAgain(t *testing.T) {
 	g := &gate{Options: Options{Base: "v1", From: []string{"a", "b c"}}, now: &subject{commit: "0123456789abcdef"}}
-	same(t, g.again(), "plumbline gate status 0123456789ab --base v1 --from a --from 'b c'")
+	same(t, g.again().String(), "plumbline gate status 0123456789ab --base v1 --from a --from 'b c'")
 }
 
 func TestARedSaysWhereItLastPassedUnlessInterrupted(t *testing.T) {

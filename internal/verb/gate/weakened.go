@@ -37,7 +37,7 @@ func (g *gate) findBase(ctx context.Context) (b base, err error) {
 		fork, err := g.repo.Fork(ctx, g.keeper, g.now.commit)
 		if usage, ok := errors.AsType[*report.UsageError](err); ok {
 			reason, _, _ := strings.Cut(usage.Message, ". ")
-			g.notChecked(what, reason)
+			g.notChecked(what, report.NoBase.With(reason))
 			fork, err = workspace.Fork{Commit: g.now.commit, OnIt: true}, nil
 		}
 		if b.commit, b.branched = fork.Commit, !fork.OnIt || fork.Commit != g.now.commit; err != nil {
@@ -47,7 +47,7 @@ func (g *gate) findBase(ctx context.Context) (b base, err error) {
 	g.report.Base = b.commit
 	b.config, err = g.configAt(ctx, b.commit)
 	if usage, ok := errors.AsType[*report.UsageError](err); ok {
-		g.notChecked(what, usage.Message)
+		g.notChecked(what, report.NoBase.With(usage.Message))
 		return base{commit: b.commit}, nil
 	}
 	return b, err
@@ -78,7 +78,9 @@ func (g *gate) compare(b base, d deferrals, binding bool) {
 	}
 }
 
-func diffCommand(b base) string { return "git diff " + short(b.commit) + " -- :/" + config.Name }
+func diffCommand(b base) report.Command {
+	return report.Command{Args: []string{"git", "diff", short(b.commit), "--", ":/" + config.Name}}
+}
 
 func (g *gate) tellWeakened(b base, d deferrals, binding bool, name string, line int, how string) {
 	level, message := report.LevelNote, fmt.Sprintf("The check %s is weaker than at commit %s: %s.", name, short(b.commit), how)

@@ -39,7 +39,8 @@ func Accept(ctx context.Context, o Options, a Accepting, observer report.Observe
 	rep := report.New("accept")
 	rep.Root, rep.Tree, rep.Incomplete, rep.Problems = ran.Root, ran.Tree, ran.Incomplete, ran.Problems
 	if !r.List {
-		rep.NotChecked = append(rep.NotChecked, slices.DeleteFunc(ran.NotChecked, func(n report.NotChecked) bool { return strings.HasPrefix(n.Reason, acceptedPrefix) })...)
+		isAccepted := func(n report.NotChecked) bool { return n.Code == report.Accepted.Code }
+		rep.NotChecked = append(rep.NotChecked, slices.DeleteFunc(ran.NotChecked, isAccepted)...)
 	}
 	add, remove := r.changes(a, last)
 	var kept []accepted.Entry

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -91,7 +90,7 @@ func (r *run) exclude() error {
 			return report.Usagef("mutant %s is in %s, which %s", m.ID, m.File, excluded)
 		}
 		files[m.File] = true
-		r.note(report.NotChecked{What: m.File, File: m.File, Reason: "a file that " + excluded})
+		r.note(report.Excluded.AboutFile(m.File))
 	}
 	for _, p := range r.parts {
 		if len(files) > 0 {
@@ -102,15 +101,16 @@ func (r *run) exclude() error {
 }
 
 func (r *run) nothingToMutate() error {
+	noSuite := func(n report.NotChecked) bool { return n.Code == report.NoSuite.Code && n.File == "" }
 	switch {
-	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, func(n report.NotChecked) bool { return n.Reason == lang.NoSuite }):
-		return errors.New("there is nothing to judge mutants with: " + lang.NoSuite)
+	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, noSuite):
+		return errors.New("there is nothing to judge mutants with: " + report.NoSuite.Text)
 	case r.Since == "":
 		return errors.New("there is nothing to mutate in these packages with these operators; see what was not checked, and check the packages, --operators and --tags")
 	case !r.AllowEmpty:
 		return fmt.Errorf("no line with a mutant has changed in these packages since the merge base with %s; --allow-empty makes that a pass", r.Since)
 	}
-	r.note(report.NotChecked{What: "the change", Reason: "no line with a mutant has changed in these packages, so no test ran"})
+	r.note(report.NoChangedMutant.About("the change"))
 	return nil
 }
 

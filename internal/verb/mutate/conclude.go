@@ -10,18 +10,11 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// The reasons of the "not checked" entries that follow from the mutants. A merge works them out anew.
-const (
-	acceptedPrefix = "accepted: "
-	confinedPrefix = "confined: "
-	refused        = "a new member does not compile, so the build holds this set and no test has to"
-	illTyped       = "a mutant does not pass the runner's check of types"
-	listedOnly     = "--list runs no test"
-	interrupted    = "interrupted; nor have the latest kills had their control"
-	stoppedEarly   = "the run could not go on"
-	otherShards    = "this is one shard; plumbline report merges them, and gives the score"
-	overBudget     = "the budget ran out"
-)
+// derived has the codes of the "not checked" entries that follow from the mutants. A merge works them out anew.
+var derived = []report.Code{
+	report.Accepted.Code, report.Confined.Code, report.MemberRefused.Code, report.IllTyped.Code, report.ListedOnly.Code,
+	report.MutantsInterrupted.Code, report.StoppedEarly.Code, report.OverBudget.Code, report.OtherShards.Code,
+}
 
 // conclude draws the counts, the findings and the verdict from a report's
 // mutants, whether one run made it or it was merged from several.
@@ -48,7 +41,7 @@ func conclude(r *report.Report) {
 	r.NotChecked = append(r.NotChecked, derivedNotChecked(r)...)
 	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) {
 		if problem := confinedProblem(r.Mutants); problem != "" {
-			r.Problems = append(r.Problems, problem)
+			r.Problems, r.AllConfined = append(r.Problems, problem), true
 		} else if detected+missed+summary.Accepted > 0 {
 			score(r, detected, missed)
 		}
@@ -92,8 +85,8 @@ func confinedProblem(mutants []report.Mutant) string {
 // derivedNotChecked returns the entries that follow from the mutants.
 func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
 	unjudged, listed := map[mutant.Why]int{}, map[report.NotChecked]bool{}
-	add := func(m report.Mutant, reason string) {
-		entry := report.NotChecked{What: fmt.Sprintf("%s:%d", m.File, m.Line), File: m.File, Reason: reason}
+	add := func(m report.Mutant, reason report.Reason) {
+		entry := reason.AboutLine(m.File, m.Line)
 		if !listed[entry] {
 			listed[entry], list = true, append(list, entry)
 		}
@@ -101,37 +94,32 @@ func derivedNotChecked(r *report.Report) (list []report.NotChecked) {
 	for _, m := range r.Mutants {
 		switch unjudged[m.Why]++; {
 		case m.Why == mutant.Refused && m.Operator == "add-member":
-			add(m, refused)
+			add(m, report.MemberRefused)
 		case m.Why == mutant.Refused:
-			add(m, illTyped)
+			add(m, report.IllTyped)
 		case m.Why == mutant.Confined:
-			add(m, confinedPrefix+m.Detail)
+			add(m, report.Confined.With(m.Detail))
 		}
 		if m.Excused() {
-			add(m, acceptedPrefix+m.Accepted)
+			add(m, report.Accepted.With(m.Accepted))
 		}
 	}
-	notRun := stoppedEarly
+	notRun := report.StoppedEarly
 	if r.Incomplete {
-		notRun = interrupted
+		notRun = report.MutantsInterrupted
 	}
 	for _, cause := range []struct {
 		why    mutant.Why
-		reason string
-	}{{mutant.Listed, listedOnly}, {mutant.NotRun, notRun}, {mutant.OverBudget, overBudget}} {
+		reason report.Reason
+	}{{mutant.Listed, report.ListedOnly}, {mutant.NotRun, notRun}, {mutant.OverBudget, report.OverBudget}} {
 		if n := unjudged[cause.why]; n > 0 {
-			list = append(list, report.NotChecked{What: report.Count(n, "mutant"), Reason: cause.reason})
+			list = append(list, cause.reason.About(report.Count(n, "mutant")))
 		}
 	}
 	if r.Shard != nil && r.Shard.Count > 1 {
-		list = append(list, report.NotChecked{What: "the mutants of the other shards", Reason: otherShards})
+		list = append(list, report.OtherShards.About("the mutants of the other shards"))
 	}
 	return list
-}
-
-func isDerived(n report.NotChecked) bool {
-	return strings.HasPrefix(n.Reason, acceptedPrefix) || strings.HasPrefix(n.Reason, confinedPrefix) ||
-		slices.Contains([]string{refused, illTyped, listedOnly, interrupted, stoppedEarly, overBudget, otherShards}, n.Reason)
 }
 
 func score(r *report.Report, detected, missed int) {
@@ -145,14 +133,12 @@ func score(r *report.Report, detected, missed int) {
 		r.Findings = slices.Insert(r.Findings, 0, report.Finding{
 			ID: "low-score", Kind: "low-score", Level: report.LevelFail, Tests: []string{},
 			Message: fmt.Sprintf("The tests detect %g%% of the mutants, and --min-score asks for %g%%.", score, *least),
-			Repro:   again(r, "--min-score", fmt.Sprint(*least)),
+			Command: again(r, "--min-score", fmt.Sprint(*least)),
 		})
 	}
 }
 
 // again returns the command that repeats the run, with more flags.
-func again(r *report.Report, flags ...string) string {
-	return command(slices.Concat([]string{"mutate"}, r.Request.Flags, flags, r.Request.Selection))
+func again(r *report.Report, flags ...string) report.Command {
+	return report.Plumbline(slices.Concat([]string{"mutate"}, r.Request.Flags, flags, r.Request.Selection)...)
 }
-
-func command(args []string) string { return report.Command(args...) }

@@ -72,7 +72,7 @@ func TestShardsAreJudgedByTheirMerge(t *testing.T) {
 		if got := outcome(merged); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		listed := []report.NotChecked{{What: "tidy.go:7", File: "tidy.go", Reason: "confined: " + deletion}}
+		listed := []report.NotChecked{report.Confined.With(deletion).AboutLine("tidy.go", 7)}
 		if !slices.Equal(merged.NotChecked, listed) {
 			t.Errorf("not checked: got %v, want %v", merged.NotChecked, listed)
 		}

@@ -120,7 +120,7 @@ func (p place) finding(r *report.Report) report.Finding {
 	f := report.Finding{
 		ID: lead.ID, Kind: string(lead.Status), Level: report.LevelFail, File: lead.File, Line: lead.Line,
 		Message: p.message(r.Request.Flags), Tests: append([]string{}, lead.Tests...), Claim: lead.Claim,
-		Repro: command(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{lead.ID})),
+		Command: report.Plumbline(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{lead.ID})...),
 	}
 	if p.extent != neverRun {
 		f.Diff = r.DiffOf(lead.Mutant)

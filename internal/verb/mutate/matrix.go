@@ -35,7 +35,7 @@ func matrixFindings(r *report.Report) (findings []report.Finding) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		t.Kills, t.SoleKills = kills[t.Name], len(sole[t.Name])
-		f := report.Finding{Level: report.LevelNote, File: t.File, Line: t.Line, Tests: []string{t.Name}, Repro: again(r, "--matrix")}
+		f := report.Finding{Level: report.LevelNote, File: t.File, Line: t.Line, Tests: []string{t.Name}, Command: again(r, "--matrix")}
 		if t.SoleKills > 0 {
 			first := sole[t.Name][0]
 			f.ID, f.Kind = "sole-killer:"+t.Name, "sole-killer"

@@ -32,7 +32,7 @@ func Merge(saved []Saved) (*report.Report, error) {
 	for i, shard := range shards {
 		if shard == nil {
 			what := fmt.Sprintf("shard %d/%d", i+1, len(shards))
-			merged.NotChecked = append(merged.NotChecked, report.NotChecked{What: what, Reason: "its report is missing"})
+			merged.NotChecked = append(merged.NotChecked, report.ShardMissing.About(what))
 			merged.Problems = append(merged.Problems, "There is no report of "+what+". Run it, and give its file too. Until then, findings are only notes.")
 			continue
 		}
@@ -133,29 +133,30 @@ func absorb(merged, shard *report.Report) {
 		}
 	}
 	for _, entry := range shard.NotChecked {
-		if !isDerived(entry) {
+		if !slices.Contains(derived, entry.Code) {
 			merged.NotChecked = withEntry(merged.NotChecked, entry)
 		}
 	}
 }
 
-var counted = regexp.MustCompile(`^(.*?)(\d+) (kill|mutant)s?$`)
+// count finds the number in an entry that counts kills or mutants. Stored reports have it only there.
+var count = regexp.MustCompile(`^(\D*)(\d+) (\w+?)s?$`)
 
-// withEntry adds an entry unless it is there. Where both end in a count, they are summed.
+// withEntry adds an entry unless it is there. Those that count something are summed.
 func withEntry(list []report.NotChecked, entry report.NotChecked) []report.NotChecked {
-	parts := counted.FindStringSubmatch(entry.What)
-	for i, other := range list {
-		if other.Reason != entry.Reason {
-			continue
-		}
-		if have := counted.FindStringSubmatch(other.What); parts != nil && have != nil {
-			a, _ := strconv.Atoi(have[2])
-			b, _ := strconv.Atoi(parts[2])
-			list[i].What = parts[1] + report.Count(a+b, parts[3])
-			return list
-		} else if other == entry {
+	counts := entry.Code == report.KilledAlone.Code || entry.Code == report.UntrustedTest.Code
+	at := slices.IndexFunc(list, func(other report.NotChecked) bool { return other.Code == entry.Code })
+	if counts && at >= 0 {
+		have, more := count.FindStringSubmatch(list[at].What), count.FindStringSubmatch(entry.What)
+		if have != nil && more != nil {
+			a, _ := strconv.Atoi(have[2]) // both are digits
+			b, _ := strconv.Atoi(more[2])
+			list[at].What = more[1] + report.Count(a+b, more[3])
 			return list
 		}
+	}
+	if slices.Contains(list, entry) {
+		return list
 	}
 	return append(list, entry)
 }

@@ -168,7 +168,7 @@ func (r *run) mutate(ctx context.Context) error {
 		return nil
 	}
 	if !proc.CapsMemory {
-		r.note(report.NotChecked{What: "memory", Reason: "it is capped only on Linux, macOS and Windows"})
+		r.note(report.NoMemoryCap.About("memory"))
 	}
 	// What keeps one part from its verdicts leaves the others theirs.
 	first := 0

@@ -117,7 +117,7 @@ func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
 		}
 		hasSuite := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return s.Language() == l })
 		if l != r.home() && len(q.Paths) == 0 && hasSuite {
-			r.t.Note("the code in "+l.Name(), "only "+r.home().Name()+" was named; with no arguments, all languages are mutated")
+			r.t.Note("the code in "+l.Name(), report.OtherLanguage.With(r.home().Name()))
 		}
 		parts, err := l.Mutants(ctx, r.t.Env(), q)
 		if err != nil && l == r.home() {

@@ -109,8 +109,8 @@ func Show(ctx context.Context, o Options, rebuild bool, observer report.Observer
 	}
 	rep := r.report
 	rep.Findings = slices.DeleteFunc(rep.Findings, func(f report.Finding) bool { return f.Kind == "stale-accept" })
-	if !rebuild { // to explain a confined mutant is all that was asked
-		rep.Problems = slices.DeleteFunc(rep.Problems, func(p string) bool { return strings.HasPrefix(p, allConfined) })
+	if !rebuild && rep.AllConfined { // to explain a confined mutant is all that was asked
+		rep.Problems = rep.Problems[1:]
 	}
 	for i := range rep.Findings {
 		if f := &rep.Findings[i]; len(f.Mutants) > 0 {

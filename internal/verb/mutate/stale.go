@@ -19,7 +19,7 @@ func staleFindings(r *report.Report) (findings []report.Finding) {
 	for _, a := range r.Accepted {
 		f := report.Finding{
 			ID: fmt.Sprintf("stale-accept:%s:%d", a.File, a.Line), Kind: "stale-accept", Level: report.LevelNote,
-			File: a.File, Line: a.Line, Tests: []string{}, Mutants: a.Mutants, Repro: again(r),
+			File: a.File, Line: a.Line, Tests: []string{}, Mutants: a.Mutants, Command: again(r),
 		}
 		if tests := newlyDiffersIn(a, verdicts); len(tests) > 0 {
 			f.Tests = tests

@@ -74,7 +74,7 @@ func (r *run) gather(ctx context.Context) (*brief, error) {
 		}
 	}
 	if len(change.Changes) == 0 {
-		r.t.Note("a change", "there is none since "+b.Base[:12]+", so the reviewers were given no diff; --base names an earlier revision")
+		r.t.Note("a change", report.NoDiff.With(b.Base[:12]))
 		return b, nil
 	}
 	return b, r.addGaps(ctx, b)
@@ -100,7 +100,7 @@ func (r *run) addGaps(ctx context.Context, b *brief) error {
 	}
 	for _, n := range checked.NotChecked {
 		if n.What != "gate" && n.What != "review" {
-			b.Unseen = append(b.Unseen, report.Gist(n.What+": "+n.Reason))
+			b.Unseen = append(b.Unseen, report.Gist(n.What+": "+n.Text))
 		}
 	}
 	for _, f := range checked.Findings {

@@ -47,7 +47,7 @@ func (r *run) prepareTest(ctx context.Context, h *hearing) showing {
 	s := untried("the round was interrupted")
 	s.file, _ = review.Place(l.Text, *h.Test)
 	if s.suite = r.t.SuiteOf(ctx, file); s.suite == nil {
-		return untried(engine.NoRunner)
+		return untried(engine.NoRunner.Text)
 	}
 	var known bool
 	if s.baseline, known = r.t.Baseline(s.suite); !known && slices.Contains(r.t.Suites, s.suite) && (len(s.suite.Files) > 0 || s.suite.Compiled() || !s.suite.Selects()) {

@@ -184,7 +184,7 @@ func (a *attempt) judge(fates []fate, all []*attempt) (unmet, tests []string) {
 // report adds the probe to the report, and returns its status.
 func (a *attempt) report(t *engine.Engine, all []*attempt) string {
 	p := report.Probe{Name: a.Name, Status: "met", Red: []string{}}
-	f := report.Finding{Level: report.LevelFail, File: a.place.File, Line: a.place.Line, Claim: a.Claim, Repro: t.Command(a.args()...)}
+	f := report.Finding{Level: report.LevelFail, File: a.place.File, Line: a.place.Line, Claim: a.Claim, Command: t.Command(a.args()...)}
 	if a.invalid != "" {
 		p.Status, p.Reason = "invalid", a.invalid
 		f.Kind, f.Message = "probe-invalid", fmt.Sprintf("The probe %q shows nothing: %s.", a.Name, a.invalid)

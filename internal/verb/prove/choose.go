@@ -145,7 +145,7 @@ func (r *run) addUnloaded(g *group) error {
 					return err
 				}
 			} else if level == branch.Added && r.Pattern == nil && !ran(func(other *source.Decl) bool { return other.File == f && other.Role != source.Test }) {
-				r.t.Note(name, "the runner did not take it for a test")
+				r.t.Note(name, report.NotATest)
 			}
 		}
 		if faulted && before == len(g.subjects) && !ran(func(d *source.Decl) bool { return d.File == f }) && (!g.suite.Compiled() || f.Broken) && len(g.first.Tests) == 0 {

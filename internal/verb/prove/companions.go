@@ -58,7 +58,7 @@ func (a *attribution) ownReds(ctx context.Context, p *pin, j jury, reds []string
 		for _, h := range except(p.with, []*branch.Hunk{p.Hunk}) {
 			places = append(places, fmt.Sprintf("%s:%d", h.File, h.Line))
 		}
-		p.unknown = "it can only be taken back with " + report.List(places) + ", and no test is seen to need this part"
+		p.unknown = report.HunkNeedsOthers.With(report.List(places))
 	}
 	return reds, err
 }

@@ -99,19 +99,21 @@ func (r *run) reportDropped() {
 		}
 	}
 	if len(quiet) > 0 {
-		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Repro: r.frozenCommand(), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
+		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Command: r.frozenCommand(), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
 	}
 }
 
 // frozenCommand runs the old tests on the new code.
-func (r *run) frozenCommand() string { return r.t.Command("prove", "--frozen", r.t.Report.Base[:12]) }
+func (r *run) frozenCommand() report.Command {
+	return r.t.Command("prove", "--frozen", r.t.Report.Base[:12])
+}
 
 func (r *run) reportBroken(d drop) {
 	what := "is removed or turned off, and would fail on the new code. Keep it"
 	if d.edited {
 		what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
 	}
-	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Repro: r.frozenCommand(),
+	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Command: r.frozenCommand(),
 		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s", d.suite.Short(d.name), what, report.Gist(d.broken.Message))}, "")
 }
 

@@ -47,10 +47,10 @@ func (r *run) report(kind string, level report.Level, at runner.Frame, subjects 
 		}
 	}
 	repro := r.again("--run", first.suite.Pattern(names(subjects)...))
-	if len(repro) > 300 || first.decl != nil && first.decl.Parent == nil && first.now.Faulted || first.together {
+	if len(repro.String()) > 300 || first.decl != nil && first.decl.Parent == nil && first.now.Faulted || first.together {
 		repro = r.again()
 	}
-	r.t.Report.Add(report.Finding{Kind: kind, Level: level, File: at.File, Line: at.Line, Tests: names(subjects), Repro: repro,
+	r.t.Report.Add(report.Finding{Kind: kind, Level: level, File: at.File, Line: at.Line, Tests: names(subjects), Command: repro,
 		Message: strings.TrimSpace(fmt.Sprintf(format, append([]any{report.List(shorts)}, args...)...))}, "")
 }
 

@@ -174,7 +174,7 @@ func TestAFindingsCommandNamesItsTestsWhereThatRunsThem(t *testing.T) {
 		x.findings()
 		f := x.t.Report.Findings[0]
 		enginetest.Same(t, f.File, map[bool]string{false: "test_a.py"}[i == 2])
-		lines(t, fmt.Sprint(f.Tests, f.Repro), fmt.Sprint(names(x.subjects()), "plumbline prove --base v1 --refactor", map[bool]string{true: " --run '^test_new$'"}[i < 3]))
+		lines(t, fmt.Sprint(f.Tests, f.Command.String()), fmt.Sprint(names(x.subjects()), "plumbline prove --base v1 --refactor", map[bool]string{true: " --run '^test_new$'"}[i < 3]))
 	}
 }
 

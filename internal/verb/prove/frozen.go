@@ -47,7 +47,7 @@ func (r *run) frozen(ctx context.Context) error {
 	ran, err := f.compareRuns(ctx)
 	for _, t := range f.found {
 		r.t.Report.Add(report.Finding{Kind: "tampered", Level: report.LevelFail, File: t.at.File, Line: t.at.Line, Tests: t.tests, Diff: t.diff,
-			Message: fmt.Sprintf("%s since %s. That concerns %s.", t.what, r.Frozen, report.List(t.tests)), Repro: r.t.Command("prove", "--frozen", r.Frozen)}, t.what)
+			Message: fmt.Sprintf("%s since %s. That concerns %s.", t.what, r.Frozen, report.List(t.tests)), Command: r.t.Command("prove", "--frozen", r.Frozen)}, t.what)
 	}
 	if count = max(count, ran); count == 0 && err == nil {
 		return errors.New("there is no test in " + r.Frozen + " to hold to")

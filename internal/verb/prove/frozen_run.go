@@ -141,7 +141,7 @@ func (f *freeze) compareRun(s *lang.Suite, r *results) (ran int) {
 		f.t.Report.Problems = append(f.t.Report.Problems, fmt.Sprintf("Some tests of %s do not run, so they may have been skipped: %s", s.Name, report.Gist(now.Faults[0].Message)))
 	}
 	if len(reds) > 0 {
-		f.t.Report.Add(report.Finding{Kind: notGreen, Level: report.LevelNote, Tests: reds, Message: "Still red: " + report.List(reds) + ".", Repro: f.t.Command("prove", "--frozen", f.Frozen)}, "")
+		f.t.Report.Add(report.Finding{Kind: notGreen, Level: report.LevelNote, Tests: reds, Message: "Still red: " + report.List(reds) + ".", Command: f.t.Command("prove", "--frozen", f.Frozen)}, "")
 	}
 	return ran
 }

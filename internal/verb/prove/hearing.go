@@ -47,7 +47,7 @@ func (a *attribution) settle(ctx context.Context, p *pin, j jury) (h hearing, er
 			return hearing{faults: h.faults}, nil
 		}
 	}
-	p.unknown = "it needs too many other hunks in order to build"
+	p.unknown = report.HunkNeedsTooMany
 	return hearing{faults: h.faults}, nil
 }
 
@@ -57,7 +57,7 @@ func (a *attribution) answer(ctx context.Context, p *pin, set []*branch.Hunk, j 
 	first, _ := a.asked.LoadOrStore(a.question(set, j), once)
 	h, err := first.(func() (hearing, error))()
 	if len(h.denied) > 0 {
-		p.unknown = "a test that might need it has no result: " + h.denial
+		p.unknown = report.HunkDenied.With(h.denial)
 	}
 	return h, err
 }
@@ -79,7 +79,7 @@ func (a *attribution) widen(p *pin, faults []runner.Failure) (widened bool) {
 		p.with = a.branch.Widen(set)
 	}
 	if widened = len(p.with) > len(set); !widened {
-		p.unknown = "the tests do not build without it: " + report.Gist(faults[0].Message)
+		p.unknown = report.HunkBreaksBuild.With(report.Gist(faults[0].Message))
 	}
 	return widened
 }

@@ -34,7 +34,7 @@ func TestABuildThatFailsTakesMoreHunksBackWhileThereAreAny(t *testing.T) {
 	enginetest.Same(t, [4]bool{needs(inCode), needs(inCode, runner.Failure{}), needs(inCode, inTest), needs(runner.Failure{})}, [4]bool{true, true, false, false})
 	for _, want := range []string{"true 2 ", "true 3 ", "false 3 the tests do not build without it: it said"} {
 		widened := a.widen(p, []runner.Failure{inCode})
-		lines(t, fmt.Sprint(widened, len(p.with), " ", p.unknown), want)
+		lines(t, fmt.Sprint(widened, len(p.with), " ", p.unknown.Text), want)
 	}
 }
 

@@ -3,7 +3,6 @@ package prove
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +22,8 @@ type pin struct {
 	*branch.Hunk
 	with    []*branch.Hunk // it, and those that had to go with it
 	by      []string
-	unknown string // why there is no verdict
-	partial bool   // some tests were too slow to ask
+	unknown report.Reason // why there is no verdict
+	partial bool          // some tests were too slow to ask
 
 	code    *engine.Code // as it was last built
 	without []*branch.Hunk
@@ -68,17 +67,17 @@ func (r *run) pins() (pins []*pin) {
 		switch {
 		case h.Inert || h.Aside || r.Refactor && r.built(h):
 		case r.Refactor:
-			r.t.NoteFile(h.File, "not built here")
+			r.t.NoteFile(h.File, report.NotBuiltHere)
 		case r.NoHunks:
-			r.t.Note("which tests pin each hunk", "--no-hunks")
+			r.t.Note("which tests pin each hunk", report.NoHunks)
 		case len(r.with(notGreen)) > 0:
-			r.t.Note("which tests pin each hunk", "some tests of the change do not pass")
+			r.t.Note("which tests pin each hunk", report.HunksBlocked)
 		case !h.Used:
-			r.t.NoteFile(h.File, "it is not code, and no code names it")
+			r.t.NoteFile(h.File, report.HunkNotCode)
 		case !r.t.Built(r.t.Layout, h.File):
-			r.t.NoteFile(h.File, "not built here")
+			r.t.NoteFile(h.File, report.NotBuiltHere)
 		case source.LanguageOf(h.File) > source.Script && !slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return !s.Selects() }), len(r.t.Testable()) == 0:
-			r.t.NoteFile(h.File, "no suite is known to test it")
+			r.t.NoteFile(h.File, report.HunkNoSuite)
 		default:
 			pins = append(pins, &pin{Hunk: h})
 		}
@@ -107,7 +106,7 @@ func (a *attribution) otherTests(ctx context.Context, s *lang.Suite) (j jury, er
 		if outcome := engine.Outcome(s, result, test.Name); outcome.Green() && !slices.Contains(own, test.Name) {
 			j.tests = append(j.tests, test.Name)
 		} else if outcome.Reds > 0 && !slices.Contains(own, test.Name) {
-			a.t.Note(test.Name, "it fails on the new code, so it pins nothing")
+			a.t.Note(test.Name, report.RedPinsNothing)
 		}
 	}
 	if len(result.Faults) > 0 {
@@ -148,7 +147,7 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 		}
 	}
 	if slices.ContainsFunc(a.with(flaky), func(s *subject) bool { return a.t.Reaches(s.suite, p.File) }) {
-		p.unknown = cmp.Or(p.unknown, "only a flaky test might need it")
+		p.unknown = cmp.Or(p.unknown, report.HunkOnlyFlaky)
 	}
 	return nil
 }
@@ -156,21 +155,21 @@ func (a *attribution) try(ctx context.Context, p *pin) error {
 func (r *run) reportPins(pins []*pin) {
 	var reported []*pin
 	for _, p := range pins {
-		if len(p.by) == 0 && p.unknown != "" {
-			r.t.Report.NotChecked = append(r.t.Report.NotChecked, report.NotChecked{What: fmt.Sprintf("%s:%d", p.File, p.Line), File: p.File, Reason: p.unknown})
+		if len(p.by) == 0 && p.unknown.Code != "" {
+			r.t.Report.NotChecked = append(r.t.Report.NotChecked, p.unknown.AboutLine(p.File, p.Line))
 			continue
 		}
 		slices.Sort(p.by)
 		r.t.Report.Hunks = append(r.t.Report.Hunks, report.Hunk{File: p.File, Line: p.Line, PinnedBy: append([]string{}, slices.Compact(p.by)...)})
 		// What only serves another unpinned hunk is no second finding.
 		if len(p.by) > 0 || slices.ContainsFunc(pins, func(other *pin) bool {
-			return other != p && len(other.by) == 0 && other.unknown == "" && slices.Contains(p.with, other.Hunk) && (!slices.Contains(other.with, p.Hunk) || slices.Contains(reported, other))
+			return other != p && len(other.by) == 0 && other.unknown.Code == "" && slices.Contains(p.with, other.Hunk) && (!slices.Contains(other.with, p.Hunk) || slices.Contains(reported, other))
 		}) {
 			continue
 		}
 		reported = append(reported, p)
 		before, after := p.Lines()
-		f := report.Finding{Kind: unpinned, Level: report.LevelFail, File: p.File, Line: p.Line, Last: p.NewTo - 1, Repro: r.again(), Diff: &report.Diff{Before: before, After: after},
+		f := report.Finding{Kind: unpinned, Level: report.LevelFail, File: p.File, Line: p.Line, Last: p.NewTo - 1, Command: r.again(), Diff: &report.Diff{Before: before, After: after},
 			Message: "No test fails when this is taken back. Add a test that needs it, or drop it."}
 		if p.partial {
 			f.Message = "No test of the change, and no quick one, fails when this is taken back. Add a test that needs it, or drop it. --exact asks the slow tests too."

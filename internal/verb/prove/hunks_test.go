@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 func TestAHunkThatCannotBeTriedIsListedOrIsOfNoAccount(t *testing.T) {
@@ -52,7 +53,7 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 		"Go's is of all":          {func(x *scene) { x.g.files, x.g.suite.Runner = nil, "go" }, "[test_a.py::test_same] false" + notes},
 		"so is a command's":       {func(x *scene) { x.g.files, x.g.suite.Runner = nil, "junit" }, "[test_a.py::test_same] false" + notes},
 		"the suite has no group":  {func(x *scene) { x.groups = nil }, "[whole] false"},
-		"the whole suite is slow": {func(x *scene) { x.groups = nil; x.t.SetBaseline(x.g.suite, runner.Result{End: proc.Stalled}) }, "[] truenot checked: the other tests of m: " + slowReason},
+		"the whole suite is slow": {func(x *scene) { x.groups = nil; x.t.SetBaseline(x.g.suite, runner.Result{End: proc.Stalled}) }, "[] truenot checked: the other tests of m: " + slowReason.Text},
 	} {
 		x := pythonScene()
 		x.subject("test_new")
@@ -70,15 +71,15 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 
 func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 	for want, change := range map[string]func(x *scene, a, b *pin){
-		"fail a.py, fail b.py, [{a.py 2 []} {b.py 1 []}]": func(*scene, *pin, *pin) {},
-		"note a.py, note b.py, *":                         func(x *scene, _, _ *pin) { x.Pattern = regexp.MustCompile("") },
-		"fail a.py, note b.json, *":                       func(_ *scene, _, b *pin) { b.File = "b.json" },
-		"fail b.py, [{a.py 2 []} {b.py 1 []}]":            func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk) },
-		"fail a.py, [{a.py 2 []} {b.py 1 []}]":            func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk); b.with = a.with },
-		"fail a.py, [{a.py 2 []} {b.py 1 [x y]}]":         func(_ *scene, a, b *pin) { a.with, b.by = append(a.with, b.Hunk), []string{"y", "x", "y"} },
-		"fail a.py, [{a.py 2 []} {b.py 1 [x]}] []":        func(_ *scene, _, b *pin) { b.by, b.unknown = []string{"x"}, "why" },
-		"fail b.py, [{b.py 1 []}] [{a.py:2 why a.py }]":   func(_ *scene, a, _ *pin) { a.unknown = "why" },
-		"fail a.py, [{a.py 2 []}] [{b.py:1 why b.py }]":   func(_ *scene, a, b *pin) { a.with, b.unknown = append(a.with, b.Hunk), "why" },
+		"fail a.py, fail b.py, [{a.py 2 []} {b.py 1 []}]":     func(*scene, *pin, *pin) {},
+		"note a.py, note b.py, *":                             func(x *scene, _, _ *pin) { x.Pattern = regexp.MustCompile("") },
+		"fail a.py, note b.json, *":                           func(_ *scene, _, b *pin) { b.File = "b.json" },
+		"fail b.py, [{a.py 2 []} {b.py 1 []}]":                func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk) },
+		"fail a.py, [{a.py 2 []} {b.py 1 []}]":                func(_ *scene, a, b *pin) { a.with = append(a.with, b.Hunk); b.with = a.with },
+		"fail a.py, [{a.py 2 []} {b.py 1 [x y]}]":             func(_ *scene, a, b *pin) { a.with, b.by = append(a.with, b.Hunk), []string{"y", "x", "y"} },
+		"fail a.py, [{a.py 2 []} {b.py 1 [x]}] []":            func(_ *scene, _, b *pin) { b.by, b.unknown = []string{"x"}, report.HunkOnlyFlaky },
+		"fail b.py, [{b.py 1 []}] [{a.py:2 {flaky *} a.py }]": func(_ *scene, a, _ *pin) { a.unknown = report.HunkOnlyFlaky },
+		"fail a.py, [{a.py 2 []}] [{b.py:1 {flaky *} b.py }]": func(_ *scene, a, b *pin) { a.with, b.unknown = append(a.with, b.Hunk), report.HunkOnlyFlaky },
 	} {
 		x := newScene("pytest", "-- a.py --\nw = 0\nx = 1\n-- b.py --\ny = 1", "-- a.py --\nw = 0\nx = 2\nx += 1\n-- b.py --\ny = 2")
 		h, r, got := x.branch.Hunks, x.t.Report, ""
@@ -87,11 +88,11 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 		x.reportPins([]*pin{a, b})
 		for _, f := range r.Findings {
 			got += fmt.Sprintf("%s %s, ", f.Level, f.File)
-			lines(t, fmt.Sprintln(f.Kind, f.Line, f.Last, *f.Diff, f.Repro, f.Message), map[bool]string{
+			lines(t, fmt.Sprintln(f.Kind, f.Line, f.Last, *f.Diff, f.Command.String(), f.Message), map[bool]string{
 				true:  "unpinned-hunk 2 3 {[x = 1] [x = 2 x += 1]} plumbline prove No test fails when *\n",
 				false: "unpinned-hunk 1 1 {[y = 1] [y = 2]} plumbline prove No test of the change, and no quick one, *\n"}[f.File == "a.py"])
 		}
-		if got += fmt.Sprint(r.Hunks); a.unknown+b.unknown != "" {
+		if got += fmt.Sprint(r.Hunks); a.unknown.Code+b.unknown.Code != "" {
 			got += fmt.Sprint(" ", r.NotChecked)
 		}
 		lines(t, got, want)

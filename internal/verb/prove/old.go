@@ -152,7 +152,7 @@ func (r *run) followsFailure(s *subject, first runner.Result) bool {
 func (r *run) tryAlone(ctx context.Context, subjects []*subject, left time.Duration) error {
 	for i, s := range subjects {
 		if left < 0 && !r.Exact {
-			r.t.Note("whether "+report.Count(len(subjects)-i, "red test")+" of "+s.suite.Name+" fail by themselves too", "that would take long; --exact does it")
+			r.t.Note("whether "+report.Count(len(subjects)-i, "red test")+" of "+s.suite.Name+" fail by themselves too", report.SlowAlone)
 			break
 		}
 		result, err := r.t.Run(ctx, s.side.code, s.suite, r.request(s.group, []*subject{s}))

@@ -55,7 +55,7 @@ func TestUpset(t *testing.T) { if ready { t.Error("upset") } }
 `)
 	r, err := proveIn(t, root, Options{Runs: 1})
 	lines(t, outline(r, err), "fail: Needy=proven Upset=not-green not-green! (which tests pin each hunk)")
-	lines(t, r.Findings[0].Message+r.Findings[0].Repro, "Not passing on the new code: TestUpset. It passes without the other tests; *", "upsetplumbline prove")
+	lines(t, r.Findings[0].Message+r.Findings[0].Command.String(), "Not passing on the new code: TestUpset. It passes without the other tests; *", "upsetplumbline prove")
 }
 
 func TestAGoHunkGoesWithThoseThatItsBuildNeeds(t *testing.T) {

@@ -134,16 +134,16 @@ func (r *run) noteUntried() {
 		}
 		switch file := branch.Path(c); {
 		case c.Special:
-			r.t.NoteFile(file, "a link or a submodule, which is as it is now on both sides")
+			r.t.NoteFile(file, report.LinkOrSubmodule)
 		case file == config.Name || strings.HasPrefix(file, ".plumbline/"): // no test depends on these
 		case r.branch.RoleOf(c) == layout.Manifest:
-			r.t.NoteFile(file, "settings and dependencies are not taken back one by one")
+			r.t.NoteFile(file, report.SettingsHunk)
 		}
 	}
 }
 
 // again returns the command that repeats the run, with more flags.
-func (r *run) again(flags ...string) string {
+func (r *run) again(flags ...string) report.Command {
 	args := []string{"prove"}
 	if r.Base != "" {
 		args = append(args, "--base", r.Base)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/verb/probe"
 )
 
@@ -21,7 +22,7 @@ func (r *run) red(ctx context.Context) error {
 	able, err := probe.TurnedGreen(ctx, r.t)
 	for _, s := range r.with(red) {
 		if !slices.Contains(able, s.name) {
-			r.t.Note(s.name, "no probe has shown that it can pass")
+			r.t.Note(s.name, report.NeverGreen)
 		}
 	}
 	return err

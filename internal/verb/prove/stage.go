@@ -86,7 +86,7 @@ func (p *Proof) Weigh(r *report.Report, fix bool) {
 		return f.Level == report.LevelFail && (excused(f) || slices.Contains([]string{notGreen, flaky, wrongReason, "shared-failure", testDropped}, f.Kind))
 	})
 	if p.judged && !p.denied && !told && (fix || p.branch.HasCode()) {
-		f := report.Finding{Kind: "no-proof", Level: report.LevelNote, Repro: p.again(),
+		f := report.Finding{Kind: "no-proof", Level: report.LevelNote, Command: p.again(),
 			Message: "No test tells the old code from the new. That suits a refactoring; if this is a fix, --fix demands such a test."}
 		if fix {
 			f.Level, f.Message = report.LevelFail, "This is called a fix, but no test tells the old code from the new. Add one that fails without it."

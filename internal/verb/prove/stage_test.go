@@ -47,7 +47,7 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 		var got []string
 		for _, f := range r.Findings {
 			got = append(got, fmt.Sprintf("%s%s(%s)", f.Kind, map[report.Level]string{report.LevelFail: "!", "": "?"}[f.Level], f.Message))
-			enginetest.Same(t, f.Repro == "plumbline prove", f.Kind == "no-proof")
+			enginetest.Same(t, f.Command.String() == "plumbline prove", f.Kind == "no-proof")
 		}
 		lines(t, strings.Join(got, " "), c.want)
 	}

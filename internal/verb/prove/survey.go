@@ -31,7 +31,7 @@ func (r *run) survey(ctx context.Context) error {
 	for _, file := range touched {
 		if !slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return slices.Contains(s.Files, file) }) {
 			r.t.NoteFile(file, engine.NoRunner)
-			r.t.Report.Problems = append(r.t.Report.Problems, "The tests in "+file+" did not run: "+engine.NoRunner+".")
+			r.t.Report.Problems = append(r.t.Report.Problems, "The tests in "+file+" did not run: "+engine.NoRunner.Text+".")
 		}
 	}
 	r.t.Observer.Stage("running the tests on the new code")
@@ -114,7 +114,7 @@ func (r *run) noteFaults() {
 }
 
 func (r *run) noteFault(s *lang.Suite, f runner.Failure) {
-	r.t.Note("some tests of "+s.Name, "they fail to run on the new code: "+report.Gist(f.Message))
+	r.t.Note("some tests of "+s.Name, report.FailToRun.With(report.Gist(f.Message)))
 }
 
-var slowReason = "they take more than " + slowSuite.String() + "; --exact runs them"
+var slowReason = report.SlowSuite.With(slowSuite)

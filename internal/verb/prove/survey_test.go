@@ -42,7 +42,7 @@ func TestWhatTheOldSideKeepsAsItIsNowIsListed(t *testing.T) {
 
 func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
 	root := enginetest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
-	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+engine.NoRunner+".", "problem: *", "not checked: a.test.js: "+engine.NoRunner)
+	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+engine.NoRunner.Text+".", "problem: *", "not checked: a.test.js: "+engine.NoRunner.Text)
 }
 
 func TestAFaultInAFirstRunIsListedIfNoTestAnswersForIt(t *testing.T) {

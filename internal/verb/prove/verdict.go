@@ -62,9 +62,9 @@ func (r *run) dropUnrun() {
 				r.t.Report.Problems = append(r.t.Report.Problems, fmt.Sprintf("%s is new, but was skipped, so it proves nothing here. %s", s.short(), report.Gist(s.now.Reason)))
 				fallthrough
 			case skipped:
-				r.t.Note(s.name, "skipped")
+				r.t.Note(s.name, report.Skipped)
 			case s.now.Runs == 0 && !strings.HasPrefix(s.short(), "Example"):
-				r.t.Note(s.name, "the runner did not take it up; it may need --tags")
+				r.t.Note(s.name, report.NotCollected)
 			}
 			return s.now.Runs > 0
 		})
@@ -90,7 +90,7 @@ func (r *run) dropDenied() {
 func (r *run) judgeOne(ctx context.Context, s *subject) error {
 	switch {
 	case s.bystander && (!s.now.Red() || !s.old.Green() || s.order != ""):
-		r.t.Note(s.name, "it is not one of the change's tests, and is not green")
+		r.t.Note(s.name, report.OtherTestRed)
 	case s.now.Mixed():
 		s.status, s.cause = flaky, r.causeOf(s, s.now, r.t.Current)
 	case s.now.Red():

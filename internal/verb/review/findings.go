@@ -136,7 +136,7 @@ func placeOf(f receipt.Finding) string {
 // TellFindings merges some findings into the report.
 func (l *Ledger) TellFindings(findings []receipt.Finding) {
 	rep := l.Report
-	leaveOut := func(f receipt.Finding, reason string) {
+	leaveOut := func(f receipt.Finding, reason report.Reason) {
 		n := report.NotChecked{What: strings.TrimSpace(placeOf(f) + " (" + cmp.Or(f.Class, idOf(f)) + ")"), File: f.File, Reason: reason}
 		if !slices.Contains(rep.NotChecked, n) {
 			rep.NotChecked = append(rep.NotChecked, n)
@@ -144,10 +144,10 @@ func (l *Ledger) TellFindings(findings []receipt.Finding) {
 	}
 	for _, g := range merge(slices.DeleteFunc(slices.Clone(findings), func(f receipt.Finding) bool {
 		if reason := l.reasonToAccept(f); reason != "" && holds(f) {
-			leaveOut(f, "accepted: "+reason)
+			leaveOut(f, report.Accepted.With(reason))
 			return true
 		} else if f.Standing == receipt.Obsolete {
-			leaveOut(f, "an earlier round's evidence no longer fits, so nothing shows that it is fixed: "+strings.TrimSuffix(f.Detail, "."))
+			leaveOut(f, report.ObsoleteEvidence.With(strings.TrimSuffix(f.Detail, ".")))
 		}
 		return f.Standing == receipt.Obsolete
 	})) {
@@ -160,9 +160,9 @@ func (l *Ledger) TellFindings(findings []receipt.Finding) {
 
 func (l *Ledger) finding(g group) report.Finding {
 	lead := g[0]
-	f := report.Finding{ID: idOf(lead), Kind: kinds[lead.Standing], Level: levelOf(holds(lead)), File: lead.File, Line: lead.Line, Class: lead.Class, Reviewers: g.reviewers(), Repro: l.command("tally")}
+	f := report.Finding{ID: idOf(lead), Kind: kinds[lead.Standing], Level: levelOf(holds(lead)), File: lead.File, Line: lead.Line, Class: lead.Class, Reviewers: g.reviewers(), Command: l.command("tally")}
 	if f.ID != "" {
-		f.Repro = l.command("replay", f.ID)
+		f.Command = l.command("replay", f.ID)
 	}
 	var said, shown []string
 	for _, member := range g {
@@ -177,7 +177,7 @@ func (l *Ledger) finding(g group) report.Finding {
 		}
 	}
 	if holds(lead) {
-		shown = append(shown, "To keep it in the project: "+l.command("save", f.ID))
+		shown = append(shown, "To keep it in the project: "+l.command("save", f.ID).String())
 	}
 	f.Message = strings.TrimSpace(strings.Join(slices.Concat(said, shown), "\n"))
 	return f

@@ -139,7 +139,7 @@ func (l *Ledger) identify(ctx context.Context, k *proc.Keeper) (err error) {
 	}
 	if l.before, err = config.Parse(l.Report.Base[:12]+":"+config.Name, old); err != nil {
 		const what = "whether fewer reviews are asked for than at the base"
-		l.Report.NotChecked = append(l.Report.NotChecked, report.NotChecked{What: what, Reason: err.Error()})
+		l.Report.NotChecked = append(l.Report.NotChecked, report.NoBase.With(err).About(what))
 	}
 	return nil
 }
@@ -190,9 +190,9 @@ func (l *Ledger) those(wanted func(Record) bool) []Record {
 }
 
 // command returns a command line that reads the same reviews.
-func (l *Ledger) command(args ...string) string {
+func (l *Ledger) command(args ...string) report.Command {
 	for _, dir := range l.From {
 		args = append(args, "--from", dir)
 	}
-	return report.Command(append([]string{"review"}, args...)...)
+	return report.Plumbline(append([]string{"review"}, args...)...)
 }

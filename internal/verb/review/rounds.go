@@ -127,7 +127,7 @@ func (l *Ledger) TellRound() {
 			continue
 		}
 		told = append(told, class)
-		recurring = append(recurring, report.Finding{Kind: "recurring-class", Level: report.LevelFail, File: f.File, Line: f.Line, Class: f.Class, Reviewers: f.Reviewers, Repro: l.command("replay", idOf(f)),
+		recurring = append(recurring, report.Finding{Kind: "recurring-class", Level: report.LevelFail, File: f.File, Line: f.Line, Class: f.Class, Reviewers: f.Reviewers, Command: l.command("replay", idOf(f)),
 			Message: fmt.Sprintf("The class %s is back with new evidence; an earlier round had: %s\nThat points at the design, not at this line. Find what makes this sort of fault possible.", f.Class, report.Gist(earlier[at].Message))})
 	}
 	rest := rep.Findings
@@ -137,7 +137,7 @@ func (l *Ledger) TellRound() {
 	}
 	rep.Findings = append(rep.Findings, rest...)
 	if rep.Conclude(); rep.Round > mostRounds || rep.Round == mostRounds && rep.Verdict != report.Pass {
-		rep.Add(report.Finding{Kind: "too-many-rounds", Level: report.LevelNote, Repro: l.command("tally"),
+		rep.Add(report.Finding{Kind: "too-many-rounds", Level: report.LevelNote, Command: l.command("tally"),
 			Message: fmt.Sprintf("This is round %d. Stop and rethink the design: more patches and more rounds are unlikely to settle it.", rep.Round)}, "")
 	}
 	rep.Conclusion = fmt.Sprintf("Round %d. %s", rep.Round, rep.Conclusion)

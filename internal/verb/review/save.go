@@ -144,7 +144,7 @@ func (l *Ledger) plan(s saving, id string) error {
 		if len(tests) == 0 {
 			continue
 		} else if slices.ContainsFunc(tests, func(test string) bool { return slices.Contains(saved, test) }) {
-			l.Report.NotChecked = append(l.Report.NotChecked, report.NotChecked{What: "the test by " + report.List(f.Reviewers), Reason: "not saved, since another of that name is"})
+			l.Report.NotChecked = append(l.Report.NotChecked, report.NameTaken.About("the test by "+report.List(f.Reviewers)))
 			continue
 		}
 		file, lossy := Place(s.read, *f.Test)

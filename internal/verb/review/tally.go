@@ -118,7 +118,7 @@ func (l *Ledger) Count(scope Scope) {
 	slices.Reverse(others)
 	rep.Reviews = append(rep.Reviews, others...)
 	for _, name := range silent {
-		rep.NotChecked = append(rep.NotChecked, report.NotChecked{What: "the review by " + name, Reason: "there is none of this tree"})
+		rep.NotChecked = append(rep.NotChecked, report.NoReview.About("the review by "+name))
 	}
 	for _, e := range l.damaged {
 		path := filepath.Join(e.Dir, e.Name)
@@ -154,12 +154,12 @@ func (l *Ledger) tellFail(r Record, name string, line int, scope Scope) {
 		message += " None of its evidence holds, but the fail counts in the tally until it reviews again."
 	}
 	l.Report.Add(report.Finding{Kind: "review-failed", Level: levelOf(scope == Whole || scope == Programs && r.Review.Program && !refuted),
-		File: config.Name, Line: line, Message: message, Reviewers: []string{name}, Repro: l.command("tally")}, name)
+		File: config.Name, Line: line, Message: message, Reviewers: []string{name}, Command: l.command("tally")}, name)
 }
 
 func (l *Ledger) tellTooFew(passes, need int, scope Scope) {
 	f := report.Finding{Kind: "too-few-reviews", Level: levelOf(scope == Whole), File: config.Name, Line: l.Config.Review.Line,
-		Message: fmt.Sprintf("This tree has %d of the %d passes that it needs.", passes, need), Repro: l.command("tally")}
+		Message: fmt.Sprintf("This tree has %d of the %d passes that it needs.", passes, need), Command: l.command("tally")}
 	switch listed := len(l.Config.Reviewers); {
 	case listed > 0 && listed < need:
 		f.Message += fmt.Sprintf(" With %s listed, it cannot get them.", report.Count(listed, "reviewer"))
@@ -185,7 +185,8 @@ func (l *Ledger) tellWeakened() {
 		}
 	}
 	if base := receipt.ShortTree(l.Report.Base); len(ways) > 0 {
+		diff := report.Command{Args: []string{"git", "diff", base, "--", ":/" + config.Name}}
 		l.Report.Add(report.Finding{Kind: "review-weakened", Level: report.LevelNote, File: config.Name, Line: l.Config.Review.Line,
-			Message: fmt.Sprintf("Since commit %s, %s.", base, report.List(ways)), Repro: "git diff " + base + " -- :/" + config.Name}, "")
+			Message: fmt.Sprintf("Since commit %s, %s.", base, report.List(ways)), Command: diff}, "")
 	}
 }

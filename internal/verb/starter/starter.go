@@ -54,7 +54,7 @@ func Write(ctx context.Context, dir string) (*report.Report, error) {
 	if len(checks) == 0 {
 		r.Conclusion = fmt.Sprintf("Wrote %s. No known tool was found, so it has only examples; add a [[check]].", config.Name)
 	}
-	r.NotChecked = append(r.NotChecked, report.NotChecked{What: "the commands in it", Reason: "they are guesses, and none has run"})
+	r.NotChecked = append(r.NotChecked, report.Guessed.About("the commands in it"))
 	r.Conclude()
 	return r, nil
 }

@@ -191,7 +191,7 @@ func (l *loader) addPackage(p *listed, pkg *Package, files []*File) {
 	for _, f := range files {
 		f.Package = pkg
 		if textfile.IsGenerated(f.Source) {
-			l.note(f.Path, "generated")
+			l.note(f.Path, report.Generated)
 			pkg.Generated = append(pkg.Generated, f)
 		} else {
 			pkg.Files = append(pkg.Files, f)

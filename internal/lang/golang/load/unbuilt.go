@@ -1,7 +1,6 @@
 package load
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,22 +19,22 @@ func (l *loader) rel(path string) string {
 }
 
 // note puts one of the user's paths under "not checked".
-func (l *loader) note(path, reason string) {
-	entry := report.NotChecked{What: l.rel(path), File: l.rel(path), Reason: reason}
+func (l *loader) note(path string, reason report.Reason) {
+	entry := reason.AboutFile(l.rel(path))
 	if !slices.Contains(l.program.NotChecked, entry) {
 		l.program.NotChecked = append(l.program.NotChecked, entry)
 	}
 }
 
-func (l *loader) notBuilt() string {
-	return fmt.Sprintf("not built on %s/%s with these tags", l.project.Env.GOOS, l.project.Env.GOARCH)
+func (l *loader) notBuilt() report.Reason {
+	return report.NotBuilt.With(l.project.Env.GOOS, l.project.Env.GOARCH)
 }
 
 // noteUnbuilt lists the files of a package that get no mutants or run no tests.
 func (l *loader) noteUnbuilt(p *listed) {
 	l.noteIgnored(p, false)
 	for _, name := range slices.Concat(p.SFiles, p.CFiles, p.CXXFiles) {
-		l.note(l.worker.Copy.Original(filepath.Join(p.Dir, name)), "not Go")
+		l.note(l.worker.Copy.Original(filepath.Join(p.Dir, name)), report.NotGo)
 	}
 }
 
@@ -76,7 +75,7 @@ func (l *loader) noteUnlisted(below string) (files int) {
 		}
 		_, err = os.Stat(filepath.Join(path, "go.mod"))
 		if err == nil && !slices.ContainsFunc(l.project.Modules, func(m Module) bool { return m.Dir == original }) {
-			l.note(original, "another module; run plumbline in its folder")
+			l.note(original, report.OtherModule)
 			return fs.SkipDir
 		}
 		return nil

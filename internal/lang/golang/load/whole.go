@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // A Whole is all the packages of a project, typed as one program, so that a name means one object in code and tests alike.
@@ -177,19 +178,19 @@ func (w *Whole) AddTests() {
 				continue
 			}
 			for _, name := range names {
-				w.note(filepath.Join(c.listed.Dir, name), "the tests of this package do not compile: "+w.loader.worker.Copy.Unmask(strings.ReplaceAll(err.Error(), w.loader.root+string(filepath.Separator), "")))
+				message := strings.ReplaceAll(err.Error(), w.loader.root+string(filepath.Separator), "")
+				reason := report.TestsBroken.With(w.loader.worker.Copy.Unmask(message))
+				w.note(filepath.Join(c.listed.Dir, name), reason)
 			}
 		}
 	}
 }
 
-func (w *Whole) note(copied, reason string) {
+func (w *Whole) note(copied string, reason report.Reason) {
 	w.loader.program.NotChecked = w.NotChecked
 	w.loader.note(w.loader.worker.Copy.Original(copied), reason)
 	w.NotChecked = w.loader.program.NotChecked
 }
-
-const passedOver = "in a folder that the go command passes over"
 
 // AddUnbuilt types the files that this build leaves out, other than tests, as far as that can be done: their
 // names may clash with those of their twins for this system, and their imports may be missing.
@@ -198,13 +199,13 @@ func (w *Whole) AddUnbuilt(ctx context.Context, scripts map[string]string) error
 	l := w.loader
 	for _, file := range slices.Sorted(maps.Keys(scripts)) {
 		if w.checkers[scripts[file]] == nil { // or else the program imports it
-			w.note(l.worker.Copy.Path(filepath.Join(l.root, file)), passedOver)
+			w.note(l.worker.Copy.Path(filepath.Join(l.root, file)), report.IgnoredFolder)
 		}
 	}
 	var left []*File
 	var imports []string
 	for _, n := range w.NotChecked {
-		if n.Reason != l.notBuilt() && n.Reason != passedOver || strings.HasSuffix(n.File, "_test.go") || !strings.HasSuffix(n.File, ".go") {
+		if n.Code != report.NotBuilt.Code || strings.HasSuffix(n.File, "_test.go") || !strings.HasSuffix(n.File, ".go") {
 			continue
 		}
 		f, err := l.parse(l.worker.Copy.Path(filepath.Join(l.root, n.File)))

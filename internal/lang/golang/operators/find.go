@@ -2,7 +2,6 @@ package operators
 
 import (
 	"cmp"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -168,10 +167,7 @@ func (p *pass) evaluated(root ast.Node, nodes []ast.Node) []ast.Node {
 		case *ast.CompositeLit:
 			if values, mutable, functions := p.tally(n); values > tableSize {
 				if mutable {
-					p.tables = append(p.tables, report.NotChecked{
-						What: fmt.Sprintf("%s:%d", p.Rel, p.Line(n.Pos())), File: p.Rel,
-						Reason: fmt.Sprintf("a table of %d values; data is not mutated", values),
-					})
+					p.tables = append(p.tables, report.Table.With(values).AboutLine(p.Rel, p.Line(n.Pos())))
 				}
 				for _, fn := range functions {
 					nodes = p.evaluated(fn, nodes)

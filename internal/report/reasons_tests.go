@@ -1,0 +1,53 @@
+package report
+
+// Reasons about tests, and how they were run.
+var (
+	NoRunner         = reason("no-suite", "no runner was found for it; %s")
+	NoSuite          = reason("no-suite", "no tests were found that a known runner runs")
+	SkipFlag         = reason("left-out", "left out by --skip")
+	SubtestsFiltered = reason("left-out", "left out by --run or --skip")
+	TestFiltered     = reason("left-out", "not run: left out by --run, --skip or TestMain")
+	NotATest         = reason("not-collected", "the runner did not take it for a test")
+	NotCollected     = reason("not-collected", "the runner did not take it up; it may need --tags")
+	Skipped          = reason("test-skipped", "skipped")
+	SkippedItself    = reason("test-skipped", "the test skipped itself")
+	SkipsItself      = reason("test-skipped", "it skips itself")
+	OtherTestRed     = reason("tests-fail", "it is not one of the change's tests, and is not green")
+	FailToRun        = reason("tests-fail", "they fail to run on the new code: %s")
+	RedPinsNothing   = reason("tests-fail", "it fails on the new code, so it pins nothing")
+	ImporterRed      = reason("tests-fail", "its tests might run or read this code, but they fail with no mutant")
+	ImporterBroken   = reason("does-not-compile", "its tests might run or read this code, but they do not compile")
+	TestsBroken      = reason("does-not-compile", "the tests of this package do not compile: %s")
+	NeverGreen       = reason("never-green", "no probe has shown that it can pass")
+	Flaky            = reason("flaky", "it is flaky; plumbline flake looks into that")
+	FlakyStart       = reason("flaky",
+		"they failed to run once, and then ran; plumbline flake looks into that: %s")
+	FlakyKillsNothing = reason("flaky", "flaky: it failed with no mutant, and passed too, so it kills nothing")
+	Damaged           = reason("damaged-state",
+		"it passed at first, and then failed every time with no mutant; something that outlives a test, such as "+
+			"a file or a database row, was damaged, so its kills since its last green run do not count")
+	SlowAlone = reason("shortcut", "that would take long; --exact does it")
+	SlowSuite = reason("shortcut", "they take more than %s; --exact runs them")
+	SlowTest  = reason("shortcut",
+		"slow, so it ran only for mutants that differed in it; --exact runs it for all")
+	SlowSubtests = reason("shortcut",
+		"slow, so each ran only for mutants that differed in it; --exact runs them for all")
+	RareFailures = reason("sampled", "these runs cannot show them; --below sets the rate")
+	FixedOrder   = reason("fixed-order", "its command decides the order")
+	NotParallel  = reason("slow-path",
+		"its tests fail beside a copy of themselves, so they ran one process at a time")
+	NoFastPath     = reason("slow-path", "it needs Linux, so the runner was started again for each mutant")
+	CollectedAgain = reason("slow-path", "%s, so %s collected the tests again for each mutant")
+	StartedAgain   = reason("slow-path", "%s, so %s was started again for each mutant")
+	NeedsAccess    = relayed("sandbox-denied", "it needs to ")
+	Denied         = reason("sandbox-denied", "it was stopped, since with the changed code %s")
+	Risky          = relayed("no-sandbox", "")
+	NoSandbox      = reason("no-sandbox",
+		"there is no sandbox here, since %s; so code that can delete, overwrite, rename, signal or start a "+
+			"process was not changed, but other changed code could reach any server")
+	OwnSandbox     = reason("no-sandbox", "%s says that Plumbline runs in a sandbox of yours, so it used none")
+	ReadsUnseen    = reason("platform", "this system does not tell")
+	ServicesUnseen = reason("platform",
+		"it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache")
+	NoMemoryCap = reason("platform", "it is capped only on Linux, macOS and Windows")
+)
