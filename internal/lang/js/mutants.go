@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/js/babel"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -29,7 +30,8 @@ func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]
 // dialect implements [script.Dialect].
 type dialect struct{}
 
-func (dialect) Programs() fs.FS { return programs }
+func (dialect) Programs() fs.FS               { return programs }
+func (dialect) UnpackParser(dir string) error { return babel.Unpack(dir) }
 
 func (dialect) Wrap(site int, p script.Probe) (before, after string) {
 	switch p.Form {

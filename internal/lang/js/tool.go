@@ -105,8 +105,11 @@ func (t Tool) spec(c *workspace.Copy, l runner.Launch, start, flags []string) (p
 	return proc.Spec{Path: "node", Dir: l.Dir, Args: args, Env: proc.SetEnv(l.Env, "NO_COLOR=1", "FORCE_COLOR")}, err
 }
 
-// Finder implements [script.Driver].
+// Finder implements [script.Driver]. It needs node, but not the runner.
 func (t Tool) Finder(dir string) (proc.Spec, error) {
+	if _, err := exec.LookPath("node"); err != nil {
+		return proc.Spec{}, t.missing
+	}
 	args := []string{"--no-warnings", filepath.Join(dir, "find.cjs"), t.program}
-	return proc.Spec{Path: "node", Args: args, Env: workspace.Environ()}, t.missing
+	return proc.Spec{Path: "node", Args: args, Env: workspace.Environ()}, nil
 }

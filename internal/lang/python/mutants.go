@@ -24,7 +24,8 @@ func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]
 // dialect implements [script.Dialect].
 type dialect struct{}
 
-func (dialect) Programs() fs.FS { return programs }
+func (dialect) Programs() fs.FS           { return programs }
+func (dialect) UnpackParser(string) error { return nil }
 
 func (dialect) Wrap(site int, p script.Probe) (before, after string) {
 	switch p.Form {

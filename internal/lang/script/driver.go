@@ -35,6 +35,8 @@ func (Interpreted) Operators() []string {
 type Dialect interface {
 	// Programs has two folders: find with the operators, and run with the probes and the servers.
 	Programs() fs.FS
+	// UnpackParser writes what the operators need to parse a file, if the toolchain has no parser, beside them.
+	UnpackParser(dir string) error
 	// Wrap returns what goes before and after the code of a site.
 	Wrap(site int, p Probe) (before, after string)
 	// Prelude returns the edits that let an instrumented file load the probes, which lie in dir.
@@ -46,7 +48,7 @@ type Dialect interface {
 // A Driver is a [lang.Driver] that can also run mutants. Every runner of these languages opens one.
 type Driver interface {
 	lang.Driver
-	// Finder returns the process that runs the operators, which lie in dir. The error says that the runner is missing.
+	// Finder returns the process that runs the operators, which lie in dir. The error says what is missing for that.
 	Finder(dir string) (proc.Spec, error)
 	// Modes returns the ways in which it can save the runner's start, the quickest first.
 	Modes() []Mode

@@ -32,11 +32,10 @@ type File struct {
 
 // found is what the operators say of one file. Offsets are in bytes.
 type found struct {
-	Unread   string // why there is nothing
-	Unparsed bool   // for want of a parser
-	Mutants  []candidate
-	Tables   []struct{ Line, Values int }
-	Prelude  Probe // where Python's first statement can go
+	Unread  string // why there is nothing
+	Mutants []candidate
+	Tables  []struct{ Line, Values int }
+	Prelude Probe // where Python's first statement can go
 }
 
 // A candidate is a mutant as an operator gives it.
@@ -113,7 +112,7 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 		delete(t.files, name)
 		env.NotChecked(report.Unparsed.With(f.Unread).AboutFile(name))
 		// A tree may hold a script for another version of the language. One that has just been written is meant to run.
-		if unread == nil && (f.Unparsed || q.Files != nil) {
+		if unread == nil && q.Files != nil {
 			unread = errors.New(name + " has no mutants: " + f.Unread)
 		}
 	}
@@ -170,7 +169,7 @@ func (t *Target) search(ctx context.Context, s *lang.Suite, files []string) erro
 		if err != nil {
 			return err
 		}
-		t.files[files[i]] = &File{source.Parse(files[i], text), answer}
+		t.files[files[i]] = &File{t.env.Layout.Parse(files[i], text), answer}
 	}
 	return err
 }
@@ -186,7 +185,7 @@ func (t *Target) ask(ctx context.Context, s *lang.Suite, paths []string) ([]foun
 		Files []string `json:"files"`
 	}{paths}
 	exchange := filepath.Join(dir, "exchange.json")
-	if err := errors.Join(t.unpack("find", dir), WriteJSON(exchange, request)); err != nil {
+	if err := errors.Join(t.unpack("find", dir), t.dialect.UnpackParser(dir), WriteJSON(exchange, request)); err != nil {
 		return nil, err
 	}
 	// A manager of versions goes by the folder.
@@ -246,7 +245,7 @@ func (c candidate) edit(f *File) mutant.Edit {
 
 // identity describes a change by the code that it is in, so that neither layout nor other lines matter.
 func (c candidate) identity(f *File) string {
-	key := func(text []byte) string { return source.Key(source.Parse(f.Path, text).Tokens) }
+	key := func(text []byte) string { return source.Key(source.Scan(f.Path, text)) }
 	start, end := c.Context[0], c.Context[1]
 	if c.Start < start || c.End > end {
 		return key(f.Text[start:end])

@@ -1,7 +1,7 @@
 // What a name stands for, where the project sets it once to a number or a text.
 const { statSync } = require("node:fs");
 const path = require("node:path");
-const { bare, isFunction, nameOf, walk } = require("./tree.cjs");
+const { bare, isClass, isFunction, nameOf, walk } = require("./nodes.cjs");
 
 const MOST_STEPS = 12; // from name to name
 const FOLDS = {
@@ -9,9 +9,6 @@ const FOLDS = {
   "**": (a, b) => a ** b, "<<": (a, b) => a << b,
 };
 const ENDINGS = ["", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", "/index.ts", "/index.js"];
-// Imports are read as text, since each parser has a tree of its own for them.
-const IMPORT = /^import\s+(?:\w+\s*,\s*)?(?<list>\{[^}]*\}|\*\s*as\s+[\w$]+)\s*from\s*["'](?<from>\.[^"']*)["']/;
-const REQUIRE = /^const\s+(?<list>\{[^}]*\}|[\w$]+)\s*=\s*require\(["'](?<from>\.[^"']*)["']\)/;
 
 // valueOf returns the value of a literal, of a constant's name, or of arithmetic on those; or else undefined.
 function valueOf(file, wrapped, steps = MOST_STEPS) {
@@ -41,8 +38,8 @@ function valueOf(file, wrapped, steps = MOST_STEPS) {
   return undefined;
 }
 
-const isTop = (file, node) => ![...file.above(node)].some((outer) => isFunction(outer) || outer.type === "BlockStatement");
-const binds = (pattern, name) => [...walk(pattern.left ?? pattern)].some((inner) => inner.name === name);
+const isTop = (file, node) => !file.above(node).some((outer) => isFunction(outer) || outer.type === "BlockStatement");
+const binds = (pattern, name) => walk(pattern.left ?? pattern).some((inner) => inner.name === name);
 const exported = (file, name, steps) => valueOf(file, initial(file, declaredIn(file.tree, name)), steps - 1);
 
 function declaredIn(scope, name) {
@@ -52,41 +49,49 @@ function declaredIn(scope, name) {
 }
 
 // declaration returns the declarator or the parameter that a name refers to in some place.
-const declaration = (file, node, name) => [...file.above(node)].map((scope) => declaredIn(scope, name)).find(Boolean);
+const declaration = (file, node, name) => file.above(node).map((scope) => declaredIn(scope, name)).find(Boolean);
 
 function initial(file, declarator) {
-  const plain = declarator?.id?.type === "Identifier" && /^(export\s+)?const\b/.test(file.text(file.parent(declarator)));
+  const plain = declarator?.id?.type === "Identifier" && file.parent(declarator).kind === "const";
   return plain ? declarator.init : undefined;
 }
 
 // field returns what this.most or Class.most starts as, if the file never sets it again.
 function field(file, node) {
   const name = node.property.name;
-  const isClass = (outer) => /^Class(Declaration|Expression)$/.test(outer.type);
   const owner = node.object.type === "ThisExpression"
-    ? [...file.above(node)].find(isClass)
-    : file.tree.body.map((s) => s.declaration ?? s).find((s) => isClass(s) && s.id && s.id.name === node.object.name);
+    ? file.above(node).find(isClass)
+    : file.topLevel().find((s) => isClass(s) && s.id && s.id.name === node.object.name);
   const value = owner?.body.body.find((m) => m.type === "PropertyDefinition" && m.key?.name === name)?.value;
-  const sets = (n) => /^(Assignment|Update)Expression$/.test(n.type) && nameOf(n.left ?? n.argument).endsWith(`.${name}`);
-  return value && ![...walk(file.tree)].some(sets) ? value : undefined;
+  if (!value) return undefined;
+  const writes = walk(file.tree).filter((n) => /^(Assignment|Update)Expression$/.test(n.type));
+  return writes.some((n) => nameOf(n.left ?? n.argument).endsWith(`.${name}`)) ? undefined : value;
 }
 
-// importsOf maps the names that a file imports by a relative path to that file, as load gives it, and their names there.
-// A whole module has no name.
-async function importsOf(file, fileName, load) {
+// importOf returns the path that a statement imports or requires, and pairs of a local name and the name there.
+// A whole module has no name there.
+function importOf(statement) {
+  if (statement.type === "ImportDeclaration") {
+    const named = statement.specifiers.filter((each) => each.type !== "ImportDefaultSpecifier");
+    return { from: statement.source.value, names: named.map((each) => [each.local.name, nameOf(each.imported)]) };
+  }
+  const { id, init } = statement.kind === "const" ? statement.declarations[0] : {};
+  if (bare(init)?.callee?.name !== "require") return undefined;
+  const properties = (id.properties ?? []).filter((each) => each.value?.name && !each.computed);
+  const names = id.name ? [[id.name, ""]] : properties.map((each) => [each.value.name, nameOf(each.key)]);
+  return { from: nameOf(bare(init).arguments[0]), names };
+}
+
+// importsOf maps the names that a file imports by a relative path to that file, as load gives it, and the name there.
+function importsOf(file, load) {
   const imports = new Map();
-  for (const statement of file.tree.body) {
-    const text = file.text(statement).replace(/\/\*[^]*?\*\/|(?<=[\s,{])\/\/.*/g, "");
-    const { list, from } = (IMPORT.exec(text) ?? REQUIRE.exec(text))?.groups ?? {};
-    if (!from) continue;
-    const base = path.resolve(path.dirname(fileName), from);
+  for (const { from, names } of file.tree.body.map(importOf).filter(Boolean)) {
+    if (!from.startsWith(".") || !names.length) continue;
+    const base = path.resolve(path.dirname(file.name), from);
     const paths = [base, base.replace(/\.[cm]?jsx?$/, "")].flatMap((stem) => ENDINGS.map((ending) => stem + ending));
     const found = paths.find((each) => /\.[cm]?[jt]sx?$/.test(each) && isFile(each));
-    const other = found && (await load(found));
-    for (const part of other ? list.split(",") : []) {
-      const words = part.match(/[\w$]+/g) ?? [];
-      imports.set(words.at(-1), { file: other, name: list[0] === "{" ? words[0] : undefined });
-    }
+    const other = found && load(found);
+    for (const [local, name] of other ? names : []) imports.set(local, { file: other, name });
   }
   return imports;
 }

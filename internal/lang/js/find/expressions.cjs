@@ -1,7 +1,7 @@
 // The operators on expressions.
 const { valueOf } = require("./constants.cjs");
 const { isWholeLimit, limit } = require("./limits.cjs");
-const { bare, holds, isText, nameOf, onlyCalls } = require("./tree.cjs");
+const { bare, contains, isCollection, isText, lastOfBranch, nameOf, onlyCalls } = require("./nodes.cjs");
 
 const NEGATE = { "==": "!=", "!=": "==", "===": "!==", "!==": "===", "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 const SWAPS = {
@@ -17,24 +17,28 @@ const isComparison = (node) => node.type === "BinaryExpression" && node.operator
 // regrouped writes an operation with another operator, in brackets if that could bind to other operands.
 function regrouped(file, node, other) {
   const gap = file.after(node.left, node.operator);
-  if (![node.left, node.right, file.parent(node)].some((near) => near.type === node.type)) return file.swapped(node, gap, other);
+  const alone = [node.left, node.right, file.parent(node)].every((near) => near.type !== node.type);
+  if (alone) return file.swapped(node, gap, other);
   const side = (near, text) => (near.type === node.type ? `(${text})` : text);
-  const [left, right] = [file.source.slice(node.start, gap[0]), file.source.slice(gap[1], node.end)];
-  const text = `${side(node.left, left.replace(/[ \t]+$/, ""))} ${other} ${side(node.right, right.replace(/^[ \t]+/, ""))}`;
+  const left = file.source.slice(node.start, gap[0]).replace(/[ \t]+$/, "");
+  const right = file.source.slice(gap[1], node.end).replace(/^[ \t]+/, "");
+  const text = `${side(node.left, left)} ${other} ${side(node.right, right)}`;
   return file.parent(node).type === node.type ? `(${text})` : text;
 }
 
 // a < b  =>  a <= b;  a >= b        a + b  =>  a - b
 function* binary(file, node) {
-  if (node.type !== "BinaryExpression" || (node.operator === "+" && isText(node)) || (node.operator in NEUTRAL && node.right.value === NEUTRAL[node.operator])) return;
+  if (node.type !== "BinaryExpression" || (node.operator === "+" && isText(node))) return;
+  if (node.operator in NEUTRAL && node.right.value === NEUTRAL[node.operator]) return;
   for (const [name, table] of Object.entries(SWAPS)) {
     const other = table[node.operator];
     if (!other) continue;
     const gap = file.after(node.left, node.operator);
     const spaced = /[-+*/]/.test(file.source[gap[1]]) ? `${other} ` : other;
     const text = /^[&|]$/.test(other) ? regrouped(file, node, other) : file.swapped(node, gap, spaced);
-    const probe = /^[=!]/.test(other) ? file.betweenOperands(node, "always") : file.betweenOperands(node, "operator", other);
-    yield file.mutant(name, node, text, probe, { input: name === "boundary" ? `${file.text(node.left)} === ${file.text(node.right)}` : "" });
+    const rule = /^[=!]/.test(other) ? ["always"] : ["operator", other];
+    const input = name === "boundary" ? `${file.text(node.left)} === ${file.text(node.right)}` : "";
+    yield file.mutant(name, node, text, file.betweenOperands(node, ...rule), { input });
   }
 }
 
@@ -51,23 +55,28 @@ function* logical(file, node) {
   if (node.operator !== "??") {
     yield file.mutant("logical", node, regrouped(file, node, node.operator === "&&" ? "||" : "&&"), file.around(node));
   } else if (!/^(""|''|0|false|null|undefined)$/.test(file.text(node.right))) {
-    yield file.mutant("nullish", node, regrouped(file, node, "||"), file.around(node.left, "zero"), { input: `a ${file.text(node.left)} that is 0, "" or false` });
+    const input = `a ${file.text(node.left)} that is 0, "" or false`;
+    yield file.mutant("nullish", node, regrouped(file, node, "||"), file.around(node.left, "zero"), { input });
   }
+}
+
+// otherValue returns what a literal is changed to, or undefined.
+function otherValue({ value }, parent) {
+  if (typeof value === "boolean") return !value;
+  if (typeof value === "number") return Math.abs(value) < Number.MAX_SAFE_INTEGER ? value + 1 : undefined;
+  if (typeof value !== "string" || !isComparison(parent)) return undefined;
+  return [parent.left, parent.right].some((side) => side.operator === "typeof") ? undefined : `${value}-mutated`;
 }
 
 // 3  =>  4;  true  =>  false;  kind === "a"  =>  kind === "a-mutated"
 function* constant(file, node) {
+  if (node.type !== "Literal" || isWholeLimit(file, node)) return;
   const parent = file.parent(node);
-  if (node.type !== "Literal" || /WhileStatement$/.test(parent.type) || parent.operator === "void" || parent.object === node) return;
-  if (isWholeLimit(file, node)) return;
-  const compared = isComparison(parent);
-  let changed;
-  if (typeof node.value === "boolean") changed = !node.value;
-  else if (typeof node.value === "number" && Math.abs(node.value) < Number.MAX_SAFE_INTEGER) changed = node.value + 1;
-  else if (typeof node.value === "string" && compared && ![parent.left, parent.right].some((side) => side.operator === "typeof")) changed = `${node.value}-mutated`;
-  else return;
+  if (/WhileStatement$/.test(parent.type) || parent.operator === "void" || parent.object === node) return;
+  const changed = otherValue(node, parent);
+  if (changed === undefined) return;
   const text = JSON.stringify(changed);
-  if (!compared || typeof changed === "boolean") {
+  if (!isComparison(parent) || typeof changed === "boolean") {
     yield file.mutant("constant", node, text, file.around(node, "always"));
     return;
   }
@@ -105,7 +114,7 @@ function givesTruth(node, quantifier) {
 function isDefault(file, node) {
   if (isAndOr(file.parent(node))) return isDefault(file, file.parent(node));
   const last = bare(node.right);
-  return !givesTruth(node, "some") && (/Literal$|^(Array|Object)Expression$/.test(last.type) || last.name === "undefined");
+  return !givesTruth(node, "some") && (/Literal$/.test(last.type) || isCollection(last) || last.name === "undefined");
 }
 
 function opposite(file, node) {
@@ -114,29 +123,45 @@ function opposite(file, node) {
   return node.operator ? `!(${file.text(node)})` : `!${file.text(node)}`;
 }
 
-// if (a && b)  =>  if (false);  if (true);  if (a);  if (b)
+// if (a)  =>  if (false);  if (true)
+function* forceTest(file, node, parent) {
+  const only = parent.type === "IfStatement" ? onlyCalls([parent.consequent, parent.alternate]) : [];
+  const guards = lastOfBranch(parent)?.type === "ThrowStatement" ? file.line(parent.consequent.end) : 0;
+  const [whenTrue, whenFalse] = [file.around(node, "truthy", true), file.around(node, "falsy", true)];
+  yield file.mutant("condition", node, "false", whenTrue, { input: file.text(node), only, guards });
+  yield file.mutant("condition", node, "true", whenFalse, { input: opposite(file, node), only });
+}
+
+// a && b  =>  a;  b
+function* dropOperand(file, node, parent) {
+  const gap = file.after(parent.left, parent.operator);
+  const text = parent.left === node
+    ? file.source.slice(gap[1], parent.end).replace(/^(\s|\/\/.*)+/, "")
+    : file.source.slice(parent.start, gap[0]).replace(/[ \t]+$/, "");
+  const isAnd = parent.operator === "&&";
+  const onlyTruth = decides(file, node) || givesTruth(parent, "every");
+  const probe = onlyTruth ? file.around(node, isAnd ? "falsy" : "truthy", true) : file.around(parent);
+  // In "verbose && log(x);" the call is all that is at stake.
+  const isStatement = file.parent(parent).type === "ExpressionStatement";
+  const only = isStatement ? onlyCalls([{ type: "ExpressionStatement", expression: parent.right }]) : [];
+  const input = isAnd ? opposite(file, node) : file.text(node);
+  yield file.mutant("condition", parent, text, probe, { input, only, unsure: true });
+}
+
 function* condition(file, node) {
   const parent = file.parent(node);
   // The operands of a chain go one at a time.
-  const part = isAndOr(parent) && !isDefault(file, parent) && !(isAndOr(node) && node.operator === parent.operator);
-  if (node.type === "Literal" || !(part || decides(file, node)) || holds(node, /^(Assignment|Yield)Expression$/)) return;
-  if (/^(IfStatement|ConditionalExpression)$/.test(parent.type)) {
-    const only = parent.type === "IfStatement" ? onlyCalls([parent.consequent, parent.alternate]) : [];
-    const guards = [parent.consequent.body ?? parent.consequent].flat().at(-1)?.type === "ThrowStatement" ? file.line(parent.consequent.end) : 0;
-    yield file.mutant("condition", node, "false", file.around(node, "truthy", true), { input: file.text(node), only, guards });
-    yield file.mutant("condition", node, "true", file.around(node, "falsy", true), { input: opposite(file, node), only });
-  } else if (parent.type === "LogicalExpression") {
-    const [gap, both] = [file.after(parent.left, parent.operator), parent.operator === "&&"];
-    const text = parent.left === node ? file.source.slice(gap[1], parent.end).replace(/^(\s|\/\/.*)+/, "") : file.source.slice(parent.start, gap[0]).replace(/[ \t]+$/, "");
-    const onlyTruth = decides(file, node) || givesTruth(parent, "every");
-    const probe = onlyTruth ? file.around(node, both ? "falsy" : "truthy", true) : file.around(parent);
-    // In "verbose && log(x);" the call is all that is at stake.
-    const stands = file.parent(parent).type === "ExpressionStatement";
-    const only = stands ? onlyCalls([{ type: "ExpressionStatement", expression: parent.right }]) : [];
-    const input = both ? opposite(file, node) : file.text(node);
-    yield file.mutant("condition", parent, text, probe, { input, only, unsure: true });
-  }
+  const isChain = isAndOr(node) && node.operator === parent.operator;
+  const isOperand = isAndOr(parent) && !isDefault(file, parent) && !isChain;
+  if (node.type === "Literal" || !(isOperand || decides(file, node))) return;
+  if (contains(node, /^(Assignment|Yield)Expression$/)) return;
+  if (/^(IfStatement|ConditionalExpression)$/.test(parent.type)) yield* forceTest(file, node, parent);
+  else if (parent.type === "LogicalExpression") yield* dropOperand(file, node, parent);
 }
+
+// A tag that picks among types has only the values that the compiler allows.
+const TYPE_TAG = /(^|\.)_?(kind|type|typeName|tag|code|status)$/;
+const LOOSER = [["prefix", "startsWith", "starts with"], ["contains", "includes", "contains"]];
 
 // role === "admin"  =>  String(role).startsWith("admin");  String(role).includes("admin")
 function* loosenMatch(file, node) {
@@ -145,12 +170,12 @@ function* loosenMatch(file, node) {
   const [subject, wanted] = mirrored ? [node.right, node.left] : [node.left, node.right];
   const value = valueOf(file, wanted);
   if (typeof value !== "string" || !/^[A-Za-z][\w./:-]+$/.test(value)) return;
-  // A tag that picks among types has only the values that the compiler allows.
-  if (subject.operator || isText(subject) || /(^|\.)_?(kind|type|typeName|tag|code|status)$/.test(nameOf(bare(subject)))) return;
+  if (subject.operator || isText(subject) || TYPE_TAG.test(nameOf(subject))) return;
   const [left, word] = [file.text(subject), file.text(wanted)];
-  for (const [rule, method, words] of [["prefix", "startsWith", "starts with"], ["contains", "includes", "contains"]]) {
+  for (const [rule, method, words] of LOOSER) {
     const text = `${node.operator[0] === "!" ? "!" : ""}String(${left}).${method}(${word})`;
-    yield file.mutant("loosen-match", node, text, file.betweenOperands(node, rule, mirrored), { input: `a ${left} that only ${words} ${word}` });
+    const input = `a ${left} that only ${words} ${word}`;
+    yield file.mutant("loosen-match", node, text, file.betweenOperands(node, rule, mirrored), { input });
   }
 }
 

@@ -3,7 +3,7 @@
 // A limit has two edges. The boundary operator tries one, since among whole numbers "x <= 12" is "x < 13".
 // So the number moves the other way.
 const { valueOf } = require("./constants.cjs");
-const { bare, nameOf } = require("./tree.cjs");
+const { bare, nameOf } = require("./nodes.cjs");
 
 // For "x < limit" and its like: the comparison, and the way that the limit moves.
 const ORDERS = {
@@ -29,7 +29,7 @@ function limited(file, node) {
 
 const isWhole = (file, literal) => Number.isInteger(literal.value) && !file.text(literal).includes(".");
 
-// isWholeLimit reports whether a literal is a limit that needs no mutant but that of limit and the boundary operator's.
+// isWholeLimit reports whether a literal is a limit that needs only the mutants of limit and of the boundary operator.
 const isWholeLimit = (file, literal) => isWhole(file, literal) && !!limited(file, literal);
 
 function lowestOf(node) {
@@ -39,7 +39,7 @@ function lowestOf(node) {
   return /\.(indexOf|lastIndexOf|findIndex|findLastIndex|search)$/.test(nameOf(node)) ? -1 : undefined;
 }
 
-// isFutile reports whether a new limit of a length or an index changes nothing, or does what the condition operator does.
+// isFutile reports whether a new limit of a length or an index changes nothing, or only forces a condition.
 //
 //   x.length < 0  =>  x.length < -1        if (x.indexOf(y) < 0)  =>  if (x.indexOf(y) < -1)
 function isFutile(file, { whole, subject, holds }, before, after) {
