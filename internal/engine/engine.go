@@ -65,7 +65,6 @@ type Engine struct {
 	serial      atomic.Int64
 	sharing     sync.Mutex                      // held by a run that uses a service of all workers
 	mu          sync.Mutex                      // over Report, for Note
-	baselines   sync.Map                        // from a suite to the result of all its tests on the working tree
 	changes     map[string]workspace.Comparison // by commit
 }
 

@@ -108,16 +108,6 @@ func inFiles(s *lang.Suite, tests, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool { return !slices.Contains(files, s.FileOf(name)) })
 }
 
-// SetBaseline keeps a run of all of a suite on the working tree, so that no verb has to make it again.
-func (e *Engine) SetBaseline(s *lang.Suite, result runner.Result) { e.baselines.Store(s, result) }
-
-// Baseline returns that run, if there has been one.
-func (e *Engine) Baseline(s *lang.Suite) (result runner.Result, known bool) {
-	stored, _ := e.baselines.Load(s)
-	result, known = stored.(runner.Result)
-	return result, known
-}
-
 // FaultsOf returns a result's faults that concern a test file, which may be "".
 func FaultsOf(r runner.Result, file string) []runner.Failure {
 	return slices.DeleteFunc(slices.Clone(r.Faults), func(f runner.Failure) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -60,7 +61,8 @@ type job struct {
 
 // A suiteState is what the engine keeps for each suite.
 type suiteState struct {
-	running sync.RWMutex
+	running  sync.RWMutex
+	baseline atomic.Pointer[runner.Result]
 	// forbidden holds the accesses that its unchanged tests make and changed code may not.
 	forbidden sync.Map
 	// rehearsed holds the runs that were made to find those.
