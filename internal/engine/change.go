@@ -16,7 +16,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// Branch reads the change since the merge base with the revision of --base, or with the default branch. It sets the report's base.
+// Branch reads the change since the merge base with the revision of --base, or with the default branch.
+// It sets the report's base.
 func (e *Engine) Branch(ctx context.Context, base string) (b *branch.Branch, err error) {
 	if e.Report.Base, err = e.Repo.Base(ctx, e.Keeper, base); err != nil {
 		return nil, err
@@ -26,7 +27,8 @@ func (e *Engine) Branch(ctx context.Context, base string) (b *branch.Branch, err
 
 // NoChange is the error for a branch that has none.
 func (e *Engine) NoChange() error {
-	return errors.New("there is no change to check: the working tree is that of " + e.Report.Base[:12] + "; name an earlier revision with --base")
+	return errors.New("there is no change to check: the working tree is that of " + e.Report.Base[:12] +
+		"; name an earlier revision with --base")
 }
 
 // Since reads the change from a commit to the working tree.

@@ -59,7 +59,8 @@ func (s *suiteState) denialReason(tried []sandbox.Access) report.Reason {
 	return report.Denied.With(sandbox.Stopped(tried))
 }
 
-// settleDenials makes sure that no denial passes for a failure. A test that was denied something counts as skipped, and is listed.
+// settleDenials makes sure that no denial passes for a failure.
+// A test that was denied something counts as skipped, and is listed.
 func (e *Engine) settleDenials(s *lang.Suite, result *runner.Result) {
 	denied := func(f runner.Failure) bool { return f.Kind == runner.Denied }
 	for i := range result.Tests {

@@ -59,7 +59,8 @@ func (e *Engine) findModule(ctx context.Context) error {
 func (e *Engine) detect(ctx context.Context) {
 	for _, c := range e.Config.Suites {
 		if c.Run != "" && !e.OnlyCompiled {
-			e.Suites = append(e.Suites, e.openSuite(ctx, &lang.Suite{Name: c.Name, Runner: c.Runner, Dir: c.Dir, Fixture: c.Name}))
+			e.Suites = append(e.Suites,
+				e.openSuite(ctx, &lang.Suite{Name: c.Name, Runner: c.Runner, Dir: c.Dir, Fixture: c.Name}))
 		}
 	}
 	for _, l := range lang.All() {

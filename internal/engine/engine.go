@@ -70,13 +70,17 @@ type Engine struct {
 
 // Do opens an engine, does a verb's work in it, and returns the concluded report.
 // Its only error is a [*report.UsageError]: whatever else goes wrong is in the report.
-func Do(ctx context.Context, command string, o Options, observer report.Observer, work func(*Engine) error) (*report.Report, error) {
+func Do(ctx context.Context, command string, o Options, observer report.Observer, work func(
+	*Engine,
+) error) (*report.Report, error) {
 	rep := report.New(command)
 	return rep.End(ctx, With(ctx, rep, o, observer, work))
 }
 
 // With is Do for a verb that concludes its own report.
-func With(ctx context.Context, rep *report.Report, o Options, observer report.Observer, work func(*Engine) error) error {
+func With(
+	ctx context.Context, rep *report.Report, o Options, observer report.Observer, work func(*Engine) error,
+) error {
 	e := &Engine{Options: o, Report: rep, Observer: observer, changes: map[string]workspace.Comparison{}}
 	e.Report.Root = o.Dir
 	defer e.close(ctx)
@@ -172,7 +176,8 @@ func (e *Engine) close(ctx context.Context) {
 	}
 }
 
-// Into has some work write to another report, so that several verbs can share the engine. Each finds the working tree in the copies.
+// Into has some work write to another report, so that several verbs can share the engine.
+// Each finds the working tree in the copies.
 func (e *Engine) Into(ctx context.Context, r *report.Report, work func() error) error {
 	if err := e.Pool.Restore(ctx); err != nil {
 		return err

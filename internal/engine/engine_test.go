@@ -44,7 +44,9 @@ func fared(r runner.Result, err error) string {
 	}
 	var words []string
 	for _, test := range r.Tests {
-		word := test.Name + map[runner.Status]string{runner.Passed: "+", runner.Failed: "-", runner.Skipped: "~", runner.Unfinished: "?"}[test.Status]
+		word := test.Name + map[runner.Status]string{
+			runner.Passed: "+", runner.Failed: "-", runner.Skipped: "~", runner.Unfinished: "?",
+		}[test.Status]
 		for _, f := range test.Failures {
 			word += "(" + report.Gist(f.Message) + ")"
 		}
@@ -61,7 +63,8 @@ func fared(r runner.Result, err error) string {
 
 func TestAnEngineEndsInAReportOnItsTree(t *testing.T) {
 	root, heard := enginetest.Repo(t, "-- sub/a.txt --\na", "-- report.json --\n"), &enginetest.Observer{}
-	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1, Skip: "Slow", Flags: []string{"--race"}}, ""
+	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1,
+		Skip: "Slow", Flags: []string{"--race"}}, ""
 	r, err := Do(t.Context(), "verb", o, heard, func(tr *Engine) error {
 		lines(t, tr.Report.Tree, enginetest.Sh(t, root, "git rev-parse HEAD^{tree}"))
 		tr.Note("x", report.Generated)
@@ -72,9 +75,12 @@ func TestAnEngineEndsInAReportOnItsTree(t *testing.T) {
 		}
 		return errors.New(tr.Command("verb", "a b").String())
 	})
-	lines(t, told(r, err), "unverified", "problem: plumbline verb 'a b' --race", "not checked: the tests that match Slow: left out by --skip", "not checked: x: generated", "not checked: sub/a.txt: generated")
+	lines(t, told(r, err), "unverified", "problem: plumbline verb 'a b' --race",
+		"not checked: the tests that match Slow: left out by --skip", "not checked: x: generated",
+		"not checked: sub/a.txt: generated")
 	_, err = os.Stat(scratch)
-	lines(t, fmt.Sprintln(r.Command, r.Root, r.NotChecked[2].File, heard.Stages, os.IsNotExist(err)), "verb "+root+" sub/a.txt [finding the tests] true", "")
+	lines(t, fmt.Sprintln(r.Command, r.Root, r.NotChecked[2].File, heard.Stages, os.IsNotExist(err)),
+		"verb "+root+" sub/a.txt [finding the tests] true", "")
 }
 
 func TestNoWorkIsDoneInAnEngineThatDoesNotOpen(t *testing.T) {
@@ -84,7 +90,8 @@ func TestNoWorkIsDoneInAnEngineThatDoesNotOpen(t *testing.T) {
 	enginetest.Write(t, root, "-- plumbline.toml --\ngone")
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	r, _ := Do(stopped, "test", Options{Dir: root}, &enginetest.Observer{}, func(tr *Engine) error { never(tr); return nil })
+	r, _ := Do(stopped, "test", Options{Dir: root}, &enginetest.Observer{},
+		func(tr *Engine) error { never(tr); return nil })
 	enginetest.Same(t, r.Incomplete && r.Root == root, true)
 	t.Setenv("PLUMBLINE_CACHE", os.DevNull)
 	lines(t, within(t, Options{Dir: root}, never), "unverified", "problem: *")
@@ -94,15 +101,18 @@ func TestNoWorkIsDoneInAnEngineThatDoesNotOpen(t *testing.T) {
 func TestOutsideGitTheNearestProjectIsTheRoot(t *testing.T) {
 	t.Setenv("PLUMBLINE_CACHE", t.TempDir())
 	home := must(filepath.EvalSymlinks(t.TempDir()))
-	enginetest.Write(t, home, "-- py/setup.py --\n-- py/a/b/c --\n-- loose/a --\n-- work/go.work --\ngo 1.22\nuse ./m\n-- work/m/go.mod --\nmodule m\n-- work/m/a/a.go --\npackage a")
+	enginetest.Write(t, home, "-- py/setup.py --\n-- py/a/b/c --\n-- loose/a --\n-- work/go.work --\ngo 1.22\nuse "+
+		"./m\n-- work/m/go.mod --\nmodule m\n-- work/m/a/a.go --\npackage a")
 	for _, c := range []struct {
 		dir  string
 		here bool
 		want string
-	}{{"py/a/b", false, "py"}, {"loose", false, "loose"}, {"py/a", true, "py"}, {"work/m/a", false, "work/m"}, {"work/m/a", true, "work"}} {
+	}{{"py/a/b", false, "py"}, {"loose", false, "loose"}, {"py/a", true, "py"}, {"work/m/a", false, "work/m"},
+		{"work/m/a", true, "work"}} {
 		lines(t, within(t, Options{Dir: filepath.Join(home, c.dir), Here: c.here}, func(tr *Engine) {
 			lines(t, tr.Repo.Root, filepath.Join(home, c.want))
-			enginetest.Same(t, [2]bool{tr.Module != nil, tr.NoModule != nil}, [2]bool{c.want == "work", c.here && c.want == "py"})
+			enginetest.Same(t, [2]bool{tr.Module != nil, tr.NoModule != nil},
+				[2]bool{c.want == "work", c.here && c.want == "py"})
 		}), "pass")
 	}
 }
@@ -115,7 +125,8 @@ func TestEachVerbOfAnEngineHasItsOwnReportAndACleanCopy(t *testing.T) {
 			tr.Note("x", report.Unparsed.With(must(os.ReadFile(copied))))
 			return errors.New("its own")
 		}))
-		lines(t, fmt.Sprintln(failure, part.NotChecked, part.Root, part.Tree, part.Base, tr.Report == own), "its own [{x {unreadable a", "}  }] "+own.Root+" "+own.Tree+" base true", "")
+		lines(t, fmt.Sprintln(failure, part.NotChecked, part.Root, part.Tree, part.Base, tr.Report == own),
+			"its own [{x {unreadable a", "}  }] "+own.Root+" "+own.Tree+" base true", "")
 	})
 }
 
@@ -124,7 +135,8 @@ func TestAChangeIsReadFromItsBase(t *testing.T) {
 	lines(t, within(t, Options{Dir: root}, func(tr *Engine) {
 		for range 2 {
 			b := must(tr.Branch(t.Context(), ""))
-			lines(t, fmt.Sprint(len(b.Changes), b.Changes[0].New, tr.Report.Base), "1a.sh"+enginetest.Sh(t, root, "git rev-parse main"))
+			lines(t, fmt.Sprint(len(b.Changes), b.Changes[0].New, tr.Report.Base),
+				"1a.sh"+enginetest.Sh(t, root, "git rev-parse main"))
 		}
 		lines(t, tr.NoChange().Error(), "there is no change to check: the working tree is that of "+tr.Report.Base[:12]+"; *")
 		stopped, stop := context.WithCancel(t.Context())
@@ -146,7 +158,9 @@ func TestAFileThatChangesDuringTheRunIsListedUnlessItIsHeld(t *testing.T) {
 	lines(t, within(t, Options{Dir: root}, func(tr *Engine) {
 		err := errors.Join(tr.Pool.Restore(t.Context()), tr.Isolated([]string{"held.txt"}, func() error { return nil }))
 		enginetest.Write(t, root, "-- a.txt --\nchanged\n-- held.txt --\nchanged")
-		err = errors.Join(err, os.Remove(tr.inCopies("a.txt")[0]), os.Remove(tr.inCopies("held.txt")[0]), tr.Pool.Restore(t.Context()))
-		lines(t, fmt.Sprintf("%v %q %q", err, tr.Layout.Text("held.txt"), must(os.ReadFile(tr.inCopies("held.txt")[0]))), `<nil> "a\n" "a\n"`)
+		err = errors.Join(err, os.Remove(tr.inCopies("a.txt")[0]), os.Remove(tr.inCopies("held.txt")[0]),
+			tr.Pool.Restore(t.Context()))
+		lines(t, fmt.Sprintf("%v %q %q", err, tr.Layout.Text("held.txt"), must(os.ReadFile(tr.inCopies("held.txt")[0]))),
+			`<nil> "a\n" "a\n"`)
 	}), "pass", "not checked: a.txt: changed during the run; *")
 }

@@ -36,10 +36,17 @@ func TestSkipped(t *testing.T) {}
 	lines(t, within(t, Options{Dir: root, Jobs: 2, Tags: "mine", Skip: "Skipped"}, func(tr *Engine) {
 		s := tr.Suites[0]
 		for _, w := range append(tr.Pool.Workers, tr.Pool.Workers[0]) {
-			lines(t, fared(tr.execute(t.Context(), job{suite: s, code: tr.Current, worker: w})), "m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
+			lines(t, fared(tr.execute(t.Context(), job{suite: s, code: tr.Current, worker: w})),
+				"m.TestPlace+ m.TestFlags-(m.test yes true off true) m.TestRows-(b)")
 		}
-		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}}}})), "m.TestRows+")
-		lines(t, fared(tr.Run(t.Context(), tr.Current, s, Scenario{Selection: runner.Selection{Only: []string{"m.TestFlags"}, Seed: 7}})), "m.TestFlags-(* 7 true)")
+		lines(t,
+			fared(tr.Run(t.Context(), tr.Current, s,
+				Scenario{Selection: runner.Selection{
+					Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}},
+				}})), "m.TestRows+")
+		lines(t,
+			fared(tr.Run(t.Context(), tr.Current, s,
+				Scenario{Selection: runner.Selection{Only: []string{"m.TestFlags"}, Seed: 7}})), "m.TestFlags-(* 7 true)")
 		builds := filepath.Join(tr.Pool.Workers[0].Copy.Scratch, "build*")
 		enginetest.Same(t, len(must(filepath.Glob(builds))), 1)
 		tr.Current.Close()
@@ -48,7 +55,8 @@ func TestSkipped(t *testing.T) {}
 }
 
 func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {
-	inRepo(t, enginetest.Go+"-- a_test.go --\n"+goHead+"func TestA(t *testing.T) { on(t) }\n-- bare/a.go --\npackage bare\n-- off/a.go --\n//go:build never\npackage off", func(tr *Engine) {
+	inRepo(t, enginetest.Go+"-- a_test.go --\n"+goHead+"func TestA(t *testing.T) { on(t) }\n-- bare/a.go --\npackage "+
+		"bare\n-- off/a.go --\n//go:build never\npackage off", func(tr *Engine) {
 		for _, s := range tr.Suites {
 			lines(t, fmt.Sprint(tr.Build(t.Context(), tr.Current, s)), "[] <nil>")
 		}
@@ -62,7 +70,8 @@ func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {
 		enginetest.Same(t, len(must(tr.Build(t.Context(), code, tr.Suites[1]))), 12)
 		for range 2 {
 			result := must(tr.Run(t.Context(), code, tr.Suites[1], Scenario{}))
-			lines(t, fmt.Sprintln(result.Passed, len(result.Faults), result.Faults[11].Stack, result.Faults[11].Message), "false 12 [bare/a.go:13] undefined: none11", "")
+			lines(t, fmt.Sprintln(result.Passed, len(result.Faults), result.Faults[11].Stack, result.Faults[11].Message),
+				"false 12 [bare/a.go:13] undefined: none11", "")
 		}
 		code.Close()
 	})
@@ -77,19 +86,25 @@ func TestTheModulesOfAWorkspaceAreOneProject(t *testing.T) {
 		projects, err := golang.Projects(tr.Env())
 		var built []string
 		for _, p := range projects {
-			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool { return !golang.InProject(tr.Env(), p, file) })))
+			built = append(built, fmt.Sprint(slices.DeleteFunc(slices.Clone(tr.Layout.Files), func(file string) bool {
+				return !golang.InProject(tr.Env(), p, file)
+			})))
 		}
 		lines(t, strings.Join(built, " "), "[w/a/a.go w/b/a.go] [x/a.go] [y/a.go]")
-		if _, failure := tr.Build(t.Context(), tr.Current, tr.Suites[len(tr.Suites)-1]); err == nil || failure == nil || failure.Error() != err.Error() {
+		if _, failure := tr.Build(t.Context(), tr.Current, tr.Suites[len(tr.Suites)-1]); err == nil || failure == nil ||
+			failure.Error() != err.Error() {
 			t.Errorf("a broken module gives %v and %v", err, failure)
 		}
 	})
 }
 
 func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
-	l := enginetest.Layout("-- a.go --\n//go:build b\npackage m\n-- c.go --\n//go:build c\npackage m\n-- bad.go --\n//go:build (\npackage m")
+	l := enginetest.Layout("-- a.go --\n//go:build b\npackage m\n-- c.go --\n//go:build c\npackage m\n-- bad.go " +
+		"--\n//go:build (\npackage m")
 	tr := Engine{Options: Options{Tags: "a,b"}}
-	for file, want := range map[string]bool{"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true} {
+	for file, want := range map[string]bool{
+		"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true,
+	} {
 		if tr.Built(l, file) != want {
 			t.Error(file)
 		}
@@ -99,7 +114,8 @@ func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
 func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
 	outside := must(filepath.EvalSymlinks(t.TempDir()))
 	enginetest.Write(t, outside, "-- go.mod --\nmodule lib\n-- a.go --\npackage lib")
-	root := enginetest.Repo(t, module+"require lib v0.0.0\nreplace lib => ./lib\n-- lib/go.mod --\nmodule lib\n-- a.go --\npackage m", "")
+	root := enginetest.Repo(t,
+		module+"require lib v0.0.0\nreplace lib => ./lib\n-- lib/go.mod --\nmodule lib\n-- a.go --\npackage m", "")
 	relative := must(filepath.Rel(root, outside))
 	enginetest.Write(t, root, module+"require lib v0.0.0\nreplace lib => "+relative)
 	for _, o := range []Options{{Dir: root, Race: true, Tags: "a"}, {Dir: root, Here: true}} {
@@ -114,13 +130,16 @@ func TestAModulesCopyHasWhatItsBuildNeeds(t *testing.T) {
 			}
 		}), "pass")
 	}
-	inRepo(t, module+empty("a.go"), func(tr *Engine) { enginetest.Same(t, len(must(golang.Projects(tr.Env()))[0].BuildArgs), 0) })
+	inRepo(t, module+empty("a.go"), func(tr *Engine) {
+		enginetest.Same(t, len(must(golang.Projects(tr.Env()))[0].BuildArgs), 0)
+	})
 }
 
 func TestAGoProjectThatCannotBeUsedIsNotTakenForNone(t *testing.T) {
 	for _, file := range []string{"go.mod", "go.work"} {
 		root := enginetest.Repo(t, "-- "+file+" --\nnonsense"+empty("sub/a"), "")
-		if said := within(t, Options{Dir: filepath.Join(root, "sub"), Here: true}, func(*Engine) {}); !strings.Contains(said, file) {
+		if said := within(t, Options{Dir: filepath.Join(root, "sub"), Here: true},
+			func(*Engine) {}); !strings.Contains(said, file) {
 			t.Errorf("with a broken %s: %s", file, said)
 		}
 	}

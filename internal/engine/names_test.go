@@ -13,11 +13,15 @@ import (
 )
 
 var (
-	goSuite    = &lang.Suite{Name: "x.org/m", Runner: "go", Dir: ".", Files: []string{"a_test.go", "gone_test.go"}}
-	pySuite    = &lang.Suite{Name: "py", Runner: "pytest", Dir: ".", Files: []string{"test_a.py"}}
-	viteSuite  = &lang.Suite{Name: "js", Runner: "vitest", Dir: ".", Files: []string{"a.test.js", "b.test.js", "c.test.js"}}
+	goSuite   = &lang.Suite{Name: "x.org/m", Runner: "go", Dir: ".", Files: []string{"a_test.go", "gone_test.go"}}
+	pySuite   = &lang.Suite{Name: "py", Runner: "pytest", Dir: ".", Files: []string{"test_a.py"}}
+	viteSuite = &lang.Suite{
+		Name: "js", Runner: "vitest", Dir: ".", Files: []string{"a.test.js", "b.test.js", "c.test.js"},
+	}
 	jestSuite  = &lang.Suite{Name: "js", Runner: "jest", Dir: ".", Files: viteSuite.Files}
-	junitSuite = &lang.Suite{Name: "sh", Runner: "junit", Dir: ".", Files: []string{"gone_test.sh", "a.test.js", "test_a.py", "a_test.go"}}
+	junitSuite = &lang.Suite{
+		Name: "sh", Runner: "junit", Dir: ".", Files: []string{"gone_test.sh", "a.test.js", "test_a.py", "a_test.go"},
+	}
 )
 
 func TestAPatternMatchesATestAsItsRunnerWould(t *testing.T) {
@@ -26,9 +30,12 @@ func TestAPatternMatchesATestAsItsRunnerWould(t *testing.T) {
 		test, short string
 		by, notBy   []string
 	}{
-		{goSuite, "x.org/m.TestA", "TestA", []string{"^TestA$", "A/row", `m\.TestA`, "x.org/m.TestA"}, []string{"org", "B/row", "/row"}},
-		{pySuite, "test_a.py::C::test_b", "C::test_b", []string{"^C::test_b$", "^test_b$", "^C test_b$", "test_a"}, []string{"^C$", "C/row"}},
-		{viteSuite, "a.test.js > sum > adds", "sum > adds", []string{"^adds$", "^sum adds$", "^sum > adds$"}, []string{"^sum$"}},
+		{goSuite, "x.org/m.TestA", "TestA", []string{"^TestA$", "A/row", `m\.TestA`, "x.org/m.TestA"},
+			[]string{"org", "B/row", "/row"}},
+		{pySuite, "test_a.py::C::test_b", "C::test_b", []string{"^C::test_b$", "^test_b$", "^C test_b$", "test_a"},
+			[]string{"^C$", "C/row"}},
+		{viteSuite, "a.test.js > sum > adds", "sum > adds", []string{"^adds$", "^sum adds$", "^sum > adds$"},
+			[]string{"^sum$"}},
 		{junitSuite, "C.a::b", "C.a::b", []string{"^C"}, []string{"c"}},
 	} {
 		lines(t, c.suite.Short(c.test), c.short)

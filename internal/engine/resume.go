@@ -19,12 +19,16 @@ func (e *Engine) Run(ctx context.Context, code *Code, s *lang.Suite, r Scenario)
 }
 
 // runAll counts the runs that end in a denial.
-func (e *Engine) runAll(ctx context.Context, code *Code, s *lang.Suite, r Scenario, denials *int) (runner.Result, error) {
+func (e *Engine) runAll(
+	ctx context.Context, code *Code, s *lang.Suite, r Scenario, denials *int,
+) (runner.Result, error) {
 	result, err := e.once(ctx, code, s, r)
 	if err != nil || !result.Cut || !s.Selects() {
 		return result, err
 	}
-	ending := runner.Ending(proc.Result{End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage, Seen: result.Seen})
+	ending := runner.Ending(proc.Result{
+		End: result.End, ExitCode: 1, Stdout: result.Output, Usage: result.Usage, Seen: result.Seen,
+	})
 	requests := resume(s, r, &result, ending)
 	if result.End == proc.Denied {
 		if *denials++; *denials > maxDenials {
@@ -39,7 +43,8 @@ func (e *Engine) runAll(ctx context.Context, code *Code, s *lang.Suite, r Scenar
 		result.Tests, result.Faults = append(result.Tests, more.Tests...), append(result.Faults, more.Faults...)
 		result.Usage.Wall, result.Usage.CPU = result.Usage.Wall+more.Usage.Wall, result.Usage.CPU+more.Usage.CPU
 	}
-	if len(result.Faults) == 0 && !slices.ContainsFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Failed }) {
+	if len(result.Faults) == 0 &&
+		!slices.ContainsFunc(result.Tests, func(test runner.Test) bool { return test.Status == runner.Failed }) {
 		ending.Phase, ending.Message = runner.Teardown, "the tests pass apart, but not together: "+ending.Message
 		result.Faults = []runner.Failure{ending}
 	}
@@ -83,7 +88,8 @@ func resume(s *lang.Suite, r Scenario, result *runner.Result, ending runner.Fail
 		next(nil, pending[len(pending)/2:])
 	case s.Traits().ReportsLate:
 		ending.Phase = runner.Body
-		result.Tests = append(result.Tests, runner.Test{Name: pending[0], Status: runner.Failed, Failures: []runner.Failure{ending}})
+		result.Tests = append(result.Tests,
+			runner.Test{Name: pending[0], Status: runner.Failed, Failures: []runner.Failure{ending}})
 	}
 	// Such a runner has not even found the tests of the files that it did not get to.
 	if s.Traits().PerFile && len(seen) > 0 {
@@ -96,7 +102,8 @@ func resume(s *lang.Suite, r Scenario, result *runner.Result, ending runner.Fail
 		if len(files) == 0 {
 			files = slices.Clone(s.Files)
 		}
-		if files = slices.DeleteFunc(files, func(file string) bool { return !unseen(file) }); len(only) > 0 || len(r.Only) == 0 && len(files) > 0 {
+		if files = slices.DeleteFunc(files, func(file string) bool { return !unseen(file) }); len(only) > 0 ||
+			len(r.Only) == 0 && len(files) > 0 {
 			next(files, only)
 		}
 	}
@@ -105,7 +112,9 @@ func resume(s *lang.Suite, r Scenario, result *runner.Result, ending runner.Fail
 
 // inFiles returns those of the tests that lie in some files.
 func inFiles(s *lang.Suite, tests, files []string) []string {
-	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool { return !slices.Contains(files, s.FileOf(name)) })
+	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool {
+		return !slices.Contains(files, s.FileOf(name))
+	})
 }
 
 // FaultsOf returns a result's faults that concern a test file, which may be "".

@@ -18,19 +18,24 @@ import (
 )
 
 func TestTestsThatWereNotAskedForAreLeftOutOfAResult(t *testing.T) {
-	lines(t, within(t, Options{Dir: enginetest.Repo(t, scripted("cases a b slow > $PLUMBLINE_JUNIT"), ""), Skip: "slow"}, func(tr *Engine) {
-		for want, only := range map[string][]string{"a+ b+": nil, "b+": {"b", "slow"}} {
-			lines(t, fared(tr.Once(t.Context(), tr.Current, tr.Suites[0], Scenario{Selection: runner.Selection{Only: only, Files: []string{"other"}}})), want)
-		}
-	}), "pass", "not checked: *")
+	lines(t, within(t, Options{Dir: enginetest.Repo(t, scripted("cases a b slow > $PLUMBLINE_JUNIT"), ""), Skip: "slow"},
+		func(tr *Engine) {
+			for want, only := range map[string][]string{"a+ b+": nil, "b+": {"b", "slow"}} {
+				lines(t,
+					fared(tr.Once(t.Context(), tr.Current, tr.Suites[0],
+						Scenario{Selection: runner.Selection{Only: only, Files: []string{"other"}}})), want)
+			}
+		}), "pass", "not checked: *")
 }
 
 func TestEachRunHasACleanCopyAndItsSuitesServices(t *testing.T) {
 	script := `cases $(ls | tr -d '\n') $WHO $(cat $MARKS/log) > $PLUMBLINE_JUNIT; touch litter; rm plumbline.toml`
-	root := enginetest.Repo(t, scripted(script, `env = { WHO = "me" }`, `setup = "echo up > $MARKS/log"`, `teardown = "false"`), "")
+	root := enginetest.Repo(t,
+		scripted(script, `env = { WHO = "me" }`, `setup = "echo up > $MARKS/log"`, `teardown = "false"`), "")
 	lines(t, strings.Split(within(t, Options{Dir: root}, func(tr *Engine) {
 		for range 2 {
-			lines(t, fared(tr.Run(t.Context(), tr.Current, tr.Suites[0], Scenario{Alone: true})), "plumbline.tomlrun.sh+ me+ up+")
+			lines(t, fared(tr.Run(t.Context(), tr.Current, tr.Suites[0], Scenario{Alone: true})),
+				"plumbline.tomlrun.sh+ me+ up+")
 		}
 	}), "\n")[1], "problem: *teardown*")
 	inRepo(t, scripted("cases a > $PLUMBLINE_JUNIT", `setup = "false"`), func(tr *Engine) {
@@ -46,9 +51,11 @@ func TestSearchPathsIntoTheRepositoryLeadToTheCopy(t *testing.T) {
 			t.Fatal(err)
 		}
 		others := fmt.Sprintf("/usr:bin:%s/none:%[1]s/later:", tr.Repo.Root)
-		lines(t, strings.Join(tr.PointAtCopy(w.Copy, []string{"OTHER=" + bin, "PYTHONPATH=" + others + bin}), " "), "OTHER="+bin+" PYTHONPATH="+others+w.Copy.Path(bin))
+		lines(t, strings.Join(tr.PointAtCopy(w.Copy, []string{"OTHER=" + bin, "PYTHONPATH=" + others + bin}), " "),
+			"OTHER="+bin+" PYTHONPATH="+others+w.Copy.Path(bin))
 		l := tr.Launch(w, &lang.Suite{Dir: "bin", Runner: "jest"}, []string{"A=b"})
-		lines(t, fmt.Sprintln(l.Root, l.Origin, l.Dir, l.Scratch, l.Cache), fmt.Sprintln(w.Copy.Path(tr.Repo.Root), tr.Repo.Root, w.Copy.Path(bin), w.Copy.Scratch, w.Copy.Dir+"/jest-cache"))
+		lines(t, fmt.Sprintln(l.Root, l.Origin, l.Dir, l.Scratch, l.Cache),
+			fmt.Sprintln(w.Copy.Path(tr.Repo.Root), tr.Repo.Root, w.Copy.Path(bin), w.Copy.Scratch, w.Copy.Dir+"/jest-cache"))
 		for _, setting := range []string{"A=b", "PWD=" + l.Dir, "TMPDIR=" + w.Copy.Temp} {
 			enginetest.Same(t, slices.Contains(l.Env, setting), true)
 		}
@@ -63,7 +70,8 @@ func TestARunnersPathsAreTurnedIntoTheRepositorys(t *testing.T) {
 			file, want string
 		}{
 			{other, "", ""}, {other, "/lib.py", "/lib.py"}, {other, w.Copy.Path(tr.Repo.Path("other/b.txt")), "other/b.txt"},
-			{other, "a.txt", "sub/p/a.txt"}, {other, "./x/b.txt", "lib/x/b.txt"}, {other, "other/b.txt", "other/b.txt"}, {other, "r/b.txt", "/r/b.txt"}, {other, "m/q/c.go", "/m/q/c.go"},
+			{other, "a.txt", "sub/p/a.txt"}, {other, "./x/b.txt", "lib/x/b.txt"}, {other, "other/b.txt", "other/b.txt"},
+			{other, "r/b.txt", "/r/b.txt"}, {other, "m/q/c.go", "/m/q/c.go"},
 		} {
 			lines(t, tr.locate(job{suite: c.suite, code: tr.Current, worker: w}, c.file), c.want)
 		}
@@ -80,7 +88,8 @@ func TestARunnerIsToldItsFilesWhereItWouldFindOthers(t *testing.T) {
 		asked        runner.Selection
 		want         string
 	}{
-		"those of its tests":   {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1", "b::1", "a::2"}}, "[a b]"},
+		"those of its tests": {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1", "b::1", "a::2"}},
+			"[a b]"},
 		"of its one test":      {outer, nil, runner.Selection{Files: []string{"x"}, Only: []string{"a::1"}}, "[a]"},
 		"Go's tests have none": {goSuite, inner("go", "a"), runner.Selection{Only: []string{"m.TestA"}}, "[]"},
 		"those asked for":      {outer, inner("pytest", "a/b"), runner.Selection{Files: []string{"x"}}, "[x]"},
@@ -94,15 +103,19 @@ func TestARunnerIsToldItsFilesWhereItWouldFindOthers(t *testing.T) {
 		}
 	}
 	tr, asked := &Engine{skip: regexp.MustCompile("Slow")}, runner.Selection{Files: []string{"a"}}
-	enginetest.Same(t, [3]bool{tr.unwanted(pySuite, asked, "a::t"), tr.unwanted(pySuite, asked, "b::t"), tr.unwanted(goSuite, asked, "m.TestSlow")}, [3]bool{false, true, false})
+	enginetest.Same(t, [3]bool{tr.unwanted(pySuite, asked, "a::t"), tr.unwanted(pySuite, asked, "b::t"),
+		tr.unwanted(goSuite, asked, "m.TestSlow")}, [3]bool{false, true, false})
 }
 
 func TestRunsShareTheMachineUnlessOneIsToBeAloneOrTheyShareAService(t *testing.T) {
 	const (
-		meet  = `echo > $MARKS/$PLUMBLINE_WORKER; until [ $(ls $MARKS | wc -l) = 2 ]; do sleep 0.01; done; cases a > $PLUMBLINE_JUNIT`
+		meet = `echo > $MARKS/$PLUMBLINE_WORKER; until [ $(ls $MARKS | wc -l) = 2 ]; do sleep 0.01; done; cases a > ` +
+			`$PLUMBLINE_JUNIT`
 		avoid = `mkdir $MARKS/lock && sleep 0.03 && rmdir $MARKS/lock && cases a > $PLUMBLINE_JUNIT`
 	)
-	for files, alone := range map[string]bool{scripted(meet): false, scripted(avoid): true, scripted(avoid, `reset = "true"`): false} {
+	for files, alone := range map[string]bool{
+		scripted(meet): false, scripted(avoid): true, scripted(avoid, `reset = "true"`): false,
+	} {
 		lines(t, within(t, Options{Dir: enginetest.Repo(t, files, ""), Jobs: 2}, func(tr *Engine) {
 			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 			defer stop()

@@ -26,25 +26,29 @@ func TestATallyCountsWhatEachRunShowsOfATest(t *testing.T) {
 		runs []runner.Result
 		want string
 	}{
-		"passes":                   {[]runner.Result{passed, passed}, "green 0/2"},
-		"the first red is kept":    {[]runner.Result{run(runner.Failed, "one", teardown), run(runner.Failed, "two")}, "red 2/2 one"},
-		"both":                     {[]runner.Result{passed, run(runner.Failed, "one")}, "mixed 1/2 one"},
-		"a pass on a retry":        {[]runner.Result{run(runner.Passed, "one")}, "mixed 1/2 one"},
-		"a skip":                   {[]runner.Result{run(runner.Skipped, "", teardown)}, " 0/0 skipped: off"},
-		"a fault after a pass":     {[]runner.Result{run(runner.Passed, "", load(""), teardown)}, "red 1/1 teardown faulted"},
-		"a fault beside a pass":    {[]runner.Result{run(runner.Passed, "", load(""))}, "green 0/1"},
-		"it is absent":             {[]runner.Result{absent()}, " 0/0"},
-		"its file does not load":   {[]runner.Result{absent(load("t/test_a.py"))}, "red 1/1 load faulted"},
-		"its folder does not load": {[]runner.Result{absent(load("t")), absent(load(".")), absent(load(""))}, "red 3/3 load faulted"},
-		"a hidden one does not":    {[]runner.Result{absent(load(".t/test_b.py"))}, " 0/0"},
-		"another does not load":    {[]runner.Result{absent(load("t/test_b.py"))}, " 0/0"},
+		"passes": {[]runner.Result{passed, passed}, "green 0/2"},
+		"the first red is kept": {[]runner.Result{run(runner.Failed, "one", teardown), run(runner.Failed, "two")},
+			"red 2/2 one"},
+		"both":                   {[]runner.Result{passed, run(runner.Failed, "one")}, "mixed 1/2 one"},
+		"a pass on a retry":      {[]runner.Result{run(runner.Passed, "one")}, "mixed 1/2 one"},
+		"a skip":                 {[]runner.Result{run(runner.Skipped, "", teardown)}, " 0/0 skipped: off"},
+		"a fault after a pass":   {[]runner.Result{run(runner.Passed, "", load(""), teardown)}, "red 1/1 teardown faulted"},
+		"a fault beside a pass":  {[]runner.Result{run(runner.Passed, "", load(""))}, "green 0/1"},
+		"it is absent":           {[]runner.Result{absent()}, " 0/0"},
+		"its file does not load": {[]runner.Result{absent(load("t/test_a.py"))}, "red 1/1 load faulted"},
+		"its folder does not load": {[]runner.Result{absent(load("t")), absent(load(".")), absent(load(""))},
+			"red 3/3 load faulted"},
+		"a hidden one does not": {[]runner.Result{absent(load(".t/test_b.py"))}, " 0/0"},
+		"another does not load": {[]runner.Result{absent(load("t/test_b.py"))}, " 0/0"},
 	} {
 		tally := Outcomes(pySuite, c.runs, name)
-		got := map[bool]string{true: "green"}[tally.Green()] + map[bool]string{true: "red"}[tally.Red()] + map[bool]string{true: "mixed"}[tally.Mixed()] + fmt.Sprintf(" %d/%d", tally.Reds, tally.Runs)
+		got := map[bool]string{true: "green"}[tally.Green()] + map[bool]string{true: "red"}[tally.Red()] +
+			map[bool]string{true: "mixed"}[tally.Mixed()] + fmt.Sprintf(" %d/%d", tally.Reds, tally.Runs)
 		for _, f := range tally.Failures {
 			got += " " + f.Message
 		}
-		if got += map[bool]string{true: " faulted"}[tally.Faulted] + map[bool]string{true: " skipped: " + tally.Reason}[tally.Skipped]; got != c.want {
+		if got += map[bool]string{true: " faulted"}[tally.Faulted] +
+			map[bool]string{true: " skipped: " + tally.Reason}[tally.Skipped]; got != c.want {
 			t.Errorf("%s: %s", fact, got)
 		}
 	}
@@ -52,7 +56,9 @@ func TestATallyCountsWhatEachRunShowsOfATest(t *testing.T) {
 }
 
 func TestAFailuresPlaceIsItsInnermostFrameInTheRepository(t *testing.T) {
-	l, stack := enginetest.Layout("-- a.go --\n-- b.go --\n"), []runner.Frame{{File: "/lib.go"}, {File: "b.go", Line: 2}, {File: "a.go"}}
+	l, stack := enginetest.Layout("-- a.go --\n-- b.go --\n"), []runner.Frame{
+		{File: "/lib.go"}, {File: "b.go", Line: 2}, {File: "a.go"},
+	}
 	enginetest.Same(t, Place(l, runner.Failure{Stack: stack}), stack[1])
 	enginetest.Same(t, Place(l, runner.Failure{Stack: stack[:1]}), runner.Frame{})
 }

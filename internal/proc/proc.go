@@ -15,7 +15,6 @@
 package proc
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -97,18 +96,6 @@ type Limits struct {
 
 // CapsMemory reports whether this system holds a run to [Limits].Memory.
 const CapsMemory = runtime.GOOS == "linux" || runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-
-// firstTime bounds a run whose cost is not known. It is go test's own default.
-const firstTime = 10 * time.Minute
-
-// LimitsFor returns those for a run, given the usual cost of one like it, which may be zero if that is not known.
-// Allowance is the time besides a multiple of the usual. Memory may be 0 for the default.
-func LimitsFor(usual Usage, allowance time.Duration, memory int64) Limits {
-	if usual == (Usage{}) {
-		return Limits{CPU: 10 * firstTime, Idle: max(firstTime, allowance), Memory: cmp.Or(memory, TotalMemory()/2)}
-	}
-	return Limits{CPU: allowance + 5*usual.CPU, Idle: allowance + 5*usual.Wall, Memory: cmp.Or(memory, max(2<<30, 3*usual.Memory))}
-}
 
 // An End says why a run stopped.
 type End int

@@ -11,21 +11,21 @@ import (
 
 // baseline learns how the tests behave with no mutant, on the same binaries and
 // by the same path as with one. It returns what rules out a verdict, if anything.
-func (c *campaign) baseline(ctx context.Context) (problems []string, err error) {
-	if err := pool.Each(ctx, c.pool, c.suites, c.sound); err != nil {
+func (c *checker) baseline(ctx context.Context) (problems []string, err error) {
+	if err := pool.Each(ctx, c.pool, c.suites, c.dropIfUnrelated); err != nil {
 		return nil, err
 	}
-	if err := pool.Each(ctx, c.pool, c.suites, c.survey); err != nil {
+	if err := pool.Each(ctx, c.pool, c.suites, c.runUntilGreen); err != nil {
 		return nil, err
 	}
 	if problems := c.redProblems(); len(problems) > 0 {
 		return problems, nil
 	}
-	if err := c.recall(ctx); err != nil {
+	if err := c.loadCached(ctx); err != nil {
 		return nil, err
 	}
 	needed := map[*suite]bool{}
-	for _, m := range c.subjects {
+	for _, m := range c.mutants {
 		for _, i := range m.Suites {
 			needed[c.suites[i]] = needed[c.suites[i]] || !m.verdict.Cached
 		}
@@ -33,7 +33,8 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	// The suite's own order decides verdicts. A test on its own also shows
 	// what it would have to set up itself, and what it reaches if it is parallel.
 	var recordings []selection
-	live := slices.DeleteFunc(slices.Clone(c.suites), func(s *suite) bool { return !needed[s] || !s.frame.usable() || s.unmeasured.Load() })
+	wanted := filter(c.suites, func(s *suite) bool { return needed[s] })
+	live := filter(wanted, (*suite).runsSwitched)
 	for _, s := range live {
 		recordings = append(recordings, s.all(whole, target.Recording))
 	}
@@ -51,16 +52,16 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 		return nil, err
 	}
 	c.index()
-	if err := pool.Each(ctx, c.pool, slices.DeleteFunc(slices.Clone(c.suites), func(s *suite) bool { return !needed[s] }), c.bar); err != nil {
+	if err := pool.Each(ctx, c.pool, wanted, c.excludeDenied); err != nil {
 		return nil, err
 	}
 	for _, s := range c.suites {
 		c.warnOfService(s)
 	}
-	if err := pool.Each(ctx, c.pool, live, c.tryQuick); err != nil {
+	if err := pool.Each(ctx, c.pool, live, c.checkQuickTests); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(c.subjects, func(m *subject) bool { return m.verdict.Cached }) {
+	if slices.ContainsFunc(c.mutants, func(m *mutantState) bool { return m.verdict.Cached }) {
 		return nil, nil // the same tests have given verdicts before
 	}
 	if slices.ContainsFunc(c.suites, func(s *suite) bool { return len(s.needs()) > 0 }) {
@@ -69,22 +70,23 @@ func (c *campaign) baseline(ctx context.Context) (problems []string, err error) 
 	return c.emptyProblems(), nil
 }
 
-// sound dismisses, after one run, an optional suite that neither reaches nor reads a mutant.
-func (c *campaign) sound(ctx context.Context, s *suite) error {
+// dropIfUnrelated dismisses, after one run, an optional suite that neither reaches nor reads a mutant.
+func (c *checker) dropIfUnrelated(ctx context.Context, s *suite) error {
 	if !s.Optional {
 		return nil
 	}
 	o, err := c.runOnce(ctx, s.all(whole, target.Recording).request(target.None, c.baselineLimits()))
-	if err == nil && o.Passed && len(o.Whole.Reached) == 0 && len(o.Sources) == 0 && !slices.ContainsFunc(c.subjects, func(m *subject) bool { return !m.Traced }) {
-		s.frame.state.Store(int32(unrelated))
+	someUntraced := slices.ContainsFunc(c.mutants, func(m *mutantState) bool { return !m.Traced })
+	if err == nil && o.Passed && len(o.Whole.Reached) == 0 && len(o.Sources) == 0 && !someUntraced {
+		s.harness.state.Store(int32(unrelated))
 	}
 	return err
 }
 
-// survey runs a suite until what is left of it is green.
-func (c *campaign) survey(ctx context.Context, s *suite) error {
-	for s.frame.usable() {
-		sel := s.all(whole, s.frame.build())
+// runUntilGreen runs a suite until what is left of it is green.
+func (c *checker) runUntilGreen(ctx context.Context, s *suite) error {
+	for s.harness.usable() {
+		sel := s.all(whole, s.harness.build())
 		request := sel.request(target.None, c.baselineLimits())
 		request.Survey = true
 		generation := s.generation.Load()
@@ -93,7 +95,7 @@ func (c *campaign) survey(ctx context.Context, s *suite) error {
 			return err
 		}
 		s.note(o)
-		if s.surveyed = o.Passed; o.Passed {
+		if s.green = o.Passed; o.Passed {
 			c.measure(s.all(whole, target.Switched), o.Usage)
 			return nil
 		}
@@ -142,7 +144,7 @@ func (s *suite) note(o target.Outcome) {
 // noteRed marks the tests that fail on the user's own code. A plain run does
 // not say which test crashed it, but the instrumented one did.
 func (s *suite) noteRed(instrumented, plain []*test, o target.Outcome) {
-	if slices.Contains(plain, s.frame) {
+	if slices.Contains(plain, s.harness) {
 		plain = instrumented
 	}
 	for _, t := range plain {
@@ -152,27 +154,27 @@ func (s *suite) noteRed(instrumented, plain []*test, o target.Outcome) {
 }
 
 func (t *test) markPlain() {
-	if t == t.suite.frame {
-		t.suite.unmeasured.Store(true)
+	if t == t.suite.harness {
+		t.suite.untraced.Store(true)
 	}
-	t.plain.Store(true)
+	t.failsSwitched.Store(true)
 }
 
-// tryQuick makes sure that a suite's quick tests pass without the slow ones,
+// checkQuickTests makes sure that a suite's quick tests pass without the slow ones,
 // and beside a copy of themselves.
-func (c *campaign) tryQuick(ctx context.Context, s *suite) error {
-	for s.frame.usable() && !s.unmeasured.Load() {
+func (c *checker) checkQuickTests(ctx context.Context, s *suite) error {
+	for s.runsSwitched() {
 		sel := s.all(quick, target.Switched)
 		generation := s.generation.Load()
-		o, err := c.twin(ctx, sel)
+		o, err := c.runTwoControls(ctx, sel)
 		if err != nil || o.Passed {
 			return err
 		}
-		always, _, err := c.recheck(ctx, sel, sel.request(target.None, c.generous(sel)), o, generation)
+		always, _, err := c.recheck(ctx, sel, sel.request(target.None, c.controlLimits(sel)), o, generation)
 		if err != nil {
 			return err
 		}
-		if len(always) > 0 && slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow }) {
+		if len(always) > 0 && s.hasSlowTests() {
 			for _, t := range s.tests {
 				t.slow = false
 			}

@@ -30,8 +30,8 @@ func (o Options) Within(ctx context.Context) (context.Context, context.CancelFun
 	return context.WithDeadlineCause(ctx, o.Deadline, ErrBudget)
 }
 
-// afford refuses a run unless there is time for it, and for the control that a kill would need.
-func (c *campaign) afford(sel selection) error {
+// checkBudget refuses a run unless there is time for it, and for the control that a kill would need.
+func (c *checker) checkBudget(sel selection) error {
 	if !c.Deadline.IsZero() && time.Until(c.Deadline) < 2*c.usual(sel).Wall {
 		return ErrBudget
 	}
@@ -39,21 +39,21 @@ func (c *campaign) afford(sel selection) error {
 }
 
 // attempt makes one run with the mutant, if there is time.
-func (q *inquiry) attempt(ctx context.Context, sel selection, limits proc.Limits) (target.Outcome, error) {
-	if err := q.afford(sel); err != nil {
+func (mc *mutantCheck) attempt(ctx context.Context, sel selection, limits proc.Limits) (target.Outcome, error) {
+	if err := mc.checkBudget(sel); err != nil {
 		return target.Outcome{}, err
 	}
-	return q.runOnce(ctx, sel.request(q.m.index, limits))
+	return mc.runOnce(ctx, sel.request(mc.m.index, limits))
 }
 
-// announce says how long the mutants will take, if that is long. It supposes
+// warnOfDuration says how long the mutants will take, if that is long. It supposes
 // that one in five survives, and that a kill takes half of the quick tests.
-func (c *campaign) announce(pending []*subject) {
+func (c *checker) warnOfDuration(pending []*mutantState) {
 	const survivors = 5
 	var total time.Duration
 	for _, m := range pending {
 		var cost, kill time.Duration
-		for _, l := range m.leads {
+		for _, l := range m.diffs {
 			s := l.suite
 			share := time.Duration(len(c.pool.Workers))
 			if s.alone.Load() {
@@ -61,12 +61,12 @@ func (c *campaign) announce(pending []*subject) {
 			}
 			all := c.usual(s.all(quick, target.Switched)).Wall + c.Fixtures.ResetCost(s.fixture)
 			first := all
-			for _, seen := range l.sightings {
+			for _, seen := range l.tests {
 				if seen.slow {
 					all, first = all+s.start.Wall+seen.cost, max(first, seen.cost)
 				}
 			}
-			if kill = max(kill, (s.start.Wall+first)/2/share); s.wary.Load() {
+			if kill = max(kill, (s.start.Wall+first)/2/share); s.repeatKills.Load() {
 				kill *= 2
 			}
 			cost += all / share
@@ -74,16 +74,18 @@ func (c *campaign) announce(pending []*subject) {
 		if !c.Matrix {
 			cost = (cost + (survivors-1)*kill) / survivors
 		}
-		if total += cost; len(c.inquire(m).plainRuns()) > 0 {
+		if total += cost; len(c.newCheck(m).plainRuns()) > 0 {
 			total += buildTime / time.Duration(len(c.pool.Workers))
 		}
 	}
 	if total < longRun {
 		return
 	}
-	text := fmt.Sprintf("an estimate: about %s for %s; --since, --budget or --shard makes that shorter", total.Round(longRun/2), report.Count(len(pending), "mutant"))
-	if left := time.Until(c.Deadline); !c.Deadline.IsZero() {
-		text = fmt.Sprintf("an estimate: about %s for %s, and %s of the budget is left", total.Round(longRun/2), report.Count(len(pending), "mutant"), max(0, left.Round(time.Second)))
+	text := fmt.Sprintf("an estimate: about %s for %s", total.Round(longRun/2), report.Count(len(pending), "mutant"))
+	if c.Deadline.IsZero() {
+		text += "; --since, --budget or --shard makes that shorter"
+	} else {
+		text += fmt.Sprintf(", and %s of the budget is left", max(0, time.Until(c.Deadline).Round(time.Second)))
 	}
 	c.observer.Warn(text)
 }

@@ -22,7 +22,7 @@ const saveEvery = time.Second
 // passed with no mutant, so a red suite is never hidden.
 type cache struct {
 	digester
-	shelf   store.Shelf[record]
+	store   store.Shelf[cacheEntry]
 	groups  []*group
 	notes   []report.NotChecked // that came with the verdicts
 	saving  sync.Mutex
@@ -32,39 +32,40 @@ type cache struct {
 
 // A group is the mutants that one set of suites could reach.
 type group struct {
-	key      string
-	suites   []*suite
-	subjects []*subject
-	recalled record
+	key     string
+	suites  []*suite
+	mutants []*mutantState
+	loaded  cacheEntry
 }
 
-// A record is a group's verdicts, and the files that they rest on besides those in its key.
-type record struct {
+// A cacheEntry is a group's verdicts, and the files that they rest on besides those in its key.
+type cacheEntry struct {
 	Files    []usedFile
 	Tree     string // set if the files could not be seen
 	Notes    []report.NotChecked
-	Verdicts map[string]remembered
+	Verdicts map[string]cachedVerdict
 }
 
 type usedFile struct {
-	use
+	fileUse
 	Digest string
 }
 
-type remembered struct {
+type cachedVerdict struct {
 	mutant.Verdict
 	Single bool `json:",omitempty"`
 }
 
-func (m *subject) cacheKey() string { return m.ID + digestOf(fmt.Sprint(m.Edits))[:12] }
+func (m *mutantState) cacheKey() string { return m.ID + digestOf(fmt.Sprint(m.Edits))[:12] }
 
-// recall gives the mutants their stored verdicts.
-func (c *campaign) recall(ctx context.Context) error {
+// loadCached gives the mutants their stored verdicts.
+func (c *checker) loadCached(ctx context.Context) error {
 	if c.Cache == "" || c.Rebuild {
 		return nil
 	}
-	c.cache.shelf, c.cache.digester = store.Shelf[record]{Dir: c.Cache}, digester{lab: c.pool, known: map[use]string{}}
-	c.cache.shelf.Trim()
+	c.cache.store = store.Shelf[cacheEntry]{Dir: c.Cache}
+	c.cache.digester = digester{pool: c.pool, known: map[fileUse]string{}}
+	c.cache.store.Trim()
 	prints := map[*suite]string{}
 	for _, s := range c.suites {
 		var err error
@@ -74,12 +75,12 @@ func (c *campaign) recall(ctx context.Context) error {
 		}
 	}
 	bySuites := map[string]*group{}
-	for _, m := range c.subjects {
+	for _, m := range c.mutants {
 		name := fmt.Sprint(m.Suites)
 		if bySuites[name] == nil {
 			g := &group{}
 			for _, i := range m.Suites {
-				if s := c.suites[i]; s.frame.standing() != unrelated {
+				if s := c.suites[i]; s.harness.trust() != unrelated {
 					g.suites, g.key = append(g.suites, s), digestOf(g.key, prints[s])
 				}
 			}
@@ -91,32 +92,32 @@ func (c *campaign) recall(ctx context.Context) error {
 			}
 			bySuites[name] = g
 		}
-		bySuites[name].subjects = append(bySuites[name].subjects, m)
+		bySuites[name].mutants = append(bySuites[name].mutants, m)
 	}
 	for _, g := range c.cache.groups {
-		if !g.steady() {
+		if !g.cacheable() {
 			continue
 		}
-		g.recalled = c.cache.load(ctx, g)
-		for _, m := range g.subjects {
-			if known, ok := g.recalled.Verdicts[m.cacheKey()]; ok {
+		g.loaded = c.cache.load(ctx, g)
+		for _, m := range g.mutants {
+			if known, ok := g.loaded.Verdicts[m.cacheKey()]; ok {
 				m.verdict, m.cachedSingle = known.Verdict, known.Single
 				m.verdict.Cached = true
 			}
 		}
-		if slices.ContainsFunc(g.subjects, func(m *subject) bool { return m.verdict.Cached }) {
-			c.cache.notes = append(c.cache.notes, g.recalled.Notes...)
+		if slices.ContainsFunc(g.mutants, func(m *mutantState) bool { return m.verdict.Cached }) {
+			c.cache.notes = append(c.cache.notes, g.loaded.Notes...)
 		}
 	}
 	return ctx.Err()
 }
 
-// steady reports whether the same inputs can be expected to give the same
+// cacheable reports whether the same inputs can be expected to give the same
 // verdicts: no test has been set aside, and none uses a shared service.
-func (g *group) steady() bool {
+func (g *group) cacheable() bool {
 	for _, s := range g.suites {
-		if s.usage.mayShare() || slices.ContainsFunc(s.withFrame(), func(t *test) bool {
-			return t.standing() == flaky || t.standing() == broken
+		if s.usage.mayShare() || slices.ContainsFunc(s.withHarness(), func(t *test) bool {
+			return t.trust() == flaky || t.trust() == broken
 		}) {
 			return false
 		}
@@ -125,22 +126,22 @@ func (g *group) steady() bool {
 }
 
 // load returns a group's record, or an empty one if any of its files has changed.
-func (c *cache) load(ctx context.Context, g *group) record {
-	r, _ := c.shelf.Get(g.key)
+func (c *cache) load(ctx context.Context, g *group) cacheEntry {
+	r, _ := c.store.Get(g.key)
 	for _, f := range r.Files {
-		if digest, err := c.digest(f.use); err != nil || digest != f.Digest {
-			return record{}
+		if digest, err := c.digest(f.fileUse); err != nil || digest != f.Digest {
+			return cacheEntry{}
 		}
 	}
 	if r.Tree != "" {
 		if tree, err := c.tree(ctx); err != nil || tree != r.Tree {
-			return record{}
+			return cacheEntry{}
 		}
 	}
 	return r
 }
 
-func (c *campaign) saveIfDue(ctx context.Context) {
+func (c *checker) saveIfDue(ctx context.Context) {
 	if !c.cache.saving.TryLock() {
 		return
 	}
@@ -152,24 +153,24 @@ func (c *campaign) saveIfDue(ctx context.Context) {
 }
 
 // save stores the verdicts that nothing is left to check about, and takes back any that have become void.
-func (c *campaign) save(ctx context.Context) {
+func (c *checker) save(ctx context.Context) {
 	for _, g := range c.cache.groups {
-		if !g.steady() {
-			c.cache.shelf.Delete(g.key)
+		if !g.cacheable() {
+			c.cache.store.Delete(g.key)
 		} else if err := c.saveGroup(ctx, g); err != nil && ctx.Err() == nil {
-			c.cache.shelf.Delete(g.key)
+			c.cache.store.Delete(g.key)
 			c.warnOfCache(err)
 		}
 	}
 }
 
-func (c *campaign) saveGroup(ctx context.Context, g *group) (err error) {
+func (c *checker) saveGroup(ctx context.Context, g *group) (err error) {
 	// The verdicts are taken first, so that every file which their runs used has been noted.
-	fresh, judged := map[string]remembered{}, false
+	fresh, judged := map[string]cachedVerdict{}, false
 	c.mu.Lock()
-	for _, m := range g.subjects {
+	for _, m := range g.mutants {
 		if judged = judged || !m.verdict.Cached; m.final() {
-			fresh[m.cacheKey()] = remembered{c.finalVerdict(m), m.kill != nil && m.kill.single && !c.Matrix}
+			fresh[m.cacheKey()] = cachedVerdict{c.finalVerdict(m), m.kill != nil && m.kill.single && !c.Matrix}
 		}
 	}
 	c.mu.Unlock()
@@ -177,16 +178,16 @@ func (c *campaign) saveGroup(ctx context.Context, g *group) (err error) {
 		return nil
 	}
 	r := c.cache.load(ctx, g) // another run may have added to it
-	for _, m := range g.subjects {
-		if !m.recalled(g) {
+	for _, m := range g.mutants {
+		if !m.wasLoaded(g) {
 			delete(r.Verdicts, m.cacheKey())
 		}
 	}
 	maps.Copy(fresh, r.Verdicts)
 	r.Verdicts = fresh
-	listed := map[use]bool{}
+	listed := map[fileUse]bool{}
 	for _, f := range r.Files {
-		listed[f.use] = true
+		listed[f.fileUse] = true
 	}
 	for _, s := range g.suites {
 		paths, blind := s.usage.used()
@@ -196,11 +197,11 @@ func (c *campaign) saveGroup(ctx context.Context, g *group) (err error) {
 			}
 		}
 		for path, opened := range paths {
-			if f := (usedFile{use: c.cache.use(path, opened)}); !listed[f.use] {
-				if f.Digest, err = c.cache.digest(f.use); err != nil {
+			if f := (usedFile{fileUse: c.cache.use(path, opened)}); !listed[f.fileUse] {
+				if f.Digest, err = c.cache.digest(f.fileUse); err != nil {
 					return err
 				}
-				r.Files, listed[f.use] = append(r.Files, f), true
+				r.Files, listed[f.fileUse] = append(r.Files, f), true
 			}
 		}
 		for _, note := range s.notChecked() {
@@ -209,25 +210,26 @@ func (c *campaign) saveGroup(ctx context.Context, g *group) (err error) {
 			}
 		}
 	}
-	return c.cache.shelf.Put(g.key, r)
+	return c.cache.store.Put(g.key, r)
 }
 
-func (m *subject) recalled(g *group) bool {
-	_, ok := g.recalled.Verdicts[m.cacheKey()]
+func (m *mutantState) wasLoaded(g *group) bool {
+	_, ok := g.loaded.Verdicts[m.cacheKey()]
 	return ok
 }
 
 // final reports whether this run has given the mutant a verdict that needs no
-// further control. The campaign's lock must be held.
-func (m *subject) final() bool {
+// further control. The checker's lock must be held.
+func (m *mutantState) final() bool {
 	if k := m.kill; k != nil {
-		waiting := func(t *test) bool { return t.cleared <= k.when }
-		return !m.open && !k.sometimes && k.holds() && (k.vetted || !waiting(k.killer)) && !slices.ContainsFunc(m.others, waiting)
+		waiting := func(t *test) bool { return t.lastControl <= k.when }
+		return !m.incomplete && !k.sometimes && k.holds() && (k.controlled || !waiting(k.killer)) &&
+			!slices.ContainsFunc(m.others, waiting)
 	}
-	return m.verdict.Status.Missed() && !m.verdict.Cached && !m.open
+	return m.verdict.Status.Missed() && !m.verdict.Cached && !m.incomplete
 }
 
-func (c *campaign) warnOfCache(err error) {
+func (c *checker) warnOfCache(err error) {
 	if c.cache.warned {
 		return
 	}

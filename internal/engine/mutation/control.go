@@ -16,21 +16,21 @@ import (
 // A suite's killers get a control after this many kills or this long, and once
 // it has run with mutants for this many times as long as the control takes.
 const (
-	auditKills = 32
-	auditEvery = 2 * time.Second
-	auditRatio = 30
+	verifyAfterKills = 32
+	verifyEvery      = 2 * time.Second
+	verifyRatio      = 30
 )
 
 var passedRun = runner.Result{Passed: true}
 
 // control runs a selection with no mutant. A green one of whole tests clears their kills so far.
-func (c *campaign) control(ctx context.Context, w *target.Worker, sel selection) (target.Outcome, error) {
+func (c *checker) control(ctx context.Context, w *target.Worker, sel selection) (target.Outcome, error) {
 	c.mu.Lock()
 	c.clock++
 	began := c.clock
 	c.mu.Unlock()
-	held := slices.DeleteFunc(sel.suite.withFrame(), func(t *test) bool { return !sel.holds(t) })
-	o, err := c.run(ctx, w, sel.request(target.None, c.generous(sel)))
+	held := slices.DeleteFunc(sel.suite.withHarness(), func(t *test) bool { return !sel.holds(t) })
+	o, err := c.run(ctx, w, sel.request(target.None, c.controlLimits(sel)))
 	if err != nil || !o.Passed || sel.parts != nil {
 		return o, err
 	}
@@ -39,16 +39,16 @@ func (c *campaign) control(ctx context.Context, w *target.Worker, sel selection)
 	defer c.mu.Unlock()
 	c.greens[sel.key()]++
 	for _, t := range held {
-		if t.standing() == trusted {
-			t.cleared = max(t.cleared, began)
+		if t.trust() == trusted {
+			t.lastControl = max(t.lastControl, began)
 		}
 	}
 	return o, nil
 }
 
-// twin runs two controls at once, if mutants' runs could meet like that too. It
+// runTwoControls runs two controls at once, if mutants' runs could meet like that too. It
 // returns a red one if there is one.
-func (c *campaign) twin(ctx context.Context, sel selection) (target.Outcome, error) {
+func (c *checker) runTwoControls(ctx context.Context, sel selection) (target.Outcome, error) {
 	sel.parts = nil // any of a test's parts may meet any other
 	outcomes := make([]target.Outcome, min(2, len(c.pool.Workers)))
 	if sel.suite.alone.Load() {
@@ -59,7 +59,8 @@ func (c *campaign) twin(ctx context.Context, sel selection) (target.Outcome, err
 		var group errgroup.Group
 		for _, w := range workers {
 			group.Go(func() error {
-				return cmp.Or(c.Fixtures.Prepare(ctx, w, sel.suite.fixture), c.target.Prepare(ctx, w, sel.request(target.None, proc.Limits{})))
+				request := sel.request(target.None, proc.Limits{})
+				return cmp.Or(c.Fixtures.Prepare(ctx, w, sel.suite.fixture), c.target.Prepare(ctx, w, request))
 			})
 		}
 		if err := group.Wait(); err != nil {
@@ -78,7 +79,7 @@ func (c *campaign) twin(ctx context.Context, sel selection) (target.Outcome, err
 	}
 	for _, t := range sel.suite.tests {
 		if sel.holds(t) {
-			t.twinned.Store(true)
+			t.ranInParallel.Store(true)
 		}
 	}
 	return outcomes[0], nil
@@ -88,9 +89,11 @@ func (c *campaign) twin(ctx context.Context, sel selection) (target.Outcome, err
 // other worker running. It sets aside the tests that prove flaky, and makes the
 // suite run alone if that was the cause. It returns the tests that failed every
 // time, and the runs. If the suite has changed since, it returns neither.
-func (c *campaign) recheck(ctx context.Context, sel selection, request target.Request, o target.Outcome, generation int64) (always []*test, runs []target.Outcome, err error) {
-	c.examining.Lock()
-	defer c.examining.Unlock()
+func (c *checker) recheck(
+	ctx context.Context, sel selection, request target.Request, o target.Outcome, generation int64,
+) (always []*test, runs []target.Outcome, err error) {
+	c.recheckLock.Lock()
+	defer c.recheckLock.Unlock()
 	s := sel.suite
 	if s.generation.Load() != generation {
 		return nil, nil, nil
@@ -118,20 +121,20 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 		return nil, nil, err
 	}
 	if len(failures) == 0 && sel.scope == whole && sel.build != target.Recording {
-		c.measure(s.all(whole, target.Switched), runs[0].Usage) // the survey may have no green run yet
+		c.measure(s.all(whole, target.Switched), runs[0].Usage) // the baseline may have no green run yet
 	}
 	if len(failures) == 0 && !s.alone.Load() && len(c.pool.Workers) > 1 {
-		if crowded, err := c.failsInCompany(ctx, sel, o.Usage.Wall); err != nil || crowded {
+		if crowded, err := c.failsInParallel(ctx, sel, o.Usage.Wall); err != nil || crowded {
 			s.alone.Store(true)
-			s.crowds.Store(true)
-			s.wary.Store(true) // it may only have been unlucky
+			s.clashes.Store(true)
+			s.repeatKills.Store(true) // it may only have been unlucky
 			s.generation.Add(1)
 			return nil, runs, err
 		}
 	}
 	var sometimes []*test
 	suspects := sel.culprits(o)
-	for _, t := range s.withFrame() {
+	for _, t := range s.withHarness() {
 		if failures[t] == len(runs) {
 			always = append(always, t)
 		} else if failures[t] > 0 || slices.Contains(suspects, t) {
@@ -142,16 +145,16 @@ func (c *campaign) recheck(ctx context.Context, sel selection, request target.Re
 	return always, runs, nil
 }
 
-// failsInCompany reports whether a selection, green by itself, fails beside
+// failsInParallel reports whether a selection, green by itself, fails beside
 // other runs of its suite more than once.
-func (c *campaign) failsInCompany(ctx context.Context, sel selection, cost time.Duration) (bool, error) {
+func (c *checker) failsInParallel(ctx context.Context, sel selection, cost time.Duration) (bool, error) {
 	if sel = sel.suite.all(whole, sel.build); sel.build == target.Recording {
 		sel.build = target.Switched
 	}
 	failures := 0
 	tries := repeats(time.Second, cost, 2, 4)
 	for range tries {
-		o, err := c.twin(ctx, sel)
+		o, err := c.runTwoControls(ctx, sel)
 		if err != nil {
 			return false, err
 		}
@@ -164,28 +167,28 @@ func (c *campaign) failsInCompany(ctx context.Context, sel selection, cost time.
 	return false, nil
 }
 
-func (c *campaign) setAside(tests []*test, as standing) {
+func (c *checker) setAside(tests []*test, as trustLevel) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, t := range tests {
 		t.state.CompareAndSwap(int32(trusted), int32(as))
 		t.suite.generation.Add(1)
 		for _, other := range t.suite.tests {
-			other.places = nil // they now run in other company
+			other.places = nil // they now run beside other tests
 		}
 	}
 }
 
-// examine acts on a red control, and returns errChanged.
-func (c *campaign) examine(ctx context.Context, sel selection, o target.Outcome, generation int64) error {
-	always, _, err := c.recheck(ctx, sel, sel.request(target.None, c.generous(sel)), o, generation)
+// handleRedControl acts on a red control, and returns errChanged.
+func (c *checker) handleRedControl(ctx context.Context, sel selection, o target.Outcome, generation int64) error {
+	always, _, err := c.recheck(ctx, sel, sel.request(target.None, c.controlLimits(sel)), o, generation)
 	if err != nil {
 		return err
 	}
 	c.mu.Lock()
 	_, wasGreen := c.measured[sel.key()]
 	c.mu.Unlock()
-	if len(always) > 0 && !wasGreen && sel.scope == some && sel.tests[0].plain.Load() {
+	if len(always) > 0 && !wasGreen && sel.scope == some && sel.tests[0].failsSwitched.Load() {
 		sel.tests[0].needsOrder.Store(true) // the baseline could not try it alone
 	} else {
 		c.setAside(always, broken)
@@ -193,26 +196,26 @@ func (c *campaign) examine(ctx context.Context, sel selection, o target.Outcome,
 	return errChanged
 }
 
-func (c *campaign) auditIfDue(ctx context.Context, s *suite) error {
+func (c *checker) verifyKillersIfDue(ctx context.Context, s *suite) error {
 	var cost time.Duration
-	if s.killsToVet.Load() < auditKills && time.Duration(s.sinceAudit.Load()) < auditEvery {
+	if s.unverifiedKills.Load() < verifyAfterKills && time.Duration(s.sinceVerified.Load()) < verifyEvery {
 		return nil
 	}
 	for _, sel := range c.owedControls(s) {
 		cost += c.usual(sel).Wall
 	}
-	if time.Duration(s.sinceAudit.Load()) < auditRatio*cost {
+	if time.Duration(s.sinceVerified.Load()) < verifyRatio*cost {
 		return nil
 	}
-	return c.audit(ctx, s)
+	return c.verifyKillers(ctx, s)
 }
 
-// audit runs, with no mutant, the tests that have killed since their last
+// verifyKillers runs, with no mutant, the tests that have killed since their last
 // control. A mutant can damage something that outlives its process, and then
 // every later run fails.
-func (c *campaign) audit(ctx context.Context, s *suite) error {
-	s.killsToVet.Store(0)
-	s.sinceAudit.Store(0)
+func (c *checker) verifyKillers(ctx context.Context, s *suite) error {
+	s.unverifiedKills.Store(0)
+	s.sinceVerified.Store(0)
 	for owed := c.owedControls(s); len(owed) > 0; {
 		sel, generation := owed[0], s.generation.Load()
 		var o target.Outcome
@@ -224,7 +227,7 @@ func (c *campaign) audit(ctx context.Context, s *suite) error {
 			return err
 		}
 		if owed = owed[1:]; !o.Passed {
-			if err := c.examine(ctx, sel, o, generation); err != errChanged {
+			if err := c.handleRedControl(ctx, sel, o, generation); err != errChanged {
 				return err
 			}
 			owed = c.owedControls(s)
@@ -233,16 +236,17 @@ func (c *campaign) audit(ctx context.Context, s *suite) error {
 	return nil
 }
 
-func (c *campaign) owedControls(s *suite) []selection {
+func (c *checker) owedControls(s *suite) []selection {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var owed []selection
-	for _, t := range s.withFrame() {
-		if t.lastKill <= t.cleared || !t.usable() || slices.ContainsFunc(owed, func(sel selection) bool { return sel.holds(t) }) {
+	for _, t := range s.withHarness() {
+		covered := slices.ContainsFunc(owed, func(sel selection) bool { return sel.holds(t) })
+		if t.lastKill <= t.lastControl || !t.usable() || covered {
 			continue
 		}
 		if t.slow || t.build() == target.Plain {
-			owed = append(owed, t.decisive())
+			owed = append(owed, t.smallestGreen())
 		} else {
 			owed = append(owed, s.all(quick, target.Switched))
 		}

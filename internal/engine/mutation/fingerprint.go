@@ -20,8 +20,10 @@ import (
 
 // volatile matches the variables that differ from one shell or CI job to the
 // next. They count only for code that names them.
-var volatile = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|HOSTNAME|TMPDIR|WINDOWID|TMUX.*|SSH_(AUTH_SOCK|AGENT_PID|CLIENT|CONNECTION|TTY)|.*_SESSION(_ID)?|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|` +
-	`(GITHUB|RUNNER|ACTIONS)_.*|CI_(JOB|PIPELINE|COMMIT|RUNNER|CONCURRENT|NODE|MERGE_REQUEST|REPOSITORY|REGISTRY|DEPENDENCY)_.*)$`)
+var volatile = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|HOSTNAME|TMPDIR|WINDOWID|TMUX.*|SSH_(AUTH_SOCK|AGENT_PID|` +
+	`CLIENT|CONNECTION|TTY)|.*_SESSION(_ID)?|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|` +
+	`(GITHUB|RUNNER|ACTIONS)_.*|CI_(JOB|PIPELINE|COMMIT|RUNNER|CONCURRENT|NODE|MERGE_REQUEST|REPOSITORY|REGISTRY|` +
+	`DEPENDENCY)_.*)$`)
 
 // ownDigest identifies this program, so that no verdict outlives the code that reached it.
 var ownDigest = sync.OnceValues(func() (string, error) {
@@ -46,34 +48,34 @@ func digestOf(parts ...string) string {
 
 // A digester identifies files as the snapshot has them, each once.
 type digester struct {
-	lab   *pool.Pool
-	known map[use]string
+	pool  *pool.Pool
+	known map[fileUse]string
 	whole string
 }
 
-// A use is a path, from the repository's root if it is inside, and whether it was opened.
-type use struct {
+// A fileUse is a path, from the repository's root if it is inside, and whether it was opened.
+type fileUse struct {
 	Path   string
 	Opened bool
 }
 
-func (d *digester) use(path string, opened bool) use {
-	if rel, err := filepath.Rel(d.lab.Repo.Root, path); err == nil && workspace.Within(d.lab.Repo.Root, path) {
+func (d *digester) use(path string, opened bool) fileUse {
+	if rel, err := filepath.Rel(d.pool.Repo.Root, path); err == nil && workspace.Within(d.pool.Repo.Root, path) {
 		path = rel
 	}
-	return use{path, opened}
+	return fileUse{path, opened}
 }
 
-func (d *digester) digest(u use) (digest string, err error) {
+func (d *digester) digest(u fileUse) (digest string, err error) {
 	if digest, ok := d.known[u]; ok {
 		return digest, nil
 	}
 	path := u.Path
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(d.lab.Repo.Root, path)
+		path = filepath.Join(d.pool.Repo.Root, path)
 	}
 	// What lies outside the snapshot is looked at afresh, since it can change.
-	if digest, err = d.lab.Snapshot.Digest(path, u.Opened); err == nil && path != u.Path {
+	if digest, err = d.pool.Snapshot.Digest(path, u.Opened); err == nil && path != u.Path {
 		d.known[u] = digest
 	}
 	return digest, err
@@ -81,7 +83,7 @@ func (d *digester) digest(u use) (digest string, err error) {
 
 func (d *digester) tree(ctx context.Context) (_ string, err error) {
 	if d.whole == "" {
-		d.whole, err = d.lab.Snapshot.Whole(ctx)
+		d.whole, err = d.pool.Snapshot.Whole(ctx)
 	}
 	return d.whole, err
 }
@@ -89,13 +91,14 @@ func (d *digester) tree(ctx context.Context) (_ string, err error) {
 // fingerprint identifies all that a suite's verdicts depend on, apart from the
 // files that its runs use: Plumbline and its flags, the machine, the linked
 // code, the environment, and how the tests have just fared with no mutant.
-func (c *campaign) fingerprint(s *suite) (string, error) {
+func (c *checker) fingerprint(s *suite) (string, error) {
 	own, err := ownDigest()
 	if err != nil {
 		return "", err
 	}
 	in := c.target.Inputs(s.index)
-	parts := append([]string{own, s.Name, fmt.Sprint(c.Timeout, c.Memory, c.Exact, c.Matrix, runtime.NumCPU(), os.Getuid())}, in.Settings...)
+	options := fmt.Sprint(c.Timeout, c.Memory, c.Exact, c.Matrix, runtime.NumCPU(), os.Getuid())
+	parts := append([]string{own, s.Name, options}, in.Settings...)
 	for _, path := range in.Files {
 		u := c.cache.use(path, true)
 		digest, err := c.cache.digest(u)
@@ -115,13 +118,13 @@ func (c *campaign) fingerprint(s *suite) (string, error) {
 			parts = append(parts, setting)
 		}
 	}
-	for _, t := range s.withFrame() {
-		parts = append(parts, fmt.Sprint(t.Name, t.ran, t.skipped, t.standing(), t.plain.Load()))
+	for _, t := range s.withHarness() {
+		parts = append(parts, fmt.Sprint(t.Name, t.ran, t.skipped, t.trust(), t.failsSwitched.Load()))
 	}
 	return digestOf(slices.Concat(parts, []string{configured}, slices.Sorted(slices.Values(s.skips)))...), nil
 }
 
 // hasCommands reports whether shell lines, which could read anything, prepare the suite's runs.
-func (c *campaign) hasCommands(s *suite) bool {
+func (c *checker) hasCommands(s *suite) bool {
 	return s.fixture >= 0 && c.Fixtures.Suites[s.fixture].Setup+c.Fixtures.Suites[s.fixture].Reset != ""
 }

@@ -19,30 +19,32 @@ func TestAVerdictIsKeyedOnTheBytesOfThisProgram(t *testing.T) {
 }
 
 func TestAFileIsKnownByItsPathFromTheRootIfItIsInside(t *testing.T) {
-	s := newStudy(t)
+	s := newScriptedRun(t)
 	s.write("a", "")
 	l := s.open()
 	defer l.Close()
-	d, outside := digester{lab: l, known: map[use]string{}}, filepath.Join(t.TempDir(), "b")
+	d, outside := digester{pool: l, known: map[fileUse]string{}}, filepath.Join(t.TempDir(), "b")
 	for path, want := range map[string]string{filepath.Join(s.root, "a"): "a", outside: outside} {
 		u := d.use(path, true)
-		if _, err := d.digest(u); u != (use{want, true}) || err != nil {
+		if _, err := d.digest(u); u != (fileUse{want, true}) || err != nil {
 			t.Errorf("%s is %+v: %v", path, u, err)
 		}
 	}
 	// Only what is inside cannot change meanwhile.
-	if _, kept := d.known[use{"a", true}]; !kept || len(d.known) != 1 {
+	if _, kept := d.known[fileUse{"a", true}]; !kept || len(d.known) != 1 {
 		t.Errorf("known: %v", d.known)
 	}
 }
 
 func TestAFingerprintTellsHowEachTestHasFared(t *testing.T) {
 	seen := map[string]string{}
-	for fact, change := range map[string]func(*scene){
-		"as it is": unchanged, "set aside": func(x *scene) { x.a.set(red) }, "upset by switches": func(x *scene) { x.a.markPlain() }, "it did not run": func(x *scene) { x.a.ran = false },
+	for fact, change := range map[string]func(*checkerFixture){
+		"as it is": unchanged, "set aside": func(x *checkerFixture) { x.a.set(red) },
+		"upset by switches": func(x *checkerFixture) { x.a.markPlain() },
+		"it did not run":    func(x *checkerFixture) { x.a.ran = false },
 	} {
 		x := newScene()
-		x.target = newStudy(t).sample
+		x.target = newScriptedRun(t).sample
 		change(x)
 		key, err := x.fingerprint(x.s)
 		if other, same := seen[key]; same || err != nil {
@@ -53,10 +55,11 @@ func TestAFingerprintTellsHowEachTestHasFared(t *testing.T) {
 }
 
 func TestOnlyASetupOrAResetCouldReadAnything(t *testing.T) {
-	with := func(s config.Suite) func(*scene) {
-		return func(x *scene) { x.s.fixture, x.Fixtures.Suites = 0, []config.Suite{s} }
+	with := func(s config.Suite) func(*checkerFixture) {
+		return func(x *checkerFixture) { x.s.fixture, x.Fixtures.Suites = 0, []config.Suite{s} }
 	}
-	holdFacts(t, func(x *scene) bool { return x.hasCommands(x.s) }, []fact[bool]{
-		{"no suite", unchanged, false}, {"a teardown", with(config.Suite{Teardown: "x"}), false}, {"a reset", with(config.Suite{Reset: "x"}), true},
+	holdFacts(t, func(x *checkerFixture) bool { return x.hasCommands(x.s) }, []fact[bool]{
+		{"no suite", unchanged, false}, {"a teardown", with(config.Suite{Teardown: "x"}), false},
+		{"a reset", with(config.Suite{Reset: "x"}), true},
 	})
 }

@@ -23,30 +23,31 @@ const (
 // cheapRepeats is the time within which a suite repeats every kill, with no reason to doubt it.
 const cheapRepeats = time.Second
 
-// index turns the tests' traces into each mutant's leads.
-func (c *campaign) index() {
+// index turns the tests' traces into each mutant's differences.
+func (c *checker) index() {
 	for _, s := range c.suites {
 		if s.settleCosts(); s.Indivisible {
 			s.start = c.usual(s.all(whole, target.Switched))
 		}
-		if !c.Exact && !s.Indivisible && c.usual(s.all(whole, target.Switched)).Wall*time.Duration(len(s.whole.Reached)) > affordable {
+		forAll := c.usual(s.all(whole, target.Switched)).Wall * time.Duration(len(s.whole.Reached))
+		if !c.Exact && !s.Indivisible && forAll > affordable {
 			s.pickSlow()
 		}
-		s.wary.Store(s.wary.Load() || s.start.Wall*time.Duration(len(s.whole.Differed)) < cheapRepeats)
+		s.repeatKills.Store(s.repeatKills.Load() || s.start.Wall*time.Duration(len(s.whole.Differed)) < cheapRepeats)
 		if c.Sparse {
-			s.wary.Store(true)
+			s.repeatKills.Store(true)
 			for _, t := range s.tests {
 				t.Stateful = true
 			}
 		}
 		for _, i := range s.whole.Reached {
-			c.subjects[i].reached = true
+			c.mutants[i].reached = true
 		}
 		for _, i := range s.whole.Differed {
-			c.subjects[i].lead(s)
+			c.mutants[i].diffIn(s)
 		}
 		for _, i := range s.whole.Changed {
-			c.subjects[i].changed = true
+			c.mutants[i].changed = true
 		}
 		for _, t := range s.tests {
 			c.indexTest(t)
@@ -54,7 +55,7 @@ func (c *campaign) index() {
 	}
 }
 
-func (c *campaign) indexTest(t *test) {
+func (c *checker) indexTest(t *test) {
 	s := t.suite
 	inSuite := func(part func(target.Trace) []int32, i int32) bool {
 		return has(part(t.inOrder), i) || has(part(s.startup), i) || t.overlaps && has(part(s.whole), i)
@@ -67,36 +68,37 @@ func (c *campaign) indexTest(t *test) {
 		}
 	}
 	for _, i := range seen.Reached {
-		m := c.subjects[i]
+		m := c.mutants[i]
 		m.reached, m.reachedBy = true, append(m.reachedBy, t)
 		if !has(s.startup.Reached, i) { // every test reaches that
 			t.Unsteady, t.Stateful = t.Unsteady || m.Unsteady, t.Stateful || m.Stateful
 		}
 		// Other code runs when it is alone, so it does not stand alone in the suite.
-		t.Stateful = t.Stateful || has(t.alone.Reached, i) != inSuite(reachedOf, i) && !(t.overlaps && has(s.whole.Reached, i))
+		differs := has(t.alone.Reached, i) != inSuite(reachedOf, i)
+		t.Stateful = t.Stateful || differs && !(t.overlaps && has(s.whole.Reached, i))
 	}
 	for _, i := range seen.Changed {
-		m := c.subjects[i]
+		m := c.mutants[i]
 		m.changed, m.changedIn = true, append(m.changedIn, t)
 	}
-	if t.delicate.Load() && !t.slow { // whatever it would have reached next, it is cheap to run
+	if t.failsRecorded.Load() && !t.slow { // whatever it would have reached next, it is cheap to run
 		seen = seen.Union(target.Trace{Differed: c.linked(s)})
 	}
 	for _, i := range seen.Differed {
-		l := c.subjects[i].lead(s)
-		l.sightings = append(l.sightings, sighting{t, has(t.alone.Differed, i), inSuite(differedOf, i)})
+		l := c.mutants[i].diffIn(s)
+		l.tests = append(l.tests, testDiff{t, has(t.alone.Differed, i), inSuite(differedOf, i)})
 	}
-	if len(t.division.subtests) > 0 {
-		t.division.reached, t.division.differed = seen.Reached, len(seen.Differed)
+	if len(t.split.subtests) > 0 {
+		t.split.reached, t.split.differed = seen.Reached, len(seen.Differed)
 	}
 	t.alone, t.inOrder = target.Trace{}, target.Trace{}
-	t.breadth = len(seen.Reached)
+	t.reachCount = len(seen.Reached)
 }
 
 // linked returns the mutants that a suite could reach.
-func (c *campaign) linked(s *suite) []int32 {
+func (c *checker) linked(s *suite) []int32 {
 	var all []int32
-	for _, m := range c.subjects {
+	for _, m := range c.mutants {
 		if slices.Contains(m.Suites, s.index) {
 			all = append(all, int32(m.index))
 		}
@@ -112,23 +114,24 @@ func has(sorted []int32, i int32) bool {
 	return found
 }
 
-// lead returns the mutant's lead for the suite that is being indexed.
-func (m *subject) lead(s *suite) *lead {
-	if len(m.leads) == 0 || m.leads[len(m.leads)-1].suite != s {
-		m.leads = append(m.leads, lead{suite: s})
+// diffIn returns the mutant's differences for the suite that is being indexed.
+func (m *mutantState) diffIn(s *suite) *suiteDiff {
+	if len(m.diffs) == 0 || m.diffs[len(m.diffs)-1].suite != s {
+		m.diffs = append(m.diffs, suiteDiff{suite: s})
 	}
-	return &m.leads[len(m.leads)-1]
+	return &m.diffs[len(m.diffs)-1]
 }
 
 // settleCosts splits what was measured into the start of a process and each test's own time.
 func (s *suite) settleCosts() {
 	var starts []proc.Usage
 	for _, t := range s.tests {
-		if t.solo.Wall == 0 || t.needsOrder.Load() {
+		if t.aloneUsage.Wall == 0 || t.needsOrder.Load() {
 			continue
 		}
-		t.cost = min(t.cost, t.traced) // in the suite, a parallel test's time includes its wait
-		starts = append(starts, proc.Usage{Wall: t.solo.Wall - t.traced, CPU: min(t.solo.CPU, t.solo.Wall-t.traced)})
+		t.cost = min(t.cost, t.recordedCost) // in the suite, a parallel test's time includes its wait
+		start := t.aloneUsage.Wall - t.recordedCost
+		starts = append(starts, proc.Usage{Wall: start, CPU: min(t.aloneUsage.CPU, start)})
 	}
 	if len(starts) > 0 {
 		slices.SortFunc(starts, func(a, b proc.Usage) int { return cmp.Compare(a.Wall, b.Wall) })
@@ -138,7 +141,8 @@ func (s *suite) settleCosts() {
 
 func (s *suite) pickSlow() {
 	var total time.Duration
-	for _, t := range slices.SortedStableFunc(slices.Values(s.tests), func(a, b *test) int { return cmp.Compare(a.cost, b.cost) }) {
+	byCost := func(a, b *test) int { return cmp.Compare(a.cost, b.cost) }
+	for _, t := range slices.SortedStableFunc(slices.Values(s.tests), byCost) {
 		total += t.cost
 		t.slow = t.ran && (t.cost >= slowTest || total > quickTests)
 	}

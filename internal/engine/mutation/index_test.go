@@ -18,7 +18,7 @@ var (
 )
 
 // recordSuite keeps a whole run in which these tests had these traces. The others overlapped.
-func (x *scene) recordSuite(startup target.Trace, during map[string]target.Trace, elsewhere target.Trace) {
+func (x *checkerFixture) recordSuite(startup target.Trace, during map[string]target.Trace, elsewhere target.Trace) {
 	o := outcome(proc.Exited, "A passed, B passed, C passed")
 	o.Startup, o.During, o.Whole = startup, during, startup.Union(elsewhere)
 	for _, trace := range during {
@@ -27,23 +27,25 @@ func (x *scene) recordSuite(startup target.Trace, during map[string]target.Trace
 	x.s.all(whole, target.Recording).keep(o)
 }
 
-func (x *scene) recordAlone(t *test, trace target.Trace) {
+func (x *checkerFixture) recordAlone(t *test, trace target.Trace) {
 	only(target.Recording, t).keep(target.Outcome{Whole: trace})
 }
 
 // recordA keeps A's traces, in a suite whose other tests reach nothing.
-func recordA(inOrder, alone target.Trace) func(*scene) {
-	return func(x *scene) {
+func recordA(inOrder, alone target.Trace) func(*checkerFixture) {
+	return func(x *checkerFixture) {
 		x.recordSuite(target.Trace{}, map[string]target.Trace{"A": inOrder, "B": {}, "C": {}}, target.Trace{})
 		x.recordAlone(x.a, alone)
 	}
 }
 
-func TestTracesBecomeLeads(t *testing.T) {
+func TestTracesBecomeDifferences(t *testing.T) {
 	none := target.Trace{}
-	atStart := func(x *scene) { x.recordSuite(differs, map[string]target.Trace{"A": {}, "B": {}, "C": {}}, none) }
-	overlapping := func(x *scene) { x.recordSuite(none, map[string]target.Trace{"B": {}, "C": {}}, changes) }
-	holdFacts(t, func(x *scene) string {
+	atStart := func(x *checkerFixture) {
+		x.recordSuite(differs, map[string]target.Trace{"A": {}, "B": {}, "C": {}}, none)
+	}
+	overlapping := func(x *checkerFixture) { x.recordSuite(none, map[string]target.Trace{"B": {}, "C": {}}, changes) }
+	holdFacts(t, func(x *checkerFixture) string {
 		x.index()
 		var words []string
 		add := func(holds bool, word string) {
@@ -53,11 +55,11 @@ func TestTracesBecomeLeads(t *testing.T) {
 		}
 		add(x.m.reached, "reached("+names(x.m.reachedBy)+")")
 		add(x.m.changed, "changed("+names(x.m.changedIn)+")")
-		for _, l := range x.m.leads {
+		for _, l := range x.m.diffs {
 			add(true, "lead")
-			for _, s := range l.sightings {
+			for _, s := range l.tests {
 				add(true, s.Name)
-				add(s.byItself, "alone")
+				add(s.whenAlone, "alone")
 				add(s.inSuite, "ordered")
 			}
 		}
@@ -73,48 +75,71 @@ func TestTracesBecomeLeads(t *testing.T) {
 		{"changes only alone", recordA(reaches, changes), "reached(A) changed(A) lead A alone"},
 		{"reached only alone", recordA(none, reaches), "reached(A) stateful"},
 		{"reached only in order", recordA(reaches, none), "reached(A) stateful"},
-		{"the code's hints", func(x *scene) { recordA(reaches, reaches)(x); x.m.Hints = target.Hints{Stateful: true, Unsteady: true} }, "reached(A) stateful unsteady"},
-		{"the test's own", func(x *scene) { recordA(reaches, reaches)(x); x.a.Hints = target.Hints{Stateful: true, Unsteady: true} }, "reached(A) stateful unsteady"},
-		{"hints are missing", func(x *scene) { x.Sparse = true }, "stateful"},
-		{"at the start", func(x *scene) { atStart(x); x.recordAlone(x.a, differs); x.m.Unsteady = true }, "reached(A) lead A alone ordered"},
-		{"at the start, for a test that fails alone", func(x *scene) { atStart(x); x.b.needsOrder.Store(true) }, "reached(B) lead B ordered"},
+		{"the code's hints", func(x *checkerFixture) {
+			recordA(reaches, reaches)(x)
+			x.m.Hints = target.Hints{Stateful: true, Unsteady: true}
+		}, "reached(A) stateful unsteady"},
+		{"the test's own", func(x *checkerFixture) {
+			recordA(reaches, reaches)(x)
+			x.a.Hints = target.Hints{Stateful: true, Unsteady: true}
+		}, "reached(A) stateful unsteady"},
+		{"hints are missing", func(x *checkerFixture) { x.Sparse = true }, "stateful"},
+		{"at the start", func(x *checkerFixture) {
+			atStart(x)
+			x.recordAlone(x.a, differs)
+			x.m.Unsteady = true
+		}, "reached(A) lead A alone ordered"},
+		{"at the start, for a test that fails alone", func(x *checkerFixture) {
+			atStart(x)
+			x.b.needsOrder.Store(true)
+		}, "reached(B) lead B ordered"},
 		{"in no test", overlapping, "reached() changed() lead"},
-		{"in a parallel test", func(x *scene) { overlapping(x); x.recordAlone(x.a, differs) }, "reached(A) changed() lead A alone ordered"},
-		{"in one that fails alone", func(x *scene) { overlapping(x); x.a.needsOrder.Store(true); x.b.needsOrder.Store(true) }, "reached(A) changed(A) lead A ordered"},
-		{"a trace that may stop short", func(x *scene) { x.b.delicate.Store(true) }, "lead B"},
-		{"in a suite that does not link it", func(x *scene) { x.b.delicate.Store(true); x.m.Suites = nil }, ""},
-		{"of a slow test", func(x *scene) { x.b.delicate.Store(true); x.b.slow = true }, ""},
+		{"in a parallel test", func(x *checkerFixture) {
+			overlapping(x)
+			x.recordAlone(x.a, differs)
+		}, "reached(A) changed() lead A alone ordered"},
+		{"in one that fails alone", func(x *checkerFixture) {
+			overlapping(x)
+			x.a.needsOrder.Store(true)
+			x.b.needsOrder.Store(true)
+		}, "reached(A) changed(A) lead A ordered"},
+		{"a trace that may stop short", func(x *checkerFixture) { x.b.failsRecorded.Store(true) }, "lead B"},
+		{"in a suite that does not link it", func(x *checkerFixture) { x.b.failsRecorded.Store(true); x.m.Suites = nil }, ""},
+		{"of a slow test", func(x *checkerFixture) { x.b.failsRecorded.Store(true); x.b.slow = true }, ""},
 	})
 }
 
-func TestEachSuiteHasItsOwnLead(t *testing.T) {
+func TestEachSuiteHasItsOwnDifferences(t *testing.T) {
 	x := newScene()
 	recordA(differs, differs)(x)
-	x.addSuite().whole, x.a.division.subtests = differs, []string{"x"}
+	x.addSuite().whole, x.a.split.subtests = differs, []string{"x"}
 	x.index()
-	if len(x.m.leads) != 2 || x.m.leads[0].suite != x.s || len(x.m.leads[0].sightings) != 1 || x.m.leads[1].suite != x.suites[1] {
-		t.Errorf("got %+v", x.m.leads)
+	if len(x.m.diffs) != 2 || x.m.diffs[0].suite != x.s || len(x.m.diffs[0].tests) != 1 ||
+		x.m.diffs[1].suite != x.suites[1] {
+		t.Errorf("got %+v", x.m.diffs)
 	}
-	if d := &x.a.division; x.a.breadth != 1 || d.differed != 1 || !slices.Equal(d.reached, differs.Reached) {
-		t.Errorf("breadth %d; for its parts, %d differ among %v", x.a.breadth, d.differed, d.reached)
+	if d := &x.a.split; x.a.reachCount != 1 || d.differed != 1 || !slices.Equal(d.reached, differs.Reached) {
+		t.Errorf("breadth %d; for its parts, %d differ among %v", x.a.reachCount, d.differed, d.reached)
 	}
 }
 
 func TestTestsAreSlowOnlyWhereTheWholeSuiteWouldCostTooMuch(t *testing.T) {
-	takes := func(x *scene, wall time.Duration) { x.measure(x.s.all(whole, target.Switched), proc.Usage{Wall: wall}) }
-	holdFacts(t, func(x *scene) string {
+	takes := func(x *checkerFixture, wall time.Duration) {
+		x.measure(x.s.all(whole, target.Switched), proc.Usage{Wall: wall})
+	}
+	holdFacts(t, func(x *checkerFixture) string {
 		x.index()
 		return names(slices.DeleteFunc(slices.Clone(x.s.tests), func(t *test) bool { return !t.slow }))
-	}, prepared(func(x *scene) {
+	}, prepared(func(x *checkerFixture) {
 		x.s.whole.Reached, x.a.cost, x.b.cost = []int32{0, 1}, slowTest, slowTest-1
 		takes(x, affordable/2)
 	}, []fact[string]{
 		{"affordable", unchanged, ""},
-		{"not", func(x *scene) { takes(x, affordable/2+1) }, "A"},
-		{"no shortcuts", func(x *scene) { takes(x, affordable); x.Exact = true }, ""},
-		{"indivisible", func(x *scene) { takes(x, affordable); x.s.Indivisible = true }, ""},
-		{"it never ran", func(x *scene) { takes(x, affordable); x.a.ran = false }, ""},
-		{"many quick tests", func(x *scene) {
+		{"not", func(x *checkerFixture) { takes(x, affordable/2+1) }, "A"},
+		{"no shortcuts", func(x *checkerFixture) { takes(x, affordable); x.Exact = true }, ""},
+		{"indivisible", func(x *checkerFixture) { takes(x, affordable); x.s.Indivisible = true }, ""},
+		{"it never ran", func(x *checkerFixture) { takes(x, affordable); x.a.ran = false }, ""},
+		{"many quick tests", func(x *checkerFixture) {
 			takes(x, affordable)
 			for range 50 {
 				x.s.tests = append(x.s.tests, &test{suite: x.s, ran: true, cost: quickTests / 50})
@@ -124,14 +149,17 @@ func TestTestsAreSlowOnlyWhereTheWholeSuiteWouldCostTooMuch(t *testing.T) {
 }
 
 func TestEveryKillIsRepeatedWhereThatIsCheap(t *testing.T) {
-	holdFacts(t, func(x *scene) bool { x.index(); return x.s.wary.Load() }, prepared(func(x *scene) {
+	holdFacts(t, func(x *checkerFixture) bool {
+		x.index()
+		return x.s.repeatKills.Load()
+	}, prepared(func(x *checkerFixture) {
 		x.s.whole.Differed, x.s.start.Wall = []int32{0, 1}, cheapRepeats/2
 	}, []fact[bool]{
 		{"dear", unchanged, false},
-		{"cheap", func(x *scene) { x.s.start.Wall-- }, true},
-		{"in doubt already", func(x *scene) { x.s.wary.Store(true) }, true},
-		{"hints are missing", func(x *scene) { x.Sparse = true }, true},
-		{"an indivisible suite starts with all its tests", func(x *scene) {
+		{"cheap", func(x *checkerFixture) { x.s.start.Wall-- }, true},
+		{"in doubt already", func(x *checkerFixture) { x.s.repeatKills.Store(true) }, true},
+		{"hints are missing", func(x *checkerFixture) { x.Sparse = true }, true},
+		{"an indivisible suite starts with all its tests", func(x *checkerFixture) {
 			x.s.Indivisible = true
 			x.measure(x.s.all(whole, target.Switched), proc.Usage{Wall: ms})
 		}, true},
@@ -144,41 +172,46 @@ func TestTheStartOfAProcessIsTheMedianOfWhatItsTestsDoNotTake(t *testing.T) {
 		o.Usage, o.Tests[0].Duration = proc.Usage{Wall: duration(wall), CPU: duration(cpu)}, duration(traced)
 		only(target.Recording, t).keep(o)
 	}
-	holdFacts(t, func(x *scene) string {
+	holdFacts(t, func(x *checkerFixture) string {
 		x.s.settleCosts()
 		return fmt.Sprint(x.s.start.Wall, x.s.start.CPU, x.a.cost)
-	}, prepared(func(x *scene) { x.a.cost = 30 * ms }, []fact[string]{
+	}, prepared(func(x *checkerFixture) { x.a.cost = 30 * ms }, []fact[string]{
 		{"none ran alone", unchanged, "0s 0s 30ms"},
-		{"one did", func(x *scene) { alone(x.b, 14, 12, 10) }, "4ms 4ms 30ms"},
-		{"all did", func(x *scene) { alone(x.a, 15, 2, 10); alone(x.b, 90, 9, 0); alone(x.c, 3, 3, 0) }, "5ms 2ms 10ms"},
-		{"it failed alone", func(x *scene) { alone(x.a, 15, 2, 10); x.a.needsOrder.Store(true) }, "0s 0s 30ms"},
+		{"one did", func(x *checkerFixture) { alone(x.b, 14, 12, 10) }, "4ms 4ms 30ms"},
+		{"all did", func(x *checkerFixture) {
+			alone(x.a, 15, 2, 10)
+			alone(x.b, 90, 9, 0)
+			alone(x.c, 3, 3, 0)
+		}, "5ms 2ms 10ms"},
+		{"it failed alone", func(x *checkerFixture) { alone(x.a, 15, 2, 10); x.a.needsOrder.Store(true) }, "0s 0s 30ms"},
 	}))
 }
 
 func TestAQuickTestThatMetNoMutantInOrderIsNotRunByItself(t *testing.T) {
-	holdFacts(t, func(x *scene) bool { return x.a.bystander() }, prepared(func(x *scene) { x.s.attributed.Store(true) }, []fact[bool]{
-		{"it met none", func(x *scene) { x.a.cost = slowTest - 1 }, true},
-		{"it is slow", func(x *scene) { x.a.cost = slowTest }, false},
-		{"it met one", recordA(reaches, reaches), false},
-		{"that is not known yet", func(x *scene) { x.s.attributed.Store(false) }, false},
-		{"it overlapped another", func(x *scene) {
-			x.recordSuite(target.Trace{}, nil, target.Trace{})
-			recordA(target.Trace{}, target.Trace{})(x)
-		}, false},
-		{"switches upset it", func(x *scene) { x.a.markPlain() }, false},
-		{"recording does", func(x *scene) { x.a.delicate.Store(true) }, false},
-	}))
+	holdFacts(t, func(x *checkerFixture) bool { return x.a.unaffected() },
+		prepared(func(x *checkerFixture) { x.s.reachKnown.Store(true) }, []fact[bool]{
+			{"it met none", func(x *checkerFixture) { x.a.cost = slowTest - 1 }, true},
+			{"it is slow", func(x *checkerFixture) { x.a.cost = slowTest }, false},
+			{"it met one", recordA(reaches, reaches), false},
+			{"that is not known yet", func(x *checkerFixture) { x.s.reachKnown.Store(false) }, false},
+			{"it overlapped another", func(x *checkerFixture) {
+				x.recordSuite(target.Trace{}, nil, target.Trace{})
+				recordA(target.Trace{}, target.Trace{})(x)
+			}, false},
+			{"switches upset it", func(x *checkerFixture) { x.a.markPlain() }, false},
+			{"recording does", func(x *checkerFixture) { x.a.failsRecorded.Store(true) }, false},
+		}))
 }
 
 func TestATestOfTheClockThatRecordingSlowedALotIsNotRunAgain(t *testing.T) {
 	var o target.Outcome
-	holdFacts(t, func(x *scene) bool { return x.a.outran(o) }, prepared(func(x *scene) {
+	holdFacts(t, func(x *checkerFixture) bool { return x.a.slowedByRecording(o) }, prepared(func(x *checkerFixture) {
 		o, x.a.Unsteady, x.a.cost = outcome(proc.Exited, "A failed, B passed"), true, 500*ms
 		o.Tests[0].Duration, o.Tests[1].Duration = 1001*ms, time.Hour
 	}, []fact[bool]{
 		{"it was", unchanged, true},
-		{"it is steady", func(x *scene) { x.a.Unsteady = false }, false},
-		{"a second is soon run again", func(x *scene) { o.Tests[0].Duration, x.a.cost = time.Second, ms }, false},
-		{"only twice as slow", func(x *scene) { x.a.cost = o.Tests[0].Duration / 2 }, false},
+		{"it is steady", func(x *checkerFixture) { x.a.Unsteady = false }, false},
+		{"a second is soon run again", func(x *checkerFixture) { o.Tests[0].Duration, x.a.cost = time.Second, ms }, false},
+		{"only twice as slow", func(x *checkerFixture) { x.a.cost = o.Tests[0].Duration / 2 }, false},
 	}))
 }

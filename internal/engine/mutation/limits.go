@@ -1,7 +1,6 @@
 package mutation
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
@@ -11,18 +10,16 @@ import (
 const (
 	// slowdown is how many times its baseline a run may take, besides Options.Timeout.
 	slowdown = 3
-	// Past these allowances a run is suspected of hanging. That is no verdict:
-	// other tests get their turn before the whole timeout is paid.
+	// Past these allowances a run may be a hang. That is no verdict:
+	// other tests get their turn before the whole timeout is waited out.
 	suspectCPU  = 30 * time.Millisecond
 	suspectIdle = 100 * time.Millisecond
-	// baselineTime is go test's own default timeout.
-	baselineTime = 10 * time.Minute
 	// leastMemory is the cap on a mutant's run, unless its suite needs more.
 	leastMemory = 1 << 30
 )
 
 // usual returns what a selection costs with no mutant.
-func (c *campaign) usual(sel selection) proc.Usage {
+func (c *checker) usual(sel selection) proc.Usage {
 	if sel.parts != nil {
 		var sum proc.Usage
 		for _, p := range sel.parts {
@@ -32,7 +29,7 @@ func (c *campaign) usual(sel selection) proc.Usage {
 	}
 	c.mu.Lock()
 	measured, ok := c.measured[sel.key()]
-	if !ok && sel.scope != some { // no dearer than the whole
+	if !ok && sel.scope != some { // it costs no more than the whole
 		measured, ok = c.measured[selectionKey{suite: sel.suite, scope: whole}]
 	}
 	c.mu.Unlock()
@@ -43,14 +40,14 @@ func (c *campaign) usual(sel selection) proc.Usage {
 	for _, t := range sel.tests {
 		sum.Wall += t.cost
 		// Recording is what made the test's own process slower than that.
-		share := min(1, float64(t.cost+1)/float64(t.traced+1))
-		sum.CPU += time.Duration(share * float64(max(0, t.solo.CPU-sel.suite.start.CPU)))
+		share := min(1, float64(t.cost+1)/float64(t.recordedCost+1))
+		sum.CPU += time.Duration(share * float64(max(0, t.aloneUsage.CPU-sel.suite.start.CPU)))
 	}
 	return sum
 }
 
-// measure notes a green run with no mutant. The dearest one counts.
-func (c *campaign) measure(sel selection, usage proc.Usage) {
+// measure notes a green run with no mutant. The costliest one counts.
+func (c *checker) measure(sel selection, usage proc.Usage) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	old := c.measured[sel.key()]
@@ -58,38 +55,31 @@ func (c *campaign) measure(sel selection, usage proc.Usage) {
 	sel.suite.peakMemory.Store(max(sel.suite.peakMemory.Load(), usage.Memory))
 }
 
-func (c *campaign) limits(sel selection, cpu, idle time.Duration) proc.Limits {
+func (c *checker) limits(sel selection, cpu, idle time.Duration) proc.Limits {
 	usual := c.usual(sel)
-	return proc.Limits{
-		CPU: cpu + slowdown*usual.CPU, Idle: idle + slowdown*usual.Wall,
-		Memory: c.memory(sel.suite),
-	}
+	usual.Memory = sel.suite.peakMemory.Load()
+	allowed := proc.Allowance{CPU: cpu, Idle: idle, Slowdown: slowdown, LeastMemory: leastMemory, Memory: c.Memory}
+	return allowed.Limits(usual)
 }
 
-func (c *campaign) memory(s *suite) int64 {
-	return cmp.Or(c.Memory, max(leastMemory, slowdown*s.peakMemory.Load()))
-}
+// fullLimits returns the limits past which a mutant has timed out.
+func (c *checker) fullLimits(sel selection) proc.Limits { return c.limits(sel, c.Timeout, c.Timeout) }
 
-// patient returns the limits past which a mutant has timed out.
-func (c *campaign) patient(sel selection) proc.Limits { return c.limits(sel, c.Timeout, c.Timeout) }
-
-// hasty returns the limits past which a run is suspect.
-func (c *campaign) hasty(sel selection) proc.Limits {
+// shortLimits returns the limits past which a run is a possible hang.
+func (c *checker) shortLimits(sel selection) proc.Limits {
 	return c.limits(sel, min(c.Timeout, suspectCPU), min(c.Timeout, suspectIdle))
 }
 
-// generous returns the limits for a control, which may meet a cold cache.
-func (c *campaign) generous(sel selection) proc.Limits {
+// controlLimits returns the limits for a control, which may meet a cold cache.
+func (c *checker) controlLimits(sel selection) proc.Limits {
 	return c.limits(sel, c.Timeout+time.Minute, c.Timeout+10*time.Second)
 }
 
-func (c *campaign) baselineLimits() proc.Limits {
-	return proc.Limits{CPU: 10 * baselineTime, Idle: baselineTime, Memory: cmp.Or(c.Memory, proc.TotalMemory()/2)}
-}
+func (c *checker) baselineLimits() proc.Limits { return proc.Allowance{Memory: c.Memory}.Unmeasured() }
 
 // recordingLimits leave room for the cost of recording. They are for a suite
 // that is known to finish, of which one test may still wait for ever when alone.
-func (c *campaign) recordingLimits(s *suite) proc.Limits {
+func (c *checker) recordingLimits(s *suite) proc.Limits {
 	usual, limits := c.usual(s.all(whole, target.Switched)), c.baselineLimits()
 	limits.CPU, limits.Idle = 5*c.Timeout+time.Second+50*usual.CPU, c.Timeout+time.Second+slowdown*usual.Wall
 	if !proc.Contains {

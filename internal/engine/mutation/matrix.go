@@ -11,100 +11,102 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// completeRow finds a killed mutant's other killers, if a matrix is asked for.
+// findAllKillers finds a killed mutant's other killers, if a matrix is asked for.
 // It runs each suite again without the tests that have failed, until the rest
 // pass. So a crash hides nothing, and a sole killer is one without which the
 // suites were seen to be green.
-func (q *inquiry) completeRow(ctx context.Context) error {
-	if !q.Matrix {
+func (mc *mutantCheck) findAllKillers(ctx context.Context) error {
+	if !mc.Matrix {
 		return nil
 	}
-	first := q.kill
-	defer func() { q.kill = first }()
-	for _, i := range q.m.Suites {
-		if err := q.census(ctx, q.suites[i]); err != nil {
+	first := mc.kill
+	defer func() { mc.kill = first }()
+	for _, i := range mc.m.Suites {
+		if err := mc.findKillersIn(ctx, mc.suites[i]); err != nil {
 			return err
 		}
 	}
-	if len(q.others) > 0 && !slices.Contains(q.others, first.killer) { // it only stood by
-		first.killer = q.others[0]
+	if len(mc.others) > 0 && !slices.Contains(mc.others, first.killer) { // it only stood by
+		first.killer = mc.others[0]
 	}
-	q.others = slices.DeleteFunc(q.others, func(t *test) bool { return t == first.killer })
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.clock++
-	first.when = q.clock
-	for _, t := range append(q.others, first.killer) {
-		t.lastKill = q.clock
+	mc.others = slices.DeleteFunc(mc.others, func(t *test) bool { return t == first.killer })
+	mc.mu.Lock()
+	defer mc.mu.Unlock()
+	mc.clock++
+	first.when = mc.clock
+	for _, t := range append(mc.others, first.killer) {
+		t.lastKill = mc.clock
 	}
 	return nil
 }
 
-func (q *inquiry) census(ctx context.Context, s *suite) error {
+func (mc *mutantCheck) findKillersIn(ctx context.Context, s *suite) error {
 	differs, led := map[*test]bool{}, false
-	for _, l := range q.m.leads {
+	for _, l := range mc.m.diffs {
 		led = led || l.suite == s
-		for _, seen := range l.sightings {
+		for _, seen := range l.tests {
 			differs[seen.test] = true
-			q.open = q.open || !seen.usable()
+			mc.incomplete = mc.incomplete || !seen.usable()
 		}
 	}
-	if !s.frame.usable() {
-		q.open = q.open || s.frame.standing() != unrelated
+	if !s.harness.usable() {
+		mc.incomplete = mc.incomplete || s.harness.trust() != unrelated
 		return nil
 	}
 	sel := selection{suite: s, scope: whole, build: target.Switched, without: map[*test]bool{}}
-	untraced := s.unmeasured.Load() || !q.m.Traced
+	untraced := s.untraced.Load() || !mc.m.Traced
 	var special []*test // those that the shared build cannot speak for
 	for _, t := range s.tests {
-		if t.usable() && (t.plain.Load() || slices.Contains(t.sources, q.m.File) || t.needsPlainKill() && differs[t]) {
+		needsPlain := t.failsSwitched.Load() || slices.Contains(t.sources, mc.m.File) || t.needsPlainKill() && differs[t]
+		if t.usable() && needsPlain {
 			special, sel.without[t] = append(special, t), true
-		} else if t.slow && !differs[t] && !untraced && !q.m.Remembers && !q.Exact {
+		} else if t.slow && !differs[t] && !untraced && !mc.m.Remembers && !mc.Exact {
 			sel.without[t] = true
 			t.leftOut.Store(true)
 		}
 	}
-	if untraced || !q.m.Switched {
+	if untraced || !mc.m.Switched {
 		sel.build = target.Plain
 	}
 	if led || untraced {
-		if err := q.winnow(ctx, sel); err != nil {
+		if err := mc.removeKillers(ctx, sel); err != nil {
 			return err
 		}
 	}
-	_, err := q.singly(ctx, target.Plain, special)
+	_, err := mc.tryOneByOne(ctx, target.Plain, special)
 	return err
 }
 
-// winnow takes the tests that fail out of a selection until it is green.
-func (q *inquiry) winnow(ctx context.Context, sel selection) error {
+// removeKillers takes the tests that fail out of a selection until it is green.
+func (mc *mutantCheck) removeKillers(ctx context.Context, sel selection) error {
 	s := sel.suite
 	for {
-		left := slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return !sel.holds(t) || !t.ran && !s.unmeasured.Load() })
+		left := filter(s.tests, func(t *test) bool { return sel.holds(t) && (t.ran || s.untraced.Load()) })
 		if len(left) == 0 {
 			return nil
 		}
-		o, failed, err := q.poll(ctx, sel)
+		o, failed, err := mc.runToEnd(ctx, sel)
 		switch {
 		case err != nil || o.Passed:
 			return err
-		case slices.Contains(failed, s.frame) && sel.build != target.Plain:
-			q.add(s.frame) // it breaks before the first test or after the last, whichever are run
+		case slices.Contains(failed, s.harness) && sel.build != target.Plain:
+			mc.add(s.harness) // it breaks before the first test or after the last, whichever are run
 			return nil
-		case slices.Contains(failed, s.frame) || o.Cut && len(o.Unfinished()) > 1 && slices.Equal(o.Culprits(), o.Unfinished()):
+		case slices.Contains(failed, s.harness) ||
+			o.Cut && len(o.Unfinished()) > 1 && slices.Equal(o.Culprits(), o.Unfinished()):
 			// The run does not tell which test brought it down.
-			if slices.Contains(failed, s.frame) {
+			if slices.Contains(failed, s.harness) {
 				failed = left
 			}
-			found, err := q.singly(ctx, sel.build, failed)
+			found, err := mc.tryOneByOne(ctx, sel.build, failed)
 			if err != nil {
 				return err
 			}
-			if q.open = q.open || len(found) == 0; len(found) > 0 {
+			if mc.incomplete = mc.incomplete || len(found) == 0; len(found) > 0 {
 				failed = found
 			}
 		default:
-			q.add(failed...)
+			mc.add(failed...)
 		}
 		if len(failed) == 0 { // the failure did not hold up
 			failed = sel.culprits(o)
@@ -115,76 +117,78 @@ func (q *inquiry) winnow(ctx context.Context, sel selection) error {
 			sel.without[t] = true
 		}
 		if len(sel.without) == before {
-			q.open = true
+			mc.incomplete = true
 			return nil
 		}
 	}
 }
 
-// poll runs a selection to its end. Of the tests that failed it returns those
+// runToEnd runs a selection to its end. Of the tests that failed it returns those
 // that, if there is any doubt, pass with no mutant and then fail with it again.
-func (q *inquiry) poll(ctx context.Context, sel selection) (first target.Outcome, failed []*test, err error) {
-	if err := q.afford(sel); err != nil {
+func (mc *mutantCheck) runToEnd(ctx context.Context, sel selection) (first target.Outcome, failed []*test, err error) {
+	if err := mc.checkBudget(sel); err != nil {
 		return first, nil, err
 	}
-	request := sel.request(q.m.index, q.patient(sel))
+	request := sel.request(mc.m.index, mc.fullLimits(sel))
 	request.FailFast = false
-	err = q.with(ctx, sel.suite, func(w *target.Worker) (err error) {
-		if first, err = q.run(ctx, w, request); err != nil || first.Passed {
+	err = mc.with(ctx, sel.suite, func(w *target.Worker) (err error) {
+		if first, err = mc.run(ctx, w, request); err != nil || first.Passed {
 			return err
 		}
 		failed = sel.culprits(first)
-		if first.End == proc.Exited && !q.m.Unsteady && !q.m.Stateful && !q.m.Remembers && !q.Exact && !sel.suite.wary.Load() &&
-			!slices.ContainsFunc(failed, func(t *test) bool { return t.Unsteady || t.Stateful || t.needsOrder.Load() }) {
+		doubtful := func(t *test) bool { return t.Unsteady || t.Stateful || t.needsOrder.Load() }
+		inDoubt := mc.m.Unsteady || mc.m.Stateful || mc.m.Remembers || slices.ContainsFunc(failed, doubtful)
+		if first.End == proc.Exited && !inDoubt && !mc.Exact && !sel.suite.repeatKills.Load() {
 			return nil
 		}
-		control, err := q.run(ctx, w, sel.request(target.None, q.generous(sel)))
+		control, err := mc.run(ctx, w, sel.request(target.None, mc.controlLimits(sel)))
 		if err != nil {
 			return err
 		}
 		if first.End == proc.OutOfCPU || first.End == proc.Blocked {
-			request.Limits = q.hasty(sel) // a hang is paid for once
+			request.Limits = mc.shortLimits(sel) // the full timeout is waited out only once
 		}
-		again, err := q.run(ctx, w, request)
+		again, err := mc.run(ctx, w, request)
 		all := len(failed)
 		failed = slices.DeleteFunc(failed, func(t *test) bool {
-			return again.Passed || again.End == proc.Exited && !slices.Contains(sel.culprits(again), t) || !control.Passed && slices.Contains(sel.culprits(control), t)
+			unrepeated := again.Passed || again.End == proc.Exited && !slices.Contains(sel.culprits(again), t)
+			return unrepeated || !control.Passed && slices.Contains(sel.culprits(control), t)
 		})
-		q.open = q.open || len(failed) < all
+		mc.incomplete = mc.incomplete || len(failed) < all
 		return err
 	})
 	return first, failed, err
 }
 
-// singly tries tests one by one, and returns those that kill.
-func (q *inquiry) singly(ctx context.Context, build target.Build, tests []*test) (found []*test, err error) {
+// tryOneByOne tries tests one by one, and returns those that kill.
+func (mc *mutantCheck) tryOneByOne(ctx context.Context, build target.Build, tests []*test) (found []*test, err error) {
 	for _, t := range tests {
 		if t.needsOrder.Load() {
-			q.open = true
+			mc.incomplete = true
 			continue
 		}
-		q.kill = nil
-		if err := q.decide(ctx, only(build, t), patient); err != nil {
+		mc.kill = nil
+		if err := mc.runAndConfirm(ctx, only(build, t), fullLimit); err != nil {
 			return nil, err
 		}
-		if q.kill != nil {
+		if mc.kill != nil {
 			found = append(found, t)
 		}
 	}
-	q.add(found...)
+	mc.add(found...)
 	return found, nil
 }
 
-func (q *inquiry) add(killers ...*test) {
+func (mc *mutantCheck) add(killers ...*test) {
 	for _, t := range killers {
-		if !slices.Contains(q.others, t) {
-			q.others = append(q.others, t)
+		if !slices.Contains(mc.others, t) {
+			mc.others = append(mc.others, t)
 		}
 	}
 }
 
 // finalVerdict adds a mutant's other killers, as far as they are still trusted.
-func (c *campaign) finalVerdict(m *subject) mutant.Verdict {
+func (c *checker) finalVerdict(m *mutantState) mutant.Verdict {
 	v := m.verdict
 	if m.kill == nil || !c.Matrix {
 		return v
@@ -196,12 +200,12 @@ func (c *campaign) finalVerdict(m *subject) mutant.Verdict {
 		}
 	}
 	slices.Sort(v.KilledBy)
-	v.Sole = len(m.others) == 0 && !m.open && m.kill.killer != m.kill.killer.suite.frame
+	v.Sole = len(m.others) == 0 && !m.incomplete && m.kill.killer != m.kill.killer.suite.harness
 	return v
 }
 
-// matrixTests lists the tests that had their say.
-func (c *campaign) matrixTests() []report.Test {
+// matrixTests lists the tests that were used.
+func (c *checker) matrixTests() []report.Test {
 	if !c.Matrix {
 		return nil
 	}
@@ -210,9 +214,9 @@ func (c *campaign) matrixTests() []report.Test {
 		for _, t := range s.tests {
 			status := "passed"
 			switch {
-			case !s.surveyed || !t.ran && !s.unmeasured.Load():
+			case !s.green || !t.ran && !s.untraced.Load():
 				continue
-			case t.standing() == barred || s.frame.standing() == barred:
+			case t.trust() == denied || s.harness.trust() == denied:
 				status = "skipped"
 			case !t.usable():
 				status = "flaky"

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-func newMatrix(t *testing.T) *study {
-	s := newStudy(t)
+func newMatrix(t *testing.T) *scriptedRun {
+	s := newScriptedRun(t)
 	s.Matrix = true
 	return s
 }
@@ -29,7 +29,7 @@ func TestAHangHidesNoOtherKiller(t *testing.T) {
 
 func TestAnUnsteadyTestJoinsARowOnlyIfItFailsAgain(t *testing.T) {
 	s, count := newMatrix(t), since()
-	s.b.Unsteady, s.b.does = true, when(func(now turn) bool { return count(now) == 1 }, fails)
+	s.b.Unsteady, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
 	s.a.kills(0)
 	s.gives("killed A").after("0:A! A 0:A! 0:ABC! ABC 0:ABC! 0:BC ABC")
 }
@@ -45,7 +45,7 @@ func TestARowHasNoSlowTestThatNeverDiffers(t *testing.T) {
 func TestARowAsksAReaderOfTheSourceOnAPlainBuild(t *testing.T) {
 	s := newMatrix(t)
 	s.subjects, s.b.reads, s.c.reads = s.subjects[:1], []string{"a.go"}, []string{"a.go"}
-	s.b.does = when(func(now turn) bool { return now.mutated() && !instrumented(now) }, fails)
+	s.b.does = when(func(now observedRun) bool { return now.mutated() && !instrumented(now) }, fails)
 	s.a.kills(0)
 	s.gives("killed A B").after("0:A! A 0:A!×2 plain:0:B! plain:B plain:0:B! plain:0:C ABC")
 }
@@ -59,70 +59,73 @@ func TestACrashOfAPlainBuildIsTracedToItsTest(t *testing.T) {
 
 func TestACrashBeforeTheFirstTestHasNoSoleKiller(t *testing.T) {
 	s := newMatrix(t)
-	s.a.differs, s.frame = []int32{0}, when(turn.mutated, crashes)
+	s.a.differs, s.frame = []int32{0}, when(observedRun.mutated, crashes)
 	s.gives("killed p (outside any test)").after("0:()! A 0:()!×2 ABC")
 }
 
 func TestNoKillerIsSoleBesideAFlakyTestThatDiffers(t *testing.T) {
 	s := newMatrix(t)
-	s.b.differs, s.b.does = []int32{0}, when(func(now turn) bool { return now.nth == 2 }, fails)
+	s.b.differs, s.b.does = []int32{0}, when(func(now observedRun) bool { return now.nth == 2 }, fails)
 	s.a.kills(0, 1)
 	s.gives("killed A, killed A sole")
 }
 
 // crashBeside has B crash for the first mutant in some turns, while A runs beside it. Both differ.
-func (s *study) crashBeside(holds func(turn) bool) {
+func (s *scriptedRun) crashBeside(holds func(observedRun) bool) {
 	s.subjects, s.subjects[0].Stateful = s.subjects[:1], true
 	s.a.differs, s.a.does = []int32{0}, always(lingers)
-	s.b.differs, s.b.does = []int32{0}, when(func(now turn) bool { return now.mutated() && holds(now) }, crashes)
+	s.b.differs, s.b.does = []int32{0}, when(func(now observedRun) bool { return now.mutated() && holds(now) }, crashes)
 }
 
 func TestATestThatOnlyStoodByIsNoKiller(t *testing.T) {
 	s := newMatrix(t)
-	s.crashBeside(func(turn) bool { return true })
+	s.crashBeside(func(observedRun) bool { return true })
 	s.gives("killed B sole").after("0:AB! A 0:A ABC 0:AB!×3 ABC 0:AB! 0:A 0:B! B 0:B! 0:AC ABC")
 }
 
 func TestACrashThatNoTestHasByItselfLeavesTheRowOpen(t *testing.T) {
 	s := newMatrix(t)
-	s.crashBeside(func(now turn) bool { return !now.alone() })
+	s.crashBeside(func(now observedRun) bool { return !now.alone() })
 	s.gives("killed A").after("0:AB! A 0:A ABC 0:AB!×3 ABC 0:AB! 0:A 0:B 0:C ABC")
 }
 
 func TestATestThatCannotRunByItselfLeavesTheRowOpen(t *testing.T) {
 	s := newMatrix(t)
-	s.crashBeside(func(turn) bool { return true })
-	s.a.does = func(now turn) act { return map[bool]act{true: fails, false: lingers}[now.alone()] }
+	s.crashBeside(func(observedRun) bool { return true })
+	s.a.does = func(now observedRun) act { return map[bool]act{true: fails, false: lingers}[now.alone()] }
 	s.gives("killed B").after("0:AB! ABC 0:AB!×2 ABC 0:AB! 0:B! B 0:B! 0:AC ABC")
 }
 
 func TestAPlainBuildThatNamesNoTestIsTriedTestByTest(t *testing.T) {
 	s := newMatrix(t)
 	s.subjects[0].Switched, s.a.differs = false, []int32{0}
-	s.frame = when(func(now turn) bool {
+	s.frame = when(func(now observedRun) bool {
 		return now.mutated() && !slices.Contains(now.Except, "B") && (!now.alone() || now.Only[0] == "B")
 	}, crashes)
-	s.gives("killed B sole").after("plain:0:()! plain:ABC plain:0:()!×2 plain:0:A plain:0:()! plain:B plain:0:()! plain:0:C plain:0:AC ABC")
+	s.gives("killed B sole").after("plain:0:()! plain:ABC plain:0:()!×2 plain:0:A plain:0:()! plain:B plain:0:()! " +
+		"plain:0:C plain:0:AC ABC")
 }
 
 func TestACrashAtTheStartJoinsTheRowOfAnotherKiller(t *testing.T) {
 	s := newMatrix(t)
 	s.a.kills(0)
-	s.frame = when(func(now turn) bool { return now.mutated() && !now.alone() }, crashes)
+	s.frame = when(func(now observedRun) bool { return now.mutated() && !now.alone() }, crashes)
 	s.gives("killed p (outside any test)")
 }
 
 func TestARowHasTheSlowTestsWhereATraceCannotRuleThemOut(t *testing.T) {
-	for name, change := range map[string]func(*study){
-		"untraced":    func(s *study) { s.subjects[0].Traced = false },
-		"unmeasured":  func(s *study) { s.frame = when(recorded, crashes) },
-		"remembering": func(s *study) { s.subjects[0].Remembers = true },
+	for name, change := range map[string]func(*scriptedRun){
+		"untraced":    func(s *scriptedRun) { s.subjects[0].Traced = false },
+		"unmeasured":  func(s *scriptedRun) { s.frame = when(recorded, crashes) },
+		"remembering": func(s *scriptedRun) { s.subjects[0].Remembers = true },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newMatrix(t)
 			s.subjects, s.c.cost = s.subjects[:1], time.Minute
 			s.a.kills(0)
-			s.c.does = when(func(now turn) bool { return now.mutated() && (name == "remembering") == instrumented(now) }, fails)
+			s.c.does = when(func(now observedRun) bool {
+				return now.mutated() && (name == "remembering") == instrumented(now)
+			}, fails)
 			change(s)
 			s.gives("killed A C")
 		})
@@ -132,17 +135,17 @@ func TestARowHasTheSlowTestsWhereATraceCannotRuleThemOut(t *testing.T) {
 func TestAnUntracedMutantGetsARowThoughItWasNeverSeenToDiffer(t *testing.T) {
 	s := newMatrix(t)
 	s.subjects, s.subjects[0].Traced = s.subjects[:1], false
-	s.a.does, s.c.does = when(turn.mutated, fails), when(turn.mutated, fails)
+	s.a.does, s.c.does = when(observedRun.mutated, fails), when(observedRun.mutated, fails)
 	s.gives("killed A C").after("plain:0:A! plain:ABC plain:0:A! plain:0:ABC! plain:ABC plain:0:ABC! plain:0:B ABC")
 }
 
 func TestARowAsksATestThatInstrumentationUpsetsOnAPlainBuild(t *testing.T) {
-	for name, upset := range map[string]func(turn) bool{"switches": instrumented, "recording": recorded} {
+	for name, upset := range map[string]func(observedRun) bool{"switches": instrumented, "recording": recorded} {
 		t.Run(name, func(t *testing.T) {
 			s := newMatrix(t)
 			s.subjects, s.b.differs = s.subjects[:1], []int32{0}
 			s.a.kills(0)
-			s.b.does = when(func(now turn) bool {
+			s.b.does = when(func(now observedRun) bool {
 				return upset(now) && !now.alone() || now.mutated() && !instrumented(now)
 			}, fails)
 			s.gives("killed A B")
@@ -151,18 +154,18 @@ func TestARowAsksATestThatInstrumentationUpsetsOnAPlainBuild(t *testing.T) {
 }
 
 func TestAFailureThatIsInDoubtMustComeAgainToJoinARow(t *testing.T) {
-	for name, doubt := range map[string]func(*study){
-		"unsteady code":     func(s *study) { s.subjects[0].Unsteady = true },
-		"shared state":      func(s *study) { s.subjects[0].Stateful = true },
-		"a memory":          func(s *study) { s.subjects[0].Remembers = true },
-		"no shortcuts":      func(s *study) { s.Exact = true },
-		"a wary suite":      func(s *study) { s.start = ms },
-		"a test with state": func(s *study) { s.c.Stateful = true },
+	for name, doubt := range map[string]func(*scriptedRun){
+		"unsteady code":     func(s *scriptedRun) { s.subjects[0].Unsteady = true },
+		"shared state":      func(s *scriptedRun) { s.subjects[0].Stateful = true },
+		"a memory":          func(s *scriptedRun) { s.subjects[0].Remembers = true },
+		"no shortcuts":      func(s *scriptedRun) { s.Exact = true },
+		"a wary suite":      func(s *scriptedRun) { s.start = ms },
+		"a test with state": func(s *scriptedRun) { s.c.Stateful = true },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, polled := newMatrix(t), false
 			s.a.kills(0)
-			s.c.does = when(func(now turn) bool {
+			s.c.does = when(func(now observedRun) bool {
 				first := now.mutated() && !now.FailFast && !polled
 				polled = polled || first
 				return first
@@ -183,14 +186,14 @@ func TestAFailureThatComesAgainJoinsARowUnlessItsControlFailsToo(t *testing.T) {
 	s, count := newMatrix(t), since()
 	s.c.Unsteady = true
 	s.a.kills(0)
-	s.b.does = when(func(now turn) bool { return now.mutated() }, fails)
-	s.c.does = when(func(now turn) bool { return slices.Contains([]int{1, 2, 3}, count(now)) }, fails)
+	s.b.does = when(func(now observedRun) bool { return now.mutated() }, fails)
+	s.c.does = when(func(now observedRun) bool { return slices.Contains([]int{1, 2, 3}, count(now)) }, fails)
 	s.gives("killed A B").after("0:A! A 0:A! 0:ABC! ABC! 0:ABC! 0:C ABC")
 }
 
 func TestARunThatIsRedOnlyOnceAddsNothingToARow(t *testing.T) {
 	s, count := newMatrix(t), since()
-	s.b.Unsteady, s.b.does = true, when(func(now turn) bool { return count(now) == 1 }, fails)
-	s.a.differs, s.a.does = []int32{0}, when(func(now turn) bool { return now.mutated() && now.alone() }, fails)
+	s.b.Unsteady, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
+	s.a.differs, s.a.does = []int32{0}, when(func(now observedRun) bool { return now.mutated() && now.alone() }, fails)
 	s.gives("killed A").after("0:A! A 0:A! 0:ABC! ABC 0:ABC 0:AC ABC")
 }

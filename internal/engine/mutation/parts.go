@@ -28,8 +28,8 @@ type part struct {
 	usage    proc.Usage
 }
 
-// A division is what is known of a test's subtests.
-type division struct {
+// A subtestSplit is what is known of a test's subtests.
+type subtestSplit struct {
 	subtests []string // empty unless they are independent of each other
 	reached  []int32  // by all of them together, in the suite
 	differed int      // how many mutants
@@ -41,7 +41,7 @@ type division struct {
 
 // noteSubtests keeps a test's subtests if its source shows them to be independent.
 func (t *test) noteSubtests(subtests []target.Subtest) {
-	d := &t.division
+	d := &t.split
 	d.subtests = nil
 	for _, s := range subtests {
 		if t.Table {
@@ -59,21 +59,21 @@ func (sel selection) in(parts ...*part) selection {
 // otherSubtests returns those that the parts do not hold.
 func otherSubtests(parts []*part) target.Subtests {
 	t := parts[0].test
-	return target.Subtests{Test: t.Name, Names: slices.DeleteFunc(slices.Clone(t.division.subtests), func(name string) bool {
+	return target.Subtests{Test: t.Name, Names: slices.DeleteFunc(slices.Clone(t.split.subtests), func(name string) bool {
 		return slices.ContainsFunc(parts, func(p *part) bool { return slices.Contains(p.subtests, name) })
 	})}
 }
 
-// divide records a test in parts. It returns none unless each passes, and
+// splitTest records a test in parts. It returns none unless each passes, and
 // together they reach just what the whole test does.
-func (c *campaign) divide(ctx context.Context, t *test) ([]*part, error) {
+func (c *checker) splitTest(ctx context.Context, t *test) ([]*part, error) {
 	var unfit atomic.Bool
 	record := func(ctx context.Context, p *part) error {
 		if unfit.Load() {
 			return nil
 		}
 		sel := only(target.Recording, t)
-		if err := c.afford(sel); err != nil {
+		if err := c.checkBudget(sel); err != nil {
 			return err
 		}
 		o, err := c.runOnce(ctx, sel.in(p).request(target.None, c.recordingLimits(t.suite)))
@@ -83,11 +83,11 @@ func (c *campaign) divide(ctx context.Context, t *test) ([]*part, error) {
 		return err
 	}
 	// Each part pays for the test's own code again.
-	d, bare := &t.division, &part{test: t}
+	d, bare := &t.split, &part{test: t}
 	if err := record(ctx, bare); err != nil {
 		return nil, err
 	}
-	count := min(len(d.subtests), maxParts, int(t.solo.Wall/(bare.usage.Wall+1)))
+	count := min(len(d.subtests), maxParts, int(t.aloneUsage.Wall/(bare.usage.Wall+1)))
 	if count < 2 {
 		return nil, nil
 	}
@@ -110,16 +110,18 @@ func (c *campaign) divide(ctx context.Context, t *test) ([]*part, error) {
 
 // differingParts returns, likeliest killer first, the parts of a slow test in
 // which the mutant differs. It returns none if the test has to run whole.
-func (q *inquiry) differingParts(ctx context.Context, s sighting) (parts []*part, err error) {
-	d := &s.division
-	if len(d.subtests) < 2 || d.differed < partsFrom || s.needsPlainKill() || !q.standsAlone(s) {
+func (mc *mutantCheck) differingParts(ctx context.Context, s testDiff) (parts []*part, err error) {
+	d := &s.split
+	if len(d.subtests) < 2 || d.differed < partsFrom || s.needsPlainKill() || !mc.standsAlone(s) {
 		return nil, nil
 	}
-	d.once.Do(func() { d.parts, err = q.divide(ctx, s.test) })
-	parts = slices.DeleteFunc(slices.Clone(d.parts), func(p *part) bool { return !has(p.trace.Differed, int32(q.m.index)) })
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	yield := func(p *part) float64 { return q.odds.chance(s.test, p, q.m) / float64(p.usage.Wall+1) }
+	d.once.Do(func() { d.parts, err = mc.splitTest(ctx, s.test) })
+	parts = slices.DeleteFunc(slices.Clone(d.parts), func(p *part) bool {
+		return !has(p.trace.Differed, int32(mc.m.index))
+	})
+	mc.mu.Lock()
+	defer mc.mu.Unlock()
+	yield := func(p *part) float64 { return mc.rates.chance(s.test, p, mc.m) / float64(p.usage.Wall+1) }
 	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(yield(b), yield(a)) })
 	return parts, err
 }
@@ -127,21 +129,21 @@ func (q *inquiry) differingParts(ctx context.Context, s sighting) (parts []*part
 // runParts runs parts of one test, in ever larger batches. It reports whether
 // that settles the test; a run that seems to hang does not, since the time
 // that a mutant may take is the whole test's.
-func (q *inquiry) runParts(ctx context.Context, s sighting, parts []*part) (settled bool, err error) {
-	suspects := q.suspects[s.suite]
+func (mc *mutantCheck) runParts(ctx context.Context, s testDiff, parts []*part) (settled bool, err error) {
+	suspects := mc.possibleHangs[s.suite]
 	for spent := time.Duration(0); len(parts) > 0; {
 		n, cost := 1, parts[0].usage.Wall
 		for ; n < len(parts) && cost+parts[n].usage.Wall <= 2*spent; n++ {
 			cost += parts[n].usage.Wall
 		}
-		if err := q.decide(ctx, only(target.Switched, s.test).in(parts[:n]...), hasty); err != nil {
+		if err := mc.runAndConfirm(ctx, only(target.Switched, s.test).in(parts[:n]...), shortLimit); err != nil {
 			return false, err
 		}
-		if q.kill != nil {
+		if mc.kill != nil {
 			return true, nil
 		}
 		parts, spent = parts[n:], spent+cost
 	}
-	s.division.used.Store(true)
-	return q.suspects[s.suite] == suspects, nil
+	s.split.used.Store(true)
+	return mc.possibleHangs[s.suite] == suspects, nil
 }

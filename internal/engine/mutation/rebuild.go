@@ -10,26 +10,27 @@ import (
 // plainRuns returns what has to run on a build of the mutant's own: everything
 // if it has no switch, and else the tests that instrumentation upsets or that
 // read its file.
-func (q *inquiry) plainRuns() []selection {
+func (mc *mutantCheck) plainRuns() []selection {
 	var runs []selection
-	for _, i := range q.m.Suites {
-		s := q.suites[i]
-		if !s.frame.usable() {
+	for _, i := range mc.m.Suites {
+		s := mc.suites[i]
+		if !s.harness.usable() {
 			continue
 		}
-		var sightings []sighting
-		at := slices.IndexFunc(q.m.leads, func(l lead) bool { return l.suite == s })
+		var diffs []testDiff
+		at := slices.IndexFunc(mc.m.diffs, func(l suiteDiff) bool { return l.suite == s })
 		if at >= 0 {
-			sightings = q.m.leads[at].sightings
+			diffs = mc.m.diffs[at].tests
 		}
-		everything := q.Rebuild || s.unmeasured.Load() || !q.m.Traced || !q.m.Switched && at >= 0
+		everything := mc.Rebuild || s.untraced.Load() || !mc.m.Traced || !mc.m.Switched && at >= 0
 		var singles []selection
 		for _, t := range s.tests {
 			// Such a test may have stopped early while recording, so a quick one runs whatever its trace says.
-			upset := t.plain.Load() && (!t.slow || slices.ContainsFunc(sightings, func(s sighting) bool { return s.test == t }))
-			if t.usable() && (upset || slices.Contains(t.sources, q.m.File)) {
+			differs := slices.ContainsFunc(diffs, func(s testDiff) bool { return s.test == t })
+			upset := t.failsSwitched.Load() && (!t.slow || differs)
+			if t.usable() && (upset || slices.Contains(t.sources, mc.m.File)) {
 				singles = append(singles, only(target.Plain, t))
-				everything = everything || t.needsOrder.Load() || !slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow })
+				everything = everything || t.needsOrder.Load() || !s.hasSlowTests()
 			}
 		}
 		if everything {
@@ -40,9 +41,9 @@ func (q *inquiry) plainRuns() []selection {
 	return runs
 }
 
-func (q *inquiry) runPlain(ctx context.Context) error {
-	for _, sel := range q.plainRuns() {
-		if err := q.decide(ctx, sel, patient); err != nil || q.kill != nil {
+func (mc *mutantCheck) runPlain(ctx context.Context) error {
+	for _, sel := range mc.plainRuns() {
+		if err := mc.runAndConfirm(ctx, sel, fullLimit); err != nil || mc.kill != nil {
 			return err
 		}
 	}

@@ -10,9 +10,9 @@ import (
 )
 
 // record traces a whole suite, or one test on its own.
-func (c *campaign) record(ctx context.Context, sel selection) error {
+func (c *checker) record(ctx context.Context, sel selection) error {
 	s := sel.suite
-	if sel.scope == some && !c.Matrix && sel.tests[0].bystander() && !s.usage.overreaches() {
+	if sel.scope == some && !c.Matrix && sel.tests[0].unaffected() && !s.usage.needsForbidden() {
 		return nil
 	}
 	for {
@@ -25,16 +25,16 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 		sel.keep(o)
 		if o.Passed {
 			if sel.scope == whole && len(o.Startup.Reached) == 0 && len(o.Sources) == 0 {
-				s.attributed.Store(true)
+				s.reachKnown.Store(true)
 			}
 			return nil
 		}
 		explained := true
 		for _, t := range sel.culprits(o) {
-			if t.outran(o) {
-				t.delicate.Store(true)
+			if t.slowedByRecording(o) {
+				t.failsRecorded.Store(true)
 			}
-			explained = explained && (t.plain.Load() || t.delicate.Load() || !t.usable())
+			explained = explained && (t.failsInstrumented() || !t.usable())
 		}
 		complete := !o.Cut
 		if !explained {
@@ -51,29 +51,30 @@ func (c *campaign) record(ctx context.Context, sel selection) error {
 				switch {
 				case sel.scope == some:
 					sel.tests[0].needsOrder.Store(true)
-				case t == s.frame:
+				case t == s.harness:
 					t.markPlain()
 				default:
-					t.delicate.Store(true)
+					t.failsRecorded.Store(true)
 				}
 			}
 			explained = len(again) > 0
 		}
-		if complete || sel.scope == some && explained || !s.frame.usable() || s.unmeasured.Load() {
+		if complete || sel.scope == some && explained || !s.runsSwitched() {
 			return nil
 		}
 	}
 }
 
-// bystander reports whether the suite's recording has shown that the test has
+// unaffected reports whether the suite's recording has shown that the test has
 // nothing to do with any mutant. When a few lines are mutated, most tests are so.
-func (t *test) bystander() bool {
-	return t.suite.attributed.Load() && !t.overlaps && len(t.inOrder.Reached) == 0 && !t.plain.Load() && !t.delicate.Load() && t.cost < slowTest
+func (t *test) unaffected() bool {
+	return t.suite.reachKnown.Load() && !t.overlaps && len(t.inOrder.Reached) == 0 && !t.failsInstrumented() &&
+		t.cost < slowTest
 }
 
-// outran reports whether a test that watches the clock failed in a recording
+// slowedByRecording reports whether a test that watches the clock failed in a recording
 // that slowed it a lot. Running it again to make sure would take long.
-func (t *test) outran(o target.Outcome) bool {
+func (t *test) slowedByRecording(o target.Outcome) bool {
 	return t.Unsteady && slices.ContainsFunc(o.Tests, func(r runner.Test) bool {
 		return r.Name == t.Name && r.Duration > time.Second && r.Duration > 2*t.cost
 	})
@@ -84,10 +85,10 @@ func (sel selection) keep(o target.Outcome) {
 	s := sel.suite
 	if sel.scope == some {
 		t := sel.tests[0]
-		t.alone, t.solo, t.sources = t.alone.Union(o.Whole), o.Usage, append(t.sources, o.Sources...)
+		t.alone, t.aloneUsage, t.sources = t.alone.Union(o.Whole), o.Usage, append(t.sources, o.Sources...)
 		t.forbidden = o.Seen.Forbidden
 		for _, result := range o.Tests {
-			t.traced = result.Duration
+			t.recordedCost = result.Duration
 		}
 		return
 	}

@@ -12,7 +12,7 @@ import (
 
 var errMachine = errors.New("the disk is full")
 
-// A replay gives a finished study's outcomes again, up to one step that fails.
+// A replay gives a finished scripted run's outcomes again, up to one step that fails.
 type replay struct {
 	*sample
 	breaksAt int
@@ -54,15 +54,15 @@ func (r *replay) Run(_ context.Context, _ *target.Worker, request target.Request
 	return left[0], nil
 }
 
-// breakEachStep holds that the lab gives up at a step that fails, and passes the error on.
-func (s *study) breakEachStep(l *pool.Pool) {
+// breakEachStep holds that the checker gives up at a step that fails, and passes the error on.
+func (s *scriptedRun) breakEachStep(l *pool.Pool) {
 	s.Helper()
 	for n := 1; ; n++ {
 		r := &replay{sample: s.sample, breaksAt: n, recorded: map[string][]target.Outcome{}}
 		for i, now := range s.turns {
 			r.recorded[requestKey(now.Request)] = append(r.recorded[requestKey(now.Request)], s.outcomes[i])
 		}
-		_, err := Judge(s.Context(), l, r, s.Options, &audience{})
+		_, err := Judge(s.Context(), l, r, s.Options, &recordingObserver{})
 		if r.steps < n {
 			return
 		} else if !errors.Is(err, errMachine) || s.workers == 1 && r.steps > n {

@@ -12,7 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-func (c *campaign) addNote(what, file string, reason report.Reason) {
+func (c *checker) addNote(what, file string, reason report.Reason) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.notes = append(c.notes, report.NotChecked{What: what, File: file, Reason: reason})
@@ -29,7 +29,7 @@ func stoppedNote(end proc.End) string {
 }
 
 // redProblems describes the tests that fail on the user's own code.
-func (c *campaign) redProblems() []string {
+func (c *checker) redProblems() []string {
 	var text strings.Builder
 	var names []string
 	for _, s := range c.suites {
@@ -37,14 +37,14 @@ func (c *campaign) redProblems() []string {
 			continue
 		}
 		if s.Optional {
-			s.frame.state.Store(int32(red))
+			s.harness.state.Store(int32(red))
 			continue
 		}
-		for _, t := range s.withFrame() {
-			if t.standing() == red {
+		for _, t := range s.withHarness() {
+			if t.trust() == red {
 				fmt.Fprintf(&text, "\n  %s", t.fullName())
 			}
-			if t.standing() == red && t != s.frame && !slices.Contains(names, t.Name) {
+			if t.trust() == red && t != s.harness && !slices.Contains(names, t.Name) {
 				names = append(names, t.Name)
 			}
 		}
@@ -63,12 +63,12 @@ func (c *campaign) redProblems() []string {
 }
 
 // emptyProblems says so if no test is left to judge with.
-func (c *campaign) emptyProblems() []string {
+func (c *checker) emptyProblems() []string {
 	declared := 0
 	for _, s := range c.suites {
-		counts := !s.Optional || len(s.whole.Reached) > 0 || s.unmeasured.Load()
+		counts := !s.Optional || len(s.whole.Reached) > 0 || s.untraced.Load()
 		for _, t := range s.tests {
-			if counts && t.usable() && (t.ran && !t.skipped || s.unmeasured.Load()) {
+			if counts && t.usable() && (t.ran && !t.skipped || s.untraced.Load()) {
 				return nil
 			}
 			if counts {
@@ -83,10 +83,10 @@ func (c *campaign) emptyProblems() []string {
 		"See what was not checked, and check --run, --skip, and in Go that any TestMain calls m.Run."}
 }
 
-func (c *campaign) results() Results {
+func (c *checker) results() Results {
 	r := Results{Hanging: time.Duration(c.hanging.Load())}
 	var singles, untrusted int
-	for _, m := range c.subjects {
+	for _, m := range c.mutants {
 		r.Verdicts = append(r.Verdicts, c.finalVerdict(m))
 		if m.rebuilt {
 			r.Rebuilt++
@@ -98,7 +98,8 @@ func (c *campaign) results() Results {
 			untrusted++
 		}
 		if m.verdict.Status == mutant.Error {
-			r.Problems = append(r.Problems, fmt.Sprintf("Mutant %s (%s:%d) could not be judged; please report this:\n%s", m.ID, m.File, m.Line, m.verdict.Detail))
+			r.Problems = append(r.Problems, fmt.Sprintf("Mutant %s (%s:%d) could not be judged; please report this:\n%s", m.ID,
+				m.File, m.Line, m.verdict.Detail))
 		}
 	}
 	for _, s := range c.suites {
@@ -110,10 +111,10 @@ func (c *campaign) results() Results {
 			r.NotChecked = append(r.NotChecked, note)
 		}
 	}
-	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.deaf }) {
+	if slices.ContainsFunc(c.suites, func(s *suite) bool { return s.usage.connectionsUnseen }) {
 		r.NotChecked = append(r.NotChecked, report.ServicesUnseen.About("the tests' use of outside services"))
 	}
-	c.reportBarred(&r)
+	c.reportDenied(&r)
 	r.Tests = c.matrixTests()
 	slices.SortFunc(c.notes, func(a, b report.NotChecked) int { return cmp.Compare(a.What, b.What) })
 	r.NotChecked = append(r.NotChecked, c.notes...)
@@ -123,7 +124,8 @@ func (c *campaign) results() Results {
 	if untrusted > 0 {
 		what := report.Count(untrusted, "mutant")
 		r.NotChecked = append(r.NotChecked, report.UntrustedTest.About(what))
-		r.Problems = append(r.Problems, "No verdict for "+what+": see the tests that were set aside, under what was not checked, and make them pass every time.")
+		r.Problems = append(r.Problems, "No verdict for "+what+
+			": see the tests that were set aside, under what was not checked, and make them pass every time.")
 	}
 	return r
 }
@@ -135,29 +137,31 @@ func (s *suite) notChecked() []report.NotChecked {
 		add(s.Name, report.ImporterRed)
 		return list
 	}
-	if !s.surveyed && s.frame.standing() != flaky || s.Optional && len(s.whole.Reached) == 0 && !s.unmeasured.Load() && !slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() || len(t.sources) > 0 || !t.usable() }) {
+	special := func(t *test) bool { return t.failsSwitched.Load() || len(t.sources) > 0 || !t.usable() }
+	unrelated := s.Optional && len(s.whole.Reached) == 0 && !s.untraced.Load() && !slices.ContainsFunc(s.tests, special)
+	if !s.green && s.harness.trust() != flaky || unrelated {
 		return nil
 	}
-	for _, t := range s.withFrame() {
+	for _, t := range s.withHarness() {
 		switch {
-		case t.standing() == flaky:
+		case t.trust() == flaky:
 			add(t.fullName(), report.FlakyKillsNothing)
-		case t.standing() == broken:
+		case t.trust() == broken:
 			add(t.fullName(), report.Damaged)
 		case t.leftOut.Load():
 			add(t.fullName(), report.SlowTest)
-		case t.plain.Load():
+		case t.failsSwitched.Load():
 			add(t.fullName()+" on the shared build", report.RebuiltForResult)
 		case len(t.sources) > 0:
 			add(t.fullName()+" on the shared build", report.RebuiltForSource)
-		case t.delicate.Load():
+		case t.failsRecorded.Load():
 			add(t.fullName()+" on the shared build", report.RebuiltForKills)
-		case t != s.frame && !t.ran && !s.unmeasured.Load() && t.standing() != red:
+		case t != s.harness && !t.ran && !s.untraced.Load() && t.trust() != red:
 			add(t.fullName(), report.TestFiltered)
 		}
 	}
 	for _, t := range s.tests {
-		if t.division.used.Load() {
+		if t.split.used.Load() {
 			add("some subtests of "+t.fullName(), report.SlowSubtests)
 		}
 	}
@@ -169,7 +173,7 @@ func (s *suite) notChecked() []report.NotChecked {
 			add(t.fullName(), report.SkippedItself)
 		}
 	}
-	if s.crowds.Load() {
+	if s.clashes.Load() {
 		add(s.Name+" in parallel", report.NotParallel)
 	}
 	return list

@@ -22,24 +22,24 @@ import (
 )
 
 // A sample is a target that needs no build. Its tests do what they are told, under Go's own runner in a
-// second process of this binary. Its traces, times and files are declared, so that the lab's choices can be held.
+// second process of this binary. Its traces, times and files are declared, so that the checker's choices can be held.
 type sample struct {
 	target.Suite
 	root     string
 	start    time.Duration
 	tests    []*sampleTest
 	subjects []target.Subject
-	frame    func(turn) act // before the first test
+	frame    func(observedRun) act // before the first test
 	inputs   target.Inputs
 	opens    string        // a file that each run reads
 	cpu      time.Duration // of each run
-	twice    bool          // there is a second suite, q, with the same tests
+	twice    bool          // there is a second suite, mc, with the same tests
 	unbuilt  bool          // no mutant compiles by itself
 
 	mu       sync.Mutex
 	twins    int  // the runs that have been prepared to start together
 	paired   bool // the second of those is yet to start
-	turns    []turn
+	turns    []observedRun
 	phrase   []string // for each of them
 	outcomes []target.Outcome
 }
@@ -49,22 +49,22 @@ type sampleTest struct {
 	cost    time.Duration
 	differs []int32
 	reads   []string
-	does    func(turn) act
+	does    func(observedRun) act
 	rows    []*sampleTest
 	runs    int
 	absent  bool // it is declared, but the runner leaves it out
 }
 
-// A turn is what a test can tell about its run.
-type turn struct {
+// An observedRun is what a test can tell about its run.
+type observedRun struct {
 	target.Request
 	nth    int  // of this test's runs, from 1
 	beside bool // a copy of it is running
 }
 
-func (t turn) mutated() bool { return t.Mutant != target.None }
-func (t turn) alone() bool   { return len(t.Only) == 1 }
-func (t turn) hasty() bool   { return t.Limits.CPU < sampleTimeout }
+func (t observedRun) mutated() bool { return t.Mutant != target.None }
+func (t observedRun) alone() bool   { return len(t.Only) == 1 }
+func (t observedRun) hasty() bool   { return t.Limits.CPU < sampleTimeout }
 
 const sampleTimeout = 2 * suspectCPU
 
@@ -82,8 +82,8 @@ const (
 )
 
 // when makes a test do something in some turns, and pass in the others.
-func when(holds func(turn) bool, does act) func(turn) act {
-	return func(t turn) act {
+func when(holds func(observedRun) bool, does act) func(observedRun) act {
+	return func(t observedRun) act {
 		if holds(t) {
 			return does
 		}
@@ -91,11 +91,11 @@ func when(holds func(turn) bool, does act) func(turn) act {
 	}
 }
 
-// A cue tells the second process what a test does.
-type cue struct {
+// A scriptedTest tells the second process what a test does.
+type scriptedTest struct {
 	Name string
 	Act  act
-	Rows []cue
+	Rows []scriptedTest
 }
 
 func TestMain(m *testing.M) {
@@ -103,7 +103,7 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
-	var frame cue
+	var frame scriptedTest
 	if err := json.Unmarshal([]byte(os.Getenv("SAMPLE")), &frame); err != nil || frame.Act != passes {
 		panic(fmt.Sprint("before the first test ", err))
 	}
@@ -114,7 +114,7 @@ func TestMain(m *testing.M) {
 	testing.Main(regexp.MatchString, tests, nil, nil)
 }
 
-func (c cue) play(t *testing.T) {
+func (c scriptedTest) play(t *testing.T) {
 	fmt.Println("@start", t.Name())
 	for _, row := range c.Rows {
 		t.Run(row.Name, row.play)
@@ -166,15 +166,15 @@ func (s *sample) Prepare(context.Context, *target.Worker, target.Request) error 
 }
 
 // begin decides what each test does in a run.
-func (s *sample) begin(r target.Request) (now turn, frame cue) {
+func (s *sample) begin(r target.Request) (now observedRun, frame scriptedTest) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now = turn{Request: r, nth: len(s.turns) + 1, beside: s.twins > 1 || s.paired}
-	var cueOf func(t *sampleTest) cue
-	cueOf = func(t *sampleTest) cue {
-		c := cue{Name: t.Name}
+	now = observedRun{Request: r, nth: len(s.turns) + 1, beside: s.twins > 1 || s.paired}
+	var cueOf func(t *sampleTest) scriptedTest
+	cueOf = func(t *sampleTest) scriptedTest {
+		c := scriptedTest{Name: t.Name}
 		if t.does != nil {
-			c.Act = t.does(turn{r, t.runs + 1, now.beside})
+			c.Act = t.does(observedRun{r, t.runs + 1, now.beside})
 		}
 		for _, row := range t.rows {
 			if !row.absent {
@@ -200,7 +200,8 @@ func (s *sample) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 	if len(r.Only) > 0 {
 		filter = filter.Only(r.Only)
 	}
-	spec := proc.Spec{Path: os.Args[0], Args: append(filter.Args(), fmt.Sprint("-test.failfast=", r.FailFast)), Dir: w.Copy.Path(s.root), Env: []string{"SAMPLE=" + string(cues)}, Test: true}
+	spec := proc.Spec{Path: os.Args[0], Args: append(filter.Args(), fmt.Sprint("-test.failfast=", r.FailFast)),
+		Dir: w.Copy.Path(s.root), Env: []string{"SAMPLE=" + string(cues)}, Test: true}
 	if r.Survey {
 		spec.Args = append(spec.Args, gotest.Verbose)
 	}
@@ -267,11 +268,12 @@ func (s *sample) read(p proc.Result, r target.Request) (o target.Outcome) {
 	return o
 }
 
-// phrase describes a run: its build, its mutant, the tests that started and those left out of them, and a mark if it was red.
+// phrase describes a run: its build, its mutant, the tests that started and those left out of them, and a mark if it
+// was red.
 //
 //	AB      A and B pass with no mutant          rec:A   while recording       plain:A   on a build of its own
 //	1:A!    A fails with mutant 1                1:A?    it is stopped early   1:A??     it is stopped at the timeout
-func phrase(now turn, o target.Outcome) string {
+func phrase(now observedRun, o target.Outcome) string {
 	text := map[target.Build]string{target.Recording: "rec:", target.Plain: "plain:"}[now.Build]
 	if now.Suite > 0 {
 		text = "q:" + text
@@ -310,7 +312,9 @@ func newSample(root string) (s *sample, a, b, c *sampleTest) {
 }
 
 func (s *sample) addMutant(i int) {
-	s.subjects = append(s.subjects, target.Subject{Mutant: mutant.Mutant{ID: fmt.Sprint("m", i), File: "a.go", Function: "Fn"}, Switched: true, Traced: true, Suites: []int{0}})
+	s.subjects = append(s.subjects,
+		target.Subject{Mutant: mutant.Mutant{ID: fmt.Sprint("m", i), File: "a.go", Function: "Fn"}, Switched: true,
+			Traced: true, Suites: []int{0}})
 }
 
 // addSuite has every mutant linked by a second suite too.
@@ -327,7 +331,7 @@ func (t *sampleTest) kills(mutants ...int32) { t.meets(fails, mutants...) }
 // meets has these mutants differ in the test, and make it do something.
 func (t *sampleTest) meets(does act, mutants ...int32) {
 	before := t.does
-	t.differs, t.does = append(t.differs, mutants...), func(now turn) act {
+	t.differs, t.does = append(t.differs, mutants...), func(now observedRun) act {
 		if slices.Contains(mutants, int32(now.Mutant)) {
 			return does
 		} else if before != nil {

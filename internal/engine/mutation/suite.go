@@ -10,49 +10,49 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 )
 
-// A suite is what the lab has learnt about one target.Suite.
+// A suite is what the checker has learnt about one target.Suite.
 type suite struct {
 	target.Suite
 	index   int
 	fixture int // an index into the fixtures, or -1
 	tests   []*test
 	byName  map[string]*test
-	// frame stands for the code that runs before the first test and after the
+	// harness stands for the code that runs before the first test and after the
 	// last. What is said of it holds for the whole suite.
-	frame *test
+	harness *test
 
 	// Set by the baseline.
-	surveyed    bool
-	skips       []string
-	start       proc.Usage // of a process that runs no test
-	whole       target.Trace
-	startup     target.Trace
-	attributed  atomic.Bool  // its whole recording is in, and mutants matter only inside its tests
-	unmeasured  atomic.Bool  // its instrumented binary is red or gave no trace
-	alone       atomic.Bool  // it runs with nothing beside it
-	crowds      atomic.Bool  // that is because it fails beside a copy of itself
-	wary        atomic.Bool  // every kill is repeated
-	generation  atomic.Int64 // counts the changes to what it runs and how
-	sinceAudit  atomic.Int64 // nanoseconds that it has run with mutants
-	killsToVet  atomic.Int64
-	peakMemory  atomic.Int64
-	redExcerpts []string
-	usage       usage
+	green           bool
+	skips           []string
+	start           proc.Usage // of a process that runs no test
+	whole           target.Trace
+	startup         target.Trace
+	reachKnown      atomic.Bool  // its whole recording is in, and mutants matter only inside its tests
+	untraced        atomic.Bool  // its instrumented binary is red or gave no trace
+	alone           atomic.Bool  // it runs with nothing beside it
+	clashes         atomic.Bool  // that is because it fails beside a copy of itself
+	repeatKills     atomic.Bool  // every kill is repeated
+	generation      atomic.Int64 // counts the changes to what it runs and how
+	sinceVerified   atomic.Int64 // nanoseconds that it has run with mutants
+	unverifiedKills atomic.Int64
+	peakMemory      atomic.Int64
+	redExcerpts     []string
+	usage           usage
 }
 
-// A standing is whether a test's failures count.
-type standing int32
+// A trustLevel is whether a test's failures count.
+type trustLevel int32
 
 const (
-	trusted   standing = iota
-	flaky              // it sometimes fails with no mutant
-	broken             // it passed, and now fails every time with no mutant
-	red                // it fails on the user's own code
-	unrelated          // it has nothing to do with the mutants
-	barred             // it needs what changed code may not have
+	trusted   trustLevel = iota
+	flaky                // it sometimes fails with no mutant
+	broken               // it passed, and now fails every time with no mutant
+	red                  // it fails on the user's own code
+	unrelated            // it has nothing to do with the mutants
+	denied               // it needs what changed code may not have
 )
 
-// A test is what the lab has learnt about one target.Test.
+// A test is what the checker has learnt about one target.Test.
 type test struct {
 	target.Test
 	suite *suite
@@ -60,38 +60,38 @@ type test struct {
 	// Set by the baseline.
 	ran, skipped bool
 	cost         time.Duration // in a process that is running anyway
-	traced       time.Duration // the same while recording
-	solo         proc.Usage    // of a recording process that runs only this test
+	recordedCost time.Duration // the same while recording
+	aloneUsage   proc.Usage    // of a recording process that runs only this test
 	alone        target.Trace
 	inOrder      target.Trace
 	sources      []string // the mutated files that it reads
 	overlaps     bool     // it runs beside others, so inOrder is not known
 	slow         bool
-	breadth      int // how many mutants it reaches
-	division     division
+	reachCount   int // how many mutants it reaches
+	split        subtestSplit
 	forbidden    []sandbox.Access // what it does by itself that changed code may not
-	needs        []sandbox.Access // why it is barred
+	needs        []sandbox.Access // why it is denied
 
-	state      atomic.Int32 // its standing
-	plain      atomic.Bool  // it fails on the switched build with no mutant on
-	delicate   atomic.Bool  // it fails while recording, so its trace may stop short
-	needsOrder atomic.Bool  // it fails alone
-	twinned    atomic.Bool  // it has run beside a copy of itself
-	leftOut    atomic.Bool  // being slow, it was not run for some survivor
+	state         atomic.Int32 // its trustLevel
+	failsSwitched atomic.Bool  // it fails on the switched build with no mutant on
+	failsRecorded atomic.Bool  // it fails while recording, so its trace may stop short
+	needsOrder    atomic.Bool  // it fails alone
+	ranInParallel atomic.Bool  // it has run beside a copy of itself
+	leftOut       atomic.Bool  // being slow, it was not run for some survivor
 
-	// Guarded by the campaign's lock.
-	places   map[string]bool // where it has failed for a mutant, twice and after a green control
-	lastKill int64           // on the campaign's clock
-	cleared  int64           // when its last green control began
+	// Guarded by the checker's lock.
+	places      map[string]bool // where it has failed for a mutant, twice and after a green control
+	lastKill    int64           // on the checker's clock
+	lastControl int64           // when its last green control began
 }
 
-func (t *test) standing() standing { return standing(t.state.Load()) }
+func (t *test) trust() trustLevel { return trustLevel(t.state.Load()) }
 
 // usable reports whether the test may kill.
-func (t *test) usable() bool { return t.standing() == trusted && t.suite.frame.standing() == trusted }
+func (t *test) usable() bool { return t.trust() == trusted && t.suite.harness.trust() == trusted }
 
 func (t *test) fullName() string {
-	if t == t.suite.frame {
+	if t == t.suite.harness {
 		return t.suite.Name + " (outside any test)"
 	}
 	return t.suite.qualified(t.Name)
@@ -113,7 +113,7 @@ func (s *suite) qualified(test string) string {
 
 // build returns the cheapest build on which the test's result can be believed.
 func (t *test) build() target.Build {
-	if t.plain.Load() || t.suite.unmeasured.Load() {
+	if t.failsSwitched.Load() || t.suite.untraced.Load() {
 		return target.Plain
 	}
 	return target.Switched
@@ -122,12 +122,12 @@ func (t *test) build() target.Build {
 // needsPlainKill reports whether the test could fail for the cost of a switched
 // body: it did in the recording, or it watches the clock and was much slowed there.
 func (t *test) needsPlainKill() bool {
-	return t.delicate.Load() || t.Unsteady && t.traced > 2*slowTest && t.traced > t.cost*3/2
+	return t.failsRecorded.Load() || t.Unsteady && t.recordedCost > 2*slowTest && t.recordedCost > t.cost*3/2
 }
 
 func newSuite(index int, declared target.Suite, fixture int) *suite {
 	s := &suite{Suite: declared, index: index, fixture: fixture, byName: map[string]*test{}}
-	s.frame = &test{suite: s}
+	s.harness = &test{suite: s}
 	for _, declared := range declared.Tests {
 		t := &test{Test: declared, suite: s}
 		t.needsOrder.Store(s.Indivisible)
@@ -136,8 +136,24 @@ func newSuite(index int, declared target.Suite, fixture int) *suite {
 	return s
 }
 
-// withFrame returns a new list of the suite's tests, with its frame last.
-func (s *suite) withFrame() []*test { return append(slices.Clone(s.tests), s.frame) }
+// runsSwitched reports whether the suite's results on the shared build can be used.
+func (s *suite) runsSwitched() bool { return s.harness.usable() && !s.untraced.Load() }
+
+func (s *suite) hasSlowTests() bool {
+	return slices.ContainsFunc(s.tests, func(t *test) bool { return t.slow })
+}
+
+// failsInstrumented reports whether the test fails on an instrumented build with no mutant on.
+// Its trace may then stop short.
+func (t *test) failsInstrumented() bool { return t.failsSwitched.Load() || t.failsRecorded.Load() }
+
+// filter returns the items that meet a condition, in a new list.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// withHarness returns a new list of the suite's tests, with its harness last.
+func (s *suite) withHarness() []*test { return append(slices.Clone(s.tests), s.harness) }
 
 // A scope is a way of choosing tests.
 type scope int
@@ -166,9 +182,9 @@ func only(build target.Build, tests ...*test) selection {
 	return selection{suite: tests[0].suite, scope: some, tests: tests, build: build}
 }
 
-// decisive returns the smallest selection in which the test is known to pass.
-func (t *test) decisive() selection {
-	if t.needsOrder.Load() || t == t.suite.frame {
+// smallestGreen returns the smallest selection in which the test is known to pass.
+func (t *test) smallestGreen() selection {
+	if t.needsOrder.Load() || t == t.suite.harness {
 		return t.suite.all(whole, t.build())
 	}
 	return only(t.build(), t)
@@ -176,17 +192,19 @@ func (t *test) decisive() selection {
 
 func (sel selection) holds(t *test) bool {
 	switch {
-	case t == sel.suite.frame:
+	case t == sel.suite.harness:
 		return true
 	case sel.scope == some:
 		return slices.Contains(sel.tests, t)
 	}
-	upset := sel.build != target.Plain && t.plain.Load() || sel.build == target.Recording && t.delicate.Load()
-	return t.standing() == trusted && (sel.scope == whole || !t.slow) && !upset && !sel.without[t]
+	upset := sel.build != target.Plain && t.failsSwitched.Load() || sel.build == target.Recording && t.failsRecorded.Load()
+	return t.trust() == trusted && (sel.scope == whole || !t.slow) && !upset && !sel.without[t]
 }
 
 func (sel selection) request(mutant int, limits proc.Limits) target.Request {
-	r := target.Request{Suite: sel.suite.index, Build: sel.build, Mutant: mutant, Limits: limits, FailFast: mutant != target.None}
+	r := target.Request{
+		Suite: sel.suite.index, Build: sel.build, Mutant: mutant, Limits: limits, FailFast: mutant != target.None,
+	}
 	if sel.parts != nil {
 		r.Without = otherSubtests(sel.parts)
 	}
@@ -217,7 +235,7 @@ func (sel selection) culprits(o target.Outcome) []*test {
 	case sel.build == target.Plain && len(sel.tests) == 1: // such a run names a test only if it fails in good order
 		return sel.tests
 	}
-	return []*test{sel.suite.frame}
+	return []*test{sel.suite.harness}
 }
 
 // A selectionKey identifies a selection that is run again and again.

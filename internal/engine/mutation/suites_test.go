@@ -9,28 +9,29 @@ import (
 )
 
 // newPair has two suites, each with the test A. The first mutant differs in both, and fails the one of an index.
-func newPair(t *testing.T, killer int) *study {
-	s := newStudy(t)
+func newPair(t *testing.T, killer int) *scriptedRun {
+	s := newScriptedRun(t)
 	s.tests, s.subjects, s.a.differs = s.tests[:1], s.subjects[:1], []int32{0}
-	s.a.does = when(func(now turn) bool { return now.mutated() && now.Suite == killer }, fails)
+	s.a.does = when(func(now observedRun) bool { return now.mutated() && now.Suite == killer }, fails)
 	s.addSuite()
 	return s
 }
 
 func TestEachSuiteIsAskedUntilOneKills(t *testing.T) {
-	for name, change := range map[string]func(*study){
+	for name, change := range map[string]func(*scriptedRun){
 		"quick":       asItIs,
-		"slow":        func(s *study) { s.a.cost = time.Minute },
-		"in order":    func(s *study) { s.a.Stateful = true },
-		"remembering": func(s *study) { s.subjects[0].Remembers = true },
-		"unswitched":  func(s *study) { s.subjects[0].Switched = false },
+		"slow":        func(s *scriptedRun) { s.a.cost = time.Minute },
+		"in order":    func(s *scriptedRun) { s.a.Stateful = true },
+		"remembering": func(s *scriptedRun) { s.subjects[0].Remembers = true },
+		"unswitched":  func(s *scriptedRun) { s.subjects[0].Switched = false },
 	} {
 		t.Run(name, func(t *testing.T) {
 			first, second := newPair(t, 0), newPair(t, 1)
 			change(first)
 			change(second)
-			second.gives("killed q.A")
-			if runs := strings.Join(first.gives("killed A").phrase, " "); strings.Contains(runs, "q:0:A") || strings.Contains(runs, "q:plain:0:A") {
+			second.gives("killed mc.A")
+			if runs := strings.Join(first.gives("killed A").phrase, " "); strings.Contains(runs, "q:0:A") ||
+				strings.Contains(runs, "q:plain:0:A") {
 				t.Errorf("the second suite was asked too: %s", runs)
 			}
 		})
@@ -39,30 +40,30 @@ func TestEachSuiteIsAskedUntilOneKills(t *testing.T) {
 
 func TestEachSuiteThatSeemsToHangGetsTheWholeTime(t *testing.T) {
 	s := newPair(t, 0)
-	s.a.does = when(func(now turn) bool { return now.mutated() && (now.hasty() || now.Suite == 1) }, spins)
-	s.gives("timeout/cpu q.A").after("0:A? q:0:A? 0:A q:0:A?? q:A×2")
-	s.a.does = when(turn.mutated, spins)
+	s.a.does = when(func(now observedRun) bool { return now.mutated() && (now.hasty() || now.Suite == 1) }, spins)
+	s.gives("timeout/cpu mc.A").after("0:A? q:0:A? 0:A q:0:A?? q:A×2")
+	s.a.does = when(observedRun.mutated, spins)
 	s.gives("timeout/cpu A").after("0:A? q:0:A? 0:A?? A×2")
 }
 
 func TestARowHasTheKillersOfEverySuiteInWhichTheMutantDiffers(t *testing.T) {
 	s := newPair(t, 0)
-	s.Matrix, s.a.does = true, when(turn.mutated, fails)
-	s.gives("killed A q.A")
-	s.a.does = func(now turn) act {
+	s.Matrix, s.a.does = true, when(observedRun.mutated, fails)
+	s.gives("killed A mc.A")
+	s.a.does = func(now observedRun) act {
 		if s.a.differs = nil; now.Suite == 1 {
 			return passes
 		}
 		s.a.differs = []int32{0}
-		return when(turn.mutated, fails)(now)
+		return when(observedRun.mutated, fails)(now)
 	}
 	s.gives("killed A sole").after("0:A! A 0:A!×2 A")
 }
 
 func TestASuiteThatWasSetAsideLeavesTheVerdictOpen(t *testing.T) {
-	flakyFrame := func(s *study) {
+	flakyFrame := func(s *scriptedRun) {
 		failed := false
-		s.frame = when(func(now turn) bool {
+		s.frame = when(func(now observedRun) bool {
 			first := !failed && now.Suite == 1 && now.Build == target.Switched && !now.Survey
 			failed = failed || first
 			return first
@@ -80,11 +81,11 @@ func TestASuiteThatWasSetAsideLeavesTheVerdictOpen(t *testing.T) {
 func TestAnUnrelatedSuiteLeavesAKillerSole(t *testing.T) {
 	s := newPair(t, 0)
 	s.Matrix, s.Optional, s.Cache = true, true, t.TempDir()
-	s.a.does = func(now turn) act {
+	s.a.does = func(now observedRun) act {
 		if s.a.differs = nil; now.Suite == 0 {
 			s.a.differs = []int32{0}
 		}
-		return when(turn.mutated, fails)(now)
+		return when(observedRun.mutated, fails)(now)
 	}
 	s.gives("killed A sole").prepared("rec:A q:rec:A A rec:A×2 A").lists("")
 	s.twice, s.subjects[0].Suites = false, []int{0}
@@ -98,7 +99,7 @@ func TestOnlyTheSuitesOfAMutantWithNoStoredVerdictAreRecorded(t *testing.T) {
 	s.addMutant(1)
 	s.subjects[1].Suites = []int{1}
 	s.subjects[0], s.subjects[1] = s.subjects[1], s.subjects[0]
-	s.a.does = func(now turn) act {
+	s.a.does = func(now observedRun) act {
 		if s.a.differs = []int32{1}; now.Suite == 1 {
 			s.a.differs = []int32{0, 1}
 		}

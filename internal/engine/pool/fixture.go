@@ -108,7 +108,8 @@ func (f *Fixtures) Prepare(ctx context.Context, w *target.Worker, suite int) (er
 		return fmt.Errorf("%s, suite %q: %w", config.Name, s.Name, err)
 	}
 	r.env = append(own, r.env...)
-	r.owed = filepath.Join(w.Copy.Dir, fmt.Sprintf("teardown-%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{s.Name}))))
+	r.owed = filepath.Join(w.Copy.Dir,
+		fmt.Sprintf("teardown-%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{s.Name}))))
 	if _, err := os.Stat(r.owed); err == nil { // a killed run left it
 		_ = f.command(ctx, w, s, r, "teardown", s.Teardown) // if it had to work, setup will say so
 	}
@@ -122,7 +123,9 @@ func (f *Fixtures) Prepare(ctx context.Context, w *target.Worker, suite int) (er
 }
 
 // command runs a shell line in the suite's folder of the worker's copy.
-func (f *Fixtures) command(ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string) (err error) {
+func (f *Fixtures) command(
+	ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string,
+) (err error) {
 	if line == "" {
 		return nil
 	}

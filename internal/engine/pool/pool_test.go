@@ -37,7 +37,9 @@ func TestEachCopyHoldsTheTreeWithItsRewritesAndCanBeRestored(t *testing.T) {
 	l := open(t, repo, lang.Contents{Rewrites: map[string][]byte{path: []byte("rewritten")}})
 	defer l.Close()
 	damaged := errors.New("damaged")
-	if err := l.With(t.Context(), func(w *target.Worker) error { return errors.Join(os.Remove(w.Copy.Path(path)), damaged) }); !errors.Is(err, damaged) {
+	if err := l.With(t.Context(), func(w *target.Worker) error {
+		return errors.Join(os.Remove(w.Copy.Path(path)), damaged)
+	}); !errors.Is(err, damaged) {
 		t.Fatalf("got %v", err)
 	}
 	if err := l.Restore(t.Context()); err != nil {
@@ -118,7 +120,8 @@ func TestAClosedPoolStartsNoProcess(t *testing.T) {
 
 func TestWorkersShareAServiceThatIsResetUnlessEachHasItsOwn(t *testing.T) {
 	l := &Pool{Workers: []*target.Worker{{Index: 0}, {Index: 1}}}
-	f := NewFixtures(l, []config.Suite{{Reset: "wipe"}, {Setup: "start $PLUMBLINE_WORKER", Reset: "wipe"}, {Setup: "start"}})
+	f := NewFixtures(l,
+		[]config.Suite{{Reset: "wipe"}, {Setup: "start $PLUMBLINE_WORKER", Reset: "wipe"}, {Setup: "start"}})
 	for suite, want := range []bool{true, false, false} {
 		if f.Shared(suite) != want || (f.rig(l.Workers[0], suite) == f.rig(l.Workers[1], suite)) != want {
 			t.Errorf("suite %d", suite)

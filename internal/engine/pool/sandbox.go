@@ -21,12 +21,14 @@ func OpenSandbox(repo workspace.Repo, c *workspace.Copy, allowed config.Sandbox)
 	return sandbox.Open(sandbox.Settings{Repo: repo.Root, Slot: c.Dir, Write: allowed.Write, Connect: allowed.Connect})
 }
 
-// Policy returns that for one run on a worker, or nil if runs are not confined here. See [sandbox.Policy] for its flags.
+// Policy returns that for one run on a worker, or nil if runs are not confined here.
+// See [sandbox.Policy] for its flags.
 func (l *Pool) Policy(w *target.Worker, changed, provisioned bool) *sandbox.Policy {
 	return l.Sandbox.Policy(changed, provisioned, w.Copy.Folders()...)
 }
 
-// TooRisky says why a variant of the working tree must not run, if there is no sandbox here and it could do harm. Otherwise it is "".
+// TooRisky says why a variant of the working tree must not run, if there is no sandbox here and it could do harm.
+// Otherwise it is "".
 func TooRisky(tree *layout.Layout, v layout.Variant) string {
 	if mode, _ := proc.Confinement(); mode != sandbox.Unavailable {
 		return ""

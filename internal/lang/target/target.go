@@ -1,4 +1,4 @@
-// Package target is where the lab meets a language. The lab decides what to
+// Package target is where the checker meets a language. The checker decides what to
 // run and what a result means; a [Target] knows how to build and run it.
 package target
 
@@ -38,13 +38,13 @@ type Worker struct {
 }
 
 // Hints are what the source suggests about a piece of code. They only ever
-// make the lab more careful.
+// make the checker more careful.
 type Hints struct {
 	Stateful bool // it may share state with other tests
 	Unsteady bool // it uses the clock, chance, goroutines or the world outside
 }
 
-// A Subject is a mutant as the lab sees it.
+// A Subject is a mutant as the checker sees it.
 type Subject struct {
 	mutant.Mutant
 	Hints

@@ -18,19 +18,19 @@ import (
 type usage struct {
 	warned atomic.Bool
 
-	mu     sync.Mutex
-	paths  map[string]bool // the user's; true if it was opened
-	blind  bool            // some run's files were not seen
-	deaf   bool            // it can make connections, and they were not seen
-	shared []string        // services that the workers do not each have their own of
-	// overreached is set if its unchanged tests do something that changed code may not.
-	overreached bool
+	mu                sync.Mutex
+	paths             map[string]bool // the user's; true if it was opened
+	filesUnseen       bool            // some run's files were not seen
+	connectionsUnseen bool            // it can make connections, and they were not seen
+	shared            []string        // services that the workers do not each have their own of
+	// usesForbidden is set if its unchanged tests do something that changed code may not.
+	usesForbidden bool
 }
 
-func (u *usage) overreaches() bool {
+func (u *usage) needsForbidden() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return u.overreached
+	return u.usesForbidden
 }
 
 func (u *usage) services() []string {
@@ -41,31 +41,33 @@ func (u *usage) services() []string {
 
 // watchFor returns as much watching as a run needs. Where a test's result
 // differs on the shared build, the watch could be the cause, so it is dropped.
-func (c *campaign) watchFor(s *suite, r target.Request) proc.Watch {
+func (c *checker) watchFor(s *suite, r target.Request) proc.Watch {
+	upset := slices.ContainsFunc(s.tests, func(t *test) bool { return t.failsSwitched.Load() })
 	switch {
-	case r.Build == target.Plain && (!s.surveyed || s.unmeasured.Load() || slices.ContainsFunc(s.tests, func(t *test) bool { return t.plain.Load() })):
+	case r.Build == target.Plain && (!s.green || s.untraced.Load() || upset):
 		return proc.Unwatched
-	case s.Sealed && s.surveyed: // watching adds over a millisecond to a run
+	case s.Sealed && s.green: // watching adds over a millisecond to a run
 		return proc.Unwatched
 	case c.Cache != "" && !s.Opaque:
 		return proc.Files
-	case !s.surveyed:
+	case !s.green:
 		return proc.Connections
 	}
 	return proc.Unwatched
 }
 
-// witness adds what one run did. A suite that uses a service which the workers
+// noteUsage adds what one run did. A suite that uses a service which the workers
 // would share runs alone from then on.
-func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen proc.Seen) {
+func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen proc.Seen) {
 	u := &s.usage
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.blind = u.blind || seen.Watch != proc.Files && !(s.Sealed && s.surveyed)
-	u.deaf = u.deaf || r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched && (s.Opaque || s.Networked)
+	u.filesUnseen = u.filesUnseen || seen.Watch != proc.Files && !(s.Sealed && s.green)
+	cannotWatch := r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched
+	u.connectionsUnseen = u.connectionsUnseen || cannotWatch && (s.Opaque || s.Networked)
 	if !r.Changed() && len(seen.Forbidden) > 0 {
-		u.overreached = true
-		s.alone.Store(true) // until the tests that do so are barred
+		u.usesForbidden = true
+		s.alone.Store(true) // until the tests that do so are denied
 	}
 	if u.paths == nil {
 		u.paths = map[string]bool{}
@@ -82,12 +84,12 @@ func (c *campaign) witness(s *suite, w *target.Worker, r target.Request, seen pr
 	}
 	u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, seen.Services...))))
 	s.alone.Store(true)
-	s.wary.Store(true)
+	s.repeatKills.Store(true)
 }
 
 // warnOfService speaks once, if mutants are about to run against a shared service.
-func (c *campaign) warnOfService(s *suite) {
-	if services := s.usage.services(); len(services) > 0 && s.frame.usable() && !s.usage.warned.Swap(true) {
+func (c *checker) warnOfService(s *suite) {
+	if services := s.usage.services(); len(services) > 0 && s.harness.usable() && !s.usage.warned.Swap(true) {
 		c.observer.Warn("warning: " + serviceWarning(s, services))
 	}
 }
@@ -96,27 +98,32 @@ func serviceWarning(s *suite, services []string) string {
 	if len(services) > 3 {
 		services = append(services[:3:3], "more")
 	}
-	return fmt.Sprintf("The tests of %s use an outside service (%s), and mutated code will run against it. They get one worker and no cache. "+
-		"To give each worker its own, add a [[suite]] with setup, reset, teardown and env to %s.", s.Name, strings.Join(services, ", "), config.Name)
+	return fmt.Sprintf("The tests of %s use an outside service (%s), and mutated code will run against it. They get one "+
+		"worker and no cache. "+
+		"To give each worker its own, add a [[suite]] with setup, reset, teardown and env to %s.", s.Name,
+		strings.Join(services, ", "), config.Name)
 }
 
 func (s *suite) serviceFindings() []report.Finding {
 	if !s.usage.warned.Load() {
 		return nil
 	}
-	return []report.Finding{{ID: "outside-service:" + s.Name, Kind: "outside-service", Level: report.LevelNote, Message: serviceWarning(s, s.usage.services()), Tests: []string{}}}
+	return []report.Finding{
+		{ID: "outside-service:" + s.Name, Kind: "outside-service", Level: report.LevelNote,
+			Message: serviceWarning(s, s.usage.services()), Tests: []string{}},
+	}
 }
 
 // mayShare reports whether the suite uses something that it shares with the world outside, or could do so unseen.
 func (u *usage) mayShare() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return len(u.shared) > 0 || u.deaf || u.overreached
+	return len(u.shared) > 0 || u.connectionsUnseen || u.usesForbidden
 }
 
 // used returns a copy of what is known.
 func (u *usage) used() (paths map[string]bool, blind bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return maps.Clone(u.paths), u.blind
+	return maps.Clone(u.paths), u.filesUnseen
 }

@@ -9,16 +9,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// guess tries the likeliest quick tests, in ever larger batches, for as long as
+// tryLikelyKillers tries the likeliest quick tests, in ever larger batches, for as long as
 // that is cheaper than running their suite.
-func (q *inquiry) guess(ctx context.Context) error {
+func (mc *mutantCheck) tryLikelyKillers(ctx context.Context) error {
 	spent := map[*suite]time.Duration{}
-	for candidates := q.candidates(func(s sighting) bool { return !s.slow }); len(candidates) > 0 && q.kill == nil; {
+	for candidates := mc.candidates(func(s testDiff) bool { return !s.slow }); len(candidates) > 0 && mc.kill == nil; {
 		s := candidates[0].suite
-		var batch []sighting
+		var batch []testDiff
 		cost := s.start.Wall
 		for _, next := range candidates {
-			if next.suite != s || !q.standsAlone(next) {
+			if next.suite != s || !mc.standsAlone(next) {
 				continue
 			}
 			if len(batch) > 0 && (cost+next.cost > 2*spent[s] || len(batch) == maxBatch) {
@@ -28,15 +28,17 @@ func (q *inquiry) guess(ctx context.Context) error {
 		}
 		var err error
 		// On average, a suite's killer comes halfway through it.
-		if spent[s] += cost; len(batch) == 0 || spent[s] > s.start.Wall+(q.usual(s.all(quick, target.Switched)).Wall-s.start.Wall)/2 || s.small() {
-			err = q.tryQuick(ctx, s)
+		halfway := s.start.Wall + (mc.usual(s.all(quick, target.Switched)).Wall-s.start.Wall)/2
+		spent[s] += cost
+		if len(batch) == 0 || spent[s] > halfway || s.small() {
+			err = mc.tryQuick(ctx, s)
 		} else {
-			err = q.tryBatch(ctx, batch)
+			err = mc.tryBatch(ctx, batch)
 		}
 		if err != nil {
 			return err
 		}
-		candidates = slices.DeleteFunc(candidates, func(c sighting) bool { return q.tried[c.test] || q.inOrder[c.suite] })
+		candidates = slices.DeleteFunc(candidates, func(c testDiff) bool { return mc.tried[c.test] || mc.inOrder[c.suite] })
 	}
 	return nil
 }
@@ -55,24 +57,24 @@ func (s *suite) small() bool {
 
 // tryBatch runs some tests of one suite. A batch has never run without a
 // mutant, so its failure only names the test to try by itself.
-func (q *inquiry) tryBatch(ctx context.Context, batch []sighting) error {
+func (mc *mutantCheck) tryBatch(ctx context.Context, batch []testDiff) error {
 	var tests []*test
 	for _, s := range batch {
 		tests = append(tests, s.test)
 	}
 	sel := only(target.Switched, tests...)
 	if len(tests) > 1 {
-		o, err := q.attempt(ctx, sel, q.hasty(sel))
+		o, err := mc.attempt(ctx, sel, mc.shortLimits(sel))
 		if err != nil {
 			return err
 		}
-		if q.note(sel, o); o.Passed || o.End != proc.Exited {
+		if mc.note(sel, o); o.Passed || o.End != proc.Exited {
 			return nil
 		}
-		if culprit := sel.culprits(o)[0]; sel.holds(culprit) && culprit != sel.suite.frame {
+		if culprit := sel.culprits(o)[0]; sel.holds(culprit) && culprit != sel.suite.harness {
 			tests[0] = culprit
 		}
 		sel = only(target.Switched, tests[0])
 	}
-	return q.decide(ctx, sel, hasty)
+	return mc.runAndConfirm(ctx, sel, shortLimit)
 }

@@ -16,24 +16,24 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-// An audience keeps what a run tells as it goes.
-type audience struct {
+// An recordingObserver keeps what a run tells as it goes.
+type recordingObserver struct {
 	sync.Mutex
 	stages, judged, warned []string
 }
 
-func (a *audience) add(list *[]string, text string) {
+func (a *recordingObserver) add(list *[]string, text string) {
 	a.Lock()
 	defer a.Unlock()
 	*list = append(*list, text)
 }
 
-func (a *audience) Stage(what string)      { a.add(&a.stages, what) }
-func (a *audience) Judged(done, total int) { a.add(&a.judged, fmt.Sprint(done, "/", total)) }
-func (a *audience) Warn(text string)       { a.add(&a.warned, text) }
+func (a *recordingObserver) Stage(what string)      { a.add(&a.stages, what) }
+func (a *recordingObserver) Judged(done, total int) { a.add(&a.judged, fmt.Sprint(done, "/", total)) }
+func (a *recordingObserver) Warn(text string)       { a.add(&a.warned, text) }
 
-// A study is one run of the lab on a sample.
-type study struct {
+// A scriptedRun is one run of the checker on a sample.
+type scriptedRun struct {
 	*testing.T
 	*sample
 	a, b, c *sampleTest
@@ -42,21 +42,21 @@ type study struct {
 	workers    int
 	configured []config.Suite
 
-	heard   *audience
+	heard   *recordingObserver
 	results Results
 }
 
-func newStudy(t *testing.T) *study {
+func newScriptedRun(t *testing.T) *scriptedRun {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &study{T: t, slots: t.TempDir(), workers: 1, Options: Options{Timeout: sampleTimeout}}
+	s := &scriptedRun{T: t, slots: t.TempDir(), workers: 1, Options: Options{Timeout: sampleTimeout}}
 	s.sample, s.a, s.b, s.c = newSample(root)
 	return s
 }
 
-func (s *study) open() *pool.Pool {
+func (s *scriptedRun) open() *pool.Pool {
 	s.Helper()
 	s.Setenv("PLUMBLINE_CACHE", s.slots)
 	l, err := pool.Open(s.Context(), workspace.Repo{Root: s.root}, lang.Contents{}, s.workers)
@@ -66,8 +66,8 @@ func (s *study) open() *pool.Pool {
 	return l
 }
 
-// stage returns a scene whose runs are made on the study's sample.
-func (s *study) stage() *scene {
+// stage returns a fixture whose runs are made on the scripted run's sample.
+func (s *scriptedRun) stage() *checkerFixture {
 	s.Helper()
 	x := newScene()
 	x.target, x.pool = s.sample, s.open()
@@ -75,23 +75,25 @@ func (s *study) stage() *scene {
 	return x
 }
 
-func (s *study) try() error {
+func (s *scriptedRun) try() error {
 	s.Helper()
 	l := s.open()
 	defer l.Close()
 	return s.tryIn(l)
 }
 
-func (s *study) tryIn(l *pool.Pool) (err error) {
-	s.turns, s.phrase, s.outcomes, s.heard, s.Options.Fixtures = nil, nil, nil, &audience{}, pool.NewFixtures(l, s.configured)
+func (s *scriptedRun) tryIn(l *pool.Pool) (err error) {
+	s.turns, s.phrase, s.outcomes, s.heard, s.Options.Fixtures = nil, nil, nil, &recordingObserver{},
+		pool.NewFixtures(l, s.configured)
 	s.results, err = Judge(s.Context(), l, s.sample, s.Options, s.heard)
 	s.results.Problems = append(s.results.Problems, s.Options.Fixtures.Close(s.Context(), s.heard)...)
 	return err
 }
 
-// gives runs the lab, and holds it to the verdicts of the first mutants, such as "killed A, survived". The others must be uncovered.
+// gives runs the checker, and holds it to the verdicts of the first mutants, such as "killed A, survived".
+// The others must be uncovered.
 // It also holds that a fault of the machine at any step of that run would have ended it.
-func (s *study) gives(want string) *study {
+func (s *scriptedRun) gives(want string) *scriptedRun {
 	s.Helper()
 	l := s.open()
 	defer l.Close()
@@ -106,7 +108,7 @@ func (s *study) gives(want string) *study {
 	return s
 }
 
-func (s *study) verdicts() string {
+func (s *scriptedRun) verdicts() string {
 	var all []string
 	for _, v := range s.results.Verdicts {
 		text := strings.TrimSuffix(string(v.Status)+"/"+string(v.Why), "/")
@@ -131,12 +133,13 @@ func condense(runs []string) string {
 	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
 }
 
-func (s *study) firstMutated() int {
-	return cmp.Or(slices.IndexFunc(s.turns, func(t turn) bool { return t.Mutant != target.None })+1, len(s.turns)+1) - 1
+func (s *scriptedRun) firstMutated() int {
+	return cmp.Or(slices.IndexFunc(s.turns, func(t observedRun) bool { return t.Mutant != target.None })+1,
+		len(s.turns)+1) - 1
 }
 
 // after holds the runs from the first with a mutant on.
-func (s *study) after(want string) *study {
+func (s *scriptedRun) after(want string) *scriptedRun {
 	s.Helper()
 	if got := condense(s.phrase[s.firstMutated():]); got != want {
 		s.Errorf("runs:\ngot  %s\nwant %s", got, want)
@@ -145,7 +148,7 @@ func (s *study) after(want string) *study {
 }
 
 // prepared holds the runs before that.
-func (s *study) prepared(want string) *study {
+func (s *scriptedRun) prepared(want string) *scriptedRun {
 	s.Helper()
 	if got := condense(s.phrase[:s.firstMutated()]); got != want {
 		s.Errorf("the baseline:\ngot  %s\nwant %s", got, want)
@@ -154,7 +157,7 @@ func (s *study) prepared(want string) *study {
 }
 
 // lists holds what was not checked, each by its subject and the first word of its reason.
-func (s *study) lists(want string) *study {
+func (s *scriptedRun) lists(want string) *scriptedRun {
 	s.Helper()
 	var all []string
 	for _, n := range s.results.NotChecked {

@@ -14,43 +14,46 @@ import (
 
 const ms = time.Millisecond
 
-// A scene is a campaign after its survey: suite p, whose tests A, B and C have passed, and three mutants that it links.
-// It starts nothing, and is for what the lab concludes from what it knows.
-type scene struct {
-	*campaign
+// A checkerFixture is a checker after its baseline: suite p, whose tests A, B and C have passed, and three mutants
+// that it links.
+// It starts nothing, and is for what the checker concludes from what it knows.
+type checkerFixture struct {
+	*checker
 	s       *suite
 	a, b, c *test
-	m       *subject // the first mutant
-	*audience
+	m       *mutantState // the first mutant
+	*recordingObserver
 }
 
-func newScene() *scene {
+func newScene() *checkerFixture {
 	s := newSuite(0, target.Suite{Name: "p", Tests: []target.Test{{Name: "A"}, {Name: "B"}, {Name: "C"}}}, -1)
-	s.surveyed = true
+	s.green = true
 	s.note(outcome(proc.Exited, "A passed, B passed, C passed"))
-	x := &scene{audience: &audience{}, s: s, a: s.tests[0], b: s.tests[1], c: s.tests[2]}
-	x.campaign = &campaign{
-		Options: Options{Timeout: 2 * time.Second, Fixtures: &pool.Fixtures{}}, pool: &pool.Pool{Workers: make([]*target.Worker, 2)}, observer: x.audience, suites: []*suite{s},
-		measured: map[selectionKey]proc.Usage{}, greens: map[selectionKey]int{}, odds: odds{},
+	x := &checkerFixture{recordingObserver: &recordingObserver{}, s: s, a: s.tests[0], b: s.tests[1], c: s.tests[2]}
+	x.checker = &checker{
+		Options: Options{Timeout: 2 * time.Second, Fixtures: &pool.Fixtures{}},
+		pool:    &pool.Pool{Workers: make([]*target.Worker, 2)}, observer: x.recordingObserver, suites: []*suite{s},
+		measured: map[selectionKey]proc.Usage{}, greens: map[selectionKey]int{}, rates: killRates{},
 	}
 	for i, id := range []string{"m0", "m1", "m2"} {
-		declared := target.Subject{Mutant: mutant.Mutant{ID: id, File: "a.go", Function: "Fn", Line: i + 1}, Switched: true, Traced: true, Suites: []int{0}}
-		x.subjects = append(x.subjects, &subject{Subject: declared, index: i, verdict: notRun})
+		declared := target.Subject{Mutant: mutant.Mutant{ID: id, File: "a.go", Function: "Fn", Line: i + 1}, Switched: true,
+			Traced: true, Suites: []int{0}}
+		x.mutants = append(x.mutants, &mutantState{Subject: declared, index: i, verdict: notRun})
 	}
-	x.m = x.subjects[0]
+	x.m = x.mutants[0]
 	return x
 }
 
 // differsIn has the first mutant differ in these tests, alone and in the suite.
-func (x *scene) differsIn(tests ...*test) {
-	l := x.m.lead(x.s)
+func (x *checkerFixture) differsIn(tests ...*test) {
+	l := x.m.diffIn(x.s)
 	for _, t := range tests {
-		l.sightings = append(l.sightings, sighting{t, true, true})
+		l.tests = append(l.tests, testDiff{t, true, true})
 	}
 	x.m.reached, x.m.reachedBy = true, append(x.m.reachedBy, tests...)
 }
 
-func (t *test) set(as standing) { t.state.Store(int32(as)) }
+func (t *test) set(as trustLevel) { t.state.Store(int32(as)) }
 
 // outcome reads a list such as "A passed, B failed, C running". It is green if all have passed or were skipped.
 func outcome(end proc.End, list string) (o target.Outcome) {
@@ -69,7 +72,7 @@ func outcome(end proc.End, list string) (o target.Outcome) {
 func names(tests []*test) string {
 	var all []string
 	for _, t := range tests {
-		if t == t.suite.frame {
+		if t == t.suite.harness {
 			all = append(all, "frame")
 		} else {
 			all = append(all, t.Name)
@@ -88,14 +91,14 @@ func spell(selections ...selection) string {
 	return strings.Join(all, ", ")
 }
 
-// A fact is what is to be concluded after a change to a new scene.
+// A fact is what is to be concluded after a change to a new fixture.
 type fact[T comparable] struct {
 	name   string
-	change func(x *scene)
+	change func(x *checkerFixture)
 	want   T
 }
 
-func holdFacts[T comparable](t *testing.T, conclude func(x *scene) T, facts []fact[T]) {
+func holdFacts[T comparable](t *testing.T, conclude func(x *checkerFixture) T, facts []fact[T]) {
 	t.Helper()
 	for _, f := range facts {
 		x := newScene()
@@ -106,12 +109,12 @@ func holdFacts[T comparable](t *testing.T, conclude func(x *scene) T, facts []fa
 	}
 }
 
-func unchanged(*scene) {}
+func unchanged(*checkerFixture) {}
 
 // prepared makes a change ahead of each fact's own.
-func prepared[T comparable](first func(*scene), facts []fact[T]) []fact[T] {
+func prepared[T comparable](first func(*checkerFixture), facts []fact[T]) []fact[T] {
 	for i, f := range facts {
-		facts[i].change = func(x *scene) { first(x); f.change(x) }
+		facts[i].change = func(x *checkerFixture) { first(x); f.change(x) }
 	}
 	return facts
 }

@@ -3,7 +3,6 @@ package mutation
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,10 +31,10 @@ type Options struct {
 	Rebuild bool
 	// Deadline, if set, is when to stop. Mutants are then taken by Rank, the lowest first.
 	Deadline time.Time
-	Rank     []int          // by subject
+	Rank     []int          // by mutant
 	Fixtures *pool.Fixtures // they are left open
-	// Withheld holds, by subject, the mutants that must not run, each with the verdict that it gets if only a run could
-	// tell. The lab adds the tests in which its value is known to be another.
+	// Withheld holds, by mutant, the mutants that must not run, each with the verdict that it gets if only a run could
+	// tell. The checker adds the tests in which its value is known to be another.
 	Withheld map[int]mutant.Verdict
 	// Cache is the folder of stored verdicts. There is no cache if it is empty.
 	Cache string
@@ -43,7 +42,7 @@ type Options struct {
 
 // Results are what a mutation run found out.
 type Results struct {
-	Verdicts   []mutant.Verdict // by subject
+	Verdicts   []mutant.Verdict // by mutant
 	NotChecked []report.NotChecked
 	Problems   []string
 	Findings   []report.Finding
@@ -52,65 +51,68 @@ type Results struct {
 	Hanging    time.Duration // spent in runs that had to be stopped
 }
 
-// A campaign is the judging of one target's mutants.
-type campaign struct {
+// A checker is the judging of one target's mutants.
+type checker struct {
 	Options
 	pool     *pool.Pool
 	target   target.Target
 	observer report.Observer
 	suites   []*suite
-	subjects []*subject
+	mutants  []*mutantState
 	hanging  atomic.Int64
 	cache    cache
 
-	examining sync.Mutex // held while a test is under suspicion
+	recheckLock sync.Mutex // held while a red control is looked into
 
 	mu       sync.Mutex
 	clock    int64 // orders kills and controls
 	measured map[selectionKey]proc.Usage
 	greens   map[selectionKey]int // controls
-	odds     odds
+	rates    killRates
 	notes    []report.NotChecked
 }
 
-// A subject is a mutant, with what the baseline saw of it.
-type subject struct {
+// A mutantState is a mutant, with what the baseline saw of it.
+type mutantState struct {
 	target.Subject
 	index     int
 	reached   bool
 	reachedBy []*test
 	changed   bool
 	changedIn []*test
-	leads     []lead
+	diffs     []suiteDiff
 
 	verdict      mutant.Verdict
 	kill         *kill
 	rebuilt      bool
 	cachedSingle bool    // see kill.single
 	others       []*test // in a matrix, those that kill it besides the killer
-	open         bool    // some test's answer is not known, or is in doubt
+	incomplete   bool    // some test's answer is not known, or is in doubt
 }
 
-// A lead is a suite in which a mutant differs, and the tests in which it does.
-type lead struct {
-	suite     *suite
-	sightings []sighting
+// A suiteDiff is a suite in which a mutant differs, and the tests in which it does.
+type suiteDiff struct {
+	suite *suite
+	tests []testDiff
 }
 
-type sighting struct {
+type testDiff struct {
 	*test
-	byItself, inSuite bool // where the difference was seen
+	whenAlone, inSuite bool // where the difference was seen
 }
 
 // Judge judges a target's mutants. If it fails or is cancelled, the results
 // hold what was known by then.
-func Judge(ctx context.Context, workers *pool.Pool, t target.Target, options Options, observer report.Observer) (Results, error) {
-	c := &campaign{Options: options, pool: workers, target: t, observer: observer, measured: map[selectionKey]proc.Usage{}, greens: map[selectionKey]int{}, odds: odds{}}
+func Judge(
+	ctx context.Context, workers *pool.Pool, t target.Target, options Options, observer report.Observer,
+) (Results, error) {
+	c := &checker{Options: options, pool: workers, target: t, observer: observer, measured: map[selectionKey]proc.Usage{},
+		greens: map[selectionKey]int{}, rates: killRates{}}
 	for i, s := range t.Suites() {
 		c.suites = append(c.suites, newSuite(i, s, c.Fixtures.Index(s.Fixture)))
 	}
 	for i, s := range t.Subjects() {
-		c.subjects = append(c.subjects, &subject{Subject: s, index: i, verdict: notRun})
+		c.mutants = append(c.mutants, &mutantState{Subject: s, index: i, verdict: notRun})
 	}
 	for _, s := range c.suites {
 		s.alone.Store(c.Fixtures.Shared(s.fixture))
@@ -132,29 +134,29 @@ func Judge(ctx context.Context, workers *pool.Pool, t target.Target, options Opt
 var notRun = mutant.Verdict{Status: mutant.Skipped, Why: mutant.NotRun}
 
 // judgeAll goes round until every kill rests on a test that is still trusted.
-func (c *campaign) judgeAll(ctx context.Context) error {
+func (c *checker) judgeAll(ctx context.Context) error {
 	defer c.voidKills()
-	var pending []*subject
-	for _, m := range c.subjects {
+	var pending []*mutantState
+	for _, m := range c.mutants {
 		if m.verdict.Cached {
 			continue
 		}
-		q := c.inquire(m)
+		mc := c.newCheck(m)
 		switch verdict, withheld := c.Withheld[m.index]; {
-		case !q.needsRun():
-			m.verdict = q.missed()
+		case !mc.needsRun():
+			m.verdict = mc.missed()
 		case withheld:
 			m.verdict, m.verdict.Tests = verdict, fullNames(m.changedIn)
 		default:
 			pending = append(pending, m)
 		}
 	}
-	c.announce(pending)
+	c.warnOfDuration(pending)
 	for len(pending) > 0 {
 		c.order(pending)
 		var done atomic.Int64
 		c.observer.Judged(0, len(pending))
-		err := pool.Each(ctx, c.pool, pending, func(ctx context.Context, m *subject) error {
+		err := pool.Each(ctx, c.pool, pending, func(ctx context.Context, m *mutantState) error {
 			if err := c.judge(ctx, m); err != nil {
 				return err
 			}
@@ -163,10 +165,10 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 			if m.kill == nil {
 				return nil
 			}
-			return c.auditIfDue(ctx, m.kill.killer.suite)
+			return c.verifyKillersIfDue(ctx, m.kill.killer.suite)
 		})
 		if err == nil {
-			err = pool.Each(ctx, c.pool, c.suites, c.audit)
+			err = pool.Each(ctx, c.pool, c.suites, c.verifyKillers)
 		}
 		if err != nil {
 			return err
@@ -177,8 +179,8 @@ func (c *campaign) judgeAll(ctx context.Context) error {
 }
 
 // voidKills takes back the kills that no longer hold, and returns their mutants.
-func (c *campaign) voidKills() []*subject {
-	void := slices.DeleteFunc(slices.Clone(c.subjects), func(m *subject) bool { return m.kill == nil || m.kill.holds() })
+func (c *checker) voidKills() []*mutantState {
+	void := filter(c.mutants, func(m *mutantState) bool { return m.kill != nil && !m.kill.holds() })
 	for _, m := range void {
 		m.verdict, m.kill, m.others = notRun, nil, nil
 	}
@@ -189,14 +191,14 @@ func (c *campaign) voidKills() []*subject {
 // way, so the judging of a mutant has to start again.
 var errChanged = errors.New("the tests kept changing their behaviour")
 
-func (c *campaign) judge(ctx context.Context, m *subject) error {
+func (c *checker) judge(ctx context.Context, m *mutantState) error {
 	const starts = 20
 	var err error
 	for range starts {
 		var verdict mutant.Verdict
-		q := c.inquire(m)
-		if verdict, err = q.verdict(ctx); err == nil {
-			q.settle(verdict)
+		mc := c.newCheck(m)
+		if verdict, err = mc.verdict(ctx); err == nil {
+			mc.setVerdict(verdict)
 			return nil
 		}
 		if !errors.Is(err, errChanged) {
@@ -205,19 +207,19 @@ func (c *campaign) judge(ctx context.Context, m *subject) error {
 	}
 	_, unbuilt := errors.AsType[*target.BuildError](err)
 	if unbuilt && m.MayNotBuild {
-		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Refused, Detail: err.Error()})
+		c.newCheck(m).setVerdict(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Refused, Detail: err.Error()})
 		return nil
 	}
 	if unbuilt || errors.Is(err, errChanged) {
-		c.inquire(m).settle(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
+		c.newCheck(m).setVerdict(mutant.Verdict{Status: mutant.Error, Detail: err.Error()})
 		return nil
 	}
 	if isDenial(err) {
-		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Confined, Detail: err.Error()})
+		c.newCheck(m).setVerdict(mutant.Verdict{Status: mutant.Skipped, Why: mutant.Confined, Detail: err.Error()})
 		return nil
 	}
 	if errors.Is(err, ErrBudget) {
-		c.inquire(m).settle(mutant.Verdict{Status: mutant.Skipped, Why: mutant.OverBudget})
+		c.newCheck(m).setVerdict(mutant.Verdict{Status: mutant.Skipped, Why: mutant.OverBudget})
 		return nil
 	}
 	return err
