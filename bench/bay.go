@@ -76,7 +76,8 @@ func takeOut(dir, test string) error {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte("func "+test+"("), []byte("func no"+test+"(")), 0o600); err != nil {
+		if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte("func "+test+"("), []byte("func no"+test+"(")),
+			0o600); err != nil {
 			return err
 		}
 	}

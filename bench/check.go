@@ -7,7 +7,8 @@ import (
 )
 
 // commit makes a folder a repository, and starts a branch.
-const commit = "git init -q -b main && git add -A && git -c user.name=bench -c user.email=bench@example.com commit -qm before && git checkout -q -b change"
+const commit = "git init -q -b main && git add -A && git -c user.name=bench -c user.email=bench@example.com commit " +
+	"-qm before && git checkout -q -b change"
 
 // check times the front door on the change between two releases of semver, with all of the module to compile each time.
 func (b bay) check(runs int) error {

@@ -31,7 +31,8 @@ func (b bay) fight(dir string, runs int, duels ...duel) error {
 	return nil
 }
 
-// time prints the median times of both sides, taken in turn. A first round fills the cache with what the module imports.
+// time prints the median times of both sides, taken in turn.
+// A first round fills the cache with what the module imports.
 func (b bay) time(dir string, runs int, d duel) error {
 	var took [2][]float64
 	for range 1 + runs {
@@ -48,7 +49,8 @@ func (b bay) time(dir string, runs int, d duel) error {
 		}
 	}
 	ours, theirs := median(took[0][1:]), median(took[1][1:])
-	fmt.Printf("| `%s` | %.1f | %s | %.1f | %.1f |\n", strings.Join(d.ours, " "), ours, cmp.Or(d.title, "`"+strings.Join(d.theirs, " ")+"`"), theirs, ours/theirs)
+	fmt.Printf("| `%s` | %.1f | %s | %.1f | %.1f |\n", strings.Join(d.ours, " "), ours,
+		cmp.Or(d.title, "`"+strings.Join(d.theirs, " ")+"`"), theirs, ours/theirs)
 	return nil
 }
 

@@ -34,10 +34,12 @@ func (b bay) floor(runs int) error {
 		if err != nil {
 			return err
 		}
-		whole, builds, starts = append(whole, r.took.Seconds()), append(builds, build.Seconds()), append(starts, start.Seconds())
+		whole, builds, starts = append(whole, r.took.Seconds()), append(builds, build.Seconds()),
+			append(starts, start.Seconds())
 	}
 	fmt.Println("| Mutants that have to run | Build | Starts | `mutate` | Ratio |\n|---|---|---|---|---|")
-	fmt.Printf("| %d | %.2f | %.2f | %.2f | %.1f |\n", needed, median(builds), median(starts), median(whole), median(whole)/(median(builds)+median(starts)))
+	fmt.Printf("| %d | %.2f | %.2f | %.2f | %.1f |\n", needed, median(builds), median(starts), median(whole),
+		median(whole)/(median(builds)+median(starts)))
 	return nil
 }
 

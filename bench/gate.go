@@ -52,7 +52,8 @@ func (b bay) gate() error {
 		}
 	}
 	shell := func(line string) error {
-		_, err := output(b.command(dir, "sh", "-ec", `commit() { git add -A; git -c gc.auto=0 -c user.name=b -c user.email=b@example.com commit -qm "$1"; }; `+line, b.tool("plumbline"), gateConfig))
+		_, err := output(b.command(dir, "sh", "-ec", `commit() { git add -A; git -c gc.auto=0 -c user.name=b `+
+			`-c user.email=b@example.com commit -qm "$1"; }; `+line, b.tool("plumbline"), gateConfig))
 		return err
 	}
 	if err := shell(`printf %s "$1" > plumbline.toml; git init -q -b main; commit first; "$0" gate run`); err != nil {
@@ -64,10 +65,13 @@ func (b bay) gate() error {
 	fmt.Println("| State | `gate status`, ms | `git status`, ms | Ratio |\n|---|---|---|---|")
 	for _, state := range []struct{ name, line, wantExit string }{
 		{"All passed", "true", "0"},
-		{"A branch with a failed check, and uncommitted work", `git checkout -qb change; echo broken >> d0/s0/f0.py; commit broken; echo new > new.py; ! "$0" gate run all`, "1"},
+		{"A branch with a failed check, and uncommitted work",
+			`git checkout -qb change; echo broken >> d0/s0/f0.py; commit ` +
+				`broken; echo new > new.py; ! "$0" gate run all`, "1"},
 	} {
 		// Git reads a file again if it is as new as the index.
-		if err := shell(state.line + `; sleep 2; git status; code=0; "$0" gate status || code=$?; test $code = ` + state.wantExit); err != nil {
+		if err := shell(state.line + `; sleep 2; git status; code=0; "$0" gate status || code=$?; test $code = ` +
+			state.wantExit); err != nil {
 			return err
 		}
 		var took [2][]time.Duration
@@ -78,8 +82,10 @@ func (b bay) gate() error {
 				took[i] = append(took[i], time.Since(started))
 			}
 		}
-		ours, theirs := slices.Sorted(slices.Values(took[0]))[gateRounds/2], slices.Sorted(slices.Values(took[1]))[gateRounds/2]
-		fmt.Printf("| %s | %d | %d | %.1f |\n", state.name, ours.Milliseconds(), theirs.Milliseconds(), ours.Seconds()/theirs.Seconds())
+		ours, theirs := slices.Sorted(slices.Values(took[0]))[gateRounds/2],
+			slices.Sorted(slices.Values(took[1]))[gateRounds/2]
+		fmt.Printf("| %s | %d | %d | %.1f |\n", state.name, ours.Milliseconds(), theirs.Milliseconds(),
+			ours.Seconds()/theirs.Seconds())
 	}
 	return b.ctx.Err()
 }

@@ -33,7 +33,8 @@ var (
 func main() {
 	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
 	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
-	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, survey, gate, sandbox, python or typescript")
+	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, survey, "+
+		"gate, sandbox, python or typescript")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := bench(ctx, max(1, *runs), *only, *timed)

@@ -28,7 +28,8 @@ func (b bay) race(modules []module, runs int) error {
 	if err := b.install(gremlins); err != nil {
 		return err
 	}
-	fmt.Println("| Module | gremlins: reached | Seconds | All operators: reached | Seconds (range) | In hangs | Mutants a second, ratio | Its operators: reached | Seconds | Times quicker |")
+	fmt.Println("| Module | gremlins: reached | Seconds | All operators: reached | Seconds (range) | In hangs | Mutants " +
+		"a second, ratio | Its operators: reached | Seconds | Times quicker |")
 	fmt.Println(strings.Repeat("|---", 10) + "|")
 	for _, m := range modules {
 		if err := b.raceOn(m, runs); err != nil {
@@ -56,7 +57,8 @@ func (b bay) raceOn(m module, runs int) error {
 		return err
 	}
 	ours, alike := all[runs/2], few[runs/2]
-	fmt.Printf("| %s | %d | %.0f | %d | %.1f (%.1f to %.1f) | %.1f | %.0f | %d | %.1f | %.0f |\n", m.name, theirs.reached, theirs.seconds,
+	fmt.Printf("| %s | %d | %.0f | %d | %.1f (%.1f to %.1f) | %.1f | %.0f | %d | %.1f | %.0f |\n", m.name, theirs.reached,
+		theirs.seconds,
 		ours.reached, ours.seconds, all[0].seconds, all[runs-1].seconds, ours.hanging, ours.rate()/theirs.rate(),
 		alike.reached, alike.seconds, theirs.seconds/alike.seconds)
 	return nil
@@ -71,7 +73,8 @@ func (b bay) laps(dir string, runs int, args ...string) ([]lap, error) {
 			return nil, err
 		}
 		counts := r.Mutation.Counts
-		laps = append(laps, lap{reached: counts["killed"] + counts["timeout"] + counts["survived"], seconds: r.took.Seconds(), hanging: r.Mutation.HangSeconds})
+		laps = append(laps, lap{reached: counts["killed"] + counts["timeout"] + counts["survived"], seconds: r.took.Seconds(),
+			hanging: r.Mutation.HangSeconds})
 	}
 	slices.SortFunc(laps, func(a, b lap) int { return cmp.Compare(a.seconds, b.seconds) })
 	return laps, nil

@@ -11,7 +11,8 @@ import (
 
 // sandbox times mutate with its sandbox and without, in turns, and counts the mutants on which the two differ.
 func (b bay) sandbox(runs int) error {
-	fmt.Println("| Project | Mutants | Seconds, confined | Seconds, not confined | Ratio | Verdicts that differ |\n|---|---|---|---|---|---|")
+	fmt.Println("| Project | Mutants | Seconds, confined | Seconds, not confined | Ratio | Verdicts that differ " +
+		"|\n|---|---|---|---|---|---|")
 	for _, m := range []module{semver, pflag} {
 		dir, err := b.layOut(m)
 		if err != nil {
@@ -56,6 +57,7 @@ func (b bay) weighSandbox(name, dir string, runs int) error {
 			differ++
 		}
 	}
-	fmt.Printf("| %s | %d | %.1f | %.1f | %.2f | %d |\n", name, len(verdicts), median(seconds[0]), median(seconds[1]), median(ratios), differ)
+	fmt.Printf("| %s | %d | %.1f | %.1f | %.2f | %d |\n", name, len(verdicts), median(seconds[0]), median(seconds[1]),
+		median(ratios), differ)
 	return nil
 }

@@ -78,7 +78,8 @@ func (b bay) generate(packages int) (string, error) {
 			return "", err
 		}
 	}
-	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/large\n\ngo 1.22\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/large\n\ngo 1.22\n"),
+		0o600); err != nil {
 		return "", err
 	}
 	_, err := output(b.command(dir, "sh", "-c", commit))
@@ -98,7 +99,8 @@ func (b bay) scale() error {
 			return err
 		}
 		n := float64(len(r.Mutants))
-		fmt.Printf("| %d,000 | %.0f | %.0f | %.1f | %d | %.0f |\n", packages, n, r.took.Seconds(), r.took.Seconds()*1e3/n, r.peak/1e6, float64(r.peak)/1e3/n)
+		fmt.Printf("| %d,000 | %.0f | %.0f | %.1f | %d | %.0f |\n", packages, n, r.took.Seconds(), r.took.Seconds()*1e3/n,
+			r.peak/1e6, float64(r.peak)/1e3/n)
 	}
 	return nil
 }
@@ -121,7 +123,8 @@ func (b bay) largeCheck(runs int) error {
 		if err := writePackage(dir, changed, functions+1); err != nil {
 			return err
 		}
-		d := duel{ours: []string{"check", "--no-cache"}, theirs: reaching, edited: fmt.Sprint("p", changed), title: "`go test` of " + report.Count(len(reaching)-2, "package")}
+		d := duel{ours: []string{"check", "--no-cache"}, theirs: reaching, edited: fmt.Sprint("p", changed),
+			title: "`go test` of " + report.Count(len(reaching)-2, "package")}
 		if err := errors.Join(b.time(dir, runs, d), writePackage(dir, changed, functions)); err != nil {
 			return err
 		}

@@ -18,7 +18,8 @@ const (
 	// toolzHome is where Debian's python3-toolz puts version 0.12.0, with its tests.
 	toolzHome = "/usr/lib/python3/dist-packages/toolz"
 	// plainPytest has the deadline and the cap on memory that a mutant needs.
-	plainPytest = "ulimit -d 3000000; PYTHONDONTWRITEBYTECODE=1 timeout -k 1 5 /usr/bin/python3 -m pytest -x -q -p no:cacheprovider"
+	plainPytest = "ulimit -d 3000000; PYTHONDONTWRITEBYTECODE=1 timeout -k 1 5 /usr/bin/python3 -m pytest -x -q -p " +
+		"no:cacheprovider"
 	plainSample = 60
 
 	zodSetUp = `npm pack --silent zod@4.1.12 && tar xzf zod-4.1.12.tgz && mv package/src/v3 src && rm -r package *.tgz src/benchmarks &&
@@ -118,7 +119,8 @@ func (b bay) typescript() error {
 		return err
 	}
 	started := time.Now()
-	if _, err := output(b.command(dir, "npx", "stryker", "run", "--testRunner=vitest", "--concurrency=2", "--reporters=json", "--mutate=src/helpers/*.ts,src/ZodError.ts")); err != nil {
+	if _, err := output(b.command(dir, "npx", "stryker", "run", "--testRunner=vitest", "--concurrency=2",
+		"--reporters=json", "--mutate=src/helpers/*.ts,src/ZodError.ts")); err != nil {
 		return err
 	}
 	theirs := lap{seconds: time.Since(started).Seconds()}

@@ -32,8 +32,10 @@ func (b bay) slow(runs int) error {
 	if err := test(); err != nil {
 		return err
 	}
-	fmt.Println("| Mutants | Timeouts | Seconds | In hangs | Peak MB | `go test -count=1 ./...` | Ratio |\n|---|---|---|---|---|---|---|")
-	fmt.Printf("| %d | %d | %.0f | %.0f | %d | %.1f | %.0f |\n", len(r.Mutants), r.Mutation.Counts["timeout"], r.took.Seconds(), r.Mutation.HangSeconds, r.peak/1e6,
+	fmt.Println("| Mutants | Timeouts | Seconds | In hangs | Peak MB | `go test -count=1 ./...` | Ratio " +
+		"|\n|---|---|---|---|---|---|---|")
+	fmt.Printf("| %d | %d | %.0f | %.0f | %d | %.1f | %.0f |\n", len(r.Mutants), r.Mutation.Counts["timeout"],
+		r.took.Seconds(), r.Mutation.HangSeconds, r.peak/1e6,
 		median(plain), r.took.Seconds()/median(plain))
 	return nil
 }

@@ -21,7 +21,9 @@ func writeTarGz(w io.Writer, entries []entry, modified time.Time) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, e := range entries {
-		if err := archive.WriteHeader(&tar.Header{Name: e.name, Mode: int64(e.mode), Size: int64(len(e.content)), ModTime: modified}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{
+			Name: e.name, Mode: int64(e.mode), Size: int64(len(e.content)), ModTime: modified,
+		}); err != nil {
 			return err
 		}
 		if _, err := archive.Write(e.content); err != nil {

@@ -50,7 +50,8 @@ func stampOf(file, commit string) (stamp, error) {
 		settings[s.Key] = s.Value
 	}
 	if settings["vcs.revision"] != commit || info.Main.Version == "(devel)" {
-		return stamp{}, errors.New("the binary is not stamped with this commit's version, as happens in a linked worktree; build in a clone")
+		return stamp{}, errors.New("the binary is not stamped with this commit's version, as happens in a linked worktree; " +
+			"build in a clone")
 	}
 	committed, err := time.Parse(time.RFC3339, settings["vcs.time"])
 	return stamp{info.Main.Version, committed}, err

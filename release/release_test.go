@@ -80,13 +80,15 @@ func TestTheArchiveHoldsAPlumblineThatWorks(t *testing.T) {
 	}
 
 	project, plumbline := layOut(t, fare), filepath.Join(dist, folder, "plumbline")
-	if got, want := run(t, project, plumbline, "--version"), "plumbline (devel) "+runtime.Version()+" "+host.os+"/"+host.arch+"\n"; got != want {
+	if got, want := run(t, project, plumbline, "--version"),
+		"plumbline (devel) "+runtime.Version()+" "+host.os+"/"+host.arch+"\n"; got != want {
 		t.Errorf("--version says %q, want %q", got, want)
 	}
 	t.Setenv("PLUMBLINE_CACHE", t.TempDir())
 	mutate := exec.Command(plumbline, "mutate", "--operators", "boundary")
 	mutate.Dir = project
-	if out, err := mutate.CombinedOutput(); mutate.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), "age <= 12") {
+	if out, err := mutate.CombinedOutput(); mutate.ProcessState.ExitCode() != 1 ||
+		!strings.Contains(string(out), "age <= 12") {
 		t.Errorf("mutate does not report the survivor: %v\n%s", err, out)
 	}
 }
@@ -126,7 +128,8 @@ func TestWindowsGetsAZipInPlaceOfTheLastRelease(t *testing.T) {
 	root, dist := layOut(t, standIn), layOut(t, "-- old.zip --\n")
 	targets, committed := []target{{"windows", "arm64"}}, time.Date(2020, 1, 2, 3, 4, 6, 0, time.UTC)
 	broken := func(string, target, string) (stamp, error) { return stamp{}, io.EOF }
-	if err := release(root, dist, targets, broken, io.Discard); err != io.EOF || !slices.Equal(filesIn(t, os.DirFS(dist)), []string{"old.zip"}) {
+	if err := release(root, dist, targets, broken, io.Discard); err != io.EOF ||
+		!slices.Equal(filesIn(t, os.DirFS(dist)), []string{"old.zip"}) {
 		t.Fatalf("a failed build gave %v, and left %v", err, filesIn(t, os.DirFS(dist)))
 	}
 	handed := func(_ string, _ target, file string) (stamp, error) {
@@ -146,13 +149,15 @@ func TestWindowsGetsAZipInPlaceOfTheLastRelease(t *testing.T) {
 	if got := filesIn(t, inside); !slices.Equal(got, want) {
 		t.Errorf("the zip holds %v", got)
 	}
-	if program, err := fs.ReadFile(inside, "plumbline.exe"); string(program) != "MZ" || !archive.File[0].Modified.Equal(committed) {
+	if program, err := fs.ReadFile(inside, "plumbline.exe"); string(program) != "MZ" ||
+		!archive.File[0].Modified.Equal(committed) {
 		t.Errorf("the program is %q, of %v: %v", program, archive.File[0].Modified, err)
 	}
 }
 
 func TestTargetsAreSortedAndChecked(t *testing.T) {
-	if got, err := parseTargets("linux/arm64,darwin/amd64,linux/arm64"); !slices.Equal(got, []target{{"darwin", "amd64"}, {"linux", "arm64"}}) {
+	if got, err := parseTargets("linux/arm64,darwin/amd64,linux/arm64"); !slices.Equal(got,
+		[]target{{"darwin", "amd64"}, {"linux", "arm64"}}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for _, list := range []string{"", "linux", "linux/amd64,plan9/amd64"} {
@@ -167,7 +172,9 @@ func tagged(t *testing.T) string {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_COMMITTER_DATE", "2020-06-01T00:00:00Z")
 	dir := layOut(t, standIn)
-	for _, line := range []string{"init -q", "add -A", "-c user.name=test -c user.email=test@example.com commit -q -m first", "tag v1.2.3"} {
+	for _, line := range []string{
+		"init -q", "add -A", "-c user.name=test -c user.email=test@example.com commit -q -m first", "tag v1.2.3",
+	} {
 		run(t, dir, "git", strings.Fields(line)...)
 	}
 	return dir

@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-var allTargets = []string{"darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64", "windows/amd64", "windows/arm64"}
+var allTargets = []string{
+	"darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64", "windows/amd64", "windows/arm64",
+}
 
 // A target is a system that has an archive.
 type target struct{ os, arch string }

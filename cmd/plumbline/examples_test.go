@@ -36,7 +36,8 @@ func TestEachExampleIsGreenAndCaught(t *testing.T) {
 		name := filepath.Base(filepath.Dir(change))
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			row := regexp.MustCompile("\n\\| `" + name + "` \\|.*\\| `(.*)` \\|\n").FindStringSubmatch(textOf(t, fromRoot(t, "examples/README.md")))
+			row := regexp.MustCompile("\n\\| `" + name + "` \\|.*\\| `(.*)` \\|\n").FindStringSubmatch(textOf(t,
+				fromRoot(t, "examples/README.md")))
 			if row == nil {
 				t.Fatal("examples/README.md does not list it")
 			}
@@ -48,7 +49,8 @@ func TestEachExampleIsGreenAndCaught(t *testing.T) {
 			}
 			_, said, _ := strings.Cut(string(out), "$ plumbline check\n")
 			indented := regexp.MustCompile(`(?m)^(.)`).ReplaceAllString(said, "    $1")
-			if name == "boundary" && !strings.Contains(textOf(t, fromRoot(t, "README.md")), "    $ plumbline check\n"+indented+"\n") {
+			if name == "boundary" &&
+				!strings.Contains(textOf(t, fromRoot(t, "README.md")), "    $ plumbline check\n"+indented+"\n") {
 				t.Errorf("the README does not show this:\n%s", indented)
 			}
 		})

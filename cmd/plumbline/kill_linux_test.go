@@ -52,7 +52,8 @@ func TestKilledRunsLoseNoReceiptAndEarnNoFalsePass(t *testing.T) {
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "MARKS="+marks, "GIT_CONFIG_GLOBAL="+os.DevNull, "TMPDIR="+marks)
 		return cmd
 	}
-	setup := `printf %s "$1" > plumbline.toml && git init -q -b main && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm first && git worktree add -q "$2"`
+	setup := `printf %s "$1" > plumbline.toml && git init -q -b main && git add -A && git -c user.name=t -c ` +
+		`user.email=t@example.com commit -qm first && git worktree add -q "$2"`
 	if out, err := command(dirs[0], "sh", "-c", setup, "sh", killedChecks, dirs[1]).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -67,8 +68,10 @@ func TestKilledRunsLoseNoReceiptAndEarnNoFalsePass(t *testing.T) {
 		var runs sync.WaitGroup
 		var lines [atOnce]*lifeline
 		for i := range lines {
-			// A moment is a part of one check's time after the start of the run or of a check, so that they are spread on any machine.
-			l, delay := &lifeline{lines: []int{0, 1, 1, 3, 3}[random.IntN(5)], reached: make(chan struct{})}, time.Duration(random.Float64()*float64(span))
+			// A moment is a part of one check's time after the start of the run or of a check, so that they are spread on any
+			// machine.
+			l, delay := &lifeline{lines: []int{0, 1, 1, 3, 3}[random.IntN(5)], reached: make(chan struct{})},
+				time.Duration(random.Float64()*float64(span))
 			cmd := command(dirs[i%2], "plumbline", "gate", "run", "--again")
 			lines[i], cmd.Stderr = l, l
 			_, _ = l.Write(nil)
@@ -116,7 +119,8 @@ func TestKilledRunsLoseNoReceiptAndEarnNoFalsePass(t *testing.T) {
 		}
 		var status report.Report
 		out, _ := command(dirs[1], "plumbline", "gate", "status", "--json").Output()
-		if err := json.Unmarshal(out, &status); err != nil || len(status.Checks) != 3 || status.Verdict != report.Fail || len(status.Problems) > 0 {
+		if err := json.Unmarshal(out, &status); err != nil || len(status.Checks) != 3 || status.Verdict != report.Fail ||
+			len(status.Problems) > 0 {
 			t.Fatalf("%v: %s", err, out)
 		}
 		for i, want := range []string{"passed", "failed", ""} {

@@ -28,7 +28,8 @@ func project(t *testing.T, versions ...map[string]string) (dir string, env []str
 			}
 		}
 		line := []string{"git init -q -b main", "git checkout -q -b change"}[i]
-		cmd := exec.Command("sh", "-c", line+" && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm next")
+		cmd := exec.Command("sh", "-c",
+			line+" && git add -A && git -c user.name=t -c user.email=t@example.com commit -qm next")
 		cmd.Dir, cmd.Env = dir, env
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
@@ -43,8 +44,9 @@ func limitProject(t *testing.T) (dir string, env []string) {
 		"limit.go":       "package limit\n\nfunc Over(n int) bool { return false }\n",
 		"plumbline.toml": "[[check]]\nname = \"lint\"\nrun = \"true\"\n",
 	}, map[string]string{
-		"limit.go":      "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",
-		"limit_test.go": "package limit\n\nimport \"testing\"\n\nfunc TestOver(t *testing.T) {\n\tif !Over(50) || Over(1) {\n\t\tt.Error(\"wrong\")\n\t}\n}\n",
+		"limit.go": "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",
+		"limit_test.go": "package limit\n\nimport \"testing\"\n\nfunc TestOver(t *testing.T) {\n\tif !Over(50) || Over(1) " +
+			"{\n\t\tt.Error(\"wrong\")\n\t}\n}\n",
 	})
 }
 
@@ -59,13 +61,16 @@ type client struct {
 func connect(t *testing.T, dir string, env []string) *client {
 	c, cmd := &client{t: t}, exec.Command("plumbline", "mcp")
 	cmd.Dir, cmd.Env = dir, env
-	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+	options := &mcp.ClientOptions{ProgressNotificationHandler: func(
+		_ context.Context, r *mcp.ProgressNotificationClientRequest,
+	) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.news = append(c.news, r.Params)
 	}}
 	var err error
-	if c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil); err != nil {
+	if c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(),
+		&mcp.CommandTransport{Command: cmd}, nil); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { c.Close() })
@@ -112,7 +117,8 @@ func TestMCPServesEachVerb(t *testing.T) {
 		t.Errorf("the tools are %v", names)
 	}
 	checked := c.call("check", `{}`)
-	if checked.Verdict != "fail" || len(checked.Findings) != 2 || checked.Findings[0].Kind != "survived" || checked.Findings[1].Kind != "never-ran" {
+	if checked.Verdict != "fail" || len(checked.Findings) != 2 || checked.Findings[0].Kind != "survived" ||
+		checked.Findings[1].Kind != "never-ran" {
 		t.Fatalf("%+v", checked)
 	}
 	for _, call := range []struct{ tool, arguments, verdict, says string }{
@@ -127,14 +133,18 @@ func TestMCPServesEachVerb(t *testing.T) {
 		{"check", `{"dir": "nowhere"}`, "", "no folder nowhere"},
 		{"check", `{"fixx": true}`, "", "fixx"},
 	} {
-		if a := c.call(call.tool, call.arguments); a.Verdict != call.verdict || a.refused != (call.verdict == "") || !strings.Contains(a.text, call.says) {
+		if a := c.call(call.tool, call.arguments); a.Verdict != call.verdict || a.refused != (call.verdict == "") ||
+			!strings.Contains(a.text, call.says) {
 			t.Errorf("%s %s: %+v", call.tool, call.arguments, a)
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	news := slices.DeleteFunc(slices.Clone(c.news), func(p *mcp.ProgressNotificationParams) bool { return p.ProgressToken != "check 1" })
-	if !slices.ContainsFunc(news, func(p *mcp.ProgressNotificationParams) bool { return strings.HasPrefix(p.Message, "running mutants") }) {
+	news := slices.DeleteFunc(slices.Clone(c.news),
+		func(p *mcp.ProgressNotificationParams) bool { return p.ProgressToken != "check 1" })
+	if !slices.ContainsFunc(news, func(p *mcp.ProgressNotificationParams) bool {
+		return strings.HasPrefix(p.Message, "running mutants")
+	}) {
 		t.Errorf("no progress tells of the mutants: %v", news)
 	}
 	for i := 1; i < len(news); i++ {
@@ -152,7 +162,8 @@ func TestMCPKeepsAResultShort(t *testing.T) {
 	}
 	dir, env := project(t, map[string]string{"plumbline.toml": config.String()})
 	a := connect(t, dir, env).call("gate_status", `{}`)
-	if a.Verdict != "fail" || len(a.Findings) != 10 || a.LeftOut != 190 || len(a.text) > 8100 || !strings.Contains(a.text, "of 200 findings") {
+	if a.Verdict != "fail" || len(a.Findings) != 10 || a.LeftOut != 190 || len(a.text) > 8100 ||
+		!strings.Contains(a.text, "of 200 findings") {
 		t.Errorf("%d bytes: %+v", len(a.text), a)
 	}
 }
@@ -160,7 +171,8 @@ func TestMCPKeepsAResultShort(t *testing.T) {
 func TestMCPCancelEndsTheTests(t *testing.T) {
 	t.Parallel()
 	mark := filepath.Join(t.TempDir(), "pid")
-	dir, env := project(t, map[string]string{"go.mod": "module m\n\ngo 1.22\n"}, map[string]string{"m_test.go": fmt.Sprintf(`package m
+	dir, env := project(t, map[string]string{"go.mod": "module m\n\ngo 1.22\n"},
+		map[string]string{"m_test.go": fmt.Sprintf(`package m
 
 import ("fmt"; "os"; "testing"; "time")
 
@@ -197,9 +209,10 @@ func TestWaits(t *testing.T) {
 
 func TestAnAgentIsToldNoSecret(t *testing.T) {
 	dir, env := project(t, map[string]string{
-		"go.mod":        "module example.com/limit\n\ngo 1.22\n",
-		"limit.go":      "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",
-		"limit_test.go": `package limit; import ("os"; "testing"); func TestOver(t *testing.T) { t.Error(os.Getenv("API_TOKEN")) }`,
+		"go.mod":   "module example.com/limit\n\ngo 1.22\n",
+		"limit.go": "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",
+		"limit_test.go": `package limit; import ("os"; "testing"); func TestOver(t *testing.T) { ` +
+			`t.Error(os.Getenv("API_TOKEN")) }`,
 	})
 	c := connect(t, dir, append(env, "API_TOKEN=made-up-4f9c1"))
 	red, refused := c.call("mutate", `{}`), c.call("prove", `{"base": "made-up-4f9c1"}`)

@@ -27,12 +27,14 @@ func postgres(ts *testscript.TestScript, _ bool, _ []string) {
 	command := func(program string, args ...string) *exec.Cmd {
 		cmd := exec.Command(filepath.Join(bin, program), args...)
 		if os.Getuid() == 0 { // the server refuses to run as root
-			cmd = exec.Command("setpriv", append([]string{"--reuid=postgres", "--regid=postgres", "--clear-groups"}, cmd.Args...)...)
+			cmd = exec.Command("setpriv",
+				append([]string{"--reuid=postgres", "--regid=postgres", "--clear-groups"}, cmd.Args...)...)
 		}
 		cmd.Dir = home
 		return cmd
 	}
-	if out, err := command("initdb", "--auth=trust", "--username=tester", "--no-sync", "--no-locale", "data").CombinedOutput(); err != nil {
+	if out, err := command("initdb", "--auth=trust", "--username=tester", "--no-sync", "--no-locale",
+		"data").CombinedOutput(); err != nil {
 		ts.Fatalf("initdb: %v\n%s", err, out)
 	}
 

@@ -51,7 +51,8 @@ func matching(ts *testscript.TestScript, list string, terms []string) (found []o
 			} else {
 				_ = json.Unmarshal(raw, &value) // anything but a string stays as it is written
 			}
-			meets = meets && (parts[2] == "=" && value == parts[3] || parts[2] == "~" && regexp.MustCompile(parts[3]).MatchString(value))
+			meets = meets &&
+				(parts[2] == "=" && value == parts[3] || parts[2] == "~" && regexp.MustCompile(parts[3]).MatchString(value))
 		}
 		if meets {
 			found = append(found, item)
@@ -61,7 +62,8 @@ func matching(ts *testscript.TestScript, list string, terms []string) (found []o
 }
 
 // optional lists the fields that are left out when empty. Any other that is missing is a typing mistake.
-var optional = []string{"accepted", "by", "claim", "class", "detail", "reviewers", "stage", "counted", "exit_code", "failed_at", "file", "input", "log", "message", "mutants", "noise", "reason", "sole", "stubs", "tests"}
+var optional = []string{"accepted", "by", "claim", "class", "detail", "reviewers", "stage", "counted", "exit_code",
+	"failed_at", "file", "input", "log", "message", "mutants", "noise", "reason", "sole", "stubs", "tests"}
 
 // has may be given the number of items that must match before the list's name.
 func has(ts *testscript.TestScript, neg bool, args []string) {
@@ -95,7 +97,8 @@ func idOf(ts *testscript.TestScript, _ bool, args []string) {
 func oracle(ts *testscript.TestScript, _ bool, flags []string) {
 	var r report.Report
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &r))
-	tree, line := filepath.Join(ts.Getenv("OUT"), "oracle"), `ulimit -d 4000000; exec go test -vet=off -count=1 -timeout=1m "$@" ./...`
+	tree, line := filepath.Join(ts.Getenv("OUT"), "oracle"),
+		`ulimit -d 4000000; exec go test -vet=off -count=1 -timeout=1m "$@" ./...`
 	if len(flags) > 0 && flags[0] == "--" {
 		line, flags = `ulimit -d 4000000; PYTHONDONTWRITEBYTECODE=1 exec timeout 1m "$@"`, flags[1:]
 	}
@@ -103,13 +106,15 @@ func oracle(ts *testscript.TestScript, _ bool, flags []string) {
 		ts.Check(os.RemoveAll(tree))
 		ts.Check(os.CopyFS(tree, os.DirFS(ts.MkAbs("."))))
 		if len(edits) > 0 {
-			ts.Check(os.WriteFile(filepath.Join(tree, edits[0].File), mutant.Apply([]byte(ts.ReadFile(edits[0].File)), edits), 0o644))
+			ts.Check(os.WriteFile(filepath.Join(tree, edits[0].File),
+				mutant.Apply([]byte(ts.ReadFile(edits[0].File)), edits), 0o644))
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 		defer cancel()
 		// No script gives the oracle a mutant that grows, but the cap costs nothing.
 		cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", line, "sh"}, flags...)...)
-		cmd.Dir, cmd.Env = tree, append(os.Environ(), "GOFLAGS="+ts.Getenv("GOFLAGS"), "GOPROXY=off", "PATH="+ts.Getenv("PATH"), "OUT="+ts.Getenv("OUT"))
+		cmd.Dir, cmd.Env = tree, append(os.Environ(), "GOFLAGS="+ts.Getenv("GOFLAGS"), "GOPROXY=off",
+			"PATH="+ts.Getenv("PATH"), "OUT="+ts.Getenv("OUT"))
 		out, err := cmd.CombinedOutput()
 		if strings.Contains(string(out), "[build failed]") || strings.Contains(string(out), "[setup failed]") {
 			ts.Fatalf("%v does not compile:\n%s", edits, out)
@@ -124,7 +129,8 @@ func oracle(ts *testscript.TestScript, _ bool, flags []string) {
 	for _, m := range r.Mutants {
 		if m.Status.Detected() || m.Status.Missed() {
 			if checked++; passes(m.Edits) != m.Status.Missed() {
-				wrong = append(wrong, fmt.Sprintf("%s:%d: %q for %q is not %s", m.File, m.Line, m.Replacement, m.Original, m.Status))
+				wrong = append(wrong,
+					fmt.Sprintf("%s:%d: %q for %q is not %s", m.File, m.Line, m.Replacement, m.Original, m.Status))
 			}
 		}
 	}

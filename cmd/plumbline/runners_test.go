@@ -65,5 +65,6 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 	} else {
 		apply(ts, false, args)
 	}
-	ts.Check(ts.Exec("sh", "-c", line+" && git add -A && git commit -q --allow-empty -m 'commit "+strings.Join(args, " ")+"'"))
+	ts.Check(ts.Exec("sh", "-c",
+		line+" && git add -A && git commit -q --allow-empty -m 'commit "+strings.Join(args, " ")+"'"))
 }

@@ -51,15 +51,18 @@ func TestScripts(t *testing.T) {
 			outside, err := os.MkdirTemp("", "script")
 			env.Defer(func() { os.RemoveAll(outside) })
 			env.Vars = append(env.Vars,
-				"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GOGC=400",
+				"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
+				"GOGC=400",
 				"PLUMBLINE_SANDBOX="+enginetest.SandboxSetting(),
 				"OUT="+outside, "PLUMBLINE_CACHE="+filepath.Join(outside, "cache"), "GIT_CONFIG_GLOBAL="+os.DevNull,
-				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test",
+				"GIT_COMMITTER_EMAIL=test@example.com")
 			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
-			"needs": needs, "postgres": postgres, "server": server, "idof": idOf, "runner": useRunner, "commit": commit, "apply": apply,
+			"needs": needs, "postgres": postgres, "server": server, "idof": idOf, "runner": useRunner, "commit": commit,
+			"apply": apply,
 		},
 	})
 }

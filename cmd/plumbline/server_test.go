@@ -10,7 +10,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// server answers each connection's first line with "7" if it is GET, and else with "0". It adds the line to $OUT/requests.
+// server answers each connection's first line with "7" if it is GET, and else with "0".
+// It adds the line to $OUT/requests.
 func server(ts *testscript.TestScript, _ bool, _ []string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	ts.Check(err)

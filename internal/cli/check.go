@@ -28,7 +28,8 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell, or there is no
 	}
 	var o check.Options
 	c, flags := addChecking(cmd, &o, "timeout"), cmd.Flags()
-	flags.BoolVar(&o.Fix, "fix", false, "the change is meant to alter what the code does, so some test must fail without it")
+	flags.BoolVar(&o.Fix, "fix", false,
+		"the change is meant to alter what the code does, so some test must fail without it")
 	flags.DurationVar(&o.Budget, "budget", 0, "stop after about this long, having done the most telling work first")
 	flags.BoolVar(&o.Judging.Exact, "exact", false, "take no shortcut, and leave out no run for being slow")
 	flags.BoolVar(&o.NoCache, "no-cache", false, "neither use stored verdicts of mutants nor store any")
@@ -52,7 +53,8 @@ type checking struct {
 
 func addChecking(cmd *cobra.Command, o *check.Options, timeoutFlag string) checking {
 	c, flags := checking{addTryingAs(cmd, &o.Options, timeoutFlag), o}, cmd.Flags()
-	flags.StringVar(&o.Base, "base", "", "the change is that since the merge base with this `revision` (default: the default branch)")
+	flags.StringVar(&o.Base, "base", "",
+		"the change is that since the merge base with this `revision` (default: the default branch)")
 	addFrom(cmd, &o.From)
 	return c
 }
@@ -68,7 +70,8 @@ func (c checking) complete() error {
 	} else if flags.Changed("budget") && o.Budget <= 0 {
 		return errors.New("--budget must be more than zero, such as 5m")
 	}
-	j := mutate.Judging{Tags: o.Tags, Race: o.Race, Filter: mutate.Filter{Skip: o.Skip}, Timeout: mutantTime, Memory: o.Memory, Exact: o.Judging.Exact, Flags: o.Flags}
+	j := mutate.Judging{Tags: o.Tags, Race: o.Race, Filter: mutate.Filter{Skip: o.Skip}, Timeout: mutantTime,
+		Memory: o.Memory, Exact: o.Judging.Exact, Flags: o.Flags}
 	if flags.Changed(c.timeoutFlag) {
 		j.Timeout = o.Timeout
 	}

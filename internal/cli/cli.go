@@ -80,10 +80,13 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	root.SetVersionTemplate(versionLine())
 	root.Flags().Bool("version", false, "print Plumbline's version, with its Go version and system")
 	root.SetFlagErrorFunc(wrongFlag)
-	root.PersistentFlags().StringArrayVar(&a.formats, "format", nil, "the report's `format`: "+strings.Join(format.Names(), ", ")+" (default text);\nFORMAT=FILE writes it to a file; may be repeated")
+	root.PersistentFlags().StringArrayVar(&a.formats, "format", nil, "the report's `format`: "+
+		strings.Join(format.Names(), ", ")+" (default text);\nFORMAT=FILE writes it to a file; may be repeated")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "short for --format json")
-	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "write each command that is run, and its output, to standard error")
-	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.proveCommand(), a.probeCommand(), a.flakeCommand(), a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
+	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false,
+		"write each command that is run, and its output, to standard error")
+	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.proveCommand(), a.probeCommand(), a.flakeCommand(),
+		a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
 		a.mcpCommand(), a.initCommand(), a.showCommand(), a.acceptCommand(), a.reportCommand())
 	return root
 }

@@ -68,7 +68,8 @@ func tryUsage(args []string) error {
 				found, rest, _ := root.Find(topic)
 				return noArgs(found, rest)
 			}
-		case cmd.Name() == "mcp", cmd.Name() == "stop-hook", cmd.HasParent() && cmd.Parent().Name() == "completion": // they work without a verb
+		case cmd.Name() == "mcp", cmd.Name() == "stop-hook", cmd.HasParent() && cmd.Parent().Name() == "completion":
+			// they work without a verb
 			cmd.RunE = func(*cobra.Command, []string) error { return nil }
 		}
 	})

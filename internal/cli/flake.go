@@ -33,7 +33,8 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	var o flake.Options
 	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
 	flags.IntVar(&o.Runs, "runs", 59, "how many times to run the tests")
-	below := flags.String("below", "", "make enough runs to show that the failure `rate` is under this, such as 1% or 0.01")
+	below := flags.String("below", "",
+		"make enough runs to show that the failure `rate` is under this, such as 1% or 0.01")
 	run := flags.String("run", "", "use only the tests whose names match this `pattern`")
 	flags.StringVar(&o.Since, "since", "", "use only the tests added or altered since the merge base with this `revision`")
 	flags.Int64Var(&o.Seed, "seed", 0, "the first run's seed (default: a random one)")

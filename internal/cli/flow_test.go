@@ -31,7 +31,8 @@ type origin struct {
 func loadFlow(t *testing.T) *flow {
 	t.Helper()
 	f := &flow{token.NewFileSet(), map[string]*types.Package{}, map[*types.Var][]origin{}}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax, Dir: repositoryRoot, Fset: f.files}, "./internal/...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax, Dir: repositoryRoot, Fset: f.files},
+		"./internal/...")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("the source does not load: %v", err)
 	}

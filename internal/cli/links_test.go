@@ -34,7 +34,8 @@ func TestTheManualsLinksResolve(t *testing.T) {
 			}
 			if _, err := os.Stat(filepath.Join(repositoryRoot, file)); err != nil || !filepath.IsLocal(file) {
 				t.Errorf("%s links to %s, which is not in the repository", p.path, link)
-			} else if to.Fragment != "" && !slices.ContainsFunc(readPage(t, file).headings, func(h string) bool { return anchorOf(h) == to.Fragment }) {
+			} else if to.Fragment != "" &&
+				!slices.ContainsFunc(readPage(t, file).headings, func(h string) bool { return anchorOf(h) == to.Fragment }) {
 				t.Errorf("%s links to %s, but %s has no such heading", p.path, link, file)
 			}
 		}

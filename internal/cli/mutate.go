@@ -37,7 +37,8 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	var shard string
 	flags := cmd.Flags()
 	flags.StringSliceVar(&j.Mutants, "mutant", nil, "judge only the mutants with these `ids`, even if they are accepted")
-	flags.BoolVar(&j.RunAccepted, "run-accepted", false, "run the accepted and ignored mutants too, to see which the tests now catch")
+	flags.BoolVar(&j.RunAccepted, "run-accepted", false,
+		"run the accepted and ignored mutants too, to see which the tests now catch")
 	flags.BoolVar(&j.List, "list", false, "list the mutants, and run nothing")
 	flags.Float64Var(&minScore, "min-score", 0, "fail only if less than this `percentage` of mutants is detected")
 	flags.BoolVar(&j.AllowEmpty, "allow-empty", false, "with --since, pass if no line with a mutant has changed")

@@ -55,7 +55,8 @@ func (a *app) outputs() ([]output, error) {
 		case toFile:
 			return nil, fmt.Errorf("the formats %s and %s would both go to %s", list[at].name, name, path)
 		default:
-			return nil, fmt.Errorf("the formats %s and %s contradict each other on standard output; send one to a file, as in --format %[1]s=FILE", list[at].name, name)
+			return nil, fmt.Errorf("the formats %s and %s contradict each other on standard output; send one to a file, as in "+
+				"--format %[1]s=FILE", list[at].name, name)
 		}
 	}
 	return list, nil

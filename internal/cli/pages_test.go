@@ -58,7 +58,8 @@ func readPage(t *testing.T, path string) page {
 		t.Fatal(err)
 	}
 	p, section := page{path: path}, ""
-	for n := range nodesBelow(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))) {
+	for n := range nodesBelow(
+		goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))) {
 		switch n := n.(type) {
 		case *ast.Heading:
 			section = plainText(n, source)
@@ -88,7 +89,8 @@ func readRow(n *tables.TableRow, section string, source []byte) tableRow {
 		}
 	}
 	header := n.Parent().FirstChild()
-	for title, cell := header.FirstChild(), n.FirstChild(); cell != nil; title, cell = title.NextSibling(), cell.NextSibling() {
+	for title, cell := header.FirstChild(), n.FirstChild(); cell != nil; title, cell = title.NextSibling(),
+		cell.NextSibling() {
 		row.cells[plainText(title, source)] = plainText(cell, source)
 	}
 	return row

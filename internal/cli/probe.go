@@ -29,7 +29,8 @@ Exit codes: 0 pass, 1 a probe is unmet or invalid, 2 wrong usage, 3 could not te
 	var o probe.Options
 	var p config.Probe
 	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
-	flags.StringArrayVar(&o.Names, "name", nil, "report only the probe of this `name`, or name the one that the flags give")
+	flags.StringArrayVar(&o.Names, "name", nil,
+		"report only the probe of this `name`, or name the one that the flags give")
 	flags.StringVar(&p.File, "file", "", "the `file` to edit")
 	flags.StringVar(&p.Find, "find", "", "the `text` to replace, which must occur once")
 	replace := flags.String("replace", "", "the `text` to put there")

@@ -45,7 +45,8 @@ revisions, and the names in plumbline.toml. Each shell's --help shows how to loa
 	} {
 		cmd := below(completion, shell.name)
 		cmd.Short = "Print the completion script for " + shell.name
-		cmd.Long = cmd.Short + ". The example loads it into this shell.\nTo have it in every shell, put that line in " + shell.setUp + "."
+		cmd.Long = cmd.Short + ". The example loads it into this shell.\nTo have it in every shell, put that line in " +
+			shell.setUp + "."
 		cmd.Example = "  " + shell.example
 	}
 }

@@ -28,9 +28,11 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	}
 	var o prove.Options
 	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
-	flags.StringVar(&o.Base, "base", "", "the old code is that of the merge base with this `revision` (default: the default branch)")
+	flags.StringVar(&o.Base, "base", "",
+		"the old code is that of the merge base with this `revision` (default: the default branch)")
 	run := flags.String("run", "", "use only the tests whose names match this `pattern`")
-	flags.IntVar(&o.Runs, "runs", 0, "how many times to run the tests on the old code and on the new (default: 3, and up to 10 while they are quick)")
+	flags.IntVar(&o.Runs, "runs", 0, "how many times to run the tests on the old code and on the new (default: 3, and "+
+		"up to 10 while they are quick)")
 	flags.BoolVar(&o.Red, "red", false, "the code is not written yet: each test must fail now")
 	flags.BoolVar(&o.Refactor, "refactor", false, "the change keeps behaviour: the tests must pass on the old code too")
 	flags.StringVar(&o.Frozen, "frozen", "", "no test of this `revision` may have been changed, skipped or removed")

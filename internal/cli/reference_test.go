@@ -26,7 +26,8 @@ func TestTheReferenceHasEveryKind(t *testing.T) {
 	var written []string
 	for _, row := range p.table("Kind") {
 		written = append(written, row.names...)
-		if !slices.Contains([]string{"fail", "note", "either"}, row.cells["Level"]) || row.cells["Meaning"] == "" || row.cells["What to do"] == "" {
+		if !slices.Contains([]string{"fail", "note", "either"}, row.cells["Level"]) || row.cells["Meaning"] == "" ||
+			row.cells["What to do"] == "" {
 			t.Errorf("%s: %v needs a level, a meaning, and what to do", p.path, row.names)
 		}
 	}
@@ -183,7 +184,9 @@ func TestTheReferenceHasEveryVariable(t *testing.T) {
 		}
 		text, err := fs.ReadFile(source, path)
 		delimiters := firstGroups(hereDocument, string(text))
-		coded = append(coded, slices.DeleteFunc(firstGroups(ownVariable, string(text)), func(name string) bool { return slices.Contains(delimiters, name) })...)
+		coded = append(coded, slices.DeleteFunc(firstGroups(ownVariable, string(text)), func(name string) bool {
+			return slices.Contains(delimiters, name)
+		})...)
 		return err
 	})
 	if err != nil {

@@ -70,7 +70,8 @@ func (c *Check) complete(earlier []Check) (key string, err error) {
 	case strings.TrimSpace(c.Name) == "":
 		return "name", errors.New(`a check needs a name, such as name = "unit"`)
 	case strings.ContainsFunc(c.Name, unicode.IsControl) || c.Name[0] == '-':
-		return "name", fmt.Errorf("the name %q cannot be typed as an argument; start it with a letter, and keep it on one line", c.Name)
+		return "name",
+			fmt.Errorf("the name %q cannot be typed as an argument; start it with a letter, and keep it on one line", c.Name)
 	case slices.ContainsFunc(earlier, func(other Check) bool { return other.Name == c.Name }):
 		return "name", fmt.Errorf("another check is called %q; give each its own name", c.Name)
 	case c.Run != "" && c.Manual != "":
@@ -86,7 +87,8 @@ func (c *Check) complete(earlier []Check) (key string, err error) {
 	case c.Manual != "" && (*c.Runs != 1 || c.Clean || c.Covers != nil || c.Canary != nil):
 		return "manual", errors.New("nothing runs for a manual check; leave out runs, clean, covers and canary")
 	case c.Inputs != nil && len(c.Inputs) == 0:
-		return "inputs", errors.New("with no inputs, a receipt would hold for ever; leave the key out to bind it to all files")
+		return "inputs",
+			errors.New("with no inputs, a receipt would hold for ever; leave the key out to bind it to all files")
 	case c.Fault != "" && len(c.Covers) == 0:
 		return "fault", errors.New("a fault is planted in covered files; add covers")
 	}

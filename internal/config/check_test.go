@@ -51,7 +51,8 @@ func TestAMistakeInTheGateGetsALineAndAWayOut(t *testing.T) {
 		deferred + "until = 2027-13-01\n":   ":8: until must be a date",
 		"[[deferred]]\nname = 'n'\n":        `:1: "n" needs a reason`,
 	} {
-		if _, err := load(t, text); err == nil || !strings.HasPrefix(err.Error(), config.Name+":") || !strings.Contains(err.Error(), want) {
+		if _, err := load(t, text); err == nil || !strings.HasPrefix(err.Error(), config.Name+":") ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -78,7 +79,8 @@ func TestADeferralHoldsThroughItsLastDay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if end := time.Date(2027, 3, 2, 0, 0, 0, 0, time.UTC); c.Deferred[0].Expired(end.Add(-time.Second)) || !c.Deferred[0].Expired(end) {
+		if end := time.Date(2027, 3, 2, 0, 0, 0, 0, time.UTC); c.Deferred[0].Expired(end.Add(-time.Second)) ||
+			!c.Deferred[0].Expired(end) {
 			t.Errorf("%s does not end at %v", until, end)
 		}
 	}
@@ -114,11 +116,14 @@ func TestGlobs(t *testing.T) {
 }
 
 func FuzzGlobsMissNothingThatThePatternMatches(f *testing.F) {
-	for _, seed := range [][2]string{{"**/a", "a"}, {"a/**", "a"}, {"a/**/b", "a/b"}, {`a\*b`, "a*b"}, {"{a,b}/c", "b/c"}, {"[a-c]x", "bx"}} {
+	for _, seed := range [][2]string{
+		{"**/a", "a"}, {"a/**", "a"}, {"a/**/b", "a/b"}, {`a\*b`, "a*b"}, {"{a,b}/c", "b/c"}, {"[a-c]x", "bx"},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, pattern, file string) {
-		if matched, err := doublestar.Match(pattern, file); matched && err == nil && pattern != "" && pattern[0] != '!' && strings.ToValidUTF8(pattern+" "+file, "") == pattern+" "+file && !(config.Globs{pattern}).Match(file) {
+		if matched, err := doublestar.Match(pattern, file); matched && err == nil && pattern != "" && pattern[0] != '!' &&
+			strings.ToValidUTF8(pattern+" "+file, "") == pattern+" "+file && !(config.Globs{pattern}).Match(file) {
 			t.Errorf("%q misses %q", pattern, file)
 		}
 	})

@@ -57,7 +57,8 @@ func compile(pattern string) func(file string) bool {
 		}
 	}
 	// Most of a large tree is turned away by the pattern's plain start and end.
-	start, end := strings.TrimSuffix(pattern[:first], "/"), strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, special)+1:], "/")
+	start, end := strings.TrimSuffix(pattern[:first], "/"),
+		strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, special)+1:], "/")
 	endDecides := pattern == "**/*"+end && !strings.Contains(end, "/")
 	return func(file string) bool {
 		for strings.HasPrefix(file, start) {

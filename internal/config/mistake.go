@@ -51,7 +51,8 @@ func explain(name string, text []byte, err error) error {
 	switch {
 	case strings.HasPrefix(written, "<<<<<<<"):
 		message = "a merge conflict starts here; resolve it"
-	case len(key) > 0 && len(rest) == 0 && (strings.HasPrefix(message, "cannot ") || wanted == reflect.TypeFor[toml.LocalDate]()):
+	case len(key) > 0 && len(rest) == 0 &&
+		(strings.HasPrefix(message, "cannot ") || wanted == reflect.TypeFor[toml.LocalDate]()):
 		message = fmt.Sprintf("%s must be %s", key[len(key)-1], formOf(key[len(key)-1], wanted))
 	case strings.ContainsAny(written, "“”‘’"):
 		message += `; write straight quotes, as in "text"`

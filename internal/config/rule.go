@@ -28,7 +28,8 @@ type Rule struct {
 }
 
 func (r *Rule) complete(earlier []Rule) (key string, err error) {
-	forms := slices.DeleteFunc([]bool{r.Callee != "" || r.OnlyFrom != nil, r.From+r.NeverReaches != "", r.Pattern != "" || r.Files != nil || r.OnlyIn != nil}, func(used bool) bool { return !used })
+	forms := slices.DeleteFunc([]bool{r.Callee != "" || r.OnlyFrom != nil, r.From+r.NeverReaches != "",
+		r.Pattern != "" || r.Files != nil || r.OnlyIn != nil}, func(used bool) bool { return !used })
 	switch {
 	case strings.TrimSpace(r.Name) == "":
 		return "name", errors.New("a rule needs a name, which says what it is for")
@@ -42,7 +43,8 @@ func (r *Rule) complete(earlier []Rule) (key string, err error) {
 		return "pattern", errors.New(`a pattern needs the files to look in, such as files = ["**/*.py"]`)
 	}
 	if r.Regexp, err = regexp.Compile("(?m)" + r.Pattern); err != nil {
-		return "pattern", fmt.Errorf("pattern: %s; the syntax is that of Go's regexp", strings.Replace(err.Error(), "(?m)", "", 1))
+		return "pattern", fmt.Errorf("pattern: %s; the syntax is that of Go's regexp",
+			strings.Replace(err.Error(), "(?m)", "", 1))
 	} else if r.Regexp.MatchString("") {
 		return "pattern", errors.New("the pattern matches the empty text, and so every file")
 	}

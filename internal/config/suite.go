@@ -61,14 +61,16 @@ func (s *Suite) complete(root string, earlier []Suite) (key string, err error) {
 		return "runner", fmt.Errorf("a %s suite needs run, the command that writes its report", commandRunner)
 	case s.Runner != commandRunner && s.Run+s.Report != "":
 		return "run", fmt.Errorf("run and report go with runner = %q", commandRunner)
-	case s.Report != "" && (!filepath.IsLocal(path.Join(s.Dir, s.Report)) || path.IsAbs(s.Report) || !doublestar.ValidatePattern(s.Report)):
+	case s.Report != "" &&
+		(!filepath.IsLocal(path.Join(s.Dir, s.Report)) || path.IsAbs(s.Report) || !doublestar.ValidatePattern(s.Report)):
 		return "report", fmt.Errorf("report %q is not a path or a glob in this repository; give it from dir", s.Report)
 	}
 	if info, err := os.Stat(filepath.Join(root, s.Dir)); err != nil || !info.IsDir() || !filepath.IsLocal(s.Dir) {
 		return "dir", fmt.Errorf("dir %q is not a folder of this repository; give its path from the root", s.Dir)
 	}
 	for _, other := range earlier {
-		if other.Dir == s.Dir && (other.Runner == "" || s.Runner == "" || other.Runner == s.Runner && s.Runner != commandRunner) {
+		if other.Dir == s.Dir &&
+			(other.Runner == "" || s.Runner == "" || other.Runner == s.Runner && s.Runner != commandRunner) {
 			return "dir", fmt.Errorf("the suite %q has this dir already", other.Name)
 		} else if other.Name == s.Name {
 			return "name", fmt.Errorf("another suite is called %q", s.Name)
@@ -106,7 +108,8 @@ func (s Suite) PerWorker() bool {
 func SuiteFor(suites []Suite, dir string) int {
 	best := -1
 	for i, s := range suites {
-		if (s.Dir == "." || strings.HasPrefix(dir+"/", s.Dir+"/")) && (best < 0 || suites[best].Dir == "." || len(s.Dir) > len(suites[best].Dir)) {
+		if (s.Dir == "." || strings.HasPrefix(dir+"/", s.Dir+"/")) &&
+			(best < 0 || suites[best].Dir == "." || len(s.Dir) > len(suites[best].Dir)) {
 			best = i
 		}
 	}

@@ -51,13 +51,13 @@ func (e *Engine) Compare(ctx context.Context, commit string) (workspace.Comparis
 		return c, err
 	}
 	c.Changes = slices.DeleteFunc(c.Changes, func(c workspace.Change) bool { return receipt.IsFile(branch.Path(c)) })
-	problems := e.tellUnseen(c)
+	problems := e.reportUnseen(c)
 	if len(problems) > 0 && len(c.Changes) == 0 {
 		return c, errors.New(strings.Join(problems, "\n"))
 	}
 	for _, change := range c.Changes {
 		if change.Nested {
-			problems = append(problems, e.tellNested(change)...)
+			problems = append(problems, e.reportNested(change)...)
 		}
 	}
 	e.Report.Problems, e.changes[commit] = append(e.Report.Problems, problems...), c
@@ -77,8 +77,8 @@ var obstacles = [...]struct {
 		"There is no telling whether the files in %s have changed: git expects a submodule there, and finds no repository."},
 }
 
-// tellUnseen lists the parts of a change that are not on disk as not checked, and returns the problems.
-func (e *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
+// reportUnseen lists the parts of a change that are not on disk as not checked, and returns the problems.
+func (e *Engine) reportUnseen(c workspace.Comparison) (problems []string) {
 	if len(c.Absent) > 0 {
 		e.Note(report.List(c.Absent), report.TestsAbsent)
 	}
@@ -95,9 +95,9 @@ func (e *Engine) tellUnseen(c workspace.Comparison) (problems []string) {
 	return problems
 }
 
-// tellNested does the same for a changed repository inside this one. Its commits are taken like a dependency's
+// reportNested does the same for a changed repository inside this one. Its commits are taken like a dependency's
 // versions: this repository's tests judge them. Work that is not committed there is part of this change.
-func (e *Engine) tellNested(c workspace.Change) (problems []string) {
+func (e *Engine) reportNested(c workspace.Change) (problems []string) {
 	var files []string
 	for _, w := range c.Work {
 		file := branch.Path(w)

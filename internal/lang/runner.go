@@ -91,3 +91,15 @@ func (c *Code) Close() {
 		cleanup()
 	}
 }
+
+// CheckSkip returns an error for a value of --skip that a runner which applies it itself would refuse.
+func CheckSkip(pattern string) error {
+	for _, r := range runners {
+		if checker, ok := r.(interface{ CheckSkip(string) error }); ok {
+			if err := checker.CheckSkip(pattern); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -50,7 +50,8 @@ type Shard struct {
 	Plan string `json:"plan"`
 }
 
-// A Test is what a command found of one test. For the kill matrix it is a row, whose columns are in each mutant's KilledBy.
+// A Test is what a command found of one test.
+// For the kill matrix it is a row, whose columns are in each mutant's KilledBy.
 type Test struct {
 	Name      string `json:"name"`
 	Status    string `json:"status"`

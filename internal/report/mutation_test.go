@@ -16,7 +16,8 @@ func TestAMutantIsShownInWholeLines(t *testing.T) {
 		mutant.Mutant
 		want string
 	}{
-		{mutant.Mutant{File: "f", Offset: 10, Original: "=", Replacement: "+=", Edits: []mutant.Edit{{}}}, `&{["\ttwo = 2"] ["\ttwo += 2"]}`},
+		{mutant.Mutant{File: "f", Offset: 10, Original: "=", Replacement: "+=", Edits: []mutant.Edit{{}}},
+			`&{["\ttwo = 2"] ["\ttwo += 2"]}`},
 		{mutant.Mutant{File: "f", Original: "one", Replacement: "1"}, `&{["one"] ["1"]}`},
 		{edit(6, 13, ""), `&{["\ttwo = 2"] []}`},
 		{edit(12, 20, "3"), `&{["\ttwo = 2" "three"] ["\ttwo = 3"]}`},

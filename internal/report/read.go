@@ -27,7 +27,8 @@ func Read(name string, in io.Reader) (*Report, error) {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, Usagef("%s is empty; the run that was to write it did not finish", name)
 	case broken:
-		return nil, Usagef("%s:%d: not a JSON report: %v", name, 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
+		return nil, Usagef("%s:%d: not a JSON report: %v", name,
+			1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
 	case r.Schema > Schema:
 		return nil, Usagef("%s has schema %d; it needs a newer plumbline", name, r.Schema)
 	case err != nil:
@@ -35,7 +36,8 @@ func Read(name string, in io.Reader) (*Report, error) {
 	case r.Schema < 1 || r.Command == "" || !slices.Contains([]Verdict{Pass, Fail, Unverified}, r.Verdict):
 		return nil, Usagef("%s is not a report of Plumbline's; write one with --json", name)
 	}
-	r.Problems, r.Findings, r.NotChecked = append([]string{}, r.Problems...), append([]Finding{}, r.Findings...), append([]NotChecked{}, r.NotChecked...)
+	r.Problems, r.Findings, r.NotChecked = append([]string{}, r.Problems...), append([]Finding{}, r.Findings...),
+		append([]NotChecked{}, r.NotChecked...)
 	r.fillCodes()
 	return r, nil
 }

@@ -12,7 +12,9 @@ import (
 func TestAReportIsReadAsAnyShellWritesIt(t *testing.T) {
 	text := `{"schema":1,"command":"c","verdict":"%s","later":0}`
 	wide := "\xff\xfe" + strings.Join(strings.Split(fmt.Sprintf(text, Unverified), ""), "\x00") + "\x00"
-	for verdict, in := range map[Verdict]string{Pass: fmt.Sprintf(text, Pass), Fail: "\ufeff" + fmt.Sprintf(text, Fail), Unverified: wide} {
+	for verdict, in := range map[Verdict]string{
+		Pass: fmt.Sprintf(text, Pass), Fail: "\ufeff" + fmt.Sprintf(text, Fail), Unverified: wide,
+	} {
 		r, err := Read("r", strings.NewReader(in))
 		if err != nil || r.Verdict != verdict || r.Problems == nil || r.Findings == nil || r.NotChecked == nil {
 			t.Errorf("%q gives %+v: %v", in, r, err)

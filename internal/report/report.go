@@ -56,7 +56,8 @@ type Report struct {
 	Seed       int64        `json:"seed,omitempty"`
 	// Conclusion sums up a run that has no mutants.
 	Conclusion string `json:"conclusion,omitempty"`
-	// Log is the absolute path of the run's log, if one was written. For show, it is that of the run which judged the mutant.
+	// Log is the absolute path of the run's log, if one was written.
+	// For show, it is that of the run which judged the mutant.
 	Log string `json:"log,omitempty"`
 	// Sources holds the text of each file that has mutants.
 	Sources map[string]string `json:"sources,omitempty"`
@@ -102,7 +103,9 @@ type Diff struct {
 
 // New returns an empty report, whose lists are written as [] and not as null.
 func New(command string) *Report {
-	return &Report{Schema: Schema, Command: command, Problems: []string{}, Findings: []Finding{}, NotChecked: []NotChecked{}}
+	return &Report{
+		Schema: Schema, Command: command, Problems: []string{}, Findings: []Finding{}, NotChecked: []NotChecked{},
+	}
 }
 
 // Conclude sets the verdict from the rest of the report, and writes out the findings' commands.

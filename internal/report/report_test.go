@@ -53,7 +53,8 @@ func TestOnlyAUsageErrorGetsNoReport(t *testing.T) {
 
 func TestANewReportHasEmptyListsAndNotNull(t *testing.T) {
 	text, _ := json.Marshal(New("c"))
-	same(t, string(text), `{"schema":1,"command":"c","tree":"","verdict":"","incomplete":false,"problems":[],"findings":[],"not_checked":[]}`)
+	same(t, string(text),
+		`{"schema":1,"command":"c","tree":"","verdict":"","incomplete":false,"problems":[],"findings":[],"not_checked":[]}`)
 }
 
 // Users commit these ids, in their acceptances.
@@ -67,7 +68,9 @@ func TestAFindingsIDOutlivesItsLineAndItsWords(t *testing.T) {
 }
 
 func TestACheckIsOwedUnlessItIsPassedAttestedOrDeferred(t *testing.T) {
-	for status, want := range map[string]bool{"passed": false, "attested": false, "deferred": false, "skipped": true, "": true} {
+	for status, want := range map[string]bool{
+		"passed": false, "attested": false, "deferred": false, "skipped": true, "": true,
+	} {
 		same(t, Check{Status: status}.Owed(), want)
 	}
 }

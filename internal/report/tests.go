@@ -28,7 +28,8 @@ type Probe struct {
 	Reason string   `json:"reason,omitempty"`
 }
 
-// Add appends a finding. Its id comes from its kind, its file, its tests and a detail, so that it outlives a change of line.
+// Add appends a finding. Its id comes from its kind, its file, its tests and a detail, so that it outlives a change of
+// line.
 func (r *Report) Add(f Finding, detail string) {
 	f.Tests = append([]string{}, f.Tests...)
 	f.ID = fmt.Sprintf("%s-%.4x", f.Kind, sha256.Sum256(fmt.Appendf(nil, "%q %q %q", f.File, f.Tests, detail)))

@@ -22,7 +22,10 @@ A verdict of "unverified" is not a pass. Tell the user of what stays under "not 
 
 // Serve answers on standard input and output, until the client goes or the context ends.
 func Serve(ctx context.Context, version string, call Caller) error {
-	s := server{mcp.NewServer(&mcp.Implementation{Name: "plumbline", Version: version}, &mcp.ServerOptions{Instructions: instructions}), call, ctx}
+	s := server{
+		mcp.NewServer(&mcp.Implementation{Name: "plumbline", Version: version},
+			&mcp.ServerOptions{Instructions: instructions}), call, ctx,
+	}
 	s.addTools()
 	if err := s.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
 		return err
@@ -43,22 +46,23 @@ type input interface {
 }
 
 func addTool[In input](s server, name, description string) {
-	mcp.AddTool(s.Server, &mcp.Tool{Name: name, Description: description}, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, result, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(s.life, cancel)()
-		dir, err := folderOf(in.folder())
-		if err != nil {
-			return nil, result{}, err
-		}
-		p := &progress{ctx: ctx, request: request}
-		stop := p.keepAlive()
-		r, err := s.call(ctx, dir, in.args(), p)
-		if stop(); err != nil {
-			return nil, result{}, err
-		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: textOf(r)}}}, resultOf(r), nil
-	})
+	mcp.AddTool(s.Server, &mcp.Tool{Name: name, Description: description},
+		func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(s.life, cancel)()
+			dir, err := folderOf(in.folder())
+			if err != nil {
+				return nil, result{}, err
+			}
+			p := &progress{ctx: ctx, request: request}
+			stop := p.keepAlive()
+			r, err := s.call(ctx, dir, in.args(), p)
+			if stop(); err != nil {
+				return nil, result{}, err
+			}
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: textOf(r)}}}, resultOf(r), nil
+		})
 }
 
 func folderOf(dir string) (string, error) {
@@ -112,7 +116,8 @@ func (p *progress) send(stage string, within time.Duration) {
 	if token := p.request.Params.GetProgressToken(); token != nil && time.Since(p.last) >= within {
 		p.sent, p.last = p.sent+1, time.Now()
 		// The stages have no common measure, so this counts the news. A client that is gone cancels the call.
-		_ = p.request.Session.NotifyProgress(p.ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.sent), Message: p.stage})
+		_ = p.request.Session.NotifyProgress(p.ctx,
+			&mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.sent), Message: p.stage})
 	}
 }
 

@@ -39,14 +39,18 @@ type finding struct {
 }
 
 func resultOf(r *report.Report) result {
-	out := result{Verdict: r.Verdict, Summary: format.Headline(r), Problems: gists(r.Problems), Findings: []finding{}, NotChecked: gists(format.NotCheckedLines(r.NotChecked))}
+	out := result{Verdict: r.Verdict, Summary: format.Headline(r), Problems: gists(r.Problems), Findings: []finding{},
+		NotChecked: gists(format.NotCheckedLines(r.NotChecked))}
 	if out.Log = r.Log; r.Command == "show" {
 		out.Summary = textOf(r)
 	}
 	for _, f := range r.Findings[:min(len(r.Findings), maxItems)] {
-		short := finding{ID: f.ID, Kind: f.Kind, Level: f.Level, File: f.File, Line: f.Line, Message: report.Gist(f.Message), Repro: f.Repro}
+		short := finding{
+			ID: f.ID, Kind: f.Kind, Level: f.Level, File: f.File, Line: f.Line, Message: report.Gist(f.Message), Repro: f.Repro,
+		}
 		if f.Diff != nil {
-			short.Before, short.After = report.Gist(strings.Join(f.Diff.Before, " ")), report.Gist(strings.Join(f.Diff.After, " "))
+			short.Before, short.After = report.Gist(strings.Join(f.Diff.Before, " ")),
+				report.Gist(strings.Join(f.Diff.After, " "))
 		}
 		out.Findings = append(out.Findings, short)
 	}

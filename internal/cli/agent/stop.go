@@ -17,7 +17,9 @@ import (
 // exitBlock keeps an agent from stopping, and shows it standard error. Any other code lets it stop.
 const exitBlock = 2
 
-const advice = `Put that right: "plumbline gate run" runs what is owed, and "plumbline gate status" tells more. If a check cannot pass or cannot run here, say so in your answer: name it, and give the reason. Do not call the work done.`
+const advice = `Put that right: "plumbline gate run" runs what is owed, and "plumbline gate status" tells more. If ` +
+	`a check cannot pass or cannot run here, say so in your answer: name it, and give the reason. Do not call ` +
+	`the work done.`
 
 // Stop answers a stop hook in the form that Claude Code reads, and returns the exit code. It blocks once. After that
 // it tells the user, so that what is owed is said even if the agent keeps quiet.
@@ -38,7 +40,8 @@ func Stop(ctx context.Context, in io.Reader, out, errOut io.Writer) int {
 	return 0
 }
 
-// owed says what keeps the gate shut, in the first of the folders that has a gate. The agent may have left the project's.
+// owed says what keeps the gate shut, in the first of the folders that has a gate.
+// The agent may have left the project's.
 func owed(ctx context.Context, dirs ...string) string {
 	for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
 		dir, err := folderOf(dir)

@@ -3,13 +3,18 @@ package agent
 import "slices"
 
 func (s server) addTools() {
-	addTool[checkInput](s, "check", "Run all that applies to this branch's change, committed or not, and give one verdict: whether its tests fail without it, "+
+	addTool[checkInput](s, "check", "Run all that applies to this branch's change, committed or not, and give one "+
+		"verdict: whether its tests fail without it, "+
 		"whether its code can break unnoticed, and whether required checks and reviews are owed. It changes no file.")
-	addTool[mutateInput](s, "mutate", "Break Go, Python or TypeScript in small ways, in a copy, and report each break that no test notices.")
+	addTool[mutateInput](s, "mutate",
+		"Break Go, Python or TypeScript in small ways, in a copy, and report each break that no test notices.")
 	addTool[showInput](s, "show", "Show one mutant: its diff, the tests that reach it, and why it lived or died.")
-	addTool[proveInput](s, "prove", "Show that the tests which this branch adds or alters fail on the old code, each for its own reason, and that each hunk is needed by some test.")
-	addTool[probeInput](s, "probe", "Make one edit of your own in a copy, and see whether the tests catch it. With no edit, run the probes of plumbline.toml.")
-	addTool[gateInput](s, "gate_status", "Tell which required checks have passed on the files as they are, and which are still owed. It runs nothing.")
+	addTool[proveInput](s, "prove", "Show that the tests which this branch adds or alters fail on the old code, each for "+
+		"its own reason, and that each hunk is needed by some test.")
+	addTool[probeInput](s, "probe", "Make one edit of your own in a copy, and see whether the tests catch it. With no "+
+		"edit, run the probes of plumbline.toml.")
+	addTool[gateInput](s, "gate_status", "Tell which required checks have passed on the files as they are, and which are "+
+		"still owed. It runs nothing.")
 }
 
 // Where is what all tools take.
@@ -46,7 +51,8 @@ type checkInput struct {
 }
 
 func (in checkInput) args() []string {
-	return slices.Concat([]string{"check"}, text("base", in.Base), set("fix", in.Fix), text("budget", in.Budget), text("tags", in.Tags), text("skip", in.Skip))
+	return slices.Concat([]string{"check"}, text("base", in.Base), set("fix", in.Fix), text("budget", in.Budget),
+		text("tags", in.Tags), text("skip", in.Skip))
 }
 
 type mutateInput struct {
@@ -60,7 +66,8 @@ type mutateInput struct {
 }
 
 func (in mutateInput) args() []string {
-	return slices.Concat([]string{"mutate"}, text("since", in.Since), text("operators", in.Operators...), text("budget", in.Budget), text("tags", in.Tags), text("skip", in.Skip), []string{"--"}, in.Packages)
+	return slices.Concat([]string{"mutate"}, text("since", in.Since), text("operators", in.Operators...),
+		text("budget", in.Budget), text("tags", in.Tags), text("skip", in.Skip), []string{"--"}, in.Packages)
 }
 
 type showInput struct {
@@ -84,7 +91,8 @@ type proveInput struct {
 }
 
 func (in proveInput) args() []string {
-	return slices.Concat([]string{"prove"}, text("base", in.Base), text("run", in.Run), set("red", in.Red), set("refactor", in.Refactor), text("frozen", in.Frozen), text("tags", in.Tags))
+	return slices.Concat([]string{"prove"}, text("base", in.Base), text("run", in.Run), set("red", in.Red),
+		set("refactor", in.Refactor), text("frozen", in.Frozen), text("tags", in.Tags))
 }
 
 type probeInput struct {
@@ -99,7 +107,8 @@ type probeInput struct {
 }
 
 func (in probeInput) args() []string {
-	args := slices.Concat([]string{"probe"}, text("file", in.File), text("find", in.Find), text("red", in.Red...), text("green", in.Green...), text("name", in.Name), text("tags", in.Tags))
+	args := slices.Concat([]string{"probe"}, text("file", in.File), text("find", in.Find), text("red", in.Red...),
+		text("green", in.Green...), text("name", in.Name), text("tags", in.Tags))
 	if in.Replace != nil {
 		args = append(args, "--replace="+*in.Replace)
 	}

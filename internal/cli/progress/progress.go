@@ -145,7 +145,8 @@ func describe(stage string, done, total int, elapsed time.Duration) string {
 		return stage
 	case total == 0:
 		return fmt.Sprintf("%s (%s)", stage, elapsed.Round(time.Second))
-	case done*10 < total || elapsed < time.Second: // the first ones pay for the controls, and with a budget are the dearest
+	case done*10 < total || elapsed < time.Second:
+		// the first ones pay for the controls, and with a budget are the dearest
 		return fmt.Sprintf("%s: %d of %d", stage, done, total)
 	}
 	left := elapsed / time.Duration(done) * time.Duration(total-done)

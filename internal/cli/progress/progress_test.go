@@ -32,13 +32,15 @@ func shown(width int) string {
 
 func TestATerminalGetsOneLineThatFitsAndIsClearedAtTheEnd(t *testing.T) {
 	got := shown(24)
-	if strings.Contains(got, "\n") || !strings.HasPrefix(got, clearLine+"plumbline: building a g"+clearLine) || !strings.HasSuffix(got, clearLine) {
+	if strings.Contains(got, "\n") || !strings.HasPrefix(got, clearLine+"plumbline: building a g"+clearLine) ||
+		!strings.HasSuffix(got, clearLine) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestAPipeGetsPlainLinesEachOnce(t *testing.T) {
-	if got, want := shown(0), "plumbline: building a great many mutants\nplumbline: running mutants: 0 of 9\n"; got != want {
+	if got, want := shown(0),
+		"plumbline: building a great many mutants\nplumbline: running mutants: 0 of 9\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -30,7 +30,8 @@ type browser struct {
 func newBrowser(t testing.TB) browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WindowSize(1280, 900),
-		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true))
 	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, stopProgram := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -106,7 +107,8 @@ func (b browser) press(keys string) {
 
 func (b browser) prefer(scheme string) {
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Features: features}); err != nil {
 		b.Fatal(err)
 	}
 }
@@ -114,7 +116,8 @@ func (b browser) prefer(scheme string) {
 // expect waits until a JavaScript expression, as a string, is want. In it, all(selector) gives the text of each match.
 func (b browser) expect(expression, want string) {
 	b.Helper()
-	script := `{ const all = (s) => [...document.querySelectorAll(s)].map((e) => e.textContent); String(` + expression + `) }`
+	script := `{ const all = (s) => [...document.querySelectorAll(s)].map((e) => e.textContent); String(` +
+		expression + `) }`
 	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(5 * time.Millisecond) {
 		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
 		if err == nil && got == want {

@@ -31,7 +31,9 @@ func checkInert(t *testing.T, r *report.Report) {
 			t.Errorf("%s is not UTF-8", name)
 		}
 		for line := range strings.SplitSeq(out, "\n") {
-			steers := strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl) })
+			steers := strings.ContainsFunc(line, func(r rune) bool {
+				return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl)
+			})
 			command := strings.HasPrefix(strings.TrimSpace(line), "::") && !(name == "github" && ownCommand.MatchString(line))
 			if steers || command || strings.Contains(line, "##[") || strings.Contains(line, "##vso[") {
 				t.Errorf("%s writes %q", name, clip(line, 300))

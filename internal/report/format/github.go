@@ -26,7 +26,8 @@ func writeGitHub(w io.Writer, r *report.Report, _ Options) error {
 				fmt.Fprintf(out, "line=%d,", line)
 			}
 		}
-		fmt.Fprintf(out, "title=%s::%s\n", commandProperty.Replace(inert(title(r)+": "+kind)), commandData.Replace(inertLines(message)))
+		fmt.Fprintf(out, "title=%s::%s\n", commandProperty.Replace(inert(title(r)+": "+kind)),
+			commandData.Replace(inertLines(message)))
 	}
 	for _, problem := range problemsOf(r) {
 		annotate("error", "", 0, "problem", problem)

@@ -10,7 +10,8 @@ func TestAnnotationsEscapeDataAndProperties(t *testing.T) {
 	r := bare()
 	r.Problems = []string{"red:\r\n100%0A"}
 	r.Findings = append([]report.Finding{
-		{Kind: "a,b", Level: report.LevelNote, File: "x,line=9::y%.go", Line: 4, Message: "Look.", Diff: &report.Diff{Before: []string{"a % b"}}},
+		{Kind: "a,b", Level: report.LevelNote, File: "x,line=9::y%.go", Line: 4, Message: "Look.",
+			Diff: &report.Diff{Before: []string{"a % b"}}},
 	}, r.Findings...)
 	want := `::error title=plumbline gate%3A problem::red:%0A100%250A
 ::error title=plumbline gate%3A never-ran::never-ran%0AThe check never ran.

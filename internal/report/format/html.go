@@ -26,7 +26,8 @@ func writeHTML(w io.Writer, r *report.Report, o Options) error {
 	script := asset("dom.js", "model.js", "cards.js", "source.js", "matrix.js", "main.js")
 	quote := func(s string) string { return html.EscapeString(inert(strings.TrimSpace(s))) }
 	_, err = strings.NewReplacer(
-		"{{policy}}", "default-src 'none'; base-uri 'none'; form-action 'none'; style-src "+policyHash(style)+"; script-src "+policyHash(script),
+		"{{policy}}", "default-src 'none'; base-uri 'none'; form-action 'none'; style-src "+policyHash(style)+"; script-src "+
+			policyHash(script),
 		"{{title}}", quote(title(r)),
 		"{{verdict}}", string(verdictOf(r)),
 		"{{summary}}", quote(summaryOf(r)),

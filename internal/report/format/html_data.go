@@ -76,7 +76,8 @@ func newPage(r *report.Report) page {
 		p.Mutants = append(p.Mutants, pageMutant{
 			ID: m.ID, File: m.File, Line: m.Line, Function: m.Function, Operator: m.Operator, Status: m.Status,
 			Why: why, Detail: m.Detail, Claim: m.Claim, Accepted: m.Accepted, Diff: pageDiff(diffOf(r, m)),
-			KilledBy: tests.numbers(m.KilledBy), Tests: tests.numbers(m.Tests), Sole: m.Sole && len(m.KilledBy) == 1, Cached: m.Cached,
+			KilledBy: tests.numbers(m.KilledBy), Tests: tests.numbers(m.Tests), Sole: m.Sole && len(m.KilledBy) == 1,
+			Cached: m.Cached,
 		})
 	}
 	p.Tests = tests.list

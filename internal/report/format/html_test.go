@@ -103,7 +103,9 @@ func TestPageStaysSmallWithTwentyThousandMutants(t *testing.T) {
 	const small = `document.querySelectorAll("*").length < 4000`
 	b := newBrowser(t)
 	b.open(large())
-	for _, view := range []struct{ key, count string }{{"1", "5,000 findings"}, {"2", "20,000 mutants in 10 files"}, {"3", "20,000 mutants"}, {"4", "500 tests"}} {
+	for _, view := range []struct{ key, count string }{
+		{"1", "5,000 findings"}, {"2", "20,000 mutants in 10 files"}, {"3", "20,000 mutants"}, {"4", "500 tests"},
+	} {
 		b.press(view.key + "]][")
 		b.expect(`all("#count")`, view.count)
 		b.expect(small, "true")

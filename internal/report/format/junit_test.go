@@ -24,10 +24,11 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 		report *report.Report
 		want   outcomes
 	}{
-		"pass":                  {&report.Report{Verdict: report.Pass}, outcomes{passed: 1}},
-		"pass with a note":      {&report.Report{Verdict: report.Pass, Findings: sample().Findings[2:]}, outcomes{passed: 1}},
-		"findings":              {sample(), outcomes{failures: 2, skipped: 1}},
-		"problems":              {&report.Report{Verdict: report.Unverified, Problems: []string{"red", "red"}}, outcomes{errors: 2}},
+		"pass":             {&report.Report{Verdict: report.Pass}, outcomes{passed: 1}},
+		"pass with a note": {&report.Report{Verdict: report.Pass, Findings: sample().Findings[2:]}, outcomes{passed: 1}},
+		"findings":         {sample(), outcomes{failures: 2, skipped: 1}},
+		"problems": {&report.Report{Verdict: report.Unverified, Problems: []string{"red", "red"}},
+			outcomes{errors: 2}},
 		"interrupted":           {&report.Report{Verdict: report.Unverified, Incomplete: true}, outcomes{errors: 1}},
 		"unverified, no reason": {&report.Report{Verdict: report.Unverified}, outcomes{errors: 1}},
 		"fail, no reason":       {&report.Report{Verdict: report.Fail}, outcomes{errors: 1}},
@@ -50,8 +51,10 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 				got.passed++
 			}
 		}
-		if totals := (outcomes{got.passed, suite.Failures, suite.Errors, suite.Skipped}); got != c.want || totals != c.want || len(names) != suite.Tests {
-			t.Errorf("%s: cases %+v, totals %+v, %d names for %d tests; want %+v", name, got, totals, len(names), suite.Tests, c.want)
+		if totals := (outcomes{got.passed, suite.Failures, suite.Errors, suite.Skipped}); got != c.want || totals != c.want ||
+			len(names) != suite.Tests {
+			t.Errorf("%s: cases %+v, totals %+v, %d names for %d tests; want %+v", name, got, totals, len(names),
+				suite.Tests, c.want)
 		}
 	}
 }

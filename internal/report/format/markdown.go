@@ -45,12 +45,15 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 
 	var tail string
 	if rows := killersTable(r); len(rows) > 0 {
-		tail = fold("Tests with most kills", section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table"))
+		tail = fold("Tests with most kills",
+			section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table"))
 	}
 	if rows := resultRows(r, func(file string) string { return file }); len(rows) > 0 {
-		tail += fold("Results", section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, worstRoom, "table"))
+		tail += fold("Results",
+			section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, worstRoom, "table"))
 	}
-	tail += fold(fmt.Sprintf("Not checked: %d", len(r.NotChecked)), section(r.NotChecked, notCheckedItem, notCheckedRoom, "item"))
+	tail += fold(fmt.Sprintf("Not checked: %d", len(r.NotChecked)),
+		section(r.NotChecked, notCheckedItem, notCheckedRoom, "item"))
 
 	// The other failures and the notes share what is left, and the failures get most of it.
 	room, rest := maxComment-len(head)-len(tail), failures[shown:]
@@ -80,7 +83,8 @@ func checksTable(r *report.Report) string {
 		}
 		return "| " + strings.Join(cells, " | ") + " |\n"
 	}
-	return "| Check | Status | Receipt |\n|---|---|---|\n" + section(r.Checks, row, checksRoom, "check") + "\nTree: " + code(clip(r.Tree, 64)) + "\n\n"
+	return "| Check | Status | Receipt |\n|---|---|---|\n" + section(r.Checks, row, checksRoom, "check") + "\nTree: " +
+		code(clip(r.Tree, 64)) + "\n\n"
 }
 
 // A bar ends a cell even inside code, and parsers disagree on one that follows a backslash.
@@ -111,7 +115,8 @@ func fit[T any](items []T, render func(T) string, room int) (string, int) {
 func section[T any](items []T, render func(T) string, room int, noun string) string {
 	out, n := fit(items, render, room)
 	if n < len(items) {
-		out += fmt.Sprintf("\n*Cut to fit a comment: %s, which `--json` lists.*\n\n", report.Count(len(items)-n, "more "+noun))
+		out += fmt.Sprintf("\n*Cut to fit a comment: %s, which `--json` lists.*\n\n",
+			report.Count(len(items)-n, "more "+noun))
 	}
 	return out
 }

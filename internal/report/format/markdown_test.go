@@ -49,7 +49,8 @@ func checkMarkdown(t *testing.T, comment string) {
 			if words := node.Segment.Value(raw); linked.Match(words) {
 				t.Errorf("GitHub would act on %q", words)
 			}
-		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.TextBlock, *ast.List, *ast.ListItem, *ast.Blockquote, *ast.Emphasis,
+		case *ast.Document, *ast.Heading, *ast.Paragraph, *ast.TextBlock, *ast.List, *ast.ListItem, *ast.Blockquote,
+			*ast.Emphasis,
 			*tables.Table, *tables.TableHeader, *tables.TableRow, *tables.TableCell:
 		default:
 			t.Errorf("a %s in:\n%s", node.Kind(), comment)
@@ -70,7 +71,8 @@ func TestMarkdownHoldsNoMarkupFromTheReport(t *testing.T) {
 func TestMarkdownShowsTheWorstAndFoldsTheRest(t *testing.T) {
 	contains(t, render(t, "markdown", sample()),
 		"## ❌ plumbline mutate: fail\n\n7 mutants in 0.8 s",
-		"#### `calc.go:5`: survived\n\n```diff\n-  if a > b {\n+  if a >= b {\n```\n\n> The comment promises: \"It never returns less than b.\"\n",
+		"#### `calc.go:5`: survived\n\n```diff\n-  if a > b {\n+  if a >= b {\n```\n\n> The comment promises: \"It never "+
+			"returns less than b.\"\n",
 		"`plumbline show m1` and 1 more mutant here",
 		"<summary>1 note</summary>\n\n- `calc_test.go:20`: kills-nothing: TestIdle kills no mutant.\n",
 		"<summary>Not checked: 1</summary>")
@@ -91,11 +93,13 @@ func TestMarkdownAccountsForEveryFindingThatItCuts(t *testing.T) {
 func TestMarkdownFitsWhenEveryPartIsTooLong(t *testing.T) {
 	for _, s := range []string{"short", strings.Repeat("😀`", 2000), strings.Repeat("a @ \x1b\n", 500)} {
 		r := hostile(s, 3)
-		r.Problems, r.NotChecked, r.Findings = slices.Repeat(r.Problems, 1000), slices.Repeat(r.NotChecked, 1000), slices.Repeat(r.Findings, 200)
+		r.Problems, r.NotChecked, r.Findings = slices.Repeat(r.Problems, 1000), slices.Repeat(r.NotChecked, 1000),
+			slices.Repeat(r.Findings, 200)
 		r.Tests = slices.Repeat([]report.Test{r.Tests[0]}, 20)
 		r.Checks = slices.Repeat(r.Checks, 500)
 		out := render(t, "markdown", r)
 		checkMarkdown(t, out)
-		contains(t, out, "more checks, which", "more problems, which", "more findings, which", "more notes, which", "more items, which")
+		contains(t, out, "more checks, which", "more problems, which", "more findings, which", "more notes, which",
+			"more items, which")
 	}
 }

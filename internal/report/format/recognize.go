@@ -15,7 +15,8 @@ import (
 // starts match the first bytes of a report in each format that shows there what it is.
 var starts = startsWithOneOf(
 	`\{\s*"schema": ?\d+,\s*"command": ?"`,
-	`\{\s*"\$schema": ?"[^"]*",\s*"version": ?"[^"]*",\s*"runs": ?\[\s*\{\s*"tool": ?\{\s*"driver": ?\{\s*"name": ?"Plumbline"`,
+	`\{\s*"\$schema": ?"[^"]*",\s*"version": ?"[^"]*",\s*"runs": ?\[\s*\{\s*"tool": ?\{\s*"driver": ?\{\s*"name": `+
+		`?"Plumbline"`,
 	`\{\s*"schemaVersion": ?"\d+",\s*"framework": ?\{\s*"name": ?"Plumbline"`,
 	`<\?xml[^>]*>\s*<testsuites name="plumbline `,
 	`<!doctype html>(?:\s*<(?:html|head|meta)\b[^>]*>)*\s*<title>plumbline [a-z -]+: (?:pass|fail|unverified)</title>`,
@@ -49,7 +50,8 @@ var signature = startsWithOneOf(`plumbline [a-z -]+: (?:pass|fail|unverified)$`)
 // markdownEnd is what it adds to Markdown. A reader does not see it.
 const markdownEnd = "<!-- end of Plumbline's report -->"
 
-// IsReport reports whether a file holds a report in some format and nothing else, so that writing another over it loses nothing.
+// IsReport reports whether a file holds a report in some format and nothing else, so that writing another over it
+// loses nothing.
 func IsReport(content []byte) bool {
 	content = bytes.TrimSpace(textfile.Decode(content))
 	ends := func(end string) bool { return bytes.HasSuffix(content, []byte(end)) }
@@ -67,13 +69,15 @@ func IsReport(content []byte) bool {
 	lines := splitLines(string(content))
 	for _, line := range slices.Backward(lines) {
 		if line != "" && !strings.HasPrefix(line, "Not checked: ") && !strings.HasPrefix(line, logPrefix) {
-			return signature().MatchString(line) || lasts().MatchString(line) && (firsts().MatchString(lines[0]) || lasts().MatchString(lines[0]))
+			return signature().MatchString(line) ||
+				lasts().MatchString(line) && (firsts().MatchString(lines[0]) || lasts().MatchString(lines[0]))
 		}
 	}
 	return false
 }
 
-// Sign returns a report as it is to stand in a file, so that [IsReport] knows it, and knows if something is added to it.
+// Sign returns a report as it is to stand in a file, so that [IsReport] knows it, and knows if something is added to
+// it.
 func Sign(r *report.Report, format string, written []byte) []byte {
 	if format == "markdown" {
 		return append(written, "\n"+markdownEnd+"\n"...)

@@ -40,11 +40,16 @@ func sample() *report.Report {
 			Function: function, Operator: operator, Original: original, Replacement: replacement, Offset: offset,
 		}})
 	}
-	add("Calc", "boundary", "a > b", "a >= b", mutant.Verdict{Status: mutant.Survived, Why: mutant.NoDistinguishingInput, Tests: []string{"m.TestCalc", "m.TestIdle"}})
-	add("Calc", "condition", "a > b", "true", mutant.Verdict{Status: mutant.Survived, Why: mutant.NoAssertion, Tests: []string{"m.TestCalc"}})
-	add("Calc", "return", "return a", "return 0", mutant.Verdict{Status: mutant.Killed, KilledBy: []string{"m.TestCalc"}, Sole: true})
+	add("Calc", "boundary", "a > b", "a >= b", mutant.Verdict{
+		Status: mutant.Survived, Why: mutant.NoDistinguishingInput, Tests: []string{"m.TestCalc", "m.TestIdle"},
+	})
+	add("Calc", "condition", "a > b", "true",
+		mutant.Verdict{Status: mutant.Survived, Why: mutant.NoAssertion, Tests: []string{"m.TestCalc"}})
+	add("Calc", "return", "return a", "return 0",
+		mutant.Verdict{Status: mutant.Killed, KilledBy: []string{"m.TestCalc"}, Sole: true})
 	add("Twice", "arithmetic", "n * 2", "n / 2", mutant.Verdict{Status: mutant.Uncovered})
-	add("Calc", "return", "return b", "return 0", mutant.Verdict{Status: mutant.Timeout, Why: mutant.OutOfCPU, KilledBy: []string{"m.TestBig"}})
+	add("Calc", "return", "return b", "return 0",
+		mutant.Verdict{Status: mutant.Timeout, Why: mutant.OutOfCPU, KilledBy: []string{"m.TestBig"}})
 	add("Greet", "boundary", "< n", "<= n", mutant.Verdict{Status: mutant.Survived})
 	add("Greet", "negate", "< n", ">= n", mutant.Verdict{Status: mutant.Killed, KilledBy: []string{"m.TestCalc"}})
 	r.Mutants[5].Accepted = "zero is never passed"
@@ -62,9 +67,12 @@ func sample() *report.Report {
 		ID: "m4", Kind: "uncovered", Level: report.LevelFail, File: "calc.go", Line: 12, Diff: r.DiffOf(r.Mutants[3].Mutant),
 		Message: "No test runs this code. Add one that does.", Mutants: []string{"m4"},
 	}, {
-		ID: "idle", Kind: "kills-nothing", Level: report.LevelNote, File: "calc_test.go", Line: 20, Message: "TestIdle kills no mutant.",
+		ID: "idle", Kind: "kills-nothing", Level: report.LevelNote, File: "calc_test.go", Line: 20,
+		Message: "TestIdle kills no mutant.",
 	}}
-	r.NotChecked = []report.NotChecked{{What: "calc_windows.go", File: "calc_windows.go", Reason: report.Reason{Text: "not built on linux"}}}
+	r.NotChecked = []report.NotChecked{
+		{What: "calc_windows.go", File: "calc_windows.go", Reason: report.Reason{Text: "not built on linux"}},
+	}
 	r.Conclude()
 	return r
 }
@@ -97,7 +105,9 @@ func hostile(s string, n int) *report.Report {
 			ID: s, File: s, Line: n, Function: s, Operator: s, Original: s, Replacement: s, Offset: n,
 			Edits: []mutant.Edit{{File: s, Start: n, End: n - 1, Text: s}}, Context: mutant.Context{Claim: s},
 		},
-		Verdict:  mutant.Verdict{Status: mutant.Status(s), Why: mutant.Why(s), KilledBy: list, Tests: list, Detail: s, Sole: true},
+		Verdict: mutant.Verdict{
+			Status: mutant.Status(s), Why: mutant.Why(s), KilledBy: list, Tests: list, Detail: s, Sole: true,
+		},
 		Accepted: s,
 	}
 	listed := m
@@ -105,12 +115,14 @@ func hostile(s string, n int) *report.Report {
 	r := &report.Report{
 		Command: s, Tree: s, Verdict: report.Verdict(s), Problems: list, Mutants: []report.Mutant{m, m, listed},
 		NotChecked: []report.NotChecked{{What: s, Reason: report.Reason{Text: s}, File: s}},
-		Mutation:   &report.Mutation{Counts: map[mutant.Status]int{mutant.Killed: n, mutant.Status(s): n}, Score: new(float64(n)), Seconds: float64(n)},
-		Request:    &report.Request{MinScore: new(float64(n))},
-		Shard:      &report.Shard{Index: n, Count: n},
-		Tests:      []report.Test{{Name: s, Status: s, Package: s, File: s, Line: n, Kills: n, SoleKills: n}},
-		Sources:    map[string]string{s: s},
-		Checks:     []report.Check{{Name: s, Status: s, Reason: s}, {Name: s, Status: "passed", Reason: s}},
+		Mutation: &report.Mutation{
+			Counts: map[mutant.Status]int{mutant.Killed: n, mutant.Status(s): n}, Score: new(float64(n)), Seconds: float64(n),
+		},
+		Request: &report.Request{MinScore: new(float64(n))},
+		Shard:   &report.Shard{Index: n, Count: n},
+		Tests:   []report.Test{{Name: s, Status: s, Package: s, File: s, Line: n, Kills: n, SoleKills: n}},
+		Sources: map[string]string{s: s},
+		Checks:  []report.Check{{Name: s, Status: s, Reason: s}, {Name: s, Status: "passed", Reason: s}},
 	}
 	for range maxWorst + 1 {
 		r.Findings = append(r.Findings, note, f)
@@ -135,7 +147,9 @@ func awkward() map[string]*report.Report {
 // bare is from a command that knows no mutants.
 func bare() *report.Report {
 	r := report.New("gate")
-	r.Findings = []report.Finding{{ID: "types", Kind: "never-ran", Level: report.LevelFail, Message: "The check never ran."}}
+	r.Findings = []report.Finding{
+		{ID: "types", Kind: "never-ran", Level: report.LevelFail, Message: "The check never ran."},
+	}
 	r.NotChecked = []report.NotChecked{{What: "lint", Reason: report.Reason{Text: "deferred"}}}
 	r.Conclude()
 	return r
@@ -152,14 +166,16 @@ func large() *report.Report {
 	source := "package m\n" + strings.Repeat(line, 2000)
 	for i := range 20_000 {
 		m := report.Mutant{Mutant: mutant.Mutant{
-			ID: fmt.Sprintf("%012x", i), File: fmt.Sprintf("f%d.go", i/2000), Line: 2 + i%2000, Function: "F", Operator: "boundary",
+			ID: fmt.Sprintf("%012x", i), File: fmt.Sprintf("f%d.go", i/2000), Line: 2 + i%2000, Function: "F",
+			Operator: "boundary",
 			Original: ">", Replacement: ">=", Offset: strings.IndexByte(source, '>') + i%2000*len(line),
 		}}
 		r.Sources[m.File] = source
 		if m.Status = mutant.Killed; i%4 == 0 {
 			m.Status = mutant.Survived
 			r.Findings = append(r.Findings, report.Finding{
-				ID: m.ID, Kind: "survived", Level: report.LevelFail, File: m.File, Line: m.Line, Diff: r.DiffOf(m.Mutant), Message: "Add that case.",
+				ID: m.ID, Kind: "survived", Level: report.LevelFail, File: m.File, Line: m.Line, Diff: r.DiffOf(m.Mutant),
+				Message: "Add that case.",
 			})
 		} else {
 			for _, test := range []*report.Test{&r.Tests[0], &r.Tests[1+i%499]} {

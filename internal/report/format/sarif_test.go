@@ -23,7 +23,8 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 		for _, result := range run.Results {
 			prints[result.Fingerprints["primaryLocationLineHash"]] = true
 			rule := run.Tool.Driver.Rules[result.RuleIndex]
-			required := []string{rule.ID, rule.Short.Text, rule.Full.Text, rule.Help.Text, result.Message.Text, result.Locations[0].Physical.Artifact.URI}
+			required := []string{rule.ID, rule.Short.Text, rule.Full.Text, rule.Help.Text, result.Message.Text,
+				result.Locations[0].Physical.Artifact.URI}
 			if rule.ID != result.RuleID || slices.Contains(required, "") {
 				t.Errorf("%s: result %+v has rule %+v", name, result, rule)
 			}
@@ -62,7 +63,8 @@ func TestSARIFMessagesHoldNoLinkOrPlaceholder(t *testing.T) {
 
 func TestSARIFSucceedsUnlessItCouldNotTell(t *testing.T) {
 	r := sample()
-	if v := sarifOf(t, r).Invocations[0]; !v.Successful || len(v.Notifications) != 1 || v.Notifications[0].Level != "warning" {
+	if v := sarifOf(t, r).Invocations[0]; !v.Successful || len(v.Notifications) != 1 ||
+		v.Notifications[0].Level != "warning" {
 		t.Errorf("with findings: %+v", v)
 	}
 	r.Incomplete = true

@@ -34,7 +34,8 @@ func reviewRows(r *report.Report) (rows []string) {
 		if !v.Counted {
 			counted = "not counted"
 		}
-		rows = append(rows, fmt.Sprintf("%-4s  %-*s  %s", v.Verdict, width, v.Reviewer, strings.TrimSuffix(counted+": "+oneLine(v.Reason), ": ")))
+		rows = append(rows, fmt.Sprintf("%-4s  %-*s  %s", v.Verdict, width, v.Reviewer,
+			strings.TrimSuffix(counted+": "+oneLine(v.Reason), ": ")))
 	}
 	return rows
 }

@@ -56,7 +56,8 @@ func writeStryker(w io.Writer, r *report.Report, o Options) error {
 		if file == nil {
 			source, ok := r.Sources[m.File]
 			if !ok {
-				return report.Usagef("the stryker format needs the source of %q, which this report lacks; run plumbline mutate again", m.File)
+				return report.Usagef(
+					"the stryker format needs the source of %q, which this report lacks; run plumbline mutate again", m.File)
 			}
 			file = newStrykerFile(m.File, source)
 			out.Files[m.File] = file

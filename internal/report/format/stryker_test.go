@@ -19,7 +19,9 @@ func TestStrykerMutants(t *testing.T) {
 	for _, m := range mutants {
 		got = append(got, m.Status)
 	}
-	if want := []string{"Survived", "Survived", "Killed", "NoCoverage", "Timeout", "Ignored", "Killed"}; !slices.Equal(got, want) {
+	if want := []string{
+		"Survived", "Survived", "Killed", "NoCoverage", "Timeout", "Ignored", "Killed",
+	}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if got := mutants[5].StatusReason; got != "zero is never passed" {
@@ -52,7 +54,9 @@ func TestStrykerRefusesWhatItCannotHold(t *testing.T) {
 	sourceless, red := sample(), report.New("mutate")
 	sourceless.Sources = nil
 	red.Mutation, red.Problems = &report.Mutation{}, []string{"red"}
-	for r, want := range map[*report.Report]string{bare(): "has none", red: "has none", sourceless: `the source of "calc.go"`} {
+	for r, want := range map[*report.Report]string{
+		bare(): "has none", red: "has none", sourceless: `the source of "calc.go"`,
+	} {
 		var out strings.Builder
 		if err := writeStryker(&out, r, Options{}); err == nil || !strings.Contains(err.Error(), want) || out.Len() > 0 {
 			t.Errorf("got %v and %d bytes, want %q", err, out.Len(), want)

@@ -17,7 +17,9 @@ const (
 	interrupted = "Incomplete: the run was interrupted."
 )
 
-var statuses = []mutant.Status{mutant.Killed, mutant.Timeout, mutant.Survived, mutant.Uncovered, mutant.Skipped, mutant.Error}
+var statuses = []mutant.Status{
+	mutant.Killed, mutant.Timeout, mutant.Survived, mutant.Uncovered, mutant.Skipped, mutant.Error,
+}
 
 // verdictOf is the worse of what a report says and what it holds.
 func verdictOf(r *report.Report) report.Verdict {
@@ -66,7 +68,8 @@ func summaryOf(r *report.Report) string {
 			}
 		}
 		if m.Counts[mutant.Skipped] < total || m.Accepted > 0 {
-			parts = append(parts, fmt.Sprintf("%s in %.1f s: %s", report.Count(total, "mutant"), m.Seconds, strings.Join(counts, ", ")))
+			parts = append(parts,
+				fmt.Sprintf("%s in %.1f s: %s", report.Count(total, "mutant"), m.Seconds, strings.Join(counts, ", ")))
 			if m.Score != nil {
 				parts = append(parts, fmt.Sprintf("score %g%%", *m.Score))
 			}

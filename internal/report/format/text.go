@@ -110,7 +110,8 @@ func brief(source string) string {
 func (t text) listed() {
 	for _, m := range t.report.Mutants {
 		if m.Why == mutant.Listed {
-			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original), brief(m.Replacement))
+			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original),
+				brief(m.Replacement))
 		}
 	}
 }

@@ -48,7 +48,8 @@ func (t text) show(m report.Mutant) {
 	} else {
 		t.field("Reached by", m.Tests...)
 	}
-	t.field("Also here", strings.Join(slices.DeleteFunc(slices.Clone(f.Mutants), func(id string) bool { return id == m.ID }), " "))
+	t.field("Also here",
+		strings.Join(slices.DeleteFunc(slices.Clone(f.Mutants), func(id string) bool { return id == m.ID }), " "))
 	if len(t.report.Problems)+len(t.report.NotChecked) > 0 {
 		t.line(0, "")
 	}

@@ -27,7 +27,8 @@ func TestFailuresComeFirstAndPathsAreTheReaders(t *testing.T) {
 	}
 	for i := range 10 {
 		name := fmt.Sprintf("svc/%d.go", i)
-		r.NotChecked = append(r.NotChecked, report.NotChecked{What: name, File: name, Reason: report.Reason{Text: "generated"}})
+		r.NotChecked = append(r.NotChecked,
+			report.NotChecked{What: name, File: name, Reason: report.Reason{Text: "generated"}})
 	}
 	want := `a.go:4: survived
   -  if a > b {
@@ -89,7 +90,8 @@ Not checked: calc_windows.go (not built on linux)
 func TestNotesOfOneKindAreCountedAfterTen(t *testing.T) {
 	r := report.New("audit")
 	for i := range 13 {
-		r.Findings = append(r.Findings, report.Finding{Kind: "odd", Level: report.LevelNote, File: "a.go", Line: i + 1, Message: "Two\nlines."})
+		r.Findings = append(r.Findings,
+			report.Finding{Kind: "odd", Level: report.LevelNote, File: "a.go", Line: i + 1, Message: "Two\nlines."})
 	}
 	r.Findings = append(r.Findings, report.Finding{Kind: "rare", Level: report.LevelNote, Message: "Nowhere."})
 	want := "a.go:10: odd (note): Two lines.\nrare (note): Nowhere.\nand 3 more odd notes, which --json lists\n\n"

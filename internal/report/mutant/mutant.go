@@ -84,8 +84,10 @@ const (
 	Refused               Why = "does-not-compile"        // skipped: a check at compile time refuses it
 	OverBudget            Why = "budget"                  // skipped: the time ran out
 	UntrustedTest         Why = "untrusted-test"          // skipped: it rests on a test that fails with no mutant
-	Accepted              Why = "accepted"                // skipped: the user has accepted it, and has not asked for it to run
-	Confined              Why = "confined"                // skipped: it may not do what Detail says, or only tests that may not run with it could tell
+	// skipped: the user has accepted it, and has not asked for it to run
+	Accepted Why = "accepted"
+	// skipped: it may not do what Detail says, or only tests that may not run with it could tell
+	Confined Why = "confined"
 )
 
 // A Verdict is a status with its grounds.

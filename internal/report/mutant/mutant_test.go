@@ -6,7 +6,8 @@ import (
 )
 
 func TestEditsApplyInAnyOrder(t *testing.T) {
-	edits := []Edit{{Start: 4, End: 5, Text: "0"}, {Start: 0, End: 1, Text: "x"}, {Start: 4, End: 4, Text: "-"}, {Start: 2, End: 3, Text: "<="}}
+	edits := []Edit{{Start: 4, End: 5, Text: "0"}, {Start: 0, End: 1, Text: "x"}, {Start: 4, End: 4, Text: "-"},
+		{Start: 2, End: 3, Text: "<="}}
 	for range 2 {
 		if got := string(Apply([]byte("a < b;"), edits)); got != "x <= -0;" {
 			t.Errorf("%+v gave %s", edits, got)
@@ -25,7 +26,8 @@ func TestIDsStayWhatTheyWere(t *testing.T) {
 }
 
 func TestAMutantWithoutAVerdictIsNeitherDetectedNorMissed(t *testing.T) {
-	for status, want := range map[Status][2]bool{Killed: {true, false}, Timeout: {true, false}, Survived: {false, true}, Uncovered: {false, true}, Skipped: {}, Error: {}} {
+	for status, want := range map[Status][2]bool{Killed: {true, false}, Timeout: {true, false}, Survived: {false, true},
+		Uncovered: {false, true}, Skipped: {}, Error: {}} {
 		if got := [2]bool{status.Detected(), status.Missed()}; got != want {
 			t.Errorf("%s: got %v", status, got)
 		}

@@ -1,8 +1,8 @@
-// Package check is the front door: it runs what applies to a change, in one trial, and gives one verdict.
+// Package check is the front door: it runs what applies to a change, on one engine, and gives one verdict.
 //
 //   - stages.go has the stages, in the order of their work, and says when each applies.
-//   - baseline.go runs the tests as they are, once for all stages.
-//   - merge.go makes one report of theirs, and twice.go takes out what two of them both found.
+//   - reach.go picks the suites, baseline.go runs them once for all stages, and reds.go looks into their failures.
+//   - merge.go makes one report of theirs, and duplicates.go takes out what two of them both found.
 package check
 
 import (
@@ -92,7 +92,7 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 				return err
 			}
 		}
-		r.tellUnjudged()
+		r.reportUnjudged()
 		return nil
 	})
 	if err != nil {
@@ -103,8 +103,9 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 	return rep, nil
 }
 
-// tellUnjudged is for a changed submodule of the product. Only this repository's tests can judge it, so one must have run.
-func (r *run) tellUnjudged() {
+// reportUnjudged is for a changed submodule of the product.
+// Only this repository's tests can judge it, so one must have run.
+func (r *run) reportUnjudged() {
 	tested := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool {
 		result, _ := r.t.Baseline(s) // empty if it has not run
 		return slices.ContainsFunc(result.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
@@ -121,7 +122,7 @@ func (r *run) tellUnjudged() {
 func (r *run) do(ctx context.Context, s stage) error {
 	o := &outcome{report.Stage{Name: s.name, Status: report.StageNotChecked}, report.New(s.name)}
 	r.outcomes = append(r.outcomes, o)
-	// After a deadline the trial can run nothing more, so no stage may follow one that met it.
+	// After a deadline the engine can run nothing more, so no stage may follow one that met it.
 	timed, cancel := mutation.Options{Deadline: r.deadline}.Within(ctx)
 	defer cancel()
 	if s.name == gateStage || s.name == reviewStage { // they only read

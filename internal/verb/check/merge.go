@@ -8,15 +8,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// merge fills the trial's report with those of the stages.
+// merge fills the engine's report with those of the stages.
 func (r *run) merge(rep *report.Report) {
 	rep.Mutants, rep.Tests, rep.Hunks, rep.Probes = []report.Mutant{}, []report.Test{}, []report.Hunk{}, []report.Probe{}
 	rep.Checks, rep.Reviews = []report.Check{}, []report.Review{}
 	if r.proof != nil {
-		r.tellReds(r.outcome(baselineStage).report, r.outcome(proveStage).report.Tests)
+		r.reportReds(r.outcome(baselineStage).report, r.outcome(proveStage).report.Tests)
 	}
 	for _, name := range shown {
-		o := cmp.Or(r.outcome(name), &outcome{report.Stage{Name: name, Status: report.StageNotChecked, Reason: r.unstarted()}, report.New(name)})
+		o := cmp.Or(r.outcome(name),
+			&outcome{report.Stage{Name: name, Status: report.StageNotChecked, Reason: r.unstarted()}, report.New(name)})
 		rep.Stages = append(rep.Stages, o.Stage)
 		add(rep, o)
 	}
@@ -25,26 +26,33 @@ func (r *run) merge(rep *report.Report) {
 	}
 	if r.proof != nil {
 		r.proof.Weigh(rep, r.Fix)
-		r.excuseHeld(rep)
-		r.dropTwice(rep)
+		r.excuseRefactoredHunks(rep)
+		r.dropDuplicates(rep)
 	}
 	for i := range rep.Findings {
 		rep.Findings[i].Stage = cmp.Or(rep.Findings[i].Stage, proveStage)
 	}
 	rep.Findings = append([]report.Finding{}, rep.Findings...)
-	slices.SortStableFunc(rep.Findings, func(a, b report.Finding) int { return cmp.Or(cmp.Compare(a.Level, b.Level), rank(a)-rank(b)) })
+	slices.SortStableFunc(rep.Findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(a.Level, b.Level), rank(a)-rank(b))
+	})
 }
 
-// excuseHeld is for a refactoring that draws a helper out and tests it. The tests hold a hunk whose mutants all die,
+// excuseRefactoredHunks is for a refactoring that draws a helper out and tests it.
+// The tests hold a hunk whose mutants all die,
 // though taking it back changes nothing.
-func (r *run) excuseHeld(rep *report.Report) {
+func (r *run) excuseRefactoredHunks(rep *report.Report) {
 	for i, f := range rep.Findings {
 		if f.Kind != "unpinned-hunk" || r.Fix || !r.proof.OnlyNewNames() {
 			continue
 		}
-		inside := slices.DeleteFunc(slices.Clone(rep.Mutants), func(m report.Mutant) bool { return m.File != f.File || m.Line < f.Line || m.Line > f.Last })
-		if len(inside) > 0 && !slices.ContainsFunc(inside, func(m report.Mutant) bool { return !m.Status.Detected() && m.Accepted == "" }) {
-			rep.Findings[i].Level, rep.Findings[i].Message = report.LevelNote, "No test fails when this is taken back, but none lets a mutant of it pass. That suits a refactoring."
+		inside := slices.DeleteFunc(slices.Clone(rep.Mutants), func(m report.Mutant) bool {
+			return m.File != f.File || m.Line < f.Line || m.Line > f.Last
+		})
+		if len(inside) > 0 &&
+			!slices.ContainsFunc(inside, func(m report.Mutant) bool { return !m.Status.Detected() && m.Accepted == "" }) {
+			rep.Findings[i].Level, rep.Findings[i].Message = report.LevelNote,
+				"No test fails when this is taken back, but none lets a mutant of it pass. That suits a refactoring."
 		}
 	}
 }
@@ -89,20 +97,25 @@ func add(rep *report.Report, o *outcome) {
 	// A stage that counts what it left out has said all.
 	if o.Status == report.StageNotChecked {
 		rep.NotChecked = append(rep.NotChecked, o.Reason.About(o.Name))
-	} else if o.Status == report.StagePartial && !slices.ContainsFunc(part.NotChecked, func(n report.NotChecked) bool { return n.Reason == o.Reason }) {
+	} else if o.Status == report.StagePartial &&
+		!slices.ContainsFunc(part.NotChecked, func(n report.NotChecked) bool { return n.Reason == o.Reason }) {
 		rep.NotChecked = append(rep.NotChecked, o.Reason.About("the rest of "+o.Name))
 	}
 	for _, n := range part.NotChecked {
-		if at := slices.IndexFunc(rep.NotChecked, func(other report.NotChecked) bool { return other.What == n.What && other.Reason == n.Reason }); at >= 0 {
+		if at := slices.IndexFunc(rep.NotChecked, func(other report.NotChecked) bool {
+			return other.What == n.What && other.Reason == n.Reason
+		}); at >= 0 {
 			rep.NotChecked[at].Stage = ""
 		} else {
 			n.Stage = o.Name
 			rep.NotChecked = append(rep.NotChecked, n)
 		}
 	}
-	rep.Tests, rep.Hunks, rep.Probes = append(rep.Tests, part.Tests...), append(rep.Hunks, part.Hunks...), append(rep.Probes, part.Probes...)
+	rep.Tests, rep.Hunks, rep.Probes = append(rep.Tests, part.Tests...), append(rep.Hunks, part.Hunks...),
+		append(rep.Probes, part.Probes...)
 	rep.Checks, rep.Reviews = append(rep.Checks, part.Checks...), append(rep.Reviews, part.Reviews...)
 	if part.Mutation != nil {
-		rep.Mutants, rep.Mutation, rep.Request, rep.Sources, rep.Accepted = part.Mutants, part.Mutation, part.Request, part.Sources, part.Accepted
+		rep.Mutants, rep.Mutation, rep.Request, rep.Sources, rep.Accepted = part.Mutants, part.Mutation, part.Request,
+			part.Sources, part.Accepted
 	}
 }

@@ -13,7 +13,8 @@ import (
 
 var lines, told = enginetest.Lines, enginetest.Told
 
-// tree has the Go packages top, which imports low, and far; and Python and JavaScript, of which only the first has tests.
+// tree has the Go packages top, which imports low, and far; and Python and JavaScript, of which only the first has
+// tests.
 const tree = `
 -- go/go.mod --
 module m
@@ -42,7 +43,8 @@ let x = 1
 func newScene(change string) *run {
 	b := enginetest.Branch(tree, change)
 	t := &engine.Engine{Report: report.New("check"), Layout: b.New, Suites: []*lang.Suite{
-		{Name: "top", Runner: "go", Dir: "go/top", Files: []string{"go/top/a_test.go"}}, {Name: "low", Runner: "go", Dir: "go/low"},
+		{Name: "top", Runner: "go", Dir: "go/top", Files: []string{"go/top/a_test.go"}},
+		{Name: "low", Runner: "go", Dir: "go/low"},
 		{Name: "far", Runner: "go", Dir: "go/far", Files: []string{"go/far/a_test.go"}},
 		{Name: "py", Runner: "pytest", Dir: "py", Files: []string{"py/test_a.py"}}, {Name: "js", Runner: "jest", Dir: "js"},
 	}}
@@ -53,7 +55,8 @@ func newScene(change string) *run {
 // finding returns one whose message is its kind. It fails if that is followed by a !.
 func finding(kind, file string, line int, tests ...string) report.Finding {
 	kind, fails := strings.CutSuffix(kind, "!")
-	return report.Finding{Kind: kind, Level: map[bool]report.Level{true: report.LevelFail, false: report.LevelNote}[fails], File: file, Line: line, Tests: tests, Message: kind}
+	return report.Finding{Kind: kind, Level: map[bool]report.Level{true: report.LevelFail, false: report.LevelNote}[fails],
+		File: file, Line: line, Tests: tests, Message: kind}
 }
 
 // kinds writes those of a report's findings, in the same way.

@@ -52,18 +52,21 @@ func Accept(ctx context.Context, o Options, a Accepting, observer report.Observe
 	}
 	message := "Nothing was written."
 	if len(add)+len(remove)+len(kept) > 0 {
-		wrote, err := accepted.Update(r.report.Root, filepath.Join(r.store, "accepted.lock"), slices.Concat(add, kept), remove)
+		wrote, err := accepted.Update(r.report.Root, filepath.Join(r.store, "accepted.lock"),
+			slices.Concat(add, kept), remove)
 		if err != nil {
 			rep.Problems = append(rep.Problems, err.Error())
 		} else {
-			message = fmt.Sprintf("Accepted %s and removed %d. Wrote %s, to be committed.", report.Count(len(add), "mutant"), len(remove), strings.Join(wrote, " and "))
+			message = fmt.Sprintf("Accepted %s and removed %d. Wrote %s, to be committed.", report.Count(len(add), "mutant"),
+				len(remove), strings.Join(wrote, " and "))
 			message = strings.Replace(message, " and removed 0.", ".", 1) + last.siblings(add)
 			if len(kept) > 0 {
 				message += fmt.Sprintf(" Marked %s as still needed.", report.Count(len(kept), "line"))
 			}
 		}
 	}
-	rep.Findings = append(rep.Findings, report.Finding{ID: "accepted", Kind: "accepted", Level: report.LevelNote, Message: message, Tests: []string{}})
+	rep.Findings = append(rep.Findings,
+		report.Finding{ID: "accepted", Kind: "accepted", Level: report.LevelNote, Message: message, Tests: []string{}})
 	rep.Conclude()
 	return rep, nil
 }
@@ -83,7 +86,8 @@ func (r *run) changes(a Accepting, last latest) (add []accepted.Entry, remove []
 	}
 	for _, f := range r.report.Findings {
 		if a.Prune && f.Kind == "stale-accept" && f.File == accepted.Path {
-			remove = append(remove, r.accepted[slices.IndexFunc(r.accepted, func(e accepted.Entry) bool { return e.Line == f.Line })].ID)
+			remove = append(remove,
+				r.accepted[slices.IndexFunc(r.accepted, func(e accepted.Entry) bool { return e.Line == f.Line })].ID)
 		}
 	}
 	return add, remove

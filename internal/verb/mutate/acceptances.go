@@ -37,7 +37,8 @@ func (r *run) acceptances() (reasons map[string]string) {
 		case len(r.Mutants) > 0:
 			continue
 		case err != nil:
-		case loaded[e.File] == nil || len(r.Operators) > 0 && !slices.Contains(r.Operators, e.Operator) || isDuplicate(loaded[e.File], e):
+		case loaded[e.File] == nil || len(r.Operators) > 0 && !slices.Contains(r.Operators, e.Operator) ||
+			isDuplicate(loaded[e.File], e):
 			continue
 		}
 		r.report.Accepted = append(r.report.Accepted, a)
@@ -46,7 +47,8 @@ func (r *run) acceptances() (reasons map[string]string) {
 		if accepted.Scope(ignore.Reason) != "" {
 			continue
 		}
-		a := report.Acceptance{File: ignore.File, Line: ignore.Line, Reason: ignore.Reason, Mutants: []string{}, Partial: len(r.Operators)+len(r.Mutants) > 0}
+		a := report.Acceptance{File: ignore.File, Line: ignore.Line, Reason: ignore.Reason, Mutants: []string{},
+			Partial: len(r.Operators)+len(r.Mutants) > 0}
 		for _, m := range byFile[ignore.File] {
 			if ignore.First <= m.Line && m.Line <= ignore.Last {
 				a.Mutants, reasons[m.ID] = append(a.Mutants, m.ID), cmp.Or(reasons[m.ID], ignore.Reason)

@@ -36,8 +36,11 @@ func conclude(r *report.Report) {
 			missed++
 		}
 	}
-	r.Findings = append([]report.Finding{}, slices.Concat(survivorFindings(r), r.Findings, staleFindings(r), matrixFindings(r))...)
-	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
+	r.Findings = append([]report.Finding{},
+		slices.Concat(survivorFindings(r), r.Findings, staleFindings(r), matrixFindings(r))...)
+	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int {
+		return strings.Compare(string(a.Level), string(b.Level))
+	})
 	r.NotChecked = append(r.NotChecked, derivedNotChecked(r)...)
 	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) {
 		if problem := confinedProblem(r.Mutants); problem != "" {
@@ -46,7 +49,8 @@ func conclude(r *report.Report) {
 			score(r, detected, missed)
 		}
 	}
-	if r.Conclude(); r.Verdict == report.Pass && slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Why == mutant.OverBudget }) {
+	if r.Conclude(); r.Verdict == report.Pass &&
+		slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Why == mutant.OverBudget }) {
 		r.Verdict = report.Unverified
 	}
 }

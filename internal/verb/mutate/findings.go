@@ -10,7 +10,7 @@ import (
 
 // A place is the missed mutants that one test would deal with.
 type place struct {
-	mutants []report.Mutant // the most telling first
+	mutants []report.Mutant // the most important first
 	extent  extent
 }
 
@@ -60,7 +60,8 @@ func places(all []report.Mutant, complete bool) (found []place) {
 	case len(whole.mutants) == 0:
 		return nil
 	case body >= 0 && all[body].Status == mutant.Uncovered,
-		complete && all[0].FunctionLine > 0 && !slices.ContainsFunc(all, func(m report.Mutant) bool { return m.Status != mutant.Uncovered }):
+		complete && all[0].FunctionLine > 0 &&
+			!slices.ContainsFunc(all, func(m report.Mutant) bool { return m.Status != mutant.Uncovered }):
 		whole.extent = neverRun
 		return []place{whole.sorted()}
 	case body >= 0 && open(all[body]):
@@ -116,19 +117,19 @@ func (p place) sorted() place {
 }
 
 func (p place) finding(r *report.Report) report.Finding {
-	lead := p.mutants[0]
+	first := p.mutants[0]
 	f := report.Finding{
-		ID: lead.ID, Kind: string(lead.Status), Level: report.LevelFail, File: lead.File, Line: lead.Line,
-		Message: p.message(r.Request.Flags), Tests: append([]string{}, lead.Tests...), Claim: lead.Claim,
-		Command: report.Plumbline(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{lead.ID})...),
+		ID: first.ID, Kind: string(first.Status), Level: report.LevelFail, File: first.File, Line: first.Line,
+		Message: p.message(r.Request.Flags), Tests: append([]string{}, first.Tests...), Claim: first.Claim,
+		Command: report.Plumbline(slices.Concat([]string{"show"}, showFlags(r.Request.Flags), []string{first.ID})...),
 	}
 	if p.extent != neverRun {
-		f.Diff = r.DiffOf(lead.Mutant)
+		f.Diff = r.DiffOf(first.Mutant)
 	}
-	if lead.Noise != "" {
+	if first.Noise != "" {
 		f.Claim = ""
 	}
-	if lead.Noise != "" || r.Request.MinScore != nil {
+	if first.Noise != "" || r.Request.MinScore != nil {
 		f.Level = report.LevelNote
 	}
 	for _, m := range p.mutants {

@@ -35,7 +35,9 @@ func matrixFindings(r *report.Report) (findings []report.Finding) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		t.Kills, t.SoleKills = kills[t.Name], len(sole[t.Name])
-		f := report.Finding{Level: report.LevelNote, File: t.File, Line: t.Line, Tests: []string{t.Name}, Command: again(r, "--matrix")}
+		f := report.Finding{
+			Level: report.LevelNote, File: t.File, Line: t.Line, Tests: []string{t.Name}, Command: again(r, "--matrix"),
+		}
 		if t.SoleKills > 0 {
 			first := sole[t.Name][0]
 			f.ID, f.Kind = "sole-killer:"+t.Name, "sole-killer"
@@ -47,7 +49,8 @@ func matrixFindings(r *report.Report) (findings []report.Finding) {
 			findings = append(findings, f)
 		} else if t.Kills == 0 && t.Status == "passed" && mutated[t.Package] && everything && !mayKill[t.Name] {
 			f.ID, f.Kind = "kills-nothing:"+t.Name, "kills-nothing"
-			f.Message = fmt.Sprintf("%s fails for none of the %s. See whether it checks anything.", shortName(t.Name), report.Count(tried, "mutant"))
+			f.Message = fmt.Sprintf("%s fails for none of the %s. See whether it checks anything.", shortName(t.Name),
+				report.Count(tried, "mutant"))
 			idle = append(idle, f)
 		}
 	}

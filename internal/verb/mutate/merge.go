@@ -33,7 +33,8 @@ func Merge(saved []Saved) (*report.Report, error) {
 		if shard == nil {
 			what := fmt.Sprintf("shard %d/%d", i+1, len(shards))
 			merged.NotChecked = append(merged.NotChecked, report.ShardMissing.About(what))
-			merged.Problems = append(merged.Problems, "There is no report of "+what+". Run it, and give its file too. Until then, findings are only notes.")
+			merged.Problems = append(merged.Problems,
+				"There is no report of "+what+". Run it, and give its file too. Until then, findings are only notes.")
 			continue
 		}
 		absorb(merged, shard)
@@ -73,25 +74,30 @@ func arrange(saved []Saved) ([]*report.Report, error) {
 		}
 		switch {
 		case s.Tree != first.Tree && s.Tree != "":
-			return nil, report.Usagef("%s and %s are reports of different trees (%.12s and %.12s). Run every shard on the same files, "+
-				"and keep the reports outside the repository or ignored", first.Name, s.Name, first.Tree, s.Tree)
+			return nil,
+				report.Usagef("%s and %s are reports of different trees (%.12s and %.12s). Run every shard on the same files, "+
+					"and keep the reports outside the repository or ignored", first.Name, s.Name, first.Tree, s.Tree)
 		case s.Shard == nil || s.Command != "mutate" || s.Mutation == nil || s.Request == nil:
-			return nil, report.Usagef("%s is not the report of a shard, and only those can be merged; make them with mutate --shard K/N", s.Name)
+			return nil, report.Usagef(
+				"%s is not the report of a shard, and only those can be merged; make them with mutate --shard K/N", s.Name)
 		case s.Shard.Index < 1 || s.Shard.Index > s.Shard.Count || s.Shard.Count > MaxShards:
 			return nil, report.Usagef("%s: there is no shard %d/%d", s.Name, s.Shard.Index, s.Shard.Count)
 		case shards == nil:
 			shards = make([]*report.Report, s.Shard.Count)
 		case s.Shard.Count != len(shards):
-			return nil, report.Usagef("%s is one of %d shards, and %s one of %d", saved[0].Name, len(shards), s.Name, s.Shard.Count)
+			return nil, report.Usagef("%s is one of %d shards, and %s one of %d", saved[0].Name, len(shards), s.Name,
+				s.Shard.Count)
 		case shards[s.Shard.Index-1] != nil:
-			return nil, report.Usagef("%s and %s are both shard %d/%d; give one of them", names[s.Shard.Index], s.Name, s.Shard.Index, len(shards))
+			return nil, report.Usagef("%s and %s are both shard %d/%d; give one of them", names[s.Shard.Index], s.Name,
+				s.Shard.Index, len(shards))
 		}
 		if err := CheckMinScore(s.Request.MinScore); err != nil {
 			return nil, report.Usagef("%s: %v, and run the shards again", s.Name, err)
 		}
 		// A shard that failed before it had its mutants has no plan, and a problem that says so.
 		if planned.Report != nil && s.Shard.Plan != "" && s.Shard.Plan != planned.Shard.Plan {
-			return nil, report.Usagef("%s and %s are shards of different runs; give each the same packages and flags", planned.Name, s.Name)
+			return nil, report.Usagef("%s and %s are shards of different runs; give each the same packages and flags",
+				planned.Name, s.Name)
 		} else if s.Shard.Plan != "" {
 			planned = s
 		} else if len(s.Problems) == 0 && !s.Incomplete {
@@ -118,7 +124,8 @@ func absorb(merged, shard *report.Report) {
 		}
 	}
 	for _, f := range shard.Findings {
-		if f.Kind == "outside-service" && !slices.ContainsFunc(merged.Findings, func(other report.Finding) bool { return other.ID == f.ID }) {
+		if f.Kind == "outside-service" &&
+			!slices.ContainsFunc(merged.Findings, func(other report.Finding) bool { return other.ID == f.ID }) {
 			merged.Findings = append(merged.Findings, f)
 		}
 	}

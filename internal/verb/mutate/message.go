@@ -14,33 +14,39 @@ const maxInputs = 3
 
 // message says what is missing, and what to do.
 func (p place) message(flags []string) string {
-	lead := p.mutants[0]
+	first := p.mutants[0]
 	last := slices.MaxFunc(p.mutants, func(a, b report.Mutant) int { return a.Line - b.Line }).Line
 	switch {
-	case lead.Noise != "":
-		return fmt.Sprintf("No test notices this change to %s.", lead.Noise)
-	case p.extent == neverRun && lead.Function == "main":
-		return "No test calls main. Move its work to a function that one does; or, if it is only glue, put the comment \"plumbline:ignore reason\" above it."
+	case first.Noise != "":
+		return fmt.Sprintf("No test notices this change to %s.", first.Noise)
+	case p.extent == neverRun && first.Function == "main":
+		return "No test calls main. Move its work to a function that one does; or, if it is only glue, put the comment " +
+			"\"plumbline:ignore reason\" above it."
 	case p.extent == neverRun && slices.ContainsFunc(flags, leavesTestsOut):
-		return fmt.Sprintf("No test that ran calls %s. Try those that --run or --skip left out, or add one.", lead.Function)
+		return fmt.Sprintf("No test that ran calls %s. Try those that --run or --skip left out, or add one.", first.Function)
 	case p.extent == neverRun:
-		return fmt.Sprintf("No test calls %s. Add one that does, or delete it.", lead.Function)
-	case p.extent == someCode && last > lead.Line:
-		return fmt.Sprintf("No test runs lines %d to %d. Add one that does.", lead.Line, last)
+		return fmt.Sprintf("No test calls %s. Add one that does, or delete it.", first.Function)
+	case p.extent == someCode && last > first.Line:
+		return fmt.Sprintf("No test runs lines %d to %d. Add one that does.", first.Line, last)
 	case p.extent == someCode:
 		return "No test runs this code. Add one that does."
 	case p.extent == emptied:
-		return fmt.Sprintf("%s %s, and nothing fails if its whole body goes. Add a check on what it does.", who(lead.Tests, "calls", "call"), lead.Function)
-	case lead.Operator == "drop-await":
-		return who(lead.Tests, "reaches", "reach") + " this, and nothing fails if it is not waited for. Add a check on what comes after it."
-	case lead.Operator == "add-member":
-		return fmt.Sprintf("A new member of %s that nothing handles would pass. Add a test that walks them all.", lead.Original)
-	case lead.Why == mutant.NoDistinguishingInput:
-		return who(lead.Tests, "reaches", "reach") + " this, but never with " + p.inputs()
-	case lead.Why == mutant.NoAssertion:
-		return fmt.Sprintf("This does something else in %s, and no check notices. Add one on the outcome, or a case in which it shows.", strings.Replace(who(lead.Tests, "", ""), "The ", "the ", 1))
+		return fmt.Sprintf("%s %s, and nothing fails if its whole body goes. Add a check on what it does.",
+			who(first.Tests, "calls", "call"), first.Function)
+	case first.Operator == "drop-await":
+		return who(first.Tests, "reaches", "reach") +
+			" this, and nothing fails if it is not waited for. Add a check on what comes after it."
+	case first.Operator == "add-member":
+		return fmt.Sprintf("A new member of %s that nothing handles would pass. Add a test that walks them all.",
+			first.Original)
+	case first.Why == mutant.NoDistinguishingInput:
+		return who(first.Tests, "reaches", "reach") + " this, but never with " + p.inputs()
+	case first.Why == mutant.NoAssertion:
+		return fmt.Sprintf("This does something else in %s, and no check notices. Add one on the outcome, or a case in "+
+			"which it shows.", strings.Replace(who(first.Tests, "", ""), "The ", "the ", 1))
 	}
-	return who(lead.Tests, "reaches", "reach") + " this, and nothing fails with the change. Add a check or a case that would."
+	return who(first.Tests, "reaches", "reach") +
+		" this, and nothing fails with the change. Add a check or a case that would."
 }
 
 func leavesTestsOut(flag string) bool {
@@ -51,7 +57,8 @@ func leavesTestsOut(flag string) bool {
 func (p place) inputs() string {
 	var inputs []string
 	for _, m := range p.mutants {
-		if m.Why == mutant.NoDistinguishingInput && m.Input != "" && !slices.Contains(inputs, m.Input) && len(inputs) < maxInputs {
+		if m.Why == mutant.NoDistinguishingInput && m.Input != "" && !slices.Contains(inputs, m.Input) &&
+			len(inputs) < maxInputs {
 			inputs = append(inputs, m.Input)
 		}
 	}

@@ -78,7 +78,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 	return r.report, nil
 }
 
-// In is Run for the change in an open trial, on its copies.
+// In is Run for the change in an open engine, on its copies.
 func In(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
 	r := newRun(o, t.Observer, "mutate")
 	err := t.Into(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
@@ -102,7 +102,7 @@ type run struct {
 	mutants  []report.Mutant // those chosen
 	riskMap  *risk.Map       // made when it is first needed
 	results  mutation.Results
-	unjudged mutant.Why // of a mutant that the lab did not get to
+	unjudged mutant.Why // of a mutant that the checker did not get to
 }
 
 func newRun(o Options, observer report.Observer, command string) *run {
@@ -176,7 +176,8 @@ func (r *run) mutate(ctx context.Context) error {
 		own := r.mutants[first:][:len(p.List())]
 		first += len(own)
 		err := r.judge(ctx, p, own)
-		if _, usage := errors.AsType[*report.UsageError](err); usage || ctx.Err() != nil || errors.Is(err, mutation.ErrBudget) {
+		if _, usage := errors.AsType[*report.UsageError](err); usage || ctx.Err() != nil ||
+			errors.Is(err, mutation.ErrBudget) {
 			return cmp.Or(err, ctx.Err())
 		} else if err != nil {
 			r.problem(err)
@@ -213,8 +214,10 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 	}
 	r.note(results.NotChecked...)
 	all := &r.results
-	all.Verdicts, all.Problems, all.Findings = append(all.Verdicts, results.Verdicts...), append(all.Problems, results.Problems...), append(all.Findings, results.Findings...)
-	all.Tests, all.Rebuilt, all.Hanging = append(all.Tests, results.Tests...), all.Rebuilt+results.Rebuilt, all.Hanging+results.Hanging
+	all.Verdicts, all.Problems, all.Findings = append(all.Verdicts, results.Verdicts...),
+		append(all.Problems, results.Problems...), append(all.Findings, results.Findings...)
+	all.Tests, all.Rebuilt, all.Hanging = append(all.Tests, results.Tests...), all.Rebuilt+results.Rebuilt,
+		all.Hanging+results.Hanging
 	return err
 }
 
@@ -227,7 +230,9 @@ func (r *run) request() *report.Request {
 		Flags: append([]string{}, r.Flags...), Selection: []string{}, MinScore: r.MinScore, Matrix: r.Matrix,
 		Narrowed: len(r.Operators)+len(r.Mutants) > 0 || r.Since != "",
 	}
-	for _, flag := range [][2]string{{"--operators", strings.Join(r.Operators, ",")}, {"--mutant", strings.Join(r.Mutants, ",")}, {"--since", r.Since}} {
+	for _, flag := range [][2]string{
+		{"--operators", strings.Join(r.Operators, ",")}, {"--mutant", strings.Join(r.Mutants, ",")}, {"--since", r.Since},
+	} {
 		if flag[1] != "" {
 			q.Selection = append(q.Selection, flag[:]...)
 		}
@@ -255,8 +260,9 @@ func (r *run) finish() {
 		}
 	}
 	rep.Mutation = &report.Mutation{
-		Rebuilt: r.results.Rebuilt,
-		Seconds: time.Since(r.started).Round(time.Millisecond).Seconds(), HangSeconds: r.results.Hanging.Round(time.Millisecond).Seconds(),
+		Rebuilt:     r.results.Rebuilt,
+		Seconds:     time.Since(r.started).Round(time.Millisecond).Seconds(),
+		HangSeconds: r.results.Hanging.Round(time.Millisecond).Seconds(),
 	}
 	conclude(rep)
 }

@@ -9,8 +9,10 @@ import (
 
 // byWeight lists the operators by how much a survivor of theirs says. Those not here come last.
 var byWeight = []string{
-	"empty-body", "negate", "condition", "swallow-error", "remove-statement", "drop-guard", "drop-await", "bypass", "reorder", "boundary", "return",
-	"logical", "arithmetic", "assign", "bitwise", "branch", "nullish", "optional-chain", "drop-argument", "field", "add-member", "loosen-match", "once",
+	"empty-body", "negate", "condition", "swallow-error", "remove-statement", "drop-guard", "drop-await", "bypass",
+	"reorder", "boundary", "return",
+	"logical", "arithmetic", "assign", "bitwise", "branch", "nullish", "optional-chain", "drop-argument", "field",
+	"add-member", "loosen-match", "once",
 }
 
 func weight(m report.Mutant) int {

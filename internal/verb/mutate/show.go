@@ -26,7 +26,8 @@ type latest struct {
 }
 
 func (r *run) shelf() (shelf store.Shelf[latest], key string) {
-	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x", sha256.Sum256([]byte(r.report.Root)))
+	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x",
+		sha256.Sum256([]byte(r.report.Root)))
 }
 
 func (r *run) fileNames() string {
@@ -73,7 +74,9 @@ func (r *run) recall() (last latest, ok bool) {
 }
 
 func (l latest) named(id string) []report.Mutant {
-	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool { return len(id) < shortestID || !strings.HasPrefix(m.ID, id) })
+	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool {
+		return len(id) < shortestID || !strings.HasPrefix(m.ID, id)
+	})
 }
 
 // Show reports on the one mutant in o.Mutants. Its verdict is the last run's, if
@@ -145,5 +148,6 @@ func Patch(r *report.Report, m mutant.Mutant) string {
 		before, after = fmt.Sprintf("%q", before), fmt.Sprintf("%q", after)
 	}
 	// With this heading, git takes the paths from the repository's root wherever it is run.
-	return "diff --git " + before + " " + after + "\n" + udiff.Unified(before, after, source, string(mutant.Apply([]byte(source), m.Edits)))
+	return "diff --git " + before + " " + after + "\n" +
+		udiff.Unified(before, after, source, string(mutant.Apply([]byte(source), m.Edits)))
 }

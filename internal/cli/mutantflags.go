@@ -27,8 +27,10 @@ func addJudging(cmd *cobra.Command, runFlag string) *judging {
 	flags.BoolVar(&j.Race, "race", false, "build Go with the race detector")
 	flags.StringVar(&j.Filter.Run, runFlag, "", "use only the tests that match this `pattern`, as for go test -run")
 	flags.StringVar(&j.Filter.Skip, "skip", "", "leave out the tests that match this `pattern`, as for go test")
-	flags.StringVar(&j.memory, "memory", "", "the most memory for one test process with its children, a `size` such as 512MiB (default: 1GiB, or 3 times its use with no mutant)")
-	flags.DurationVar(&j.Timeout, "timeout", mutantTime, "the time limit of a test, on top of 3 times what it takes with no mutant")
+	flags.StringVar(&j.memory, "memory", "", "the most memory for one test process with its children, a `size` such as "+
+		"512MiB (default: 1GiB, or 3 times its use with no mutant)")
+	flags.DurationVar(&j.Timeout, "timeout", mutantTime,
+		"the time limit of a test, on top of 3 times what it takes with no mutant")
 	flags.BoolVar(&j.Exact, "exact", false, "take no shortcut: run whole suites in their own order, and repeat every kill")
 	flags.BoolVar(&j.NoCache, "no-cache", false, "neither use stored verdicts nor store any")
 	return j
@@ -37,8 +39,11 @@ func addJudging(cmd *cobra.Command, runFlag string) *judging {
 // addSelection adds the flags that choose among the packages' mutants.
 func (j *judging) addSelection() {
 	flags := j.cmd.Flags()
-	flags.StringSliceVar(&j.Operators, "operators", nil, "make only the mutants of the operators with these `names`, joined by commas:\n"+strings.Join(mutate.Operators(), ", "))
-	flags.StringVar(&j.Since, "since", "", "use only the lines changed since the merge base with this `revision`, committed or not")
+	flags.StringSliceVar(&j.Operators, "operators", nil,
+		"make only the mutants of the operators with these `names`, joined by commas:\n"+
+			strings.Join(mutate.Operators(), ", "))
+	flags.StringVar(&j.Since, "since", "",
+		"use only the lines changed since the merge base with this `revision`, committed or not")
 }
 
 // complete checks the flags, and fills in the options that derive from them.

@@ -8,7 +8,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// An overlap is a way in which two stages tell of one fact.
+// An overlap is a way in which two stages report one fact.
 type overlap struct {
 	first, second string // kinds. The first is kept, unless only the second fails
 	same          func(r *run, a, b report.Finding) bool
@@ -25,7 +25,9 @@ var overlaps = []overlap{
 }
 
 func sameTest(r *run, a, b report.Finding) bool {
-	return slices.ContainsFunc(a.Tests, func(test string) bool { return slices.Contains(b.Tests, test) }) && len(b.Tests) == 1 || sameFunction(r, a, b)
+	return slices.ContainsFunc(a.Tests, func(test string) bool {
+		return slices.Contains(b.Tests, test)
+	}) && len(b.Tests) == 1 || sameFunction(r, a, b)
 }
 
 func sameFunction(r *run, a, b report.Finding) bool {
@@ -36,17 +38,19 @@ func sameFunction(r *run, a, b report.Finding) bool {
 	return f != nil && f.Around(a.Line) != f.Root && f.Around(a.Line) == f.Around(b.Line)
 }
 
-// sameEdit reports whether a hand-made edit, which quotes only what it replaces, is the one that a mutant's finding shows.
+// sameEdit reports whether a hand-made edit, which quotes only what it replaces, is the one that a mutant's finding
+// shows.
 func sameEdit(_ *run, edit, m report.Finding) bool {
 	if edit.Diff == nil || m.Diff == nil || edit.File != m.File {
 		return false
 	}
 	bare := func(lines []string) string { return strings.Join(strings.Fields(strings.Join(lines, "")), "") }
-	return strings.Contains(bare(m.Diff.Before), bare(edit.Diff.Before)) && strings.Replace(bare(m.Diff.Before), bare(edit.Diff.Before), bare(edit.Diff.After), 1) == bare(m.Diff.After)
+	return strings.Contains(bare(m.Diff.Before), bare(edit.Diff.Before)) &&
+		strings.Replace(bare(m.Diff.Before), bare(edit.Diff.Before), bare(edit.Diff.After), 1) == bare(m.Diff.After)
 }
 
-// dropTwice makes one finding of two that one change to the tests would settle. It takes on what the other knows.
-func (r *run) dropTwice(rep *report.Report) {
+// dropDuplicates makes one finding of two that one change to the tests would settle. It takes on what the other knows.
+func (r *run) dropDuplicates(rep *report.Report) {
 	all, dropped, told := rep.Findings, map[int]bool{}, map[int]bool{}
 	among := func(kinds string, f report.Finding) bool { return slices.Contains(strings.Fields(kinds), f.Kind) }
 	for _, o := range overlaps {
@@ -61,7 +65,8 @@ func (r *run) dropTwice(rep *report.Report) {
 				}
 				dropped[drop] = true
 				kept, other := &all[keep], all[drop]
-				if kept.Claim, kept.Mutants = cmp.Or(kept.Claim, other.Claim), slices.Concat(kept.Mutants, other.Mutants); keep == i && !told[i] {
+				if kept.Claim, kept.Mutants = cmp.Or(kept.Claim, other.Claim),
+					slices.Concat(kept.Mutants, other.Mutants); keep == i && !told[i] {
 					kept.Message, told[i] = kept.Message+"\n"+other.Message, true
 				}
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 )
 
 const (
@@ -39,7 +39,8 @@ func addTryingAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *try
 	flags.StringVar(&o.Tags, "tags", "", "Go's build `tags`, as for go test")
 	flags.BoolVar(&o.Race, "race", false, "build Go with the race detector")
 	flags.StringVar(&t.memory, "memory", "", memoryHelp)
-	flags.DurationVar(&o.Timeout, timeoutFlag, 20*time.Second, "the time limit of a test run, on top of 5 times what it usually takes")
+	flags.DurationVar(&o.Timeout, timeoutFlag, 20*time.Second,
+		"the time limit of a test run, on top of 5 times what it usually takes")
 	return t
 }
 
@@ -47,7 +48,7 @@ func (t *trying) complete() (err error) {
 	if t.Memory, err = checkLimits(t.cmd, t.Jobs, t.Timeout, t.memory); err != nil {
 		return err
 	}
-	if err := (gotest.Filter{Skip: t.Skip}).Check(); err != nil {
+	if err := lang.CheckSkip(t.Skip); err != nil {
 		return err
 	}
 	for _, name := range []string{"tags", "race", "skip", "memory", t.timeoutFlag} {
