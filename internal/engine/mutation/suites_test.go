@@ -29,7 +29,7 @@ func TestEachSuiteIsAskedUntilOneKills(t *testing.T) {
 			first, second := newPair(t, 0), newPair(t, 1)
 			change(first)
 			change(second)
-			second.gives("killed mc.A")
+			second.gives("killed q.A")
 			if runs := strings.Join(first.gives("killed A").phrase, " "); strings.Contains(runs, "q:0:A") ||
 				strings.Contains(runs, "q:plain:0:A") {
 				t.Errorf("the second suite was asked too: %s", runs)
@@ -41,7 +41,7 @@ func TestEachSuiteIsAskedUntilOneKills(t *testing.T) {
 func TestEachSuiteThatSeemsToHangGetsTheWholeTime(t *testing.T) {
 	s := newPair(t, 0)
 	s.a.does = when(func(now observedRun) bool { return now.mutated() && (now.hasty() || now.Suite == 1) }, spins)
-	s.gives("timeout/cpu mc.A").after("0:A? q:0:A? 0:A q:0:A?? q:A×2")
+	s.gives("timeout/cpu q.A").after("0:A? q:0:A? 0:A q:0:A?? q:A×2")
 	s.a.does = when(observedRun.mutated, spins)
 	s.gives("timeout/cpu A").after("0:A? q:0:A? 0:A?? A×2")
 }
@@ -49,7 +49,7 @@ func TestEachSuiteThatSeemsToHangGetsTheWholeTime(t *testing.T) {
 func TestARowHasTheKillersOfEverySuiteInWhichTheMutantDiffers(t *testing.T) {
 	s := newPair(t, 0)
 	s.Matrix, s.a.does = true, when(observedRun.mutated, fails)
-	s.gives("killed A mc.A")
+	s.gives("killed A q.A")
 	s.a.does = func(now observedRun) act {
 		if s.a.differs = nil; now.Suite == 1 {
 			return passes
