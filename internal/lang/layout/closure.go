@@ -17,15 +17,7 @@ type scope struct {
 func (l *Layout) scope(file string) *scope {
 	return l.scopes.get(file, func() *scope {
 		s := &scope{files: []string{file}, names: map[string][]*source.Decl{}}
-		switch source.LanguageOf(file) {
-		case source.Go:
-			s.see(l, l.In(path.Dir(file)), source.Go)
-		case source.Python:
-			Above(path.Dir(file), func(dir string) bool {
-				s.see(l, l.first(path.Join(dir, "conftest.py")), source.Python)
-				return false
-			})
-		}
+		s.see(l, l.rules(file).seenWithoutImport(file), source.LanguageOf(file))
 		for i := 0; i < len(s.files); i++ {
 			f := l.Source(s.files[i])
 			s.see(l, l.Imported(f.Path), f.Language)
@@ -44,9 +36,11 @@ func (l *Layout) scope(file string) *scope {
 	})
 }
 
+// see adds those of some files that are test code in a language.
 func (s *scope) see(l *Layout, files []string, language source.Language) {
 	for _, file := range files {
-		if source.LanguageOf(file) == language && !slices.Contains(s.files, file) && l.RoleOf(file).Testing() && l.Source(file) != nil {
+		isNew := source.LanguageOf(file) == language && !slices.Contains(s.files, file)
+		if isNew && l.RoleOf(file).Testing() && l.Source(file) != nil {
 			s.files = append(s.files, file)
 		}
 	}
@@ -55,7 +49,7 @@ func (s *scope) see(l *Layout, files []string, language source.Language) {
 // Sees returns a test file and the test code that it can use.
 func (l *Layout) Sees(file string) []string { return l.scope(file).files }
 
-// Closure returns a test, and then all the test code that it leans on: the
+// Closure returns a test, and then all the test code that it depends on: the
 // groups around it, their hooks, and whatever those name. It goes by names, so
 // it may hold too much. A group stands for its head alone.
 func (l *Layout) Closure(test *source.Decl) []*source.Decl {
@@ -65,19 +59,20 @@ func (l *Layout) Closure(test *source.Decl) []*source.Decl {
 	add := func(decls ...*source.Decl) {
 		for _, d := range decls {
 			if !seen[d] {
-				seen[d], all = true, append(all, d)
+				seen[d] = true
+				all = append(all, d)
 			}
 		}
 	}
 	add(test)
 	if test.Role == source.Group {
-		add(slices.DeleteFunc(slices.Clone(test.Children), func(d *source.Decl) bool { return d.Role == source.Test || d.Role == source.Group })...)
+		add(withRole(test.Children, source.Named, source.Import, source.Hook)...)
 	}
 	for group := test.Parent; group != nil; group = group.Parent {
 		if group.Parent != nil {
 			add(group)
 		}
-		add(slices.DeleteFunc(slices.Clone(group.Children), func(d *source.Decl) bool { return d.Role != source.Hook })...)
+		add(withRole(group.Children, source.Hook)...)
 	}
 	add(s.hooks...)
 	for i := 0; i < len(all); i++ {
@@ -87,9 +82,8 @@ func (l *Layout) Closure(test *source.Decl) []*source.Decl {
 			for _, name := range user.File.Mentions(at) {
 				for _, d := range s.names[name] {
 					if !seen[d] && (dotted || !slices.Contains(locals, name)) && reaches(test, user, d, dotted) {
-						// A class brings its members, but for the tests that it hands down.
 						add(d)
-						add(slices.DeleteFunc(slices.Collect(d.All()), func(member *source.Decl) bool { return member.Role == source.Test && test.Role != source.Group })...)
+						add(membersFor(test, d)...)
 					}
 				}
 			}
@@ -98,7 +92,18 @@ func (l *Layout) Closure(test *source.Decl) []*source.Decl {
 	return all
 }
 
-// reaches reports whether a name in user, which a test leans on, can mean d.
+func withRole(decls []*source.Decl, roles ...source.Role) []*source.Decl {
+	return slices.DeleteFunc(slices.Clone(decls), func(d *source.Decl) bool { return !slices.Contains(roles, d.Role) })
+}
+
+// membersFor returns the members that a class brings with it. Its tests count only for a group, which inherits them.
+func membersFor(test, class *source.Decl) []*source.Decl {
+	return slices.DeleteFunc(slices.Collect(class.All()), func(member *source.Decl) bool {
+		return member.Role == source.Test && test.Role != source.Group
+	})
+}
+
+// reaches reports whether a name in user, which a test depends on, can mean d.
 func reaches(test, user, d *source.Decl, dotted bool) bool {
 	inside := func(inner *source.Decl) bool {
 		return d.File == inner.File && d.Parent.From <= inner.From && inner.To <= d.Parent.To

@@ -1,5 +1,5 @@
 // Package layout knows one version of a repository's files: which are tests,
-// which serve them and which are the product, and what each test leans on.
+// which serve them and which are the product, and what each test depends on.
 package layout
 
 import (
@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
@@ -29,15 +30,17 @@ type Layout struct {
 	// Unreadable are the files and folders that this user may not open.
 	Unreadable []string
 
-	root     string
-	config   config.Config
-	base     *Layout // the working tree, if this is a variant of it
-	variant  Variant
-	byName   func() map[string][]string
-	patterns func() []string // pytest's python_files
+	root        string
+	parser      *source.Parser
+	config      config.Config
+	base        *Layout // the working tree, if this is a variant of it
+	variant     Variant
+	byName      func() map[string][]string
+	pytestGlobs func() []string
 
 	texts    memo[[]byte]
 	sources  memo[*source.File]
+	tokens   memo[[]source.Token]
 	roles    memo[Role]
 	packages memo[goPackage]
 	scopes   memo[*scope]
@@ -49,11 +52,12 @@ type memo[T any] struct {
 	values map[string]T
 }
 
-// get makes a value without the lock, since that can ask for another. The first to be stored stands.
+// get makes a value without the lock, since that can ask for another. The first to be stored is kept.
 func (m *memo[T]) get(key string, compute func() T) T {
 	m.mu.Lock()
 	value, ok := m.values[key]
-	if m.mu.Unlock(); ok {
+	m.mu.Unlock()
+	if ok {
 		return value
 	}
 	value = compute()
@@ -70,7 +74,7 @@ func (m *memo[T]) get(key string, compute func() T) T {
 
 // New returns the layout of the working tree.
 func New(root string, files []string, c config.Config) *Layout {
-	l := &Layout{root: root, config: c}
+	l := &Layout{root: root, parser: source.NewParser(root), config: c}
 	for _, file := range files {
 		full := filepath.Join(root, file)
 		info, err := os.Stat(full)
@@ -88,7 +92,8 @@ func New(root string, files []string, c config.Config) *Layout {
 	return l.index()
 }
 
-// forbidden opens only what is not open to all, so that it costs most files nothing.
+// forbidden reports whether this user may not read a file or folder.
+// It opens only what is not open to all, so that it costs most files nothing.
 func forbidden(path string, info fs.FileInfo) bool {
 	if info.Mode()&0o444 == 0o444 || !info.Mode().IsRegular() && !info.IsDir() {
 		return false
@@ -106,13 +111,13 @@ func (l *Layout) With(v Variant) *Layout {
 		text, differs := v[file]
 		return differs && text == nil
 	})
-	return (&Layout{Files: files, root: l.root, config: l.config, base: l, variant: v}).index()
+	return (&Layout{Files: files, root: l.root, parser: l.parser, config: l.config, base: l, variant: v}).index()
 }
 
 func (l *Layout) index() *Layout {
 	slices.Sort(l.Files)
 	l.Files = slices.Compact(l.Files)
-	l.patterns = sync.OnceValue(l.pythonFiles)
+	l.pytestGlobs = sync.OnceValue(l.readPytestGlobs)
 	l.byName = sync.OnceValue(func() map[string][]string {
 		byName := map[string][]string{}
 		for _, file := range l.Files {
@@ -140,7 +145,7 @@ func (l *Layout) In(dir string) (files []string) {
 	}
 	from, _ := slices.BinarySearch(l.Files, prefix)
 	for _, file := range l.Files[from:] {
-		if len(file) < len(prefix) || file[:len(prefix)] != prefix {
+		if !strings.HasPrefix(file, prefix) {
 			break
 		} else if path.Dir(file) == dir {
 			files = append(files, file)
@@ -172,14 +177,14 @@ func (l *Layout) Source(file string) *source.File {
 	}
 	return l.sources.get(file, func() *source.File {
 		if text := l.Text(file); text != nil {
-			return source.Parse(file, text)
+			return l.Parse(file, text)
 		}
 		return nil
 	})
 }
 
 // Parse reads another text of a file, as [Layout.Source] would.
-func (l *Layout) Parse(file string, text []byte) *source.File { return source.Parse(file, text) }
+func (l *Layout) Parse(file string, text []byte) *source.File { return l.parser.Parse(file, text) }
 
 // mentioning returns the source files whose text holds a word.
 func (l *Layout) mentioning(word string) []string {

@@ -32,7 +32,8 @@ type Decl struct {
 	Body     int      // the index of the token that opens its body, or 0
 	Modules  []string // what an import names, as written
 
-	key string
+	key        string
+	parameters []string
 }
 
 func (d *Decl) adopt(child *Decl) *Decl {
@@ -111,7 +112,9 @@ func (f *File) Lookup(key string) *Decl {
 		if d.Key() == key {
 			return d
 		}
-		at := slices.IndexFunc(d.Children, func(child *Decl) bool { return child.Key() == key || strings.HasPrefix(key, child.Key()+"\x00") })
+		at := slices.IndexFunc(d.Children, func(child *Decl) bool {
+			return child.Key() == key || strings.HasPrefix(key, child.Key()+"\x00")
+		})
 		if at < 0 {
 			break
 		}
@@ -143,7 +146,7 @@ func (d *Decl) Returns() bool {
 	}
 	for i := d.From; i < d.To-1; i++ {
 		next := f.Tokens[i+1]
-		if among(f.At(i), "return yield") && next.Kind != Indent && !next.afterStop && next.Text != "}" {
+		if among(f.At(i), "return yield") && next.Kind != Indent && !next.afterStop && !among(next.Text, "} ;") {
 			return true
 		}
 	}

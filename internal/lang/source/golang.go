@@ -65,13 +65,11 @@ func (f *File) scanGo() {
 func (f *File) outlineGo() {
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, f.Path, f.Text, parser.SkipObjectResolution)
-	if f.Broken = err != nil; syntax == nil {
+	f.Broken, f.Err = err != nil, err
+	if syntax == nil {
 		return
 	}
-	index := func(pos token.Pos) int {
-		i, _ := slices.BinarySearchFunc(f.Tokens, int(pos-syntax.FileStart), func(t Token, offset int) int { return t.Start - offset })
-		return i
-	}
+	index := func(pos token.Pos) int { return f.indexAt(int(pos - syntax.FileStart)) }
 	add := func(node ast.Node, d *Decl) {
 		d.Span = Span{index(node.Pos()), index(node.End())}
 		for strings.HasPrefix(f.At(d.From-1), "`//go:") {
@@ -79,6 +77,7 @@ func (f *File) outlineGo() {
 		}
 		if d.From < d.To {
 			f.Root.adopt(d)
+			f.imports = append(f.imports, d.Modules...)
 		}
 	}
 	for _, decl := range syntax.Decls {
@@ -87,14 +86,15 @@ func (f *File) outlineGo() {
 			d := goFunc(decl)
 			if decl.Body != nil && err == nil {
 				d.Params, d.Body = index(decl.Type.Params.Pos()), index(decl.Body.Pos())
+				d.parameters = goParameters(decl)
 			}
 			add(decl, d)
 		case *ast.GenDecl:
 			// The constants of a block can take their values from their places in it.
-			whole := len(decl.Specs) == 1 || decl.Tok == token.IMPORT || slices.ContainsFunc(decl.Specs, func(s ast.Spec) bool {
-				return decl.Tok == token.CONST && len(s.(*ast.ValueSpec).Values) == 0
+			byPlace := decl.Tok == token.CONST && slices.ContainsFunc(decl.Specs, func(s ast.Spec) bool {
+				return len(s.(*ast.ValueSpec).Values) == 0
 			})
-			if whole {
+			if byPlace || len(decl.Specs) == 1 || decl.Tok == token.IMPORT {
 				add(decl, goSpecs(decl.Tok, decl.Specs...))
 				continue
 			}
@@ -117,6 +117,15 @@ func goFunc(decl *ast.FuncDecl) *Decl {
 		d.Role = Test
 	}
 	return d
+}
+
+func goParameters(decl *ast.FuncDecl) (names []string) {
+	for _, field := range decl.Type.Params.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names
 }
 
 // Receiver returns the name of a Go method's type, or "".

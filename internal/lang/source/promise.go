@@ -40,7 +40,8 @@ type Remark struct {
 // Remarks returns the file's comments and docstrings.
 func (f *File) Remarks() (remarks []Remark) {
 	for _, c := range f.Comments {
-		text := strings.Trim(commentMarks.ReplaceAllString(strings.ReplaceAll(string(f.Text[c.Start:c.End]), "\r", ""), ""), `"'`)
+		written := strings.ReplaceAll(string(f.Text[c.Start:c.End]), "\r", "")
+		text := strings.Trim(commentMarks.ReplaceAllString(written, ""), `"'`)
 		if n := len(remarks) - 1; n >= 0 && remarks[n].Last+1 == c.Line {
 			remarks[n].Text, remarks[n].Last = remarks[n].Text+"\n"+text, c.EndLine
 		} else {

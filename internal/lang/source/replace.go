@@ -25,5 +25,6 @@ func Replace(file string, text []byte, old, replacement string) (edited []byte, 
 	case bytes.LastIndex(text, find) != at:
 		return nil, 0, fmt.Errorf("%s holds the text to find more than once; give more of it", file)
 	}
-	return append([]byte{}, slices.Concat(text[:at], replace, text[at+len(find):])...), 1 + bytes.Count(text[:at], []byte("\n")), nil
+	edited = append([]byte{}, slices.Concat(text[:at], replace, text[at+len(find):])...) // nil would remove the file
+	return edited, 1 + bytes.Count(text[:at], []byte("\n")), nil
 }

@@ -5,9 +5,68 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
-// A lexer cuts any language but Go into tokens.
+// Scan returns the rough tokens of any text, such as a fragment of code, and starts no parser.
+//
+// In Python and JavaScript it can be wrong about where a string or a comment ends, so equal tokens do not show that
+// two texts mean the same. Mutant ids are made from the [Key] of these tokens, so its rules must not change.
+func Scan(file string, text []byte) []Token {
+	f := &File{Path: file, Language: LanguageOf(file), Text: text}
+	f.scanAny()
+	return f.Tokens
+}
+
+func (f *File) scanAny() {
+	switch f.Language {
+	case Data:
+		f.scanLines()
+	case Go:
+		f.scanGo()
+	default:
+		f.scan()
+	}
+	f.dropFormatting()
+}
+
+// dropFormatting removes the semicolons, last commas and docstrings that formatters and writers come and go with.
+func (f *File) dropFormatting() {
+	f.matchBrackets()
+	endsLine := func(i int) bool { return i+1 == len(f.Tokens) || f.Tokens[i+1].Kind == Indent }
+	drop := map[int]bool{}
+	for i, t := range f.Tokens {
+		switch end := f.closer[i]; {
+		case t.Text == ";" && (f.Language == Script || f.Language == Go):
+			if drop[i] = true; i+1 < len(f.Tokens) {
+				f.Tokens[i+1].afterStop = true
+			}
+		case end > 0 && f.At(end-1) == ",":
+			drop[end-1] = f.Language != Python || !f.opensTupleOfOne(i)
+		case t.Kind == Indent && i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == String && endsLine(i+1):
+			drop[i], drop[i+1] = true, true
+		}
+	}
+	kept := f.Tokens[:0]
+	for i, t := range f.Tokens {
+		if !drop[i] {
+			kept = append(kept, t)
+		}
+	}
+	f.Tokens = kept
+	f.matchBrackets()
+}
+
+// opensTupleOfOne tells Python's (a,) and x[a,] from f(a,) and [a,].
+func (f *File) opensTupleOfOne(open int) bool {
+	const keywords = "in return yield from case elif while is not and or if else assert"
+	afterValue := f.IsWord(open-1) && !among(f.At(open-1), keywords) || closes(f.At(open-1))
+	tuple := f.At(open) == "(" && !afterValue || f.At(open) == "[" && afterValue
+	return tuple && f.Find(open+1, f.closer[open], ",") == f.closer[open]-1
+}
+
+// A lexer cuts any language but Go into rough tokens.
 type lexer struct {
 	*File
 	at, line int
@@ -17,14 +76,15 @@ type lexer struct {
 }
 
 var (
-	operator     = regexp.MustCompile(`^(\.\.\.|===|!==|\*\*=?|//=?|&&=?|\|\|=?|\?\?=?|\?\.|=>|->|\+\+|--|[-+*/%&|^<>=!:]=|<<)`)
+	operator = regexp.MustCompile(
+		`^(\.\.\.|===|!==|\*\*=?|//=?|&&=?|\|\|=?|\?\?=?|\?\.|=>|->|\+\+|--|[-+*/%&|^<>=!:]=|<<)`)
 	stringPrefix = regexp.MustCompile(`^(?i)[rbfut]{1,2}$`)
 	expression   = regexp.MustCompile(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/[a-z]*`)
 	unescaped    = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`, "\r\n", "\n")
 )
 
 func (f *File) scan() {
-	s := &lexer{File: f, line: 1, fresh: true, at: len(f.Text) - len(bytes.TrimPrefix(f.Text, []byte("\ufeff")))}
+	s := &lexer{File: f, at: textfile.Start(f.Text), line: 1, fresh: true}
 	for s.at < len(s.Text) {
 		s.step()
 	}
@@ -35,7 +95,8 @@ func (f *File) scanLines() {
 	at := 0
 	for line := range bytes.Lines(f.Text) {
 		n := len(f.Tokens) + 1
-		f.Tokens = append(f.Tokens, Token{Kind: String, Text: `"` + string(line), Start: at, End: at + len(line), Line: n, EndLine: n})
+		t := Token{Kind: String, Text: `"` + string(line), Start: at, End: at + len(line), Line: n, EndLine: n}
+		f.Tokens = append(f.Tokens, t)
 		at += len(line)
 	}
 }
@@ -43,6 +104,7 @@ func (f *File) scanLines() {
 func (s *lexer) step() {
 	rest := s.Text[s.at:]
 	slashes := s.Language == Script || s.Language == Braces
+	shebang := s.at == 0 && bytes.HasPrefix(rest, []byte("#!"))
 	switch c := rest[0]; {
 	case c == '\n':
 		s.at, s.line, s.fresh = s.at+1, s.line+1, s.fresh || s.depth == 0
@@ -52,7 +114,7 @@ func (s *lexer) step() {
 		s.at++
 	case s.inProse(rest):
 		s.add(Mark, string(c), 1)
-	case slashes && bytes.HasPrefix(rest, []byte("//")), c == '#' && (!slashes || s.at == 0 && bytes.HasPrefix(rest, []byte("#!"))):
+	case slashes && bytes.HasPrefix(rest, []byte("//")), c == '#' && (!slashes || shebang):
 		s.comment(lineEnd(rest))
 	case slashes && bytes.HasPrefix(rest, []byte("/*")):
 		_, after, _ := bytes.Cut(rest[2:], []byte("*/"))
@@ -88,9 +150,11 @@ func (s *lexer) inProse(rest []byte) bool {
 	case s.Language != Script:
 		return false
 	case rest[0] == '\'':
-		return last.Kind == Word && !among(last.Text, "return case typeof in of from import export default else do throw void yield await as extends")
+		const beforeString = "return case typeof in of from import export default else do throw void yield await as extends"
+		return last.Kind == Word && !among(last.Text, beforeString)
 	default:
-		return rest[0] == '/' && (last.Text == ":" && among(s.At(n-2), "http https") || last.Text == "/" && s.At(n-2) == ":")
+		inURL := last.Text == ":" && among(s.At(n-2), "http https") || last.Text == "/" && s.At(n-2) == ":"
+		return rest[0] == '/' && inURL
 	}
 }
 
@@ -109,8 +173,9 @@ func (s *lexer) expectsValue() bool {
 		return true
 	}
 	last := s.Tokens[len(s.Tokens)-1]
-	return last.Kind == Mark && !closes(last.Text) && !among(last.Text, "< ++ -- !") || among(last.Text, "return typeof case of in await") ||
-		last.Text == "!" && !s.IsWord(len(s.Tokens)-2)
+	isOperator := last.Kind == Mark && !closes(last.Text) && !among(last.Text, "< ++ -- !")
+	isNot := last.Text == "!" && !s.IsWord(len(s.Tokens)-2)
+	return isOperator || isNot || among(last.Text, "return typeof case of in await")
 }
 
 func (s *lexer) word(rest []byte) {
@@ -210,9 +275,4 @@ func (s *lexer) add(kind Kind, text string, n int) {
 	}
 	s.fresh = false
 	s.Tokens = append(s.Tokens, s.take(kind, text, n))
-}
-
-func (t Token) depth() int {
-	depth, _ := strconv.Atoi(t.Text[1:])
-	return depth
 }

@@ -2,8 +2,8 @@
 // version: its tokens without comments and formatting, and an outline of its
 // declarations and tests.
 //
-// Go is outlined by its own parser. Python and JavaScript are outlined from
-// their tokens, so that no toolchain is needed and any text gives some outline.
+// Go, Python and JavaScript are read by real parsers; see package syntax for the
+// last two. Other languages get rough tokens, from [Scan], and no outline.
 // Which tests exist, and how they fare, is always the runner's word.
 package source
 
@@ -11,6 +11,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 )
 
 // A Language is a family of source files that are read alike.
@@ -53,10 +55,10 @@ const (
 	Number
 	String // its Text is a quote mark and the content, whatever quotes the source has
 	Mark
-	Indent // starts each of Python's logical lines; its Text tells the depth
+	Indent // starts each of Python's logical lines; its Text is a newline and the depth
 )
 
-// A Token is a piece of source that bears on what the code does.
+// A Token is a piece of source that matters to what the code does.
 type Token struct {
 	Kind          Kind
 	Text          string
@@ -76,44 +78,45 @@ type File struct {
 	Tokens   []Token
 	Comments []Token
 	Root     *Decl // stands for the whole file
-	Broken   bool  // it is Go that does not parse
+	Broken   bool  // it does not parse, or its parser cannot run; its outline is not to be relied on
+	Err      error // why it is broken
 
-	closer []int // for each opening bracket, the index of the one that closes it
-	rows   []Span
+	parser  *Parser
+	imports []string
+	closer  []int // for each opening bracket, the index of the one that closes it
+	rows    []Span
 }
 
 // A Span is a range of tokens.
 type Span struct{ From, To int }
 
-// Parse reads a file. It never fails: what it cannot make out stays plain tokens.
-func Parse(file string, text []byte) *File {
-	f := &File{Path: file, Language: LanguageOf(file), Text: text}
-	switch f.Language {
-	case Data:
-		f.scanLines()
-	case Go:
-		f.scanGo()
-	default:
-		f.scan()
+// A Parser reads the files of one repository, each with the interpreter that the project has for it.
+// It is safe for concurrent use.
+type Parser struct{ project syntax.Project }
+
+// NewParser returns the parser for the repository in a folder. It starts no process yet.
+func NewParser(root string) *Parser { return &Parser{syntax.Project{Root: root}} }
+
+// Parse reads a file of no known repository: Python is that of the active environment, or on PATH.
+func Parse(file string, text []byte) *File { return NewParser("").Parse(file, text) }
+
+// Parse reads a file. It never fails: what it cannot make out is [File.Broken].
+func (p *Parser) Parse(file string, text []byte) *File {
+	f := &File{Path: file, Language: LanguageOf(file), Text: text, parser: p}
+	f.Root = &Decl{File: f, Role: Group}
+	if f.Language == Python || f.Language == Script {
+		f.askParser()
+	} else {
+		f.scanAny()
+		f.Root.To = len(f.Tokens)
 	}
-	f.dropFormatting()
-	f.Root = &Decl{File: f, Role: Group, Span: Span{0, len(f.Tokens)}}
-	switch f.Language {
-	case Go:
+	if f.Language == Go {
 		f.outlineGo()
-	case Python:
-		f.outlinePython(f.Root, 0, len(f.Tokens))
-	case Script:
-		f.outlineScript(f.Root, 0, len(f.Tokens), 0)
 	}
 	f.Root.giveKeys()
 	f.findRows()
 	return f
 }
-
-// Scan returns the rough tokens of any text, such as a fragment of code, and starts no parser.
-// Mutant ids are made from their [Key], so they must stay the same from one release to the next.
-func Scan(file string, text []byte) []Token { return Parse(file, text).Tokens }
 
 // At returns the text of a token, or "" past either end.
 func (f *File) At(i int) string {
@@ -197,33 +200,4 @@ func closes(text string) bool { return text == ")" || text == "]" || text == "}"
 // among reports whether a word is in a list of them with spaces between.
 func among(word, list string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
-// dropFormatting removes the semicolons, last commas and docstrings that formatters and writers come and go with.
-func (f *File) dropFormatting() {
-	f.matchBrackets()
-	drop := map[int]bool{}
-	for i, t := range f.Tokens {
-		switch end := f.closer[i]; {
-		case t.Text == ";" && (f.Language == Script || f.Language == Go):
-			if drop[i] = true; i+1 < len(f.Tokens) {
-				f.Tokens[i+1].afterStop = true
-			}
-		case end > 0 && f.At(end-1) == ",":
-			called := f.IsWord(i-1) && !among(f.At(i-1), "in return yield from case elif while is not and or if else assert") || closes(f.At(i-1))
-			tuple := f.Language == Python && (t.Text == "(" && !called || t.Text == "[" && called) && f.Find(i+1, end, ",") == end-1
-			drop[end-1] = !tuple
-		case t.Kind == Indent && i+1 < len(f.Tokens) && f.Tokens[i+1].Kind == String && (i+2 == len(f.Tokens) || f.Tokens[i+2].Kind == Indent):
-			drop[i], drop[i+1] = true, true
-			f.Comments = append(f.Comments, f.Tokens[i+1])
-		}
-	}
-	kept := f.Tokens[:0]
-	for i, t := range f.Tokens {
-		if !drop[i] {
-			kept = append(kept, t)
-		}
-	}
-	f.Tokens = kept
-	f.matchBrackets()
 }

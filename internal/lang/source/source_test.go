@@ -26,24 +26,94 @@ func outline(d *Decl) string {
 }
 
 var outlines = []struct{ file, text, want string }{
-	{"a.go", "package a\nimport \"os\"\nvar (\n a = 1\n b = 2\n)\nconst (\n c = iota\n d\n)\nfunc (s *S[T]) M() {}\nfunc init() {}\nfunc TestA(t *T) {}\nfunc Testify() {}", "I:os N:a N:b N:c N:S.M H:init T:TestA N:Testify"},
-	{"a.py", "'''doc\ndef test_no(): pass'''\nimport a.b as c\nfrom .. import (d,\n e)\nX: int = 1\nprint(X)", "I:a.b I:..,..d,..e N:X H:"},
-	{"a.py", "class TestA(B):\n  def setUp(self): pass\n  class TestB:\n    @a.b(1)\n    @c\n    async def test_a(self):\n      def test_no(): pass\ndef test_b(): f'{a!r:>{w}} #'", "G:TestA{H:setUp G:TestB{T:test_a}} T:test_b"},
+	{
+		"a.go",
+		"package a\nimport \"os\"\nvar (\n a = 1\n b = 2\n)\nconst (\n c = iota\n d\n)\n" +
+			"func (s *S[T]) M() {}\nfunc init() {}\nfunc TestA(t *T) {}\nfunc Testify() {}",
+		"I:os N:a N:b N:c N:S.M H:init T:TestA N:Testify",
+	},
+	{
+		"a.py",
+		"'''doc\ndef test_no(): pass'''\nimport a.b as c\nfrom .. import (d,\n e)\nX: int = 1\nprint(X)",
+		"I:a.b I:..,..d,..e N:X H:",
+	},
+	{
+		"a.py",
+		"class TestA(B):\n  def setUp(self): pass\n  class TestB:\n    @a.b(1)\n    @c\n" +
+			"    async def test_a(self):\n      def test_no(): pass\ndef test_b(): f'{a!r:>{w}} #'",
+		"G:TestA{H:setUp G:TestB{T:test_a}} T:test_b",
+	},
 	{"a.py", "@pytest.fixture\ndef test_data(): pass\n@fixture(autouse=True)\ndef db(): pass", "N:test_data H:db"},
-	{"a.py", "@pytest.mark.usefixtures('db')\ndef test_a(): pass\n@parametrize('fixture', ['fixture.json'])\ndef test_b(fixture): pass", "T:test_a T:test_b"},
-	{"a.py", "A = 'a\\\n('\nB = 1 + \\\n2\ntry:\n  import c\nexcept E:\n  pass\ndef test_a(): pass", "N:A N:B H: T:test_a"},
-	{"a.js", "import a, {b} from 'a'\nconst {c} = require('c')\nexports.d = () => 1\nfunction* e() {}\nexport * from 'f'", "I:a I:c N:d N:e I:f"},
-	{"a.js", "describe.each([1])('g', (n) => {\n beforeEach(() => {})\n it.each´\n a\n ${1}´('a', () => {})\n it.skip('b', () => {})\n test.concurrent('c', async () => {}, 50)\n it.todo('d')\n})", "G:g{H:beforeEach T:a T:b T:c T:d}"},
-	{"a.js", "describe('g', {retry: 1}, function () { it('a', {timeout: 1}, () => {}); it('b', f) }, 50)", "G:g{T:a T:b}"},
-	{"a.js", "it('a', () => { /[/'(]/.test(a / b) })\nit('b', () => ´${f(´}´ + '{')} \\${ (´)\nit('c', () => ´´)", "T:a T:b T:c"},
-	{"a.jsx", "it('a', () => { f(<p>don't</p>, 'x') })\nit('b', () => { f(<a>https://a.example</a>) })\nit('c', () => { return'(' })", "T:a T:b T:c"},
+	{
+		"a.py",
+		"@pytest.mark.usefixtures('db')\ndef test_a(): pass\n@parametrize('fixture', ['fixture.json'])\n" +
+			"def test_b(fixture): pass",
+		"T:test_a T:test_b",
+	},
+	{
+		"a.py",
+		"A = 'a\\\n('\nB = 1 + \\\n2\ntry:\n  import c\nexcept E:\n  pass\ndef test_a(): pass",
+		"N:A N:B H: T:test_a",
+	},
+	{"a.py", "a = 1; b = 2\nclass C: pass\nd.e([f for f in g])\nclass H:\n\t'é'\n\tdef test_é(self): 'é'",
+		"N:a G:C H: G:H{T:test_é}"},
+	{"a.js", "class A {\n b() {}\n catch() {}\n #c = 1\n}\n;[1].map(f)", "G:A{N:b N:catch N:c} H:["},
+	{"a.jsx", "it('😀', () => <p>(´ // </p>)\nit('é', () => { if (a) /[(]'/.test(b) })", "T:😀 T:é"},
+	{"a.vue", "<p>é</p>\n<script setup lang='ts'>\nimport a from 'a'\nconst b = <T>(c: T) => c\n</script>", "I:a N:b"},
+	{
+		"a.js",
+		"import a, {b} from 'a'\nconst {c} = require('c')\nexports.d = () => 1\nfunction* e() {}\n" +
+			"export * from 'f'",
+		"I:a I:c N:d N:e I:f",
+	},
+	{
+		"a.js",
+		"describe.each([1])('g', (n) => {\n beforeEach(() => {})\n it.each´\n a\n ${1}´('a', () => {})\n" +
+			" it.skip('b', () => {})\n test.concurrent('c', async () => {}, 50)\n it.todo('d')\n})",
+		"G:g{H:beforeEach T:a T:b T:c T:d}",
+	},
+	{
+		"a.js",
+		"describe('g', {retry: 1}, function () { it('a', {timeout: 1}, () => {}); it('b', f) }, 50)",
+		"G:g{T:a T:b}",
+	},
+	{
+		"a.js",
+		"it('a', () => { /[/'(]/.test(a / b) })\nit('b', () => ´${f(´}´ + '{')} \\${ (´)\nit('c', () => ´´)",
+		"T:a T:b T:c",
+	},
+	{
+		"a.jsx",
+		"it('a', () => { f(<p>don't</p>, 'x') })\nit('b', () => { f(<a>https://a.example</a>) })\n" +
+			"it('c', () => { return'(' })",
+		"T:a T:b T:c",
+	},
 	{"a.jsx", "const A = () => <B c={1} d='2'>{n} items</B>\nfunction f() {} function g() {}", "N:A N:f N:g"},
 	{"a.js", "for (const c of cases) {\n it.each(c)('a', () => {})\n}\ncases.forEach(c => it('b', c.run))", "T:a T:b"},
-	{"a.js", "beforeEach((context) => { context.db = open() })\nafterAll(() => suite.close())", "H:beforeEach H:afterAll"},
-	{"a.js", "test.describe('g', () => {\n test.beforeEach(async () => {})\n test('a', () => {})\n})\nawait describe('h', () => { it('b', f) })", "G:g{H:test T:a} G:h{T:b}"},
+	{
+		"a.js",
+		"beforeEach((context) => { context.db = open() })\nafterAll(() => suite.close())",
+		"H:beforeEach H:afterAll",
+	},
+	{
+		"a.js",
+		"test.describe('g', () => {\n test.beforeEach(async () => {})\n test('a', () => {})\n})\n" +
+			"await describe('h', () => { it('b', f) })",
+		"G:g{H:test T:a} G:h{T:b}",
+	},
 	{"a.js", "export default {a: 1}\nimport.meta.hot.accept()", "H:{ H:import"},
-	{"a.ts", "export async function f<T extends {a: 1}>(a: T): Promise<{b: T}> {}\ntype A<T> =\n | B<T>\n | C\ninterface I {}\nit<Ctx>('a', (): void => {})", "N:f N:A N:I T:a"},
-	{"a.ts", "@A()\n@b.C({})\nexport class D<T> extends E {\n @F()\n @G\n private h: Map<T, T>\n get i() { return 1 }\n static async j<U>() {}\n}", "G:D{N:h N:i N:j}"},
+	{
+		"a.ts",
+		"export async function f<T extends {a: 1}>(a: T): Promise<{b: T}> {}\ntype A<T> =\n | B<T>\n | C\n" +
+			"interface I {}\nit<Ctx>('a', (): void => {})",
+		"N:f N:A N:I T:a",
+	},
+	{
+		"a.ts",
+		"@A()\n@b.C({})\nexport class D<T> extends E {\n @F()\n @G\n private h: Map<T, T>\n" +
+			" get i() { return 1 }\n static async j<U>() {}\n}",
+		"G:D{N:h N:i N:j}",
+	},
 }
 
 func TestOutline(t *testing.T) {
@@ -65,12 +135,35 @@ func TestSame(t *testing.T) {
 		{"a.go", "package a", "//go:build linux\npackage a", false},
 		{"a.go", "func Example() {\n// Output:\n// 1\n}", "func Example() {\n// Output:\n// 2\n}", false},
 		{"a.go", "type T struct { A\nB }", "type T struct { A B }", false},
-		{"a.py", "def f(a, b=1):\n  return 'a'", "def f(a: int, b: int = 1,) -> str:\n    '''Doc.'''\n    return \"a\"  # a", true},
+		{
+			"a.py",
+			"def f(a, b=1):\n  return 'a'",
+			"def f(a: int, b: int = 1,) -> str:\n    '''Doc.'''\n    return \"a\"  # a", true,
+		},
 		{"a.py", "@route\ndef f(a: int): pass", "@route\ndef f(a: str): pass", false},
 		{"a.py", "if a:\n  b\n  c", "if a:\n  b\nc", false},
 		{"a.py", "a = (1,)", "a = (1)", false},
 		{"a.py", "yield from (a,)", "yield from (a)", false},
 		{"a.py", "a = f'{b}'", "a = '{b}'", false},
+		{"a.py", "f'{a + b}' 'c'", "(f\"{a+b}c\")", true},
+		{"a.py", "f'{a = }'", "f'{a=}'", false},
+		{"a.py", "a = 1", "a = 1.0", false},
+		{"a.py", "class A:\n  b: int", "class A:\n  b: str", false},
+		{"a.py", "def f(:  # a", "def f(:  # b", false},
+		{"a.js", "f(a b)", "f(a  b)", false},
+		{"a.js", "´${a+b}´", "´${a + b}´", true},
+		{"a.js", "a?.b", "a.b", false},
+		{"a.js", "a = 1n", "a = '1'", false},
+		{"a.js", "f(/a/)", "f(/a/g)", false},
+		{"a.js", "// @flow\ntype T = 1\nf((a: T))", "f(a)", true},
+		{"a.jsx", "f(<p>a b{/* c */}</p>)", "f(\n <p>\n a\n b\n </p>\n)", true},
+		{"a.tsx", "import React from 'react'\nf(<p/>)", "f(<p/>)", false},
+		{"a.ts", "function f(a) { a.b }", "import {T} from 't'\nfunction f(this: T, a?: T) { a!.b }", true},
+		{"a.ts", "import {a} from 'a'\nexport {a}", "import {a} from 'b'\nexport {a}", false},
+		{"a.ts", "class A { b() {} }", "abstract class A implements I { abstract c(); private b(); b() {} }", true},
+		{"a.ts", "class A { constructor(b) {} }", "class A { constructor(private b) {} }", false},
+		{"a.vue", "<p>a</p><script>a()</script>", "<p>b</p><script>a()</script>", false},
+		{"a.vue", "<script lang=ts>let a</script>", "<script lang=ts>let a: T</script>", true},
 		{"a.py", "def f(key=lambda a, b: a): pass", "def f(key=lambda a, b: b): pass", false},
 		{"a.js", "f('a', [1,]);", "/* f */ f(\"a\", [1])", true},
 		{"a.js", "function f() { return g() }", "function f() { return\ng() }", false},
@@ -148,7 +241,8 @@ func checkFile(t *testing.T, f *File) {
 	f.Bound(f.Root.Span)
 	for i, token := range f.Tokens {
 		f.Mentions(i)
-		if on := f.On(token.Line, token.Line+1); i < on.From || i >= on.To || f.Next(i) > len(f.Tokens) || token.End > len(f.Text) {
+		on := f.On(token.Line, token.Line+1)
+		if i < on.From || i >= on.To || f.Next(i) > len(f.Tokens) || token.End > len(f.Text) {
 			t.Fatalf("%s: token %d is out of place: %+v", f.Path, i, token)
 		}
 	}
@@ -167,7 +261,6 @@ func checkFile(t *testing.T, f *File) {
 		d.Tokens()
 		d.Text()
 		d.Short()
-		d.Head()
 		d.Returns()
 		d.Guard()
 		d.Locals()
@@ -181,6 +274,9 @@ func checkFile(t *testing.T, f *File) {
 }
 
 func FuzzParse(f *testing.F) {
+	if testing.Short() {
+		f.Skip("it parses each text as every language")
+	}
 	for _, c := range outlines {
 		f.Add(parse(c.file, c.text).Text)
 	}

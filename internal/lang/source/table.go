@@ -14,11 +14,12 @@ var (
 // findRows notes the rows of each table of cases: a literal that is looped over or parametrises a test.
 func (f *File) findRows() {
 	looped := map[string]bool{}
+	isFor := func(t Token) bool { return t.Text == "for" }
 	var starts []int
 	for i := range f.Tokens {
 		switch word := f.At(i); {
 		case word == "range" && f.Language == Go, word == "of" && f.Language == Script,
-			word == "in" && f.Language == Python && slices.ContainsFunc(f.Tokens[max(0, i-12):i], func(t Token) bool { return t.Text == "for" }):
+			word == "in" && f.Language == Python && slices.ContainsFunc(f.Tokens[max(0, i-12):i], isFor):
 			starts = append(starts, i+1)
 		case among(word, "each for") && f.At(i-1) == "." && f.At(i+1) == "(":
 			starts = append(starts, i+2)
@@ -32,7 +33,8 @@ func (f *File) findRows() {
 		looped[f.At(start)] = true
 	}
 	for i := range f.Tokens {
-		if name := f.At(i); f.Binds(i) && (looped[name] || tableName.MatchString(name)) && !expectedName.MatchString(name) {
+		name := f.At(i)
+		if f.Binds(i) && (looped[name] || tableName.MatchString(name)) && !expectedName.MatchString(name) {
 			end := min(i+20, len(f.Tokens))
 			if equals := f.Find(i, end, "=", ":="); equals < end && !f.stopsWithin(i, equals) {
 				starts = append(starts, equals+1)
