@@ -2,12 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
@@ -53,41 +51,29 @@ func probeNames(cmd *cobra.Command) (names []cobra.Completion) {
 
 // revisions lists HEAD, the branches and the tags.
 func revisions(cmd *cobra.Command) []cobra.Completion {
-	k, err := proc.NewKeeper()
-	if err != nil {
-		return nil
-	}
-	defer k.Close()
-	dir, err := workingDir()
-	if err != nil {
-		return nil
-	}
-	refs, err := k.Output(cmd.Context(), proc.Spec{Path: "git", Dir: dir, Env: workspace.Environ(),
-		Args: []string{"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes", "refs/tags"}})
-	if err != nil {
-		return nil
-	}
-	return append([]cobra.Completion{"HEAD"}, strings.Fields(string(refs))...)
+	return fromWorkspace(cmd, func(w *workspace.Workspace) ([]cobra.Completion, error) {
+		names, err := w.RefNames(cmd.Context(), w.Keeper)
+		return append([]cobra.Completion{"HEAD"}, names...), err
+	})
 }
 
-// configHere returns the config of the repository that the shell is in.
-func configHere(cmd *cobra.Command) (none config.Config) {
-	k, err := proc.NewKeeper()
-	if err != nil {
-		return none
-	}
-	defer k.Close()
+func configHere(cmd *cobra.Command) config.Config {
+	return fromWorkspace(cmd, (*workspace.Workspace).Config)
+}
+
+// fromWorkspace reads something from the repository that the shell is in.
+func fromWorkspace[T any](cmd *cobra.Command, read func(*workspace.Workspace) (T, error)) (none T) {
 	dir, err := workingDir()
 	if err != nil {
 		return none
 	}
-	repo, err := workspace.Find(cmd.Context(), k, dir, dir)
+	w, err := workspace.Open(cmd.Context(), dir)
 	if err != nil {
 		return none
 	}
-	c, err := config.Load(repo.Root)
-	if err != nil {
-		return none
+	defer w.Close()
+	if value, err := read(w); err == nil {
+		return value
 	}
-	return c
+	return none
 }

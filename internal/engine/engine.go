@@ -43,14 +43,16 @@ type Engine struct {
 	Options
 	Report   *report.Report
 	Observer report.Observer
-	Keeper   *proc.Keeper // for one goroutine's use
-	Repo     workspace.Repo
-	Config   config.Config
-	Layout   *layout.Layout
-	Suites   []*lang.Suite
-	Pool     *pool.Pool
-	Fixtures *pool.Fixtures
-	Current  *Code // the working tree
+	// Workspace is the open repository. Keeper and Repo are its parts.
+	Workspace *workspace.Workspace
+	Keeper    *proc.Keeper // for one goroutine's use
+	Repo      workspace.Repo
+	Config    config.Config
+	Layout    *layout.Layout
+	Suites    []*lang.Suite
+	Pool      *pool.Pool
+	Fixtures  *pool.Fixtures
+	Current   *Code // the working tree
 	// Module is the one that Here asks for, or else NoModule says why there is none.
 	Module   *lang.Module
 	NoModule error
@@ -100,24 +102,22 @@ func With(
 
 func (e *Engine) open(ctx context.Context) (err error) {
 	e.Observer.Stage("finding the tests")
-	if e.Keeper, err = proc.NewKeeper(); err != nil {
-		return err
-	}
 	e.contents = lang.Contents{Outputs: e.Outputs, Rewrites: map[string][]byte{}}
-	if e.Here {
-		if err := e.findModule(ctx); err != nil {
-			return err
+	e.Workspace, err = workspace.OpenWith(ctx, func(k *proc.Keeper) (dir, fallback string, err error) {
+		e.Keeper = k
+		if e.Here {
+			err = e.findModule(ctx)
 		}
-	}
-	dir, outside := e.Dir, projectAbove(e.Dir)
-	if e.Module != nil {
-		dir, outside = e.Module.Dir, e.Module.Root
-	}
-	if e.Repo, err = workspace.Find(ctx, e.Keeper, dir, outside); err != nil {
+		if e.Module != nil {
+			return e.Module.Dir, e.Module.Root, err
+		}
+		return e.Dir, projectAbove(e.Dir), err
+	})
+	if err != nil {
 		return err
 	}
-	e.Report.Root = e.Repo.Root
-	if e.Config, err = config.Load(e.Repo.Root); err != nil {
+	e.Repo, e.Report.Root = e.Workspace.Repo, e.Workspace.Root
+	if e.Config, err = e.Workspace.Config(); err != nil {
 		return err
 	}
 	e.contents.Sandbox.Write = append(e.contents.Sandbox.Write, e.Config.Sandbox.Write...)
@@ -171,8 +171,8 @@ func (e *Engine) close(ctx context.Context) {
 		}
 		e.Pool.Close()
 	}
-	if e.Keeper != nil {
-		e.Keeper.Close()
+	if e.Workspace != nil {
+		e.Workspace.Close()
 	}
 }
 

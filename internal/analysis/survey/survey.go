@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -64,8 +65,7 @@ type Survey struct {
 	kinds    []string
 	alone    bool // other modules are left out
 	findings []Finding
-	changed  map[string][]Span // nil without a revision to compare with
-	moved    map[string]string // by a file's path, its old one
+	changed  map[string]workspace.Change // by its new path; nil without a revision to compare with
 }
 
 // Do does a verb's work, and returns the report of the findings of some kinds that it adds, in their order.
@@ -99,21 +99,11 @@ func In(ctx context.Context, t *engine.Engine, kinds []string, o Options, work f
 
 func (s *Survey) readChange(ctx context.Context) error {
 	compared, err := s.Compare(ctx, s.Report.Base)
-	changes := compared.Changes
-	s.changed, s.moved = map[string][]Span{}, map[string]string{}
-	for _, c := range changes {
-		// Git shows no lines of a file with a NUL in it.
-		if c.Old == "" || len(c.Hunks) == 0 && string(c.Before) != string(s.Layout.Text(c.New)) {
-			s.changed[c.New] = []Span{{c.New, 0, lastLine}}
-		}
-		if c.Old != "" && c.New != "" && c.Old != c.New {
-			s.moved[c.New], s.changed[c.New] = c.Old, append(s.changed[c.New], Move(c.New))
-		}
-		for _, h := range c.Hunks {
-			s.changed[c.New] = append(s.changed[c.New], Span{c.New, h.NewFrom, max(h.NewFrom, h.NewTo-1)})
-		}
+	s.changed = map[string]workspace.Change{}
+	for _, c := range compared.Changes {
+		s.changed[c.New] = c
 	}
-	if len(changes) == 0 && err == nil {
+	if len(compared.Changes) == 0 && err == nil {
 		s.Report.Problems = append(s.Report.Problems, "Nothing has changed since the merge base with "+s.options.Since+", so there is nothing to look at.")
 	}
 	return err
@@ -123,11 +113,20 @@ func (s *Survey) readChange(ctx context.Context) error {
 func (s *Survey) OfChange() bool { return s.changed != nil }
 
 // MovedFrom returns the path that a file had before the change, if that was another; or "".
-func (s *Survey) MovedFrom(file string) string { return s.moved[file] }
+func (s *Survey) MovedFrom(file string) string {
+	if c := s.changed[file]; c.Moved() {
+		return c.Old
+	}
+	return ""
+}
 
 // Touched reports whether a span is part of what is looked at.
 func (s *Survey) Touched(span Span) bool {
-	return s.changed == nil || slices.ContainsFunc(s.changed[span.File], func(c Span) bool { return c.First <= span.Last && span.First <= c.Last })
+	c, changed := s.changed[span.File]
+	if span == Move(span.File) {
+		return s.changed == nil || c.Moved()
+	}
+	return s.changed == nil || changed && c.Touches(span.First, span.Last)
 }
 
 // Add adds a finding.

@@ -1,29 +1,38 @@
-// Package change tells, from a diff, which lines a branch has written. A line
+// Package change tells which of the changed lines of a branch were written. A line
 // that only moved, or whose spacing changed, is not among them.
 package change
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
 
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // Lines holds the numbers of the written lines, by file.
 type Lines map[string]map[int]bool
 
+// A Syntax is what has to be known of the languages of the files.
+type Syntax interface {
+	// Indents reports whether a line's indentation says which block it is in.
+	Indents(file string) bool
+	// IsComment is asked of a line that has no space around it.
+	IsComment(line string) bool
+	// Inactive returns the lines of a text, counted from 0, that may look like code and are none of the program's.
+	Inactive(file string, text []byte) map[int]bool
+}
+
 // leastMoved is how many lines with words in them make a block that can be
-// known again elsewhere. Fewer, such as an error check, are written anew all the time.
+// recognised elsewhere. Fewer, such as an error check, are written anew all the time.
 const leastMoved = 3
 
 // A line is one of a file's, before or after the change.
 type line struct {
-	text    string // see squeezed
-	words   bool
-	top     bool // it is not indented
-	changed bool // removed or added, and not yet paired with a line on the other side
+	text    string // see normalize
+	words   bool   // it has some, and is no comment
+	top     bool   // it is not indented
+	changed bool   // removed or added, and not yet paired with a line on the other side
 }
 
 type file struct {
@@ -31,81 +40,115 @@ type file struct {
 	before, after []line
 }
 
-// Parse reads a git diff in which each file is whole, as one hunk.
-func Parse(diff []byte) (Lines, error) {
-	parsed, _, err := gitdiff.Parse(bytes.NewReader(diff))
-	if err != nil {
-		return nil, err
-	}
-	var files []*file
-	for _, p := range parsed {
-		f, name := &file{name: p.NewName}, cmp.Or(p.NewName, p.OldName)
-		for _, hunk := range p.TextFragments {
-			f.read(hunk.Lines, dormant(name, hunk.Lines, gitdiff.Line.Old), dormant(name, hunk.Lines, gitdiff.Line.New))
+// Written finds the written lines of some changes. Read returns a file's new text.
+func Written(changes []workspace.Change, read func(file string) []byte, syntax Syntax) Lines {
+	var files []file
+	for _, c := range changes {
+		var text []byte
+		if c.New != "" && !c.Link && !c.Nested {
+			text = read(c.New)
 		}
-		files = append(files, f)
+		if c.Whole() || len(c.Hunks) > 0 {
+			files = append(files, compare(c, text, syntax))
+		}
 	}
 	pairMoved(files)
 	written := Lines{}
 	for _, f := range files {
 		for i, l := range f.after {
-			if l.changed && l.text != "" {
-				if written[f.name] == nil {
-					written[f.name] = map[int]bool{}
-				}
-				written[f.name][i+1] = true
+			if !l.changed || l.text == "" {
+				continue
+			} else if written[f.name] == nil {
+				written[f.name] = map[int]bool{}
 			}
+			written[f.name][i+1] = true
 		}
 	}
-	return written, nil
+	return written
 }
 
-// read also pairs each added line with an equal one that it directly replaces.
-func (f *file) read(lines []gitdiff.Line, wasDormant, isDormant map[int]bool) {
-	unpaired := 0 // the first old line that the next added one could be
-	for _, from := range lines {
-		l := line{text: squeezed(from.Line), changed: from.Op != gitdiff.OpContext}
-		l.words = strings.ContainsFunc(l.text, unicode.IsLetter) && !strings.HasPrefix(l.text, "//")
-		l.top = l.words && from.Line[0] == l.text[0]
-		if strings.HasSuffix(f.name, ".py") && l.text != "" { // there, it says which block a line is in
-			l.text = from.Line[:len(from.Line)-len(strings.TrimLeft(from.Line, " \t"))] + l.text
+// compare marks the changed lines of one file. A line that has become active is among them, though no diff shows it.
+func compare(c workspace.Change, text []byte, syntax Syntax) file {
+	indents := syntax.Indents(c.New)
+	f := file{name: c.New, before: split(c.Before, indents, syntax), after: split(text, indents, syntax)}
+	name := cmp.Or(c.New, c.Old)
+	wasInactive, isInactive := syntax.Inactive(name, c.Before), syntax.Inactive(name, text)
+	for i := range f.before {
+		if wasInactive[i] { // no code may be paired with it
+			f.before[i].text, f.before[i].words = "", false
 		}
-		if old := l; from.Old() {
-			if wasDormant[len(f.before)] {
-				old.text, old.words = "", false // so that no code is taken for it
-				l.changed = l.changed || !isDormant[len(f.after)]
-			}
-			f.before = append(f.before, old)
+	}
+	hunks := c.Hunks
+	if c.Whole() || !f.fits(hunks) {
+		hunks = []workspace.Hunk{{OldFrom: 1, OldTo: len(f.before) + 1, NewFrom: 1, NewTo: len(f.after) + 1}}
+	}
+	next, shift := 0, 0 // the first line after the last hunk, and how far down it used to be
+	markActivated := func(end int) {
+		for i := next; i < end; i++ {
+			f.after[i].changed = wasInactive[i+shift] && !isInactive[i]
 		}
-		if from.Op == gitdiff.OpContext {
-			unpaired = len(f.before)
+	}
+	for _, h := range hunks {
+		markActivated(h.NewFrom - 1)
+		markReplaced(f.before[h.OldFrom-1:h.OldTo-1], f.after[h.NewFrom-1:h.NewTo-1])
+		next, shift = h.NewTo-1, h.OldTo-h.NewTo
+	}
+	markActivated(len(f.after))
+	return f
+}
+
+// fits reports whether some hunks could be those of the file. They are not if it has been edited since git read it.
+func (f file) fits(hunks []workspace.Hunk) bool {
+	last := hunks[len(hunks)-1]
+	rest := len(f.after) + 1 - last.NewTo
+	return rest >= 0 && rest == len(f.before)+1-last.OldTo
+}
+
+func split(text []byte, indents bool, syntax Syntax) (lines []line) {
+	for raw := range strings.Lines(string(text)) {
+		l := line{text: normalize(raw)}
+		l.words = strings.ContainsFunc(l.text, unicode.IsLetter) && !syntax.IsComment(l.text)
+		l.top = l.words && raw[0] == l.text[0]
+		if indents && l.text != "" {
+			l.text = raw[:len(raw)-len(strings.TrimLeft(raw, " \t"))] + l.text
 		}
-		for i := unpaired; from.Op == gitdiff.OpAdd && l.words && l.changed && i < len(f.before); i++ {
-			if f.before[i].text == l.text && sameOrder(f.before[unpaired:i]) {
-				f.before[i].changed, l.changed, unpaired = false, false, i+1
-			}
-		}
-		if from.New() {
-			f.after = append(f.after, l)
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// markReplaced marks the lines of a hunk as changed, except each added one that takes the place of an equal one.
+func markReplaced(removed, added []line) {
+	for i := range removed {
+		removed[i].changed = true
+	}
+	for i := range added {
+		at := findNear(removed, added[i])
+		added[i].changed = at < 0
+		if at >= 0 {
+			removed[at].changed = false
+			removed = removed[at+1:]
 		}
 	}
 }
 
-// sameOrder reports whether so few old lines were passed over that a match is
-// the same line, and not a like one in code that was rewritten.
-func sameOrder(passed []line) bool {
-	words := 0
-	for _, l := range passed {
-		if l.words {
-			words++
+// findNear returns the place of a line among the first few, or -1. A match further on is more likely
+// a similar line in code that was rewritten.
+func findNear(lines []line, wanted line) int {
+	passed := 0
+	for i := 0; wanted.words && i < len(lines) && passed <= leastMoved; i++ {
+		if lines[i].text == wanted.text {
+			return i
+		} else if lines[i].words {
+			passed++
 		}
 	}
-	return words <= leastMoved
+	return -1
 }
 
 // pairMoved pairs the added lines that were removed elsewhere, as part of a
 // block that is long enough or starts a declaration. A copy is no move.
-func pairMoved(files []*file) {
+func pairMoved(files []file) {
 	type place struct {
 		lines []line
 		index int
@@ -140,7 +183,7 @@ func pairMoved(files []*file) {
 	}
 }
 
-// movedLength returns the number of equal lines at the start of both, or 0 if they are too few to tell by.
+// movedLength returns the number of equal lines at the start of both, or 0 if they are too few to be a move.
 func movedLength(before, after []line) int {
 	n, words := 0, 0
 	for ; n < min(len(before), len(after)) && before[n].text == after[n].text; n++ {
@@ -154,9 +197,9 @@ func movedLength(before, after []line) int {
 	return n
 }
 
-// squeezed returns a line without the spacing that a formatter changes: around
+// normalize returns a line without the spacing that a formatter changes: around
 // it, and in runs outside quotes.
-func squeezed(text string) string {
+func normalize(text string) string {
 	var out strings.Builder
 	var quote, last rune
 	for _, r := range strings.TrimSpace(text) {

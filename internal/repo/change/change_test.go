@@ -1,60 +1,52 @@
 package change_test
 
 import (
-	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-// In the new version, a line that counts as written ends in " +".
-func TestOnlyWrittenLinesCount(t *testing.T) {
-	const (
-		check = "\tif err != nil {\n\t\treturn err\n\t}\n"
-		block = "\tone(a)\n\ttwo(b)\n\tthree(c)\n"
-		long  = "func long() {\n\tw()\n\tx()\n\ty()\n\tz()\n}\n"
-	)
-	for name, versions := range map[string][2]string{
-		"an edit":                         {"a := 1\nb := 2\n", "a := 1\nb := 3 +\n"},
-		"spacing":                         {"x{\n\ta: 1,\n}\n", "x{\n\ta:      1,\n\tlonger: 2, +\n}\n"},
-		"spacing in a string":             {"f(\"a b\")\n", "f(\"a  b\") +\n"},
-		"line ends":                       {"a()\nb()\n", "a()\r\nb()\r\n"},
-		"wrapped in a condition":          {"\ta()\n\tb()\n", "\tif ok { +\n\t\ta()\n\t\tb()\n\t} +\n"},
-		"a short function moves":          {"func f() { g() }\n" + long, long + "func f() { g() }\n"},
-		"a block becomes a function":      {"func f() {\n" + block + "}\n" + long, "func f() {\n\tg() +\n}\n" + long + "func g() { +\n" + block + "} +\n"},
-		"a copy is new":                   {block + long, block + long + strings.ReplaceAll(block, "\n", " +\n")},
-		"a common check is written anew":  {check + long, long + strings.ReplaceAll(check, "\n", " +\n")},
-		"a comment is taken off":          {"package p\n/*\n" + long + "*/\n", "package p\n" + strings.ReplaceAll(long, "\n", " +\n")},
-		"a file joins the build":          {"//go:build ignore\n\nvar a = 1\n", "var a = 1 +\n"},
-		"one statement changes places":    {"\tunlock()\n" + block, block + "\tunlock() +\n"},
-		"a line leaves a block in Python": {"if ok:\n  a()\n  b()\n", "if ok:\n  a()\nb() +\n"},
+// marked is a syntax in which all that follows a line "off" is inactive.
+type marked struct{}
+
+func (marked) Indents(file string) bool   { return file == "indented" }
+func (marked) IsComment(line string) bool { return strings.HasPrefix(line, ";") }
+
+func (marked) Inactive(_ string, text []byte) map[int]bool {
+	inactive := map[int]bool{}
+	for i, line := range strings.Split(string(text), "\n") {
+		inactive[i] = inactive[i-1] || line == "off"
+	}
+	return inactive
+}
+
+func TestWrittenLinesFollowTheHunksAndTheSyntax(t *testing.T) {
+	edit := func(file, before string, hunks ...workspace.Hunk) workspace.Change {
+		return workspace.Change{Old: file, New: file, Before: []byte(before), Hunks: hunks}
+	}
+	first := workspace.Hunk{OldFrom: 1, OldTo: 2, NewFrom: 1, NewTo: 2}
+	firstGone := workspace.Hunk{OldFrom: 1, OldTo: 2, NewFrom: 1, NewTo: 1}
+	for fact, c := range map[string]struct {
+		change     workspace.Change
+		text, want string
+	}{
+		"an edit":                 {edit("f", "a\nb\n", first), "c\nb\n", "map[f:map[1:true]]"},
+		"indentation":             {edit("f", "a\nb\n", first), " a\nb\n", "map[]"},
+		"indentation that counts": {edit("indented", "a\nb\n", first), " a\nb\n", "map[indented:map[1:true]]"},
+		"lines become active":     {edit("f", "off\na\nb\n", firstGone), "a\nb\n", "map[f:map[1:true 2:true]]"},
+		"an edit since the diff":  {edit("f", "a\nb\n", first), "c\nb\nd\n", "map[f:map[1:true 3:true]]"},
+		"a file cut since":        {edit("f", "a\nb\n", first), "", "map[]"},
+		"no hunks":                {edit("f", "a\n"), "a\n", "map[]"},
+		"a new file":              {workspace.Change{New: "f"}, "a\n\nb", "map[f:map[1:true 3:true]]"},
+		"a new link":              {workspace.Change{New: "f", Special: true, Link: true}, "a\n", "map[]"},
+		"a link becomes a file":   {workspace.Change{Old: "f", New: "f", Special: true}, "a\n", "map[f:map[1:true]]"},
 	} {
-		dir, files := t.TempDir(), []string{"old.go", "new.go"}
-		if strings.HasSuffix(name, "Python") {
-			files = []string{"old.py", "new.py"}
-		}
-		var want []int
-		for i, line := range strings.Split(versions[1], "\n") {
-			if strings.HasSuffix(line, " +") {
-				want = append(want, i+1)
-			}
-		}
-		for i, file := range files {
-			if err := os.WriteFile(filepath.Join(dir, file), []byte(strings.ReplaceAll(versions[i], " +\n", "\n")), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		git := exec.Command("git", "diff", "--no-index", "--histogram", "--unified=1000", files[0], files[1])
-		git.Dir, git.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1"}
-		diff, _ := git.Output() // it exits with 1 for a difference
-		written, err := change.Parse(diff)
-		if got := slices.Sorted(maps.Keys(written[files[1]])); err != nil || len(diff) == 0 || !slices.Equal(got, want) {
-			t.Errorf("%s: got lines %v, want %v (%v)\n%s", name, got, want, err, diff)
+		read := func(string) []byte { return []byte(c.text) }
+		if got := fmt.Sprint(change.Written([]workspace.Change{c.change}, read, marked{})); got != c.want {
+			t.Errorf("%s: got %s, want %s", fact, got, c.want)
 		}
 	}
 }

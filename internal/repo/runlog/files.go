@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -52,13 +51,12 @@ func (l *Log) repoOf(ctx context.Context, root string) workspace.Repo {
 
 // find returns a folder's repository, also after an interruption. Where git fails, the log goes to the cache.
 func find(ctx context.Context, dir string) workspace.Repo {
-	if k, err := proc.NewKeeper(); err == nil {
-		defer k.Close()
-		if repo, err := workspace.Find(context.WithoutCancel(ctx), k, dir, dir); err == nil {
-			return repo
-		}
+	w, err := workspace.Open(context.WithoutCancel(ctx), dir)
+	if err != nil {
+		return workspace.Repo{Root: dir}
 	}
-	return workspace.Repo{Root: dir}
+	defer w.Close()
+	return w.Repo
 }
 
 // folder returns the folder of a repository's logs, and the id of its working tree.

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
@@ -23,26 +20,11 @@ type Comparison struct {
 
 	git    func(...string) proc.Spec
 	stored trees        // as git holds the files
-	plain  trees        // with the changed files as they are on disk, where a filter makes that differ
 	prefix string       // the way from the outermost root
 	nested []Comparison // of each nested repository that has uncommitted work, beside its own commit
 }
 
 type trees struct{ old, new string }
-
-// A Change is one file's difference from a commit.
-type Change struct {
-	Old, New string // its paths; one is empty if it is added or removed
-	Before   []byte // as a checkout would write it
-	Hunks    []Hunk
-	Special  bool // it is a link or a nested repository on some side, and has no content here
-	Nested   bool // it is now a repository of its own, such as a submodule
-	// Work has the uncommitted changes in that, at any depth, with paths from the outer root.
-	Work []Change
-}
-
-// A Hunk is a run of changed lines, as the first line and the line after the last on each side.
-type Hunk struct{ OldFrom, OldTo, NewFrom, NewTo int }
 
 // Compare compares the working tree with a commit. It works in the new folder scratch, which its result needs too.
 func (r Repo) Compare(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch, commit string) (Comparison, error) {
@@ -62,13 +44,11 @@ func (now Content) compare(commit, prefix string) (Comparison, error) {
 	c := Comparison{Unseen: map[Obstacle][]string{}, Absent: now.Absent, git: x.git, prefix: prefix}
 	c.stored = trees{commit, x.with(now.Tree, now.untracked(func(n nested) bool { return len(n.Files) > 0 }))}
 	pairs := x.differences(c.stored, "--find-renames")
-	var texts map[string][]byte
-	if c.plain, texts = now.unfilter(c.stored, pairs); c.plain != c.stored {
-		pairs = x.differences(c.plain, "--find-renames")
+	unfiltered, texts := now.unfilter(c.stored, pairs)
+	if unfiltered != c.stored {
+		pairs = x.differences(unfiltered, "--find-renames")
 	}
-	for _, p := range c.setAside(now, pairs) {
-		c.Changes = append(c.Changes, x.change(p, prefix, texts))
-	}
+	c.Changes = x.changes(c.withoutUnseen(now, pairs), prefix, texts)
 	for _, n := range now.nested {
 		if x.err == nil && n.hasWork() {
 			x.err = c.addWork(n)
@@ -85,7 +65,8 @@ func (x *index) differences(t trees, renames string) (pairs []pair) {
 	for len(fields) > 1 {
 		head := strings.Fields(fields[0][1:]) // two modes, two ids, and a letter
 		p := pair{File{Path: fields[1], Mode: head[0], ID: head[2]}, File{Path: fields[1], Mode: head[1], ID: head[3]}}
-		switch fields = fields[2:]; head[4][0] {
+		fields = fields[2:]
+		switch head[4][0] {
 		case 'R':
 			p.new.Path, fields = fields[0], fields[1:]
 		case 'A':
@@ -121,33 +102,6 @@ func (now Content) unfilter(stored trees, pairs []pair) (trees, map[string][]byt
 	return trees{x.with(stored.old, before), x.with(stored.new, after)}, texts
 }
 
-// change reads a file's old text, unless that is among the known ones, and its hunks.
-func (x *index) change(p pair, prefix string, known map[string][]byte) Change {
-	c := Change{Nested: p.new.Nested()}
-	if p.old.Path != "" {
-		c.Old, c.Special = prefix+p.old.Path, !p.old.Regular()
-	}
-	if p.new.Path != "" {
-		c.New, c.Special = prefix+p.new.Path, c.Special || !p.new.Regular()
-	}
-	if c.Special || c.Old == "" {
-		return c
-	}
-	if c.Before = known[p.old.Path]; c.Before == nil {
-		c.Before = x.checkout(p.old)
-	}
-	if c.New == "" {
-		return c
-	}
-	args := strings.Fields(`diff --no-ext-diff --no-textconv --no-color --histogram --indent-heuristic
-		--unified=0 --inter-hunk-context=0`)
-	if len(c.Before) > 0 && utf8.Valid(c.Before) { // or one NUL in a string would leave a source file without hunks
-		args = append(args, "--text")
-	}
-	c.Hunks = hunksOf(x.run(nil, append(args, p.old.ID, p.new.ID)...))
-	return c
-}
-
 // addWork makes a change of a nested repository's uncommitted work.
 func (c *Comparison) addWork(n nested) error {
 	dir, commit := c.prefix+n.path, n.head
@@ -167,7 +121,8 @@ func (c *Comparison) addWork(n nested) error {
 	c.nested = append(c.nested, inner)
 	at := slices.IndexFunc(c.Changes, func(other Change) bool { return other.New == dir })
 	if at < 0 {
-		at, c.Changes = len(c.Changes), append(c.Changes, Change{New: dir, Special: true, Nested: true})
+		at = len(c.Changes)
+		c.Changes = append(c.Changes, Change{New: dir, Special: true, Nested: true})
 		if n.tracked {
 			c.Changes[at].Old = dir
 		}
@@ -178,45 +133,17 @@ func (c *Comparison) addWork(n nested) error {
 	return nil
 }
 
-// Diff gives each changed file that matches the pathspecs whole, as one hunk.
-func (c Comparison) Diff(ctx context.Context, k *proc.Keeper, pathspecs ...string) ([]byte, error) {
-	// Plumbing, so that the user's settings for diffs have no say.
-	args := strings.Fields(`-c diff.suppressBlankEmpty=false
-		diff-tree -r --patch --text --find-renames --histogram --unified=100000000`)
-	return k.Output(ctx, c.git(slices.Concat(args, []string{c.plain.old, c.plain.new, "--"}, pathspecs)...))
-}
-
 // Patch is the change as people read it, with the work in nested repositories. What a filter encrypts stays so.
 func (c Comparison) Patch(ctx context.Context, k *proc.Keeper, pathspecs ...string) ([]byte, error) {
+	// Plumbing, so that the user's settings for diffs have no say.
 	args := strings.Fields(`-c core.quotePath=false
 		diff-tree -r --patch --find-renames --histogram --unified=5 --ignore-submodules=none`)
 	args = append(args, "--src-prefix=a/"+c.prefix, "--dst-prefix=b/"+c.prefix, c.stored.old, c.stored.new, "--")
 	patch, err := k.Output(ctx, c.git(append(args, pathspecs...)...))
 	for _, inner := range c.nested {
 		more, failure := inner.Patch(ctx, k, pathspecs...)
-		patch, err = append(patch, more...), cmp.Or(err, failure)
+		patch = append(patch, more...)
+		err = cmp.Or(err, failure)
 	}
 	return patch, err
-}
-
-var hunkHead = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
-
-func hunksOf(diff []byte) (hunks []Hunk) {
-	span := func(start, count []byte) (from, to int) {
-		from, _ = strconv.Atoi(string(start))
-		n, err := strconv.Atoi(string(count))
-		if err != nil {
-			n = 1
-		} else if n == 0 { // git names the line before
-			from++
-		}
-		return from, from + n
-	}
-	for _, head := range hunkHead.FindAllSubmatch(diff, -1) {
-		var h Hunk
-		h.OldFrom, h.OldTo = span(head[1], head[2])
-		h.NewFrom, h.NewTo = span(head[3], head[4])
-		hunks = append(hunks, h)
-	}
-	return hunks
 }

@@ -12,6 +12,8 @@ import (
 	"testing"
 )
 
+func init() { RegisterCacheFolder("__pycache__") }
+
 // withModule adds the submodule s, which has the submodule s/t.
 const withModule = `git init -q -b main s; git init -q -b main s/t; echo 1 | tee s/f > s/t/g
 	printf '[submodule "s"]\npath = s\nurl = ./s\nignore = all\n' > .gitmodules
@@ -37,7 +39,8 @@ func compared(t *testing.T, base, change string) (fixture, Comparison) {
 	return f, c
 }
 
-// sketch writes an added file as +a, a removed one as -a, nested work in brackets, and what is unseen after a question mark.
+// sketch writes an added file as +a, a removed one as -a, nested work in brackets, and what is unseen after a question
+// mark.
 func sketch(changes []Change, unseen map[Obstacle][]string) string {
 	var words []string
 	for _, c := range changes {
@@ -68,27 +71,29 @@ func TestTheChangeIsWhatIsOnDisk(t *testing.T) {
 		sparse      = "; git sparse-checkout set --cone --sparse-index nowhere"
 	)
 	for name, c := range map[string]struct{ base, change, want string }{
-		"nothing":                 {"", "", ""},
-		"assumed unchanged":       {"", "git update-index --assume-unchanged a; echo x > a", "a"},
-		"skipped":                 {"", "git update-index --skip-worktree a; echo x > a", "a"},
-		"skipped and removed":     {"", "git update-index --skip-worktree d/b; rm -r d", "-d/b"},
-		"ignoreStat":              {"git config core.ignoreStat true; echo n > n; git add n; git commit -qm n", "echo x > n", "n"},
-		"a monitor that lies":     {monitored, "echo xx > a", "a"},
-		"ignored and tracked":     {"echo 1 > out; git add -f out; git commit -qm out", "echo x > out", "out"},
-		"intended to be added":    {"", "echo new > out; : > empty; git add -fN out empty", "+empty +out"},
-		"no longer executable":    {executable, "chmod -x a", "a"},
-		"all files executable":    {executable, "chmod +x d/b", ""},
-		"a filter that hides":     {filtered + "git config filter.f.clean 'head -1'", "echo x >> a; git add a", "a"},
-		"a filter with no edit":   {filtered + "git config filter.f.clean 'head -1'", "touch a", ""},
-		"a filter and odd names":  {allFiltered, oddNames, "+n\nl +é\"\\\\"},
-		"an optional, lost one":   {filtered + "git config filter.f.clean no-such-program", "echo x > a", "a"},
-		"sparse, and untouched":   {"", "echo x > a" + sparse, "a"},
-		"sparse, and edited":      {"", "echo x > d/b; git commit -qam x" + sparse, "sparse?d/b"},
-		"sparse, and removed":     {"", "git rm -q d/b a; git commit -qm x" + sparse, "-a sparse?d/b"},
-		"sparse, and moved out":   {"", "git mv a d/a; git commit -qm x" + sparse, "-a sparse?d/a"},
-		"sparse, and put back":    {"true" + sparse, "mkdir d; echo x > d/b; echo y > d/new", "d/b +d/new"},
-		"sparse, and hidden":      {"true" + sparse, "git update-index --skip-worktree a; rm a", "-a"},
-		"sparse by patterns":      {"", "echo x > a; git commit -qam x; git sparse-checkout set --no-cone '/*' '!a'", "sparse?a"},
+		"nothing":             {"", "", ""},
+		"assumed unchanged":   {"", "git update-index --assume-unchanged a; echo x > a", "a"},
+		"skipped":             {"", "git update-index --skip-worktree a; echo x > a", "a"},
+		"skipped and removed": {"", "git update-index --skip-worktree d/b; rm -r d", "-d/b"},
+		"ignoreStat": {"git config core.ignoreStat true; echo n > n; git add n; git commit -qm n",
+			"echo x > n", "n"},
+		"a monitor that lies":    {monitored, "echo xx > a", "a"},
+		"ignored and tracked":    {"echo 1 > out; git add -f out; git commit -qm out", "echo x > out", "out"},
+		"intended to be added":   {"", "echo new > out; : > empty; git add -fN out empty", "+empty +out"},
+		"no longer executable":   {executable, "chmod -x a", "a"},
+		"all files executable":   {executable, "chmod +x d/b", ""},
+		"a filter that hides":    {filtered + "git config filter.f.clean 'head -1'", "echo x >> a; git add a", "a"},
+		"a filter with no edit":  {filtered + "git config filter.f.clean 'head -1'", "touch a", ""},
+		"a filter and odd names": {allFiltered, oddNames, "+n\nl +é\"\\\\"},
+		"an optional, lost one":  {filtered + "git config filter.f.clean no-such-program", "echo x > a", "a"},
+		"sparse, and untouched":  {"", "echo x > a" + sparse, "a"},
+		"sparse, and edited":     {"", "echo x > d/b; git commit -qam x" + sparse, "sparse?d/b"},
+		"sparse, and removed":    {"", "git rm -q d/b a; git commit -qm x" + sparse, "-a sparse?d/b"},
+		"sparse, and moved out":  {"", "git mv a d/a; git commit -qm x" + sparse, "-a sparse?d/a"},
+		"sparse, and put back":   {"true" + sparse, "mkdir d; echo x > d/b; echo y > d/new", "d/b +d/new"},
+		"sparse, and hidden":     {"true" + sparse, "git update-index --skip-worktree a; rm a", "-a"},
+		"sparse by patterns": {"", "echo x > a; git commit -qam x; git sparse-checkout set --no-cone '/*' '!a'",
+			"sparse?a"},
 		"a submodule as it was":   {withModule, "mkdir s/__pycache__; echo x > s/__pycache__/f.pyc", ""},
 		"work in a submodule":     {withModule, "echo x > s/f; echo new > s/new", "s(s/f +s/new)"},
 		"hidden in a submodule":   {withModule, "git -C s update-index --assume-unchanged f; echo x > s/f", "s(s/f)"},
@@ -107,6 +112,9 @@ func TestTheChangeIsWhatIsOnDisk(t *testing.T) {
 		"a linked worktree":       {"", "git worktree add -q w; echo x > w/a", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && (c.base == withModule || strings.Contains(c.base+c.change, "sparse")) {
+				t.Skip("it takes many runs of git")
+			}
 			t.Parallel()
 			if _, got := compared(t, c.base, c.change); sketch(got.Changes, got.Unseen) != c.want {
 				t.Errorf("got %q, want %q", sketch(got.Changes, got.Unseen), c.want)
@@ -120,13 +128,11 @@ func TestHunksAreOfTheTextOnDisk(t *testing.T) {
 		"git config filter.f.clean base64; git config filter.f.smudge 'base64 -d'\n"
 	for name, setting := range map[string]string{"a filter that encodes": encoded, "a NUL": ""} {
 		t.Run(name, func(t *testing.T) {
-			f, c := compared(t, setting+`printf 'one\0\ntwo\nthree\n' > a; git commit -qam lines`, `printf 'one\0\ntwo\nfour\n' > a`)
+			f, c := compared(t, setting+`printf 'one\0\ntwo\nthree\n' > a; git commit -qam lines`,
+				`printf 'one\0\ntwo\nfour\n' > a`)
 			got := fmt.Sprint(c.Changes[0].Hunks)
 			if got != "[{3 4 3 4}]" || string(c.Changes[0].Before) != "one\x00\ntwo\nthree\n" {
 				t.Errorf("got %s from %q", got, c.Changes[0].Before)
-			}
-			if diff := must(c.Diff(t.Context(), f.keeper)); !strings.HasSuffix(string(diff), " two\n-three\n+four\n") {
-				t.Errorf("the diff is %q", diff)
 			}
 			if patch := must(c.Patch(t.Context(), f.keeper)); setting != "" && strings.Contains(string(patch), "four") {
 				t.Errorf("the patch is %q", patch)
@@ -135,14 +141,55 @@ func TestHunksAreOfTheTextOnDisk(t *testing.T) {
 	}
 }
 
+func TestEachFileGetsItsOwnHunks(t *testing.T) {
+	_, c := compared(t,
+		`echo '* -diff' > .git/info/attributes; seq 9 | tee edited > d/cut; seq 20 40 > old; printf '\0\377' > binary
+		ln -s a relinked; echo was > linked; git add -A; git commit -qm files`,
+		`seq 9 | sed 's/5/@@ -1 +1 @@/' > edited; seq 3 > d/cut; rm old; seq 20 41 > moved; printf '\0\376' > binary
+		rm relinked linked; echo is > relinked; ln -s a linked; chmod +x a`)
+	got := map[string]string{}
+	for _, c := range c.Changes {
+		got[c.New] = fmt.Sprint(c.Hunks, c.Whole(), c.Moved(), c.Link, c.Before != nil)
+	}
+	want := map[string]string{
+		"a":        "[] false false false true",
+		"binary":   "[] true false false true",
+		"d/cut":    "[{4 10 4 4}] false false false true",
+		"edited":   "[{5 6 5 6}] false false false true",
+		"linked":   "[] true false true true",
+		"moved":    "[{22 22 22 23}] false true false true",
+		"relinked": "[] true false false false",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAChangeTouchesItsHunksAndTheLineAfterARemoval(t *testing.T) {
+	c := Change{Old: "a", New: "a", Hunks: []Hunk{{2, 3, 2, 4}, {6, 8, 7, 7}}}
+	var touched []int
+	for line := range 10 {
+		if c.Touches(line, line) {
+			touched = append(touched, line)
+		}
+	}
+	if !slices.Equal(touched, []int{2, 3, 7}) || !c.Touches(1, 9) || !(Change{New: "a"}).Touches(1, 1) {
+		t.Errorf("got %v", touched)
+	}
+}
+
 func TestThePatchHasTheWorkInASubmodule(t *testing.T) {
 	f, c := compared(t, withModule, "echo deep > s/t/g")
-	if patch := must(c.Patch(t.Context(), f.keeper)); !strings.Contains(string(patch), "+++ b/s/t/g\n@@ -1 +1 @@\n-1\n+deep\n") {
+	if patch := must(c.Patch(t.Context(), f.keeper)); !strings.Contains(string(patch),
+		"+++ b/s/t/g\n@@ -1 +1 @@\n-1\n+deep\n") {
 		t.Errorf("got %q", patch)
 	}
 }
 
 func TestTheTreeFollowsEachEditThatGitDoesNotSee(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many runs of git")
+	}
 	f := newFixture(t, committed+"\n"+withModule+"git clone -q . n; git worktree add -q w; git init -q empty")
 	tree := func() string {
 		repo, s := f.scan()

@@ -1,12 +1,8 @@
 package workspace
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -80,41 +76,6 @@ func (c Content) Since(ctx context.Context, k *proc.Keeper, id string) ([]string
 	return paths, nil
 }
 
-// A File is a file, a link or a nested repository.
-type File struct {
-	Path string // from the root, with forward slashes
-	Mode string // as git writes it
-	ID   string
-	// Inner holds the files of a nested repository that is checked out, from the outer root.
-	Inner []File
-	// Dirty is set if those differ from its commit.
-	Dirty bool
-}
-
-const (
-	plainMode      = "100644"
-	executableMode = "100755"
-	nestedMode     = "160000"
-)
-
-// Nested reports whether it is a repository of its own.
-func (f File) Nested() bool { return f.Mode == nestedMode }
-
-// Regular reports whether it is neither a link nor a repository.
-func (f File) Regular() bool { return strings.HasPrefix(f.Mode, "100") }
-
-// Paths lists the files, with those of nested repositories in place of these.
-func Paths(files []File) (paths []string) {
-	for _, f := range files {
-		if f.Nested() {
-			paths = append(paths, Paths(f.Inner)...)
-		} else {
-			paths = append(paths, f.Path)
-		}
-	}
-	return paths
-}
-
 // ContentAt lists a commit's files.
 func (r Repo) ContentAt(ctx context.Context, k *proc.Keeper, commit string) (Content, error) {
 	tree, err := k.Output(ctx, r.git("rev-parse", "--verify", commit+"^{tree}"))
@@ -130,13 +91,6 @@ func (r Repo) ContentAt(ctx context.Context, k *proc.Keeper, commit string) (Con
 		c.Files = append(c.Files, File{Path: path, Mode: head[:6], ID: head[strings.LastIndexByte(head, ' ')+1:]})
 	}
 	return c, err
-}
-
-func records(out []byte) []string {
-	if len(out) == 0 {
-		return nil
-	}
-	return strings.Split(string(bytes.TrimSuffix(out, []byte{0})), "\x00")
 }
 
 // Content lists the tracked files and the untracked, unignored ones, as they are on disk. Changes to the outputs are
@@ -164,7 +118,7 @@ type purpose int
 const (
 	forReceipts purpose = iota // only the ids are needed
 	forCopies                  // the texts are kept too, so that git can compare them
-	// forNestedCopies also leaves out Python's bytecode. No copy holds that, and a submodule often does not ignore it.
+	// forNestedCopies also leaves out cache folders. No copy holds those, and a submodule often does not ignore them.
 	forNestedCopies
 )
 
@@ -177,7 +131,7 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 	skipped := r.within(outputs)
 	x.keepTexts = p != forReceipts || len(x.filters) > 0
 	x.skips = func(file string) bool {
-		return slices.Contains(skipped, file) || p == forNestedCopies && strings.Contains("/"+file, "/__pycache__/")
+		return slices.Contains(skipped, file) || p == forNestedCopies && inCacheFolder(file)
 	}
 	c := Content{git: x.git, index: x}
 	untracked := x.addAll()
@@ -198,13 +152,14 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 		x.set(hidden)
 		files, _ = x.list()
 	}
-	if c.Tree, c.Files = x.writeTree(), files; x.err != nil {
+	c.Tree, c.Files = x.writeTree(), files
+	if x.err != nil {
 		return Content{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err))
 	}
 	if p == forCopies {
 		p = forNestedCopies
 	}
-	err = r.enter(ctx, k, &c, untracked, outputs, p)
+	err = r.readNested(ctx, k, &c, untracked, outputs, p)
 	slices.Sort(c.Absent)
 	c.Absent = slices.Compact(c.Absent)
 	return c, err
@@ -212,15 +167,18 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 
 // Absent returns what this working tree would leave out of a commit's content.
 func (r Repo) Absent(ctx context.Context, k *proc.Keeper, of Content, scratch string) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err != nil && !slices.ContainsFunc(of.Files, File.Nested) {
+	_, notSparse := os.Stat(filepath.Join(r.gitDir, "info", "sparse-checkout"))
+	if notSparse != nil && !slices.ContainsFunc(of.Files, File.Nested) {
 		return nil, nil
 	}
 	now, err := r.Content(ctx, k, nil, scratch)
 	return now.Absent, err
 }
 
-// enter lists the files of the submodules, and of the untracked repositories.
-func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, outputs []string, p purpose) error {
+// readNested lists the files of the submodules, and of the untracked repositories.
+func (r Repo) readNested(
+	ctx context.Context, k *proc.Keeper, c *Content, untracked, outputs []string, p purpose,
+) error {
 	for _, dir := range untracked {
 		c.Files = append(c.Files, File{Path: dir, Mode: nestedMode})
 	}
@@ -230,20 +188,23 @@ func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, 
 			continue
 		}
 		if _, err := os.Lstat(filepath.Join(r.Path(f.Path), ".git")); errors.Is(err, fs.ErrNotExist) {
-			if c.Absent = append(c.Absent, f.Path); holdsFiles(r.Path(f.Path)) {
+			c.Absent = append(c.Absent, f.Path)
+			if holdsFiles(r.Path(f.Path)) {
 				c.loose = append(c.loose, f.Path)
 			}
 			continue
 		}
 		inner, err := Find(ctx, k, r.Path(f.Path), "")
 		if err != nil || inner.Root != r.Path(f.Path) {
-			return errors.Join(err, errors.New(strings.TrimSpace("git cannot read the repository in "+f.Path+"\n"+inner.refusal)))
+			message := strings.TrimSpace("git cannot read the repository in " + f.Path + "\n" + inner.refusal)
+			return errors.Join(err, errors.New(message))
 		}
 		n := nested{path: f.Path, tracked: f.ID != "", worktree: inner.commonDir == r.commonDir && f.ID == ""}
 		if n.head, err = inner.Head(ctx, k); err != nil {
 			return err
 		} else if n.worktree {
-			c.nested, f.Path = append(c.nested, n), ""
+			c.nested = append(c.nested, n)
+			f.Path = "" // so it is dropped below
 			continue
 		}
 		if n.Content, err = inner.read(ctx, k, outputs, c.index.dir, p); err != nil {
@@ -258,7 +219,8 @@ func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, 
 		for _, path := range n.loose {
 			c.loose = append(c.loose, f.Path+"/"+path)
 		}
-		f.Inner, f.Dirty = below(f.Path, n.Files), !n.tracked || n.head == "" || n.hasWork()
+		f.Inner = below(f.Path, n.Files)
+		f.Dirty = !n.tracked || n.head == "" || n.hasWork()
 		c.nested = append(c.nested, n)
 	}
 	if len(untracked) > 0 {
@@ -272,54 +234,6 @@ func (r Repo) enter(ctx context.Context, k *proc.Keeper, c *Content, untracked, 
 func holdsFiles(dir string) bool {
 	children, err := os.ReadDir(dir)
 	return err != nil && !errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(children, func(child fs.DirEntry) bool {
-		return !strings.HasPrefix(child.Name(), ".") && child.Name() != "__pycache__"
+		return !strings.HasPrefix(child.Name(), ".") && !isCacheFolder(child.Name())
 	})
-}
-
-func below(dir string, files []File) []File {
-	files = slices.Clone(files)
-	for i := range files {
-		files[i].Path, files[i].Inner = dir+"/"+files[i].Path, below(dir, files[i].Inner)
-	}
-	return files
-}
-
-// Differences returns the paths at which two lists of files differ.
-func Differences(a, b []File) (paths []string) {
-	for len(a)+len(b) > 0 {
-		switch {
-		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
-			paths, a = append(paths, a[0].Path), a[1:]
-		case len(a) == 0 || b[0].Path < a[0].Path:
-			paths, b = append(paths, b[0].Path), b[1:]
-		default:
-			if a[0].ID != b[0].ID || a[0].Mode != b[0].Mode || a[0].Dirty != b[0].Dirty || a[0].Dirty && len(Differences(a[0].Inner, b[0].Inner)) > 0 {
-				paths = append(paths, a[0].Path)
-			}
-			a, b = a[1:], b[1:]
-		}
-	}
-	return paths
-}
-
-// DigestOf identifies some files, with any uncommitted work in nested repositories. Stored receipts depend on how it is made.
-func DigestOf(files []File) string {
-	sum := sha256.New()
-	w := bufio.NewWriter(sum)
-	describe(w, files)
-	_ = w.Flush() // a hash takes all
-	return hex.EncodeToString(sum.Sum(nil))
-}
-
-func describe(w *bufio.Writer, files []File) {
-	for _, f := range files {
-		for _, field := range []string{f.Mode, f.ID, f.Path} {
-			_, _ = w.WriteString(field)
-			_ = w.WriteByte(0)
-		}
-		if f.Dirty {
-			_, _ = w.WriteString("dirty\x00")
-			describe(w, f.Inner)
-		}
-	}
 }

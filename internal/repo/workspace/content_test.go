@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-const committed = `git init -q -b main . && mkdir d && echo 1 > a && echo 2 > d/b && echo 3 > 'd e' && echo out > .gitignore &&
-	git add -A && git commit -qm first`
+const committed = `git init -q -b main . && mkdir d && echo 1 > a && echo 2 > d/b && echo 3 > 'd e' &&
+	echo out > .gitignore && git add -A && git commit -qm first`
 
 func (f fixture) content() Content {
 	repo := must(Find(f.Context(), f.keeper, f.root, f.root))
@@ -21,12 +21,13 @@ func (f fixture) content() Content {
 
 func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
 	for name, script := range map[string]string{
-		"nothing":               "true",
-		"edits":                 "echo x > a; rm d/b; echo y > 'new\nline é'; chmod +x 'd e'; echo z > out",
-		"staged and then not":   "echo x > a; git add a; echo y > a; git rm -q --cached d/b; echo n > n; git add -N n",
-		"a file for a folder":   "rm -r d; echo x > d; rm a; mkdir a; echo y > a/b",
-		"a link for a folder":   "mv d real; ln -s real d",
-		"a conflict":            "git checkout -qb o; echo o > a; git rm -q d/b; git commit -qam o; git checkout -q main; echo m | tee a > d/b; git commit -qam m; ! git merge -q o",
+		"nothing":             "true",
+		"edits":               "echo x > a; rm d/b; echo y > 'new\nline é'; chmod +x 'd e'; echo z > out",
+		"staged and then not": "echo x > a; git add a; echo y > a; git rm -q --cached d/b; echo n > n; git add -N n",
+		"a file for a folder": "rm -r d; echo x > d; rm a; mkdir a; echo y > a/b",
+		"a link for a folder": "mv d real; ln -s real d",
+		"a conflict": "git checkout -qb o; echo o > a; git rm -q d/b; git commit -qam o; git checkout -q main; " +
+			"echo m | tee a > d/b; git commit -qam m; ! git merge -q o",
 		"converted line ends":   "git config core.autocrlf true; git config core.safecrlf true; printf 'x\\r\\n' > a",
 		"a split index":         "git update-index --split-index; echo x > a",
 		"a sparse checkout":     "git sparse-checkout set --cone --sparse-index nowhere; echo x > a",
@@ -43,7 +44,8 @@ func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
 			}
 			sh(t, f.root, "git -c core.safecrlf=false add -A; git commit -qm all --allow-empty")
 			repo := must(Find(f.Context(), f.keeper, f.root, f.root))
-			if want := must(repo.ContentAt(f.Context(), f.keeper, "HEAD")); got.Tree != want.Tree || !reflect.DeepEqual(got.Files, want.Files) {
+			if want := must(repo.ContentAt(f.Context(), f.keeper, "HEAD")); got.Tree != want.Tree ||
+				!reflect.DeepEqual(got.Files, want.Files) {
 				t.Errorf("got  %v\nwant %v", got, want)
 			}
 		})
@@ -53,12 +55,13 @@ func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
 func TestContentSeesWhatGitStatusDoesNot(t *testing.T) {
 	const module = `git init -q -b main s; echo 1 > s/f; git -C s add f; git -C s commit -qm s; `
 	for name, c := range map[string]struct{ before, change, differs string }{
-		"assumed unchanged":        {"git update-index --assume-unchanged a", "echo changed > a", "a"},
-		"assumed, and gone":        {"git update-index --assume-unchanged a", "rm a", "a"},
-		"skipped":                  {"git update-index --skip-worktree a", "echo changed > a", "a"},
-		"in a submodule":           {module + "git add s; git commit -qm s", "echo changed > s/f", "s"},
-		"twice in a submodule":     {module + "git add s; git commit -qm s; echo once > s/f", "echo twice > s/f", "s"},
-		"in an ignored submodule":  {module + "git add s; git config diff.ignoreSubmodules all", "git -C s commit -qm more --allow-empty", "s"},
+		"assumed unchanged":    {"git update-index --assume-unchanged a", "echo changed > a", "a"},
+		"assumed, and gone":    {"git update-index --assume-unchanged a", "rm a", "a"},
+		"skipped":              {"git update-index --skip-worktree a", "echo changed > a", "a"},
+		"in a submodule":       {module + "git add s; git commit -qm s", "echo changed > s/f", "s"},
+		"twice in a submodule": {module + "git add s; git commit -qm s; echo once > s/f", "echo twice > s/f", "s"},
+		"in an ignored submodule": {module + "git add s; git config diff.ignoreSubmodules all",
+			"git -C s commit -qm more --allow-empty", "s"},
 		"in a repository, unborn":  {"git init -q s", "echo new > s/f", "s"},
 		"but not a report":         {"true", "echo x > report", ""},
 		"but not another worktree": {"true", "git worktree add -q w; echo changed > w/a", ""},
@@ -75,7 +78,8 @@ func TestContentSeesWhatGitStatusDoesNot(t *testing.T) {
 }
 
 func TestContentFailsWhereGitCannotReadAFile(t *testing.T) {
-	f := newFixture(t, committed+"\necho 'a filter=broken' > .gitattributes; git config filter.broken.clean false; git config filter.broken.required true; echo changed > a")
+	f := newFixture(t, committed+"\necho 'a filter=broken' > .gitattributes; git config filter.broken.clean false; git "+
+		"config filter.broken.required true; echo changed > a")
 	repo := must(Find(f.Context(), f.keeper, f.root, f.root))
 	if _, err := repo.Content(f.Context(), f.keeper, nil, t.TempDir()); err == nil {
 		t.Error("no error")

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // A Copy is a disposable copy of a snapshot, with a temporary folder and a
@@ -44,12 +46,14 @@ func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 	for original, content := range files {
 		path := s.Rel(original)
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if s.dirs[filepath.Dir(dir)][filepath.Base(dir)].link != "" {
-				return nil, fmt.Errorf("%s is reached through the symbolic link %s; name its real folder instead", original, filepath.Join(s.base, dir))
+			if s.dirs.get(dir).link != "" {
+				const message = "%s is reached through the symbolic link %s; name its real folder instead"
+				return nil, fmt.Errorf(message, original, filepath.Join(s.base, dir))
 			}
 		}
 		e := dataEntry(content)
-		if now := s.dirs[filepath.Dir(path)][filepath.Base(path)]; now.mode.IsRegular() && now.mode&0o111 != 0 || bytes.HasPrefix(content, []byte("#!")) {
+		mode := s.dirs.get(path).mode
+		if mode.IsRegular() && mode&0o111 != 0 || bytes.HasPrefix(content, []byte("#!")) {
 			e.mode |= 0o111
 		}
 		e.removed = content == nil
@@ -68,14 +72,14 @@ func (c *Copy) Path(original string) string { return filepath.Join(c.tree(), c.s
 
 // Original is the inverse of Path. It leaves a path outside the copy as it is.
 func (c *Copy) Original(path string) string {
-	if rel, err := filepath.Rel(c.tree(), path); err == nil && Within(c.tree(), path) {
+	if rel, err := filepath.Rel(c.tree(), path); err == nil && fileutil.Within(c.tree(), path) {
 		return filepath.Join(c.snapshot.base, rel)
 	}
 	return path
 }
 
-// Lasting returns the user's counterpart of a path that a test used, unless the
-// path is the run's own or the system's.
+// Lasting returns the user's counterpart of a path that a test used, and whether that outlives the run.
+// The run's own folders and those of the system do not.
 func (c *Copy) Lasting(path string) (string, bool) {
 	below := func(dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
 	if below(c.tree()) {
@@ -133,8 +137,8 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 	return nil
 }
 
-// Freshen dates the files of the last overlay now. They are otherwise dated by their content, and make or cargo would
-// take an older build for theirs.
+// Freshen dates the files of the last overlay now. They are otherwise dated by their content, and a build tool that
+// goes by times would take an older build for theirs.
 func (c *Copy) Freshen() (err error) {
 	if c.overlay == nil {
 		return nil
@@ -153,7 +157,7 @@ func (c *Copy) Freshen() (err error) {
 // Mend is Restore with the overlay of the last call.
 func (c *Copy) Mend(ctx context.Context) error { return c.Restore(ctx, c.overlay) }
 
-// sync mends one folder. The files named in touched are rewritten even if they
+// sync restores one folder. The files named in touched are rewritten even if they
 // look right. Folders that are in place are entered only if deep is set.
 func (c *Copy) sync(ctx context.Context, dir string, touched []string, deep bool) error {
 	if err := ctx.Err(); err != nil {
@@ -217,7 +221,7 @@ func (c *Copy) sync(ctx context.Context, dir string, touched []string, deep bool
 	return nil
 }
 
-// emptied reports whether the overlay removes all that a folder holds. Python would take what is left for a package.
+// emptied reports whether the overlay removes all that a folder holds. An empty folder can pass for a package.
 func (c *Copy) emptied(dir string) bool {
 	if c.overlay == nil || c.overlay.dirs[dir] == nil {
 		return false

@@ -87,8 +87,11 @@ func (s *Snapshot) find(path string) (e entry, names []string, found bool) {
 // where git's HEAD and other names point.
 func (s *Snapshot) Whole(ctx context.Context) (string, error) {
 	sum := sha256.New()
-	git := filepath.Join(s.root, ".git")
-	for _, part := range append(slices.Clone(s.parts), filepath.Join(git, "HEAD"), filepath.Join(git, "packed-refs"), filepath.Join(git, "refs"), filepath.Join(git, "reftable")) {
+	parts := slices.Clone(s.parts)
+	for _, name := range []string{"HEAD", "packed-refs", "refs", "reftable"} {
+		parts = append(parts, filepath.Join(s.root, ".git", name))
+	}
+	for _, part := range parts {
 		digest, err := s.Digest(part, false)
 		if err != nil {
 			return "", err

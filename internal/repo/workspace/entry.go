@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // An entry is a file, folder or link that a copy must hold.
@@ -25,11 +27,14 @@ type entry struct {
 }
 
 func fileEntry(source string, info fs.FileInfo) entry {
-	return entry{mode: info.Mode().Perm(), size: info.Size(), modified: info.ModTime(), changed: changeTime(info), source: source}
+	return entry{
+		source: source, mode: info.Mode().Perm(), size: info.Size(),
+		modified: info.ModTime(), changed: fileutil.ChangeTime(info),
+	}
 }
 
 // dataEntry dates a file by its content, some time before 2004. A copy, and
-// the go command too, take a file of the same size and time for the same file.
+// a compiler's cache too, take a file of the same size and time for the same file.
 func dataEntry(data []byte) entry {
 	sum := sha256.Sum256(data)
 	seconds, nanos := binary.BigEndian.Uint32(sum[:])>>2, binary.BigEndian.Uint32(sum[4:])%1e7*100
@@ -49,7 +54,7 @@ func (e entry) matches(path string, info fs.FileInfo) bool {
 	}
 	// The change time catches an edit that kept the size and put the time back.
 	return info.Mode() == e.mode && info.Size() == e.size && info.ModTime().Equal(e.modified) &&
-		(e.changed.IsZero() || e.changed.Before(changeTime(info)))
+		(e.changed.IsZero() || e.changed.Before(fileutil.ChangeTime(info)))
 }
 
 func (e entry) open() (io.ReadCloser, error) {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -30,8 +32,8 @@ type index struct {
 	skips     func(file string) bool // the files whose changes it leaves out
 }
 
-// trustNothing keeps every setting from letting git take a changed file for the one in the index.
-var trustNothing = strings.Fields(`-c core.splitIndex=false -c index.sparse=false -c core.safecrlf=false
+// strictSettings turn off all that could let git take a changed file for the one in the index.
+var strictSettings = strings.Fields(`-c core.splitIndex=false -c index.sparse=false -c core.safecrlf=false
 	-c core.fsmonitor=false -c core.untrackedCache=false
 	-c core.ignoreStat=false -c core.trustCtime=true -c core.checkStat=default`)
 
@@ -51,29 +53,17 @@ func (r Repo) copyIndex(ctx context.Context, k *proc.Keeper, scratch string) (x 
 	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
 		return nil, err
 	}
-	if err := copyWithTime(original, x.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// The copy keeps the index's time, by which git knows the entries that it must not trust.
+	if err := fileutil.Copy(original, x.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	env := proc.SetEnv(gitEnviron(), "GIT_INDEX_FILE="+x.path(), "GIT_OBJECT_DIRECTORY="+objects)
 	x.git = func(args ...string) proc.Spec {
-		args = slices.Concat(trustNothing, []string{"-c", "core.hooksPath=" + os.DevNull}, args)
+		args = slices.Concat(strictSettings, []string{"-c", "core.hooksPath=" + os.DevNull}, args)
 		return proc.Spec{Path: "git", Dir: r.Root, Env: env, Args: args}
 	}
 	x.settings = parseSettings(x.run(nil, "config", "-z", "--list"))
 	return x, nil
-}
-
-// copyWithTime copies an index. By its time git knows the entries that it must not trust.
-func copyWithTime(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	text, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.WriteFile(to, text, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
 func (x *index) path() string { return filepath.Join(x.dir, "index") }
@@ -93,7 +83,8 @@ func (x *index) run(input []byte, args ...string) []byte {
 	result, err := x.keeper.Run(x.ctx, spec)
 	looks := args[0] == "ls-files" || args[0] == "diff-files"
 	passedOver := looks && unreadable.Match(ownFile.ReplaceAll(result.Stderr, nil))
-	if x.err = err; err == nil && (!result.OK() || passedOver) {
+	x.err = err
+	if err == nil && (!result.OK() || passedOver) {
 		x.err = refusal(args[0], result)
 	}
 	if x.err != nil {
@@ -169,6 +160,14 @@ func (x *index) update(paths []string, flags ...string) {
 	}
 }
 
+// records splits the output of a git command that was given -z.
+func records(out []byte) []string {
+	if len(out) == 0 {
+		return nil
+	}
+	return strings.Split(string(bytes.TrimSuffix(out, []byte{0})), "\x00")
+}
+
 // joined is the inverse of records.
 func joined(paths []string) []byte { return []byte(strings.Join(paths, "\x00") + "\x00") }
 
@@ -176,7 +175,8 @@ func joined(paths []string) []byte { return []byte(strings.Join(paths, "\x00") +
 func (x *index) addAll() (nested []string) {
 	var gone, changed []string
 	untracked := x.begin("ls-files", "-z", "--others", "--exclude-standard")
-	for diff := records(x.run(nil, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")); len(diff) > 1; diff = diff[2:] {
+	diff := records(x.run(nil, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"))
+	for ; len(diff) > 1; diff = diff[2:] {
 		if diff[0] == "D" {
 			gone = append(gone, diff[1])
 		} else if !x.skips(diff[1]) {
@@ -206,7 +206,8 @@ func (x *index) backdated(files []File) []File {
 	written := index.ModTime().Unix()
 	return slices.DeleteFunc(slices.Clone(files), func(f File) bool {
 		info, err := os.Lstat(x.repo.Path(f.Path))
-		return err != nil || !f.Regular() || info.ModTime().Unix() >= written || changeTime(info).Unix() != written
+		return err != nil || !f.Regular() || info.ModTime().Unix() >= written ||
+			fileutil.ChangeTime(info).Unix() != written
 	})
 }
 
@@ -222,14 +223,16 @@ func (x *index) add(paths []string) {
 	if !x.keepTexts {
 		flags = append(flags, "--info-only")
 	}
-	if x.update(paths, flags...); x.err == nil || len(paths) > mostRetried {
+	x.update(paths, flags...)
+	if x.err == nil || len(paths) > mostRetried {
 		return
 	}
 	var refused []string
 	for _, path := range paths {
 		alone := *x
 		alone.err = nil
-		if alone.update([]string{path}, flags...); alone.err != nil {
+		alone.update([]string{path}, flags...)
+		if alone.err != nil {
 			refused = append(refused, path)
 		}
 	}

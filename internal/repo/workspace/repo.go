@@ -1,18 +1,26 @@
 // Package workspace knows the user's repository: where it is, what identifies
 // its content, and how to keep disposable copies of it. It writes nothing there.
+//
+//   - open.go is the way in for every command. git.go runs git, and commits.go and base.go ask about the history.
+//   - content.go lists the files on disk, through a copy of git's index (index.go, hidden.go).
+//   - compare.go compares those with a commit's, and change.go has the one model of a diff.
+//   - snapshot.go lists what a copy holds, copy.go keeps a copy equal to that, and slots.go says where copies lie.
 package workspace
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -24,21 +32,6 @@ type Repo struct {
 	gitDir, commonDir string
 	// refusal is what git said of a repository that it will not work in, such as another user's.
 	refusal string
-}
-
-// Environ returns this process's environment without the variables that tie
-// git to one repository. A git hook sets them, and they would lead a test in a
-// copy back to the user's index.
-func Environ() []string {
-	return proc.SetEnv(os.Environ(), "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
-		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX")
-}
-
-// gitEnviron is that of Plumbline's own git commands. Their messages are read, so they must be in English,
-// and no variable may change what a pathspec or a diff means.
-func gitEnviron() []string {
-	return proc.SetEnv(Environ(), "LANGUAGE=en", "GIT_DIFF_OPTS",
-		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 }
 
 // Find returns the git repository that dir is part of. If there is none, or git
@@ -113,7 +106,7 @@ func (r Repo) Tree(ctx context.Context, k *proc.Keeper, s *Snapshot, scratch str
 // within returns those of the paths that lie in the repository, from its root and with forward slashes.
 func (r Repo) within(paths []string) (files []string) {
 	for _, path := range paths {
-		if rel, err := filepath.Rel(r.Root, path); err == nil && Within(r.Root, path) {
+		if rel, err := filepath.Rel(r.Root, path); err == nil && fileutil.Within(r.Root, path) {
 			files = append(files, filepath.ToSlash(rel))
 		}
 	}
@@ -125,28 +118,31 @@ func (r Repo) Path(file string) string { return filepath.Join(r.Root, filepath.F
 
 func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
 
-// addGitDir gives the copy a git directory of its own, which borrows the
-// original's objects. A test that commits or resets there leaves the user's
-// index and branches alone.
-func (s *Snapshot) addGitDir(ctx context.Context, r Repo) error {
-	git := filepath.Join(s.Rel(r.Root), ".git")
-	for name, from := range map[string]string{
-		"HEAD": r.gitDir, "index": r.gitDir,
-		"refs": r.commonDir, "reftable": r.commonDir, "packed-refs": r.commonDir, "shallow": r.commonDir, "info": r.commonDir,
-	} {
-		if err := s.add(ctx, filepath.Join(from, name), filepath.Join(git, name)); err != nil {
-			return err
-		}
+// Files lists the tracked and unignored files, from the root and with forward slashes.
+// A folder that cannot be opened stands in the list for whatever it holds.
+func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err error) {
+	if !r.InGit() {
+		err = fs.WalkDir(os.DirFS(r.Root), ".", func(path string, d fs.DirEntry, err error) error {
+			if err == nil && d.IsDir() && path != "." && strings.HasPrefix(d.Name(), ".") {
+				return fs.SkipDir
+			} else if err != nil || !d.IsDir() {
+				files = append(files, path)
+			}
+			return ctx.Err()
+		})
+		return files, err
 	}
-	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config")) // git works without one
-	var kept []byte
-	for line := range strings.Lines(string(config)) {
-		key, _, _ := strings.Cut(line, "=")
-		if key = strings.ToLower(strings.TrimSpace(key)); key != "worktree" && key != "bare" {
-			kept = append(kept, line...)
-		}
+	result, err := k.Run(ctx, r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
+	if err != nil {
+		return nil, err
+	} else if !result.OK() {
+		return nil, refusal("ls-files", result)
 	}
-	s.dirs.put(filepath.Join(git, "config"), dataEntry(kept))
-	s.dirs.put(filepath.Join(git, "objects", "info", "alternates"), dataEntry(r.alternates()))
-	return nil
+	files = records(result.Stdout)
+	for _, warning := range closedFolder.FindAllSubmatch(result.Stderr, -1) {
+		files = append(files, string(warning[1]))
+	}
+	return files, nil
 }
+
+var closedFolder = regexp.MustCompile(`(?m)^warning: could not open directory '(.*)/': `)

@@ -15,7 +15,7 @@ import (
 )
 
 // Copies live in numbered slots, CACHE/copies/REPOSITORY/NNN, each with a lock
-// beside it. The paths are stable because Go's build cache is keyed on them.
+// beside it. The paths are stable because a compiler's cache may be keyed on them.
 const (
 	maxSlots     = 1000
 	keptRepos    = 8
@@ -72,7 +72,8 @@ func (s *Snapshot) Claim(ctx context.Context, cache string, n int) (copies []*Co
 		if i == maxSlots {
 			err = fmt.Errorf("all %d copies in %s are in use", maxSlots, home)
 		} else if c, err = s.claim(filepath.Join(home, fmt.Sprintf("%03d", i))); c != nil {
-			c.Slot, copies = i, append(copies, c)
+			c.Slot = i
+			copies = append(copies, c)
 		}
 	}
 	if err != nil {
@@ -97,15 +98,23 @@ func (s *Snapshot) claim(slot string) (*Copy, error) {
 		lock.Close()
 		return nil, err
 	}
-	c := &Copy{Dir: slot, Scratch: filepath.Join(slot, "scratch"), Temp: temp, snapshot: s, watcher: newWatcher(), release: func() { lock.Close() }}
+	c := &Copy{
+		Dir: slot, Scratch: filepath.Join(slot, "scratch"), Temp: temp,
+		snapshot: s, watcher: newWatcher(), release: func() { lock.Close() },
+	}
 	c.realTemp, err = filepath.EvalSymlinks(temp)
-	// A test may start a server as another user, and give it a folder in there.
-	return c, errors.Join(err, os.Chmod(temp, 0o711), emptyDir(c.Scratch), os.WriteFile(filepath.Join(slot, tempRecord), []byte(temp), 0o600))
+	return c, errors.Join(
+		err,
+		os.Chmod(temp, 0o711), // a test may start a server as another user, and give it a folder in there
+		emptyDir(c.Scratch),
+		os.WriteFile(filepath.Join(slot, tempRecord), []byte(temp), 0o600),
+	)
 }
 
 // removeTemp removes the temporary folder that a killed run left behind.
 func removeTemp(slot string) {
-	if temp, err := os.ReadFile(filepath.Join(slot, tempRecord)); err == nil && strings.HasPrefix(filepath.Base(string(temp)), tempPrefix) {
+	temp, err := os.ReadFile(filepath.Join(slot, tempRecord))
+	if err == nil && strings.HasPrefix(filepath.Base(string(temp)), tempPrefix) {
 		_ = removeAll(string(temp))
 	}
 }

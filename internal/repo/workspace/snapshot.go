@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // A Snapshot lists what a copy must hold: the whole repository, ignored files
@@ -41,15 +43,36 @@ func (l listing) put(path string, e entry) {
 	l[dir][filepath.Base(path)] = e
 }
 
+func (l listing) get(path string) entry { return l[filepath.Dir(path)][filepath.Base(path)] }
+
+var cacheFolders []string
+
+// RegisterCacheFolder names the folders in which a language keeps code that it has compiled from the files beside
+// them. That code has the user's own paths in it, so no copy holds such a folder. It is for a package's initialiser.
+func RegisterCacheFolder(name string) { cacheFolders = append(cacheFolders, name) }
+
+func isCacheFolder(name string) bool { return slices.Contains(cacheFolders, name) }
+
+func inCacheFolder(file string) bool {
+	parts := strings.Split(file, "/")
+	return slices.ContainsFunc(parts[:len(parts)-1], isCacheFolder)
+}
+
+func newSnapshot(root string, skip []string) *Snapshot {
+	return &Snapshot{
+		root: root, parts: []string{root}, skip: skip, base: filepath.Dir(root), dirs: listing{}, taken: time.Now(),
+	}
+}
+
 // Scan lists the repository and the extra files and folders, less those in skip.
 func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) {
-	s := &Snapshot{root: r.Root, parts: []string{r.Root}, skip: skip, base: filepath.Dir(r.Root), dirs: listing{}, taken: time.Now()}
+	s := newSnapshot(r.Root, skip)
 	for _, path := range slices.Sorted(slices.Values(extra)) {
 		if s.holds(path) {
 			continue
 		}
 		s.parts = append(s.parts, path)
-		for !Within(s.base, filepath.Dir(path)) && s.base != filepath.Dir(s.base) {
+		for !fileutil.Within(s.base, filepath.Dir(path)) && s.base != filepath.Dir(s.base) {
 			s.base = filepath.Dir(s.base)
 		}
 	}
@@ -70,7 +93,7 @@ func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) 
 
 // ScanOnly lists just some files of a git repository, given from its root.
 func ScanOnly(ctx context.Context, r Repo, files []string) (*Snapshot, error) {
-	s := &Snapshot{root: r.Root, parts: []string{r.Root}, base: filepath.Dir(r.Root), dirs: listing{}, taken: time.Now()}
+	s := newSnapshot(r.Root, nil)
 	for _, file := range files {
 		if err := s.add(ctx, r.Path(file), s.Rel(r.Path(file))); err != nil {
 			return nil, err
@@ -79,14 +102,11 @@ func ScanOnly(ctx context.Context, r Repo, files []string) (*Snapshot, error) {
 	return s, s.addGitDir(ctx, r)
 }
 
-// Within reports whether path is dir or lies below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
-}
+// Within is [fileutil.Within].
+func Within(dir, path string) bool { return fileutil.Within(dir, path) }
 
 func (s *Snapshot) holds(path string) bool {
-	return slices.ContainsFunc(s.parts, func(part string) bool { return Within(part, path) })
+	return slices.ContainsFunc(s.parts, func(part string) bool { return fileutil.Within(part, path) })
 }
 
 // Rel returns where one of the user's paths lies inside a copy.
@@ -101,10 +121,11 @@ func (s *Snapshot) Replace(original string, content []byte) {
 	s.dirs.put(s.Rel(original), dataEntry(content))
 }
 
-// Hold keeps a file's content in memory, so that mending a copy does not open the user's. No copy may be in use meanwhile.
+// Hold keeps a file's content in memory, so that restoring a copy does not open the user's.
+// No copy may be in use meanwhile.
 func (s *Snapshot) Hold(original string) {
 	path := s.Rel(original)
-	e := s.dirs[filepath.Dir(path)][filepath.Base(path)]
+	e := s.dirs.get(path)
 	if content, err := os.ReadFile(e.source); err == nil && !e.stale() {
 		e.source, e.data = "", content
 		s.dirs.put(path, e)
@@ -147,8 +168,8 @@ func (s *Snapshot) add(ctx context.Context, source, path string) error {
 		}
 		for _, child := range children {
 			from := filepath.Join(source, child.Name())
-			// A .git file points at the user's git directory, and Python's bytecode names the user's files.
-			if child.Name() == ".git" || child.Name() == "__pycache__" || slices.Contains(s.skip, from) {
+			// A .git file points at the user's git directory.
+			if child.Name() == ".git" || isCacheFolder(child.Name()) || slices.Contains(s.skip, from) {
 				continue
 			}
 			if err := s.add(ctx, from, filepath.Join(path, child.Name())); err != nil {
@@ -196,4 +217,31 @@ func (s *Snapshot) walk(dir string) iter.Seq2[string, entry] {
 			}
 		}
 	}
+}
+
+// addGitDir gives the copy a git directory of its own, which borrows the
+// original's objects. A test that commits or resets there leaves the user's
+// index and branches alone.
+func (s *Snapshot) addGitDir(ctx context.Context, r Repo) error {
+	git := filepath.Join(s.Rel(r.Root), ".git")
+	for name, from := range map[string]string{
+		"HEAD": r.gitDir, "index": r.gitDir,
+		"refs": r.commonDir, "reftable": r.commonDir, "packed-refs": r.commonDir,
+		"shallow": r.commonDir, "info": r.commonDir,
+	} {
+		if err := s.add(ctx, filepath.Join(from, name), filepath.Join(git, name)); err != nil {
+			return err
+		}
+	}
+	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config")) // git works without one
+	var kept []byte
+	for line := range strings.Lines(string(config)) {
+		key, _, _ := strings.Cut(line, "=")
+		if key = strings.ToLower(strings.TrimSpace(key)); key != "worktree" && key != "bare" {
+			kept = append(kept, line...)
+		}
+	}
+	s.dirs.put(filepath.Join(git, "config"), dataEntry(kept))
+	s.dirs.put(filepath.Join(git, "objects", "info", "alternates"), dataEntry(r.alternates()))
+	return nil
 }

@@ -15,10 +15,14 @@ import (
 // instant is how long a file may be gone while it is replaced, as editors and generators do it.
 const instant = 500 * time.Millisecond
 
-// Swapped returns those of the files, or of their folders, that are for a time gone while a function runs, or left with other content
-// than they have at its end. One that is written again with the same bytes is not among them. What lasts only an instant can be missed.
+// Swapped runs a function, and returns the files or folders that meanwhile were gone for a time, or had other content
+// than they have at its end. One that is written again with the same bytes is not among them.
+// What lasts only an instant can be missed.
 func (r Repo) Swapped(files []string, during func()) (swapped []string) {
-	s := &swapWatch{watcher: newWatcher(), repo: r, isDir: map[string]bool{".": true}, seen: map[string][]string{}, missing: map[string]time.Time{}}
+	s := &swapWatch{
+		watcher: newWatcher(), repo: r,
+		isDir: map[string]bool{".": true}, seen: map[string][]string{}, missing: map[string]time.Time{},
+	}
 	if s.watcher == nil {
 		during()
 		return nil
@@ -43,7 +47,8 @@ func (r Repo) Swapped(files []string, during func()) (swapped []string) {
 	over.Store(true)
 	watching.Wait()
 	for _, file := range slices.Sorted(maps.Keys(s.seen)) {
-		if last, _, _ := Sum(r.Path(file)); slices.ContainsFunc(s.seen[file], func(digest string) bool { return digest != last }) {
+		last, _, _ := Sum(r.Path(file)) // empty if it is gone
+		if slices.ContainsFunc(s.seen[file], func(digest string) bool { return digest != last }) {
 			swapped = append(swapped, file)
 		}
 	}
@@ -82,16 +87,19 @@ func (s *swapWatch) step(readings map[string]string) map[string]string {
 			s.missing[file] = time.Now()
 		}
 	}
-	// A reading stands only if nobody was at the file again meanwhile.
+	// A digest counts only if the file has not been written again since it was taken.
 	for file, digest := range readings {
 		if _, again := complete[file]; !again {
 			s.seen[file] = append(s.seen[file], digest)
 		}
 	}
 	for file, since := range s.missing {
-		if _, err := os.Lstat(s.repo.Path(file)); err != nil && time.Since(since) < instant {
+		_, err := os.Lstat(s.repo.Path(file))
+		if err != nil && time.Since(since) < instant {
 			continue
-		} else if delete(s.missing, file); err != nil {
+		}
+		delete(s.missing, file)
+		if err != nil {
 			s.seen[file] = append(s.seen[file], "gone")
 		} else if s.isDir[file] {
 			s.enter(file)

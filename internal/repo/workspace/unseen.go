@@ -17,8 +17,8 @@ func (c Content) lacks(file string) bool {
 	return found
 }
 
-// setAside lists as unseen what is not on disk, and returns the rest.
-func (c *Comparison) setAside(now Content, pairs []pair) (seen []pair) {
+// withoutUnseen lists what is not on disk as unseen, and returns the rest.
+func (c *Comparison) withoutUnseen(now Content, pairs []pair) (seen []pair) {
 	var removed []string
 	for _, p := range pairs {
 		if p.old.Path != "" && p.old.Path != p.new.Path {
@@ -28,11 +28,12 @@ func (c *Comparison) setAside(now Content, pairs []pair) (seen []pair) {
 	leftOut := now.index.leftOut(removed)
 	for _, p := range pairs {
 		if leftOut[p.old.Path] {
-			c.unseen(LeftOut, p.old.Path)
+			c.addUnseen(LeftOut, p.old.Path)
 			p.old = File{}
 		}
 		if now.lacks(p.new.Path) {
-			if c.unseen(obstacleTo(p.new), p.new.Path); p.old.Path == p.new.Path {
+			c.addUnseen(obstacleTo(p.new), p.new.Path)
+			if p.old.Path == p.new.Path {
 				p.old = File{}
 			}
 			p.new = File{}
@@ -42,7 +43,7 @@ func (c *Comparison) setAside(now Content, pairs []pair) (seen []pair) {
 		}
 	}
 	for _, dir := range now.loose {
-		c.unseen(NoRepository, dir)
+		c.addUnseen(NoRepository, dir)
 	}
 	c.findStale(now, pairs)
 	c.findAbsentBelow(now, pairs, "")
@@ -56,7 +57,7 @@ func obstacleTo(absent File) Obstacle {
 	return LeftOut
 }
 
-func (c *Comparison) unseen(why Obstacle, file string) {
+func (c *Comparison) addUnseen(why Obstacle, file string) {
 	c.Unseen[why] = append(c.Unseen[why], c.prefix+file)
 }
 
@@ -69,7 +70,7 @@ func (c *Comparison) findStale(now Content, pairs []pair) {
 	for _, p := range now.index.differences(trees{c.stored.old, "HEAD"}, "--no-renames") {
 		movedOnDisk := slices.ContainsFunc(pairs, func(other pair) bool { return other.old.Path == p.old.Path })
 		if p.old.Nested() && p.new.Nested() && !movedOnDisk {
-			c.unseen(NotCheckedOut, p.new.Path)
+			c.addUnseen(NotCheckedOut, p.new.Path)
 		}
 	}
 }
@@ -84,11 +85,11 @@ func (c *Comparison) findAbsentBelow(now Content, pairs []pair, dir string) {
 		x := *n.index
 		moved := x.differences(trees{pairs[at].old.ID, n.Tree}, "--no-renames")
 		if x.err != nil { // it lacks the old commit, so any of them may have changed
-			c.unseen(NotCheckedOut, dir+n.path+"/"+n.Absent[0])
+			c.addUnseen(NotCheckedOut, dir+n.path+"/"+n.Absent[0])
 		}
 		for _, p := range moved {
 			if n.lacks(p.new.Path) {
-				c.unseen(obstacleTo(p.new), dir+n.path+"/"+p.new.Path)
+				c.addUnseen(obstacleTo(p.new), dir+n.path+"/"+p.new.Path)
 			}
 		}
 		c.findAbsentBelow(n.Content, moved, dir+n.path+"/")

@@ -3,10 +3,7 @@ package workspace
 import (
 	"bytes"
 	"encoding/binary"
-	"io/fs"
 	"iter"
-	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -91,11 +88,4 @@ func (w *watcher) close() {
 		// Closing waits on the kernel for some milliseconds, and nothing depends on it.
 		go unix.Close(w.fd)
 	}
-}
-
-func changeTime(info fs.FileInfo) time.Time {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return time.Unix(stat.Ctim.Unix())
-	}
-	return time.Time{}
 }

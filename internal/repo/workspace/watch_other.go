@@ -2,11 +2,6 @@
 
 package workspace
 
-import (
-	"io/fs"
-	"time"
-)
-
 // A watcher knows nothing on this system, so a copy is checked file by file.
 type watcher struct{}
 
@@ -17,8 +12,6 @@ func (*watcher) watch(full, dir string) bool { return false }
 func (*watcher) changes() (touched map[string][]string, known bool) { return nil, false }
 
 func (*watcher) close() {}
-
-func changeTime(fs.FileInfo) time.Time { return time.Time{} }
 
 // Swapped runs a function, and cannot tell on this system what the files hold meanwhile.
 func (Repo) Swapped(files []string, during func()) []string {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 func must[T any](value T, err error) T {
@@ -26,7 +27,8 @@ func sh(t *testing.T, dir, script string) string {
 	t.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = dir
-	cmd.Env = proc.SetEnv(Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+	cmd.Env = proc.SetEnv(Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_AUTHOR_NAME=test",
+		"GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -79,7 +81,8 @@ func (f fixture) restore(c *Copy, o *Overlay) {
 	}
 }
 
-const someFiles = "mkdir -p a/b/c empty; echo one > a/one; echo two > a/b/c/two; echo run > run; chmod +x run; ln -s a/one link"
+const someFiles = "mkdir -p a/b/c empty; echo one > a/one; echo two > a/b/c/two; echo run > run; chmod +x run; " +
+	"ln -s a/one link"
 
 func TestRestoreUndoesAnyDamage(t *testing.T) {
 	for _, damage := range []string{
@@ -124,7 +127,10 @@ func TestAnOverlayComesAndGoesAndNeverWritesThroughALink(t *testing.T) {
 	defer c.Close()
 	before := contents(c.Path(f.root))
 	in := func(name string) string { return filepath.Join(f.root, name) }
-	f.restore(c, must(c.snapshot.Overlay(map[string][]byte{in("a/one"): []byte("1\n"), in("new/deep/file"): []byte("2\n"), in("out"): []byte("3\n")})))
+	f.restore(c,
+		must(c.snapshot.Overlay(map[string][]byte{
+			in("a/one"): []byte("1\n"), in("new/deep/file"): []byte("2\n"), in("out"): []byte("3\n"),
+		})))
 	if got := sh(t, c.Path(f.root), "cat a/one new/deep/file out "+outside); got != "1\n2\n3\nmine" {
 		t.Errorf("got %q", got)
 	}
@@ -140,14 +146,15 @@ func TestALinkIntoTheRepositoryLeadsIntoTheCopy(t *testing.T) {
 	f := newFixture(t, someFiles+`; ln -s "$PWD/a/one" absolute; echo beside > ../beside; ln -s ../beside up`)
 	c := f.copy()
 	defer c.Close()
-	if got := sh(t, c.Path(f.root), "echo changed > absolute; cat a/one up "+f.root+"/a/one"); got != "changed\nbeside\none" {
+	if got := sh(t, c.Path(f.root),
+		"echo changed > absolute; cat a/one up "+f.root+"/a/one"); got != "changed\nbeside\none" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestTheNextRunSeesAnEditThatKeptSizeAndTime(t *testing.T) {
 	f := newFixture(t, someFiles)
-	if changeTime(must(os.Stat(f.root))).IsZero() {
+	if fileutil.ChangeTime(must(os.Stat(f.root))).IsZero() {
 		t.Skip("this system gives no change time")
 	}
 	f.copy().Close()
@@ -166,7 +173,8 @@ func TestGitInACopyLeavesTheUsersRepositoryAlone(t *testing.T) {
 	before := contents(main.root)
 	for _, f := range []fixture{main, linked} {
 		c := f.copy()
-		got := sh(t, c.Path(f.root), "git log --format=%s; git rev-parse --show-toplevel; git rm -qr a; git commit -qm second; git branch new; echo x > run; git stash -q")
+		got := sh(t, c.Path(f.root), "git log --format=%s; git rev-parse --show-toplevel; git rm -qr a; git commit -qm "+
+			"second; git branch new; echo x > run; git stash -q")
 		if want := "first\n" + must(filepath.EvalSymlinks(c.Path(f.root))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -178,7 +186,8 @@ func TestGitInACopyLeavesTheUsersRepositoryAlone(t *testing.T) {
 }
 
 func TestTreeIsGitsOwnIDAndCostsTheRepositoryNothing(t *testing.T) {
-	f := newFixture(t, someFiles+"; echo ignored > .gitignore; git init -q; git add -A; git commit -qm first; touch ignored")
+	f := newFixture(t,
+		someFiles+"; echo ignored > .gitignore; git init -q; git add -A; git commit -qm first; touch ignored")
 	tree := func() string {
 		repo, s := f.scan()
 		return must(repo.Tree(t.Context(), f.keeper, s, filepath.Join(t.TempDir(), "scratch")))

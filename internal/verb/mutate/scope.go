@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -148,7 +147,6 @@ func (r *run) noCodeThere() error {
 }
 
 // written returns the lines of code that were written since the merge base.
-// The tests of a compiled package are left out, so that code which is moved out of one is new.
 func (r *run) written(ctx context.Context) (change.Lines, error) {
 	base, err := r.t.Report.Base, error(nil)
 	if base == "" {
@@ -160,22 +158,5 @@ func (r *run) written(ctx context.Context) (change.Lines, error) {
 	if err != nil {
 		return nil, err
 	}
-	var pathspecs []string
-	for _, l := range lang.All() {
-		for _, extension := range source.Extensions(l.Syntax()) {
-			pathspecs = append(pathspecs, "*."+extension)
-		}
-	}
-	for _, c := range compared.Changes {
-		for _, file := range []string{c.Old, c.New} {
-			if lang.IsCompiled(file) && r.t.Layout.IsTest(file) {
-				pathspecs = append(pathspecs, ":(exclude,literal)"+file)
-			}
-		}
-	}
-	diff, err := compared.Diff(ctx, r.t.Keeper, pathspecs...)
-	if err != nil {
-		return nil, err
-	}
-	return change.Parse(diff)
+	return lang.WrittenLines(r.t.Layout, compared.Changes), nil
 }

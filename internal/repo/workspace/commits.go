@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // FileAt returns a file as a commit has it, or nil if it has none.
@@ -33,7 +34,8 @@ type Commit struct{ ID, Tree, Subject string }
 
 // Log returns a commit and at most so many of its ancestors, each before its own.
 func (r Repo) Log(ctx context.Context, k *proc.Keeper, tip string, most int) (log []Commit, err error) {
-	out, err := k.Output(ctx, r.git("rev-list", "--date-order", fmt.Sprint("--max-count=", most+1), "--format=%T %s", tip, "--"))
+	limit := fmt.Sprint("--max-count=", most+1)
+	out, err := k.Output(ctx, r.git("rev-list", "--date-order", limit, "--format=%T %s", tip, "--"))
 	for lines := strings.Split(string(out), "\n"); len(lines) > 1; lines = lines[2:] {
 		tree, subject, _ := strings.Cut(lines[1], " ")
 		log = append(log, Commit{strings.TrimPrefix(lines[0], "commit "), tree, subject})
@@ -46,7 +48,7 @@ func (r Repo) Between(ctx context.Context, k *proc.Keeper, a, b string) ([]strin
 	return Content{Tree: b, git: r.git}.Since(ctx, k, a)
 }
 
-// Peel returns the commit that an object stands for, or "" if it is none.
+// Peel returns the commit that a revision or a tag names, or "" if it is none.
 func (r Repo) Peel(ctx context.Context, k *proc.Keeper, object string) (string, error) {
 	id, err := r.ask(ctx, k, "rev-parse", "--verify", "--quiet", "--end-of-options", object+"^{commit}")
 	// Git complains of a tree or a file, and of an upstream or a reflog entry that is not there.
@@ -72,5 +74,36 @@ func (r Repo) HookPath(ctx context.Context, k *proc.Keeper, name string) (path s
 	if path = filepath.Join(strings.TrimSuffix(string(out), "\n"), name); !filepath.IsAbs(path) {
 		path = filepath.Join(r.Root, path)
 	}
-	return path, Within(r.commonDir, path) || !Within(r.Root, path), err
+	return path, fileutil.Within(r.commonDir, path) || !fileutil.Within(r.Root, path), err
+}
+
+// Commit resolves a revision, which the user gave by what is named in flag.
+func (r Repo) Commit(ctx context.Context, k *proc.Keeper, flag, revision string) (string, error) {
+	id, err := r.Peel(ctx, k, revision)
+	if id != "" || err != nil {
+		return id, err
+	}
+	return r.MergeBase(ctx, k, flag, revision) // which fails, and says why
+}
+
+// Head returns the commit that is checked out, which is empty before the first.
+func (r Repo) Head(ctx context.Context, k *proc.Keeper) (string, error) {
+	return r.ask(ctx, k, "rev-parse", "--verify", "--quiet", "HEAD")
+}
+
+// BranchName returns that of the branch that is checked out, or "".
+func (r Repo) BranchName(ctx context.Context, k *proc.Keeper) (string, error) {
+	return r.ask(ctx, k, "symbolic-ref", "--quiet", "--short", "HEAD")
+}
+
+// Contains reports whether a commit is in the history of another. It is not if git lacks either.
+func (r Repo) Contains(ctx context.Context, k *proc.Keeper, tip, commit string) (bool, error) {
+	result, err := k.Run(ctx, r.git("merge-base", "--is-ancestor", "--end-of-options", commit, tip))
+	return err == nil && result.OK(), err
+}
+
+// RefNames returns the short names of the branches, also those of remotes, and of the tags.
+func (r Repo) RefNames(ctx context.Context, k *proc.Keeper) ([]string, error) {
+	out, err := r.ask(ctx, k, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes", "refs/tags")
+	return strings.Fields(out), err
 }
