@@ -24,12 +24,9 @@ package instrument
 
 import (
 	"go/ast"
-	"path/filepath"
-	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // Options adjust a plan.
@@ -101,15 +98,4 @@ func New(mutations []operators.Mutation, suites []*load.Suite, options Options) 
 		p.hook(s)
 	}
 	return p
-}
-
-func (p *Plan) runtimeDir() string { return filepath.Join(p.home.Dir, runtimeName) }
-
-// write stores a file with its edits, and with imports on the line of its package clause.
-func (p *Plan) write(f *load.File, edits []mutant.Edit, imports ...string) {
-	clause := mutant.Edit{Start: f.Offset(f.Syntax.Name.End()), End: f.Offset(f.Syntax.Name.End())}
-	for _, spec := range imports {
-		clause.Text += "; import " + spec
-	}
-	p.Files[f.Path] = mutant.Apply(f.Source, append(slices.Clip(edits), clause))
 }

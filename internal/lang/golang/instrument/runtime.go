@@ -5,19 +5,18 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/instrument/rt"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 )
 
-// runtimeName is the runtime's folder, which "./..." passes over for its
-// underscore, and the stem of every name that the instrumenter adds.
-const runtimeName = "_plumbline"
+// runtimeName starts every name that the instrumenter adds.
+const runtimeName = inject.Name
 
 // HeaderSize is the length of a control file that has no events yet.
 const HeaderSize = rt.RecordSize
@@ -25,19 +24,12 @@ const HeaderSize = rt.RecordSize
 //go:embed rt/rt.go
 var runtimeSource []byte
 
-func (p *Plan) runtimeImport(as string) string {
-	return fmt.Sprintf("%s %q", as, p.home.Path+"/"+runtimeName)
-}
-
 // Runtime returns the files of the runtime package, by the user's paths, for a
 // copy whose control file is at the given path.
 func (p *Plan) Runtime(control string) map[string][]byte {
-	config := fmt.Sprintf("package rt\n\nconst (\n\tgates = %d\n\tslots = %d\n\ttests = %d\n\tcells = %d\n)\n\nvar controlPath = %q\n",
+	config := fmt.Sprintf("const gates, slots, tests, cells = %d, %d, %d, %d\n\nvar controlPath = %q\n",
 		p.gates, len(p.slots), p.tests, p.cells, control)
-	return map[string][]byte{
-		filepath.Join(p.runtimeDir(), "rt.go"):     runtimeSource,
-		filepath.Join(p.runtimeDir(), "config.go"): []byte(config),
-	}
+	return inject.Runtime(p.home, runtimeSource, config)
 }
 
 // Header returns the content of the control file for a request.

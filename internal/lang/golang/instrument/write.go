@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -87,11 +88,11 @@ func (w *writer) finish() {
 	for _, body := range bodies {
 		patches = append(patches, patch{Splice: insert(body.Lbrace+1, w.switchedBody(body, inBody[body]))})
 	}
-	imports := append(w.wanted, w.plan.runtimeImport(runtimeName))
+	imports := append(w.wanted, inject.Import(w.plan.home, runtimeName))
 	for i, path := range w.imports {
 		imports = append(imports, fmt.Sprintf("%s%d %q", runtimeName, i, path))
 	}
-	w.plan.write(w.File, w.edits(patches, 0), imports...)
+	w.plan.Files[w.Path] = inject.Apply(w.File, w.edits(patches, 0), imports...)
 }
 
 // number gives a site's mutants their slots, those that are probed on entry first.

@@ -9,18 +9,15 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/record/rt"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
-
-// stem starts every name that is added. It is also the runtime's folder, which "./..." passes over for its underscore.
-const stem = "_plumbline"
 
 //go:embed rt/rt.go
 var runtimeSource []byte
@@ -45,27 +42,17 @@ func (p *Plan) replace(f *load.File, from, to token.Pos, text string) {
 	if p.edits == nil {
 		p.edits = map[*load.File][]mutant.Edit{}
 	}
-	p.edits[f] = append(p.edits[f], mutant.Edit{Start: f.Offset(from), End: f.Offset(to), Text: text})
+	p.edits[f] = append(p.edits[f], inject.Replace(f, from, to, text))
 }
 
 // Test has a test tell when it starts and ends. It must come before any probe in the test.
 func (p *Plan) Test(t load.Test) {
 	if p.testIndex == nil {
-		p.testIndex = map[*ast.FuncDecl]int{}
+		p.testIndex, p.edits = map[*ast.FuncDecl]int{}, map[*load.File][]mutant.Edit{}
 	}
 	f, index := t.File, len(p.tests)
 	p.tests, p.testIndex[t.Decl] = append(p.tests, checks.TestName(f, t.Name())), index
-	if t.Example {
-		p.insert(f, t.Decl.Body.Lbrace+1, " defer %s.Example(%d)();", stem, index)
-		return
-	}
-	parameter, name := t.Decl.Type.Params.List[0], stem+"_t"
-	if len(parameter.Names) == 0 || parameter.Names[0].Name == "_" {
-		p.replace(f, parameter.Pos(), parameter.Type.Pos(), name+" ")
-	} else {
-		name = parameter.Names[0].Name
-	}
-	p.insert(f, t.Decl.Body.Lbrace+1, " %s.Begin(%s, %d);", stem, name, index)
+	p.edits[f] = append(p.edits[f], inject.TestHook(t, index)...)
 }
 
 // A Probe tells whether a place was reached.
@@ -98,22 +85,22 @@ func (p *Plan) Probe(fn *checks.Func, at token.Pos) *Probe {
 	test, isTest := p.testIndex[fn.FuncDecl]
 	switch handle := handleOf(fn); {
 	case isTest:
-		p.insert(fn.File, at, " %s.Hit(%d, %d);", stem, id, test)
+		p.insert(fn.File, at, " %s.Hit(%d, %d);", inject.Name, id, test)
 	case handle == "":
-		p.insert(fn.File, at, " %s.Hit(%d, -1);", stem, id)
+		p.insert(fn.File, at, " %s.Hit(%d, -1);", inject.Name, id)
 	default:
 		if !p.helpers[fn.FuncDecl] {
 			p.helpers[fn.FuncDecl] = true
-			p.insert(fn.File, fn.Body.Lbrace+1, " %s_test := %[1]s.Name(%s);", stem, handle)
+			p.insert(fn.File, fn.Body.Lbrace+1, " %s_test := %[1]s.Name(%s);", inject.Name, handle)
 		}
-		p.insert(fn.File, at, " %s.HitBy(%d, %[1]s_test);", stem, id)
+		p.insert(fn.File, at, " %s.HitBy(%d, %[1]s_test);", inject.Name, id)
 	}
 	return probe
 }
 
 // Callers watches where a function is called from. Of many calls in one test, it sees only the first.
 func (p *Plan) Callers(fn *checks.Func) *Probe {
-	p.insert(fn.File, fn.Body.Lbrace+1, " %s.Called(%d);", stem, len(p.probes))
+	p.insert(fn.File, fn.Body.Lbrace+1, " %s.Called(%d);", inject.Name, len(p.probes))
 	p.probes = append(p.probes, &Probe{By: map[string]bool{}})
 	return p.probes[len(p.probes)-1]
 }
@@ -143,9 +130,9 @@ func (b *Branching) Complete() bool { return len(b.Masks) <= rt.MostMasks }
 func (p *Plan) Branches(f *load.File, body *ast.BlockStmt, branches []ast.Node) *Branching {
 	id := len(p.functions)
 	p.functions = append(p.functions, &Branching{Masks: map[uint64]string{}})
-	p.insert(f, body.Lbrace+1, " var %s_mask %[1]s.Mask; defer %[1]s.Took(%d, &%[1]s_mask);", stem, id)
+	p.insert(f, body.Lbrace+1, " var %s_mask %[1]s.Mask; defer %[1]s.Took(%d, &%[1]s_mask);", inject.Name, id)
 	for bit, branch := range branches {
-		p.insert(f, Start(branch), " %s_mask |= 1 << %d;", stem, bit)
+		p.insert(f, Start(branch), " %s_mask |= 1 << %d;", inject.Name, bit)
 	}
 	return p.functions[id]
 }
@@ -170,27 +157,27 @@ func (p *Plan) Results(fn *checks.Func) *Method {
 		}
 		for i, field := range results.List {
 			if len(field.Names) == 0 {
-				p.insert(f, field.Type.Pos(), "%s_%d ", stem, i)
-				pointers += fmt.Sprintf(", &%s_%d", stem, i)
+				p.insert(f, field.Type.Pos(), "%s_%d ", inject.Name, i)
+				pointers += fmt.Sprintf(", &%s_%d", inject.Name, i)
 			}
 			for j, name := range field.Names {
 				given := name.Name
 				if given == "_" {
-					given = fmt.Sprintf("%s_%d_%d", stem, i, j)
+					given = fmt.Sprintf("%s_%d_%d", inject.Name, i, j)
 					p.replace(f, name.Pos(), name.End(), given)
 				}
 				pointers += ", &" + given
 			}
 		}
 	}
-	p.insert(f, fn.Body.Lbrace+1, " defer %s.Gave(%d%s);", stem, len(p.methods), pointers)
+	p.insert(f, fn.Body.Lbrace+1, " defer %s.Gave(%d%s);", inject.Name, len(p.methods), pointers)
 	p.methods = append(p.methods, &Method{})
 	return p.methods[len(p.methods)-1]
 }
 
 // Sentinel gives a number to the error that an expression names, which must hold at the top of the file.
 func (p *Plan) Sentinel(f *load.File, id int, expression string) {
-	p.insert(f, f.Syntax.FileEnd, "\nfunc init() { %s.Sentinel(%d, %s) }\n", stem, id, expression)
+	p.insert(f, f.Syntax.FileEnd, "\nfunc init() { %s.Sentinel(%d, %s) }\n", inject.Name, id, expression)
 }
 
 // Spare leaves a file as it is, whatever has been planned for it.
@@ -199,14 +186,11 @@ func (p *Plan) Spare(f *load.File) { delete(p.edits, f) }
 // Files returns the instrumented files and the runtime, by the user's paths. Home is the module that gets the runtime.
 func (p *Plan) Files(home load.Module, log string) map[string][]byte {
 	names := append(p.tests, "")
-	files := map[string][]byte{
-		filepath.Join(home.Dir, stem, "rt.go"): runtimeSource,
-		filepath.Join(home.Dir, stem, "config.go"): fmt.Appendf(nil, "package rt\n\nconst probes, functions, tests, logPath = %d, %d, %d, %q\n\nvar testNames = %#v\n",
-			len(p.probes)+1, len(p.functions)+1, len(names), log, names),
-	}
+	config := fmt.Sprintf("const probes, functions, tests, logPath = %d, %d, %d, %q\n\nvar testNames = %#v\n",
+		len(p.probes)+1, len(p.functions)+1, len(names), log, names)
+	files := inject.Runtime(home, runtimeSource, config)
 	for f, edits := range p.edits {
-		at := f.Offset(f.Syntax.Name.End())
-		files[f.Path] = mutant.Apply(f.Source, append(edits, mutant.Edit{Start: at, End: at, Text: fmt.Sprintf("; import %s %q", stem, home.Path+"/"+stem)}))
+		files[f.Path] = inject.Apply(f, edits, inject.Import(home, inject.Name))
 	}
 	return files
 }

@@ -86,14 +86,14 @@ type T interface {
 	Cleanup(func())
 }
 
-// Begin is the first statement of each test. Its cleanup runs last, and after parallel subtests.
-func Begin(t T, test int) {
+// Test is the first statement of each test. Its cleanup runs last, and after parallel subtests.
+func Test(t T, test int, _ string) {
 	defer func() { recover() }() // a test may be called with a handle that is not real
 	count(test, 1)
 	t.Cleanup(func() { count(test, -1) })
 }
 
-// Example is Begin for an example, which must defer what it returns.
+// Example is Test for an example, which must defer what it returns.
 func Example(test int) func() {
 	count(test, 1)
 	return func() { count(test, -1) }
