@@ -46,11 +46,12 @@ func Interpreters(root, dir string) (paths []string) {
 }
 
 // WithModule returns the first of some interpreters that runs and has a module, or "".
-func WithModule(ctx context.Context, k *proc.Keeper, interpreters []string, module string) string {
-	args := []string{"-B", "-c", fmt.Sprintf("import importlib.util as u; assert u.find_spec(%q)", module)}
+// They are started in a project's folder, since a manager of versions goes by that. Nothing is imported from there.
+func WithModule(ctx context.Context, k *proc.Keeper, interpreters []string, dir, module string) string {
+	const ask = "import sys; sys.path[:] = filter(None, sys.path); import importlib.util as u; assert u.find_spec(%q)"
+	args := []string{"-B", "-c", fmt.Sprintf(ask, module)}
 	for _, interpreter := range interpreters {
-		ask := proc.Spec{Path: interpreter, Dir: filepath.Dir(interpreter), Env: os.Environ(), Args: args}
-		if _, err := k.Output(ctx, ask); err == nil {
+		if _, err := k.Output(ctx, proc.Spec{Path: interpreter, Dir: dir, Env: os.Environ(), Args: args}); err == nil {
 			return interpreter
 		}
 	}

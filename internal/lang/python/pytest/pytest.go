@@ -42,8 +42,9 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 // Find returns the pytest for the suite in dir: that of the project's own environment, or of the active one,
 // or the one on PATH. It has no path if there is none.
 func Find(ctx context.Context, env *lang.Env, dir string) python.Program {
-	interpreters := python.Interpreters(env.Repo.Root, env.Repo.Path(dir))
-	if interpreter := python.WithModule(ctx, env.Keeper, interpreters, "pytest"); interpreter != "" {
+	dir = env.Repo.Path(dir)
+	interpreters := python.Interpreters(env.Repo.Root, dir)
+	if interpreter := python.WithModule(ctx, env.Keeper, interpreters, dir, "pytest"); interpreter != "" {
 		return python.Program{Path: interpreter, Args: []string{"-m", "pytest"}, InEnvironment: true}
 	}
 	if program, err := exec.LookPath("pytest"); err == nil {
