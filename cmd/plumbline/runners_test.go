@@ -29,6 +29,10 @@ func useRunner(ts *testscript.TestScript, _ bool, args []string) {
 		expose(bring(enginetest.Pytest), "pytest")
 		return
 	}
+	if args[0] == "django" { // its Python finds its packages by its own path, so it cannot be linked to
+		ts.Setenv("PATH", bring(enginetest.Django)+string(filepath.ListSeparator)+ts.Getenv("PATH"))
+		return
+	}
 	runners := enginetest.NodeRunners
 	if args[0] == "older" {
 		runners = enginetest.OlderRunners

@@ -22,6 +22,8 @@ import (
 // other versions and other plugins give other results.
 const (
 	pytestPackages = "pytest==9.1.1 pytest-cov==7.1.0 pytest-xdist==3.8.0"
+	djangoPackages = "django==5.2.9"
+	psycopgVersion = "2.9.9"
 	nodePackages   = "vitest@4.1.12 vite@8.4.6 jest@30.5.2"
 	olderPackages  = "vitest@3.2.7 vite@6.4.6 jest@29.7.0 ts-jest@29.4.15 @types/jest@29.5.14 typescript@5.9.3"
 
@@ -38,6 +40,12 @@ var (
 		dir, err := install("pytest", conda+"python=3.12 "+pytestPackages+expose,
 			`python3 -m venv "$1" && "$1/bin/pip" install -q --retries 1 `+pytestPackages+expose)
 		return filepath.Join(dir, "only"), err
+	})
+	// Django returns the folder of a python3 that has Django and its PostgreSQL driver, and no pytest.
+	Django = sync.OnceValues(func() (string, error) {
+		dir, err := install("django", conda+"python=3.12 psycopg2=="+psycopgVersion+" "+djangoPackages,
+			`python3 -m venv "$1" && "$1/bin/pip" install -q --retries 1 psycopg2-binary==`+psycopgVersion+" "+djangoPackages)
+		return filepath.Join(dir, "bin"), err
 	})
 	// Node returns the folder of a node that the runners work with: the machine's if it is new enough.
 	Node = sync.OnceValues(func() (string, error) {
@@ -109,11 +117,12 @@ func shell(line, argument string) error {
 	return err
 }
 
-// Needs skips a test without a program, and says so. In CI it fails. It puts the tests' own pytest or node on PATH.
+// Needs skips a test without a program, and says so. In CI it fails. It puts the tests' own version of it on PATH.
 func Needs(t *testing.T, program string) {
 	t.Helper()
 	var err error
-	if bring := map[string]func() (string, error){"pytest": Pytest, "node": Node}[program]; bring == nil {
+	own := map[string]func() (string, error){"pytest": Pytest, "django-admin": Django, "node": Node}
+	if bring := own[program]; bring == nil {
 		_, err = exec.LookPath(program)
 	} else if dir, failure := bring(); failure != nil {
 		err = failure

@@ -10,12 +10,13 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/junit"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/unittest"
 )
 
 // Where a project shows the same signs of two runners, the earlier is taken.
 func init() {
 	lang.Register(golang.Language{})
-	lang.Register(python.New(pytest.Runner{}))
+	lang.Register(python.New(pytest.Runner{}, unittest.Runner{}))
 	lang.Register(js.New(vitest.Runner{}, jest.Runner{}))
 	lang.RegisterRunner(junit.Runner{})
 }

@@ -8,7 +8,9 @@ import (
 
 type pythonRules struct{ otherRules }
 
-func (l pythonRules) isTest(file string) bool { return matchesAny(l.pytestGlobs(), path.Base(file)) }
+func (l pythonRules) isTest(file string) bool {
+	return matchesAny(l.pytestGlobs(), path.Base(file)) || l.OnlyUnittestFinds(file)
+}
 
 func (l pythonRules) resolve(from, module string) []string {
 	name := strings.TrimLeft(module, ".")

@@ -27,7 +27,9 @@ func (Runner) Name() string        { return "pytest" }
 func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true} }
 
 // Collects implements [python.Runner].
-func (Runner) Collects(*lang.Env, string, string) bool { return true }
+func (Runner) Collects(env *lang.Env, _, file string) bool {
+	return !env.Layout.OnlyUnittestFinds(file)
+}
 
 func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
 	d := &driver{python.NewDriver(env, s, plugins, configure)}

@@ -1,0 +1,57 @@
+package layout
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+)
+
+// pytestFiles holds the files that set pytest up, each with the section that it must have, if any.
+var pytestFiles = map[string]string{
+	"conftest.py": "", "pytest.ini": "", ".pytest.ini": "", "pytest.toml": "", ".pytest.toml": "",
+	"pyproject.toml": "[tool.pytest", "tox.ini": "[pytest]", "setup.cfg": "[tool:pytest]",
+}
+
+// PytestIsSetUp reports whether there are settings of pytest, or a conftest.py, in or above a folder or a file's.
+func (l *Layout) PytestIsSetUp(place string) bool {
+	_, found := Above(place, func(dir string) bool {
+		for name, section := range pytestFiles {
+			if file := path.Join(dir, name); l.Has(file) && bytes.Contains(l.Text(file), []byte(section)) {
+				return true
+			}
+		}
+		return false
+	})
+	return found
+}
+
+// unittestTests matches a test method of a top-level class, or load_tests. An example in a docstring lies deeper.
+var unittestTests = regexp.MustCompile(`(?m)^( {1,4}|\t)(async +)?def +test\w*\(\s*self\s*[,)]|^def +load_tests\(`)
+
+// OnlyUnittestFinds reports whether a Python file is a test by unittest's pattern test*.py, and not by pytest's.
+// The product has files of such names too, so it must hold tests, in a project that may use unittest.
+func (l *Layout) OnlyUnittestFinds(file string) bool {
+	name := path.Base(file)
+	if !strings.HasPrefix(name, "test") || matchesAny(l.pytestGlobs(), name) {
+		return false
+	}
+	text := l.Text(file)
+	// Django makes a tests.py for each new app, with only the import.
+	hasTests := unittestTests.Match(text) || name == "tests.py" && bytes.Contains(text, []byte("import TestCase"))
+	configured := slices.ContainsFunc(l.config.Suites, func(s config.Suite) bool {
+		return s.Runner == "unittest" && Within(s.Dir, file)
+	})
+	return hasTests && (configured || !l.PytestIsSetUp(file)) && (name == "tests.py" || !l.servesTests(file))
+}
+
+// servesTests reports whether a module is imported by one that pytest would take, as a base class's is.
+func (l *Layout) servesTests(file string) bool {
+	imports := regexp.MustCompile(`(?m)^(from|import) .*\b` + Literal(Stem(file)) + `\b`)
+	return slices.ContainsFunc(l.Files, func(other string) bool {
+		return matchesAny(l.pytestGlobs(), path.Base(other)) && imports.Match(l.Text(other))
+	})
+}

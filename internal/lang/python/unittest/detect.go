@@ -1,0 +1,133 @@
+package unittest
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// Detection reads the text, since it comes before any Python is known to parse it with.
+var (
+	importsPytest = regexp.MustCompile(`(?m)^\s*(import|from)\s+pytest\b`)
+	testFunction  = regexp.MustCompile(`(?m)^(?:async\s+)?def\s+(test\w*)`)
+	// plainClass matches a class with no base, and its lines up to a test method.
+	plainClass = regexp.MustCompile(
+		`(?m)^class\s+(Test\w*)\s*(?:\(\s*(?:object)?\s*\))?:.*\n(?:(?:[ \t\r#].*)?\n)*?[ \t]+(?:async\s+)?def\s+test`)
+	classBases   = regexp.MustCompile(`(?m)^\s*class\s+\w+\s*\(([^)]*)\)`)
+	word         = regexp.MustCompile(`\w+`)
+	usesUnittest = regexp.MustCompile(`TestCase\b|\bself\.assert[A-Z]`)
+	loadsTests   = regexp.MustCompile(`(?m)^(def\s+load_tests\b|load_tests\s*=)`)
+	importedName = regexp.MustCompile(`(?m)^\s*(?:import|from)\s+(\w+)`)
+)
+
+// Detect implements [python.Alternative].
+func (Runner) Detect(ctx context.Context, env *lang.Env, file string) (dir string, found bool) {
+	p := projectIn(env, rootOf(env, file))
+	p.detection.Do(func() { p.detected = p.detect(ctx, env) })
+	return p.dir, p.detected
+}
+
+// detect leaves the tests to pytest wherever the project uses that, or that can run them all.
+func (p *project) detect(ctx context.Context, env *lang.Env) bool {
+	switch {
+	case p.tree.PytestIsSetUp(p.dir) || slices.ContainsFunc(p.files, p.tree.PytestIsSetUp) || p.hasPytestStyle():
+		return false
+	case p.django:
+		return !p.usesPytestDjango()
+	case slices.ContainsFunc(p.files, p.pytestMisses):
+		return true
+	case !slices.ContainsFunc(p.files, func(file string) bool { return usesUnittest.Match(p.tree.Text(file)) }):
+		return false
+	}
+	program := pytest.Find(ctx, env, p.dir)
+	return program.Path == "" || !program.InEnvironment && p.needsOwnEnvironment(env)
+}
+
+// hasPytestStyle reports whether some test needs pytest: it imports that, or is in no class, or in one with no base.
+func (p *project) hasPytestStyle() bool {
+	var plain []string
+	bases := map[string]bool{}
+	for _, file := range p.files {
+		text := p.tree.Text(file)
+		if importsPytest.Match(text) {
+			return true
+		}
+		// These two are older ways to give unittest a module's tests.
+		isTest := func(name string) bool { return name != "test_suite" && name != "test_main" }
+		if slices.ContainsFunc(captures(testFunction, text), isTest) {
+			return true
+		}
+		plain = append(plain, captures(plainClass, text)...)
+		for _, name := range word.FindAllString(strings.Join(captures(classBases, text), " "), -1) {
+			bases[name] = true
+		}
+	}
+	// A class that others extend is a mixin.
+	return slices.ContainsFunc(plain, func(name string) bool { return !bases[name] })
+}
+
+// captures returns the first group of each match.
+func captures(pattern *regexp.Regexp, text []byte) (groups []string) {
+	for _, match := range pattern.FindAllSubmatch(text, -1) {
+		groups = append(groups, string(match[1]))
+	}
+	return groups
+}
+
+// pytestMisses reports whether pytest would pass over a file for its name, or over the tests that load_tests adds.
+func (p *project) pytestMisses(file string) bool {
+	inPackage := p.tree.Text(path.Join(path.Dir(file), "__init__.py"))
+	return p.tree.OnlyUnittestFinds(file) || loadsTests.Match(p.tree.Text(file)) || loadsTests.Match(inPackage)
+}
+
+// usesPytestDjango reports whether that plugin is a dependency, and gets its settings from the environment.
+// Any other way to give it those is among pytest's own settings.
+func (p *project) usesPytestDjango() bool {
+	return os.Getenv("DJANGO_SETTINGS_MODULE") != "" && slices.ContainsFunc(p.tree.Files, func(file string) bool {
+		lists := strings.Contains(file, "requirements") || slices.Contains(dependencyFiles, path.Base(file))
+		return lists && strings.Contains(string(p.tree.Text(file)), "pytest-django")
+	})
+}
+
+var dependencyFiles = []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile"}
+
+// needsOwnEnvironment reports whether the project, or something that it imports, is installed in its virtual
+// environment. A pytest from elsewhere would not find that.
+func (p *project) needsOwnEnvironment(env *lang.Env) bool {
+	installed := map[string]bool{}
+	for _, environment := range python.Environments(env.Repo.Root, env.Repo.Path(p.dir)) {
+		entries, _ := doublestar.Glob(os.DirFS(environment), "{lib/*,Lib}/site-packages/*") // the pattern is sound
+		for _, entry := range entries {
+			installed[layout.Stem(entry)] = true
+			if pointsInto(filepath.Join(environment, entry), env.Repo.Root) {
+				return true
+			}
+		}
+	}
+	delete(installed, "setuptools") // every environment has had it, and setup.py imports it
+	return len(installed) > 0 && slices.ContainsFunc(p.tree.Files, func(file string) bool {
+		return source.LanguageOf(file) == source.Python && layout.Within(p.dir, file) &&
+			slices.ContainsFunc(captures(importedName, p.tree.Text(file)), func(name string) bool { return installed[name] })
+	})
+}
+
+// pointsInto reports whether an entry of site-packages is what an editable install of a folder leaves there.
+func pointsInto(entry, root string) bool {
+	if filepath.Ext(entry) != ".pth" && !strings.HasPrefix(filepath.Base(entry), "__editable__") {
+		return false
+	}
+	text, _ := os.ReadFile(entry) // one that cannot be read installs nothing
+	return strings.Contains(string(text), root)
+}
