@@ -2,7 +2,9 @@
 package noise
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,22 +29,59 @@ type Rule struct {
 	Own     bool // it is the user's
 }
 
-// Rules returns the usual ones, and the user's after them. The last that matches a call decides.
-func Rules(usual []Patterns, configured []string) (rules []Rule) {
-	add := func(kind string, patterns []string) {
-		for _, pattern := range patterns {
-			r := Rule{Kind: kind, Own: kind == Configured}
-			pattern, negated := strings.CutPrefix(pattern, "!")
-			if negated {
-				r.Kind = ""
-			}
-			r.Pattern = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
-			rules = append(rules, r)
+// Wildcard reports whether the pattern starts with "*", and so names no package.
+func (r Rule) Wildcard() bool { return strings.HasPrefix(r.Pattern.String(), "^.*") }
+
+// A Matcher is a list of rules. The last that matches a call decides.
+type Matcher []Rule
+
+// Rules returns the usual ones, and the user's after them.
+func Rules(usual []Patterns, configured []string) (rules Matcher) {
+	for _, each := range usual {
+		for pattern := range strings.FieldsSeq(each.Patterns) {
+			rules = append(rules, newRule(each.Kind, pattern))
 		}
 	}
-	for _, each := range usual {
-		add(each.Kind, strings.Fields(each.Patterns))
+	for _, pattern := range configured {
+		rules = append(rules, newRule(Configured, pattern))
 	}
-	add(Configured, configured)
 	return rules
+}
+
+// newRule reads a pattern, in which "*" stands for any text. With "!" before it, its calls are no noise.
+func newRule(kind, pattern string) Rule {
+	r := Rule{Kind: kind, Own: kind == Configured}
+	pattern, negated := strings.CutPrefix(pattern, "!")
+	if negated {
+		r.Kind = ""
+	}
+	r.Pattern = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
+	return r
+}
+
+// Kind returns that of the last rule that applies to a call, or "".
+func (m Matcher) Kind(applies func(Rule) bool) string {
+	for _, r := range slices.Backward(m) {
+		if applies(r) {
+			return r.Kind
+		}
+	}
+	return ""
+}
+
+// KindOfCall is Kind for a call that has only one name.
+func (m Matcher) KindOfCall(name string) string {
+	return m.Kind(func(r Rule) bool { return r.Pattern.MatchString(name) })
+}
+
+// All returns the kind of the first of some things if all of them are noise, and otherwise "".
+func All[T any](things []T, kindOf func(T) string) (first string) {
+	for _, thing := range things {
+		kind := kindOf(thing)
+		if kind == "" {
+			return ""
+		}
+		first = cmp.Or(first, kind)
+	}
+	return first
 }
