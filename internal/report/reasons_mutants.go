@@ -23,7 +23,8 @@ var (
 	Generated   = reason("generated", "generated")
 	Table       = reason("not-code", "a table of %d values; data is not mutated")
 	Tooling     = reason("not-code", "types, settings, docs or a tool's output")
-	Component   = reason("unsupported-language", "components are not parsed")
+	Markup      = reason("unsupported-language", "only the scripts of a Vue or Svelte file are mutated")
+	PrintedCode = reason("not-code", "an f-string prints this expression's own text, so it is not mutated")
 	Unparsed    = relayed("unreadable", "")
 	KilledAlone = reason("killed-alone",
 		"the killer ran by itself; --exact runs it after the tests before it")

@@ -54,9 +54,12 @@ func quotedProbe(dir string) string {
 const loadProbe = "\n;function __plumbline() { const g = globalThis; return g.__plumbline__ || " +
 	`g.process.__plumbline__ || g.process.getBuiltinModule("node:module").createRequire(%s)(%[1]s); }` + "\n"
 
-// Prelude declares a function at the end. It is hoisted, so the file's own first lines stay first.
-func (dialect) Prelude(f *script.File, dir, _ string) []mutant.Edit {
-	edits := []mutant.Edit{{Start: len(f.Text), End: len(f.Text), Text: fmt.Sprintf(loadProbe, quotedProbe(dir))}}
+// Prelude declares a function at the end of the file, or of each script in a component.
+// It is hoisted, so the first lines stay first.
+func (dialect) Prelude(f *script.File, dir, _ string) (edits []mutant.Edit) {
+	for _, end := range f.Scripts {
+		edits = append(edits, mutant.Edit{Start: end, End: end, Text: fmt.Sprintf(loadProbe, quotedProbe(dir))})
+	}
 	if IsTypeScript(f.Path) { // for ts-jest, since a probe hides what narrows a type
 		at := textfile.Start(f.Text)
 		if bytes.HasPrefix(f.Text[at:], []byte("#!")) {
@@ -70,7 +73,8 @@ func (dialect) Prelude(f *script.File, dir, _ string) []mutant.Edit {
 // IsTypeScript goes by a file's name.
 func IsTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }
 
-var syntaxError = regexp.MustCompile(`Transform failed|PARSE_ERROR|Parse (failure|error)|SyntaxError|error TS\d+`)
+var syntaxError = regexp.MustCompile(`Transform failed|PARSE_ERROR|Parse (failure|error)|SyntaxError|error TS\d+` +
+	`|^CompileError|\[@?vue/compiler-sfc\]`) // the last two are Svelte's and Vue's
 
 func (dialect) IsSyntaxError(f runner.Failure, file string) bool {
 	return syntaxError.MatchString(f.Message) && strings.Contains(f.Message, path.Base(file))

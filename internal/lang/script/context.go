@@ -1,12 +1,10 @@
 package script
 
 import (
-	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/config/ignore"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -17,47 +15,32 @@ import (
 
 // usualNoise goes by calls as they are written, since there are no types to go by.
 var usualNoise = []noise.Patterns{
-	{Kind: noise.Logging, Patterns: `console.* logging.* log.* *.log.* *._log.* LOG.* *logger.* *Logger.* *LOGGER.* warnings.warn debug`},
+	{Kind: noise.Logging, Patterns: `console.* logging.* log.* *.log.* *._log.* LOG.* *logger.* *Logger.* *LOGGER.*
+		warnings.warn debug`},
 	{Kind: noise.Metrics, Patterns: `metrics.* *.metrics.* statsd.* *.statsd.* span.* tracer.*`},
 	{Kind: noise.Sleeping, Patterns: `time.sleep asyncio.sleep sleep`},
 	{Kind: noise.Wording, Patterns: `raise`},
 }
 
-type explainer struct{ rules []noise.Rule }
-
-func newExplainer(configured []string) explainer {
-	return explainer{noise.Rules(usualNoise, configured)}
-}
-
-func (e explainer) kindOf(call string) string {
-	for _, r := range slices.Backward(e.rules) {
-		if r.Pattern.MatchString(call) {
-			return r.Kind
-		}
-	}
-	return ""
-}
-
-func (e explainer) context(f *File, c candidate) mutant.Context {
+// context returns what a reader needs to know about a candidate. None of it affects a verdict.
+func (f *File) context(c candidate, rules noise.Matcher) mutant.Context {
 	about := mutant.Context{Package: f.Path, FunctionLine: c.FunctionLine, Input: report.Gist(c.Input), Guards: c.Guards}
-	if len(c.Only) > 0 && !slices.ContainsFunc(c.Only, func(call string) bool { return e.kindOf(call) == "" }) {
-		about.Noise = e.kindOf(c.Only[0])
-	}
+	about.Noise = noise.All(c.Only, rules.KindOfCall)
 	for _, call := range c.Within {
-		if about.Noise == "" {
-			about.Noise = e.kindOf(call)
-		}
+		about.Noise = cmp.Or(about.Noise, rules.KindOfCall(call))
 	}
 	promises := source.Promises(c.Doc)
 	if c.FunctionLine > 0 && len(promises) == 0 {
-		promises = source.Promises(f.remarkAbove(c.FunctionLine))
+		promises = source.Promises(f.commentAbove(c.FunctionLine))
 	}
-	about.Claim = append(promises, "")[0]
+	if len(promises) > 0 {
+		about.Claim = promises[0]
+	}
 	return about
 }
 
-// remarkAbove returns the comment that ends just above a line.
-func (f *File) remarkAbove(line int) string {
+// commentAbove returns the comment that ends just above a line.
+func (f *File) commentAbove(line int) string {
 	if !slices.ContainsFunc(f.Comments, func(c source.Token) bool { return c.EndLine == line-1 }) {
 		return ""
 	}
@@ -69,8 +52,14 @@ func (f *File) remarkAbove(line int) string {
 }
 
 var (
-	unsteady = regexp.MustCompile(`\b(time\.|sleep\b|random\b|datetime\.|uuid|secrets\.|thread|Thread|asyncio\.|subprocess|socket|multiprocessing|concurrent\.|given\b|Date\b|performance\.|set(Timeout|Interval|Immediate)|fetch\b|crypto\.)`)
+	// unsteady matches a use of the clock, of chance, of concurrency or of the world outside.
+	unsteady = regexp.MustCompile(`\b(time\.|sleep\b|datetime\.|Date\b|performance\.|set(Timeout|Interval|Immediate)` +
+		`|random\b|uuid|secrets\.|given\b|crypto\.` +
+		`|thread|Thread|asyncio\.|multiprocessing|concurrent\.|subprocess|socket|fetch\b)`)
+	// stateful matches a use of what all tests of a process share.
 	stateful = regexp.MustCompile(`\b(global|globals|environ|globalThis|process\.env|sys\.(modules|path))\b`)
+	// changeable matches the declaration of a variable that starts as a collection or as the result of a call.
+	changeable = regexp.MustCompile(`^[^=]*=\s*([\[{]|[\w.]+\()`)
 )
 
 // hintsOf reads a declaration, which may be nil or the whole file.
@@ -82,55 +71,9 @@ func hintsOf(d *source.Decl) target.Hints {
 	return target.Hints{Unsteady: unsteady.MatchString(text), Stateful: stateful.MatchString(text)}
 }
 
-// usesVariable reports whether a test leans on a variable of the tests' own that holds something which can change.
+// usesVariable reports whether a test uses a variable of the test code whose value can be changed.
 func usesVariable(l *layout.Layout, test *source.Decl) bool {
 	return slices.ContainsFunc(l.Closure(test), func(d *source.Decl) bool {
 		return d.Role == source.Named && !d.Func && len(d.Binds) > 0 && changeable.MatchString(d.Text())
 	})
 }
-
-var changeable = regexp.MustCompile(`^[^=]*=\s*([\[{]|[\w.]+\()`)
-
-// ignoresOf returns a file's ignore comments. One after code covers that line. One on a line of its own covers
-// the line below, with all that is indented under it.
-func ignoresOf(f *source.File) (found []mutant.Ignore, err error) {
-	var lines [][]byte
-	for _, comment := range f.Comments {
-		parsed, err := ignore.Parse(f.Path, comment.Line, string(f.Text[comment.Start:comment.End]))
-		if err != nil {
-			return nil, err
-		} else if parsed == nil {
-			continue
-		} else if lines == nil {
-			lines = bytes.Split(f.Text, []byte("\n"))
-		}
-		if bytes.HasPrefix(bytes.TrimSpace(lines[comment.Line-1]), f.Text[comment.Start:comment.Start+2]) {
-			parsed.Last = blockBelow(lines, comment.Line)
-		}
-		found = append(found, *parsed)
-	}
-	return found, nil
-}
-
-// blockBelow returns the last line of what starts below a line.
-func blockBelow(lines [][]byte, line int) (last int) {
-	depth := func(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
-	own, started := depth(string(lines[line-1])), false
-	for last = line; line < len(lines); line++ {
-		text := strings.TrimRight(string(lines[line]), " \t\r")
-		switch code := strings.TrimSpace(text); {
-		case code == "" && !started:
-			return last
-		case code == "":
-			continue
-		case !started:
-			started = !strings.HasPrefix(code, "@") && !strings.HasPrefix(code, "#") && !strings.HasPrefix(code, "/")
-		case depth(text) < own || depth(text) == own && !goesOn.MatchString(code):
-			return last
-		}
-		last = line + 1
-	}
-	return last
-}
-
-var goesOn = regexp.MustCompile(`^([)\]}]|(else|elif|except|finally)\b)`)

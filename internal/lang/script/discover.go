@@ -2,12 +2,10 @@ package script
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -20,8 +18,64 @@ import (
 // soloTime is the most that is spent on starting a runner for each test by itself, where it cannot be forked late.
 const soloTime = time.Minute
 
-// compile reads the pattern of a flag. It is nil if the flag is not given.
-func compile(flag, text string) (*regexp.Regexp, error) {
+// A testSet is what one process runs: all of a suite's tests, or one file of them if the runner works file by file.
+type testSet struct {
+	target.Suite
+	suite  *lang.Suite
+	file   string // empty for all
+	listed bool   // the runner has named the file
+
+	selected  map[string]bool // by test, and false for those that the user has left out; nil until they are found
+	startup   target.Trace    // what runs before the first test
+	startCost proc.Usage      // what a new process costs before its first test
+	// firstRecording is kept from Build, if it passed, for the first request that is the same.
+	firstRecording atomic.Pointer[target.Outcome]
+}
+
+func (set *testSet) differsAtStart(mutant int) bool {
+	_, found := slices.BinarySearch(set.startup.Differed, int32(mutant))
+	return found
+}
+
+// reachesNothing reports whether the set is known to pass without reaching any mutant.
+func (set *testSet) reachesNothing() bool {
+	first := set.firstRecording.Load()
+	return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed) == 0
+}
+
+// Build finds the tests by recording them, and makes sure that they run the copy's code.
+func (t *Target) Build(ctx context.Context) (err error) {
+	if t.run, err = compileFlag("--run", t.query.Run); err != nil {
+		return err
+	}
+	if t.skip, err = compileFlag("--skip", t.query.Skip); err != nil {
+		return err
+	}
+	t.workers = make([]*workerState, len(t.env.Workers()))
+	if !proc.Contains {
+		t.env.NotChecked(report.NoFastPath.About("the fast path"))
+	}
+	for _, s := range t.suites {
+		if err := t.addTestSets(ctx, s); err != nil {
+			return err
+		}
+	}
+	// The copies are written first, so that only the tests open their files.
+	if err := t.env.Parallel(ctx, len(t.workers), t.writeProbes); err != nil {
+		return err
+	}
+	err = t.env.Isolated(t.mutatedFiles(), func() error {
+		return t.env.Parallel(ctx, len(t.testSets), func(ctx context.Context, i int) error {
+			set := t.testSets[i]
+			return t.env.WithWorker(ctx, set.suite, func(w *target.Worker) error { return t.discover(ctx, w, set) })
+		})
+	})
+	t.dropIdleTestSets()
+	return err
+}
+
+// compileFlag reads the pattern of a flag. It is nil if the flag is not given.
+func compileFlag(flag, text string) (*regexp.Regexp, error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -32,169 +86,145 @@ func compile(flag, text string) (*regexp.Regexp, error) {
 	return pattern, nil
 }
 
-// Build finds the tests by recording them, and makes sure that they run the copy's code.
-func (t *Target) Build(ctx context.Context) (err error) {
-	if t.run, err = compile("--run", t.query.Run); err != nil {
-		return err
-	}
-	if t.skip, err = compile("--skip", t.query.Skip); err != nil {
-		return err
-	}
-	t.benches = make([]*bench, len(t.env.Workers()))
-	if !proc.Contains {
-		t.env.NotChecked(report.NoFastPath.About("the fast path"))
-	}
-	for _, s := range t.suites {
-		if err := t.addUnits(ctx, s); err != nil {
-			return err
-		}
-	}
-	files := map[string]bool{}
+func (t *Target) mutatedFiles() (files []string) {
 	for _, m := range t.mutations {
-		files[m.File] = true
+		files = append(files, m.File)
 	}
-	// The copies are laid first, so that only the tests open their files.
-	err = t.env.Parallel(ctx, len(t.benches), func(ctx context.Context, i int) error {
-		w := t.env.Workers()[i]
-		b, err := t.bench(w)
-		if err != nil {
-			return err
-		}
-		return w.Copy.Restore(ctx, b.recording)
-	})
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// writeProbes puts the instrumented files into one worker's copy.
+func (t *Target) writeProbes(ctx context.Context, index int) error {
+	w, err := t.stateOf(t.env.Workers()[index])
 	if err != nil {
 		return err
 	}
-	err = t.env.Isolated(slices.Sorted(maps.Keys(files)), func() error {
-		return t.env.Parallel(ctx, len(t.units), func(ctx context.Context, i int) error {
-			u := t.units[i]
-			return t.env.WithWorker(ctx, u.suite, func(w *target.Worker) error { return t.discover(ctx, w, u) })
-		})
-	})
-	idle := func(u *unit) bool {
-		first := u.recorded.Load()
-		return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed) == 0
-	}
-	// One has to stay, to show that there are tests. Code that the runner loads for itself could bear on any.
-	hosted := len(t.hosted) > 0
-	if at := slices.IndexFunc(t.units, func(u *unit) bool { return !idle(u) }); !hosted && at >= 0 {
-		t.units = slices.DeleteFunc(t.units, idle)
-	} else if at = slices.IndexFunc(t.units, func(u *unit) bool { return len(u.Tests) > 0 }); !hosted && at >= 0 {
-		t.units = t.units[at : at+1]
-	}
-	return err
+	return w.Copy.Restore(ctx, w.instrumented)
 }
 
-// addUnits takes the test files from the runner where it can, since its config decides.
-func (t *Target) addUnits(ctx context.Context, s *lang.Suite) error {
+// dropIdleTestSets leaves out those that reach no mutant. One has to stay, to show that there are tests.
+func (t *Target) dropIdleTestSets() {
+	for range t.loadedByRunner.Range {
+		return // such code could affect any test
+	}
+	if busy := slices.DeleteFunc(slices.Clone(t.testSets), (*testSet).reachesNothing); len(busy) > 0 {
+		t.testSets = busy
+	} else if at := slices.IndexFunc(t.testSets, func(set *testSet) bool { return len(set.Tests) > 0 }); at >= 0 {
+		t.testSets = t.testSets[at : at+1]
+	}
+}
+
+// addTestSets adds a whole suite, or each of its files.
+func (t *Target) addTestSets(ctx context.Context, s *lang.Suite) error {
 	common := target.Suite{Name: s.Name, Dir: s.Dir, Opaque: true, Networked: true, Qualified: true, Fixture: s.Fixture}
 	if !s.Traits().PerFile {
-		t.units = append(t.units, &unit{Suite: common, suite: s})
+		t.testSets = append(t.testSets, &testSet{Suite: common, suite: s})
 		return nil
 	}
-	files, known, start := s.Files, false, proc.Usage{Wall: 2 * time.Second, CPU: 2 * time.Second}
-	err := t.env.WithWorker(ctx, s, func(w *target.Worker) error {
-		settings, err := t.env.Enter(ctx, w, s)
-		b, failure := t.bench(w)
-		if err = errors.Join(err, failure); err != nil || !proc.Contains || !slices.Contains(driverOf(s).Modes(), Warm) {
-			return err
-		}
-		server, err := t.server(ctx, w, b, serverKey{s, Warm, false}, settings)
-		var listed []string
-		if server == nil || json.Unmarshal([]byte(server.ready.Answer), &listed) != nil {
-			return err
-		}
-		files, known, start = nil, true, server.ready.Usage
-		for _, path := range listed {
-			if rel, err := filepath.Rel(w.Copy.Path(t.env.Repo.Root), path); err == nil && filepath.IsLocal(rel) {
-				files = append(files, filepath.ToSlash(rel))
-			}
-		}
-		return nil
-	})
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		// A file that a project inside this one has is that one's to run.
-		if !slices.ContainsFunc(t.suites, func(inner *lang.Suite) bool { return inner != s && slices.Contains(inner.Files, file) }) {
-			common.Name, common.Indivisible = file, true
-			t.units = append(t.units, &unit{Suite: common, suite: s, file: file, listed: known, start: start})
-		}
-	}
-	return err
-}
-
-func (t *Target) discover(ctx context.Context, w *target.Worker, u *unit) error {
-	run := func(r target.Request) (o target.Outcome, err error) {
-		if r.Env, err = t.env.Enter(ctx, w, u.suite); err != nil {
-			return o, err
-		}
-		r.Mutant, r.Limits, r.Sandbox = target.None, t.env.Limits(proc.Usage{}), t.env.Policy(w, u.suite, false)
-		return t.runUnit(ctx, w, u, r)
-	}
-	// Where some tests are left out, or the recording is red, a run of none names them.
-	list := func() error {
-		u.known = nil
-		o, err := run(target.Request{Build: target.Plain, Only: []string{noTest}})
-		t.declare(u, o)
+	list, err := t.testFiles(ctx, s)
+	if err != nil {
 		return err
 	}
-	if u.known, u.Tests = nil, nil; t.run != nil || t.skip != nil {
-		if err := list(); err != nil {
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(list.files))) {
+		// A file that a project inside this one has is that one's to run.
+		owns := func(inner *lang.Suite) bool { return inner != s && slices.Contains(inner.Files, file) }
+		if !slices.ContainsFunc(t.suites, owns) {
+			set := &testSet{Suite: common, suite: s, file: file, listed: list.fromRunner, startCost: list.startCost}
+			set.Name, set.Indivisible = file, true
+			t.testSets = append(t.testSets, set)
+		}
+	}
+	return nil
+}
+
+// discover makes a set's first recording, and learns its tests and the cost of its start.
+func (t *Target) discover(ctx context.Context, w *target.Worker, set *testSet) error {
+	// Where some tests are left out, or the recording is red, a run of none names them.
+	if t.run != nil || t.skip != nil {
+		if err := t.listTests(ctx, w, set); err != nil {
 			return err
 		}
 	}
-	o, err := run(target.Request{Build: target.Recording})
+	o, err := t.runUnchanged(ctx, w, set, target.Request{Build: target.Recording})
 	if err != nil {
 		return err
 	}
 	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return f.Installed }); at >= 0 {
 		return errors.New("no mutant would reach the tests: " + o.Faults[at].Message)
 	}
-	if u.startup = o.Startup; u.known == nil && o.Passed {
-		t.declare(u, o)
-	} else if u.known == nil {
-		if err := list(); err != nil {
+	set.startup = o.Startup
+	if set.selected == nil && o.Passed {
+		t.setTests(set, o)
+	} else if set.selected == nil {
+		if err := t.listTests(ctx, w, set); err != nil {
 			return err
 		}
 	}
-	shares := map[string]bool{}
-	for _, test := range o.Tests {
-		shares[test.Name] = test.Shares
+	if o.Passed {
+		set.firstRecording.Store(&o)
 	}
-	for i, test := range u.Tests {
-		u.Tests[i].Stateful = test.Stateful || shares[test.Name]
-	}
-	if u.recorded.Store(nil); o.Passed {
-		u.recorded.Store(&o)
-	}
-	start := o.Usage.Wall
-	for _, test := range o.Tests {
-		start -= test.Duration
-	}
-	u.start.Wall, u.start.CPU = u.start.Wall+max(0, start), u.start.CPU+max(0, min(start, o.Usage.CPU))
-	if u.file == "" && u.start.Wall*time.Duration(len(u.Tests)) > soloTime {
-		_, err = run(target.Request{Build: target.Recording, Only: []string{noTest}})
-		u.Indivisible = !slices.Contains(t.modesFor(u, target.Request{Mutant: target.None}), ForkLate)
+	set.learnFrom(o.Result)
+	if set.file == "" && set.startCost.Wall*time.Duration(len(set.Tests)) > soloTime {
+		// This run shows whether a late fork works.
+		_, err = t.runUnchanged(ctx, w, set, target.Request{Build: target.Recording, Only: []string{noTest}})
+		set.Indivisible = !slices.Contains(t.modesFor(set, target.Request{Mutant: target.None}), ForkLate)
 	}
 	return err
 }
 
-// declare takes a unit's tests from a run that was made to find them.
-func (t *Target) declare(u *unit, o target.Outcome) {
-	u.known, u.Tests = map[string]bool{}, nil
-	ran := map[string]runner.Test{}
+// learnFrom notes which tests share a fixture, and how much of a whole run was spent outside the tests.
+func (set *testSet) learnFrom(r runner.Result) {
+	shares := map[string]bool{}
+	outside := r.Usage.Wall
+	for _, test := range r.Tests {
+		shares[test.Name] = test.Shares
+		outside -= test.Duration
+	}
+	for i, test := range set.Tests {
+		set.Tests[i].Stateful = test.Stateful || shares[test.Name]
+	}
+	set.startCost.Wall += max(0, outside)
+	set.startCost.CPU += max(0, min(outside, r.Usage.CPU))
+}
+
+// runUnchanged makes a run with no mutant, whose cost is not known yet.
+func (t *Target) runUnchanged(
+	ctx context.Context, w *target.Worker, set *testSet, r target.Request,
+) (o target.Outcome, err error) {
+	if r.Env, err = t.env.Enter(ctx, w, set.suite); err != nil {
+		return o, err
+	}
+	r.Mutant = target.None
+	r.Limits = t.env.Limits(proc.Usage{})
+	r.Sandbox = t.env.Policy(w, set.suite, false)
+	return t.runInBestMode(ctx, w, set, r)
+}
+
+// listTests finds a set's tests with a run that selects none.
+func (t *Target) listTests(ctx context.Context, w *target.Worker, set *testSet) error {
+	o, err := t.runUnchanged(ctx, w, set, target.Request{Build: target.Plain, Only: []string{noTest}})
+	t.setTests(set, o)
+	return err
+}
+
+// setTests takes a set's tests from a run that was made to find them.
+func (t *Target) setTests(set *testSet, o target.Outcome) {
+	set.selected = map[string]bool{}
+	lines := map[string]int{}
 	for _, test := range o.Tests {
-		ran[test.Name] = test
+		lines[test.Name] = test.Line
 	}
 	for _, name := range o.Unstarted {
-		if _, twice := u.known[name]; twice {
+		if _, twice := set.selected[name]; twice {
 			continue
 		}
-		u.known[name] = u.suite.Matches(t.run, name) && (t.skip == nil || !u.suite.Matches(t.skip, name))
-		test := target.Test{Name: name, File: u.suite.FileOf(name)}
-		if d := u.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: ran[name].Line}); d != nil {
+		set.selected[name] = set.suite.Matches(t.run, name) && (t.skip == nil || !set.suite.Matches(t.skip, name))
+		test := target.Test{Name: name, File: set.suite.FileOf(name)}
+		if d := set.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: lines[name]}); d != nil {
 			test.Line, test.Hints = d.Line(), hintsOf(d)
-			test.Stateful = test.Stateful || u.file == "" && usesVariable(t.env.Layout, d)
+			test.Stateful = test.Stateful || set.file == "" && usesVariable(t.env.Layout, d)
 		}
-		u.Tests = append(u.Tests, test)
+		set.Tests = append(set.Tests, test)
 	}
 }

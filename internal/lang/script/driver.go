@@ -55,7 +55,7 @@ type Driver interface {
 	// MutantSpec returns the process for a run of a mutant or a recording, or for a mode's server.
 	// It finds what each run is to do in turn.json, beside the programs.
 	MutantSpec(Launch) (proc.Spec, error)
-	// BeforeTurn is called before each such run. It may add to what the run is told.
+	// BeforeTurn is called before each such run. It may add to the run's instructions.
 	BeforeTurn(*workspace.Copy, *Turn) error
 	// ChecksTypes reports whether the runner may refuse a mutant of a file for its types.
 	ChecksTypes(file string) bool
@@ -80,7 +80,7 @@ const (
 	Cold      Mode = ""      // it starts the runner
 	ForkEarly Mode = "early" // it forks a runner that has imported nothing of the project
 	ForkLate  Mode = "late"  // it forks one that has collected the tests
-	Warm      Mode = "warm"  // it asks a runner that stays. That one's first answer lists the test files
+	Warm      Mode = "warm"  // it asks a long-lived runner, whose first answer lists the test files
 )
 
 // A Launch is what a driver needs to make the process for mutants.
@@ -92,7 +92,7 @@ type Launch struct {
 	Listed   bool // the runner itself has named the test files
 }
 
-// A Turn is what a runner is told of one run.
+// A Turn holds the instructions for one run of a mutant or a recording.
 type Turn struct {
 	File     string   `json:"file"`
 	Only     []string `json:"only"`
@@ -110,7 +110,7 @@ func WriteJSON[T any](path string, value T) error {
 		return err
 	}
 	// A file that is cut to nothing and written again would make ext4 flush it.
-	_ = os.Remove(path)
+	_ = os.Remove(path) // there may be none; any other fault shows below
 	return os.WriteFile(path, text, 0o600)
 }
 

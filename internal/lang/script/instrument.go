@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -43,93 +42,98 @@ type place struct {
 	Form       string
 	Start, End int
 	Gap        [2]int // a binary operation's operator
-	Glue       string // what parts a statement from the next
+	Glue       string // what separates a statement of Python's from the next
 }
 
-// A site is a place in a file, as the probe's runtime reads it.
+// SitesFile is the table of sites that the probes read.
+const SitesFile = "sites.json"
+
+// A site is a place in a file that gets a probe, with the mutants that it is for.
 type site struct {
 	Probe
-	file    string
-	mutants []json.RawMessage
+	file   string
+	checks []check
 }
 
-func (s *site) MarshalJSON() ([]byte, error) {
-	operator, _ := json.Marshal(s.Operator) // it is text
-	mutants, err := json.Marshal(s.mutants)
-	return slices.Concat([]byte("["), operator, []byte(","), mutants, []byte("]")), err
+// A check is what a site's probe works out for one mutant.
+type check struct {
+	mutant int
+	Probe
 }
 
-func (t *Target) sites() (sites []*site) {
+// MarshalJSON writes [operator, checks], as the probes read it.
+func (s *site) MarshalJSON() ([]byte, error) { return json.Marshal([]any{s.Operator, s.checks}) }
+
+// MarshalJSON writes [mutant, rule, argument, skips].
+func (c check) MarshalJSON() ([]byte, error) {
+	return json.Marshal([]any{c.mutant, c.Rule, c.Argument, c.Skips})
+}
+
+// sitesOf gathers the probes that have one place.
+func sitesOf(mutations []mutation) (sites []*site) {
 	type key struct {
 		place
 		file string
 	}
 	known := map[key]*site{}
-	for i, m := range t.mutations {
+	for i, m := range mutations {
 		k := key{m.probe.place, m.File}
 		if known[k] == nil {
 			known[k] = &site{Probe: m.probe, file: m.File}
 			sites = append(sites, known[k])
 		}
-		known[k].mutants = append(known[k].mutants, m.probe.row(i))
+		known[k].checks = append(known[k].checks, check{i, m.probe})
 	}
 	return sites
 }
 
-func (p Probe) row(mutant int) json.RawMessage {
-	index, _ := json.Marshal(mutant) // none of these can fail
-	rule, _ := json.Marshal(p.Rule)
-	skips, _ := json.Marshal(p.Skips)
-	row, _ := json.Marshal([]json.RawMessage{index, rule, p.Argument, skips})
-	return row
-}
-
-// instrument writes the table of sites into a worker's folder, and returns the files that call on it.
+// instrument writes the table of sites into a worker's folder, and returns the files with their probes.
 func (t *Target) instrument(w *target.Worker, dir, events string) (*workspace.Overlay, error) {
 	table := struct {
 		Sites  []*site          `json:"sites"`
-		Files  map[string][]int `json:"files"`
+		Files  map[string][]int `json:"files"` // the mutants in each
 		Events string           `json:"events"`
-	}{t.sites(), map[string][]int{}, events}
+	}{sitesOf(t.mutations), map[string][]int{}, events}
 	for i, m := range t.mutations {
-		path := w.Copy.Path(t.env.Repo.Path(m.File))
+		path := t.inCopy(w, m.File)
 		table.Files[path] = append(table.Files[path], i)
+	}
+	if err := WriteJSON(filepath.Join(dir, SitesFile), table); err != nil {
+		return nil, err
 	}
 	byFile := map[string][]int{}
 	for i, s := range table.Sites {
 		byFile[s.file] = append(byFile[s.file], i)
 	}
 	files := map[string][]byte{}
-	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+	for name, own := range byFile {
 		f := t.files[name]
-		files[t.env.Repo.Path(name)] = mutant.Apply(f.Text, t.wraps(f, table.Sites, byFile[name], t.dialect.Prelude(f, dir, events)))
-	}
-	if err := WriteJSON(filepath.Join(dir, SitesFile), table); err != nil {
-		return nil, err
+		opens, closes := probeEdits(t.dialect, f.Text, table.Sites, own)
+		files[t.env.Repo.Path(name)] = mutant.Apply(f.Text, slices.Concat(closes, t.dialect.Prelude(f, dir, events), opens))
 	}
 	return t.env.Snapshot().Overlay(files)
 }
 
-// SitesFile is the table of sites that the probes read.
-const SitesFile = "sites.json"
-
-// wraps returns the edits for some sites. Those at one offset are in the order that nests them.
-func (t *Target) wraps(f *File, sites []*site, own []int, prelude []mutant.Edit) []mutant.Edit {
-	slices.SortStableFunc(own, func(a, b int) int {
-		x, y := sites[a], sites[b]
-		statement := func(s *site) int { return min(slices.Index(forms, s.Form), slices.Index(forms, ThunkForm)) }
-		return cmp.Or(x.Start-y.Start, statement(x)-statement(y), y.End-x.End, slices.Index(forms, x.Form)-slices.Index(forms, y.Form))
-	})
-	var opens, closes []mutant.Edit
+// probeEdits returns what goes before and after some sites of one file, which are given by their indexes.
+// The edits at one offset are in the order that nests them, if those that close come first.
+func probeEdits(d Dialect, text []byte, sites []*site, own []int) (opens, closes []mutant.Edit) {
+	slices.SortStableFunc(own, func(a, b int) int { return outerFirst(sites[a].place, sites[b].place) })
 	for _, i := range own {
 		s := sites[i]
-		before, after := t.dialect.Wrap(i, s.Probe)
-		opens = append(opens, mutant.Edit{Start: s.Start, End: s.Start, Text: spaced(f.Text, s.Start, len(f.Text), before)})
+		before, after := d.Wrap(i, s.Probe)
+		opens = append(opens, mutant.Edit{Start: s.Start, End: s.Start, Text: spaced(text, s.Start, len(text), before)})
 		closes = append(closes, mutant.Edit{Start: s.End, End: s.End, Text: after})
 		if s.Form == BinaryForm {
 			opens = append(opens, mutant.Edit{Start: s.Gap[0], End: s.Gap[1], Text: "),("})
 		}
 	}
 	slices.Reverse(closes)
-	return slices.Concat(closes, prelude, opens)
+	return opens, closes
+}
+
+// outerFirst orders places by their start. At one start, statements come before expressions, and long before short.
+func outerFirst(a, b place) int {
+	x, y := slices.Index(forms, a.Form), slices.Index(forms, b.Form)
+	expression := slices.Index(forms, ThunkForm)
+	return cmp.Or(a.Start-b.Start, min(x, expression)-min(y, expression), b.End-a.End, x-y)
 }

@@ -3,81 +3,53 @@
 // A mutant has no switch: its edit is on disk when its tests run, so a child process or a test that reads the source
 // sees it too. What is saved is the runner's start.
 //
-//   - find.go has the project's own toolchain run the operators, and context.go adds what a reader needs.
-//   - instrument.go writes the probes of a recording, and discover.go makes the first, which also names the tests.
-//   - run.go makes a run in the cheapest way that is sound, server.go keeps the runners that stay, and outcome.go reads their events.
 //   - driver.go says what a language and a runner have to supply.
+//   - find.go runs the language's operators. mutations.go gives their candidates ids, context.go adds what a reader
+//     needs, and ignores.go reads the comments that waive them.
+//   - instrument.go writes the probes of a recording. discover.go makes the first recording, which also names the
+//     tests, of the files that list.go gets from the runner.
+//   - run.go makes a run in the cheapest mode that is sound, with the files of worker.go and the long-lived runners
+//     of server.go. events.go reads what the run reports.
 package script
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// unpack writes one folder of the programs.
-func (t *Target) unpack(folder, dir string) error {
-	inner, err := fs.Sub(t.dialect.Programs(), folder)
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(dir, inner)
-}
-
-// A Mutation is a mutant, with the probe that tells whether it would matter.
-type Mutation struct {
-	mutant.Mutant
-	target.Hints
-	probe     Probe
-	remembers bool
-	unsure    bool // its probe sees only a part of what it changes
-}
-
 // A Target is the mutants of one language and, after Build, the tests that can reach them.
+// It implements [lang.Mutants].
 type Target struct {
-	mutations []Mutation
+	dialect Dialect
+	env     *lang.Env
+	query   lang.Query
+	suites  []*lang.Suite
+
+	// Find sets these.
+	files     map[string]*File
+	mutations []mutation
 	ignores   []mutant.Ignore
+	toolchain []string // identifies the interpreter and what is installed for it
 
-	dialect     Dialect
-	env         *lang.Env
-	query       lang.Query
-	suites      []*lang.Suite
-	files       map[string]*File
-	environment []string
-	run, skip   *regexp.Regexp
-	units       []*unit
-	benches     []*bench     // by worker
-	refused     sync.Map     // the ways that suites cannot be run in
-	narrowed    sync.Map     // the suites with a test file whose import needs more than the sandbox allows
-	mu          sync.Mutex   // over hosted
-	hosted      map[int]bool // the mutants in code that the runner itself loads
+	// Build sets these.
+	run, skip *regexp.Regexp
+	testSets  []*testSet
+	workers   []*workerState // by the worker's index
+
+	// Runs add to these, from several workers at once.
+	unusableModes  sync.Map // of suiteMode
+	importsDenied  sync.Map // of the suites with a test file whose import needs more than the sandbox allows
+	loadedByRunner sync.Map // of the indexes of mutants in code that the runner loads for itself, such as its config
 }
 
-// A unit is what one process runs: all of a suite's tests, or one file of them if the runner works file by file.
-type unit struct {
-	target.Suite
-	suite  *lang.Suite
-	file   string // empty for all
-	listed bool   // the runner has named it
-
-	known    map[string]bool // the tests; false for those that the user has left out
-	startup  target.Trace
-	start    proc.Usage // what a new process costs before its first test
-	recorded atomic.Pointer[target.Outcome]
-}
-
-// List implements [lang.Mutants].
 func (t *Target) List() (all []mutant.Mutant) {
 	for _, m := range t.mutations {
 		all = append(all, m.Mutant)
@@ -85,21 +57,17 @@ func (t *Target) List() (all []mutant.Mutant) {
 	return all
 }
 
-// Keep implements [lang.Mutants].
 func (t *Target) Keep(wanted func(mutant.Mutant) bool, _ bool) {
-	t.mutations = slices.DeleteFunc(t.mutations, func(m Mutation) bool { return !wanted(m.Mutant) })
+	t.mutations = slices.DeleteFunc(t.mutations, func(m mutation) bool { return !wanted(m.Mutant) })
 }
 
-// Ignores implements [lang.Mutants].
 func (t *Target) Ignores() []mutant.Ignore { return t.ignores }
 
-// Duplicates implements [lang.Mutants]. All operators always run here, so a duplicate never has an id.
+// Duplicates returns none. All operators always run here, so a duplicate never has an id.
 func (t *Target) Duplicates(string, string) []mutant.Mutant { return nil }
 
-// AddDuplicate implements [lang.Mutants].
 func (t *Target) AddDuplicate(context.Context, string) error { return nil }
 
-// Sources implements [lang.Mutants].
 func (t *Target) Sources() map[string][]byte {
 	sources := map[string][]byte{}
 	for name, f := range t.files {
@@ -108,51 +76,53 @@ func (t *Target) Sources() map[string][]byte {
 	return sources
 }
 
-// Subjects implements [target.Target].
 func (t *Target) Subjects() []target.Subject {
 	var all []int
-	for i := range t.units {
+	for i := range t.testSets {
 		all = append(all, i)
 	}
 	subjects := make([]target.Subject, len(t.mutations))
 	for i, m := range t.mutations {
-		hosted := t.hosted[i]
+		_, needsNewRunner := t.loadedByRunner.Load(i)
+		differsAtImport := func(set *testSet) bool { return set.file == "" && set.differsAtStart(i) }
+		checksTypes := func(s *lang.Suite) bool { return driverOf(s).ChecksTypes(m.File) }
 		subjects[i] = target.Subject{
-			Mutant: m.Mutant, Hints: m.Hints, Suites: all, Switched: !hosted, Traced: !hosted,
+			Mutant:      m.Mutant,
+			Hints:       m.Hints,
+			Suites:      all,
+			Switched:    !needsNewRunner,
+			Traced:      !needsNewRunner,
 			Sure:        !m.unsure && m.probe.Form != BinaryForm && m.probe.Rule != "may",
-			Remembers:   m.remembers || slices.ContainsFunc(t.units, func(u *unit) bool { return u.file == "" && u.differsAtStart(i) }),
-			MayNotBuild: slices.ContainsFunc(t.suites, func(s *lang.Suite) bool { return driverOf(s).ChecksTypes(m.File) }),
+			Remembers:   m.remembers || slices.ContainsFunc(t.testSets, differsAtImport),
+			MayNotBuild: slices.ContainsFunc(t.suites, checksTypes),
 		}
 	}
 	return subjects
 }
 
-func (u *unit) differsAtStart(mutant int) bool {
-	_, found := slices.BinarySearch(u.startup.Differed, int32(mutant))
-	return found
-}
-
-// Suites implements [target.Target].
-func (t *Target) Suites() []target.Suite {
-	var suites []target.Suite
-	for _, u := range t.units {
-		suites = append(suites, u.Suite)
+func (t *Target) Suites() (suites []target.Suite) {
+	for _, set := range t.testSets {
+		suites = append(suites, set.Suite)
 	}
 	return suites
 }
 
-// Inputs implements [target.Target]. The files are not seen, so a verdict rests on the whole tree.
+// Inputs names no files. Those that the tests open are not watched, so a verdict rests on the whole tree.
 func (t *Target) Inputs(int) target.Inputs {
-	settings := slices.Clone(t.environment)
+	settings := slices.Clone(t.toolchain)
 	for _, pattern := range []*regexp.Regexp{t.run, t.skip} {
-		if settings = append(settings, ""); pattern != nil {
+		settings = append(settings, "") // so that one flag cannot pass for the other
+		if pattern != nil {
 			settings = append(settings, pattern.String())
 		}
 	}
-	return target.Inputs{Settings: settings, Reads: func(string) bool { return true }, Names: func(string) bool { return false }}
+	return target.Inputs{
+		Settings: settings,
+		Reads:    func(string) bool { return true },
+		Names:    func(string) bool { return false },
+	}
 }
 
-// Advice implements [target.Target].
 func (t *Target) Advice(tests []string) string {
 	pattern := t.suites[0].Pattern(tests...)
 	if t.skip != nil {
@@ -161,7 +131,11 @@ func (t *Target) Advice(tests []string) string {
 	return "--skip " + report.ShellWord(pattern)
 }
 
-// Excerpt implements [target.Target].
 func (t *Target) Excerpt(w *target.Worker, output []byte) string {
 	return w.Copy.Unmask(runner.Tail(output))
+}
+
+// inCopy returns the path that a file of the repository has in a worker's copy.
+func (t *Target) inCopy(w *target.Worker, file string) string {
+	return w.Copy.Path(t.env.Repo.Path(file))
 }
