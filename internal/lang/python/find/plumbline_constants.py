@@ -8,7 +8,8 @@ import os
 from functools import lru_cache
 from typing import Callable, Union
 
-from plumbline_tree import FUNCTIONS, File, last_name, name_of
+from plumbline_nodes import FUNCTIONS, last_name, name_of
+from plumbline_tree import File
 
 Value = Union[int, float, str, None]
 # What a name can be followed to: a value, a module, or a class with its file.

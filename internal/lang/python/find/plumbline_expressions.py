@@ -9,16 +9,17 @@ from typing import Callable
 
 from plumbline_constants import value_of
 from plumbline_limits import is_whole_limit, limit
-from plumbline_statements import always
-from plumbline_tree import LITERALS, File, Mutant, Operator, holds, is_text, name_of, number_of, only_calls
+from plumbline_nodes import LITERALS, contains, is_not, is_text, name_of, number_of, only_calls
+from plumbline_tree import File, Mutant, Operator
 
-BOUNDARY = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
-NEGATE = {
+BOUNDARY: dict[type, str] = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
+NEGATE: dict[type, str] = {
     ast.Eq: "!=", ast.NotEq: "==", ast.Lt: ">=", ast.LtE: ">", ast.Gt: "<=", ast.GtE: "<",
     ast.Is: "is not", ast.IsNot: "is", ast.In: "not in", ast.NotIn: "in",
 }
-ARITHMETIC = {ast.Add: "-", ast.Sub: "+", ast.Mult: "/", ast.Div: "*", ast.FloorDiv: "*", ast.Mod: "*"}
-BITWISE = {ast.BitAnd: "|", ast.BitOr: "&", ast.LShift: ">>", ast.RShift: "<<"}
+ARITHMETIC: dict[type, str] = {ast.Add: "-", ast.Sub: "+", ast.Mult: "/", ast.Div: "*", ast.FloorDiv: "*", ast.Mod: "*"}
+BITWISE: dict[type, str] = {ast.BitAnd: "|", ast.BitOr: "&", ast.LShift: ">>", ast.RShift: "<<"}
+NEUTRAL: dict[type, int] = {ast.Mult: 1, ast.Div: 1, ast.Add: 0, ast.Sub: 0, ast.LShift: 0, ast.RShift: 0}
 NAME_LIKE = re.compile(r"^[A-Za-z][\w./:-]+$")
 
 
@@ -26,36 +27,42 @@ def compare(file: File, node: ast.AST) -> Iterator[Mutant]:
     """a < b  =>  a <= b;  a >= b"""
     if not isinstance(node, ast.Compare):
         return
+    is_chain = len(node.ops) > 1
     for left, operator, right in zip([node.left, *node.comparators], node.ops, node.comparators):
-        for name, table in ("boundary", BOUNDARY.items()), ("negate", NEGATE.items()):
-            for other in (text for kind, text in table if isinstance(operator, kind)):
-                if name == "boundary" and name_of(left) == "len" and number_of(right) == 0 and isinstance(operator, (ast.Lt, ast.GtE)):
-                    continue
-                probe = file.around(node) if len(node.ops) > 1 else file.between_operands(node, left, "always" if name == "negate" else "operator", other)
-                case = f"{file.text(left)} == {file.text(right)}" if name == "boundary" else ""
-                yield file.mutant(name, node, file.swapped(node, file.operator_after(left), other), probe, input=case)
+        gap = file.operator_after(left)
+        other = BOUNDARY.get(type(operator))
+        is_fixed = name_of(left) == "len" and number_of(right) == 0 and isinstance(operator, (ast.Lt, ast.GtE))
+        if other and not is_fixed:
+            probe = file.around(node) if is_chain else file.between_operands(node, left, "operator", other)
+            case = f"{file.text(left)} == {file.text(right)}"
+            yield file.mutant("boundary", node, file.swapped(node, gap, other), probe, input=case)
+        probe = file.around(node) if is_chain else file.between_operands(node, left, "always")
+        yield file.mutant("negate", node, file.swapped(node, gap, NEGATE[type(operator)]), probe)
 
 
 def negation(file: File, node: ast.AST) -> Iterator[Mutant]:
     """not x  =>  x"""
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        yield file.mutant("negate", node, file.text(node)[3:].lstrip(" \t"), file.around(node, "always"))
+    if is_not(node):
+        yield file.mutant("negate", node, file.text(node)[len("not") :].lstrip(" \t"), file.around(node, "always"))
 
 
 def binary(file: File, node: ast.AST) -> Iterator[Mutant]:
     """a + b  =>  a - b;  a & b  =>  a | b"""
-    if not isinstance(node, ast.BinOp) or is_text(node) or any(isinstance(side, (ast.List, ast.Tuple)) for side in (node.left, node.right)):
+    if not isinstance(node, ast.BinOp) or is_text(node):
         return
-    neutral = 1 if isinstance(node.op, (ast.Mult, ast.Div)) else 0 if isinstance(node.op, (ast.Add, ast.Sub, ast.LShift, ast.RShift)) else None
-    if neutral is not None and number_of(node.right) == neutral:
+    kind = type(node.op)
+    other = ARITHMETIC.get(kind) or BITWISE.get(kind)
+    if not other or any(isinstance(side, (ast.List, ast.Tuple)) for side in (node.left, node.right)):
         return
-    for name, table in ("arithmetic", ARITHMETIC.items()), ("bitwise", BITWISE.items()):
-        for other in (text for kind, text in table if isinstance(node.op, kind)):
-            (start, end), gap = file.span(node), file.operator_after(node.left)
-            text = file.swapped(node, gap, other)
-            if other in "&|" and any(isinstance(near, ast.BinOp) for near in (node.left, node.right, file.parents[node])):  # they bind differently
-                text = f"(({file.between(start, gap[0])}) {other} ({file.between(gap[1], end)}))"
-            yield file.mutant(name, node, text, file.between_operands(node, node.left, "operator", other))
+    if kind in NEUTRAL and number_of(node.right) == NEUTRAL[kind]:
+        return
+    start, end = file.span(node)
+    gap = file.operator_after(node.left)
+    text = file.swapped(node, gap, other)
+    if other in "&|" and any(isinstance(near, ast.BinOp) for near in (node.left, node.right, file.parents[node])):
+        text = f"(({file.between(start, gap[0])}) {other} ({file.between(gap[1], end)}))"  # they bind differently
+    name = "arithmetic" if kind in ARITHMETIC else "bitwise"
+    yield file.mutant(name, node, text, file.between_operands(node, node.left, "operator", other))
 
 
 def logical(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -66,29 +73,44 @@ def logical(file: File, node: ast.AST) -> Iterator[Mutant]:
             yield file.mutant("logical", node, text, file.around(node))
 
 
+def other_value(node: ast.Constant) -> int | float | str | None:
+    """Return what a literal is changed to, if anything."""
+    if isinstance(node.value, bool):
+        return not node.value
+    if isinstance(node.value, (int, float)):
+        return node.value + 1 if abs(node.value) < 2**53 else None
+    return node.value + "-mutated" if isinstance(node.value, str) and node.value.isprintable() else None
+
+
+def literal(file: File, node: ast.Constant, value: object) -> str:
+    """Write a literal's other value. In an f-string, only the quotes that it has are sure to be allowed."""
+    if not isinstance(value, str) or not file.fields_around(node):
+        return repr(value)
+    text = file.text(node)
+    quotes = 3 if len(text) >= 6 and text.lstrip("rRuU")[:3] == text[-3:] == text[-1] * 3 else 1
+    return text[:-quotes] + "-mutated" + text[-quotes:]
+
+
 def constant(file: File, node: ast.AST) -> Iterator[Mutant]:
     """3  =>  4;  True  =>  False;  kind == "a"  =>  kind == "a-mutated" """
     if not isinstance(node, ast.Constant) or is_whole_limit(file, node):
         return
-    parent, number = file.parents[node], number_of(node)
-    sides = [parent.left, *parent.comparators] if isinstance(parent, ast.Compare) and len(parent.ops) == 1 else []
-    changed: object
-    if isinstance(node.value, bool) and not isinstance(parent, ast.While):
-        changed = not node.value
-    elif number is not None and abs(number) < 2**53 and not isinstance(parent, (ast.While, ast.Attribute)):
-        changed = number + 1
-    elif isinstance(node.value, str) and sides and node.value.isprintable():
-        changed = node.value + "-mutated"
-    else:
+    parent = file.parents[node]
+    changed = other_value(node)
+    has_attribute = isinstance(parent, ast.Attribute) and number_of(node) is not None
+    if changed is None or has_attribute or isinstance(parent, ast.While):
         return
-    if not sides or isinstance(changed, bool):
-        yield file.mutant("constant", node, repr(changed), file.around(node, "always"))
+    if not isinstance(parent, ast.Compare) or len(parent.ops) > 1 or isinstance(changed, bool):
+        if not isinstance(changed, str):
+            yield file.mutant("constant", node, repr(changed), file.around(node, "always"))
         return
-    other, operator = sides[sides[0] is node], getattr(parent, "ops")[0]
+    text = literal(file, node, changed)
+    side, other = ("left", parent.comparators[0]) if parent.left is node else ("right", parent.left)
     # "x < 3" and "x < 4" differ at 3, and "x <= 3" and "x <= 4" at 4.
-    at_changed = isinstance(operator, (ast.LtE, ast.Gt) if sides[1] is node else (ast.GtE, ast.Lt))
-    case = "" if isinstance(operator, (ast.In, ast.NotIn)) else f"{file.text(other)} == {repr(changed) if at_changed else file.text(node)}"
-    yield file.mutant("constant", node, repr(changed), file.between_operands(parent, sides[0], "left" if sides[0] is node else "right", changed), input=case)
+    at_changed = isinstance(parent.ops[0], (ast.LtE, ast.Gt) if side == "right" else (ast.GtE, ast.Lt))
+    is_search = isinstance(parent.ops[0], (ast.In, ast.NotIn))
+    case = "" if is_search else f"{file.text(other)} == {text if at_changed else file.text(node)}"
+    yield file.mutant("constant", node, text, file.between_operands(parent, parent.left, side, changed), input=case)
 
 
 def case_label(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -97,15 +119,13 @@ def case_label(file: File, node: ast.AST) -> Iterator[Mutant]:
         return
     pattern = getattr(node, "pattern")
     start, end = file.span(pattern)
-    probe = always(file, file.statement(node))
+    probe = file.before(file.statement(node))
     context = file.source.rindex(b"case", 0, start), end
     values = [inner for inner in ast.walk(pattern) if type(inner).__name__ == "MatchValue"]
     for label in (inner for value in values for inner in ast.walk(value) if isinstance(inner, ast.Constant)):
-        number = number_of(label)
-        if number is not None and abs(number) < 2**53:
-            yield file.mutant("constant", label, repr(number + 1), probe, context=context)
-        elif isinstance(label.value, str) and label.value.isprintable():
-            yield file.mutant("constant", label, repr(label.value + "-mutated"), probe, context=context)
+        changed = other_value(label)
+        if changed is not None:
+            yield file.mutant("constant", label, repr(changed), probe, context=context)
 
 
 def decides(file: File, node: ast.AST) -> bool:
@@ -113,9 +133,9 @@ def decides(file: File, node: ast.AST) -> bool:
     parent = file.parents[node]
     if isinstance(parent, ast.BoolOp):
         return decides(file, parent)
-    if isinstance(parent, ast.UnaryOp):
-        return isinstance(parent.op, ast.Not)
-    return getattr(parent, "test", None) is node or isinstance(parent, ast.comprehension) and node in parent.ifs
+    if isinstance(parent, ast.comprehension):
+        return node in parent.ifs
+    return is_not(parent) or getattr(parent, "test", None) is node
 
 
 def gives_truth(node: ast.AST, quantifier: Callable[[Iterable[bool]], bool]) -> bool:
@@ -124,7 +144,7 @@ def gives_truth(node: ast.AST, quantifier: Callable[[Iterable[bool]], bool]) -> 
         return quantifier(gives_truth(operand, quantifier) for operand in node.values)
     if isinstance(node, ast.Call):
         return name_of(node) in ("isinstance", "issubclass", "callable", "hasattr", "bool", "any", "all")
-    return isinstance(node, ast.Compare) or isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return isinstance(node, ast.Compare) or is_not(node)
 
 
 def is_default(file: File, node: ast.BoolOp) -> bool:
@@ -138,36 +158,49 @@ def is_default(file: File, node: ast.BoolOp) -> bool:
 
 def opposite(file: File, node: ast.AST) -> str:
     if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        return file.swapped(node, file.operator_after(node.left), next(text for kind, text in NEGATE.items() if isinstance(node.ops[0], kind)))
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return file.swapped(node, file.operator_after(node.left), NEGATE[type(node.ops[0])])
+    if isinstance(node, ast.UnaryOp) and is_not(node):
         return file.text(node.operand)
     return f"not ({file.text(node)})" if isinstance(node, (ast.BoolOp, ast.IfExp)) else "not " + file.text(node)
 
 
+def force_test(file: File, node: ast.expr, parent: ast.AST) -> Iterator[Mutant]:
+    """if a:  =>  if False:;  if True:"""
+    only = only_calls(parent.body + parent.orelse) if isinstance(parent, ast.If) else []
+    guards = parent.body[-1].end_lineno if isinstance(parent, ast.If) and isinstance(parent.body[-1], ast.Raise) else 0
+    when_true, when_false = (file.around(node, rule, skips=True) for rule in ("truthy", "falsy"))
+    yield file.mutant("condition", node, "False", when_true, input=file.text(node), only=only, guards=guards)
+    yield file.mutant("condition", node, "True", when_false, input=opposite(file, node), only=only)
+
+
+def drop_operand(file: File, node: ast.expr, parent: ast.BoolOp) -> Iterator[Mutant]:
+    """a and b  =>  a;  b"""
+    start, end = file.span(parent)
+    at = parent.values.index(node)
+    gaps = [file.operator_after(left) for left in parent.values[:-1]]
+    if at == 0:
+        text = file.between(gaps[0][1], end).lstrip(" \t")
+    else:
+        rest = file.between(gaps[at][0], end) if at < len(gaps) else ""
+        text = (file.between(start, gaps[at - 1][0]) + rest).rstrip(" \t")
+    is_and = isinstance(parent.op, ast.And)
+    only_truth = decides(file, node) or gives_truth(parent, all)
+    probe = file.around(node, "falsy" if is_and else "truthy", skips=True) if only_truth else file.around(parent)
+    case = opposite(file, node) if is_and else file.text(node)
+    yield file.mutant("condition", parent, text, probe, input=case, unsure=True)
+
+
 def condition(file: File, node: ast.AST) -> Iterator[Mutant]:
-    """if a and b:  =>  if False:;  if True:;  if a:;  if b:"""
     parent = file.parents[node]
     if not isinstance(node, ast.expr) or isinstance(node, ast.Constant):
         return
-    part = isinstance(parent, ast.BoolOp) and not is_default(file, parent)
-    if not part and not decides(file, node) or holds(node, ast.NamedExpr, ast.Yield):
+    is_operand = isinstance(parent, ast.BoolOp) and not is_default(file, parent)
+    if not (is_operand or decides(file, node)) or contains(node, ast.NamedExpr, ast.Yield):
         return
     if isinstance(parent, (ast.If, ast.IfExp, ast.comprehension)):
-        guarded = only_calls(parent.body + parent.orelse) if isinstance(parent, ast.If) else []
-        more = {"only": guarded, "guards": parent.body[-1].end_lineno if isinstance(parent, ast.If) and isinstance(parent.body[-1], ast.Raise) else 0}
-        yield file.mutant("condition", node, "False", file.around(node, "truthy", skips=True), None, input=file.text(node), **more)
-        yield file.mutant("condition", node, "True", file.around(node, "falsy", skips=True), input=opposite(file, node), only=guarded)
+        yield from force_test(file, node, parent)
     elif isinstance(parent, ast.BoolOp):
-        (start, end), at, conjunction = file.span(parent), parent.values.index(node), isinstance(parent.op, ast.And)
-        gaps = [file.operator_after(left) for left in parent.values[:-1]]
-        if at == 0:
-            text = file.between(gaps[0][1], end).lstrip(" \t")
-        else:
-            text = (file.between(start, gaps[at - 1][0]) + (file.between(gaps[at][0], end) if at < len(gaps) else "")).rstrip(" \t")
-        probe = file.around(node, "falsy" if conjunction else "truthy", skips=True)
-        if not decides(file, node) and not gives_truth(parent, all):  # more than its truth can be seen
-            probe = file.around(parent)
-        yield file.mutant("condition", parent, text, probe, input=opposite(file, node) if conjunction else file.text(node), unsure=True)
+        yield from drop_operand(file, node, parent)
 
 
 def loosen_match(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -181,12 +214,14 @@ def loosen_match(file: File, node: ast.AST) -> Iterator[Mutant]:
     value = value_of(file, wanted)
     if not isinstance(value, str) or not NAME_LIKE.match(value) or is_text(subject):
         return
-    left, word, equal = file.text(subject), file.text(wanted), isinstance(node.ops[0], ast.Eq)
-    prefix, inside = (file.between_operands(node, node.left, rule, mirrored) for rule in ("prefix", "contains"))
-    starts = f"{'' if equal else 'not '}str({left}).startswith({word})"
-    yield file.mutant("loosen-match", node, starts, prefix, input=f"a {left} that only starts with {word}")
-    contains = f"{word} {'in' if equal else 'not in'} str({left})"
-    yield file.mutant("loosen-match", node, contains, inside, input=f"a {left} that only contains {word}")
+    left, word = file.text(subject), file.text(wanted)
+    negated = "" if isinstance(node.ops[0], ast.Eq) else "not "
+    for rule, text, words in (
+        ("prefix", f"{negated}str({left}).startswith({word})", "starts with"),
+        ("contains", f"{word} {negated}in str({left})", "contains"),
+    ):
+        probe = file.between_operands(node, node.left, rule, mirrored)
+        yield file.mutant("loosen-match", node, text, probe, input=f"a {left} that only {words} {word}")
 
 
 EXPRESSIONS: list[Operator] = [compare, negation, binary, logical, constant, limit, case_label, condition, loosen_match]

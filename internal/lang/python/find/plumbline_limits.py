@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from typing import Callable
 
 from plumbline_constants import value_of
-from plumbline_tree import File, Mutant, name_of, number_of
+from plumbline_nodes import name_of, number_of
+from plumbline_tree import File, Mutant
 
 Holds = Callable[[float, float], bool]
 

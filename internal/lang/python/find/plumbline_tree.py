@@ -3,75 +3,56 @@
 from __future__ import annotations
 
 import ast
+import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Callable, Dict, Iterable, Tuple
 
+from plumbline_fstrings import locate_fields
+from plumbline_nodes import FUNCTIONS, LITERALS, contains, is_text, is_type, last_name, name_of, targets_of, writes
+
 Mutant = Dict[str, object]
+Probe = Dict[str, object]
 Span = Tuple[int, int]
 Operator = Callable[["File", ast.AST], Iterable[Mutant]]
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-LITERALS = (ast.List, ast.Tuple, ast.Set, ast.Dict)
-TABLE_SIZE = 100
+TABLE_SIZE = 100  # a literal with more values is data
 TYPE_FIELDS = {"annotation", "returns", "type_params", "bases", "pattern"}
 TYPE_MAKERS = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "TypedDict", "NamedTuple", "TypeAliasType"}
-TYPE_NAME = re.compile(r"^([A-Z]\w*[a-z]\w*|[A-Z]|int|str|float|bool|bytes|list|dict|set|frozenset|tuple|type|object)$")
+METADATA = {"__all__", "__slots__", "__version__"}
 PURE_CALLS = {"len", "isinstance", "issubclass", "callable", "hasattr", "type", "abs"}
-NOT_OPERATOR = re.compile(rb"(?:[\s()\\]|#[^\r\n]*)*")
-OPERATOR = re.compile(rb"is(?:\s|\\)+not\b|not(?:\s|\\)+in\b|[a-z]+|[^\w\s()\\#]+")
-
-
-def name_of(node: ast.AST | None) -> str:
-    """Return the dotted name of an expression, or of what it calls."""
-    if isinstance(node, ast.Call):
-        return name_of(node.func)
-    if isinstance(node, ast.Attribute):
-        return name_of(node.value) + "." + node.attr
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-def last_name(node: ast.AST | None) -> str:
-    return name_of(node).rpartition(".")[2]
-
-
-def number_of(node: ast.AST) -> int | float | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, (int, float)) and not isinstance(node.value, bool) else None
-
-
-def holds(node: ast.AST, *kinds: type) -> bool:
-    return any(isinstance(inner, kinds) for inner in ast.walk(node))
-
-
-def is_text(node: ast.AST) -> bool:
-    if isinstance(node, ast.BinOp):
-        return is_text(node.left) or is_text(node.right)
-    return isinstance(node, ast.JoinedStr) or isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes))
-
-
-def is_type(node: ast.AST) -> bool:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-        return all(is_type(side) or isinstance(side, ast.Constant) and side.value is None for side in (node.left, node.right))
-    named = node.value if isinstance(node, ast.Subscript) else node
-    return isinstance(named, (ast.Name, ast.Attribute)) and bool(TYPE_NAME.match(last_name(named)))
+# A look-up may fill a defaultdict, and a search may use an iterator up.
+IMPURE = (
+    ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Starred, ast.comprehension,
+    ast.Subscript, ast.In, ast.NotIn,
+)
+BEFORE_OPERATOR = rb"(?:[\s()\\]|#[^\r\n]*)*"
+OPERATOR = re.compile(
+    BEFORE_OPERATOR + rb"(is(?:\s|\\)+not\b|not(?:\s|\\)+in\b|[a-z]+|(?://|\*\*|<<|>>|[-+*/%@&|^<>])=?|[=!]=)"
+)
+PRINTS_ITS_TEXT = re.compile(BEFORE_OPERATOR + rb"(=)?")  # what follows the expression in f"{a + b=}"
 
 
 class File:
     def __init__(self, path: str, source: bytes) -> None:
-        self.path, self.source = path, source
+        self.path = path
+        self.source = source
         self.tree = ast.parse(source.decode("utf-8-sig"))
         self.starts = [0, *accumulate(len(line) for line in source.splitlines(keepends=True))]
-        self.starts[0] = 3 if source.startswith(b"\xef\xbb\xbf") else 0
+        self.starts[0] = len(codecs.BOM_UTF8) if source.startswith(codecs.BOM_UTF8) else 0
+        locate_fields(self.tree, source, self.starts)
         self.parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
         self.tables: list[dict[str, int]] = []
         self.statefuls: dict[ast.AST, bool] = {}
-        named = [node for statement in self.tree.body for node in (statement, getattr(statement, "target", None), *getattr(statement, "targets", []))]
-        self.variables = {"cls"} | {node.name if isinstance(node, ast.ClassDef) else name_of(node) for node in named} - {""}
+        classes = {statement.name for statement in self.tree.body if isinstance(statement, ast.ClassDef)}
+        assigned = {name_of(target) for statement in self.tree.body for target in targets_of(statement)}
+        self.variables = {"cls", *classes, *assigned} - {""}
 
     def span(self, node: ast.AST) -> Span:
-        lines, columns = (getattr(node, "lineno"), getattr(node, "end_lineno")), (getattr(node, "col_offset"), getattr(node, "end_col_offset"))
-        return self.starts[lines[0] - 1] + columns[0], self.starts[lines[1] - 1] + columns[1]
+        start: int = self.starts[getattr(node, "lineno") - 1] + getattr(node, "col_offset")
+        end: int = self.starts[getattr(node, "end_lineno") - 1] + getattr(node, "end_col_offset")
+        return start, end
 
     def between(self, start: int, end: int) -> str:
         return self.source[start:end].decode()
@@ -79,19 +60,19 @@ class File:
     def text(self, node: ast.AST) -> str:
         return self.between(*self.span(node))
 
+    def indent(self, statement: ast.stmt) -> str:
+        """Return what comes before a statement on its line."""
+        return self.between(self.starts[statement.lineno - 1], self.span(statement)[0])
+
     def swapped(self, node: ast.AST, span: Span, text: str) -> str:
         """Return a node's text, with another in the place of a part."""
         start, end = self.span(node)
         return self.between(start, span[0]) + text + self.between(span[1], end)
 
     def operator_after(self, left: ast.AST) -> Span:
-        gap = NOT_OPERATOR.match(self.source, self.span(left)[1])
-        word = OPERATOR.match(self.source, gap.end()) if gap else None
-        assert word, "an operand is followed by its operator"
-        text = word.group()
-        if not text[:1].isalpha():  # the next operand may start with a mark of its own
-            text = next(mark for mark in (text[:3], text[:2], text[:1]) if mark in MARKS)
-        return word.start(), word.start() + len(text)
+        found = OPERATOR.match(self.source, self.span(left)[1])
+        assert found, "an operand is followed by its operator"
+        return found.span(1)
 
     def above(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
@@ -103,23 +84,33 @@ class File:
 
     def scopes(self, node: ast.AST) -> list[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
         """Return the definitions in whose bodies a node lies, innermost first."""
-        inners = (node, *self.above(node))
-        return [outer for inner, outer in zip(inners, inners[1:]) if isinstance(outer, (*FUNCTIONS, ast.ClassDef)) and inner in outer.body]
+        pairs = zip((node, *self.above(node)), self.above(node))
+        kinds = (*FUNCTIONS, ast.ClassDef)
+        return [outer for inner, outer in pairs if isinstance(outer, kinds) and inner in outer.body]
 
     def siblings(self, statement: ast.stmt) -> list[ast.stmt]:
-        return next(block for _, block in ast.iter_fields(self.parents[statement]) if isinstance(block, list) and statement in block)
+        fields = (value for _, value in ast.iter_fields(self.parents[statement]))
+        return next(block for block in fields if isinstance(block, list) and statement in block)
 
-    @staticmethod
-    def without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
-        return body[1:] if body and isinstance(body[0], ast.Expr) and is_text(body[0].value) else body
+    def fields_around(self, node: ast.AST) -> list[ast.FormattedValue]:
+        """Return the fields of f-strings in whose expressions a node lies, innermost first."""
+        pairs = zip((node, *self.above(node)), self.above(node))
+        return [outer for inner, outer in pairs if isinstance(outer, ast.FormattedValue) and inner is outer.value]
+
+    def is_printed(self, node: ast.AST) -> bool:
+        """Report whether a node's text is output, as in f"{a + b=}". Any edit or probe of it would show there."""
+        ends = (PRINTS_ITS_TEXT.match(self.source, self.span(field.value)[1]) for field in self.fields_around(node))
+        return any(end and end[1] for end in ends)
 
     def code(self, node: ast.AST | None = None) -> Iterator[ast.AST]:
-        """Yield the nodes that bear on what the program does, in source order."""
+        """Yield the nodes that get mutants, in source order."""
         for field, value in ast.iter_fields(node or self.tree):
             for child in value if isinstance(value, list) else [value]:
-                if isinstance(child, ast.AST) and field not in TYPE_FIELDS and not self.left_alone(child):
+                if not isinstance(child, ast.AST) or field in TYPE_FIELDS or self.left_alone(child):
+                    continue
+                if not isinstance(child, (ast.JoinedStr, ast.FormattedValue)):
                     yield child
-                    yield from self.code(child)
+                yield from self.code(child)
 
     def left_alone(self, node: ast.AST) -> bool:
         parent = self.parents[node]
@@ -129,20 +120,21 @@ class File:
                 self.tables.append({"line": node.lineno, "values": values})
             return values > TABLE_SIZE
         if isinstance(node, ast.If):
-            return last_name(node.test) == "TYPE_CHECKING" or "__name__" in self.text(node.test) and "__main__" in self.text(node.test)
+            test = self.text(node.test)
+            return last_name(node.test) == "TYPE_CHECKING" or "__name__" in test and "__main__" in test
         if isinstance(node, FUNCTIONS):
             return any(last_name(decorator) == "overload" for decorator in node.decorator_list)
         if isinstance(node, ast.AnnAssign):
             return last_name(node.annotation) == "TypeAlias"
         if isinstance(node, ast.Assign):
-            return last_name(node.value) in TYPE_MAKERS or name_of(node.targets[0]) in ("__all__", "__slots__", "__version__")
+            return last_name(node.value) in TYPE_MAKERS or name_of(node.targets[0]) in METADATA
         if isinstance(node, (ast.BinOp, ast.Subscript)):
             return is_type(node)
         if isinstance(parent, ast.Call) and last_name(parent) == "cast" and parent.args[:1] == [node]:
             return True
         if isinstance(parent, ast.ClassDef) and isinstance(node, ast.keyword):
             return True
-        return isinstance(node, (ast.Assert, ast.JoinedStr)) or type(node).__name__ in ("TypeAlias", "TemplateStr")
+        return isinstance(node, ast.Assert) or type(node).__name__ in ("TypeAlias", "TemplateStr")
 
     def pure(self, node: ast.AST) -> bool:
         """Report whether an expression only gives a value or raises, and can move into a lambda."""
@@ -150,53 +142,68 @@ class File:
             return False
         if any(isinstance(inner, ast.Call) and name_of(inner.func) not in PURE_CALLS for inner in ast.walk(node)):
             return False
-        # A look-up may fill a defaultdict, and a search may use an iterator up.
-        return not holds(node, ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Starred, ast.comprehension, ast.Subscript, ast.In, ast.NotIn)
+        return not contains(node, *IMPURE)
 
-    def before(self, statement: ast.stmt) -> dict[str, object]:
+    def start(self, statement: ast.stmt) -> int:
+        """Return where a statement starts, with its decorators."""
+        decorators = getattr(statement, "decorator_list", [])
+        return self.source.rindex(b"@", 0, self.span(decorators[0])[0]) if decorators else self.span(statement)[0]
+
+    def before(self, statement: ast.stmt, rule: str = "may") -> Probe:
         """Return the probe that puts a statement ahead of another."""
-        start = self.span(statement)[0]
-        if not hasattr(statement, "body") and not hasattr(statement, "cases"):
-            return {"form": "before", "start": start, "end": start, "glue": "; "}
-        indent = self.between(self.starts[statement.lineno - 1], start)
-        for decorator in getattr(statement, "decorator_list", [])[:1]:
-            start = self.source.rindex(b"@", 0, self.span(decorator)[0])
-        return {"form": "before", "start": start, "end": start, "glue": "\n" + indent}
+        start = self.start(statement)
+        has_block = hasattr(statement, "body") or hasattr(statement, "cases")
+        glue = "\n" + self.indent(statement) if has_block else "; "
+        return {"form": "before", "start": start, "end": start, "glue": glue, "rule": rule}
 
-    def around(self, node: ast.AST, rule: str = "may", skips: bool = False) -> dict[str, object]:
+    def around(self, node: ast.AST, rule: str = "may", skips: bool = False) -> Probe:
         """Return the probe of an expression's value. Skips says that the mutant does not evaluate it."""
         start, end = self.span(node)
-        return {"form": "thunk" if skips and self.pure(node) else "value", "start": start, "end": end, "rule": rule, "skips": skips}
+        form = "thunk" if skips and self.pure(node) else "value"
+        return {"form": form, "start": start, "end": end, "rule": rule, "skips": skips}
 
-    def between_operands(self, node: ast.AST, left: ast.AST, rule: str, argument: object = None) -> dict[str, object]:
-        """Return the probe of a binary operation."""
-        (start, end), gap = self.span(node), self.operator_after(left)
+    def between_operands(self, node: ast.AST, left: ast.AST, rule: str, argument: object = None) -> Probe:
+        """Return the probe that sees both operands of a binary operation."""
+        start, end = self.span(node)
+        gap = self.operator_after(left)
         operator = " ".join(self.between(*gap).replace("\\", " ").split())
-        return {"form": "binary", "start": start, "end": end, "gap": gap, "operator": operator, "rule": rule, "argument": argument}
+        place = {"form": "binary", "start": start, "end": end, "gap": gap}
+        return {**place, "operator": operator, "rule": rule, "argument": argument}
 
-    def mutant(self, operator: str, node: ast.AST, text: str, probe: dict[str, object], span: Span | None = None, **more: object) -> Mutant:
+    def mutant(
+        self, operator: str, node: ast.AST, text: str, probe: Probe, span: Span | None = None, **more: object
+    ) -> Mutant:
         """Describe the change of a node, or of a span that belongs to it."""
         start, end = span or self.span(node)
-        statement, scopes = self.statement(node), self.scopes(node)
-        function = next((scope for scope in scopes if isinstance(scope, FUNCTIONS)), None)
+        if self.fields_around(node) and text.startswith("{"):
+            text = " " + text  # or it could make "{{"
+        found: Mutant = {"operator": operator, "start": start, "end": end, "text": text, "probe": probe}
+        statement = self.statement(node)
+        scopes = self.scopes(node)
         names = [scope.name for scope in reversed(scopes)]
+        function = next((scope for scope in scopes if isinstance(scope, FUNCTIONS)), None)
         if function is None:
-            targets = [getattr(statement, "target", None), *getattr(statement, "targets", [])]
-            names.append(getattr(statement, "name", "") or next(filter(None, map(name_of, targets)), "<module>"))
-        found: Mutant = {"operator": operator, "start": start, "end": end, "text": text, "probe": probe, "function": ".".join(names)}
-        if function is not None:
-            found.update(function_line=function.lineno, doc=ast.get_docstring(function) or "", stateful=self.stateful(function))
-        return {**found, "context": self.head(statement, node), "within": list(self.callers(node)), **more}
+            assigned = filter(None, map(name_of, targets_of(statement)))
+            names.append(getattr(statement, "name", "") or next(assigned, "<module>"))
+        else:
+            doc = ast.get_docstring(function) or ""
+            found.update(function_line=function.lineno, doc=doc, stateful=self.stateful(function))
+        found.update(function=".".join(names), context=self.context(statement, node), within=list(self.callers(node)))
+        return {**found, **more}
 
-    def head(self, statement: ast.stmt, node: ast.AST) -> Span:
-        """Return what identifies a change: the element that it is in, or its statement up to any block."""
+    def context(self, statement: ast.stmt, node: ast.AST) -> Span:
+        """Return what identifies a change: the field or the element that it is in, or its statement up to any block."""
+        for field in self.fields_around(node)[:1]:
+            start, end = self.span(field.value)
+            return self.source.rindex(b"{", 0, start), end  # the brace tells it from an element with the same code
         for inner in (node, *self.above(node)):
             if inner is statement:
                 break
             if isinstance(self.parents[inner], LITERALS):
                 return self.span(inner)
         start, end = self.span(statement)
-        return start, min([end] + [self.span(first)[0] for first in getattr(statement, "body", [])[:1]])
+        body = getattr(statement, "body", [])
+        return start, self.span(body[0])[0] if body else end
 
     def callers(self, node: ast.AST) -> Iterator[str]:
         """Yield the names of the calls that a node is an argument of, and "raise" if it is one of an exception's."""
@@ -204,27 +211,14 @@ class File:
             if isinstance(outer, (ast.stmt, ast.Lambda)):
                 return
             if isinstance(outer, ast.Call):
-                yield "raise" if isinstance(self.parents[outer], ast.Raise) and any(map(is_text, outer.args)) else name_of(outer)
+                is_message = isinstance(self.parents[outer], ast.Raise) and any(map(is_text, outer.args))
+                yield "raise" if is_message else name_of(outer)
 
     def stateful(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-        """Report whether a function looks as if it leaves something for a later call: in a cache, a class or a variable of the module."""
+        """Report whether a function seems to leave something for a later call: in a cache, a class or the module."""
         if function not in self.statefuls:
-            written = [inner.value for inner in ast.walk(function) if isinstance(inner, (ast.Attribute, ast.Subscript)) and writes(inner)]
-            kept = any(re.search("cache|memo", name_of(decorator)) for decorator in function.decorator_list)
-            shared = any(name_of(owner).partition(".")[0] in self.variables for owner in written)
-            self.statefuls[function] = kept or shared or holds(function, ast.Global)
+            parts = [inner for inner in ast.walk(function) if isinstance(inner, (ast.Attribute, ast.Subscript))]
+            shared = any(writes(part) and name_of(part.value).partition(".")[0] in self.variables for part in parts)
+            cached = any(re.search("cache|memo", name_of(decorator)) for decorator in function.decorator_list)
+            self.statefuls[function] = cached or shared or contains(function, ast.Global)
         return self.statefuls[function]
-
-
-def writes(node: ast.Attribute | ast.Subscript) -> bool:
-    changers = "add append appendleft clear discard extend insert pop popitem popleft put register remove set setdefault update".split()
-    return not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in changers
-
-
-MARKS = {mark.encode() + tail for mark in "+ - * / // % ** @ & | ^ << >> < >".split() for tail in (b"", b"=")} | {b"==", b"!="}
-
-
-def only_calls(statements: Sequence[ast.stmt]) -> list[str]:
-    """Return the names of what some statements call, if that is all that they do."""
-    calls = [s.value.value if isinstance(s.value, ast.Await) else s.value for s in statements if isinstance(s, ast.Expr)]
-    return [name_of(call) for call in calls] if len(calls) == len(statements) and all(isinstance(call, ast.Call) for call in calls) else []

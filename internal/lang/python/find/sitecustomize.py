@@ -1,6 +1,6 @@
 """Finds the mutants of some files, and exits.
 
-It is a sitecustomize so that it runs in the very Python that pytest would, however that is started.
+It is a sitecustomize so that it runs in the very Python that the tests would, however that is started.
 """
 
 from __future__ import annotations
@@ -15,22 +15,33 @@ import warnings
 from plumbline_expressions import EXPRESSIONS
 from plumbline_slips import SLIPS
 from plumbline_statements import STATEMENTS
-from plumbline_tree import File
+from plumbline_tree import File, Mutant, Probe
+
+OPERATORS = EXPRESSIONS + STATEMENTS + SLIPS
 
 
 def find(path: str) -> dict[str, object]:
     try:
         with open(path, "rb") as source:
             file = File(path, source.read())
+    except UnicodeError:
+        return {"unread": "not UTF-8"}
     except (SyntaxError, ValueError) as error:
-        return {"unread": "not UTF-8" if isinstance(error, UnicodeError) else f"this Python cannot parse it: {error}"}
-    mutants = [mutant for node in file.code() for operator in EXPRESSIONS + STATEMENTS + SLIPS for mutant in operator(file, node)]
-    return {"mutants": mutants, "tables": file.tables, "prelude": prelude(file)}
+        return {"unread": f"this Python cannot parse it: {error}"}
+    mutants: list[Mutant] = []
+    printed: set[int] = set()
+    for node in file.code():
+        found = [mutant for operator in OPERATORS for mutant in operator(file, node)]
+        if found and file.is_printed(node):
+            printed.add(getattr(node, "lineno"))
+        else:
+            mutants += found
+    return {"mutants": mutants, "tables": file.tables, "printed": sorted(printed), "prelude": prelude(file)}
 
 
-def prelude(file: File) -> dict[str, object]:
+def prelude(file: File) -> Probe:
     """Say where a first statement can go: after the docstring and the imports from the future."""
-    for statement in file.without_docstring(file.tree.body):
+    for statement in file.tree.body[0 if ast.get_docstring(file.tree) is None else 1 :]:
         if not (isinstance(statement, ast.ImportFrom) and statement.module == "__future__"):
             return file.before(statement)
     return {}
@@ -41,7 +52,8 @@ def environment() -> list[str]:
     parts = [sys.executable, sys.version]
     for folder in sys.path:
         if "-packages" in folder and os.path.isdir(folder):
-            parts += [f"{entry.name} {entry.stat(follow_symlinks=False).st_mtime_ns}" for entry in os.scandir(folder) if entry.name != "__pycache__"]
+            entries = [entry for entry in os.scandir(folder) if entry.name != "__pycache__"]
+            parts += [f"{entry.name} {entry.stat(follow_symlinks=False).st_mtime_ns}" for entry in entries]
     return sorted(parts)
 
 
