@@ -34,8 +34,11 @@ func useRunner(ts *testscript.TestScript, _ bool, args []string) {
 		return
 	}
 	runners := enginetest.NodeRunners
-	if args[0] == "older" {
+	switch args[0] {
+	case "older":
 		runners = enginetest.OlderRunners
+	case "components":
+		runners = enginetest.Components
 	}
 	expose(bring(enginetest.Node), "node")
 	ts.Check(os.Symlink(bring(runners), ts.MkAbs("node_modules")))

@@ -27,7 +27,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 //	oracle -- COMMAND...    the same with another runner
 //	needs PROGRAM           skip without it, or fail in CI; "sandbox" is that of the system
 //	runner NAME             put pytest or django on PATH, or give the project a node_modules with vitest and jest;
-//	                        "older" is one with earlier versions, TypeScript and ts-jest
+//	                        "older" is one with earlier versions, TypeScript and ts-jest;
+//	                        "components" has vitest, Vue and Svelte;
 //	commit [LAYER]          commit the tree on main; or copy the folder @/LAYER over it, and commit on a branch
 //	apply LAYER             copy it, and commit nothing
 //	postgres                start a PostgreSQL server on loopback, and set the PG variables

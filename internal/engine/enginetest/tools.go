@@ -27,6 +27,9 @@ const (
 	nodePackages   = "vitest@4.1.12 vite@8.4.6 jest@30.5.2"
 	olderPackages  = "vitest@3.2.7 vite@6.4.6 jest@29.7.0 ts-jest@29.4.15 @types/jest@29.5.14 typescript@5.9.3"
 
+	componentPackages = "vitest@4.1.12 vite@8.4.6 vue@3.5.48 @vitejs/plugin-vue@6.1.2 " +
+		"svelte@5.63.0 @sveltejs/vite-plugin-svelte@7.4.0"
+
 	conda = `micromamba create -qy -p "$1" --override-channels -c conda-forge `
 	// nodeFits fails for a Node that the Vite above does not support.
 	nodeFits = `node -e 'const [a, b] = process.versions.node.split(".").map(Number);
@@ -62,6 +65,8 @@ var (
 	})
 	// NodeRunners returns a node_modules with vitest and jest.
 	NodeRunners = sync.OnceValues(func() (string, error) { return nodeModules(nodePackages) })
+	// Components returns one with vitest, and with Vue, Svelte and their plugins.
+	Components = sync.OnceValues(func() (string, error) { return nodeModules(componentPackages) })
 	// OlderRunners returns one with earlier versions of them, and with TypeScript and ts-jest.
 	OlderRunners = sync.OnceValues(func() (string, error) { return nodeModules(olderPackages) })
 )

@@ -1,8 +1,9 @@
 // What the compilers of Vue and Svelte ask of a mutant and of its probe. They give some code a meaning by its shape.
-const { bare, nameOf, walk } = require("./nodes.cjs");
+const { bare, contains, nameOf, walk } = require("./nodes.cjs");
 const { isComponent } = require("./parse.cjs");
 
 const VUE_MACRO = /^(define(Props|Emits|Expose|Model|Options|Slots|Page|PageMeta)|withDefaults)$/;
+const NOT_CONSTANT = /Function|Class|Call|New|Object|Array/; // matches types of nodes
 const STATE_RUNE = /^\$(state(\.raw)?|derived(\.by)?)$/;
 
 const isVue = (file) => file.name.endsWith(".vue");
@@ -21,8 +22,9 @@ function readByCompiler(file) {
   // What defineExpose is given stays in the script.
   const moved = macros.filter((macro) => nameOf(macro.expression) !== "defineExpose");
   const names = new Set(moved.flatMap((macro) => walk(macro).map((node) => node.name)));
-  const isFixed = (part) => walk(part).every((node) => !/Function|Call|New|Object|Array/.test(node.type));
-  const constants = parts.filter((part) => part.id?.name && names.has(part.id.name) && isFixed(part));
+  // A declaration is moved only if all that it declares is constant.
+  const isNamed = (s) => (s.declarations ?? [s]).some(({ id }) => id?.name && names.has(id.name));
+  const constants = file.tree.body.filter((statement) => isNamed(statement) && !contains(statement, NOT_CONSTANT));
   return new Set([...macros, ...constants]);
 }
 
