@@ -47,7 +47,9 @@ function listener(file) {
         break;
       case "hook_failure":
         if (hook.type === "afterAll") fail(error, { file, phase: "teardown" }, hook.asyncError);
-        else for (const each of test ? [test] : below(event.describeBlock)) report(each, error, hookPhase(hook), hook.asyncError);
+        else
+          for (const each of test ? [test] : below(event.describeBlock))
+            report(each, error, hookPhase(hook), hook.asyncError);
         break;
       case "test_fn_failure":
         report(test, error, "body", test.asyncError);
@@ -55,8 +57,13 @@ function listener(file) {
       case "test_done":
         if (probe) probe.test = "";
         // Errors that no function threw, such as that of expect.assertions, or a late one.
-        if (!reported.has(test)) for (const late of test.errors) report(test, [late].flat()[0], "body", test.asyncError);
-        emit("end", { test: names.get(test), status: test.errors.length ? "failed" : "passed", seconds: (test.duration ?? 0) / 1000 });
+        if (!reported.has(test))
+          for (const late of test.errors) report(test, [late].flat()[0], "body", test.asyncError);
+        emit("end", {
+          test: names.get(test),
+          status: test.errors.length ? "failed" : "passed",
+          seconds: (test.duration ?? 0) / 1000,
+        });
         break;
       case "test_skip":
       case "test_todo":
@@ -72,7 +79,11 @@ module.exports = async (globalConfig, config, environment, runtime, file, ...res
     listen(event, state);
     return own?.(event, state);
   };
-  if (probe) Object.defineProperty(environment.global, "__plumbline__", { value: Object.assign(probe, { test: "" }), configurable: true });
+  if (probe)
+    Object.defineProperty(environment.global, "__plumbline__", {
+      value: Object.assign(probe, { test: "" }),
+      configurable: true,
+    });
   inside = true;
   try {
     const result = await (circus.default ?? circus)(globalConfig, config, environment, runtime, file, ...rest);

@@ -1,13 +1,24 @@
 // What instrumented code calls: it notes which mutants are reached, and which would have done something else.
-// A site is its operator, if it has one, and its mutants: an index, a rule, the rule's argument, and whether the mutant skips it.
+// A site is its operator, if it has one, and its mutants: an index, a rule, the rule's argument, and whether the mutant
+// skips it.
 const { existsSync, openSync, readFileSync, writeSync } = require("node:fs");
 const fs = require("node:fs");
 const path = require("node:path");
 
 const [REACHED, DIFFERED, CHANGED] = [1, 2, 3];
 const THROWN = Symbol("thrown");
-const OPERATORS = Object.fromEntries("< <= > >= == != === !== + - * / % & | << >>".split(" ").map((name) => [name, new Function("a", "b", `return a ${name} b`)]));
-const VALUES = { truthy: (v) => v, falsy: (v) => !v, some: (v) => v !== undefined, nullish: (v) => v == null, zero: (v) => v != null && !v };
+const OPERATORS = Object.fromEntries(
+  "< <= > >= == != === !== + - * / % & | << >>"
+    .split(" ")
+    .map((name) => [name, new Function("a", "b", `return a ${name} b`)]),
+);
+const VALUES = {
+  truthy: (v) => v,
+  falsy: (v) => !v,
+  some: (v) => v !== undefined,
+  nullish: (v) => v == null,
+  zero: (v) => v != null && !v,
+};
 const plain = (value) => value === null || !["object", "function"].includes(typeof value);
 
 function compare(name, rule, argument, left, right, result) {
@@ -16,7 +27,8 @@ function compare(name, rule, argument, left, right, result) {
     let other;
     const [text, word] = argument ? [right, left] : [left, right];
     const moved = (limit) => (argument > 0 ? limit + 1 : limit - 1);
-    if (rule === "prefix" || rule === "contains") other = String(text)[rule === "prefix" ? "startsWith" : "includes"](word) === (name[0] === "=");
+    if (rule === "prefix" || rule === "contains")
+      other = String(text)[rule === "prefix" ? "startsWith" : "includes"](word) === (name[0] === "=");
     else if (rule === "move-left") other = OPERATORS[name](moved(left), right);
     else if (rule === "move-right") other = OPERATORS[name](left, moved(right));
     else if (rule === "operator") other = OPERATORS[argument](left, right);
@@ -30,15 +42,15 @@ function compare(name, rule, argument, left, right, result) {
 class Probe {
   seen = new Map();
   entered = new Set();
-  test = ""; // jest's hook sets it
+  test = ""; // the runner's hook sets it, unless that is vitest
 
   constructor(folder) {
     const { sites, files, events } = JSON.parse(readFileSync(path.join(folder, "sites.json"), "utf8"));
     Object.assign(this, { sites, files, log: openSync(events, "a") });
   }
 
-  write(event, mutant, level) {
-    writeSync(this.log, `{"event":"${event}","mutant":${mutant},"level":${level},"by":${this.by}}\n`);
+  write(event, mutant, level, by = this.by) {
+    writeSync(this.log, `{"event":"${event}","mutant":${mutant},"level":${level},"by":${by}}\n`);
   }
 
   note(mutant, level) {
@@ -50,7 +62,10 @@ class Probe {
 
   enter(site, realm, careful = false) {
     const current = realm.__vitest_worker__?.current;
-    const [test, hosted] = [current?.type === "test" ? current.id : this.test, realm.__plumbline_host__ === realm && !realm.__vitest_worker__];
+    const [test, hosted] = [
+      current?.type === "test" ? current.id : this.test,
+      realm.__plumbline_host__ === realm && !realm.__vitest_worker__,
+    ];
     if (test !== this.last || hosted !== this.hosted || realm !== this.realm) {
       Object.assign(this, { last: test, by: JSON.stringify(test), hosted, realm });
       this.seen.clear();
@@ -91,7 +106,8 @@ class Probe {
       try {
         return (result = OPERATORS[name](left, right));
       } finally {
-        for (const [mutant, rule, argument] of mutants) if (this.seen.get(mutant) !== CHANGED) this.note(mutant, compare(name, rule, argument, left, right, result));
+        for (const [mutant, rule, argument] of mutants)
+          if (this.seen.get(mutant) !== CHANGED) this.note(mutant, compare(name, rule, argument, left, right, result));
       }
     };
   }
@@ -99,16 +115,24 @@ class Probe {
   // read takes a test that reads a mutated file as text for one that could notice any of its mutants.
   read(file) {
     const mutants = this.files[path.resolve(String(file).replace(/^file:\/\//, ""))];
-    if (!mutants || /node_modules|node:internal\/(modules|source_map)/.test(new Error().stack.split("\n").slice(3, 4).join())) return;
-    this.by ??= '""';
-    for (const mutant of mutants) this.write("read", mutant, 0);
+    if (
+      !mutants ||
+      /node_modules|node:internal\/(modules|source_map)/.test(new Error().stack.split("\n").slice(3, 4).join())
+    )
+      return;
+    const by = this.realm?.__vitest_worker__ ? this.by : JSON.stringify(this.test);
+    for (const mutant of mutants) this.write("read", mutant, 0, by);
   }
 }
 
 if (!process.__plumbline__ && existsSync(path.join(__dirname, "sites.json"))) {
   const probe = new Probe(__dirname);
   Object.defineProperty(process, "__plumbline__", { value: probe });
-  for (const [owner, name] of [[fs, "readFileSync"], [fs, "readFile"], [fs.promises, "readFile"]]) {
+  for (const [owner, name] of [
+    [fs, "readFileSync"],
+    [fs, "readFile"],
+    [fs.promises, "readFile"],
+  ]) {
     const own = owner[name];
     owner[name] = Object.assign(function (file, ...rest) {
       if (typeof file === "string" || file instanceof URL) probe.read(file);

@@ -15,7 +15,9 @@ globalThis.__plumbline_host__ = globalThis; // jest copies globals into the test
 
 async function startVitest() {
   Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
-  const { createVitest, parseCLI } = await import(pathToFileURL(path.join(path.dirname(realpathSync(request.script)), "dist/node.js")));
+  const { createVitest, parseCLI } = await import(
+    pathToFileURL(path.join(path.dirname(realpathSync(request.script)), "dist/node.js"))
+  );
   // The tests' temporary folder is emptied before each turn, so vitest's own files go elsewhere.
   const temp = process.env.TMPDIR;
   process.env.TMPDIR = __dirname;
@@ -47,7 +49,8 @@ async function startJest() {
   process.env.NODE_ENV ??= "test";
   const cli = createRequire(project.resolve("jest-cli"));
   const { runCLI } = cli("@jest/core");
-  const argv = await (project("jest-cli").buildArgv ?? cli("./run.js").buildArgv)(args); // the first is there from jest 30 on
+  // The first is there from jest 30 on.
+  const argv = await (project("jest-cli").buildArgv ?? cli("./run.js").buildArgv)(args);
   const listed = [];
   const log = console.log;
   console.log = (text) => listed.push(...JSON.parse(text));

@@ -4,7 +4,8 @@ const { emit, namer, fail } = require("./events.cjs");
 // testsOf returns a file's tests in the order that they are written in, each with its name and its groups.
 function testsOf(file) {
   const name = namer(file.filepath);
-  const walk = (task, groups) => (task.tasks ? task.tasks.flatMap((child) => walk(child, [...groups, task])) : [{ task, groups }]);
+  const walk = (task, groups) =>
+    task.tasks ? task.tasks.flatMap((child) => walk(child, [...groups, task])) : [{ task, groups }];
   return walk(file, [])
     .sort((a, b) => (a.task.location?.line ?? 0) - (b.task.location?.line ?? 0))
     .map(({ task, groups }) => ({ task, groups, test: name([...groups.slice(1), task].map((part) => part.name)) }));
@@ -51,7 +52,8 @@ module.exports = class Reporter {
     for (const group of new Set([file, ...tests.flatMap((test) => test.groups)])) {
       const phase = group.result?.errors?.length ? phaseOf(group.result) : "setup";
       if (phase === "setup") continue;
-      for (const error of group.result.errors) fail(error, { file: file.filepath, phase: phase === "body" ? "import" : phase });
+      for (const error of group.result.errors)
+        fail(error, { file: file.filepath, phase: phase === "body" ? "import" : phase });
     }
   }
 
@@ -64,7 +66,10 @@ module.exports = class Reporter {
   }
 
   onTestRunEnd(modules, errors) {
-    this.onFinished(modules.map((module) => module.task), errors);
+    this.onFinished(
+      modules.map((module) => module.task),
+      errors,
+    );
   }
 
   onFinished(files = [], errors = []) {

@@ -40,7 +40,9 @@ type driver struct{ js.Tool }
 const longestPattern = 100_000
 
 func (d driver) flags(l runner.Launch) []string {
-	flags := []string{"run", "--reporter=" + d.HookPath(l), "--includeTaskLocation", "--coverage.enabled=false", "--bail=0"}
+	flags := []string{
+		"run", "--reporter=" + d.HookPath(l), "--includeTaskLocation", "--coverage.enabled=false", "--bail=0",
+	}
 	if pattern := titlePattern(l.Only); pattern != "" && len(pattern) < longestPattern {
 		flags = append(flags, "--testNamePattern="+pattern)
 	}
