@@ -32,9 +32,13 @@ var (
 		"slow, so it ran only for mutants that differed in it; --exact runs it for all")
 	SlowSubtests = reason("shortcut",
 		"slow, so each ran only for mutants that differed in it; --exact runs them for all")
-	RareFailures = reason("sampled", "these runs cannot show them; --below sets the rate")
-	FixedOrder   = reason("fixed-order", "its command decides the order")
-	NotParallel  = reason("slow-path",
+	RareFailures  = reason("sampled", "these runs cannot show them; --below sets the rate")
+	FixedOrder    = reason("fixed-order", "its command decides the order")
+	UnknownScript = reason("other-command",
+		"it does not start the runner in a known way, so that was started with no arguments")
+	LaterCommands = reason("other-command", "only the first that starts the runner is used")
+	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
+	NotParallel   = reason("slow-path",
 		"its tests fail beside a copy of themselves, so they ran one process at a time")
 	NoFastPath     = reason("slow-path", "it needs Linux, so the runner was started again for each mutant")
 	CollectedAgain = reason("slow-path", "%s, so %s collected the tests again for each mutant")

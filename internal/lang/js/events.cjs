@@ -1,4 +1,4 @@
-// What the hooks for vitest and jest share: naming tests, and writing events.
+// What the runners' hooks share: naming tests, and writing events.
 const { openSync, writeSync } = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
@@ -6,9 +6,10 @@ const { inspect, stripVTControlCharacters } = require("node:util");
 const request = require("./request.json");
 
 const log = openSync(request.events, "a");
+const { stringify } = JSON; // a test may replace it
 
 function emit(event, fields = {}) {
-  writeSync(log, JSON.stringify({ event, ...fields }) + "\n");
+  writeSync(log, stringify({ event, ...fields }) + "\n");
 }
 
 // namer returns the function that names a file's tests. It numbers those of one name.
@@ -22,29 +23,62 @@ function namer(file) {
   };
 }
 
+const pathOf = (file) => (file.startsWith("file:") ? fileURLToPath(file) : file);
+
 function framesOf(error) {
   if (error?.stacks?.length) return error.stacks.map(({ file, line, method }) => ({ file, line, function: method }));
   const frames = String(error?.stack ?? "").matchAll(/^\s+at (?:async )?(?:(.*?) \()?(.+?):(\d+):\d+\)?$/gm);
-  return [...frames].map(([, name, file, line]) => ({
-    file: file.startsWith("file:") ? fileURLToPath(file) : file,
-    line: Number(line),
-    function: name ?? "",
-  }));
+  return [...frames].map(([, name, file, line]) => ({ file: pathOf(file), line: Number(line), function: name ?? "" }));
 }
+
+// here returns an error that holds the whole stack of its caller.
+function here() {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = Infinity;
+  const error = new Error();
+  Error.stackTraceLimit = limit;
+  return error;
+}
+
+const CHECK = /^(Error: )?(expect[(.]|Snapshot |promise (resolved|rejected) |plan expected \d)/;
+const HANG = /timed out (in|after) \d+|Exceeded timeout of|Timeout of \d+ms exceeded|resolution is still pending/;
+const MISSING = new RegExp(
+  "^ReferenceError|is not a (function|constructor)|Cannot find (module|package)|does not provide an export" +
+    "|does not exist|is not defined on",
+);
 
 function kindOf(error, message) {
-  if (error?.matcherResult || /Assertion/.test(error?.name) || /^(Error: )?(expect[(.]|Snapshot |promise (resolved|rejected) )/.test(message)) return "check";
-  if (/timed out in \d+|Exceeded timeout of/.test(message)) return "hang";
-  const unresolved = /^ReferenceError|is not a (function|constructor)|Cannot find (module|package)|does not provide an export|does not exist|is not defined on/;
-  return unresolved.test(message) ? "missing" : "crash";
+  if (error?.matcherResult || /Assertion|AssertError/.test(error?.name) || CHECK.test(message)) return "check";
+  if (HANG.test(message)) return "hang";
+  return MISSING.test(message) ? "missing" : "crash";
 }
 
-// fail reports an error. Where it has no stack, that of the fallback stands in.
-function fail(error, fields, fallback) {
-  const said = typeof error?.message === "string" ? `${error.name ?? "Error"}: ${error.message}` : typeof error === "string" ? error : inspect(error);
-  const message = stripVTControlCharacters(said).slice(0, 4000);
+function messageOf(error) {
+  if (typeof error?.message === "string") return `${error.name ?? "Error"}: ${error.message}`;
+  return typeof error === "string" ? error : inspect(error);
+}
+
+// failureOf describes an error. Where it has no stack, that of the fallback stands in.
+function failureOf(error, fallback) {
+  const message = stripVTControlCharacters(messageOf(error)).slice(0, 4000);
   const stack = framesOf(error).length ? framesOf(error) : framesOf(fallback);
-  emit("fail", { kind: kindOf(error, message), message, stack, ...fields });
+  return { kind: kindOf(error, message), message, stack };
 }
 
-module.exports = { request, emit, namer, framesOf, fail };
+function fail(error, fields, fallback) {
+  emit("fail", { ...failureOf(error, fallback), ...fields });
+}
+
+// nodeFailureOf is failureOf where Node itself loads the modules. Its message for a syntax error names no file.
+// The head of the stack does for CommonJS. For an ES module nothing does, but in a mutant's run it is the edited one.
+function nodeFailureOf(error, fallback) {
+  const failure = failureOf(error, fallback);
+  const [head, top] = [/^(.+):(\d+)\n/.exec(error?.stack), /^\s+at .*/m.exec(error?.stack)?.[0] ?? ""];
+  if (error?.name !== "SyntaxError" || !/node:internal\/(modules|vm)/.test(top)) return failure;
+  if (head) failure.stack.unshift({ file: pathOf(head[1]), line: Number(head[2]), function: "" });
+  const file = head ? pathOf(head[1]) : request.edited;
+  if (file && failure.kind === "crash") failure.message += `, in ${file}`;
+  return failure;
+}
+
+module.exports = { request, emit, namer, framesOf, here, fail, nodeFailureOf };

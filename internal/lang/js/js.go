@@ -5,6 +5,7 @@
 package js
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"os"
@@ -25,6 +26,12 @@ type Runner interface {
 	lang.Runner
 	// Evidence says how surely a package uses it.
 	Evidence(Package) Evidence
+}
+
+// A BuiltIn runner is a module of Node, so no package has to name it.
+type BuiltIn interface {
+	// Module is what its tests import.
+	Module() string
 }
 
 // Language is JavaScript and TypeScript with some runners.
@@ -64,7 +71,33 @@ func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runne
 		}
 		return runner != ""
 	})
-	return runner, dir
+	if runner != "" {
+		return runner, dir
+	}
+	return l.importedRunner(env.Layout, file)
+}
+
+// importedRunner returns the built-in runner that a file imports, by itself or through a helper, and its package.
+func (l *Language) importedRunner(tree *layout.Layout, file string) (runner, dir string) {
+	dir, _ = packageOf(tree, file)
+	for _, r := range l.runners {
+		builtIn, ok := r.(BuiltIn)
+		if !ok || tree.Text(file) == nil {
+			continue
+		}
+		imports := func(file string) bool {
+			return bytes.Contains(tree.Text(file), []byte(builtIn.Module()))
+		}
+		if imports(file) || slices.ContainsFunc(tree.Imported(file), imports) {
+			return r.Name(), dir
+		}
+	}
+	return "", "."
+}
+
+// packageOf returns the nearest folder above a file that has a package.json, or else the root.
+func packageOf(tree *layout.Layout, file string) (dir string, found bool) {
+	return layout.Above(path.Dir(file), func(dir string) bool { return tree.Has(path.Join(dir, "package.json")) })
 }
 
 // maxOutputs bounds the built files of one package that are watched.
@@ -73,9 +106,8 @@ const maxOutputs = 500
 // Artifacts returns, for each package, the ignored files in the folders that builds usually go to.
 func (*Language) Artifacts(env *lang.Env, files []string) (a lang.Artifacts) {
 	byPackage := map[string][]string{}
-	isPackage := func(dir string) bool { return env.Layout.Has(path.Join(dir, "package.json")) }
 	for _, file := range files {
-		if dir, found := layout.Above(path.Dir(file), isPackage); found {
+		if dir, found := packageOf(env.Layout, file); found {
 			byPackage[dir] = append(byPackage[dir], file)
 		}
 	}

@@ -14,21 +14,28 @@ import (
 
 // A Package is a folder, with what its package.json says. It need not have one.
 type Package struct {
-	Scripts                       struct{ Test string }
+	Scripts                       map[string]string
 	Dependencies, DevDependencies map[string]string
 
-	keys  map[string]json.RawMessage
-	files []string
+	keys map[string]json.RawMessage
+	tree *layout.Layout
+	dir  string
 }
 
 // ReadPackage reads a folder of the tree.
 func ReadPackage(tree *layout.Layout, dir string) Package {
-	p := Package{files: tree.In(dir)}
+	p := Package{tree: tree, dir: dir}
 	text := textfile.Decode(tree.Text(path.Join(dir, "package.json")))
 	_ = json.Unmarshal(text, &p) // node will say what is wrong
 	_ = json.Unmarshal(text, &p.keys)
 	return p
 }
+
+// text returns that of a file in the package's folder, or nil.
+func (p Package) text(name string) []byte { return p.tree.Text(path.Join(p.dir, name)) }
+
+// HasManifest reports whether the folder has a package.json.
+func (p Package) HasManifest() bool { return p.keys != nil }
 
 // Evidence is how surely a package uses a runner. More is surer.
 type Evidence int
@@ -44,9 +51,9 @@ const (
 func (p Package) Uses(name, settings string) Evidence {
 	isSettings := func(file string) bool { return strings.HasPrefix(path.Base(file), settings) }
 	switch {
-	case slices.Contains(source.Words(p.Scripts.Test), name):
+	case slices.Contains(source.Words(p.Scripts["test"]), name) || len(p.Commands(name)) > 0:
 		return Scripted
-	case p.keys[name] != nil || slices.ContainsFunc(p.files, isSettings):
+	case p.keys[name] != nil || slices.ContainsFunc(p.tree.In(p.dir), isSettings):
 		return Configured
 	case p.DevDependencies[name]+p.Dependencies[name] != "":
 		return Installed
@@ -60,11 +67,12 @@ var (
 )
 
 // Flags returns those that the test script gives to node and to a runner, and without which the tests would not run.
+// It is for a runner whose other flags, such as those for reports and watching, would be in the way.
 func (p Package) Flags(name string) (forNode, forRunner []string) {
-	if strings.Contains(p.Scripts.Test, "--experimental-vm-modules") {
+	if strings.Contains(p.Scripts["test"], "--experimental-vm-modules") {
 		forNode = []string{"--experimental-vm-modules"}
 	}
-	_, command, _ := strings.Cut(p.Scripts.Test, name)
+	_, command, _ := strings.Cut(p.Scripts["test"], name)
 	command, _, _ = strings.Cut(command, "&&")
 	for _, flag := range settingFlag.FindAllStringSubmatch(command, -1) {
 		forRunner = append(forRunner, flag[1], flag[2])

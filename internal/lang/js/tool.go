@@ -1,7 +1,8 @@
 package js
 
 import (
-	_ "embed"
+	"cmp"
+	"embed"
 	"errors"
 	"os"
 	"os/exec"
@@ -17,40 +18,53 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-//go:embed events.cjs
-var eventsModule []byte
+// hookModules are what the runners' hooks share.
+//
+//go:embed events.cjs selection.cjs
+var hookModules embed.FS
 
 // A Tool is a runner as it is installed for one suite. It is the part that the drivers of this language share.
 type Tool struct {
 	script.Hooked
 	name    string
 	hook    []byte
-	program string // the script that starts the runner, as the user's path
+	modules string // the node_modules that it is in, as the user's path
+	program string // the script that starts it, likewise; "" if that is node itself
 	missing error
 
 	nodeFlags, runnerFlags []string
 }
 
-// FindTool looks for a runner in the nearest node_modules that has it. Program is its script, from the package's folder.
-// Hook is the module that reports the events of a run.
+// FindTool looks for a runner in the nearest node_modules that has it.
+// Program is its script, from the package's folder. Hook is the module that reports the events of a run.
 func FindTool(env *lang.Env, s *lang.Suite, program string, hook []byte) Tool {
-	t, dir := Tool{name: s.Runner, hook: hook}, env.Repo.Path(s.Dir)
+	t := Tool{name: s.Runner, hook: hook}
 	t.nodeFlags, t.runnerFlags = ReadPackage(env.Layout, s.Dir).Flags(t.name)
+	t.locate(env, s, t.name, func(string) string { return program })
+	return t
+}
+
+// locate finds a package, and the script in its folder. With no name it takes the nearest node_modules, if any.
+func (t *Tool) locate(env *lang.Env, s *lang.Suite, name string, scriptIn func(dir string) string) {
+	dir := env.Repo.Path(s.Dir)
 	if _, err := exec.LookPath("node"); err != nil {
 		t.missing = report.Usagef("the tests in %s need node, which is not on PATH", dir)
-		return t
+		return
 	}
-	for above := dir; ; above = filepath.Dir(above) {
-		modules := filepath.Join(above, "node_modules")
-		t.program = filepath.Join(modules, t.name, program)
-		if _, err := os.Stat(t.program); err == nil {
-			env.Contents.Extra = append(env.Contents.Extra, modules)
-			return t
-		} else if above == filepath.Dir(above) {
-			t.missing = report.Usagef("the tests in %s need %s, which is not in node_modules; "+
-				"run npm install, or your package manager's equal", dir, t.name)
-			return t
+	for above, last := dir, ""; above != last; above, last = filepath.Dir(above), above {
+		modules, program := filepath.Join(above, "node_modules"), ""
+		if name != "" {
+			program = filepath.Join(modules, name, scriptIn(filepath.Join(modules, name)))
 		}
+		if info, err := os.Stat(cmp.Or(program, modules)); err == nil && info.IsDir() == (name == "") {
+			t.modules, t.program = modules, program
+			env.Contents.Extra = append(env.Contents.Extra, modules)
+			return
+		}
+	}
+	if name != "" {
+		t.missing = report.Usagef("the tests in %s need %s, which is not in node_modules; "+
+			"run npm install, or your package manager's equal", dir, name)
 	}
 }
 
@@ -60,6 +74,14 @@ type request struct {
 	Events string   `json:"events"`
 	Script string   `json:"script"`
 	Only   []string `json:"only"`
+
+	// The rest is for the hook of a [ScriptedTool]. Files are from the root.
+
+	Files     []string `json:"files"`     // those whose tests are to run; all, if empty
+	TestFiles []string `json:"testFiles"` // those that are known to hold tests
+	Seed      int64    `json:"seed"`
+	Turn      string   `json:"turn"` // the path of a [script.Turn], in a run of a mutant or a recording
+	List      bool     `json:"list"` // name the test files, and run none
 }
 
 // hooksDir returns the folder of a run's hooks.
@@ -87,22 +109,34 @@ func (t Tool) ProbedSpec(l script.Launch, flags []string) (proc.Spec, error) {
 }
 
 func (t Tool) spec(c *workspace.Copy, l runner.Launch, start, flags []string) (proc.Spec, error) {
-	if t.missing != nil {
-		return proc.Spec{}, t.missing
+	if err := t.writeHook(c, l, request{}); err != nil {
+		return proc.Spec{}, err
 	}
-	dir := hooksDir(l)
-	err := errors.Join(
-		os.RemoveAll(dir),
-		os.MkdirAll(dir, 0o700),
-		os.WriteFile(filepath.Join(dir, "events.cjs"), eventsModule, 0o600),
-		os.WriteFile(t.HookPath(l), t.hook, 0o600),
-		script.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, c.Path(t.program), l.Only}),
-	)
 	args := slices.Concat(t.nodeFlags, start, t.runnerFlags, flags)
 	for _, file := range l.Files {
 		args = append(args, filepath.Join(l.Root, file))
 	}
-	return proc.Spec{Path: "node", Dir: l.Dir, Args: args, Env: proc.SetEnv(l.Env, "NO_COLOR=1", "FORCE_COLOR")}, err
+	return proc.Spec{Path: "node", Dir: l.Dir, Args: args, Env: withoutColour(l.Env)}, nil
+}
+
+func withoutColour(env []string) []string { return proc.SetEnv(env, "NO_COLOR=1", "FORCE_COLOR") }
+
+// writeHook completes a request, and writes it with the hook. The error may say that the runner is missing.
+func (t Tool) writeHook(c *workspace.Copy, l runner.Launch, r request) error {
+	if t.missing != nil {
+		return t.missing
+	}
+	r.Root, r.Events, r.Only = l.Root, l.Events, l.Only
+	if t.program != "" {
+		r.Script = c.Path(t.program)
+	}
+	dir := hooksDir(l)
+	return errors.Join(
+		os.RemoveAll(dir),
+		os.CopyFS(dir, hookModules),
+		os.WriteFile(t.HookPath(l), t.hook, 0o600),
+		script.WriteJSON(filepath.Join(dir, "request.json"), r),
+	)
 }
 
 // Finder implements [script.Driver]. It needs node, but not the runner.

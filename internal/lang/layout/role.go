@@ -30,7 +30,7 @@ var (
 	manifestName = anyOf(
 		`^go\.(mod|sum|work|work\.sum)$`,
 		`^(pyproject\.toml|setup\.(py|cfg)|\.?(pytest|tox)\.(ini|toml)|requirements.*\.txt)$`,
-		`^(package(-lock)?\.json|pnpm-.*\.yaml|\.babelrc|tsconfig.*\.json)$`,
+		`^(package(-lock)?\.json|pnpm-.*\.yaml|\.babelrc|\.mocharc\..*|tsconfig.*\.json)$`,
 		`^(vite|vitest|jest|babel)\.(config|workspace)\.`,
 		`^(pom\.xml|.*\.gradle(\.kts)?|Cargo\.toml|Gemfile|.*\.lock)$`,
 		`^(plumbline\.toml|\.git(ignore|attributes|modules))$`,

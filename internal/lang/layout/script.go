@@ -13,7 +13,7 @@ var scriptTest = regexp.MustCompile(`(^|[._-])(test|spec)\.[cm]?[jt]sx?$`)
 
 func (l scriptRules) isTest(file string) bool {
 	inTestFolder := under(file, "__tests__") && !under(file, "__mocks__", "fixtures", "__fixtures__")
-	return inTestFolder || scriptTest.MatchString(path.Base(file))
+	return inTestFolder || scriptTest.MatchString(path.Base(file)) || l.declaresScriptTests(file)
 }
 
 func (l scriptRules) resolve(from, module string) []string {

@@ -1,0 +1,44 @@
+package js_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/js"
+)
+
+func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
+	others := map[string]string{"unit": "mocha -R dot", "test:a": "mocha a", "test:b": "B=1 mocha b", "loop": "npm test"}
+	for script, want := range map[string]string{
+		`mocha 'test/**/*.js' $(find src) > out`:                `mocha 'test/**/*.js' $(find src)`,
+		`eslint --env mocha . && echo mocha`:                    ``,
+		`export A=1; B="x y" cross-env C=$D npx -y mocha@11 -b`: `A=1 B="x y" C=$D mocha -b`,
+		`c8 -r html nyc --reporter lcov -i ./hook mocha -u tdd`: `mocha --require=./hook -u tdd`,
+		`nyc mocha`: `mocha --require=ts-node/register`,
+		`istanbul cover ./node_modules/.bin/_mocha -- -R spec`:    `mocha -R spec`,
+		`node --import tsx node_modules/mocha/bin/mocha.js a`:     `--import tsx mocha a`,
+		`npm run lint && cross-env A=1 npm run -s unit -- --exit`: `A=1 mocha -R dot --exit`,
+		`yarn mocha a; pnpm exec mocha b; node --run unit`:        `mocha a; mocha b; mocha -R dot`,
+		`run-s 'test:*'`: `mocha a; B=1 mocha b`,
+		`npm run loop; npm run unit --workspaces`: ``,
+		`cd other && mocha`:                       ``,
+		`mocha 'unclosed`:                         ``,
+	} {
+		others["test"] = script
+		scripts, err := json.Marshal(others)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manifest := `{"nyc": {"require": ["ts-node/register"]}, "scripts": ` + string(scripts) + "}"
+		var got []string
+		for _, c := range js.ReadPackage(enginetest.Layout("-- package.json --\n"+manifest), ".").Commands("mocha") {
+			words := append(append(append(c.Settings, c.NodeFlags...), c.Program), c.Args...)
+			got = append(got, strings.Join(words, " "))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package layout
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// testPath matches a path in which some word suggests tests: test/fare.js, test-fare.js, src/fareSpec.js.
+	testPath = regexp.MustCompile(`(^|[/._-])(tests?|specs?|mocha)[/._-]|(Test|Spec)s?\.`)
+	// testCall matches the declaration of a test or a group: at the top level, with a title, or with a function.
+	testCall = regexp.MustCompile(`(?m)^` + testFunction +
+		`|^\s*` + testFunction + "\\s*[\"'`]" +
+		`|\s` + testFunction + `.*, *(async *)?(function\b|[(\w)]+ *=>)`)
+	// anyNames matches a package.json that has a runner which takes files of any name.
+	anyNames = regexp.MustCompile(`["\s/](_|ts-)?mocha["\s]|\s--test["\s]`)
+)
+
+const testFunction = `(await )?(describe|context|suite|it|test|specify)(\.(only|skip|todo|describe))?\(`
+
+// declaresScriptTests reports whether a JavaScript file is a test of mocha or node:test.
+// Their projects name tests as they like, so this goes by the file's text.
+func (l *Layout) declaresScriptTests(file string) bool {
+	if !testPath.MatchString(file) || under(file, "fixtures", "fixture", "__fixtures__", "__mocks__") {
+		return false
+	}
+	text := l.Text(file)
+	if !testCall.Match(text) {
+		return false
+	}
+	_, configured := Above(path.Dir(file), func(dir string) bool {
+		isSettings := func(name string) bool { return strings.HasPrefix(path.Base(name), ".mocharc.") }
+		return anyNames.Match(l.Text(path.Join(dir, "package.json"))) || slices.ContainsFunc(l.In(dir), isSettings)
+	})
+	return configured || bytes.Contains(text, []byte("node:test"))
+}
