@@ -33,14 +33,18 @@ func useRunner(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv("PATH", bring(enginetest.Django)+string(filepath.ListSeparator)+ts.Getenv("PATH"))
 		return
 	}
+	expose(bring(enginetest.Node), "node")
 	runners := enginetest.NodeRunners
 	switch args[0] {
+	case "node":
+		return
 	case "older":
 		runners = enginetest.OlderRunners
 	case "components":
 		runners = enginetest.Components
+	case "mocha":
+		runners = enginetest.Mocha
 	}
-	expose(bring(enginetest.Node), "node")
 	ts.Check(os.Symlink(bring(runners), ts.MkAbs("node_modules")))
 }
 

@@ -29,6 +29,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 //	runner NAME             put pytest or django on PATH, or give the project a node_modules with vitest and jest;
 //	                        "older" is one with earlier versions, TypeScript and ts-jest;
 //	                        "components" has vitest, Vue and Svelte;
+//	                        "mocha" has mocha, tsx and ts-node; "node" gives none
 //	commit [LAYER]          commit the tree on main; or copy the folder @/LAYER over it, and commit on a branch
 //	apply LAYER             copy it, and commit nothing
 //	postgres                start a PostgreSQL server on loopback, and set the PG variables

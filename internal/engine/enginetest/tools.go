@@ -26,6 +26,7 @@ const (
 	psycopgVersion = "2.9.9"
 	nodePackages   = "vitest@4.1.12 vite@8.4.6 jest@30.5.2"
 	olderPackages  = "vitest@3.2.7 vite@6.4.6 jest@29.7.0 ts-jest@29.4.15 @types/jest@29.5.14 typescript@5.9.3"
+	mochaPackages  = "mocha@11.8.0 tsx@4.23.16 ts-node@10.9.2 typescript@5.9.3"
 
 	componentPackages = "vitest@4.1.12 vite@8.4.6 vue@3.5.48 @vitejs/plugin-vue@6.1.2 " +
 		"svelte@5.63.0 @sveltejs/vite-plugin-svelte@7.4.0"
@@ -69,6 +70,8 @@ var (
 	Components = sync.OnceValues(func() (string, error) { return nodeModules(componentPackages) })
 	// OlderRunners returns one with earlier versions of them, and with TypeScript and ts-jest.
 	OlderRunners = sync.OnceValues(func() (string, error) { return nodeModules(olderPackages) })
+	// Mocha returns one with mocha, and with two loaders of TypeScript.
+	Mocha = sync.OnceValues(func() (string, error) { return nodeModules(mochaPackages) })
 )
 
 func nodeModules(packages string) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/jest"
+	"github.com/plumbline-dev/plumbline/internal/lang/js/mocha"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/vitest"
 	"github.com/plumbline-dev/plumbline/internal/lang/junit"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
@@ -17,6 +18,6 @@ import (
 func init() {
 	lang.Register(golang.Language{})
 	lang.Register(python.New(pytest.Runner{}, unittest.Runner{}))
-	lang.Register(js.New(vitest.Runner{}, jest.Runner{}))
+	lang.Register(js.New(vitest.Runner{}, jest.Runner{}, mocha.Runner{}))
 	lang.RegisterRunner(junit.Runner{})
 }
