@@ -7,6 +7,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/jest"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/mocha"
+	"github.com/plumbline-dev/plumbline/internal/lang/js/nodetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/vitest"
 	"github.com/plumbline-dev/plumbline/internal/lang/junit"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
@@ -18,6 +19,6 @@ import (
 func init() {
 	lang.Register(golang.Language{})
 	lang.Register(python.New(pytest.Runner{}, unittest.Runner{}))
-	lang.Register(js.New(vitest.Runner{}, jest.Runner{}, mocha.Runner{}))
+	lang.Register(js.New(vitest.Runner{}, jest.Runner{}, mocha.Runner{}, nodetest.Runner{}))
 	lang.RegisterRunner(junit.Runner{})
 }
