@@ -64,12 +64,12 @@ type buildKey struct {
 
 // A testBuild is the test binary of one variant of the code. It is made once, and copied for each worker.
 type testBuild struct {
-	once   sync.Once
-	home   *workspace.Copy // where it was built
-	path   string          // empty if there are no tests
-	faults []runner.Failure
-	err    error
-	copies sync.Map // by path
+	once    sync.Once
+	builtIn *workspace.Copy
+	path    string // empty if there are no tests
+	faults  []runner.Failure
+	err     error
+	copies  sync.Map // by path
 }
 
 // build returns the job's binary, and makes it if it is the first to ask.
@@ -86,8 +86,8 @@ func (d *driver) build(ctx context.Context, j lang.Job) *testBuild {
 			d.builds.Delete(key)
 			_ = os.RemoveAll(dir) // the scratch folder goes at the end anyway
 		})
-		b.home = j.Worker.Copy
-		b.path, b.faults, b.err = d.compile(ctx, j, filepath.Join(dir, "master"))
+		b.builtIn = j.Worker.Copy
+		b.path, b.faults, b.err = d.compile(ctx, j, filepath.Join(dir, "original"))
 	})
 	return b
 }
@@ -101,11 +101,13 @@ func (d *driver) compile(ctx context.Context, j lang.Job, path string) (string, 
 	c := j.Worker.Copy
 	spec := compileSpec(d.project, c, path, "-overlay="+hooks.overlay, j.Dir)
 	if hooks.goroot != d.project.Env.GOROOT {
-		spec.Path = filepath.Join(hooks.goroot, "bin", "go")
-		spec.Env = proc.SetEnv(spec.Env, "GOROOT="+hooks.goroot, "GOTOOLCHAIN=local")
+		spec = gotest.WithToolchain(spec, hooks.goroot)
 	}
 	_, err = j.Worker.Keeper.Output(ctx, spec)
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
+		if err := gotest.HookError(failed.Stderr); err != nil {
+			return "", nil, err
+		}
 		// As for go test ./..., a package for another system has no tests and no fault.
 		if strings.Contains(failed.Stderr+"\n", "build constraints exclude all Go files in "+j.Dir+"\n") {
 			return "", nil, nil
@@ -127,6 +129,7 @@ func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.F
 	}
 	b, c, p := d.build(ctx, j), j.Worker.Copy, d.project
 	if b.err != nil || b.path == "" {
+		// The caller rewrites the paths in them.
 		faults := slices.Clone(b.faults)
 		for i := range faults {
 			faults[i].Stack = slices.Clone(faults[i].Stack)
@@ -135,7 +138,7 @@ func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.F
 	}
 	binary := filepath.Join(filepath.Dir(b.path), strconv.Itoa(c.Slot), binaryName(p, d.suite.Name))
 	if _, made := b.copies.LoadOrStore(binary, true); !made {
-		if err := relocate(b.path, b.home, binary, c); err != nil {
+		if err := relocate(b.path, b.builtIn, binary, c); err != nil {
 			return proc.Spec{}, nil, err
 		}
 	}
@@ -150,15 +153,15 @@ func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.F
 
 func (d *driver) args(selection runner.Selection) []string {
 	var only []string
-	rows := map[string][]string{}
+	subtests := map[string][]string{}
 	for _, name := range selection.Only {
 		short := d.suite.Short(name)
 		only = append(only, short)
-		rows[short] = selection.Rows[name]
+		subtests[short] = selection.Rows[name]
 	}
 	filter := d.project.Flags.Filter
 	if len(only) > 0 {
-		filter.Run = gotest.Pattern(only, rows)
+		filter.Run = gotest.Pattern(only, subtests)
 	}
 	args := append(testArgs(d.project, filter), "-test.count=1")
 	if selection.Seed != 0 {
@@ -180,7 +183,7 @@ func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	return r, err
 }
 
-// untrim makes the path of a build with -trimpath absolute. One in another module gets no folder of this machine.
+// untrim makes a path absolute that -trimpath has cut. That of another module becomes one that does not exist.
 func (d *driver) untrim(file string) string {
 	if rest, ok := strings.CutPrefix(file, d.modulePath+"/"); ok {
 		return d.env.Repo.Path(path.Join(d.moduleDir, rest))

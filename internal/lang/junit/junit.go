@@ -37,7 +37,7 @@ func Read(name string, in io.Reader) ([]runner.Event, error) {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB for a JUnit report", name, MaxBytes>>20)
 	}
 	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw))), ends: map[string]runner.Event{}}
-	r.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // clean has seen to it
+	r.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // it is UTF-8 by now
 	err = r.read()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && strings.Contains(syntax.Msg, "unexpected EOF") {
 		return nil, fmt.Errorf("%s:%d: the XML is cut short", name, syntax.Line)
@@ -96,11 +96,11 @@ func (e *element) get(name string) string {
 }
 
 func (r *reader) read() error {
-	lack := errors.New("it is empty") // nil once there is a root
+	noRoot := errors.New("it is empty") // nil once there is a root
 	for {
 		token, err := r.Token()
 		if err == io.EOF {
-			return lack
+			return noRoot
 		} else if err != nil {
 			return err
 		}
@@ -111,13 +111,13 @@ func (r *reader) read() error {
 			} else if len(r.open) == MaxDepth {
 				return fmt.Errorf("it is nested deeper than the limit of %d", MaxDepth)
 			}
-			lack = nil
+			noRoot = nil
 			r.enter(&element{StartElement: token.Copy()})
 		case xml.CharData:
 			if len(r.open) > 0 {
 				r.open[len(r.open)-1].text = append(r.open[len(r.open)-1].text, token...)
-			} else if lack != nil && len(bytes.TrimSpace(token)) > 0 {
-				lack = errors.New("it holds text, but no XML")
+			} else if noRoot != nil && len(bytes.TrimSpace(token)) > 0 {
+				noRoot = errors.New("it holds text, but no XML")
 			}
 		case xml.EndElement:
 			e := r.open[len(r.open)-1]
@@ -130,12 +130,15 @@ func (r *reader) read() error {
 func (r *reader) enter(e *element) {
 	if e.Name.Local == "testcase" {
 		suite := r.open[len(r.open)-1]
-		e.test = strings.TrimPrefix(cmp.Or(e.get("classname"), suite.get("name"))+"."+cmp.Or(e.get("name"), "(unnamed)"), ".")
+		class := cmp.Or(e.get("classname"), suite.get("name"))
+		e.test = strings.TrimPrefix(class+"."+cmp.Or(e.get("name"), "(unnamed)"), ".")
 		line, err := strconv.Atoi(e.get("line"))
 		if err == nil && suite.get("name") == "pytest" { // it counts from 0
 			line++
 		}
-		r.events = append(r.events, runner.Event{Event: "start", Test: e.test, Line: line, Failure: runner.Failure{Phase: runner.Body, File: cmp.Or(e.get("file"), suite.get("file"))}})
+		start := runner.Event{Event: "start", Test: e.test, Line: line}
+		start.Phase, start.File = runner.Body, cmp.Or(e.get("file"), suite.get("file"))
+		r.events = append(r.events, start)
 		if status := e.get("status"); status == "notrun" || status == "disabled" || status == "skipped" {
 			e.status = "skipped"
 		}
@@ -143,13 +146,13 @@ func (r *reader) enter(e *element) {
 	r.open = append(r.open, e)
 }
 
-// weight says which status counts for a test that is listed more than once.
-var weight = map[string]int{"skipped": 1, "passed": 2, "failed": 3}
+// precedence says which status counts for a test that is listed more than once.
+var precedence = map[string]int{"skipped": 1, "passed": 2, "failed": 3}
 
 func (r *reader) end(e *element) {
 	end := r.ends[e.test]
 	end.Event, end.Test = "end", e.test
-	if status := cmp.Or(e.status, "passed"); weight[status] > weight[end.Status] {
+	if status := cmp.Or(e.status, "passed"); precedence[status] > precedence[end.Status] {
 		end.Status, end.Message = status, e.reason
 	}
 	if seconds, _ := strconv.ParseFloat(e.get("time"), 64); seconds > 0 && !math.IsInf(seconds, 0) {
@@ -177,6 +180,7 @@ func (r *reader) leave(e *element) {
 		if !strings.HasPrefix(name, "flaky") {
 			parent.status, parent.reason = "failed", ""
 		}
-		r.events = append(r.events, runner.Event{Event: "fail", Test: parent.test, Failure: failure(name, e.get("type"), e.get("message"), string(e.text))})
+		f := failure(name, e.get("type"), e.get("message"), string(e.text))
+		r.events = append(r.events, runner.Event{Event: "fail", Test: parent.test, Failure: f})
 	}
 }

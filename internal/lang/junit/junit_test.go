@@ -65,7 +65,8 @@ test_cart.test_xpass failed
 test_cart.test_skip skipped no network
 test_cart.TestCart.test_id[a b::c[0]] passed`,
 		"pytest-collection": `pytest.test_import failed
-  import missing [test_import.py:1 /python/importlib/__init__.py:126] ImportError: cannot import name 'absent' from 'os' (/python/os.py)`,
+  import missing [test_import.py:1 /python/importlib/__init__.py:126] ` +
+			"ImportError: cannot import name 'absent' from 'os' (/python/os.py)",
 		"vitest": `cart.test.js.cart > adds [1] a::b passed
 cart.test.js.cart > fails failed
   body check [cart.test.js:4] expected 1 to be 2 // Object.is equality
@@ -110,32 +111,48 @@ func TestShapes(t *testing.T) {
 		return suite(`<testcase name="a"><failure ` + attributes + `/></testcase>`)
 	}
 	for _, c := range []struct{ name, report, want string }{
-		{"nested", suite(`<testsuite name="in"><testcase name="a"/></testsuite><testcase name="b"/>`), "in.a passed\ns.b passed"},
+		{"nested", suite(`<testsuite name="in"><testcase name="a"/></testsuite><testcase name="b"/>`),
+			"in.a passed\ns.b passed"},
 		{"wrong totals", `<testsuite tests="9" failures="x"><testcase name="a"/></testsuite>`, "a passed"},
 		{"no tests", `<testsuites tests="3"/>`, ""},
 		{"XML 1.1", `<?xml version="1.1"?>` + suite(`<testcase name="a"/>`), "s.a passed"},
 		{"not run", suite(`<testcase name="a" status="notrun"/>`), "s.a skipped"},
-		{"disabled", suite(`<testcase name="a" status="disabled"/><testcase name="b" status="skipped"/><testcase name="c" status="run"/>`), "s.a skipped\ns.b skipped\ns.c passed"},
-		{"statuses of another meaning", suite(`<testcase name="a" status="notrunnable"/><testcase name="b" status="disabled-retries"/><testcase name="c" status="skipped-setup"/>`), "s.a passed\ns.b passed\ns.c passed"},
+		{"disabled", suite(`<testcase name="a" status="disabled"/><testcase name="b" status="skipped"/><testcase name="c" ` +
+			`status="run"/>`), "s.a skipped\ns.b skipped\ns.c passed"},
+		{"statuses of another meaning", suite(`<testcase name="a" status="notrunnable"/><testcase name="b" ` +
+			`status="disabled-retries"/><testcase name="c" status="skipped-setup"/>`), "s.a passed\ns.b passed\ns.c passed"},
 		{"a list of cases is no case", suite(`<testcases><testcase name="a"/></testcases>`), "a passed"},
-		{"skipped twice", suite(`<testcase name="a"><skipped message="first"/></testcase><testcase name="a"><skipped message="second"/></testcase>`), "s.a skipped first"},
-		{"passed, then failed", suite(`<testcase name="a"/><testcase name="a"><failure/></testcase>`), "s.a failed\n  body check [] failure"},
-		{"failed and skipped", suite(`<testcase name="a"><failure/><skipped/></testcase>`), "s.a failed\n  body check [] failure"},
-		{"an error that a retry mended", suite(`<testcase name="a"><flakyError/></testcase>`), "s.a passed\n  body crash [] flakyError"},
-		{"an error on a retry", suite(`<testcase name="a"><rerunError/></testcase>`), "s.a failed\n  body crash [] rerunError"},
-		{"an error that is an assertion", suite(`<testcase name="a"><error type="org.ComparisonFailure"/></testcase>`), "s.a failed\n  body check [] org.ComparisonFailure"},
-		{"a Python traceback", suite(`<testcase name="a"><failure message="no">File "t.py", line 9, in test&#10;File "m.py", line 2</failure></testcase>`), "s.a failed\n  body check [m.py:2 t.py:9] no"},
-		{"tabs and non-characters", failing("message='a\tb\x1f\ufffe\uffff\U00010000'"), "s.a failed\n  body check [] a\tb\U00010000"},
-		{"a lone carriage return", suite("<testcase name='a'><failure> \r a\rb</failure></testcase>"), "s.a failed\n  body check [] a"},
+		{"skipped twice", suite(`<testcase name="a"><skipped message="first"/></testcase><testcase name="a"><skipped ` +
+			`message="second"/></testcase>`), "s.a skipped first"},
+		{"passed, then failed", suite(`<testcase name="a"/><testcase name="a"><failure/></testcase>`),
+			"s.a failed\n  body check [] failure"},
+		{"failed and skipped", suite(`<testcase name="a"><failure/><skipped/></testcase>`),
+			"s.a failed\n  body check [] failure"},
+		{"an error that a retry mended", suite(`<testcase name="a"><flakyError/></testcase>`),
+			"s.a passed\n  body crash [] flakyError"},
+		{"an error on a retry", suite(`<testcase name="a"><rerunError/></testcase>`),
+			"s.a failed\n  body crash [] rerunError"},
+		{"an error that is an assertion", suite(`<testcase name="a"><error type="org.ComparisonFailure"/></testcase>`),
+			"s.a failed\n  body check [] org.ComparisonFailure"},
+		{"a Python traceback", suite(`<testcase name="a"><failure message="no">File "t.py", line 9, in test&#10;File ` +
+			`"m.py", line 2</failure></testcase>`), "s.a failed\n  body check [m.py:2 t.py:9] no"},
+		{"tabs and non-characters", failing("message='a\tb\x1f\ufffe\uffff\U00010000'"),
+			"s.a failed\n  body check [] a\tb\U00010000"},
+		{"a lone carriage return", suite("<testcase name='a'><failure> \r a\rb</failure></testcase>"),
+			"s.a failed\n  body check [] a"},
 		{"text around the root", "note" + suite(`<testcase name="a"/>`) + "note", "s.a passed"},
 		{"passed, then skipped", suite(`<testcase name="a"/><testcase name="a"><skipped/></testcase>`), "s.a passed"},
-		{"skipped, then passed", suite(`<testcase name="a"><skipped message="no"/></testcase><testcase name="a"/>`), "s.a passed"},
+		{"skipped, then passed", suite(`<testcase name="a"><skipped message="no"/></testcase><testcase name="a"/>`),
+			"s.a passed"},
 		{"raw controls", failing("message='\x1b[31mred\x1b[0m\x00!'"), "s.a failed\n  body check [] red!"},
 		{"escaped controls", failing("message='&#27;[31mred&#x1B;[0m&#0;!'"), "s.a failed\n  body check [] red!"},
 		{"bad UTF-8", failing("message='a\xffb'"), "s.a failed\n  body check [] a\ufffdb"},
-		{"assertion about an error", failing(`type="AssertionError" message="expected ReferenceError"`), "s.a failed\n  body check [] expected ReferenceError"},
-		{"error not raised", failing(`message="Failed: DID NOT RAISE ImportError"`), "s.a failed\n  body check [] Failed: DID NOT RAISE ImportError"},
-		{"at the depth limit", strings.Repeat("<testsuite>", MaxDepth-1) + `<testcase name="a"/>` + strings.Repeat("</testsuite>", MaxDepth-1), "a passed"},
+		{"assertion about an error", failing(`type="AssertionError" message="expected ReferenceError"`),
+			"s.a failed\n  body check [] expected ReferenceError"},
+		{"error not raised", failing(`message="Failed: DID NOT RAISE ImportError"`),
+			"s.a failed\n  body check [] Failed: DID NOT RAISE ImportError"},
+		{"at the depth limit", strings.Repeat("<testsuite>", MaxDepth-1) + `<testcase name="a"/>` +
+			strings.Repeat("</testsuite>", MaxDepth-1), "a passed"},
 	} {
 		if got := summary(t, c.report); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
@@ -151,7 +168,9 @@ func TestErrorOfASuiteIsAFault(t *testing.T) {
 }
 
 func TestAFrameKeepsItsFunction(t *testing.T) {
-	for text, want := range map[string]string{"at shop.Cart.total(Cart.java:4)": "total", `File "cart.py", line 4, in total`: "total"} {
+	for text, want := range map[string]string{
+		"at shop.Cart.total(Cart.java:4)": "total", `File "cart.py", line 4, in total`: "total",
+	} {
 		if stack := frames(text); len(stack) != 1 || stack[0].Function != want {
 			t.Errorf("%s: got %#v", text, stack)
 		}
@@ -166,7 +185,8 @@ func TestPlaceAndTime(t *testing.T) {
 		{suite(`<testcase name="a" file="a.rb" line="14" time="1.5"/>`), "a.rb:14", 1500 * time.Millisecond},
 		{`<testsuite name="pytest"><testcase name="a" file="a.py" line="14"/></testsuite>`, "a.py:15", 0},
 		{`<testsuite file="a.js"><testcase name="a" time="NaN"/></testsuite>`, "a.js:0", 0},
-		{`<testsuite name="pytest"><testcase name="a" file="a.py" time="0.5"/></testsuite>`, "a.py:0", 500 * time.Millisecond},
+		{`<testsuite name="pytest"><testcase name="a" file="a.py" time="0.5"/></testsuite>`, "a.py:0",
+			500 * time.Millisecond},
 		{`<testsuite name="pytest-like"><testcase name="a" file="a.py" line="14" time="Inf"/></testsuite>`, "a.py:14", 0},
 		{suite(`<testcase name="a" time="2"/><testcase name="a" time="1"/>`), ":0", 3 * time.Second},
 	} {
@@ -188,7 +208,8 @@ func TestEncodings(t *testing.T) {
 		{"UTF-16", unicode.UTF8},
 		{"ISO-8859-1", charmap.ISO8859_1},
 	} {
-		report, err := c.NewEncoder().String(`<?xml version="1.0" encoding="` + c.label + `"?>` + suite(`<testcase name="café"/>`))
+		report, err := c.NewEncoder().String(`<?xml version="1.0" encoding="` + c.label + `"?>` +
+			suite(`<testcase name="café"/>`))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -208,13 +229,16 @@ func TestErrors(t *testing.T) {
 		{text(" \n"), "report.xml:2: not a JUnit report: it is empty"},
 		{text("3"), "report.xml:1: not a JUnit report: it holds text, but no XML"},
 		{text("<testsuites-old/>"), "report.xml:1: not a JUnit report: it starts with <testsuites-old>"},
-		{text("<testsuite></testcase>"), "report.xml:1: not a JUnit report: XML syntax error on line 1: element <testsuite> closed by </testcase>"},
+		{text("<testsuite></testcase>"),
+			"report.xml:1: not a JUnit report: XML syntax error on line 1: element <testsuite> " +
+				"closed by </testcase>"},
 		{text("3 tests passed"), "report.xml:1: not a JUnit report: it holds text, but no XML"},
 		{text("<html/>"), "report.xml:1: not a JUnit report: it starts with <html>"},
 		{text("<testsuite>\n<testcase/>"), "report.xml:2: the XML is cut short"},
 		{text(`<testsuite><testcase name="a`), "report.xml:1: the XML is cut short"},
 		{text("<testsuite><![CDATA[a"), "report.xml:1: the XML is cut short"},
-		{text(strings.Repeat("<testsuite>", MaxDepth+1)), "report.xml:1: not a JUnit report: it is nested deeper than the limit of 100"},
+		{text(strings.Repeat("<testsuite>", MaxDepth+1)),
+			"report.xml:1: not a JUnit report: it is nested deeper than the limit of 100"},
 		{bytes.NewReader(make([]byte, MaxBytes+1)), "report.xml is over the limit of 64 MiB for a JUnit report"},
 		{iotest.ErrReader(io.ErrClosedPipe), "report.xml: " + io.ErrClosedPipe.Error()},
 	} {

@@ -15,22 +15,30 @@ var (
 	javaFrame   = regexp.MustCompile(`at (?:\S+/)?([\w.$]+)\.([\w$<>]+)\((\w+\.\w+):(\d+)\)`)
 	pythonFrame = regexp.MustCompile(`File "(.+)", line (\d+)(?:, in (\S+))?`)
 	plainFrame  = regexp.MustCompile(`(?:file://)?([\w./@+-]*\w\.[A-Za-z]{1,6})(?::|:line |, line | line )(\d+)`)
-	missing     = regexp.MustCompile(`\b(NameError|ImportError|ModuleNotFoundError|ReferenceError|NoMethodError|NoSuchMethodError|NoClassDefFoundError|ClassNotFoundException)\b|is not a function|command not found`)
-	unloaded    = regexp.MustCompile(`collection failure|suite failed to run|Cannot find (module|package)|does not provide an export|\[build failed\]`)
-	assertion   = regexp.MustCompile(`(?i)assert|expect|comparison`)
-	// asserted and thrown match the start of a failure: its class, or else its message.
-	asserted    = regexp.MustCompile(`^([\w.]*Assertion\w*|assert|Failed: DID NOT RAISE)\b`)
-	thrown      = regexp.MustCompile(`^(Type|Range|Syntax|Key|Index|Value|Attribute|ZeroDivision|Runtime|Recursion|NotImplemented|UnboundLocal|OS|FileNotFound)Error\b`)
 	pytestCause = regexp.MustCompile(`(?m)^E   (\w.*)`)
 )
 
-// failure makes what it can of an element's text.
+// These match the head of a failure: its class, its message and its first line.
+var (
+	missing = regexp.MustCompile(`\b(NameError|ImportError|ModuleNotFoundError|ReferenceError|NoMethodError|` +
+		`NoSuchMethodError|NoClassDefFoundError|ClassNotFoundException)\b|is not a function|command not found`)
+	unloaded = regexp.MustCompile(`collection failure|suite failed to run|Cannot find (module|package)|` +
+		`does not provide an export|\[build failed\]`)
+	assertion = regexp.MustCompile(`(?i)assert|expect|comparison`)
+	asserted  = regexp.MustCompile(`^([\w.]*Assertion\w*|assert|Failed: DID NOT RAISE)\b`)
+	thrown    = regexp.MustCompile(`^(Type|Range|Syntax|Key|Index|Value|Attribute|ZeroDivision|Runtime|` +
+		`Recursion|NotImplemented|UnboundLocal|OS|FileNotFound)Error\b`)
+)
+
+// failure reads an element such as <failure> or <error>, and guesses its phase and kind.
 func failure(element, class, message, text string) runner.Failure {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	f := runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: cmp.Or(message, text, class, element), Stack: frames(text)}
+	f := runner.Failure{Phase: runner.Body, Kind: runner.Check, Stack: frames(text)}
+	f.Message = cmp.Or(message, text, class, element)
 	first, _, _ := strings.Cut(text, "\n")
-	switch head := class + " " + message + " " + first; {
-	case asserted.MatchString(strings.TrimSpace(head)): // whatever errors it speaks of
+	isError := strings.HasSuffix(strings.ToLower(element), "error")
+	switch head := strings.TrimSpace(class + " " + message + " " + first); {
+	case asserted.MatchString(head): // whatever errors it speaks of
 	case unloaded.MatchString(head):
 		f.Phase, f.Kind = runner.Import, runner.Missing
 		if causes := pytestCause.FindAllStringSubmatch(text, -1); len(causes) > 0 {
@@ -38,7 +46,7 @@ func failure(element, class, message, text string) runner.Failure {
 		}
 	case missing.MatchString(head):
 		f.Kind = runner.Missing
-	case thrown.MatchString(strings.TrimSpace(head)), strings.HasSuffix(strings.ToLower(element), "error") && !assertion.MatchString(class):
+	case thrown.MatchString(head), isError && !assertion.MatchString(class):
 		f.Kind = runner.Crash
 	}
 	if strings.HasPrefix(message, "failed on setup") {

@@ -21,11 +21,13 @@ type Event struct {
 	//	plan   the test was found
 	//	start  it has entered a phase; the first is its start
 	//	fail   it has a failure; or, without a test, the run has a fault
-	//	end    it, or one of its rows, has a status
+	//	end    it, or one of its subtests, has a status
 	//	done   the run is over
+	//
+	// A test that is retried has a start for each attempt, and its last end counts.
 	Event string `json:"event"`
 	Test  string `json:"test"`
-	Row   string `json:"row"`
+	Row   string `json:"row"` // a subtest, by its name below the test's
 	Line  int    `json:"line"`
 	Failure
 	Status  string  `json:"status"`
@@ -45,13 +47,13 @@ func ParseEvents(log []byte) (events []Event) {
 	return events
 }
 
-// Collect turns a process and its events into a result, and holds the two
-// against each other: the result has a fault if they disagree.
+// Collect turns a process and its events into a result, which has a fault if the two disagree.
 //
 // If the run ended early with one test running, that test has failed of it.
 // Ending may say more about how; it can be nil.
 func Collect(p proc.Result, events []Event, ending *Failure) Result {
-	r := Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Output: p.Stdout, Cut: true}
+	r := NewResult(p)
+	r.Cut = true // until the event "done"
 	index, phases := map[string]int{}, map[string]Phase{}
 	for _, e := range events {
 		at, known := index[e.Test]
@@ -67,14 +69,18 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 				at, index[e.Test] = len(r.Tests), len(r.Tests)
 				r.Tests = append(r.Tests, Test{Name: e.Test})
 			}
-			if r.Tests[at].note(e); e.Event == "start" {
+			r.Tests[at].apply(e)
+			if e.Event == "start" {
 				phases[e.Test] = e.Phase
 			}
 		}
 	}
 	running := r.Unfinished()
 	r.Cut = r.Cut || len(running) > 0
-	r.Unstarted = slices.DeleteFunc(r.Unstarted, func(name string) bool { _, started := index[name]; return started || !r.Cut })
+	r.Unstarted = slices.DeleteFunc(r.Unstarted, func(name string) bool {
+		_, started := index[name]
+		return started || !r.Cut
+	})
 	if ending == nil {
 		ending = new(Ending(p))
 	}
@@ -84,7 +90,7 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 		t := r.Test(running[0])
 		ending.Phase = phases[t.Name]
 		t.Status, t.Failures = Failed, append(t.Failures, *ending)
-	case len(running) > 1: // only running them apart can tell
+	case len(running) > 1: // only running each alone can show which it was
 	case p.End == proc.Denied && len(r.Unstarted) == 0: // the tests that it lacks may not have been found yet
 		r.Faults = append(r.Faults, *ending)
 	case r.Cut && !red && len(r.Tests) == 0:
@@ -94,15 +100,18 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 		ending.Phase, ending.Message = Teardown, "no test failed, but the run did: "+ending.Message
 		r.Faults = append(r.Faults, *ending)
 	case red && p.OK() && !r.Cut:
-		r.Faults = append(r.Faults, Failure{Phase: Teardown, Kind: Crash, Message: "a test failed, but the runner's exit code is 0, so a failure would go unnoticed"})
+		const message = "a test failed, but the runner's exit code is 0, so a failure would go unnoticed"
+		r.Faults = append(r.Faults, Failure{Phase: Teardown, Kind: Crash, Message: message})
 	}
 	r.Passed = p.OK() && !r.Cut && !red
 	return r
 }
 
-func (t *Test) note(e Event) {
+// apply adds what an event says of the test.
+func (t *Test) apply(e Event) {
 	// A Go test can fail first, and say why afterwards.
-	if last := len(t.Failures) - 1; e.Event == "end" && e.Status == "failed" && last >= 0 && t.Failures[last].Message == "" {
+	last := len(t.Failures) - 1
+	if e.Event == "end" && e.Status == "failed" && last >= 0 && t.Failures[last].Message == "" {
 		lines := strings.Split(e.Message, "\n")
 		t.Failures[last].Message = strings.Join(lines[max(0, len(lines)-2):], "\n")
 	}
@@ -118,46 +127,28 @@ func (t *Test) note(e Event) {
 		}
 		t.Rows[e.Row] = statuses[e.Status]
 	case e.Event == "end":
-		t.Status, t.Reason, t.Duration = statuses[e.Status], e.Message, time.Duration(e.Seconds*float64(time.Second))
+		t.Status, t.Reason = statuses[e.Status], e.Message
+		t.Duration = time.Duration(e.Seconds * float64(time.Second))
 		if t.Status == Failed && len(t.Failures) == 0 {
 			t.Failures = []Failure{{Phase: Body, Kind: Check, Message: "it failed with no message"}}
 		}
 	}
 }
 
-// Ending describes how a process ended, for want of a better account. It has no phase.
+// Ending describes how a process ended, where its runner has not said. It has no phase.
 func Ending(p proc.Result) Failure {
 	switch p.End {
 	case proc.Exited:
-		return Failure{Kind: Crash, Message: string(bytes.TrimSpace(fmt.Appendf(nil, "the process ended with exit code %d\n%s", p.ExitCode, Tail(p.Stdout))))}
+		message := fmt.Sprintf("the process ended with exit code %d\n%s", p.ExitCode, Tail(p.Stdout))
+		return Failure{Kind: Crash, Message: strings.TrimSpace(message)}
 	case proc.OutOfMemory:
 		return Failure{Kind: Hang, Message: "it was stopped at the cap on memory"}
 	case proc.Denied:
-		return Failure{Kind: Denied, Message: "it tried to " + sandbox.Describe(p.Seen.Forbidden) + ", and was stopped", Tried: p.Seen.Forbidden}
+		message := "it tried to " + sandbox.Describe(p.Seen.Forbidden) + ", and was stopped"
+		return Failure{Kind: Denied, Message: message, Tried: p.Seen.Forbidden}
 	case proc.Blocked:
 		return Failure{Kind: Hang, Message: "it is blocked, and was stopped"}
 	}
-	return Failure{Kind: Hang, Message: fmt.Sprintf("it had not finished after %s, and was stopped", p.Usage.Wall.Round(time.Second))}
-}
-
-// A Selection says which of a suite's tests to run, and in which order.
-type Selection struct {
-	Files []string // test files, from the repository's root; all, if empty
-	Only  []string // the names of tests; all, if empty
-	// Rows narrows some Go tests to these subtests.
-	Rows map[string][]string
-	// Seed shuffles the tests, unless it is 0. Leaving some out keeps the order of the others.
-	Seed int64
-}
-
-// A Launch is what a runner needs to make the command for one run.
-type Launch struct {
-	Selection
-	Root    string   // the repository, in the copy
-	Origin  string   // the user's own
-	Dir     string   // the suite's folder, in the copy
-	Env     []string // the environment so far
-	Scratch string   // a folder for the runner's hooks
-	Cache   string   // a folder that outlives the run
-	Events  string   // the file that the hooks append to
+	message := fmt.Sprintf("it had not finished after %s, and was stopped", p.Usage.Wall.Round(time.Second))
+	return Failure{Kind: Hang, Message: message}
 }

@@ -57,7 +57,7 @@ func describe(r Result) string {
 	return strings.Join(parts, ", ")
 }
 
-func TestAProcessIsHeldAgainstItsEvents(t *testing.T) {
+func TestAProcessIsComparedWithItsEvents(t *testing.T) {
 	const exited = "the process ended with exit code 1\nlast words"
 	for _, c := range []struct {
 		process      proc.Result
@@ -72,18 +72,23 @@ func TestAProcessIsHeldAgainstItsEvents(t *testing.T) {
 		{red, "fail, done", "fault (body check: wrong)"},
 		{red, "fail", "cut, fault (body check: wrong)"},
 
-		{red, "plan A, plan B, start A setup, start A body, fail A", "cut, A failed (body check: wrong) (body crash: " + exited + "), B unstarted"},
+		{red, "plan A, plan B, start A setup, start A body, fail A",
+			"cut, A failed (body check: wrong) (body crash: " + exited + "), B unstarted"},
 		{red, "start A setup, done", "cut, A failed (setup crash: " + exited + ")"},
-		{hung, "start A, passed A, start B teardown", "cut, A passed, B failed (teardown hang: it had not finished after 3s, and was stopped)"},
+		{hung, "start A, passed A, start B teardown",
+			"cut, A passed, B failed (teardown hang: it had not finished after 3s, and was stopped)"},
 		{hung, "start A, start B", "cut, A unfinished, B unfinished"},
 		{red, "plan A", "cut, A unstarted, fault (setup crash: " + exited + ")"},
 
 		{red, "done", "fault (teardown crash: no test failed, but the run did: " + exited + ")"},
 		{red, "start A, passed A, done", "A passed, fault (teardown crash: no test failed, but the run did: " + exited + ")"},
-		{green, "start A, passed A", "cut, A passed, fault (teardown crash: no test failed, but the run did: the process ended with exit code 0)"},
+		{green, "start A, passed A", "cut, A passed, fault (teardown crash: no test failed, but the run did: the process " +
+			"ended with exit code 0)"},
 		{green, "start A, fail A, failed A", "cut, A failed (body check: wrong)"},
 		{green, "start A, fail A, failed A, done",
-			"A failed (body check: wrong), fault (teardown crash: a test failed, but the runner's exit code is 0, so a failure would go unnoticed)"},
+			"A failed (body check: wrong), fault (teardown crash: a test failed, but the runner's exit code is 0, " +
+				"so a failure " +
+				"would go unnoticed)"},
 	} {
 		if got := describe(Collect(c.process, events(c.events), nil)); got != c.want {
 			t.Errorf("%s, with exit code %d:\ngot  %s\nwant %s", c.events, c.process.ExitCode, got, c.want)
@@ -117,8 +122,10 @@ func TestALogKeepsAllThatIsSaidOfATest(t *testing.T) {
 {"event":"start","test":"cut sho`)), nil)
 	want := []Test{
 		{
-			Name: "A", Status: Failed, Duration: 1500 * time.Millisecond, File: "a.py", Line: 3, Shares: true, Reason: "one\ntwo\nthree",
-			Failures: []Failure{{Message: "first"}, {}, {Message: "two\nthree"}}, Rows: map[string]Status{"x": Skipped, "y": Failed, "z": Passed},
+			Name: "A", Status: Failed, Duration: 1500 * time.Millisecond, File: "a.py", Line: 3, Shares: true,
+			Reason:   "one\ntwo\nthree",
+			Failures: []Failure{{Message: "first"}, {}, {Message: "two\nthree"}},
+			Rows:     map[string]Status{"x": Skipped, "y": Failed, "z": Passed},
 		},
 		{Name: "B", Status: Failed, Reason: "afterwards", Failures: []Failure{{Message: "afterwards"}}},
 	}
@@ -134,7 +141,9 @@ func TestALogKeepsAllThatIsSaidOfATest(t *testing.T) {
 }
 
 func TestAStoppedProcessHangs(t *testing.T) {
-	for end, want := range map[proc.End]string{proc.OutOfMemory: "it was stopped at the cap on memory", proc.Blocked: "it is blocked, and was stopped"} {
+	for end, want := range map[proc.End]string{
+		proc.OutOfMemory: "it was stopped at the cap on memory", proc.Blocked: "it is blocked, and was stopped",
+	} {
 		if f := Ending(proc.Result{End: end}); f.Kind != Hang || f.Message != want {
 			t.Errorf("got %+v, want %s", f, want)
 		}
@@ -142,7 +151,8 @@ func TestAStoppedProcessHangs(t *testing.T) {
 }
 
 func TestWhoIsToBlameDependsOnHowTheRunEnded(t *testing.T) {
-	passed, failed, running := Test{Name: "passed", Status: Passed}, Test{Name: "failed", Status: Failed}, Test{Name: "running"}
+	passed, failed, running := Test{Name: "passed", Status: Passed}, Test{Name: "failed", Status: Failed},
+		Test{Name: "running"}
 	for _, c := range []struct {
 		Result
 		want []string

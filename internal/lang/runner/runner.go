@@ -21,45 +21,57 @@ const (
 
 var statuses = map[string]Status{"passed": Passed, "failed": Failed, "skipped": Skipped}
 
-// A Test is one top-level test's part in a run.
+// A Test is the outcome of one top-level test in one run.
 type Test struct {
-	Name     string
+	// Name is the test's identity in its suite, and must be the same in every run. It is made of the file or package,
+	// the groups, the title and any parameters; each runner can take its own names apart.
+	Name string
+	// Status is that of the last attempt, if the runner retries.
 	Status   Status
 	Duration time.Duration
 
 	// The rest is known only from a runner that reports [Event]s.
 
-	File     string // where it is declared, if the runner tells
-	Line     int
-	Shares   bool              // it uses a fixture that outlives it
-	Failures []Failure         // a test that passed has some if it was retried
-	Rows     map[string]Status // Go's subtests, by their names below the test's
-	Reason   string            // for a skip
-	Denied   string            // set if it counts as skipped because its sandbox stopped it; it says why
+	File   string // where it is declared, if the runner says
+	Line   int
+	Shares bool // it uses a fixture that outlives it
+	// Failures are those of all its attempts and subtests, in order. So a test that passed has some if it was retried.
+	Failures []Failure
+	// Rows holds the status of each subtest at any depth, by its name below the test's, such as "empty/negative".
+	Rows   map[string]Status
+	Reason string // its last message, which for a skipped test says why
+	Denied string // set if it counts as skipped because its sandbox stopped it; it says why
 }
 
-// A Result is what became of one test process.
+// A Result is the outcome of one test process.
 type Result struct {
 	Passed bool // the runner itself would call this run green
 	// Cut is set if the process ended early, so that later tests never ran.
-	Cut   bool
-	End   proc.End
-	Usage proc.Usage
-	Seen  proc.Seen
-	Tests []Test // those that started, in that order
-	// Skips names the skipped tests and subtests, if the run was asked for them.
-	Skips []string
-	// Place identifies where a red run first failed. It is good for telling two
-	// failures apart, and for nothing else.
-	Place  string
+	Cut    bool
+	End    proc.End
+	Usage  proc.Usage
+	Seen   proc.Seen
 	Output []byte
 
-	// Faults are the failures that belong to no test.
-	Faults []Failure
+	Tests []Test // those that started, in that order, and each once however many attempts it had
 	// Unstarted names the tests that were found, and that a cut run did not get to.
 	Unstarted []string
-	// Denied is set if the sandbox stopped the run outside any test. It says why the tests that are not here have no result.
+	// Faults are the failures that belong to no test.
+	Faults []Failure
+	// Denied is set if the sandbox stopped the run outside any test. It says why the missing tests have no result.
 	Denied string
+
+	// The rest is for runs of mutants.
+
+	// Skips names the skipped tests and subtests, if the run was asked for them.
+	Skips []string
+	// Place identifies where a red run first failed. It is good for comparing two failures, and for nothing else.
+	Place string
+}
+
+// NewResult returns what the process alone says of a run. It has no tests, and is not green.
+func NewResult(p proc.Result) Result {
+	return Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Output: p.Stdout}
 }
 
 // Test returns a test by its name, or nil.
@@ -79,7 +91,8 @@ func (r Result) Denial() string {
 		reasons = append(reasons, t.Denied)
 	}
 	slices.Sort(reasons)
-	return strings.Join(slices.DeleteFunc(slices.Compact(reasons), func(reason string) bool { return reason == "" }), "; and ")
+	reasons = slices.DeleteFunc(slices.Compact(reasons), func(reason string) bool { return reason == "" })
+	return strings.Join(reasons, "; and ")
 }
 
 // Culprits names the tests that made the run red: those that failed, or else
@@ -89,15 +102,11 @@ func (r Result) Culprits() []string {
 	if r.Passed {
 		return nil
 	}
-	if r.End != proc.Exited {
-		if running := r.with(Unfinished); len(running) > 0 {
-			return running
-		}
+	failed, running := r.with(Failed), r.with(Unfinished)
+	if len(failed) == 0 || r.End != proc.Exited && len(running) > 0 {
+		return running
 	}
-	if failed := r.with(Failed); len(failed) > 0 {
-		return failed
-	}
-	return r.with(Unfinished)
+	return failed
 }
 
 // Unfinished names the tests that were running when the process ended.

@@ -12,10 +12,10 @@ import (
 )
 
 var (
-	crashHead   = regexp.MustCompile(`(?m)(?:panic|fatal error): .*$`)
-	stackFrame  = regexp.MustCompile(`(?m)^(?:created by )?(\S+?)(?:\([^()]*\)| in goroutine \d+)?\n\t(.+):(\d+)(?: .*)?$`)
-	buildError  = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`)
-	expectation = regexp.MustCompile(`gomock\.\(\*Controller\)\.[fF]inish|mock\.\(\*Mock\)\.AssertExpectations`)
+	crashHead  = regexp.MustCompile(`(?m)(?:panic|fatal error): .*$`)
+	stackFrame = regexp.MustCompile(`(?m)^(?:created by )?(\S+?)(?:\([^()]*\)| in goroutine \d+)?\n\t(.+):(\d+)(?: .*)?$`)
+	buildError = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`)
+	mockCheck  = regexp.MustCompile(`gomock\.\(\*Controller\)\.[fF]inish|mock\.\(\*Mock\)\.AssertExpectations`)
 )
 
 // Collect reads the run of a binary that was built with the hooks.
@@ -24,9 +24,10 @@ func Collect(p proc.Result, events []runner.Event) runner.Result {
 	for i, e := range events {
 		switch {
 		case e.Event == "fail":
-			// Package testing fails a test that panics. The output has that story.
-			if e.Failure = check(e.Failure); e.Kind == runner.Crash {
-				kept = blame(kept, e.Test)
+			// Package testing fails a test that panics. The panic itself is read from the output.
+			e.Failure = classify(e.Failure)
+			if e.Kind == runner.Crash {
+				kept = withoutBystanders(kept, e.Test)
 				continue
 			}
 			// Fatal fails once, but some helpers call Errorf and then FailNow.
@@ -34,17 +35,17 @@ func Collect(p proc.Result, events []runner.Event) runner.Result {
 				continue
 			}
 		case e.Status == "failed" && strings.HasPrefix(e.Test, "Example"):
-			_, said, _ := strings.Cut(string(p.Stdout), "--- FAIL: "+e.Test+" (")
-			said, _, _ = strings.Cut(said[strings.IndexByte(said, '\n')+1:], "\n--- FAIL")
-			kept = append(kept, runner.Event{Event: "fail", Test: e.Test, Failure: runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: strings.TrimSuffix(said, "\nFAIL\n")}})
+			// An example does not call Fail.
+			f := runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: outputOfFailure(p.Stdout, e.Test)}
+			kept = append(kept, runner.Event{Event: "fail", Test: e.Test, Failure: f})
 		}
 		kept = append(kept, e)
 	}
 	return runner.Collect(p, kept, crash(p))
 }
 
-// blame leaves out the other tests that were running, so that they count as not started.
-func blame(events []runner.Event, culprit string) []runner.Event {
+// withoutBystanders leaves out the tests that ran beside one that panicked, so that they count as not started.
+func withoutBystanders(events []runner.Event, culprit string) []runner.Event {
 	ended := map[string]bool{"": true, culprit: true}
 	for _, e := range events {
 		ended[e.Test] = ended[e.Test] || e.Event == "end" && e.Row == ""
@@ -52,18 +53,18 @@ func blame(events []runner.Event, culprit string) []runner.Event {
 	return slices.DeleteFunc(events, func(e runner.Event) bool { return e.Event != "plan" && !ended[e.Test] })
 }
 
-// check completes a failure that was reported to package testing.
-func check(f runner.Failure) runner.Failure {
-	f.Phase, f.Kind, f.Detached = runner.Body, runner.Check, detached(f.Stack)
-	own := func(frame runner.Frame) bool { return strings.HasPrefix(frame.Function, "testing.") }
+// classify works out the phase and kind of a failure from its stack.
+func classify(f runner.Failure) runner.Failure {
+	f.Phase, f.Kind, f.Detached = runner.Body, runner.Check, isDetached(f.Stack)
+	outsideTesting := func(frame runner.Frame) bool { return !strings.HasPrefix(frame.Function, "testing.") }
 	for i, frame := range f.Stack {
 		switch {
-		case expectation.MatchString(frame.Function): // what the test said must be called
+		case mockCheck.MatchString(frame.Function): // it runs in a clean-up, but is a check of the test's own
 			return f
 		case frame.Function == "testing.(*common).runCleanup":
 			f.Phase = runner.Teardown
 		case frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit":
-			if f.Message == "" && !slices.ContainsFunc(f.Stack[:i], func(frame runner.Frame) bool { return !own(frame) }) {
+			if f.Message == "" && !slices.ContainsFunc(f.Stack[:i], outsideTesting) {
 				f.Kind = runner.Crash
 			}
 			f.Stack = f.Stack[:i] // the rest is what a deferred call came after
@@ -73,7 +74,8 @@ func check(f runner.Failure) runner.Failure {
 	return f
 }
 
-func detached(stack []runner.Frame) bool {
+// isDetached reports whether a stack is that of a goroutine which package testing did not start.
+func isDetached(stack []runner.Frame) bool {
 	return !slices.ContainsFunc(stack, func(frame runner.Frame) bool {
 		return strings.HasPrefix(frame.Function, "testing.") && !strings.HasPrefix(frame.Function, "testing.(*common).")
 	})
@@ -96,12 +98,13 @@ func crash(p proc.Result) *runner.Failure {
 	for _, text := range goroutines[:min(1, len(goroutines))] {
 		for _, match := range stackFrame.FindAllStringSubmatch(text, -1) {
 			line, _ := strconv.Atoi(match[3])
-			if f.Stack = append(f.Stack, runner.Frame{Function: match[1], File: match[2], Line: line}); match[1] == "panic" {
+			f.Stack = append(f.Stack, runner.Frame{Function: match[1], File: match[2], Line: line})
+			if match[1] == "panic" {
 				f.Stack = nil // what comes above is deferred calls
 			}
 		}
 	}
-	f.Detached = detached(f.Stack)
+	f.Detached = isDetached(f.Stack)
 	return f
 }
 
@@ -112,27 +115,11 @@ func BuildFaults(output, dir string) (faults []runner.Failure) {
 		if !filepath.IsAbs(match[1]) {
 			match[1] = filepath.Join(dir, match[1])
 		}
-		faults = append(faults, runner.Failure{Phase: runner.Build, Kind: runner.Missing, Message: match[3], Stack: []runner.Frame{{File: match[1], Line: line}}})
+		at := []runner.Frame{{File: match[1], Line: line}}
+		faults = append(faults, runner.Failure{Phase: runner.Build, Kind: runner.Missing, Message: match[3], Stack: at})
 	}
 	if len(faults) == 0 {
 		return []runner.Failure{{Phase: runner.Build, Kind: runner.Crash, Message: runner.Tail([]byte(output))}}
 	}
 	return faults
-}
-
-// Pattern returns the -run pattern for top-level tests, of which some are narrowed to rows.
-func Pattern(names []string, rows map[string][]string) string {
-	var alternatives []string
-	for _, name := range names {
-		pattern := Exactly([]string{name})
-		if len(rows[name]) > 0 {
-			var quoted []string
-			for _, row := range rows[name] {
-				quoted = append(quoted, regexp.QuoteMeta(row))
-			}
-			pattern += "/" + Exactly(quoted)
-		}
-		alternatives = append(alternatives, pattern)
-	}
-	return strings.Join(alternatives, "|")
 }

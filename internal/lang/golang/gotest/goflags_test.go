@@ -33,7 +33,8 @@ func TestEachFlagGoesToWhoeverNeedsIt(t *testing.T) {
 }
 
 func TestFlagsThatAskForReportsOrAnotherKindOfRunAreDropped(t *testing.T) {
-	for flag := range strings.FieldsSeq(`-cover -covermode=set -coverpkg=all -coverprofile=c -json -x -n -a -work -shuffle=on -failfast -vet=all
+	for flag := range strings.FieldsSeq(
+		`-cover -covermode=set -coverpkg=all -coverprofile=c -json -x -n -a -work -shuffle=on -failfast -vet=all
 		-cpuprofile=p -memprofile=p -blockprofile=p -mutexprofile=p -trace=t -bench=. -fuzz=F -list=. -o=out -outputdir=d`) {
 		if got := ParseFlags(flag); !reflect.DeepEqual(got, ParseFlags("")) {
 			t.Errorf("%s gave %+v", flag, got)

@@ -65,7 +65,8 @@ func TestANarrowedFilterKeepsWhatTheUserSaidOfSubtests(t *testing.T) {
 		{Filter{Run: "^TestSample", Skip: "Sample/y"}.Except(a), "AB/x C/x"},
 	} {
 		var ran []string
-		for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).FindAllSubmatch(runSamples(append(c.filter.Args(), "-test.v")...).Stdout, -1) {
+		for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).
+			FindAllSubmatch(runSamples(append(c.filter.Args(), "-test.v")...).Stdout, -1) {
 			ran = append(ran, string(match[1]))
 		}
 		if got := strings.Join(ran, " "); got != c.want {
@@ -95,7 +96,8 @@ func TestReadNamesOnlyRealFailures(t *testing.T) {
 		if r.Passed || r.Cut || !slices.Equal(r.Culprits(), []string{"TestRedSample"}) {
 			t.Errorf("%q: got %+v", args, r)
 		}
-		if args == nil && !strings.HasPrefix(r.Place, "gotest_test.go:") || args != nil && !slices.Equal(r.Skips, []string{"TestRedSample/skips"}) {
+		if args == nil && !strings.HasPrefix(r.Place, "gotest_test.go:") ||
+			args != nil && !slices.Equal(r.Skips, []string{"TestRedSample/skips"}) {
 			t.Errorf("%q: place %q, skips %q", args, r.Place, r.Skips)
 		}
 	}
@@ -124,7 +126,8 @@ func TestAFilterSaysNoMoreThanItHasTo(t *testing.T) {
 func TestAPatternPicksTestsAndTheirRows(t *testing.T) {
 	pattern := Pattern([]string{"TestSampleA", "TestSampleC"}, map[string][]string{"TestSampleC": {"y", "."}})
 	var ran []string
-	for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).FindAllSubmatch(runSamples("-test.run="+pattern, "-test.v").Stdout, -1) {
+	for _, match := range regexp.MustCompile(`PASS: TestSample(\w+/\w)`).FindAllSubmatch(runSamples("-test.run="+pattern,
+		"-test.v").Stdout, -1) {
 		ran = append(ran, string(match[1]))
 	}
 	if got := strings.Join(ran, " "); got != "A/x A/y C/y" {

@@ -2,20 +2,54 @@ package gotest
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 //go:embed hooks/hooks.go.txt
 var hooks []byte
 
-// hookSites are the functions of package testing that get a call on their first line, by how that starts.
-var hookSites = map[string][][2]string{
+// The releases of Go that Plumbline is tested with.
+const (
+	OldestGo = "go1.21" // the first whose test binaries take every flag in use here
+	NewestGo = "go1.27"
+)
+
+// Release reduces "go1.26.8" or "devel go1.27-abc" to "go1.26" or "go1.27", and anything else to "".
+func Release(goVersion string) string {
+	_, number, _ := strings.Cut(goVersion, "go")
+	number, _, _ = strings.Cut(number, " ")
+	return version.Lang("go" + number)
+}
+
+// ErrUnsupportedGo is in the error for a release of Go whose package testing does not take the hooks.
+var ErrUnsupportedGo = errors.New("this version of Go is not supported")
+
+func unsupported(cause string) error {
+	return fmt.Errorf("%w, which is no fault of your code. Use one from %s to %s, or a newer Plumbline, "+
+		"and please report this: %s", ErrUnsupportedGo, OldestGo, NewestGo, cause)
+}
+
+// A hookSite is a function of package testing that gets a call on its first line.
+type hookSite struct {
+	head string // how that line starts
+	call string
+}
+
+var hookSites = map[string][]hookSite{
 	"testing.go": {
 		{"func (m *M) Run() (code int) {", "defer plumblineRun(m)()"},
 		{"func tRunner(t *T, fn func(t *T)) {", "plumblineStart(&t.common)"},
@@ -52,12 +86,12 @@ func WriteHooks(goroot, dir string) (string, error) {
 			return "", err
 		}
 		for _, site := range sites {
-			at := bytes.Index(text, []byte("\n"+site[0]))
+			at := bytes.Index(text, []byte("\n"+site.head))
 			if at < 0 {
-				return "", fmt.Errorf("this version of Go is not supported: its package testing lacks %q; please report this", site[0])
+				return "", unsupported(fmt.Sprintf("its package testing lacks %q", site.head))
 			}
 			at += 1 + bytes.IndexByte(text[at+1:], '\n')
-			text = slices.Concat(text[:at], []byte(site[1]), text[at:])
+			text = slices.Concat(text[:at], []byte(site.call), text[at:])
 		}
 		files[name] = text
 	}
@@ -70,4 +104,37 @@ func WriteHooks(goroot, dir string) (string, error) {
 	text, _ := json.Marshal(overlay) // a map of strings always can be
 	path := filepath.Join(dir, "overlay.json")
 	return path, errors.Join(err, os.WriteFile(path, text, 0o600))
+}
+
+// testingFailed matches the heading that the go command puts above the compiler's errors in package testing.
+var testingFailed = regexp.MustCompile(`(?m)^# testing( \[.*\])?\r?$`)
+
+// HookError returns an [ErrUnsupportedGo] if a failed build's output shows that the hooks did not compile, or else nil.
+func HookError(output string) error {
+	if at := testingFailed.FindStringIndex(output); at != nil {
+		errs := runner.Tail([]byte(output[at[1]:]))
+		return unsupported("Plumbline's hooks do not compile in its package testing:\n" + errs)
+	}
+	return nil
+}
+
+// CheckHooks compiles package testing with the hooks, unless the version of Go is known to take them. It is for builds
+// whose output Plumbline does not get to see. The spec gives the folder and the environment.
+func CheckHooks(ctx context.Context, k *proc.Keeper, spec proc.Spec, goVersion, goroot, overlay string) error {
+	if release := Release(goVersion); version.Compare(OldestGo, release) <= 0 && version.Compare(release, NewestGo) <= 0 {
+		return nil
+	}
+	spec.Args = []string{"build", "-overlay=" + overlay, "testing"}
+	_, err := k.Output(ctx, WithToolchain(spec, goroot))
+	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
+		return cmp.Or(HookError(failed.Stderr), err)
+	}
+	return err
+}
+
+// WithToolchain makes a command run the go in a folder, which it knows by that very path.
+func WithToolchain(spec proc.Spec, goroot string) proc.Spec {
+	spec.Path = filepath.Join(goroot, "bin", "go")
+	spec.Env = proc.SetEnv(spec.Env, "GOROOT="+goroot, "GOTOOLCHAIN=local")
+	return spec
 }

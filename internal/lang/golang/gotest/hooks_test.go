@@ -1,12 +1,15 @@
 package gotest_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 func TestHooksFitTheLogFunctionOfEachVersion(t *testing.T) {
@@ -36,7 +39,8 @@ func runExample(eg InternalExample) (ok bool) {
 		}
 		_, err := gotest.WriteHooks(goroot, dir)
 		text, _ := os.ReadFile(filepath.Join(dir, "testing.go"))
-		if (err == nil) != fits || strings.Contains(string(text), head+"plumblineLog(c, s)\n") != fits {
+		if errors.Is(err, gotest.ErrUnsupportedGo) == fits ||
+			strings.Contains(string(text), head+"plumblineLog(c, s)\n") != fits {
 			t.Errorf("%s: got %v and\n%s", head, err, text)
 		}
 	}
@@ -60,5 +64,43 @@ func TestAToolchainInTheModuleCacheIsReachedThroughALink(t *testing.T) {
 func TestAToolchainWithoutItsSourceIsAnError(t *testing.T) {
 	if _, err := gotest.WriteHooks(t.TempDir(), t.TempDir()); !os.IsNotExist(err) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyErrorsInPackageTestingAreTheHooks(t *testing.T) {
+	for output, want := range map[string]bool{
+		"# testing\n/hooks/plumbline.go:9:2: m.tests undefined\n":              true,
+		"# m\na.go:1:1: no\n# testing [m.test]\n/hooks/plumbline.go:9:2: no\n": true,
+		"# m/testing\ntesting/a.go:1:1: no\n":                                  false,
+		"# testing.example/m\na.go:1:1: undefined: testing\n":                  false,
+	} {
+		if err := gotest.HookError(output); errors.Is(err, gotest.ErrUnsupportedGo) != want || (err != nil) != want {
+			t.Errorf("%q: got %v", output, err)
+		}
+	}
+}
+
+func TestTheHooksAreTriedOnlyOnAReleaseThatIsNotKnown(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the go command here is a shell script")
+	}
+	goroot := t.TempDir()
+	script := []byte("#!/bin/sh\necho '# testing' >&2; exit 1\n")
+	err := errors.Join(os.Mkdir(filepath.Join(goroot, "bin"), 0o700), os.WriteFile(goroot+"/bin/go", script, 0o700))
+	if err != nil {
+		t.Fatal(err)
+	}
+	k, err := proc.NewKeeper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer k.Close()
+	for version, tried := range map[string]bool{
+		gotest.OldestGo: false, gotest.NewestGo + ".9": false, "go1.20.3": true, "devel go1.99-abc": true, "": true,
+	} {
+		err := gotest.CheckHooks(t.Context(), k, proc.Spec{Dir: goroot}, version, goroot, "overlay.json")
+		if errors.Is(err, gotest.ErrUnsupportedGo) != tried {
+			t.Errorf("%s: got %v", version, err)
+		}
 	}
 }

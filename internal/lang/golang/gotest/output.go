@@ -18,11 +18,13 @@ const (
 	Framing = "--- "
 	// marker starts the lines that package testing itself writes under Verbose.
 	marker = "\x16"
+	// failed starts the heading of a failed test.
+	failed = "--- FAIL: "
 )
 
 var (
 	// A test may print without ending the line, so none of these is anchored.
-	failLine = regexp.MustCompile(`--- FAIL: ([^\s/]+)\S* \(`)
+	failLine = regexp.MustCompile(failed + `([^\s/]+)\S* \(`)
 	skipLine = regexp.MustCompile(marker + `\s*--- SKIP: (\S+) \(`)
 	logLine  = regexp.MustCompile(`[\w.-]+\.go:\d+: `)
 	// crashLine stops short of the values that most crash messages go on to name.
@@ -33,7 +35,8 @@ var (
 // other means, to have started; the output settles which of them failed. If
 // there are no such means, isTest picks the real names from the output.
 func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.Result {
-	r := runner.Result{Passed: p.OK(), End: p.End, Usage: p.Usage, Seen: p.Seen, Tests: tests, Output: p.Stdout}
+	r := runner.NewResult(p)
+	r.Passed, r.Tests = p.OK(), tests
 	if bytes.Contains(p.Stdout, []byte(marker)) {
 		for _, match := range skipLine.FindAllSubmatch(p.Stdout, -1) {
 			r.Skips = append(r.Skips, string(match[1]))
@@ -43,9 +46,9 @@ func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.R
 	if r.Passed {
 		return r
 	}
-	r.Cut = p.End != proc.Exited || p.ExitCode != 1 || slices.ContainsFunc(tests, func(t runner.Test) bool { return t.Status == runner.Unfinished })
+	r.Cut = p.End != proc.Exited || p.ExitCode != 1 || len(r.Unfinished()) > 0
 	for line := range bytes.Lines(r.Output) {
-		if !bytes.Contains(line, []byte("--- FAIL: ")) {
+		if !bytes.Contains(line, []byte(failed)) { // much faster than the regexp
 			continue
 		}
 		match := failLine.FindSubmatch(line)
@@ -53,8 +56,8 @@ func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.R
 			continue
 		}
 		name := string(match[1])
-		if i := slices.IndexFunc(r.Tests, func(t runner.Test) bool { return t.Name == name }); i >= 0 {
-			r.Tests[i].Status = runner.Failed
+		if test := r.Test(name); test != nil {
+			test.Status = runner.Failed
 		} else if isTest != nil && isTest(name) {
 			r.Tests = append(r.Tests, runner.Test{Name: name, Status: runner.Failed})
 		}
@@ -63,11 +66,22 @@ func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.R
 	return r
 }
 
+// fromFirstFailure drops what comes before the heading of the first failed test, if there is one.
+func fromFirstFailure(output []byte) []byte {
+	return output[max(0, bytes.Index(output, []byte(failed))):]
+}
+
+// outputOfFailure returns what stands below the heading of a failed test, up to that of the next.
+func outputOfFailure(output []byte, test string) string {
+	_, rest, _ := strings.Cut(string(output), failed+test+" (")
+	_, rest, _ = strings.Cut(rest, "\n")
+	rest, _, _ = strings.Cut(rest, "\n"+failed)
+	return strings.TrimSuffix(rest, "\nFAIL\n")
+}
+
 // place finds the first message after the first failure's heading, or the crash.
 func place(output []byte) string {
-	if at := bytes.Index(output, []byte("--- FAIL: ")); at >= 0 {
-		output = output[at:]
-	}
+	output = fromFirstFailure(output)
 	output = output[:min(len(output), 2048)]
 	for line := range bytes.Lines(output) {
 		if crash := crashLine.Find(line); crash != nil {
@@ -100,10 +114,7 @@ func Opened(log []byte, dir string) []string {
 
 // Excerpt returns the part of a red run's output that says what went wrong.
 func Excerpt(output []byte, maxLines int) string {
-	if at := bytes.Index(output, []byte("--- FAIL: ")); at >= 0 {
-		output = output[at:]
-	}
-	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
+	lines := strings.Split(strings.TrimSpace(string(fromFirstFailure(output))), "\n")
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "FAIL" || line == "" })
 	if len(lines) > maxLines {
 		lines = append(lines[:maxLines], "...")

@@ -27,25 +27,29 @@ func TestOnlyAFailureInGoodOrderIsNotCut(t *testing.T) {
 		c.Stdout = []byte(output)
 		r := Read(c.Result, []runner.Test{{Name: "TestA", Status: runner.Passed}, {Name: "TestB", Status: c.other}}, nil)
 		want := []runner.Test{{Name: "TestA", Status: runner.Failed}, {Name: "TestB", Status: c.other}}
-		if r.Passed || r.Cut != c.cut || !reflect.DeepEqual(r.Tests, want) || r.End != c.End || r.Usage != c.Usage || string(r.Output) != output {
+		if r.Passed || r.Cut != c.cut || !reflect.DeepEqual(r.Tests, want) || r.End != c.End || r.Usage != c.Usage ||
+			string(r.Output) != output {
 			t.Errorf("%+v: got %+v", c, r)
 		}
 	}
 }
 
 func TestAGreenRunMayPrintAnything(t *testing.T) {
-	r := Read(proc.Result{Stdout: []byte(marker + "--- FAIL: TestA (0.00s)\n")}, []runner.Test{{Name: "TestA", Status: runner.Passed}}, nil)
+	r := Read(proc.Result{Stdout: []byte(marker + "--- FAIL: TestA (0.00s)\n")},
+		[]runner.Test{{Name: "TestA", Status: runner.Passed}}, nil)
 	if !r.Passed || r.Cut || r.Tests[0].Status != runner.Passed || string(r.Output) != "--- FAIL: TestA (0.00s)\n" {
 		t.Errorf("got %+v", r)
 	}
 }
 
 func TestAPlaceIsTheFirstMessageOrCrashWithoutItsValues(t *testing.T) {
-	for output, want := range map[string]string{
-		"log.go:1: early\n--- FAIL: TestA (0.00s)\n    a_test.go:7: got 3\n    a_test.go:9: got 4\n": "a_test.go:7: ",
-		"panic: runtime error: index out of range [3]\n\ta.go:4: \n":                                 "panic: runtime error: index out of range ",
-		"--- FAIL: TestA (0.00s)\n" + strings.Repeat("\n", 2048) + "a_test.go:7: far off\n":          "",
+	const heading = "--- FAIL: TestA (0.00s)\n"
+	for _, c := range [][2]string{
+		{"log.go:1: early\n" + heading + "    a_test.go:7: got 3\n    a_test.go:9: got 4\n", "a_test.go:7: "},
+		{"panic: runtime error: index out of range [3]\n\ta.go:4: \n", "panic: runtime error: index out of range "},
+		{heading + strings.Repeat("\n", 2048) + "a_test.go:7: far off\n", ""},
 	} {
+		output, want := c[0], c[1]
 		if got := place([]byte(output)); got != want {
 			t.Errorf("%.60q: got %q, want %q", output, got, want)
 		}
@@ -55,7 +59,9 @@ func TestAPlaceIsTheFirstMessageOrCrashWithoutItsValues(t *testing.T) {
 func TestOpenedFilesFollowTheFolder(t *testing.T) {
 	dir := t.TempDir()
 	log := "# test log\nopen a b.txt\nstat c\nchdir sub\nopen ../d\nopen e\nopen " + dir + "/./f\n"
-	want := []string{filepath.Join(dir, "a b.txt"), filepath.Join(dir, "d"), filepath.Join(dir, "sub", "e"), filepath.Join(dir, "f")}
+	want := []string{
+		filepath.Join(dir, "a b.txt"), filepath.Join(dir, "d"), filepath.Join(dir, "sub", "e"), filepath.Join(dir, "f"),
+	}
 	if got := Opened([]byte(log), dir); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -2,8 +2,6 @@ package gotest
 
 import (
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 )
@@ -23,8 +21,10 @@ func Subtests(output []byte) map[string][]target.Subtest {
 		event, test, name := string(match[1]), string(match[2]), string(match[3])
 		i, known := at[[2]string{test, name}]
 		if !known {
-			i, size[test] = len(found[test]), size[test]+len(regexp.QuoteMeta(name))+1
-			at[[2]string{test, name}], found[test] = i, append(found[test], target.Subtest{Name: name})
+			i = len(found[test])
+			at[[2]string{test, name}] = i
+			found[test] = append(found[test], target.Subtest{Name: name})
+			size[test] += len(regexp.QuoteMeta(name) + "|")
 		}
 		s := &found[test][i]
 		s.Failed = s.Failed || event == "FAIL"
@@ -35,16 +35,4 @@ func Subtests(output []byte) map[string][]target.Subtest {
 		}
 	}
 	return found
-}
-
-// ExceptSubtests narrows the filter by some subtests. Any that it does not name still run.
-func (f Filter) ExceptSubtests(s target.Subtests) Filter {
-	if len(s.Names) == 0 {
-		return f
-	}
-	quoted := slices.Clone(s.Names)
-	for i, name := range quoted {
-		quoted[i] = regexp.QuoteMeta(name)
-	}
-	return f.skipping("^" + s.Test + "$/^(" + strings.Join(quoted, "|") + ")$")
 }

@@ -19,7 +19,8 @@ func TestOddSample(t *testing.T) {
 }
 
 func TestSubtestsAreNamedAsAPatternCanLeaveThemOut(t *testing.T) {
-	dot, plus, long := target.Subtest{Name: "a.b"}, target.Subtest{Name: "a+b", Failed: true}, target.Subtest{Name: "a.b_c"}
+	dot, plus, long := target.Subtest{Name: "a.b"}, target.Subtest{Name: "a+b", Failed: true},
+		target.Subtest{Name: "a.b_c"}
 	for _, c := range []struct {
 		without []string
 		want    []target.Subtest
@@ -39,7 +40,8 @@ func TestSubtestsAreNamedAsAPatternCanLeaveThemOut(t *testing.T) {
 func TestATestWithMoreSubtestsThanAPatternHoldsHasNone(t *testing.T) {
 	// Each name takes its quoted length, and a bar.
 	rows := func(test, last string) string {
-		return "--- PASS: " + test + "/" + strings.Repeat("x", maxPattern-4) + " (0.00s)\n--- PASS: " + test + "/" + last + " (0.00s)\n"
+		return "--- PASS: " + test + "/" + strings.Repeat("x", maxPattern-4) + " (0.00s)\n--- PASS: " + test + "/" + last +
+			" (0.00s)\n"
 	}
 	got := Subtests([]byte(rows("TestFits", "ab") + rows("TestOver", "a.")))
 	if len(got) != 1 || len(got["TestFits"]) != 2 {

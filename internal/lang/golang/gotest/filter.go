@@ -1,12 +1,18 @@
-// Package gotest runs a Go test binary the way that go test would, and reads
-// what it prints.
+// Package gotest gives a Go test binary the flags that go test would, and reads what became of its run.
+//
+// There are two readers, because there are two kinds of binary. That of a mutant must run thousands of times, and has
+// the usual package testing: [Read] goes by its output. That of any other run has hooks in package testing, which
+// report the whole stack of each failure: [Collect] goes by their events.
 package gotest
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
 )
 
 // A Filter holds the user's -run and -skip patterns.
@@ -38,13 +44,11 @@ func (f Filter) Only(names []string) Filter {
 		}
 		matching := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !top.MatchString(name) })
 		if len(matching) > 0 {
-			elements[0] = Exactly(matching)
+			elements[0] = exactly(matching...)
 			narrowed = append(narrowed, strings.Join(elements, "/"))
 		}
 	}
-	if f.Run = strings.Join(narrowed, "|"); f.Run == "" {
-		f.Run = "^$"
-	}
+	f.Run = cmp.Or(strings.Join(narrowed, "|"), "^$")
 	return f
 }
 
@@ -53,7 +57,15 @@ func (f Filter) Except(names []string) Filter {
 	if len(names) == 0 {
 		return f
 	}
-	return f.skipping(Exactly(names))
+	return f.skipping(exactly(names...))
+}
+
+// ExceptSubtests narrows the filter by some subtests. Any that it does not name still run.
+func (f Filter) ExceptSubtests(s target.Subtests) Filter {
+	if len(s.Names) == 0 {
+		return f
+	}
+	return f.skipping(exactly(s.Test) + "/" + exactly(s.Names...))
 }
 
 // skipping puts a pattern first: the first alternative that matches decides, also if it is about a subtest.
@@ -65,13 +77,29 @@ func (f Filter) skipping(pattern string) Filter {
 	return f
 }
 
-// Exactly returns the pattern for these top-level tests and no others. Their
-// names are Go identifiers, so they need no quoting.
-func Exactly(names []string) string {
-	if len(names) == 1 {
-		return "^" + names[0] + "$"
+// exactly returns the element of a pattern that matches these names and no others.
+func exactly(names ...string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = regexp.QuoteMeta(name)
 	}
-	return "^(" + strings.Join(names, "|") + ")$"
+	if len(names) == 1 {
+		return "^" + quoted[0] + "$"
+	}
+	return "^(" + strings.Join(quoted, "|") + ")$"
+}
+
+// Pattern returns the pattern for top-level tests, of which some are narrowed to subtests.
+func Pattern(names []string, subtests map[string][]string) string {
+	var alternatives []string
+	for _, name := range names {
+		pattern := exactly(name)
+		if len(subtests[name]) > 0 {
+			pattern += "/" + exactly(subtests[name]...)
+		}
+		alternatives = append(alternatives, pattern)
+	}
+	return strings.Join(alternatives, "|")
 }
 
 // Args returns the filter as a test binary's flags.
