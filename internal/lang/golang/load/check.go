@@ -8,11 +8,10 @@ import (
 	"go/ast"
 	"go/types"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 
@@ -20,148 +19,170 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// check type-checks the chosen packages. Their imports come from the build
-// cache, except those that import a chosen package in turn.
-func (l *loader) check(ctx context.Context, chosen map[string]bool) error {
-	needed := map[string]bool{}
-	for path := range chosen {
-		if !needed[path] {
-			maps.Copy(needed, l.closure(path))
-		}
+// A checker type-checks one package from its source. More files can be added to it later.
+type checker struct {
+	*types.Checker
+	pkg    *Package
+	listed *listed
+	cgo    *types.Package // what import "C" gives
+	errors []types.Error
+}
+
+// NewInfo returns an Info that records what a [Package]'s users need.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
-	var source []*listed
-	fromSource, compiled := map[string]bool{}, map[string]bool{}
-	var cgo []string
-	for _, p := range l.listed {
-		if !needed[p.ImportPath] || !chosen[p.ImportPath] && !slices.ContainsFunc(p.Imports, func(path string) bool { return fromSource[path] }) {
-			continue
-		}
-		source = append(source, p)
-		fromSource[p.ImportPath] = true
-		for _, path := range p.Imports {
-			if !fromSource[path] && path != "C" && path != "unsafe" {
-				compiled[path] = true
+}
+
+// newChecker returns a checker that has no files yet. Without info, it skips the bodies of functions.
+func (l *loader) newChecker(p *listed, importPath string, info *types.Info) *checker {
+	c := &checker{listed: p, cgo: types.NewPackage("C", "C")}
+	c.cgo.MarkComplete()
+	c.pkg = &Package{
+		ImportPath: importPath,
+		Types:      types.NewPackage(importPath, ""),
+		Info:       info,
+		Sizes:      types.SizesFor("gc", l.project.Env.GOARCH),
+	}
+	if p.Module != nil {
+		c.pkg.Module = Module{Path: p.Module.Path, Dir: l.worker.Copy.Original(p.Module.Dir)}
+	}
+	config := &types.Config{
+		IgnoreFuncBodies: info == nil,
+		Sizes:            c.pkg.Sizes,
+		Error:            func(err error) { c.errors = append(c.errors, err.(types.Error)) },
+		Importer: importerFunc(func(path string) (*types.Package, error) {
+			if path == "C" {
+				return c.cgo, nil
 			}
-		}
-		if len(p.CgoFiles) > 0 {
-			cgo = append(cgo, p.ImportPath)
+			if mapped, ok := p.ImportMap[path]; ok {
+				path = withoutVariant(mapped)
+			}
+			return l.importPackage(path)
+		}),
+	}
+	c.Checker = types.NewChecker(config, l.fset, c.pkg.Types, info)
+	return c
+}
+
+// add type-checks more files of the package, and returns the first error.
+func (c *checker) add(files []*File) error {
+	var syntax []*ast.File
+	for _, f := range files {
+		f.Package = c.pkg
+		syntax = append(syntax, f.Syntax)
+		defer f.redirectCNames(f.Syntax, c.pkg.Info)()
+	}
+	return c.Files(syntax)
+}
+
+// check type-checks the code of some packages, which must each come after their imports. All other imports come from
+// the build cache. So do the extra ones, which are for files that may be added later.
+func (l *loader) check(ctx context.Context, checkers []*checker, extra []string) error {
+	imports := slices.Clone(extra)
+	var cgo []string
+	for _, c := range checkers {
+		l.checkers[c.listed.ImportPath] = c
+		imports = append(imports, c.listed.Imports...)
+		if len(c.listed.CgoFiles) > 0 {
+			cgo = append(cgo, c.listed.ImportPath)
+			imports = append(imports, cgoImports...)
 		}
 	}
-	if err := l.fill(ctx, "Export", slices.Sorted(maps.Keys(compiled)), func(p, from *listed) { p.Export = from.Export }); err != nil {
+	if err := l.compile(ctx, imports); err != nil {
 		return err
 	}
-	if err := l.fill(ctx, "CompiledGoFiles", cgo, func(p, from *listed) { p.CompiledGoFiles = from.CompiledGoFiles }); err != nil {
+	if err := l.relist(ctx, cgo, "-compiled", "-json=ImportPath,CompiledGoFiles"); err != nil {
 		return err
 	}
-	imports := map[string]*types.Package{"unsafe": types.Unsafe}
-	for _, p := range source {
+	for _, c := range checkers {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := l.checkPackage(p, imports, chosen[p.ImportPath]); err != nil {
-			return l.explain(ctx, p, err)
+		if err := l.checkPackage(c); err != nil {
+			return l.buildError(ctx, c.listed, err)
 		}
 	}
 	return nil
 }
 
-// fill asks go list for a field that takes a compiler's work.
-func (l *loader) fill(ctx context.Context, field string, paths []string, set func(p, from *listed)) error {
-	if len(paths) == 0 {
-		return nil
+func (l *loader) checkPackage(c *checker) error {
+	p := c.listed
+	if p.Error != nil && len(p.InvalidGoFiles) > 0 {
+		return errors.New(p.Error.Err)
 	}
-	flag := map[string]string{"Export": "-export", "CompiledGoFiles": "-compiled"}[field]
-	filled, err := l.list(ctx, append([]string{flag, "-json=ImportPath," + field}, paths...)...)
-	if _, failed := errors.AsType[*proc.ExitError](err); failed {
-		return nil // the package that needed it will not check, and explain will say why
+	files, err := l.parseAll(p.Dir, slices.Concat(p.GoFiles, p.CgoFiles))
+	if err != nil {
+		return err
 	}
-	for _, from := range filled {
-		if p := l.byID[from.ImportPath]; p != nil {
-			set(p, from)
+	if path := p.cgoDeclarations(); path != "" {
+		declarations, err := l.parse(path)
+		if err != nil {
+			return err
+		}
+		c.declareCNames(declarations.Syntax)
+	}
+	c.pkg.Files = files
+	err = c.add(files)
+	// cgo accepts a few things that go/types does not. Those have no type, and the build says if the package is sound.
+	if err != nil && len(p.CgoFiles) == 0 {
+		return err
+	}
+	c.pkg.Unsound = err != nil
+	c.pkg.Types.MarkComplete()
+	l.imports[p.ImportPath] = c.pkg.Types
+	return nil
+}
+
+// parseAll returns those of a folder's files that can be parsed, and the errors of the others.
+func (l *loader) parseAll(dir string, names []string) (files []*File, failure error) {
+	for _, name := range names {
+		if f, err := l.parse(filepath.Join(dir, name)); err != nil {
+			failure = errors.Join(failure, err)
+		} else {
+			files = append(files, f)
 		}
 	}
-	return err
+	return files, failure
+}
+
+// compile has the go command compile those of the imports that are neither checked from source nor compiled yet.
+func (l *loader) compile(ctx context.Context, imports []string) error {
+	var wanted []string
+	for _, path := range imports {
+		path = withoutVariant(path)
+		if !isPackagePath(path) || l.checkers[path] != nil {
+			continue
+		}
+		if l.byID[path] == nil {
+			l.byID[path] = &listed{ImportPath: path}
+		}
+		if l.byID[path].Export == "" {
+			wanted = append(wanted, path)
+		}
+	}
+	slices.Sort(wanted)
+	return l.relist(ctx, slices.Compact(wanted), "-export", "-json=ImportPath,Export")
+}
+
+// isPackagePath reports whether go list would take an import for one package that can be compiled.
+func isPackagePath(path string) bool {
+	if path == "" || path == "C" || path == "unsafe" {
+		return false
+	}
+	return path[0] != '-' && path[0] != '.' && !strings.Contains(path, "...")
 }
 
 type importerFunc func(path string) (*types.Package, error)
 
 func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
 
-func (l *loader) checkPackage(p *listed, imports map[string]*types.Package, chosen bool) error {
-	if p.Error != nil {
-		return errors.New(p.Error.Err)
-	}
-	var files []*File
-	var syntax []*ast.File
-	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
-		f, err := l.parse(filepath.Join(p.Dir, name))
-		if err != nil {
-			return err
-		}
-		files, syntax = append(files, f), append(syntax, f.Syntax)
-	}
-	pkg := &Package{Sizes: types.SizesFor("gc", l.project.Env.GOARCH)}
-	config := types.Config{
-		IgnoreFuncBodies: !chosen,
-		Sizes:            pkg.Sizes,
-		Importer: importerFunc(func(path string) (*types.Package, error) {
-			if mapped, ok := p.ImportMap[path]; ok {
-				path = mapped
-			}
-			return l.importPackage(path, imports)
-		}),
-	}
-	if len(p.CgoFiles) > 0 {
-		// After the plain files comes the one in which cgo declares the C names.
-		if len(p.CompiledGoFiles) <= len(p.GoFiles) {
-			return errors.New("cgo failed")
-		}
-		declarations, err := l.parse(p.CompiledGoFiles[len(p.GoFiles)])
-		if err != nil {
-			return err
-		}
-		syntax = append(syntax, declarations.Syntax)
-		useCgo(&config)
-	}
-	if chosen {
-		pkg.Info = NewInfo()
-	}
-	var err error
-	pkg.Types, err = config.Check(p.ImportPath, l.fset, syntax, pkg.Info)
-	// C macros and struct fields can stump go/types. Such an expression has no
-	// type and gets no mutant; the build says whether the package is sound.
-	if err != nil && len(p.CgoFiles) == 0 {
-		return err
-	}
-	pkg.Types.MarkComplete()
-	imports[p.ImportPath] = pkg.Types
-	if chosen {
-		l.addPackage(p, pkg, files)
-	}
-	return nil
-}
-
-// NewInfo returns an Info that records what a [Package]'s users need.
-func NewInfo() *types.Info {
-	return &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
-	}
-}
-
-// useCgo makes the checker resolve C.x in cgo's declarations. go/types has the
-// setting but does not export it (golang/go#16623).
-func useCgo(config *types.Config) {
-	config.Error = func(error) {}
-	if field := reflect.ValueOf(config).Elem().FieldByName("go115UsesCgo"); field.IsValid() && field.Kind() == reflect.Bool {
-		*(*bool)(field.Addr().UnsafePointer()) = true
-	} else {
-		config.FakeImportC = true
-	}
-}
-
-func (l *loader) importPackage(path string, imports map[string]*types.Package) (*types.Package, error) {
-	if pkg := imports[path]; pkg != nil && pkg.Complete() {
+func (l *loader) importPackage(path string) (*types.Package, error) {
+	if pkg := l.imports[path]; pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}
 	p := l.byID[path]
@@ -181,12 +202,11 @@ func (l *loader) importPackage(path string, imports map[string]*types.Package) (
 			return nil, err
 		}
 	}
-	return gcexportdata.Read(data, l.fset, imports, path)
+	return gcexportdata.Read(data, l.fset, l.imports, path)
 }
 
-// explain asks the compiler about a package that did not check, since its
-// words are the ones that the user knows.
-func (l *loader) explain(ctx context.Context, p *listed, cause error) error {
+// buildError asks the compiler about a package that did not check, since its words are the ones that the user knows.
+func (l *loader) buildError(ctx context.Context, p *listed, cause error) error {
 	_, err := l.worker.Keeper.Output(ctx, l.project.Go(l.worker.Copy, "build", "-o", os.DevNull, p.ImportPath))
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
 		return &target.BuildError{Output: l.worker.Copy.Unmask(failed.Stderr)}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -121,6 +122,40 @@ func (f *File) Lookup(name string, pos token.Pos) types.Object {
 func (f *File) Predeclared(name string, pos token.Pos) bool {
 	object := f.Lookup(name, pos)
 	return object != nil && object.Parent() == types.Universe
+}
+
+// Evaluate type-checks the source of an expression as if it stood at a position.
+// The value is nil unless it is constant.
+func (f *File) Evaluate(source string, pos token.Pos) (value constant.Value, valid bool) {
+	e, err := parser.ParseExprFrom(f.Fset, "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Fset.RemoveFile(f.Fset.File(e.Pos()))
+	f.redirectCNames(e, nil)
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	err = types.CheckExpr(f.Fset, f.Package.Types, pos, e, info)
+	return info.Types[e].Value, err == nil
+}
+
+// Underlying returns the underlying type of an expression, or nil if it has none.
+func (f *File) Underlying(e ast.Expr) types.Type {
+	if t := f.Package.Info.TypeOf(e); t != nil {
+		return t.Underlying()
+	}
+	return nil
+}
+
+// IsMap reports whether an expression is known to be a map.
+func (f *File) IsMap(e ast.Expr) bool {
+	_, ok := f.Underlying(e).(*types.Map)
+	return ok
+}
+
+// IsBasic reports whether an expression is of a basic type that has one of the properties.
+func (f *File) IsBasic(e ast.Expr, properties types.BasicInfo) bool {
+	basic, ok := f.Underlying(e).(*types.Basic)
+	return ok && basic.Info()&properties != 0
 }
 
 // Constant reports whether an expression is constant.

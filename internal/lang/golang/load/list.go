@@ -4,26 +4,23 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"go/build"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
-	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 // listed is a package as "go list -json" prints it.
 type listed struct {
-	ImportPath, Name, Dir, ForTest, Export string
-	Standard                               bool
+	ImportPath, Name, Dir, ForTest string
+	Standard                       bool
 
-	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, InvalidGoFiles     []string
-	TestGoFiles, XTestGoFiles, SFiles, CFiles, CXXFiles, HFiles, SysoFiles []string
-
-	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string
+	GoFiles, CgoFiles, IgnoredGoFiles, InvalidGoFiles, TestGoFiles, XTestGoFiles []string
+	SFiles, CFiles, CXXFiles, HFiles, SysoFiles                                  []string
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles                                  []string
 
 	Imports, TestImports, XTestImports, Match []string
 	ImportMap                                 map[string]string
@@ -32,19 +29,36 @@ type listed struct {
 		Main                 bool
 	}
 	Error *struct{ Pos, Err string }
+
+	// These take a compiler's work, so they are asked for later, and only where needed.
+	Export          string
+	CompiledGoFiles []string
 }
 
-const listedFields = "ImportPath,Name,Dir,ForTest,Standard,GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles," +
-	"TestGoFiles,XTestGoFiles,SFiles,CFiles,CXXFiles,HFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,TestImports,XTestImports,Match,ImportMap,Module,Error"
+const listedFields = "ImportPath,Name,Dir,ForTest,Standard," +
+	"GoFiles,CgoFiles,IgnoredGoFiles,InvalidGoFiles,TestGoFiles,XTestGoFiles," +
+	"SFiles,CFiles,CXXFiles,HFiles,SysoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles," +
+	"Imports,TestImports,XTestImports,Match,ImportMap,Module,Error"
 
 // own reports whether the package is the user's, and not a variant made for a test.
 func (p *listed) own() bool {
-	return p.Module != nil && p.Module.Main && p.ForTest == "" && len(p.Match) > 0 &&
-		len(p.GoFiles)+len(p.CgoFiles)+len(p.IgnoredGoFiles)+len(p.InvalidGoFiles)+len(p.TestGoFiles)+len(p.XTestGoFiles) > 0
+	if p.Module == nil || !p.Module.Main || p.ForTest != "" || len(p.Match) == 0 {
+		return false
+	}
+	return len(slices.Concat(p.GoFiles, p.CgoFiles, p.IgnoredGoFiles, p.InvalidGoFiles, p.TestGoFiles, p.XTestGoFiles)) > 0
+}
+
+// withoutVariant returns the import path in an id such as "path [path.test]".
+func withoutVariant(id string) string {
+	path, _, _ := strings.Cut(id, " ")
+	return path
 }
 
 func (l *loader) list(ctx context.Context, args ...string) ([]*listed, error) {
 	out, err := l.worker.Keeper.Output(ctx, l.project.Go(l.worker.Copy, "list", append([]string{"-e"}, args...)...))
+	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
+		failed.Stderr = l.worker.Copy.Unmask(failed.Stderr)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,95 +73,43 @@ func (l *loader) list(ctx context.Context, args ...string) ([]*listed, error) {
 	return all, nil
 }
 
-// A pattern is one of the user's arguments.
-type pattern struct {
-	typed string
-	forms []string // as go list is given it
-	below string   // for "DIR/...", the user's folder
+// relist adds the Export or the CompiledGoFiles, whichever the flags ask for, to some listed packages.
+func (l *loader) relist(ctx context.Context, paths []string, flags ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	again, err := l.list(ctx, append(flags, paths...)...)
+	if _, failed := errors.AsType[*proc.ExitError](err); failed {
+		return nil // the package that needed it will not check, and buildError will say why
+	}
+	for _, from := range again {
+		if p := l.byID[from.ImportPath]; p != nil && from.Export != "" {
+			p.Export = from.Export
+		} else if p != nil {
+			p.CompiledGoFiles = from.CompiledGoFiles
+		}
+	}
+	return err
 }
 
-func (l *loader) pattern(typed string) (pattern, error) {
-	p := pattern{typed: typed, forms: []string{typed}}
-	switch {
-	case strings.HasSuffix(typed, ".go") && !strings.Contains(typed, "..."):
-		if _, err := build.Default.ImportDir(l.worker.Copy.Path(filepath.Join(l.project.Dir, typed)), build.FindOnly); err != nil {
-			return p, report.Usagef("%s is a file; name its package instead, such as ./%s", typed, strings.TrimPrefix(filepath.ToSlash(filepath.Dir(typed)), "."))
-		}
-	case typed == "" || typed[0] == '-':
-		return p, report.Usagef("%q is not a package", typed)
-	}
-	if !filepath.IsAbs(typed) && !build.IsLocalImport(filepath.ToSlash(typed)) {
-		return p, nil
-	}
-	path := filepath.Clean(typed)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.project.Dir, path)
-	}
-	dir, recursive := strings.CutSuffix(path, string(filepath.Separator)+"...")
-	if filepath.IsAbs(typed) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = resolved
-		}
-	}
-	if !recursive {
-		p.forms = []string{l.worker.Copy.Path(dir)}
-		return p, nil
-	}
-	// The go command refuses a folder that is above modules but in none.
-	p.below, p.forms = dir, nil
-	for _, m := range l.project.Modules {
-		if workspace.Within(dir, m.Dir) {
-			p.forms = append(p.forms, l.everything(m.Dir))
-		} else if workspace.Within(m.Dir, dir) {
-			p.forms = append(p.forms, l.everything(dir))
-		}
-	}
-	return p, nil
-}
-
-func (l *loader) everything(dir string) string { return filepath.Join(l.worker.Copy.Path(dir), "...") }
-
-// matches returns the user's own packages that the pattern names.
-func (l *loader) matches(p pattern) ([]*listed, error) {
-	var own []*listed
-	why := "no package of this module matches it"
-	for _, pkg := range l.listed {
-		if !slices.ContainsFunc(pkg.Match, func(match string) bool {
-			return slices.Contains(p.forms, match) || match == strings.TrimSuffix(p.typed, "/")
-		}) {
-			continue
-		}
-		if pkg.own() {
-			own = append(own, pkg)
-		} else if pkg.Error != nil && !strings.Contains(pkg.Error.Err, "\n") {
-			why = l.worker.Copy.Unmask(pkg.Error.Err)
-		}
-	}
-	if info, err := os.Stat(filepath.Join(l.project.Dir, strings.TrimSuffix(p.typed, "..."))); len(own) == 0 && err == nil && info.IsDir() && !build.IsLocalImport(p.typed) {
-		return nil, report.Usagef("%s is taken for an import path; for the folder, write ./%[1]s", p.typed)
-	} else if len(own) == 0 {
-		return nil, report.Usagef("%s: %s; \"go list ./...\" shows the packages here", p.typed, why)
-	}
-	return own, nil
-}
-
-// closure returns the import paths that a listed package links, and its own.
-func (l *loader) closure(root string) map[string]bool {
+// dependencies returns the import paths that some listed packages link, and their own.
+func (l *loader) dependencies(roots ...string) map[string]bool {
 	visited, paths := map[string]bool{}, map[string]bool{}
-	var visit func(id string)
-	visit = func(id string) {
-		p := l.byID[id]
+	for todo := slices.Clone(roots); len(todo) > 0; todo = todo[1:] {
+		id := todo[0]
 		// Every test binary links testdeps, and through it os/exec and go/parser, for fuzzing.
-		if p == nil || visited[id] || id == "testing/internal/testdeps" {
-			return
-		}
-		visited[id] = true
-		path, _, _ := strings.Cut(id, " ") // "path [variant]"
-		paths[path] = true
-		for _, imported := range p.Imports {
-			visit(imported)
+		if p := l.byID[id]; p != nil && !visited[id] && id != "testing/internal/testdeps" {
+			visited[id], paths[withoutVariant(id)] = true, true
+			todo = append(todo, p.Imports...)
 		}
 	}
-	visit(root)
+	return paths
+}
+
+// paths returns the user's paths of files in a package's folder.
+func (l *loader) paths(p *listed, names ...[]string) (paths []string) {
+	for _, name := range slices.Concat(names...) {
+		paths = append(paths, l.worker.Copy.Original(filepath.Join(p.Dir, name)))
+	}
 	return paths
 }

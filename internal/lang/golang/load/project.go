@@ -1,9 +1,3 @@
-// Package load finds a Go project, asks the go command about its packages, and
-// type-checks those that are to be mutated.
-//
-// It reads a copy, never the user's tree, and reports the user's paths. It does
-// not use go/packages, which starts processes of its own and compiles the
-// packages that it loads.
 package load
 
 import (
@@ -27,9 +21,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// oldestGo is the oldest toolchain whose test binaries take every flag in use here.
-const oldestGo = "go1.21"
-
 // A Project is the module or workspace around a folder.
 type Project struct {
 	Dir     string // where the user stands
@@ -46,8 +37,12 @@ type Project struct {
 
 // Env is part of what "go env" prints.
 type Env struct {
-	GOMOD, GOWORK, GOROOT, GOVERSION, GOFLAGS, GOOS, GOARCH, GOCACHE, GOMODCACHE, GOEXE, GOENV, CGO_ENABLED string
+	GOMOD, GOWORK, GOENV, GOFLAGS          string
+	GOROOT, GOVERSION, GOCACHE, GOMODCACHE string
+	GOOS, GOARCH, GOEXE, CGO_ENABLED       string
 }
+
+const envNames = "GOMOD GOWORK GOENV GOFLAGS GOROOT GOVERSION GOCACHE GOMODCACHE GOOS GOARCH GOEXE CGO_ENABLED"
 
 // A Module is the main module, or one of a workspace's.
 type Module struct {
@@ -62,8 +57,8 @@ func Locate(ctx context.Context, k *proc.Keeper, dir string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Dir: dir, Rewrites: map[string][]byte{}}
-	out, err := k.Output(ctx, proc.Spec{Path: "go", Dir: dir, Env: proc.SetEnv(os.Environ(), "PWD="+dir),
-		Args: strings.Fields("env -json GOMOD GOWORK GOROOT GOVERSION GOFLAGS GOOS GOARCH GOCACHE GOMODCACHE GOEXE GOENV CGO_ENABLED")})
+	args := strings.Fields("env -json " + envNames)
+	out, err := k.Output(ctx, proc.Spec{Path: "go", Args: args, Dir: dir, Env: proc.SetEnv(os.Environ(), "PWD="+dir)})
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, report.Usagef("the go command is not on PATH; install Go and try again")
 	} else if err != nil {
@@ -79,18 +74,12 @@ func Locate(ctx context.Context, k *proc.Keeper, dir string) (*Project, error) {
 		p.Env.GOWORK = ""
 	}
 	p.Flags = gotest.ParseFlags(p.Env.GOFLAGS)
-	switch installed := language(p.Env.GOVERSION); {
-	case p.Env.GOMOD == "" && p.Env.GOWORK == "":
-		return nil, report.Usagef("%s is not in a Go module; run this in a folder with a go.mod or go.work in or above it, or create one with go mod init", dir)
-	case p.Flags.Overlay:
-		return nil, report.Usagef("GOFLAGS has -overlay, which names files outside the copy that mutants run in; remove it")
-	case p.Env.GOOS != runtime.GOOS:
-		return nil, report.Usagef("GOOS is %s, so the tests cannot run on this %s machine; unset GOOS", p.Env.GOOS, runtime.GOOS)
-	case installed != "" && version.Compare(installed, oldestGo) < 0:
-		return nil, report.Usagef("the go command is %s; install %s or later (the module's go line can stay as it is)", p.Env.GOVERSION, oldestGo)
-	case p.Env.GOWORK != "":
+	if err := p.checkEnv(); err != nil {
+		return nil, err
+	}
+	if p.Env.GOWORK != "" {
 		err = p.addWorkspace()
-	default:
+	} else {
 		err = p.addModule(filepath.Dir(p.Env.GOMOD))
 	}
 	if err != nil {
@@ -102,6 +91,35 @@ func Locate(ctx context.Context, k *proc.Keeper, dir string) (*Project, error) {
 		}
 	}
 	return p, nil
+}
+
+// checkEnv refuses the settings under which the tests cannot run in a copy.
+func (p *Project) checkEnv() error {
+	switch installed := gotest.Release(p.Env.GOVERSION); {
+	case p.Env.GOMOD == "" && p.Env.GOWORK == "":
+		return report.Usagef("%s is not in a Go module; run this in a folder with a go.mod or go.work in or above it, "+
+			"or create one with go mod init", p.Dir)
+	case p.Flags.Overlay:
+		return report.Usagef("GOFLAGS has -overlay, which names files outside the copy that mutants run in; remove it")
+	case p.Env.GOOS != runtime.GOOS:
+		return report.Usagef("GOOS is %s, so the tests cannot run on this %s machine; unset GOOS", p.Env.GOOS, runtime.GOOS)
+	case installed != "" && version.Compare(installed, gotest.OldestGo) < 0:
+		return report.Usagef("the go command is %s; install %s or later (the module's go line can stay as it is)",
+			p.Env.GOVERSION, gotest.OldestGo)
+	}
+	return nil
+}
+
+// importPathOf returns the import path of one of the user's folders, or "" if it is in no module.
+func (p *Project) importPathOf(dir string) (path string) {
+	longest := -1
+	for _, m := range p.Modules {
+		if rel, err := filepath.Rel(m.Dir, dir); err == nil && filepath.IsLocal(rel) && len(m.Dir) > longest {
+			path = strings.TrimSuffix(m.Path+"/"+filepath.ToSlash(rel), "/.")
+			longest = len(m.Dir)
+		}
+	}
+	return path
 }
 
 // Home returns the folder of the module that the user stands in, or of the workspace.
@@ -206,16 +224,9 @@ func (p *Project) Go(c *workspace.Copy, verb string, args ...string) proc.Spec {
 		Env: proc.SetEnv(p.Environ(c, dir), "GOFLAGS="+goflags)}
 }
 
-// language reduces "go1.26.8" or "devel go1.27-abc" to "go1.26" or "go1.27".
-func language(goVersion string) string {
-	_, number, _ := strings.Cut(goVersion, "go")
-	number, _, _ = strings.Cut(number, " ")
-	return version.Lang("go" + number)
-}
-
 func newerThanBinary(goVersion string) bool {
-	own := language(runtime.Version())
-	return own != "" && version.Compare(language(goVersion), own) > 0
+	own := gotest.Release(runtime.Version())
+	return own != "" && version.Compare(gotest.Release(goVersion), own) > 0
 }
 
 func tooNew(what string) error {

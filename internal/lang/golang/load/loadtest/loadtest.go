@@ -26,7 +26,8 @@ func Check(sources ...string) (*load.File, error) {
 	mu.Lock()
 	defer mu.Unlock()
 	fset := token.NewFileSet()
-	pkg := &load.Package{ImportPath: Module.Path, Module: Module, Sizes: types.SizesFor("gc", "amd64"), Info: load.NewInfo()}
+	sizes := types.SizesFor("gc", "amd64")
+	pkg := &load.Package{ImportPath: Module.Path, Module: Module, Sizes: sizes, Info: load.NewInfo()}
 	var syntax []*ast.File
 	for i, source := range sources {
 		name := string(rune('a'+i)) + ".go"

@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
+// rel returns one of the user's paths as reports name it.
 func (l *loader) rel(path string) string {
 	rel, err := filepath.Rel(l.root, path)
 	if err != nil {
@@ -33,15 +34,16 @@ func (l *loader) notBuilt() report.Reason {
 // noteUnbuilt lists the files of a package that get no mutants or run no tests.
 func (l *loader) noteUnbuilt(p *listed) {
 	l.noteIgnored(p, false)
-	for _, name := range slices.Concat(p.SFiles, p.CFiles, p.CXXFiles) {
-		l.note(l.worker.Copy.Original(filepath.Join(p.Dir, name)), report.NotGo)
+	for _, path := range l.paths(p, p.SFiles, p.CFiles, p.CXXFiles) {
+		l.note(path, report.NotGo)
 	}
 }
 
+// noteIgnored lists the files that build constraints leave out.
 func (l *loader) noteIgnored(p *listed, testsOnly bool) {
-	for _, name := range p.IgnoredGoFiles {
-		if !testsOnly || strings.HasSuffix(name, "_test.go") {
-			l.note(l.worker.Copy.Original(filepath.Join(p.Dir, name)), l.notBuilt())
+	for _, path := range l.paths(p, p.IgnoredGoFiles) {
+		if !testsOnly || strings.HasSuffix(path, "_test.go") {
+			l.note(path, l.notBuilt())
 		}
 	}
 }

@@ -1,0 +1,137 @@
+package load
+
+import (
+	"context"
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A pattern is one of the user's arguments.
+type pattern struct {
+	typed string
+	forms []string // as go list is given it
+	below string   // for "DIR/...", the user's folder
+}
+
+// choose lists the project, and returns the import paths of the packages that the arguments name; with none, of all.
+func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, error) {
+	var forms, modules []string
+	for _, m := range l.project.Modules {
+		forms = append(forms, l.allBelow(m.Dir))
+		modules = append(modules, filepath.Join(m.Dir, "..."))
+	}
+	if len(args) == 0 {
+		args = modules
+	}
+	var patterns []pattern
+	for _, arg := range args {
+		p, err := l.parsePattern(arg)
+		if err != nil {
+			return nil, err
+		}
+		patterns = append(patterns, p)
+		forms = append(forms, p.forms...)
+	}
+	slices.Sort(forms)
+	var err error
+	l.listed, err = l.list(ctx, append([]string{"-deps", "-test", "-json=" + listedFields}, slices.Compact(forms)...)...)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range l.listed {
+		l.byID[p.ImportPath] = p
+		l.program.Standard[p.ImportPath] = p.Standard
+	}
+	chosen := map[string]bool{}
+	for _, p := range patterns {
+		unlisted := l.noteUnlisted(p.below)
+		matched, err := l.matches(p)
+		if err != nil && unlisted == 0 {
+			return nil, err
+		}
+		for _, pkg := range matched {
+			l.noteUnbuilt(pkg)
+			chosen[pkg.ImportPath] = true
+		}
+	}
+	return chosen, nil
+}
+
+func (l *loader) parsePattern(typed string) (pattern, error) {
+	p := pattern{typed: typed, forms: []string{typed}}
+	switch {
+	case strings.HasSuffix(typed, ".go") && !strings.Contains(typed, "..."):
+		if !isDir(l.worker.Copy.Path(filepath.Join(l.project.Dir, typed))) {
+			dir := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(typed)), ".")
+			return p, report.Usagef("%s is a file; name its package instead, such as ./%s", typed, dir)
+		}
+	case typed == "" || typed[0] == '-':
+		return p, report.Usagef("%q is not a package", typed)
+	}
+	if !filepath.IsAbs(typed) && !build.IsLocalImport(filepath.ToSlash(typed)) {
+		return p, nil
+	}
+	path := filepath.Clean(typed)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(l.project.Dir, path)
+	}
+	dir, recursive := strings.CutSuffix(path, string(filepath.Separator)+"...")
+	if filepath.IsAbs(typed) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+		}
+	}
+	if !recursive {
+		p.forms = []string{l.worker.Copy.Path(dir)}
+		return p, nil
+	}
+	// The go command refuses a folder that is above modules but in none.
+	p.below, p.forms = dir, nil
+	for _, m := range l.project.Modules {
+		if fileutil.Within(dir, m.Dir) {
+			p.forms = append(p.forms, l.allBelow(m.Dir))
+		} else if fileutil.Within(m.Dir, dir) {
+			p.forms = append(p.forms, l.allBelow(dir))
+		}
+	}
+	return p, nil
+}
+
+// allBelow returns the pattern for the copy of one of the user's folders, and all below it.
+func (l *loader) allBelow(dir string) string { return filepath.Join(l.worker.Copy.Path(dir), "...") }
+
+// matches returns the user's own packages that the pattern names. It is an error if there are none.
+func (l *loader) matches(p pattern) ([]*listed, error) {
+	isPattern := func(match string) bool {
+		return slices.Contains(p.forms, match) || match == strings.TrimSuffix(p.typed, "/")
+	}
+	var own []*listed
+	why := "no package of this module matches it"
+	for _, pkg := range l.listed {
+		switch {
+		case !slices.ContainsFunc(pkg.Match, isPattern):
+		case pkg.own():
+			own = append(own, pkg)
+		case pkg.Error != nil && !strings.Contains(pkg.Error.Err, "\n"):
+			why = l.worker.Copy.Unmask(pkg.Error.Err)
+		}
+	}
+	if len(own) > 0 {
+		return own, nil
+	}
+	if !build.IsLocalImport(p.typed) && isDir(filepath.Join(l.project.Dir, strings.TrimSuffix(p.typed, "..."))) {
+		return nil, report.Usagef("%s is taken for an import path; for the folder, write ./%[1]s", p.typed)
+	}
+	return nil, report.Usagef("%s: %s; \"go list ./...\" shows the packages here", p.typed, why)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
