@@ -47,8 +47,8 @@ func canRelocate(from, to *workspace.Copy) bool { return from == to || runtime.G
 // relocate copies a binary, and makes the paths in it lead to another copy: that of the control file, and those
 // that runtime.Caller gives a test that looks for its data. It stands in for a build in each copy.
 // The paths of all copies have one length.
-func relocate(master string, from *workspace.Copy, path string, to *workspace.Copy) error {
-	content, err := os.ReadFile(master)
+func relocate(original string, from *workspace.Copy, path string, to *workspace.Copy) error {
+	content, err := os.ReadFile(original)
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,9 @@ func (t *Target) Build(ctx context.Context) error {
 	if strings.Contains(t.filter.Run+t.filter.Skip, "/") {
 		t.env.NotChecked(report.SubtestsFiltered.About("some subtests"))
 	}
-	t.built, t.suites = t.env.Workers()[0], t.relevantSuites()
-	t.benches = make([]*bench, len(t.env.Workers()))
+	t.builder = t.env.Workers()[0]
+	t.suites = t.relevantSuites()
+	t.workers = make([]*workerState, len(t.env.Workers()))
 	t.mutated = map[string]string{}
 	for _, m := range t.mutations {
 		t.mutated[m.Source.Path] = m.File
@@ -62,39 +63,40 @@ func (t *Target) Build(ctx context.Context) error {
 			}
 		}
 		if !t.leaveOut(options.Leave, broken.Output, round) {
-			return fmt.Errorf("the code compiles, but not with Plumbline's switches in it; please report this:\n%s", broken.Output)
+			const message = "the code compiles, but not with Plumbline's switches in it; please report this:\n%s"
+			return fmt.Errorf(message, broken.Output)
 		}
 	}
 }
 
 func (t *Target) buildSwitched(ctx context.Context) error {
-	t.benches[0].close()
-	t.benches[0] = nil
-	b, err := t.bench(t.built)
+	t.workers[0].close()
+	t.workers[0] = nil
+	state, err := t.stateOf(t.builder)
 	if err != nil {
 		return err
 	}
-	if err := t.built.Copy.Restore(ctx, b.switched); err != nil {
+	if err := t.builder.Copy.Restore(ctx, state.switched); err != nil {
 		return err
 	}
-	return t.compile(ctx, t.built, masters, t.suites)
+	return t.compile(ctx, t.builder, templateBuild, t.suites)
 }
 
 // checkPlain builds the user's own code. It drops the suites that do not
 // build and do not import a mutant, and fails on any other.
 func (t *Target) checkPlain(ctx context.Context) error {
-	if err := t.built.Copy.Restore(ctx, nil); err != nil {
+	if err := t.builder.Copy.Restore(ctx, nil); err != nil {
 		return err
 	}
 	required := slices.DeleteFunc(slices.Clone(t.suites), func(s *load.Suite) bool { return len(s.Links) == 0 })
-	if err := t.compile(ctx, t.built, plain, required); err != nil {
+	if err := t.compile(ctx, t.builder, plainBuild, required); err != nil {
 		return err
 	}
 	for _, s := range slices.Clone(t.suites) {
 		if len(s.Links) > 0 {
 			continue
 		}
-		err := t.compile(ctx, t.built, plain, []*load.Suite{s})
+		err := t.compile(ctx, t.builder, plainBuild, []*load.Suite{s})
 		if _, broken := errors.AsType[*target.BuildError](err); broken {
 			t.suites = slices.DeleteFunc(t.suites, func(other *load.Suite) bool { return other == s })
 			t.env.NotChecked(report.ImporterBroken.About(s.ImportPath))
@@ -107,18 +109,27 @@ func (t *Target) checkPlain(ctx context.Context) error {
 
 var errorPlace = regexp.MustCompile(`(?m)^(.+?\.go):(\d+)`)
 
+// How widely mutants lose their switches around an error of the compiler.
+const (
+	scopeLine = iota
+	scopeFile
+	scopeAll
+)
+
 // leaveOut adds the mutations that the compiler's errors point at, and reports
 // whether there were any. Later rounds take whole files, and then everything.
 func (t *Target) leaveOut(leave map[int]bool, output string, round int) bool {
+	const roundsByLine = 3
 	places := errorPlace.FindAllStringSubmatch(output, -1)
-	for reach := max(0, round-3); reach < 3; reach++ {
+	for scope := max(scopeLine, round-roundsByLine); scope <= scopeAll; scope++ {
 		before := len(leave)
 		for i, m := range t.mutations {
-			if reach == 2 || slices.ContainsFunc(places, func(place []string) bool {
+			pointsAtIt := func(place []string) bool {
 				line, _ := strconv.Atoi(place[2])
-				s := t.plan.Switches[i]
-				return filepath.Base(place[1]) == filepath.Base(m.Source.Path) && (reach == 1 || s.FirstLine <= line && line <= s.LastLine)
-			}) {
+				inSwitch := t.plan.Switches[i].FirstLine <= line && line <= t.plan.Switches[i].LastLine
+				return filepath.Base(place[1]) == filepath.Base(m.Source.Path) && (scope == scopeFile || inSwitch)
+			}
+			if scope == scopeAll || slices.ContainsFunc(places, pointsAtIt) {
 				leave[i] = true
 			}
 		}
@@ -129,30 +140,32 @@ func (t *Target) leaveOut(leave map[int]bool, output string, round int) bool {
 	return false
 }
 
-// The folders of a worker's scratch space that hold test binaries.
+// A buildKind is a folder of a worker's scratch space that holds test binaries.
+type buildKind string
+
 const (
-	masters  = "masters"  // the switched build, which is copied and never run
-	switched = "switched" // this worker's copy of it
-	plain    = "plain"    // the user's source
-	edited   = "edited"   // the user's source with one mutant's edits
+	templateBuild buildKind = "template" // the switched build, which is copied and never run
+	switchedBuild buildKind = "switched" // this worker's copy of it
+	plainBuild    buildKind = "plain"    // the user's source
+	editedBuild   buildKind = "edited"   // the user's source with one mutant's edits
 )
 
-// binary returns the path of a suite's binary. Suites of one name get a folder each.
-func (t *Target) binary(w *target.Worker, kind string, s *load.Suite) string {
-	namesakes, name := 0, binaryName(t.project, s.ImportPath)
+// binaryPath returns the path of a suite's binary. Suites of one name get a folder each.
+func (t *Target) binaryPath(w *target.Worker, kind buildKind, s *load.Suite) string {
+	sameName, name := 0, binaryName(t.project, s.ImportPath)
 	for _, other := range t.program.Suites[:slices.Index(t.program.Suites, s)] {
 		if strings.EqualFold(binaryName(t.project, other.ImportPath), name) {
-			namesakes++
+			sameName++
 		}
 	}
-	return filepath.Join(w.Copy.Scratch, kind, strconv.Itoa(namesakes), name)
+	return filepath.Join(w.Copy.Scratch, string(kind), strconv.Itoa(sameName), name)
 }
 
 // compile builds suites from the worker's copy as it stands.
-func (t *Target) compile(ctx context.Context, w *target.Worker, kind string, suites []*load.Suite) error {
+func (t *Target) compile(ctx context.Context, w *target.Worker, kind buildKind, suites []*load.Suite) error {
 	byDir := map[string][]string{}
 	for _, s := range suites {
-		dir := filepath.Dir(t.binary(w, kind, s)) + string(filepath.Separator)
+		dir := filepath.Dir(t.binaryPath(w, kind, s)) + string(filepath.Separator)
 		byDir[dir] = append(byDir[dir], w.Copy.Path(s.Dir))
 	}
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {

@@ -3,6 +3,7 @@
 //   - golang.go and modules.go find the modules and their packages.
 //   - runner.go runs a package's tests as they are, and binary.go builds and starts test binaries as go test would.
 //   - mutants.go finds the mutants, build.go builds them all at once, and run.go runs one.
+//   - target.go describes the mutants and their tests to the engine, and inputs.go says what a result depends on.
 package golang
 
 import (
@@ -33,7 +34,7 @@ func (Language) Environments(string) []string                 { return nil }
 func (Language) Artifacts(*lang.Env, []string) lang.Artifacts { return lang.Artifacts{} }
 func (Language) Advice(string) string                         { return "" }
 
-// SuiteOf takes a file's package, unless it lies in no module or the go command would pass over it.
+// SuiteOf takes a file's package, unless it lies in no module or the go command would ignore it.
 func (Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, dir string) {
 	if moduleOf(env.Layout, file) == "" {
 		return "", path.Dir(file)
@@ -43,8 +44,8 @@ func (Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, 
 
 // moduleOf returns the folder of the module that builds a file, or "".
 func moduleOf(tree *layout.Layout, file string) string {
-	passedOver := func(part string) bool { return part == "testdata" || part[0] == '_' || part[0] == '.' }
-	if source.LanguageOf(file) != source.Go || slices.ContainsFunc(strings.Split(file, "/"), passedOver) {
+	ignored := func(part string) bool { return part == "testdata" || part[0] == '_' || part[0] == '.' }
+	if source.LanguageOf(file) != source.Go || slices.ContainsFunc(strings.Split(file, "/"), ignored) {
 		return ""
 	}
 	if importPath, module := tree.ImportPath(path.Dir(file)); importPath != "" {

@@ -46,7 +46,8 @@ func TestAFileIsBuiltWithTheSettingsThatGoHas(t *testing.T) {
 }
 
 func TestATestBinaryIsNamedAsGoTestNamesIt(t *testing.T) {
-	for path, want := range map[string]string{"x.org/m": "m.test", "x.org/m/v2": "m.test", "x.org/v1": "v1.test", "v2": "v2.test"} {
+	names := map[string]string{"x.org/m": "m.test", "x.org/m/v2": "m.test", "x.org/v1": "v1.test", "v2": "v2.test"}
+	for path, want := range names {
 		if got := binaryName(&load.Project{}, path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
@@ -56,7 +57,8 @@ func TestATestBinaryIsNamedAsGoTestNamesIt(t *testing.T) {
 func TestThePathsOfATrimmedBuildLeadToTheModule(t *testing.T) {
 	d := &driver{env: &lang.Env{Repo: workspace.Repo{Root: "/repo"}}, moduleDir: "sub", modulePath: "m"}
 	for file, want := range map[string]string{
-		"m/q/c.go": filepath.FromSlash("/repo/sub/q/c.go"), "testing/testing.go": "/testing/testing.go", "a.go": "a.go", "": "",
+		"m/q/c.go":           filepath.FromSlash("/repo/sub/q/c.go"),
+		"testing/testing.go": "/testing/testing.go", "a.go": "a.go", "": "",
 	} {
 		if got := d.untrim(file); got != want {
 			t.Errorf("%s: got %s, want %s", file, got, want)

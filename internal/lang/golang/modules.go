@@ -13,11 +13,11 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// modules holds those that one command has found.
+// modules is the state of one command: the modules that it has found.
 type modules struct {
 	here  *load.Project      // the one that the user stands in, if the command asked for it
 	byDir map[string]*module // those of the suites, by their folders
@@ -97,7 +97,7 @@ func (l Language) FindModule(ctx context.Context, env *lang.Env) (lang.Module, e
 	lang.State[modules](env).here = p
 	env.Contents.Extra = append(env.Contents.Extra, p.Dir)
 	found := lang.Module{Language: l, Dir: p.Home(), Root: p.Home()}
-	if work := filepath.Dir(p.Env.GOWORK); p.Env.GOWORK != "" && workspace.Within(work, found.Dir) {
+	if work := filepath.Dir(p.Env.GOWORK); p.Env.GOWORK != "" && fileutil.Within(work, found.Dir) {
 		found.Root = work
 	}
 	return found, nil

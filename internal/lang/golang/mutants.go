@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -45,13 +44,13 @@ func (Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) (all [
 	return all, unusable
 }
 
-// projectsFor returns those to search. The error is about modules that cannot be used and that have wanted code.
+// projectsFor returns the projects to search. The error is about modules that cannot be used and that have wanted code.
 func projectsFor(env *lang.Env, q lang.Query) (wanted []*load.Project, _ error) {
 	if here := lang.State[modules](env).here; here != nil {
 		return []*load.Project{here}, nil
 	}
 	inPaths := func(path string) bool {
-		return slices.ContainsFunc(q.Paths, func(dir string) bool { return workspace.Within(dir, path) })
+		return slices.ContainsFunc(q.Paths, func(dir string) bool { return fileutil.Within(dir, path) })
 	}
 	files := slices.DeleteFunc(slices.Collect(maps.Keys(q.Files)), func(file string) bool {
 		return source.LanguageOf(file) != source.Go || !inPaths(env.Repo.Path(file))
@@ -74,23 +73,17 @@ func projectsFor(env *lang.Env, q lang.Query) (wanted []*load.Project, _ error) 
 func newTarget(ctx context.Context, env *lang.Env, p *load.Project, q lang.Query) (_ *Target, err error) {
 	p = new(*p)
 	p.BuildArgs = buildArgs(q.Tags, q.Race)
-	t := &Target{env: env, project: p, habits: map[*load.Unit]habits{}}
+	t := &Target{env: env, project: p, systemUse: map[*load.Unit]systemUse{}}
 	t.filter = gotest.Filter{Run: cmp.Or(q.Run, p.Flags.Filter.Run), Skip: cmp.Or(q.Skip, p.Flags.Filter.Skip)}
 	if err := t.filter.Check(); err != nil {
 		return nil, report.Usagef("%v", err)
-	}
-	patterns := q.Patterns
-	if len(patterns) == 0 {
-		for _, m := range p.Modules {
-			patterns = append(patterns, filepath.Join(m.Dir, "..."))
-		}
 	}
 	var wanted func(string) bool
 	if q.Files != nil {
 		wanted = func(file string) bool { return q.Files[file] }
 	}
 	env.Observer.Stage("loading packages")
-	if t.program, err = load.Load(ctx, p, env.Workers()[0], env.Repo.Root, patterns, wanted); err != nil {
+	if t.program, err = load.Load(ctx, p, env.Workers()[0], env.Repo.Root, q.Patterns, wanted); err != nil {
 		return nil, err
 	}
 	var tables []report.NotChecked
@@ -131,9 +124,10 @@ func (t *Target) files() (files []*load.File) {
 
 // search runs the operators of some names, which need not be Go's, or with none all.
 // It also returns the tables of data that it has left alone.
-func (t *Target) search(ctx context.Context, names []string) (all []operators.Mutation, _ []report.NotChecked, _ error) {
+func (t *Target) search(ctx context.Context, names []string) ([]operators.Mutation, []report.NotChecked, error) {
+	var all []operators.Mutation
 	var allTables []report.NotChecked
-	ops, explainer := operatorsNamed(names...), explain.New(t.env.Config.Mutate.Notes)
+	ops, explainer := operators.Select(names...), explain.New(t.env.Config.Mutate.Notes)
 	for _, f := range t.files() {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
@@ -142,16 +136,10 @@ func (t *Target) search(ctx context.Context, names []string) (all []operators.Mu
 		for i, m := range found {
 			found[i].Context = explainer.Context(m)
 		}
-		all, allTables = append(all, found...), append(allTables, tables...)
+		all = append(all, found...)
+		allTables = append(allTables, tables...)
 	}
 	return all, allTables, nil
-}
-
-func operatorsNamed(names ...string) []operators.Operator {
-	all, _ := operators.Select(nil) // which cannot fail
-	return slices.DeleteFunc(slices.Clone(all), func(op operators.Operator) bool {
-		return len(names) > 0 && !slices.Contains(names, op.Name)
-	})
 }
 
 func mutantsOf(mutations []operators.Mutation) (all []mutant.Mutant) {
@@ -188,7 +176,7 @@ func (t *Target) Duplicates(file, operator string) []mutant.Mutant {
 	if at < 0 {
 		return nil
 	}
-	alone, _ := operators.Find(t.mutations[at].Source, operatorsNamed(operator), t.project.Modules)
+	alone, _ := operators.Find(t.mutations[at].Source, operators.Select(operator), t.project.Modules)
 	return mutantsOf(alone)
 }
 
@@ -199,7 +187,8 @@ func (t *Target) AddDuplicate(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		if at := slices.IndexFunc(alone, func(m operators.Mutation) bool { return strings.HasPrefix(m.ID, id) }); at >= 0 {
+		at := slices.IndexFunc(alone, func(m operators.Mutation) bool { return strings.HasPrefix(m.ID, id) })
+		if at >= 0 {
 			inFile := slices.IndexFunc(t.mutations, func(m operators.Mutation) bool { return m.Source == alone[at].Source })
 			t.mutations = slices.Insert(t.mutations, max(0, inFile), alone[at])
 			break

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -18,69 +17,17 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
-
-// A bench is what one worker keeps between runs.
-type bench struct {
-	control  *os.File
-	switched *workspace.Overlay
-	specs    map[*load.Suite]proc.Spec
-	binaries map[binaryKey]binary
-}
-
-type binaryKey struct {
-	kind  string
-	suite *load.Suite
-}
-
-type binary struct {
-	path   string
-	mutant int
-	info   os.FileInfo
-}
-
-func (t *Target) bench(w *target.Worker) (*bench, error) {
-	if b := t.benches[w.Index]; b != nil {
-		return b, nil
-	}
-	b := &bench{specs: map[*load.Suite]proc.Spec{}, binaries: map[binaryKey]binary{}}
-	path := filepath.Join(w.Copy.Scratch, "control")
-	files := t.plan.Runtime(path)
-	maps.Copy(files, t.plan.Files)
-	var err error
-	if b.switched, err = t.env.Snapshot().Overlay(files); err != nil {
-		return nil, err
-	}
-	if b.control, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
-		return nil, err
-	}
-	t.benches[w.Index] = b
-	return b, nil
-}
-
-func (b *bench) close() {
-	if b != nil {
-		b.control.Close()
-	}
-}
-
-// Close releases what the workers kept.
-func (t *Target) Close() {
-	for _, b := range t.benches {
-		b.close()
-	}
-}
 
 // Run implements [target.Target].
 func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
-	b, err := t.bench(w)
+	state, err := t.stateOf(w)
 	if err != nil {
 		return target.Outcome{}, err
 	}
 	s := t.suites[r.Suite]
-	spec := t.spec(w, b, s, r)
-	if spec.Path, err = t.prepare(ctx, w, b, s, r); err != nil {
+	spec := t.spec(w, state, s, r)
+	if spec.Path, err = t.prepare(ctx, w, state, r); err != nil {
 		return target.Outcome{}, err
 	}
 	if r.Build == target.Plain {
@@ -92,15 +39,16 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 	}
 
 	// Cutting a file to nothing would make ext4 flush it, so the header stays.
-	_, err = b.control.WriteAt(t.plan.Header(r), 0)
-	if err := errors.Join(err, b.control.Truncate(instrument.HeaderSize)); err != nil {
+	_, err = state.control.WriteAt(t.plan.Header(r), 0)
+	if err := errors.Join(err, state.control.Truncate(instrument.HeaderSize)); err != nil {
 		return target.Outcome{}, err
 	}
 	result, err := w.Keeper.Run(ctx, spec)
 	if err != nil {
 		return target.Outcome{}, err
 	}
-	events, err := io.ReadAll(io.NewSectionReader(b.control, instrument.HeaderSize, math.MaxInt64-instrument.HeaderSize))
+	afterHeader := io.NewSectionReader(state.control, instrument.HeaderSize, math.MaxInt64-instrument.HeaderSize)
+	events, err := io.ReadAll(afterHeader)
 	if err != nil {
 		return target.Outcome{}, err
 	}
@@ -144,22 +92,13 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]str
 	return files, nil
 }
 
-// Prepare implements [target.Target].
-func (t *Target) Prepare(ctx context.Context, w *target.Worker, r target.Request) error {
-	b, err := t.bench(w)
-	if err == nil {
-		_, err = t.prepare(ctx, w, b, t.suites[r.Suite], r)
-	}
-	return err
-}
-
 // spec gives a test binary what go test would.
-func (t *Target) spec(w *target.Worker, b *bench, s *load.Suite, r target.Request) proc.Spec {
-	spec, ok := b.specs[s]
+func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r target.Request) proc.Spec {
+	spec, ok := state.specs[s]
 	if !ok {
 		spec = proc.Spec{Dir: w.Copy.Path(s.Dir), Test: true, Keep: gotest.Framing}
 		spec.Env = testEnviron(t.project, t.project.Environ(w.Copy, spec.Dir))
-		b.specs[s] = spec
+		state.specs[s] = spec
 	}
 	filter := t.filter.ExceptSubtests(r.Without).Except(r.Except)
 	if len(r.Only) > 0 {

@@ -30,9 +30,10 @@ type Target struct {
 	mutated map[string]string // the files with mutants, from the user's path to the report's
 	facts   *effects.Facts
 	plan    *instrument.Plan
-	built   *target.Worker // holds the binaries that the others copy
-	benches []*bench       // by worker
-	habits  map[*load.Unit]habits
+	builder *target.Worker // holds the binaries that the others copy
+	workers []*workerState // by the worker's index
+
+	systemUse map[*load.Unit]systemUse
 }
 
 // relevantSuites returns the suites that could reach a mutant.
@@ -53,29 +54,29 @@ func (t *Target) relevantSuites() []*load.Suite {
 
 // Subjects implements [target.Target].
 func (t *Target) Subjects() []target.Subject {
-	reachers := map[*load.Package][]int{}
+	suitesOf := map[*load.Package][]int{}
 	for _, pkg := range t.program.Packages {
 		for i, s := range t.suites {
 			if s.Links[pkg.ImportPath] || s.Indirect {
-				reachers[pkg] = append(reachers[pkg], i)
+				suitesOf[pkg] = append(suitesOf[pkg], i)
 			}
 		}
 	}
 	subjects := make([]target.Subject, len(t.mutations))
 	for i, m := range t.mutations {
 		subjects[i] = target.Subject{
-			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: reachers[m.Source.Package],
+			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: suitesOf[m.Source.Package],
 			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Remembers: m.Remembers,
 			// A moved guard may fire for what now runs before it, which no probe of its calls can see.
 			Sure:        t.plan.Switches[i].Sure && m.Below == nil,
-			Loops:       loops(m),
+			Loops:       isInForLoop(m),
 			MayNotBuild: m.Operator == operators.AddMember,
 		}
 	}
 	return subjects
 }
 
-func loops(m operators.Mutation) bool {
+func isInForLoop(m operators.Mutation) bool {
 	for n := m.Node; n != nil; n = m.Source.Parent(n) {
 		if _, ok := n.(*ast.ForStmt); ok {
 			return true
@@ -89,13 +90,17 @@ func (t *Target) Suites() []target.Suite {
 	configured := t.env.Config.SuitesOf(runnerName)
 	suites := make([]target.Suite, len(t.suites))
 	for i, s := range t.suites {
-		suites[i] = target.Suite{Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0, Opaque: t.opaque(s), Sealed: t.sealed(s), Networked: s.Networked}
+		suites[i] = target.Suite{
+			Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0,
+			Opaque: t.mayStartPrograms(s), Sealed: t.isSelfContained(s), Networked: s.Networked,
+		}
 		if at := config.SuiteFor(configured, s.Rel); at >= 0 {
 			suites[i].Fixture = configured[at].Name
 		}
 		for _, test := range s.Tests {
 			suites[i].Tests = append(suites[i].Tests, target.Test{
-				Name: test.Name(), File: test.File.Rel, Line: test.File.Line(test.Decl.Pos()), Hints: t.facts.OfTest(test), Table: t.facts.IsTable(test),
+				Name: test.Name(), File: test.File.Rel, Line: test.File.Line(test.Decl.Pos()),
+				Hints: t.facts.OfTest(test), Table: t.facts.IsTable(test),
 			})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"regexp"
 	"slices"
 
@@ -19,18 +20,23 @@ import (
 
 // These match a package's name and one of its members.
 var (
-	writesWorld = regexp.MustCompile(`^((os|ioutil)\.(Setenv|Unsetenv|Clearenv|Chdir|Chmod|Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Symlink)` +
+	writesWorld = regexp.MustCompile(`^((os|ioutil)\.(Setenv|Unsetenv|Clearenv|Chdir|Chmod|Symlink|` + writesFile + `)` +
 		`|(log|slog|debug)\.Set.*|rand\.Seed|(flag|sql|expvar|signal)\..*|http\.Handle(Func)?|\w+\.Register\w*)$`)
-	readsWorld = regexp.MustCompile(`^(os|ioutil)\.(Getenv|LookupEnv|Environ|ExpandEnv|Getwd|Open|ReadFile|ReadDir|Stat|Lstat)$`)
-	unsteady   = regexp.MustCompile(`^(maps\.(Keys|Values|All)|(rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)` +
-		`|context\.With(Timeout|Deadline).*|(os|ioutil)\.(Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename|Getpid)|runtime\.(NumGoroutine|ReadMemStats|GC))$`)
+	readsWorld = regexp.MustCompile(`^(os|ioutil)\.(Getenv|LookupEnv|Environ|ExpandEnv|Getwd|` +
+		`Open|ReadFile|ReadDir|Stat|Lstat)$`)
+	unsteady = regexp.MustCompile(`^(maps\.(Keys|Values|All)|` +
+		`(rand|net|http|httptest|exec|sql|quick|rapid|signal|syscall|unix)\..*|` +
+		`time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)|context\.With(Timeout|Deadline).*|` +
+		`(os|ioutil)\.(Getpid|` + writesFile + `)|runtime\.(NumGoroutine|ReadMemStats|GC))$`)
 )
+
+const writesFile = `Create|OpenFile|WriteFile|Mkdir|MkdirAll|Remove|RemoveAll|Rename`
 
 // Facts are the guesses about one program.
 type Facts struct {
 	decls    map[ast.Node]*decl
 	mutable  map[string]bool // the names of package-level variables that something changes
-	sharing  map[string]bool // the names of stateful functions and methods
+	stateful map[string]bool // the names of stateful functions and methods
 	unsteady map[string]bool // those of unsteady ones, if hints are spread
 	tests    map[*ast.FuncDecl]target.Hints
 	tables   map[*ast.FuncDecl]bool
@@ -51,28 +57,57 @@ type decl struct {
 // seen to reach. Where it does not, set spread: then a test takes on those of
 // every function that it could reach.
 func Analyse(program *load.Program, spread bool) *Facts {
-	f := &Facts{decls: map[ast.Node]*decl{}, mutable: map[string]bool{}, sharing: map[string]bool{}, unsteady: map[string]bool{}, tests: map[*ast.FuncDecl]target.Hints{}, tables: map[*ast.FuncDecl]bool{}}
-	functions, named := map[types.Object]*decl{}, map[string][]*decl{}
+	f := &Facts{
+		decls:    map[ast.Node]*decl{},
+		mutable:  map[string]bool{},
+		stateful: map[string]bool{},
+		unsteady: map[string]bool{},
+		tests:    map[*ast.FuncDecl]target.Hints{},
+		tables:   map[*ast.FuncDecl]bool{},
+	}
+	functions := map[types.Object]*decl{}
 	for _, pkg := range program.Packages {
 		for _, file := range slices.Concat(pkg.Files, pkg.Generated) {
 			for node, name := range declarations(file) {
-				d := f.read(file, node, name)
-				f.decls[node], functions[pkg.Info.Defs[name]], named[d.name] = d, d, append(named[d.name], d)
+				f.decls[node] = f.read(file, node, name)
+				functions[pkg.Info.Defs[name]] = f.decls[node]
 			}
 		}
 	}
-	open := openVariables(program)
+	aliased := aliasedVariables(program)
 	for _, s := range program.Suites {
-		f.readChanges(s, open)
+		f.readChanges(s, aliased)
+	}
+	f.markWriters(functions, program.Standard)
+	f.markUsersOfVariables()
+	for _, d := range f.decls {
+		f.stateful[d.name] = f.stateful[d.name] || d.Stateful
+		f.unsteady[d.name] = f.unsteady[d.name] || spread && d.Unsteady
+	}
+	if spread {
+		f.addCallers(f.stateful)
+		f.addCallers(f.unsteady)
+	}
+	for _, s := range program.Suites {
+		f.readTests(s)
+	}
+	return f
+}
+
+// markWriters marks each declaration that calls one which changes shared state, at any depth.
+func (f *Facts) markWriters(functions map[types.Object]*decl, standard map[string]bool) {
+	named := map[string][]*decl{}
+	for _, d := range f.decls {
+		named[d.name] = append(named[d.name], d)
 	}
 	writes := func(callee *types.Func) bool {
 		if d := functions[callee]; d != nil {
 			return d.writes
 		}
-		if receiver := callee.Signature().Recv(); receiver != nil { // it may be an interface's, and any method of that name
+		if callee.Signature().Recv() != nil { // it may be an interface's, and any method of that name
 			return slices.ContainsFunc(named[callee.Name()], func(d *decl) bool { return d.writes })
 		}
-		return !program.Standard[callee.Pkg().Path()] // its source has not been read
+		return !standard[callee.Pkg().Path()] // its source has not been read
 	}
 	for changed := true; changed; {
 		changed = false
@@ -82,35 +117,37 @@ func Analyse(program *load.Program, spread bool) *Facts {
 			}
 		}
 	}
-	dice := map[string]bool{}
+}
+
+// markUsersOfVariables marks as stateful what uses a variable that changes, and as unsteady what uses one
+// with an unsteady initialiser, such as rand.New(...).
+func (f *Facts) markUsersOfVariables() {
+	unsteady := map[string]bool{}
 	for node, d := range f.decls {
 		if _, variable := node.(*ast.ValueSpec); variable && d.Unsteady {
-			dice[d.name] = true
+			unsteady[d.name] = true
 		}
 	}
 	for _, d := range f.decls {
-		d.Stateful = d.Stateful || d.writes || slices.ContainsFunc(d.variables, func(name string) bool { return f.mutable[name] })
-		// var dice = rand.New(...) makes whoever throws them unsteady.
+		d.Stateful = d.Stateful || d.writes
 		for _, name := range d.variables {
-			d.Unsteady = d.Unsteady || dice[name]
+			d.Stateful = d.Stateful || f.mutable[name]
+			d.Unsteady = d.Unsteady || unsteady[name]
 		}
-		f.sharing[d.name] = f.sharing[d.name] || d.Stateful
-		f.unsteady[d.name] = f.unsteady[d.name] || spread && d.Unsteady
 	}
-	for changed := spread; changed; {
+}
+
+// addCallers adds to the names of some functions those of their callers, at any depth.
+func (f *Facts) addCallers(names map[string]bool) {
+	isNamed := func(callee *types.Func) bool { return names[callee.Name()] }
+	for changed := true; changed; {
 		changed = false
-		for _, names := range []map[string]bool{f.sharing, f.unsteady} {
-			for _, d := range f.decls {
-				if !names[d.name] && slices.ContainsFunc(d.callees, func(callee *types.Func) bool { return names[callee.Name()] }) {
-					names[d.name], changed = true, true
-				}
+		for _, d := range f.decls {
+			if !names[d.name] && slices.ContainsFunc(d.callees, isNamed) {
+				names[d.name], changed = true, true
 			}
 		}
 	}
-	for _, s := range program.Suites {
-		f.readTests(s)
-	}
-	return f
 }
 
 // Of returns the hints for a function declaration or a package-level variable.
@@ -128,7 +165,7 @@ func (f *Facts) OfTest(t load.Test) target.Hints { return f.tests[t.Decl] }
 func (f *Facts) IsTable(t load.Test) bool { return f.tables[t.Decl] }
 
 // declarations yields a file's functions and variable specs, with their first names.
-func declarations(f *load.File) func(func(ast.Node, *ast.Ident) bool) {
+func declarations(f *load.File) iter.Seq2[ast.Node, *ast.Ident] {
 	return func(yield func(ast.Node, *ast.Ident) bool) {
 		for _, d := range f.Syntax.Decls {
 			if fn, ok := d.(*ast.FuncDecl); ok && !yield(fn, fn.Name) {
@@ -154,10 +191,11 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 	}
 	for n := range ast.Preorder(node) {
 		world := worldEffects(n)
-		d.writes, d.Stateful, d.Unsteady = d.writes || world.writes, d.Stateful || world.Stateful, d.Unsteady || world.Unsteady
-		if loop, ok := n.(*ast.RangeStmt); ok && file.Package.Info.TypeOf(loop.X) != nil {
-			_, overMap := file.Package.Info.TypeOf(loop.X).Underlying().(*types.Map)
-			d.Unsteady = d.Unsteady || overMap
+		d.writes = d.writes || world.writes
+		d.Stateful = d.Stateful || world.Stateful
+		d.Unsteady = d.Unsteady || world.Unsteady
+		if loop, ok := n.(*ast.RangeStmt); ok && file.IsMap(loop.X) {
+			d.Unsteady = true
 		}
 		mention, ok := n.(*ast.Ident)
 		if !ok {
@@ -174,7 +212,8 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 			// What happens before the first test is the same in any order.
 			fn, _ := file.Func(mention)
 			declared, _ := node.(*ast.FuncDecl)
-			startup := fn == nil || name.Name == "init" && declared != nil && declared.Recv == nil && fn == declared.Type
+			inInit := name.Name == "init" && declared != nil && declared.Recv == nil && fn == declared.Type
+			startup := fn == nil || inInit
 			if !startup && mayChange(file, mention, object, maxCalls) {
 				f.mutable[object.Name()], d.writes = true, true
 			}
@@ -183,7 +222,7 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 	return d
 }
 
-// worldEffects goes by names alone, so that it works without types too.
+// worldEffects returns what one node does outside the program. It goes by names, so that it works without types too.
 func worldEffects(n ast.Node) (d decl) {
 	switch n := n.(type) {
 	case *ast.GoStmt, *ast.SelectStmt:
@@ -191,7 +230,9 @@ func worldEffects(n ast.Node) (d decl) {
 	case *ast.SelectorExpr:
 		if pkg, ok := n.X.(*ast.Ident); ok && n.Sel.IsExported() {
 			member := pkg.Name + "." + n.Sel.Name
-			d.writes, d.Stateful, d.Unsteady = writesWorld.MatchString(member), readsWorld.MatchString(member), unsteady.MatchString(member)
+			d.writes = writesWorld.MatchString(member)
+			d.Stateful = readsWorld.MatchString(member)
+			d.Unsteady = unsteady.MatchString(member)
 		}
 	}
 	return d

@@ -90,8 +90,20 @@ func unsteadyStart() bool { return started > 0 }
 func unsteadyGo()          { go reads() }
 func unsteadySelect()      { select {} }
 func reset() []int         { return nil }
-func readsParts() int      { n := (a)[0] + *point + pair.n + len(a); for range a {}; for _, v := range a { n += v }; return -a[index] }
-func readsWhole()          { _ = a == nil; n := index; _ = n; still.look(); for _, r := range patterns { _ = r }; _ = os.Args }
+func readsParts() int {
+	n := (a)[0] + *point + pair.n + len(a)
+	for range a {}
+	for _, v := range a { n += v }
+	return -a[index]
+}
+func readsWhole() {
+	_ = a == nil
+	n := index
+	_ = n
+	still.look()
+	for _, r := range patterns { _ = r }
+	_ = os.Args
+}
 func statefulPart()        { (b)[0] = 1 }
 func statefulField()       { box.n = 1 }
 func statefulAddress() *int { return &c[0] }
@@ -158,7 +170,13 @@ func TestStatefulCallee(t *testing.T) { statefulReader() }
 func TestStatefulSlot(t *testing.T)   { Slots[0] = 1 }
 func TestStatefulField(t *testing.T)  { Shape.Size = 1 }
 func TestStatefulOutside(t *testing.T) { m.Dial = 1 }
-func TestShadows(index *testing.T)    { var a, h int; a, h, index = 1, 2, nil; for k, p := range 3 { k, p = 1, 2 }; own := T{}; own.pair = -Limit }
+func TestShadows(index *testing.T) {
+	var a, h int
+	a, h, index = 1, 2, nil
+	for k, p := range 3 { k, p = 1, 2 }
+	own := T{}
+	own.pair = -Limit
+}
 func TestCallers(t *testing.T)        { callsItsCallers() }
 `
 )
@@ -172,14 +190,17 @@ func analyse(t *testing.T, tests string, spread bool) (*Facts, *load.File, []loa
 	}
 	suite := &load.Suite{Files: []*load.File{testFile}, Tests: load.TestsIn(testFile)}
 	standard := map[string]bool{"os": true, "regexp": true, "strings": true, "time": true}
-	return Analyse(&load.Program{Packages: []*load.Package{file.Package}, Suites: []*load.Suite{suite}, Standard: standard}, spread), file, suite.Tests
+	return Analyse(&load.Program{Packages: []*load.Package{file.Package}, Suites: []*load.Suite{suite},
+		Standard: standard}, spread), file, suite.Tests
 }
 
 func TestHints(t *testing.T) {
 	facts, file, found := analyse(t, tests, false)
 	check := func(name string, got target.Hints) {
 		lower := strings.ToLower(name)
-		if want := (target.Hints{Stateful: strings.Contains(lower, "stateful"), Unsteady: strings.Contains(lower, "unsteady")}); got != want {
+		if want := (target.Hints{
+			Stateful: strings.Contains(lower, "stateful"), Unsteady: strings.Contains(lower, "unsteady"),
+		}); got != want {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

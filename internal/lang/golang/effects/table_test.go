@@ -21,27 +21,66 @@ var (
 func use(r row) { cache.Put(r) }
 
 func TestTableInline(t *testing.T) { for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestTableLocal(t *testing.T) { t.Parallel(); all := map[string]row{}; for name, r := range all { r := r; t.Run(name, func(t *testing.T) { f(r) }) } }
+func TestTableLocal(t *testing.T) {
+	t.Parallel()
+	all := map[string]row{}
+	for name, r := range all { r := r; t.Run(name, func(t *testing.T) { f(r) }) }
+}
 func TestTableOfThePackage(t *testing.T) { for _, r := range rows { t.Run("", func(t *testing.T) { f(r) }) } }
 func TestTableOfFiles(t *testing.T) {
 	files, err := filepath.Glob("*")
 	if err != nil { t.Fatal(err) }
 	for _, file := range files { t.Run(file, func(t *testing.T) { _, err := f(file); _ = err }) }
 }
-func TestTableOfNumbers(t *testing.T) { const n = 1; var _ = 0; _, err := f(); other = 1; for i := range 3 { t.Run("", func(t *testing.T) { _, _ = f(i, n, err, other) }) } }
-func TestTableAfterSetUp(tt *testing.T) { defer setUp(t.dir)(); all := []row{{1}}; tt.Log(); for _, r := range all { tt.Run("", func(t *testing.T) { f(r) }) } }
+func TestTableOfNumbers(t *testing.T) {
+	const n = 1
+	var _ = 0
+	_, err := f()
+	other = 1
+	for i := range 3 { t.Run("", func(t *testing.T) { _, _ = f(i, n, err, other) }) }
+}
+func TestTableAfterSetUp(tt *testing.T) {
+	defer setUp(t.dir)()
+	all := []row{{1}}
+	tt.Log()
+	for _, r := range all { tt.Run("", func(t *testing.T) { f(r) }) }
+}
 
-func TestCaptures(t *testing.T) { c := New(); for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { c.Put(r) }) } }
-func TestCapturesVar(t *testing.T) { var c Cache; for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { c.Put(r) }) } }
-func TestRowsShare(t *testing.T) { c := New(); for _, r := range []row{{c}, {c}} { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestRowsAreFilledIn(t *testing.T) { all := []row{{}, {}}; link(all); for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestReadsOtherRows(t *testing.T) { all := []row{{}, {}}; for i := range all { t.Run("", func(t *testing.T) { f(&all[i/2]) }) } }
+func TestCaptures(t *testing.T) {
+	c := New()
+	for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { c.Put(r) }) }
+}
+func TestCapturesVar(t *testing.T) {
+	var c Cache
+	for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { c.Put(r) }) }
+}
+func TestRowsShare(t *testing.T) {
+	c := New()
+	for _, r := range []row{{c}, {c}} { t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestRowsAreFilledIn(t *testing.T) {
+	all := []row{{}, {}}
+	link(all)
+	for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestReadsOtherRows(t *testing.T) {
+	all := []row{{}, {}}
+	for i := range all { t.Run("", func(t *testing.T) { f(&all[i/2]) }) }
+}
 func TestHelperShares(t *testing.T) { for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { use(r) }) } }
 func TestRowsAreMade(t *testing.T) { for _, r := range load() { t.Run("", func(t *testing.T) { f(r) }) } }
 func TestRowsWereMade(t *testing.T) { for _, r := range made { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestWorksInTheLoop(t *testing.T) { for _, r := range []row{{1}} { c := get(); t.Run("", func(t *testing.T) { c.Put(r) }) } }
-func TestHelperMayRun(t *testing.T) { steps(t); for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestRunsBefore(t *testing.T) { t.Run("", first); for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) } }
+func TestWorksInTheLoop(t *testing.T) {
+	for _, r := range []row{{1}} { c := get(); t.Run("", func(t *testing.T) { c.Put(r) }) }
+}
+func TestHelperMayRun(t *testing.T) {
+	steps(t)
+	for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestRunsBefore(t *testing.T) {
+	t.Run("", first)
+	for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) }
+}
 func TestChecksAfter(t *testing.T) { for _, r := range []row{{1}} { t.Run("", func(t *testing.T) { f(r) }) }; check() }
 func TestEmpty(t *testing.T) {}
 func TestUnnamed(*testing.T) { for _, r := range []row{{1}} { f(r) } }
@@ -52,12 +91,28 @@ func TestReceives(t *testing.T) { for _, r := range []row{{1}} { <-r } }
 func TestRunsAnother(t *testing.T) { for _, r := range []row{{1}} { s.Run("", func(t *testing.T) { f(r) }) } }
 func TestRunsOddly(t *testing.T) { for _, r := range []row{{1}} { t.Run(pair(r)) } }
 func TestRunsByName(t *testing.T) { for _, r := range []row{{1}} { t.Run("", r.test) } }
-func TestRenames(t *testing.T) { for _, r := range []row{{1}} { c := other; t.Run("", func(t *testing.T) { f(c, r) }) } }
-func TestCopiesAndMore(t *testing.T) { for _, r := range []row{{1}} { r, c := r, get(); t.Run("", func(t *testing.T) { f(c, r) }) } }
-func TestCallsInTheLoop(t *testing.T) { for _, r := range []row{{1}} { reset(); t.Run("", func(t *testing.T) { f(r) }) } }
-func TestRowsAreDeclared(t *testing.T) { var rows []row; for _, r := range rows { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestRowsComeSecond(t *testing.T) { _, all := []row{{1}}, load(); for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) } }
-func TestRowsAreReplaced(t *testing.T) { all := load(); all, err := []row{{1}}, f(); for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) } }
+func TestRenames(t *testing.T) {
+	for _, r := range []row{{1}} { c := other; t.Run("", func(t *testing.T) { f(c, r) }) }
+}
+func TestCopiesAndMore(t *testing.T) {
+	for _, r := range []row{{1}} { r, c := r, get(); t.Run("", func(t *testing.T) { f(c, r) }) }
+}
+func TestCallsInTheLoop(t *testing.T) {
+	for _, r := range []row{{1}} { reset(); t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestRowsAreDeclared(t *testing.T) {
+	var rows []row
+	for _, r := range rows { t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestRowsComeSecond(t *testing.T) {
+	_, all := []row{{1}}, load()
+	for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) }
+}
+func TestRowsAreReplaced(t *testing.T) {
+	all := load()
+	all, err := []row{{1}}, f()
+	for _, r := range all { t.Run("", func(t *testing.T) { f(r) }) }
+}
 func TestRowsAreOneOfTwo(t *testing.T) { for _, r := range wide { t.Run("", func(t *testing.T) { f(r) }) } }
 func TestReadsThePackagesRows(t *testing.T) { for i := range rows { t.Run("", func(t *testing.T) { f(&rows[i/2]) }) } }
 `

@@ -11,8 +11,8 @@ import (
 // Test files are not type-checked, so everything here goes by names.
 
 // readChanges marks the variables that tests set, as in "Limit = 3" or "pkg.Limit++", and
-// those that they name at all among the open ones, which any use may change.
-func (f *Facts) readChanges(s *load.Suite, open map[string]bool) {
+// those of the aliased ones that they name at all, since any use may change such a one.
+func (f *Facts) readChanges(s *load.Suite, aliased map[string]bool) {
 	for _, file := range s.Files {
 		for node := range declarations(file) {
 			local := localNames(node)
@@ -29,7 +29,7 @@ func (f *Facts) readChanges(s *load.Suite, open map[string]bool) {
 						f.markRoot(n.X, local)
 					}
 				case *ast.Ident:
-					if open[n.Name] {
+					if aliased[n.Name] {
 						f.markRoot(n, local)
 					}
 				}
@@ -70,7 +70,7 @@ func localNames(root ast.Node) map[string]bool {
 		var names []*ast.Ident
 		switch n := n.(type) {
 		case *ast.AssignStmt:
-			if n.Tok.String() == ":=" {
+			if n.Tok == token.DEFINE {
 				add(n.Lhs...)
 			}
 		case *ast.RangeStmt:
@@ -148,7 +148,7 @@ func (f *Facts) readTests(s *load.Suite) {
 		var hints target.Hints
 		variables := map[string]ast.Expr{}
 		for name := range named[i] {
-			hints.Stateful = hints.Stateful || f.mutable[name] || f.sharing[name]
+			hints.Stateful = hints.Stateful || f.mutable[name] || f.stateful[name]
 			hints.Unsteady = hints.Unsteady || f.unsteady[name]
 			if d := decls[name]; d != nil {
 				hints.Stateful = hints.Stateful || d.Stateful || d.variable && users[name] > 1
@@ -161,7 +161,8 @@ func (f *Facts) readTests(s *load.Suite) {
 		if main := decls["TestMain"]; main != nil {
 			hints.Unsteady = hints.Unsteady || main.Unsteady
 		}
-		f.tests[t.Decl], f.tables[t.Decl] = hints, isTable(t, variables)
+		f.tests[t.Decl] = hints
+		f.tables[t.Decl] = isTable(t, variables)
 	}
 }
 
@@ -176,7 +177,8 @@ func (d *testDecl) read(node ast.Node, variable bool) {
 			d.Unsteady = true
 		}
 		world := worldEffects(n)
-		d.Stateful, d.Unsteady = d.Stateful || world.writes, d.Unsteady || world.Unsteady
+		d.Stateful = d.Stateful || world.writes
+		d.Unsteady = d.Unsteady || world.Unsteady
 		if name, ok := n.(*ast.Ident); ok && !local[name.Name] && name.Name != "_" {
 			d.mentions[name.Name] = true
 		}

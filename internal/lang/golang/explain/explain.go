@@ -1,6 +1,6 @@
 // Package explain reads from the source what a reviewer needs to know about a
 // mutant: what its function promises, whether anyone would test it, which input
-// would show it up, and whether a comment waives it. None of that bears on a verdict.
+// would expose it, and whether a comment ignores it. None of that changes a verdict.
 package explain
 
 import (
@@ -28,7 +28,10 @@ func New(patterns []string) *Explainer {
 func (e *Explainer) Context(m operators.Mutation) mutant.Context {
 	c := mutant.Context{Package: m.Source.Package.ImportPath, Noise: e.noise(m), Input: input(m)}
 	if fn, ok := m.Decl.(*ast.FuncDecl); ok {
-		c.FunctionLine, c.Claim = m.Source.Line(fn.Name.Pos()), append(source.Promises(fn.Doc.Text()), "")[0]
+		c.FunctionLine = m.Source.Line(fn.Name.Pos())
+		if promises := source.Promises(fn.Doc.Text()); len(promises) > 0 {
+			c.Claim = promises[0]
+		}
 	}
 	if s, ok := m.Source.Parent(m.Node).(*ast.IfStmt); ok && m.Node == s.Cond && m.Replacement == "false" {
 		if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isError(m.Source, test.X) {

@@ -14,8 +14,7 @@ import (
 
 func find(t *testing.T, source string) []operators.Mutation {
 	t.Helper()
-	ops, _ := operators.Select(nil)
-	found, _ := operators.Find(loadtest.File(t, source), ops, []load.Module{loadtest.Module})
+	found, _ := operators.Find(loadtest.File(t, source), operators.Select(), []load.Module{loadtest.Module})
 	explainer := explain.New([]string{"*.hook"})
 	for i, m := range found {
 		found[i].Context = explainer.Context(m)
@@ -76,7 +75,8 @@ func g(a int) { log.Print(a); log.Print(a) } // logging
 			want = ""
 		}
 		if m.Noise != want {
-			t.Errorf("%s\n\t%s, %q for %q: got %q", strings.TrimSpace(lines[m.Line-1]), m.Operator, m.Replacement, m.Original, m.Noise)
+			t.Errorf("%s\n\t%s, %q for %q: got %q", strings.TrimSpace(lines[m.Line-1]), m.Operator, m.Replacement, m.Original,
+				m.Noise)
 		}
 	}
 	for i, line := range lines {

@@ -13,27 +13,28 @@ import (
 // input returns what must hold for a mutant to compute something else, to
 // follow the words "never with", or "" if there is no short way to say it.
 func input(m operators.Mutation) string {
-	text := strings.Join(strings.Fields(phrase{m.Source}.of(m)), " ")
+	text := strings.Join(strings.Fields(inputWriter{m.Source}.of(m)), " ")
 	if len(text) > 160 {
 		return ""
 	}
 	return text
 }
 
-type phrase struct{ *load.File }
+// An inputWriter describes inputs in the words of a file.
+type inputWriter struct{ *load.File }
 
-func (p phrase) of(m operators.Mutation) string {
+func (p inputWriter) of(m operators.Mutation) string {
 	if m.Remembers {
 		return "a second call"
 	}
 	switch n := m.Node.(type) {
 	case *ast.IfStmt:
-		return p.holds(n.Cond, true)
+		return p.condition(n.Cond, true)
 	case *ast.KeyValueExpr:
 		return p.Text(n.Value) + " other than zero"
 	case *ast.ReturnStmt:
 		if m.Splice.Start > n.Pos() && !strings.HasPrefix(m.Replacement, "func(") {
-			return p.other(m.Original, m.Replacement)
+			return p.differsFrom(m.Original, m.Replacement)
 		}
 		return "an error from " + p.Text(n.Results[len(n.Results)-1])
 	case *ast.AssignStmt:
@@ -43,32 +44,31 @@ func (p phrase) of(m operators.Mutation) string {
 			return p.Text(n.Lhs[0]) + " != " + p.Text(n.Rhs[0]) + " beforehand"
 		}
 	case ast.Expr:
-		if text := p.expression(m, n); text != "" || m.Operator == "negate" { // that differs wherever it has a say
+		// A negation differs whenever it decides the condition.
+		if text := p.expression(m, n); text != "" || m.Operator == "negate" {
 			return p.inContext(n, text)
 		}
 	}
 	return ""
 }
 
-func (p phrase) other(value, than string) string {
+func (p inputWriter) differsFrom(value, than string) string {
 	if than == "false" {
 		return value
 	}
 	return value + " != " + than
 }
 
-func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
+func (p inputWriter) expression(m operators.Mutation, e ast.Expr) string {
 	binary, _ := e.(*ast.BinaryExpr)
 	switch {
 	case m.Operator == "constant":
 		return p.constant(m, e)
 	case m.Operator == "condition" && m.Replacement == "false":
-		return p.holds(e, true)
+		return p.condition(e, true)
 	case m.Operator == "condition" && m.Replacement == "true":
-		return p.holds(e, false)
-	case m.Operator == "negate":
-		return ""
-	case binary == nil:
+		return p.condition(e, false)
+	case m.Operator == "negate", binary == nil:
 		return ""
 	}
 	x, y := p.Text(binary.X), p.Text(binary.Y)
@@ -81,9 +81,9 @@ func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
 			kept, dropped = dropped, kept
 		}
 		if chain, ok := kept.(*ast.BinaryExpr); ok && chain.Op == binary.Op {
-			return p.part(dropped, binary.Op != token.LAND) + " alone"
+			return p.operand(dropped, binary.Op != token.LAND) + " alone"
 		}
-		return p.part(kept, binary.Op == token.LAND) + " && " + p.part(dropped, binary.Op != token.LAND)
+		return p.operand(kept, binary.Op == token.LAND) + " && " + p.operand(dropped, binary.Op != token.LAND)
 	case "logical":
 		return "just one of " + x + " and " + y
 	case "loosen-match":
@@ -99,9 +99,9 @@ func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
 		case token.ADD, token.SUB:
 			return y + " != 0"
 		case token.MUL, token.QUO:
-			return p.unlike(binary, "1")
+			return p.nonNeutral(binary, "1")
 		case token.SHL, token.SHR:
-			return p.unlike(binary, "0")
+			return p.nonNeutral(binary, "0")
 		case token.AND, token.OR:
 			return x + " != " + y
 		}
@@ -110,8 +110,8 @@ func (p phrase) expression(m operators.Mutation, e ast.Expr) string {
 	return ""
 }
 
-// unlike says that the left operand is not 0, and the right one not the operator's identity.
-func (p phrase) unlike(e *ast.BinaryExpr, identity string) string {
+// nonNeutral says that the left operand is not 0, and the right one not the operator's identity.
+func (p inputWriter) nonNeutral(e *ast.BinaryExpr, identity string) string {
 	var parts []string
 	if !p.Constant(e.X) {
 		parts = append(parts, p.Text(e.X)+" != 0")
@@ -123,7 +123,7 @@ func (p phrase) unlike(e *ast.BinaryExpr, identity string) string {
 }
 
 // constant names the value at which a comparison with a changed constant goes the other way.
-func (p phrase) constant(m operators.Mutation, e ast.Expr) string {
+func (p inputWriter) constant(m operators.Mutation, e ast.Expr) string {
 	side, parent := p.Outer(p.WholeConstant(e))
 	comparison, ok := parent.(*ast.BinaryExpr)
 	if !ok || operators.Opposites[comparison.Op] == 0 {
@@ -137,23 +137,14 @@ func (p phrase) constant(m operators.Mutation, e ast.Expr) string {
 	switch {
 	case comparison.Op == token.EQL || comparison.Op == token.NEQ:
 		return x + " == " + was
-	case p.integer(subject) && (side == e || strings.TrimPrefix(was, "-") == m.Original):
+	case p.IsBasic(subject, types.IsInteger) && (side == e || strings.TrimPrefix(was, "-") == m.Original):
 		return x + " == " + is
 	}
 	return x + " between " + was + " and " + is
 }
 
-func (p phrase) integer(e ast.Expr) bool {
-	t := p.Package.Info.TypeOf(e)
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
-}
-
 // inContext adds what the rest of a condition must be for a part of it to decide the whole.
-func (p phrase) inContext(e ast.Expr, text string) string {
+func (p inputWriter) inContext(e ast.Expr, text string) string {
 	var others []string
 	for {
 		parent, ok := p.Parent(e).(ast.Expr)
@@ -162,9 +153,9 @@ func (p phrase) inContext(e ast.Expr, text string) string {
 		}
 		if both, ok := parent.(*ast.BinaryExpr); ok && (both.Op == token.LAND || both.Op == token.LOR) {
 			if both.X == e {
-				others = append(others, p.part(both.Y, both.Op == token.LAND))
+				others = append(others, p.operand(both.Y, both.Op == token.LAND))
 			} else {
-				others = append(others, p.part(both.X, both.Op == token.LAND))
+				others = append(others, p.operand(both.X, both.Op == token.LAND))
 			}
 		}
 		e = parent
@@ -178,8 +169,8 @@ func (p phrase) inContext(e ast.Expr, text string) string {
 	return text + " while " + strings.Join(others, " && ")
 }
 
-// holds spells a condition, or its opposite.
-func (p phrase) holds(e ast.Expr, value bool) string {
+// condition writes a condition, or its opposite.
+func (p inputWriter) condition(e ast.Expr, value bool) string {
 	e = ast.Unparen(e)
 	if value {
 		return p.Text(e)
@@ -187,28 +178,28 @@ func (p phrase) holds(e ast.Expr, value bool) string {
 	switch e := e.(type) {
 	case *ast.UnaryExpr:
 		if e.Op == token.NOT {
-			return p.holds(e.X, true)
+			return p.condition(e.X, true)
 		}
 	case *ast.BinaryExpr:
 		if op := operators.Opposites[e.Op]; op != 0 {
 			return p.Text(e.X) + " " + op.String() + " " + p.Text(e.Y)
 		}
 		if e.Op == token.LOR {
-			return p.part(e.X, false) + " && " + p.part(e.Y, false)
+			return p.operand(e.X, false) + " && " + p.operand(e.Y, false)
 		}
 		return "!(" + p.Text(e) + ")"
 	}
 	return "!" + p.Text(e)
 }
 
-// part is holds, fit to be an operand of &&.
-func (p phrase) part(e ast.Expr, value bool) string {
+// operand is condition, fit to be an operand of &&.
+func (p inputWriter) operand(e ast.Expr, value bool) string {
 	inner := ast.Unparen(e)
 	if not, ok := inner.(*ast.UnaryExpr); ok && not.Op == token.NOT && !value {
-		return p.part(not.X, true)
+		return p.operand(not.X, true)
 	}
 	if or, ok := inner.(*ast.BinaryExpr); ok && or.Op == token.LOR && value {
 		return "(" + p.Text(or) + ")"
 	}
-	return p.holds(e, value)
+	return p.condition(e, value)
 }

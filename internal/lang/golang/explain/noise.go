@@ -14,8 +14,8 @@ import (
 // maxHops is how many local variables a value is followed through.
 const maxHops = 2
 
-// A survey asks what a piece of one declaration is good for.
-type survey struct {
+// A noiseFinder works out whether a piece of one declaration only serves logging, metrics or the like.
+type noiseFinder struct {
 	*Explainer
 	*load.File
 	decl ast.Node
@@ -23,7 +23,7 @@ type survey struct {
 
 // noise returns the kind of noise that a mutant is, if all that it changes is that.
 func (e *Explainer) noise(m operators.Mutation) string {
-	s := survey{e, m.Source, m.Decl}
+	s := noiseFinder{e, m.Source, m.Decl}
 	if m.Below != nil {
 		return s.statement(m.Below, maxHops)
 	}
@@ -33,7 +33,7 @@ func (e *Explainer) noise(m operators.Mutation) string {
 	case ast.Stmt:
 		return s.statement(n, maxHops)
 	case ast.Expr:
-		if !s.works(n) {
+		if !s.mayHaveEffects(n) {
 			return s.value(n, maxHops)
 		}
 	}
@@ -41,19 +41,19 @@ func (e *Explainer) noise(m operators.Mutation) string {
 }
 
 // value follows an expression outwards to what it is used for.
-func (s survey) value(e ast.Expr, hops int) string {
+func (s noiseFinder) value(e ast.Expr, hops int) string {
 	for {
 		switch parent := s.Parent(e).(type) {
 		case *ast.CallExpr:
 			if kind := s.argument(parent, e); kind != "" {
 				return kind
 			}
-			if s.callWorks(parent) {
+			if s.callMayHaveEffects(parent) {
 				return ""
 			}
 			e = parent
 		case *ast.IfStmt:
-			if s.works(parent.Cond) {
+			if s.mayHaveEffects(parent.Cond) {
 				return ""
 			}
 			return s.branches(parent, hops)
@@ -68,7 +68,7 @@ func (s survey) value(e ast.Expr, hops int) string {
 }
 
 // argument returns the kind of noise that e is as part of a call.
-func (s survey) argument(call *ast.CallExpr, e ast.Expr) string {
+func (s noiseFinder) argument(call *ast.CallExpr, e ast.Expr) string {
 	if s.Builtin(call) == "make" && len(call.Args) > 1 && e == call.Args[len(call.Args)-1] {
 		if t := s.Package.Info.TypeOf(call); t != nil {
 			if _, isMap := t.Underlying().(*types.Map); isMap || len(call.Args) == 3 && !s.readsCapacity(t) {
@@ -85,7 +85,7 @@ func (s survey) argument(call *ast.CallExpr, e ast.Expr) string {
 	return ""
 }
 
-func (s survey) statements(list []ast.Stmt, hops int) (kind string) {
+func (s noiseFinder) statements(list []ast.Stmt, hops int) (kind string) {
 	for _, statement := range list {
 		next := s.statement(statement, hops)
 		if next == "" {
@@ -97,7 +97,7 @@ func (s survey) statements(list []ast.Stmt, hops int) (kind string) {
 }
 
 // statement returns the kind of noise that a whole statement is.
-func (s survey) statement(statement ast.Stmt, hops int) string {
+func (s noiseFinder) statement(statement ast.Stmt, hops int) string {
 	switch n := statement.(type) {
 	case *ast.ExprStmt:
 		return s.call(n.X)
@@ -113,13 +113,13 @@ func (s survey) statement(statement ast.Stmt, hops int) string {
 	case *ast.BlockStmt:
 		return s.statements(n.List, hops)
 	case *ast.IfStmt:
-		if !s.works(n.Cond) && (n.Init == nil || !s.works(n.Init)) {
+		if !s.mayHaveEffects(n.Cond) && (n.Init == nil || !s.mayHaveEffects(n.Init)) {
 			return s.branches(n, hops)
 		}
 	case *ast.IncDecStmt:
 		return s.variable(n.X, n, hops)
 	case *ast.AssignStmt:
-		if len(n.Lhs) > 1 || s.works(n) {
+		if len(n.Lhs) > 1 || s.mayHaveEffects(n) {
 			return ""
 		}
 		if call, ok := n.Rhs[0].(*ast.CallExpr); ok && s.kindOf(s.File, call) != "" &&
@@ -131,23 +131,23 @@ func (s survey) statement(statement ast.Stmt, hops int) string {
 	return ""
 }
 
-func (s survey) branches(n *ast.IfStmt, hops int) string {
+func (s noiseFinder) branches(n *ast.IfStmt, hops int) string {
 	if n.Else != nil && s.statement(n.Else, hops) == "" {
 		return ""
 	}
 	return s.statement(n.Body, hops)
 }
 
-func (s survey) call(e ast.Expr) string {
+func (s noiseFinder) call(e ast.Expr) string {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	if !ok || s.kindOf(s.File, call) == noise.Wording || s.works(call) {
+	if !ok || s.kindOf(s.File, call) == noise.Wording || s.mayHaveEffects(call) {
 		return ""
 	}
 	return s.kindOf(s.File, call)
 }
 
 // variable returns the kind of noise that a local variable is, if it is only ever read for noise.
-func (s survey) variable(e ast.Expr, except ast.Stmt, hops int) (kind string) {
+func (s noiseFinder) variable(e ast.Expr, except ast.Stmt, hops int) (kind string) {
 	name, _ := e.(*ast.Ident)
 	if name == nil || hops == 0 {
 		return ""

@@ -15,14 +15,17 @@ import (
 // usualPatterns are in order: the last that matches a call decides. Wording
 // covers a call's arguments only, since the call itself does something.
 var usualPatterns = []noise.Patterns{
-	{Kind: noise.Logging, Patterns: `log.* log/slog.* go.uber.org/zap* github.com/rs/zerolog* github.com/sirupsen/logrus.* k8s.io/klog* github.com/golang/glog.*
-		github.com/go-logr/* github.com/go-kit/log* github.com/hashicorp/go-hclog.* logging.* logger.*
-		*Logger.Trace* *Logger.Debug* *Logger.Info* *Logger.Warn* *Logger.Error* *Logger.Print* *Logger.Log* *.logf *.debugf *.debugln`},
-	{Kind: noise.Metrics, Patterns: `expvar.* github.com/prometheus/client_golang/prometheus* go.opentelemetry.io/otel/metric.* go.opentelemetry.io/otel/trace.Span.*
-		go.opentelemetry.io/otel/attribute.* go.opencensus.io/stats.* statsd.* metrics.*`},
+	{Kind: noise.Logging, Patterns: `log.* log/slog.* go.uber.org/zap* github.com/rs/zerolog*
+		github.com/sirupsen/logrus.* k8s.io/klog* github.com/golang/glog.* github.com/go-logr/* github.com/go-kit/log*
+		github.com/hashicorp/go-hclog.* logging.* logger.* *Logger.Trace* *Logger.Debug* *Logger.Info* *Logger.Warn*
+		*Logger.Error* *Logger.Print* *Logger.Log* *.logf *.debugf *.debugln`},
+	{Kind: noise.Metrics, Patterns: `expvar.* github.com/prometheus/client_golang/prometheus*
+		go.opentelemetry.io/otel/metric.* go.opentelemetry.io/otel/trace.Span.* go.opentelemetry.io/otel/attribute.*
+		go.opencensus.io/stats.* statsd.* metrics.*`},
 	{Kind: noise.Sleeping, Patterns: `time.Sleep runtime.Gosched`},
 	{Kind: noise.Capacity, Patterns: `strings.Builder.Grow bytes.Buffer.Grow slices.Grow`},
-	{Kind: noise.Wording, Patterns: `errors.New errors.Errorf errors.Wrap errors.Wrapf errors.WithMessage* fmt.Errorf panic *.Fatal* *.Panic*`},
+	{Kind: noise.Wording, Patterns: `errors.New errors.Errorf errors.Wrap errors.Wrapf errors.WithMessage*
+		fmt.Errorf panic *.Fatal* *.Panic*`},
 }
 
 // kindOf returns the kind of noise that a call is, or "".

@@ -107,10 +107,7 @@ func program(functions []string, source string) map[string][]byte {
 }
 
 func mutate(t *testing.T, f *load.File) ([]operators.Mutation, *instrument.Plan) {
-	ops, err := operators.Select(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	ops := operators.Select()
 	mutations, _ := operators.Find(f, ops, []load.Module{loadtest.Module})
 	return mutations, instrument.New(mutations, nil, instrument.Options{Home: loadtest.Module})
 }

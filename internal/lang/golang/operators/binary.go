@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // boundary moves the edge of a comparison.
@@ -14,17 +15,23 @@ func boundary(p *pass, n ast.Node) []change {
 	changes := p.swap(n, boundaries)
 	for i := range changes {
 		e := n.(*ast.BinaryExpr)
-		changes[i].probe = p.when(func(v []string) string { return v[0] + " == " + v[1] }, e.X, e.Y)
+		changes[i].probe = p.probeWhen(func(v []string) string { return v[0] + " == " + v[1] }, e.X, e.Y)
 	}
 	return changes
 }
 
-var boundaries = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
+var boundaries = bothWays(token.LSS, token.LEQ, token.GTR, token.GEQ)
 
 // Opposites maps each comparison to the one that holds when it does not.
-var Opposites = map[token.Token]token.Token{
-	token.EQL: token.NEQ, token.NEQ: token.EQL,
-	token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+var Opposites = bothWays(token.EQL, token.NEQ, token.LSS, token.GEQ, token.GTR, token.LEQ)
+
+// bothWays takes operators in pairs, and maps each to the other of its pair.
+func bothWays(pairs ...token.Token) map[token.Token]token.Token {
+	table := map[token.Token]token.Token{}
+	for pair := range slices.Chunk(pairs, 2) {
+		table[pair[0]], table[pair[1]] = pair[1], pair[0]
+	}
+	return table
 }
 
 // negate turns a condition round.
@@ -36,7 +43,8 @@ func negate(p *pass, n ast.Node) []change {
 	changes := p.swap(n, Opposites)
 	if not, ok := n.(*ast.UnaryExpr); ok && not.Op == token.NOT {
 		// Negating the comparison inside makes the same program.
-		if inner, ok := ast.Unparen(not.X).(*ast.BinaryExpr); ok && Opposites[inner.Op] != 0 && !p.is(inner.X, types.IsFloat) {
+		inner, ok := ast.Unparen(not.X).(*ast.BinaryExpr)
+		if ok && Opposites[inner.Op] != 0 && !p.is(inner.X, types.IsFloat) {
 			return nil
 		}
 		changes = []change{replace(not, p.Text(not.X))}
@@ -61,7 +69,7 @@ func arithmetic(p *pass, n ast.Node) []change {
 		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
 	})
 	if len(changes) > 0 && (e.Op == token.ADD || e.Op == token.SUB) {
-		changes[0].probe = p.nonZero(e.Y)
+		changes[0].probe = p.nonZeroProbe(e.Y)
 	}
 	return changes
 }
@@ -71,8 +79,10 @@ func arithmetic(p *pass, n ast.Node) []change {
 //	a & b     <=>    a | b
 //	a << b    <=>    a >> b
 func bitwise(p *pass, n ast.Node) []change {
-	return p.swap(n, map[token.Token]token.Token{token.AND: token.OR, token.OR: token.AND, token.SHL: token.SHR, token.SHR: token.SHL})
+	return p.swap(n, bitOperators)
 }
+
+var bitOperators = bothWays(token.AND, token.OR, token.SHL, token.SHR)
 
 // logical exchanges and for or.
 //
@@ -81,7 +91,7 @@ func logical(p *pass, n ast.Node) []change {
 	changes := p.swap(n, map[token.Token]token.Token{token.LAND: token.LOR, token.LOR: token.LAND})
 	for i := range changes {
 		e := n.(*ast.BinaryExpr)
-		changes[i].probe = p.when(func(v []string) string { return v[0] + " != " + v[1] }, e.X, e.Y)
+		changes[i].probe = p.probeWhen(func(v []string) string { return v[0] + " != " + v[1] }, e.X, e.Y)
 	}
 	return changes
 }
@@ -101,10 +111,10 @@ func (p *pass) swap(n ast.Node, table map[token.Token]token.Token) []change {
 	}
 	opEnd := e.OpPos + token.Pos(len(e.Op.String()))
 	text := operand(e.X, op.Precedence()) + p.Between(e.X.End(), e.OpPos) +
-		Splice{e.OpPos, opEnd, op.String()}.apart(p.File).Text +
+		Splice{e.OpPos, opEnd, op.String()}.spaced(p.File).Text +
 		p.Between(opEnd, e.Y.Pos()) + operand(e.Y, op.Precedence()+1)
 	c := replace(e, p.bracketed(e, text, op.Precedence()))
-	c.anchor, c.probe = e.OpPos, p.otherResult(e, op)
+	c.anchor, c.probe = e.OpPos, p.operatorProbe(e, op)
 	return []change{c}
 }
 

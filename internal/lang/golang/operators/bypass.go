@@ -22,31 +22,33 @@ func bypass(p *pass, n ast.Node) []change {
 	if !ok || p.Conversion(call) || p.Builtin(call) != "" || p.info.TypeOf(call) == nil {
 		return nil
 	}
-	if changes := p.runDirectly(call); changes != nil {
+	if changes := p.callArgument(call); changes != nil {
 		return changes
 	}
-	return p.goStraight(call)
+	return p.callInner(call)
 }
 
-// runDirectly calls the function that a wrapper was given.
-func (p *pass) runDirectly(call *ast.CallExpr) []change {
+// callArgument is the form of bypass that calls the function that a wrapper was given.
+func (p *pass) callArgument(call *ast.CallExpr) []change {
 	at := slices.IndexFunc(call.Args, p.isFunction)
 	if at < 0 || slices.ContainsFunc(call.Args[at+1:], p.isFunction) || !p.wraps(call, at) {
 		return nil
 	}
 	work := call.Args[at]
-	signature := p.info.TypeOf(work).Underlying().(*types.Signature)
+	signature := p.Underlying(work).(*types.Signature)
 	dropped := append([]ast.Node{call.Fun}, nodes(slices.Delete(slices.Clone(call.Args), at, at+1))...)
 	// A function with parameters is a callback, unless all that it wants is the caller's context.
 	var context string
 	if signature.Params().Len() > 0 {
 		first, ok := call.Args[0].(*ast.Ident)
-		if t := signature.Params().At(0).Type(); !ok || signature.Params().Len() > 1 || t.String() != "context.Context" || !types.Identical(t, p.info.TypeOf(first)) {
+		t := signature.Params().At(0).Type()
+		wantsContext := signature.Params().Len() == 1 && t.String() == "context.Context"
+		if !ok || !wantsContext || !types.Identical(t, p.info.TypeOf(first)) {
 			return nil
 		}
 		context, dropped = first.Name, slices.Delete(dropped, 1, 2)
 	}
-	if !p.givesTheSame(call, signature) {
+	if !p.hasSameResults(call, signature) {
 		return nil
 	}
 	text, standIn := p.Text(work), p.Text(work)
@@ -61,11 +63,11 @@ func (p *pass) runDirectly(call *ast.CallExpr) []change {
 		return nil
 	}
 	c := replace(call, text+"("+context+")")
-	c.shown, c.probe = c.Text, always
-	if before := p.breaks(call.Pos(), work.Pos()); before != "" {
+	c.shownAfter, c.probe = c.Text, always
+	if before := p.lineBreaks(call.Pos(), work.Pos()); before != "" {
 		text = "(" + before + text + ")"
 	}
-	c.Text = text + "(" + p.breaks(work.End(), call.End()) + context + ")"
+	c.Text = text + "(" + p.lineBreaks(work.End(), call.End()) + context + ")"
 	var args []string
 	for _, arg := range call.Args {
 		args = append(args, p.Text(arg))
@@ -74,7 +76,7 @@ func (p *pass) runDirectly(call *ast.CallExpr) []change {
 	if call.Ellipsis.IsValid() {
 		args[len(args)-1] += "..."
 	}
-	return p.keeping(c, dropped, p.Text(call.Fun)+"("+strings.Join(args, ", ")+")")
+	return p.keepDropped(c, dropped, p.Text(call.Fun)+"("+strings.Join(args, ", ")+")")
 }
 
 func nodes(list []ast.Expr) []ast.Node {
@@ -86,12 +88,8 @@ func nodes(list []ast.Expr) []ast.Node {
 }
 
 func (p *pass) isFunction(e ast.Expr) bool {
-	t := p.info.TypeOf(e)
-	if t == nil || p.info.Types[e].IsNil() {
-		return false
-	}
-	_, ok := t.Underlying().(*types.Signature)
-	return ok
+	_, ok := p.Underlying(e).(*types.Signature)
+	return ok && !p.info.Types[e].IsNil()
 }
 
 // wraps reports whether a call runs one of its arguments, and does something besides.
@@ -105,7 +103,7 @@ func (p *pass) wraps(call *ast.CallExpr, at int) bool {
 		})
 	}
 	if decl == nil {
-		return says(calledName(call), wrapperWords) && !p.isStandard(call)
+		return hasWord(calledName(call), wrapperWords) && !p.isStandard(call)
 	}
 	parameters := p.info.Defs[decl.Name].(*types.Func).Signature().Params()
 	if at >= parameters.Len() || p.isMethodExpression(call) {
@@ -115,11 +113,15 @@ func (p *pass) wraps(call *ast.CallExpr, at int) bool {
 		name, ok := e.(*ast.Ident)
 		return ok && p.info.Uses[name] == parameters.At(at)
 	}
-	if last := p.lastCall(decl); last != nil && isWork(last.Fun) && !p.addsSomething(decl) {
+	if last := p.lastCall(decl); last != nil && isWork(last.Fun) && !p.doesMoreThanLog(decl) {
 		return false
 	}
 	for n := range ast.Preorder(decl.Body) {
-		if inner, ok := n.(*ast.CallExpr); ok && (isWork(inner.Fun) || says(calledName(inner), wrapperWords) && slices.ContainsFunc(inner.Args, isWork)) {
+		inner, ok := n.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		if isWork(inner.Fun) || hasWord(calledName(inner), wrapperWords) && slices.ContainsFunc(inner.Args, isWork) {
 			return true
 		}
 	}
@@ -143,16 +145,16 @@ func (p *pass) lastCall(decl *ast.FuncDecl) *ast.CallExpr {
 	return p.unusedCall(last)
 }
 
-// addsSomething reports whether a function does more than log before its last statement.
-func (p *pass) addsSomething(decl *ast.FuncDecl) bool {
+// doesMoreThanLog reports whether a function does more than log before its last statement.
+func (p *pass) doesMoreThanLog(decl *ast.FuncDecl) bool {
 	return slices.ContainsFunc(decl.Body.List[:len(decl.Body.List)-1], func(s ast.Stmt) bool {
 		call := p.unusedCall(s)
 		return call == nil || !p.logs(call)
 	})
 }
 
-// givesTheSame reports whether a call to a function of this type could stand in place of call.
-func (p *pass) givesTheSame(call *ast.CallExpr, signature *types.Signature) bool {
+// hasSameResults reports whether a call to a function of this type could stand in place of call.
+func (p *pass) hasSameResults(call *ast.CallExpr, signature *types.Signature) bool {
 	switch p.Parent(call).(type) {
 	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
 		return true
@@ -163,9 +165,9 @@ func (p *pass) givesTheSame(call *ast.CallExpr, signature *types.Signature) bool
 	return signature.Results().Len() > 1 && types.Identical(p.info.TypeOf(call), signature.Results())
 }
 
-// keeping returns a change to a call that drops some of its parts. If they have
+// keepDropped returns a change to a call that drops some of its parts. If they have
 // to stay in the file, it puts a form of the call, unevaluated, before its statement.
-func (p *pass) keeping(c change, dropped []ast.Node, call string) []change {
+func (p *pass) keepDropped(c change, dropped []ast.Node, call string) []change {
 	if !p.isNeeded(dropped...) {
 		return []change{c}
 	}
@@ -176,7 +178,7 @@ func (p *pass) keeping(c change, dropped []ast.Node, call string) []change {
 	if s == nil || strings.Contains(call, "\n") || !p.meansTheSame(c.node, s.Pos()) {
 		return nil
 	}
-	c.more = append(c.more, insert(s.Pos(), "if "+p.boolean(false, s.Pos())+" { "+call+" }; "))
+	c.extra = append(c.extra, insert(s.Pos(), "if "+p.boolean(false, s.Pos())+" { "+call+" }; "))
 	return []change{c}
 }
 

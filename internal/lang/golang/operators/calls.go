@@ -19,8 +19,8 @@ func (p *pass) fullName(call *ast.CallExpr) string {
 	return ""
 }
 
-// home returns the path of the package that declares what a call calls, or "".
-func (p *pass) home(call *ast.CallExpr) string {
+// calleePackage returns the path of the package that declares what a call calls, or "".
+func (p *pass) calleePackage(call *ast.CallExpr) string {
 	if callee := typeutil.Callee(p.info, call); callee != nil && callee.Pkg() != nil {
 		return callee.Pkg().Path()
 	}
@@ -29,15 +29,15 @@ func (p *pass) home(call *ast.CallExpr) string {
 
 // isStandard reports whether a call is to the standard library.
 func (p *pass) isStandard(call *ast.CallExpr) bool {
-	path := p.home(call)
+	path := p.calleePackage(call)
 	first, _, _ := strings.Cut(path, "/")
 	return path != "" && path != p.Package.Types.Path() && !strings.Contains(first, ".") && !p.isOwn(path)
 }
 
 var wordPattern = regexp.MustCompile(`[A-Z]*[a-z]+|[A-Z]+`)
 
-// says reports whether one of the words in a name such as "mustLock" is among those listed.
-func says(name, list string) bool {
+// hasWord reports whether one of the words in a name such as "mustLock" is among those listed.
+func hasWord(name, list string) bool {
 	return slices.ContainsFunc(wordPattern.FindAllString(name, -1), func(word string) bool {
 		return slices.Contains(strings.Fields(list), strings.ToLower(word))
 	})
@@ -45,11 +45,8 @@ func says(name, list string) bool {
 
 // calledName returns the last name in what a call calls, or "".
 func calledName(call *ast.CallExpr) string {
-	switch fun := ast.Unparen(call.Fun).(type) {
-	case *ast.Ident:
-		return fun.Name
-	case *ast.SelectorExpr:
-		return fun.Sel.Name
+	if name := lastName(ast.Unparen(call.Fun)); name != nil {
+		return name.Name
 	}
 	return ""
 }
@@ -77,8 +74,11 @@ func (p *pass) declaration(call *ast.CallExpr) (*ast.FuncDecl, *pass) {
 	return nil, nil
 }
 
-// computes reports whether a call is there only for its value.
-func (p *pass) computes(call *ast.CallExpr) bool {
+// valuePackages are those whose functions only compute a value.
+var valuePackages = []string{"strings", "bytes", "strconv", "unicode", "math", "path", "errors"}
+
+// onlyComputes reports whether a call is there only for its value.
+func (p *pass) onlyComputes(call *ast.CallExpr) bool {
 	switch p.Builtin(call) {
 	case "":
 	case "copy", "recover":
@@ -87,18 +87,20 @@ func (p *pass) computes(call *ast.CallExpr) bool {
 		return true
 	}
 	fn := typeutil.StaticCallee(p.info, call)
-	return p.Conversion(call) || fn != nil && fn.Signature().Recv() == nil &&
-		(slices.Contains([]string{"strings", "bytes", "strconv", "unicode", "math", "path", "errors"}, p.home(call)) || strings.HasPrefix(fn.FullName(), "fmt.Sprint"))
+	if fn == nil || fn.Signature().Recv() != nil {
+		return p.Conversion(call)
+	}
+	return slices.Contains(valuePackages, p.calleePackage(call)) || strings.HasPrefix(fn.FullName(), "fmt.Sprint")
 }
 
-// works reports whether evaluating e receives, or makes a call that may do more than compute.
-func (p *pass) works(e ast.Expr) (found bool) {
+// mayHaveEffects reports whether evaluating e receives, or makes a call that may do more than compute.
+func (p *pass) mayHaveEffects(e ast.Expr) (found bool) {
 	ast.Inspect(e, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
 			return false
 		case *ast.CallExpr:
-			found = found || !p.computes(n)
+			found = found || !p.onlyComputes(n)
 		case *ast.UnaryExpr:
 			found = found || n.Op == token.ARROW
 		}
@@ -114,7 +116,7 @@ func (p *pass) unusedCall(n ast.Node) *ast.CallExpr {
 	case *ast.ExprStmt:
 		e = s.X
 	case *ast.AssignStmt:
-		if len(s.Rhs) == 1 && !slices.ContainsFunc(s.Lhs, isNamed) {
+		if len(s.Rhs) == 1 && !slices.ContainsFunc(s.Lhs, isNotBlank) {
 			e = s.Rhs[0]
 		}
 	}
@@ -126,28 +128,31 @@ func (p *pass) unusedCall(n ast.Node) *ast.CallExpr {
 
 // logs reports whether a call prints to the terminal or a standard logger.
 func (p *pass) logs(call *ast.CallExpr) bool {
-	return p.home(call) == "log" || p.home(call) == "log/slog" || strings.HasPrefix(p.fullName(call), "fmt.Print") || strings.HasPrefix(p.Builtin(call), "print")
+	if pkg := p.calleePackage(call); pkg == "log" || pkg == "log/slog" {
+		return true
+	}
+	return strings.HasPrefix(p.fullName(call), "fmt.Print") || strings.HasPrefix(p.Builtin(call), "print")
 }
 
-// subject returns what a call acts on: its receiver, or else its first argument. It may be nil.
-func (p *pass) subject(call *ast.CallExpr) ast.Expr {
+// receiverOrFirstArg returns what a call acts on: its receiver, or else its first argument. It may be nil.
+func (p *pass) receiverOrFirstArg(call *ast.CallExpr) ast.Expr {
 	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && p.info.Selections[method] != nil {
 		return method.X
 	}
-	if len(call.Args) > 0 && typeutil.StaticCallee(p.info, call) != nil || p.Builtin(call) != "" && len(call.Args) > 0 {
+	if len(call.Args) > 0 && (typeutil.StaticCallee(p.info, call) != nil || p.Builtin(call) != "") {
 		return call.Args[0]
 	}
 	return nil
 }
 
-// actsOnScratch reports whether a call works on something that its function has just made.
-func (p *pass) actsOnScratch(call *ast.CallExpr) bool {
-	e := ast.Unparen(p.subject(call))
+// actsOnNewValue reports whether a call works on something that its function has just made.
+func (p *pass) actsOnNewValue(call *ast.CallExpr) bool {
+	e := ast.Unparen(p.receiverOrFirstArg(call))
 	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
 		e = address.X
 	}
 	name, ok := e.(*ast.Ident)
-	return ok && p.isScratch(name)
+	return ok && p.holdsNewValue(name)
 }
 
 // outlives reports whether a store to e can be seen after its function returns.
@@ -166,7 +171,7 @@ func (p *pass) outlives(e ast.Expr) bool {
 			shared, e = shared || selection.Indirect(), part.X
 		case *ast.Ident:
 			v, ok := p.info.Uses[part].(*types.Var)
-			return ok && (v.Kind() == types.PackageVar || shared && !p.isScratch(part))
+			return ok && (v.Kind() == types.PackageVar || shared && !p.holdsNewValue(part))
 		default:
 			return shared
 		}

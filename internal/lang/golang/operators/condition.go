@@ -26,9 +26,9 @@ func condition(p *pass, n ast.Node) []change {
 
 func (p *pass) force(cond ast.Expr, value bool) change {
 	c := replace(cond, p.boolean(value, cond.Pos()))
-	c.probe = p.unless(cond, value)
+	c.probe = p.probeUnless(cond, value)
 	if p.mustStay(cond) {
-		c.edit = &Splice{cond.Pos(), cond.End(), p.overruled(cond, value)}
+		c.edit = &Splice{cond.Pos(), cond.End(), p.shortCircuited(cond, value)}
 	}
 	return c
 }
@@ -38,25 +38,25 @@ func (p *pass) drop(e *ast.BinaryExpr, dropped, kept ast.Expr) []change {
 		return nil // its operands go one at a time
 	}
 	c := replace(e, p.Text(kept))
-	c.anchor, c.probe = dropped.Pos(), p.unless(dropped, e.Op == token.LAND)
+	c.anchor, c.probe = dropped.Pos(), p.probeUnless(dropped, e.Op == token.LAND)
 	if dropped == e.X {
 		// Where the left operand decided, the right one now does. If that cannot
 		// be evaluated on the side, it is still something to know that the left never decided.
 		decided := c.probe
 		decided.Rough = true
-		c.probe = p.when(func(v []string) string {
+		c.probe = p.probeWhen(func(v []string) string {
 			return not(e.Op == token.LAND) + v[0] + " && " + not(e.Op == token.LOR) + v[1]
 		}, e.X, e.Y).skipping()
 		c.probe.Else = &decided
 	}
 	if p.mustStay(dropped) || p.Line(e.X.End()) != p.Line(e.Y.Pos()) {
-		c.edit = &Splice{dropped.Pos(), dropped.End(), "(" + p.overruled(dropped, e.Op == token.LAND) + ")"}
+		c.edit = &Splice{dropped.Pos(), dropped.End(), "(" + p.shortCircuited(dropped, e.Op == token.LAND) + ")"}
 	}
 	return []change{c}
 }
 
-// overruled returns an expression that mentions e, does not evaluate it, and has the given value.
-func (p *pass) overruled(e ast.Expr, value bool) string {
+// shortCircuited returns an expression that mentions e, does not evaluate it, and has the given value.
+func (p *pass) shortCircuited(e ast.Expr, value bool) string {
 	if value {
 		return p.boolean(true, e.Pos()) + " || " + p.Text(e)
 	}

@@ -3,7 +3,6 @@ package operators
 import (
 	"go/ast"
 	"go/constant"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"math"
@@ -46,27 +45,36 @@ func (p *pass) fits(c change) bool {
 			_, ok = p.evaluate(parent, c.Splice)
 		}
 	case *ast.KeyValueExpr:
-		return parent.Key != whole || !slices.ContainsFunc(p.Parent(parent).(*ast.CompositeLit).Elts, func(element ast.Expr) bool {
-			return equal(value, p.info.Types[element.(*ast.KeyValueExpr).Key].Value)
-		})
+		return parent.Key != whole || !p.hasKey(p.Parent(parent).(*ast.CompositeLit), value)
 	case *ast.CaseClause:
-		return value.Kind() == constant.Bool || !slices.ContainsFunc(p.Parent(parent).(*ast.BlockStmt).List, func(clause ast.Stmt) bool {
-			return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(label ast.Expr) bool { return equal(value, p.info.Types[label].Value) })
-		})
+		return value.Kind() == constant.Bool || !p.hasCase(p.Parent(parent).(*ast.BlockStmt), value)
 	}
 	return ok
 }
 
+func (p *pass) hasKey(literal *ast.CompositeLit, value constant.Value) bool {
+	return slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
+		return equal(value, p.info.Types[element.(*ast.KeyValueExpr).Key].Value)
+	})
+}
+
+func (p *pass) hasCase(body *ast.BlockStmt, value constant.Value) bool {
+	return slices.ContainsFunc(caseLabels(body), func(label ast.Expr) bool {
+		return equal(value, p.info.Types[label].Value)
+	})
+}
+
+// caseLabels returns those in the body of a switch.
+func caseLabels(body *ast.BlockStmt) (labels []ast.Expr) {
+	for _, clause := range body.List {
+		labels = append(labels, clause.(*ast.CaseClause).List...)
+	}
+	return labels
+}
+
 // evaluate type-checks one expression with a splice made, and returns its value if it is constant.
 func (p *pass) evaluate(e ast.Expr, s Splice) (constant.Value, bool) {
-	changed, err := parser.ParseExprFrom(p.Fset, "", s.apart(p.File).In(p.File, e), parser.SkipObjectResolution)
-	if err != nil {
-		return nil, false
-	}
-	defer p.Fset.RemoveFile(p.Fset.File(changed.Pos()))
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	err = types.CheckExpr(p.Fset, p.Package.Types, e.Pos(), changed, info)
-	return info.Types[changed].Value, err == nil
+	return p.Evaluate(s.spaced(p.File).In(p.File, e), e.Pos())
 }
 
 // represent returns the value as the type would hold it, or nil if it cannot.
@@ -82,7 +90,8 @@ func (p *pass) represent(value constant.Value, t *types.Basic) constant.Value {
 			bits--
 			low = constant.Shift(constant.MakeInt64(-1), token.SHL, bits)
 		}
-		if constant.Compare(value, token.LSS, low) || constant.Compare(value, token.GEQ, constant.Shift(constant.MakeInt64(1), token.SHL, bits)) {
+		limit := constant.Shift(constant.MakeInt64(1), token.SHL, bits)
+		if constant.Compare(value, token.LSS, low) || constant.Compare(value, token.GEQ, limit) {
 			return nil
 		}
 	case has(t, types.IsFloat):

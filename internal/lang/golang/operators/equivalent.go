@@ -26,7 +26,7 @@ func (p *pass) isEquivalent(c change, operator string) bool {
 		s, ok := c.node.(*ast.AssignStmt)
 		return ok && p.is(s.Lhs[0], types.IsInteger) && p.isZero(s.Rhs[0])
 	case "branch":
-		return p.endsTurnEitherWay(c.node.(*ast.BranchStmt))
+		return p.endsIteration(c.node.(*ast.BranchStmt))
 	case "return", "swallow-error":
 		return p.returnsZeroAlready(c)
 	}
@@ -42,7 +42,8 @@ func (p *pass) hasNeutralOperand(e *ast.BinaryExpr) bool {
 		return p.is(e, types.IsInteger) && p.isZero(e.Y)
 	case token.MUL, token.QUO:
 		value := p.info.Types[e.Y].Value
-		return p.is(e, types.IsInteger|types.IsFloat) && (equal(constant.MakeInt64(1), value) || equal(constant.MakeInt64(-1), value))
+		isUnit := equal(constant.MakeInt64(1), value) || equal(constant.MakeInt64(-1), value)
+		return isUnit && p.is(e, types.IsInteger|types.IsFloat)
 	case token.SHL, token.SHR:
 		return p.isZero(e.Y) || p.isZero(e.X)
 	}
@@ -59,7 +60,9 @@ func (p *pass) isClamp(e *ast.BinaryExpr) bool {
 		return false
 	}
 	areOperands := func(a, b ast.Expr) bool {
-		return (p.same(a, e.X) && p.same(b, e.Y) || p.same(a, e.Y) && p.same(b, e.X)) && types.Identical(p.info.TypeOf(a), p.info.TypeOf(b)) && !p.takesTypeFromContext(a) && !p.takesTypeFromContext(b)
+		match := p.same(a, e.X) && p.same(b, e.Y) || p.same(a, e.Y) && p.same(b, e.X)
+		return match && types.Identical(p.info.TypeOf(a), p.info.TypeOf(b)) &&
+			!p.takesTypeFromContext(a) && !p.takesTypeFromContext(b)
 	}
 	otherwise := p.following(s)
 	if block, ok := s.Else.(*ast.BlockStmt); ok && len(block.List) == 1 {
@@ -81,7 +84,8 @@ func (p *pass) isClamp(e *ast.BinaryExpr) bool {
 		to, value := then.Lhs[0], then.Rhs[0]
 		if s.Else != nil {
 			other, ok := otherwise[0].(*ast.AssignStmt)
-			return ok && other.Tok == token.ASSIGN && len(other.Lhs) == 1 && p.same(other.Lhs[0], to) && areOperands(value, other.Rhs[0])
+			setsTheSame := ok && other.Tok == token.ASSIGN && len(other.Lhs) == 1 && p.same(other.Lhs[0], to)
+			return setsTheSame && areOperands(value, other.Rhs[0])
 		}
 		minus, ok := value.(*ast.UnaryExpr)
 		isAbs := ok && minus.Op == token.SUB && p.same(minus.X, to) && p.same(to, e.X) && p.isZero(e.Y)
@@ -95,7 +99,8 @@ func (p *pass) isRepeatable(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
-			if builtin := p.Builtin(n); !p.Conversion(n) && (builtin != "len" && builtin != "cap" || p.mayBeChannel(n.Args[0])) {
+			isSize := p.Builtin(n) == "len" || p.Builtin(n) == "cap"
+			if !p.Conversion(n) && (!isSize || p.mayBeChannel(n.Args[0])) {
 				return false
 			}
 		case *ast.UnaryExpr:
@@ -108,16 +113,16 @@ func (p *pass) isRepeatable(e ast.Expr) bool {
 }
 
 func (p *pass) mayBeChannel(e ast.Expr) bool {
-	switch p.underlying(e).(type) {
+	switch p.Underlying(e).(type) {
 	case *types.Chan, *types.Interface, nil:
 		return true
 	}
 	return false
 }
 
-// endsTurnEitherWay reports whether s is in a switch or select after which its loop has nothing left to do.
-func (p *pass) endsTurnEitherWay(s *ast.BranchStmt) bool {
-	n := ending{pass: p}.leaves(s)
+// endsIteration reports whether s is in a switch or select after which its loop has nothing left to do.
+func (p *pass) endsIteration(s *ast.BranchStmt) bool {
+	n := termination{pass: p}.breakTarget(s)
 	switch n.(type) {
 	case *ast.ForStmt, *ast.RangeStmt:
 		return false
@@ -186,11 +191,13 @@ func (p *pass) isSameArgument(c change) bool {
 	name, fromEnd := p.fullName(call), len(call.Args)-1-slices.Index(call.Args, whole)
 	switch {
 	case fromEnd == 0 && splitsN.MatchString(name):
-		if element, ok := p.Parent(call).(*ast.IndexExpr); ok && p.isZero(element.Index) && min(before, after) >= 2 {
+		element, ok := p.Parent(call).(*ast.IndexExpr)
+		if ok && p.isZero(element.Index) && min(before, after) >= 2 {
 			return true
 		}
 		return max(before, after) < 0
-	case fromEnd == 0 && takesCount.MatchString(name), fromEnd == 1 && (name == "strconv.FormatFloat" || name == "strconv.AppendFloat"):
+	case fromEnd == 0 && takesCount.MatchString(name),
+		fromEnd == 1 && (name == "strconv.FormatFloat" || name == "strconv.AppendFloat"):
 		return max(before, after) < 0
 	case name == "strconv.ParseFloat":
 		return before != 32 && after != 32

@@ -26,7 +26,8 @@ func f[T any](a, b int, u uint, x, y float64, s string, m map[int]int, g func() 
 		{"boundary", "uint(g()) >= 0", "", "if uint(g()) > 0 { n++ }"},
 		{"boundary", "a <= b", "if a < b { a = b }", "if a < b { n = b }"},
 		{"boundary", "a <= b", "if a < b { n = a } else { n = b }", "if a < b { a = b; n++ }"},
-		{"boundary", "a <= b", "_ = func() int { if a < b { return a }; return b }", "_ = func() int { if a < b { return a }; return n }"},
+		{"boundary", "a <= b", "_ = func() int { if a < b { return a }; return b }",
+			"_ = func() int { if a < b { return a }; return n }"},
 		{"boundary", "a <= 0", "if a < 0 { a = -a }", "if a < 0 { a = -b }"},
 		{"boundary", "x <= y", "", "if x < y { x = y }"},
 		{"boundary", "m[a] <= b", "", "if m[a] < b { m[a] = b }"},
@@ -36,14 +37,18 @@ func f[T any](a, b int, u uint, x, y float64, s string, m map[int]int, g func() 
 		{"arithmetic", "a * 1", "_ = a / 1", "_ = a % 1"},
 		{"bitwise", "a >> 0", "_ = a << 0", ""},
 		{"assign", "a -= 0", "a += 0", ""},
-		{"branch", "continue", "for range a { if a < b { switch { default: break } } }", "for range a { if a < b { switch { default: break } }; n++ }"},
-		{"branch", "break", "for range a { select { default: continue } }", "for range a { switch { default: switch { default: continue }; n++ } }"},
+		{"branch", "continue", "for range a { if a < b { switch { default: break } } }",
+			"for range a { if a < b { switch { default: break } }; n++ }"},
+		{"branch", "break", "for range a { select { default: continue } }",
+			"for range a { switch { default: switch { default: continue }; n++ } }"},
 		{"branch", "break", "", "for range a { continue }"},
 		{"return", "*new(T)", "var zero T; if a < b { return zero, 0 }", "var zero T; zero = r; if a < b { return zero, 0 }"},
 	} {
 		for body, want := range map[string]bool{c.dropped: false, c.kept: true} {
 			found, _ := find(t, head+body+"\nreturn\n}")
-			made := slices.ContainsFunc(found, func(m operators.Mutation) bool { return m.Operator == c.operator && m.Replacement == c.replacement })
+			made := slices.ContainsFunc(found, func(m operators.Mutation) bool {
+				return m.Operator == c.operator && m.Replacement == c.replacement
+			})
 			if body != "" && made != want {
 				t.Errorf("%s: %s %q is made: %v", body, c.operator, c.replacement, made)
 			}
@@ -51,7 +56,7 @@ func f[T any](a, b int, u uint, x, y float64, s string, m map[int]int, g func() 
 	}
 }
 
-func TestADuplicateIsMadeIfItsTwinIsNot(t *testing.T) {
+func TestADuplicateIsMadeIfTheOtherOperatorIsNotChosen(t *testing.T) {
 	if found, _ := find(t, "package m\nfunc f(s string) { if len(s) > 0 { println() } }", "boundary"); len(found) != 1 {
 		t.Errorf("got %d mutants, want the one that the condition operator would make", len(found))
 	}

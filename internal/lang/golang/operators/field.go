@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/scanner"
@@ -28,16 +29,18 @@ func field(p *pass, n ast.Node) []change {
 		return nil
 	}
 	end := p.pastComma(pair.End(), literal.Rbrace)
-	c := change{node: pair, Splice: Splice{pair.Pos(), end, p.breaks(pair.Pos(), end)}, probe: p.notZero(pair.Value, target.Type())}
+	c := change{node: pair, Splice: Splice{pair.Pos(), end, p.lineBreaks(pair.Pos(), end)}}
+	c.probe = p.zeroValueProbe(pair.Value, target.Type())
 	if p.mustStay(pair.Value) {
 		// The literal's type is the one way to name the field's that always works.
 		t := p.writtenType(literal)
-		if t == nil || p.breaks(t.Pos(), t.End()) != "" {
+		if t == nil || p.spansLines(t) {
 			return nil
 		}
-		zero := p.fresh("mutant_zero")
-		c.edit = &Splice{pair.Value.Pos(), pair.Value.End(), "func() (" + zero + " " + p.Text(t) + ") { if " + p.boolean(false, pair.Pos()) +
-			" { " + zero + "." + key.Name + " = " + p.Text(pair.Value) + " }; return }()." + key.Name}
+		zero := p.freshName("mutant_zero")
+		text := fmt.Sprintf("func() (%[1]s %[2]s) { if %[3]s { %[1]s.%[4]s = %[5]s }; return }().%[4]s",
+			zero, p.Text(t), p.boolean(false, pair.Pos()), key.Name, p.Text(pair.Value))
+		c.edit = &Splice{pair.Value.Pos(), pair.Value.End(), text}
 	}
 	return []change{c}
 }
@@ -54,8 +57,8 @@ func (p *pass) isWorthSetting(e ast.Expr, t types.Type) bool {
 		fn, _ := p.Func(e)
 		return len(e.Elts) > 0 && (fn != nil || !p.isData(e)) || types.IsInterface(t)
 	case *ast.CallExpr:
-		if p.Builtin(e) == "make" && p.info.TypeOf(e) != nil {
-			switch p.info.TypeOf(e).Underlying().(type) {
+		if p.Builtin(e) == "make" {
+			switch p.Underlying(e).(type) {
 			case *types.Map:
 				return false
 			case *types.Slice:
@@ -94,11 +97,11 @@ func (p *pass) isProse(e ast.Expr) bool {
 	return false
 }
 
-// holder returns the literal that e is an element of, or nil, and whether e is a key in it.
-func (p *pass) holder(e ast.Expr) (literal *ast.CompositeLit, isKey bool) {
+// enclosingLiteral returns the literal that e is an element of, or nil, and whether e is a key in it.
+func (p *pass) enclosingLiteral(e ast.Expr) (literal *ast.CompositeLit, isKey bool) {
 	parent := p.Parent(e)
 	if address, ok := parent.(*ast.UnaryExpr); ok {
-		return p.holder(address)
+		return p.enclosingLiteral(address)
 	}
 	if pair, ok := parent.(*ast.KeyValueExpr); ok {
 		parent, isKey = p.Parent(pair), pair.Key == e
@@ -109,11 +112,11 @@ func (p *pass) holder(e ast.Expr) (literal *ast.CompositeLit, isKey bool) {
 
 // isRow reports whether a literal is part of a table.
 func (p *pass) isRow(literal *ast.CompositeLit) bool {
-	table, _ := p.holder(literal)
+	table, _ := p.enclosingLiteral(literal)
 	if table == nil || p.info.TypeOf(table) == nil {
 		return false
 	}
-	switch p.info.TypeOf(table).Underlying().(type) {
+	switch p.Underlying(table).(type) {
 	case *types.Slice, *types.Array, *types.Map:
 		if len(table.Elts) > fewRows {
 			return true
@@ -128,7 +131,7 @@ func (p *pass) writtenType(literal *ast.CompositeLit) ast.Expr {
 		return literal.Type
 	}
 	var t ast.Expr
-	outer, isKey := p.holder(literal)
+	outer, isKey := p.enclosingLiteral(literal)
 	switch container := p.writtenType(outer).(type) {
 	case *ast.ArrayType:
 		t = container.Elt

@@ -19,14 +19,14 @@ const tableSize = 100
 // A pass is the search of one file.
 type pass struct {
 	*load.File
-	info    *types.Info
-	modules []load.Module
-	uses    map[types.Object]int // see unused.go
-	locals  map[types.Object]*local
-	names   map[string]bool      // every name in the file
-	passes  map[*load.File]*pass // for looking into the package's other files
-	forces  bool                 // the condition operator is among those chosen
-	tables  []report.NotChecked
+	info          *types.Info
+	modules       []load.Module
+	uses          map[types.Object]int // see unused.go
+	locals        map[types.Object]*local
+	names         map[string]bool      // every name in the file
+	passes        map[*load.File]*pass // for looking into the package's other files
+	withCondition bool                 // the condition operator is among those chosen
+	tables        []report.NotChecked
 }
 
 // Find returns the mutants of one file in source order, and the tables of data
@@ -36,7 +36,8 @@ func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []re
 	p.passes = map[*load.File]*pass{f: p}
 	var inCode, inDeclarations []Operator
 	for _, op := range ops {
-		if p.forces = p.forces || op.Name == "condition"; op.Name == AddMember {
+		p.withCondition = p.withCondition || op.Name == "condition"
+		if op.Name == AddMember {
 			inDeclarations = append(inDeclarations, op)
 		} else {
 			inCode = append(inCode, op)
@@ -48,7 +49,7 @@ func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []re
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Body != nil && decl.Name.Name != "_" {
-				found = append(found, p.search(decl, funcName(decl), p.evaluated(decl.Body, nil), inCode, ids)...)
+				found = append(found, p.search(decl, funcName(decl), p.evaluatedNodes(decl.Body, nil), inCode, ids)...)
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
@@ -60,7 +61,7 @@ func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []re
 				if decl.Tok == token.VAR {
 					var nodes []ast.Node
 					for _, value := range spec.Values {
-						nodes = p.evaluated(value, nodes)
+						nodes = p.evaluatedNodes(value, nodes)
 					}
 					found = append(found, p.search(spec, spec.Names[0].Name, nodes, inCode, ids)...)
 				}
@@ -96,47 +97,54 @@ func funcName(fn *ast.FuncDecl) string {
 	return fn.Name.Name
 }
 
+// search applies the operators to the nodes of one declaration.
 func (p *pass) search(decl ast.Node, name string, nodes []ast.Node, ops []Operator, ids mutant.IDs) []Mutation {
 	var found []Mutation
-	made := map[program]bool{}
+	made := map[programKey]bool{}
 	for _, op := range ops {
 		for _, n := range nodes {
 			for _, c := range op.visit(p, n) {
-				if key := p.program(c); !made[key] && p.fits(c) {
-					made[key] = true
-					// An equivalent uses up its id, so that proving one more moves no other's.
-					if id := ids.Next(p.Rel, name, op.Name, p.identity(c)); !p.isEquivalent(c, op.Name) {
-						m := p.mutation(c, op.Name, decl, name)
-						m.ID = id
-						found = append(found, m)
-					}
+				key := p.programKey(c)
+				if made[key] || !p.fits(c) {
+					continue
+				}
+				made[key] = true
+				// An equivalent uses up its id, so that proving one more moves no other's.
+				id := ids.Next(p.Rel, name, op.Name, p.identity(c))
+				if !p.isEquivalent(c, op.Name) {
+					m := p.mutation(c, op.Name, decl, name)
+					m.ID = id
+					found = append(found, m)
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Mutation) int { return cmp.Or(a.Line-b.Line, int(a.Splice.Start-b.Splice.Start)) })
+	slices.SortStableFunc(found, func(a, b Mutation) int {
+		return cmp.Or(a.Line-b.Line, int(a.Splice.Start-b.Splice.Start))
+	})
 	return found
 }
 
 func (p *pass) mutation(c change, operator string, decl ast.Node, name string) Mutation {
-	splice := c.Splice.apart(p.File)
+	splice := c.Splice.spaced(p.File)
 	edit := splice
 	if c.edit != nil {
-		edit = c.edit.apart(p.File)
+		edit = c.edit.spaced(p.File)
 	}
 	if e, ok := c.node.(ast.Expr); ok && p.Constant(e) {
-		c.probe = p.otherConstant(c)
+		c.probe = p.constantProbe(c)
 	}
 	m := Mutation{
-		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe, Import: c.imports, Below: c.below, Remembers: c.remembers,
+		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe,
+		Import: c.imports, Below: c.below, Remembers: c.remembers,
 		Mutant: mutant.Mutant{
 			File: p.Rel, Line: p.Line(cmp.Or(c.anchor, c.Start)), Function: name, Operator: operator,
 			Original: p.Between(c.Start, c.End), Replacement: c.replacement(), Offset: p.Offset(c.Start),
-			Edits: p.edits(append([]Splice{edit}, c.more...)),
+			Edits: p.edits(append([]Splice{edit}, c.extra...)),
 		},
 	}
-	if c.named != "" {
-		m.Original, m.Offset = c.named, 0
+	if c.shownBefore != "" {
+		m.Original, m.Offset = c.shownBefore, 0
 	}
 	return m
 }
@@ -149,8 +157,8 @@ func (p *pass) edits(splices []Splice) []mutant.Edit {
 	return edits
 }
 
-// evaluated appends the nodes below root that a mutant could change at run time.
-func (p *pass) evaluated(root ast.Node, nodes []ast.Node) []ast.Node {
+// evaluatedNodes appends the nodes below root that a mutant could change at run time.
+func (p *pass) evaluatedNodes(root ast.Node, nodes []ast.Node) []ast.Node {
 	ast.Inspect(root, func(n ast.Node) bool {
 		if e, ok := n.(ast.Expr); n == nil || ok && (p.info.Types[e].IsType() || p.isIndexKey(e)) {
 			return false
@@ -165,12 +173,12 @@ func (p *pass) evaluated(root ast.Node, nodes []ast.Node) []ast.Node {
 				return false // the length of an array, the size of a type
 			}
 		case *ast.CompositeLit:
-			if values, mutable, functions := p.tally(n); values > tableSize {
+			if values, mutable, functions := p.countValues(n); values > tableSize {
 				if mutable {
 					p.tables = append(p.tables, report.Table.With(values).AboutLine(p.Rel, p.Line(n.Pos())))
 				}
 				for _, fn := range functions {
-					nodes = p.evaluated(fn, nodes)
+					nodes = p.evaluatedNodes(fn, nodes)
 				}
 				return false
 			}
@@ -198,8 +206,8 @@ func (p *pass) isIndexKey(e ast.Expr) bool {
 	return !isMap
 }
 
-// tally counts the values in a literal, and finds the functions among them.
-func (p *pass) tally(literal *ast.CompositeLit) (values int, mutable bool, functions []*ast.FuncLit) {
+// countValues counts the values in a literal, and finds the functions among them.
+func (p *pass) countValues(literal *ast.CompositeLit) (values int, mutable bool, functions []*ast.FuncLit) {
 	ast.Inspect(literal, func(n ast.Node) bool {
 		if fn, ok := n.(*ast.FuncLit); ok {
 			functions = append(functions, fn)

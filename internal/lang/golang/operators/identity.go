@@ -8,20 +8,20 @@ import (
 	"strings"
 )
 
-// A program identifies the result of a change, to find two that are the same.
-type program struct {
+// A programKey identifies the result of a change, to find two that are the same.
+type programKey struct {
 	start, end token.Pos
 	tokens     string
 }
 
-func (p *pass) program(c change) program {
+func (p *pass) programKey(c change) programKey {
 	if body, ok := c.node.(*ast.BlockStmt); ok && len(body.List) == 1 {
-		return program{body.List[0].Pos(), body.List[0].End(), tokens(c.Text[1 : len(c.Text)-1])}
+		return programKey{body.List[0].Pos(), body.List[0].End(), tokens(c.Text[1 : len(c.Text)-1])}
 	}
 	if statement, ok := p.statement(c.node).(*ast.ReturnStmt); ok {
-		return program{statement.Pos(), statement.End(), tokens(c.In(p.File, statement))}
+		return programKey{statement.Pos(), statement.End(), tokens(c.In(p.File, statement))}
 	}
-	return program{c.Start, c.End, tokens(c.Text)}
+	return programKey{c.Start, c.End, tokens(c.Text)}
 }
 
 // statement returns n, or the first node above it that is not an expression.
@@ -37,8 +37,8 @@ func (p *pass) statement(n ast.Node) ast.Node {
 // identity describes a change by the statement that it is in, up to any block
 // that the statement opens, so that neither layout nor other lines matter.
 func (p *pass) identity(c change) string {
-	if _, ok := c.node.(*ast.BlockStmt); ok || c.named != "" {
-		return c.named
+	if _, ok := c.node.(*ast.BlockStmt); ok || c.shownBefore != "" {
+		return c.shownBefore
 	}
 	c.Text = c.replacement()
 	statement := p.statement(c.node)
@@ -65,7 +65,8 @@ func (p *pass) identity(c change) string {
 	if c.End > end {
 		return tokens(p.Between(start, end)) + " -> " + strings.SplitN(tokens(c.Text), "{", 2)[0]
 	}
-	return tokens(p.Between(start, end)) + " -> " + tokens(p.Between(start, c.Start)+" "+c.Text+" "+p.Between(c.End, end))
+	changed := p.Between(start, c.Start) + " " + c.Text + " " + p.Between(c.End, end)
+	return tokens(p.Between(start, end)) + " -> " + tokens(changed)
 }
 
 // same reports whether two nodes are written alike.

@@ -114,10 +114,11 @@ func (p *pass) steps(e ast.Expr) []int64 {
 	return []int64{1, -1}
 }
 
-// stepped spells a number one up or down, in a form of the same kind.
+// stepped writes a number one up or down, in a form of the same kind.
 func (p *pass) stepped(e ast.Expr, step int64) string {
 	if literal, ok := e.(*ast.BasicLit); ok {
-		value := constant.BinaryOp(constant.MakeFromLiteral(literal.Value, literal.Kind, 0), token.ADD, constant.MakeInt64(step))
+		written := constant.MakeFromLiteral(literal.Value, literal.Kind, 0)
+		value := constant.BinaryOp(written, token.ADD, constant.MakeInt64(step))
 		n, exact := constant.Int64Val(constant.ToInt(value))
 		text := strings.ToLower(literal.Value)
 		switch {

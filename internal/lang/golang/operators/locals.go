@@ -75,8 +75,8 @@ func (p *pass) mayChange(name *ast.Ident) bool {
 	return false
 }
 
-// isScratch reports whether a variable starts as something that its function makes.
-func (p *pass) isScratch(name *ast.Ident) bool {
+// holdsNewValue reports whether a variable starts as something that its function makes.
+func (p *pass) holdsNewValue(name *ast.Ident) bool {
 	l := p.local(name)
 	if l == nil {
 		return false
@@ -88,7 +88,7 @@ func (p *pass) isScratch(name *ast.Ident) bool {
 		_, isLiteral := value.X.(*ast.CompositeLit)
 		return isLiteral
 	case *ast.CallExpr:
-		return p.Builtin(value) == "make" || says(calledName(value), "new")
+		return p.Builtin(value) == "make" || hasWord(calledName(value), "new")
 	}
 	return false
 }

@@ -15,7 +15,7 @@ import (
 //	s != "x"    =>    !strings.HasPrefix(s, "x")    and    !strings.Contains(s, "x")
 func loosenMatch(p *pass, n ast.Node) []change {
 	e, ok := n.(*ast.BinaryExpr)
-	if !ok || e.Op != token.EQL && e.Op != token.NEQ || p.Constant(e) || !p.isPlainBool(e) || p.breaks(e.Pos(), e.End()) != "" {
+	if !ok || e.Op != token.EQL && e.Op != token.NEQ || p.Constant(e) || !p.isPlainBool(e) || p.spansLines(e) {
 		return nil
 	}
 	subject, wanted := e.X, e.Y
@@ -23,11 +23,11 @@ func loosenMatch(p *pass, n ast.Node) []change {
 		subject, wanted = wanted, subject
 	}
 	value := p.info.Types[wanted].Value
-	if value == nil || value.Kind() != constant.String || !p.is(subject, types.IsString) || !p.Predeclared("string", e.Pos()) {
+	if value == nil || value.Kind() != constant.String || !p.is(subject, types.IsString) {
 		return nil
 	}
 	text := constant.StringVal(value)
-	if !couldGoOn(text) || p.hasFixedLength(subject) {
+	if !looksLikeKey(text) || p.hasFixedLength(subject) || !p.Predeclared("string", e.Pos()) {
 		return nil
 	}
 	var changes []change
@@ -35,17 +35,19 @@ func loosenMatch(p *pass, n ast.Node) []change {
 		name    string
 		matches func(s, part string) bool
 	}{{"HasPrefix", strings.HasPrefix}, {"Contains", strings.Contains}} {
-		if p.isClosedTo(wanted, func(member string) bool { return member != text && looser.matches(member, text) }) {
+		newlyMatches := func(member string) bool { return member != text && looser.matches(member, text) }
+		if p.isEnumWithout(wanted, newlyMatches) {
 			continue
 		}
 		c := replace(e, "")
-		pkg := p.use(&c, "strings", e.Pos())
+		pkg := p.importName(&c, "strings", e.Pos())
 		call := func(s string) string {
 			return "." + looser.name + "(" + p.asString(subject, s) + ", " + p.asString(wanted, p.Text(wanted)) + ")"
 		}
 		c.Text = not(e.Op == token.NEQ) + pkg + call(p.Text(subject))
-		c.shown = not(e.Op == token.NEQ) + "strings" + call(p.Text(subject))
-		c.probe = p.when(func(v []string) string { return v[0] + " != (" + p.Text(wanted) + ") && " + pkg + call(v[0]) }, subject)
+		c.shownAfter = not(e.Op == token.NEQ) + "strings" + call(p.Text(subject))
+		differs := func(v []string) string { return v[0] + " != (" + p.Text(wanted) + ") && " + pkg + call(v[0]) }
+		c.probe = p.probeWhen(differs, subject)
 		changes = append(changes, c)
 	}
 	return changes
@@ -53,9 +55,9 @@ func loosenMatch(p *pass, n ast.Node) []change {
 
 var plainValue = regexp.MustCompile(`^([-+]?\d+[a-z]*|true|false)$`)
 
-// couldGoOn reports whether text is like a name or a key, which a longer one
+// looksLikeKey reports whether text is like a name or a key, which a longer one
 // could start with. A sentence is not, and nor are "0s", "true", "[]" and "<nil>".
-func couldGoOn(text string) bool {
+func looksLikeKey(text string) bool {
 	if plainValue.MatchString(text) {
 		return false
 	}
@@ -85,8 +87,8 @@ func (p *pass) hasFixedLength(e ast.Expr) bool {
 	return false
 }
 
-// isClosedTo reports whether e is one of several constants of a named type, of which none would newly match.
-func (p *pass) isClosedTo(e ast.Expr, matches func(string) bool) bool {
+// isEnumWithout reports whether e is one of several constants of a named type, of which none would newly match.
+func (p *pass) isEnumWithout(e ast.Expr, matches func(string) bool) bool {
 	named, ok := types.Unalias(p.info.TypeOf(e)).(*types.Named)
 	if _, isLiteral := e.(*ast.BasicLit); !ok || isLiteral {
 		return false
@@ -102,7 +104,8 @@ func (p *pass) isClosedTo(e ast.Expr, matches func(string) bool) bool {
 
 // asString returns text, which stands for e, as a plain string.
 func (p *pass) asString(e ast.Expr, text string) string {
-	if _, isLiteral := e.(*ast.BasicLit); isLiteral || types.Identical(types.Default(p.info.TypeOf(e)), types.Typ[types.String]) {
+	_, isLiteral := e.(*ast.BasicLit)
+	if isLiteral || types.Identical(types.Default(p.info.TypeOf(e)), types.Typ[types.String]) {
 		return text
 	}
 	return "string(" + text + ")"

@@ -20,17 +20,17 @@ func addMember(p *pass, n ast.Node) []change {
 		return nil
 	}
 	var c change
-	t := p.counted(p.Parent(spec).(*ast.GenDecl), spec)
+	t := p.countedType(p.Parent(spec).(*ast.GenDecl), spec)
 	if t != nil {
-		c.shown = p.fresh("unwired" + t.Obj().Name())
-		c.Splice = insert(spec.Pos(), c.shown+"; ")
-	} else if t = p.listed(spec); t != nil && p.bestSet(t) == spec {
+		c.shownAfter = p.freshName("unwired" + t.Obj().Name())
+		c.Splice = insert(spec.Pos(), c.shownAfter+"; ")
+	} else if t = p.listedType(spec); t != nil && p.bestSet(t) == spec {
 		c = p.addToList(spec.Values[0].(*ast.CompositeLit), t)
 	} else {
 		return nil
 	}
-	c.node, c.anchor, c.named = spec, spec.Pos(), t.Obj().Name()
-	if !p.compiles(append(c.more, c.Splice)) {
+	c.node, c.anchor, c.shownBefore = spec, spec.Pos(), t.Obj().Name()
+	if !p.compiles(append(c.extra, c.Splice)) {
 		return nil
 	}
 	return []change{c}
@@ -57,19 +57,28 @@ func (p *pass) ownType(t types.Type) *types.Named {
 	return nil
 }
 
+// sentinelName matches a constant that counts those before it.
 // An exported name such as LevelMax or TokenEnd is more often a member than a count.
-var sentinelName = regexp.MustCompile(`^_?([nN]um|n)[A-Z_]|(Count|Sentinel)$|^_?(count|sentinel|total|max|end|last)($|[A-Z_])|^[a-z_].*(Max|End|Last|Limit|Num|Len)($|Value$)|_(count|max|end)$`)
+var sentinelName = regexp.MustCompile(`^_?([nN]um|n)[A-Z_]|(Count|Sentinel)$|` +
+	`^_?(count|sentinel|total|max|end|last)($|[A-Z_])|` +
+	`^[a-z_].*(Max|End|Last|Limit|Num|Len)($|Value$)|_(count|max|end)$`)
 
-// counted returns the type whose members spec counts, by coming last in their iota block.
-func (p *pass) counted(block *ast.GenDecl, spec *ast.ValueSpec) *types.Named {
+// countedType returns the type whose members spec counts, by coming last in their iota block.
+func (p *pass) countedType(block *ast.GenDecl, spec *ast.ValueSpec) *types.Named {
 	last := len(block.Specs) - 1
-	if block.Tok != token.CONST || last < 2 || block.Specs[last] != spec || len(spec.Names) > 1 || !sentinelName.MatchString(spec.Names[0].Name) {
+	if block.Tok != token.CONST || last < 2 || block.Specs[last] != spec || len(spec.Names) > 1 {
+		return nil
+	}
+	if !sentinelName.MatchString(spec.Names[0].Name) {
 		return nil
 	}
 	previous := block.Specs[last-1].(*ast.ValueSpec)
 	sentinel, ok := p.info.Defs[spec.Names[0]].(*types.Const)
 	member, ok2 := p.info.Defs[previous.Names[0]].(*types.Const)
-	if !ok || !ok2 || len(previous.Names) > 1 || !has(member.Type(), types.IsInteger) || equal(sentinel.Val(), member.Val()) || p.isCase(sentinel) {
+	if !ok || !ok2 || len(previous.Names) > 1 || !has(member.Type(), types.IsInteger) {
+		return nil
+	}
+	if equal(sentinel.Val(), member.Val()) || p.isCase(sentinel) {
 		return nil
 	}
 	if len(spec.Values) > 0 {
@@ -84,7 +93,8 @@ func (p *pass) counted(block *ast.GenDecl, spec *ast.ValueSpec) *types.Named {
 func (p *pass) isCase(c *types.Const) bool {
 	for _, f := range p.Package.Files {
 		for n := range ast.Preorder(f.Syntax) {
-			if clause, ok := n.(*ast.CaseClause); ok && len(clause.List) == 1 && len(clause.Body) > 0 && p.info.Uses[lastName(clause.List[0])] == c {
+			clause, ok := n.(*ast.CaseClause)
+			if ok && len(clause.List) == 1 && len(clause.Body) > 0 && p.info.Uses[lastName(clause.List[0])] == c {
 				return true
 			}
 		}
@@ -92,8 +102,8 @@ func (p *pass) isCase(c *types.Const) bool {
 	return false
 }
 
-// listed returns the type whose members are all named in a variable's literal, as elements or as a map's keys.
-func (p *pass) listed(spec *ast.ValueSpec) *types.Named {
+// listedType returns the type whose members are all named in a variable's literal, as elements or as a map's keys.
+func (p *pass) listedType(spec *ast.ValueSpec) *types.Named {
 	if len(spec.Values) != 1 || len(spec.Names) != 1 || spec.Names[0].Name == "_" {
 		return nil
 	}
@@ -102,7 +112,7 @@ func (p *pass) listed(spec *ast.ValueSpec) *types.Named {
 		return nil
 	}
 	var t *types.Named
-	switch container := p.underlying(literal).(type) {
+	switch container := p.Underlying(literal).(type) {
 	case *types.Slice:
 		t = p.ownType(container.Elem())
 	case *types.Array:
@@ -115,13 +125,15 @@ func (p *pass) listed(spec *ast.ValueSpec) *types.Named {
 	}
 	missing := members(t)
 	for _, e := range literal.Elts {
-		if pair, ok := e.(*ast.KeyValueExpr); ok && p.isMap(literal) {
+		if pair, ok := e.(*ast.KeyValueExpr); ok && p.IsMap(literal) {
 			e = pair.Key
 		}
 		if _, ok := p.info.Uses[lastName(e)].(*types.Const); !ok {
 			return nil
 		}
-		missing = slices.DeleteFunc(missing, func(member *types.Const) bool { return equal(member.Val(), p.info.Types[e].Value) })
+		missing = slices.DeleteFunc(missing, func(member *types.Const) bool {
+			return equal(member.Val(), p.info.Types[e].Value)
+		})
 	}
 	// A zero that is left out stands for "unknown".
 	if len(missing) > 1 || len(missing) == 1 && !isZeroConstant(missing[0].Val()) {
@@ -131,15 +143,15 @@ func (p *pass) listed(spec *ast.ValueSpec) *types.Named {
 }
 
 // bestSet returns the one declaration that stands for a type's members: its
-// count, or else its first list, or else its first map. The rest are wiring.
+// count, or else its first list, or else its first map. The others only look members up.
 func (p *pass) bestSet(t *types.Named) *ast.ValueSpec {
 	var best *ast.ValueSpec
 	for _, f := range p.Package.Files {
 		for block, spec := range valueSpecs(f.Syntax) {
-			if p.counted(block, spec) == t {
+			if p.countedType(block, spec) == t {
 				return spec
 			}
-			if p.listed(spec) == t && (best == nil || p.isMap(best.Values[0]) && !p.isMap(spec.Values[0])) {
+			if p.listedType(spec) == t && (best == nil || p.IsMap(best.Values[0]) && !p.IsMap(spec.Values[0])) {
 				best = spec
 			}
 		}
@@ -148,7 +160,7 @@ func (p *pass) bestSet(t *types.Named) *ast.ValueSpec {
 }
 
 func (p *pass) addToList(literal *ast.CompositeLit, t *types.Named) change {
-	name, value := p.fresh("unwired"+t.Obj().Name()), `"unwired"`
+	name, value := p.freshName("unwired"+t.Obj().Name()), `"unwired"`
 	if has(t, types.IsInteger) {
 		highest := constant.MakeInt64(0)
 		for _, member := range members(t) {
@@ -163,17 +175,17 @@ func (p *pass) addToList(literal *ast.CompositeLit, t *types.Named) change {
 		switch {
 		case p.is(pair.Value, types.IsString):
 			element += `: "unwired"`
-		case p.breaks(pair.Value.Pos(), pair.Value.End()) == "":
+		case !p.spansLines(pair.Value):
 			element += ": " + p.Text(pair.Value)
 		default:
-			element += ": *new(" + types.TypeString(p.underlying(literal).(*types.Map).Elem(), p.qualifier) + ")"
+			element += ": *new(" + types.TypeString(p.Underlying(literal).(*types.Map).Elem(), p.qualifier) + ")"
 		}
 	}
-	c := change{Splice: insert(last.End(), ", "+element), shown: name}
-	c.more = []Splice{p.declare(literal.Pos(), "const "+name+" "+t.Obj().Name()+" = "+value)}
+	c := change{Splice: insert(last.End(), ", "+element), shownAfter: name}
+	c.extra = []Splice{p.declare(literal.Pos(), "const "+name+" "+t.Obj().Name()+" = "+value)}
 	if array, ok := literal.Type.(*ast.ArrayType); ok {
 		if length, ok := array.Len.(*ast.BasicLit); ok {
-			c.more = append(c.more, Splice{length.Pos(), length.End(), strconv.Itoa(len(literal.Elts) + 1)})
+			c.extra = append(c.extra, Splice{length.Pos(), length.End(), strconv.Itoa(len(literal.Elts) + 1)})
 		}
 	}
 	return c

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// fresh returns a name that means nothing yet in the file or its package.
-func (p *pass) fresh(name string) string {
+// freshName returns a name that means nothing yet in the file or its package.
+func (p *pass) freshName(name string) string {
 	if p.names == nil {
 		p.names = map[string]bool{}
 		for n := range ast.Preorder(p.Syntax) {
@@ -25,17 +25,17 @@ func (p *pass) fresh(name string) string {
 	return name
 }
 
-// use returns the name by which a change at pos can use a package, and imports it if need be.
+// importName returns the name by which a change at pos can use a package, and imports it if need be.
 //
 //	package m    =>    package m; import mutant_strings "strings"
-func (p *pass) use(c *change, importPath string, pos token.Pos) string {
+func (p *pass) importName(c *change, importPath string, pos token.Pos) string {
 	name := path.Base(importPath)
 	if imported, ok := p.Lookup(name, pos).(*types.PkgName); ok && imported.Imported().Path() == importPath {
 		return name
 	}
-	name = p.fresh("mutant_" + name)
+	name = p.freshName("mutant_" + name)
 	c.imports = fmt.Sprintf("%s %q", name, importPath)
-	c.more = append(c.more, insert(p.Syntax.Name.End(), "; import "+c.imports))
+	c.extra = append(c.extra, insert(p.Syntax.Name.End(), "; import "+c.imports))
 	return name
 }
 
@@ -52,7 +52,9 @@ func (p *pass) declare(pos token.Pos, text string) Splice {
 	return insert(pos, "; "+text)
 }
 
-// breaks returns the line breaks from start up to end.
-func (p *pass) breaks(start, end token.Pos) string {
+// lineBreaks returns the line breaks from start up to end.
+func (p *pass) lineBreaks(start, end token.Pos) string {
 	return strings.Repeat("\n", p.Line(end)-p.Line(start))
 }
+
+func (p *pass) spansLines(n ast.Node) bool { return p.Line(n.Pos()) != p.Line(n.End()) }

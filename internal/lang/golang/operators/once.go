@@ -9,38 +9,42 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// eventWords are in the names of functions that tell of something each time that it happens.
-const eventWords = "log audit emit notify send publish broadcast dispatch record report observe track inc incr increment " +
-	"enqueue push touch refresh renew invalidate flush save persist release alert warn"
+// eventWords are in the names of functions that announce something each time that it happens.
+const eventWords = "log audit emit notify send publish broadcast dispatch record report observe track " +
+	"inc incr increment enqueue push touch refresh renew invalidate flush save persist release alert warn"
 
 // once makes a call happen only the first time in a process.
 //
 //	notify(e)    =>    if firstTime { notify(e) }
 func once(p *pass, n ast.Node) []change {
 	call := p.unusedCall(n)
-	if call == nil || !p.InList(n) || !p.mattersEachTime(call) || p.runsOnce(n) || p.Package.Types.Scope().Lookup("uint32") != nil {
+	if call == nil || !p.InList(n) || !p.mattersEachTime(call) || p.runsOnce(n) {
+		return nil
+	}
+	if p.Package.Types.Scope().Lookup("uint32") != nil { // the edit needs the usual one
 		return nil
 	}
 	c := replace(n, "")
-	called := p.fresh("mutant_called")
-	c.Text = "if " + p.use(&c, "sync/atomic", n.Pos()) + ".SwapUint32(&" + called + ", 1) == 0 { " + p.Text(n) + " }"
-	c.shown = "if firstTime { " + p.Text(n) + " }"
-	c.more = append(c.more, p.declare(n.Pos(), "var "+called+" uint32"))
+	called := p.freshName("mutant_called")
+	atomic := p.importName(&c, "sync/atomic", n.Pos())
+	c.Text = "if " + atomic + ".SwapUint32(&" + called + ", 1) == 0 { " + p.Text(n) + " }"
+	c.shownAfter = "if firstTime { " + p.Text(n) + " }"
+	c.extra = append(c.extra, p.declare(n.Pos(), "var "+called+" uint32"))
 	c.remembers = true
 	return []change{c}
 }
 
-// mattersEachTime reports whether a call is to a hook, tells of an event, or adds to something.
+// mattersEachTime reports whether a call is to a hook, announces an event, or adds to something.
 func (p *pass) mattersEachTime(call *ast.CallExpr) bool {
 	name := calledName(call)
-	if name == "" || p.Builtin(call) != "" || p.isStandard(call) || p.actsOnScratch(call) ||
-		says(name, protocolWords+" "+setUpWords+" register print printf println") {
+	if name == "" || p.Builtin(call) != "" || p.isStandard(call) || p.actsOnNewValue(call) ||
+		hasWord(name, protocolWords+" "+setUpWords+" register print printf println") {
 		return false
 	}
 	if hook, ok := typeutil.Callee(p.info, call).(*types.Var); ok {
 		return hook.Kind() != types.LocalVar || p.local(call.Fun) == nil // not a helper declared on the spot
 	}
-	if says(name, eventWords) {
+	if hasWord(name, eventWords) {
 		return true
 	}
 	decl, file := p.declaration(call)
@@ -56,7 +60,8 @@ func (p *pass) accumulates(s ast.Stmt) bool {
 		return p.outlives(s.X)
 	case *ast.AssignStmt:
 		call, ok := s.Rhs[0].(*ast.CallExpr)
-		return p.outlives(s.Lhs[0]) && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN || ok && p.Builtin(call) == "append")
+		adds := s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN || ok && p.Builtin(call) == "append"
+		return adds && p.outlives(s.Lhs[0])
 	}
 	return false
 }
@@ -67,13 +72,16 @@ func (p *pass) runsOnce(s ast.Node) bool {
 	for n := p.Parent(s); n != nil; n = p.Parent(n) {
 		switch fn := n.(type) {
 		case *ast.FuncDecl:
-			return fn.Name.Name == "main" || says(fn.Name.Name, setUpWords+" register new") || len(fn.Body.List) == 1 && fn.Body.List[0] == s
+			isWholeBody := len(fn.Body.List) == 1 && fn.Body.List[0] == s
+			return isWholeBody || fn.Name.Name == "main" || hasWord(fn.Name.Name, setUpWords+" register new")
 		case *ast.FuncLit:
 			call, ok := p.Parent(fn).(*ast.CallExpr)
 			if !ok {
 				return false // kept for later, as a handler is
 			}
-			if _, atStart := p.Parent(call).(*ast.ValueSpec); atStart && call.Fun == fn || p.home(call) == "sync" && calledName(call) != "Go" && calledName(call) != "Range" {
+			_, initialises := p.Parent(call).(*ast.ValueSpec)
+			underOnce := p.calleePackage(call) == "sync" && calledName(call) != "Go" && calledName(call) != "Range"
+			if initialises && call.Fun == fn || underOnce {
 				return true
 			}
 		}

@@ -19,14 +19,13 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // An Operator is one kind of change.
 type Operator struct {
 	Name string
-	// Visit is called for every node that is evaluated at run time, and returns
+	// visit is called for every node that is evaluated at run time, and returns
 	// the changes that it would make there.
 	visit func(*pass, ast.Node) []change
 }
@@ -67,14 +66,11 @@ func Names() []string {
 	return names
 }
 
-// Select returns the named operators, or all of them if no name is given.
-func Select(names []string) ([]Operator, error) {
-	for _, name := range names {
-		if !slices.Contains(Names(), name) {
-			return nil, report.Usagef("unknown operator %q; choose from %s", name, strings.Join(Names(), ", "))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(op Operator) bool { return len(names) > 0 && !slices.Contains(names, op.Name) }), nil
+// Select returns those of the named operators that Go has, or all of them if no name is given.
+func Select(names ...string) []Operator {
+	return slices.DeleteFunc(slices.Clone(all), func(op Operator) bool {
+		return len(names) > 0 && !slices.Contains(names, op.Name)
+	})
 }
 
 // A Splice puts Text in place of the source from Start up to End.
@@ -106,18 +102,19 @@ type change struct {
 	node   ast.Node
 	anchor token.Pos // gives the line; by default, the splice's start
 	Splice
-	edit  *Splice  // what to write in the file, if not Splice
-	more  []Splice // what else to write there
-	shown string   // what to show as the replacement, if not the splice's text
-	named string   // what to show as the original, if not the source
-	probe Probe
+	edit        *Splice  // what to write in the file, if not Splice
+	extra       []Splice // what else to write there
+	shownAfter  string   // what to show as the replacement, if not the splice's text
+	shownBefore string   // what to show as the original, if not the source
+	probe       Probe
 
+	// These are as in a [Mutation].
 	imports   string
 	below     ast.Stmt
 	remembers bool
 }
 
-func (c change) replacement() string { return cmp.Or(c.shown, strings.Trim(c.Text, "\n")) }
+func (c change) replacement() string { return cmp.Or(c.shownAfter, strings.Trim(c.Text, "\n")) }
 
 // replace returns the change that puts text in place of a node.
 func replace(n ast.Node, text string) change {
@@ -129,9 +126,9 @@ func (s Splice) In(f *load.File, n ast.Node) string {
 	return f.Between(n.Pos(), s.Start) + s.Text + f.Between(s.End, n.End())
 }
 
-// Apart returns the splice with a space on any side where its text would
+// spaced returns the splice with a space on any side where its text would
 // otherwise fuse with a neighbour, as in "x<" and "-1", or "return" and "x".
-func (s Splice) apart(f *load.File) Splice {
+func (s Splice) spaced(f *load.File) Splice {
 	if s.Text == "" {
 		return s
 	}

@@ -19,11 +19,7 @@ import (
 
 func find(t *testing.T, source string, names ...string) ([]operators.Mutation, []report.NotChecked) {
 	t.Helper()
-	ops, err := operators.Select(names)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return operators.Find(loadtest.File(t, source), ops, []load.Module{loadtest.Module})
+	return operators.Find(loadtest.File(t, source), operators.Select(names...), []load.Module{loadtest.Module})
 }
 
 func examples(t *testing.T) []txtar.File {
@@ -68,7 +64,7 @@ func TestEachOperatorMakesWhatItsExampleWants(t *testing.T) {
 	}
 }
 
-func TestEveryMutantCompilesAndIsOneOfAKind(t *testing.T) {
+func TestEveryMutantCompilesAndIsUnique(t *testing.T) {
 	sources := []string{awkward(t), strings.ReplaceAll(awkward(t), "\n", "\r\n")}
 	for _, example := range examples(t) {
 		sources = append(sources, string(example.Data))
@@ -134,7 +130,8 @@ func TestIDsSurviveReformatting(t *testing.T) {
 }
 
 func TestIDsSurviveEditsElsewhere(t *testing.T) {
-	before := ids(t, "package m\nfunc f(n int) int { if n > 1 { n = g(n, 1) }; return n + 1 }\nfunc g(a, b int) int { return a }")
+	before := ids(t, "package m\nfunc f(n int) int { if n > 1 { n = g(n, 1) }; return n + 1 }\nfunc g(a, b int) int "+
+		"{ return a }")
 	after := ids(t, `package m
 
 func g(a, b int) int { return a }
@@ -161,7 +158,8 @@ func f(n int) int {
 }
 
 func TestALargeTableIsOneEntryAndItsFunctionsAreStillCode(t *testing.T) {
-	found, tables := find(t, "package m\n\nvar t = []any{"+strings.Repeat("1, ", 101)+"func(a int) bool { return a < a }}", "constant", "boundary")
+	found, tables := find(t, "package m\n\nvar t = []any{"+strings.Repeat("1, ", 101)+"func(a int) bool { return a < a }}",
+		"constant", "boundary")
 	if len(found) != 1 || found[0].Replacement != "a <= a" {
 		t.Errorf("got %d mutants, want the one in the function", len(found))
 	}

@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// A Probe tells, without making the change, whether it would make a difference.
-// The zero value tells nothing.
+// A Probe is a condition that shows, without making the change, whether it would make a difference.
+// The zero value shows nothing.
 type Probe struct {
 	// Always says that the change gives another value, or takes another path, every time.
 	Always bool
 	// Differs returns a Go condition that holds when the change gives another
-	// value. It gets a spelling of each of Values, and evaluates nothing else.
+	// value. It gets the source of each of Values, and evaluates nothing else.
 	Differs func(values []string) string
 	Values  []ast.Expr
 	Result  int // which one is meant, if a value is a call with several results
@@ -28,8 +28,8 @@ type Probe struct {
 
 var always = Probe{Always: true}
 
-// when returns the probe with a condition on some values.
-func (p *pass) when(differs func(v []string) string, values ...ast.Expr) Probe {
+// probeWhen returns the probe with a condition on some values.
+func (p *pass) probeWhen(differs func(v []string) string, values ...ast.Expr) Probe {
 	if slices.ContainsFunc(values, p.takesTypeFromContext) {
 		return Probe{}
 	}
@@ -58,9 +58,9 @@ func (p *pass) takesTypeFromContext(e ast.Expr) bool {
 	return false
 }
 
-// unless returns the probe for a change that puts a fixed truth in place of e.
-func (p *pass) unless(e ast.Expr, truth bool) Probe {
-	return p.when(func(v []string) string { return not(truth) + v[0] }, e).skipping()
+// probeUnless returns the probe for a change that puts a fixed truth in place of e.
+func (p *pass) probeUnless(e ast.Expr, truth bool) Probe {
+	return p.probeWhen(func(v []string) string { return not(truth) + v[0] }, e).skipping()
 }
 
 func not(negated bool) string {
@@ -70,22 +70,22 @@ func not(negated bool) string {
 	return ""
 }
 
-// nonZero returns the probe for a change that matters only if a number is not 0.
-func (p *pass) nonZero(e ast.Expr) Probe {
+// nonZeroProbe returns the probe for a change that matters only if a number is not 0.
+func (p *pass) nonZeroProbe(e ast.Expr) Probe {
 	if p.Constant(e) {
 		return Probe{Always: !p.isZero(e)}
 	}
-	probe := p.when(func(v []string) string { return v[0] + " != 0" }, e)
+	probe := p.probeWhen(func(v []string) string { return v[0] + " != 0" }, e)
 	probe.Partial = !p.is(e, types.IsInteger) // 0 and -0 are equal, and print differently
 	return probe
 }
 
-// otherResult returns the probe for giving e another operator.
-func (p *pass) otherResult(e *ast.BinaryExpr, op token.Token) Probe {
+// operatorProbe returns the probe for giving e another operator.
+func (p *pass) operatorProbe(e *ast.BinaryExpr, op token.Token) Probe {
 	if p.takesTypeFromContext(e) {
 		return Probe{}
 	}
-	probe := p.when(func(v []string) string {
+	probe := p.probeWhen(func(v []string) string {
 		return "(" + v[0] + e.Op.String() + v[1] + ") != (" + v[0] + op.String() + v[1] + ")"
 	}, e.X, e.Y)
 	probe.Partial = !p.is(e, types.IsInteger)
@@ -93,13 +93,13 @@ func (p *pass) otherResult(e *ast.BinaryExpr, op token.Token) Probe {
 	return probe
 }
 
-// otherConstant returns the probe for a change inside a constant expression. If
+// constantProbe returns the probe for a change inside a constant expression. If
 // the constant is compared with something, what counts is the outcome.
-func (p *pass) otherConstant(c change) Probe {
+func (p *pass) constantProbe(c change) Probe {
 	whole := p.WholeConstant(c.node.(ast.Expr))
-	before, after := "("+p.Text(whole)+")", "("+c.apart(p.File).In(p.File, whole)+")"
+	before, after := "("+p.Text(whole)+")", "("+c.spaced(p.File).In(p.File, whole)+")"
 	compare := func(op token.Token, other ast.Expr) Probe {
-		return p.when(func(v []string) string {
+		return p.probeWhen(func(v []string) string {
 			return "(" + v[0] + op.String() + before + ") != (" + v[0] + op.String() + after + ")"
 		}, other)
 	}
@@ -117,13 +117,11 @@ func (p *pass) otherConstant(c change) Probe {
 }
 
 func (p *pass) hasConstantCases(s *ast.SwitchStmt) bool {
-	return !slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
-		return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(label ast.Expr) bool { return !p.Constant(label) })
-	})
+	return !slices.ContainsFunc(caseLabels(s.Body), func(label ast.Expr) bool { return !p.Constant(label) })
 }
 
-// notZero returns the probe for putting the zero value of t in place of e.
-func (p *pass) notZero(e ast.Expr, t types.Type) Probe {
+// zeroValueProbe returns the probe for putting the zero value of t in place of e.
+func (p *pass) zeroValueProbe(e ast.Expr, t types.Type) Probe {
 	own := p.info.TypeOf(e)
 	if own == nil || t == nil || isTypeParameter(own) && !types.Identical(own, t) {
 		return Probe{}
@@ -134,22 +132,22 @@ func (p *pass) notZero(e ast.Expr, t types.Type) Probe {
 	}
 	switch {
 	case has(own, types.IsBoolean):
-		return p.unless(e, false)
+		return p.probeUnless(e, false)
 	case has(own, types.IsNumeric):
-		return p.nonZero(e).skipping()
+		return p.nonZeroProbe(e).skipping()
 	case has(own, types.IsString):
-		return p.when(func(v []string) string { return v[0] + ` != ""` }, e).skipping()
+		return p.probeWhen(func(v []string) string { return v[0] + ` != ""` }, e).skipping()
 	case canBeNil(own):
-		return p.notNil(e).skipping()
+		return p.nonNilProbe(e).skipping()
 	}
 	return Probe{}
 }
 
-func (p *pass) notNil(e ast.Expr) Probe {
+func (p *pass) nonNilProbe(e ast.Expr) Probe {
 	if !p.Predeclared("nil", e.Pos()) {
 		return Probe{}
 	}
-	return p.when(func(v []string) string { return v[0] + " != nil" }, e)
+	return p.probeWhen(func(v []string) string { return v[0] + " != nil" }, e)
 }
 
 // isNeverZero reports whether e makes something new, which no zero value equals.
@@ -171,29 +169,29 @@ func (p *pass) isNeverZero(e ast.Expr) bool {
 	return p.Constant(e) && !p.isZero(e)
 }
 
-// stores returns the probe for leaving an assignment out.
-func (p *pass) stores(s *ast.AssignStmt) Probe {
-	if slices.ContainsFunc(s.Rhs, p.works) || slices.ContainsFunc(s.Lhs, p.works) {
+// assignmentProbe returns the probe for leaving an assignment out.
+func (p *pass) assignmentProbe(s *ast.AssignStmt) Probe {
+	if slices.ContainsFunc(s.Rhs, p.mayHaveEffects) || slices.ContainsFunc(s.Lhs, p.mayHaveEffects) {
 		return always
 	}
 	to, value := s.Lhs[0], s.Rhs[0]
 	t := p.info.TypeOf(to)
-	if len(s.Lhs) > 1 || t == nil || !isNamed(to) {
+	if len(s.Lhs) > 1 || t == nil || !isNotBlank(to) {
 		return Probe{}
 	}
 	var probe Probe
 	switch {
 	case s.Tok != token.ASSIGN && has(t, types.IsString):
-		probe = p.notZero(value, t)
+		probe = p.zeroValueProbe(value, t)
 		probe.Partial = true // finding the variable may panic
 	case s.Tok != token.ASSIGN:
 		op := s.Tok.String()[:len(s.Tok.String())-1]
-		probe = p.when(func(v []string) string { return "(" + v[0] + op + v[1] + ") != " + v[0] }, to, value)
+		probe = p.probeWhen(func(v []string) string { return "(" + v[0] + op + v[1] + ") != " + v[0] }, to, value)
 		probe.Panics, probe.Partial = true, !has(t, types.IsInteger)
 	case p.info.Types[value].IsNil():
-		probe = p.notNil(to)
+		probe = p.nonNilProbe(to)
 	case basics(t) != nil || isPointer(t) && types.Identical(t, p.info.TypeOf(value)) && !p.isNeverZero(value):
-		probe = p.when(func(v []string) string { return v[0] + " != " + v[1] }, to, value)
+		probe = p.probeWhen(func(v []string) string { return v[0] + " != " + v[1] }, to, value)
 		probe.Partial = !isPointer(t) && !has(t, types.IsInteger|types.IsString|types.IsBoolean)
 	case p.isNeverZero(value) && !p.Constant(value):
 		return always

@@ -22,7 +22,10 @@ func reorder(p *pass, n ast.Node) []change {
 		return nil
 	}
 	next := rest[0]
-	if !p.hasEffect(next, effectDepth) || p.entangled(guard, next) || p.protects(guard, guard.Cond, next) || p.leavesAnyway(guard, rest[1:]) {
+	if !p.hasEffect(next, effectDepth) || p.conflicts(guard, next) {
+		return nil
+	}
+	if p.onlyChecksPresence(guard, guard.Cond, next) || p.exitsAnyway(guard, rest[1:]) {
 		return nil
 	}
 	gap := p.Between(guard.End(), next.Pos())
@@ -30,16 +33,17 @@ func reorder(p *pass, n ast.Node) []change {
 	at := func(pos token.Pos) string {
 		return fmt.Sprintf("/*line :%d:%d*/", p.Position(pos).Line, max(1, p.Position(pos).Column))
 	}
-	probe := p.unless(guard.Cond, false)
+	probe := p.probeUnless(guard.Cond, false)
 	probe.Partial = guard.Init != nil
+	moved := at(next.Pos()) + p.Text(next) + gap + at(guard.Pos()) + p.Text(guard) + at(next.End())
 	return []change{{
 		node: guard, below: next, probe: probe,
 		Splice: Splice{guard.Pos(), next.End(), p.Text(next) + gap + p.Text(guard)},
-		edit:   &Splice{guard.Pos(), next.End(), at(next.Pos()) + p.Text(next) + gap + at(guard.Pos()) + p.Text(guard) + at(next.End())},
+		edit:   &Splice{guard.Pos(), next.End(), moved},
 	}}
 }
 
-// isGuard reports whether s ends by leaving its function or its turn of a loop.
+// isGuard reports whether s ends by leaving its function or an iteration of a loop.
 func (p *pass) isGuard(s *ast.IfStmt) bool {
 	if s.Else != nil || len(s.Body.List) == 0 || p.Constant(s.Cond) {
 		return false
@@ -75,9 +79,9 @@ func (p *pass) following(s ast.Stmt) []ast.Stmt {
 	return nil
 }
 
-// entangled reports whether the guard would read a name that next declares or
+// conflicts reports whether the guard would read a name that next declares or
 // sets, or would store over what next has stored.
-func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
+func (p *pass) conflicts(guard *ast.IfStmt, next ast.Stmt) bool {
 	assignment, ok := next.(*ast.AssignStmt)
 	if !ok {
 		return false
@@ -87,7 +91,8 @@ func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
 		var touched []ast.Expr
 		switch n := n.(type) {
 		case *ast.Ident:
-			if v, ok := p.info.Uses[n].(*types.Var); !ok || assignment.Tok == token.DEFINE || !v.IsField() && v.Kind() != types.PackageVar {
+			v, ok := p.info.Uses[n].(*types.Var)
+			if !ok || assignment.Tok == token.DEFINE || !v.IsField() && v.Kind() != types.PackageVar {
 				touched = []ast.Expr{n}
 			}
 		case *ast.AssignStmt:
@@ -102,7 +107,7 @@ func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
 			}
 		}
 		for _, left := range assignment.Lhs {
-			if isNamed(left) && slices.ContainsFunc(touched, func(e ast.Expr) bool { return p.same(e, left) }) {
+			if isNotBlank(left) && slices.ContainsFunc(touched, func(e ast.Expr) bool { return p.same(e, left) }) {
 				return true
 			}
 		}
@@ -110,13 +115,15 @@ func (p *pass) entangled(guard *ast.IfStmt, next ast.Stmt) bool {
 	return false
 }
 
-// protects reports whether a condition only checks that something which next
+// onlyChecksPresence reports whether a condition only checks that something which next
 // uses is there, or is new. Running next first could only crash, or do nothing.
-func (p *pass) protects(guard *ast.IfStmt, cond ast.Expr, next ast.Stmt) bool {
+func (p *pass) onlyChecksPresence(guard *ast.IfStmt, cond ast.Expr, next ast.Stmt) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr: // v, ok := m[k]; if !ok { ... }; v.Close()
 		for n := range ast.Preorder(p.Parent(guard)) {
-			if s, ok := n.(*ast.AssignStmt); ok && s.End() < guard.Pos() && len(s.Lhs) == 2 && p.same(s.Lhs[1], e.X) && canBeNil(p.info.TypeOf(s.Lhs[0])) && p.mentions(next, s.Lhs[0]) {
+			s, ok := n.(*ast.AssignStmt)
+			isLookup := ok && s.End() < guard.Pos() && len(s.Lhs) == 2 && p.same(s.Lhs[1], e.X)
+			if isLookup && canBeNil(p.info.TypeOf(s.Lhs[0])) && p.mentions(next, s.Lhs[0]) {
 				return true
 			}
 		}
@@ -124,7 +131,7 @@ func (p *pass) protects(guard *ast.IfStmt, cond ast.Expr, next ast.Stmt) bool {
 		call, _ := e.X.(*ast.CallExpr)
 		switch {
 		case e.Op == token.LOR:
-			return p.protects(guard, e.X, next) || p.protects(guard, e.Y, next)
+			return p.onlyChecksPresence(guard, e.X, next) || p.onlyChecksPresence(guard, e.Y, next)
 		case call != nil && p.Builtin(call) == "len" && p.isZero(e.Y):
 			return e.Op != token.GTR && e.Op != token.NEQ && p.mentions(next, call.Args[0])
 		case e.Op == token.EQL && p.info.Types[e.Y].IsNil():
@@ -146,9 +153,9 @@ func (p *pass) mentions(root ast.Node, e ast.Expr) bool {
 	return false
 }
 
-// leavesAnyway reports whether the guard does just what the statements that
+// exitsAnyway reports whether the guard does just what the statements that
 // would follow it do. Moving it there is removing it, as the condition operator does.
-func (p *pass) leavesAnyway(guard *ast.IfStmt, rest []ast.Stmt) bool {
+func (p *pass) exitsAnyway(guard *ast.IfStmt, rest []ast.Stmt) bool {
 	if len(guard.Body.List) > 1 || guard.Init != nil {
 		return false
 	}

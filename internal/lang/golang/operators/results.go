@@ -3,6 +3,7 @@ package operators
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -49,9 +50,10 @@ func (p *pass) toZero(s *ast.ReturnStmt, e, typeSyntax ast.Expr) []change {
 	if zero == "" || p.isZeroOf(e, typeSyntax) {
 		return nil
 	}
-	c := change{node: s, Splice: Splice{e.Pos(), e.End(), zero}, probe: p.notZero(e, p.info.TypeOf(typeSyntax))}
+	c := change{node: s, Splice: Splice{e.Pos(), e.End(), zero}}
+	c.probe = p.zeroValueProbe(e, p.info.TypeOf(typeSyntax))
 	if p.mustStay(e) {
-		c.edit = &Splice{s.Pos(), s.End(), p.never(s) + "; " + c.apart(p.File).In(p.File, s)}
+		c.edit = &Splice{s.Pos(), s.End(), p.underIfFalse(s) + "; " + c.spaced(p.File).In(p.File, s)}
 	}
 	return []change{c}
 }
@@ -65,7 +67,10 @@ func (p *pass) isZeroOf(e, typeSyntax ast.Expr) bool {
 			return true
 		}
 	}
-	return p.info.Types[e].IsNil() || p.isZero(e) && basics(t) != nil || tokens(p.Text(e)) == tokens(p.zero(typeSyntax, e.Pos()))
+	if p.info.Types[e].IsNil() || p.isZero(e) && basics(t) != nil {
+		return true
+	}
+	return tokens(p.Text(e)) == tokens(p.zero(typeSyntax, e.Pos()))
 }
 
 // swallowError returns nil for an error. A call that does work still happens.
@@ -88,14 +93,15 @@ func swallowError(p *pass, n ast.Node) []change {
 			continue
 		}
 		switch e := s.Results[i]; {
-		case !p.doesWork(e):
+		case !p.isFallible(e):
 			changes = append(changes, p.toZero(s, e, resultType)...)
 		case len(s.Results) == 1:
 			c := replace(s, "_ = "+p.Text(e)+"; return nil")
-			c.probe = p.fails(e, 0)
+			c.probe = p.errorProbe(e, 0)
 			changes = append(changes, c)
 		case p.Predeclared("error", e.Pos()):
-			changes = append(changes, change{node: s, Splice: Splice{e.Pos(), e.End(), "func(error) error { return nil }(" + p.Text(e) + ")"}, probe: p.fails(e, 0)})
+			dropped := Splice{e.Pos(), e.End(), "func(error) error { return nil }(" + p.Text(e) + ")"}
+			changes = append(changes, change{node: s, Splice: dropped, probe: p.errorProbe(e, 0)})
 		}
 	}
 	return changes
@@ -108,13 +114,14 @@ func (p *pass) swallowOneOf(s *ast.ReturnStmt, swallowed, count int) change {
 	}
 	values := slices.Clone(names)
 	names[swallowed], values[swallowed] = "_", "nil"
-	c := replace(s, fmt.Sprintf("{ %s := %s; return %s }", strings.Join(names, ", "), p.Text(s.Results[0]), strings.Join(values, ", ")))
-	c.probe = p.fails(s.Results[0], swallowed)
+	assignment := strings.Join(names, ", ") + " := " + p.Text(s.Results[0])
+	c := replace(s, "{ "+assignment+"; return "+strings.Join(values, ", ")+" }")
+	c.probe = p.errorProbe(s.Results[0], swallowed)
 	return c
 }
 
-// fails returns the probe for dropping one result of a call that still happens.
-func (p *pass) fails(e ast.Expr, result int) Probe {
+// errorProbe returns the probe for dropping one result of a call that still happens.
+func (p *pass) errorProbe(e ast.Expr, result int) Probe {
 	t := p.info.TypeOf(e)
 	if results, ok := t.(*types.Tuple); ok {
 		t = results.At(result).Type()
@@ -125,23 +132,23 @@ func (p *pass) fails(e ast.Expr, result int) Probe {
 	if !types.IsInterface(t) {
 		return always
 	}
-	probe := p.notNil(e)
+	probe := p.nonNilProbe(e)
 	probe.Result = result
 	return probe
 }
 
-// doesWork reports whether e is a call or receive that does more than make an error.
-func (p *pass) doesWork(e ast.Expr) bool {
+// isFallible reports whether e is a call or receive that does more than make an error.
+func (p *pass) isFallible(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CallExpr:
 		fn := typeutil.StaticCallee(p.info, e)
 		if fn != nil && fn.Pkg() != nil && (fn.Pkg().Path() == "fmt" || fn.Pkg().Name() == "errors") {
 			// errors.Join(f.Close(), g.Close()) does work in its arguments.
-			return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return p.isError(arg) && p.doesWork(arg) })
+			return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return p.isError(arg) && p.isFallible(arg) })
 		}
 		return !p.Conversion(e)
 	case *ast.UnaryExpr:
-		return e.Op.String() == "<-"
+		return e.Op == token.ARROW
 	}
 	return false
 }
@@ -179,7 +186,8 @@ func emptyBody(p *pass, n ast.Node) []change {
 	if len(zeros) > 0 {
 		c.Text = "{ " + leave + " }"
 	}
-	if c.anchor = fn.Name.Pos(); p.mustStay(body) {
+	c.anchor = fn.Name.Pos()
+	if p.mustStay(body) {
 		c.edit = &Splice{body.Lbrace, body.Lbrace + 1, "{ " + leave + ";"}
 	}
 	return []change{c}

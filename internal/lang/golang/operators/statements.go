@@ -12,9 +12,8 @@ import (
 //	x += y    <=>    x -= y
 //	x++       <=>    x--
 func assign(p *pass, n ast.Node) []change {
-	reversed := map[token.Token]string{token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+=", token.INC: "--", token.DEC: "++"}
 	reverse := func(tok token.Token, pos token.Pos) change {
-		c := replace(n, Splice{pos, pos + 2, reversed[tok]}.In(p.File, n))
+		c := replace(n, Splice{pos, pos + 2, reversed[tok].String()}.In(p.File, n))
 		c.anchor, c.probe = pos, always
 		return c
 	}
@@ -22,14 +21,16 @@ func assign(p *pass, n ast.Node) []change {
 	case *ast.IncDecStmt:
 		return []change{reverse(s.Tok, s.TokPos)}
 	case *ast.AssignStmt:
-		if reversed[s.Tok] != "" && p.is(s.Lhs[0], types.IsNumeric) {
+		if reversed[s.Tok] != 0 && p.is(s.Lhs[0], types.IsNumeric) {
 			c := reverse(s.Tok, s.TokPos)
-			c.probe = p.nonZero(s.Rhs[0])
+			c.probe = p.nonZeroProbe(s.Rhs[0])
 			return []change{c}
 		}
 	}
 	return nil
 }
+
+var reversed = bothWays(token.ADD_ASSIGN, token.SUB_ASSIGN, token.INC, token.DEC)
 
 // branch changes where a loop goes on.
 //
@@ -72,7 +73,7 @@ func (p *pass) label(n ast.Node) string {
 
 // removeStatement drops a call, assignment, send, defer or go.
 //
-//	mu.Unlock()    =>
+//	f(); mu.Unlock()    =>    f()
 func removeStatement(p *pass, n ast.Node) []change {
 	switch s := n.(type) {
 	case *ast.ExprStmt:
@@ -81,7 +82,8 @@ func removeStatement(p *pass, n ast.Node) []change {
 			return nil
 		}
 	case *ast.AssignStmt:
-		if s.Tok == token.DEFINE || !slices.ContainsFunc(s.Lhs, isNamed) && !slices.ContainsFunc(s.Rhs, p.acts) {
+		doesNothing := !slices.ContainsFunc(s.Lhs, isNotBlank) && !slices.ContainsFunc(s.Rhs, p.callsOrReceives)
+		if s.Tok == token.DEFINE || doesNothing {
 			return nil
 		}
 	case *ast.IncDecStmt, *ast.SendStmt, *ast.DeferStmt, *ast.GoStmt:
@@ -94,27 +96,27 @@ func removeStatement(p *pass, n ast.Node) []change {
 	c := replace(n, "")
 	c.probe = always
 	if s, ok := n.(*ast.AssignStmt); ok {
-		c.probe = p.stores(s)
+		c.probe = p.assignmentProbe(s)
 	}
 	// Without its statement, a label would pass to the next one.
 	if p.mustStay(n) || p.label(n) != "" {
-		c.edit = &Splice{n.Pos(), n.End(), p.never(n)}
+		c.edit = &Splice{n.Pos(), n.End(), p.underIfFalse(n)}
 	}
 	return []change{c}
 }
 
-// never returns a statement's source inside an if that is never taken.
-func (p *pass) never(n ast.Node) string {
+// underIfFalse returns a statement's source inside an if that is never taken.
+func (p *pass) underIfFalse(n ast.Node) string {
 	return "if " + p.boolean(false, n.Pos()) + " { " + p.Text(n) + " }"
 }
 
-func isNamed(e ast.Expr) bool {
+func isNotBlank(e ast.Expr) bool {
 	name, ok := e.(*ast.Ident)
 	return !ok || name.Name != "_"
 }
 
-// acts reports whether evaluating e calls a function or receives.
-func (p *pass) acts(e ast.Expr) bool {
+// callsOrReceives reports whether evaluating e calls a function or receives.
+func (p *pass) callsOrReceives(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		switch n := n.(type) {
 		case *ast.CallExpr:

@@ -11,15 +11,16 @@ import (
 // were a break in place of a continue, or nothing in place of a panic.
 func (p *pass) stillReturns(changed ast.Stmt) bool {
 	fn, body := p.Func(changed)
-	return fn.Results.NumFields() == 0 || ending{p, changed}.terminates(body)
+	return fn.Results.NumFields() == 0 || termination{p, changed}.terminates(body)
 }
 
-type ending struct {
+// A termination finds terminating statements in a function, as it would be with one statement changed.
+type termination struct {
 	*pass
 	changed ast.Stmt
 }
 
-func (e ending) terminates(s ast.Stmt) bool {
+func (e termination) terminates(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ReturnStmt:
 		return true
@@ -35,7 +36,7 @@ func (e ending) terminates(s ast.Stmt) bool {
 	case *ast.IfStmt:
 		return s.Else != nil && e.terminates(s.Body) && e.terminates(s.Else)
 	case *ast.ForStmt:
-		return s.Cond == nil && !e.isLeft(s)
+		return s.Cond == nil && !e.hasBreak(s)
 	case *ast.SwitchStmt:
 		return e.clausesTerminate(s, s.Body)
 	case *ast.TypeSwitchStmt:
@@ -46,7 +47,7 @@ func (e ending) terminates(s ast.Stmt) bool {
 	return false
 }
 
-func (e ending) listTerminates(list []ast.Stmt) bool {
+func (e termination) listTerminates(list []ast.Stmt) bool {
 	for _, s := range slices.Backward(list) {
 		if _, empty := s.(*ast.EmptyStmt); !empty {
 			return e.terminates(s)
@@ -55,7 +56,7 @@ func (e ending) listTerminates(list []ast.Stmt) bool {
 	return false
 }
 
-func (e ending) clausesTerminate(s ast.Stmt, body *ast.BlockStmt) bool {
+func (e termination) clausesTerminate(s ast.Stmt, body *ast.BlockStmt) bool {
 	_, exhaustive := s.(*ast.SelectStmt)
 	for _, clause := range body.List {
 		var list []ast.Stmt
@@ -69,21 +70,21 @@ func (e ending) clausesTerminate(s ast.Stmt, body *ast.BlockStmt) bool {
 			return false
 		}
 	}
-	return exhaustive && !e.isLeft(s)
+	return exhaustive && !e.hasBreak(s)
 }
 
-// isLeft reports whether some break leaves the statement.
-func (e ending) isLeft(s ast.Stmt) bool {
+// hasBreak reports whether some break leaves the statement.
+func (e termination) hasBreak(s ast.Stmt) bool {
 	for n := range ast.Preorder(s) {
-		if b, ok := n.(*ast.BranchStmt); ok && (b.Tok == token.BREAK || b == e.changed) && e.leaves(b) == s {
+		if b, ok := n.(*ast.BranchStmt); ok && (b.Tok == token.BREAK || b == e.changed) && e.breakTarget(b) == s {
 			return true
 		}
 	}
 	return false
 }
 
-// leaves returns the statement that b would leave as a break.
-func (e ending) leaves(b *ast.BranchStmt) ast.Node {
+// breakTarget returns the statement that b would leave as a break.
+func (e termination) breakTarget(b *ast.BranchStmt) ast.Node {
 	for n := e.Parent(b); n != nil; n = e.Parent(n) {
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:

@@ -67,23 +67,10 @@ func (p *pass) isPlainBool(e ast.Expr) bool {
 	return t != nil && types.Identical(types.Default(t), types.Typ[types.Bool])
 }
 
-// underlying returns the underlying type of e, or nil.
-func (p *pass) underlying(e ast.Expr) types.Type {
-	if t := p.info.TypeOf(e); t != nil {
-		return t.Underlying()
-	}
-	return nil
-}
-
-func (p *pass) isMap(e ast.Expr) bool {
-	_, ok := p.underlying(e).(*types.Map)
-	return ok
-}
-
 // isMapElement reports whether e is, or in generic code may be, an element of a map.
 func (p *pass) isMapElement(e ast.Expr) bool {
 	element, ok := ast.Unparen(e).(*ast.IndexExpr)
-	return ok && (p.isMap(element.X) || p.underlying(element.X) == nil || isTypeParameter(p.info.TypeOf(element.X)))
+	return ok && (p.IsMap(element.X) || p.Underlying(element.X) == nil || isTypeParameter(p.info.TypeOf(element.X)))
 }
 
 func isTypeParameter(t types.Type) bool {
@@ -110,7 +97,7 @@ func canBeNil(t types.Type) bool {
 	return false
 }
 
-// boolean spells true or false, also where those names mean something else.
+// boolean writes true or false, also where those names mean something else.
 func (p *pass) boolean(value bool, pos token.Pos) string {
 	name, fallback := "false", "(0 != 0)"
 	if value {
@@ -122,7 +109,7 @@ func (p *pass) boolean(value bool, pos token.Pos) string {
 	return fallback
 }
 
-// zero spells the zero value of a type at a position, or returns "" if a name
+// zero writes the zero value of a type at a position, or returns "" if a name
 // that it needs is shadowed there.
 func (p *pass) zero(typeSyntax ast.Expr, pos token.Pos) string {
 	t := p.info.TypeOf(typeSyntax)
@@ -130,7 +117,7 @@ func (p *pass) zero(typeSyntax ast.Expr, pos token.Pos) string {
 		return ""
 	}
 	text := p.Text(typeSyntax)
-	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
+	if isTypeParameter(t) {
 		if p.Predeclared("new", pos) && p.meansTheSame(typeSyntax, pos) {
 			return "*new(" + text + ")"
 		}
@@ -138,7 +125,7 @@ func (p *pass) zero(typeSyntax ast.Expr, pos token.Pos) string {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct, *types.Array:
-		if p.meansTheSame(typeSyntax, pos) && p.Line(typeSyntax.Pos()) == p.Line(typeSyntax.End()) {
+		if p.meansTheSame(typeSyntax, pos) && !p.spansLines(typeSyntax) {
 			return p.Text(ast.Unparen(typeSyntax)) + "{}"
 		}
 		return ""
@@ -160,7 +147,8 @@ func (p *pass) zero(typeSyntax ast.Expr, pos token.Pos) string {
 	return ""
 }
 
-// meansTheSame reports whether the names that root takes from outside itself mean at pos what they do where it is written.
+// meansTheSame reports whether root could be written at pos: the names that it takes from outside itself mean the same
+// there.
 func (p *pass) meansTheSame(root ast.Node, pos token.Pos) bool {
 	for n := range ast.Preorder(root) {
 		name, ok := n.(*ast.Ident)
@@ -171,7 +159,7 @@ func (p *pass) meansTheSame(root ast.Node, pos token.Pos) bool {
 			continue
 		}
 		object := p.info.Uses[name]
-		if object == nil || object.Parent() == nil || root.Pos() <= object.Pos() && object.Pos() < root.End() { // a field has no parent
+		if object == nil || object.Parent() == nil || isDeclaredIn(object, root) { // a field has no parent
 			continue
 		}
 		if p.Lookup(name.Name, pos) != object {
@@ -192,4 +180,8 @@ func results(fn *ast.FuncType) []ast.Expr {
 		}
 	}
 	return all
+}
+
+func isDeclaredIn(object types.Object, n ast.Node) bool {
+	return n.Pos() <= object.Pos() && object.Pos() < n.End()
 }

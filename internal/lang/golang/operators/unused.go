@@ -12,7 +12,7 @@ import (
 // because the lines below would move, or because the mentions in it decide in
 // which order the package's variables are initialised.
 func (p *pass) mustStay(n ast.Node) bool {
-	return p.Line(n.Pos()) != p.Line(n.End()) || p.isNeeded(n)
+	return p.spansLines(n) || p.isNeeded(n)
 }
 
 // isNeeded is mustStay for several nodes together, if the lines are taken care of.
@@ -24,7 +24,7 @@ func (p *pass) isNeeded(nodes ...ast.Node) bool {
 	for _, n := range nodes {
 		for object, count := range p.countUses(n) {
 			lost[object] += count
-			if declaredInside := n.Pos() <= object.Pos() && object.Pos() < n.End(); lost[object] == p.uses[object] && !declaredInside {
+			if lost[object] == p.uses[object] && !isDeclaredIn(object, n) {
 				return true
 			}
 		}
@@ -47,7 +47,8 @@ func (p *pass) countUses(root ast.Node) map[types.Object]int {
 		_, imported := object.(*types.PkgName)
 		variable, _ := object.(*types.Var)
 		selector, _ := p.Parent(name).(*ast.SelectorExpr)
-		dotImported := object.Pkg() != p.Package.Types && (selector == nil || selector.Sel != name) && object.Parent() == object.Pkg().Scope()
+		qualified := selector != nil && selector.Sel == name
+		dotImported := object.Pkg() != p.Package.Types && !qualified && object.Parent() == object.Pkg().Scope()
 		if imported || dotImported || variable != nil && variable.Kind() == types.LocalVar && !p.onlyAssigned(name) {
 			uses[object]++
 		}

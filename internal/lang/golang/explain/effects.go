@@ -12,12 +12,12 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
-// works reports whether evaluating something may do more than give a value.
-func (s survey) works(root ast.Node) bool {
+// mayHaveEffects reports whether evaluating something may do more than give a value.
+func (s noiseFinder) mayHaveEffects(root ast.Node) bool {
 	for n := range ast.Preorder(root) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
-			if s.callWorks(n) {
+			if s.callMayHaveEffects(n) {
 				return true
 			}
 		case *ast.UnaryExpr:
@@ -31,13 +31,15 @@ func (s survey) works(root ast.Node) bool {
 
 // These match the calls that only give a value: a package's functions, and names that say so.
 var (
-	onlyComputes = regexp.MustCompile(`^((strings|bytes|strconv|math|unicode|utf8|path|filepath|errors|hex|time)\.\w+|fmt\.Sprint\w*)$`)
-	onlyTells    = regexp.MustCompile(`^(Is|Has|Get|is|has|get)[A-Z]|(String|Error|Name|ID|Len|Size|Count|Path|Addr|Type|Kind|Code|Status|Enabled|Context)$|^Load$`)
+	onlyComputes = regexp.MustCompile(`^((strings|bytes|strconv|math|unicode|utf8|path|filepath|errors|hex|time)\.\w+|` +
+		`fmt\.Sprint\w*)$`)
+	getterName = regexp.MustCompile(`^(Is|Has|Get|is|has|get)[A-Z]|` +
+		`(String|Error|Name|ID|Len|Size|Count|Path|Addr|Type|Kind|Code|Status|Enabled|Context)$|^Load$`)
 )
 
-// callWorks takes a call for work unless it plainly only gives a value. A wrong
+// callMayHaveEffects reports true unless a call plainly only gives a value. A wrong
 // no would hide a real survivor among the notes.
-func (s survey) callWorks(call *ast.CallExpr) bool {
+func (s noiseFinder) callMayHaveEffects(call *ast.CallExpr) bool {
 	if s.Conversion(call) || s.kindOf(s.File, call) != "" {
 		return false
 	}
@@ -48,18 +50,21 @@ func (s survey) callWorks(call *ast.CallExpr) bool {
 	if _, several := s.Package.Info.TypeOf(call).(*types.Tuple); !named || several || isError(s.File, call) {
 		return true
 	}
-	receiver := fn.Signature().Recv()
-	if fn.Pkg() != nil && (receiver == nil && onlyComputes.MatchString(fn.Pkg().Name()+"."+fn.Name()) || fn.Pkg().Path() == "time") {
-		return false
+	if pkg := fn.Pkg(); pkg != nil {
+		isMethod := fn.Signature().Recv() != nil
+		if pkg.Path() == "time" || !isMethod && onlyComputes.MatchString(pkg.Name()+"."+fn.Name()) {
+			return false
+		}
 	}
-	return len(call.Args) > 0 || !onlyTells.MatchString(fn.Name())
+	return len(call.Args) > 0 || !getterName.MatchString(fn.Name())
 }
 
 // readsCapacity reports whether the package asks for the capacity of any slice of this type.
-func (s survey) readsCapacity(t types.Type) bool {
+func (s noiseFinder) readsCapacity(t types.Type) bool {
 	return slices.ContainsFunc(s.Package.Files, func(f *load.File) bool {
 		for n := range ast.Preorder(f.Syntax) {
-			if call, ok := n.(*ast.CallExpr); ok && f.Builtin(call) == "cap" && types.Identical(f.Package.Info.TypeOf(call.Args[0]), t) {
+			call, ok := n.(*ast.CallExpr)
+			if ok && f.Builtin(call) == "cap" && types.Identical(f.Package.Info.TypeOf(call.Args[0]), t) {
 				return true
 			}
 		}
@@ -78,15 +83,16 @@ func isError(f *load.File, e ast.Expr) bool {
 }
 
 // opensFile reports whether a method's receiver is a local variable that holds a
-// file opened by name. The end of a pipe is none: closing it tells the other end.
-func (s survey) opensFile(call *ast.CallExpr) bool {
+// file opened by name. The end of a pipe is none: closing it has an effect on the other end.
+func (s noiseFinder) opensFile(call *ast.CallExpr) bool {
 	method, _ := call.Fun.(*ast.SelectorExpr)
 	if method == nil {
 		return false
 	}
 	receiver, _ := method.X.(*ast.Ident)
 	for n := range ast.Preorder(s.decl) {
-		if define, ok := n.(*ast.AssignStmt); ok && receiver != nil && define.Pos() == s.Package.Info.Uses[receiver].Pos() {
+		define, ok := n.(*ast.AssignStmt)
+		if ok && receiver != nil && define.Pos() == s.Package.Info.Uses[receiver].Pos() {
 			opener, _ := define.Rhs[0].(*ast.CallExpr)
 			if opener == nil {
 				return false

@@ -28,13 +28,13 @@ func (p *pass) comparison(e ast.Expr) (whole *ast.BinaryExpr, other ast.Expr, op
 // findsIndex matches the library functions that give a position, or -1.
 var findsIndex = regexp.MustCompile(`^(strings|bytes|slices)\.(Last)?Index(Any|Byte|Rune|Func)?$`)
 
-// lowest returns the least that an integer can be, if that is known.
-func (p *pass) lowest(e ast.Expr) (int64, bool) {
+// lowerBound returns the least that an integer can be, if that is known.
+func (p *pass) lowerBound(e ast.Expr) (int64, bool) {
 	if p.is(e, types.IsUnsigned) {
 		return 0, true
 	}
 	if l := p.local(e); l != nil && l.value != nil && !l.changes && p.is(e, types.IsInteger) {
-		return p.lowest(l.value)
+		return p.lowerBound(l.value)
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
 		switch name := p.fullName(call); {
@@ -64,7 +64,7 @@ func (p *pass) isSameComparison(c change, operator string) bool {
 	if e == nil || !p.Constant(limit) {
 		return false
 	}
-	lowest, ok := p.lowest(other)
+	lowest, ok := p.lowerBound(other)
 	before, ok2 := integer(p.info.Types[limit].Value)
 	if !ok || !ok2 {
 		return false
@@ -86,7 +86,7 @@ func (p *pass) isSameComparison(c change, operator string) bool {
 			same, outcomes[outcome] = same && outcome == holds(x, op, before), true
 		}
 	}
-	return same || ok && len(outcomes) == 1 && p.isForced(e, outcomes[true]) && !p.works(other)
+	return same || ok && len(outcomes) == 1 && p.isForced(e, outcomes[true]) && !p.mayHaveEffects(other)
 }
 
 func holds(x int64, op token.Token, y int64) bool {
@@ -97,9 +97,10 @@ func holds(x int64, op token.Token, y int64) bool {
 func (p *pass) isForced(e ast.Expr, value bool) bool {
 	switch _, parent := p.Outer(e); parent := parent.(type) {
 	case *ast.IfStmt:
-		return p.forces
+		return p.withCondition
 	case *ast.BinaryExpr:
-		return p.forces && p.isPlainBool(parent) && (value && parent.Op == token.LAND || !value && parent.Op == token.LOR)
+		isDropped := value && parent.Op == token.LAND || !value && parent.Op == token.LOR
+		return p.withCondition && p.isPlainBool(parent) && isDropped
 	}
 	return false
 }

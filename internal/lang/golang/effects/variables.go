@@ -15,8 +15,9 @@ import (
 // maxCalls is how many calls deep an argument is followed.
 const maxCalls = 2
 
-// Every method of these leaves the value as it was.
-var immutable = regexp.MustCompile(`^(\*regexp\.Regexp|\*strings\.Replacer|\*time\.Location|\*unicode\.RangeTable|reflect\.Type|sync\.Pool|error)$`)
+// immutable matches the types whose every method leaves the value as it was.
+var immutable = regexp.MustCompile(`^(\*regexp\.Regexp|\*strings\.Replacer|\*time\.Location|\*unicode\.RangeTable|` +
+	`reflect\.Type|sync\.Pool|error)$`)
 
 // mayChange reports whether a mention of a variable changes it, or hands out the means to.
 func mayChange(file *load.File, mention *ast.Ident, v *types.Var, calls int) bool {
@@ -64,21 +65,21 @@ func mayChange(file *load.File, mention *ast.Ident, v *types.Var, calls int) boo
 	return aliases
 }
 
-// openVariables returns the names of the package-level variables that can be changed without an assignment.
-func openVariables(program *load.Program) map[string]bool {
-	open := map[string]bool{}
+// aliasedVariables returns the names of the package-level variables that can be changed without an assignment.
+func aliasedVariables(program *load.Program) map[string]bool {
+	aliased := map[string]bool{}
 	for _, pkg := range program.Packages {
 		for _, name := range pkg.Types.Scope().Names() {
-			if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && isOpen(v.Type()) {
-				open[name] = true
+			if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && canAlias(v.Type()) {
+				aliased[name] = true
 			}
 		}
 	}
-	return open
+	return aliased
 }
 
-// isOpen reports whether a value, or a part of it, is a reference or has a method that takes its address.
-func isOpen(t types.Type) bool {
+// canAlias reports whether a value, or a part of it, is a reference or has a method that takes its address.
+func canAlias(t types.Type) bool {
 	if immutable.MatchString(t.String()) {
 		return false
 	} else if holdsReference(t) || types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len() {
@@ -86,9 +87,11 @@ func isOpen(t types.Type) bool {
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Array:
-		return isOpen(t.Elem())
+		return canAlias(t.Elem())
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return isOpen(field.Type()) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool {
+			return canAlias(field.Type())
+		})
 	}
 	return false
 }
@@ -105,7 +108,10 @@ func holdsReference(t types.Type) bool {
 // package that neither changes it nor hands it on.
 func onlyRead(pkg *load.Package, call *ast.CallExpr, arg ast.Expr, calls int) bool {
 	callee, i := typeutil.StaticCallee(pkg.Info, call), slices.Index(call.Args, arg)
-	if calls == 0 || callee == nil || i < 0 || callee.Signature().Variadic() || callee.Signature().Params().Len() != len(call.Args) {
+	if calls == 0 || callee == nil || i < 0 {
+		return false
+	}
+	if callee.Signature().Variadic() || callee.Signature().Params().Len() != len(call.Args) {
 		return false
 	}
 	parameter := callee.Origin().Signature().Params().At(i)
@@ -115,7 +121,8 @@ func onlyRead(pkg *load.Package, call *ast.CallExpr, arg ast.Expr, calls int) bo
 				continue
 			}
 			for n := range ast.Preorder(node) {
-				if mention, ok := n.(*ast.Ident); ok && pkg.Info.Uses[mention] == parameter && mayChange(file, mention, parameter, calls-1) {
+				mention, ok := n.(*ast.Ident)
+				if ok && pkg.Info.Uses[mention] == parameter && mayChange(file, mention, parameter, calls-1) {
 					return false
 				}
 			}

@@ -8,15 +8,18 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// goStraight is the form of bypass that calls what a short function passes its arguments on to.
-func (p *pass) goStraight(call *ast.CallExpr) []change {
+// callInner is the form of bypass that calls what a short function passes its arguments on to.
+//
+//	func checkedSave(x T) { check(x); save(x) }
+//	checkedSave(x)    =>    save(x)
+func (p *pass) callInner(call *ast.CallExpr) []change {
 	decl, file := p.declaration(call)
-	if decl == nil || len(decl.Body.List) > shortFunction || p.isMethodExpression(call) || p.breaks(call.Fun.Pos(), call.Fun.End()) != "" {
+	if decl == nil || len(decl.Body.List) > shortFunction || p.isMethodExpression(call) || p.spansLines(call.Fun) {
 		return nil
 	}
 	wrapper := p.info.Defs[decl.Name].(*types.Func)
 	inner := p.lastCall(decl)
-	if inner == nil || !p.addsSomething(decl) || !p.passesOn(wrapper.Signature(), inner) {
+	if inner == nil || !p.doesMoreThanLog(decl) || !p.forwardsParameters(wrapper.Signature(), inner) {
 		return nil
 	}
 	// With nothing to pass on and something to return, it is a getter with a fallback.
@@ -24,12 +27,12 @@ func (p *pass) goStraight(call *ast.CallExpr) []change {
 		return nil
 	}
 	target := typeutil.Callee(p.info, inner)
-	signature := p.info.TypeOf(inner.Fun).Underlying().(*types.Signature)
-	if target == nil || target == wrapper || p.isInside(call, target) || !p.givesTheSame(call, signature) {
+	signature := p.Underlying(inner.Fun).(*types.Signature)
+	if target == nil || target == wrapper || p.isInside(call, target) || !p.hasSameResults(call, signature) {
 		return nil
 	}
 	root := firstName(inner.Fun)
-	if root == nil || file.breaks(inner.Fun.Pos(), inner.Fun.End()) != "" {
+	if root == nil || file.spansLines(inner.Fun) {
 		return nil
 	}
 	text, dropped := file.Text(inner.Fun), ast.Node(call.Fun)
@@ -47,21 +50,22 @@ func (p *pass) goStraight(call *ast.CallExpr) []change {
 	if _, ok := p.evaluate(call, c.Splice); !ok {
 		return nil
 	}
-	return p.keeping(c, []ast.Node{dropped}, p.Text(call))
+	return p.keepDropped(c, []ast.Node{dropped}, p.Text(call))
 }
 
-// passesOn reports whether a call's arguments are just the parameters of the function around it.
-func (p *pass) passesOn(outer *types.Signature, call *ast.CallExpr) bool {
-	t := p.info.TypeOf(call.Fun)
-	if t == nil || p.Builtin(call) != "" || outer.TypeParams().Len() > 0 {
+// forwardsParameters reports whether a call's arguments are just the parameters of the function around it.
+func (p *pass) forwardsParameters(outer *types.Signature, call *ast.CallExpr) bool {
+	inner, ok := p.Underlying(call.Fun).(*types.Signature)
+	if !ok || p.Builtin(call) != "" || outer.TypeParams().Len() > 0 || !types.Identical(inner.Params(), outer.Params()) {
 		return false
 	}
-	inner, ok := t.Underlying().(*types.Signature)
-	return ok && types.Identical(inner.Params(), outer.Params()) && inner.Variadic() == outer.Variadic() && call.Ellipsis.IsValid() == outer.Variadic() &&
-		slices.EqualFunc(call.Args, slices.Collect(outer.Params().Variables()), func(arg ast.Expr, parameter *types.Var) bool {
-			name, ok := arg.(*ast.Ident)
-			return ok && p.info.Uses[name] == parameter
-		})
+	if inner.Variadic() != outer.Variadic() || call.Ellipsis.IsValid() != outer.Variadic() {
+		return false
+	}
+	return slices.EqualFunc(call.Args, slices.Collect(outer.Params().Variables()), func(arg ast.Expr, v *types.Var) bool {
+		name, ok := arg.(*ast.Ident)
+		return ok && p.info.Uses[name] == v
+	})
 }
 
 // isInside reports whether n is in the declaration of a function.

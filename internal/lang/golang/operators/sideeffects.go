@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 )
 
 // effectDepth is how many calls deep to look for an effect.
@@ -15,6 +14,9 @@ const (
 	protocolWords = "lock unlock rlock runlock wait done close cancel stop exit fatal fatalf fatalln panic panicf"
 	setUpWords    = "init initialize initialise ensure lazy once setup"
 )
+
+// actionWords are in the names of functions that are called for what they do, whatever else they return.
+const actionWords = "write send exec create insert update delete save publish post put start run do"
 
 // hasEffect reports whether a statement plainly does something that can be seen
 // after its function returns. It is a guess at what a test could check, and no verdict rests on it.
@@ -31,23 +33,26 @@ func (p *pass) hasEffect(s ast.Node, depth int) bool {
 		return s.Init != nil && s.Else == nil && p.hasEffect(s.Init, depth)
 	case *ast.AssignStmt:
 		call, ok := ast.Unparen(s.Rhs[0]).(*ast.CallExpr)
-		return slices.ContainsFunc(s.Lhs, p.outlives) || ok && p.onlyFails(call) && p.callHasEffect(call, depth)
+		return slices.ContainsFunc(s.Lhs, p.outlives) || ok && p.isCalledForEffect(call) && p.callHasEffect(call, depth)
 	}
 	return false
 }
 
-// onlyFails reports whether a call gives nothing but an error, or is one of
+// isCalledForEffect reports whether a call gives nothing but an error, or is one of
 // those whose other results come second to what they do.
-func (p *pass) onlyFails(call *ast.CallExpr) bool {
+func (p *pass) isCalledForEffect(call *ast.CallExpr) bool {
 	if results, ok := p.info.TypeOf(call).(*types.Tuple); ok {
 		return results.Len() > 0 && types.Identical(results.At(results.Len()-1).Type(), errorType) &&
-			says(calledName(call), "write send exec create insert update delete save publish post put start run do")
+			hasWord(calledName(call), actionWords)
 	}
 	return p.isError(call)
 }
 
 func (p *pass) callHasEffect(call *ast.CallExpr, depth int) bool {
-	if p.logs(call) || p.actsOnScratch(call) || says(calledName(call), protocolWords+" "+setUpWords+" check validate verify") {
+	if p.logs(call) || p.actsOnNewValue(call) {
+		return false
+	}
+	if hasWord(calledName(call), protocolWords+" "+setUpWords+" check validate verify") {
 		return false
 	}
 	if builtin := p.Builtin(call); builtin != "" {
@@ -55,7 +60,8 @@ func (p *pass) callHasEffect(call *ast.CallExpr, depth int) bool {
 	}
 	decl, file := p.declaration(call)
 	if decl == nil {
-		return !p.computes(call) && p.home(call) != "sort" && p.home(call) != "slices" && !strings.HasPrefix(p.fullName(call), "fmt.Errorf")
+		pkg := p.calleePackage(call)
+		return !p.onlyComputes(call) && pkg != "sort" && pkg != "slices" && p.fullName(call) != "fmt.Errorf"
 	}
 	if depth == 0 {
 		return false
@@ -65,7 +71,8 @@ func (p *pass) callHasEffect(call *ast.CallExpr, depth int) bool {
 			return true
 		}
 		if s, ok := n.(*ast.ReturnStmt); ok && len(s.Results) == 1 {
-			if last, ok := s.Results[0].(*ast.CallExpr); ok && file.onlyFails(last) && file.callHasEffect(last, depth-1) {
+			last, ok := s.Results[0].(*ast.CallExpr)
+			if ok && file.isCalledForEffect(last) && file.callHasEffect(last, depth-1) {
 				return true
 			}
 		}
