@@ -28,7 +28,8 @@ before an edit, is as loud as one that failed.`,
 		Example: "  plumbline gate run\n  plumbline gate status --format markdown",
 		RunE:    needsCommand,
 	}
-	cmd.AddCommand(a.gateRun(), a.gateStatus(), a.gateSkip(), a.gateAttest(), a.gateExport(), a.gateDrill(), a.gateInstall(), a.gatePrePush(), a.gateStopHook())
+	cmd.AddCommand(a.gateRun(), a.gateStatus(), a.gateSkip(), a.gateAttest(), a.gateExport(),
+		a.gateDrill(), a.gateInstall(), a.gatePrePush(), a.gateStopHook())
 	return cmd
 }
 
@@ -59,20 +60,26 @@ Exit codes: 0 none of those checks is still owed, 1 one is, 2 wrong usage, 3 cou
 	cmd.Flags().BoolVar(&o.Again, "again", false, "also run the checks that have passed already, or are deferred")
 	cmd.Flags().IntVar(&o.Runs, "runs", 0, "run each check this `number` of times, owed or not, and stop at a failure")
 	cmd.Flags().StringVar(&o.Export, "export", "", "copy their receipts into this `folder`, passed or not")
-	bisect := cmd.Flags().Bool("bisect", false, "for git bisect run: only a fresh run counts, and exit code 125 means that it cannot tell")
+	bisect := cmd.Flags().Bool("bisect", false,
+		"for git bisect run: only a fresh run counts, and exit code 125 means that it cannot tell")
 	cmd.MarkFlagsMutuallyExclusive("bisect", "export")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if o.Names = args; cmd.Flags().Changed("runs") && (o.Runs < 1 || o.Runs > config.MaxRuns) {
+		o.Names = args
+		if cmd.Flags().Changed("runs") && (o.Runs < 1 || o.Runs > config.MaxRuns) {
 			return fmt.Errorf("--runs must be from 1 to %d", config.MaxRuns)
 		} else if err := given(cmd, "export"); err != nil {
 			return err
 		}
 		if !*bisect {
-			return a.gate(&o.Options, func(s setting) (*report.Report, error) { return gate.Run(cmd.Context(), o, s.display) })
+			return a.gate(&o.Options, func(s setting) (*report.Report, error) {
+				return gate.Run(cmd.Context(), o, s.display)
+			})
 		} else if len(args) == 0 {
 			return errors.New("--bisect needs the name of a check")
 		}
-		err := a.gate(&o.Options, func(s setting) (*report.Report, error) { return gate.Bisect(cmd.Context(), o, s.display) })
+		err := a.gate(&o.Options, func(s setting) (*report.Report, error) {
+			return gate.Bisect(cmd.Context(), o, s.display)
+		})
 		if err != nil { // this commit may lack the check
 			complain(err)
 		}
@@ -92,13 +99,15 @@ func (a *app) gateStatus() *cobra.Command {
 
 Exit codes: 0 every check is passed, attested or deferred; 1 one is not, or was
 weakened on this branch; 2 wrong usage; 3 could not tell, or no check is required.`,
-		Example: "  plumbline gate status\n  plumbline gate status HEAD --format markdown\n  plumbline gate status --from receipts",
+		Example: "  plumbline gate status\n  plumbline gate status HEAD --format markdown\n" +
+			"  plumbline gate status --from receipts",
 
 		ValidArgsFunction: onlyFirst(oneOf(revisions)),
 		Args:              cobra.MaximumNArgs(1),
 	}
 	var o gate.Options
-	cmd.Flags().StringVar(&o.Base, "base", "", "look for checks that were weakened since this `revision` (default: the default branch)")
+	cmd.Flags().StringVar(&o.Base, "base", "",
+		"look for checks that were weakened since this `revision` (default: the default branch)")
 	addFrom(cmd, &o.From)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && args[0] == "" {
@@ -106,7 +115,9 @@ weakened on this branch; 2 wrong usage; 3 could not tell, or no check is require
 		} else if err := given(cmd, "base"); err != nil {
 			return err
 		}
-		return a.gate(&o, func(setting) (*report.Report, error) { return gate.Status(cmd.Context(), o, append(args, "")[0]) })
+		return a.gate(&o, func(setting) (*report.Report, error) {
+			return gate.Status(cmd.Context(), o, append(args, "")[0])
+		})
 	}
 	return cmd
 }
@@ -146,7 +157,9 @@ func (a *app) recording(cmd *cobra.Command, flag, meaning string, record gate.Re
 			return fmt.Errorf("%s needs --%s: %s", cmd.Name(), flag, meaning)
 		}
 		var o gate.Options
-		return a.gate(&o, func(setting) (*report.Report, error) { return record(cmd.Context(), o, args[0], *text) })
+		return a.gate(&o, func(setting) (*report.Report, error) {
+			return record(cmd.Context(), o, args[0], *text)
+		})
 	}
 	return cmd
 }
@@ -165,7 +178,9 @@ checks, and the reviews. Another clone or CI job reads them with gate status --f
 				return errors.New("export needs a folder to write to")
 			}
 			var o gate.Options
-			return a.gate(&o, func(setting) (*report.Report, error) { return gate.Export(cmd.Context(), o, args[0], args[1:]) })
+			return a.gate(&o, func(setting) (*report.Report, error) {
+				return gate.Export(cmd.Context(), o, args[0], args[1:])
+			})
 		},
 	}
 }
@@ -179,7 +194,8 @@ plants a fault in some of the files that the check covers. Each costs one run of
 check, in a disposable copy.
 
 Exit codes: 0 all were noticed, 1 one was not, 2 wrong usage, 3 could not tell.`,
-		Example: "  plumbline gate drill\n  plumbline gate drill types --all\n  plumbline gate drill types --file scripts/deploy.py",
+		Example: "  plumbline gate drill\n  plumbline gate drill types --all\n" +
+			"  plumbline gate drill types --file scripts/deploy.py",
 
 		ValidArgsFunction: someOf(checkNames(isCommand)),
 	}
@@ -187,7 +203,8 @@ Exit codes: 0 all were noticed, 1 one was not, 2 wrong usage, 3 could not tell.`
 	flags := cmd.Flags()
 	flags.BoolVar(&o.All, "all", false, "try a file of each type in every folder, and not just in each top-level one")
 	flags.StringArrayVar(&o.Files, "file", nil, "try just this `file`, given from the repository's root; may be repeated")
-	flags.DurationVar(&o.Timeout, "timeout", 5*time.Minute, "the time limit of a run, on top of 5 times what it usually takes")
+	flags.DurationVar(&o.Timeout, "timeout", 5*time.Minute,
+		"the time limit of a run, on top of 5 times what it usually takes")
 	memory := flags.String("memory", "", memoryHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if o.Memory, err = checkLimits(cmd, 1, o.Timeout, *memory); err != nil {
@@ -197,7 +214,9 @@ Exit codes: 0 all were noticed, 1 one was not, 2 wrong usage, 3 could not tell.`
 			o.Files[i] = path.Clean(filepath.ToSlash(file))
 		}
 		o.Names = args
-		return a.gate(&o.Options, func(s setting) (*report.Report, error) { return gate.Drill(cmd.Context(), o, s.display) })
+		return a.gate(&o.Options, func(s setting) (*report.Report, error) {
+			return gate.Drill(cmd.Context(), o, s.display)
+		})
 	}
 	return cmd
 }
@@ -210,14 +229,17 @@ func (a *app) gateInstall() *cobra.Command {
 		Args:    noArgs,
 	}
 	undo := cmd.Flags().Bool("undo", false, "take the gate out of the hook again")
-	forAgent := cmd.Flags().Bool("agent", false, "add a stop hook to .claude/settings.json instead, so that an agent must run the owed checks or say that it has not")
+	forAgent := cmd.Flags().Bool("agent", false, "add a stop hook to .claude/settings.json instead, "+
+		"so that an agent must run the owed checks or say that it has not")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var o gate.Options
 		install := gate.Install
 		if *forAgent {
 			install = gate.InstallAgent
 		}
-		return a.gate(&o, func(setting) (*report.Report, error) { return install(cmd.Context(), o, *undo) })
+		return a.gate(&o, func(setting) (*report.Report, error) {
+			return install(cmd.Context(), o, *undo)
+		})
 	}
 	return cmd
 }
@@ -235,7 +257,9 @@ gate status on the tip of each ref that is pushed.`,
 				return err
 			}
 			var o gate.Options
-			return a.gate(&o, func(setting) (*report.Report, error) { return gate.Push(cmd.Context(), o, string(lines)) })
+			return a.gate(&o, func(setting) (*report.Report, error) {
+				return gate.Push(cmd.Context(), o, string(lines))
+			})
 		},
 	}
 }

@@ -23,8 +23,9 @@ func (a *app) reviewCommand() *cobra.Command {
 		Long: `Each [[reviewer]] of plumbline.toml is a person or a program. A program can back a
 finding with evidence, a test or a probe, which Plumbline runs. A review counts for the
 exact files that it saw, once for each reviewer. Plumbline calls no model itself.`,
-		Example: "  plumbline review run --goal goal.md\n  plumbline review add --reviewer security --verdict pass\n  plumbline review tally",
-		RunE:    needsCommand,
+		Example: "  plumbline review run --goal goal.md\n  plumbline review add --reviewer security --verdict pass\n" +
+			"  plumbline review tally",
+		RunE: needsCommand,
 	}
 	cmd.AddCommand(a.reviewRun(), a.reviewReplay(), a.reviewSave(), a.reviewAdd(), a.reviewTally(), a.reviewExport())
 	return cmd
@@ -48,13 +49,16 @@ Exit codes: 0 pass, 1 evidence holds or a reviewer fails the change, 2 wrong usa
 	o := panel.Options{AtOnce: 8}
 	c, flags := addChecking(cmd, &o.Options, "test-timeout"), cmd.Flags()
 	goal := flags.String("goal", "", "a `file` that says what the change is for")
-	flags.DurationVar(&o.Patience, "timeout", 0, "the time that each reviewer may take (default: its own timeout, or 30m)")
-	flags.DurationVar(&o.Budget, "budget", 5*time.Minute, "the time for plumbline check, which runs first so that the brief can list its gaps")
+	flags.DurationVar(&o.TimeLimit, "timeout", 0,
+		"the time that each reviewer may take (default: its own timeout, or 30m)")
+	flags.DurationVar(&o.Budget, "budget", 5*time.Minute,
+		"the time for plumbline check, which runs first so that the brief can list its gaps")
 	flags.StringVar(&o.Export, "export", "", "copy this branch's reviews into this `folder`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o.Names = args
 		if err := cmp.Or(given(cmd, "goal", "export"), c.complete()); err != nil {
 			return err
-		} else if o.Names = args; flags.Changed("timeout") && o.Patience <= 0 {
+		} else if flags.Changed("timeout") && o.TimeLimit <= 0 {
 			return errors.New("--timeout must be more than zero, such as 10m")
 		} else if flags.Changed("jobs") {
 			o.AtOnce = o.Jobs
@@ -94,10 +98,13 @@ func (a *app) reviewReplay() *cobra.Command {
 	return cmd
 }
 
-// ledgerCommand completes a command that only reads or writes reviews.
-func (a *app) ledgerCommand(cmd *cobra.Command, do func(o review.Options, args []string) (*report.Report, error)) *cobra.Command {
+// historyCommand completes a command that only reads or writes reviews.
+func (a *app) historyCommand(
+	cmd *cobra.Command, do func(o review.Options, args []string) (*report.Report, error),
+) *cobra.Command {
 	var o review.Options
-	cmd.Flags().StringVar(&o.Base, "base", "", "the branch is what has come since this `revision` (default: the default branch)")
+	cmd.Flags().StringVar(&o.Base, "base", "",
+		"the branch is what has come since this `revision` (default: the default branch)")
 	addFrom(cmd, &o.From)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := given(cmd, "base"); err != nil {
@@ -117,7 +124,7 @@ func (a *app) reviewSave() *cobra.Command {
 		Short:   "Write a confirmed test into the project, and a confirmed probe into plumbline.toml",
 		Example: "  plumbline review save evidence-3f9a1c07",
 	}
-	return a.ledgerCommand(cmd, func(o review.Options, args []string) (*report.Report, error) {
+	return a.historyCommand(cmd, func(o review.Options, args []string) (*report.Report, error) {
 		if len(args) == 0 {
 			return nil, errors.New("save needs the id of a confirmed finding; plumbline review tally shows them")
 		}
@@ -135,8 +142,10 @@ func (a *app) reviewAdd() *cobra.Command {
 	name := cmd.Flags().String("reviewer", "", "the reviewer's `name`, as in plumbline.toml")
 	verdict := cmd.Flags().String("verdict", "", "the `verdict`: pass or fail")
 	note := cmd.Flags().String("note", "", "`text` that the reviewer has to add")
-	return a.ledgerCommand(cmd, func(o review.Options, _ []string) (*report.Report, error) {
-		switch *name, *verdict = strings.TrimSpace(*name), strings.ToLower(*verdict); {
+	return a.historyCommand(cmd, func(o review.Options, _ []string) (*report.Report, error) {
+		*name = strings.TrimSpace(*name)
+		*verdict = strings.ToLower(*verdict)
+		switch {
 		case *name == "" || strings.ContainsFunc(*name, unicode.IsControl):
 			return nil, errors.New("add needs --reviewer, with a name on one line")
 		case *verdict != "pass" && *verdict != "fail":
@@ -158,7 +167,9 @@ Exit codes: 0 enough passes; 1 too few, a counted fail, or evidence that holds;
 		Example: "  plumbline review tally\n  plumbline review tally --from receipts",
 		Args:    noArgs,
 	}
-	return a.ledgerCommand(cmd, func(o review.Options, _ []string) (*report.Report, error) { return review.Tally(cmd.Context(), o) })
+	return a.historyCommand(cmd, func(o review.Options, _ []string) (*report.Report, error) {
+		return review.Tally(cmd.Context(), o)
+	})
 }
 
 func (a *app) reviewExport() *cobra.Command {
@@ -169,7 +180,7 @@ func (a *app) reviewExport() *cobra.Command {
 
 		ValidArgsFunction: onlyFirst(completeFolders),
 	}
-	return a.ledgerCommand(cmd, func(o review.Options, args []string) (*report.Report, error) {
+	return a.historyCommand(cmd, func(o review.Options, args []string) (*report.Report, error) {
 		if len(args) != 1 || args[0] == "" {
 			return nil, errors.New("export needs a folder to write to")
 		}

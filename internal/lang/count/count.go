@@ -18,10 +18,10 @@ const maxLine = 4 << 10
 // A Counter reads a command's output as it comes. The zero value is ready for use.
 type Counter struct {
 	line    []byte
-	runners map[string]*tally
+	runners tallies
 	golang  goState
 	// pending holds what a runner has said ahead of its summary.
-	pending map[string]*tally
+	pending tallies
 	// ticks counts unittest's marks for a pass, and ticksAt is the line that had them as dots.
 	lines, ticks, ticksAt int
 }
@@ -29,9 +29,9 @@ type Counter struct {
 // A tally is what one runner has done, over all the times that the command started it.
 type tally struct {
 	report.Counted
-	broken    bool // it reported a failure that is no test's
-	uncounted bool // it ran tests, and did not say how many
-	refusal   int  // the exit code with which it says that it found no test
+	broken      bool // it reported a failure that is no test's
+	uncounted   bool // it ran tests, and did not say how many
+	noTestsCode int  // the exit code with which it says that it found no test
 }
 
 func (t *tally) add(word string, n int) {
@@ -43,6 +43,12 @@ func (t *tally) add(word string, n int) {
 	case "skipped", "todo", "pending", "ignored":
 		t.Skipped += n
 	}
+}
+
+func addCounts(sum *report.Counted, more report.Counted) {
+	sum.Passed += more.Passed
+	sum.Failed += more.Failed
+	sum.Skipped += more.Skipped
 }
 
 var (
@@ -62,14 +68,18 @@ func number(digits string) int {
 	return int(n)
 }
 
-func (c *Counter) of(runner string) *tally {
-	if c.runners == nil {
-		c.runners = map[string]*tally{}
+// tallies holds one for each runner, by its name.
+type tallies map[string]*tally
+
+// of returns a runner's tally, and adds it if it is new.
+func (all *tallies) of(runner string) *tally {
+	if *all == nil {
+		*all = tallies{}
 	}
-	if c.runners[runner] == nil {
-		c.runners[runner] = &tally{}
+	if (*all)[runner] == nil {
+		(*all)[runner] = &tally{}
 	}
-	return c.runners[runner]
+	return (*all)[runner]
 }
 
 func (c *Counter) Write(p []byte) (int, error) {
@@ -109,7 +119,7 @@ func (c *Counter) Result(exitCode int) (r Result) {
 	c.flush()
 	c.finishGo()
 	if marks := c.pending[pytest]; marks != nil && c.runners[pytest] == nil {
-		*c.of(pytest) = *marks
+		*c.runners.of(pytest) = *marks
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.runners)) {
 		t := c.runners[name]
@@ -119,13 +129,14 @@ func (c *Counter) Result(exitCode int) (r Result) {
 		case t.uncounted:
 			r.Uncounted = append(r.Uncounted, name)
 		case t.Passed == 0:
-			r.Empty, r.Refused = append(r.Empty, name), r.Refused || exitCode != 0 && exitCode == t.refusal
+			r.Empty = append(r.Empty, name)
+			r.Refused = r.Refused || exitCode != 0 && exitCode == t.noTestsCode
 		}
 		if !t.uncounted {
 			if r.Counted == nil {
 				r.Counted = &report.Counted{}
 			}
-			r.Counted.Passed, r.Counted.Failed, r.Counted.Skipped = r.Counted.Passed+t.Passed, r.Counted.Failed+t.Failed, r.Counted.Skipped+t.Skipped
+			addCounts(r.Counted, t.Counted)
 		}
 	}
 	return r

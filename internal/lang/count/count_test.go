@@ -37,7 +37,8 @@ func TestRecordedOutputIsCountedHoweverItArrives(t *testing.T) {
 	for _, f := range recorded.Files {
 		parts := strings.Split(f.Name, " | ")
 		exitCode, _ := strconv.Atoi(parts[1])
-		for _, pieces := range [][]string{{string(f.Data)}, strings.Split(strings.ReplaceAll(string(f.Data), "\n", "\r\n"), ""), {strings.TrimRight(string(f.Data), "\n")}} {
+		for _, pieces := range [][]string{{string(f.Data)},
+			strings.Split(strings.ReplaceAll(string(f.Data), "\n", "\r\n"), ""), {strings.TrimRight(string(f.Data), "\n")}} {
 			var c Counter
 			for _, piece := range pieces {
 				fmt.Fprint(&c, piece)
@@ -51,8 +52,10 @@ func TestRecordedOutputIsCountedHoweverItArrives(t *testing.T) {
 
 func TestOtherOutputIsNotARunners(t *testing.T) {
 	for _, output := range []string{
-		"OK", "FAILED", "2 warnings in 0.10s", "Found 0 errors in 3 files", "    1 failed in 0.05s", "ok 1 - a line of TAP\n# pass 0", "FAIL: something",
-		"--- FAIL: TestQuoted (0.00s)", "  0 pending", "Tests: none", `{"Time":"now","Level":"info"}`, strings.Repeat("x", 3*maxLine) + "no tests ran in 0.01s",
+		"OK", "FAILED", "2 warnings in 0.10s", "Found 0 errors in 3 files", "    1 failed in 0.05s",
+		"ok 1 - a line of TAP\n# pass 0", "FAIL: something",
+		"--- FAIL: TestQuoted (0.00s)", "  0 pending", "Tests: none", `{"Time":"now","Level":"info"}`,
+		strings.Repeat("x", 3*maxLine) + "no tests ran in 0.01s",
 	} {
 		var c Counter
 		if fmt.Fprintln(&c, output); describe(c.Result(0)) != "unknown" {
@@ -77,16 +80,20 @@ func TestEachRunnerIsSummedByItself(t *testing.T) {
 		".. [100%]\n2 passed, 1 skipped in 0.01s":                                             "ok 2 0 1",
 		"Ran 1 test in 0.000s\n\nFAILED (unexpected successes=1)\nRan 1 test in 0.000s\n\nOK": "failing 2 0 0",
 		// Dots count as passes only right above their summary, and only once.
-		".\nloading\n\nRan 1 test in 0.000s\n\nOK (skipped=1)":                                                   "empty 0 0 1",
+
+		".\nloading\n\nRan 1 test in 0.000s\n\nOK (skipped=1)": "empty 0 0 1",
+
 		".\n-\nRan 1 test in 0.000s\n\nOK\ns\n-\nRan 1 test in 0.000s\n\nOK (skipped=1)":                         "ok 1 0 1",
 		".\n-\nRan 1 test in 0.000s\n\nOK\ntest_a (m.U.test_a) ... ok\n\nRan 1 test in 0.000s\n\nOK (skipped=3)": "ok 2 0 3",
 		"a (m.U.a) ... ok\nb (m.U.b) ... ok\n\n-\nRan 2 tests in 0.000s\n\nOK (skipped=3)":                       "ok 2 0 3",
 		"no tests ran in 0.01s\n2 passed in 0.01s":                                                               "ok 2 0 0",
-		"Tests:       2 passed, 2 total\n1 skipped in 0.01s":                                                     "empty 2 0 1",
-		"Test Suites: 1 failed, 1 total\nTests:       0 total":                                                   "failing 0 0 0",
-		"FAIL\tm/a [build failed]\nok  \tm/b\t0.01s [no tests to run]":                                           "failing 0 0 0",
-		"ok  \tm/a\t(cached)\nok  \tm/b\t0.01s [no tests to run]":                                                "uncounted",
-		"==== 1 passed, 1 xfailed, 3 warnings in 61.00s (0:01:01) ====\n.s":                                      "ok 2 0 0",
+
+		"Tests:       2 passed, 2 total\n1 skipped in 0.01s":           "empty 2 0 1",
+		"Test Suites: 1 failed, 1 total\nTests:       0 total":         "failing 0 0 0",
+		"FAIL\tm/a [build failed]\nok  \tm/b\t0.01s [no tests to run]": "failing 0 0 0",
+
+		"ok  \tm/a\t(cached)\nok  \tm/b\t0.01s [no tests to run]":           "uncounted",
+		"==== 1 passed, 1 xfailed, 3 warnings in 61.00s (0:01:01) ====\n.s": "ok 2 0 0",
 	} {
 		var c Counter
 		if fmt.Fprintln(&c, output); describe(c.Result(0)) != want {

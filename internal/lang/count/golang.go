@@ -8,7 +8,7 @@ import (
 
 const goTest = "go test"
 
-// goState is what go test has printed, and what its binaries have told the [Shim].
+// goState is what go test has printed, and what its binaries have counted; see [Counter.AddGoCounts].
 type goState struct {
 	seen     bool
 	broken   bool
@@ -18,8 +18,8 @@ type goState struct {
 	silent   int   // those of them with no line for any test
 
 	binaries int
-	around   bool // some go test was given no hooks
-	told     tally
+	bypassed bool  // some go test was given no hooks
+	hooked   tally // from the hooks
 }
 
 var (
@@ -38,9 +38,11 @@ func (c *Counter) readGo(line string) {
 		g.printed.add(map[string]string{"PASS": "passed", "FAIL": "failed", "SKIP": "skipped", "": "passed"}[parts[1]], 1)
 		g.marked = true
 	} else if parts := goPackage.FindStringSubmatch(line); parts != nil {
-		g.seen, g.broken = true, g.broken || parts[1] == "FAIL"
+		g.seen = true
+		g.broken = g.broken || parts[1] == "FAIL"
 		if parts[1] == "ok  " && !strings.Contains(parts[2], "[no tests to run]") {
-			if g.packages++; !g.marked {
+			g.packages++
+			if !g.marked {
 				g.silent++
 			}
 		}
@@ -48,16 +50,16 @@ func (c *Counter) readGo(line string) {
 	}
 }
 
-// told takes the lines that hooked test binaries write: a word and a number.
-func (c *Counter) told(text string) {
+// AddGoCounts takes the lines that test binaries write when go test runs through the shim: a word and a number.
+func (c *Counter) AddGoCounts(text string) {
 	for line := range strings.Lines(text) {
 		switch word, n, _ := strings.Cut(strings.TrimSpace(line), " "); word {
 		case "binaries":
 			c.golang.binaries++
 		case "around":
-			c.golang.around = true
+			c.golang.bypassed = true
 		default:
-			c.golang.told.add(word, number(n))
+			c.golang.hooked.add(word, number(n))
 		}
 	}
 }
@@ -67,12 +69,12 @@ func (c *Counter) finishGo() {
 	if !g.seen && g.binaries == 0 {
 		return
 	}
-	t := c.of(goTest)
-	*t = g.told
-	// Some packages went round the shim.
-	if g.binaries == 0 || g.binaries < g.packages || g.around {
+	t := c.runners.of(goTest)
+	*t = g.hooked
+	// Some packages bypassed the shim.
+	if g.binaries == 0 || g.binaries < g.packages || g.bypassed {
 		*t = g.printed
-		t.uncounted = g.silent > 0 || g.told.Passed > g.printed.Passed || !g.seen
+		t.uncounted = g.silent > 0 || g.hooked.Passed > g.printed.Passed || !g.seen
 	}
 	t.broken = g.broken
 }

@@ -3,6 +3,8 @@ package count
 import (
 	"regexp"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 const (
@@ -18,73 +20,48 @@ type summary struct {
 }
 
 func listOf(runner string) func(*Counter, []string) {
-	return func(c *Counter, parts []string) { c.of(runner).addAll(parts[1]) }
+	return func(c *Counter, parts []string) { c.runners.of(runner).addAll(parts[1]) }
 }
 
 func noneFound(runner string) func(*Counter, []string) {
-	return func(c *Counter, parts []string) { c.of(runner).refusal = number(parts[1]) }
+	return func(c *Counter, parts []string) { c.runners.of(runner).noTestsCode = number(parts[1]) }
+}
+
+func brokenIn(runner string) func(*Counter, []string) {
+	return func(c *Counter, _ []string) { c.runners.of(runner).broken = true }
 }
 
 var (
+	pytestSummary = regexp.MustCompile(`^(=+ )?` +
+		`(no tests ran|(?:no|[\d/]+) tests? collected.*|\d+ [a-z ]+(?:, \d+ [a-z ]+)*)` +
+		` in \d+\.\d\ds(?: \([\d:]+\))?(?: =+)?$`)
 	pytestWord    = regexp.MustCompile(`passed|failed|skipped|deselected|no tests ran|tests? collected`)
 	unittestCount = regexp.MustCompile(`(?:^|, )([a-z ]+)=(\d+)`)
 )
 
 var summaries = []summary{
 	// == 1 failed, 2 passed in 0.05s ==
-	{" in ", regexp.MustCompile(`^(=+ )?(no tests ran|(?:no|[\d/]+) tests? collected.*|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in \d+\.\d\ds(?: \([\d:]+\))?(?: =+)?$`), func(c *Counter, parts []string) {
-		if parts[1] != "" || pytestWord.MatchString(parts[2]) {
-			c.of(pytest).addAll(parts[2])
-			c.of(pytest).refusal = 5
-		}
-	}},
+	{" in ", pytestSummary, (*Counter).readPytestSummary},
 	// ..s.    [100%], which is all that -qq prints
-	{"%]", regexp.MustCompile(`^([.sxXFE]+) +\[ *\d+%\]$`), func(c *Counter, parts []string) {
-		t := c.ahead(pytest)
-		skipped, failed := strings.Count(parts[1], "s"), strings.Count(parts[1], "F")+strings.Count(parts[1], "E")
-		t.Passed, t.Failed, t.Skipped = t.Passed+len(parts[1])-skipped-failed, t.Failed+failed, t.Skipped+skipped
-	}},
-	{"ImportError", regexp.MustCompile(`^ImportError while loading conftest '`), func(c *Counter, _ []string) { c.of(pytest).broken = true }},
+	{"%]", regexp.MustCompile(`^([.sxXFE]+) +\[ *\d+%\]$`), (*Counter).readPytestProgress},
+	{"ImportError", regexp.MustCompile(`^ImportError while loading conftest '`), brokenIn(pytest)},
 	// s.s, or with -v: test_a (m.T.test_a) ... ok
-	{".", regexp.MustCompile(`^([.sxuEF]*\.[.sxuEF]*)$|\) \.\.\. ok$`), func(c *Counter, parts []string) {
-		if parts[1] == "" {
-			c.ticks++
-		} else {
-			c.ticks, c.ticksAt = strings.Count(parts[1], "."), c.lines
-		}
-	}},
+	{".", regexp.MustCompile(`^([.sxuEF]*\.[.sxuEF]*)$|\) \.\.\. ok$`), (*Counter).readUnittestProgress},
 	// Ran 3 tests in 0.001s
-	{"Ran ", regexp.MustCompile(`^Ran (\d+) tests? in \d+\.\d+s$`), func(c *Counter, parts []string) {
-		if c.ahead(unittest).Passed = number(parts[1]); c.ticksAt > 0 && c.ticksAt != c.lines-2 { // some other dots
-			c.ticks = 0
-		}
-	}},
+	{"Ran ", regexp.MustCompile(`^Ran (\d+) tests? in \d+\.\d+s$`), (*Counter).readUnittestTotal},
 	// FAILED (failures=1, skipped=1)
-	{"", regexp.MustCompile(`^(OK|FAILED|NO TESTS RAN)(?: \(([a-z =,\d]+)\))?$`), func(c *Counter, parts []string) {
-		ran := c.pending[unittest]
-		if delete(c.pending, unittest); ran == nil {
-			return
-		}
-		for _, count := range unittestCount.FindAllStringSubmatch(parts[2], -1) {
-			ran.add(count[1], number(count[2]))
-		}
-		t := c.of(unittest)
-		// A skipped class or subtest is among the skips, but not among those that ran.
-		passed := max(min(c.ticks, ran.Passed), ran.Passed-ran.Failed-ran.Skipped)
-		t.Passed, t.Failed, t.Skipped, c.ticks, c.ticksAt = t.Passed+passed, t.Failed+ran.Failed, t.Skipped+ran.Skipped, 0, 0
-		t.broken, t.refusal = t.broken || parts[1] == "FAILED", 5
-	}},
+	{"", regexp.MustCompile(`^(OK|FAILED|NO TESTS RAN)(?: \(([a-z =,\d]+)\))?$`), (*Counter).readUnittestVerdict},
 	// Tests:       1 skipped, 2 passed, 3 total
 	{"Tests:", regexp.MustCompile(`^Tests: +((?:\d+ [a-z]+, )*)\d+ total$`), listOf("jest")},
-	{"Test Suites:", regexp.MustCompile(`^Test Suites: \d+ failed, `), func(c *Counter, _ []string) { c.of("jest").broken = true }},
+	{"Test Suites:", regexp.MustCompile(`^Test Suites: \d+ failed, `), brokenIn("jest")},
 	{"No tests found", regexp.MustCompile(`^No tests found, exiting with code (\d)$`), noneFound("jest")},
 	{"No tests found", regexp.MustCompile(`^No tests found related to files changed since ()`), noneFound("jest")},
 	//       Tests  2 passed | 1 skipped (3)
 	{" Tests  ", regexp.MustCompile(`^ {6}Tests  (no tests|\d+ [a-z ]+(?: \| \d+ [a-z ]+)* \(\d+\))$`), listOf("vitest")},
-	{"s  ", regexp.MustCompile(`^ Test Files  \d+ failed|^ {5}Errors  \d+ errors?$`), func(c *Counter, _ []string) { c.of("vitest").broken = true }},
+	{"s  ", regexp.MustCompile(`^ Test Files  \d+ failed|^ {5}Errors  \d+ errors?$`), brokenIn("vitest")},
 	{"No test files found", regexp.MustCompile(`^No test files found, exiting with code (\d)$`), noneFound("vitest")},
 	// # pass 2, which counts only after "# suites 0": other writers of TAP have the same line
-	{" suites ", regexp.MustCompile(`^[#ℹ] suites \d+$`), func(c *Counter, _ []string) { c.of("node --test") }},
+	{" suites ", regexp.MustCompile(`^[#ℹ] suites \d+$`), func(c *Counter, _ []string) { c.runners.of("node --test") }},
 	{" ", regexp.MustCompile(`^[#ℹ] (pass|fail|cancelled|skipped|todo) (\d+)$`), func(c *Counter, parts []string) {
 		if t := c.runners["node --test"]; t != nil {
 			t.add(parts[1], number(parts[2]))
@@ -101,16 +78,6 @@ var summaries = []summary{
 	{"test result: ", regexp.MustCompile(`^test result: (?:ok|FAILED)\. (\d+ passed; .*)`), listOf("cargo test")},
 }
 
-func (c *Counter) ahead(runner string) *tally {
-	if c.pending == nil {
-		c.pending = map[string]*tally{}
-	}
-	if c.pending[runner] == nil {
-		c.pending[runner] = &tally{}
-	}
-	return c.pending[runner]
-}
-
 func (c *Counter) readSummary(line string) {
 	for _, s := range summaries {
 		if !strings.Contains(line, s.hint) {
@@ -121,4 +88,51 @@ func (c *Counter) readSummary(line string) {
 			return
 		}
 	}
+}
+
+func (c *Counter) readPytestSummary(parts []string) {
+	if parts[1] != "" || pytestWord.MatchString(parts[2]) {
+		c.runners.of(pytest).addAll(parts[2])
+		c.runners.of(pytest).noTestsCode = 5
+	}
+}
+
+func (c *Counter) readPytestProgress(parts []string) {
+	marks := parts[1]
+	n := report.Counted{Failed: strings.Count(marks, "F") + strings.Count(marks, "E"), Skipped: strings.Count(marks, "s")}
+	n.Passed = len(marks) - n.Failed - n.Skipped
+	addCounts(&c.pending.of(pytest).Counted, n)
+}
+
+func (c *Counter) readUnittestProgress(parts []string) {
+	if parts[1] == "" {
+		c.ticks++
+	} else {
+		c.ticks, c.ticksAt = strings.Count(parts[1], "."), c.lines
+	}
+}
+
+func (c *Counter) readUnittestTotal(parts []string) {
+	c.pending.of(unittest).Passed = number(parts[1])
+	if c.ticksAt > 0 && c.ticksAt != c.lines-2 { // some other dots
+		c.ticks = 0
+	}
+}
+
+func (c *Counter) readUnittestVerdict(parts []string) {
+	ran := c.pending[unittest]
+	if ran == nil {
+		return
+	}
+	delete(c.pending, unittest)
+	for _, count := range unittestCount.FindAllStringSubmatch(parts[2], -1) {
+		ran.add(count[1], number(count[2]))
+	}
+	// A skipped class or subtest is among the skips, but not among those that ran.
+	ran.Passed = max(min(c.ticks, ran.Passed), ran.Passed-ran.Failed-ran.Skipped)
+	c.ticks, c.ticksAt = 0, 0
+	t := c.runners.of(unittest)
+	addCounts(&t.Counted, ran.Counted)
+	t.broken = t.broken || parts[1] == "FAILED"
+	t.noTestsCode = 5
 }

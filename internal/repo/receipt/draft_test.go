@@ -67,7 +67,8 @@ func TestOnlyARedIsKeptWhenItsTextCannotBeWritten(t *testing.T) {
 		if err := d.Finish(sample(outcome)); !errors.Is(err, fs.ErrClosed) {
 			t.Errorf("%s: got %v", outcome, err)
 		}
-		if got, left := must(Open(home)).Of("unit"), must(os.ReadDir(filepath.Join(home, "drafts"))); len(got) != kept || len(s.Of("unit")) != kept || len(left) > 0 {
+		if got, left := must(Open(home)).Of("unit"), must(os.ReadDir(filepath.Join(home, "drafts"))); len(got) != kept ||
+			len(s.Of("unit")) != kept || len(left) > 0 {
 			t.Errorf("%s: got %v, and the drafts %v", outcome, got, left)
 		}
 	}

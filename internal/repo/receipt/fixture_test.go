@@ -16,7 +16,9 @@ func must[T any](value T, err error) T {
 }
 
 func sample(outcome Outcome) Receipt {
-	return Receipt{Version: Version, Check: "unit", Key: strings.Repeat("a", 64), Tree: strings.Repeat("b", 40), Outcome: outcome}
+	return Receipt{
+		Version: Version, Check: "unit", Key: strings.Repeat("a", 64), Tree: strings.Repeat("b", 40), Outcome: outcome,
+	}
 }
 
 func put(t *testing.T, s *Store, outcome Outcome) Entry {

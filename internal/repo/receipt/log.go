@@ -10,8 +10,8 @@ import (
 
 const keptLogs = 200
 
-// KeepLog stores a run's output for its owner's eyes, less any secrets, and returns the log's name. Only the latest
-// logs are kept.
+// KeepLog stores a run's output without its secrets, readable only by its owner, and returns the log's name.
+// Only the latest logs are kept.
 func (s *Store) KeepLog(output []byte) (string, error) {
 	dir := filepath.Join(s.home, "logs")
 	if err := os.MkdirAll(dir, 0o777); err != nil {

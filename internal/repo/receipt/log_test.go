@@ -13,17 +13,20 @@ import (
 
 func TestALogBlanksSecrets(t *testing.T) {
 	for fact, c := range map[string]struct{ env, output, want string }{
-		"a token, each time":          {"API_TOKEN=hunter2", "hunter2 hunter2", "[$API_TOKEN] [$API_TOKEN]"},
-		"in any case":                 {"db_password=hunter2", "hunter2", "[$db_password]"},
-		"of six bytes":                {"KEY=123456", "123456", "[$KEY]"},
-		"but not a switch":            {"USE_AUTH=false", "false", "false"},
-		"nor an author":               {"GIT_AUTHOR_NAME=somebody", "somebody", "somebody"},
-		"one that holds another":      {"A_VERY_LONG_NAME_OF_A_KEY=hunter2 KEY=hunter23", "hunter23 hunter2", "[$KEY] [$A_VERY_LONG_NAME_OF_A_KEY]"},
-		"whichever comes first":       {"KEY=hunter23 A_VERY_LONG_NAME_OF_A_KEY=hunter2", "hunter23 hunter2", "[$KEY] [$A_VERY_LONG_NAME_OF_A_KEY]"},
-		"whichever has the long name": {"KEY=hunter2 A_VERY_LONG_NAME_OF_A_KEY=hunter23", "hunter23 hunter2", "[$A_VERY_LONG_NAME_OF_A_KEY] [$KEY]"},
-		"a password in a URL":         {"", "pg://u:pw@host/db", "pg://u:[password]@host/db"},
-		"with an @ in it":             {"", "pg://u:p@ssword@host/db", "pg://u:[password]@host/db"},
-		"but not a port":              {"", "http://host:80/a@b", "http://host:80/a@b"},
+		"a token, each time": {"API_TOKEN=hunter2", "hunter2 hunter2", "[$API_TOKEN] [$API_TOKEN]"},
+		"in any case":        {"db_password=hunter2", "hunter2", "[$db_password]"},
+		"of six bytes":       {"KEY=123456", "123456", "[$KEY]"},
+		"but not a switch":   {"USE_AUTH=false", "false", "false"},
+		"nor an author":      {"GIT_AUTHOR_NAME=somebody", "somebody", "somebody"},
+		"one that holds another": {"A_VERY_LONG_NAME_OF_A_KEY=hunter2 KEY=hunter23", "hunter23 hunter2",
+			"[$KEY] [$A_VERY_LONG_NAME_OF_A_KEY]"},
+		"whichever comes first": {"KEY=hunter23 A_VERY_LONG_NAME_OF_A_KEY=hunter2", "hunter23 hunter2",
+			"[$KEY] [$A_VERY_LONG_NAME_OF_A_KEY]"},
+		"whichever has the long name": {"KEY=hunter2 A_VERY_LONG_NAME_OF_A_KEY=hunter23", "hunter23 hunter2",
+			"[$A_VERY_LONG_NAME_OF_A_KEY] [$KEY]"},
+		"a password in a URL": {"", "pg://u:pw@host/db", "pg://u:[password]@host/db"},
+		"with an @ in it":     {"", "pg://u:p@ssword@host/db", "pg://u:[password]@host/db"},
+		"but not a port":      {"", "http://host:80/a@b", "http://host:80/a@b"},
 	} {
 		t.Run(fact, func(t *testing.T) {
 			s, env := must(Open(t.TempDir())), strings.Fields(c.env)
@@ -46,7 +49,8 @@ func TestTheLatest200LogsAreKept(t *testing.T) {
 		write(t, filepath.Join(home, "logs", old(i)), "")
 	}
 	name := must(s.KeepLog(nil))
-	if kept := must(os.ReadDir(filepath.Join(home, "logs"))); len(kept) != 200 || kept[0].Name() != old(2) || kept[199].Name() != name {
+	if kept := must(os.ReadDir(filepath.Join(home, "logs"))); len(kept) != 200 || kept[0].Name() != old(2) ||
+		kept[199].Name() != name {
 		t.Errorf("%d are kept, from %v", len(kept), kept[0])
 	}
 }
@@ -57,7 +61,9 @@ func TestALogIsFoundOnlyAmongTheLogs(t *testing.T) {
 	name := must(s.KeepLog(nil))
 	must(s.KeepLog(nil))
 	write(t, filepath.Join(home, "outside"), "")
-	for name, want := range map[string]string{name: filepath.Join(home, "logs", name), "": "", "gone.log": "", "../outside": ""} {
+	for name, want := range map[string]string{
+		name: filepath.Join(home, "logs", name), "": "", "gone.log": "", "../outside": "",
+	} {
 		if got := s.LogPath(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}

@@ -11,10 +11,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -33,7 +35,7 @@ const (
 	Attested Outcome = "attested"
 )
 
-// A Definition is the part of a check that bears on what one run shows.
+// A Definition is the part of a check that can change the result of one run.
 type Definition struct {
 	Run        string   `json:"run,omitempty"`
 	Manual     string   `json:"manual,omitempty"`
@@ -76,9 +78,8 @@ type Entry struct {
 }
 
 const (
-	suffix     = ".receipt.json"
-	keyDigits  = 32
-	treeDigits = 12
+	suffix    = ".receipt.json"
+	keyDigits = 32
 )
 
 // IsFile reports whether a path is named as a receipt is.
@@ -90,19 +91,22 @@ func IsFile(path string) bool {
 	return ok
 }
 
+// Exclude removes the exported receipts from a list of files. Those may lie in the tree that they are about.
+func Exclude(files []workspace.File) []workspace.File {
+	return slices.DeleteFunc(files, func(f workspace.File) bool { return IsFile(f.Path) })
+}
+
 func checkID(name string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(name))) }
 
 // Is reports whether the entry is about the bytes and the definition that a key stands for.
 func (e Entry) Is(key string) bool { return e.key == key[:keyDigits] }
 
-// ShortTree cuts a tree's id to the length that [Entry.Tree] has.
-func ShortTree(tree string) string { return tree[:min(len(tree), treeDigits)] }
-
 // Tree returns the start of the id of the tree that it was made on.
 func (e Entry) Tree() string { return e.tree }
 
 func (r Receipt) name(text []byte) string {
-	return fmt.Sprintf("%019d-%s-%s-%.*s-%s-%.8x%s", r.Order, checkID(r.Check), r.Outcome, keyDigits, r.Key, ShortTree(r.Tree), sha256.Sum256(text), suffix)
+	return fmt.Sprintf("%019d-%s-%s-%.*s-%s-%.8x%s",
+		r.Order, checkID(r.Check), r.Outcome, keyDigits, r.Key, workspace.ShortID(r.Tree), sha256.Sum256(text), suffix)
 }
 
 func parse(name string) (e Entry, ok bool) {
@@ -111,7 +115,8 @@ func parse(name string) (e Entry, ok bool) {
 		return e, false
 	}
 	order, err := strconv.ParseInt(parts[0], 10, 64)
-	return Entry{Name: name, Order: order, check: parts[1], Outcome: Outcome(parts[2]), key: parts[3], tree: parts[4]}, err == nil
+	e = Entry{Name: name, Order: order, check: parts[1], Outcome: Outcome(parts[2]), key: parts[3], tree: parts[4]}
+	return e, err == nil
 }
 
 func (r Receipt) encode() []byte {

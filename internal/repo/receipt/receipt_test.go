@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -34,7 +35,8 @@ func TestNoDamageIsReadAsAReceipt(t *testing.T) {
 	if _, err := decode(strings.Replace(e.Name, "passed", "attested", 1), whole); err == nil {
 		t.Error("it was read under another name")
 	}
-	if _, err := decode(e.Name, bytes.Replace(whole, []byte(`"version": 1`), []byte(`"version": 2`), 1)); err == nil || !strings.Contains(err.Error(), "newer") {
+	if _, err := decode(e.Name, bytes.Replace(whole, []byte(`"version": 1`), []byte(`"version": 2`), 1)); err == nil ||
+		!strings.Contains(err.Error(), "newer") {
 		t.Errorf("a later version gave %v", err)
 	}
 }
@@ -44,12 +46,14 @@ func TestANameSaysWhatAReaderSelectsBy(t *testing.T) {
 	r.Order = 42
 	text := r.encode()
 	name := r.name(text)
-	want := fmt.Sprintf("0000000000000000042-%.6x-failed-%s-bbbbbbbbbbbb-%.8x.receipt.json", sha256.Sum256([]byte("unit")), strings.Repeat("a", 32), sha256.Sum256(text))
+	want := fmt.Sprintf("0000000000000000042-%.6x-failed-%s-bbbbbbbbbbbb-%.8x.receipt.json", sha256.Sum256([]byte("unit")),
+		strings.Repeat("a", 32), sha256.Sum256(text))
 	if name != want {
 		t.Errorf("got  %s\nwant %s", name, want)
 	}
 	e, ok := parse(name)
-	if !ok || e.Name != name || e.Order != 42 || e.Outcome != Failed || e.Tree() != ShortTree(r.Tree) || !e.Is(r.Key) || e.Is("c"+r.Key[1:]) {
+	if !ok || e.Name != name || e.Order != 42 || e.Outcome != Failed || e.Tree() != workspace.ShortID(r.Tree) ||
+		!e.Is(r.Key) || e.Is("c"+r.Key[1:]) {
 		t.Errorf("got %+v, %v", e, ok)
 	}
 }
@@ -78,13 +82,15 @@ func TestAFileIsAReceiptByItsWholeName(t *testing.T) {
 
 func TestARunEndsItsSecondsAfterItsStart(t *testing.T) {
 	start := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	if got := (Receipt{Evidence: report.Evidence{Started: start, Seconds: 90.5}}).Ended(); got.Sub(start) != 90500*time.Millisecond {
+	if got := (Receipt{Evidence: report.Evidence{Started: start, Seconds: 90.5}}).Ended(); got.Sub(start) !=
+		90500*time.Millisecond {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestAReceiptIsIndentedLinesOfJSON(t *testing.T) {
-	if got := string(sample(Passed).encode()); !strings.HasPrefix(got, "{\n  \"version\": 1,\n  \"check\": \"unit\",\n") || !strings.HasSuffix(got, "\n}\n") {
+	if got := string(sample(Passed).encode()); !strings.HasPrefix(got, "{\n  \"version\": 1,\n  \"check\": \"unit\",\n") ||
+		!strings.HasSuffix(got, "\n}\n") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -36,27 +36,27 @@ type Test struct {
 	Text string `json:"text"`
 }
 
-// A Standing is what came of running a claim's evidence.
-type Standing string
+// A Status is what came of running a claim's evidence.
+type Status string
 
 const (
-	Confirmed   Standing = "confirmed"
-	Refuted     Standing = "refuted"
-	Unconfirmed Standing = "unconfirmed" // it has none
-	Untried     Standing = "untried"     // it could not be run to a verdict here
+	Confirmed    Status = "confirmed"
+	Refuted      Status = "refuted"
+	Unconfirmed  Status = "unconfirmed" // it has none
+	Inconclusive Status = "untried"     // it could not be run to a verdict here
 
 	// These are for evidence of an earlier round.
 
-	Unfixed  Standing = "unfixed"
-	Fixed    Standing = "fixed"
-	Obsolete Standing = "obsolete" // it no longer fits the code
+	Unfixed  Status = "unfixed"
+	Fixed    Status = "fixed"
+	Obsolete Status = "obsolete" // it no longer fits the code
 )
 
-// A Finding is a claim with its standing.
+// A Finding is a claim with what came of running its evidence.
 type Finding struct {
 	Claim
-	Standing Standing `json:"standing"`
-	Detail   string   `json:"detail,omitempty"` // what the runs showed
+	Status Status `json:"standing"`
+	Detail string `json:"detail,omitempty"` // what the runs showed
 	// Reviewers made the claim.
 	Reviewers []string `json:"reviewers"`
 	// Missed is set if the suite misses the probe.

@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/plumbline-dev/plumbline/internal/config/secret"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // A Store is a folder of receipts, with any others that are read beside them. It is not safe for concurrent use,
@@ -25,7 +28,31 @@ type Store struct {
 	Secrets *secret.Set
 }
 
-// Open lists the receipts below the folder that Plumbline keeps for a repository, and in the other folders at any depth.
+// CheckFrom returns a [*report.UsageError] if a folder of --from is missing. Its message ends with the advice.
+func CheckFrom(from []string, advice string) error {
+	for _, dir := range from {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return report.Usagef("--from %s: there is no such folder%s", dir, advice)
+		}
+	}
+	return nil
+}
+
+// Load opens a repository's store, with the folders of --from and the project's secrets.
+func Load(repo workspace.Repo, from []string) (*Store, error) {
+	home, err := repo.StoreDir()
+	if err != nil {
+		return nil, err
+	}
+	s, err := Open(home, from...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the receipts: %w", err)
+	}
+	s.Secrets = secret.Load(repo.Root)
+	return s, nil
+}
+
+// Open lists the receipts of the store in a folder, and those in the other folders at any depth.
 func Open(home string, others ...string) (*Store, error) {
 	s := &Store{home: home, byCheck: map[string][]Entry{}, Damaged: map[string]error{}, Secrets: &secret.Set{}}
 	if err := s.list(s.dir()); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -161,7 +188,8 @@ func (d *Draft) Finish(r Receipt) error {
 	secret.Fields(s.Secrets, &r)
 	text := r.encode()
 	_, err := d.file.WriteAt(text, 0)
-	err = errors.Join(err, d.file.Truncate(int64(len(text))), d.file.Sync(), d.file.Close(), os.Chmod(d.file.Name(), 0o644))
+	err = errors.Join(err, d.file.Truncate(int64(len(text))), d.file.Sync(), d.file.Close(),
+		os.Chmod(d.file.Name(), 0o644))
 	if err != nil && r.Outcome != Failed { // a red counts by its name alone
 		d.Drop()
 		return err

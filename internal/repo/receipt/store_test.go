@@ -14,7 +14,8 @@ import (
 func TestAReceiptComesAfterOneFromTheFuture(t *testing.T) {
 	home := t.TempDir()
 	e := put(t, must(Open(home)), Passed)
-	later := Receipt{Version: Version, Check: "unit", Key: strings.Repeat("a", 64), Outcome: Passed, Order: time.Now().Add(time.Hour).UnixNano()}
+	later := Receipt{Version: Version, Check: "unit", Key: strings.Repeat("a", 64), Outcome: Passed,
+		Order: time.Now().Add(time.Hour).UnixNano()}
 	if err := os.WriteFile(filepath.Join(e.Dir, later.name(later.encode())), later.encode(), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +43,8 @@ func TestAReceiptCountsOnceHoweverOftenItIsExported(t *testing.T) {
 
 func TestAStoreListsEachChecksReceiptsOldestFirst(t *testing.T) {
 	home, other := t.TempDir(), t.TempDir()
-	first, second, third := plant(t, other, 1), plant(t, filepath.Join(home, "receipts"), 2), plant(t, filepath.Join(other, "job"), 10)
+	first, second, third := plant(t, other, 1), plant(t, filepath.Join(home, "receipts"), 2),
+		plant(t, filepath.Join(other, "job"), 10)
 	s := must(Open(home, other))
 	var names []string
 	for _, e := range s.Of("unit") {
@@ -111,7 +113,8 @@ func TestAReceiptThatCannotBeReadIsListedAsDamaged(t *testing.T) {
 			if err := c.harm(path); err != nil {
 				t.Fatal(err)
 			}
-			if _, ok := s.Read(s.Of("unit")[0]); ok || s.Damaged[path] == nil || !strings.HasPrefix(s.Damaged[path].Error(), c.want) {
+			if _, ok := s.Read(s.Of("unit")[0]); ok || s.Damaged[path] == nil ||
+				!strings.HasPrefix(s.Damaged[path].Error(), c.want) {
 				t.Errorf("read: %v, with damage %v", ok, s.Damaged)
 			}
 		})

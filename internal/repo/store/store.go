@@ -13,7 +13,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 )
 
-// The bounds on one shelf.
+// The bounds on one folder.
 const (
 	keptFor   = 30 * 24 * time.Hour
 	keptBytes = 256 << 20
@@ -61,7 +61,8 @@ func (s Shelf[T]) Trim() {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, info := range files {
-		if size += info.Size(); size > keptBytes || time.Since(info.ModTime()) > keptFor {
+		size += info.Size()
+		if size > keptBytes || time.Since(info.ModTime()) > keptFor {
 			_ = os.Remove(filepath.Join(s.Dir, info.Name())) // the next run tries again
 		}
 	}

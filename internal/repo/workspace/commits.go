@@ -11,8 +11,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
-// FileAt returns a file as a commit has it, or nil if it has none.
-func (r Repo) FileAt(ctx context.Context, k *proc.Keeper, commit, file string) ([]byte, error) {
+// fileAt returns a file as a commit has it, or nil if it has none.
+func (r Repo) fileAt(ctx context.Context, k *proc.Keeper, commit, file string) ([]byte, error) {
 	spec := r.git("cat-file", "--batch", "--follow-symlinks")
 	spec.Input = []byte(commit + ":" + file + "\n")
 	out, err := k.Output(ctx, spec)

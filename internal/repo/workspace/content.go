@@ -194,7 +194,7 @@ func (r Repo) readNested(
 			}
 			continue
 		}
-		inner, err := Find(ctx, k, r.Path(f.Path), "")
+		inner, err := find(ctx, k, r.Path(f.Path), "")
 		if err != nil || inner.Root != r.Path(f.Path) {
 			message := strings.TrimSpace("git cannot read the repository in " + f.Path + "\n" + inner.refusal)
 			return errors.Join(err, errors.New(message))

@@ -15,7 +15,7 @@ const committed = `git init -q -b main . && mkdir d && echo 1 > a && echo 2 > d/
 	echo out > .gitignore && git add -A && git commit -qm first`
 
 func (f fixture) content() Content {
-	repo := must(Find(f.Context(), f.keeper, f.root, f.root))
+	repo := must(find(f.Context(), f.keeper, f.root, f.root))
 	return must(repo.Content(f.Context(), f.keeper, []string{filepath.Join(f.root, "report")}, f.TempDir()))
 }
 
@@ -43,7 +43,7 @@ func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
 				t.Error("the repository has changed")
 			}
 			sh(t, f.root, "git -c core.safecrlf=false add -A; git commit -qm all --allow-empty")
-			repo := must(Find(f.Context(), f.keeper, f.root, f.root))
+			repo := must(find(f.Context(), f.keeper, f.root, f.root))
 			if want := must(repo.ContentAt(f.Context(), f.keeper, "HEAD")); got.Tree != want.Tree ||
 				!reflect.DeepEqual(got.Files, want.Files) {
 				t.Errorf("got  %v\nwant %v", got, want)
@@ -80,7 +80,7 @@ func TestContentSeesWhatGitStatusDoesNot(t *testing.T) {
 func TestContentFailsWhereGitCannotReadAFile(t *testing.T) {
 	f := newFixture(t, committed+"\necho 'a filter=broken' > .gitattributes; git config filter.broken.clean false; git "+
 		"config filter.broken.required true; echo changed > a")
-	repo := must(Find(f.Context(), f.keeper, f.root, f.root))
+	repo := must(find(f.Context(), f.keeper, f.root, f.root))
 	if _, err := repo.Content(f.Context(), f.keeper, nil, t.TempDir()); err == nil {
 		t.Error("no error")
 	}

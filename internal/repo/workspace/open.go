@@ -36,7 +36,7 @@ func OpenWith(ctx context.Context, locate Locator) (*Workspace, error) {
 	w := &Workspace{Keeper: keeper}
 	dir, fallback, err := locate(keeper)
 	if err == nil {
-		w.Repo, err = Find(ctx, keeper, dir, fallback)
+		w.Repo, err = find(ctx, keeper, dir, fallback)
 	}
 	if err != nil {
 		w.Close()
@@ -51,6 +51,16 @@ func (w *Workspace) Close() {
 	if w.scratch != "" {
 		_ = os.RemoveAll(w.scratch) // it is in the system's temporary folder
 	}
+}
+
+// RestartKeeper replaces the keeper, for work that goes on after an interruption has ended it.
+func (w *Workspace) RestartKeeper() error {
+	keeper, err := proc.NewKeeper()
+	if err == nil {
+		w.Keeper.Close()
+		w.Keeper = keeper
+	}
+	return err
 }
 
 // Scratch returns a folder that lasts until Close.
@@ -75,7 +85,7 @@ func (w *Workspace) Config() (config.Config, error) { return config.Load(w.Root)
 
 // ConfigAt reads a commit's config. The error is a [*report.UsageError] if that has a mistake.
 func (w *Workspace) ConfigAt(ctx context.Context, commit string) (config.Config, error) {
-	text, err := w.FileAt(ctx, w.Keeper, commit, config.Name)
+	text, err := w.fileAt(ctx, w.Keeper, commit, config.Name)
 	if err != nil {
 		return config.Config{}, err
 	}

@@ -34,9 +34,9 @@ type Repo struct {
 	refusal string
 }
 
-// Find returns the git repository that dir is part of. If there is none, or git
+// find returns the git repository that dir is part of. If there is none, or git
 // refuses it, the root is outside, which must be dir or a folder above it.
-func Find(ctx context.Context, k *proc.Keeper, dir, outside string) (Repo, error) {
+func find(ctx context.Context, k *proc.Keeper, dir, outside string) (Repo, error) {
 	out, err := k.Output(ctx, proc.Spec{Path: "git", Dir: dir, Env: gitEnviron(),
 		Args: []string{"rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"}})
 	exit, refused := errors.AsType[*proc.ExitError](err)

@@ -63,7 +63,7 @@ func newFixture(t *testing.T, script string) fixture {
 }
 
 func (f fixture) scan() (Repo, *Snapshot) {
-	repo := must(Find(f.Context(), f.keeper, f.root, f.root))
+	repo := must(find(f.Context(), f.keeper, f.root, f.root))
 	return repo, must(Scan(f.Context(), repo, nil, nil))
 }
 

@@ -12,29 +12,29 @@ import (
 )
 
 // bound writes the files that some inputs select, and then the globs that are dead.
-func bound(s *subject, inputs string) string {
+func bound(s *version, inputs string) string {
 	b := s.binding(strings.Fields(inputs))
 	var words []string
 	for _, f := range b.files {
 		words = append(words, f.Path)
 	}
-	if b.whole {
+	if b.allFiles {
 		words = []string{fmt.Sprint("all ", len(words))}
 	}
-	for _, glob := range b.dead {
+	for _, glob := range b.unmatched {
 		words = append(words, "dead:"+glob)
 	}
 	return strings.Join(words, " ")
 }
 
 // listed returns a subject with some files, each written as PATH=ID.
-func listed(commit string, absent []string, files ...string) *subject {
+func listed(commit string, absent []string, files ...string) *version {
 	content := workspace.Content{Absent: absent}
 	for _, file := range files {
 		path, id, _ := strings.Cut(file, "=")
 		content.Files = append(content.Files, workspace.File{Path: path, Mode: "100644", ID: id})
 	}
-	return newSubject(workspace.Repo{}, commit, content, true, nil)
+	return newVersion(workspace.Repo{}, commit, content, true, nil)
 }
 
 // receiptName is that of a receipt.
@@ -44,8 +44,10 @@ func TestAKeyChangesWithTheDefinition(t *testing.T) {
 	s := listed("1", nil, "a=1")
 	seen := map[string]string{}
 	for _, text := range []string{
-		check("c", "x"), check("c", "y"), check("c", "x", "clean = true"), check("c", "x", "count_tests = false"), check("c", "x", `binds = "commit"`),
-		check("c", "x", `inputs = ["a"]`), check("c", "x", `inputs = ["*"]`), manual("c"), table("check", []string{`name = "c"`, `manual = "x"`}),
+		check("c", "x"), check("c", "y"), check("c", "x", "clean = true"), check("c", "x", "count_tests = false"),
+		check("c", "x", `binds = "commit"`),
+		check("c", "x", `inputs = ["a"]`), check("c", "x", `inputs = ["*"]`), manual("c"),
+		table("check", []string{`name = "c"`, `manual = "x"`}),
 	} {
 		key := s.key(parsed(text).Checks[0])
 		same(t, seen[key], "")
@@ -57,7 +59,7 @@ func TestAKeyChangesWithTheDefinition(t *testing.T) {
 func TestAKeyChangesWithWhatItIsBoundTo(t *testing.T) {
 	for fact, c := range map[string]struct {
 		key   string
-		other *subject
+		other *version
 		holds bool
 	}{
 		"an edit":                          {"", listed("1", nil, "a=1", "b=2"), false},
@@ -85,13 +87,15 @@ func TestKeysAreThoseOfStoredReceipts(t *testing.T) {
 }
 
 func TestAReceiptHoldsTheDefinition(t *testing.T) {
-	same(t, fmt.Sprint(definitionOf(checkOf("x", "clean = true", `inputs = ["a"]`))), fmt.Sprint(receipt.Definition{Run: "x", Clean: true, CountTests: true, Inputs: []string{"a"}, Binds: "tree"}))
+	same(t, fmt.Sprint(definitionOf(checkOf("x", "clean = true", `inputs = ["a"]`))),
+		fmt.Sprint(receipt.Definition{Run: "x", Clean: true, CountTests: true, Inputs: []string{"a"}, Binds: "tree"}))
 	same(t, definitionOf(parsed(manual("c")).Checks[0]).Manual, "look at it")
 }
 
 func TestANestedRepositoryIsTakenIfAFileOfItCouldBe(t *testing.T) {
 	for inputs, want := range map[string]bool{
-		"lib/sub": true, "lib": true, "lib/sub/a.go": true, "lib/sub/deep/*.go": true, "**/*.go": true, "lib/*/a.go": true, "lib/**.go": true, "docs lib/sub/a.go": true,
+		"lib/sub": true, "lib": true, "lib/sub/a.go": true, "lib/sub/deep/*.go": true, "**/*.go": true, "lib/*/a.go": true,
+		"lib/**.go": true, "docs lib/sub/a.go": true,
 		"*.go": false, "lib/*.go": false, "docs/**": false, "lib/subway/*.go": false, "li/**": false,
 		"**/*.go !lib/sub": false, "**/*.go !lib/sub/**": false, "docs !**/*.md": false,
 	} {
@@ -106,8 +110,9 @@ func TestANestedRepositoryIsTakenIfAFileOfItCouldBe(t *testing.T) {
 func TestInputsSelectGitsFilesAndNamedIgnoredOnes(t *testing.T) {
 	p := newProject(t, "", `printf '%s\n' '.env*' '*.gen' cache >> .gitignore
 		mkdir -p src/deep/er src/cache out/sub/.git out/linked
-		for f in .env .env.local top.gen src/a.go src/a.gen src/deep/b.gen src/deep/er/c.go src/cache/c.gen out/a out/sub/b out/sub/.git/HEAD out/linked/.git; do : > $f; done`)
-	s := p.look("").now
+		for f in .env .env.local top.gen src/a.go src/a.gen src/deep/b.gen src/deep/er/c.go src/cache/c.gen \
+			out/a out/sub/b out/sub/.git/HEAD out/linked/.git; do : > $f; done`)
+	s := p.look("").current
 	for fact, c := range map[string]struct{ inputs, want string }{
 		"git's files":                        {"src a.txt", "a.txt src/a.go src/deep/er/c.go"},
 		"less some":                          {"src !src/deep", "src/a.go"},
@@ -138,11 +143,12 @@ func TestAnIgnoredInputIsBoundByItsBytes(t *testing.T) {
 	p := newProject(t, check("c", "x", `inputs = ["out"]`), "")
 	g := p.look("")
 	c := g.config.Checks[0]
-	key := g.now.key(c)
-	same(t, fmt.Sprint(g.now.binding(c.Inputs).files), fmt.Sprint([]workspace.File{{Path: "out/empty", Mode: "ignored", ID: fmt.Sprintf("%x", sha256.Sum256(nil))}}))
+	key := g.current.key(c)
+	same(t, fmt.Sprint(g.current.binding(c.Inputs).files),
+		fmt.Sprint([]workspace.File{{Path: "out/empty", Mode: "ignored", ID: fmt.Sprintf("%x", sha256.Sum256(nil))}}))
 	p.write("out/empty", "no longer")
-	same(t, g.now.key(c), key) // one look is one version
-	same(t, p.look("").now.key(c) == key, false)
+	same(t, g.current.key(c), key) // one look is one version
+	same(t, p.look("").current.key(c) == key, false)
 }
 
 func TestReportsAndExportedReceiptsAreNoIgnoredInputs(t *testing.T) {
@@ -150,7 +156,7 @@ func TestReportsAndExportedReceiptsAreNoIgnoredInputs(t *testing.T) {
 	g := p.open()
 	g.Outputs = []string{p.path("out/report.json")}
 	for _, revision := range []string{"", "HEAD"} {
-		same(t, g.look(t.Context(), revision), nil)
-		same(t, bound(g.now, "out"), "out/empty")
+		same(t, g.load(t.Context(), revision), nil)
+		same(t, bound(g.current, "out"), "out/empty")
 	}
 }

@@ -22,29 +22,31 @@ func (g *gate) bisect(ctx context.Context, c config.Check, s *report.Check) (str
 			byTree[e.Tree()] = append(byTree[e.Tree()], e)
 		}
 	}
-	if len(byTree) == 0 || g.now.commit == "" {
+	if len(byTree) == 0 || g.current.commit == "" {
 		return "", nil
 	}
-	log, err := g.repo.Log(ctx, g.keeper, g.now.commit, mostCommits)
+	log, err := g.repo.Log(ctx, g.repo.Keeper, g.current.commit, mostCommits)
 	if err != nil {
 		return "", err
 	}
 	at := slices.IndexFunc(log, func(commit workspace.Commit) bool {
-		return g.passedOn(c, commit, byTree[receipt.ShortTree(commit.Tree)])
+		return g.passedOn(c, commit, byTree[workspace.ShortID(commit.Tree)])
 	})
 	if at < 0 {
 		return "", nil
 	}
 	at = g.withSameInputs(ctx, c, log, at)
 	s.LastPassed = log[at].ID
-	message := fmt.Sprintf("\nIt last passed on commit %s (%s)", short(s.LastPassed), report.Gist(log[at].Subject))
-	if log[at].Tree == g.now.Tree && (at == 0 || c.Binds != config.BindsCommit) {
+	message := fmt.Sprintf("\nIt last passed on commit %s (%s)",
+		workspace.ShortID(s.LastPassed), report.Gist(log[at].Subject))
+	if log[at].Tree == g.current.Tree && (at == 0 || c.Binds != config.BindsCommit) {
 		return message + ", which has the same files as git sees them.", nil
 	} else if at == 0 {
 		return message + ", so the break is in the uncommitted work: see git status.", nil
 	}
-	s.Bisect = fmt.Sprintf("git bisect start %s %s && git bisect run %s", short(g.now.commit), short(s.LastPassed), command("run", c.Name, "--bisect"))
-	if log[0].Tree != g.now.Tree {
+	s.Bisect = fmt.Sprintf("git bisect start %s %s && git bisect run %s",
+		workspace.ShortID(g.current.commit), workspace.ShortID(s.LastPassed), command("run", c.Name, "--bisect"))
+	if log[0].Tree != g.current.Tree {
 		return message + ". If it still fails with the uncommitted work stashed, this finds the break:\n" + s.Bisect, nil
 	}
 	return message + ". This finds the break:\n" + s.Bisect, nil
@@ -58,9 +60,12 @@ func (g *gate) withSameInputs(ctx context.Context, c config.Check, log []workspa
 	if c.Inputs == nil || c.Binds == config.BindsCommit {
 		return at
 	}
+	isInput := func(file string) bool {
+		return contains(g.current.binding(c.Inputs).files, file) || c.Inputs.Match(file)
+	}
 	for from := at; at > max(0, from-mostLater); at-- {
-		changed, err := g.repo.Between(ctx, g.keeper, log[from].ID, log[at-1].ID)
-		if err != nil || slices.ContainsFunc(changed, func(file string) bool { return holds(g.now.binding(c.Inputs).files, file) || c.Inputs.Match(file) }) {
+		changed, err := g.repo.Between(ctx, g.repo.Keeper, log[from].ID, log[at-1].ID)
+		if err != nil || slices.ContainsFunc(changed, isInput) {
 			break
 		}
 	}
@@ -70,7 +75,8 @@ func (g *gate) withSameInputs(ctx context.Context, c config.Check, log []workspa
 // passedOn reports whether a check has passed, and never failed, on a commit. The entries are its passes on that tree.
 func (g *gate) passedOn(c config.Check, commit workspace.Commit, entries []receipt.Entry) bool {
 	for _, e := range slices.Backward(entries[max(0, len(entries)-passesToClear):]) {
-		if r, ok := g.store.Read(e); ok && (r.Definition.Binds != config.BindsCommit || r.Commit == commit.ID) && g.onlyPassed(c, r.Key) {
+		r, ok := g.store.Read(e)
+		if ok && (r.Definition.Binds != config.BindsCommit || r.Commit == commit.ID) && g.onlyPassed(c, r.Key) {
 			return true
 		}
 	}

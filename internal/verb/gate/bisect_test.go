@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -17,7 +18,8 @@ func edit(file string) string {
 func (p project) lastPass(revisions ...string) string {
 	g, s := p.look(""), report.Check{}
 	said := must(g.bisect(p.t.Context(), g.config.Checks[0], &s))
-	if !strings.Contains(said, short(s.LastPassed)) || !strings.HasSuffix(said, s.Bisect) || strings.Contains(said, "git bisect") != (s.Bisect != "") {
+	if !strings.Contains(said, workspace.ShortID(s.LastPassed)) || !strings.HasSuffix(said, s.Bisect) ||
+		strings.Contains(said, "git bisect") != (s.Bisect != "") {
 		p.t.Errorf("%+v does not go with %q", s, said)
 	}
 	for _, revision := range revisions {
@@ -36,7 +38,8 @@ func TestAFailingCheckNamesItsLastPass(t *testing.T) {
 	bisect := "git bisect start HEAD HEAD~3 && git bisect run plumbline gate run c --bisect"
 	same(t, p.lastPass("HEAD", "HEAD~3"), "HEAD~3 (work). This finds the break:\n"+bisect)
 	p.write("a.txt", "uncommitted")
-	same(t, p.lastPass("HEAD", "HEAD~3"), "HEAD~3 (work). If it still fails with the uncommitted work stashed, this finds the break:\n"+bisect)
+	same(t, p.lastPass("HEAD", "HEAD~3"),
+		"HEAD~3 (work). If it still fails with the uncommitted work stashed, this finds the break:\n"+bisect)
 	p.ran(p.look("HEAD"), "c", receipt.Passed)
 	same(t, p.lastPass("HEAD"), "HEAD (a.txt), so the break is in the uncommitted work: see git status.")
 	p.sh("git checkout -q HEAD a.txt")
@@ -58,7 +61,8 @@ func TestAPassThatIsBoundToACommitIsOfThatAlone(t *testing.T) {
 }
 
 func TestAPassHoldsForTheLaterCommitsWithItsInputs(t *testing.T) {
-	p := newProject(t, check("c", "x", `inputs = ["*.txt"]`), "touch gone.txt\n"+commit+edit("other")+edit("other")+"rm gone.txt\n"+commit+edit("other"))
+	p := newProject(t, check("c", "x", `inputs = ["*.txt"]`),
+		"touch gone.txt\n"+commit+edit("other")+edit("other")+"rm gone.txt\n"+commit+edit("other"))
 	p.ran(p.look("HEAD~4"), "c", receipt.Passed)
 	sameLines(t, p.lastPass("HEAD~2"), "HEAD~2 (other). This finds the break:", "*")
 	p.ran(p.look("HEAD~"), "c", receipt.Passed)

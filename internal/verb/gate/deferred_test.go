@@ -28,7 +28,7 @@ func TestOnlyALiveCommittedRecordDefersItsCheck(t *testing.T) {
 	} {
 		t.Run(fact, func(t *testing.T) {
 			checks := check("c", "x") + check("d", "x")
-			s := standing{Check: report.Check{Name: "c", Status: c.status, Reason: "why"}}
+			s := checkStatus{Check: report.Check{Name: "c", Status: c.status, Reason: "why"}}
 			deferrals{parsed(checks + c.written).Deferred, parsed(checks + c.committed).Deferred}.apply(&s)
 			same(t, s.Status+": "+s.Reason, c.want)
 		})
@@ -56,38 +56,46 @@ func TestARecordIsCommittedIfHEADHasIt(t *testing.T) {
 }
 
 func TestWhoeverChangesARecordsPathsIsShownIt(t *testing.T) {
-	p := newProject(t, check("c", "x")+deferral("touched", `paths = ["*.txt"]`)+deferral("apart", `paths = ["docs"]`)+deferral("general")+deferring("c"),
+	p := newProject(t, check("c", "x")+deferral("touched", `paths = ["*.txt"]`)+deferral("apart", `paths = ["docs"]`)+
+		deferral("general")+deferring("c"),
 		commit+"echo b > a.txt; : > b.md")
 	g := p.look("")
-	same(t, g.showDeferred(t.Context(), base{commit: g.now.commit}), nil)
-	sameLines(t, told(g.report),
-		`plumbline.toml:4 note deferred: You have changed a.txt, where "touched" is known and unproven: no board. Evidence: ask Ann`,
+	same(t, g.reportDeferrals(t.Context(), base{commit: g.current.commit}), nil)
+	sameLines(t, describe(g.report),
+		`plumbline.toml:4 note deferred: You have changed a.txt, where "touched" is known and unproven: no board. `+
+			`Evidence: ask Ann`,
 		"$ plumbline gate status",
 		"not checked: general: on the record: no board; evidence: ask Ann")
 }
 
 func TestARecordGoesStaleWithItsDateOrItsEvidence(t *testing.T) {
 	text := deferral("ended", `paths = ["a"]`, "until = 2020-01-01")
-	for _, evidence := range []string{"docs/gone.md#boards", "lost.go:12", "a.txt", "a.txt:1", "https://example.com/a.md", "see gone.md", "v1.2"} {
+	for _, evidence := range []string{
+		"docs/gone.md#boards", "lost.go:12", "a.txt", "a.txt:1", "https://example.com/a.md", "see gone.md", "v1.2",
+	} {
 		text += table("deferred", []string{`name = "r"`, `reason = "x"`, `evidence = "` + evidence + `"`, `paths = ["a"]`})
 	}
 	g := newProject(t, text, "").look("")
-	same(t, g.showDeferred(t.Context(), base{}), nil)
-	sameLines(t, told(g.report),
-		`plumbline.toml:1 note stale-deferral: The record "ended" ended on 2020-01-01. Prove it and remove the record, or give it a new date.`, "$ *",
-		`plumbline.toml:7 note stale-deferral: The evidence for the record "r" is docs/gone.md, and there is no such file.`, "$ *",
-		`plumbline.toml:12 note stale-deferral: The evidence for the record "r" is lost.go, and there is no such file.`, "$ *")
-	g.report, g.now.onDisk = report.New("test"), false // the disk says nothing of a commit's files
-	same(t, g.showDeferred(t.Context(), base{}), nil)
+	same(t, g.reportDeferrals(t.Context(), base{}), nil)
+	sameLines(t, describe(g.report),
+		`plumbline.toml:1 note stale-deferral: The record "ended" ended on 2020-01-01. Prove it and remove the record, or `+
+			`give it a new date.`, "$ *",
+		`plumbline.toml:7 note stale-deferral: The evidence for the record "r" is docs/gone.md, and there is `+
+			`no such file.`, "$ *",
+		`plumbline.toml:12 note stale-deferral: The evidence for the record "r" is lost.go, and there is `+
+			`no such file.`, "$ *")
+	g.report, g.current.onDisk = report.New("test"), false // the disk says nothing of a commit's files
+	same(t, g.reportDeferrals(t.Context(), base{}), nil)
 	same(t, kinds(g.report), "stale-deferral")
 }
 
 func TestEachNoteOnARecordHasItsOwnID(t *testing.T) {
 	bad := func(name string) string {
-		return table("deferred", []string{`name = "` + name + `"`, `reason = "x"`, `evidence = "gone.md"`, "until = 2020-01-01"})
+		return table("deferred",
+			[]string{`name = "` + name + `"`, `reason = "x"`, `evidence = "gone.md"`, "until = 2020-01-01"})
 	}
 	g := newProject(t, bad("a")+bad("b"), "").look("")
-	same(t, g.showDeferred(t.Context(), base{}), nil)
+	same(t, g.reportDeferrals(t.Context(), base{}), nil)
 	ids := map[string]bool{}
 	for _, f := range g.report.Findings {
 		ids[f.ID] = true
@@ -101,5 +109,7 @@ func TestAnInterruptStopsTheReadingOfRecords(t *testing.T) {
 		_, err := g.deferrals(ctx)
 		return err
 	})
-	stopsWhenInterrupted(t, func(ctx context.Context) error { return g.showDeferred(ctx, base{commit: g.now.commit}) })
+	stopsWhenInterrupted(t, func(ctx context.Context) error {
+		return g.reportDeferrals(ctx, base{commit: g.current.commit})
+	})
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
-	"path/filepath"
 	"slices"
 	"syscall"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/count"
-	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
@@ -23,27 +21,16 @@ import (
 type executor struct {
 	*gate
 	observer Observer
-	shim     *count.Shim // nil without Go
+	wrap     lang.Wrapper
 }
 
 func (g *gate) executor(ctx context.Context, observer Observer) (*executor, error) {
-	x := &executor{gate: g, observer: observer}
-	module := ""
-	for _, f := range g.now.Files {
-		if path.Base(f.Path) == "go.mod" && (module == "" || len(f.Path) < len(module)) {
-			module = f.Path
-		}
-	}
-	if module == "" {
-		return x, nil
-	}
-	var err error
-	x.shim, err = count.NewShim(ctx, g.keeper, workspace.Environ(), filepath.Dir(g.repo.Path(module)), filepath.Join(g.scratch, "go"))
-	return x, err
+	wrap, err := lang.WrapShell(ctx, g.repo, g.current.Files)
+	return &executor{gate: g, observer: observer, wrap: wrap}, err
 }
 
-// A site is where a command runs: in the user's tree, or in a copy.
-type site struct {
+// A runSetup is where a command runs: in the user's tree, or in a copy.
+type runSetup struct {
 	copy    *workspace.Copy
 	limits  proc.Limits
 	out     io.Writer
@@ -56,40 +43,37 @@ type execution struct {
 	tests count.Result
 }
 
-func (x *executor) execute(ctx context.Context, c config.Check, at site) (e execution, err error) {
+func (x *executor) execute(ctx context.Context, c config.Check, at runSetup) (e execution, err error) {
 	spec := shellFor(c.Run)
-	spec.Dir, spec.Env, spec.Limits, spec.Sandbox = x.repo.Root, workspace.Environ(), at.limits, at.sandbox
-	if at.sandbox != nil {
-		spec.Env = proc.SetEnv(spec.Env, "TMPDIR="+at.copy.Temp)
-	}
+	spec.Dir, spec.Limits, spec.Sandbox = x.repo.Root, at.limits, at.sandbox
 	if at.copy != nil {
 		spec.Dir = at.copy.Path(x.repo.Root)
-		if slices.ContainsFunc(x.now.Files, func(f workspace.File) bool { return path.Ext(f.Path) == ".py" }) {
-			if spec.Env, err = python.Redirect(spec.Env, filepath.Join(at.copy.Scratch, "python"), x.repo.Root, spec.Dir); err != nil {
-				return e, err
-			}
-		}
+	}
+	run := lang.ShellRun{Env: proc.SetEnv(workspace.Environ(), "PWD="+spec.Dir), Copy: at.copy}
+	if at.sandbox != nil {
+		run.Env = proc.SetEnv(run.Env, "TMPDIR="+at.copy.Temp)
 	}
 	var counter count.Counter
-	shim, out := x.shim, io.MultiWriter(&counter, at.out)
-	if !*c.CountTests {
-		shim, out = nil, at.out
+	out := at.out
+	if *c.CountTests {
+		run.Counter = &counter
+		out = io.MultiWriter(&counter, out)
 	}
-	err = shim.Around(&counter, proc.SetEnv(spec.Env, "PWD="+spec.Dir), func(env []string) (err error) {
+	err = x.wrap(run, func(env []string) (err error) {
 		spec.Env = env
-		e.Result, err = x.keeper.Stream(ctx, spec, out)
+		e.Result, err = x.repo.Keeper.Stream(ctx, spec, out)
 		return err
 	})
 	e.tests = counter.Result(e.ExitCode)
 	return e, err
 }
 
-// judge tells what a run shows, if its files held still.
-func (e execution) judge() (outcome receipt.Outcome, note string) {
+// outcome returns the outcome of a run, given that its files did not change meanwhile.
+func (e execution) outcome() (outcome receipt.Outcome, note string) {
 	const ifMeant = "; if that is meant, set count_tests = false"
-	hollow := "ran no test"
+	whyEmpty := "ran no test"
 	if n := e.tests.Counted; n != nil && n.Passed == 0 && n.Skipped > 0 {
-		hollow = "skipped every test"
+		whyEmpty = "skipped every test"
 	}
 	switch {
 	case slices.Contains([]syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP}, e.Signal):
@@ -98,7 +82,8 @@ func (e execution) judge() (outcome receipt.Outcome, note string) {
 		return receipt.Failed, fmt.Sprintf("it died of signal %d (%[1]v)", e.Signal)
 	case e.tests.Refused && len(e.tests.Failing) == 0:
 	case e.ExitCode != 0 && e.tests.Counted != nil && e.tests.Counted.Failed > 0:
-		return receipt.Failed, fmt.Sprintf("exit code %d, with %s", e.ExitCode, report.Count(e.tests.Counted.Failed, "failed test"))
+		failures := report.Count(e.tests.Counted.Failed, "failed test")
+		return receipt.Failed, fmt.Sprintf("exit code %d, with %s", e.ExitCode, failures)
 	case e.ExitCode != 0:
 		return receipt.Failed, fmt.Sprintf("exit code %d", e.ExitCode)
 	case len(e.tests.Failing) > 0:
@@ -106,7 +91,7 @@ func (e execution) judge() (outcome receipt.Outcome, note string) {
 	case len(e.tests.Empty) == 0:
 		return receipt.Passed, ""
 	}
-	return receipt.Empty, report.List(e.tests.Empty) + " " + hollow
+	return receipt.Empty, report.List(e.tests.Empty) + " " + whyEmpty
 }
 
 // copyFor makes a copy for a check: with no ignored file if it is clean, and else with all.
@@ -117,9 +102,9 @@ func (x *executor) copyFor(ctx context.Context, c config.Check) (*workspace.Snap
 	}
 	var snapshot *workspace.Snapshot
 	if c.Clean {
-		snapshot, err = workspace.ScanOnly(ctx, x.repo, workspace.Paths(x.now.Files))
+		snapshot, err = workspace.ScanOnly(ctx, x.repo.Repo, workspace.Paths(x.current.Files))
 	} else {
-		snapshot, err = workspace.Scan(ctx, x.repo, nil, []string{cache})
+		snapshot, err = workspace.Scan(ctx, x.repo.Repo, nil, []string{cache})
 	}
 	if err != nil {
 		return nil, nil, err

@@ -14,7 +14,6 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -23,7 +22,8 @@ import (
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{
 		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_AUTHOR_NAME": "Ann", "GIT_AUTHOR_EMAIL": "ann@example.com", "GIT_COMMITTER_NAME": "Ann", "GIT_COMMITTER_EMAIL": "ann@example.com",
+		"GIT_AUTHOR_NAME": "Ann", "GIT_AUTHOR_EMAIL": "ann@example.com", "GIT_COMMITTER_NAME": "Ann",
+		"GIT_COMMITTER_EMAIL": "ann@example.com",
 	} {
 		os.Setenv(name, value)
 	}
@@ -63,7 +63,8 @@ func manual(name string, keys ...string) string {
 
 // deferral writes a [[deferred]] record of four lines, and one more for each key.
 func deferral(name string, keys ...string) string {
-	return table("deferred", append([]string{fmt.Sprintf("name = %q", name), `reason = "no board"`, `evidence = "ask Ann"`}, keys...))
+	return table("deferred",
+		append([]string{fmt.Sprintf("name = %q", name), `reason = "no board"`, `evidence = "ask Ann"`}, keys...))
 }
 
 func table(name string, keys []string) string {
@@ -95,11 +96,12 @@ func kinds(r *report.Report) string {
 	return strings.Join(all, " ")
 }
 
-// told writes a report's findings, with their commands, then its problems and what it has not checked.
-func told(r *report.Report) string {
+// describe writes a report's findings, with their commands, then its problems and what it has not checked.
+func describe(r *report.Report) string {
 	var lines []string
 	for _, f := range r.Findings {
-		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", f.File, f.Line, f.Level, f.Kind, f.Message), "$ "+f.Command.String())
+		lines = append(lines, fmt.Sprintf("%s:%d %s %s: %s", f.File, f.Line, f.Level, f.Kind, f.Message),
+			"$ "+f.Command.String())
 	}
 	for _, problem := range r.Problems {
 		lines = append(lines, "problem: "+problem)
@@ -110,17 +112,17 @@ func told(r *report.Report) string {
 	return strings.Join(lines, "\n")
 }
 
-// A listener keeps what an observer hears.
-type listener struct {
+// A recorder keeps what an observer is told.
+type recorder struct {
 	stages, warnings []string
 	output           bytes.Buffer
 	onOutput         func() // called while the check is running, if it is set
 }
 
-func (l *listener) Stage(what string) { l.stages = append(l.stages, what) }
-func (l *listener) Warn(text string)  { l.warnings = append(l.warnings, text) }
+func (l *recorder) Stage(what string) { l.stages = append(l.stages, what) }
+func (l *recorder) Warn(text string)  { l.warnings = append(l.warnings, text) }
 
-func (l *listener) Write(p []byte) (int, error) {
+func (l *recorder) Write(p []byte) (int, error) {
 	if l.onOutput != nil {
 		l.onOutput()
 	}
@@ -129,9 +131,9 @@ func (l *listener) Write(p []byte) (int, error) {
 
 // A project is a git repository on the branch main. Git ignores its folder out.
 type project struct {
-	t     *testing.T
-	root  string
-	heard *listener
+	t        *testing.T
+	root     string
+	observer *recorder
 }
 
 // commit is the script that commits all files.
@@ -140,10 +142,18 @@ const commit = "git add -A; git commit -qm work --allow-empty\n"
 // newProject makes one with a config and the file a.txt, and runs a script there.
 func newProject(t *testing.T, config, script string) project {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes many runs of git")
+	}
+	return newProjectEvenIfShort(t, config, script)
+}
+
+func newProjectEvenIfShort(t *testing.T, config, script string) project {
+	t.Helper()
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("it needs a POSIX shell")
 	}
-	p := project{t, must(filepath.EvalSymlinks(t.TempDir())), &listener{}}
+	p := project{t, must(filepath.EvalSymlinks(t.TempDir())), &recorder{}}
 	p.configure(config)
 	p.write("a.txt", "a\n")
 	p.write(".gitignore", "/out\n")
@@ -158,7 +168,8 @@ func (p project) read(file string) string { return string(must(os.ReadFile(p.pat
 
 func (p project) write(file, text string) {
 	p.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(p.path(file)), 0o777), os.WriteFile(p.path(file), []byte(text), 0o666)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(p.path(file)), 0o777),
+		os.WriteFile(p.path(file), []byte(text), 0o666)); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -184,14 +195,14 @@ func (p project) status() *report.Report { return must(Status(p.t.Context(), p.o
 
 func (p project) run(o RunOptions) *report.Report {
 	o.Dir = p.root
-	return must(Run(p.t.Context(), o, p.heard))
+	return must(Run(p.t.Context(), o, p.observer))
 }
 
 // open returns a gate that has read nothing yet.
 func (p project) open() *gate {
-	g := &gate{Options: p.options(), report: report.New("test"), keeper: must(proc.NewKeeper()), scratch: p.t.TempDir()}
-	p.t.Cleanup(func() { g.keeper.Close() })
-	g.repo = must(workspace.Find(p.t.Context(), g.keeper, p.root, p.root))
+	g := &gate{Options: p.options(), report: report.New("test"), repo: must(workspace.Open(p.t.Context(), p.root))}
+	p.t.Cleanup(g.repo.Close)
+	g.scratch = must(g.repo.Scratch())
 	return g
 }
 
@@ -199,7 +210,7 @@ func (p project) open() *gate {
 func (p project) look(revision string) *gate {
 	p.t.Helper()
 	g := p.open()
-	if err := g.look(p.t.Context(), revision); err != nil {
+	if err := g.load(p.t.Context(), revision); err != nil {
 		p.t.Fatal(err)
 	}
 	return g
@@ -209,7 +220,7 @@ func (p project) look(revision string) *gate {
 func (p project) ran(g *gate, name string, outcomes ...receipt.Outcome) {
 	p.t.Helper()
 	for _, outcome := range outcomes {
-		r := g.blank(must(g.config.Check(name)))
+		r := g.newReceipt(must(g.config.Check(name)))
 		r.Outcome, r.Note = outcome, "its note"
 		if err := g.store.Put(r); err != nil {
 			p.t.Fatal(err)
@@ -226,13 +237,14 @@ func damage(t *testing.T, store *receipt.Store, name string) {
 	}
 }
 
-// A fuse is a context that is cancelled once it has been asked so many times. Each process asks as it starts and as it ends.
-type fuse struct {
+// A countdown is a context that is cancelled once it has been asked so many times.
+// Each process asks as it starts and as it ends.
+type countdown struct {
 	context.Context
 	left atomic.Int32
 }
 
-func (f *fuse) Err() error {
+func (f *countdown) Err() error {
 	if f.left.Add(-1) < 0 {
 		return context.Canceled
 	}
@@ -243,7 +255,7 @@ func (f *fuse) Err() error {
 func stopsWhenInterrupted(t *testing.T, work func(context.Context) error) {
 	t.Helper()
 	for n := int32(0); ; n += 2 {
-		ctx := &fuse{Context: t.Context()}
+		ctx := &countdown{Context: t.Context()}
 		ctx.left.Store(n)
 		err := work(ctx)
 		if ctx.left.Load() >= 0 {

@@ -18,29 +18,31 @@ import (
 
 // The hook is a block of shell. It goes into a hook that is a shell script, since many such find their
 // work by their own name. Any other hook is moved aside. It is called after the block by its old
-// name, in a passing folder beside that of the hooks which links to all that is there.
+// name, from a temporary folder that has links to all the other hooks.
 const (
 	blockStart = "# plumbline gate: start. To take this out, run: plumbline gate install --undo\n"
 	blockEnd   = "# plumbline gate: end\n"
 	block      = blockStart + `plumbline_refs=$(cat)
 plumbline_program=$(command -v plumbline) || plumbline_program=%s
-[ -x "$plumbline_program" ] || { echo "pre-push: plumbline is not on PATH, so nothing shows that the checks have passed" >&2; exit 1; }
+[ -x "$plumbline_program" ] || { echo "pre-push: plumbline is not on PATH, ` +
+		`so nothing shows that the checks have passed" >&2; exit 1; }
 printf '%%s' "$plumbline_refs" | "$plumbline_program" gate pre-push >&2 || exit 1
 [ -z "$plumbline_refs" ] || exec <<PLUMBLINE_REFS
 $plumbline_refs
 PLUMBLINE_REFS
 ` + blockEnd
 
-	aside   = ".before-plumbline"
-	ownHead = "#!/bin/sh\n"
-	ownTail = `[ -x "$0` + aside + `" ] || exit 0
-hooks=$(CDPATH= cd "$(dirname "$0")" && pwd -P) && twin=$(mktemp -d "$hooks.XXXXXX") || exec "$0` + aside + `" "$@"
+	backupSuffix = ".before-plumbline"
+	ownHead      = "#!/bin/sh\n"
+	ownTail      = `[ -x "$0` + backupSuffix + `" ] || exit 0
+hooks=$(CDPATH= cd "$(dirname "$0")" && pwd -P) && twin=$(mktemp -d "$hooks.XXXXXX") || ` +
+		`exec "$0` + backupSuffix + `" "$@"
 trap 'rm -rf "$twin"' EXIT
 trap 'exit 1' HUP INT TERM
 for file in "$hooks"/* "$hooks"/.[!.]*; do
 	[ "$file" = "$hooks/pre-push" ] || [ ! -e "$file" ] || ln -s "$file" "$twin"
 done
-ln -s "$hooks/pre-push` + aside + `" "$twin/pre-push" && "$twin/pre-push" "$@"
+ln -s "$hooks/pre-push` + backupSuffix + `" "$twin/pre-push" && "$twin/pre-push" "$@"
 `
 )
 
@@ -53,12 +55,13 @@ var (
 func Install(ctx context.Context, o Options, undo bool) (*report.Report, error) {
 	return do(ctx, "gate install", o, func(g *gate) error {
 		g.report.Checks = nil
-		hook, private, err := g.repo.HookPath(ctx, g.keeper, "pre-push")
+		hook, private, err := g.repo.HookPath(ctx, g.repo.Keeper, "pre-push")
 		if err != nil {
 			return err
 		}
 		if info, err := os.Stat(filepath.Dir(hook)); err == nil && !info.IsDir() {
-			return report.Usagef("core.hooksPath is %s, which is not a folder, so git runs no hook; unset it", filepath.Dir(hook))
+			const message = "core.hooksPath is %s, which is not a folder, so git runs no hook; unset it"
+			return report.Usagef(message, filepath.Dir(hook))
 		}
 		if undo {
 			g.report.Conclusion, err = g.uninstall(hook)
@@ -78,32 +81,33 @@ func Install(ctx context.Context, o Options, undo bool) (*report.Report, error) 
 }
 
 func (g *gate) install(hook string, block []byte) (said string, err error) {
+	name, ownHook := g.displayPath(hook), slices.Concat([]byte(ownHead), block, []byte(ownTail))
 	info, err := os.Lstat(hook)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(filepath.Dir(hook), 0o777); err != nil {
-			return "", err
-		}
-		return did(writeHook(hook, slices.Concat([]byte(ownHead), block, []byte(ownTail)), 0o755), "Wrote %s.", g.shown(hook))
+		return conclusion(writeFile(hook, ownHook, 0o755), "Wrote %s.", name)
 	} else if err != nil {
 		return "", err
 	}
 	text, _ := os.ReadFile(hook) // one that cannot be read is moved aside
 	if at := ourBlock.FindIndex(text); at != nil && info.Mode().IsRegular() {
-		return did(writeHook(hook, slices.Concat(text[:at[0]], block, text[at[1]:]), info.Mode().Perm()|0o100), "The gate is in %s already.", g.shown(hook))
+		err := writeFile(hook, slices.Concat(text[:at[0]], block, text[at[1]:]), info.Mode().Perm()|0o100)
+		return conclusion(err, "The gate is in %s already.", name)
 	}
 	if head := shellHead.Find(text); head != nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
-		return did(writeHook(hook, slices.Concat(head, block, text[len(head):]), info.Mode().Perm()), "Added the gate to %s, ahead of what it does already.", g.shown(hook))
+		err := writeFile(hook, slices.Concat(head, block, text[len(head):]), info.Mode().Perm())
+		return conclusion(err, "Added the gate to %s, ahead of what it does already.", name)
 	}
-	if _, err := os.Lstat(hook + aside); err == nil {
-		return "", report.Usagef("both %s and %[1]s%s are there; remove the one that you do not need", g.shown(hook), aside)
+	if _, err := os.Lstat(hook + backupSuffix); err == nil {
+		return "", report.Usagef("both %s and %[1]s%s are there; remove the one that you do not need", name, backupSuffix)
 	}
-	if err := os.Rename(hook, hook+aside); err != nil {
+	if err := os.Rename(hook, hook+backupSuffix); err != nil {
 		return "", err
 	}
-	if err := writeHook(hook, slices.Concat([]byte(ownHead), block, []byte(ownTail)), 0o755); err != nil {
-		return "", errors.Join(err, os.Rename(hook+aside, hook))
+	if err := writeFile(hook, ownHook, 0o755); err != nil {
+		return "", errors.Join(err, os.Rename(hook+backupSuffix, hook))
 	}
-	return did(nil, "Wrote %s. The hook that was there is now %[1]s%s, and is called after the gate.", g.shown(hook), aside)
+	return conclusion(nil, "Wrote %s. The hook that was there is now %[1]s%s, and is called after the gate.",
+		name, backupSuffix)
 }
 
 func (g *gate) uninstall(hook string) (said string, err error) {
@@ -111,29 +115,33 @@ func (g *gate) uninstall(hook string) (said string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	} else if !ourBlock.Match(text) {
-		return did(nil, "The gate is not in %s.", g.shown(hook))
+		return conclusion(nil, "The gate is not in %s.", g.displayPath(hook))
 	}
 	if rest := ourBlock.ReplaceAll(text, nil); !bytes.Equal(rest, []byte(ownHead+ownTail)) {
 		info, err := os.Stat(hook)
 		if err == nil {
-			err = writeHook(hook, rest, info.Mode().Perm())
+			err = writeFile(hook, rest, info.Mode().Perm())
 		}
-		return did(err, "Took the gate out of %s.", g.shown(hook))
+		return conclusion(err, "Took the gate out of %s.", g.displayPath(hook))
 	}
-	if _, err := os.Lstat(hook + aside); err == nil {
-		return did(os.Rename(hook+aside, hook), "Put the earlier hook back at %s.", g.shown(hook))
+	if _, err := os.Lstat(hook + backupSuffix); err == nil {
+		return conclusion(os.Rename(hook+backupSuffix, hook), "Put the earlier hook back at %s.", g.displayPath(hook))
 	}
-	return did(os.Remove(hook), "Removed %s.", g.shown(hook))
+	return conclusion(os.Remove(hook), "Removed %s.", g.displayPath(hook))
 }
 
-func writeHook(path string, text []byte, mode fs.FileMode) error {
+func writeFile(path string, text []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
 	if err := maybe.WriteFile(path, text, mode); err != nil {
 		return err
 	}
 	return os.Chmod(path, mode)
 }
 
-func did(err error, format string, args ...any) (string, error) {
+// conclusion returns the sentence for something that was done, unless that has failed.
+func conclusion(err error, format string, args ...any) (string, error) {
 	if err != nil {
 		return "", err
 	}

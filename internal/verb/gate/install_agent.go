@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,15 +45,16 @@ func InstallAgent(ctx context.Context, o Options, undo bool) (*report.Report, er
 		text, changed, err := editSettings(old, undo)
 		switch {
 		case err != nil:
-			return report.Usagef("%s: %v; it is left as it is", g.shown(file), err)
+			return report.Usagef("%s: %v; it is left as it is", g.displayPath(file), err)
 		case !changed && undo:
-			g.report.Conclusion = "The gate is not in " + g.shown(file) + "."
+			g.report.Conclusion = "The gate is not in " + g.displayPath(file) + "."
 		case !changed:
-			g.report.Conclusion = "The gate is in " + g.shown(file) + " already."
+			g.report.Conclusion = "The gate is in " + g.displayPath(file) + " already."
 		case undo:
-			g.report.Conclusion, err = did(writeSettings(file, text), "Took the gate out of %s.", g.shown(file))
+			g.report.Conclusion, err = conclusion(writeSettings(file, text), "Took the gate out of %s.", g.displayPath(file))
 		default:
-			g.report.Conclusion, err = did(writeSettings(file, text), "Wrote a stop hook to %s, to be committed. It needs plumbline on PATH.", g.shown(file))
+			const wrote = "Wrote a stop hook to %s, to be committed. It needs plumbline on PATH."
+			g.report.Conclusion, err = conclusion(writeSettings(file, text), wrote, g.displayPath(file))
 		}
 		return err
 	})
@@ -66,10 +68,7 @@ func writeSettings(file string, text []byte) error {
 	if info, err := os.Stat(file); err == nil {
 		mode = info.Mode().Perm()
 	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
-	return writeHook(file, text, mode)
+	return writeFile(file, text, mode)
 }
 
 // editSettings keeps every other setting, in its order.
@@ -82,7 +81,8 @@ func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) 
 	}
 	if err := json.Unmarshal(text, &form); err != nil || text[0] != '{' {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, false, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(old[:min(len(old), bytes.Index(old, text)+int(syntax.Offset))], []byte("\n")), err)
+			read := old[:min(len(old), bytes.Index(old, text)+int(syntax.Offset))]
+			return nil, false, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(read, []byte("\n")), err)
 		}
 		return nil, false, errors.New("it is not an object whose hooks has a list called Stop")
 	}
@@ -97,11 +97,10 @@ func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) 
 	default:
 		text, err = sjson.SetRawBytes(text, "hooks.Stop.-1", []byte(stopEntry))
 	}
-	indent := "  "
-	if _, rest, found := bytes.Cut(bytes.TrimSpace(old), []byte("\n")); found && len(bytes.TrimLeft(rest, " \t")) < len(rest) {
-		indent = string(rest[:len(rest)-len(bytes.TrimLeft(rest, " \t"))])
-	}
-	if text = pretty.PrettyOptions(text, &pretty.Options{Indent: indent}); bytes.Contains(old, []byte("\r\n")) {
+	_, second, _ := bytes.Cut(bytes.TrimSpace(old), []byte("\n"))
+	indent := string(second[:len(second)-len(bytes.TrimLeft(second, " \t"))])
+	text = pretty.PrettyOptions(text, &pretty.Options{Indent: cmp.Or(indent, "  ")})
+	if bytes.Contains(old, []byte("\r\n")) {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	return text, true, err
@@ -124,7 +123,8 @@ func removeStopHook(text []byte, at string) (rest []byte, err error) {
 	parts := strings.Split(at, ".")
 	for n := len(parts); n > 0 && err == nil; n-- {
 		path := strings.Join(parts[:n], ".")
-		if left := string(pretty.Ugly([]byte(gjson.GetBytes(text, path).Raw))); n < len(parts) && left != "[]" && left != "{}" {
+		left := string(pretty.Ugly([]byte(gjson.GetBytes(text, path).Raw)))
+		if n < len(parts) && left != "[]" && left != "{}" {
 			break
 		}
 		text, err = sjson.DeleteBytes(text, path)

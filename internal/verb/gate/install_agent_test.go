@@ -24,7 +24,8 @@ func TestTheStopHookIsAddedAndRemovedAndAllElseIsKept(t *testing.T) {
 			}
 		}
 	}
-	text, _, _ := editSettings([]byte(`{"hooks":{"Stop":[{"hooks":[`+theirs+`,{"command":"/bin/`+stopCommand+`"}]}]}}`), true)
+	text, _, _ := editSettings([]byte(`{"hooks":{"Stop":[{"hooks":[`+theirs+`,{"command":"/bin/`+stopCommand+`"}]}]}}`),
+		true)
 	same(t, string(pretty.Ugly(text)), `{"hooks":{"Stop":[{"hooks":[`+theirs+`]}]}}`)
 }
 
@@ -55,7 +56,7 @@ func TestSettingsThatCannotBeReadAreLeftAsTheyAre(t *testing.T) {
 		same(t, p.read(agentSettings), text)
 	}
 	p.sh("rm " + agentSettings + "; mkdir " + agentSettings)
-	sameLines(t, told(must(InstallAgent(t.Context(), p.options(), true))), "problem: *")
+	sameLines(t, describe(must(InstallAgent(t.Context(), p.options(), true))), "problem: *")
 }
 
 func TestInstallingTheStopHookSaysWhatItDid(t *testing.T) {

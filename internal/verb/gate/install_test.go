@@ -27,7 +27,8 @@ func TestTheHookIsWrittenOnceAndRemovedWhole(t *testing.T) {
 	p := newProject(t, "", "")
 	same(t, p.install(true).Conclusion, "The gate is not in "+hookFile+".")
 	r := p.install(false)
-	same(t, fmt.Sprint(r.Command, r.Verdict, r.Checks == nil, told(r), r.Conclusion), "gate installpasstrueWrote "+hookFile+".")
+	same(t, fmt.Sprint(r.Command, r.Verdict, r.Checks == nil, describe(r), r.Conclusion),
+		"gate installpasstrueWrote "+hookFile+".")
 	text := p.read(hookFile)
 	same(t, strings.Contains(text, "plumbline_program="+report.ShellWord(must(os.Executable()))+"\n"), true)
 	same(t, p.mode(hookFile)+" "+p.hook(0)+"; "+p.hook(1), "-rwxr-xr-x gate pre-push refs; gate pre-push refs\nrefused")
@@ -44,7 +45,8 @@ func TestTheGateGoesIntoAShellScriptAheadOfItsWork(t *testing.T) {
 	p.sh("chmod 750 " + hookFile)
 	same(t, p.install(true).Conclusion, "The gate is not in "+hookFile+".")
 	same(t, p.install(false).Conclusion, "Added the gate to "+hookFile+", ahead of what it does already.")
-	same(t, p.mode(hookFile)+" "+p.hook(0)+"; "+p.hook(1), "-rwxr-x--- gate pre-push refs\nmine origin refs; gate pre-push refs\nrefused")
+	same(t, p.mode(hookFile)+" "+p.hook(0)+"; "+p.hook(1),
+		"-rwxr-x--- gate pre-push refs\nmine origin refs; gate pre-push refs\nrefused")
 	same(t, p.install(true).Conclusion, "Took the gate out of "+hookFile+".")
 	same(t, p.mode(hookFile)+p.read(hookFile), "-rwxr-x---"+own)
 }
@@ -52,31 +54,36 @@ func TestTheGateGoesIntoAShellScriptAheadOfItsWork(t *testing.T) {
 func TestAnyOtherHookIsMovedAsideAndPutBack(t *testing.T) {
 	for fact, c := range map[string]struct{ script, says string }{
 		"another language": {`printf '#!/usr/bin/awk BEGIN{print("mine")}\n' > pre-push; chmod +x pre-push`, "\nmine"},
-		"a link":           {`printf '#!/bin/sh\necho ${0##*/} $1 $(cat)\n' > real; chmod +x real; ln -s real pre-push`, "\npre-push origin refs"},
-		"one that is off":  {`printf '#!/bin/sh\necho mine\n' > pre-push`, ""},
+		"a link": {`printf '#!/bin/sh\necho ${0##*/} $1 $(cat)\n' > real; chmod +x real; ln -s real pre-push`,
+			"\npre-push origin refs"},
+		"one that is off": {`printf '#!/bin/sh\necho mine\n' > pre-push`, ""},
 	} {
 		t.Run(fact, func(t *testing.T) {
 			p := newProject(t, "", "mkdir .git/hooks; cd .git/hooks\n"+c.script)
 			before := p.mode(hookFile) + p.read(hookFile)
-			same(t, p.install(false).Conclusion, "Wrote "+hookFile+". The hook that was there is now "+hookFile+".before-plumbline, and is called after the gate.")
+			same(t, p.install(false).Conclusion,
+				"Wrote "+hookFile+". The hook that was there is now "+hookFile+".before-plumbline, and is called after the gate.")
 			same(t, p.mode(hookFile)+p.hook(0), "-rwxr-xr-xgate pre-push refs"+c.says)
 			same(t, p.install(true).Conclusion, "Put the earlier hook back at "+hookFile+".")
 			same(t, p.mode(hookFile)+p.read(hookFile), before)
-			p.write(hookFile+aside, "older")
-			same(t, usage(Install(t.Context(), p.options(), false)), "both "+hookFile+" and "+hookFile+".before-plumbline are there; remove the one that you do not need")
+			p.write(hookFile+backupSuffix, "older")
+			same(t, usage(Install(t.Context(), p.options(), false)),
+				"both "+hookFile+" and "+hookFile+".before-plumbline are there; remove the one that you do not need")
 		})
 	}
 }
 
 func TestAHookThatOthersShareNamesNoPathOfThisMachine(t *testing.T) {
 	p := newProject(t, "", "git config core.hooksPath hooks")
-	same(t, told(p.install(false)), "not checked: pushes from other worktrees: the hook lies in this one, so commit it")
+	same(t, describe(p.install(false)),
+		"not checked: pushes from other worktrees: the hook lies in this one, so commit it")
 	same(t, strings.Contains(p.read("hooks/pre-push"), "plumbline_program=''\n"), true)
 }
 
 func TestAHookThatCannotBeWrittenIsNoSuccess(t *testing.T) {
 	p := newProject(t, "", "git config core.hooksPath a.txt")
-	same(t, usage(Install(t.Context(), p.options(), false)), "core.hooksPath is "+p.path("a.txt")+", which is not a folder, so git runs no hook; unset it")
+	same(t, usage(Install(t.Context(), p.options(), false)),
+		"core.hooksPath is "+p.path("a.txt")+", which is not a folder, so git runs no hook; unset it")
 	p.sh("git config core.hooksPath a.txt/below")
 	for _, undo := range []bool{false, true} {
 		r := p.install(undo)

@@ -27,11 +27,12 @@ func TestAPushIsRefusedForItsFirstCommitWithACheckOwed(t *testing.T) {
 	p := newProject(t, check("c", "x"), commit+"echo b > a.txt\n"+commit)
 	good, bad := p.id("HEAD~"), p.id("HEAD")
 	p.ran(p.look(good), "c", receipt.Passed)
-	r := p.push(pushing("gone", good, nothing), pushing("one", nothing, good), pushing("two", nothing, bad), pushing("three", nothing, good))
+	r := p.push(pushing("gone", good, nothing), pushing("one", nothing, good), pushing("two", nothing, bad),
+		pushing("three", nothing, good))
 	same(t, r.Command+" "+statuses(r), "gate pre-push fail: c=stale")
 	same(t, r.Conclusion, "The push to refs/heads/two is refused. Commit "+bad[:12]+", 1 check: 1 stale; still owed: c")
 	r = p.push(fmt.Sprintln("HEAD", good, "refs/heads/one", nothing), pushing("gone", bad, nothing))
-	same(t, statuses(r)+told(r), "pass: c=passed")
+	same(t, statuses(r)+describe(r), "pass: c=passed")
 	same(t, statuses(p.push()), "pass:")
 	same(t, usage(Push(t.Context(), p.options(), "a b c\n")), `"a b c" is not a line that git gives a pre-push hook`)
 }
@@ -42,7 +43,7 @@ func TestAPushToTheDefaultBranchIsComparedWithTheRemote(t *testing.T) {
 	same(t, kinds(p.push(pushing("main", with, without))), "weakened!")
 	for _, line := range []string{pushing("main", nothing, without), pushing("other", with, without)} {
 		r := p.push(line)
-		same(t, statuses(r)+told(r), "pass:not checked: commit "+without[:12]+": it requires no check")
+		same(t, statuses(r)+describe(r), "pass:not checked: commit "+without[:12]+": it requires no check")
 	}
 }
 
@@ -56,5 +57,5 @@ func TestAPushStopsWhenInterrupted(t *testing.T) {
 	p.ran(p.look("HEAD~"), "c", receipt.Passed)
 	p.ran(p.look("HEAD"), "c", receipt.Failed)
 	g, head := p.open(), p.id("HEAD")
-	stopsWhenInterrupted(t, func(ctx context.Context) error { return g.judgePush(ctx, head, "refs/heads/other", nothing) })
+	stopsWhenInterrupted(t, func(ctx context.Context) error { return g.checkPush(ctx, head, "refs/heads/other", nothing) })
 }

@@ -25,50 +25,55 @@ func Attest(ctx context.Context, o Options, name, note string) (*report.Report, 
 	return record(ctx, "gate attest", o, name, receipt.Attested, note)
 }
 
-func record(ctx context.Context, verb string, o Options, name string, outcome receipt.Outcome, note string) (*report.Report, error) {
+func record(
+	ctx context.Context, verb string, o Options, name string, outcome receipt.Outcome, note string,
+) (*report.Report, error) {
 	return do(ctx, verb, o, func(g *gate) error {
-		named, err := g.lookFor(ctx, name)
+		named, err := g.loadChecks(ctx, name)
 		if err != nil {
 			return err
 		}
 		if outcome == receipt.Attested && named[0].Manual == "" {
-			return report.Usagef("%s is not a manual check, so nobody's word stands in for it; run %s", name, command("run", name))
+			return report.Usagef("%s is not a manual check, so nobody's word stands in for it; run %s",
+				name, command("run", name))
 		}
-		r := g.blank(named[0])
+		r := g.newReceipt(named[0])
 		r.Outcome, r.Note = outcome, note
-		if r.By, err = g.who(ctx); err != nil {
+		if r.By, err = g.author(ctx); err != nil {
 			return err
 		}
 		if err := g.store.Put(r); err != nil {
 			return fmt.Errorf("the receipt could not be stored: %w", err)
 		}
-		return g.account(ctx, accounting{})
+		return g.fillReport(ctx, scope{})
 	})
 }
 
-func (g *gate) who(ctx context.Context) (string, error) {
-	if author, err := g.repo.Author(ctx, g.keeper); author != "" || err != nil {
+func (g *gate) author(ctx context.Context) (string, error) {
+	if author, err := g.repo.Author(ctx, g.repo.Keeper); author != "" || err != nil {
 		return author, err
 	} else if account, err := user.Current(); err == nil {
 		return account.Username, nil
 	}
-	return "", report.Usagef("a record says who made it, and git does not know you; set user.name and user.email with git config")
+	return "", report.Usagef("a record says who made it, and git does not know you; " +
+		"set user.name and user.email with git config")
 }
 
-// Export copies the receipts for the files on disk into a folder: those of the named checks, or of all, with the reviews.
+// Export copies the receipts for the files on disk into a folder: those of the named checks,
+// or those of all checks and the reviews.
 func Export(ctx context.Context, o Options, dir string, names []string) (*report.Report, error) {
 	return do(ctx, "gate export", o, func(g *gate) error {
-		checks, err := g.lookFor(ctx, names...)
+		checks, err := g.loadChecks(ctx, names...)
 		if err != nil {
 			return err
 		}
 		var reviews []receipt.Entry
-		if key := workspace.DigestOf(g.now.Files); len(names) == 0 {
-			reviews = slices.DeleteFunc(slices.Clone(g.store.Of(receipt.Reviews)), func(e receipt.Entry) bool { return !e.Is(key) })
+		if key := workspace.DigestOf(g.current.Files); len(names) == 0 {
+			reviews = historyOf(g.store, receipt.Reviews, key).entries
 		}
 		n, err := g.export(dir, checks, reviews...)
 		if err == nil {
-			err = g.account(ctx, accounting{})
+			err = g.fillReport(ctx, scope{})
 			g.report.Conclusion = fmt.Sprintf("Wrote %s to %s. %s", report.Count(n, "receipt"), dir, g.report.Conclusion)
 		}
 		return err

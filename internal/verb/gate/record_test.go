@@ -27,19 +27,21 @@ func TestAnAttestationPassesAManualCheck(t *testing.T) {
 
 func TestNobodysWordStandsInForACommand(t *testing.T) {
 	p := newProject(t, check("c", "x"), "")
-	same(t, usage(Attest(t.Context(), p.options(), "c", "trust me")), "c is not a manual check, so nobody's word stands in for it; run plumbline gate run c")
+	same(t, usage(Attest(t.Context(), p.options(), "c", "trust me")),
+		"c is not a manual check, so nobody's word stands in for it; run plumbline gate run c")
 	same(t, p.sh("echo .git/plumbline/*/*"), ".git/plumbline/*/*")
 }
 
 func TestARecordOrAnExportNeedsAKnownName(t *testing.T) {
 	p := newProject(t, check("c", "x"), "")
 	sameLines(t, usage(Skip(t.Context(), p.options(), "d", "why")), `plumbline.toml: no check is called "d"; *`)
-	sameLines(t, usage(Export(t.Context(), p.options(), t.TempDir(), []string{"d"})), `plumbline.toml: no check is called "d"; *`)
+	sameLines(t, usage(Export(t.Context(), p.options(), t.TempDir(), []string{"d"})),
+		`plumbline.toml: no check is called "d"; *`)
 }
 
 func TestARecordThatCannotBeStoredIsAProblem(t *testing.T) {
 	p := newProject(t, check("c", "x"), "mkdir .git/plumbline; : > .git/plumbline/drafts")
-	sameLines(t, told(must(Skip(t.Context(), p.options(), "c", "why"))), "problem: the receipt could not be stored: *")
+	sameLines(t, describe(must(Skip(t.Context(), p.options(), "c", "why"))), "problem: the receipt could not be stored: *")
 }
 
 func TestARecordWithABadBaseIsWrongUsage(t *testing.T) {
@@ -55,9 +57,9 @@ func TestTheAccountStandsInForAnAuthorThatGitDoesNotKnow(t *testing.T) {
 	}
 	g := newProject(t, "", "").open()
 	t.Setenv("GIT_AUTHOR_NAME", "")
-	same(t, must(g.who(t.Context())), account.Username)
+	same(t, must(g.author(t.Context())), account.Username)
 	stopsWhenInterrupted(t, func(ctx context.Context) error {
-		_, err := g.who(ctx)
+		_, err := g.author(ctx)
 		return err
 	})
 }
@@ -68,7 +70,8 @@ func TestAnExportTakesTheReceiptsForTheseBytes(t *testing.T) {
 	p.ran(g, "a", receipt.Failed, receipt.Passed)
 	p.ran(g, "b", receipt.Passed)
 	for _, r := range []receipt.Receipt{
-		{Check: "a", Key: strings.Repeat("a", 64)}, {Check: receipt.Reviews, Key: strings.Repeat("a", 64)}, {Check: receipt.Reviews, Key: workspace.DigestOf(g.now.Files)},
+		{Check: "a", Key: strings.Repeat("a", 64)}, {Check: receipt.Reviews, Key: strings.Repeat("a", 64)},
+		{Check: receipt.Reviews, Key: workspace.DigestOf(g.current.Files)},
 	} {
 		r.Outcome = receipt.Passed
 		same(t, g.store.Put(r), nil)
@@ -84,7 +87,8 @@ func TestAnExportTakesTheReceiptsForTheseBytes(t *testing.T) {
 		t.Run(fact, func(t *testing.T) {
 			dir := t.TempDir()
 			r := must(Export(t.Context(), p.options(), dir, c.names))
-			same(t, string(r.Verdict)+": "+r.Conclusion, "pass: Wrote "+c.said+" to "+dir+". 2 checks: 1 flaky, 1 passed; still owed: a")
+			same(t, string(r.Verdict)+": "+r.Conclusion,
+				"pass: Wrote "+c.said+" to "+dir+". 2 checks: 1 flaky, 1 passed; still owed: a")
 			s := must(receipt.Open(t.TempDir(), dir))
 			same(t, [3]int{len(s.Of("a")), len(s.Of("b")), len(s.Of(receipt.Reviews))}, c.want)
 		})
@@ -94,6 +98,6 @@ func TestAnExportTakesTheReceiptsForTheseBytes(t *testing.T) {
 func TestAnExportThatFailsClaimsNothing(t *testing.T) {
 	p := newProject(t, check("c", "x"), "")
 	r := must(Export(t.Context(), p.options(), p.path("a.txt"), nil))
-	sameLines(t, told(r), "problem: the receipts could not be exported: *")
+	sameLines(t, describe(r), "problem: the receipts could not be exported: *")
 	same(t, r.Conclusion, "")
 }

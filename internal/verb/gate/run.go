@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -24,18 +23,18 @@ type RunOptions struct {
 // Run runs checks in the user's tree, one at a time, and writes a receipt for each run.
 func Run(ctx context.Context, o RunOptions, observer Observer) (*report.Report, error) {
 	return do(ctx, "gate run", o.Options, func(g *gate) error {
-		asked, err := g.lookFor(ctx, o.Names...)
+		asked, err := g.loadChecks(ctx, o.Names...)
 		if err != nil {
 			return err
 		}
-		a := accounting{asked: asked, byName: len(o.Names) > 0, spoiled: map[string]receipt.Receipt{}}
+		a := scope{asked: asked, byName: len(o.Names) > 0, failedRuns: map[string]receipt.Receipt{}}
 		err = g.runAll(ctx, o, a, observer)
-		if ctx.Err() != nil { // what is owed is told all the same
-			g.report.Incomplete, ctx = true, context.WithoutCancel(ctx)
-			g.keeper.Close()
-			if g.keeper, err = proc.NewKeeper(); err != nil {
+		if ctx.Err() != nil { // the report still says what is owed
+			g.report.Incomplete = true
+			ctx = context.WithoutCancel(ctx)
+			if err = g.repo.RestartKeeper(); err != nil {
 				return err
-			} else if err = g.lookAgain(ctx); err != nil {
+			} else if err = g.readFiles(ctx); err != nil {
 				return err
 			}
 		} else if err != nil {
@@ -50,7 +49,7 @@ func Run(ctx context.Context, o RunOptions, observer Observer) (*report.Report, 
 				g.problem("%v", err)
 			}
 		}
-		return g.account(ctx, a)
+		return g.fillReport(ctx, a)
 	})
 }
 
@@ -58,19 +57,19 @@ func Run(ctx context.Context, o RunOptions, observer Observer) (*report.Report, 
 // The verdict is unverified where the run shows nothing about the commit.
 func Bisect(ctx context.Context, o RunOptions, observer Observer) (*report.Report, error) {
 	return do(ctx, "gate run", o.Options, func(g *gate) error {
-		asked, err := g.lookFor(ctx, o.Names...)
+		asked, err := g.loadChecks(ctx, o.Names...)
 		if err != nil {
 			return err
 		}
-		a := accounting{asked: asked, spoiled: map[string]receipt.Receipt{}}
+		a := scope{asked: asked, failedRuns: map[string]receipt.Receipt{}}
 		o.Again = true
 		if err := g.runAll(ctx, o, a, observer); err != nil {
 			return err
 		}
 		for _, c := range asked {
-			if r, spoiled := a.spoiled[c.Name]; r.Outcome == receipt.Failed {
-				g.find(failed, report.LevelFail, c.Line, c.Name, c.Name+": "+r.Note+".", command("run", c.Name, "--bisect"))
-			} else if spoiled || c.Manual != "" {
+			if r, didNotPass := a.failedRuns[c.Name]; r.Outcome == receipt.Failed {
+				g.addFinding(failed, report.LevelFail, c.Line, c.Name, c.Name+": "+r.Note+".", command("run", c.Name, "--bisect"))
+			} else if didNotPass || c.Manual != "" {
 				g.problem("%s shows nothing about this commit: %s.", c.Name, cmp.Or(r.Note, "it is manual"))
 			}
 		}
@@ -78,15 +77,15 @@ func Bisect(ctx context.Context, o RunOptions, observer Observer) (*report.Repor
 	})
 }
 
-func (g *gate) runAll(ctx context.Context, o RunOptions, a accounting, observer Observer) error {
+func (g *gate) runAll(ctx context.Context, o RunOptions, a scope, observer Observer) error {
 	deferrals, err := g.deferrals(ctx)
 	if err != nil {
 		return err
 	}
 	var x *executor
 	for _, c := range a.asked {
-		s := g.history(c).stand(c, time.Now())
-		if !s.earned() && !a.byName {
+		s := g.history(c).status(c, time.Now())
+		if !s.satisfied() && !a.byName {
 			deferrals.apply(&s)
 		}
 		if c.Manual != "" || !s.Owed() && !o.Again && o.Runs == 0 {
@@ -103,9 +102,9 @@ func (g *gate) runAll(ctx context.Context, o RunOptions, a accounting, observer 
 				title += fmt.Sprintf(" (%d of %d)", run, runs)
 			}
 			observer.Warn(title + ": running " + report.Gist(strings.ReplaceAll(c.Run, "\n", " ; ")))
-			r, err := x.earn(ctx, c)
+			r, err := x.runAndRecord(ctx, c)
 			if r.ExitCode != nil && r.Outcome != receipt.Passed {
-				a.spoiled[c.Name] = r
+				a.failedRuns[c.Name] = r
 			}
 			if err != nil {
 				return err

@@ -13,13 +13,15 @@ import (
 func says(name string, keys ...string) string { return check(name, "printf '"+name+" '", keys...) }
 
 func TestARunTellsOfEachCheckAndGoesOnAfterARed(t *testing.T) {
-	p := newProject(t, check("red", "echo one\nexit 3", "runs = 2")+says("twice", "runs = 2")+says("once")+manual("manual"), "")
+	p := newProject(t,
+		check("red", "echo one\nexit 3", "runs = 2")+says("twice", "runs = 2")+says("once")+manual("manual"), "")
 	r := p.run(RunOptions{})
 	same(t, r.Command+" "+statuses(r), "gate run fail: red=failed twice=passed once=passed manual=never-ran")
 	same(t, kinds(r)+" "+strings.Join(r.Problems, ""), "failed! never-ran! ")
-	sameLines(t, strings.Join(p.heard.warnings, "\n"),
+	sameLines(t, strings.Join(p.observer.warnings, "\n"),
 		"red (1 of 2): running echo one ; exit 3", "red (1 of 2): no pass: exit code 3",
-		"twice (1 of 2): running *", "twice (1 of 2): passed in * s", "twice (2 of 2): running *", "twice (2 of 2): passed in * s",
+		"twice (1 of 2): running *", "twice (1 of 2): passed in * s", "twice (2 of 2): running *",
+		"twice (2 of 2): passed in * s",
 		"once: running printf 'once '", "once: passed in * s")
 }
 
@@ -28,16 +30,19 @@ func TestARunTakesWhatIsOwedUnlessToldOtherwise(t *testing.T) {
 		o         RunOptions
 		ran, want string
 	}{
-		"what is owed":             {RunOptions{}, "owed ", "pass: done=passed owed=passed later=deferred"},
-		"a deferred one, by name":  {RunOptions{Names: []string{"later"}}, "later ", "pass: done=passed owed=never-ran later=passed"},
-		"one that has passed, too": {RunOptions{Names: []string{"done"}, Again: true}, "done ", "pass: done=passed owed=never-ran later=deferred"},
-		"or so many times":         {RunOptions{Names: []string{"done"}, Runs: 2}, "done done ", "pass: done=passed owed=never-ran later=deferred"},
+		"what is owed": {RunOptions{}, "owed ", "pass: done=passed owed=passed later=deferred"},
+		"a deferred one, by name": {RunOptions{Names: []string{"later"}}, "later ",
+			"pass: done=passed owed=never-ran later=passed"},
+		"one that has passed, too": {RunOptions{Names: []string{"done"}, Again: true}, "done ",
+			"pass: done=passed owed=never-ran later=deferred"},
+		"or so many times": {RunOptions{Names: []string{"done"}, Runs: 2}, "done done ",
+			"pass: done=passed owed=never-ran later=deferred"},
 	} {
 		t.Run(fact, func(t *testing.T) {
 			p := newProject(t, says("done")+says("owed")+says("later")+deferring("later"), commit)
 			p.ran(p.look("HEAD"), "done", receipt.Passed)
 			same(t, statuses(p.run(c.o)), c.want)
-			same(t, p.heard.output.String(), c.ran)
+			same(t, p.observer.output.String(), c.ran)
 		})
 	}
 }
@@ -52,7 +57,7 @@ func TestARedThatLittersIsStillARed(t *testing.T) {
 func TestARunCountsWhatOthersHaveWrittenMeanwhileAndExportsItsOwn(t *testing.T) {
 	p := newProject(t, says("here")+says("there"), "")
 	other := p.look("")
-	p.heard.onOutput = func() { p.ran(other, "there", receipt.Passed) }
+	p.observer.onOutput = func() { p.ran(other, "there", receipt.Passed) }
 	r := p.run(RunOptions{Names: []string{"here"}, Export: p.path("out/receipts")})
 	same(t, statuses(r), "pass: here=passed there=passed")
 	exported := must(receipt.Open(t.TempDir(), p.path("out/receipts")))
@@ -63,14 +68,14 @@ func TestAnExportThatFailsLeavesARunUnverified(t *testing.T) {
 	p := newProject(t, says("c"), "")
 	r := p.run(RunOptions{Export: p.path("a.txt")})
 	same(t, statuses(r), "unverified: c=passed")
-	sameLines(t, told(r), "problem: the receipts could not be exported: *")
+	sameLines(t, describe(r), "problem: the receipts could not be exported: *")
 }
 
 func TestAnInterruptedRunStillTellsWhatIsOwed(t *testing.T) {
 	p := newProject(t, check("done", "true")+check("waits", "echo running; exec sleep 600")+says("next"), "")
 	ctx, cancel := context.WithCancel(t.Context())
-	p.heard.onOutput = cancel
-	r := must(Run(ctx, RunOptions{Options: p.options()}, p.heard))
+	p.observer.onOutput = cancel
+	r := must(Run(ctx, RunOptions{Options: p.options()}, p.observer))
 	same(t, statuses(r), "unverified: done=passed waits=stale next=never-ran")
 	same(t, r.Incomplete && len(r.Problems) == 0, true)
 }
@@ -78,8 +83,8 @@ func TestAnInterruptedRunStillTellsWhatIsOwed(t *testing.T) {
 func TestAnInterruptedRunTellsOfTheFilesAsItLeftThem(t *testing.T) {
 	p := newProject(t, check("done", "true")+check("waits", ": > litter; echo running; exec sleep 600"), "")
 	ctx, cancel := context.WithCancel(t.Context())
-	p.heard.onOutput = cancel
-	same(t, statuses(must(Run(ctx, RunOptions{Options: p.options()}, p.heard))), "unverified: done=stale waits=stale")
+	p.observer.onOutput = cancel
+	same(t, statuses(must(Run(ctx, RunOptions{Options: p.options()}, p.observer))), "unverified: done=stale waits=stale")
 }
 
 func TestARunWithNoRoomForReceiptsCannotTell(t *testing.T) {
@@ -87,7 +92,8 @@ func TestARunWithNoRoomForReceiptsCannotTell(t *testing.T) {
 	r := p.run(RunOptions{})
 	same(t, statuses(r), "unverified: a=never-ran b=never-ran")
 	sameLines(t, strings.Join(r.Problems, "\n"), "a was not run, because its receipt could not be stored: *")
-	sameLines(t, told(must(Bisect(t.Context(), RunOptions{Options: p.options()}, p.heard))), "problem: a was not run, *")
+	sameLines(t, describe(must(Bisect(t.Context(), RunOptions{Options: p.options()}, p.observer))),
+		"problem: a was not run, *")
 }
 
 func TestARedWhoseReceiptIsLostStillFailsTheRun(t *testing.T) {
@@ -98,25 +104,26 @@ func TestARedWhoseReceiptIsLostStillFailsTheRun(t *testing.T) {
 
 func TestARunThatCannotReadTheReceiptsAgainCannotTell(t *testing.T) {
 	p := newProject(t, says("c"), "mkdir out/jobs")
-	p.heard.onOutput = func() { same(t, os.Remove(p.path("out/jobs")), nil) }
+	p.observer.onOutput = func() { same(t, os.Remove(p.path("out/jobs")), nil) }
 	r := p.run(RunOptions{Options: Options{From: []string{p.path("out/jobs")}}})
-	sameLines(t, statuses(r)+" "+told(r), "unverified: problem: cannot read the receipts: *")
+	sameLines(t, statuses(r)+" "+describe(r), "unverified: problem: cannot read the receipts: *")
 }
 
 func TestAnUnknownNameRunsNothing(t *testing.T) {
 	p := newProject(t, says("c"), "")
 	o := RunOptions{Options: p.options(), Names: []string{"c", "d"}}
-	sameLines(t, usage(Run(t.Context(), o, p.heard)), `plumbline.toml: no check is called "d"; *`)
-	sameLines(t, usage(Bisect(t.Context(), o, p.heard)), `plumbline.toml: no check is called "d"; *`)
-	same(t, p.heard.output.String(), "")
+	sameLines(t, usage(Run(t.Context(), o, p.observer)), `plumbline.toml: no check is called "d"; *`)
+	sameLines(t, usage(Bisect(t.Context(), o, p.observer)), `plumbline.toml: no check is called "d"; *`)
+	same(t, p.observer.output.String(), "")
 }
 
 func TestOnlyAFreshRunCountsForBisect(t *testing.T) {
-	p := newProject(t, says("green")+check("red", "exit 3")+check("hollow", "echo no tests ran in 0.01s")+manual("manual"), "")
+	p := newProject(t,
+		says("green")+check("red", "exit 3")+check("hollow", "echo no tests ran in 0.01s")+manual("manual"), "")
 	g := p.look("")
 	p.ran(g, "green", receipt.Failed)
 	p.ran(g, "red", receipt.Passed)
-	sameLines(t, told(must(Bisect(t.Context(), RunOptions{Options: p.options()}, p.heard))),
+	sameLines(t, describe(must(Bisect(t.Context(), RunOptions{Options: p.options()}, p.observer))),
 		"plumbline.toml:4 fail failed: red: exit code 3.", "$ plumbline gate run red --bisect",
 		"problem: hollow shows nothing about this commit: pytest ran no test.",
 		"problem: manual shows nothing about this commit: it is manual.")

@@ -10,14 +10,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// shellFor returns the process for a check's command. One of several lines stops at the first that fails, as in a Makefile.
+// shellFor returns the process for a check's command. With several lines, it stops at the first that fails.
 func shellFor(run string) proc.Spec {
 	if !strings.Contains(run, "\n") {
 		return proc.Shell(run, "")
 	}
 	// The shell's own option lets "a && b" and "! a" fail unnoticed, so each line starts by looking at the last.
 	const head = `set -e; plumbline_line() { set -- $?; case $1:$- in 0:*) ;; *e*) exit $1 ;; esac; return $1; }; `
-	if script, err := syntax.NewParser().Parse(strings.NewReader(run), ""); err == nil { // or the shell will say what is wrong
+	script, err := syntax.NewParser().Parse(strings.NewReader(run), "")
+	if err == nil { // or the shell will say what is wrong
 		for i, s := range slices.Backward(script.Stmts) {
 			if i > 0 && s.Pos().Line() > script.Stmts[i-1].End().Line() {
 				run = run[:s.Pos().Offset()] + "plumbline_line; " + run[s.Pos().Offset():]
@@ -38,7 +39,8 @@ func allSucceed(statements []*syntax.Stmt, strict bool) bool {
 	last := false
 	for _, s := range statements {
 		words := strings.Join(wordsOf(s.Cmd), " ")
-		switch last = succeeds(s, strict); {
+		last = succeeds(s, strict)
+		switch {
 		case words == "exit 0":
 			return true
 		case words == "set +e":
@@ -88,5 +90,6 @@ func succeeds(s *syntax.Stmt, strict bool) bool {
 		return allSucceed(command.Stmts, strict)
 	}
 	words := wordsOf(s.Cmd)
-	return len(words) > 0 && (slices.Contains([]string{"true", ":", "echo"}, path.Base(words[0])) || slices.Equal(words, []string{"exit", "0"}))
+	harmless := len(words) > 0 && slices.Contains([]string{"true", ":", "echo"}, path.Base(words[0]))
+	return harmless || slices.Equal(words, []string{"exit", "0"})
 }

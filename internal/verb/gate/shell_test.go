@@ -10,9 +10,12 @@ import (
 
 func TestCannotFail(t *testing.T) {
 	for run, want := range map[string]bool{
-		"true": true, "make test || true": true, "a && b || :": true, "make; exit 0": true, "echo skipped": true, "make &": true, "(make || /bin/true)": true, "exit 0; make": true, "{ make; true; }": true, "echo a\necho b": true,
-		"make": false, "true && make": false, "make | true": false, "a || true; b": false, "make\necho done": false, "! true": false,
-		"make || exit 1; echo ok": false, "set -e; make; echo ok": false, "make && echo ok": false, "exit 1": false, "((": false,
+		"true": true, "make test || true": true, "a && b || :": true, "make; exit 0": true, "echo skipped": true,
+		"make &": true, "(make || /bin/true)": true, "exit 0; make": true, "{ make; true; }": true, "echo a\necho b": true,
+		"make": false, "true && make": false, "make | true": false, "a || true; b": false, "make\necho done": false,
+		"! true":                  false,
+		"make || exit 1; echo ok": false, "set -e; make; echo ok": false, "make && echo ok": false, "exit 1": false,
+		"((": false,
 	} {
 		if cannotFail(run) != want {
 			t.Errorf("%q: want %v", run, want)

@@ -9,14 +9,15 @@ import (
 // standings writes where each check stands, a line for each.
 func standings(t *testing.T, g *gate) (text string) {
 	for _, c := range g.config.Checks {
-		s := g.stand(t.Context(), c)
+		s := g.statusOf(t.Context(), c)
 		text += s.Name + " " + s.Status + ": " + s.Reason + "\n"
 	}
 	return text
 }
 
 func TestAStaleCheckSaysWhatHasChanged(t *testing.T) {
-	rest := check("all", "x") + check("narrow", "x", `inputs = ["a.txt"]`) + check("apart", "x", `inputs = [".gitignore"]`) + check("head", "x", `binds = "commit"`) +
+	rest := check("all", "x") + check("narrow", "x", `inputs = ["a.txt"]`) +
+		check("apart", "x", `inputs = [".gitignore"]`) + check("head", "x", `binds = "commit"`) +
 		check("void", "x") + check("damaged", "x") + check("skipped", "x") + manual("manual")
 	p := newProject(t, check("redefined", "x")+rest, commit)
 	g := p.look("")
@@ -44,7 +45,8 @@ func TestAStaleCheckSaysWhatHasChanged(t *testing.T) {
 func TestAPassWithUncommittedFilesAboutHoldsOnlyWithThem(t *testing.T) {
 	p := newProject(t, check("c", "x", `binds = "commit"`), commit+"echo new > new.txt")
 	p.ran(p.look(""), "c", receipt.Passed)
-	sameLines(t, standings(t, p.look("HEAD")), "c stale: its receipts are for other files than this commit's; uncommitted and untracked files count too", "")
+	sameLines(t, standings(t, p.look("HEAD")), "c stale: its receipts are for other files than this commit's; "+
+		"uncommitted and untracked files count too", "")
 	p.write("new.txt", "newer")
 	sameLines(t, standings(t, p.look("")), "c stale: the files have changed since its last receipt (passed, at * UTC)", "")
 }

@@ -28,24 +28,26 @@ func (g *gate) findBase(ctx context.Context) (b base, err error) {
 	switch {
 	case g.Base != "":
 		b.branched = true
-		if b.commit, err = g.repo.MergeBaseOf(ctx, g.keeper, "--base", g.Base, g.now.commit); err != nil {
+		if b.commit, err = g.repo.MergeBaseOf(ctx, g.repo.Keeper, "--base", g.Base, g.current.commit); err != nil {
 			return b, err
 		}
-	case g.now.commit == "":
+	case g.current.commit == "":
 		return b, nil
 	default:
-		fork, err := g.repo.Fork(ctx, g.keeper, g.now.commit)
+		fork, err := g.repo.Fork(ctx, g.repo.Keeper, g.current.commit)
 		if usage, ok := errors.AsType[*report.UsageError](err); ok {
 			reason, _, _ := strings.Cut(usage.Message, ". ")
 			g.notChecked(what, report.NoBase.With(reason))
-			fork, err = workspace.Fork{Commit: g.now.commit, OnIt: true}, nil
+			fork, err = workspace.Fork{Commit: g.current.commit, OnIt: true}, nil
 		}
-		if b.commit, b.branched = fork.Commit, !fork.OnIt || fork.Commit != g.now.commit; err != nil {
+		if err != nil {
 			return b, err
 		}
+		b.commit = fork.Commit
+		b.branched = !fork.OnIt || fork.Commit != g.current.commit
 	}
 	g.report.Base = b.commit
-	b.config, err = g.configAt(ctx, b.commit)
+	b.config, err = g.repo.ConfigAt(ctx, b.commit)
 	if usage, ok := errors.AsType[*report.UsageError](err); ok {
 		g.notChecked(what, report.NoBase.With(usage.Message))
 		return base{commit: b.commit}, nil
@@ -53,8 +55,9 @@ func (g *gate) findBase(ctx context.Context) (b base, err error) {
 	return b, err
 }
 
-// compare reports the checks of the base that the config has dropped or changed. If binding is not set, all are notes.
-func (g *gate) compare(b base, d deferrals, binding bool) {
+// reportChangedChecks reports the checks of the base that the config has dropped or changed.
+// Without mayFail, all are notes.
+func (g *gate) reportChangedChecks(b base, d deferrals, mayFail bool) {
 	for _, old := range b.config.Checks {
 		c, err := g.config.Check(old.Name)
 		if err != nil {
@@ -63,40 +66,43 @@ func (g *gate) compare(b base, d deferrals, binding bool) {
 				return err != nil && c.Run == old.Run && c.Manual == old.Manual
 			})
 			if at < 0 {
-				g.tellWeakened(b, d, binding, old.Name, 0, "it is gone")
+				g.reportWeakened(b, d, mayFail, old.Name, 0, "it is gone")
 				continue
 			}
 			c = g.config.Checks[at] // renamed
 		}
 		if ways := g.weakenings(old, c); len(ways) > 0 {
-			g.tellWeakened(b, d, binding, old.Name, c.Line, strings.Join(ways, "; "))
+			g.reportWeakened(b, d, mayFail, old.Name, c.Line, strings.Join(ways, "; "))
 		}
-		if changes := rewordings(old, c); len(changes) > 0 {
-			message := fmt.Sprintf("Since commit %s, the check %s has changed: %s. See that it is no weaker.", short(b.commit), old.Name, strings.Join(changes, "; "))
-			g.find("redefined", report.LevelNote, c.Line, old.Name, message, diffCommand(b))
+		if changes := redefinitions(old, c); len(changes) > 0 {
+			message := fmt.Sprintf("Since commit %s, the check %s has changed: %s. See that it is no weaker.",
+				workspace.ShortID(b.commit), old.Name, strings.Join(changes, "; "))
+			g.addFinding("redefined", report.LevelNote, c.Line, old.Name, message, diffCommand(b))
 		}
 	}
 }
 
 func diffCommand(b base) report.Command {
-	return report.Command{Args: []string{"git", "diff", short(b.commit), "--", ":/" + config.Name}}
+	return report.Command{Args: []string{"git", "diff", workspace.ShortID(b.commit), "--", ":/" + config.Name}}
 }
 
-func (g *gate) tellWeakened(b base, d deferrals, binding bool, name string, line int, how string) {
-	level, message := report.LevelNote, fmt.Sprintf("The check %s is weaker than at commit %s: %s.", name, short(b.commit), how)
+func (g *gate) reportWeakened(b base, d deferrals, mayFail bool, name string, line int, how string) {
+	level := report.LevelNote
+	message := fmt.Sprintf("The check %s is weaker than at commit %s: %s.", name, workspace.ShortID(b.commit), how)
 	// A record that the base has already would be a licence for all that follows.
 	at := slices.IndexFunc(d.written, func(record config.Deferred) bool {
-		return record.Name == name && !record.Expired(time.Now()) && slices.ContainsFunc(d.committed, record.Same) && !slices.ContainsFunc(b.config.Deferred, record.Same)
+		isNew := slices.ContainsFunc(d.committed, record.Same) && !slices.ContainsFunc(b.config.Deferred, record.Same)
+		return record.Name == name && !record.Expired(time.Now()) && isNew
 	})
 	if at >= 0 {
 		message += " On the record: " + d.written[at].Reason
 	} else if b.branched {
 		message += fmt.Sprintf("\nPut it back; or commit a [[deferred]] record with name = %q, a reason and evidence.", name)
-		if binding {
+		if mayFail {
 			level = report.LevelFail
 		}
 	}
-	g.find(weakened, level, line, name, message, diffCommand(b))
+	g.addFinding(weakened, level, line, name, message, diffCommand(b))
 }
 
 // weakenings lists the ways in which a check surely asks for less.
@@ -108,8 +114,9 @@ func (g *gate) weakenings(old, c config.Check) (ways []string) {
 	}
 	var unbound, uncovered []string
 	if !slices.Equal(old.Inputs, c.Inputs) || !slices.Equal(old.Covers, c.Covers) {
-		bound, binds, covered, covers := selector(old.Inputs), selector(c.Inputs), old.Covers.Matcher(), c.Covers.Matcher()
-		for _, f := range g.now.Files {
+		bound, binds := selector(old.Inputs), selector(c.Inputs)
+		covered, covers := old.Covers.Matcher(), c.Covers.Matcher()
+		for _, f := range g.current.Files {
 			if bound(f) && !binds(f) {
 				unbound = append(unbound, f.Path)
 			}
@@ -117,14 +124,15 @@ func (g *gate) weakenings(old, c config.Check) (ways []string) {
 				uncovered = append(uncovered, f.Path)
 			}
 		}
-		for _, f := range g.now.binding(old.Inputs).files {
-			if f.Mode == ignoredMode && !holds(g.now.binding(c.Inputs).files, f.Path) {
+		for _, f := range g.current.binding(old.Inputs).files {
+			if f.Mode == ignoredMode && !contains(g.current.binding(c.Inputs).files, f.Path) {
 				unbound = append(unbound, f.Path)
 			}
 		}
 	}
 	add(old.Run != "" && c.Manual != "", "it is manual now")
-	add(c.Run != old.Run && c.Run != "" && cannotFail(c.Run) && !cannotFail(old.Run), "its command, %s, cannot fail", report.Gist(c.Run))
+	alwaysPasses := c.Run != old.Run && c.Run != "" && cannotFail(c.Run) && !cannotFail(old.Run)
+	add(alwaysPasses, "its command, %s, cannot fail", report.Gist(c.Run))
 	add(*c.Runs < *old.Runs, "runs is %d, and was %d", *c.Runs, *old.Runs)
 	add(old.Clean && !c.Clean, "it is no longer clean")
 	add(*old.CountTests && !*c.CountTests, "its tests are no longer counted")
@@ -137,8 +145,8 @@ func (g *gate) weakenings(old, c config.Check) (ways []string) {
 	return ways
 }
 
-// rewordings lists the changes that only a reader can judge.
-func rewordings(old, c config.Check) (changes []string) {
+// redefinitions lists the changes that only a reader can judge.
+func redefinitions(old, c config.Check) (changes []string) {
 	add := func(key, was, is string) {
 		if was != is && was != "" {
 			changes = append(changes, fmt.Sprintf("%s is %q, and was %q", key, report.Gist(is), report.Gist(was)))

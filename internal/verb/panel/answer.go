@@ -31,16 +31,15 @@ func readAnswer(file string) (verdict receipt.Outcome, claims []receipt.Claim, e
 		return "", nil, fmt.Errorf("it wrote a review of more than %d MiB", maxAnswer>>20)
 	}
 	text, err := os.ReadFile(file)
-	text = textfile.Decode(text)
 	if err != nil {
 		return "", nil, fmt.Errorf("it wrote a review that cannot be read: %w", err)
 	}
-	return parseAnswer(text)
+	return parseAnswer(textfile.Decode(text))
 }
 
 func parseAnswer(text []byte) (verdict receipt.Outcome, claims []receipt.Claim, err error) {
 	var answer struct {
-		Verdict  said            `json:"verdict"`
+		Verdict  allValues       `json:"verdict"`
 		Findings []receipt.Claim `json:"findings"`
 	}
 	err = json.Unmarshal(text, &answer)
@@ -49,9 +48,11 @@ func parseAnswer(text []byte) (verdict receipt.Outcome, claims []receipt.Claim, 
 	case len(bytes.TrimSpace(text)) == 0:
 		return "", nil, errors.New("it wrote an empty review")
 	case err != nil && mistyped == nil: // after a value of the wrong type, the rest has been read
-		return "", nil, fmt.Errorf("it wrote a review that is not JSON (%v): %s", err, report.Gist(string(text[:min(len(text), 80)])))
+		start := report.Gist(string(text[:min(len(text), 80)]))
+		return "", nil, fmt.Errorf("it wrote a review that is not JSON (%v): %s", err, start)
 	case len(answer.Findings) > maxFindings:
-		return "", nil, fmt.Errorf("it wrote %d findings, and %d are the most that are run", len(answer.Findings), maxFindings)
+		return "", nil, fmt.Errorf("it wrote %d findings, and %d are the most that are run",
+			len(answer.Findings), maxFindings)
 	}
 	for i, c := range answer.Findings {
 		if c.Probe != nil && *c.Probe == (receipt.Probe{}) {
@@ -66,21 +67,23 @@ func parseAnswer(text []byte) (verdict receipt.Outcome, claims []receipt.Claim, 
 			claims = append(claims, c)
 		}
 	}
-	verdict = map[string]receipt.Outcome{"pass": receipt.Passed, "fail": receipt.Failed}[strings.Join(slices.Compact(answer.Verdict), " and ")]
+	word := strings.Join(slices.Compact(answer.Verdict), " and ")
+	verdict = map[string]receipt.Outcome{"pass": receipt.Passed, "fail": receipt.Failed}[word]
 	if mistyped != nil {
-		err = fmt.Errorf("it wrote a review in which %s is a JSON %s", cmp.Or(mistyped.Field, "the whole"), mistyped.Value)
+		err = fmt.Errorf("it wrote a review in which %s is a JSON %s",
+			cmp.Or(mistyped.Field, "the whole"), mistyped.Value)
 	} else if len(answer.Verdict) == 0 {
 		err = errors.New("it wrote a review with no verdict")
 	} else if verdict == "" {
-		err = fmt.Errorf("it wrote a review whose verdict is %q, not pass or fail", report.Gist(strings.Join(answer.Verdict, " and ")))
+		err = fmt.Errorf("it wrote a review whose verdict is %q, not pass or fail", report.Gist(word))
 	}
 	return verdict, claims, err
 }
 
-// said gathers each value of a key, so that a second verdict cannot hide the first.
-type said []string
+// allValues gathers each value of a key, so that a second verdict cannot hide the first.
+type allValues []string
 
-func (s *said) UnmarshalJSON(value []byte) error {
+func (s *allValues) UnmarshalJSON(value []byte) error {
 	var word string
 	if json.Unmarshal(value, &word) != nil {
 		word = string(value)
@@ -89,8 +92,8 @@ func (s *said) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
-// tidy gives a claim's paths from the root, of which roots are the spellings, and a place if its evidence has one.
-func tidy(c receipt.Claim, roots ...string) receipt.Claim {
+// normalize makes a claim's paths relative to whichever of the roots they lie in, and drops a place outside those.
+func normalize(c receipt.Claim, roots ...string) receipt.Claim {
 	rooted := func(file string) string {
 		for _, root := range roots {
 			if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
@@ -102,7 +105,9 @@ func tidy(c receipt.Claim, roots ...string) receipt.Claim {
 		}
 		return path.Clean(filepath.ToSlash(file))
 	}
-	if c.File, c.Line, c.Class = rooted(c.File), max(c.Line, 0), strings.TrimSpace(c.Class); c.Probe != nil {
+	c.File, c.Line = rooted(c.File), max(c.Line, 0)
+	c.Class = strings.TrimSpace(c.Class)
+	if c.Probe != nil {
 		c.Probe.File = cmp.Or(rooted(c.Probe.File), c.File)
 	}
 	if c.Test != nil {

@@ -17,102 +17,108 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/probe"
 )
 
-// A hearing is what the runs have shown of one claim.
-type hearing struct {
+// An evidence is a finding, with the results of running its probe and its test.
+type evidence struct {
 	*receipt.Finding
 	catch probe.Catch
-	test  showing
+	test  testFile
 }
 
-func (h *hearing) missed() bool {
-	return h.Probe != nil && h.catch.Invalid+h.catch.Unknown == "" && len(h.catch.By) == 0
+func (e *evidence) missed() bool {
+	return e.Probe != nil && e.catch.Invalid+e.catch.Unknown == "" && len(e.catch.By) == 0
 }
 
-// judge gives each finding its standing. What keeps it from running the evidence, a cancel too, leaves that untried.
-func (r *run) judge(ctx context.Context, findings []*receipt.Finding) []*hearing {
-	var hearings []*hearing
+// runEvidence runs the evidence of some findings, and sets their status.
+// An error or an interruption makes that inconclusive.
+func (r *run) runEvidence(ctx context.Context, findings []*receipt.Finding) []*evidence {
+	var all []*evidence
 	for _, f := range findings {
-		hearings = append(hearings, &hearing{Finding: f})
+		all = append(all, &evidence{Finding: f})
 	}
-	r.tryProbes(ctx, slices.DeleteFunc(slices.Clone(hearings), func(h *hearing) bool { return h.Probe == nil }))
-	missed := slices.DeleteFunc(slices.Clone(hearings), func(h *hearing) bool { return !h.missed() })
-	tested := slices.DeleteFunc(slices.Clone(hearings), func(h *hearing) bool { return h.Test == nil })
+	r.tryProbes(ctx, slices.DeleteFunc(slices.Clone(all), func(e *evidence) bool { return e.Probe == nil }))
+	missed := slices.DeleteFunc(slices.Clone(all), func(e *evidence) bool { return !e.missed() })
+	tested := slices.DeleteFunc(slices.Clone(all), func(e *evidence) bool { return e.Test == nil })
 	if len(tested) > 0 {
-		r.t.Observer.Stage("running " + report.Count(len(tested), "test file") + " of the reviewers")
+		r.engine.Observer.Stage("running " + report.Count(len(tested), "test file") + " of the reviewers")
 	}
-	for _, h := range tested {
-		h.test = r.prepareTest(ctx, h)
+	for _, e := range tested {
+		e.test = r.prepareTest(ctx, e)
 	}
-	borrowed := make([]*hearing, len(hearings))
-	_ = pool.Each(ctx, r.t.Pool, tested, func(ctx context.Context, h *hearing) error { // a cancel leaves them as they are prepared
-		borrowed[slices.Index(hearings, h)] = r.tryTest(ctx, h, missed)
+	borrowed := make([]*evidence, len(all))
+	// The only error is an interruption, after which the rest stay as prepareTest has left them.
+	_ = pool.Each(ctx, r.engine.Pool, tested, func(ctx context.Context, e *evidence) error {
+		borrowed[slices.Index(all, e)] = r.tryTest(ctx, e, missed)
 		return nil
 	})
-	for i, h := range hearings {
+	for i, e := range all {
 		if from := borrowed[i]; from != nil {
-			h.Probe, h.catch = from.Probe, from.catch
+			e.Probe, e.catch = from.Probe, from.catch
 		}
-		h.conclude()
+		e.conclude()
 	}
-	return hearings
+	return all
 }
 
-// judgeAgain runs stored evidence. What has held before is now unfixed, fixed or obsolete.
-func (r *run) judgeAgain(ctx context.Context, findings []receipt.Finding) []receipt.Finding {
+// replay runs stored evidence. What has held before is now unfixed, fixed or obsolete.
+func (r *run) replay(ctx context.Context, findings []receipt.Finding) []receipt.Finding {
 	before, again := slices.Clone(findings), make([]*receipt.Finding, len(findings))
 	for i := range findings {
 		again[i] = &findings[i]
 	}
-	for i, h := range r.judge(ctx, again) {
+	for i, e := range r.runEvidence(ctx, again) {
 		old := before[i]
-		switch gone := old.Missed && h.catch.Invalid != "" || len(old.Failing) > 0 && slices.ContainsFunc(old.Failing, func(name string) bool { return !r.among(h.test.green, name) }); {
-		case old.Standing != receipt.Confirmed && old.Standing != receipt.Unfixed, h.Standing == receipt.Untried:
-		case h.Standing == receipt.Confirmed:
-			h.Standing = receipt.Unfixed
+		notGreen := func(name string) bool { return !r.containsTest(e.test.green, name) }
+		gone := old.Missed && e.catch.Invalid != "" || slices.ContainsFunc(old.Failing, notGreen)
+		switch {
+		case old.Status != receipt.Confirmed && old.Status != receipt.Unfixed, e.Status == receipt.Inconclusive:
+		case e.Status == receipt.Confirmed:
+			e.Status = receipt.Unfixed
 		case gone:
-			h.Standing = receipt.Obsolete
+			e.Status = receipt.Obsolete
 		default:
-			h.Standing = receipt.Fixed
+			e.Status = receipt.Fixed
 		}
 	}
 	return findings
 }
 
-func (r *run) tryProbes(ctx context.Context, hearings []*hearing) {
+func (r *run) tryProbes(ctx context.Context, all []*evidence) {
 	var probes []config.Probe
-	index := map[*hearing]int{}
-	for _, h := range hearings {
-		if h.catch.Invalid = r.unfit(h.Probe); h.catch.Invalid != "" {
+	index := map[*evidence]int{}
+	for _, e := range all {
+		if e.catch.Invalid = r.whyInvalid(e.Probe); e.catch.Invalid != "" {
 			continue
 		}
-		p := config.Probe{File: h.Probe.File, Find: h.Probe.Find, Replace: h.Probe.Replace}
-		index[h] = slices.IndexFunc(probes, func(other config.Probe) bool {
+		p := config.Probe{File: e.Probe.File, Find: e.Probe.Find, Replace: e.Probe.Replace}
+		index[e] = slices.IndexFunc(probes, func(other config.Probe) bool {
 			return other.File == p.File && other.Find == p.Find && *other.Replace == *p.Replace
 		})
-		if index[h] < 0 {
-			index[h], probes = len(probes), append(probes, p)
+		if index[e] < 0 {
+			index[e] = len(probes)
+			probes = append(probes, p)
 		}
 	}
 	if len(probes) == 0 {
 		return
 	}
-	catches, err := probe.Catches(ctx, r.t, probes)
-	for h, at := range index {
+	catches, err := probe.Catches(ctx, r.engine, probes)
+	for e, at := range index {
 		if err != nil {
-			h.catch.Unknown = report.Gist(err.Error())
+			e.catch.Unknown = report.Gist(err.Error())
 		} else {
-			h.catch = catches[at]
+			e.catch = catches[at]
 		}
-		// Nothing shows a slip in a file that no test imports.
-		if file := h.Probe.File; h.missed() && !r.t.Layout.Source(file).Broken && source.Parse(file, h.catch.Edit[file]).Broken {
-			h.catch.Invalid = "the file does not parse with it"
+		// A syntax error goes unnoticed in a file that no test imports.
+		tree, file := r.engine.Layout, e.Probe.File
+		if e.missed() && !tree.Source(file).Broken && tree.Parse(file, e.catch.Edit[file]).Broken {
+			e.catch.Invalid = "the file does not parse with it"
 		}
 	}
 }
 
-// unfit returns why a probe is no evidence, whatever the tests make of it, or "".
-func (r *run) unfit(p *receipt.Probe) string {
-	l := r.t.Layout
+// whyInvalid returns why a probe is no evidence, whatever the tests make of it, or "".
+func (r *run) whyInvalid(p *receipt.Probe) string {
+	l := r.engine.Layout
 	switch {
 	case p.File == "" || p.Find == "" || p.Replace == nil:
 		return "it needs file, find and replace"
@@ -120,21 +126,23 @@ func (r *run) unfit(p *receipt.Probe) string {
 		return "the repository has no file " + p.File
 	case l.RoleOf(p.File) != layout.Production:
 		return p.File + " is not code of the product"
-	case source.LanguageOf(p.File) == source.Data && len(l.Readers(p.File)) == 0 && !strings.HasPrefix(string(l.Text(p.File)), "#!"):
+	case source.LanguageOf(p.File) == source.Data && len(l.Readers(p.File)) == 0 &&
+		!strings.HasPrefix(string(l.Text(p.File)), "#!"):
 		return p.File + " is not code, and no code names it"
 	}
 	return ""
 }
 
-func (h *hearing) conclude() {
-	h.Missed, h.Failing, h.Catching = h.missed(), h.test.failing, h.test.catching
+func (e *evidence) conclude() {
+	e.Missed = e.missed()
+	e.Failing, e.Catching = e.test.failing, e.test.catching
 	var details []string
-	if p, c := h.Probe, h.catch; p != nil {
+	if p, c := e.Probe, e.catch; p != nil {
 		if text := c.Edit[p.File]; text != nil {
-			h.Edit = fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.File+"\x00"+source.Key(source.Parse(p.File, text).Tokens))))
+			e.Edit = fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.File+"\x00"+source.Key(source.Scan(p.File, text)))))
 		}
-		if c.Line > 0 && (h.File == "" || h.File == p.File && h.Line == 0) {
-			h.File, h.Line = p.File, c.Line
+		if c.Line > 0 && (e.File == "" || e.File == p.File && e.Line == 0) {
+			e.File, e.Line = p.File, c.Line
 		}
 		edit := fmt.Sprintf("`%s` in place of `%s`", report.Gist(*cmp.Or(p.Replace, new(""))), report.Gist(p.Find))
 		switch {
@@ -148,17 +156,18 @@ func (h *hearing) conclude() {
 			details = append(details, "The suite passes with "+edit+".")
 		}
 	}
-	if h.Test != nil {
-		details = append(details, h.test.detail)
+	if e.Test != nil {
+		details = append(details, e.test.detail)
 	}
-	switch h.Detail = strings.Join(details, " "); {
-	case h.Probe == nil && h.Test == nil:
-		h.Standing, h.Detail = receipt.Unconfirmed, "There is no evidence to run."
-	case h.Missed || len(h.Failing) > 0:
-		h.Standing = receipt.Confirmed
-	case h.catch.Unknown != "" || h.test.unknown:
-		h.Standing = receipt.Untried
+	e.Detail = strings.Join(details, " ")
+	switch {
+	case e.Probe == nil && e.Test == nil:
+		e.Status, e.Detail = receipt.Unconfirmed, "There is no evidence to run."
+	case e.Missed || len(e.Failing) > 0:
+		e.Status = receipt.Confirmed
+	case e.catch.Unknown != "" || e.test.unknown:
+		e.Status = receipt.Inconclusive
 	default:
-		h.Standing = receipt.Refuted
+		e.Status = receipt.Refuted
 	}
 }

@@ -12,16 +12,20 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-var kinds = map[receipt.Standing]string{
+var kinds = map[receipt.Status]string{
 	receipt.Unfixed: "unfixed", receipt.Confirmed: "review-confirmed", receipt.Unconfirmed: "review-unconfirmed",
-	receipt.Untried: "review-unconfirmed", receipt.Refuted: "review-refuted", receipt.Fixed: "fixed",
+	receipt.Inconclusive: "review-unconfirmed", receipt.Refuted: "review-refuted", receipt.Fixed: "fixed",
 }
 
-// worst has the standings in the order of a report.
-var worst = []receipt.Standing{receipt.Unfixed, receipt.Confirmed, receipt.Untried, receipt.Unconfirmed, receipt.Refuted, receipt.Fixed, receipt.Obsolete}
+// statusOrder has the statuses in the order of a report.
+var statusOrder = []receipt.Status{
+	receipt.Unfixed, receipt.Confirmed, receipt.Inconclusive, receipt.Unconfirmed,
+	receipt.Refuted, receipt.Fixed, receipt.Obsolete,
+}
 
-func holds(f receipt.Finding) bool {
-	return f.Standing == receipt.Confirmed || f.Standing == receipt.Unfixed
+// confirmed reports whether running a finding's evidence showed it to be true.
+func confirmed(f receipt.Finding) bool {
+	return f.Status == receipt.Confirmed || f.Status == receipt.Unfixed
 }
 
 // idOf identifies a finding's evidence, as it is written. It is empty if there is none.
@@ -45,6 +49,14 @@ func sameEvidence(a, b receipt.Finding) bool {
 		a.Test != nil && b.Test != nil && slices.Equal(strings.Fields(a.Test.Text), strings.Fields(b.Test.Text))
 }
 
+// settles reports whether a record has run a finding's evidence to a verdict.
+func (r Record) settles(f receipt.Finding) bool {
+	return slices.ContainsFunc(r.Review.Findings, func(other receipt.Finding) bool {
+		return idOf(other) == idOf(f) && other.Status != receipt.Inconclusive
+	})
+}
+
+// union adds the names that are new, whatever their case.
 func union(a, b []string) []string {
 	all := slices.Clone(a)
 	for _, name := range b {
@@ -55,42 +67,41 @@ func union(a, b []string) []string {
 	return all
 }
 
-func (l *Ledger) reasonToAccept(f receipt.Finding) string {
-	if at := slices.IndexFunc(l.accepted, func(e accepted.Entry) bool { return e.ID == idOf(f) }); at >= 0 {
-		return l.accepted[at].Reason
+func (h *History) reasonToAccept(f receipt.Finding) string {
+	if at := slices.IndexFunc(h.accepted, func(e accepted.Entry) bool { return e.ID == idOf(f) }); at >= 0 {
+		return h.accepted[at].Reason
 	}
 	return ""
 }
 
 // Current returns the findings on this tree.
-func (l *Ledger) Current() []receipt.Finding { return l.findingsOn(l.key) }
+func (h *History) Current() []receipt.Finding { return h.findingsOn(h.key) }
 
 // findingsOn returns those of each reviewer's last review of a tree, and whatever evidence held in an earlier one.
 // A second run cannot make that go away.
-func (l *Ledger) findingsOn(key string) (all []receipt.Finding) {
-	records := l.those(func(r Record) bool { return r.Key == key })
+func (h *History) findingsOn(key string) (all []receipt.Finding) {
+	records := h.filter(func(r Record) bool { return r.Key == key })
 	for i, r := range records {
 		later := slices.DeleteFunc(slices.Clone(records[i+1:]), func(other Record) bool {
 			return !sameName(other, r) || !other.ran() || other.Outcome == receipt.Void && len(other.Review.Findings) == 0
 		})
 		for _, f := range r.Review.Findings {
-			again := slices.ContainsFunc(later, func(other Record) bool {
-				return slices.ContainsFunc(other.Review.Findings, func(g receipt.Finding) bool { return idOf(g) == idOf(f) && g.Standing != receipt.Untried })
-			})
-			if len(later) == 0 || holds(f) && !again {
+			again := slices.ContainsFunc(later, func(other Record) bool { return other.settles(f) })
+			if len(later) == 0 || confirmed(f) && !again {
 				all = append(all, f)
 			}
 		}
 	}
 	for i, f := range all {
-		if f.Standing == receipt.Confirmed && slices.ContainsFunc(all, func(old receipt.Finding) bool { return old.Standing == receipt.Unfixed && sameEvidence(old, f) }) {
-			all[i].Standing = receipt.Unfixed
+		repeats := func(old receipt.Finding) bool { return old.Status == receipt.Unfixed && sameEvidence(old, f) }
+		if f.Status == receipt.Confirmed && slices.ContainsFunc(all, repeats) {
+			all[i].Status = receipt.Unfixed
 		}
 	}
 	return all
 }
 
-// A group is findings of one standing that share a place or evidence, if only through others.
+// A group is findings of one status that share a place or evidence, if only through others.
 type group []receipt.Finding
 
 func (g group) reviewers() (names []string) {
@@ -103,81 +114,91 @@ func (g group) reviewers() (names []string) {
 // merge returns the worst first, and among those the most agreed.
 func merge(findings []receipt.Finding) (groups []group) {
 	for _, f := range findings {
-		akin := func(g group) bool {
+		related := func(g group) bool {
 			return slices.ContainsFunc(g, func(other receipt.Finding) bool {
-				return other.Standing == f.Standing && (f.File != "" && f.Line > 0 && other.File == f.File && other.Line == f.Line || sameEvidence(other, f))
+				samePlace := f.File != "" && f.Line > 0 && other.File == f.File && other.Line == f.Line
+				return other.Status == f.Status && (samePlace || sameEvidence(other, f))
 			})
 		}
-		first := slices.IndexFunc(groups, akin)
+		first := slices.IndexFunc(groups, related)
 		if first < 0 {
 			groups = append(groups, group{f})
 			continue
 		}
 		for i := len(groups) - 1; i > first; i-- {
-			if akin(groups[i]) {
-				groups[first], groups = append(groups[first], groups[i]...), slices.Delete(groups, i, i+1)
+			if related(groups[i]) {
+				groups[first] = append(groups[first], groups[i]...)
+				groups = slices.Delete(groups, i, i+1)
 			}
 		}
 		groups[first] = append(groups[first], f)
 	}
 	slices.SortStableFunc(groups, func(a, b group) int {
-		return cmp.Or(slices.Index(worst, a[0].Standing)-slices.Index(worst, b[0].Standing), len(b.reviewers())-len(a.reviewers()))
+		byStatus := slices.Index(statusOrder, a[0].Status) - slices.Index(statusOrder, b[0].Status)
+		return cmp.Or(byStatus, len(b.reviewers())-len(a.reviewers()))
 	})
 	return groups
 }
 
-func placeOf(f receipt.Finding) string {
+func location(f receipt.Finding) string {
 	if f.Line < 1 {
 		return f.File
 	}
 	return fmt.Sprintf("%s:%d", f.File, f.Line)
 }
 
-// TellFindings merges some findings into the report.
-func (l *Ledger) TellFindings(findings []receipt.Finding) {
-	rep := l.Report
+// ReportFindings merges some findings into the report.
+func (h *History) ReportFindings(findings []receipt.Finding) {
+	rep := h.Report
 	leaveOut := func(f receipt.Finding, reason report.Reason) {
-		n := report.NotChecked{What: strings.TrimSpace(placeOf(f) + " (" + cmp.Or(f.Class, idOf(f)) + ")"), File: f.File, Reason: reason}
-		if !slices.Contains(rep.NotChecked, n) {
+		what := strings.TrimSpace(location(f) + " (" + cmp.Or(f.Class, idOf(f)) + ")")
+		if n := (report.NotChecked{What: what, File: f.File, Reason: reason}); !slices.Contains(rep.NotChecked, n) {
 			rep.NotChecked = append(rep.NotChecked, n)
 		}
 	}
-	for _, g := range merge(slices.DeleteFunc(slices.Clone(findings), func(f receipt.Finding) bool {
-		if reason := l.reasonToAccept(f); reason != "" && holds(f) {
+	var rest []receipt.Finding
+	for _, f := range findings {
+		if reason := h.reasonToAccept(f); reason != "" && confirmed(f) {
 			leaveOut(f, report.Accepted.With(reason))
-			return true
-		} else if f.Standing == receipt.Obsolete {
+		} else if f.Status == receipt.Obsolete {
 			leaveOut(f, report.ObsoleteEvidence.With(strings.TrimSuffix(f.Detail, ".")))
+		} else {
+			rest = append(rest, f)
 		}
-		return f.Standing == receipt.Obsolete
-	})) {
-		f := l.finding(g)
-		if rep.Add(f, g[0].Message); f.ID != "" {
+	}
+	for _, g := range merge(rest) {
+		f := h.finding(g)
+		rep.Add(f, g[0].Message)
+		if f.ID != "" { // that of its evidence, in place of the report's own
 			rep.Findings[len(rep.Findings)-1].ID = f.ID
 		}
 	}
 }
 
-func (l *Ledger) finding(g group) report.Finding {
-	lead := g[0]
-	f := report.Finding{ID: idOf(lead), Kind: kinds[lead.Standing], Level: levelOf(holds(lead)), File: lead.File, Line: lead.Line, Class: lead.Class, Reviewers: g.reviewers(), Command: l.command("tally")}
+func (h *History) finding(g group) report.Finding {
+	first := g[0]
+	f := report.Finding{
+		ID: idOf(first), Kind: kinds[first.Status], Level: levelOf(confirmed(first)), File: first.File, Line: first.Line,
+		Class: first.Class, Reviewers: g.reviewers(), Command: h.command("tally"),
+	}
 	if f.ID != "" {
-		f.Command = l.command("replay", f.ID)
+		f.Command = h.command("replay", f.ID)
 	}
 	var said, shown []string
 	for _, member := range g {
-		class := ""
+		who := report.List(member.Reviewers)
 		if member.Class != "" {
-			class = " (" + report.Gist(member.Class) + ")"
+			who += " (" + report.Gist(member.Class) + ")"
 		}
-		said = union(said, []string{strings.TrimSuffix(report.List(member.Reviewers)+class+": "+clip(member.Message), ": ")})
-		shown, f.Tests = union(shown, []string{member.Detail}), union(f.Tests, slices.Concat(member.Failing, member.Catching))
+		said = union(said, []string{strings.TrimSuffix(who+": "+clip(member.Message), ": ")})
+		shown = union(shown, []string{member.Detail})
+		f.Tests = union(f.Tests, slices.Concat(member.Failing, member.Catching))
 		if p := member.Probe; f.Diff == nil && member.Missed {
 			f.Diff = &report.Diff{Before: strings.Split(p.Find, "\n"), After: strings.Split(*p.Replace, "\n")}
 		}
 	}
-	if holds(lead) {
-		shown = append(shown, "To keep it in the project: "+l.command("save", f.ID).String())
+	if confirmed(first) {
+		shown = append(shown, "To keep it in the project: "+h.command("save", f.ID).String())
 	}
 	f.Message = strings.TrimSpace(strings.Join(slices.Concat(said, shown), "\n"))
 	return f
@@ -194,24 +215,25 @@ func clip(message string) string {
 	return message
 }
 
-// Named returns the findings that an id stands for, from the last tree that has it.
-func (l *Ledger) Named(id string) ([]receipt.Finding, error) {
-	for _, wanted := range []func(receipt.Finding) bool{holds, func(receipt.Finding) bool { return true }} {
-		for _, r := range slices.Backward(l.records) {
+// FindByID returns the findings that an id names, from the last tree that has it.
+func (h *History) FindByID(id string) ([]receipt.Finding, error) {
+	for _, wanted := range []func(receipt.Finding) bool{confirmed, func(receipt.Finding) bool { return true }} {
+		for _, r := range slices.Backward(h.records) {
 			named := func(f receipt.Finding) bool { return id != "" && idOf(f) == id && wanted(f) }
 			if !slices.ContainsFunc(r.Review.Findings, named) {
 				continue
 			}
-			groups := merge(l.findingsOn(r.Key))
+			groups := merge(h.findingsOn(r.Key))
 			if at := slices.IndexFunc(groups, func(g group) bool { return slices.ContainsFunc(g, named) }); at >= 0 {
 				return groups[at], nil
 			}
 		}
 	}
-	return nil, report.Usagef("no review here has evidence with the id %q; plumbline review tally --json lists the ids, and --from reads another clone's", id)
+	return nil, report.Usagef("no review here has evidence with the id %q; "+
+		"plumbline review tally --json lists the ids, and --from reads another clone's", id)
 }
 
-// Holding returns the evidence of this branch that held when it last ran to a verdict.
-func (l *Ledger) Holding() []receipt.Finding {
-	return l.outstanding(append(l.Earlier(), l.Current()...))
+// AllOutstanding returns the evidence of this branch that held when it last ran to a verdict.
+func (h *History) AllOutstanding() []receipt.Finding {
+	return h.outstanding(append(h.Earlier(), h.Current()...))
 }

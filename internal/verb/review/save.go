@@ -21,12 +21,12 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// Place returns the file that a reviewer's test goes to, given the way to read the others. That is its own, unless
+// FileFor returns the file that a reviewer's test goes to, given the way to read the others. That is its own, unless
 // one of that name holds other things: then a new one beside it. Where the two declare the same tests, the
 // reviewer's has to take the other's place, and lossy is set.
-func Place(read func(file string) []byte, test receipt.Test) (file string, lossy bool) {
+func FileFor(tree *layout.Layout, read func(file string) []byte, test receipt.Test) (file string, lossy bool) {
 	declared := func(text []byte) (names []string) {
-		for d := range source.Parse(test.File, text).Root.All() {
+		for d := range tree.Parse(test.File, text).Root.All() {
 			if d.Role == source.Test {
 				names = append(names, d.Key())
 			}
@@ -71,66 +71,70 @@ func keeps(text, old []byte) bool {
 	return true
 }
 
-// A saving gathers what is to be written, so that all of it is, or none.
-type saving struct {
+// A pendingFiles gathers what is to be written, so that all of it is, or none.
+type pendingFiles struct {
 	root  *os.Root
 	files layout.Variant
 }
 
-func (s saving) read(file string) []byte {
+func (s pendingFiles) read(file string) []byte {
 	if text, planned := s.files[file]; planned {
 		return text
 	}
-	text, _ := s.root.ReadFile(file) // Save reads it again before it writes, and says what is wrong
+	text, _ := s.root.ReadFile(file) // write reads it again, and says what is wrong
 	return text
+}
+
+// write returns the files that it has changed.
+func (s pendingFiles) write() (wrote []string, err error) {
+	for _, file := range slices.Sorted(maps.Keys(s.files)) {
+		old, err := s.root.ReadFile(file)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // writing would lose what it holds
+			return wrote, err
+		} else if bytes.Equal(old, s.files[file]) {
+			continue
+		}
+		if err := s.root.MkdirAll(path.Dir(file), 0o777); err != nil {
+			return wrote, err
+		}
+		if err := s.root.WriteFile(file, s.files[file], 0o666); err != nil {
+			return wrote, err
+		}
+		wrote = append(wrote, file)
+	}
+	return wrote, nil
 }
 
 // Save writes the evidence that has held into the project: tests to their files, and probes to the config.
 func Save(ctx context.Context, o Options, ids []string) (*report.Report, error) {
-	return do(ctx, "review save", o, func(l *Ledger) error {
-		l.Report.Reviews = nil
-		root, err := os.OpenRoot(l.repo.Root)
+	return do(ctx, "review save", o, func(h *History) error {
+		h.Report.Reviews = nil
+		root, err := os.OpenRoot(h.repo.Root)
 		if err != nil {
 			return err
 		}
 		defer root.Close()
-		s := saving{root, layout.Variant{}}
+		s := pendingFiles{root, layout.Variant{}}
 		for _, id := range ids {
-			if err := l.plan(s, id); err != nil {
+			if err := h.plan(s, id); err != nil {
 				return err
 			}
 		}
-		var wrote []string
-		for _, file := range slices.Sorted(maps.Keys(s.files)) {
-			old, unread := root.ReadFile(file)
-			if unread != nil && !errors.Is(unread, fs.ErrNotExist) { // writing would lose what it holds
-				err = unread
-				break
-			} else if bytes.Equal(old, s.files[file]) {
-				continue
-			}
-			if err = root.MkdirAll(path.Dir(file), 0o777); err == nil {
-				err = root.WriteFile(file, s.files[file], 0o666)
-			}
-			if err != nil {
-				break
-			}
-			wrote = append(wrote, file)
-		}
+		wrote, err := s.write()
 		if len(wrote) > 0 {
-			l.Report.Conclusion = "Wrote " + strings.Join(wrote, " and ") + ", to be read and committed."
+			h.Report.Conclusion = "Wrote " + strings.Join(wrote, " and ") + ", to be read and committed."
 		} else if err == nil {
-			l.Report.Conclusion = "The project has all of that already."
+			h.Report.Conclusion = "The project has all of that already."
 		}
 		return err
 	})
 }
 
-func (l *Ledger) plan(s saving, id string) error {
-	findings, err := l.Named(id)
+func (h *History) plan(s pendingFiles, id string) error {
+	findings, err := h.FindByID(id)
 	if err != nil {
 		return err
-	} else if !holds(findings[0]) {
+	} else if !confirmed(findings[0]) {
 		return report.Usagef("the evidence %s has not held, so there is nothing to save", id)
 	}
 	var saved []string
@@ -144,28 +148,32 @@ func (l *Ledger) plan(s saving, id string) error {
 		if len(tests) == 0 {
 			continue
 		} else if slices.ContainsFunc(tests, func(test string) bool { return slices.Contains(saved, test) }) {
-			l.Report.NotChecked = append(l.Report.NotChecked, report.NameTaken.About("the test by "+report.List(f.Reviewers)))
+			what := "the test by " + report.List(f.Reviewers)
+			h.Report.NotChecked = append(h.Report.NotChecked, report.NameTaken.About(what))
 			continue
 		}
-		file, lossy := Place(s.read, *f.Test)
+		file, lossy := FileFor(layout.New(h.repo.Root, nil, h.Config), s.read, *f.Test)
 		if lossy && keeps(s.read(file), []byte(f.Test.Text)) {
 			continue
 		} else if lossy {
-			return report.Usagef("the test of %s would replace a test of the same name in %s, so nothing was written; move that file aside, or copy what you need from this:\n%s", idOf(f), file, f.Test.Text)
+			return report.Usagef("the test of %s would replace a test of the same name in %s, so nothing was written; "+
+				"move that file aside, or copy what you need from this:\n%s", idOf(f), file, f.Test.Text)
 		}
-		s.files[file], saved = []byte(f.Test.Text), append(saved, tests...)
+		s.files[file] = []byte(f.Test.Text)
+		saved = append(saved, tests...)
 	}
 	return nil
 }
 
-func (s saving) addProbe(f receipt.Finding) error {
+func (s pendingFiles) addProbe(f receipt.Finding) error {
 	type probe struct {
 		Name    string `toml:"name"`
 		File    string `toml:"file"`
 		Find    string `toml:"find"`
 		Replace string `toml:"replace"`
 	}
-	p, text := probe{strings.TrimSpace(ClassOf(f.Class) + " " + idOf(f)), f.Probe.File, f.Probe.Find, *f.Probe.Replace}, s.read(config.Name)
+	p := probe{strings.TrimSpace(ClassOf(f.Class) + " " + idOf(f)), f.Probe.File, f.Probe.Find, *f.Probe.Replace}
+	text := s.read(config.Name)
 	c, err := config.Parse(config.Name, text)
 	if err != nil || slices.ContainsFunc(c.Probes, func(old config.Probe) bool {
 		return old.File == p.File && old.Find == p.Find && old.Replace != nil && *old.Replace == p.Replace
@@ -188,8 +196,10 @@ func (s saving) addProbe(f receipt.Finding) error {
 		more = bytes.ReplaceAll(more, []byte("\n"), []byte("\r\n"))
 	}
 	s.files[config.Name] = slices.Concat(text, more)
-	if after, err := config.Parse(config.Name, s.files[config.Name]); err != nil || len(after.Probes) != len(c.Probes)+1 {
-		return fmt.Errorf("%s is written in a way that takes no [[probe]] at its end; add this yourself:\n%s", config.Name, table)
+	after, err := config.Parse(config.Name, s.files[config.Name])
+	if err != nil || len(after.Probes) != len(c.Probes)+1 {
+		return fmt.Errorf("%s is written in a way that takes no [[probe]] at its end; add this yourself:\n%s",
+			config.Name, table)
 	}
 	return nil
 }

@@ -1,4 +1,5 @@
-// Package starter writes a first plumbline.toml from what a repository has. It runs none of the commands that it proposes.
+// Package starter writes a first plumbline.toml from what a repository has.
+// It runs none of the commands that it proposes.
 package starter
 
 import (
@@ -11,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -26,33 +27,33 @@ var (
 
 // Write writes the file at the root of the repository that dir is in, unless there is one.
 func Write(ctx context.Context, dir string) (*report.Report, error) {
-	k, err := proc.NewKeeper()
+	w, err := workspace.Open(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer k.Close()
-	repo, err := workspace.Find(ctx, k, dir, dir)
+	defer w.Close()
+	files, err := w.Files(ctx, w.Keeper)
 	if err != nil {
 		return nil, err
 	}
-	files, err := repo.Files(ctx, k)
-	if err != nil {
-		return nil, err
+	env := &lang.Env{Repo: w.Repo, Layout: layout.New(w.Root, files, config.Config{}), States: &lang.States{}}
+	text := head
+	var names []string
+	for _, p := range propose(env) {
+		text += p.String()
+		names = append(names, p.Name)
 	}
-	checks := propose(repo, layout.New(repo.Root, files, config.Config{}))
-	text, names := head, []string{}
-	for _, c := range checks {
-		text, names = text+c.String(), append(names, c.name)
-	}
-	if err := create(repo.Path(config.Name), text+tail); errors.Is(err, fs.ErrExist) {
-		return nil, report.Usagef("%s is there already, and is left as it is", repo.Path(config.Name))
+	if err := create(w.Path(config.Name), text+tail); errors.Is(err, fs.ErrExist) {
+		return nil, report.Usagef("%s is there already, and is left as it is", w.Path(config.Name))
 	} else if err != nil {
 		return nil, err
 	}
 	r := report.New("init")
-	r.Root, r.Conclusion = repo.Root, fmt.Sprintf("Wrote %s, with %s. Read it, then run: plumbline gate run", config.Name, report.List(names))
-	if len(checks) == 0 {
-		r.Conclusion = fmt.Sprintf("Wrote %s. No known tool was found, so it has only examples; add a [[check]].", config.Name)
+	r.Root = w.Root
+	r.Conclusion = fmt.Sprintf("Wrote %s, with %s. Read it, then run: plumbline gate run",
+		config.Name, report.List(names))
+	if len(names) == 0 {
+		r.Conclusion = "Wrote " + config.Name + ". No known tool was found, so it has only examples; add a [[check]]."
 	}
 	r.NotChecked = append(r.NotChecked, report.Guessed.About("the commands in it"))
 	r.Conclude()
@@ -71,18 +72,13 @@ func create(path, text string) error {
 	return nil
 }
 
-// A check is a proposal.
-type check struct {
-	name, run string
-	because   string // the file that suggests it
-	covers    []string
-}
-
-func (c check) String() string {
-	text := fmt.Sprintf("\n# From %s.\n[[check]]\nname = %s\nrun = %s\n", strings.Trim(quote(c.because), `"`), quote(c.name), quote(c.run))
-	if len(c.covers) > 0 {
+// String writes a table of TOML.
+func (p proposal) String() string {
+	source := strings.Trim(quote(p.source), `"`)
+	text := fmt.Sprintf("\n# From %s.\n[[check]]\nname = %s\nrun = %s\n", source, quote(p.Name), quote(p.Run))
+	if len(p.Covers) > 0 {
 		var globs []string
-		for _, glob := range c.covers {
+		for _, glob := range p.Covers {
 			globs = append(globs, quote(glob))
 		}
 		text += "covers = [" + strings.Join(globs, ", ") + "]\n"

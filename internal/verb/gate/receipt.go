@@ -14,15 +14,17 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// blank returns a receipt for the files as they are, with no outcome.
-func (g *gate) blank(c config.Check) receipt.Receipt {
-	return receipt.Receipt{Check: c.Name, Definition: definitionOf(c), Key: g.now.key(c), Tree: g.now.Tree, Commit: g.now.commit,
-		Evidence: report.Evidence{Started: time.Now().UTC().Truncate(time.Millisecond)}}
+// newReceipt returns a receipt for the files as they are, with no outcome.
+func (g *gate) newReceipt(c config.Check) receipt.Receipt {
+	return receipt.Receipt{
+		Check: c.Name, Definition: definitionOf(c), Key: g.current.key(c), Tree: g.current.Tree, Commit: g.current.commit,
+		Evidence: report.Evidence{Started: time.Now().UTC().Truncate(time.Millisecond)},
+	}
 }
 
-// earn runs a check once, and stores the receipt.
-func (x *executor) earn(ctx context.Context, c config.Check) (receipt.Receipt, error) {
-	r := x.blank(c)
+// runAndRecord runs a check once, and stores the receipt.
+func (x *executor) runAndRecord(ctx context.Context, c config.Check) (receipt.Receipt, error) {
+	r := x.newReceipt(c)
 	draft, err := x.store.Begin(r)
 	if err != nil {
 		return r, fmt.Errorf("%s was not run, because its receipt could not be stored: %w", c.Name, err)
@@ -32,15 +34,16 @@ func (x *executor) earn(ctx context.Context, c config.Check) (receipt.Receipt, e
 		run = x.inCleanCopy
 	}
 	e, m, err := run(ctx, c)
-	if r.Seconds = math.Ceil(time.Since(r.Started).Seconds()*1000) / 1000; e.Pid == 0 {
+	r.Seconds = math.Ceil(time.Since(r.Started).Seconds()*1000) / 1000
+	if e.Pid == 0 {
 		r.Outcome, r.Note = receipt.Void, "it was cut off"
 	} else {
-		r.Outcome, r.Note = e.judge()
+		r.Outcome, r.Note = e.outcome()
 		r.ExitCode, r.Counted = &e.ExitCode, e.tests.Counted
 		if err != nil && r.Outcome == receipt.Passed {
 			r.Outcome, r.Note = receipt.Void, "its files could not be read afterwards"
 		}
-		m.spoil(&r)
+		m.invalidate(&r)
 		var unkept error
 		if r.Log, unkept = x.store.KeepLog(e.Stdout); unkept != nil {
 			x.observer.Warn(fmt.Sprintf("%s: its output was not kept: %v", c.Name, unkept))
@@ -55,14 +58,14 @@ func (x *executor) earn(ctx context.Context, c config.Check) (receipt.Receipt, e
 	return r, err
 }
 
-// A movement is what happened to a check's files while it ran.
-type movement struct {
+// fileChanges are what happened to a check's files while it ran.
+type fileChanges struct {
 	added, changed []string
 	commit         bool
 }
 
-// spoil takes the pass from a run whose files did not hold still. A red stands if files were only added.
-func (m movement) spoil(r *receipt.Receipt) {
+// invalidate makes a run void if its files changed meanwhile. A failure still counts if files were only added.
+func (m fileChanges) invalidate(r *receipt.Receipt) {
 	var note string
 	switch {
 	case len(m.changed) > 0:
@@ -83,50 +86,52 @@ func (m movement) spoil(r *receipt.Receipt) {
 	r.Note = note
 }
 
-// since compares the files as they are with those of an earlier look.
-func (g *gate) since(before *subject, c config.Check) (m movement) {
-	if before.key(c) == g.now.key(c) {
+// changesDuringRun compares the files as they are with those that were read before a run.
+func (g *gate) changesDuringRun(before *version, c config.Check) (m fileChanges) {
+	if before.key(c) == g.current.key(c) {
 		return m
 	}
 	then := before.binding(c.Inputs).files
-	for _, file := range workspace.Differences(then, g.now.binding(c.Inputs).files) {
-		if holds(then, file) {
+	for _, file := range workspace.Differences(then, g.current.binding(c.Inputs).files) {
+		if contains(then, file) {
 			m.changed = append(m.changed, file)
 		} else {
 			m.added = append(m.added, file)
 		}
 	}
-	if m.commit = c.Binds == config.BindsCommit && before.commit != g.now.commit; !m.commit && len(m.added)+len(m.changed) == 0 {
+	m.commit = c.Binds == config.BindsCommit && before.commit != g.current.commit
+	if !m.commit && len(m.added)+len(m.changed) == 0 {
 		m.changed = []string{"what is checked out"}
 	}
 	return m
 }
 
-func (x *executor) inPlace(ctx context.Context, c config.Check) (e execution, m movement, err error) {
-	before := x.now
-	watched := slices.DeleteFunc(workspace.Paths(before.binding(c.Inputs).files), func(file string) bool { return slices.Contains(x.Outputs, x.repo.Path(file)) })
-	swapped := x.repo.Swapped(watched, func() { e, err = x.execute(ctx, c, site{out: x.observer}) })
+func (x *executor) inPlace(ctx context.Context, c config.Check) (e execution, m fileChanges, err error) {
+	before := x.current
+	isOutput := func(file string) bool { return slices.Contains(x.Outputs, x.repo.Path(file)) }
+	watched := slices.DeleteFunc(workspace.Paths(before.binding(c.Inputs).files), isOutput)
+	swapped := x.repo.Swapped(watched, func() { e, err = x.execute(ctx, c, runSetup{out: x.observer}) })
 	if err == nil {
-		err = x.lookAgain(ctx)
+		err = x.readFiles(ctx)
 	}
-	if m = x.since(before, c); len(m.changed) == 0 {
+	if m = x.changesDuringRun(before, c); len(m.changed) == 0 {
 		m.changed = swapped
 	}
 	return e, m, err
 }
 
-// inCleanCopy shows something about the files that were copied, whatever becomes of the user's after that.
-func (x *executor) inCleanCopy(ctx context.Context, c config.Check) (e execution, m movement, err error) {
-	before := x.now
+// inCleanCopy runs a check in a copy. Its result is for the files that were copied, even if the user's change later.
+func (x *executor) inCleanCopy(ctx context.Context, c config.Check) (e execution, m fileChanges, err error) {
+	before := x.current
 	_, place, err := x.copyFor(ctx, c)
 	if err != nil {
 		return e, m, err
 	}
 	defer place.Close()
-	if err := x.lookAgain(ctx); err != nil {
+	if err := x.readFiles(ctx); err != nil {
 		return e, m, err
 	}
-	m = x.since(before, c)
+	m = x.changesDuringRun(before, c)
 	files := workspace.Paths(before.binding(c.Inputs).files)
 	sums := func() (all []string) {
 		for _, file := range files {
@@ -136,7 +141,7 @@ func (x *executor) inCleanCopy(ctx context.Context, c config.Check) (e execution
 		return all
 	}
 	copied := sums()
-	if e, err = x.execute(ctx, c, site{copy: place, out: x.observer}); err != nil {
+	if e, err = x.execute(ctx, c, runSetup{copy: place, out: x.observer}); err != nil {
 		return e, m, err
 	}
 	for i, digest := range sums() {
@@ -144,5 +149,5 @@ func (x *executor) inCleanCopy(ctx context.Context, c config.Check) (e execution
 			m.changed = append(m.changed, files[i])
 		}
 	}
-	return e, m, x.lookAgain(ctx)
+	return e, m, x.readFiles(ctx)
 }

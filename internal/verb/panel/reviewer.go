@@ -22,29 +22,29 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// DefaultPatience is how long a reviewer may take.
-const DefaultPatience = 30 * time.Minute
+// defaultTimeLimit is how long a reviewer may take.
+const defaultTimeLimit = 30 * time.Minute
 
-// maxSaid bounds what is quoted of a reviewer's output. More is read, so that a secret is blanked before it is cut.
-const maxSaid = 2000
+// maxOutput bounds what is quoted of a reviewer's output. More is read, so that a secret is blanked before it is cut.
+const maxOutput = 2000
 
-// A seat is one reviewer's part in a round.
-type seat struct {
+// A reviewer is one that is a program, with what came of running it.
+type reviewer struct {
 	config.Reviewer
 	outcome  receipt.Outcome // empty if the round was interrupted first
-	trouble  string          // what it did in place of a review
+	problem  string          // what it did in place of a review
 	output   string          // the end of what it printed
-	seen     report.Evidence
+	process  report.Evidence
 	findings []receipt.Finding
 }
 
-// convene runs the reviewers. All copies are made first, so that an edit during the round reaches none of them.
-func (r *run) convene(ctx context.Context, seats []*seat, b *brief) error {
+// runReviewers runs the reviewers. All copies are made first, so that an edit during the round reaches none of them.
+func (r *run) runReviewers(ctx context.Context, reviewers []*reviewer, b *brief) error {
 	cache, err := workspace.CacheDir()
 	if err != nil {
 		return err
 	}
-	copies, err := r.t.Pool.Snapshot.Claim(ctx, cache, len(seats))
+	copies, err := r.engine.Pool.Snapshot.Claim(ctx, cache, len(reviewers))
 	for _, c := range copies {
 		defer c.Close()
 		defer c.Restore(context.WithoutCancel(ctx), nil) // the next reviewer finds no notes of this one's
@@ -53,21 +53,21 @@ func (r *run) convene(ctx context.Context, seats []*seat, b *brief) error {
 	if err != nil {
 		return err
 	}
-	if moved, err := r.ledger.Moved(ctx, r.t.Keeper); err != nil {
+	if moved, err := r.history.FilesChanged(ctx); err != nil {
 		return err
 	} else if moved {
 		return errors.New("the files changed while the round was being prepared, so no reviewer was asked; run it again")
 	}
-	for _, quotes := range []*[]string{&b.Unseen, &b.Known} { // a reviewer may pass its brief on to anyone
+	for _, quotes := range []*[]string{&b.NotChecked, &b.Known} { // a reviewer may pass its brief on to anyone
 		secret.Fields(r.secrets, quotes)
 	}
-	r.t.Observer.Stage("waiting for " + report.Count(len(seats), "reviewer"))
+	r.engine.Observer.Stage("waiting for " + report.Count(len(reviewers), "reviewer"))
 	var all errgroup.Group
 	all.SetLimit(r.AtOnce)
-	for i, s := range seats {
+	for i, s := range reviewers {
 		all.Go(func() error {
-			if err := r.sit(ctx, s, copies[i], b.text(s.Lens)); err != nil && ctx.Err() == nil {
-				s.outcome, s.trouble = receipt.Void, "it could not be run: "+err.Error()
+			if err := r.runReviewer(ctx, s, copies[i], b.text(s.Lens)); err != nil && ctx.Err() == nil {
+				s.outcome, s.problem = receipt.Void, "it could not be run: "+err.Error()
 			}
 			return nil
 		})
@@ -75,23 +75,26 @@ func (r *run) convene(ctx context.Context, seats []*seat, b *brief) error {
 	return all.Wait()
 }
 
-func (r *run) sit(ctx context.Context, s *seat, c *workspace.Copy, brief string) error {
+func (r *run) runReviewer(ctx context.Context, s *reviewer, c *workspace.Copy, brief string) error {
 	keeper, err := proc.NewKeeper()
 	if err != nil {
 		return err
 	}
 	file, log := filepath.Join(c.Temp, "review.json"), filepath.Join(c.Scratch, "reviewer.log")
 	spec := proc.Shell(s.Run, log)
-	spec.Dir, spec.Input, spec.Limits.Memory = c.Path(r.t.Repo.Root), []byte(brief), proc.TotalMemory()/2
-	spec.Env = r.t.PointAtCopy(c, proc.SetEnv(workspace.Environ(), "PWD="+spec.Dir, "TMPDIR="+c.Temp, "PLUMBLINE_REVIEW="+file, "PLUMBLINE_REVIEWER="+s.Name, "PLUMBLINE_BASE="+r.t.Report.Base))
+	spec.Dir = c.Path(r.engine.Repo.Root)
+	spec.Input = []byte(brief)
+	spec.Limits.Memory = proc.TotalMemory() / 2
+	spec.Env = r.engine.PointAtCopy(c, proc.SetEnv(workspace.Environ(), "PWD="+spec.Dir, "TMPDIR="+c.Temp,
+		"PLUMBLINE_REVIEW="+file, "PLUMBLINE_REVIEWER="+s.Name, "PLUMBLINE_BASE="+r.engine.Report.Base))
 	timed, cancel := context.WithTimeout(ctx, s.Limit)
 	defer cancel()
-	s.seen.Started = time.Now()
+	s.process.Started = time.Now()
 	result, err := keeper.Run(timed, spec)
 	keeper.Close()
-	s.seen.Seconds = time.Since(s.seen.Started).Round(time.Millisecond).Seconds()
+	s.process.Seconds = time.Since(s.process.Started).Round(time.Millisecond).Seconds()
 	said := r.secrets.Blank(string(endOf(log)) + string(result.Stderr))
-	s.output = c.Unmask(runner.Tail([]byte(said[max(0, len(said)-maxSaid):])))
+	s.output = c.Unmask(runner.Tail([]byte(said[max(0, len(said)-maxOutput):])))
 	if ctx.Err() != nil || err != nil && timed.Err() == nil {
 		return errors.Join(ctx.Err(), err)
 	}
@@ -100,24 +103,26 @@ func (r *run) sit(ctx context.Context, s *seat, c *workspace.Copy, brief string)
 		if variable := r.dropLeakingEvidence(&claim); variable != "" && verdict == receipt.Passed {
 			wrong = fmt.Errorf("its evidence holds the value of $%s, so it was neither run nor stored", variable)
 		}
-		s.findings = append(s.findings, receipt.Finding{Claim: tidy(claim, spec.Dir, r.t.Repo.Root), Reviewers: []string{s.Name}})
+		claim = normalize(claim, spec.Dir, r.engine.Repo.Root)
+		s.findings = append(s.findings, receipt.Finding{Claim: claim, Reviewers: []string{s.Name}})
 	}
-	switch s.outcome = receipt.Void; {
+	s.outcome = receipt.Void
+	switch {
 	case err != nil:
-		s.trouble = "it timed out after " + s.Limit.String()
+		s.problem = "it timed out after " + s.Limit.String()
 	case result.End == proc.OutOfMemory:
-		s.trouble = "it was stopped for using half of the machine's memory"
+		s.problem = "it was stopped for using half of the machine's memory"
 	case result.ExitCode < 0:
-		s.trouble = "it was ended by a signal: " + result.Signal.String()
+		s.problem = "it was ended by a signal: " + result.Signal.String()
 	case result.ExitCode > 0:
-		s.trouble = fmt.Sprint("it exited with code ", result.ExitCode)
+		s.problem = fmt.Sprint("it exited with code ", result.ExitCode)
 	case wrong != nil:
-		s.trouble = wrong.Error()
+		s.problem = wrong.Error()
 	default:
 		s.outcome = verdict
 	}
 	if err == nil {
-		s.seen.ExitCode = &result.ExitCode
+		s.process.ExitCode = &result.ExitCode
 	}
 	return nil
 }
@@ -134,8 +139,8 @@ func (r *run) dropLeakingEvidence(c *receipt.Claim) (variable string) {
 	}
 	// What the project's own files have, such as a made-up token for its tests, is no secret from a receipt's readers.
 	inProject := func(text string) bool {
-		return slices.ContainsFunc(r.t.Layout.Files, func(file string) bool {
-			return bytes.Contains(r.t.Layout.Text(file), []byte(text))
+		return slices.ContainsFunc(r.engine.Layout.Files, func(file string) bool {
+			return bytes.Contains(r.engine.Layout.Text(file), []byte(text))
 		})
 	}
 	if variable = r.secrets.Holds(written, inProject); variable == "" {
@@ -153,7 +158,7 @@ func endOf(file string) []byte {
 		return nil
 	}
 	defer f.Close()
-	end := make([]byte, 16*maxSaid)
+	end := make([]byte, 16*maxOutput)
 	size, _ := f.Seek(0, io.SeekEnd)
 	n, _ := f.ReadAt(end, max(0, size-int64(len(end))))
 	return end[:n]

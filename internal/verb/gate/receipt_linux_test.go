@@ -23,12 +23,12 @@ func TestAFileThatIsChangedAndPutBackCostsThePassUnlessItIsAReport(t *testing.T)
 	p := newProject(t, "", "echo old > report; git add report")
 	x := p.executor()
 	x.Outputs = []string{p.path("report")}
-	p.heard.onOutput = func() {
+	p.observer.onOutput = func() {
 		p.write("report", "new\n")
 		p.writeAndAwaitReader("a.txt", "b\n")
 		p.writeAndAwaitReader(".gitignore", p.read(".gitignore")) // the watcher has then settled on what it read before
 		p.write("a.txt", "a\n")
 		p.write("report", "old\n")
 	}
-	same(t, earned(x.earn(t.Context(), checkOf("echo running"))), "void: a.txt changed while it ran")
+	same(t, outcomeText(x.runAndRecord(t.Context(), checkOf("echo running"))), "void: a.txt changed while it ran")
 }

@@ -32,14 +32,17 @@ const (
 	clockSlack = 5 * time.Minute
 )
 
-// A standing is a check's status, with what the findings need besides.
-type standing struct {
+// A checkStatus is a check's status, with what the findings need besides.
+type checkStatus struct {
 	report.Check
-	outweighed string // tells of a red on these bytes that no longer counts
-	lacking    int    // the passes that it still takes to clear a red
+	clearedFailure string // describes a failure on these bytes that no longer counts
+	passesNeeded   int    // the passes that it still takes to clear a red
 }
 
-func (s standing) earned() bool { return s.Status == passed || s.Status == attested }
+func (s checkStatus) satisfied() bool { return s.Status == passed || s.Status == attested }
+
+// red reports whether its receipts show that something is wrong, and are not just missing.
+func (s checkStatus) red() bool { return s.Status == failed || s.Status == flaky || s.Status == empty }
 
 // A history is a check's receipts for one key, newest first.
 type history struct {
@@ -59,16 +62,17 @@ func historyOf(store *receipt.Store, name, key string) history {
 
 // history returns that of the files that the gate looks at. A partial checkout that has none takes that of the whole.
 func (g *gate) history(c config.Check) history {
-	h := historyOf(g.store, c.Name, g.now.key(c))
-	if len(h.entries) == 0 && len(g.now.Absent) > 0 {
-		return historyOf(g.store, c.Name, g.now.wholeKey(c))
+	h := historyOf(g.store, c.Name, g.current.key(c))
+	if len(h.entries) == 0 && len(g.current.Absent) > 0 {
+		return historyOf(g.store, c.Name, g.current.wholeKey(c))
 	}
 	return h
 }
 
 // newest returns the place of the latest entry with one of the outcomes, or the place after the last.
 func (h history) newest(outcomes ...receipt.Outcome) int {
-	if at := slices.IndexFunc(h.entries, func(e receipt.Entry) bool { return slices.Contains(outcomes, e.Outcome) }); at >= 0 {
+	wanted := func(e receipt.Entry) bool { return slices.Contains(outcomes, e.Outcome) }
+	if at := slices.IndexFunc(h.entries, wanted); at >= 0 {
 		return at
 	}
 	return len(h.entries)
@@ -100,49 +104,54 @@ func (h history) read(at int) receipt.Receipt {
 	return r
 }
 
-// stand reads a check's status off its receipts for these bytes. The status is empty if there are none.
-func (h history) stand(c config.Check, now time.Time) standing {
-	s := standing{Check: report.Check{Name: c.Name}}
-	is := func(status string, r receipt.Receipt, format string, args ...any) standing {
+// status works a check's status out from its receipts for these bytes. The status is empty if there are none.
+func (h history) status(c config.Check, now time.Time) checkStatus {
+	s := checkStatus{Check: report.Check{Name: c.Name}}
+	is := func(status string, r receipt.Receipt, format string, args ...any) checkStatus {
 		s.Status, s.Evidence, s.Reason = status, &r.Evidence, fmt.Sprintf(format, args...)
 		return s
 	}
 	none := len(h.entries)
-	green, red, hollow := h.newest(receipt.Passed, receipt.Attested), h.newest(receipt.Failed), h.newest(receipt.Empty)
+	green, red := h.newest(receipt.Passed, receipt.Attested), h.newest(receipt.Failed)
+	ranNothing := h.newest(receipt.Empty)
 	if red < none && green < none {
 		need, r := max(passesToClear, *c.Runs), h.read(red)
 		since, _ := h.passes(red, need)
-		if s.lacking = need - len(since); s.lacking > 0 {
-			return is(flaky, r, "it has both passed and failed on these same files (%s, at %s); %d of the %d passes in a row that clear it", r.Note, when(r.Started), len(since), need)
+		if s.passesNeeded = need - len(since); s.passesNeeded > 0 {
+			return is(flaky, r, "it has both passed and failed on these same files (%s, at %s); "+
+				"%d of the %d passes in a row that clear it", r.Note, formatTime(r.Started), len(since), need)
 		}
-		s.outweighed = fmt.Sprintf("%s failed on these same files (%s, at %s), and has since passed at least %d times in a row.", c.Name, r.Note, when(r.Started), need)
+		s.clearedFailure = fmt.Sprintf("%s failed on these same files (%s, at %s), "+
+			"and has since passed at least %d times in a row.", c.Name, r.Note, formatTime(r.Started), need)
 	}
-	if last := min(red, hollow); last < green {
+	if last := min(red, ranNothing); last < green {
 		r := h.read(last)
-		return is(map[int]string{red: failed, hollow: empty}[last], r, "%s", r.Note)
+		return is(map[int]string{red: failed, ranNothing: empty}[last], r, "%s", r.Note)
 	}
-	streak, damaged := h.passes(min(red, hollow), *c.Runs)
+	streak, damaged := h.passes(min(red, ranNothing), *c.Runs)
 	whole := len(streak) == *c.Runs
 	if whole && fresh(c, streak, now) {
 		if c.Manual != "" {
-			return is(attested, streak[0], "by %s at %s: %s", streak[0].By, when(streak[0].Started), streak[0].Note)
+			return is(attested, streak[0], "by %s at %s: %s", streak[0].By, formatTime(streak[0].Started), streak[0].Note)
 		}
 		return is(passed, streak[0], "%s", describePass(streak))
 	}
 	if at := h.newest(receipt.Skipped, receipt.Void); at < green {
 		r := h.read(at)
 		if h.entries[at].Outcome == receipt.Skipped {
-			return is(skipped, r, "%s (%s, at %s)", r.Note, r.By, when(r.Started))
+			return is(skipped, r, "%s (%s, at %s)", r.Note, r.By, formatTime(r.Started))
 		}
 		return is(statusOfVoid(r), r, "%s", r.Note)
 	}
-	switch ahead := slices.IndexFunc(streak, func(r receipt.Receipt) bool { return r.Ended().Sub(now) > clockSlack }); {
+	ahead := slices.IndexFunc(streak, func(r receipt.Receipt) bool { return r.Ended().Sub(now) > clockSlack })
+	switch {
 	case damaged:
 		s.Status, s.Reason = stale, "its receipt is damaged"
 	case whole && ahead >= 0:
-		return is(stale, streak[0], "its receipt is dated %s, ahead of this clock, so its age is not known", when(streak[ahead].Ended()))
+		return is(stale, streak[0], "its receipt is dated %s, ahead of this clock, so its age is not known",
+			formatTime(streak[ahead].Ended()))
 	case whole:
-		return is(stale, streak[0], "it passed at %s, and max_age is %s", when(streak[len(streak)-1].Ended()), c.MaxAge)
+		return is(stale, streak[0], "it passed at %s, and max_age is %s", formatTime(streak[len(streak)-1].Ended()), c.MaxAge)
 	case len(streak) > 0:
 		return is(stale, streak[0], "it has %d of the %d passes in a row that it takes", len(streak), *c.Runs)
 	}
@@ -166,9 +175,10 @@ func fresh(c config.Check, passes []receipt.Receipt, now time.Time) bool {
 
 func describePass(streak []receipt.Receipt) string {
 	r := streak[0]
-	parts := []string{when(r.Started), fmt.Sprintf("%.1f s", r.Seconds)}
+	parts := []string{formatTime(r.Started), fmt.Sprintf("%.1f s", r.Seconds)}
 	if n := r.Counted; n != nil {
-		if parts = append(parts, report.Count(n.Passed, "test")); n.Skipped > 0 {
+		parts = append(parts, report.Count(n.Passed, "test"))
+		if n.Skipped > 0 {
 			parts = append(parts, fmt.Sprintf("%d skipped", n.Skipped))
 		}
 	}
@@ -178,9 +188,9 @@ func describePass(streak []receipt.Receipt) string {
 	return strings.Join(parts, ", ")
 }
 
-// stand returns a check's status on the files that the gate looks at, leaving deferrals aside.
-func (g *gate) stand(ctx context.Context, c config.Check) standing {
-	s := g.history(c).stand(c, time.Now())
+// statusOf returns a check's status on the files that the gate looks at, leaving deferrals aside.
+func (g *gate) statusOf(ctx context.Context, c config.Check) checkStatus {
+	s := g.history(c).status(c, time.Now())
 	if s.Status != "" {
 		return s
 	}
@@ -190,13 +200,14 @@ func (g *gate) stand(ctx context.Context, c config.Check) standing {
 			return s
 		}
 	}
-	if s.Status, s.Reason = neverRan, "there is no receipt for it"; c.Manual != "" {
+	s.Status, s.Reason = neverRan, "there is no receipt for it"
+	if c.Manual != "" {
 		s.Reason = "nobody has attested it"
 	}
 	return s
 }
 
-// whyStale tells what has changed since a check's last receipt.
+// whyStale says what has changed since a check's last receipt.
 func (g *gate) whyStale(ctx context.Context, c config.Check, last receipt.Entry) string {
 	r, ok := g.store.Read(last)
 	if !ok {
@@ -204,17 +215,17 @@ func (g *gate) whyStale(ctx context.Context, c config.Check, last receipt.Entry)
 	} else if r.Outcome == receipt.Void {
 		return "in its last run, " + r.Note
 	}
-	since := fmt.Sprintf(" since its last receipt (%s, at %s)", r.Outcome, when(r.Started))
+	since := fmt.Sprintf(" since its last receipt (%s, at %s)", r.Outcome, formatTime(r.Started))
 	if fmt.Sprintf("%#v", r.Definition) != fmt.Sprintf("%#v", definitionOf(c)) {
 		return "its definition has changed" + since
-	} else if c.Binds == config.BindsCommit && r.Commit != g.now.commit {
+	} else if c.Binds == config.BindsCommit && r.Commit != g.current.commit {
 		return "the commit has changed" + since
 	}
 	changed, _ := g.changedSince(ctx, r.Tree) // git has that tree only if it was committed
 	changed = slices.DeleteFunc(changed, func(file string) bool { return c.Inputs != nil && !c.Inputs.Match(file) })
 	if len(changed) > 0 {
 		return report.List(changed) + " changed" + since
-	} else if !g.now.onDisk {
+	} else if !g.current.onDisk {
 		return "its receipts are for other files than this commit's; uncommitted and untracked files count too"
 	}
 	return "the files have changed" + since
