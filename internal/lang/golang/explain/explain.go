@@ -15,7 +15,7 @@ import (
 
 // An Explainer holds the patterns for calls that are noise.
 type Explainer struct {
-	rules []noise.Rule
+	rules noise.Matcher
 	kinds map[*ast.CallExpr]string
 }
 

@@ -85,15 +85,8 @@ func (s noiseFinder) argument(call *ast.CallExpr, e ast.Expr) string {
 	return ""
 }
 
-func (s noiseFinder) statements(list []ast.Stmt, hops int) (kind string) {
-	for _, statement := range list {
-		next := s.statement(statement, hops)
-		if next == "" {
-			return ""
-		}
-		kind = cmp.Or(kind, next)
-	}
-	return kind
+func (s noiseFinder) statements(list []ast.Stmt, hops int) string {
+	return noise.All(list, func(statement ast.Stmt) string { return s.statement(statement, hops) })
 }
 
 // statement returns the kind of noise that a whole statement is.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -35,16 +34,14 @@ func (e *Explainer) kindOf(f *load.File, call *ast.CallExpr) string {
 		return kind
 	}
 	names, own := calleeNames(f, call)
-	for _, r := range slices.Backward(e.rules) {
+	kind = e.rules.Kind(func(r noise.Rule) bool {
 		// In a package called log or metrics, its own functions are the subject.
-		if own && !r.Own && !strings.HasPrefix(r.Pattern.String(), "^.*") {
-			continue
+		if own && !r.Own && !r.Wildcard() {
+			return false
 		}
-		if slices.ContainsFunc(names, r.Pattern.MatchString) || r.Own && r.Pattern.MatchString(types.ExprString(call.Fun)) {
-			kind = r.Kind
-			break
-		}
-	}
+		return slices.ContainsFunc(names, r.Pattern.MatchString) ||
+			r.Own && r.Pattern.MatchString(types.ExprString(call.Fun))
+	})
 	e.kinds[call] = kind
 	return kind
 }

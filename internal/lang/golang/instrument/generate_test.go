@@ -153,9 +153,12 @@ func (g *generator) integer(depth int) string {
 	if depth <= 0 {
 		return g.fill(0, "V", "V", "V", "len(xs)")
 	}
-	return g.fill(depth, "V", "I + I", "I - 1", "I*2", "(I + limit)", "(I)%3", "I/(V|1)", "(I & 6)", "(V + I<<1)", "int(uint8(1<<uint(V&7) + 200))",
-		"effect(I)", "effect(1)", "(bump(&b) + I)", "(I + bump(&b))", "p.grow(I)", "xs[(I)&3]", "p.next.n", "len(xs[1:])", "(V +\n I)",
-		"func() int { r++; return I }()", "p.checkedGrow(I)", "guarded(V, func() int { return I })", "guarded(\nV,\nfunc() int {\nreturn I\n},\n)",
+	return g.fill(depth, "V", "I + I", "I - 1", "I*2", "(I + limit)", "(I)%3", "I/(V|1)", "(I & 6)", "(V + I<<1)",
+		"int(uint8(1<<uint(V&7) + 200))",
+		"effect(I)", "effect(1)", "(bump(&b) + I)", "(I + bump(&b))", "p.grow(I)", "xs[(I)&3]", "p.next.n", "len(xs[1:])",
+		"(V +\n I)",
+		"func() int { r++; return I }()", "p.checkedGrow(I)", "guarded(V, func() int { return I })",
+		"guarded(\nV,\nfunc() int {\nreturn I\n},\n)",
 		"size(&box{n: I, next: p.next})", "effect(I)*V", "(V >> uint(effect(I)&3))", "int(float64(V) * 1.5)")
 }
 
@@ -164,7 +167,8 @@ func (g *generator) condition(depth int) string {
 		return g.fill(0, "V < V", "V == 1", "V >= 2", "err != nil")
 	}
 	return g.fill(depth, "I < I", "I <= 2", "I == I", "I != limit", "B && B", "(B || B)", "!(B)", "bool(yes(B))",
-		"(p.next != nil && p.next.n > I)", "(B ||\n B)", "check(I) == nil", "odd(I)", "(odd(I) && B)", "(B || odd(I))", "effect(I) >= 3", "V < p.grow(I)",
+		"(p.next != nil && p.next.n > I)", "(B ||\n B)", "check(I) == nil", "odd(I)", "(odd(I) && B)", "(B || odd(I))",
+		"effect(I) >= 3", "V < p.grow(I)",
 		`label(I) == "a"`, `w != "a"`, "len(xs[(V)&3:]) > 0")
 }
 
@@ -188,25 +192,32 @@ func (g *generator) statement(depth int) string {
 		g.locals = append(g.locals, name)
 		return strings.ReplaceAll(text, "#", name) + "\nnote(" + name + ")"
 	case choice == 2 && len(g.loops) > 0:
-		return "if " + g.condition(1) + " {\n" + g.pick("break", "continue") + g.pick("", " "+g.pick(g.loops...)) + "\n}" + g.fill(1, "", "\np.touch()", "\nglobal = I")
+		return "if " + g.condition(1) + " {\n" + g.pick("break", "continue") + g.pick("", " "+g.pick(g.loops...)) + "\n}" +
+			g.fill(1, "", "\np.touch()", "\nglobal = I")
 	case choice < 6 || depth <= 0:
 		return g.fill(2, "V = I", "V += I", "V++", "note(I)", "note(B)", "a, b = I, I", "err = check(I)", "defer effect(I)",
-			"if B {\nreturn I, check(I)\n}", "if B {\nreturn parity(I)\n}", "if B {\nreturn b, check(bump(&b))\n}", "if B {\nreturn I, err\n}",
-			"p.touch()", "V = V", "V *= I", "w = label(I)", "if B {\nreturn I, err\n}\np.n = I", "if B {\nnote(I)\nreturn r, err\n}\nnote(I)",
-			"if c := I; c > 2 {\nreturn c, nil\n}\nglobal++", "if B {\nreturn 1, nil\n}\nif err := check(I); err != nil {\nreturn 2, err\n}\np.touch()")
+			"if B {\nreturn I, check(I)\n}", "if B {\nreturn parity(I)\n}", "if B {\nreturn b, check(bump(&b))\n}",
+			"if B {\nreturn I, err\n}",
+			"p.touch()", "V = V", "V *= I", "w = label(I)", "if B {\nreturn I, err\n}\np.n = I",
+			"if B {\nnote(I)\nreturn r, err\n}\nnote(I)",
+			"if c := I; c > 2 {\nreturn c, nil\n}\nglobal++",
+			"if B {\nreturn 1, nil\n}\nif err := check(I); err != nil {\nreturn 2, err\n}\np.touch()")
 	case choice == 6:
 		g.loops = append(g.loops, name)
 		defer func() { g.loops = g.loops[:len(g.loops)-1] }()
-		header := g.fill(2, "for i := 0; more(i < I); i++ {\nnote(i)", "for i := I; more(i > 0); i -= 2 {\ndefer func() { note(i) }()", "for _, v := range xs[1:] {\nnote(v)")
+		header := g.fill(2, "for i := 0; more(i < I); i++ {\nnote(i)",
+			"for i := I; more(i > 0); i -= 2 {\ndefer func() { note(i) }()", "for _, v := range xs[1:] {\nnote(v)")
 		return fmt.Sprintf("%s:\n%s\nif a == 9 {\ncontinue %[1]s\n}\n%[3]s}", name, header, g.statements(depth-1, 2))
 	case choice == 7:
 		loops := g.loops
 		g.loops = nil
 		defer func() { g.loops = loops }()
-		return g.fill(depth, "note(both(func() (int, error) {\nSreturn I, nil\n}()))", "defer func() {\nif failed := recover() != nil; failed {\nr = I\n}\n}()")
+		return g.fill(depth, "note(both(func() (int, error) {\nSreturn I, nil\n}()))",
+			"defer func() {\nif failed := recover() != nil; failed {\nr = I\n}\n}()")
 	}
 	return g.fill(depth, "if B {\nS}", "if B {\nS} else if c := I; c > 1 {\nS} else {\nS}",
-		"switch I {\ncase 1:\nSfallthrough\ncase I + 1:\nSdefault:\nS}", "switch I {\ncase 0, 2:\nScase limit:\nS}", "switch a++; {\ncase B:\nScase B:\nS}")
+		"switch I {\ncase 1:\nSfallthrough\ncase I + 1:\nSdefault:\nS}", "switch I {\ncase 0, 2:\nScase limit:\nS}",
+		"switch a++; {\ncase B:\nScase B:\nS}")
 }
 
 // generate returns a file of functions named f0, f1 and so on.
@@ -214,7 +225,8 @@ func generate(seed uint64, functions int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	source := "package main\n"
 	for i := range functions {
-		source += fmt.Sprintf("\nfunc f%d(a, b int, xs []int, p *box) (r int, err error) {\nseen, w := &err, label(a)\nnote(w)\n%shalf, err := parity(%s)\nnote(*seen)\n%sreturn half + %s, err\n}\n",
+		source += fmt.Sprintf("\nfunc f%d(a, b int, xs []int, p *box) (r int, err error) {\nseen, w := &err, "+
+			"label(a)\nnote(w)\n%shalf, err := parity(%s)\nnote(*seen)\n%sreturn half + %s, err\n}\n",
 			i, g.statements(2, 2), g.integer(1), g.statements(2, 2), g.integer(1))
 	}
 	return source

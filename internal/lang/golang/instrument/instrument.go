@@ -25,8 +25,10 @@ package instrument
 import (
 	"go/ast"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // Options adjust a plan.
@@ -47,18 +49,18 @@ type Plan struct {
 	// Switches has an entry for each mutation.
 	Switches []Switch
 
-	home  load.Module
-	slots []slot // from 1
-	gates int    // from 1; a site outside any function has gate 0
-	tests int    // the most in one suite
-	cells int    // one for each mutant that remembers
+	home      load.Module
+	slots     []slot // from 1
+	gates     int    // from 1; a site outside any function has gate 0
+	tests     int    // the most in one suite
+	onceFlags int    // one for each mutant that makes a call only once
 }
 
 // A Switch is how one mutation is turned on.
 type Switch struct {
 	Switched bool // if not, it needs a build of its own
-	Traced   bool // a recording tells whether it, or at least its function, is reached
-	// Sure says that a recording tells whether its value or decision really differed:
+	Traced   bool // a recording shows whether it, or at least its function, is reached
+	// Sure says that a recording shows whether its value or decision really differed:
 	// it did if and only if the trace lists it as changed. Other mutants are never listed so.
 	Sure bool
 	// FirstLine and LastLine span its site, as the compiler counts lines.
@@ -89,13 +91,31 @@ func New(mutations []operators.Mutation, suites []*load.Suite, options Options) 
 		}
 		if w == nil || w.File != m.Source {
 			w.finish()
-			w = &writer{File: m.Source, info: m.Source.Package.Info, plan: p, noProbes: options.NoProbes, byNode: map[ast.Node]*site{}}
+			w = &writer{
+				File: m.Source, info: m.Source.Package.Info, plan: p, noProbes: options.NoProbes,
+				byNode: map[ast.Node]*site{},
+			}
 		}
-		w.place(i, m)
+		w.addToSite(i, m)
 	}
 	w.finish()
 	for _, s := range suites {
-		p.hook(s)
+		p.hookTests(s)
 	}
 	return p
+}
+
+// hookTests makes each of a suite's tests report to the runtime when it starts and ends.
+func (p *Plan) hookTests(s *load.Suite) {
+	p.tests = max(p.tests, len(s.Tests))
+	edits := map[*load.File][]mutant.Edit{}
+	for i, t := range s.Tests {
+		edits[t.File] = append(edits[t.File], inject.TestHook(t, i)...)
+	}
+	for f, edits := range edits {
+		p.Files[f.Path] = inject.Apply(f, edits, inject.Import(p.home, runtimeName))
+	}
+	if len(edits) == 0 && len(s.Files) > 0 { // a binary with no test still runs its initialisers
+		p.Files[s.Files[0].Path] = inject.Apply(s.Files[0], nil, inject.Import(p.home, "_"))
+	}
 }

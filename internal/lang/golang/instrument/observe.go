@@ -34,30 +34,30 @@ func (w *writer) observer(p *operators.Probe) (probe, bool) {
 		return probe{}, false
 	}
 	found := probe{
-		differs: w.spelt(p, e), observed: e, panics: p.Panics, sure: !p.Rough,
-		settles: !p.Partial && (!p.Skips || w.isPure(e) && w.cannotPanic(e)),
+		differs: w.probeCondition(p, e), observed: e, panics: p.Panics, sure: !p.Rough,
+		complete: !p.Partial && (!p.Skips || w.isPure(e) && w.cannotPanic(e)),
 	}
 	for _, other := range rest {
 		if !w.isPure(other) {
 			return probe{}, false
 		}
 		found.panics = found.panics || !w.cannotPanic(other)
-		found.settles = found.settles && w.isFixed(other)
+		found.complete = found.complete && w.isOrderIndependent(other)
 	}
-	return found, found.settles || found.sure
+	return found, found.complete || found.sure
 }
 
 // canObserve reports whether e can be an argument with no change to the order
 // of evaluation, and without a string or a slice having to be made for it.
 func (w *writer) canObserve(e ast.Expr) bool {
 	call, isCall := ast.Unparen(e).(*ast.CallExpr)
-	if isCall = isCall && !w.Conversion(call) && w.Builtin(call) == ""; !isCall && !w.isBasic(e, types.IsBoolean|types.IsNumeric) {
+	if !(isCall && w.isFunctionCall(call)) && !w.IsBasic(e, types.IsBoolean|types.IsNumeric) {
 		return false
 	}
-	if _, ok := w.Parent(e).(*ast.AssignStmt); ok && slices.Contains(w.Parent(e).(*ast.AssignStmt).Lhs, e) {
+	if s, ok := w.Parent(e).(*ast.AssignStmt); ok && slices.Contains(s.Lhs, e) {
 		return false
 	}
-	return w.keepsOrder(e) && w.isSpellable(w.info.TypeOf(e), e.Pos())
+	return w.keepsOrder(e) && w.canWriteType(w.info.TypeOf(e), e.Pos())
 }
 
 // observers returns the patches that observe values for a site's mutants.
@@ -69,7 +69,7 @@ func (w *writer) observers(s *site) []patch {
 			if checks[m.observed] == "" {
 				observed = append(observed, m.observed)
 			}
-			checks[m.observed] += check(s.first+i, "", s.members[i:i+1])
+			checks[m.observed] += probeStatements(s.first+i, "", s.members[i:i+1])
 		}
 	}
 	var patches []patch
@@ -81,13 +81,16 @@ func (w *writer) observers(s *site) []patch {
 				results = append(results, v.Type())
 			}
 		}
-		var names, spelt, parameters []string
+		var names, typeNames, parameters []string
 		for i, t := range results {
-			text, _ := w.spell(t, e.Pos(), w.importName)
-			names, spelt, parameters = append(names, observedName(i)), append(spelt, text), append(parameters, observedName(i)+" "+text)
+			text, _ := w.typeSource(t, e.Pos(), w.importName)
+			names = append(names, observedName(i))
+			typeNames = append(typeNames, text)
+			parameters = append(parameters, observedName(i)+" "+text)
 		}
-		before := fmt.Sprintf(" func(%s) (%s) { if %s.Mutant < 0 { %s }; return %s }(%s",
-			strings.Join(parameters, ", "), strings.Join(spelt, ", "), runtimeName, checks[e], strings.Join(names, ", "), w.at(e.Pos()))
+		signature := "func(" + strings.Join(parameters, ", ") + ") (" + strings.Join(typeNames, ", ") + ")"
+		before := fmt.Sprintf(" %s { if %s.Mutant < 0 { %s }; return %s }(%s",
+			signature, runtimeName, checks[e], strings.Join(names, ", "), w.lineDirective(e.Pos()))
 		patches = append(patches, w.around(e, inside, before, ")")...)
 	}
 	return patches

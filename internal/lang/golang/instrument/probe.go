@@ -20,8 +20,8 @@ type probe struct {
 	// observed is the expression whose value the condition waits for. If it is
 	// nil, the condition is evaluated as the site is entered.
 	observed ast.Expr
-	// settles says that the mutant does just as the original unless the condition holds.
-	settles bool
+	// complete says that the mutant does just as the original unless the condition holds.
+	complete bool
 	// sure says that the mutant really differs when the condition holds, or on every run if there is none.
 	sure bool
 }
@@ -37,16 +37,19 @@ func (w *writer) probe(s *site, m member) probe {
 		return probe{sure: m.Probe.Always}
 	}
 	if m.Remembers {
-		return probe{differs: w.calledBefore(m), settles: true, sure: true}
+		return probe{differs: w.calledBefore(m), complete: true, sure: true}
 	}
-	if e, _ := s.node.(ast.Expr); s.form == conditionForm && !(m.Probe.Always && m.Node == e) && !w.Constant(e) && w.isPure(e) {
+	// A pure condition can be evaluated both ways.
+	e, _ := s.node.(ast.Expr)
+	if s.form == conditionForm && !(m.Probe.Always && m.Node == e) && !w.Constant(e) && w.isPure(e) {
 		mutated := w.mutated(s, m)
-		return probe{differs: original + " != (" + mutated + ")", panics: !w.cannotPanic(e) || strings.Contains(mutated, "/"), settles: true, sure: true}
+		panics := !w.cannotPanic(e) || strings.Contains(mutated, "/")
+		return probe{differs: original + " != (" + mutated + ")", panics: panics, complete: true, sure: true}
 	}
 	for p := &m.Probe; p != nil && p.Differs != nil; p = p.Else {
 		if w.canProbeAtEntry(s, p) {
 			return probe{
-				differs: w.spelt(p, nil), settles: !p.Partial, sure: !p.Rough,
+				differs: w.probeCondition(p, nil), complete: !p.Partial, sure: !p.Rough,
 				panics: p.Panics || slices.ContainsFunc(p.Values, func(e ast.Expr) bool { return !w.cannotPanic(e) }),
 			}
 		}
@@ -59,11 +62,11 @@ func (w *writer) probe(s *site, m member) probe {
 
 // calledBefore returns a condition that is false the first time in a process that it is evaluated.
 func (w *writer) calledBefore(m member) string {
-	return fmt.Sprintf("%s.SwapUint32(&%s.Called[%d], 1) != 0", w.importPath("sync/atomic"), runtimeName, m.cell)
+	return fmt.Sprintf("%s.SwapUint32(&%s.Called[%d], 1) != 0", w.importPath("sync/atomic"), runtimeName, m.onceFlag)
 }
 
-// spelt returns a probe's condition, in which observed is read from a variable.
-func (w *writer) spelt(p *operators.Probe, observed ast.Expr) string {
+// probeCondition returns a probe's condition, in which observed is read from a variable.
+func (w *writer) probeCondition(p *operators.Probe, observed ast.Expr) string {
 	var values []string
 	for _, e := range p.Values {
 		if e == observed {
@@ -76,7 +79,7 @@ func (w *writer) spelt(p *operators.Probe, observed ast.Expr) string {
 }
 
 // canProbeAtEntry reports whether a probe's values can be evaluated as a site is
-// entered, and are then what they will be when their turn comes.
+// entered, and are then what they will be when the original evaluates them.
 func (w *writer) canProbeAtEntry(s *site, p *operators.Probe) bool {
 	for _, value := range p.Values {
 		if !w.isPure(value) || w.isConditional(value) {
@@ -89,8 +92,8 @@ func (w *writer) canProbeAtEntry(s *site, p *operators.Probe) bool {
 			continue
 		}
 		// A call around the value comes after it is read; any other may change it first.
-		for action := range w.actions(s.node) {
-			if (action.Pos() > value.Pos() || action.End() < value.End()) && !w.isFixed(value) {
+		for action := range w.sideEffects(s.node) {
+			if (action.Pos() > value.Pos() || action.End() < value.End()) && !w.isOrderIndependent(value) {
 				return false
 			}
 		}
@@ -103,22 +106,23 @@ func (w *writer) isConditional(e ast.Expr) bool {
 	return isLogical(w.Parent(e)) && w.Parent(e).(*ast.BinaryExpr).Y == e
 }
 
-// isFixed reports whether a pure expression gives one value, wherever in its statement it is evaluated.
-func (w *writer) isFixed(e ast.Expr) bool {
-	return w.isSteady(e) && w.cannotPanic(e) && !w.calls(e)
+// isOrderIndependent reports whether a pure expression gives one value, wherever in its statement it is evaluated.
+func (w *writer) isOrderIndependent(e ast.Expr) bool {
+	return w.isUnchangedByCalls(e) && w.cannotPanic(e) && !w.callsLibrary(e)
 }
 
-// calls reports whether a pure expression calls a library function, whose arguments isSteady does not look at.
-func (w *writer) calls(e ast.Expr) bool {
+// callsLibrary reports whether a pure expression calls a library function, whose arguments
+// isUnchangedByCalls does not look at.
+func (w *writer) callsLibrary(e ast.Expr) bool {
 	return !w.every(e, func(part ast.Expr) bool {
 		call, ok := part.(*ast.CallExpr)
-		return !isLogical(part) && (!ok || w.Conversion(call) || w.Builtin(call) != "")
+		return !isLogical(part) && !(ok && w.isFunctionCall(call))
 	})
 }
 
-// check returns the statements that evaluate the probes of adjacent slots. If
+// probeStatements returns the statements that evaluate the probes of adjacent slots. If
 // one can panic, the runtime calls them one by one, so that it alone is blamed.
-func check(first int, prelude string, members []member) string {
+func probeStatements(first int, prelude string, members []member) string {
 	var b strings.Builder
 	b.WriteString(prelude)
 	if !slices.ContainsFunc(members, func(m member) bool { return m.panics }) {
@@ -130,7 +134,8 @@ func check(first int, prelude string, members []member) string {
 	for i, m := range members {
 		fmt.Fprintf(&b, "if %s_slot == %d && (%s) { return 1 }; ", runtimeName, first+i, m.differs)
 	}
-	return fmt.Sprintf("%[1]s.Try(%d, %d, func(%[1]s_slot %[1]s.Int) %[1]s.Int { %[4]sreturn 0 }); ", runtimeName, first, len(members), b.String())
+	return fmt.Sprintf("%[1]s.Try(%d, %d, func(%[1]s_slot %[1]s.Int) %[1]s.Int { %[4]sreturn 0 }); ",
+		runtimeName, first, len(members), b.String())
 }
 
 // record returns the call that notes a site as reached, and the statements
@@ -142,7 +147,8 @@ func (w *writer) record(s *site) (reach, probes string) {
 			prelude = original + " := (" + w.Text(s.node) + "); "
 		}
 	}
-	return fmt.Sprintf("%s.Reach(%d, %d)", runtimeName, s.first, probed), check(s.first, prelude, s.members[:probed])
+	reach = fmt.Sprintf("%s.Reach(%d, %d)", runtimeName, s.first, probed)
+	return reach, probeStatements(s.first, prelude, s.members[:probed])
 }
 
 // recordStatement returns a statement that records a site, if the run is recording.

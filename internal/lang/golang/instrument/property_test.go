@@ -50,9 +50,13 @@ type build struct {
 }
 
 func compile(t *testing.T, goLine string, files map[string][]byte, plan *instrument.Plan) build {
+	if testing.Short() {
+		t.Skip("it builds programs")
+	}
 	dir := t.TempDir()
 	b := build{t, filepath.Join(dir, "program.exe"), filepath.Join(dir, "control"), plan}
-	files[filepath.Join(loadtest.Module.Dir, "go.mod")] = []byte("module " + loadtest.Module.Path + "\n\ngo " + goLine + "\n")
+	files[filepath.Join(loadtest.Module.Dir, "go.mod")] = []byte("module " + loadtest.Module.Path + "\n\ngo " +
+		goLine + "\n")
 	if plan != nil {
 		maps.Copy(files, plan.Files)
 		maps.Copy(files, plan.Runtime(b.control))
@@ -107,8 +111,7 @@ func program(functions []string, source string) map[string][]byte {
 }
 
 func mutate(t *testing.T, f *load.File) ([]operators.Mutation, *instrument.Plan) {
-	ops := operators.Select()
-	mutations, _ := operators.Find(f, ops, []load.Module{loadtest.Module})
+	mutations, _ := operators.Find(f, operators.Select(), []load.Module{loadtest.Module})
 	return mutations, instrument.New(mutations, nil, instrument.Options{Home: loadtest.Module})
 }
 
@@ -166,7 +169,8 @@ func checkProgram(t *testing.T, source, goLine string) {
 		about := fmt.Sprintf("line %d, %s, %q for %q in\n%s", m.Line, m.Operator, m.Replacement, m.Original, f.Text(m.Decl))
 		original, wanted := want[slices.Index(originals, m.Function)], want[len(originals)+i]
 		if !slices.Contains(trace.Differed, int32(i)) {
-			if spared++; wanted != original {
+			spared++
+			if wanted != original {
 				t.Errorf("the recording saw no difference, and there is one: %s", about)
 			}
 		}
@@ -176,7 +180,8 @@ func checkProgram(t *testing.T, source, goLine string) {
 		if !plan.Switches[i].Switched {
 			continue
 		}
-		if ran++; wanted != original {
+		ran++
+		if wanted != original {
 			changed++
 		}
 		if got, _ := switched.run(target.Request{Mutant: i}, m.Function); got[0] != wanted {
@@ -184,7 +189,8 @@ func checkProgram(t *testing.T, source, goLine string) {
 		}
 	}
 	if ran < len(mutations)*9/10 || changed < ran/5 || spared == 0 {
-		t.Errorf("too weak a check: of %d mutants, %d have a switch, %d change the result, and %d need no run", len(mutations), ran, changed, spared)
+		t.Errorf("too weak a check: of %d mutants, %d have a switch, %d change the result, and %d need no run",
+			len(mutations), ran, changed, spared)
 	}
 }
 

@@ -13,11 +13,11 @@ import (
 
 // pureFunction matches the library functions that a probe may call again: they
 // have no effects, call nothing of the user's, and do not allocate.
-var pureFunction = regexp.MustCompile(`^((strings|bytes)\.(Has(Prefix|Suffix)|Contains(Any|Rune)?|(Last)?Index(Any|Byte|Rune)?|Equal(Fold)?|Compare)` +
-	`|unicode\.Is[A-Z]\w+|math\.(Abs|IsNaN|IsInf))$`)
+var pureFunction = regexp.MustCompile(`^((strings|bytes)\.(Has(Prefix|Suffix)|Contains(Any|Rune)?|` +
+	`(Last)?Index(Any|Byte|Rune)?|Equal(Fold)?|Compare)|unicode\.Is[A-Z]\w+|math\.(Abs|IsNaN|IsInf))$`)
 
-// actions yields the calls and receives that evaluating root makes and that could change a variable.
-func (w *writer) actions(root ast.Node) iter.Seq[ast.Expr] {
+// sideEffects yields the calls and receives that evaluating root makes and that could change a variable.
+func (w *writer) sideEffects(root ast.Node) iter.Seq[ast.Expr] {
 	return func(yield func(ast.Expr) bool) {
 		more := true
 		ast.Inspect(root, func(n ast.Node) bool {
@@ -39,27 +39,14 @@ func (w *writer) isPureCall(call *ast.CallExpr) bool {
 	case "min", "max":
 		return true
 	case "len", "cap":
-		t := w.info.TypeOf(call.Args[0])
-		if t == nil {
-			return false
-		}
-		switch t.Underlying().(type) {
-		case *types.Chan, *types.Interface: // a channel's length can change at any time
+		switch w.Underlying(call.Args[0]).(type) {
+		case nil, *types.Chan, *types.Interface: // a channel's length can change at any time
 			return false
 		}
 		return true
 	}
 	fn := typeutil.StaticCallee(w.info, call)
 	return w.Constant(call) || fn != nil && pureFunction.MatchString(fn.FullName())
-}
-
-func (w *writer) isBasic(e ast.Expr, properties types.BasicInfo) bool {
-	t := w.info.TypeOf(e)
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&properties != 0
 }
 
 // every reports whether each part of e that is evaluated at run time passes a test.
@@ -87,10 +74,10 @@ func (w *writer) isPure(e ast.Expr) bool {
 		case *ast.UnaryExpr:
 			return part.Op != token.ARROW && part.Op != token.AND
 		case *ast.BinaryExpr:
-			return !w.isBasic(part, types.IsString) // joining strings allocates
+			return !w.IsBasic(part, types.IsString) // joining strings allocates
 		case *ast.CallExpr:
-			return w.isPureCall(part) || w.Conversion(part) && (w.isBasic(part, types.IsNumeric|types.IsBoolean) ||
-				w.isBasic(part, types.IsString) && w.isBasic(part.Args[0], types.IsString))
+			return w.isPureCall(part) || w.Conversion(part) && (w.IsBasic(part, types.IsNumeric|types.IsBoolean) ||
+				w.IsBasic(part, types.IsString) && w.IsBasic(part.Args[0], types.IsString))
 		}
 		return false
 	})
@@ -109,7 +96,8 @@ func (w *writer) cannotPanic(e ast.Expr) bool {
 			case token.QUO, token.REM, token.SHL, token.SHR:
 				return false
 			case token.EQL, token.NEQ: // an interface may hold something that cannot be compared
-				return w.isBasic(part.X, ^0) && w.isBasic(part.Y, ^0) || w.info.Types[part.X].IsNil() || w.info.Types[part.Y].IsNil()
+				areBasic := w.IsBasic(part.X, ^0) && w.IsBasic(part.Y, ^0)
+				return areBasic || w.info.Types[part.X].IsNil() || w.info.Types[part.Y].IsNil()
 			}
 			return true
 		}
@@ -117,52 +105,53 @@ func (w *writer) cannotPanic(e ast.Expr) bool {
 	})
 }
 
-// isSteady reports whether no call could change what e reads outside calls of its own.
-func (w *writer) isSteady(e ast.Expr) bool {
+// isUnchangedByCalls reports whether no call could change what e reads outside calls of its own.
+func (w *writer) isUnchangedByCalls(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.ParenExpr:
-		return w.isSteady(e.X)
+		return w.isUnchangedByCalls(e.X)
 	case *ast.UnaryExpr:
-		return e.Op == token.ARROW || w.isSteady(e.X)
+		return e.Op == token.ARROW || w.isUnchangedByCalls(e.X)
 	case *ast.FuncLit:
 		return true
 	case *ast.KeyValueExpr:
-		return (w.fieldOf(e) != nil || w.isSteady(e.Key)) && w.isSteady(e.Value)
+		return (w.fieldOf(e) != nil || w.isUnchangedByCalls(e.Key)) && w.isUnchangedByCalls(e.Value)
 	case *ast.CompositeLit:
-		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return !w.isSteady(element) })
+		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return !w.isUnchangedByCalls(element) })
 	case *ast.BinaryExpr:
-		return isLogical(e) || w.isSteady(e.X) && w.isSteady(e.Y)
+		return isLogical(e) || w.isUnchangedByCalls(e.X) && w.isUnchangedByCalls(e.Y)
 	case *ast.CallExpr:
-		return !w.Conversion(e) && w.Builtin(e) == "" || w.Constant(e) || len(e.Args) == 1 && w.isSteady(e.Args[0]) && !w.isMap(e.Args[0])
+		if w.isFunctionCall(e) || w.Constant(e) {
+			return true
+		}
+		return len(e.Args) == 1 && w.isUnchangedByCalls(e.Args[0]) && !w.mayBeMap(e.Args[0])
 	case *ast.SelectorExpr:
 		if selection := w.info.Selections[e]; selection != nil {
-			return !selection.Indirect() && w.isSteady(e.X)
+			return !selection.Indirect() && w.isUnchangedByCalls(e.X)
 		}
 	case *ast.Ident:
 		if v, ok := w.info.Uses[e].(*types.Var); ok {
-			return v.Kind() != types.PackageVar && !w.shared()[v]
+			return v.Kind() != types.PackageVar && !w.escaping()[v]
 		}
 		return true
 	}
 	return w.Constant(e)
 }
 
-func (w *writer) isMap(e ast.Expr) bool {
-	t := w.info.TypeOf(e)
-	if t == nil {
-		return true
-	}
-	_, ok := t.Underlying().(*types.Map)
-	return ok
+func (w *writer) mayBeMap(e ast.Expr) bool { return w.IsMap(e) || w.Underlying(e) == nil }
+
+// isFunctionCall reports whether a call is neither a conversion nor that of a built-in function.
+func (w *writer) isFunctionCall(call *ast.CallExpr) bool {
+	return !w.Conversion(call) && w.Builtin(call) == ""
 }
 
-// shared returns the file's local variables that other code may be able to
+// escaping returns the file's local variables that other code may be able to
 // change: a function literal mentions them, or their address is taken.
-func (w *writer) shared() map[types.Object]bool {
-	if w.sharedVars != nil {
-		return w.sharedVars
+func (w *writer) escaping() map[types.Object]bool {
+	if w.escapingVars != nil {
+		return w.escapingVars
 	}
-	w.sharedVars = map[types.Object]bool{}
+	w.escapingVars = map[types.Object]bool{}
 	for n := range ast.Preorder(w.Syntax) {
 		name, ok := n.(*ast.Ident)
 		if !ok {
@@ -173,20 +162,20 @@ func (w *writer) shared() map[types.Object]bool {
 			continue
 		}
 		if fn, _ := w.Func(name); fn != nil && v.Pos() < fn.Pos() && v.Kind() != types.RecvVar || w.isAddressed(name) {
-			w.sharedVars[v] = true
+			w.escapingVars[v] = true
 		}
 	}
-	return w.sharedVars
+	return w.escapingVars
 }
 
-// isAddressed reports whether a pointer into the variable e comes of this mention.
+// isAddressed reports whether this mention of a variable takes a pointer into it.
 func (w *writer) isAddressed(e ast.Expr) bool {
-	t := w.info.TypeOf(e)
+	t := w.Underlying(e)
 	if t == nil {
 		return true
 	}
-	_, isPointer := t.Underlying().(*types.Pointer)
-	_, isArray := t.Underlying().(*types.Array)
+	_, isPointer := t.(*types.Pointer)
+	_, isArray := t.(*types.Array)
 	e, parent := w.Outer(e)
 	switch parent := parent.(type) {
 	case *ast.UnaryExpr:

@@ -65,9 +65,10 @@ func f(a, b int, xs []int, p *box) (r int, err error) {
 }
 `
 
-func TestARecordingTellsARealDifferenceFromAnAssumedOne(t *testing.T) {
+func TestARecordingSeparatesARealDifferenceFromAnAssumedOne(t *testing.T) {
 	mutations, plan := mutate(t, loadtest.File(t, recorded, prelude))
-	_, trace := compile(t, "1.26", program([]string{"f"}, recorded), plan).run(target.Request{Mutant: target.None, Build: target.Recording}, "f")
+	_, trace := compile(t, "1.26", program([]string{"f"}, recorded), plan).run(target.Request{Mutant: target.None,
+		Build: target.Recording}, "f")
 	got := map[int][]string{}
 	for i, m := range mutations {
 		state := "assumed"

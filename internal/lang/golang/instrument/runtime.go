@@ -27,22 +27,22 @@ var runtimeSource []byte
 // Runtime returns the files of the runtime package, by the user's paths, for a
 // copy whose control file is at the given path.
 func (p *Plan) Runtime(control string) map[string][]byte {
-	config := fmt.Sprintf("const gates, slots, tests, cells = %d, %d, %d, %d\n\nvar controlPath = %q\n",
-		p.gates, len(p.slots), p.tests, p.cells, control)
+	config := fmt.Sprintf("const gates, slots, tests, onceFlags = %d, %d, %d, %d\n\nvar controlPath = %q\n",
+		p.gates, len(p.slots), p.tests, p.onceFlags, control)
 	return inject.Runtime(p.home, runtimeSource, config)
 }
 
 // Header returns the content of the control file for a request.
 func (p *Plan) Header(r target.Request) []byte {
 	header := make([]byte, HeaderSize)
-	binary.LittleEndian.PutUint32(header, uint32(p.setting(r)))
+	binary.LittleEndian.PutUint32(header, uint32(p.slotFor(r)))
 	if r.Mutant != target.None {
 		binary.LittleEndian.PutUint32(header[4:], uint32(p.Switches[r.Mutant].gate))
 	}
 	return header
 }
 
-func (p *Plan) setting(r target.Request) int32 {
+func (p *Plan) slotFor(r target.Request) int32 {
 	switch {
 	case r.Build == target.Recording:
 		return rt.Recording
@@ -58,14 +58,14 @@ var ErrNotSwitched = errors.New("the test process did not read its switch")
 // Read decodes the events that the process pid and its children appended to
 // the control file. It sets the outcome's tests and traces, and nothing else.
 func (p *Plan) Read(events []byte, r target.Request, pid int, tests []load.Test) (target.Outcome, error) {
-	log := eventLog{Plan: p, running: map[int32]*span{}}
-	greeted := false
+	log := eventLog{Plan: p, running: map[int32]*testRun{}}
+	confirmed := false
 	for record := range slices.Chunk(events[:len(events)-len(events)%rt.RecordSize], rt.RecordSize) {
 		word := func(i int) uint32 { return binary.LittleEndian.Uint32(record[4*i:]) }
 		kind, own, index := word(0), int(word(1)) == pid, int32(word(2))
 		switch {
 		case kind == rt.Hello:
-			greeted = greeted || own && index == p.setting(r)
+			confirmed = confirmed || own && index == p.slotFor(r)
 		case kind == rt.Reached || kind == rt.Differed:
 			log.trace(kind, index)
 		case !own || index < 0 || int(index) >= len(tests): // a child's tests are part of the test that started it
@@ -75,41 +75,44 @@ func (p *Plan) Read(events []byte, r target.Request, pid int, tests []load.Test)
 			log.end(index, kind, word(3))
 		}
 	}
-	if !greeted {
+	if !confirmed {
 		return target.Outcome{}, ErrNotSwitched
 	}
 	return log.outcome(r.Build == target.Recording), nil
 }
 
-// A span is one run of one test.
-type span struct {
+// A testRun is one run of one test.
+type testRun struct {
 	runner.Test
 	started    uint32
-	overlapped bool
+	overlapped bool // with another, so that its trace is not its own
 	trace      target.Trace
 }
 
+// An eventLog collects the events of one process.
 type eventLog struct {
 	*Plan
-	spans          []*span
-	running        map[int32]*span
+	runs           []*testRun
+	running        map[int32]*testRun
 	whole, startup target.Trace
 }
 
 func (l *eventLog) start(index int32, name string, now uint32) {
-	s := &span{Test: runner.Test{Name: name}, started: now, overlapped: len(l.running) > 0}
+	s := &testRun{Test: runner.Test{Name: name}, started: now, overlapped: len(l.running) > 0}
 	if len(l.running) == 1 { // any more are marked already
 		for _, other := range l.running {
 			other.overlapped = true
 		}
 	}
 	l.running[index] = s
-	l.spans = append(l.spans, s)
+	l.runs = append(l.runs, s)
 }
+
+var statuses = map[uint32]runner.Status{rt.Passed: runner.Passed, rt.Failed: runner.Failed, rt.Skipped: runner.Skipped}
 
 func (l *eventLog) end(index int32, kind, now uint32) {
 	if s := l.running[index]; s != nil {
-		s.Status = map[uint32]runner.Status{rt.Passed: runner.Passed, rt.Failed: runner.Failed, rt.Skipped: runner.Skipped}[kind]
+		s.Status = statuses[kind]
 		s.Duration = max(0, time.Duration(int32(now-s.started))*time.Microsecond)
 		delete(l.running, index)
 	}
@@ -120,7 +123,7 @@ func (l *eventLog) trace(kind uint32, index int32) {
 		return
 	}
 	l.add(&l.whole, kind, int(index))
-	if len(l.spans) == 0 {
+	if len(l.runs) == 0 {
 		l.add(&l.startup, kind, int(index))
 	} else if len(l.running) == 1 {
 		for _, s := range l.running {
@@ -132,14 +135,15 @@ func (l *eventLog) trace(kind uint32, index int32) {
 func (l *eventLog) add(t *target.Trace, kind uint32, index int) {
 	if kind == rt.Differed {
 		s := l.slots[index]
-		if t.Differed = append(t.Differed, int32(s.mutation)); s.sure {
+		t.Differed = append(t.Differed, int32(s.mutation))
+		if s.sure {
 			t.Changed = append(t.Changed, int32(s.mutation))
 		}
 		return
 	}
 	for _, s := range l.slots[index : index+l.slots[index].siteSize] {
 		t.Reached = append(t.Reached, int32(s.mutation))
-		if !s.settles {
+		if !s.complete {
 			t.Differed = append(t.Differed, int32(s.mutation))
 		}
 		if s.sure && s.differs == "" {
@@ -149,8 +153,12 @@ func (l *eventLog) add(t *target.Trace, kind uint32, index int) {
 }
 
 func (l *eventLog) outcome(traced bool) target.Outcome {
-	o := target.Outcome{Whole: l.whole.Union(target.Trace{}), Startup: l.startup.Union(target.Trace{}), During: map[string]target.Trace{}}
-	for _, s := range l.spans {
+	o := target.Outcome{
+		Whole:   l.whole.Union(target.Trace{}), // which sorts it
+		Startup: l.startup.Union(target.Trace{}),
+		During:  map[string]target.Trace{},
+	}
+	for _, s := range l.runs {
 		o.Tests = append(o.Tests, s.Test)
 		if traced && !s.overlapped {
 			o.During[s.Name] = s.trace.Union(o.During[s.Name])

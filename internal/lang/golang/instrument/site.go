@@ -38,25 +38,27 @@ type site struct {
 	first   int // slot
 }
 
+// A member is one of a site's mutants.
 type member struct {
 	*operators.Mutation
 	index    int
 	switched bool
-	cell     int // in the runtime, if it remembers
+	onceFlag int // its index in rt.Called, if it makes a call only once
 	probe
 }
 
-// place gives a mutation a site.
-func (w *writer) place(index int, m *operators.Mutation) {
+// addToSite gives a mutation a site.
+func (w *writer) addToSite(index int, m *operators.Mutation) {
 	body := w.outermostBody(m.Node)
-	if fn, ok := m.Decl.(*ast.FuncDecl); ok && mustStaySmall(fn) {
+	if fn, ok := m.Decl.(*ast.FuncDecl); ok && isNosplit(fn) {
 		return
 	}
 	if m.Node == m.Decl { // a declaration is fixed when it is compiled
 		return
 	}
-	node, form := w.choose(m.Node)
-	if pair, ok := m.Node.(*ast.KeyValueExpr); ok && (form != statementForm || node.End()-node.Pos() > longStatement) && w.isField(pair) {
+	node, form := w.chooseSite(m.Node)
+	inShortStatement := form == statementForm && node.End()-node.Pos() <= longStatement
+	if pair, ok := m.Node.(*ast.KeyValueExpr); ok && !inShortStatement && w.isField(pair) {
 		node, form = pair, fieldForm
 	} else if m.Below != nil {
 		form = guardForm
@@ -75,25 +77,26 @@ func (w *writer) place(index int, m *operators.Mutation) {
 		case valueForm:
 			s.result, _ = w.resultType(node.(ast.Expr), w.importName)
 		case fieldForm:
-			s.result, _ = w.spell(w.fieldOf(node.(*ast.KeyValueExpr)).Type(), node.Pos(), w.importName)
+			s.result, _ = w.typeSource(w.fieldOf(node.(*ast.KeyValueExpr)).Type(), node.Pos(), w.importName)
 		}
 		w.byNode[node] = s
 		w.sites = append(w.sites, s)
 	}
-	s.members = append(s.members, member{Mutation: m, index: index, switched: switched, cell: w.plan.cells})
+	s.members = append(s.members, member{Mutation: m, index: index, switched: switched, onceFlag: w.plan.onceFlags})
 	if m.Remembers {
-		w.plan.cells++
+		w.plan.onceFlags++
 	}
-	if switched && !m.Remembers && m.Import != "" && !slices.Contains(w.wanted, m.Import) {
-		w.wanted = append(w.wanted, m.Import)
+	if switched && !m.Remembers && m.Import != "" && !slices.Contains(w.mutantImports, m.Import) {
+		w.mutantImports = append(w.mutantImports, m.Import)
 	}
 }
 
-// mustStaySmall reports whether a directive limits a function's stack or what it may call.
-func mustStaySmall(fn *ast.FuncDecl) bool {
+// isNosplit reports whether a directive limits a function's stack or what it may call.
+func isNosplit(fn *ast.FuncDecl) bool {
 	if fn.Doc != nil {
 		for _, comment := range fn.Doc.List {
-			if directive, ok := ast.ParseDirective(comment.Slash, comment.Text); ok && directive.Tool == "go" && directive.Name == "nosplit" {
+			directive, ok := ast.ParseDirective(comment.Slash, comment.Text)
+			if ok && directive.Tool == "go" && directive.Name == "nosplit" {
 				return true
 			}
 		}
@@ -111,8 +114,8 @@ func (w *writer) outermostBody(n ast.Node) (body *ast.BlockStmt) {
 	}
 }
 
-// choose returns the site for a change to n, or nil.
-func (w *writer) choose(n ast.Node) (ast.Node, form) {
+// chooseSite returns the site for a change to n, or nil.
+func (w *writer) chooseSite(n ast.Node) (ast.Node, form) {
 	e, ok := n.(ast.Expr)
 	if !ok {
 		if _, ok := n.(*ast.BlockStmt); ok {
@@ -160,24 +163,15 @@ func isLogical(n ast.Node) bool {
 
 // isCondition reports whether e is a boolean that is only read.
 func (w *writer) isCondition(e ast.Expr) bool {
-	switch parent := w.Parent(e); parent.(type) {
+	switch w.Parent(e).(type) {
 	case *ast.IfStmt, *ast.ForStmt:
 		return true
-	default:
-		if isLogical(parent) {
-			return true
-		}
 	}
-	t := w.info.TypeOf(e)
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsBoolean != 0 && w.isComputed(e)
+	return isLogical(w.Parent(e)) || w.IsBasic(e, types.IsBoolean) && w.isRvalue(e)
 }
 
-// isComputed reports whether e gives a value, not a variable, and need not keep its present form.
-func (w *writer) isComputed(e ast.Expr) bool {
+// isRvalue reports whether e gives a value, not a variable, and need not keep its present form.
+func (w *writer) isRvalue(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.BinaryExpr, *ast.SliceExpr:
 		return true
@@ -199,12 +193,13 @@ func (w *writer) isComputed(e ast.Expr) bool {
 
 // isValue reports whether e can move into a function literal.
 func (w *writer) isValue(e ast.Expr) bool {
-	return w.isComputed(e) && !w.seesStack(e) && w.isSpellable(w.info.TypeOf(e), e.Pos())
+	return w.isRvalue(e) && !w.inspectsStack(e) && w.canWriteType(w.info.TypeOf(e), e.Pos())
 }
 
 // isField reports whether the value of a field can move into a function literal.
 func (w *writer) isField(pair *ast.KeyValueExpr) bool {
-	return !w.seesStack(pair.Value) && w.keepsOrder(pair.Value) && w.isSpellable(w.fieldOf(pair).Type(), pair.Pos())
+	return !w.inspectsStack(pair.Value) && w.keepsOrder(pair.Value) &&
+		w.canWriteType(w.fieldOf(pair).Type(), pair.Pos())
 }
 
 // fieldOf returns the field that an element of a literal sets, or nil.
@@ -216,11 +211,12 @@ func (w *writer) fieldOf(pair *ast.KeyValueExpr) *types.Var {
 	return nil
 }
 
-// seesStack reports whether e makes a call that can tell how deep the stack is.
-func (w *writer) seesStack(e ast.Expr) bool {
+// inspectsStack reports whether e makes a call that can find out how deep the stack is.
+func (w *writer) inspectsStack(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		if call, ok := n.(*ast.CallExpr); ok {
-			if fn := typeutil.StaticCallee(w.info, call); w.Builtin(call) == "recover" || fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "runtime" {
+			fn := typeutil.StaticCallee(w.info, call)
+			if w.Builtin(call) == "recover" || fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "runtime" {
 				return true
 			}
 		}
@@ -247,9 +243,9 @@ func (w *writer) keepsOrder(e ast.Expr) bool {
 		}
 		break
 	}
-	for action := range w.actions(group) {
+	for action := range w.sideEffects(group) {
 		if action.Pos() >= e.End() {
-			return w.isSteady(e)
+			return w.isUnchangedByCalls(e)
 		}
 	}
 	return true

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
@@ -18,14 +17,14 @@ import (
 // A writer instruments one file.
 type writer struct {
 	*load.File
-	info       *types.Info
-	plan       *Plan
-	noProbes   bool
-	sites      []*site
-	byNode     map[ast.Node]*site
-	imports    []string // that sites need for their types
-	wanted     []string // the imports that mutants bring, with their names
-	sharedVars map[types.Object]bool
+	info          *types.Info
+	plan          *Plan
+	noProbes      bool
+	sites         []*site
+	byNode        map[ast.Node]*site
+	imports       []string // that sites need for their types
+	mutantImports []string // the imports that mutants bring, with their names
+	escapingVars  map[types.Object]bool
 }
 
 // A patch is a splice with a rank among those at one position: what closes
@@ -60,7 +59,9 @@ func insert(pos token.Pos, text string) operators.Splice {
 
 // edits returns the patches in order, with offsets counted from base.
 func (w *writer) edits(patches []patch, base int) []mutant.Edit {
-	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Or(int(a.Start-b.Start), int(a.End-b.End), a.rank-b.rank) })
+	slices.SortStableFunc(patches, func(a, b patch) int {
+		return cmp.Or(int(a.Start-b.Start), int(a.End-b.End), a.rank-b.rank)
+	})
 	var edits []mutant.Edit
 	for _, p := range patches {
 		edits = append(edits, mutant.Edit{Start: w.Offset(p.Start) - base, End: w.Offset(p.End) - base, Text: p.Text})
@@ -68,6 +69,7 @@ func (w *writer) edits(patches []patch, base int) []mutant.Edit {
 	return edits
 }
 
+// finish adds the instrumented file to the plan. The writer may be nil.
 func (w *writer) finish() {
 	if w == nil || len(w.sites) == 0 {
 		return
@@ -82,26 +84,26 @@ func (w *writer) finish() {
 	}
 	var patches []patch
 	for _, s := range inBody[nil] {
-		w.number(s, 0)
+		w.assignSlots(s, 0)
 		patches = append(patches, w.sitePatches(s)...)
 	}
 	for _, body := range bodies {
 		patches = append(patches, patch{Splice: insert(body.Lbrace+1, w.switchedBody(body, inBody[body]))})
 	}
-	imports := append(w.wanted, inject.Import(w.plan.home, runtimeName))
+	imports := append(w.mutantImports, inject.Import(w.plan.home, runtimeName))
 	for i, path := range w.imports {
 		imports = append(imports, fmt.Sprintf("%s%d %q", runtimeName, i, path))
 	}
 	w.plan.Files[w.Path] = inject.Apply(w.File, w.edits(patches, 0), imports...)
 }
 
-// number gives a site's mutants their slots, those that are probed on entry first.
-func (w *writer) number(s *site, gate int) {
+// assignSlots gives a site's mutants their slots, those that are probed on entry first.
+func (w *writer) assignSlots(s *site, gate int) {
 	for i := range s.members {
 		s.members[i].probe = w.probe(s, s.members[i])
 	}
-	turn := map[bool]int{true: 0, false: 1}
-	slices.SortStableFunc(s.members, func(a, b member) int { return turn[a.atEntry()] - turn[b.atEntry()] })
+	order := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(s.members, func(a, b member) int { return order[a.atEntry()] - order[b.atEntry()] })
 	s.first = len(w.plan.slots)
 	for _, m := range s.members {
 		w.plan.Switches[m.index] = Switch{
@@ -117,10 +119,11 @@ func (w *writer) number(s *site, gate int) {
 func (w *writer) switchedBody(body *ast.BlockStmt, sites []*site) string {
 	gate := w.plan.gates
 	w.plan.gates++
-	patches := slices.Concat(w.renamedLabels(body), w.keptParameters(body))
+	patches := slices.Concat(w.renamedLabels(body), w.redeclaredParameters(body))
 	var entry string
 	for _, s := range sites {
-		if w.number(s, gate); s.form == entryForm {
+		w.assignSlots(s, gate)
+		if s.form == entryForm {
 			entry = w.entry(s)
 		} else {
 			patches = append(patches, w.sitePatches(s)...)
@@ -132,11 +135,12 @@ func (w *writer) switchedBody(body *ast.BlockStmt, sites []*site) string {
 	if fn, _ := w.Func(body); fn.Results.NumFields() == 0 {
 		leave = "\nreturn"
 	}
-	return fmt.Sprintf(" if %s.Gate[%d] { %s%s%s%s }; %[4]s", runtimeName, gate, entry, w.at(start), text, leave)
+	at := w.lineDirective(start)
+	return fmt.Sprintf(" if %s.Gate[%d] { %s%s%s%s }; %[4]s", runtimeName, gate, entry, at, text, leave)
 }
 
-// at returns the directive that gives the text after it a position.
-func (w *writer) at(pos token.Pos) string {
+// lineDirective returns the directive that gives the text after it a position.
+func (w *writer) lineDirective(pos token.Pos) string {
 	position := w.Position(pos)
 	if position.Filename == w.Path {
 		position.Filename = "" // as before
@@ -169,11 +173,11 @@ func (w *writer) renamed(name *ast.Ident, to string) operators.Splice {
 	return operators.Splice{Start: name.Pos(), End: name.End(), Text: to}
 }
 
-// keptParameters mends the statements that assign to a parameter or result with
+// redeclaredParameters rewrites the statements that assign to a parameter or result with
 // ":=". In the switched body, one block further in, they would declare a new variable.
 //
 //	n, err := f()    =>    t := err; n, t := f(); err = t
-func (w *writer) keptParameters(body *ast.BlockStmt) []patch {
+func (w *writer) redeclaredParameters(body *ast.BlockStmt) []patch {
 	var patches []patch
 	for _, s := range body.List {
 		for labelled, ok := s.(*ast.LabeledStmt); ok; labelled, ok = s.(*ast.LabeledStmt) {
@@ -186,85 +190,12 @@ func (w *writer) keptParameters(body *ast.BlockStmt) []patch {
 		for _, left := range define.Lhs {
 			name := left.(*ast.Ident)
 			if v := w.info.Uses[name]; v != nil && v.Pos() < body.Lbrace {
-				stand := fmt.Sprintf("%s_%d", runtimeName, w.Offset(name.Pos()))
-				patches = append(patches, patch{Splice: w.renamed(name, stand)})
-				patches = append(patches, w.around(define, middle, stand+" := "+name.Name+"; ", "; "+name.Name+" = "+stand)...)
+				temporary := fmt.Sprintf("%s_%d", runtimeName, w.Offset(name.Pos()))
+				patches = append(patches, patch{Splice: w.renamed(name, temporary)})
+				before, after := temporary+" := "+name.Name+"; ", "; "+name.Name+" = "+temporary
+				patches = append(patches, w.around(define, middle, before, after)...)
 			}
 		}
 	}
 	return patches
-}
-
-// mutated returns a site's source with one mutant's change.
-func (w *writer) mutated(s *site, m member) string {
-	if m.Remembers {
-		return "if !(" + w.calledBefore(m) + ") { " + w.Text(s.node) + " }"
-	}
-	text := m.Splice.In(w.File, s.node)
-	if branch, ok := s.node.(*ast.BranchStmt); ok && branch.Label != nil {
-		if _, body := w.Func(branch); body == s.body {
-			text += runtimeName
-		}
-	}
-	return text
-}
-
-func (w *writer) entry(s *site) string {
-	var b strings.Builder
-	for i, m := range s.members {
-		if m.switched {
-			fmt.Fprintf(&b, "if %s { %s }; ", isOn(s.first+i), cmp.Or(strings.Trim(m.Splice.Text, " ")[1:len(m.Replacement)-1], "return"))
-		}
-	}
-	return b.String() + w.recordStatement(s)
-}
-
-func isOn(slot int) string { return fmt.Sprintf("%s.Mutant == %d", runtimeName, slot) }
-
-func (w *writer) sitePatches(s *site) []patch { return append(w.switches(s), w.observers(s)...) }
-
-// switches returns the patches that put a site's mutants beside its node.
-func (w *writer) switches(s *site) []patch {
-	at := w.at(s.node.Pos())
-	each := func(format string) string {
-		var b strings.Builder
-		for i, m := range s.members {
-			fmt.Fprintf(&b, format, isOn(s.first+i), at+w.mutated(s, m))
-		}
-		return b.String()
-	}
-	switch s.form {
-	case conditionForm:
-		others := fmt.Sprintf("(%[1]s.Mutant < %[2]d || %[1]s.Mutant >= %[3]d)", runtimeName, s.first, s.first+len(s.members))
-		return w.around(s.node, middle, "("+each("%s && (%s) || ")+others+" && "+w.recordCondition(s)+" && ("+at, "))")
-	case valueForm:
-		return w.around(s.node, middle, " func() "+s.result+" { "+each("if %s { return %s }; ")+w.recordStatement(s)+"return "+at, " }()")
-	case fieldForm:
-		value := s.node.(*ast.KeyValueExpr).Value
-		return w.around(value, outside, " func() (_ "+s.result+") { if "+isOn(s.first)+" { return }; "+w.recordStatement(s)+"return "+w.at(value.Pos()), " }()")
-	case guardForm:
-		return w.movedGuard(s)
-	case headerForm:
-		return w.around(s.node, middle, " func() { "+each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " } }()")
-	default:
-		return w.around(s.node, middle, each("if %s { %s } else ")+"{ "+w.recordStatement(s)+at, " }")
-	}
-}
-
-// movedGuard leaves the statement below a guard where it is, since it may declare something.
-//
-//	if rt.Mutant != 7 { GUARD }; STATEMENT; if rt.Mutant == 7 { GUARD }
-func (w *writer) movedGuard(s *site) []patch {
-	m, start := s.members[0], w.Offset(s.node.Pos())
-	var labels []patch
-	if _, body := w.Func(s.node); body == s.body {
-		labels = w.renamedLabels(s.node)
-	}
-	below := "; if " + isOn(s.first) + " { " + w.at(s.node.Pos()) + string(mutant.Apply([]byte(w.Text(s.node)), w.edits(labels, start))) + " }"
-	if m.atEntry() { // the statement may be what makes the guard fire
-		below += "; " + strings.TrimSuffix(w.recordStatement(s), "; ")
-	}
-	return slices.Concat(
-		w.around(s.node, middle, "if !("+isOn(s.first)+") { "+w.recordStatement(s)+w.at(s.node.Pos()), " }"),
-		w.around(m.Below, outside, "", below+w.at(m.Below.End())))
 }

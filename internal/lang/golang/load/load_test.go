@@ -17,7 +17,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -32,17 +31,17 @@ func must[T any](value T, err error) T {
 }
 
 // write puts the files of an archive in a new folder, and clears the settings that would change how they build.
-func write(t *testing.T, archive string) (dir string, k *proc.Keeper) {
+func write(t *testing.T, archive string) *workspace.Workspace {
 	t.Setenv("GOFLAGS", "-buildvcs=false")
 	t.Setenv("GOWORK", "")
 	t.Setenv("PLUMBLINE_CACHE", t.TempDir())
-	dir = must(filepath.EvalSymlinks(t.TempDir()))
+	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	if err := os.CopyFS(dir, must(txtar.FS(txtar.Parse([]byte(archive))))); err != nil {
 		t.Fatal(err)
 	}
-	k = must(proc.NewKeeper())
-	t.Cleanup(func() { k.Close() })
-	return dir, k
+	w := must(workspace.Open(t.Context(), dir))
+	t.Cleanup(func() { w.Close() })
+	return w
 }
 
 // A module is a project with one copy.
@@ -53,10 +52,10 @@ type module struct {
 }
 
 func newModule(t *testing.T, archive string) module {
-	dir, k := write(t, goMod+archive)
-	workers := must(pool.Open(t.Context(), must(workspace.Find(t.Context(), k, dir, dir)), lang.Contents{}, 1))
+	w := write(t, goMod+archive)
+	workers := must(pool.Open(t.Context(), w.Repo, lang.Contents{}, 1))
 	t.Cleanup(workers.Close)
-	return module{t, must(load.Locate(t.Context(), k, dir)), workers.Workers[0]}
+	return module{t, must(load.Locate(t.Context(), w.Keeper, w.Repo.Root)), workers.Workers[0]}
 }
 
 func (m module) load(patterns ...string) (*load.Program, error) {
@@ -196,10 +195,10 @@ func TestAPatternThatNamesNoPackageIsWrongUsage(t *testing.T) {
 }
 
 func TestAWorkspaceNeedsItsModulesAndTheirReplacements(t *testing.T) {
-	dir, k := write(t, "-- w/go.work --\ngo 1.21\nuse ./a\n-- w/a/go.mod --\nmodule a\nreplace b => ../../b\n")
-	project := must(load.Locate(t.Context(), k, filepath.Join(dir, "w")))
+	w := write(t, "-- w/go.work --\ngo 1.21\nuse ./a\n-- w/a/go.mod --\nmodule a\nreplace b => ../../b\n")
+	project := must(load.Locate(t.Context(), w.Keeper, w.Repo.Path("w")))
 	expect(t, project.Modules, func(m load.Module) string { return m.Path }, "a")
-	if project.Home() != filepath.Join(dir, "w") || !slices.Contains(project.Needs, filepath.Join(dir, "b")) {
+	if project.Home() != w.Repo.Path("w") || !slices.Contains(project.Needs, w.Repo.Path("b")) {
 		t.Errorf("home is %s, and it needs %q", project.Home(), project.Needs)
 	}
 }
@@ -207,9 +206,9 @@ func TestAWorkspaceNeedsItsModulesAndTheirReplacements(t *testing.T) {
 func TestSettingsUnderWhichNoTestCanRunAreWrongUsage(t *testing.T) {
 	for name, value := range map[string]string{"GOOS": "plan9", "GOFLAGS": "-overlay=o.json", "GO111MODULE": "off"} {
 		t.Run(name, func(t *testing.T) {
-			dir, k := write(t, goMod)
+			w := write(t, goMod)
 			t.Setenv(name, value)
-			if _, err := load.Locate(t.Context(), k, dir); !errors.As(err, new(*report.UsageError)) {
+			if _, err := load.Locate(t.Context(), w.Keeper, w.Repo.Root); !errors.As(err, new(*report.UsageError)) {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -36,7 +36,7 @@ var (
 	Gate [gates]bool
 	// Called is set, atomically, when a call that a mutant makes only once is
 	// reached. It lasts as long as the process, whatever tests start and end.
-	Called [cells]uint32
+	Called [onceFlags]uint32
 
 	control, openError = syscall.Open(controlPath, syscall.O_RDWR|syscall.O_APPEND|syscall.O_CLOEXEC, 0)
 	pid                = syscall.Getpid()

@@ -19,18 +19,18 @@ func (w *writer) resultType(e ast.Expr, importName func(*types.Package) string) 
 	if outer, parent := w.Outer(e); w.Constant(e) && isShiftCount(outer, parent) {
 		t = types.Typ[types.Uint] // a signed count needs go 1.13
 	}
-	return w.spell(t, e.Pos(), importName)
+	return w.typeSource(t, e.Pos(), importName)
 }
 
-// spell writes a type as code at pos would, if it can.
-func (w *writer) spell(t types.Type, pos token.Pos, importName func(*types.Package) string) (string, bool) {
-	s := speller{writer: w, pos: pos, importName: importName, ok: true}
-	text := s.spell(types.Default(t))
+// typeSource writes a type as code at pos would, if it can.
+func (w *writer) typeSource(t types.Type, pos token.Pos, importName func(*types.Package) string) (string, bool) {
+	s := typeWriter{writer: w, pos: pos, importName: importName, ok: true}
+	text := s.source(types.Default(t))
 	return text, s.ok
 }
 
-func (w *writer) isSpellable(t types.Type, pos token.Pos) bool {
-	_, ok := w.spell(t, pos, func(*types.Package) string { return "" })
+func (w *writer) canWriteType(t types.Type, pos token.Pos) bool {
+	_, ok := w.typeSource(t, pos, func(*types.Package) string { return "" })
 	return ok
 }
 
@@ -54,14 +54,19 @@ func (w *writer) importPath(path string) string {
 	return fmt.Sprint(runtimeName, slices.Index(w.imports, path))
 }
 
-type speller struct {
+var channelKeywords = map[types.ChanDir]string{
+	types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan",
+}
+
+// A typeWriter writes types as source. It clears ok at one that has no name at its position.
+type typeWriter struct {
 	*writer
 	pos        token.Pos
 	importName func(*types.Package) string
 	ok         bool
 }
 
-func (s *speller) spell(t types.Type) string {
+func (s *typeWriter) source(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		s.ok = s.ok && s.Predeclared(t.Name(), s.pos)
@@ -74,29 +79,28 @@ func (s *speller) spell(t types.Type) string {
 		}
 		var args []string
 		for arg := range t.TypeArgs().Types() {
-			args = append(args, s.spell(arg))
+			args = append(args, s.source(arg))
 		}
 		return s.name(t.Obj()) + "[" + strings.Join(args, ", ") + "]"
 	case *types.Pointer:
-		return "*" + s.spell(t.Elem())
+		return "*" + s.source(t.Elem())
 	case *types.Slice:
-		return "[]" + s.spell(t.Elem())
+		return "[]" + s.source(t.Elem())
 	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), s.spell(t.Elem()))
+		return fmt.Sprintf("[%d]%s", t.Len(), s.source(t.Elem()))
 	case *types.Map:
-		return "map[" + s.spell(t.Key()) + "]" + s.spell(t.Elem())
+		return "map[" + s.source(t.Key()) + "]" + s.source(t.Elem())
 	case *types.Chan:
-		keyword := map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}[t.Dir()]
-		return keyword + " (" + s.spell(t.Elem()) + ")"
+		return channelKeywords[t.Dir()] + " (" + s.source(t.Elem()) + ")"
 	case *types.Tuple:
 		var all []string
 		for v := range t.Variables() {
-			all = append(all, s.spell(v.Type()))
+			all = append(all, s.source(v.Type()))
 		}
 		return "(" + strings.Join(all, ", ") + ")"
 	case *types.Signature:
 		s.ok = s.ok && !t.Variadic()
-		return "func" + s.spell(t.Params()) + " " + s.spell(t.Results())
+		return "func" + s.source(t.Params()) + " " + s.source(t.Results())
 	case *types.Interface:
 		s.ok = s.ok && t.Empty()
 		return "interface{}"
@@ -108,14 +112,17 @@ func (s *speller) spell(t types.Type) string {
 	return ""
 }
 
-func (s *speller) name(object *types.TypeName) string {
+func (s *typeWriter) name(object *types.TypeName) string {
 	pkg := object.Pkg()
 	if pkg == nil || pkg == s.Package.Types {
 		s.ok = s.ok && s.Lookup(object.Name(), s.pos) == object && !strings.HasPrefix(object.Name(), "_Ctype_")
 		return object.Name()
 	}
-	hidden := slices.ContainsFunc(strings.Split(pkg.Path(), "/"), func(element string) bool { return element == "internal" || element == "vendor" })
-	if s.ok = s.ok && object.Exported() && object.Parent() == pkg.Scope() && (!hidden || slices.Contains(s.Package.Types.Imports(), pkg)); !s.ok {
+	elements := strings.Split(pkg.Path(), "/")
+	hidden := slices.Contains(elements, "internal") || slices.Contains(elements, "vendor")
+	importable := !hidden || slices.Contains(s.Package.Types.Imports(), pkg)
+	s.ok = s.ok && importable && object.Exported() && object.Parent() == pkg.Scope()
+	if !s.ok {
 		return ""
 	}
 	return s.importName(pkg) + "." + object.Name()
