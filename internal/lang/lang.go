@@ -20,6 +20,8 @@ type Language interface {
 	Syntax() source.Language
 	// ProjectFiles names the files that mark the root folder of a project.
 	ProjectFiles() []string
+	// Conventions returns the habits of its code and tests.
+	Conventions() Conventions
 
 	Tester
 	Mutator

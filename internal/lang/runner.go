@@ -35,6 +35,10 @@ type Traits struct {
 	// Subtests is set if a test has subtests that can be chosen too, by what follows a slash in a pattern.
 	// Such a runner applies --skip itself.
 	Subtests bool
+	// StaticTests is set if its tests are those that [Suite.Declared] returns, so that no run is needed to find them.
+	StaticTests bool
+	// Parallel is set if a test that has started may wait until later ones have run.
+	Parallel bool
 	// PerFile is set if it finds the tests of a file only when it gets to that file.
 	PerFile bool
 	// ReportsLate is set if it reports a file's tests only when all of them are over.

@@ -4,6 +4,7 @@ package report
 var (
 	Unreadable       = reason("unreadable", "it cannot be read")
 	ChangedDuringRun = reason("changed-during-run", "changed during the run; some tests saw the new version")
+	NoOutline        = reason("unreadable", "it could not be parsed, so its tests and new names may be missed: %s")
 	SparseChange     = reason("not-checked-out", "part of the change, and left out by the sparse checkout")
 	SubmoduleMoved   = reason("not-checked-out", "moved by the change, and not checked out at that commit")
 	SubmoduleMissing = reason("not-checked-out", "a submodule's folder that has files, and no repository")

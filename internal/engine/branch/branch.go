@@ -3,15 +3,13 @@
 package branch
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
-	"golang.org/x/mod/modfile"
-
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/codediff"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -23,7 +21,7 @@ type Branch struct {
 	Changes  []workspace.Change
 	Hunks    []*Hunk // of production files, in order
 
-	renames []rename
+	renames codediff.Renames
 	touches map[*source.Decl]Touch
 	data    []*dataFile
 }
@@ -76,8 +74,10 @@ func (b *Branch) undo(wanted func(workspace.Change) bool) layout.Variant {
 
 // OldCode returns the old production code under today's tests.
 func (b *Branch) OldCode() layout.Variant {
-	v := b.undo(func(c workspace.Change) bool { return b.RoleOf(c) == layout.Production || b.RoleOf(c) == layout.Docs })
-	b.addModules(v, true)
+	v := b.undo(func(c workspace.Change) bool {
+		return b.RoleOf(c) == layout.Production || b.RoleOf(c) == layout.Docs
+	})
+	b.mergeModules(v, true)
 	return v
 }
 
@@ -95,50 +95,55 @@ func (b *Branch) OldTree() layout.Variant {
 // OldTests returns the old tests, with their settings, over today's production code.
 func (b *Branch) OldTests() layout.Variant {
 	return b.undo(func(c workspace.Change) bool {
-		return b.RoleOf(c).Testing() || b.RoleOf(c) == layout.Manifest && c.Old != "" && !strings.HasPrefix(path.Base(c.Old), "go.")
+		isSettings := b.RoleOf(c) == layout.Manifest && c.Old != "" && lang.ModuleMergerOf(c.Old) == nil
+		return b.RoleOf(c).Testing() || isSettings
 	})
 }
 
-// OldShaped is OldCode after the change's renames and moves, which are no news to a test.
-func (b *Branch) OldShaped() layout.Variant {
+// OldCodeRenamed is OldCode after the change's renames and moves, which a test should not fail for.
+func (b *Branch) OldCodeRenamed() layout.Variant {
 	v := b.OldCode()
-	b.addModules(v, false)
+	b.mergeModules(v, false)
 	for _, c := range b.Changes {
-		if c.Old == "" || c.New == "" || c.Special || b.RoleOf(c) != layout.Production || source.LanguageOf(c.New) == source.Data {
+		if c.Old == "" || c.New == "" || !b.isProduction(c) || source.LanguageOf(c.New) == source.Data {
 			continue
 		}
-		if v[c.New] = c.Before; c.Old != c.New && source.LanguageOf(c.Old) == source.Go && path.Dir(c.Old) == path.Dir(c.New) {
+		v[c.New] = c.Before
+		if c.Old != c.New && samePackage(c.Old, c.New) { // which would declare everything twice
 			v[c.Old] = nil
 		}
-		maps.Copy(v, b.TakeBack(slices.DeleteFunc(slices.Clone(b.Hunks), func(h *Hunk) bool { return h.File != c.New })))
+		inOtherFile := func(h *Hunk) bool { return h.File != c.New }
+		maps.Copy(v, b.Revert(slices.DeleteFunc(slices.Clone(b.Hunks), inOtherFile)))
 	}
 	return v
 }
 
-// addModules gives Go the requirements of both sides. Where both have one, oldFirst says whose version counts.
-func (b *Branch) addModules(v layout.Variant, oldFirst bool) {
+// isProduction reports whether a change is to a plain file of the product.
+func (b *Branch) isProduction(c workspace.Change) bool {
+	return !c.Special && b.RoleOf(c) == layout.Production
+}
+
+func samePackage(file, other string) bool {
+	return lang.ConventionsOf(file).FolderIsPackage && path.Dir(file) == path.Dir(other)
+}
+
+// mergeModules gives a variant the requirements of both sides. Where both have one, preferOld says which counts.
+func (b *Branch) mergeModules(v layout.Variant, preferOld bool) {
 	for _, c := range b.Changes {
-		if c.Old == "" || c.Old != c.New || b.New.Has(path.Join(path.Dir(c.New), "vendor/modules.txt")) || b.New.Text(path.Join(path.Dir(c.New), "vendor/modules.txt")) != nil {
+		merger := lang.ModuleMergerOf(c.New)
+		if merger == nil || c.Old != c.New {
 			continue
 		}
-		if path.Base(c.New) == "go.sum" {
-			v[c.New] = slices.Concat(bytes.TrimSpace(c.Before), []byte("\n"), b.New.Text(c.New))
+		if text := merger.MergeModuleFile(b.New, c.New, c.Before, preferOld); text != nil {
+			v[c.New] = text
 		}
-		if path.Base(c.New) != "go.mod" {
-			continue
-		}
-		old, oldErr := modfile.Parse(c.Old, c.Before, nil)
-		now, err := modfile.Parse(c.New, b.New.Text(c.New), nil)
-		if oldErr != nil || err != nil {
-			continue
-		}
-		for _, r := range old.Require {
-			if oldFirst || !slices.ContainsFunc(now.Require, func(other *modfile.Require) bool { return other.Mod.Path == r.Mod.Path }) {
-				_ = now.AddRequire(r.Mod.Path, r.Mod.Version) // it has no way to fail
-			}
-		}
-		v[c.New] = modfile.Format(now.Syntax)
 	}
+}
+
+// HasCode reports whether the change does anything to the product.
+func (b *Branch) HasCode() bool {
+	isSpecialCode := func(c workspace.Change) bool { return c.Special && b.RoleOf(c) == layout.Production }
+	return slices.ContainsFunc(b.Hunks, (*Hunk).matters) || slices.ContainsFunc(b.Changes, isSpecialCode)
 }
 
 // before returns the old version of a file, which may have had another path, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -19,7 +20,8 @@ type dataFile struct {
 func (b *Branch) findData() {
 	for _, c := range b.Changes {
 		file := Path(c)
-		if b.RoleOf(c) != layout.Scaffolding || source.LanguageOf(file) != source.Data && !strings.Contains("/"+file, "/testdata/") && !strings.Contains(file, "fixtures") {
+		isSample := strings.Contains("/"+file, "/testdata/") || strings.Contains(file, "fixtures")
+		if b.RoleOf(c) != layout.Scaffolding || source.LanguageOf(file) != source.Data && !isSample {
 			continue
 		}
 		data := &dataFile{Change: c}
@@ -41,47 +43,56 @@ const (
 	byName
 )
 
+// mentions says what a test's strings name of a data file.
+type mentions struct{ name, stem, folder, sibling bool }
+
 // use looks at the strings of a test's closure.
 func (data *dataFile) use(closure []*source.Decl) use {
+	var m mentions
 	file, test := Path(data.Change), closure[0].File
-	name, dir := path.Base(file), path.Dir(file)
-	near := layout.Within(path.Dir(test.Path), file)
-	var folder, stem, sibling bool
+	namedAlike, isCode := layout.Stem(file) == layout.Stem(test.Path), source.LanguageOf(file) != source.Data
 	for _, d := range closure {
 		for _, t := range d.File.Tokens[d.Own().From:d.Own().To] {
-			if t.Kind == source.Word && strings.Contains(strings.ToLower(t.Text), "snapshot") && layout.Stem(file) == layout.Stem(test.Path) {
-				folder = true
+			if t.Kind == source.Word && namedAlike && strings.Contains(strings.ToLower(t.Text), "snapshot") {
+				m.folder = true
 			}
-			if t.Kind != source.String || d.Role == source.Import && source.LanguageOf(file) != source.Data {
-				continue
-			}
-			for text := range strings.FieldsSeq(t.Value()) {
-				if !near && test.Language == source.Go && !strings.Contains(text, "..") {
-					continue
-				}
-				text = path.Clean(text)
-				last := path.Base(text)
-				globbed, _ := path.Match(last, name)
-				if last == name {
-					return byName
-				} else if strings.ContainsAny(last, "*%{") {
-					text = path.Dir(text)
-					folder = folder || globbed && text == "." && last != "*"
-				}
-				stem = stem || text == layout.Stem(file)
-				sibling = sibling || slices.Contains(data.siblings, last)
-				folder = folder || text != "." && !strings.Contains(strings.TrimSpace(t.Value()), " ") && strings.Contains("/"+dir+"/", "/"+strings.TrimLeft(text, "./")+"/") ||
-					text == path.Base(dir) && strings.HasPrefix(t.Value(), "//go:embed")
+			if t.Kind == source.String && !(d.Role == source.Import && isCode) {
+				data.readString(&m, t, test)
 			}
 		}
 	}
 	switch {
-	case folder && stem:
+	case m.name, m.folder && m.stem:
 		return byName
-	case folder && !sibling:
+	case m.folder && !m.sibling:
 		return byFolder
 	}
 	return unused
+}
+
+// readString adds what the paths in one of a test's strings name.
+func (data *dataFile) readString(m *mentions, t source.Token, test *source.File) {
+	file, conventions := Path(data.Change), lang.ConventionsOf(test.Path)
+	name, dir := path.Base(file), path.Dir(file)
+	needsDotDot := conventions.FolderIsPackage && !layout.Within(path.Dir(test.Path), file)
+	isOnePath := !strings.Contains(strings.TrimSpace(t.Value()), " ")
+	for text := range strings.FieldsSeq(t.Value()) {
+		if needsDotDot && !strings.Contains(text, "..") {
+			continue
+		}
+		text = path.Clean(text)
+		last := path.Base(text)
+		if strings.ContainsAny(last, "*%{") { // a glob or a format
+			text = path.Dir(text)
+			globbed, _ := path.Match(last, name) // what is no glob matches nothing
+			m.folder = m.folder || globbed && text == "." && last != "*"
+		}
+		inFolderPath := text != "." && isOnePath && strings.Contains("/"+dir+"/", "/"+strings.TrimLeft(text, "./")+"/")
+		m.folder = m.folder || inFolderPath || text == path.Base(dir) && conventions.IsEmbedDirective(t)
+		m.name = m.name || last == name
+		m.stem = m.stem || text == layout.Stem(file)
+		m.sibling = m.sibling || slices.Contains(data.siblings, last)
+	}
 }
 
 // addData adds what the changed data files do to a test.
@@ -96,7 +107,8 @@ func (b *Branch) addData(t *Touch, closure []*source.Decl) {
 		if data.New != "" && (data.Old == "" || use == byName && len(b.New.Text(data.New)) > len(data.Before)) {
 			t.Level, t.Via = Altered, append(t.Via, data.New)
 		}
-		if rowsOnly = rowsOnly && use == byFolder; data.New != "" {
+		rowsOnly = rowsOnly && use == byFolder
+		if data.New != "" {
 			t.Rows = append(t.Rows, layout.Stem(data.New))
 		}
 	}

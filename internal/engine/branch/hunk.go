@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/codediff"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -16,151 +19,156 @@ type Hunk struct {
 	Line int // its first line of code
 	// Inert is set if it only changes comments, formatting, types or names, or moves whole declarations.
 	Inert bool
-	// Aside is set if it only changes imports or removes whole declarations. It goes with the hunks that need it.
-	Aside bool
+	// Supporting is set if it only changes imports or removes whole declarations. It goes with the hunks that need it.
+	Supporting bool
 	// Used is unset for a file that is no code, and that no code names.
 	Used bool
 
-	old, now       *source.File // one may be nil
-	removed, added source.Span
-	before         []byte // its old lines, after the change's renames
+	edit    codediff.Edit
+	oldText []byte // its old lines, after the change's renames
 }
+
+func (h *Hunk) matters() bool { return h.Used && !h.Inert }
 
 func lines(text []byte) [][]byte { return slices.Collect(bytes.Lines(text)) }
 
+// offset returns where a line starts in a text, or its end.
+func offset(text []byte, line int) int {
+	all := lines(text)
+	return len(bytes.Join(all[:min(line-1, len(all))], nil))
+}
+
 func (b *Branch) findHunks() {
+	var edits []codediff.Edit
 	for _, c := range b.Changes {
-		if c.Special || b.RoleOf(c) != layout.Production {
-			continue
-		}
-		old, now := b.Old.Source(c.Old), b.New.Source(c.New)
-		ranges := c.Hunks
-		if len(ranges) == 0 && !bytes.Equal(c.Before, b.New.Text(c.New)) && (old == nil || now == nil || now.Language == source.Data) {
-			ranges = []workspace.Hunk{{OldFrom: 1, OldTo: 1 + len(lines(c.Before)), NewFrom: 1, NewTo: 1 + len(lines(b.New.Text(c.New)))}}
-		}
-		used := source.LanguageOf(Path(c)) != source.Data || bytes.HasPrefix(b.New.Text(c.New), []byte("#!")) && c.New[0] != '.' || len(b.New.Readers(Path(c))) > 0
-		for _, r := range ranges {
-			h := &Hunk{Hunk: r, File: Path(c), Line: r.NewFrom, Used: used, old: old, now: now}
-			if old != nil && r.OldFrom < r.OldTo {
-				h.removed = old.On(r.OldFrom, r.OldTo)
-			}
-			if now != nil && r.NewFrom < r.NewTo {
-				h.added = now.On(r.NewFrom, r.NewTo)
-			}
-			b.Hunks = append(b.Hunks, h)
+		if b.isProduction(c) {
+			b.Hunks = append(b.Hunks, b.hunksOf(c)...)
 		}
 	}
-	b.findRenames()
 	for _, h := range b.Hunks {
-		h.before = b.renamed(h)
-		b.weigh(h)
+		edits = append(edits, h.edit)
+	}
+	b.renames = codediff.FindRenames(edits)
+	for _, h := range b.Hunks {
+		if old := h.edit.Old; old.File != nil {
+			h.oldText = b.renames.Apply(old, offset(old.File.Text, h.OldFrom), offset(old.File.Text, h.OldTo))
+		}
+		b.classify(h)
 	}
 }
 
-// substance returns the indexes of a range's tokens that are neither imports nor in a declaration that is to be left out.
-func substance(f *source.File, s source.Span, leave func(*source.Decl) bool) (kept []int) {
-	for i := s.From; i < s.To; i++ {
-		d := f.Around(f.Tokens[i].Line)
-		for d.Parent != nil && d.Parent.Parent != nil && !leave(d) {
-			d = d.Parent
-		}
-		switch {
-		case d.Parent != nil && d.From <= i && i < d.To && (d.Role == source.Import && f.At(d.From) != "export" || leave(d)):
-			i = d.To - 1
-		case d.Parent != nil || f.Language != source.Go || f.Tokens[i].Kind == source.String: // else a package clause, or a block's brackets
-			kept = append(kept, i)
-		}
+func (b *Branch) hunksOf(c workspace.Change) (hunks []*Hunk) {
+	old, now, text := b.Old.Source(c.Old), b.New.Source(c.New), b.New.Text(c.New)
+	ranges := c.Hunks
+	if len(ranges) == 0 && !bytes.Equal(c.Before, text) && (old == nil || now == nil || now.Language == source.Data) {
+		ranges = []workspace.Hunk{{OldFrom: 1, OldTo: 1 + len(lines(c.Before)), NewFrom: 1, NewTo: 1 + len(lines(text))}}
 	}
-	return kept
+	isScript := bytes.HasPrefix(text, []byte("#!")) && c.New[0] != '.'
+	used := source.LanguageOf(Path(c)) != source.Data || isScript || len(b.New.Readers(Path(c))) > 0
+	for _, r := range ranges {
+		edit := codediff.Edit{Old: codediff.OnLines(old, r.OldFrom, r.OldTo), New: codediff.OnLines(now, r.NewFrom, r.NewTo)}
+		hunks = append(hunks, &Hunk{Hunk: r, File: Path(c), Line: r.NewFrom, Used: used, edit: edit})
+	}
+	return hunks
 }
 
-// weigh finds out how much a hunk does.
-func (b *Branch) weigh(h *Hunk) {
-	never := func(*source.Decl) bool { return false }
-	added, removed := substance(h.now, h.added, b.moved(b.Old, true)), substance(h.old, h.removed, b.moved(b.New, false))
+// classify sets a hunk's Line, Inert and Supporting.
+func (b *Branch) classify(h *Hunk) {
+	old, now := h.edit.Old, h.edit.New
+	added, removed := now.Code(b.movedTest(true)), old.Code(b.movedTest(false))
 	if len(added) > 0 {
-		h.Line = max(h.now.Tokens[added[0]].Line, h.NewFrom)
-	} else if h.now != nil {
-		h.Line = max(1, min(h.Line, len(lines(h.now.Text))))
+		h.Line = max(now.File.Tokens[added[0]].Line, h.NewFrom)
+	} else if now.File != nil {
+		h.Line = max(1, min(h.Line, len(lines(now.File.Text))))
 	}
-	imports := len(substance(h.now, h.added, never))+len(substance(h.old, h.removed, never)) == 0
-	h.Inert = !imports && slices.EqualFunc(removed, added, func(i, j int) bool { return h.old.At(i) == h.now.At(j) || b.renaming(h, i) == h.now.At(j) })
-	if !h.Inert && h.old != nil && h.now != nil {
-		h.Inert = source.Same(h.now, source.Parse(h.File, b.TakeBack([]*Hunk{h})[h.File]))
+
+	onlyImports := h.edit.OnlyImports()
+	sameToken := func(i, j int) bool {
+		return old.File.At(i) == now.File.At(j) || b.renames.NewName(old.File, i) == now.File.At(j)
 	}
-	gone := func(d *source.Decl) bool {
-		return d.Role != source.Hook && h.removed.From <= d.From && d.To <= h.removed.To && d.Parent.Parent == nil && h.now.Lookup(d.Key()) == nil
+	h.Inert = old.Empty() && now.Empty() || !onlyImports && slices.EqualFunc(removed, added, sameToken)
+	if !h.Inert && old.File != nil && now.File != nil {
+		h.Inert = source.Same(now.File, b.New.Parse(h.File, b.Revert([]*Hunk{h})[h.File]))
 	}
-	h.Aside = h.now == nil || len(added) == 0 && len(substance(h.old, h.removed, gone)) == 0
-	if imports && h.old != nil && h.now != nil && h.now.Language != source.Go && b.redirects(h) {
-		h.Aside = false
+
+	isRemovedWhole := func(d *source.Decl) bool {
+		whole := old.From <= d.From && d.To <= old.To
+		return whole && d.Role != source.Hook && d.Parent.Parent == nil && now.File.Lookup(d.Key()) == nil
 	}
-	h.Inert = h.Inert || h.added.From == h.added.To && h.removed.From == h.removed.To
+	// Where files come or go, an import from another module may only follow a move.
+	filesStay := !slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return c.Old != c.New })
+	redirects := onlyImports && filesStay && h.edit.RedirectsImport()
+	h.Supporting = now.File == nil || len(added) == 0 && len(old.Code(isRemovedWhole)) == 0 && !redirects
 }
 
-// redirects reports whether a hunk of imports takes a name from another module than before.
-func (b *Branch) redirects(h *Hunk) bool {
-	for _, d := range h.now.Root.Children {
-		for _, was := range h.old.Root.Children {
-			if d.Role == source.Import && was.Role == source.Import && h.added.From < d.To && d.From < h.added.To && len(d.Modules) > 0 && len(was.Modules) > 0 &&
-				d.Modules[0] != was.Modules[0] && len(d.Binds) == 1 && slices.Equal(d.Binds, was.Binds) && !slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return c.Old != c.New }) {
-				return true
-			}
+// movedTest returns a test for whether a declaration of the new code, or else of the old, has only moved:
+// a changed file on the other side has it, token for token.
+func (b *Branch) movedTest(isNew bool) func(*source.Decl) bool {
+	movedIn := func(c workspace.Change, d *source.Decl) bool {
+		other, file, back := b.New, c.New, b.before
+		if isNew {
+			other, file, back = b.Old, c.Old, b.after
 		}
+		if !b.isProduction(c) || source.LanguageOf(file) != d.File.Language {
+			return false
+		}
+		twin := other.Source(file).Lookup(d.Key())
+		if twin == nil || source.Key(twin.Tokens()) != source.Key(d.Tokens()) {
+			return false
+		}
+		// In its own file, the order of a class's fields or of assignments can matter.
+		anyOrder := d.Func || d.Role == source.Group || lang.ConventionsOf(file).FolderIsPackage
+		return back(file).Lookup(d.Key()) == nil || back(file) == d.File && anyOrder
 	}
-	return false
-}
-
-// moved returns a test for whether a declaration stands, token for token, in a changed file on the other side.
-func (b *Branch) moved(other *layout.Layout, old bool) func(*source.Decl) bool {
 	answers := map[*source.Decl]bool{}
 	return func(d *source.Decl) bool {
-		if answer, known := answers[d]; known || d.Name == "" || d.Role == source.Hook {
-			return answer
+		if _, known := answers[d]; !known && d.Name != "" && d.Role != source.Hook {
+			answers[d] = slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return movedIn(c, d) })
 		}
-		answers[d] = slices.ContainsFunc(b.Changes, func(c workspace.Change) bool {
-			file, back := c.New, b.before
-			if old {
-				file, back = c.Old, b.after
-			}
-			if c.Special || b.RoleOf(c) != layout.Production || source.LanguageOf(file) != d.File.Language || other.Source(file) == nil {
-				return false
-			}
-			twin := other.Source(file).Lookup(d.Key())
-			// In its own file, the order of a class's fields or of assignments can matter.
-			return twin != nil && source.Key(twin.Tokens()) == source.Key(d.Tokens()) &&
-				(back(file).Lookup(d.Key()) == nil || back(file) == d.File && (d.Func || d.Role == source.Group || d.File.Language == source.Go))
-		})
 		return answers[d]
 	}
 }
 
-// TakeBack returns the new code without some of its hunks.
-func (b *Branch) TakeBack(hunks []*Hunk) layout.Variant {
+// Revert returns the new code without some of its hunks.
+func (b *Branch) Revert(hunks []*Hunk) layout.Variant {
 	v := layout.Variant{}
-	hunks = slices.SortedFunc(slices.Values(hunks), func(x, y *Hunk) int { return y.NewFrom - x.NewFrom })
-	for _, h := range hunks {
+	lastFirst := func(x, y *Hunk) int { return y.NewFrom - x.NewFrom }
+	for _, h := range slices.SortedFunc(slices.Values(hunks), lastFirst) {
 		text, begun := v[h.File]
 		if !begun {
 			text = b.New.Text(h.File)
 		}
-		all := lines(text)
-		from, to := min(h.NewFrom-1, len(all)), min(h.NewTo-1, len(all))
-		if v[h.File] = append([]byte{}, bytes.Join(slices.Replace(all, from, to, h.before), nil)...); h.old == nil {
-			v[h.File] = nil
+		v[h.File] = nil
+		if h.edit.Old.File != nil {
+			reverted := slices.Concat(text[:offset(text, h.NewFrom)], h.oldText, text[offset(text, h.NewTo):])
+			v[h.File] = append([]byte{}, reverted...) // an empty file is not nil
 		}
 	}
 	return v
 }
 
-// Lines returns its old and its new lines.
+// MayBeRenamed reports whether the errors of a build may be about something that the change has renamed or moved.
+func (b *Branch) MayBeRenamed(faults []runner.Failure) bool {
+	moved := func(c workspace.Change) bool { return c.Old != c.New && c.Old != "" && c.New != "" }
+	renamed := func(f runner.Failure) bool { return b.renames.NamedIn(f.Message) }
+	return slices.ContainsFunc(b.Changes, moved) || slices.ContainsFunc(faults, renamed)
+}
+
+// maxShownLines bounds each side of a hunk in a finding.
+const maxShownLines = 40
+
+// Lines returns its old and its new lines, to show.
 func (h *Hunk) Lines() (before, after []string) {
-	text := func(f *source.File, from, to int) []string {
+	show := func(f *source.File, from, to int) []string {
 		list := []string{}
-		for n := from; f != nil && n < to && n <= len(lines(f.Text)) && len(list) < 40; n++ {
-			list = append(list, string(bytes.TrimRight(lines(f.Text)[n-1], "\r\n")))
+		if f == nil {
+			return list
+		}
+		all := lines(f.Text)
+		for n := from; n < to && n <= len(all) && len(list) < maxShownLines; n++ {
+			list = append(list, string(bytes.TrimRight(all[n-1], "\r\n")))
 		}
 		return list
 	}
-	return text(h.old, h.OldFrom, h.OldTo), text(h.now, min(h.Line, h.NewTo), h.NewTo)
+	return show(h.edit.Old.File, h.OldFrom, h.OldTo), show(h.edit.New.File, min(h.Line, h.NewTo), h.NewTo)
 }

@@ -1,10 +1,9 @@
 package branch
 
 import (
-	"path"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -40,19 +39,34 @@ func (b *Branch) TestFiles() (files []string) {
 		if len(changed) == 0 || !b.New.IsTest(file) {
 			continue
 		}
+		seesChange := func() bool {
+			return slices.ContainsFunc(b.New.Sees(file), func(seen string) bool { return changed[seen] })
+		}
 		f := b.New.Source(file)
-		if f == nil || len(b.data) == 0 && !slices.ContainsFunc(b.New.Sees(file), func(seen string) bool { return changed[seen] }) {
-			continue
-		}
-		touched := changed[file] && (f.Broken || f.Language != source.Go && (b.before(file) == nil || !source.Same(b.before(file), f)))
-		for d := range f.Root.All() {
-			touched = touched || (d.Role == source.Test || d.Role == source.Group && f.Language == source.Python) && b.Touch(d).Level > Untouched
-		}
-		if touched {
+		if f != nil && (len(b.data) > 0 || seesChange()) && (changed[file] && b.hidesTests(f) || b.touchesTestIn(f)) {
 			files = append(files, file)
 		}
 	}
 	return files
+}
+
+// hidesTests reports whether a changed test file may have touched tests that its outline does not show.
+func (b *Branch) hidesTests(f *source.File) bool {
+	if f.Broken || lang.IsCompiled(f.Path) {
+		return f.Broken
+	}
+	old := b.before(f.Path)
+	return old == nil || !source.Same(old, f)
+}
+
+func (b *Branch) touchesTestIn(f *source.File) bool {
+	inherits := lang.ConventionsOf(f.Path).InheritsTests
+	for d := range f.Root.All() {
+		if (d.Role == source.Test || d.Role == source.Group && inherits) && b.Touch(d).Level > Untouched {
+			return true
+		}
+	}
+	return false
 }
 
 // Touch tells what the change does to a test, or to those that a group or a call declares out of sight.
@@ -68,51 +82,59 @@ func (b *Branch) Touch(test *source.Decl) Touch {
 func (b *Branch) touch(test *source.Decl) (t Touch) {
 	old := b.before(test.File.Path).Lookup(test.Key())
 	if old == nil {
-		if old, t.Level = b.elsewhere(test), TouchedUp; old == nil {
-			return Touch{Level: Added}
-		}
+		old = b.counterpart(test, func(c workspace.Change) *source.File { return b.Old.Source(c.Old) }, b.after)
+		t.Level = TouchedUp
 	}
-	had, rows, checks := map[string]bool{}, map[string]bool{}, 0
+	if old == nil {
+		return Touch{Level: Added}
+	}
 	before, after := b.Old.Closure(old), b.New.Closure(test)
+	unchanged, oldRows := map[string]bool{}, map[string]bool{}
 	for _, d := range before {
-		had[ownKey(d)] = true
-		oldRows, _ := d.Table()
-		for _, row := range oldRows {
-			rows[row] = true
+		unchanged[ownKey(d)] = true
+		for _, row := range rowsOf(d) {
+			oldRows[row] = true
 		}
-		checks += d.Checks()
 	}
 	if len(before) != len(after) || old.File.Path != test.File.Path {
 		t.Level = TouchedUp
 	}
-	own := false
+	alteredItself := false
 	for _, d := range after {
-		if had[ownKey(d)] || d.Role == source.Import {
+		if unchanged[ownKey(d)] || d.Role == source.Import {
 			continue
 		}
 		t.Level = max(t.Level, TouchedUp)
-		newRows, _ := d.Table()
-		was := b.before(d.File.Path).Lookup(d.Key())
-		var oldRows []string
-		if was != nil {
-			oldRows, _ = was.Table()
-		}
-		grown := len(newRows) > len(oldRows) && slices.ContainsFunc(newRows, func(row string) bool { return !rows[row] }) && (len(rows) > 0 || d != test)
-		// The methods of a Go suite are tests too.
-		grown = grown || was == nil && d.File.Language == source.Go && d.Name != d.Short() && len(d.Short()) > 4 && d.Short()[:4] == "Test"
-		if d == test && (grown || d.Checks() > old.Checks() && total(after) > checks) {
-			t.Level, own = Altered, true
-		} else if grown {
+		gainsCase := (len(oldRows) > 0 || d != test) && b.gainsCase(d, oldRows)
+		if d == test && (gainsCase || d.Checks() > old.Checks() && countChecks(after) > countChecks(before)) {
+			t.Level, alteredItself = Altered, true
+		} else if gainsCase {
 			t.Level, t.Via = Altered, append(t.Via, d.File.Path+d.Key())
 		}
 	}
-	if b.addData(&t, after); own {
+	b.addData(&t, after)
+	if alteredItself {
 		t.Via = nil
 	}
 	return t
 }
 
-func total(decls []*source.Decl) (checks int) {
+// gainsCase reports whether a declaration is a new test method, or has more rows than before and some are new.
+func (b *Branch) gainsCase(d *source.Decl, oldRows map[string]bool) bool {
+	old, rows := b.before(d.File.Path).Lookup(d.Key()), rowsOf(d)
+	isNew := func(row string) bool { return !oldRows[row] }
+	return len(rows) > len(rowsOf(old)) && slices.ContainsFunc(rows, isNew) || old == nil && lang.IsTestMethod(d)
+}
+
+// rowsOf returns the rows of the tables in a declaration, which may be nil.
+func rowsOf(d *source.Decl) (rows []string) {
+	if d != nil {
+		rows, _ = d.Table()
+	}
+	return rows
+}
+
+func countChecks(decls []*source.Decl) (checks int) {
 	for _, d := range decls {
 		checks += d.Checks()
 	}
@@ -121,52 +143,41 @@ func total(decls []*source.Decl) (checks int) {
 
 func ownKey(d *source.Decl) string { return source.Key(d.File.Tokens[d.Own().From:d.Own().To]) }
 
-// body is equal for tests that differ only in name and indent.
-func body(d *source.Decl) string {
+// bodyKey is equal for tests that differ only in their names, and in whether they are methods.
+func bodyKey(d *source.Decl) string {
 	return source.Key(slices.DeleteFunc(slices.Clone(d.Tokens()), func(t source.Token) bool {
-		return t.Kind == source.Indent || t.Text == d.Name || t.Text == `"`+d.Name || t.Text == "self"
+		return t.Kind == source.Indent || t.Text == d.Name || t.Text == `"`+d.Name || lang.IsReceiver(t.Text)
 	}))
 }
 
-// elsewhere returns the old test that has gone from its place, and has the body or the name of this one.
-func (b *Branch) elsewhere(test *source.Decl) *source.Decl {
-	return counterpart(test, b.Changes, func(c workspace.Change) *source.File { return b.Old.Source(c.Old) }, b.after)
-}
-
-// counterpart looks on the other side of the changes for a declaration that has no partner in its own place.
-func counterpart(d *source.Decl, changes []workspace.Change, other func(workspace.Change) *source.File, back func(string) *source.File) (namesake *source.Decl) {
-	wanted := body(d)
-	for _, c := range changes {
-		if c.Special || source.LanguageOf(Path(c)) != d.File.Language {
+// counterpart looks on the other side of the change for a declaration that is gone from its own place, and that has
+// the body of d, or else its name. Other gives a change's file on that side, and back such a file's version on d's.
+func (b *Branch) counterpart(
+	d *source.Decl, other func(workspace.Change) *source.File, back func(string) *source.File,
+) (sameName *source.Decl) {
+	body, byPackage := bodyKey(d), lang.ConventionsOf(d.File.Path).FolderIsPackage
+	for _, c := range b.Changes {
+		if c.Special || source.LanguageOf(Path(c)) != d.File.Language || other(c) == nil {
 			continue
 		}
 		f := other(c)
-		if f == nil {
-			continue
-		}
 		for candidate := range f.Root.All() {
-			if candidate.Role != d.Role || back(f.Path).Lookup(candidate.Key()) != nil {
-				continue
-			} else if body(candidate) == wanted {
+			switch {
+			case candidate.Role != d.Role || back(f.Path).Lookup(candidate.Key()) != nil:
+			case bodyKey(candidate) == body:
 				return candidate
-			} else if candidate.Name == d.Name && (f.Language != source.Go || path.Dir(f.Path) == path.Dir(d.File.Path)) {
-				namesake = candidate
+			case candidate.Name == d.Name && (!byPackage || samePackage(f.Path, d.File.Path)):
+				sameName = candidate
 			}
 		}
 	}
-	return namesake
+	return sameName
 }
 
-// Now returns today's version of an old declaration, which may have moved or been renamed, or nil.
-func (b *Branch) Now(old *source.Decl) *source.Decl {
+// Current returns today's version of an old declaration, which may have moved or been renamed, or nil.
+func (b *Branch) Current(old *source.Decl) *source.Decl {
 	if d := b.after(old.File.Path).Lookup(old.Key()); d != nil {
 		return d
 	}
-	return counterpart(old, b.Changes, func(c workspace.Change) *source.File { return b.New.Source(c.New) }, b.before)
-}
-
-// HasCode reports whether the change does anything to the product.
-func (b *Branch) HasCode() bool {
-	return slices.ContainsFunc(b.Hunks, func(h *Hunk) bool { return !h.Inert && h.Used }) ||
-		slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return c.Special && b.RoleOf(c) == layout.Production })
+	return b.counterpart(old, func(c workspace.Change) *source.File { return b.New.Source(c.New) }, b.before)
 }

@@ -26,8 +26,11 @@ const runnerName = "go"
 // Runner is go test. A suite is a package, and a test is named as in "example.com/pkg.TestName".
 type Runner struct{}
 
-func (Runner) Name() string        { return runnerName }
-func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Subtests: true} }
+func (Runner) Name() string { return runnerName }
+
+func (Runner) Traits() lang.Traits {
+	return lang.Traits{Selects: true, Subtests: true, StaticTests: true, Parallel: true}
+}
 
 func (Runner) Identify(s *lang.Suite, test string) lang.TestID {
 	short := strings.TrimPrefix(test, s.Name+".")

@@ -1,5 +1,5 @@
-// Package stub lets new tests run on old code that lacks some of the names
-// they use. A stub has the shape of the new thing and does nothing.
+// Package stub lets new tests run on old code that lacks some of the names they use.
+// A stub has the shape of the new thing and does nothing. Each language has its own [Writer].
 package stub
 
 import (
@@ -7,99 +7,112 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A Bridge is a variant of the new code, with the stubs that have been added to it.
-type Bridge struct {
-	// Added holds the new declarations that stand in the variant, as stubs or as they are.
+// A Set is a variant of the new code, with the stubs that have been added to it.
+type Set struct {
+	// Added holds the new declarations that are in the variant, as stubs or as they are.
 	Added []*source.Decl
-	// Lost names the old functions that no longer compiled, and are now stubs too.
-	Lost []string
+	// Replaced names the old functions that no longer compiled, and are now stubs too.
+	Replaced []string
 
-	variant  layout.Variant
-	from     *layout.Layout // the variant, with no stub
-	now, old *layout.Layout
-	pairs    []*pair
-	unused   map[[2]string]bool // the imports that the compiler has refused, by file and path
-	rendered layout.Variant
+	Base     *layout.Layout // the variant, with no stub
+	New, Old *layout.Layout
+
+	variant, rendered layout.Variant
+	writers           map[source.Language]Writer
 }
 
-// New starts from a variant of now. Old is where its old lines come from.
-func New(v layout.Variant, now, old *layout.Layout) *Bridge {
-	b := &Bridge{variant: v, from: now.With(v), now: now, old: old, unused: map[[2]string]bool{}}
-	b.pairUp()
-	return b
+// A Writer writes one language's stubs for a set.
+type Writer interface {
+	// Write returns a file of the variant with its stubs, or nil to leave it as it is.
+	Write(file string) []byte
+	// Repair changes the stubs to meet the errors of a build. It returns false if it has nothing left to try.
+	Repair(built *layout.Layout, faults []runner.Failure) bool
 }
 
-func (b *Bridge) files(language source.Language) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(b.variant)), func(file string) bool { return source.LanguageOf(file) != language })
+// NewSet starts from a variant of now. Old is where the variant's old lines come from.
+func NewSet(v layout.Variant, now, old *layout.Layout) *Set {
+	return &Set{Base: now.With(v), New: now, Old: old, variant: v, writers: map[source.Language]Writer{}}
 }
 
-// Go returns the variant with the stubs that [Bridge.Mend] has been asked for, and with its imports put right.
-func (b *Bridge) Go() layout.Variant {
-	b.rendered = maps.Clone(b.variant)
-	for _, file := range b.files(source.Go) {
-		if text := b.renderGo(file); text != nil {
-			b.rendered[file] = text
-		}
-	}
-	return b.rendered
+// AddWriter gives the files of a language stubs.
+func (s *Set) AddWriter(language source.Language, w Writer) { s.writers[language] = w }
+
+// Files returns the files of a language that the variant changes.
+func (s *Set) Files(language source.Language) []string {
+	isOther := func(file string) bool { return source.LanguageOf(file) != language }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.variant)), isOther)
 }
 
-// Scripts returns the variant with a stub for everything new in Python and JavaScript, which no compiler asks for.
-func (b *Bridge) Scripts() layout.Variant {
-	v := maps.Clone(b.variant)
-	for language, render := range map[source.Language]func(was, is *source.File) []byte{source.Python: b.renderPython, source.Script: b.renderScript} {
-		for _, file := range b.files(language) {
-			was, is := b.from.Source(file), b.now.Source(file)
-			if was == nil {
-				was = source.Parse(file, nil)
-			}
-			if is != nil {
-				v[file] = render(was, is)
+// Render returns the variant with its stubs.
+func (s *Set) Render() layout.Variant {
+	s.rendered = maps.Clone(s.variant)
+	for _, language := range slices.Sorted(maps.Keys(s.writers)) {
+		for _, file := range s.Files(language) {
+			if text := s.writers[language].Write(file); text != nil {
+				s.rendered[file] = text
 			}
 		}
 	}
-	return v
+	return s.rendered
 }
 
-// donor returns the old version of a new declaration that has only come from another file, or nil.
-func (b *Bridge) donor(d *source.Decl) *source.Decl {
-	for _, file := range b.files(d.File.Language) {
-		if was := b.from.Source(file).Lookup(d.Key()); was != nil && file != d.File.Path && b.now.Source(file).Lookup(d.Key()) == nil {
-			return was
+// Repair changes the stubs to meet the errors of a build of the last Render.
+// It returns false if it has nothing left to try.
+func (s *Set) Repair(faults []runner.Failure) (changed bool) {
+	built := s.New.With(s.rendered)
+	for _, w := range s.writers {
+		if w.Repair(built, faults) {
+			changed = true
+		}
+	}
+	return changed
+}
+
+// MovedFrom returns the old version of a new declaration that has only come from another file, or nil.
+func (s *Set) MovedFrom(d *source.Decl) *source.Decl {
+	for _, file := range s.Files(d.File.Language) {
+		old := s.Base.Source(file).Lookup(d.Key())
+		if old != nil && file != d.File.Path && s.New.Source(file).Lookup(d.Key()) == nil {
+			return old
 		}
 	}
 	return nil
 }
 
-// edits collects changes to one file.
-type edits struct {
-	*source.File
-	list []mutant.Edit
-	tail string
+// Eager is the writer of a language with no compiler to say what is missing. It stubs all that is new at once.
+type Eager struct {
+	Set *Set
+	// AddStubs adds to the old version of a file the stubs of what the new version declares.
+	AddStubs func(s *Set, old *Editor, now *source.File)
 }
 
-// replace puts text in the place of some tokens.
-func (e *edits) replace(from, to int, text string) {
-	e.list = append(e.list, mutant.Edit{Start: e.Tokens[from].Start, End: e.Tokens[to-1].End, Text: text})
+// Write implements [Writer].
+func (w Eager) Write(file string) []byte {
+	old, now := w.Set.Base.Source(file), w.Set.New.Source(file)
+	if now == nil {
+		return nil
+	}
+	if old == nil {
+		old = w.Set.New.Parse(file, nil)
+	}
+	e := Edit(old)
+	w.AddStubs(w.Set, e, now)
+	return e.Bytes()
 }
 
-// after puts text behind a token.
-func (e *edits) after(i int, text string) {
-	e.list = append(e.list, mutant.Edit{Start: e.Tokens[i].End, End: e.Tokens[i].End, Text: text})
-}
+// Repair implements [Writer].
+func (Eager) Repair(*layout.Layout, []runner.Failure) bool { return false }
 
-func (e *edits) apply() []byte {
-	return append(append([]byte{}, mutant.Apply(e.Text, e.list)...), e.tail...)
-}
-
-func holds(tokens []source.Token, text string) bool {
+// HasToken reports whether one of some tokens has a text.
+func HasToken(tokens []source.Token, text string) bool {
 	return slices.ContainsFunc(tokens, func(t source.Token) bool { return t.Text == text })
 }
 
-func declares(d *source.Decl, name string) bool {
+// Declares reports whether a file's root or a class has a member of a name.
+func Declares(d *source.Decl, name string) bool {
 	return slices.ContainsFunc(d.Children, func(child *source.Decl) bool { return slices.Contains(child.Binds, name) })
 }

@@ -5,15 +5,15 @@ import (
 	"strconv"
 )
 
-// doubt is one less the confidence.
-const doubt = 0.05
+// significance is one less the confidence.
+const significance = 0.05
 
 // Bound returns the failure rate at which so many passes in a row would have a
 // chance of 5%: the exact one-sided 95% bound, as of Clopper and Pearson.
-func Bound(passes int) float64 { return -math.Expm1(math.Log(doubt) / float64(passes)) }
+func Bound(passes int) float64 { return -math.Expm1(math.Log(significance) / float64(passes)) }
 
 // RunsFor returns the least number of passes whose bound is no more than a rate.
-func RunsFor(rate float64) float64 { return math.Ceil(math.Log(doubt)/math.Log1p(-rate) - 1e-9) }
+func RunsFor(rate float64) float64 { return math.Ceil(math.Log(significance)/math.Log1p(-rate) - 1e-9) }
 
 // percent rounds up to two digits, so that it never claims too much.
 func percent(rate float64) string {

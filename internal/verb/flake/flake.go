@@ -11,14 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -31,137 +29,174 @@ type Options struct {
 	Since   string
 }
 
-// A series is one suite's runs.
-type series struct {
+// suiteRuns are one suite's runs.
+type suiteRuns struct {
 	*lang.Suite
 	selection runner.Selection
-	wanted    []string // the tests to report
-	first     runner.Result
+	wanted    []string        // the tests to report
+	first     runner.Result   // in the suite's own order
 	results   []runner.Result // by seed
-	alone     bool
+	alone     bool            // they are made one at a time
 }
 
-type run struct {
+// A repeater is one command's work.
+type repeater struct {
 	Options
-	t *engine.Engine
+	engine *engine.Engine
 }
 
 // Run repeats tests. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "flake", o.Options, observer, func(t *engine.Engine) error {
-		t.Report.Tests, t.Report.Seed = []report.Test{}, o.Seed
-		return (&run{o, t}).flake(ctx)
+	return engine.Do(ctx, "flake", o.Options, observer, func(e *engine.Engine) error {
+		e.Report.Tests, e.Report.Seed = []report.Test{}, o.Seed
+		return (&repeater{o, e}).flake(ctx)
 	})
 }
 
-func (r *run) flake(ctx context.Context) error {
-	all, err := r.choose(ctx)
+func (r *repeater) flake(ctx context.Context) error {
+	suites, err := r.findTests(ctx)
 	if err != nil {
 		return err
 	}
-	for _, s := range all {
+	for _, s := range suites {
 		if len(s.wanted) == 0 {
 			continue
 		}
-		r.t.Observer.Stage(fmt.Sprintf("running %s %d times, with seeds from %d", s.Name, r.Runs, r.Seed))
-		if err := r.repeat(ctx, s); err != nil {
-			return err
+		r.engine.Observer.Stage(fmt.Sprintf("running %s %d times, with seeds from %d", s.Name, r.Runs, r.Seed))
+		for _, step := range []func(context.Context, *suiteRuns) error{r.repeat, r.checkClashes, r.reportTests} {
+			if err := step(ctx, s); err != nil {
+				return err
+			}
 		}
-		if err := r.judge(ctx, s); err != nil {
-			return err
-		}
+		r.reportRunFailures(s)
 	}
+	return r.conclude()
+}
+
+func (r *repeater) conclude() error {
 	var statuses []string
-	least := r.Runs
-	for _, test := range r.t.Report.Tests {
-		if statuses = append(statuses, test.Status); test.Status == stable {
-			least = min(least, test.Runs)
+	rep, fewestRuns := r.engine.Report, r.Runs
+	for _, test := range rep.Tests {
+		statuses = append(statuses, test.Status)
+		if test.Status == stable {
+			fewestRuns = min(fewestRuns, test.Runs)
 		}
 	}
 	if !slices.ContainsFunc(statuses, func(status string) bool { return status != skipped }) {
-		return errors.New("no test ran; see whether the plain runner finds any, and check --run or --since if you gave them")
+		return errors.New("no test ran; see whether the plain runner finds any, " +
+			"and check --run or --since if you gave them")
 	}
-	r.t.Report.Conclusion = fmt.Sprintf("%s. Seeds from %d.", report.Tally("test", statuses), r.Seed)
+	rep.Conclusion = fmt.Sprintf("%s. Seeds from %d.", report.Tally("test", statuses), r.Seed)
 	if slices.Contains(statuses, stable) {
-		r.t.Report.Conclusion += fmt.Sprintf(" With %s and no failure, a stable test fails under %s of the time, with 95%% confidence.", report.Count(least, "run"), percent(Bound(least)))
-		r.t.Note("failures rarer than "+percent(Bound(least))+", and those that need another machine, load or date", report.RareFailures)
+		rate := percent(Bound(fewestRuns))
+		rep.Conclusion += " With " + report.Count(fewestRuns, "run") + " and no failure, " +
+			"a stable test fails under " + rate + " of the time, with 95% confidence."
+		r.engine.Note("failures rarer than "+rate+", and those that need another machine, load or date", report.RareFailures)
 	}
 	return nil
 }
 
-// choose runs each suite once in its own order, to learn its tests and their cost.
-func (r *run) choose(ctx context.Context) (all []*series, err error) {
-	var b *branch.Branch
-	var touched []string
-	if r.Since != "" {
-		base, err := r.t.Repo.MergeBase(ctx, r.t.Keeper, "--since", r.Since)
-		if err == nil {
-			b, err = r.t.Since(ctx, base)
-		}
-		if err := cmp.Or(err, r.t.Repo.Settled(ctx, r.t.Keeper)); err != nil {
-			return nil, err
-		}
-		touched, r.t.Report.Base = b.TestFiles(), base
+// findTests runs each suite once in its own order, to learn its tests and their cost.
+func (r *repeater) findTests(ctx context.Context) ([]*suiteRuns, error) {
+	change, err := r.change(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for _, suite := range r.t.Testable() {
-		s := &series{Suite: suite}
-		if b != nil {
-			s.selection.Files = slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool { return !slices.Contains(touched, file) })
-		}
-		if r.Pattern != nil && s.Compiled() {
-			s.selection.Only = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Declared(r.t.Layout))), func(name string) bool { return !s.Matches(r.Pattern, name) })
-		}
-		if (b == nil || len(s.selection.Files) > 0) && (r.Pattern == nil || !s.Compiled() || len(s.selection.Only) > 0) {
-			all = append(all, s)
-		}
-	}
-	r.t.Observer.Stage("running the tests in their own order")
-	err = pool.Each(ctx, r.t.Pool, all, func(ctx context.Context, s *series) (err error) {
-		s.first, err = r.t.Run(ctx, r.t.Current, s.Suite, engine.Scenario{Selection: s.selection, Limits: r.t.Limits(proc.Usage{}), Unconfined: true})
+	suites := r.selectSuites(change)
+	e := r.engine
+	e.Observer.Stage("running the tests in their own order")
+	err = pool.Each(ctx, e.Pool, suites, func(ctx context.Context, s *suiteRuns) (err error) {
+		s.first, err = e.Run(ctx, e.Current, s.Suite, r.scenario(s, s.selection, false))
 		return err
 	})
-	for _, s := range all {
+	for _, s := range suites {
 		for _, test := range s.first.Tests {
-			d := s.Locate(r.t.Layout, test)
-			if s.Matches(r.Pattern, test.Name) && (b == nil || d == nil || b.Touch(d).Level > branch.Untouched) {
+			d := s.Locate(e.Layout, test)
+			if s.Matches(r.Pattern, test.Name) && (change == nil || d == nil || change.Touch(d).Level > branch.Untouched) {
 				s.wanted = append(s.wanted, test.Name)
 			}
 		}
 		if r.Pattern != nil {
 			s.selection.Only = s.wanted
 		}
-		if at := slices.IndexFunc(s.first.Faults, func(f runner.Failure) bool { return f.Phase != runner.Teardown }); at >= 0 {
+		stopsTests := func(f runner.Failure) bool { return f.Phase != runner.Teardown }
+		if at := slices.IndexFunc(s.first.Faults, stopsTests); at >= 0 {
 			f := s.first.Faults[at]
-			r.t.Report.Problems = append(r.t.Report.Problems, strings.Replace(fmt.Sprintf("Some tests of %s cannot run: %s: %s", s.Name, engine.Place(r.t.Layout, f), f.Message), ": : ", ": ", 1))
+			problem := "Some tests of " + s.Name + " cannot run: " + withPlace(engine.Place(e.Layout, f).String(), f.Message)
+			e.Report.Problems = append(e.Report.Problems, problem)
 		}
 		if !s.Selects() {
-			r.t.Note("other orders of the tests of "+s.Name, report.FixedOrder)
+			e.Note("other orders of the tests of "+s.Name, report.FixedOrder)
 		}
 	}
-	return all, err
+	return suites, err
 }
 
-func (r *run) once(ctx context.Context, s *series, selection runner.Selection, alone bool) (runner.Result, error) {
-	return r.t.Run(ctx, r.t.Current, s.Suite, engine.Scenario{Selection: selection, Limits: r.t.Limits(s.first.Usage), Alone: alone, Unconfined: true})
-}
-
-func (r *run) repeat(ctx context.Context, s *series) error {
-	s.results = make([]runner.Result, r.Runs)
-	indexes := make([]int, r.Runs)
-	for i := range indexes {
-		indexes[i] = i
+// change returns the one since the revision of --since, or nil.
+func (r *repeater) change(ctx context.Context) (b *branch.Branch, _ error) {
+	if r.Since == "" {
+		return nil, nil
 	}
-	return pool.Each(ctx, r.t.Pool, indexes, func(ctx context.Context, i int) (err error) {
-		selection := s.selection
-		selection.Seed = r.Seed + int64(i)
-		s.results[i], err = r.once(ctx, s, selection, s.alone)
-		s.results[i].Output = nil
+	e := r.engine
+	base, err := e.Repo.MergeBase(ctx, e.Keeper, "--since", r.Since)
+	if err == nil {
+		b, err = e.Since(ctx, base)
+	}
+	if err := cmp.Or(err, e.Repo.Settled(ctx, e.Keeper)); err != nil {
+		return nil, err
+	}
+	e.Report.Base = base
+	return b, nil
+}
+
+// selectSuites narrows each suite as far as can be done without a run. The change may be nil.
+func (r *repeater) selectSuites(change *branch.Branch) (suites []*suiteRuns) {
+	var touched []string
+	if change != nil {
+		touched = change.TestFiles()
+	}
+	for _, suite := range r.engine.Testable() {
+		s := &suiteRuns{Suite: suite}
+		for _, file := range s.Files {
+			if slices.Contains(touched, file) {
+				s.selection.Files = append(s.selection.Files, file)
+			}
+		}
+		byName := r.Pattern != nil && s.Traits().StaticTests
+		if byName {
+			unwanted := func(name string) bool { return !s.Matches(r.Pattern, name) }
+			s.selection.Only = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Declared(r.engine.Layout))), unwanted)
+		}
+		if (change == nil || len(s.selection.Files) > 0) && (!byName || len(s.selection.Only) > 0) {
+			suites = append(suites, s)
+		}
+	}
+	return suites
+}
+
+func (r *repeater) scenario(s *suiteRuns, selection runner.Selection, alone bool) engine.Scenario {
+	return engine.Scenario{Selection: selection, Limits: r.engine.Limits(s.first.Usage), Alone: alone, Unconfined: true}
+}
+
+// runShuffled runs a suite with one of the seeds.
+func (r *repeater) runShuffled(ctx context.Context, s *suiteRuns, index int, alone bool) (runner.Result, error) {
+	scenario := r.scenario(s, s.selection, alone)
+	scenario.Seed = r.Seed + int64(index)
+	result, err := r.engine.Run(ctx, r.engine.Current, s.Suite, scenario)
+	result.Output = nil // there can be thousands of runs
+	return result, err
+}
+
+func (r *repeater) repeat(ctx context.Context, s *suiteRuns) error {
+	s.results = make([]runner.Result, r.Runs)
+	return r.engine.Parallel(ctx, r.Runs, func(ctx context.Context, i int) (err error) {
+		s.results[i], err = r.runShuffled(ctx, s, i, s.alone)
 		return err
 	})
 }
 
-// again returns the command that repeats the run for some tests, or for all.
-func (r *run) again(s *series, seed int64, runs int, tests ...string) report.Command {
+// command returns the one that repeats the runs for some tests, or for all.
+func (r *repeater) command(s *suiteRuns, seed int64, runs int, tests ...string) report.Command {
 	args := []string{"flake", "--seed", strconv.FormatInt(seed, 10), "--runs", strconv.Itoa(runs)}
 	switch {
 	case len(tests) > 0:
@@ -172,5 +207,5 @@ func (r *run) again(s *series, seed int64, runs int, tests ...string) report.Com
 	if r.Since != "" && len(tests) == 0 {
 		args = append(args, "--since", r.Since)
 	}
-	return r.t.Command(args...)
+	return r.engine.Command(args...)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -22,54 +21,56 @@ type Catch struct {
 }
 
 // Catches tries some probes, which name no tests.
-func Catches(ctx context.Context, t *engine.Engine, probes []config.Probe) ([]Catch, error) {
-	attempts, err := try(ctx, t, probes)
+func Catches(ctx context.Context, e *engine.Engine, probes []config.Probe) ([]Catch, error) {
+	runs, err := runProbes(ctx, e, probes)
 	if err != nil {
 		return nil, err
 	}
 	var catches []Catch
-	for _, a := range attempts {
-		catches = append(catches, a.catch(t))
+	for _, p := range runs {
+		catches = append(catches, p.catch(e))
 	}
 	return catches, nil
 }
 
-func (a *attempt) catch(t *engine.Engine) Catch {
-	c, passing := Catch{Edit: a.edit, Line: a.place.Line}, 0
-	for _, f := range a.fates() {
-		switch name := f.suite.Short(f.name); {
-		case f.row:
-		case f.before.Green() && f.after.Red():
+func (p *probeRun) catch(e *engine.Engine) Catch {
+	c, passing := Catch{Edit: p.edit, Line: p.place.Line}, 0
+	for _, o := range p.outcomes() {
+		switch name := o.suite.Short(o.name); {
+		case o.isSubtest:
+		case o.turnedRed():
 			c.By = append(c.By, name)
-		case f.before.Red():
+		case o.before.Red():
 			c.Unknown = name + " fails without it too"
-		case f.after.Reds > 0:
+		case o.after.Reds > 0:
 			c.Unknown = name + " is flaky"
-		case f.before.Green() && t.Exercises(f.suite, a.File):
+		case o.before.Green() && e.Exercises(o.suite, p.File):
 			passing++
 		}
 	}
 	unbuilt := false
-	for _, s := range a.suites {
-		if faults := a.ground.runs[s].results[0].Faults; len(faults) > 0 {
+	for _, s := range p.suites {
+		if faults := p.base.runs[s][0].Faults; len(faults) > 0 {
 			c.Unknown, unbuilt = "the tests of "+s.Name+" do not run: "+report.Gist(faults[0].Message), true
 		}
 	}
-	// Go's imports show that no test reaches a package. Elsewhere there may be tests that are not known.
-	unreached := source.LanguageOf(a.File) == source.Go && slices.ContainsFunc(t.Testable(), func(s *lang.Suite) bool { return s.Compiled() })
+	// A compiled language's imports show that no test reaches a file. Elsewhere there may be tests that are not known.
+	hasTests := func(s *lang.Suite) bool { return len(s.Files) > 0 }
+	knownUnreached := lang.IsCompiled(p.File) && slices.ContainsFunc(e.Testable(), (*lang.Suite).Compiled) &&
+		!slices.ContainsFunc(p.suites, hasTests)
 	switch {
-	case a.invalid != "" && !unbuilt:
-		return Catch{Line: c.Line, Invalid: a.invalid}
+	case p.invalid != "" && !unbuilt:
+		return Catch{Line: c.Line, Invalid: p.invalid}
 	case len(c.By) > 0 && !unbuilt:
 		c.Unknown = ""
 	case c.Unknown != "":
 		c.By = nil
-	case a.denial() != "":
-		c.Unknown = "a test has no result: " + a.denial()
-	case !t.Built(t.Layout, a.File):
-		c.Unknown = a.File + " is not built here"
-	case passing == 0 && (!unreached || slices.ContainsFunc(a.suites, func(s *lang.Suite) bool { return len(s.Files) > 0 })):
-		c.Unknown = "no test ran on " + a.File
+	case p.denial() != "":
+		c.Unknown = "a test has no result: " + p.denial()
+	case !e.Built(e.Layout, p.File):
+		c.Unknown = p.File + " is not built here"
+	case passing == 0 && !knownUnreached:
+		c.Unknown = "no test ran on " + p.File
 	}
 	return c
 }

@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -26,83 +26,105 @@ import (
 )
 
 // prepare makes the edit and picks the suites, or finds the probe invalid.
-func (a *attempt) prepare(ctx context.Context, t *engine.Engine) (err error) {
-	l := a.ground.code.Layout
-	if a.Patch == "" {
-		err = a.replace(l)
+func (p *probeRun) prepare(ctx context.Context, e *engine.Engine) (err error) {
+	tree := p.base.code.Layout
+	if p.Patch == "" {
+		err = p.replace(tree)
 	} else {
-		err = a.patch(ctx, t, l)
+		err = p.patch(ctx, e, tree)
 	}
-	if err == nil && !slices.ContainsFunc(slices.Collect(maps.Keys(a.edit)), func(file string) bool {
-		return a.edit[file] == nil || l.Source(file) == nil || !source.Same(l.Source(file), source.Parse(file, a.edit[file]))
-	}) {
-		err = errors.New("it changes no code")
-	}
-	for file, text := range a.edit {
-		if broken := shellError(file, text); broken != nil && shellError(file, l.Text(file)) == nil {
-			err = fmt.Errorf("the code does not build with it: %w", broken)
-		}
+	if err == nil {
+		err = checkEdit(tree, p.edit)
 	}
 	if err != nil {
-		a.invalid, a.edit = err.Error(), nil
+		p.invalid, p.edit = err.Error(), nil
 		return ctx.Err()
 	}
-	v := maps.Clone(a.ground.variant)
-	maps.Copy(v, a.edit)
-	if a.code, err = t.Code(v); err != nil {
+	v := maps.Clone(p.base.variant)
+	maps.Copy(v, p.edit)
+	if p.code, err = e.Code(v); err != nil {
 		return err
 	}
-	named, testable := slices.Concat(a.Red, a.Green), t.Testable()
-	for _, s := range t.Suites {
-		reaches, holds := false, false
-		for file := range a.edit {
-			// A package without tests must still build.
-			holds = holds || s.Compiled() && s.Dir == path.Dir(file)
-			reaches = reaches || t.Reaches(s, file) && slices.Contains(testable, s)
-		}
-		if len(named) > 0 && s.Compiled() {
-			reaches = slices.ContainsFunc(slices.Collect(maps.Keys(s.Declared(t.Layout))), func(test string) bool {
-				return slices.ContainsFunc(named, func(name string) bool { return names(s, name, test) || strings.Contains(name, s.Short(test)+"/") })
-			})
-		}
-		if holds || reaches {
-			a.suites = append(a.suites, s)
+	testable := e.Testable()
+	for _, s := range e.Suites {
+		if p.needs(e, s, slices.Contains(testable, s)) {
+			p.suites = append(p.suites, s)
 		}
 	}
 	return nil
 }
 
-// shellError parses a shell script, whose tests would only see a slip in it as some wrong output.
-func shellError(file string, text []byte) (err error) {
-	if extension := path.Ext(file); extension == ".sh" || extension == ".bash" {
-		_, err = syntax.NewParser().Parse(bytes.NewReader(text), file)
-	}
-	return err
-}
-
-func (a *attempt) replace(l *layout.Layout) error {
-	a.place.File = a.File
-	if l.Text(a.File) == nil {
-		return fmt.Errorf("there is no file %s", a.File)
-	}
-	edited, line, err := source.Replace(a.File, l.Text(a.File), a.Find, *a.Replace)
-	if err == nil {
-		a.place.Line, a.edit = line, layout.Variant{a.File: edited}
-	}
-	return err
-}
-
-// patch has git apply the patch, in a folder that holds only the files that it names.
-func (a *attempt) patch(ctx context.Context, t *engine.Engine, l *layout.Layout) error {
-	homes := []string{t.Repo.Root}
-	if a.Source != config.Name {
-		homes = []string{filepath.Dir(a.Source), t.Repo.Root}
-	}
-	file := a.Patch
-	for _, home := range homes {
-		if _, err := os.Stat(filepath.Join(home, a.Patch)); err == nil && file == a.Patch && !filepath.IsAbs(file) {
-			file, _ = filepath.Abs(filepath.Join(home, a.Patch))
+// checkEdit refuses an edit that changes no code, or that adds a syntax error which no runner would report.
+func checkEdit(tree *layout.Layout, edit layout.Variant) error {
+	changesCode := false
+	for file, text := range edit {
+		if err := lang.HiddenSyntaxError(file, text); err != nil && lang.HiddenSyntaxError(file, tree.Text(file)) == nil {
+			return fmt.Errorf("%s: %w", doesNotBuild, err)
 		}
+		old := tree.Source(file)
+		changesCode = changesCode || text == nil || old == nil || !source.Same(old, tree.Parse(file, text))
+	}
+	if !changesCode {
+		return errors.New("it changes no code")
+	}
+	return nil
+}
+
+// needs reports whether a suite has to run for the probe.
+func (p *probeRun) needs(e *engine.Engine, s *lang.Suite, hasTests bool) bool {
+	reaches := false
+	for file := range p.edit {
+		if s.Compiled() && s.Dir == path.Dir(file) { // it must still build, even if it has no tests
+			return true
+		}
+		reaches = reaches || hasTests && e.Reaches(s, file)
+	}
+	named := slices.Concat(p.Red, p.Green)
+	if len(named) == 0 || !s.Traits().StaticTests {
+		return reaches
+	}
+	for test := range s.Declared(e.Layout) {
+		namesTestOrSubtest := func(name string) bool {
+			return s.IsCalled(test, name) || strings.Contains(name, s.Short(test)+"/")
+		}
+		if slices.ContainsFunc(named, namesTestOrSubtest) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *probeRun) replace(tree *layout.Layout) error {
+	p.place.File = p.File
+	if tree.Text(p.File) == nil {
+		return fmt.Errorf("there is no file %s", p.File)
+	}
+	edited, line, err := source.Replace(p.File, tree.Text(p.File), p.Find, *p.Replace)
+	if err == nil {
+		p.place.Line, p.edit = line, layout.Variant{p.File: edited}
+	}
+	return err
+}
+
+// patchPath looks for the patch beside the file that declares the probe, and then from the root.
+func (p *probeRun) patchPath(root string) (string, error) {
+	dirs := []string{root}
+	if p.Source != config.Name {
+		dirs = []string{filepath.Dir(p.Source), root}
+	}
+	for _, dir := range dirs {
+		if _, err := os.Stat(filepath.Join(dir, p.Patch)); err == nil && !filepath.IsAbs(p.Patch) {
+			return filepath.Abs(filepath.Join(dir, p.Patch))
+		}
+	}
+	return p.Patch, nil
+}
+
+// patch makes the edit of a probe that has a patch.
+func (p *probeRun) patch(ctx context.Context, e *engine.Engine, tree *layout.Layout) error {
+	file, err := p.patchPath(e.Repo.Root)
+	if err != nil {
+		return err
 	}
 	text, err := os.ReadFile(file)
 	if err != nil {
@@ -110,41 +132,55 @@ func (a *attempt) patch(ctx context.Context, t *engine.Engine, l *layout.Layout)
 	}
 	parts, _, err := gitdiff.Parse(bytes.NewReader(text))
 	if err != nil || len(parts) == 0 {
-		return fmt.Errorf("%s is not a patch as git diff writes one", a.Patch)
+		return fmt.Errorf("%s is not a patch as git diff writes one", p.Patch)
 	}
-	dir, err := os.MkdirTemp(t.Pool.Workers[0].Copy.Scratch, "patch")
-	if err != nil {
-		return err
-	}
-	a.edit = layout.Variant{}
+	p.edit = layout.Variant{}
 	for _, part := range parts {
 		for _, name := range []string{part.OldName, part.NewName} {
-			if !bytes.Contains(text, []byte("diff --git ")) { // whose parser leaves the first folder on
+			if !bytes.Contains(text, []byte("diff --git ")) { // for which the parser leaves the first folder on
 				_, name, _ = strings.Cut(name, "/")
 			}
 			if !filepath.IsLocal(name) {
 				continue
 			}
-			if a.edit[name] = nil; l.Text(name) != nil {
-				err = errors.Join(err, os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o700), os.WriteFile(filepath.Join(dir, name), l.Text(name), 0o600))
-			}
-			if a.place.File == "" && len(part.TextFragments) > 0 {
-				a.place = runner.Frame{File: name, Line: int(part.TextFragments[0].OldPosition + part.TextFragments[0].LeadingContext)}
+			p.edit[name] = tree.Text(name)
+			if p.place.File == "" && len(part.TextFragments) > 0 {
+				first := part.TextFragments[0]
+				p.place = runner.Frame{File: name, Line: int(first.OldPosition + first.LeadingContext)}
 			}
 		}
 	}
-	if err == nil {
-		_, err = t.Keeper.Output(ctx, proc.Spec{Path: "git", Dir: dir, Args: []string{"apply", "--whitespace=nowarn", file},
-			Env: proc.SetEnv(workspace.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))})
-	}
+	err = gitApply(ctx, e, file, p.edit)
 	if refused, ok := errors.AsType[*proc.ExitError](err); ok {
-		return fmt.Errorf("%s does not apply: %s", a.Patch, report.Gist(refused.Stderr))
-	}
-	for name := range a.edit {
-		text, unread := os.ReadFile(filepath.Join(dir, name))
-		if a.edit[name] = text; !errors.Is(unread, os.ErrNotExist) { // it is nil if the patch removes it
-			err = errors.Join(err, unread)
-		}
+		return fmt.Errorf("%s does not apply: %s", p.Patch, report.Gist(refused.Stderr))
 	}
 	return err
+}
+
+// gitApply changes some files by a patch. Git works in a folder that holds only those.
+func gitApply(ctx context.Context, e *engine.Engine, patch string, files layout.Variant) error {
+	dir := e.Scratch("patch")
+	err := os.MkdirAll(dir, 0o700)
+	for name, text := range files {
+		if file := filepath.Join(dir, name); text != nil {
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, text, 0o600))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	_, err = e.Keeper.Output(ctx, proc.Spec{
+		Path: "git", Dir: dir, Args: []string{"apply", "--whitespace=nowarn", patch},
+		Env: proc.SetEnv(workspace.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir)),
+	})
+	if err != nil {
+		return err
+	}
+	for name := range files {
+		files[name], err = os.ReadFile(filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, os.ErrNotExist) { // else the patch removes it, and it is nil
+			return err
+		}
+	}
+	return nil
 }

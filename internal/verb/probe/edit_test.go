@@ -13,25 +13,26 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 )
 
-// within does some work in a trial of a repository.
-func within(t *testing.T, root string, work func(*engine.Engine)) {
+// withEngine does some work in an engine for a repository.
+func withEngine(t *testing.T, root string, work func(*engine.Engine)) {
 	t.Helper()
-	r, err := engine.Do(t.Context(), "test", in(root), &enginetest.Observer{}, func(tr *engine.Engine) error { work(tr); return nil })
+	r, err := engine.Do(t.Context(), "test", in(root), &enginetest.Observer{},
+		func(e *engine.Engine) error { work(e); return nil })
 	if err != nil || len(r.Problems) > 0 {
 		t.Fatal(told(r, err))
 	}
 }
 
-func prepared(t *testing.T, tr *engine.Engine, p *config.Probe) *attempt {
-	a := &attempt{Probe: *p, ground: &ground{code: tr.Current, variant: layout.Variant{}}}
-	if err := a.prepare(t.Context(), tr); err != nil {
+func prepared(t *testing.T, e *engine.Engine, p *config.Probe) *probeRun {
+	a := &probeRun{Probe: *p, base: &base{code: e.Current, variant: layout.Variant{}}}
+	if err := a.prepare(t.Context(), e); err != nil {
 		t.Fatal(err)
 	}
 	return a
 }
 
 // made writes where an edit is and the files that it gives, or why it is invalid.
-func made(a *attempt) string {
+func made(a *probeRun) string {
 	text := a.invalid
 	for _, file := range slices.Sorted(maps.Keys(a.edit)) {
 		if text += fmt.Sprintf("%s=%q ", file, a.code.Layout.Text(file)); a.edit[file] == nil {
@@ -42,7 +43,8 @@ func made(a *attempt) string {
 }
 
 func TestAnEditMustChangeCodeAndLeaveItReadable(t *testing.T) {
-	within(t, enginetest.Repo(t, "-- a.sh --\n# one\nx=1\n-- a.bash --\nx=1\n-- broken.sh --\nx=1 (\n-- a.txt --\nx=1\n-- a.shop --\nx=1\n-- a.bashrc --\nx=1", ""), func(tr *engine.Engine) {
+	withEngine(t, enginetest.Repo(t, "-- a.sh --\n# one\nx=1\n-- a.bash --\nx=1\n-- broken.sh --\nx=1 (\n-- a.txt "+
+		"--\nx=1\n-- a.shop --\nx=1\n-- a.bashrc --\nx=1", ""), func(e *engine.Engine) {
 		for p, want := range map[*config.Probe]string{
 			edit("a.sh", "=1", "=2"):       `a.sh="# one\nx=2\n" at a.sh:2`,
 			edit("a.sh", "one", "two"):     "it changes no code" + "at a.sh:1",
@@ -54,7 +56,7 @@ func TestAnEditMustChangeCodeAndLeaveItReadable(t *testing.T) {
 			edit("a.bashrc", "=1", "=1 ("): `a.bashrc="x=1 (\n" at a.bashrc:1`,
 			edit("a.txt", "=1", "=1 ("):    `a.txt="x=1 (\n" at a.txt:1`,
 		} {
-			lines(t, made(prepared(t, tr, p)), want)
+			lines(t, made(prepared(t, e, p)), want)
 		}
 	})
 }
@@ -96,7 +98,7 @@ rename to c.sh
 --- a/b.sh
 +++ b/b.sh
 `+change, "root", "beside", "x"))
-	within(t, root, func(tr *engine.Engine) {
+	withEngine(t, root, func(e *engine.Engine) {
 		beside := filepath.Join(root, "probes", "p.toml")
 		for _, c := range []struct{ source, patch, want string }{
 			{config.Name, "plain.patch", `lib/a.sh="one\nroot\n" at lib/a.sh:2`},
@@ -110,7 +112,7 @@ rename to c.sh
 			{beside, "b.sh", "b.sh is not a patch as git diff writes one*"},
 			{beside, "none", "open none: *"},
 		} {
-			lines(t, made(prepared(t, tr, &config.Probe{Source: c.source, Patch: c.patch})), c.want)
+			lines(t, made(prepared(t, e, &config.Probe{Source: c.source, Patch: c.patch})), c.want)
 		}
 	})
 }
@@ -142,20 +144,23 @@ func TestFar(t *testing.T) {}
 `
 
 func TestAProbeRunsTheSuitesThatReachItOrHaveItsTests(t *testing.T) {
-	within(t, enginetest.Repo(t, packages, ""), func(tr *engine.Engine) {
-		for name, want := range map[string]string{"": "[m/low m/user]", "TestFar": "[m/far m/low]", "TestFar/row": "[m/far m/low]", "TestNone": "[m/low]"} {
+	withEngine(t, enginetest.Repo(t, packages, ""), func(e *engine.Engine) {
+		for name, want := range map[string]string{
+			"": "[m/low m/user]", "TestFar": "[m/far m/low]", "TestFar/row": "[m/far m/low]", "TestNone": "[m/low]",
+		} {
 			p := edit("low/a.go", "1", "2")
 			if name != "" {
 				p.Green = []string{name}
 			}
 			var suites []string
-			for _, s := range prepared(t, tr, p).suites {
+			for _, s := range prepared(t, e, p).suites {
 				suites = append(suites, s.Name)
 			}
 			lines(t, fmt.Sprint(suites), want)
 		}
-		enginetest.Write(t, tr.Repo.Root, "-- two.patch --\n--- a/idle/a.go\n+++ b/idle/a.go\n@@ -2,2 +2,2 @@\n import \"m/low\"\n-const N = low.N + 1\n+const N = low.N\n"+
+		enginetest.Write(t, e.Repo.Root, "-- two.patch --\n--- a/idle/a.go\n+++ b/idle/a.go\n@@ -2,2 +2,2 @@\n import "+
+			"\"m/low\"\n-const N = low.N + 1\n+const N = low.N\n"+
 			"--- /dev/null\n+++ b/low/c.go\n@@ -0,0 +1 @@\n+package low\n")
-		enginetest.Same(t, len(prepared(t, tr, &config.Probe{Patch: "two.patch"}).suites), 3)
+		enginetest.Same(t, len(prepared(t, e, &config.Probe{Patch: "two.patch"}).suites), 3)
 	})
 }

@@ -4,18 +4,12 @@ package probe
 import (
 	"context"
 	"errors"
-	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/store"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -28,108 +22,70 @@ type Options struct {
 	Names []string      // of the probes to report; all, if empty
 }
 
-// A ground is the code that probes are made on, with how the tests fare there.
-type ground struct {
-	variant layout.Variant
-	code    *engine.Code
-	runs    map[*lang.Suite]*series
-}
-
-// A series is several runs of a suite on the same code.
-type series struct{ results []runner.Result }
-
-// run makes two runs, and up to ten while they are quick, so that chance does not pass for a probe's doing.
-func (r *series) run(ctx context.Context, t *engine.Engine, code *engine.Code, s *lang.Suite, usual proc.Usage) error {
-	if r.results = nil; code == t.Current {
-		if first, known := t.Baseline(s); known {
-			r.results = append(r.results, first)
-		}
-	}
-	for spent := time.Duration(0); len(r.results) < 2 || len(r.results) < 10 && spent < 2*time.Second; {
-		result, err := t.Run(ctx, code, s, engine.Scenario{Limits: t.Limits(usual), Alone: true})
-		if err != nil {
-			return err
-		}
-		r.results, spent = append(r.results, result), spent+result.Usage.Wall
-	}
-	return nil
-}
-
-// An attempt is one probe's work.
-type attempt struct {
-	config.Probe
-	ground  *ground
-	edit    layout.Variant
-	place   runner.Frame
-	code    *engine.Code
-	suites  []*lang.Suite
-	runs    map[*lang.Suite]*series
-	invalid string // why
-	denied  string // why the sandbox keeps the tests from telling
-}
-
 // Run probes. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "probe", o.Options, observer, func(t *engine.Engine) error { return In(ctx, t, o) })
+	return engine.Do(ctx, "probe", o.Options, observer, func(e *engine.Engine) error { return In(ctx, e, o) })
 }
 
-// In probes in an open trial.
-func In(ctx context.Context, t *engine.Engine, o Options) error {
-	t.Report.Probes = []report.Probe{}
-	probes, err := o.probes(t)
+// In probes in an engine that is open.
+func In(ctx context.Context, e *engine.Engine, o Options) error {
+	e.Report.Probes = []report.Probe{}
+	probes, err := o.probes(e)
 	if err != nil {
 		return err
 	} else if len(probes) == 0 {
-		return errors.New("there is no probe: add a [[probe]] to " + config.Name + ", name a file of them, or give --file, --find and --replace")
+		return errors.New("there is no probe: add a [[probe]] to " + config.Name +
+			", name a file of them, or give --file, --find and --replace")
 	}
-	attempts, err := try(ctx, t, probes)
+	runs, err := runProbes(ctx, e, probes)
 	if err != nil {
 		return err
 	}
 	var statuses []string
-	for _, a := range attempts {
+	for _, p := range runs {
 		switch {
-		case len(o.Names) > 0 && !slices.Contains(o.Names, a.Name):
-		case a.invalid == "" && len(t.Testable()) == 0:
+		case len(o.Names) > 0 && !slices.Contains(o.Names, p.Name):
+		case p.invalid == "" && len(e.Testable()) == 0:
 			return errors.New("no test was found to run: " + lang.AddSuite)
 		default:
-			statuses = append(statuses, a.report(t, attempts))
+			statuses = append(statuses, p.report(e, runs))
 		}
 	}
-	t.Report.Conclusion = report.Tally("probe", statuses)
-	if shelf, err := shelfOf(t); err == nil {
-		known, _ := shelf.Get(t.Report.Tree)
-		all := slices.Concat(known, turnedGreen(attempts))
+	e.Report.Conclusion = report.Tally("probe", statuses)
+	if stored, err := openStore(e); err == nil {
+		known, _ := stored.Get(e.Report.Tree)
+		all := slices.Concat(known, turnedGreen(runs))
 		slices.Sort(all)
-		_ = shelf.Put(t.Report.Tree, slices.Compact(all)) // at worst prove --red lists too many
-		shelf.Trim()
+		_ = stored.Put(e.Report.Tree, slices.Compact(all)) // at worst prove --red lists too many
+		stored.Trim()
 	}
 	return nil
 }
 
-// shelfOf holds, for each tree, the red tests that some probe has turned green.
-func shelfOf(t *engine.Engine) (store.Shelf[[]string], error) {
-	dir, err := t.Repo.StoreDir()
+// openStore returns the one that holds, for each tree, the red tests that some probe has turned green.
+func openStore(e *engine.Engine) (store.Shelf[[]string], error) {
+	dir, err := e.Repo.StoreDir()
 	return store.Shelf[[]string]{Dir: filepath.Join(dir, "probed")}, err
 }
 
 // TurnedGreen returns the red tests that pass with some probe: one of the config's, or one that was run on this tree.
-func TurnedGreen(ctx context.Context, t *engine.Engine) ([]string, error) {
-	shelf, err := shelfOf(t)
+func TurnedGreen(ctx context.Context, e *engine.Engine) ([]string, error) {
+	stored, err := openStore(e)
 	if err != nil {
 		return nil, err
 	}
-	known, _ := shelf.Get(t.Report.Tree)
-	attempts, err := try(ctx, t, t.Config.Probes)
-	return append(known, turnedGreen(attempts)...), err
+	known, _ := stored.Get(e.Report.Tree)
+	runs, err := runProbes(ctx, e, e.Config.Probes)
+	return append(known, turnedGreen(runs)...), err
 }
 
-func (o Options) probes(t *engine.Engine) (probes []config.Probe, err error) {
+func (o Options) probes(e *engine.Engine) (probes []config.Probe, err error) {
 	if o.Given != nil {
 		p := *o.Given
-		if rel, err := filepath.Rel(t.Repo.Root, filepath.Join(o.Dir, p.File)); err == nil && p.File != "" && !filepath.IsAbs(p.File) {
-			p.File = rel
-		} else if rel, err := filepath.Rel(t.Repo.Root, p.File); err == nil {
+		if p.File != "" && !filepath.IsAbs(p.File) {
+			p.File = filepath.Join(o.Dir, p.File)
+		}
+		if rel, err := filepath.Rel(e.Repo.Root, p.File); err == nil {
 			p.File = rel
 		}
 		if _, err := p.Complete(nil); err != nil {
@@ -138,7 +94,7 @@ func (o Options) probes(t *engine.Engine) (probes []config.Probe, err error) {
 		return []config.Probe{p}, nil
 	}
 	if len(o.Files) == 0 {
-		probes = t.Config.Probes
+		probes = e.Config.Probes
 	}
 	for _, file := range o.Files {
 		more, err := config.LoadProbes(file)
@@ -153,72 +109,4 @@ func (o Options) probes(t *engine.Engine) (probes []config.Probe, err error) {
 		}
 	}
 	return probes, nil
-}
-
-// try makes each probe's edit, and runs the tests with and without it.
-func try(ctx context.Context, t *engine.Engine, probes []config.Probe) (attempts []*attempt, err error) {
-	type baseline struct {
-		*ground
-		suite *lang.Suite
-	}
-	grounds := map[string]*ground{"": {code: t.Current, variant: layout.Variant{}, runs: map[*lang.Suite]*series{}}}
-	var baselines []baseline
-	var edited []string
-	for _, p := range probes {
-		if grounds[p.At] == nil {
-			if grounds[p.At], err = groundAt(ctx, t, p); err != nil {
-				return nil, err
-			}
-		}
-		a := &attempt{Probe: p, ground: grounds[p.At], runs: map[*lang.Suite]*series{}}
-		if err := a.prepare(ctx, t); err != nil {
-			return nil, err
-		}
-		attempts, edited = append(attempts, a), slices.AppendSeq(edited, maps.Keys(a.edit))
-		for _, s := range a.suites {
-			if a.ground.runs[s] == nil {
-				a.ground.runs[s], baselines = &series{}, append(baselines, baseline{a.ground, s})
-			}
-		}
-	}
-	t.Observer.Stage("running the tests with no probe")
-	err = t.Isolated(edited, func() error {
-		return pool.Each(ctx, t.Pool, baselines, func(ctx context.Context, b baseline) error {
-			return b.runs[b.suite].run(ctx, t, b.code, b.suite, proc.Usage{})
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	t.Observer.Stage("running " + report.Count(len(attempts), "probe"))
-	return attempts, pool.Each(ctx, t.Pool, attempts, func(ctx context.Context, a *attempt) error {
-		if a.code != nil {
-			defer a.code.Close()
-		}
-		for _, s := range a.suites {
-			a.runs[s] = &series{}
-			usual := a.ground.runs[s].results[0].Usage
-			usual.Wall++ // a suite that does not build has no cost, and still needs a deadline
-			if err := a.runs[s].run(ctx, t, a.code, s, usual); err != nil {
-				return err
-			}
-		}
-		a.checkBuilt()
-		return nil
-	})
-}
-
-// groundAt returns a revision's production code under today's tests.
-func groundAt(ctx context.Context, t *engine.Engine, p config.Probe) (*ground, error) {
-	commit, err := t.Repo.Commit(ctx, t.Keeper, "probe "+report.ShellWord(p.Name)+": at", p.At)
-	if err != nil {
-		return nil, err
-	}
-	b, err := t.Since(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	g := &ground{variant: b.OldCode(), runs: map[*lang.Suite]*series{}}
-	g.code, err = t.Code(g.variant)
-	return g, err
 }

@@ -40,21 +40,26 @@ func edit(file, find, replace string) *config.Probe {
 }
 
 func declared(name, find, replace string, keys ...string) string {
-	return fmt.Sprintf("[[probe]]\nname = %q\nfile = \"lib/a.sh\"\nfind = %q\nreplace = %q\n%s\n", name, find, replace, strings.Join(keys, "\n"))
+	return fmt.Sprintf("[[probe]]\nname = %q\nfile = \"lib/a.sh\"\nfind = %q\nreplace = %q\n%s\n", name, find, replace,
+		strings.Join(keys, "\n"))
 }
 
 // configured returns the change that adds some probes to the config.
 func configured(probes ...string) string { return enginetest.Shell + strings.Join(probes, "") }
 
 func TestEachProbeIsMetUnmetOrInvalid(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("low", "=1", "=2"), declared("high", "=9", "=8", `claim = "it is 9"`), declared("lost", "none", "x")))
-	heard := &enginetest.Observer{}
-	r, err := Run(t.Context(), Options{Options: in(root)}, heard)
+	root := enginetest.Repo(t, limits, configured(declared("low", "=1", "=2"),
+		declared("high", "=9", "=8", `claim = "it is 9"`), declared("lost", "none", "x")))
+	observer := &enginetest.Observer{}
+	r, err := Run(t.Context(), Options{Options: in(root)}, observer)
 	lines(t, told(r, err), "fail 3 probes: 1 met, 1 unmet, 1 invalid",
 		`lib/a.sh:2 fail probe-unmet []: With the probe "high", no passing test turns red.`, "$ plumbline probe --name high",
-		`lib/a.sh:0 fail probe-invalid []: The probe "lost" shows nothing: lib/a.sh does not hold the text to find.`, "$ plumbline probe --name lost")
-	lines(t, fmt.Sprintln(r.Command, r.Probes, r.Probes[1].Red != nil, r.Findings[0].Claim, *r.Findings[0].Diff, heard.Stages[1:]),
-		"probe [{low met [low] } {high unmet [] no passing test turns red} {lost invalid [] lib/a.sh does not hold the text to find}] true it is 9 {[=9] [=8]} [running the tests with no probe running 3 probes]", "")
+		`lib/a.sh:0 fail probe-invalid []: The probe "lost" shows nothing: lib/a.sh does not hold the text to find.`,
+		"$ plumbline probe --name lost")
+	lines(t, fmt.Sprintln(r.Command, r.Probes, r.Probes[1].Red != nil, r.Findings[0].Claim, *r.Findings[0].Diff,
+		observer.Stages[1:]),
+		"probe [{low met [low] } {high unmet [] no passing test turns red} {lost invalid [] lib/a.sh does not hold the text "+
+			"to find}] true it is 9 {[=9] [=8]} [running the tests with no probe running 3 probes]", "")
 	lines(t, told(probeIn(t, root, Options{Names: []string{"low"}})), "pass 1 probe: 1 met")
 	lines(t, told(probeIn(t, root, Options{Names: []string{"low", "none"}})), `usage: no probe is called "none"`)
 }
@@ -64,21 +69,25 @@ func TestLuckDoesNotPassForAProbesDoing(t *testing.T) {
 	lines(t, told(probeIn(t, root, Options{Given: edit("lib/a.sh", "=1", "=2")})), "fail 1 probe: 1 unmet", "*", "*")
 }
 
-func TestASeriesHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
-	within(t, enginetest.Repo(t, limits, ""), func(tr *engine.Engine) {
-		s, r := tr.Suites[0], &series{}
-		other, _ := tr.Code(nil)
-		tr.SetBaseline(s, runner.Result{Place: "the baseline"})
-		for _, code := range []*engine.Code{tr.Current, other} {
-			enginetest.Same(t, r.run(t.Context(), tr, code, s, proc.Usage{}), nil)
-			var spent time.Duration
-			for _, result := range r.results[:len(r.results)-1] {
-				spent += result.Usage.Wall
-			}
-			n, last := len(r.results), r.results[len(r.results)-1].Usage.Wall
-			if n < 2 || n > 10 || n > 2 && spent >= 2*time.Second || n < 10 && spent+last < 2*time.Second || (r.results[0].Place != "") != (code == tr.Current) {
-				t.Errorf("%d runs, which took %s and then %s", n, spent, last)
-			}
+func TestASuiteHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
+	for each, want := range map[time.Duration]int{0: 10, quickTime / 4: 4, quickTime: 2} {
+		var results []runner.Result
+		for !enoughRuns(results) {
+			results = append(results, runner.Result{Usage: proc.Usage{Wall: each}})
+		}
+		enginetest.Same(t, len(results), want)
+	}
+}
+
+func TestTheBaselineIsTheFirstRunOfTheWorkingTree(t *testing.T) {
+	withEngine(t, enginetest.Repo(t, limits, ""), func(e *engine.Engine) {
+		other, _ := e.Code(nil)
+		e.SetBaseline(e.Suites[0], runner.Result{Place: "the baseline"})
+		for _, code := range []*engine.Code{e.Current, other} {
+			results, err := repeat(t.Context(), e, code, e.Suites[0], proc.Usage{})
+			enginetest.Same(t, err, nil)
+			enginetest.Same(t, enoughRuns(results) && !enoughRuns(results[:len(results)-1]), true)
+			enginetest.Same(t, results[0].Place != "", code == e.Current)
 		}
 	})
 }
@@ -86,15 +95,18 @@ func TestASeriesHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
 func TestAGivenFileIsFoundFromTheUsersFolder(t *testing.T) {
 	root := enginetest.Repo(t, limits, "")
 	for _, file := range []string{"a.sh", filepath.Join(root, "lib", "a.sh")} {
-		lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit(file, "=9", "=8")})), "fail 1 probe: 1 unmet", "*", "$ plumbline probe --file lib/a.sh --find =9 --replace =8")
+		lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit(file, "=9", "=8")})),
+			"fail 1 probe: 1 unmet", "*", "$ plumbline probe --file lib/a.sh --find =9 --replace =8")
 	}
 	lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit("", "=9", "=8")})), "usage: *")
 }
 
 func TestProbesInFilesTakeThePlaceOfTheConfigs(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("own", "none", "x"))+"-- one.toml --\n"+declared("one", "=1", "=2")+"-- two.toml --\n"+declared("two", "=9", "=8"))
+	root := enginetest.Repo(t, limits, configured(declared("own", "none", "x"))+"-- one.toml --\n"+
+		declared("one", "=1", "=2")+"-- two.toml --\n"+declared("two", "=9", "=8"))
 	t.Chdir(root)
-	lines(t, told(probeIn(t, root, Options{Files: []string{"one.toml", "two.toml"}})), "fail 2 probes: 1 met, 1 unmet", "*", "$ plumbline probe two.toml --name two")
+	lines(t, told(probeIn(t, root, Options{Files: []string{"one.toml", "two.toml"}})), "fail 2 probes: 1 met, 1 unmet",
+		"*", "$ plumbline probe two.toml --name two")
 	lines(t, told(probeIn(t, root, Options{Files: []string{"none.toml"}})), "usage: *none.toml*")
 }
 
@@ -103,7 +115,8 @@ func TestWithNoProbeOrNoTestThereIsNoVerdict(t *testing.T) {
 	r, err := probeIn(t, root, Options{})
 	lines(t, told(r, err), "unverified", "problem: there is no probe: *")
 	enginetest.Same(t, r.Probes != nil, true)
-	lines(t, told(probeIn(t, root, Options{Given: edit("a.sh", "1", "2")})), "unverified", "problem: no test was found to run: add a [[suite]] *")
+	lines(t, told(probeIn(t, root, Options{Given: edit("a.sh", "1", "2")})), "unverified",
+		"problem: no test was found to run: add a [[suite]] *")
 	lines(t, told(probeIn(t, root, Options{Given: edit("a.sh", "3", "2")})), "fail 1 probe: 1 invalid", "*", "*")
 }
 
@@ -117,10 +130,11 @@ func TestAProbeCanBeMadeOnARevisionsCode(t *testing.T) {
 }
 
 func TestTheRedTestsThatAProbeTurnsGreenAreKeptForTheirTree(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ $high = 8 ]'\nit two '[ $low = 2 ]'\nit three '[ $low = 3 ]'\nit green true")
+	root := enginetest.Repo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ "+
+		"$high = 8 ]'\nit two '[ $low = 2 ]'\nit three '[ $low = 3 ]'\nit green true")
 	turned := func() (tests []string) {
-		lines(t, told(engine.Do(t.Context(), "test", in(root), &enginetest.Observer{}, func(tr *engine.Engine) (err error) {
-			tests, err = TurnedGreen(t.Context(), tr)
+		lines(t, told(engine.Do(t.Context(), "test", in(root), &enginetest.Observer{}, func(e *engine.Engine) (err error) {
+			tests, err = TurnedGreen(t.Context(), e)
 			return err
 		})), "pass")
 		return tests
@@ -137,33 +151,36 @@ func TestAnInterruptedProbeHasNoStatus(t *testing.T) {
 	root := enginetest.Repo(t, limits, "")
 	for _, stage := range []string{"running the tests with no probe", "running 1 probe"} {
 		ctx, stop := context.WithCancel(t.Context())
-		r, _ := Run(ctx, Options{Options: in(root), Given: edit("lib/a.sh", "=9", "=8")}, &enginetest.Observer{OnStage: func(what string) {
-			if what == stage {
-				stop()
-			}
-		}})
+		r, _ := Run(ctx, Options{Options: in(root), Given: edit("lib/a.sh", "=9", "=8")},
+			&enginetest.Observer{OnStage: func(what string) {
+				if what == stage {
+					stop()
+				}
+			}})
 		lines(t, fmt.Sprint(r.Verdict, r.Incomplete, r.Probes), "unverifiedtrue []")
 		stop()
 	}
-	within(t, root, func(tr *engine.Engine) {
+	withEngine(t, root, func(e *engine.Engine) {
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
 		for _, p := range []config.Probe{*edit("none", "a", "b"), {At: "main"}} {
-			lines(t, fmt.Sprint(try(stopped, tr, []config.Probe{p})), "[] context canceled")
+			lines(t, fmt.Sprint(runProbes(stopped, e, []config.Probe{p})), "[] context canceled")
 		}
-		tr.Config.Probes = []config.Probe{{At: "none"}}
-		lines(t, fmt.Sprint(TurnedGreen(t.Context(), tr)), "[] probe *")
+		e.Config.Probes = []config.Probe{{At: "none"}}
+		lines(t, fmt.Sprint(TurnedGreen(t.Context(), e)), "[] probe *")
 	})
 }
 
 func TestAProbeThatHangsTheTestsIsStopped(t *testing.T) {
-	o := Options{Options: in(enginetest.Repo(t, limits+"[ $low = 1 ] || on run 1 || sleep 60", "")), Given: edit("lib/a.sh", "=1", "=2")}
+	o := Options{Options: in(enginetest.Repo(t, limits+"[ $low = 1 ] || on run 1 || sleep 60", "")),
+		Given: edit("lib/a.sh", "=1", "=2")}
 	o.Timeout = 0
 	lines(t, told(Run(t.Context(), o, &enginetest.Observer{})), "fail 1 probe: 1 invalid", "* was stopped.", "*")
 }
 
 func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
-	within(t, enginetest.Repo(t, limits, enginetest.Shell+enginetest.Fragile+declared("p", "=1", "=2")), func(tr *engine.Engine) {
-		enginetest.EachFault(t, func() error { return In(t.Context(), tr, Options{}) })
-	})
+	withEngine(t, enginetest.Repo(t, limits, enginetest.Shell+enginetest.Fragile+declared("p", "=1", "=2")),
+		func(e *engine.Engine) {
+			enginetest.EachFault(t, func() error { return In(t.Context(), e, Options{}) })
+		})
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,37 +15,27 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// names reports whether what a user wrote names a test: in full or by its last parts, with or without its parameters.
-func names(s *lang.Suite, written, test string) bool {
-	if s.Compiled() { // as package testing names a subtest
-		written = strings.ReplaceAll(written, " ", "_")
-	}
-	bare, _, _ := strings.Cut(test, "[")
-	for _, name := range []string{test, bare, strings.ReplaceAll(s.Short(test), " > ", " ")} {
-		for _, separator := range []string{".", "/", "::", " > "} {
-			if strings.HasSuffix(separator+name, separator+written) {
-				return true
-			}
-		}
-	}
-	return false
-}
+const doesNotBuild = "the code does not build with it"
 
-// A fate is how one test, or one subtest, fares without a probe and with it.
-type fate struct {
+// An outcome is what became of one test, or of one subtest, without a probe and with it.
+type outcome struct {
 	suite         *lang.Suite
 	name          string
-	row           bool
+	isSubtest     bool
 	before, after engine.Tally
 }
 
-func tally(s *lang.Suite, runs []runner.Result, name, row string) (t engine.Tally) {
+func (o outcome) turnedRed() bool { return o.before.Green() && o.after.Red() }
+
+// tally counts a test's runs, or else those of one of its subtests.
+func tally(s *lang.Suite, runs []runner.Result, name, subtest string) (t engine.Tally) {
 	for _, result := range runs {
 		test := result.Test(name)
-		if row == "" || test == nil || test.Denied != "" {
+		if subtest == "" || test == nil || test.Denied != "" {
 			t.Add(s, result, name)
-		} else if status, known := test.Rows[row]; known && status != runner.Skipped {
-			if t.Runs++; status == runner.Failed {
+		} else if status, known := test.Rows[subtest]; known && status != runner.Skipped {
+			t.Runs++
+			if status == runner.Failed {
 				t.Reds++
 			}
 		}
@@ -52,78 +43,83 @@ func tally(s *lang.Suite, runs []runner.Result, name, row string) (t engine.Tall
 	return t
 }
 
-func (a *attempt) fates() (fates []fate) {
-	for _, s := range a.suites {
+// outcomes has one for each test and subtest that any run has seen.
+func (p *probeRun) outcomes() (all []outcome) {
+	for _, s := range p.suites {
 		seen := map[string]bool{}
-		for _, result := range slices.Concat(a.runs[s].results, a.ground.runs[s].results) {
+		add := func(test, subtest string) {
+			if name := strings.TrimSuffix(test+"/"+subtest, "/"); !seen[name] {
+				seen[name] = true
+				before, after := tally(s, p.base.runs[s], test, subtest), tally(s, p.runs[s], test, subtest)
+				all = append(all, outcome{s, name, subtest != "", before, after})
+			}
+		}
+		for _, result := range slices.Concat(p.runs[s], p.base.runs[s]) {
 			for _, test := range result.Tests {
-				rows := []string{""}
-				for row := range test.Rows {
-					rows = append(rows, row)
-				}
-				for _, row := range slices.Sorted(slices.Values(rows)) {
-					if name := strings.TrimSuffix(test.Name+"/"+row, "/"); !seen[name] {
-						seen[name] = true
-						fates = append(fates, fate{s, name, row != "", tally(s, a.ground.runs[s].results, test.Name, row), tally(s, a.runs[s].results, test.Name, row)})
-					}
+				add(test.Name, "")
+				for _, subtest := range slices.Sorted(maps.Keys(test.Rows)) {
+					add(test.Name, subtest)
 				}
 			}
 		}
 	}
-	return fates
+	return all
 }
 
-// checkBuilt finds the probe invalid if the code does not build with it. Python
-// and JavaScript show that only when they come to a name that is not there.
-func (a *attempt) checkBuilt() {
-	for _, s := range a.suites {
-		before := a.ground.runs[s].results[0]
-		for _, f := range a.runs[s].results[0].Faults {
-			known := slices.ContainsFunc(before.Faults, func(old runner.Failure) bool { return old.File == f.File && old.Message == f.Message })
-			if (f.Phase == runner.Build || f.Phase == runner.Import) && (!known || s.Compiled() && len(a.suites) == 1) {
-				a.invalid = strings.Replace(fmt.Sprintf("the code does not build with it: %s: %s", engine.Place(a.code.Layout, f), report.Gist(f.Message)), ": : ", ": ", 1)
+// checkBuilt finds the probe invalid if the code does not build with it.
+// Code that is not compiled shows that only when it comes to a name that is not there.
+func (p *probeRun) checkBuilt() {
+	for _, s := range p.suites {
+		before, after := p.base.runs[s][0], p.runs[s][0]
+		for _, f := range after.Faults {
+			same := func(old runner.Failure) bool { return old.File == f.File && old.Message == f.Message }
+			stopsAllTests := s.Compiled() && len(p.suites) == 1
+			if (f.Phase == runner.Build || f.Phase == runner.Import) &&
+				(stopsAllTests || !slices.ContainsFunc(before.Faults, same)) {
+				p.invalid = doesNotBuild + ": " + p.describe(f)
 				return
 			}
 		}
-		for _, test := range a.runs[s].results[0].Tests {
+		for _, test := range after.Tests {
 			for _, f := range test.Failures {
-				if at := engine.Place(a.code.Layout, f); f.Kind == runner.Missing && a.wrote(at) && unknownName(f.Message) {
-					a.invalid = fmt.Sprintf("it uses a name that is not there: %s: %s", at, report.Gist(f.Message))
+				if lang.IsUnknownName(f) && p.addsLine(engine.Place(p.code.Layout, f)) {
+					p.invalid = "it uses a name that is not there: " + p.describe(f)
 				}
 			}
 		}
 	}
 }
 
-func unknownName(message string) bool {
-	return strings.Contains(message, "is not defined") || strings.Contains(message, "No module named") || strings.Contains(message, "has no attribute") || strings.Contains(message, "is not a function")
+// describe writes a failure after its place, if it has one.
+func (p *probeRun) describe(f runner.Failure) string {
+	return strings.TrimPrefix(engine.Place(p.code.Layout, f).String()+": "+report.Gist(f.Message), ": ")
 }
 
-// wrote reports whether a line is one that the probe brings in.
-func (a *attempt) wrote(at runner.Frame) bool {
-	f := a.code.Layout.Source(at.File)
-	if a.edit[at.File] == nil || f == nil {
+// addsLine reports whether a line is one that the probe brings in.
+func (p *probeRun) addsLine(at runner.Frame) bool {
+	f := p.code.Layout.Source(at.File)
+	if p.edit[at.File] == nil || f == nil {
 		return false
 	}
-	span, old := f.On(at.Line, at.Line+1), a.ground.code.Layout.Source(at.File)
+	span, old := f.On(at.Line, at.Line+1), p.base.code.Layout.Source(at.File)
 	return old == nil || !strings.Contains(source.Key(old.Tokens), source.Key(f.Tokens[span.From:span.To]))
 }
 
-func turnedGreen(attempts []*attempt) (tests []string) {
-	for _, a := range attempts {
-		for _, f := range a.fates() {
-			if a.invalid == "" && f.after.Green() && !f.before.Green() {
-				tests = append(tests, f.name)
+func turnedGreen(probes []*probeRun) (tests []string) {
+	for _, p := range probes {
+		for _, o := range p.outcomes() {
+			if p.invalid == "" && o.after.Green() && !o.before.Green() {
+				tests = append(tests, o.name)
 			}
 		}
 	}
 	return tests
 }
 
-// denial says why the sandbox has left some test with no result, with the probe or on its ground, or is "".
-func (a *attempt) denial() string {
-	for _, s := range a.suites {
-		for _, result := range slices.Concat(a.runs[s].results, a.ground.runs[s].results) {
+// denial says why the sandbox has left some test with no result, with the probe or without it, or is "".
+func (p *probeRun) denial() string {
+	for _, s := range p.suites {
+		for _, result := range slices.Concat(p.runs[s], p.base.runs[s]) {
 			if denial := result.Denial(); denial != "" {
 				return denial
 			}
@@ -132,109 +128,124 @@ func (a *attempt) denial() string {
 	return ""
 }
 
-// judge returns what the probe has failed to do, and the tests that this concerns. It sets a.denied if the sandbox keeps it from telling.
-func (a *attempt) judge(fates []fate, all []*attempt) (unmet, tests []string) {
-	able := turnedGreen(slices.DeleteFunc(slices.Clone(all), func(other *attempt) bool { return other == a || other.ground != a.ground }))
-	turned := func(f fate) bool {
-		return f.after.Red() && (f.before.Green() || !f.before.Mixed() && slices.Contains(able, f.name))
-	}
-	if len(a.Red)+len(a.Green) == 0 && !slices.ContainsFunc(fates, func(f fate) bool { return f.before.Green() && f.after.Red() }) {
-		if a.denied = a.denial(); a.denied != "" {
+// evaluate returns what the probe has failed to do, and the tests that this concerns.
+// It sets p.denied if the sandbox keeps it from telling.
+func (p *probeRun) evaluate(outcomes []outcome, all []*probeRun) (unmet, tests []string) {
+	named := slices.Concat(p.Red, p.Green)
+	if len(named) == 0 && !slices.ContainsFunc(outcomes, outcome.turnedRed) {
+		if p.denied = p.denial(); p.denied != "" {
 			return nil, nil
 		}
 		return []string{"no passing test turns red"}, nil
 	}
-	for _, written := range slices.Concat(a.Red, a.Green) {
-		meant := slices.DeleteFunc(slices.Clone(fates), func(f fate) bool {
-			return !names(f.suite, written, f.name) || f.row && !strings.Contains(written, "/")
+	// A test that is red anyway counts if another probe of the same code shows that it can pass.
+	unrelated := func(other *probeRun) bool { return other == p || other.base != p.base }
+	canPass := turnedGreen(slices.DeleteFunc(slices.Clone(all), unrelated))
+	countsAsRed := func(o outcome) bool {
+		return o.turnedRed() || o.after.Red() && !o.before.Mixed() && slices.Contains(canPass, o.name)
+	}
+	for _, written := range named {
+		meant := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool {
+			return !o.suite.IsCalled(o.name, written) || o.isSubtest && !strings.Contains(written, "/")
 		})
-		wantRed := slices.Contains(a.Red, written)
-		if len(meant) == 0 && a.denial() != "" {
-			a.denied = a.denial()
-			continue
-		} else if len(meant) == 0 {
+		wantRed := slices.Contains(p.Red, written)
+		notGreen := slices.IndexFunc(meant, func(o outcome) bool { return !o.after.Green() })
+		denied := slices.IndexFunc(meant, func(o outcome) bool { return o.after.Denied+o.before.Denied != "" })
+		switch {
+		case len(meant) == 0 && p.denial() != "":
+			p.denied = p.denial()
+		case len(meant) == 0:
 			unmet = append(unmet, "no test called "+written+" ran")
-			continue
-		} else if wantRed && slices.ContainsFunc(meant, turned) || !wantRed && !slices.ContainsFunc(meant, func(f fate) bool { return !f.after.Green() }) {
-			continue
-		}
-		if at := slices.IndexFunc(meant, func(f fate) bool { return f.after.Denied+f.before.Denied != "" }); at >= 0 {
-			a.denied = cmp.Or(meant[at].after.Denied, meant[at].before.Denied)
-			continue
-		}
-		f := meant[max(0, slices.IndexFunc(meant, func(f fate) bool { return !f.after.Green() }))]
-		switch tests = append(tests, f.name); {
-		case f.after.Mixed() || f.before.Mixed():
-			unmet = append(unmet, written+" is flaky")
-		case f.after.Runs == 0:
-			unmet = append(unmet, written+" is skipped")
-		case !wantRed && len(f.after.Failures) > 0:
-			unmet = append(unmet, fmt.Sprintf("%s is red (%s)", written, report.Gist(f.after.Failures[0].Message)))
-		case !wantRed:
-			unmet = append(unmet, written+" is red")
-		case f.after.Green():
-			unmet = append(unmet, written+" passes")
+		case wantRed && slices.ContainsFunc(meant, countsAsRed), !wantRed && notGreen < 0:
+		case denied >= 0:
+			p.denied = cmp.Or(meant[denied].after.Denied, meant[denied].before.Denied)
 		default:
-			unmet = append(unmet, written+" is red without it too, and no other probe turns it green")
+			o := meant[max(0, notGreen)]
+			unmet = append(unmet, written+" "+o.whyUnmet(wantRed))
+			tests = append(tests, o.name)
 		}
 	}
 	return unmet, tests
 }
 
+// whyUnmet returns the words that follow the test's name.
+func (o outcome) whyUnmet(wantRed bool) string {
+	switch {
+	case o.after.Mixed() || o.before.Mixed():
+		return "is flaky"
+	case o.after.Runs == 0:
+		return "is skipped"
+	case !wantRed && len(o.after.Failures) > 0:
+		return "is red (" + report.Gist(o.after.Failures[0].Message) + ")"
+	case !wantRed:
+		return "is red"
+	case o.after.Green():
+		return "passes"
+	}
+	return "is red without it too, and no other probe turns it green"
+}
+
 // report adds the probe to the report, and returns its status.
-func (a *attempt) report(t *engine.Engine, all []*attempt) string {
-	p := report.Probe{Name: a.Name, Status: "met", Red: []string{}}
-	f := report.Finding{Level: report.LevelFail, File: a.place.File, Line: a.place.Line, Claim: a.Claim, Command: t.Command(a.args()...)}
-	if a.invalid != "" {
-		p.Status, p.Reason = "invalid", a.invalid
-		f.Kind, f.Message = "probe-invalid", fmt.Sprintf("The probe %q shows nothing: %s.", a.Name, a.invalid)
-	} else {
-		fates := a.fates()
-		for _, fate := range fates {
-			if fate.after.Red() && !fate.row {
-				p.Red = append(p.Red, fate.name)
+func (p *probeRun) report(e *engine.Engine, all []*probeRun) string {
+	row := report.Probe{Name: p.Name, Status: "met", Red: []string{}}
+	var unmet, tests []string
+	if p.invalid == "" {
+		outcomes := p.outcomes()
+		for _, o := range outcomes {
+			if o.after.Red() && !o.isSubtest {
+				row.Red = append(row.Red, o.name)
 			}
 		}
-		var unmet []string
-		if unmet, f.Tests = a.judge(fates, all); len(unmet) > 0 {
-			p.Status, p.Reason = "unmet", strings.Join(unmet, "; ")
-			f.Kind, f.Message = "probe-unmet", fmt.Sprintf("With the probe %q, %s.", a.Name, p.Reason)
-		} else if a.denied != "" {
-			p.Status, p.Reason = "invalid", "a test has no result: "+a.denied
-			t.Report.Problems = append(t.Report.Problems, fmt.Sprintf("The probe %q could not be judged, since %s.", a.Name, p.Reason))
-		}
+		unmet, tests = p.evaluate(outcomes, all)
 	}
-	if f.Kind != "" {
-		if a.Replace != nil {
-			f.Diff = &report.Diff{Before: strings.Split(a.Find, "\n"), After: strings.Split(*a.Replace, "\n")}
-		}
-		t.Report.Add(f, a.Name)
+	switch {
+	case p.invalid != "":
+		row.Status, row.Reason = "invalid", p.invalid
+		p.addFinding(e, "probe-invalid", nil, fmt.Sprintf("The probe %q shows nothing: %s.", p.Name, row.Reason))
+	case len(unmet) > 0:
+		row.Status, row.Reason = "unmet", strings.Join(unmet, "; ")
+		p.addFinding(e, "probe-unmet", tests, fmt.Sprintf("With the probe %q, %s.", p.Name, row.Reason))
+	case p.denied != "":
+		row.Status, row.Reason = "invalid", "a test has no result: "+p.denied
+		problem := fmt.Sprintf("The probe %q could not be judged, since %s.", p.Name, row.Reason)
+		e.Report.Problems = append(e.Report.Problems, problem)
 	}
-	t.Report.Probes = append(t.Report.Probes, p)
-	return p.Status
+	e.Report.Probes = append(e.Report.Probes, row)
+	return row.Status
+}
+
+func (p *probeRun) addFinding(e *engine.Engine, kind string, tests []string, message string) {
+	f := report.Finding{
+		Kind: kind, Level: report.LevelFail, File: p.place.File, Line: p.place.Line, Tests: tests,
+		Message: message, Claim: p.Claim, Command: e.Command(p.args()...),
+	}
+	if p.Replace != nil {
+		f.Diff = &report.Diff{Before: strings.Split(p.Find, "\n"), After: strings.Split(*p.Replace, "\n")}
+	}
+	e.Report.Add(f, p.Name)
 }
 
 // args returns those of the command that runs the probe again, from the root.
-func (a *attempt) args() []string {
-	switch a.Source {
+func (p *probeRun) args() []string {
+	switch p.Source {
 	case config.Name:
-		return []string{"probe", "--name", a.Name}
+		return []string{"probe", "--name", p.Name}
 	case "":
 	default:
-		return []string{"probe", a.Source, "--name", a.Name}
+		return []string{"probe", p.Source, "--name", p.Name}
 	}
-	args := []string{"probe", "--patch", a.Patch}
-	if a.Patch == "" {
-		args = []string{"probe", "--file", a.File, "--find", a.Find, "--replace", *a.Replace}
+	args := []string{"probe", "--patch", p.Patch}
+	if p.Patch == "" {
+		args = []string{"probe", "--file", p.File, "--find", p.Find, "--replace", *p.Replace}
 	}
-	for _, name := range a.Red {
+	for _, name := range p.Red {
 		args = append(args, "--red", name)
 	}
-	for _, name := range a.Green {
+	for _, name := range p.Green {
 		args = append(args, "--green", name)
 	}
-	if a.At != "" {
-		args = append(args, "--at", a.At)
+	if p.At != "" {
+		args = append(args, "--at", p.At)
 	}
 	return args
 }

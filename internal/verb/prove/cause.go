@@ -3,179 +3,200 @@ package prove
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
-// A reason is why a test is red. The first two are its own.
+// A reason is why a test is red. Only the first two are its own.
 type reason int
 
 const (
-	checked  reason = iota + 1 // in its own check, or in a helper that it calls
-	crashed                    // in the code under test
-	unloaded                   // the tests did not build or import
-	misnamed                   // a typo, a missing fixture, or a name that the code lacks
-	slipped                    // the test itself crashes, on something other than an empty result
+	ownCheck    reason = iota + 1 // in its own check, or in a helper that it calls
+	codeCrash                     // in the code under test
+	loadFailure                   // the tests did not build or import
+	missingName                   // a typo, a missing fixture, or a name that the code lacks
+	testCrash                     // the test itself crashes, on something other than an empty result
 	inSetup
 	inFake
 	inTeardown
-	outside // the test passed, and the run failed
+	outsideTest // the test passed, and the run failed
 )
 
 var reasonWords = map[reason]string{
-	unloaded: "does not build or import", misnamed: "fails on a name that is not there", inSetup: "fails in its set-up",
-	slipped: "crashes in its own code",
-	inFake:  "fails inside a fake, underneath the code that it tests", inTeardown: "fails in its teardown", outside: "passes, in a run that fails outside any test",
+	loadFailure: "does not build or import",
+	missingName: "fails on a name that is not there",
+	testCrash:   "crashes in its own code",
+	inSetup:     "fails in its set-up",
+	inFake:      "fails inside a fake, underneath the code that it tests",
+	inTeardown:  "fails in its teardown",
+	outsideTest: "passes, in a run that fails outside any test",
 }
 
-// A cause is a failure, with whose doing it was.
+// A cause is a failure with its reason.
 type cause struct {
 	runner.Failure
 	reason reason
 	at     runner.Frame // where it is shown; it may be zero
 }
 
-func (c cause) own() bool { return c.reason == checked || c.reason == crashed }
+func (c cause) own() bool { return c.reason == ownCheck || c.reason == codeCrash }
 
-func (r *run) causeOf(s *subject, t engine.Tally, code *engine.Code) cause {
-	return bestCause(code.Layout, s.decl, t)
-}
+func (t *testCase) causeOnOld() cause { return bestCause(t.ranOn.code.Layout, t.decl, t.onOld) }
 
-// bestCause picks the best of a red's failures: a test that gets to its own check has, whatever else went wrong.
-func bestCause(l *layout.Layout, test *source.Decl, t engine.Tally) (best cause) {
-	for _, f := range t.Failures {
-		c := classify(l, test, f)
-		if t.Faulted && c.reason != unloaded {
-			if c.reason = inSetup; f.Phase == runner.Teardown {
-				c.reason = outside
-			}
+// bestCause picks one of a red's failures: the first that is the test's own, or else the first. Test may be nil.
+func bestCause(tree *layout.Layout, test *source.Decl, tally engine.Tally) (best cause) {
+	for _, f := range tally.Failures {
+		c := classify(tree, test, f)
+		switch {
+		case !tally.Faulted || c.reason == loadFailure:
+		case f.Phase == runner.Teardown:
+			c.reason = outsideTest
+		default:
+			c.reason = inSetup
 		}
 		if best.reason == 0 || c.own() && !best.own() {
 			best = c
 		}
 	}
 	if best.at.File == "" && test != nil {
-		best.at = runner.Frame{File: test.File.Path, Line: test.Line()}
+		best.at = placeOf(test)
 	}
 	return best
+}
+
+// classify reads a failure's stack. One that is the fault of test code is shown there. Test may be nil.
+func classify(tree *layout.Layout, test *source.Decl, f runner.Failure) cause {
+	s := stack{tree: tree, test: test, failure: f}
+	s.frames = filter(f.Stack, func(frame runner.Frame) bool { return tree.Has(frame.File) })
+	c := cause{Failure: f, reason: s.reason(), at: engine.Place(tree, f)}
+	if at := slices.IndexFunc(s.frames, s.inTestCode); at >= 0 && !c.own() && c.reason != loadFailure {
+		c.at = s.frames[at]
+	}
+	return c
+}
+
+// A stack is a failure's frames that lie in the repository, innermost first.
+type stack struct {
+	frames  []runner.Frame
+	tree    *layout.Layout
+	test    *source.Decl // may be nil
+	failure runner.Failure
 }
 
 var (
 	setupName    = regexp.MustCompile(`(?i)^_*(async)?(set_?up|before|arrange|given)`)
 	teardownName = regexp.MustCompile(`(?i)^_*(async)?(tear_?down|after(each|all|test))`)
-	makerName    = regexp.MustCompile(`^_*(?i:must)?_?(?i:new|make|create|build|start|open|init|prepare|load|seed|connect)($|[^a-z])|(?i:fixture)`)
-	// emptiness matches the crashes that come of using what a stub returns.
-	emptiness = regexp.MustCompile(`NoneType|undefined|null|nil (pointer|map)|out of range|KeyError|StopIteration|not enough values|is not iterable|not subscriptable`)
-	objectOf  = regexp.MustCompile(`'(\w+)' object has no attribute`)
+	makerName    = regexp.MustCompile(
+		`^_*(?i:must)?_?(?i:new|make|create|build|start|open|init|prepare|load|seed|connect)($|[^a-z])|(?i:fixture)`)
 )
 
-// classify reads a failure's stack. Test may be nil.
-func classify(l *layout.Layout, test *source.Decl, f runner.Failure) cause {
-	stack := slices.DeleteFunc(slices.Clone(f.Stack), func(frame runner.Frame) bool { return !l.Has(frame.File) })
-	production := func(frame runner.Frame) bool { return !l.RoleOf(frame.File).Testing() }
-	own := func(frame runner.Frame) bool {
-		return test != nil && test.Role == source.Test && test.Holds(frame.File, frame.Line)
+func (s stack) reason() reason {
+	f := s.failure
+	// Top is the test code at the top of the stack. If production code has called it, it is a fake.
+	top := s.frames
+	if at := slices.IndexFunc(s.frames, func(frame runner.Frame) bool { return !s.inTestCode(frame) }); at >= 0 {
+		top = s.frames[:at]
 	}
-	c := cause{Failure: f, at: engine.Place(l, f)}
-	in := func(reason reason) cause {
-		if at := slices.IndexFunc(stack, func(frame runner.Frame) bool { return !production(frame) }); at >= 0 && reason > crashed {
-			c.at = stack[at]
-		}
-		c.reason = reason
-		return c
+	inCode, belowCode := len(top) == 0 && len(s.frames) > 0, len(top) > 0 && len(top) < len(s.frames)
+	inOwnBody := slices.ContainsFunc(top, s.inTest) &&
+		(f.Phase == runner.Body || lang.ConventionsOf(s.test.File.Path).ChecksInCleanup)
+	switch {
+	case f.Phase == runner.Build || f.Phase == runner.Import:
+		return loadFailure
+	case f.Kind == runner.Missing && !inCode:
+		return missingName
+	case f.Phase == runner.Setup || s.inHelperNamed(setupName):
+		return inSetup
+	case belowCode && f.Kind == runner.Crash:
+		return inFake
+	case inOwnBody && !s.inMaker():
+		return ownCheck
+	case f.Phase == runner.Teardown || s.inHelperNamed(teardownName):
+		return inTeardown
+	case inCode && f.Kind == runner.Missing && s.fakeLacksMember():
+		return missingName
+	case inCode && f.Kind == runner.Check && s.inMock():
+		return inFake
+	case inCode:
+		return codeCrash
+	case belowCode, len(top) > 0 && lang.InServer(f):
+		return inFake
+	case s.inMaker():
+		return inSetup
 	}
+	return ownCheck
+}
 
-	// Callers holds the test code at the top of the stack, and helper is the part of it that the test itself calls.
-	callers := stack
-	if at := slices.IndexFunc(stack, production); at >= 0 {
-		callers = stack[:at]
-	}
-	var helper *source.Decl
-	for _, frame := range stack {
-		if own(frame) {
+func (s stack) inTestCode(frame runner.Frame) bool { return s.tree.RoleOf(frame.File).Testing() }
+
+func (s stack) inTest(frame runner.Frame) bool {
+	return s.test != nil && s.test.Role == source.Test && s.test.Holds(frame.File, frame.Line)
+}
+
+// helper returns the outermost test code on the stack that is no test, and that lies above the test's own; or nil.
+func (s stack) helper() (helper *source.Decl) {
+	for _, frame := range s.frames {
+		if s.inTest(frame) {
 			break
-		} else if d := l.Source(frame.File).Around(frame.Line); !production(frame) && d.Role != source.Test && d.Parent != nil {
+		}
+		if !s.inTestCode(frame) {
+			continue
+		}
+		if d := s.tree.Source(frame.File).Around(frame.Line); d.Role != source.Test && d.Parent != nil {
 			helper = d
 		}
 	}
-	named := func(pattern *regexp.Regexp) bool {
-		return helper != nil && pattern.MatchString(helper.Short()) ||
-			slices.ContainsFunc(stack, func(frame runner.Frame) bool {
-				return !production(frame) && !own(frame) && source.LanguageOf(frame.File) > source.Script && pattern.MatchString(frame.Function)
-			})
-	}
-	switch {
-	case f.Phase == runner.Build || f.Phase == runner.Import:
-		c.reason = unloaded
-		return c
-	case f.Kind == runner.Missing && (len(callers) > 0 || len(stack) == 0):
-		return in(misnamed)
-	case f.Phase == runner.Setup || named(setupName):
-		return in(inSetup)
-	case len(callers) > 0 && len(callers) < len(stack) && f.Kind == runner.Crash:
-		return in(inFake)
-	case len(callers) > 0 && slices.ContainsFunc(callers, own) && (f.Phase == runner.Body || test.File.Language == source.Go) && (helper == nil || !prepares(helper, f)):
-		return in(checked)
-	case f.Phase == runner.Teardown || named(teardownName):
-		return in(inTeardown)
-	case len(stack) == 0:
-		return in(checked)
-	case len(callers) == 0 && f.Kind == runner.Missing && lacksMember(l, test, f.Message):
-		return in(misnamed)
-	case len(callers) == 0 && f.Kind == runner.Check && source.LanguageOf(stack[0].File) == source.Go && f.Stack[0] != stack[0] && mocked(f.Stack):
-		return in(inFake)
-	case len(callers) == 0:
-		return in(crashed)
-	case len(callers) < len(stack), f.Detached && served(f.Stack):
-		return in(inFake)
-	case helper != nil && prepares(helper, f):
-		return in(inSetup)
-	}
-	return in(checked)
+	return helper
 }
 
-// prepares reports whether a helper that a test calls makes something for it, where another would check something.
-func prepares(helper *source.Decl, f runner.Failure) bool {
-	if !helper.Func || !helper.Returns() {
-		return false
+// inHelperNamed goes by the outline, and in a language that has none by the names in the frames.
+func (s stack) inHelperNamed(pattern *regexp.Regexp) bool {
+	if helper := s.helper(); helper != nil && pattern.MatchString(helper.Short()) {
+		return true
 	}
-	given := slices.DeleteFunc(helper.Parameters(), func(name string) bool { return slices.Contains([]string{"t", "tb", "self", "cls"}, name) })
-	return len(given) == 0 || makerName.MatchString(helper.Short()) || f.Kind == runner.Crash
-}
-
-// mocked reports whether a library of mocks failed the test.
-func mocked(stack []runner.Frame) bool {
-	return slices.ContainsFunc(stack, func(frame runner.Frame) bool { return strings.Contains(frame.Function, "mock") })
-}
-
-// served reports whether a goroutine runs test code on behalf of a library, as a server runs a handler.
-func served(stack []runner.Frame) bool {
-	return slices.ContainsFunc(stack, func(frame runner.Frame) bool {
-		return strings.HasPrefix(frame.Function, "net/") || strings.Contains(frame.Function, "grpc")
+	return slices.ContainsFunc(s.frames, func(frame runner.Frame) bool {
+		return lang.IsForeign(frame.File) && s.inTestCode(frame) && pattern.MatchString(frame.Function)
 	})
 }
 
-// lacksMember reports whether the code called something that one of the test's fakes does not have.
-func lacksMember(l *layout.Layout, test *source.Decl, message string) bool {
-	match := objectOf.FindStringSubmatch(message)
-	return match != nil && test != nil && slices.ContainsFunc(l.Closure(test), func(d *source.Decl) bool { return d.Role == source.Group && d.Name == match[1] })
+// inMaker reports whether the test's helper makes something for it, where another would check something.
+func (s stack) inMaker() bool {
+	helper := s.helper()
+	if helper == nil || !helper.Func || !helper.Returns() {
+		return false
+	}
+	isImplicit := func(name string) bool { return lang.IsTestHandle(name) || lang.IsReceiver(name) }
+	takesNothing := every(helper.Parameters(), isImplicit)
+	return takesNothing || makerName.MatchString(helper.Short()) || s.failure.Kind == runner.Crash
+}
+
+// inMock reports whether a library's mock, which the code under test has called, failed the test.
+func (s stack) inMock() bool {
+	return s.failure.Stack[0] != s.frames[0] && lang.ConventionsOf(s.frames[0].File).InMock(s.failure)
+}
+
+// fakeLacksMember reports whether the code called something that one of the test's fakes does not have.
+func (s stack) fakeLacksMember() bool {
+	class, found := lang.ClassLackingMember(s.failure)
+	isClass := func(d *source.Decl) bool { return d.Role == source.Group && d.Name == class }
+	return found && s.test != nil && slices.ContainsFunc(s.tree.Closure(s.test), isClass)
 }
 
 // Blame reads the failures of a red test, for which there is no run that passes. It returns the one that is the
 // test's own, or else why none is, in words that follow "it". Test may be nil.
-func Blame(l *layout.Layout, test *source.Decl, t engine.Tally) (at runner.Frame, message, wrong string) {
-	c := bestCause(l, test, t)
+func Blame(tree *layout.Layout, test *source.Decl, tally engine.Tally) (at runner.Frame, message, wrong string) {
+	c := bestCause(tree, test, tally)
 	switch {
-	case strings.HasPrefix(c.Message, "[XPASS(strict)]"):
+	case lang.IsUnexpectedPass(c.Failure):
 		wrong = "passes, and is marked as one that fails"
-	case c.reason == checked && c.Kind == runner.Hang:
+	case c.reason == ownCheck && c.Kind == runner.Hang:
 		wrong = "hangs outside the code under test"
-	case c.reason == checked && c.Kind != runner.Check:
-		wrong = reasonWords[slipped]
+	case c.reason == ownCheck && c.Kind != runner.Check:
+		wrong = reasonWords[testCrash]
 	case !c.own():
 		wrong = reasonWords[c.reason]
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
@@ -11,13 +12,12 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-const testDropped = "test-dropped"
-
-// A drop is a test that passed on the old tree, and does not run on the new, or may check less there.
-type drop struct {
+// A droppedTest is one that passed on the old tree, and does not run on the new, or may check less there.
+type droppedTest struct {
 	suite  *lang.Suite
 	name   string
 	edited bool   // it still runs, and passes on both sides
@@ -26,119 +26,135 @@ type drop struct {
 }
 
 // tryDropped runs those on the new code, as they were written and with their old settings.
-func (r *run) tryDropped(ctx context.Context, g *group, before runner.Result) (drops []drop, err error) {
-	drops = append(dropsOf(g, before), r.edited(g.suite, before)...)
-	if len(drops) == 0 || !r.branch.HasCode() {
-		return drops, nil
+func (p *Proof) tryDropped(ctx context.Context, g *group, oldRun runner.Result) ([]droppedTest, error) {
+	dropped := append(droppedIn(g, oldRun), p.editedTests(g.suite, oldRun)...)
+	if len(dropped) == 0 || !p.branch.HasCode() {
+		return dropped, nil
 	}
-	code, err := r.t.Code(r.branch.OldTests())
+	code, err := p.engine.Code(p.branch.OldTests())
 	if err != nil {
 		return nil, err
 	}
 	defer code.Close()
-	var results []runner.Result
-	for len(results) < leastRuns && (len(results) == 0 || !results[0].Passed) {
-		result, err := r.t.Run(ctx, code, g.suite, engine.Scenario{Limits: r.t.Limits(before.Usage), Alone: true})
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
+	results, err := p.confirmReds(ctx, code, g.suite, oldRun.Usage)
+	if err != nil {
+		return nil, err
 	}
-	for i := range drops {
-		drops[i].blame(code.Layout, results)
+	for i := range dropped {
+		dropped[i].diagnose(code.Layout, results)
 	}
-	return drops, nil
+	return dropped, nil
 }
 
-func dropsOf(g *group, before runner.Result) (drops []drop) {
-	for _, test := range before.Tests {
-		if old := engine.Outcome(g.suite, before, test.Name); (old.Green() || old.Denied != "") && engine.Outcome(g.suite, *g.first, test.Name).Runs == 0 {
-			drops = append(drops, drop{suite: g.suite, name: test.Name})
-		}
-	}
-	return drops
+// confirmReds runs a whole suite, and again while it fails, since one red could be chance.
+func (p *Proof) confirmReds(
+	ctx context.Context, code *engine.Code, s *lang.Suite, usual proc.Usage,
+) ([]runner.Result, error) {
+	return p.engine.Repeat(ctx, code, s, p.wholeSuite(usual), untilLast(func(r runner.Result) bool { return r.Passed }))
 }
 
-// edited returns the old tests that the change has touched, and that do not tell its two sides apart.
-func (r *run) edited(suite *lang.Suite, before runner.Result) (drops []drop) {
-	for _, s := range slices.Concat(r.with(neverRed), r.with(guard)) {
-		if s.suite == suite && s.touch.Level != branch.Untouched && engine.Outcome(suite, before, s.name).Green() {
-			drops = append(drops, drop{suite: suite, name: s.name, edited: true})
+// droppedIn returns the tests that passed in a run of the old tree, and did not run in the group's first.
+func droppedIn(g *group, oldRun runner.Result) (dropped []droppedTest) {
+	for _, test := range oldRun.Tests {
+		old := engine.Outcome(g.suite, oldRun, test.Name)
+		if (old.Green() || old.Denied != "") && engine.Outcome(g.suite, *g.firstRun, test.Name).Runs == 0 {
+			dropped = append(dropped, droppedTest{suite: g.suite, name: test.Name})
 		}
 	}
-	return drops
+	return dropped
 }
 
-// blame reads a drop's runs on the new code. One that fails for want of a name has gone with the code that it was for,
-// and an edited one that crashes may only have been fitted to new shapes.
-func (d *drop) blame(l *layout.Layout, results []runner.Result) {
+// editedTests returns the old tests that the change has touched, and that pass on both of its sides.
+func (p *Proof) editedTests(s *lang.Suite, oldRun runner.Result) (dropped []droppedTest) {
+	for _, t := range slices.Concat(p.withStatus(neverRed), p.withStatus(guard)) {
+		if t.suite == s && t.touch.Level != branch.Untouched && engine.Outcome(s, oldRun, t.name).Green() {
+			dropped = append(dropped, droppedTest{suite: s, name: t.name, edited: true})
+		}
+	}
+	return dropped
+}
+
+// diagnose reads the test's runs on the new code. One that fails for want of a name has gone with the code that it
+// was for, and an edited one that crashes may only have been fitted to new shapes.
+func (d *droppedTest) diagnose(tree *layout.Layout, results []runner.Result) {
 	tally := engine.Outcomes(d.suite, results, d.name)
-	if d.denied = tally.Denied; tally.Red() {
-		if c := bestCause(l, nil, tally); c.own() && c.Kind != runner.Missing && (!d.edited || c.Kind == runner.Check) {
-			d.broken = &c
-		}
+	d.denied = tally.Denied
+	c := bestCause(tree, nil, tally)
+	if tally.Red() && c.own() && c.Kind != runner.Missing && (!d.edited || c.Kind == runner.Check) {
+		d.broken = &c
 	}
 }
 
 // reportDropped names the tests that are gone or turned off. One that the new code fails is a failure.
-func (r *run) reportDropped() {
-	var told, quiet []string
-	for _, d := range r.dropped {
+func (p *Proof) reportDropped() {
+	var covered, harmless []string
+	for _, d := range p.dropped {
 		short := d.suite.Short(d.name)
-		if told = append(told, short); d.broken != nil {
-			r.reportBroken(d)
-		} else if d.denied != "" && !r.movedAway(short) {
-			r.t.Report.Problems = append(r.t.Report.Problems, fmt.Sprintf("%s is removed, turned off or edited, and could not be tried as it was: %s.", short, d.denied))
-		} else if !d.edited && !r.movedAway(short) {
-			quiet = append(quiet, short)
+		covered = append(covered, short)
+		switch {
+		case d.broken != nil:
+			p.reportBroken(d)
+		case p.hasMoved(short):
+		case d.denied != "":
+			p.problem("%s is removed, turned off or edited, and could not be tried as it was: %s.", short, d.denied)
+		case !d.edited:
+			harmless = append(harmless, short)
 		}
 	}
-	for d := range r.oldTests {
-		if r.branch.Now(d) == nil && !slices.ContainsFunc(told, func(short string) bool { return isNamed(short, d) }) {
-			quiet = append(quiet, d.Name)
+	for d := range p.oldTests {
+		if p.branch.Current(d) == nil && !slices.ContainsFunc(covered, func(short string) bool { return isNamed(short, d) }) {
+			harmless = append(harmless, d.Name)
 		}
 	}
-	if len(quiet) > 0 {
-		r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelNote, Command: r.frozenCommand(), Message: "Removed or turned off: " + report.List(quiet) + "."}, "")
+	if len(harmless) > 0 {
+		p.engine.Report.Add(report.Finding{
+			Kind: testDropped, Level: report.LevelNote, Command: p.oldTestsCommand(),
+			Message: "Removed or turned off: " + report.List(harmless) + ".",
+		}, "")
 	}
 }
 
-// frozenCommand runs the old tests on the new code.
-func (r *run) frozenCommand() report.Command {
-	return r.t.Command("prove", "--frozen", r.t.Report.Base[:12])
+// oldTestsCommand runs the old tests on the new code.
+func (p *Proof) oldTestsCommand() report.Command {
+	return p.engine.Command("prove", "--frozen", p.engine.Report.Base[:12])
 }
 
-func (r *run) reportBroken(d drop) {
+func (p *Proof) reportBroken(d droppedTest) {
 	what := "is removed or turned off, and would fail on the new code. Keep it"
 	if d.edited {
 		what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
 	}
-	r.t.Report.Add(report.Finding{Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name}, Command: r.frozenCommand(),
-		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s", d.suite.Short(d.name), what, report.Gist(d.broken.Message))}, "")
+	p.engine.Report.Add(report.Finding{
+		Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name},
+		Command: p.oldTestsCommand(),
+		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s",
+			d.suite.Short(d.name), what, report.Gist(d.broken.Message)),
+	}, "")
 }
 
 // reportUnrun is reportDropped for a refactoring, which has no verdict without them.
-func (r *run) reportUnrun() {
+func (p *Proof) reportUnrun() {
 	var unrun []string
-	for _, d := range r.dropped {
+	for _, d := range p.dropped {
 		if short := d.suite.Short(d.name); d.edited && d.broken != nil {
-			r.reportBroken(d)
-		} else if !d.edited && !r.accountedFor(short) {
+			p.reportBroken(d)
+		} else if !d.edited && !p.accountedFor(short) {
 			unrun = append(unrun, short)
 		}
 	}
 	if len(unrun) > 0 {
-		r.t.Report.Problems = append(r.t.Report.Problems, "These passed on the old tree and do not run on the new, so nothing shows that what they checked still holds: "+report.List(unrun)+".")
+		p.problem("These passed on the old tree and do not run on the new, "+
+			"so nothing shows that what they checked still holds: %s.", report.List(unrun))
 	}
 }
 
 // oldTests yields the old versions of the tests in changed files.
-func (r *run) oldTests(yield func(*source.Decl) bool) {
-	for _, c := range r.branch.Changes {
-		if c.Old == "" || c.Special || r.branch.Old.RoleOf(c.Old) != layout.Test {
+func (p *Proof) oldTests(yield func(*source.Decl) bool) {
+	for _, c := range p.branch.Changes {
+		if c.Old == "" || c.Special || !p.branch.Old.IsTest(c.Old) {
 			continue
 		}
-		for d := range r.branch.Old.Source(c.Old).Root.All() {
+		for d := range p.branch.Old.Source(c.Old).Root.All() {
 			if d.Role == source.Test && !yield(d) {
 				return
 			}
@@ -146,26 +162,31 @@ func (r *run) oldTests(yield func(*source.Decl) bool) {
 	}
 }
 
+// isNamed reports whether a test's short name may come from a declaration.
 func isNamed(short string, d *source.Decl) bool {
-	return slices.Contains(source.Words(short), d.Name) || len(short) >= len(d.Name) && short[len(short)-len(d.Name):] == d.Name
+	return slices.Contains(source.Words(short), d.Name) || strings.HasSuffix(short, d.Name)
 }
 
-// accountedFor reports whether a test is gone from the source, which is told elsewhere, or has run in another place.
-func (r *run) accountedFor(short string) bool {
-	moved := r.movedAway(short)
-	for d := range r.oldTests {
-		today := r.branch.Now(d)
-		if isNamed(short, d) && (today == nil || moved && slices.ContainsFunc(r.subjects(), func(s *subject) bool { return s.decl == today })) {
+// accountedFor reports whether a test is gone from the source, which is reported elsewhere, or has run in a new place.
+func (p *Proof) accountedFor(short string) bool {
+	moved := p.hasMoved(short)
+	for old := range p.oldTests {
+		current := p.branch.Current(old)
+		ran := slices.ContainsFunc(p.tests(), func(t *testCase) bool { return t.decl == current })
+		if isNamed(short, old) && (current == nil || moved && ran) {
 			return true
 		}
 	}
 	return false
 }
 
-// movedAway reports whether a test has only got another name or file.
-func (r *run) movedAway(short string) bool {
-	for d := range r.oldTests {
-		if today := r.branch.Now(d); isNamed(short, d) && today != nil && (today.Name != d.Name || today.File.Path != d.File.Path) {
+// hasMoved reports whether a test has only got another name or file.
+func (p *Proof) hasMoved(short string) bool {
+	for old := range p.oldTests {
+		if !isNamed(short, old) {
+			continue
+		}
+		if d := p.branch.Current(old); d != nil && (d.Name != old.Name || d.File.Path != old.File.Path) {
 			return true
 		}
 	}

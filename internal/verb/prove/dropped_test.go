@@ -16,15 +16,18 @@ const (
 )
 
 func table(rows string) string {
-	return goTests + "func TestF(t *testing.T) {\n\tfor _, x := range []int{" + rows + "} {\n\t\tif F(x) != x {\n\t\t\tt.Error(x)\n\t\t}\n\t}\n}\n"
+	return goTests + "func TestF(t *testing.T) {\n\tfor _, x := range []int{" + rows +
+		"} {\n\t\tif F(x) != x {\n\t\t\tt.Error(x)\n\t\t}\n\t}\n}\n"
 }
 
 func TestATestThatIsLoosenedToFitTheNewCodeFails(t *testing.T) {
 	const main = enginetest.Go + identity
 	r, err := staged(t, main+table("0, 1, 2"), squared+table("0, 1"))
 	lines(t, outline(r, err), "fail: F=never-red a.go:2[] never-red unpinned-hunk test-dropped!")
-	lines(t, r.Findings[2].Message, "TestF has lost a case or a check, and as it was written it fails on the new code. *", "2")
-	lines(t, inGo(t, Options{Refactor: true}, identity+table("0, 1, 2"), squared+table("0, 1")), "fail: F=guard test-dropped!")
+	lines(t, r.Findings[2].Message,
+		"TestF has lost a case or a check, and as it was written it fails on the new code. *", "2")
+	lines(t, inGo(t, Options{Refactor: true}, identity+table("0, 1, 2"), squared+table("0, 1")),
+		"fail: F=guard test-dropped!")
 }
 
 func TestARowThatWouldStillPassMayGo(t *testing.T) {
@@ -33,17 +36,23 @@ func TestARowThatWouldStillPassMayGo(t *testing.T) {
 
 func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
 	refactor := func(tests string) string {
-		return told(proveIn(t, enginetest.Repo(t, oldShell+"it b '[ $a = 1 ]'", fix+oldTests+tests), Options{Runs: 1, Refactor: true}))
+		return told(proveIn(t, enginetest.Repo(t, oldShell+"it b '[ $a = 1 ]'", fix+oldTests+tests),
+			Options{Runs: 1, Refactor: true}))
 	}
-	const problem = "problem: These passed on the old tree and do not run on the new, so nothing shows that what they checked still holds: b."
+	const problem = "problem: These passed on the old tree and do not run on the new, so nothing shows that what they " +
+		"checked still holds: b."
 	lines(t, refactor(""), "unverified 1 test: 1 guard", problem)
 	lines(t, refactor("it b 'exit 77'"), "unverified 1 test: 1 guard", problem, "not checked: b: skipped")
 }
 
 func TestARefactoringIsNotHeldToItsOldTestsBesideARedOrAPattern(t *testing.T) {
 	const main = oldShell + "it b true"
-	lines(t, outline(proveIn(t, enginetest.Repo(t, main, fix+oldTests), Options{Runs: 1, Refactor: true, Pattern: regexp.MustCompile("old")})), "pass: old=guard")
-	lines(t, outline(proveIn(t, enginetest.Repo(t, main, "-- lib.sh --\na=0\n"+oldTests), Options{Runs: 1, Refactor: true})), "fail: old=not-green not-green!")
+	lines(t,
+		outline(proveIn(t, enginetest.Repo(t, main, fix+oldTests),
+			Options{Runs: 1, Refactor: true, Pattern: regexp.MustCompile("old")})), "pass: old=guard")
+	lines(t,
+		outline(proveIn(t, enginetest.Repo(t, main, "-- lib.sh --\na=0\n"+oldTests), Options{Runs: 1, Refactor: true})),
+		"fail: old=not-green not-green!")
 }
 
 func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
@@ -51,11 +60,12 @@ func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
 		whole bool
 		first *runner.Result
 		want  bool
-	}{{true, &runner.Result{}, true}, {false, &runner.Result{}, false}, {true, nil, false}, {true, &runner.Result{Cut: true}, false}} {
-		x := pythonScene()
-		x.g.whole, x.g.first = c.whole, c.first
+	}{{true, &runner.Result{}, true}, {false, &runner.Result{}, false}, {true, nil, false},
+		{true, &runner.Result{Cut: true}, false}} {
+		x := pythonFixture()
+		x.g.whole, x.g.firstRun = c.whole, c.first
 		x.keepWholeRuns()
-		if _, kept := x.t.Baseline(x.g.suite); kept != c.want {
+		if _, kept := x.engine.Baseline(x.g.suite); kept != c.want {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -64,13 +74,16 @@ func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
 func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
 	const stays, moves = "def test_stays(): assert 1\n", "def test_moves(): assert 2\n"
 	for runs, want := range map[bool]string{true: "", false: "problem: * holds: test_moves."} {
-		x := newScene("pytest", "-- test_a.py --\n"+stays+moves+"def test_gone(): assert 3", "-- test_a.py --\n"+stays+"-- test_b.py --\n"+moves)
-		x.dropped = []drop{{suite: x.g.suite, name: "test_a.py::test_moves"}, {suite: x.g.suite, name: "test_a.py::test_gone"}}
-		if x.subject("test_stays"); runs {
-			x.subject("test_stays").decl = x.t.Layout.Source("test_b.py").Root.Children[0]
+		x := newFixture("pytest", "-- test_a.py --\n"+stays+moves+"def test_gone(): assert 3",
+			"-- test_a.py --\n"+stays+"-- test_b.py --\n"+moves)
+		x.dropped = []droppedTest{
+			{suite: x.g.suite, name: "test_a.py::test_moves"}, {suite: x.g.suite, name: "test_a.py::test_gone"},
+		}
+		if x.addTest("test_stays"); runs {
+			x.addTest("test_stays").decl = x.engine.Layout.Source("test_b.py").Root.Children[0]
 		}
 		x.reportUnrun()
-		lines(t, x.told(), want)
+		lines(t, x.reported(), want)
 	}
 }
 
@@ -79,29 +92,34 @@ func TestOnlyAnEditedOldTestThatPassesOnBothSidesIsRunAsItWas(t *testing.T) {
 		test, status, before string
 		want                 int
 	}{
-		"never red": {"test_touched", neverRed, "+", 1}, "a guard": {"test_touched", guard, "+", 1}, "proven": {"test_touched", proven, "+", 0},
+		"never red": {"test_touched", neverRed, "+", 1}, "a guard": {"test_touched", guard, "+", 1},
+		"proven":     {"test_touched", proven, "+", 0},
 		"it was red": {"test_touched", guard, "-", 0}, "untouched": {"test_same", guard, "+", 0},
 	} {
-		x := pythonScene()
-		x.subject(c.test).status = c.status
+		x := pythonFixture()
+		x.addTest(c.test).status = c.status
 		before := *result("test_a.py::", c.test+c.before)
-		if drops := x.edited(x.g.suite, before); len(drops) != c.want || c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.edited(&lang.Suite{}, before)) > 0 {
+		if drops := x.editedTests(x.g.suite, before); len(drops) != c.want ||
+			c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.editedTests(&lang.Suite{}, before)) > 0 {
 			t.Errorf("%s: got %+v", fact, drops)
 		}
 	}
 }
 
 func TestAnEditedTestIsBrokenOnlyByACheckAndIsElseNotMentioned(t *testing.T) {
-	for kind, want := range map[runner.Kind]string{runner.Check: "test_a.py:0 fail test-dropped *: test_touched has lost a case or a check, *\nit said\n$ *", runner.Crash: ""} {
-		x := pythonScene()
+	for kind, want := range map[runner.Kind]string{
+		runner.Check: "test_a.py:0 fail test-dropped *: test_touched has lost a case or a check, *\nit said\n$ *",
+		runner.Crash: "",
+	} {
+		x := pythonFixture()
 		run := result("test_a.py::", "test_touched-")
-		run.Tests[0].Failures[0] = failure(x.t.Layout, kind, "in-new")
-		x.dropped = []drop{{suite: x.g.suite, name: run.Tests[0].Name, edited: true}}
-		x.dropped[0].blame(x.t.Layout, []runner.Result{*run})
+		run.Tests[0].Failures[0] = failure(x.engine.Layout, kind, "in-new")
+		x.dropped = []droppedTest{{suite: x.g.suite, name: run.Tests[0].Name, edited: true}}
+		x.dropped[0].diagnose(x.engine.Layout, []runner.Result{*run})
 		for _, tell := range []func(){x.reportDropped, x.reportUnrun} {
-			x.t.Report.Findings = nil
+			x.engine.Report.Findings = nil
 			tell()
-			lines(t, x.told(), want)
+			lines(t, x.reported(), want)
 		}
 	}
 }

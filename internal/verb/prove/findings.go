@@ -13,193 +13,202 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// tables parts subjects by the declaration that makes them.
-func tables(subjects []*subject) (list [][]*subject) {
-	for _, s := range subjects {
-		if at := slices.IndexFunc(list, func(rows []*subject) bool { return sameTable(rows[0], s) }); at >= 0 {
-			list[at] = append(list[at], s)
-		} else {
-			list = append(list, []*subject{s})
-		}
-	}
-	return list
+// maxCommand is the length above which a finding's command does not name its tests.
+const maxCommand = 300
+
+// sameTable reports whether two tests are rows of one table.
+func sameTable(a, b *testCase) bool {
+	sameDecl := a.decl == b.decl && a.decl != nil && a.decl.Role == source.Test
+	return a.group == b.group && (sameDecl || lang.WithoutParameters(a.name) == lang.WithoutParameters(b.name))
 }
 
-func sameTable(a, b *subject) bool {
-	stem := func(s *subject) string { name, _, _ := strings.Cut(s.name, "["); return name }
-	return a.group == b.group && (a.decl == b.decl && a.decl != nil && a.decl.Role == source.Test || stem(a) == stem(b))
+func byTable(tests []*testCase) [][]*testCase { return partition(tests, sameTable) }
+
+// byCause parts red tests by where and why they failed.
+func byCause(tests []*testCase) [][]*testCase {
+	return partition(tests, func(a, b *testCase) bool {
+		return a.cause.at.String() == b.cause.at.String() && a.cause.reason == b.cause.reason
+	})
 }
 
-func (r *run) with(status string) []*subject {
-	return those(r.subjects(), func(s *subject) bool { return s.status == status })
-}
-
-// report adds a finding about some subjects. Without a place it stands at the first of them.
-func (r *run) report(kind string, level report.Level, at runner.Frame, subjects []*subject, format string, args ...any) {
-	first := subjects[0]
-	if at.File == "" && first.decl != nil {
-		at = runner.Frame{File: first.decl.File.Path, Line: first.decl.Line()}
-	}
+// listOf names some tests in a message.
+func listOf(tests []*testCase) string {
 	var shorts []string
-	for _, rows := range tables(subjects) {
-		if shorts = append(shorts, rows[0].short()); len(rows) > 1 {
-			shorts[len(shorts)-1] += " (and " + report.Count(len(rows)-1, "more row") + ")"
+	for _, rows := range byTable(tests) {
+		short := rows[0].short()
+		if len(rows) > 1 {
+			short += " (and " + report.Count(len(rows)-1, "more row") + ")"
 		}
+		shorts = append(shorts, short)
 	}
-	repro := r.again("--run", first.suite.Pattern(names(subjects)...))
-	if len(repro.String()) > 300 || first.decl != nil && first.decl.Parent == nil && first.now.Faulted || first.together {
-		repro = r.again()
-	}
-	r.t.Report.Add(report.Finding{Kind: kind, Level: level, File: at.File, Line: at.Line, Tests: names(subjects), Command: repro,
-		Message: strings.TrimSpace(fmt.Sprintf(format, append([]any{report.List(shorts)}, args...)...))}, "")
+	return report.List(shorts)
 }
 
-// byPlace parts red subjects by where and how they failed.
-func byPlace(subjects []*subject) (list [][]*subject) {
-	for _, s := range subjects {
-		if at := slices.IndexFunc(list, func(same []*subject) bool {
-			return same[0].cause.at.String() == s.cause.at.String() && same[0].cause.reason == s.cause.reason
-		}); at >= 0 {
-			list[at] = append(list[at], s)
-		} else {
-			list = append(list, []*subject{s})
-		}
+// addFinding adds one about some tests. With no place, it is at the first of them.
+func (p *Proof) addFinding(kind string, level report.Level, at runner.Frame, tests []*testCase, message string) {
+	first := tests[0]
+	if at.File == "" && first.decl != nil {
+		at = placeOf(first.decl)
 	}
-	return list
+	command := p.command("--run", first.suite.Pattern(names(tests)...))
+	isUnloadedFile := first.decl != nil && first.decl.Parent == nil && first.onNew.Faulted
+	if len(command.String()) > maxCommand || isUnloadedFile || first.needsOthers {
+		command = p.command()
+	}
+	p.engine.Report.Add(report.Finding{
+		Kind: kind, Level: level, File: at.File, Line: at.Line, Tests: names(tests), Command: command,
+		Message: strings.TrimSpace(message),
+	}, "")
 }
 
-func (r *run) findings() {
-	r.dropDenied()
-	for _, same := range byPlace(r.with(notGreen)) {
-		s := same[0]
-		r.report(notGreen, report.LevelFail, s.cause.at, same, "Not passing on the new code: %s.%s\n%s", s.order, report.Gist(s.cause.Message)+lang.Advice(s.cause.Message))
+// addFailure adds a finding at the place where some tests failed, and quotes the failure after the message.
+func (p *Proof) addFailure(kind string, level report.Level, tests []*testCase, message string) {
+	c := tests[0].cause
+	message += "\n" + report.Gist(c.Message)
+	if kind == notGreen {
+		message += lang.Advice(c.Message)
 	}
-	for _, rows := range tables(r.with(flaky)) {
-		s := rows[0]
-		rates := fmt.Sprintf("%d of %d runs on the new code", s.now.Reds, s.now.Runs)
-		if !r.Red {
-			rates += fmt.Sprintf(", and %d of %d on the old", s.old.Reds, s.old.Runs)
+	p.addFinding(kind, level, c.at, tests, message)
+}
+
+func (p *Proof) reportFindings() {
+	p.dropDenied()
+	for _, tests := range byCause(p.withStatus(notGreen)) {
+		p.addFailure(notGreen, report.LevelFail, tests, "Not passing on the new code: "+listOf(tests)+"."+tests[0].orderNote)
+	}
+	for _, rows := range byTable(p.withStatus(flaky)) {
+		t := rows[0]
+		rates := fmt.Sprintf("%d of %d runs on the new code", t.onNew.Reds, t.onNew.Runs)
+		if !p.Red {
+			rates += fmt.Sprintf(", and %d of %d on the old", t.onOld.Reds, t.onOld.Runs)
 		}
-		r.report(flaky, report.LevelFail, s.cause.at, rows, "%s failed %s, so neither result shows anything.\n%s", rates, report.Gist(s.cause.Message))
+		p.addFailure(flaky, report.LevelFail, rows, listOf(rows)+" failed "+rates+", so neither result shows anything.")
 	}
-	for _, same := range byPlace(r.with(wrongReason)) {
-		r.reportWrong(same)
+	for _, tests := range byCause(p.withStatus(wrongReason)) {
+		p.reportWrongReason(tests)
 	}
-	if r.Refactor {
-		for _, rows := range tables(r.with(red)) {
-			r.report("behaviour-changed", report.LevelFail, rows[0].cause.at, rows, "%s fails on the old code, so this is more than a refactoring.\n%s", report.Gist(rows[0].cause.Message))
+	if p.Refactor {
+		for _, rows := range byTable(p.withStatus(red)) {
+			message := listOf(rows) + " fails on the old code, so this is more than a refactoring."
+			p.addFailure("behaviour-changed", report.LevelFail, rows, message)
 		}
 	}
-	r.reportNeverRed()
-	for _, same := range byPlace(those(r.subjects(), func(s *subject) bool { return s.cause.reason == crashed && (s.status == proven || s.status == red) })) {
-		if len(tables(same)) > 1 && !r.Red && len(r.stubsOf(same[0], same[0].side.bridge)) == 0 {
-			r.report("one-proof", report.LevelNote, same[0].cause.at, same, "%s crash at this one place of the old code, so they are one proof, not several.")
+	p.reportNeverRed()
+	crashing := filter(p.withStatus(proven, red), func(t *testCase) bool { return t.cause.reason == codeCrash })
+	for _, tests := range byCause(crashing) {
+		if len(byTable(tests)) > 1 && !p.Red && !p.usesStubs(tests[0]) {
+			message := listOf(tests) + " crash at this one place of the old code, so they are one proof, not several."
+			p.addFinding("one-proof", report.LevelNote, tests[0].cause.at, tests, message)
 		}
 	}
-	for _, rows := range tables(r.with(proven)) {
-		if s := rows[0]; s.guard != "" && s.side.bridge == nil {
-			r.report("stale-guard", report.LevelNote, runner.Frame{}, rows, "%s is marked as a guard, but fails on the old code. Remove the comment.")
+	for _, rows := range byTable(p.withStatus(proven)) {
+		if t := rows[0]; t.guard != "" && t.ranOn.stubs == nil {
+			message := listOf(rows) + " is marked as a guard, but fails on the old code. Remove the comment."
+			p.addFinding("stale-guard", report.LevelNote, runner.Frame{}, rows, message)
 		}
 	}
 }
 
-func (r *run) reportWrong(same []*subject) {
-	s, where, level := same[0], " on the old code", report.LevelFail
-	if r.Red {
+// reportWrongReason is for tests with the same cause.
+func (p *Proof) reportWrongReason(tests []*testCase) {
+	t, list, where, level := tests[0], listOf(tests), " on the old code", report.LevelFail
+	needsNoRed := func(t *testCase) bool { return t.touch.Level == branch.TouchedUp || t.guard != "" }
+	if p.Red {
 		where = ""
-	}
-	if !slices.ContainsFunc(same, func(s *subject) bool { return s.touch.Level != branch.TouchedUp && s.guard == "" }) && !r.Refactor && !r.Red {
+	} else if !p.Refactor && every(tests, needsNoRed) {
 		level = report.LevelNote
 	}
-	said := report.Gist(s.cause.Message)
+	why := reasonWords[t.cause.reason]
 	switch {
-	case !r.Refactor && !slices.ContainsFunc(same, func(s *subject) bool { return !r.tripped(s) }):
-		r.report(wrongReason, report.LevelNote, s.cause.at, same, "Not proven, since their set-up needs more than a stub of %[2]s gives: %[1]s.", report.List(r.stubNames(s)))
-	case s.cause.own() && s.onLostCode():
-		r.report(wrongReason, level, runner.Frame{}, same, "%s could only run with %s of the old code replaced by a stub, so its red shows nothing.", report.List(s.side.bridge.Lost))
-	case s.cause.own():
-		r.report(wrongReason, level, runner.Frame{}, same, "%s uses names that the old code lacks, so it cannot show that the two behave alike.")
-	case len(tables(same)) > 1 && s.cause.reason != unloaded && !s.old.Faulted && !s.now.Faulted:
-		r.report("shared-failure", level, s.cause.at, same, "%s all die here%s, before their own checks: each %s. Let the scaffolding carry on, and have each test check for itself.\n%s", where, reasonWords[s.cause.reason], said)
+	case !p.Refactor && every(tests, p.setupCrashesOnStub):
+		p.addFinding(wrongReason, report.LevelNote, t.cause.at, tests,
+			"Not proven, since their set-up needs more than a stub of "+report.List(p.stubNames(t))+" gives: "+list+".")
+	case t.cause.own() && t.ranOnReplacedCode():
+		p.addFinding(wrongReason, level, runner.Frame{}, tests, list+" could only run with "+
+			report.List(t.ranOn.stubs.Replaced)+" of the old code replaced by a stub, so its red shows nothing.")
+	case t.cause.own():
+		p.addFinding(wrongReason, level, runner.Frame{}, tests,
+			list+" uses names that the old code lacks, so it cannot show that the two behave alike.")
+	case len(byTable(tests)) > 1 && t.cause.reason != loadFailure && !t.onOld.Faulted && !t.onNew.Faulted:
+		p.addFailure(sharedFailure, level, tests, list+" all die here"+where+", before their own checks: each "+why+
+			". Let the scaffolding carry on, and have each test check for itself.")
 	default:
-		r.report(wrongReason, level, s.cause.at, same, "%s is red%s, but not for its own reason: it %s.\n%s", where, reasonWords[s.cause.reason], said)
+		p.addFailure(wrongReason, level, tests, list+" is red"+where+", but not for its own reason: it "+why+".")
 	}
 }
 
-func (r *run) reportNeverRed() {
-	reds := those(r.subjects(), func(s *subject) bool { return s.status != neverRed && s.status != guard })
-	var touchedUp, noCode []*subject
-	for _, rows := range tables(r.with(neverRed)) {
-		s, killed := rows[0], those(rows, func(s *subject) bool { return s.mutant != "" })
-		shares := func(other *subject) bool {
-			return slices.ContainsFunc(s.touch.Via, func(via string) bool { return slices.Contains(other.touch.Via, via) })
-		}
+func (p *Proof) reportNeverRed() {
+	reds := except(p.tests(), p.withStatus(neverRed, guard))
+	var touchedUp, noCode []*testCase
+	for _, rows := range byTable(p.withStatus(neverRed)) {
+		t := rows[0]
+		sharesData := func(other *testCase) bool { return len(common(t.touch.Via, other.touch.Via)) > 0 }
 		switch {
-		case slices.ContainsFunc(reds, func(other *subject) bool { return sameTable(s, other) }):
-		case !r.Red && !r.branch.HasCode():
+		case slices.ContainsFunc(reds, func(other *testCase) bool { return sameTable(t, other) }):
+		case !p.Red && !p.branch.HasCode():
 			noCode = append(noCode, rows...)
-		case !r.unexcused(s) && !r.Refactor || slices.ContainsFunc(reds, shares):
+		case !p.mustBeRed(t) && !p.Refactor || slices.ContainsFunc(reds, sharesData):
 			touchedUp = append(touchedUp, rows...)
-		case r.Red:
-			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s passes already, so it asks nothing of the code that is to come.")
-		case s.old.Runs == 0:
-			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s does not run on the old code, so it was never seen to fail. %s", report.Gist(s.old.Reason))
-		case len(killed) > 0:
-			r.report(neverRed, report.LevelNote, runner.Frame{}, rows, "%s expects just what a stub gives, but it can fail: it does if %s.", killed[0].mutant)
-		case r.declarationsOnly(s):
-			r.report(neverRed, report.LevelNote, runner.Frame{}, rows, "%s cannot run without %s, which a stub has to keep as it is.", report.List(r.stubNames(s)))
-		case len(r.stubNames(s)) > 0:
-			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s passes against a stub of %s that does nothing, and no mutant fails a check of it. Check what the new code does.", report.List(r.stubNames(s)))
 		default:
-			r.report(neverRed, report.LevelFail, runner.Frame{}, rows, "%s passes on the old code too.%s Give it a case that the old code gets wrong; or, if it is meant to hold on both, put the comment \"plumbline:guard reason\" above it.", s.order)
+			level, words := p.explainNeverRed(rows)
+			p.addFinding(neverRed, level, runner.Frame{}, rows, listOf(rows)+" "+words)
 		}
 	}
 	if len(touchedUp) > 0 {
-		r.report(neverRed, report.LevelNote, runner.Frame{}, touchedUp, "Only moved or touched up, and passing as before: %s.")
+		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, touchedUp,
+			"Only moved or touched up, and passing as before: "+listOf(touchedUp)+".")
 	}
 	if len(noCode) > 0 {
-		r.report(neverRed, report.LevelNote, runner.Frame{}, noCode, "The change has no production code, so nothing shows that these can fail: %s. plumbline mutate or probe can.")
+		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, noCode, "The change has no production code, "+
+			"so nothing shows that these can fail: "+listOf(noCode)+". plumbline mutate or probe can.")
 	}
 }
 
-func (r *run) stubNames(s *subject) (list []string) {
-	if s.side != nil {
-		for _, d := range r.stubsOf(s, s.side.bridge) {
-			name := d.Name
-			if at := slices.IndexFunc(d.Binds, func(name string) bool { return r.mentions(s)[name] }); !d.Func && at >= 0 {
-				name = d.Binds[at]
-			}
-			if !slices.Contains(list, name) {
-				list = append(list, name)
-			}
-		}
+// explainNeverRed returns the words that follow the name of a table which ought to have been red.
+func (p *Proof) explainNeverRed(rows []*testCase) (report.Level, string) {
+	t, stubs := rows[0], report.List(p.stubNames(rows[0]))
+	canFail := filter(rows, func(t *testCase) bool { return t.failsIf != "" })
+	switch {
+	case p.Red:
+		return report.LevelFail, "passes already, so it asks nothing of the code that is to come."
+	case t.onOld.Runs == 0:
+		return report.LevelFail, "does not run on the old code, so it was never seen to fail. " + report.Gist(t.onOld.Reason)
+	case len(canFail) > 0:
+		return report.LevelNote, "expects just what a stub gives, but it can fail: it does if " + canFail[0].failsIf + "."
+	case p.declarationsOnly(t):
+		return report.LevelNote, "cannot run without " + stubs + ", which a stub has to keep as it is."
+	case p.usesStubs(t):
+		return report.LevelFail, "passes against a stub of " + stubs + " that does nothing, " +
+			"and no mutant fails a check of it. Check what the new code does."
 	}
-	return list
+	return report.LevelFail, "passes on the old code too." + t.orderNote + " Give it a case that the old code gets " +
+		`wrong; or, if it is meant to hold on both, put the comment "plumbline:guard reason" above it.`
 }
 
 // conclude lists the tests, and puts the worst findings first.
-func (r *run) conclude() {
-	rep := r.t.Report
+func (p *Proof) conclude() {
+	r := p.engine.Report
 	var statuses, parts []string
-	for _, s := range those(r.subjects(), func(s *subject) bool { return s.status != "" }) {
-		test := report.Test{Name: s.name, Status: s.status, Package: s.suite.Name, Stubs: r.stubNames(s)}
-		if s.decl != nil {
-			test.File, test.Line = s.decl.File.Path, s.decl.Line()
+	for _, t := range filter(p.tests(), func(t *testCase) bool { return t.status != "" }) {
+		test := report.Test{Name: t.name, Status: t.status, Package: t.suite.Name, Stubs: p.stubNames(t)}
+		if t.decl != nil {
+			test.File, test.Line = t.decl.File.Path, t.decl.Line()
 		}
-		if s.cause.reason != 0 {
-			test.FailedAt, test.Message = s.cause.at.String(), cmp.Or(s.cause.Message, "it failed with no message")
+		if t.cause.reason != 0 {
+			test.FailedAt, test.Message = t.cause.at.String(), cmp.Or(t.cause.Message, "it failed with no message")
 		}
-		rep.Tests, statuses = append(rep.Tests, test), append(statuses, s.status)
+		r.Tests = append(r.Tests, test)
+		statuses = append(statuses, t.status)
 	}
-	if rep.Conclusion != "" {
-		parts = append(parts, rep.Conclusion)
+	if r.Conclusion != "" {
+		parts = append(parts, r.Conclusion)
 	}
 	if len(statuses) > 0 {
 		parts = append(parts, report.Tally("test", statuses))
 	}
-	if len(rep.Hunks) > 0 {
-		parts = append(parts, hunkTally(rep.Hunks))
+	if len(r.Hunks) > 0 {
+		parts = append(parts, hunkTally(r.Hunks))
 	}
-	rep.Conclusion = strings.Join(parts, "; ")
-	slices.SortStableFunc(rep.Findings, func(a, b report.Finding) int { return strings.Compare(string(a.Level), string(b.Level)) })
+	r.Conclusion = strings.Join(parts, "; ")
+	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return cmp.Compare(a.Level, b.Level) })
 }

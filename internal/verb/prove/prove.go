@@ -1,15 +1,17 @@
 // Package prove is the verb that shows a change's tests to fail without the change, each for its own reason.
 //
-//   - choose.go finds the tests, survey.go and repeat.go run them on the new code, and old.go on the old, with stubs if need be.
-//   - cause.go reads from a failure's stack whose doing it was, verdict.go gives the statuses, and findings.go reports them.
-//   - hunks.go and hearing.go take each hunk back by itself.
+//   - select.go finds the tests. newcode.go and oldcode.go run them on each version, as often as repeat.go says.
+//   - cause.go reads from a stack whose failure it is, and status.go gives the statuses, with the help of stubs.go
+//     for tests that ran against stubs. findings.go reports them.
+//   - hunks.go, revert.go and dependencies.go revert each hunk by itself, and find the tests that then fail.
 //   - red.go and frozen.go are the two modes for tests that are written first.
-//   - stage.go is the same work in two parts, for check. before.go and dropped.go are what that, and a refactoring, ask of the old tree.
+//   - stage.go is the same work in two parts, for check. oldtree.go and dropped.go run the old tests for that.
 package prove
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -18,8 +20,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -36,122 +38,143 @@ type Options struct {
 	Exact    bool // leave no slow suite out
 }
 
-// A run is one command's work.
-type run struct {
+// A Proof is the work on one change.
+type Proof struct {
 	Options
-	t       *engine.Engine
-	branch  *branch.Branch
-	groups  []*group
-	dropped []drop
-	denied  bool           // the sandbox has kept some test of the change from a verdict
-	plain   *side          // the old code as it was
-	shaped  layout.Variant // that, after the renames; stubs are added to it
+	engine     *engine.Engine
+	branch     *branch.Branch
+	groups     []*group
+	dropped    []droppedTest
+	oldPlain   *oldCode       // with no stubs
+	oldRenamed layout.Variant // the old code after the change's renames; stubs are added to it
+	denied     bool           // the sandbox has kept some test of the change from a verdict
+	finished   bool           // Tests has come to its end
 }
 
 // Run proves. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "prove", o.Options, observer, func(t *engine.Engine) error {
-		r := &run{Options: o, t: t}
-		t.Report.Tests, t.Report.Hunks = []report.Test{}, []report.Hunk{}
-		defer r.conclude()
-		if err := t.Repo.Settled(ctx, t.Keeper); err != nil {
+	return engine.Do(ctx, "prove", o.Options, observer, func(e *engine.Engine) error {
+		p := New(e, nil, o)
+		e.Report.Tests, e.Report.Hunks = []report.Test{}, []report.Hunk{}
+		defer p.conclude()
+		if err := e.Repo.Settled(ctx, e.Keeper); err != nil {
 			return err
 		}
 		if o.Frozen != "" {
-			if err := r.frozen(ctx); err != nil || o.Base == "" && !o.Red && !o.Refactor {
+			onlyFrozen := o.Base == "" && !o.Red && !o.Refactor
+			if err := p.checkFrozen(ctx); err != nil || onlyFrozen {
 				return err
 			}
 		}
-		return r.prove(ctx)
+		return p.prove(ctx)
 	})
 }
 
-func (r *run) prove(ctx context.Context) (err error) {
-	t := r.t
-	if r.branch, err = t.Branch(ctx, r.Base); err != nil {
-		return err
-	} else if len(r.branch.Changes) == 0 && (!r.Red || r.Pattern == nil) {
-		return t.NoChange()
-	}
-	if err := r.start(ctx); err != nil {
+func (p *Proof) prove(ctx context.Context) (err error) {
+	if p.branch, err = p.engine.Branch(ctx, p.Base); err != nil {
 		return err
 	}
-	if r.Red {
-		return errors.Join(r.red(ctx), r.empty())
+	if len(p.branch.Changes) == 0 && (!p.Red || p.Pattern == nil) {
+		return p.engine.NoChange()
 	}
-	if err := r.judge(ctx); err != nil {
+	if err := p.start(ctx); err != nil {
 		return err
 	}
-	r.noteFaults()
-	if r.Refactor && r.Pattern == nil && len(r.with(notGreen)) == 0 {
-		if err := r.holdToOldTests(ctx); err != nil {
+	if p.Red {
+		return errors.Join(p.proveRed(ctx), p.requireTests())
+	}
+	if err := p.assignStatuses(ctx); err != nil {
+		return err
+	}
+	p.noteFaults()
+	if p.Refactor && p.Pattern == nil && !p.has(notGreen) {
+		if err := p.checkOldTests(ctx); err != nil {
 			return err
 		}
 	}
-	var both errgroup.Group
-	both.Go(func() error { return r.doubt(ctx) })
-	pins, err := r.attribute(ctx)
-	if failure := both.Wait(); failure != nil {
-		return failure
-	}
-	r.findings()
-	r.reportPins(pins)
-	return errors.Join(err, r.empty())
-}
-
-// start finds the subjects, and runs them on the new code.
-func (r *run) start(ctx context.Context) (err error) {
-	r.noteUntried()
-	r.plain, r.shaped = &side{}, r.branch.OldShaped()
-	if r.plain.code, err = r.t.Code(r.branch.OldCode()); err != nil {
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() error { return p.tryInversions(ctx) })
+	hunks, hunksErr := p.checkHunks(ctx)
+	if err := meanwhile.Wait(); err != nil {
 		return err
 	}
-	return r.survey(ctx)
+	p.reportFindings()
+	p.reportHunks(hunks)
+	return errors.Join(hunksErr, p.requireTests())
 }
 
-// empty returns an error if no test was looked at.
-func (r *run) empty() error {
+// start finds the tests, and runs them on the new code.
+func (p *Proof) start(ctx context.Context) error {
+	p.noteUnreverted()
+	p.noteUnparsed()
+	code, err := p.engine.Code(p.branch.OldCode())
+	if err != nil {
+		return err
+	}
+	p.oldPlain, p.oldRenamed = &oldCode{code: code}, p.branch.OldCodeRenamed()
+	return p.runOnNew(ctx)
+}
+
+// requireTests returns an error if no test was looked at.
+func (p *Proof) requireTests() error {
 	switch {
-	case len(r.subjects()) > 0 || r.denied:
+	case len(p.tests()) > 0 || p.denied:
 		return nil
-	case r.Pattern != nil:
+	case p.Pattern != nil:
 		return errors.New("no test matches --run")
-	case r.Refactor:
+	case p.Refactor:
 		return errors.New("no test reaches the change")
 	}
-	return errors.New("the change adds or alters no test that can run here, so there is nothing to prove; --run names others")
+	return errors.New("the change adds or alters no test that can run here, so there is nothing to prove; " +
+		"--run names others")
 }
 
-// noteUntried lists the parts of the change that the old side keeps as they are now.
-func (r *run) noteUntried() {
-	for _, c := range r.branch.Changes {
-		if old := r.branch.Old.Source(c.Old); old != nil && r.Refactor && r.branch.Old.IsTest(c.Old) {
-			for d := range old.Root.All() {
-				if d.Role == source.Test && r.branch.Now(d) == nil {
-					r.t.Report.Problems = append(r.t.Report.Problems, d.Name+" has been removed from "+c.Old+", so nothing shows that what it checked still holds.")
-				}
-			}
+// noteUnreverted lists the parts of the change that the old side keeps as they are now.
+func (p *Proof) noteUnreverted() {
+	for d := range p.oldTests {
+		if p.Refactor && p.branch.Current(d) == nil {
+			p.problem("%s has been removed from %s, so nothing shows that what it checked still holds.", d.Name, d.File.Path)
 		}
+	}
+	for _, c := range p.branch.Changes {
 		switch file := branch.Path(c); {
 		case c.Special:
-			r.t.NoteFile(file, report.LinkOrSubmodule)
+			p.engine.NoteFile(file, report.LinkOrSubmodule)
 		case file == config.Name || strings.HasPrefix(file, ".plumbline/"): // no test depends on these
-		case r.branch.RoleOf(c) == layout.Manifest:
-			r.t.NoteFile(file, report.SettingsHunk)
+		case p.branch.RoleOf(c) == layout.Manifest:
+			p.engine.NoteFile(file, report.SettingsHunk)
 		}
 	}
 }
 
-// again returns the command that repeats the run, with more flags.
-func (r *run) again(flags ...string) report.Command {
-	args := []string{"prove"}
-	if r.Base != "" {
-		args = append(args, "--base", r.Base)
+// noteUnparsed lists the changed files that have no outline, so that their tests and stubs may be missed.
+// A compiler reports such a file better.
+func (p *Proof) noteUnparsed() {
+	for _, c := range p.branch.Changes {
+		if l := lang.Of(c.New); l == nil || l.Compiled() || c.Special {
+			continue
+		}
+		if f := p.branch.New.Source(c.New); f != nil && f.Broken {
+			p.engine.NoteFile(c.New, report.NoOutline.With(f.Err))
+		}
 	}
-	if r.Red {
+}
+
+// problem adds a reason why the change can get no pass.
+func (p *Proof) problem(format string, args ...any) {
+	p.engine.Report.Problems = append(p.engine.Report.Problems, fmt.Sprintf(format, args...))
+}
+
+// command returns the one that repeats the proof, with more flags.
+func (p *Proof) command(flags ...string) report.Command {
+	args := []string{"prove"}
+	if p.Base != "" {
+		args = append(args, "--base", p.Base)
+	}
+	if p.Red {
 		args = append(args, "--red")
-	} else if r.Refactor {
+	} else if p.Refactor {
 		args = append(args, "--refactor")
 	}
-	return r.t.Command(append(args, flags...)...)
+	return p.engine.Command(append(args, flags...)...)
 }

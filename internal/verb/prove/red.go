@@ -2,56 +2,64 @@ package prove
 
 import (
 	"context"
-	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/verb/probe"
 )
 
-// red judges tests that are written before their code: each must fail now, for its own reason.
-func (r *run) red(ctx context.Context) error {
-	r.dropUnrun()
-	for _, s := range r.subjects() {
-		r.judgeRed(s)
+// proveRed is for tests that are written before their code: each must fail now, for its own reason.
+func (p *Proof) proveRed(ctx context.Context) error {
+	p.dropUnrun()
+	for _, t := range p.tests() {
+		p.assignRedStatus(t)
 	}
-	r.findings()
-	if len(r.with(red)) == 0 {
+	p.reportFindings()
+	if !p.has(red) {
 		return nil
 	}
-	able, err := probe.TurnedGreen(ctx, r.t)
-	for _, s := range r.with(red) {
-		if !slices.Contains(able, s.name) {
-			r.t.Note(s.name, report.NeverGreen)
-		}
+	canPass, err := probe.TurnedGreen(ctx, p.engine)
+	for _, name := range except(names(p.withStatus(red)), canPass) {
+		p.engine.Note(name, report.NeverGreen)
 	}
 	return err
 }
 
-func (r *run) judgeRed(s *subject) {
-	if s.now.Reds > 0 {
-		s.cause = r.causeOf(s, s.now, r.t.Current)
+func (p *Proof) assignRedStatus(t *testCase) {
+	if t.onNew.Reds > 0 {
+		t.cause = bestCause(p.engine.Layout, t.decl, t.onNew)
 	}
-	// With no code that passes, there is no run to tell a slip in the test from a fault that it means.
-	switch c := &s.cause; {
-	case c.Kind != runner.Crash:
-	case c.reason == checked && len(c.Stack) > 0 && !emptiness.MatchString(c.Message) && s.suite.Selects() && !throws(r.t.Layout.Source(c.at.File), c.at.Line):
-		c.reason = slipped
-	case c.reason == inFake && throwsAlways(r.t.Layout.Source(c.at.File), c.at.Line):
-		c.reason = crashed
+	if t.cause.Kind == runner.Crash {
+		t.cause.reason = p.crashReason(t)
 	}
 	switch {
-	case s.now.Mixed():
-		s.status = flaky
-	case s.now.Green() && s.guard != "":
-		s.status = guard
-	case s.now.Green():
-		s.status = neverRed
-	case s.guard != "":
-		s.status = notGreen
-	case s.cause.own():
-		s.status = red
+	case t.onNew.Mixed():
+		t.status = flaky
+	case t.onNew.Green() && t.guard != "":
+		t.status = guard
+	case t.onNew.Green():
+		t.status = neverRed
+	case t.guard != "":
+		t.status = notGreen
+	case t.cause.own():
+		t.status = red
 	default:
-		s.status = wrongReason
+		t.status = wrongReason
 	}
+}
+
+// crashReason tells a mistake in the test code from a crash that it means to cause. With no code that passes, no run
+// can show that, so it goes by the line and the message.
+func (p *Proof) crashReason(t *testCase) reason {
+	c := t.cause
+	file := p.engine.Layout.Source(c.at.File)
+	_, throws := lang.ThrowOn(file, c.at.Line)
+	switch {
+	case c.reason == ownCheck && len(c.Stack) > 0 && t.suite.Selects() && !throws && !lang.IsEmptyResult(c.Failure):
+		return testCrash
+	case c.reason == inFake && lang.ThrowsAlways(file, c.at.Line):
+		return codeCrash
+	}
+	return c.reason
 }

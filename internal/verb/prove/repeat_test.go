@@ -14,7 +14,8 @@ import (
 )
 
 func TestHowManyRoundsASideGets(t *testing.T) {
-	hang, crash, unbuilt := runner.Failure{Kind: runner.Hang}, runner.Failure{Kind: runner.Crash}, runner.Failure{Phase: runner.Build}
+	hang, crash, unbuilt := runner.Failure{Kind: runner.Hang}, runner.Failure{Kind: runner.Crash},
+		runner.Failure{Phase: runner.Build}
 	for fact, c := range map[string]struct {
 		asked   int
 		had     int    // runs before the first round
@@ -43,8 +44,8 @@ func TestHowManyRoundsASideGets(t *testing.T) {
 		"it builds at times":        {rounds: "+-", failure: unbuilt, faulted: true, want: 10},
 		"it fails to build its own": {asked: 3, rounds: "-", failure: unbuilt, want: 3},
 	} {
-		r, tally, n := &run{Options: Options{Runs: c.asked}}, engine.Tally{Runs: c.had}, 0
-		for ; n < 99 && r.owes(&subject{}, tally, n, time.Duration(n)*c.each); n++ {
+		r, tally, n := &Proof{Options: Options{Runs: c.asked}}, engine.Tally{Runs: c.had}, 0
+		for ; n < 99 && r.needsRun(&testCase{}, tally, n, time.Duration(n)*c.each); n++ {
 			round := c.rounds[min(n, len(c.rounds)-1)]
 			if tally.Runs += map[byte]int{'+': 1, '-': 1, '*': 2}[round]; round == '-' || round == '*' {
 				tally.Reds, tally.Failures, tally.Faulted = tally.Reds+1, []runner.Failure{c.failure}, c.faulted
@@ -54,51 +55,53 @@ func TestHowManyRoundsASideGets(t *testing.T) {
 			t.Errorf("%s: %d rounds, want %d", fact, n, c.want)
 		}
 	}
-	enginetest.Same(t, (&run{}).owes(&subject{now: mixedWith(crash)}, green, 3, time.Hour), true)
+	enginetest.Same(t, (&Proof{}).needsRun(&testCase{onNew: mixedWith(crash)}, green, 3, time.Hour), true)
 }
 
-func TestAStandInPassesInARunWithNoFault(t *testing.T) {
-	x, got := pythonScene(), ""
-	for _, standIn := range []bool{false, true} {
+func TestAPlaceholderPassesInARunWithNoFault(t *testing.T) {
+	x, got := pythonFixture(), ""
+	for _, placeholder := range []bool{false, true} {
 		for _, r := range []runner.Result{{}, {Faults: make([]runner.Failure, 1)}} {
-			s := &subject{group: x.g, name: "test_a.py", standIn: standIn}
-			s.count(&s.old, r)
-			got += fmt.Sprintf(" %d/%d", s.old.Reds, s.old.Runs)
+			s := &testCase{group: x.g, name: "test_a.py", placeholder: placeholder}
+			s.count(&s.onOld, r)
+			got += fmt.Sprintf(" %d/%d", s.onOld.Reds, s.onOld.Runs)
 		}
 	}
 	lines(t, got, " 0/0 1/1 0/1 1/1")
 }
 
-// reds writes how many of its runs on the new code each subject has failed.
-func (x *scene) reds() string {
+// reds writes how many of its runs on the new code each test case has failed.
+func (x *fixture) reds() string {
 	var all []string
-	for _, s := range x.subjects() {
-		all = append(all, fmt.Sprintf("%d/%d", s.now.Reds, s.now.Runs))
+	for _, s := range x.tests() {
+		all = append(all, fmt.Sprintf("%d/%d", s.onNew.Reds, s.onNew.Runs))
 	}
 	return strings.Join(all, " ")
 }
 
-func TestAFirstRunOfNothingButSubjectsIsOneOfTheirRuns(t *testing.T) {
+func TestAFirstRunOfNothingButTheGroupsTestsIsOneOfTheirRuns(t *testing.T) {
 	const untouched = "0/3 0/3"
 	for fact, c := range map[string]struct {
 		first  string
 		change func(*group)
 		want   string
 	}{
-		"just they":             {"new+ other-", func(*group) {}, "0/1 1/1"},
-		"another too":           {"new+ other- same+", func(*group) {}, untouched},
-		"a command runs all":    {"new+ other- same+", func(g *group) { g.suite.Runner = "junit" }, "0/1 1/1"},
-		"they are narrowed":     {"new+ other-", func(g *group) { g.rows["a"] = nil }, untouched},
-		"it was too slow":       {"", func(g *group) { g.first = nil }, untouched},
-		"one did not load":      {"new+", func(g *group) { g.first.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
-		"it ended before other": {"new+", func(g *group) { g.first.Faults, g.first.Cut = make([]runner.Failure, 1), true }, "0/1 0/0"},
+		"just they":          {"new+ other-", func(*group) {}, "0/1 1/1"},
+		"another too":        {"new+ other- same+", func(*group) {}, untouched},
+		"a command runs all": {"new+ other- same+", func(g *group) { g.suite.Runner = "junit" }, "0/1 1/1"},
+		"they are narrowed":  {"new+ other-", func(g *group) { g.subtests["a"] = nil }, untouched},
+		"it was too slow":    {"", func(g *group) { g.firstRun = nil }, untouched},
+		"one did not load":   {"new+", func(g *group) { g.firstRun.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
+		"it ended before other": {"new+", func(g *group) {
+			g.firstRun.Faults, g.firstRun.Cut = make([]runner.Failure, 1), true
+		}, "0/1 0/0"},
 	} {
-		x := pythonScene()
-		x.subject("test_new")
-		x.subject("test_other")
-		x.g.first = result("test_a.py::test_", c.first)
+		x := pythonFixture()
+		x.addTest("test_new")
+		x.addTest("test_other")
+		x.g.firstRun = result("test_a.py::test_", c.first)
 		c.change(x.g)
-		if x.g.creditFirst(); x.reds() != c.want {
+		if x.g.countFirstRun(); x.reds() != c.want {
 			t.Errorf("%s: %s", fact, x.reds())
 		}
 	}
@@ -114,28 +117,30 @@ func TestOnlyCompiledTestsGetLimitsOfTheirOwn(t *testing.T) {
 		{"go", &runner.Result{Usage: first}, apart, apart}, {"go", &runner.Result{Usage: first}, proc.Usage{}, first},
 		{"pytest", &runner.Result{Usage: first}, apart, first}, {"go", nil, proc.Usage{}, proc.Usage{}},
 	} {
-		g := &group{suite: &lang.Suite{Runner: c.runner}, first: c.first}
-		g.expect(c.apart)
+		g := &group{suite: &lang.Suite{Runner: c.runner}, firstRun: c.first}
+		g.setUsual(c.apart)
 		enginetest.Same(t, g.usual, c.want)
 	}
 }
 
-func TestSubjectsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
+func TestTestsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
 	tallies := map[byte]engine.Tally{'+': green, '-': redWith(), '?': mixedWith(runner.Failure{})}
 	// Each key is how a test fares apart, in the first run, and in the later runs among the others.
 	for runs, want := range map[string]string{
 		"+++": "", "---": "", "?+-": "", "?-+": "", "-~+": "", "+~-": "",
 		"+--": "odd upset", "+-?": "odd", "+-+": "odd", "-++": "odd together", "-+?": "odd", "-+-": "odd",
 	} {
-		x := pythonScene()
-		s, other := x.subject("test_new"), x.subject("test_other")
-		s.now, x.g.first = tallies[runs[0]], result("test_a.py::test_", "other+ new"+runs[1:2])
-		x.g.first.Usage.Wall = 9
-		odd := x.g.gather()
-		lines(t, fmt.Sprint(x.g.together, x.g.usual.Wall, " ", x.reds()), "true 9ns "+map[byte]string{'+': "0/1", '-': "1/1", '~': "0/0"}[runs[1]]+" 0/1")
-		s.now = tallies[runs[2]]
-		x.g.weighOrder(odd)
-		got := strings.Repeat("odd", len(odd)) + map[bool]string{true: " upset"}[s.order != ""] + map[bool]string{true: " together"}[x.g.together] + other.order
+		x := pythonFixture()
+		s, other := x.addTest("test_new"), x.addTest("test_other")
+		s.onNew, x.g.firstRun = tallies[runs[0]], result("test_a.py::test_", "other+ new"+runs[1:2])
+		x.g.firstRun.Usage.Wall = 9
+		odd := x.g.restartAmongOthers()
+		lines(t, fmt.Sprint(x.g.needsOthers, x.g.usual.Wall, " ", x.reds()),
+			"true 9ns "+map[byte]string{'+': "0/1", '-': "1/1", '~': "0/0"}[runs[1]]+" 0/1")
+		s.onNew = tallies[runs[2]]
+		x.g.resolveOrder(odd)
+		got := strings.Repeat("odd", len(odd)) + map[bool]string{true: " upset"}[s.orderNote != ""] +
+			map[bool]string{true: " together"}[x.g.needsOthers] + other.orderNote
 		if got != want {
 			t.Errorf("%s: %q", runs, got)
 		}
@@ -143,9 +148,9 @@ func TestSubjectsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
 }
 
 func TestRepeatsReturnTheirFirstRunAndStopOnceTheyCostTooMuch(t *testing.T) {
-	inTrial(t, oldShell+"on first 1 || echo first\nsleep 0.1", fix, func(tr *engine.Engine) {
-		s := &subject{group: &group{suite: tr.Suites[0]}, name: "old"}
-		first, err := (&run{t: tr}).repeat(t.Context(), tr.Current, []*subject{s}, now)
-		lines(t, fmt.Sprint(strings.Fields(string(first.Output)), s.now.Runs, err), "[first] 3 <nil>")
+	withEngine(t, oldShell+"on first 1 || echo first\nsleep 0.1", fix, func(e *engine.Engine) {
+		s := &testCase{group: &group{suite: e.Suites[0]}, name: "old"}
+		first, err := (&Proof{engine: e}).repeat(t.Context(), e.Current, []*testCase{s}, onNew)
+		lines(t, fmt.Sprint(strings.Fields(string(first.Output)), s.onNew.Runs, err), "[first] 3 <nil>")
 	})
 }

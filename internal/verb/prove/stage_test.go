@@ -14,12 +14,14 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 	for _, c := range []struct {
 		kinds  string // those with a ! fail
 		fix    bool
-		change func(*scene)
+		change func(*fixture)
 		want   string
 	}{
 		{"other! never-red! unpinned-hunk! never-red", false, nil,
-			"no-proof(No test tells *) never-red(Not seen to fail on the old code: test_new.) unpinned-hunk(No test fails when this is taken back.) never-red() other!()"},
-		{"never-red! unpinned-hunk!", false, func(x *scene) { x.as(proven, "test_size") }, "never-red!() unpinned-hunk!()"},
+			"no-proof(No test tells *) never-red(Not seen to fail on the old code: test_new.) unpinned-hunk(No " +
+				"test fails when " +
+				"this is taken back.) never-red() other!()"},
+		{"never-red! unpinned-hunk!", false, func(x *fixture) { x.as(proven, "test_size") }, "never-red!() unpinned-hunk!()"},
 		{"never-red", true, nil, "no-proof!(This is called a fix, *) never-red()"},
 		{"never-red!", true, nil, "never-red!()"},
 		{"unpinned-hunk!", true, nil, "unpinned-hunk!()"},
@@ -28,17 +30,19 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 		{"wrong-reason!", false, nil, "wrong-reason!()"},
 		{"shared-failure!", false, nil, "shared-failure!()"},
 		{"test-dropped!", false, nil, "test-dropped!()"},
-		{"", true, func(x *scene) { x.judged = false }, ""},
-		{"", false, func(x *scene) { x.branch.Hunks = nil }, ""},
-		{"", true, func(x *scene) { x.branch.Hunks = nil }, "no-proof!(*)"},
+		{"", true, func(x *fixture) { x.finished = false }, ""},
+		{"", false, func(x *fixture) { x.branch.Hunks = nil }, ""},
+		{"", true, func(x *fixture) { x.branch.Hunks = nil }, "no-proof!(*)"},
 	} {
-		x, r := pythonScene(), report.New("check")
-		x.judged = true
+		x, r := pythonFixture(), report.New("check")
+		x.finished = true
 		x.as(neverRed, "test_other")
 		tests := []string{x.as(neverRed, "test_new").name}
 		for kind := range strings.FieldsSeq(c.kinds) {
 			kind, fails := strings.CutSuffix(kind, "!")
-			r.Findings = append(r.Findings, report.Finding{Kind: kind, Level: map[bool]report.Level{true: report.LevelFail, false: report.LevelNote}[fails], Tests: tests})
+			r.Findings = append(r.Findings, report.Finding{
+				Kind: kind, Level: map[bool]report.Level{true: report.LevelFail, false: report.LevelNote}[fails], Tests: tests,
+			})
 		}
 		if c.change != nil {
 			c.change(x)
@@ -46,7 +50,8 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 		x.Weigh(r, c.fix)
 		var got []string
 		for _, f := range r.Findings {
-			got = append(got, fmt.Sprintf("%s%s(%s)", f.Kind, map[report.Level]string{report.LevelFail: "!", "": "?"}[f.Level], f.Message))
+			got = append(got,
+				fmt.Sprintf("%s%s(%s)", f.Kind, map[report.Level]string{report.LevelFail: "!", "": "?"}[f.Level], f.Message))
 			enginetest.Same(t, f.Command.String() == "plumbline prove", f.Kind == "no-proof")
 		}
 		lines(t, strings.Join(got, " "), c.want)
@@ -54,7 +59,7 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 }
 
 func TestProofsAgainstStubsAreOnlyOfNewNames(t *testing.T) {
-	x := pythonScene()
+	x := pythonFixture()
 	none := x.OnlyNewNames()
 	x.stub(x.as(proven, "test_fresh"))
 	stubbed := x.OnlyNewNames()
@@ -62,8 +67,8 @@ func TestProofsAgainstStubsAreOnlyOfNewNames(t *testing.T) {
 	enginetest.Same(t, [3]bool{none, stubbed, x.OnlyNewNames()}, [3]bool{false, true, false})
 }
 
-func TestADroppedTestIsToldOnceAndAMovedOneNever(t *testing.T) {
-	x := newScene("pytest", `
+func TestADroppedTestIsReportedOnceAndAMovedOneNever(t *testing.T) {
+	x := newFixture("pytest", `
 -- test_a.py --
 def test_broken(): assert 1
 def test_off(): assert 2
@@ -87,22 +92,25 @@ gone
 gone
 `)
 	x.reportDropped()
-	lines(t, x.told(), ":0 note test-dropped []: Removed or turned off: test_broken, test_unrun and adds up.", "$ plumbline prove --frozen 0123456789ab")
-	x.t.Report.Findings = nil
+	lines(t, x.reported(), ":0 note test-dropped []: Removed or turned off: test_broken, test_unrun and adds up.",
+		"$ plumbline prove --frozen 0123456789ab")
+	x.engine.Report.Findings = nil
 	for _, name := range []string{"test_broken[1]", "test_off", "test_renamed", "test_moved", "adds up"} {
-		x.dropped = append(x.dropped, drop{suite: x.g.suite, name: "test_a.py::" + name})
+		x.dropped = append(x.dropped, droppedTest{suite: x.g.suite, name: "test_a.py::" + name})
 	}
 	x.dropped[0].broken = &cause{Failure: runner.Failure{Message: "it said"}, at: runner.Frame{File: "test_a.py"}}
 	x.reportDropped()
-	lines(t, x.told(), "test_a.py:0 fail test-dropped [test_a.py::test_broken[1]]: test_broken[1] is removed or turned off, and would fail on the new code. *", "it said",
-		"$ plumbline prove --frozen 0123456789ab", ":0 note test-dropped []: Removed or turned off: test_off, adds up and test_unrun.", "*")
+	lines(t, x.reported(), "test_a.py:0 fail test-dropped [test_a.py::test_broken[1]]: test_broken[1] is removed or "+
+		"turned off, and would fail on the new code. *", "it said",
+		"$ plumbline prove --frozen 0123456789ab",
+		":0 note test-dropped []: Removed or turned off: test_off, adds up and test_unrun.", "*")
 }
 
 func TestNothingIsSaidOfDroppedTestsIfThereAreNone(t *testing.T) {
-	x := newScene("pytest", "-- test_a.py --\ndef test_a(): pass", "-- test_a.py --\n")
+	x := newFixture("pytest", "-- test_a.py --\ndef test_a(): pass", "-- test_a.py --\n")
 	x.reportDropped()
-	lines(t, x.told(), "* Removed or turned off: test_a.", "*")
-	x.branch.Changes[0].Special, x.t.Report.Findings = true, nil
+	lines(t, x.reported(), "* Removed or turned off: test_a.", "*")
+	x.branch.Changes[0].Special, x.engine.Report.Findings = true, nil
 	x.reportDropped()
-	lines(t, x.told(), "")
+	lines(t, x.reported(), "")
 }

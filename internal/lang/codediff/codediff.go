@@ -1,0 +1,89 @@
+// Package codediff reads the syntax of one changed run of lines: which names it declares and uses, what it only
+// renames, and whether it is more than imports.
+package codediff
+
+import (
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// A Range is some tokens of one version of a file. File is nil if that version does not exist.
+type Range struct {
+	File *source.File
+	source.Span
+}
+
+// OnLines returns the range from a line up to another. The file may be nil.
+func OnLines(f *source.File, from, to int) Range {
+	if f == nil || from >= to {
+		return Range{File: f}
+	}
+	return Range{f, f.On(from, to)}
+}
+
+// An Edit puts one range in the place of another.
+type Edit struct{ Old, New Range }
+
+// Empty reports whether the range has no token.
+func (r Range) Empty() bool { return r.From == r.To }
+
+// Code returns the indexes of the range's tokens that are neither imports nor in a declaration to leave out.
+func (r Range) Code(leaveOut func(*source.Decl) bool) (kept []int) {
+	f := r.File
+	for i := r.From; i < r.To; i++ {
+		d := f.Around(f.Tokens[i].Line)
+		for d.Parent != nil && d.Parent.Parent != nil && !leaveOut(d) {
+			d = d.Parent
+		}
+		inDecl := d.Parent != nil && d.From <= i && i < d.To
+		switch {
+		case inDecl && (d.Role == source.Import && f.At(d.From) != "export" || leaveOut(d)):
+			i = d.To - 1
+		case d.Parent == nil && f.Language == source.Go && f.Tokens[i].Kind != source.String:
+			// a package clause, or the brackets of a block of declarations
+		default:
+			kept = append(kept, i)
+		}
+	}
+	return kept
+}
+
+// openBrackets returns how many more brackets the range opens than it closes.
+func (r Range) openBrackets() (n int) {
+	for i := r.From; i < r.To; i++ {
+		switch r.File.At(i) {
+		case "(", "[", "{":
+			n++
+		case ")", "]", "}":
+			n--
+		}
+	}
+	return n
+}
+
+// OpenBrackets returns how many more brackets are open after the edit than without it.
+func (e Edit) OpenBrackets() int { return e.New.openBrackets() - e.Old.openBrackets() }
+
+// OnlyImports reports whether the edit changes nothing else.
+func (e Edit) OnlyImports() bool {
+	none := func(*source.Decl) bool { return false }
+	return len(e.New.Code(none))+len(e.Old.Code(none)) == 0
+}
+
+// RedirectsImport reports whether the edit takes a name from another module than before.
+func (e Edit) RedirectsImport() bool {
+	if e.Old.File == nil || e.New.File == nil {
+		return false
+	}
+	importsOneName := func(d *source.Decl) bool {
+		return d.Role == source.Import && len(d.Modules) > 0 && len(d.Binds) == 1
+	}
+	return slices.ContainsFunc(e.New.File.Root.Children, func(d *source.Decl) bool {
+		redirected := func(old *source.Decl) bool {
+			return importsOneName(old) && old.Binds[0] == d.Binds[0] && old.Modules[0] != d.Modules[0]
+		}
+		edited := e.New.From < d.To && d.From < e.New.To
+		return importsOneName(d) && edited && slices.ContainsFunc(e.Old.File.Root.Children, redirected)
+	})
+}

@@ -1,0 +1,178 @@
+package prove
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// The statuses of a test. Those from neverRed on are kinds of finding too.
+const (
+	proven      = "proven"
+	red         = "red"
+	guard       = "guard"
+	neverRed    = "never-red"
+	wrongReason = "wrong-reason"
+	notGreen    = "not-green"
+	flaky       = "flaky"
+)
+
+// Other kinds of finding.
+const (
+	unpinned      = "unpinned-hunk"
+	sharedFailure = "shared-failure"
+	testDropped   = "test-dropped"
+)
+
+// assignStatuses runs the tests on the old code, and gives each its status.
+func (p *Proof) assignStatuses(ctx context.Context) error {
+	p.engine.Observer.Stage("running the tests on the old code")
+	if err := pool.Each(ctx, p.engine.Pool, p.groups, p.runOnOld); err != nil {
+		return err
+	}
+	p.dropUnrun()
+	for _, t := range p.tests() {
+		if t.onNew.Reds == 0 {
+			t.denied = t.onOld.Denied
+		}
+	}
+	p.dropDenied()
+	return pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
+		for _, t := range g.tests {
+			if err := p.assignStatus(ctx, t); err != nil {
+				return err
+			}
+		}
+		g.tests = filter(g.tests, func(t *testCase) bool {
+			// Where a file has no outline, only a red shows that the change has touched one of its old tests.
+			maybeUntouched := t.touch.Level == branch.TouchedUp && (t.decl == nil || t.decl.Parent == nil)
+			return t.status != "" && !(t.status == neverRed && maybeUntouched)
+		})
+		return nil
+	})
+}
+
+// dropUnrun takes out the tests that the runner skipped or never collected. They get no verdict.
+func (p *Proof) dropUnrun() {
+	for _, t := range p.tests() {
+		switch {
+		case t.onNew.Runs > 0:
+		case t.onNew.Skipped:
+			if t.touch.Level == branch.Added {
+				p.problem("%s is new, but was skipped, so it proves nothing here. %s", t.short(), report.Gist(t.onNew.Reason))
+			}
+			p.engine.Note(t.name, report.Skipped)
+		case !t.suite.Conventions().IsExample(t.short()):
+			p.engine.Note(t.name, report.NotCollected)
+		}
+	}
+	p.keepTests(func(t *testCase) bool { return t.onNew.Runs > 0 })
+}
+
+func (p *Proof) keepTests(wanted func(*testCase) bool) {
+	for _, g := range p.groups {
+		g.tests = filter(g.tests, wanted)
+	}
+}
+
+// dropDenied takes out the tests that the sandbox has kept from a verdict.
+// If one of them is needed for the proof, the change has no verdict either.
+func (p *Proof) dropDenied() {
+	isDenied := func(t *testCase) bool { return t.denied != "" && t.failsIf == "" }
+	byReason := map[string][]string{}
+	for _, t := range filter(p.tests(), isDenied) {
+		if p.Refactor || p.mustBeRed(t) && !t.unrelated {
+			p.denied = true
+			byReason[t.denied] = append(byReason[t.denied], t.short())
+		}
+	}
+	p.keepTests(func(t *testCase) bool { return !isDenied(t) })
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		p.problem("No proof for %s: %s.", report.List(byReason[reason]), reason)
+	}
+}
+
+// mustBeRed reports whether a test ought to fail on the old code: it has a new check or case, or the user named it.
+func (p *Proof) mustBeRed(t *testCase) bool {
+	named := t.touch.Level == branch.Untouched && !p.Refactor
+	return (t.touch.Level >= branch.Altered || named) && (p.Red || p.branch.HasCode())
+}
+
+func (p *Proof) assignStatus(ctx context.Context, t *testCase) error {
+	brokenByChange := t.onNew.Red() && t.onOld.Green() && t.orderNote == ""
+	switch {
+	case t.unrelated && !brokenByChange:
+		p.engine.Note(t.name, report.OtherTestRed)
+	case t.onNew.Mixed():
+		t.status, t.cause = flaky, bestCause(p.engine.Layout, t.decl, t.onNew)
+	case t.onNew.Red():
+		t.status, t.cause = notGreen, bestCause(p.engine.Layout, t.decl, t.onNew)
+	case t.onOld.Mixed():
+		t.status, t.cause = flaky, t.causeOnOld()
+	case t.onOld.Reds > 0:
+		return p.assignOldRedStatus(ctx, t)
+	case t.guard != "" || p.Refactor && t.onOld.Runs > 0:
+		t.status = guard
+	default:
+		t.status = neverRed
+	}
+	return nil
+}
+
+// assignOldRedStatus is for a test that always passes on the new code, and always fails on the old.
+func (p *Proof) assignOldRedStatus(ctx context.Context, t *testCase) error {
+	t.cause = t.causeOnOld()
+	if meant, err := p.fakeThrowsOnPurpose(ctx, t); err != nil {
+		return err
+	} else if meant {
+		t.cause.reason = codeCrash
+	}
+	switch {
+	case p.onlyCrashesOnStub(t):
+		t.status, t.cause = neverRed, cause{}
+	case !t.cause.own(), p.Refactor && p.usesStubs(t), t.ranOnReplacedCode():
+		t.status = wrongReason
+	case p.Refactor:
+		t.status = red
+	default:
+		t.status = proven
+	}
+	return nil
+}
+
+// fakeThrowsOnPurpose reports whether a test is red because a fake throws for the code under test to handle.
+// That is so if the fake also throws on the new code, where the test passes.
+func (p *Proof) fakeThrowsOnPurpose(ctx context.Context, t *testCase) (bool, error) {
+	if t.cause.reason != inFake || t.cause.Kind != runner.Crash {
+		return false, nil
+	}
+	aborting := lang.AbortAtThrow(p.engine.Layout.Source(t.cause.at.File), t.cause.at.Line)
+	if aborting == nil {
+		return false, nil
+	}
+	result, tree, err := p.runVariant(ctx, aborting, []*testCase{t})
+	outcome := engine.Outcome(t.suite, result, t.name)
+	return err == nil && outcome.Red() && bestCause(tree, t.decl, outcome).reason != loadFailure, err
+}
+
+// runVariant runs some of a group's tests once, on a variant of the new code. It also returns the variant's layout.
+func (p *Proof) runVariant(
+	ctx context.Context, v layout.Variant, tests []*testCase,
+) (runner.Result, *layout.Layout, error) {
+	code, err := p.engine.Code(v)
+	if err != nil {
+		return runner.Result{}, nil, err
+	}
+	defer code.Close()
+	g := tests[0].group
+	result, err := p.engine.Run(ctx, code, g.suite, p.scenario(g, tests))
+	return result, code.Layout, err
+}
