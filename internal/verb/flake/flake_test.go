@@ -25,7 +25,7 @@ func flakeIn(ctx context.Context, root string, o Options, observer *enginetest.O
 
 // shell runs the verb on some tests of [enginetest.Shell].
 func shell(t *testing.T, o Options, tests string) (*report.Report, error) {
-	return flakeIn(t.Context(), enginetest.Repo(t, enginetest.Shell+"-- a_test.sh --\n"+tests, ""), o,
+	return flakeIn(t.Context(), slowRepo(t, enginetest.Shell+"-- a_test.sh --\n"+tests, ""), o,
 		&enginetest.Observer{})
 }
 
@@ -154,7 +154,7 @@ func TestARevisionThatIsNotThereIsWrongUsage(t *testing.T) {
 
 func TestARunThatHangsIsStopped(t *testing.T) {
 	o := Options{Runs: 1, Seed: 5}
-	o.Dir, o.Jobs = enginetest.Repo(t, enginetest.Shell+"-- a_test.sh --\nit one true\non run 2 || sleep 60", ""), 1
+	o.Dir, o.Jobs = slowRepo(t, enginetest.Shell+"-- a_test.sh --\nit one true\non run 2 || sleep 60", ""), 1
 	lines(t, told(Run(t.Context(), o, &enginetest.Observer{})), "fail", "* 1 of 1 runs of sh failed outside any test.",
 		"* was stopped", "*", "*", "*", "*")
 }
@@ -169,7 +169,7 @@ func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
 			"}\nfunc TestB(t *testing.T) { if dirty { t.Error() } }", 1, 1},
 	} {
 		o := Options{Runs: c.runs, Seed: 5}
-		o.Dir, o.Jobs, o.Timeout = enginetest.Repo(t, c.files, ""), 1, time.Minute
+		o.Dir, o.Jobs, o.Timeout = slowRepo(t, c.files, ""), 1, time.Minute
 		withEngine(t, o, func(e *engine.Engine) {
 			o.Jobs = c.jobs
 			enginetest.EachFault(t, func() error { return (&repeater{o, e}).flake(t.Context()) })
@@ -191,10 +191,19 @@ func TestAFileThatNeverLoadsIsNoFlakyRun(t *testing.T) {
 }
 
 func TestATestThatIsNotFoundInTheSourceIsJudgedAllTheSame(t *testing.T) {
-	root := enginetest.Repo(t, enginetest.Shell+"-- a_test.sh --\n",
+	root := slowRepo(t, enginetest.Shell+"-- a_test.sh --\n",
 		"-- a_test.sh --\ncases='<testcase name=\"elsewhere\"/>'")
 	for _, since := range []string{"", "main"} {
 		lines(t, rows(flakeIn(t.Context(), root, Options{Runs: 1, Since: since}, &enginetest.Observer{})),
 			"sh elsewhere :0 stable 0/1")
 	}
+}
+
+// slowRepo is [enginetest.Repo] for a test that makes many runs, and so is not for -short.
+func slowRepo(t *testing.T, main, change string) (root string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs tests in a repository")
+	}
+	return enginetest.Repo(t, main, change)
 }

@@ -16,7 +16,7 @@ import (
 const head = "package m\nimport \"testing\"\n"
 
 func TestTheOrderThatDecidesATestIsCutDownToItsCause(t *testing.T) {
-	root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+head+`var one, two, ready bool
+	root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+head+`var one, two, ready bool
 func TestOne(t *testing.T) { one = true }
 func TestA(t *testing.T) {}
 func TestB(t *testing.T) {}
@@ -44,7 +44,7 @@ func TestLucky(t *testing.T) { on(t, 3) }
 
 // Each of these fails in just the runs that make the order seem its cause, up to one step of the search.
 func TestChanceDoesNotPassForAnOrder(t *testing.T) {
-	root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+head+`
+	root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+head+`
 func TestFirst(t *testing.T) {}
 func TestAlone(t *testing.T) { on(t, 1, 6, 7, 8, 9, 10, 11, 12) }
 func TestAfter(t *testing.T) { on(t, 1, 7, 8, 10, 11, 12, 13, 14, 15) }
@@ -60,7 +60,7 @@ func TestAnAnswerIsCheckedAgainAtBothEnds(t *testing.T) {
 		"1, 7, 8, 9, 10, 11, 12, 15": "flaky 15",
 		"1, 7, 8, 9, 10, 11, 12":     "order-dependent 15 plumbline flake --seed 0 --runs 1 --run '^(TestFirst|TestLast)$'",
 	} {
-		root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+head+
+		root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+head+
 			"func TestFirst(t *testing.T) {}\nfunc TestLast(t *testing.T) { on(t, "+reds+") }", "")
 		r, _ := flakeIn(t.Context(), root, Options{Runs: 1}, &enginetest.Observer{})
 		got := fmt.Sprint(r.Findings[0].Kind, " ", enginetest.Runs("TestLast"))
@@ -72,7 +72,7 @@ func TestAnAnswerIsCheckedAgainAtBothEnds(t *testing.T) {
 }
 
 func TestTheSearchStartsFromTheRunWithTheFewestTestsBefore(t *testing.T) {
-	root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+head+`var dirty bool
+	root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+head+`var dirty bool
 func TestA(t *testing.T) { on(t) }
 func TestB(t *testing.T) { on(t) }
 func TestC(t *testing.T) { dirty = true }
@@ -119,7 +119,7 @@ func TestSinceTakesTheChangesTestsAndThoseThatTheyUpset(t *testing.T) {
 func TestUpset(t *testing.T) { if dirty { t.Error("upset") } }
 func TestLucky(t *testing.T) { on(t, 3) }
 `
-	root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+old+"-- other/a_test.go --\nnot Go",
+	root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+old+"-- other/a_test.go --\nnot Go",
 		"-- a_test.go --\n"+old+`func TestDirty(t *testing.T) { dirty = true }
 func TestNew(t *testing.T) { on(t, 1) }`)
 	r, err := flakeIn(t.Context(), root, Options{Runs: 6, Since: "main"}, &enginetest.Observer{})
@@ -134,7 +134,7 @@ func TestNew(t *testing.T) { on(t, 1) }`)
 }
 
 func TestAGoPackageRunsOnlyTheTestsThatMatch(t *testing.T) {
-	root := enginetest.Repo(t, enginetest.Go+"-- a_test.go --\n"+head+"func TestA(t *testing.T) { on(t) }\nfunc TestB(t "+
+	root := slowRepo(t, enginetest.Go+"-- a_test.go --\n"+head+"func TestA(t *testing.T) { on(t) }\nfunc TestB(t "+
 		"*testing.T) { on(t) }\n-- other/a_test.go --\nnot Go\n"+
 		enginetest.Shell+"-- a_test.sh --\nit one true", "")
 	lines(t, told(flakeIn(t.Context(), root, Options{Runs: 2, Pattern: regexp.MustCompile("B")}, &enginetest.Observer{})),

@@ -7,7 +7,6 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
@@ -53,7 +52,7 @@ func TestAnEditIsMissedOnlyIfSteadyTestsRanOnIt(t *testing.T) {
 }
 
 func TestGoTestsCatchAnEditInWhatTheyImport(t *testing.T) {
-	withEngine(t, enginetest.Repo(t, packages, ""), func(e *engine.Engine) {
+	withEngine(t, slowRepo(t, packages, ""), func(e *engine.Engine) {
 		probes := []config.Probe{*edit("low/a.go", "1", "2"), *edit("idle/a.go", "1", "2"), *edit("idle/a.go", "1", "typo")}
 		catches, err := Catches(t.Context(), e, probes)
 		lines(t, fmt.Sprint(catches, err),

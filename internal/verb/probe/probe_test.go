@@ -48,7 +48,7 @@ func declared(name, find, replace string, keys ...string) string {
 func configured(probes ...string) string { return enginetest.Shell + strings.Join(probes, "") }
 
 func TestEachProbeIsMetUnmetOrInvalid(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("low", "=1", "=2"),
+	root := slowRepo(t, limits, configured(declared("low", "=1", "=2"),
 		declared("high", "=9", "=8", `claim = "it is 9"`), declared("lost", "none", "x")))
 	observer := &enginetest.Observer{}
 	r, err := Run(t.Context(), Options{Options: in(root)}, observer)
@@ -80,7 +80,7 @@ func TestASuiteHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
 }
 
 func TestTheBaselineIsTheFirstRunOfTheWorkingTree(t *testing.T) {
-	withEngine(t, enginetest.Repo(t, limits, ""), func(e *engine.Engine) {
+	withEngine(t, slowRepo(t, limits, ""), func(e *engine.Engine) {
 		other, _ := e.Code(nil)
 		e.SetBaseline(e.Suites[0], runner.Result{Place: "the baseline"})
 		for _, code := range []*engine.Code{e.Current, other} {
@@ -93,7 +93,7 @@ func TestTheBaselineIsTheFirstRunOfTheWorkingTree(t *testing.T) {
 }
 
 func TestAGivenFileIsFoundFromTheUsersFolder(t *testing.T) {
-	root := enginetest.Repo(t, limits, "")
+	root := slowRepo(t, limits, "")
 	for _, file := range []string{"a.sh", filepath.Join(root, "lib", "a.sh")} {
 		lines(t, told(probeIn(t, filepath.Join(root, "lib"), Options{Given: edit(file, "=9", "=8")})),
 			"fail 1 probe: 1 unmet", "*", "$ plumbline probe --file lib/a.sh --find =9 --replace =8")
@@ -102,7 +102,7 @@ func TestAGivenFileIsFoundFromTheUsersFolder(t *testing.T) {
 }
 
 func TestProbesInFilesTakeThePlaceOfTheConfigs(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("own", "none", "x"))+"-- one.toml --\n"+
+	root := slowRepo(t, limits, configured(declared("own", "none", "x"))+"-- one.toml --\n"+
 		declared("one", "=1", "=2")+"-- two.toml --\n"+declared("two", "=9", "=8"))
 	t.Chdir(root)
 	lines(t, told(probeIn(t, root, Options{Files: []string{"one.toml", "two.toml"}})), "fail 2 probes: 1 met, 1 unmet",
@@ -111,7 +111,7 @@ func TestProbesInFilesTakeThePlaceOfTheConfigs(t *testing.T) {
 }
 
 func TestWithNoProbeOrNoTestThereIsNoVerdict(t *testing.T) {
-	root := enginetest.Repo(t, "-- a.sh --\nlow=1", "")
+	root := slowRepo(t, "-- a.sh --\nlow=1", "")
 	r, err := probeIn(t, root, Options{})
 	lines(t, told(r, err), "unverified", "problem: there is no probe: *")
 	enginetest.Same(t, r.Probes != nil, true)
@@ -121,7 +121,7 @@ func TestWithNoProbeOrNoTestThereIsNoVerdict(t *testing.T) {
 }
 
 func TestAProbeCanBeMadeOnARevisionsCode(t *testing.T) {
-	root := enginetest.Repo(t, limits, "-- lib/a.sh --\nlow=2\n-- a_test.sh --\n. lib/a.sh\nit low '[ $low = 2 ]'")
+	root := slowRepo(t, limits, "-- lib/a.sh --\nlow=2\n-- a_test.sh --\n. lib/a.sh\nit low '[ $low = 2 ]'")
 	p := edit("lib/a.sh", "=1", "=2")
 	p.At, p.Green = "main", []string{"low"}
 	lines(t, told(probeIn(t, root, Options{Given: p})), "pass 1 probe: 1 met")
@@ -130,7 +130,7 @@ func TestAProbeCanBeMadeOnARevisionsCode(t *testing.T) {
 }
 
 func TestTheRedTestsThatAProbeTurnsGreenAreKeptForTheirTree(t *testing.T) {
-	root := enginetest.Repo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ "+
+	root := slowRepo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ "+
 		"$high = 8 ]'\nit two '[ $low = 2 ]'\nit three '[ $low = 3 ]'\nit green true")
 	turned := func() (tests []string) {
 		lines(t, told(engine.Do(t.Context(), "test", in(root), &enginetest.Observer{}, func(e *engine.Engine) (err error) {
@@ -148,7 +148,7 @@ func TestTheRedTestsThatAProbeTurnsGreenAreKeptForTheirTree(t *testing.T) {
 }
 
 func TestAnInterruptedProbeHasNoStatus(t *testing.T) {
-	root := enginetest.Repo(t, limits, "")
+	root := slowRepo(t, limits, "")
 	for _, stage := range []string{"running the tests with no probe", "running 1 probe"} {
 		ctx, stop := context.WithCancel(t.Context())
 		r, _ := Run(ctx, Options{Options: in(root), Given: edit("lib/a.sh", "=9", "=8")},
@@ -172,15 +172,24 @@ func TestAnInterruptedProbeHasNoStatus(t *testing.T) {
 }
 
 func TestAProbeThatHangsTheTestsIsStopped(t *testing.T) {
-	o := Options{Options: in(enginetest.Repo(t, limits+"[ $low = 1 ] || on run 1 || sleep 60", "")),
+	o := Options{Options: in(slowRepo(t, limits+"[ $low = 1 ] || on run 1 || sleep 60", "")),
 		Given: edit("lib/a.sh", "=1", "=2")}
 	o.Timeout = 0
 	lines(t, told(Run(t.Context(), o, &enginetest.Observer{})), "fail 1 probe: 1 invalid", "* was stopped.", "*")
 }
 
 func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
-	withEngine(t, enginetest.Repo(t, limits, enginetest.Shell+enginetest.Fragile+declared("p", "=1", "=2")),
+	withEngine(t, slowRepo(t, limits, enginetest.Shell+enginetest.Fragile+declared("p", "=1", "=2")),
 		func(e *engine.Engine) {
 			enginetest.EachFault(t, func() error { return In(t.Context(), e, Options{}) })
 		})
+}
+
+// slowRepo is [enginetest.Repo] for a test that makes many runs, and so is not for -short.
+func slowRepo(t *testing.T, main, change string) (root string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs tests in a repository")
+	}
+	return enginetest.Repo(t, main, change)
 }

@@ -36,7 +36,7 @@ func TestARowThatWouldStillPassMayGo(t *testing.T) {
 
 func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
 	refactor := func(tests string) string {
-		return told(proveIn(t, enginetest.Repo(t, oldShell+"it b '[ $a = 1 ]'", fix+oldTests+tests),
+		return told(proveIn(t, slowRepo(t, oldShell+"it b '[ $a = 1 ]'", fix+oldTests+tests),
 			Options{Runs: 1, Refactor: true}))
 	}
 	const problem = "problem: These passed on the old tree and do not run on the new, so nothing shows that what they " +
@@ -48,10 +48,10 @@ func TestARefactoringHasNoVerdictWithoutATestThatUsedToPass(t *testing.T) {
 func TestARefactoringIsNotHeldToItsOldTestsBesideARedOrAPattern(t *testing.T) {
 	const main = oldShell + "it b true"
 	lines(t,
-		outline(proveIn(t, enginetest.Repo(t, main, fix+oldTests),
+		outline(proveIn(t, slowRepo(t, main, fix+oldTests),
 			Options{Runs: 1, Refactor: true, Pattern: regexp.MustCompile("old")})), "pass: old=guard")
 	lines(t,
-		outline(proveIn(t, enginetest.Repo(t, main, "-- lib.sh --\na=0\n"+oldTests), Options{Runs: 1, Refactor: true})),
+		outline(proveIn(t, slowRepo(t, main, "-- lib.sh --\na=0\n"+oldTests), Options{Runs: 1, Refactor: true})),
 		"fail: old=not-green not-green!")
 }
 

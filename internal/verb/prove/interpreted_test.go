@@ -7,10 +7,11 @@ import (
 )
 
 func inPython(t *testing.T, o Options, main, change string) string {
+	root := slowRepo(t, main, change)
 	enginetest.Needs(t, "pytest")
 	t.Setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 	o.Runs = 1
-	return outline(proveIn(t, enginetest.Repo(t, main, change), o))
+	return outline(proveIn(t, root, o))
 }
 
 func TestAPythonTestGetsStubsIfItNamesSomethingNewOrFailsForWantOfIt(t *testing.T) {

@@ -53,7 +53,7 @@ func TestAChangedFileThatDoesNotParseIsListedUnlessItIsCompiled(t *testing.T) {
 }
 
 func TestATestFileWithNoRunnerIsNoPass(t *testing.T) {
-	root := enginetest.Repo(t, "", "-- a.test.js --\nit('a', () => {})")
+	root := slowRepo(t, "", "-- a.test.js --\nit('a', () => {})")
 	lines(t, told(proveIn(t, root, Options{})), "unverified", "problem: The tests in a.test.js did not run: "+
 		engine.NoRunner.Text+".", "problem: *", "not checked: a.test.js: "+engine.NoRunner.Text)
 }

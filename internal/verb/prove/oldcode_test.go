@@ -16,12 +16,12 @@ const (
 
 func inGo(t *testing.T, o Options, main, change string) string {
 	o.Runs = 1
-	return outline(proveIn(t, enginetest.Repo(t, enginetest.Go+main, change), o))
+	return outline(proveIn(t, slowRepo(t, enginetest.Go+main, change), o))
 }
 
 func TestGoTestsOfNewNamesRunAgainstStubsAndThenMutants(t *testing.T) {
 	r, err := proveIn(t,
-		enginetest.Repo(t, enginetest.Go+goCode, goCode+"func Big(n int) bool { return n > 9 }\n"+goTests+`
+		slowRepo(t, enginetest.Go+goCode, goCode+"func Big(n int) bool { return n > 9 }\n"+goTests+`
 func TestYes(t *testing.T) { if !Big(10) { t.Error("no") } }
 func TestNo(t *testing.T) { if Big(1) { t.Error("yes") } }
 func TestNor(t *testing.T) { if Big(2) { t.Error("yes") } }
@@ -53,7 +53,7 @@ func TestLucky(t *testing.T) { if N == 1 { on(t, 1, 3) } }
 
 func TestATestIsJudgedAmongTheOthersIfTheyMatter(t *testing.T) {
 	old := goTests + "var ready bool\nfunc TestOld(t *testing.T) { ready = true }\n"
-	root := enginetest.Repo(t, enginetest.Go+goCode+"const N = 1\n"+old, goCode+"const N = 2\n"+old+`
+	root := slowRepo(t, enginetest.Go+goCode+"const N = 1\n"+old, goCode+"const N = 2\n"+old+`
 func TestNeedy(t *testing.T) { if !ready || N == 1 { t.Error("wrong") } }
 func TestUpset(t *testing.T) { if ready { t.Error("upset") } }
 `)

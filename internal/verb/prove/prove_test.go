@@ -51,7 +51,7 @@ const (
 )
 
 func shell(t *testing.T, o Options, change string) (*report.Report, error) {
-	return proveIn(t, enginetest.Repo(t, oldShell, change), o)
+	return proveIn(t, slowRepo(t, oldShell, change), o)
 }
 
 func TestAFixIsProvenAndEachHunkIsTakenBack(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAFixIsProvenAndEachHunkIsTakenBack(t *testing.T) {
 func TestAnOldTestCanPinAHunkButNotByLuck(t *testing.T) {
 	old := oldShell + "it b '[ $b = 2 ]'\nit lucky '[ $c = 2 ] || on lucky 1'"
 	lines(t,
-		outline(proveIn(t, enginetest.Repo(t, old+"\n-- lib.sh --\na=1\n:\nb=1\n:\nc=1", "-- lib.sh --\na=1\n:\nb=2\n:\nc=2"),
+		outline(proveIn(t, slowRepo(t, old+"\n-- lib.sh --\na=1\n:\nb=1\n:\nc=1", "-- lib.sh --\na=1\n:\nb=2\n:\nc=2"),
 			Options{Runs: 1, Pattern: regexp.MustCompile("old")})),
 		"fail: old=never-red lib.sh:3[b] lib.sh:5[] never-red! unpinned-hunk")
 }
@@ -92,7 +92,7 @@ func TestEachSideGetsItsRunsAndMoreOnceTheyDisagree(t *testing.T) {
 
 func TestASuiteThatFailsOutsideItsTestsOnlyAtFirstIsFlaky(t *testing.T) {
 	for reds, want := range map[string]string{"1": "fail: sh=flaky flaky!", "1 2 3": "fail: sh=not-green not-green!"} {
-		root := enginetest.Repo(t, oldShell+"[ $a = 1 ] || on run "+reds+" || red=3", fix)
+		root := slowRepo(t, oldShell+"[ $a = 1 ] || on run "+reds+" || red=3", fix)
 		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 		lines(t, outline(Run(ctx, Options{Options: in(root), NoHunks: true}, &enginetest.Observer{})),
 			want+" (which tests pin each hunk)")
@@ -145,7 +145,7 @@ func TestAnOldTreeThatDiesIsRunAgainBeforeItsTestsCountAsNew(t *testing.T) {
 	for dead, want := range map[string]string{
 		"": "pass: new=proven * 2", "1 2": "pass: new=proven * 4", "1 2 3": "fail: old=never-red new=proven * 4",
 	} {
-		root := enginetest.Repo(t, oldShell+"[ $a = 2 ] || on base "+dead+" || exit 3",
+		root := slowRepo(t, oldShell+"[ $a = 2 ] || on base "+dead+" || exit 3",
 			fix+oldTests+"[ $a = 2 ] || on base "+dead+" || exit 3\nit new '[ $a = 2 ]'")
 		got := outline(proveIn(t, root, Options{Runs: 1, NoHunks: true}))
 		lines(t, fmt.Sprint(got, " ", enginetest.Runs("base")), want)
@@ -171,7 +171,7 @@ func TestFrozenTestsAreReadAndRun(t *testing.T) {
 	const main = oldShell + ". ./helper_test.sh\nit new '[ $a = 2 ]'\n-- helper_test.sh --\n:\n"
 	frozen := func(o Options, change string) (*report.Report, error) {
 		o.Frozen, o.Runs = "main", 1
-		return proveIn(t, enginetest.Repo(t, main, change), o)
+		return proveIn(t, slowRepo(t, main, change), o)
 	}
 	lines(t, told(frozen(Options{}, fix)), "pass 2 frozen tests")
 	lines(t, told(frozen(Options{}, "-- helper_test.sh --\n:\na=2")), "fail 2 frozen tests",
@@ -184,13 +184,13 @@ func TestFrozenTestsAreReadAndRun(t *testing.T) {
 		r, _ := frozen(o, fix+oldTests+". ./helper_test.sh\nit new '[ $a = 2 ]'\nit more true")
 		lines(t, r.Conclusion, "2 frozen tests; * tests: *")
 	}
-	lines(t, told(proveIn(t, enginetest.Repo(t, "", ""), Options{Frozen: "main"})), "unverified",
+	lines(t, told(proveIn(t, slowRepo(t, "", ""), Options{Frozen: "main"})), "unverified",
 		"problem: there is no test in main to hold to")
 	lines(t, told(shell(t, Options{Frozen: "none"}, "")), "usage: --frozen *")
 }
 
 func TestAnInterruptedProofDoesNotPass(t *testing.T) {
-	root := enginetest.Repo(t, oldShell, fix+fixTest)
+	root := slowRepo(t, oldShell, fix+fixTest)
 	for stage, want := range map[string]string{"running the frozen tests": "", "running the tests on the new code": "",
 		"running the tests on the old code": "", "taking back 1 hunk": " new=proven"} {
 		ctx, stop := context.WithCancel(t.Context())
@@ -207,7 +207,7 @@ func TestAnInterruptedProofDoesNotPass(t *testing.T) {
 
 // staged does both parts of a proof, as check does.
 func staged(t *testing.T, main, change string) (*report.Report, error) {
-	root := enginetest.Repo(t, main, change)
+	root := slowRepo(t, main, change)
 	return engine.Do(t.Context(), "check", in(root), &enginetest.Observer{}, func(e *engine.Engine) error {
 		for _, s := range e.Suites {
 			first, err := e.Run(t.Context(), e.Current, s, engine.Scenario{})
@@ -315,7 +315,7 @@ func TestNoStageBeginsAfterAnInterruption(t *testing.T) {
 // withEngine does some work in an engine for a change.
 func withEngine(t *testing.T, main, change string, work func(*engine.Engine)) {
 	t.Helper()
-	if r, err := engine.Do(t.Context(), "test", in(enginetest.Repo(t, main, change)), &enginetest.Observer{},
+	if r, err := engine.Do(t.Context(), "test", in(slowRepo(t, main, change)), &enginetest.Observer{},
 		func(e *engine.Engine) error { work(e); return nil }); err != nil || len(r.Problems) > 0 {
 		t.Fatal(told(r, err))
 	}
@@ -341,9 +341,18 @@ func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
 }
 
 func TestAnOldSideThatHangsIsStopped(t *testing.T) {
-	o := Options{Options: in(enginetest.Repo(t, oldShell, fix+oldTests+"it new '[ $a = 2 ] || { on old; sleep 60; }'"))}
+	o := Options{Options: in(slowRepo(t, oldShell, fix+oldTests+"it new '[ $a = 2 ] || { on old; sleep 60; }'"))}
 	o.Timeout = 50 * time.Millisecond
 	r, err := Run(t.Context(), o, &enginetest.Observer{})
 	lines(t, outline(r, err), "fail: old=wrong-reason new=wrong-reason wrong-reason! (lib.sh:1)")
 	enginetest.Same(t, enginetest.Runs("old") <= 3, true)
+}
+
+// slowRepo is [enginetest.Repo] for a test that makes many runs, and so is not for -short.
+func slowRepo(t *testing.T, main, change string) (root string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs tests in a repository")
+	}
+	return enginetest.Repo(t, main, change)
 }

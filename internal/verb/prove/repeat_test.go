@@ -125,7 +125,7 @@ func TestOnlyCompiledTestsGetLimitsOfTheirOwn(t *testing.T) {
 
 func TestTestsStayAmongTheOthersOnlyIfOneNeedsThem(t *testing.T) {
 	tallies := map[byte]engine.Tally{'+': green, '-': redWith(), '?': mixedWith(runner.Failure{})}
-	// Each key is how a test fares apart, in the first run, and in the later runs among the others.
+	// Each key is a test's result apart, in the first run, and in the later runs among the others.
 	for runs, want := range map[string]string{
 		"+++": "", "---": "", "?+-": "", "?-+": "", "-~+": "", "+~-": "",
 		"+--": "odd upset", "+-?": "odd", "+-+": "odd", "-++": "odd together", "-+?": "odd", "-+-": "odd",
