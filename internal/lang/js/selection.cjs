@@ -39,8 +39,11 @@ function attribute(name) {
 
 const { setTimeout } = globalThis; // a test may replace it
 
+// GRACE is how many milliseconds a late error has to show itself. A mutant gets few, since a survivor runs all tests.
+const GRACE = request.turn ? 200 : 2000;
+
 // ifStillAlive calls back after a while, unless the process has ended by itself. A run that leaves tests out needs it:
 // one of those, or its hook, may be what closes a server that was opened when its file was loaded.
-const ifStillAlive = (action, milliseconds = 200) => setTimeout(action, milliseconds).unref();
+const ifStillAlive = (action, milliseconds = GRACE) => setTimeout(action, milliseconds).unref();
 
 module.exports = { isChosen, isChosenFile, isTestFile, shuffle, attribute, ifStillAlive };
