@@ -49,11 +49,13 @@ func wrapWithShim(ctx context.Context, w *workspace.Workspace, files []workspace
 
 // newShim writes one into the new folder dir, for a module's toolchain. It returns nil if there is no go command.
 func newShim(ctx context.Context, k *proc.Keeper, env []string, module, dir string) (*shim, error) {
-	out, err := k.Output(ctx, proc.Spec{Path: "go", Dir: module, Env: env, Args: []string{"env", "GOROOT", "GOMODCACHE"}})
-	goroot, modules, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	if err != nil || runtime.GOOS == "windows" {
+	spec := proc.Spec{Path: "go", Dir: module, Env: env, Args: []string{"env", "GOVERSION", "GOROOT", "GOMODCACHE"}}
+	out, err := k.Output(ctx, spec)
+	values := strings.Split(string(out), "\n")
+	if err != nil || len(values) < 3 || runtime.GOOS == "windows" {
 		return nil, ctx.Err()
 	}
+	version, goroot, modules := values[0], values[1], values[2]
 	if err := os.MkdirAll(filepath.Join(dir, "bin"), 0o700); err != nil {
 		return nil, err
 	}
@@ -62,6 +64,9 @@ func newShim(ctx context.Context, k *proc.Keeper, env []string, module, dir stri
 	var overlay string
 	if err == nil {
 		overlay, err = gotest.WriteHooks(linked, filepath.Join(dir, "hooks"))
+	}
+	if err == nil { // or they would break the user's go test
+		err = gotest.CheckHooks(ctx, k, spec, version, linked, overlay)
 	}
 	if err != nil { // the output is then all that there is to count by, and the report says so
 		goroot = ""

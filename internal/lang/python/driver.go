@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/script"
@@ -43,7 +45,7 @@ type Driver struct {
 
 // NewDriver returns a suite's driver, which has no program yet. The hooks are modules that its runs can import.
 func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure) *Driver {
-	env.Contents.Skip = append(env.Contents.Skip, Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
+	env.Contents.Skip = append(env.Contents.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
 	return &Driver{hooks: hooks, configure: configure}
 }
 

@@ -7,43 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 //go:embed sitecustomize.py
 var redirectHook []byte
-
-// Environments returns the virtual environments in dir and above it up to root, nearest first.
-func Environments(root, dir string) (found []string) {
-	for ; ; dir = filepath.Dir(dir) {
-		children, _ := os.ReadDir(dir)
-		for _, child := range children {
-			if _, err := os.Stat(filepath.Join(dir, child.Name(), "pyvenv.cfg")); err == nil {
-				found = append(found, filepath.Join(dir, child.Name()))
-			}
-		}
-		if dir == root || dir == filepath.Dir(dir) {
-			return found
-		}
-	}
-}
-
-// Interpreters returns the paths at which the project's own environments, and then the active one, would have a Python.
-// If the active one is the project's, no other is tried.
-func Interpreters(root, dir string) (paths []string) {
-	environments := Environments(root, dir)
-	if active := os.Getenv("VIRTUAL_ENV"); active != "" && slices.Contains(environments, active) {
-		environments = []string{active}
-	} else if active != "" {
-		environments = append(environments, active)
-	}
-	for _, environment := range environments {
-		paths = append(paths, filepath.Join(environment, "bin/python"), filepath.Join(environment, "Scripts/python.exe"))
-	}
-	return paths
-}
 
 // WithModule returns the first of some interpreters that runs and has a module, or "".
 // They are started in a project's folder, since a manager of versions goes by that. Nothing is imported from there.

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -110,7 +112,7 @@ func hasSettings(tree *layout.Layout, dir string) bool {
 		bytes.Contains(tree.Text(path.Join(dir, "tox.ini")), []byte("[pytest]"))
 }
 
-func (*Language) Environments(root string) []string { return Environments(root, root) }
+func (*Language) Environments(root string) []string { return syntax.Environments(root, root) }
 
 // Artifacts returns the bytecode of the user's files. A Python that has imported one of those once reads only that.
 func (*Language) Artifacts(env *lang.Env, files []string) lang.Artifacts {

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -94,7 +96,7 @@ func (l *Language) proposeTests(p lang.Project) []lang.Check {
 // commandPrefix returns what a command in a folder starts with, to run in the project's environment.
 func commandPrefix(p lang.Project, dir string) (prefix string, setsPath bool) {
 	repo := p.Env.Repo
-	switch environments := Environments(repo.Root, repo.Path(dir)); {
+	switch environments := syntax.Environments(repo.Root, repo.Path(dir)); {
 	case p.Has("uv.lock"):
 		return "uv run ", false
 	case p.Has("poetry.lock"):

@@ -45,7 +45,7 @@ func parseSettings(list []byte) (s settings) {
 	return s
 }
 
-// splitMarks tells the files that a sparse checkout leaves out from those whose marks could hide an edit or a removal.
+// splitMarks separates the files that a sparse checkout leaves out from those whose marks could hide a change.
 func (x *index) splitMarks(marks []marked) (absent []string, suspect []marked) {
 	var doubtful []string
 	for _, m := range marks {
@@ -84,8 +84,8 @@ func (x *index) unmark(marks []marked) {
 	x.update(paths, "--no-skip-worktree")
 }
 
-// leftOut tells which of some paths the rules of a sparse checkout leave out. Before 2.41 git has no command for
-// that, so it is made to check out empty files of those names in a scratch folder.
+// leftOut reports which of some paths the rules of a sparse checkout leave out. Before 2.41 git has no command
+// for that, so it is made to check out empty files of those names in a scratch folder.
 func (x *index) leftOut(paths []string) map[string]bool {
 	if !x.sparse || len(paths) == 0 || x.err != nil {
 		return nil
@@ -152,7 +152,7 @@ func (x *index) hiddenEdits(files []File, absent []string) (edited []File) {
 // quoted escapes a path as git reads it between double quotes.
 var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
-// rewritten tells which of some files go through a filter, and have other bytes on disk than in their entries.
+// rewritten reports which of some files go through a filter, and have other bytes on disk than in their entries.
 func (x *index) rewritten(files []File) map[string]bool {
 	filtered := x.filtered(files)
 	if len(filtered) == 0 {
@@ -176,7 +176,7 @@ func (x *index) onDisk(file string) []byte {
 	return text
 }
 
-// filtered tells which of some files go through one of the filters.
+// filtered reports which of some files go through one of the filters.
 func (x *index) filtered(files []File) map[string]bool {
 	if len(x.filters) == 0 {
 		return nil

@@ -113,7 +113,7 @@ func (r *run) tryTest(ctx context.Context, e *evidence, missed []*evidence) *evi
 	return nil
 }
 
-// classify takes in the results on the code as it is, and describes the most telling.
+// classify takes in the results on the code as it is, and describes the worst.
 func (s *testFile) classify(results []result, fault string) {
 	var failing, others []result
 	for _, t := range results {

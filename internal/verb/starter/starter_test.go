@@ -39,6 +39,7 @@ func written(t *testing.T, files ...string) (checks []string) {
 
 func TestEachProjectGetsTheChecksOfItsTools(t *testing.T) {
 	const noBytecode = "PYTHONDONTWRITEBYTECODE=1 "
+	const testCase = "class A(TestCase):\n    def test_a(self): pass"
 	for fact, c := range map[string]struct{ files, want []string }{
 		"no known tool": {[]string{"a.txt"}, nil},
 		"a module inside a module": {
@@ -60,6 +61,23 @@ func TestEachProjectGetsTheChecksOfItsTools(t *testing.T) {
 			[]string{"test_a.py", ".venv/pyvenv.cfg", ".flake8"},
 			[]string{"pytest: " + noBytecode + "PATH=$PWD/.venv/bin:$PATH python3 -m pytest"},
 		},
+		"test cases with no sign of pytest": {
+			[]string{"setup.py", "tests/test_a.py=" + testCase},
+			[]string{"unittest: " + noBytecode + "python3 -m unittest discover -s tests"},
+		},
+		"test cases beside pytest's settings": {
+			[]string{"pytest.ini", "test_a.py=" + testCase},
+			[]string{"pytest: " + noBytecode + "pytest"},
+		},
+		"Django in a folder": {
+			[]string{"site/manage.py=import django", "site/app/__init__.py", "site/app/tests.py=" + testCase},
+			[]string{"site-django-test: cd ./site && " + noBytecode + "python3 manage.py test"},
+		},
+		"mocha with no script": {
+			[]string{`package.json={"devDependencies": {"mocha": "1"}}`, "a.test.js"},
+			[]string{"mocha: npx --no -- mocha"},
+		},
+		"node:test with no package": {[]string{`a.test.js=require("node:test")`}, []string{"node-test: node --test"}},
 		"the scripts of a package": {
 			[]string{`web/package.json={"scripts": {"lint": "x", "test": "x", "build": "x"}}`, "yarn.lock"},
 			[]string{"web-yarn-lint: cd ./web && yarn run lint", "web-yarn-test: cd ./web && yarn run test"},

@@ -36,6 +36,11 @@ func (Runner) Evidence(p js.Package) js.Evidence {
 	return p.Uses("mocha", ".mocharc.")
 }
 
+// Propose implements [js.Proposer]. With --no, npx installs nothing.
+func (Runner) Propose() lang.Check {
+	return lang.Check{Name: "mocha", Run: "npx --no -- mocha", Tests: true}
+}
+
 func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
 	p := js.ReadPackage(env.Layout, s.Dir)
 	return driver{js.FindScriptedTool(env, s, hook, commands(p), js.Command{Program: "mocha"})}

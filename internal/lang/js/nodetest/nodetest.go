@@ -36,6 +36,11 @@ func (Runner) Evidence(p js.Package) js.Evidence {
 	return js.Unused
 }
 
+// Propose implements [js.Proposer].
+func (Runner) Propose() lang.Check {
+	return lang.Check{Name: "node-test", Run: "node --test", Tests: true}
+}
+
 func hasTestFlag(c js.Command) bool { return slices.Contains(c.Args, "--test") }
 
 func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {

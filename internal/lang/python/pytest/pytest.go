@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -45,7 +47,7 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 // or the one on PATH. It has no path if there is none.
 func Find(ctx context.Context, env *lang.Env, dir string) python.Program {
 	dir = env.Repo.Path(dir)
-	interpreters := python.Interpreters(env.Repo.Root, dir)
+	interpreters := syntax.Interpreters(env.Repo.Root, dir)
 	if interpreter := python.WithModule(ctx, env.Keeper, interpreters, dir, "pytest"); interpreter != "" {
 		return python.Program{Path: interpreter, Args: []string{"-m", "pytest"}, InEnvironment: true}
 	}

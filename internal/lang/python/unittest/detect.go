@@ -9,11 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
@@ -42,17 +43,25 @@ func (Runner) Detect(ctx context.Context, env *lang.Env, file string) (dir strin
 // detect leaves the tests to pytest wherever the project uses that, or that can run them all.
 func (p *project) detect(ctx context.Context, env *lang.Env) bool {
 	switch {
-	case p.tree.PytestIsSetUp(p.dir) || slices.ContainsFunc(p.files, p.tree.PytestIsSetUp) || p.hasPytestStyle():
+	case p.needsPytest():
 		return false
 	case p.django:
 		return !p.usesPytestDjango()
 	case slices.ContainsFunc(p.files, p.pytestMisses):
 		return true
-	case !slices.ContainsFunc(p.files, func(file string) bool { return usesUnittest.Match(p.tree.Text(file)) }):
+	case !p.hasTestCases():
 		return false
 	}
 	program := pytest.Find(ctx, env, p.dir)
 	return program.Path == "" || !program.InEnvironment && p.needsOwnEnvironment(env)
+}
+
+func (p *project) needsPytest() bool {
+	return p.tree.PytestIsSetUp(p.dir) || slices.ContainsFunc(p.files, p.tree.PytestIsSetUp) || p.hasPytestStyle()
+}
+
+func (p *project) hasTestCases() bool {
+	return slices.ContainsFunc(p.files, func(file string) bool { return usesUnittest.Match(p.tree.Text(file)) })
 }
 
 // hasPytestStyle reports whether some test needs pytest: it imports that, or is in no class, or in one with no base.
@@ -107,7 +116,7 @@ var dependencyFiles = []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.i
 // environment. A pytest from elsewhere would not find that.
 func (p *project) needsOwnEnvironment(env *lang.Env) bool {
 	installed := map[string]bool{}
-	for _, environment := range python.Environments(env.Repo.Root, env.Repo.Path(p.dir)) {
+	for _, environment := range syntax.Environments(env.Repo.Root, env.Repo.Path(p.dir)) {
 		entries, _ := doublestar.Glob(os.DirFS(environment), "{lib/*,Lib}/site-packages/*") // the pattern is sound
 		for _, entry := range entries {
 			installed[layout.Stem(entry)] = true

@@ -9,6 +9,8 @@ import (
 	"embed"
 	"os/exec"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -44,7 +46,7 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 // or the one on PATH. It has no path if there is none.
 func find(ctx context.Context, env *lang.Env, dir, module string) python.Program {
 	args := []string{"-m", "plumbline_unittest"}
-	interpreters := python.Interpreters(env.Repo.Root, dir)
+	interpreters := syntax.Interpreters(env.Repo.Root, dir)
 	if own := python.WithModule(ctx, env.Keeper, interpreters, dir, module); own != "" {
 		return python.Program{Path: own, Args: args, InEnvironment: true}
 	}
