@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
+	"github.com/plumbline-dev/plumbline/internal/analysis"
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -61,7 +61,7 @@ An accepted mutant is not run unless you ask, so a dangerous one can be accepted
 				return review.Accept(cmd.Context(), review.Options{Dir: s.dir, Outputs: s.outputs}, args, accepting.Reason)
 			})
 		} else if slices.ContainsFunc(j.Mutants, func(id string) bool { return accepted.KindOf(id) != "" }) {
-			return a.acceptFindings(cmd, survey.Options{Options: engine.Options{Tags: j.Tags, Skip: j.Filter.Skip}, IDs: args, Accept: accepting.Reason})
+			return a.acceptFindings(cmd, analysis.Options{Options: engine.Options{Tags: j.Tags, Skip: j.Filter.Skip}, IDs: args, Accept: accepting.Reason})
 		}
 		return a.run(func(s setting) (*report.Report, error) {
 			return mutate.Accept(cmd.Context(), j.in(s), accepting, s.display)

@@ -3,8 +3,9 @@ package report
 // Reasons of audit and blindspots.
 var (
 	NotGo         = reason("unsupported-language", "not Go")
+	NotAnalyzed   = reason("unsupported-language", "not %s")
 	TextRulesOnly = reason("unsupported-language",
-		"not Go, so only hidden bytes and text rules were looked for")
+		"not %s, so only hidden bytes and text rules were looked for")
 	RulesOnly           = reason("not-built", "%s; only the rules were applied, to the names in it")
 	RuleInTest          = reason("exempt", "it uses %s, and rules are not applied to tests")
 	Dependencies        = reason("exempt", "dependencies, which only a text rule that names the folder looks at")
@@ -15,12 +16,12 @@ var (
 	TooManySets         = reason("limit", "its calls take too many sets of branches to record")
 	TooManyCombinations = reason("limit",
 		"their branches hardly bear on each other, or their function has %d that come first")
-	UTF16          = reason("unreadable", "it is UTF-16, which is not searched for hidden bytes")
-	Binary         = reason("unreadable", "it is named like source, and is binary")
-	Unchanged      = reason("outside-change", "about code that has not changed since %s")
-	NoSuchFinding  = reason("nothing-to-check", "no finding has this id now; it is mended, or mistyped")
-	NoGoTestNeeded = reason("nothing-to-check",
-		"no Go test was needed: it touches no check, double or pair of branches that one runs")
+	UTF16         = reason("unreadable", "it is UTF-16, which is not searched for hidden bytes")
+	Binary        = reason("unreadable", "it is named like source, and is binary")
+	Unchanged     = reason("outside-change", "about code that has not changed since %s")
+	NoSuchFinding = reason("nothing-to-check", "no finding has this id now; it is mended, or mistyped")
+	NoTestNeeded  = reason("nothing-to-check",
+		"no %s test was needed: it touches no check, double or pair of branches that one runs")
 	Embedded           = reason("not-recorded", "its text is embedded in a program, so it cannot take probes")
 	FailedWhenRecorded = reason("not-recorded",
 		"it failed while it was recorded, and passes otherwise; what it would have tried after that is missing")

@@ -15,7 +15,7 @@ var (
 	NoCode          = reason("nothing-to-check", "the change has no code")
 	NoCodeSeen      = reason("nothing-to-check",
 		"there is no code in the part of the change that could be looked at")
-	OnlyCosmetic   = reason("nothing-to-check", "the code changes only in its names, comments or layout")
-	NoGoChanged    = reason("nothing-to-check", "only for Go, and no Go has changed")
-	NothingMutable = reason("nothing-to-check", "no Go, Python, JavaScript or TypeScript has been written")
+	OnlyCosmetic    = reason("nothing-to-check", "the code changes only in its names, comments or layout")
+	NothingToRecord = reason("nothing-to-check", "only for %s, and no %s has changed")
+	NothingMutable  = reason("nothing-to-check", "no Go, Python, JavaScript or TypeScript has been written")
 )

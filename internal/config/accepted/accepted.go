@@ -1,4 +1,4 @@
-// Package accepted reads and writes the file of mutants that may survive.
+// Package accepted reads and writes the file of mutants that may survive, and of findings that may stay.
 //
 // It is made to merge: each line is one JSON object that stands by itself, the
 // lines are sorted, and a .gitattributes beside it has git keep both sides.
@@ -29,7 +29,7 @@ const (
 	Attributes = Dir + "/.gitattributes"
 )
 
-// An Entry accepts one mutant. The id decides which; the rest is for people,
+// An Entry accepts one mutant or finding. The id decides which; the rest is for people,
 // and for telling whether a run should have met it.
 type Entry struct {
 	File     string `json:"file"`
@@ -118,7 +118,8 @@ func Update(root, lock string, add []Entry, remove []string) (wrote []string, er
 		return nil, err
 	}
 	if _, err := os.Lstat(filepath.Join(root, Attributes)); err != nil {
-		if err := os.WriteFile(filepath.Join(root, Attributes), []byte("accepted.jsonl merge=union\n"), 0o644); err != nil {
+		const keepBothSides = "accepted.jsonl merge=union\n"
+		if err := os.WriteFile(filepath.Join(root, Attributes), []byte(keepBothSides), 0o644); err != nil {
 			return nil, err
 		}
 		wrote = append(wrote, Attributes)

@@ -1,37 +1,30 @@
 package accepted
 
-import (
-	"slices"
-	"strings"
-)
-
-// The kinds of finding that can be accepted as mutants can, by the command that makes them.
-var (
-	Audit      = []string{"bypass", "forbidden-path", "hidden-bytes", "inert-result", "asserting-fake", "no-assertion"}
-	Blindspots = []string{"dead-assertion", "fake-drift", "untried-combination"}
-)
+import "strings"
 
 // Review starts the id of a reviewer's evidence.
 const Review = "evidence"
+
+// kinds are those of audit and blindspots, whose findings can be accepted as mutants can.
+var kinds = map[string]bool{}
+
+// RegisterKind adds one. It is for initialisers.
+func RegisterKind(kind string) { kinds[kind] = true }
 
 // KindOf returns the kind of finding that an id is of, or "" if it is a mutant's.
 func KindOf(id string) string {
 	if strings.HasPrefix(id, Review+"-") {
 		return Review
 	}
-	return known(id[:max(0, strings.LastIndexByte(id, '-'))])
-}
-
-// Scope returns the kind of finding that an ignore comment is for, if its reason starts with one and a colon.
-func Scope(reason string) string {
-	if kind, _, found := strings.Cut(reason, ":"); found {
-		return known(kind)
+	if kind := id[:max(0, strings.LastIndexByte(id, '-'))]; kinds[kind] {
+		return kind
 	}
 	return ""
 }
 
-func known(kind string) string {
-	if slices.Contains(Audit, kind) || slices.Contains(Blindspots, kind) {
+// Scope returns the kind of finding that an ignore comment is for, if its reason starts with one and a colon.
+func Scope(reason string) string {
+	if kind, _, found := strings.Cut(reason, ":"); found && kinds[kind] {
 		return kind
 	}
 	return ""

@@ -9,16 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/analysis/audit"
-	"github.com/plumbline-dev/plumbline/internal/analysis/blindspots"
-	"github.com/plumbline-dev/plumbline/internal/analysis/survey"
+	"github.com/plumbline-dev/plumbline/internal/analysis"
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -50,7 +45,7 @@ var stages = []stage{
 	{probeStage, (*run).noProbes, (*run).red, (*run).probe},
 	{mutateStage, (*run).noMutants, (*run).red, (*run).mutate},
 	{hunksStage, (*run).noCode, (*run).unproven, (*run).hunks},
-	{blindspotsStage, (*run).noGo, (*run).red, (*run).blindspots},
+	{blindspotsStage, (*run).nothingToRecord, (*run).red, (*run).blindspots},
 }
 
 // shown is the order of a report.
@@ -67,7 +62,6 @@ func (r *run) changed(wanted func(file string) bool) bool {
 	return slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return c.Old != "" && wanted(c.Old) || c.New != "" && wanted(c.New) })
 }
 
-func isGo(file string) bool     { return source.LanguageOf(file) == source.Go }
 func isConfig(file string) bool { return file == config.Name }
 
 // codeless is the reason for a stage that has found no code in the change.
@@ -151,23 +145,20 @@ func (r *run) probe(ctx context.Context, _ *outcome) error {
 func (r *run) since() string { return cmp.Or(r.Base, r.t.Report.Base[:12]) }
 
 func (r *run) audit(ctx context.Context, o *outcome) error {
-	withGo := r.changed(func(file string) bool {
-		return isGo(file) || isConfig(file) && len(r.t.Config.Rules) > 0 || path.Base(file) == "go.mod"
-	})
 	defer r.dropForeignFlags(o.report)
-	return audit.In(ctx, r.t, survey.Options{Since: r.since()}, withGo)
+	return analysis.Audit.Stage(ctx, r.t, r.since())
 }
 
-func (r *run) noGo() report.Reason {
-	if len(r.projects(r.goFiles())) > 0 {
+func (r *run) nothingToRecord() report.Reason {
+	if analysis.CanRecord(r.t, r.branch.Changes) {
 		return report.Reason{}
 	}
-	return cmp.Or(r.unreached(), report.NoGoChanged)
+	return cmp.Or(r.unreached(), report.NothingToRecord.With(analysis.LanguageNames(), analysis.LanguageNames()))
 }
 
 func (r *run) blindspots(ctx context.Context, o *outcome) error {
 	defer r.dropForeignFlags(o.report)
-	return blindspots.In(ctx, r.t, survey.Options{Since: r.since()}, r.projects(r.goFiles()))
+	return analysis.Blindspots.Stage(ctx, r.t, r.since())
 }
 
 // dropForeignFlags takes the flags that an analyzer's own command lacks out of its findings' commands.
@@ -180,24 +171,6 @@ func (r *run) dropForeignFlags(rep *report.Report) {
 	for i, f := range rep.Findings {
 		rep.Findings[i].Command.Args = slices.DeleteFunc(f.Command.Args, foreign)
 	}
-}
-
-// goFiles returns the changed files of Go, tests too.
-func (r *run) goFiles() (files []string) {
-	for _, c := range r.branch.Changes {
-		if isGo(branch.Path(c)) {
-			files = append(files, branch.Path(c))
-		}
-	}
-	return files
-}
-
-// projects returns those that build some of the files.
-func (r *run) projects(files []string) []*load.Project {
-	all, _ := golang.Projects(r.t.Env()) // the baseline tells of one that cannot be used
-	return slices.DeleteFunc(all, func(p *load.Project) bool {
-		return !slices.ContainsFunc(files, func(file string) bool { return golang.InProject(r.t.Env(), p, file) })
-	})
 }
 
 func (r *run) noMutants() report.Reason {
@@ -223,7 +196,8 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 	_, here := r.t.Layout.ImportPath(r.rel(r.Dir))
 	for i, f := range o.report.Findings {
 		_, module := r.t.Layout.ImportPath(path.Dir(f.File))
-		if dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module)); err == nil && isGo(f.File) && module != here {
+		_, hasModules := lang.Of(f.File).(lang.ModuleFinder)
+		if dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module)); err == nil && hasModules && module != here {
 			o.report.Findings[i].Command.Dir = dir
 		}
 	}

@@ -55,11 +55,11 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 	}
 	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants().Text, "the code changes only in its names, comments or layout")
 	r := newScene("-- README.md --\n-- go/top/a_test.go --\ngone")
-	lines(t, fmt.Sprint(r.noCode().Text, r.goFiles(), r.since()), "the change has no code[go/top/a_test.go]0123456789ab")
-	lines(t, newScene("-- README.md --\n").noGo().Text, "the change has no code")
+	lines(t, fmt.Sprint(r.noCode().Text, " ", r.since()), "the change has no code 0123456789ab")
+	lines(t, newScene("-- README.md --\n").nothingToRecord().Text, "the change has no code")
 }
 
-func TestASurveysCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {
+func TestAnAnalyzersCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {
 	for command, want := range map[string]string{auditStage: "x --tags=a", blindspotsStage: "x --tags=a '--skip=a b'"} {
 		f := report.Finding{Command: report.Command{Args: []string{"x", "--race", "--tags=a", "--skip=a b"}}}
 		r, rep := &run{}, &report.Report{Command: command, Findings: []report.Finding{f}}

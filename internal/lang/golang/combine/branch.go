@@ -1,4 +1,4 @@
-// Package combine tells which branches of a function could be taken in one call, and how they bear on each other.
+// Package combine tells which branches of a function could be taken in one call, and how they affect each other.
 // Where it cannot tell that they could, it says that they cannot: advice to test the impossible is worse than none.
 package combine
 
@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
 // A Branch is a block or a clause that runs on a condition, and changes something.
@@ -36,22 +36,22 @@ type Function struct {
 	joins       []join
 	lastCounted map[place]token.Pos
 	exits       []exit
-	plain       map[ast.Stmt]effects // of each statement that is no choice and no loop
+	simple      map[ast.Stmt]effects // of each statement that is no choice and no loop
 }
 
-// An Analyser works on one program.
-type Analyser struct {
-	program   *checks.Program
-	summaries map[*checks.Func]*effects
+// A Finder finds the branches of one program's functions.
+type Finder struct {
+	program   *typed.Program
+	summaries map[*typed.Func]*effects
 }
 
-// New returns an analyser.
-func New(p *checks.Program) *Analyser { return &Analyser{p, map[*checks.Func]*effects{}} }
+// NewFinder returns one for a program.
+func NewFinder(p *typed.Program) *Finder { return &Finder{p, map[*typed.Func]*effects{}} }
 
-// Functions returns a declared function, and those inside it.
-func (a *Analyser) Functions(decl *checks.Func) (functions []*Function) {
+// Functions returns a declared function and those inside it, if they have several branches.
+func (a *Finder) Functions(decl *typed.Func) (functions []*Function) {
 	f := decl.File
-	all := checks.Assignments(f, decl.Body)
+	all := typed.Assignments(f, decl.Body)
 	for n := range ast.Preorder(decl.FuncDecl) {
 		var body *ast.BlockStmt
 		switch n := n.(type) {
@@ -62,8 +62,12 @@ func (a *Analyser) Functions(decl *checks.Func) (functions []*Function) {
 		default:
 			continue
 		}
-		fn := &Function{Body: body, file: f, assignments: all, following: map[[2]*Branch]bool{}, plain: map[ast.Stmt]effects{}}
-		if fn.walk(a, body.List, always); !jumps(body) && len(fn.Branches) > 1 {
+		fn := &Function{
+			Body: body, file: f, assignments: all, following: map[[2]*Branch]bool{}, simple: map[ast.Stmt]effects{},
+		}
+		a.walk(fn, body.List, always)
+		if len(fn.Branches) > 1 && !hasJump(body) {
+			slices.SortFunc(fn.Branches, func(a, b *Branch) int { return int(a.Node.Pos() - b.Node.Pos()) })
 			fn.findJoins()
 			fn.findCounts()
 			functions = append(functions, fn)
@@ -72,126 +76,150 @@ func (a *Analyser) Functions(decl *checks.Func) (functions []*Function) {
 	return functions
 }
 
-func jumps(body *ast.BlockStmt) bool {
-	for n := range ast.Preorder(body) {
-		if s, ok := n.(*ast.BranchStmt); ok && (s.Tok == token.GOTO || s.Tok == token.FALLTHROUGH) {
-			return true
-		}
-	}
-	return false
+func hasJump(body *ast.BlockStmt) bool {
+	return typed.Has(body, func(s *ast.BranchStmt) bool { return s.Tok == token.GOTO || s.Tok == token.FALLTHROUGH })
 }
 
 // walk finds the branches among statements that are reached on some condition.
-func (fn *Function) walk(a *Analyser, list []ast.Stmt, path formula) {
+func (a *Finder) walk(fn *Function, list []ast.Stmt, path formula) {
 	for _, s := range list {
 		if labelled, ok := s.(*ast.LabeledStmt); ok {
 			s = labelled.Stmt
 		}
-		rest := path
-		// arm takes the next of a choice's arms. One that leaves rules its condition out for all that follows.
-		arm := func(node ast.Node, body []ast.Stmt, own formula, text string, conditions ...ast.Expr) {
-			here := and(rest, own)
-			b := &Branch{Node: node, Condition: strings.Join(strings.Fields(text), " "), Line: fn.file.Line(node.Pos()), choice: s, own: own, path: here}
-			for _, c := range conditions {
-				b.tested = append(b.tested, fn.asks(c)...)
-			}
-			if b.effects = a.effectsOf(fn, node); text != "" && (len(b.writes) > 0 || b.answers) && !fn.handlesError(body, conditions) {
-				fn.Branches = append(fn.Branches, b)
-			}
-			fn.walk(a, body, here)
-			if jump, ok := fn.ending(body).(*ast.BranchStmt); fn.ending(body) != nil && (!ok || fn.target(jump) != ast.Node(s)) {
-				path = and(path, not(here))
-			}
-			if jump, ok := fn.ending(body).(*ast.BranchStmt); ok {
-				fn.exits = append(fn.exits, exit{node, here, fn.target(jump)})
-			} else if fn.ending(body) != nil {
-				fn.exits = append(fn.exits, exit{node, here, fn.round(node)})
-			}
-			rest = and(rest, not(own))
-		}
 		switch s := s.(type) {
 		case *ast.IfStmt:
-			var conditions []ast.Expr
-			var denied []string
-			for choice := s; choice != nil; choice, _ = choice.Else.(*ast.IfStmt) {
-				text := fn.file.Text(choice.Cond)
-				conditions, denied = append(conditions, choice.Cond), append(denied, "!("+text+")")
-				if choice.Init != nil {
-					text = fn.file.Text(choice.Init) + "; " + text
-					fn.plain[choice.Init] = a.effectsOf(fn, choice.Init)
-				}
-				if choice != s {
-					text = "else if " + text
-				} else if fn.keepsExtreme(s) {
-					text = ""
-				}
-				arm(choice.Body, choice.Body.List, fn.formulaOf(choice.Cond, 0), text, choice.Cond)
-				if last, ok := choice.Else.(*ast.BlockStmt); ok {
-					arm(last, last.List, always, strings.Join(denied, " && "), conditions...)
-				}
-			}
+			path = a.walkArms(fn, s, fn.ifArms(s), path)
 		case *ast.SwitchStmt:
-			clauses := slices.Clone(s.Body.List)
-			slices.SortStableFunc(clauses, func(a, b ast.Stmt) int {
-				return min(len(b.(*ast.CaseClause).List), 1) - min(len(a.(*ast.CaseClause).List), 1)
-			})
-			for i, clause := range clauses {
-				c := clause.(*ast.CaseClause)
-				own, text := fn.caseOf(s.Tag, c)
-				if s.Tag == nil && i > 0 && text != "" {
-					text = "case " + text
-				}
-				conditions := slices.Clone(c.List)
-				if s.Tag != nil {
-					conditions = append(conditions, s.Tag)
-				}
-				arm(c, c.Body, own, text, conditions...)
-			}
+			path = a.walkArms(fn, s, fn.switchArms(s), path)
 		case *ast.AssignStmt, *ast.ExprStmt:
-			fn.plain[s] = a.effectsOf(fn, s)
+			fn.simple[s] = a.effectsOf(fn, s)
 		case *ast.BlockStmt:
-			fn.walk(a, s.List, path)
+			a.walk(fn, s.List, path)
 		case *ast.ForStmt:
-			fn.walk(a, s.Body.List, path)
+			a.walk(fn, s.Body.List, path)
 		case *ast.RangeStmt:
-			fn.walk(a, s.Body.List, path)
+			a.walk(fn, s.Body.List, path)
 		}
 	}
-	slices.SortFunc(fn.Branches, func(a, b *Branch) int { return int(a.Node.Pos() - b.Node.Pos()) })
 }
 
-func (fn *Function) caseOf(tag ast.Expr, c *ast.CaseClause) (formula, string) {
-	if c.List == nil {
-		return always, ""
+// An arm is one of the ways through an if or a switch.
+type arm struct {
+	node       ast.Node
+	own        formula // its condition, given that no earlier arm was taken
+	text       string  // empty if it is not to be combined
+	conditions []ast.Expr
+	init       ast.Stmt
+}
+
+// walkArms takes the arms of a choice. It returns what holds after that: not the condition of an arm that leaves.
+func (a *Finder) walkArms(fn *Function, choice ast.Stmt, arms []arm, path formula) formula {
+	rest := path
+	for _, arm := range arms {
+		if arm.init != nil {
+			fn.simple[arm.init] = a.effectsOf(fn, arm.init)
+		}
+		body := typed.Statements(arm.node)
+		b := &Branch{
+			Node: arm.node, Condition: strings.Join(strings.Fields(arm.text), " "), Line: fn.file.Line(arm.node.Pos()),
+			choice: choice, own: arm.own, path: and(rest, arm.own), effects: a.effectsOf(fn, arm.node),
+		}
+		for _, c := range arm.conditions {
+			b.tested = append(b.tested, fn.namedOrAliased(c)...)
+		}
+		if arm.text != "" && (len(b.writes) > 0 || b.returnsSum) && !fn.handlesError(body, arm.conditions) {
+			fn.Branches = append(fn.Branches, b)
+		}
+		a.walk(fn, body, b.path)
+		switch last := fn.ending(body).(type) {
+		case nil:
+		case *ast.BranchStmt:
+			fn.exits = append(fn.exits, exit{arm.node, b.path, fn.target(last)})
+			if fn.target(last) != ast.Node(choice) {
+				path = and(path, not(b.path))
+			}
+		default:
+			fn.exits = append(fn.exits, exit{arm.node, b.path, fn.loopAround(arm.node)})
+			path = and(path, not(b.path))
+		}
+		rest = and(rest, not(arm.own))
 	}
-	own, texts := not(always), []string{}
-	for _, value := range c.List {
-		if tag == nil {
-			own, texts = or(own, fn.formulaOf(value, 0)), append(texts, fn.file.Text(value))
-		} else {
-			own, texts = or(own, fn.comparison(tag, token.EQL, value)), append(texts, fn.file.Text(tag)+" == "+fn.file.Text(value))
+	return path
+}
+
+func (fn *Function) ifArms(s *ast.IfStmt) (arms []arm) {
+	var conditions []ast.Expr
+	var negated []string
+	for choice := s; choice != nil; choice, _ = choice.Else.(*ast.IfStmt) {
+		text := fn.file.Text(choice.Cond)
+		conditions = append(conditions, choice.Cond)
+		negated = append(negated, "!("+text+")")
+		if choice.Init != nil {
+			text = fn.file.Text(choice.Init) + "; " + text
+		}
+		if choice != s {
+			text = "else if " + text
+		} else if fn.keepsExtreme(s) {
+			text = ""
+		}
+		arms = append(arms, arm{choice.Body, fn.formulaOf(choice.Cond, 0), text, []ast.Expr{choice.Cond}, choice.Init})
+		if last, ok := choice.Else.(*ast.BlockStmt); ok {
+			arms = append(arms, arm{last, always, strings.Join(negated, " && "), conditions, nil})
 		}
 	}
-	return own, strings.Join(texts, " || ")
+	return arms
 }
 
-// keepsExtreme reports whether a choice only holds on to the largest or smallest so far, as in "if n > most { most = n }" in a loop.
+// switchArms has the default last, wherever it is written.
+func (fn *Function) switchArms(s *ast.SwitchStmt) []arm {
+	var cases, defaults []arm
+	for _, clause := range s.Body.List {
+		c := clause.(*ast.CaseClause)
+		if c.List == nil {
+			defaults = []arm{{node: c, own: always}}
+			continue
+		}
+		next := arm{node: c, own: not(always), conditions: slices.Clone(c.List)}
+		var texts []string
+		for _, value := range c.List {
+			if s.Tag == nil {
+				next.own = or(next.own, fn.formulaOf(value, 0))
+				texts = append(texts, fn.file.Text(value))
+			} else {
+				next.own = or(next.own, fn.comparison(s.Tag, token.EQL, value))
+				texts = append(texts, fn.file.Text(s.Tag)+" == "+fn.file.Text(value))
+			}
+		}
+		next.text = strings.Join(texts, " || ")
+		if s.Tag != nil {
+			next.conditions = append(next.conditions, s.Tag)
+		} else if len(cases) > 0 {
+			next.text = "case " + next.text
+		}
+		cases = append(cases, next)
+	}
+	return append(cases, defaults...)
+}
+
+// keepsExtreme reports whether a choice only holds on to the largest or smallest so far,
+// as "if n > most { most = n }" does in a loop.
 func (fn *Function) keepsExtreme(s *ast.IfStmt) bool {
+	f, orderings := fn.file, []token.Token{token.LSS, token.GTR, token.LEQ, token.GEQ}
 	test, _ := s.Cond.(*ast.BinaryExpr)
-	if test == nil || s.Else != nil || len(s.Body.List) != 1 || !slices.Contains([]token.Token{token.LSS, token.GTR, token.LEQ, token.GEQ}, test.Op) {
+	if test == nil || s.Else != nil || len(s.Body.List) != 1 || !slices.Contains(orderings, test.Op) {
 		return false
 	}
 	keep, _ := s.Body.List[0].(*ast.AssignStmt)
 	if keep == nil || keep.Tok != token.ASSIGN {
 		return false
 	}
-	sides, kept := []string{fn.file.Text(test.X), fn.file.Text(test.Y)}, checks.ObjectOf(fn.file, keep.Lhs[0])
-	if kept == nil || !slices.Contains(sides, fn.file.Text(keep.Lhs[0])) || !slices.Contains(sides, fn.file.Text(keep.Rhs[0])) || fn.file.Constant(keep.Rhs[0]) {
+	isCompared := func(e ast.Expr) bool { return f.Text(e) == f.Text(test.X) || f.Text(e) == f.Text(test.Y) }
+	kept := typed.ObjectOf(f, keep.Lhs[0])
+	if kept == nil || !isCompared(keep.Lhs[0]) || !isCompared(keep.Rhs[0]) || f.Constant(keep.Rhs[0]) {
 		return false
 	}
-	for n := fn.file.Parent(s); n != nil; n = fn.file.Parent(n) {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
+	for n := f.Parent(s); n != nil; n = f.Parent(n) {
+		if _, isLiteral := n.(*ast.FuncLit); isLiteral || typed.IsLoop(n) {
 			return kept.Pos() < n.Pos()
 		}
 	}
@@ -200,17 +228,13 @@ func (fn *Function) keepsExtreme(s *ast.IfStmt) bool {
 
 // handlesError reports whether a branch is about something having gone wrong. What came before hardly matters then.
 func (fn *Function) handlesError(body []ast.Stmt, conditions []ast.Expr) bool {
-	info := fn.file.Package.Info
-	for _, c := range conditions {
-		for n := range ast.Preorder(c) {
-			if e, ok := n.(ast.Expr); ok && checks.IsError(info.TypeOf(e)) {
-				return true
-			}
-		}
+	isError := func(e ast.Expr) bool { return typed.IsError(fn.file.Package.Info.TypeOf(e)) }
+	if slices.ContainsFunc(conditions, func(c ast.Expr) bool { return typed.Has(c, isError) }) {
+		return true
 	}
 	switch last := fn.ending(body).(type) {
 	case *ast.ReturnStmt:
-		return slices.ContainsFunc(last.Results, func(e ast.Expr) bool { return checks.IsError(info.TypeOf(e)) })
+		return slices.ContainsFunc(last.Results, isError)
 	case *ast.ExprStmt:
 		return true
 	}

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
 // An exit is a branch that leaves: the function, or else the loop or switch that is its scope.
@@ -14,13 +14,11 @@ type exit struct {
 	scope ast.Node
 }
 
-// round returns the innermost loop around a node, or else the body. Outside it, the node's conditions may have had other values.
-func (fn *Function) round(n ast.Node) ast.Node {
-	for ; n != ast.Node(fn.Body); n = fn.file.Parent(n) {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			return n
-		}
+// loopAround returns the innermost loop around a node, or else the body.
+// Outside it, the node's conditions may have had other values.
+func (fn *Function) loopAround(n ast.Node) ast.Node {
+	for n != ast.Node(fn.Body) && !typed.IsLoop(n) {
+		n = fn.file.Parent(n)
 	}
 	return n
 }
@@ -34,7 +32,7 @@ func (fn *Function) ending(list []ast.Stmt) ast.Stmt {
 	case *ast.ReturnStmt, *ast.BranchStmt:
 		return last
 	case *ast.ExprStmt:
-		if call, ok := last.X.(*ast.CallExpr); ok && checks.Ends(fn.file, call) {
+		if call, ok := last.X.(*ast.CallExpr); ok && typed.Exits(fn.file, call) {
 			return last
 		}
 	case *ast.BlockStmt:
@@ -45,15 +43,16 @@ func (fn *Function) ending(list []ast.Stmt) ast.Stmt {
 		}
 	case *ast.SwitchStmt:
 		var first ast.Stmt
-		whole := false
+		hasDefault := false
 		for _, clause := range last.Body.List {
 			c := clause.(*ast.CaseClause)
-			first, whole = fn.ending(c.Body), whole || c.List == nil
+			first = fn.ending(c.Body)
+			hasDefault = hasDefault || c.List == nil
 			if jump, ok := first.(*ast.BranchStmt); first == nil || ok && fn.target(jump) == ast.Node(last) {
 				return nil
 			}
 		}
-		if whole {
+		if hasDefault {
 			return first
 		}
 	}
@@ -81,26 +80,16 @@ func (fn *Function) target(jump *ast.BranchStmt) ast.Node {
 	return fn.Body
 }
 
-func holds(outer, inner ast.Node) bool {
-	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
-}
-
-// reaches reports whether control can go from one branch on to a later one, with no new round of a loop.
-func (fn *Function) reaches(a, b *Branch) bool {
+// flowsTo reports whether control can go from one branch on to a later one, with no new round of a loop.
+func (fn *Function) flowsTo(a, b *Branch) bool {
 	n := a.Node
-	if holds(n, b.Node) {
+	if typed.Contains(n, b.Node) {
 		return false // the inner one is never taken without the outer
 	}
-	for ; !holds(n, b.Node); n = fn.file.Parent(n) {
-		var list []ast.Stmt
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			list = n.List
-		case *ast.CaseClause:
-			list = n.Body
-		}
+	for ; !typed.Contains(n, b.Node); n = fn.file.Parent(n) {
+		list := typed.Statements(n)
 		if jump, ok := fn.ending(list).(*ast.BranchStmt); ok {
-			if n = fn.target(jump); holds(n, b.Node) {
+			if n = fn.target(jump); typed.Contains(n, b.Node) {
 				return false
 			}
 		} else if fn.ending(list) != nil {
@@ -117,20 +106,22 @@ func (fn *Function) reaches(a, b *Branch) bool {
 	return true
 }
 
-// Follows reports whether nothing in sight keeps one branch from being taken after another.
+// Follows reports whether nothing in the function keeps one branch from being taken after another.
 func (fn *Function) Follows(a, b *Branch) bool {
 	key := [2]*Branch{a, b}
 	if _, known := fn.following[key]; !known {
-		fn.following[key] = fn.reaches(a, b) && !fn.settles(a, b) && !entangled(a.path, b.own) && !entangled(a.own, b.path) && satisfiable(and(a.path, b.path)) && !fn.leaves(a, b)
+		fn.following[key] = fn.flowsTo(a, b) && !fn.mayRuleOut(a, b) &&
+			!mayConflict(a.path, b.own) && !mayConflict(a.own, b.path) &&
+			satisfiable(and(a.path, b.path)) && !fn.exitsFirst(a, b)
 	}
 	return fn.following[key]
 }
 
-// leaves reports whether, where the conditions of both hold, the first branch always takes a way out that lies inside it.
-func (fn *Function) leaves(a, b *Branch) bool {
+// exitsFirst reports whether, where the conditions of both hold, an exit inside the first is always taken.
+func (fn *Function) exitsFirst(a, b *Branch) bool {
 	stays := always
 	for _, e := range fn.exits {
-		if e.node != a.Node && holds(a.Node, e.node) && holds(e.scope, b.Node) {
+		if e.node != a.Node && typed.Contains(a.Node, e.node) && typed.Contains(e.scope, b.Node) {
 			stays = and(stays, not(e.when))
 		}
 	}

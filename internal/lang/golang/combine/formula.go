@@ -8,22 +8,26 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// A formula is a condition, as far as it is understood: comparisons of subjects with constants, joined by and, or and not.
+// A formula is a condition, as far as it is understood:
+// comparisons of subjects with constants, joined by and, or and not.
 type formula struct {
-	op    token.Token // LAND, LOR, NOT; or a comparison
+	op    token.Token // LAND, LOR, NOT, withFact; or a comparison
 	parts []formula
 
 	subject string // an expression's text; one that is not understood is compared with true
 	value   constant.Value
 	reads   []place
-	// loose is set if the subject can depend on another that reads the same places, as len(s) and s[0] do.
-	loose bool
-	mask  constant.Value // of a subject that is not loose: the bits that it asks about
-	whole bool           // it takes whole numbers only
+	// opaque is set if the subject can depend on another that reads the same places, as len(s) and s[0] do.
+	opaque bool
+	mask   constant.Value // of a subject that is not opaque: the bits that it asks about
+	whole  bool           // it takes whole numbers only
 }
+
+// withFact is the operator of a formula that is its first part. Its second part is always true, as "len(s) >= 0" is.
+const withFact = token.DEFINE
 
 var always = formula{op: token.LAND}
 
@@ -34,8 +38,9 @@ func not(a formula) formula    { return formula{op: token.NOT, parts: []formula{
 // definition returns the value of a local variable that is given one only once, or else the expression itself.
 func (fn *Function) definition(e ast.Expr) ast.Expr {
 	e = ast.Unparen(e)
-	variable, _ := checks.ObjectOf(fn.file, e).(*types.Var)
-	if all := fn.assignments[variable]; variable != nil && variable.Kind() == types.LocalVar && len(all) == 1 && all[0].Value != nil {
+	variable, _ := typed.ObjectOf(fn.file, e).(*types.Var)
+	all := fn.assignments[variable]
+	if variable != nil && variable.Kind() == types.LocalVar && len(all) == 1 && all[0].Value != nil {
 		if _, several := fn.file.Package.Info.TypeOf(all[0].Value).(*types.Tuple); !several {
 			return ast.Unparen(all[0].Value)
 		}
@@ -44,8 +49,10 @@ func (fn *Function) definition(e ast.Expr) ast.Expr {
 }
 
 func (fn *Function) formulaOf(e ast.Expr, depth int) formula {
-	if e = ast.Unparen(e); depth < 4 {
-		e, depth = fn.definition(e), depth+1
+	e = ast.Unparen(e)
+	if depth < 4 {
+		e = fn.definition(e)
+		depth++
 	}
 	if value := fn.file.Package.Info.Types[e].Value; value != nil && constant.BoolVal(value) {
 		return always
@@ -64,27 +71,35 @@ func (fn *Function) formulaOf(e ast.Expr, depth int) formula {
 		return fn.comparison(e.X, e.Op, e.Y)
 	}
 	// The "ok" of a type assertion is a question about its operand.
-	if all := fn.assignments[checks.ObjectOf(fn.file, e)]; len(all) == 1 && all[0].Index == 1 {
+	if all := fn.assignments[typed.ObjectOf(fn.file, e)]; len(all) == 1 && all[0].Index == 1 {
 		if assertion, ok := all[0].Value.(*ast.TypeAssertExpr); ok {
 			e = assertion
 		}
 	}
-	return formula{op: token.EQL, subject: types.ExprString(e), value: constant.MakeBool(true), reads: fn.reads(e), loose: true}
+	return formula{
+		op: token.EQL, subject: types.ExprString(e), value: constant.MakeBool(true), reads: fn.reads(e), opaque: true,
+	}
 }
 
-var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ, token.EQL: token.EQL, token.NEQ: token.NEQ}
+// mirrored gives each comparison with its operands swapped.
+var mirrored = map[token.Token]token.Token{
+	token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ,
+	token.EQL: token.EQL, token.NEQ: token.NEQ,
+}
 
 func (fn *Function) comparison(x ast.Expr, op token.Token, y ast.Expr) formula {
 	valueOf := func(e ast.Expr) constant.Value {
-		if checks.IsNil(fn.file, e) {
+		if typed.IsNil(fn.file, e) {
 			return constant.MakeInt64(0)
 		}
 		return fn.file.Package.Info.Types[e].Value
 	}
-	if x, y = fn.definition(x), fn.definition(y); valueOf(x) != nil || valueOf(y) == nil && types.ExprString(x) > types.ExprString(y) {
+	x, y = fn.definition(x), fn.definition(y)
+	if valueOf(x) != nil || valueOf(y) == nil && types.ExprString(x) > types.ExprString(y) {
 		x, op, y = y, mirrored[op], x
 	}
-	f := formula{op: op, subject: types.ExprString(x), value: valueOf(y), reads: append(fn.reads(x), fn.reads(y)...), loose: true, whole: true}
+	f := formula{op: op, subject: types.ExprString(x), value: valueOf(y), opaque: true, whole: true}
+	f.reads = append(fn.reads(x), fn.reads(y)...)
 	if f.value == nil || f.value.Kind() == constant.Complex { // the sign of their difference
 		f.subject, f.value = f.subject+" - "+types.ExprString(y), constant.MakeInt64(0)
 		return f
@@ -93,16 +108,16 @@ func (fn *Function) comparison(x ast.Expr, op token.Token, y ast.Expr) formula {
 	} else if valueOf(x) != nil {
 		return not(always)
 	}
-	basic, _ := fn.file.Package.Info.TypeOf(x).Underlying().(*types.Basic)
-	f.whole = basic == nil || basic.Info()&types.IsFloat == 0
+	t := fn.file.Package.Info.TypeOf(x)
+	f.whole = !typed.IsBasic(t, types.IsFloat)
 	// Tests of different bits are free of each other.
 	if masked, ok := x.(*ast.BinaryExpr); ok && masked.Op == token.AND && valueOf(masked.Y) != nil {
-		f.loose, f.mask = false, constant.ToInt(valueOf(masked.Y))
+		f.opaque, f.mask = false, constant.ToInt(valueOf(masked.Y))
 	}
-	if call, ok := x.(*ast.CallExpr); ok && fn.file.Builtin(call) == "len" || basic != nil && basic.Info()&types.IsUnsigned != 0 {
+	if call, ok := x.(*ast.CallExpr); ok && fn.file.Builtin(call) == "len" || typed.IsBasic(t, types.IsUnsigned) {
 		natural := f
 		natural.op, natural.value = token.GEQ, constant.MakeInt64(0)
-		return formula{op: token.DEFINE, parts: []formula{f, natural}}
+		return formula{op: withFact, parts: []formula{f, natural}}
 	}
 	return f
 }
@@ -124,12 +139,14 @@ func (f formula) places() (all []place) {
 	return all
 }
 
-// entangled reports whether two formulas ask different questions about the same thing, so that one answer may rule the other out.
-func entangled(a, b formula) bool {
+// mayConflict reports whether two formulas ask different questions about the same thing,
+// so that one answer may rule the other out.
+func mayConflict(a, b formula) bool {
 	others := b.atoms()
 	return slices.ContainsFunc(a.atoms(), func(x formula) bool {
 		return slices.ContainsFunc(others, func(y formula) bool {
-			return x.subject != y.subject && (x.loose || y.loose || constant.Sign(constant.BinaryOp(x.mask, token.AND, y.mask)) != 0) && overlap(x.reads, y.reads) != ""
+			separateBits := !x.opaque && !y.opaque && constant.Sign(constant.BinaryOp(x.mask, token.AND, y.mask)) == 0
+			return x.subject != y.subject && !separateBits && overlap(x.reads, y.reads)
 		})
 	})
 }
@@ -143,36 +160,41 @@ const (
 	yes
 )
 
-func (f formula) under(values map[string]constant.Value) truth {
+// eval takes the values of some of the subjects.
+func (f formula) eval(values map[string]constant.Value) truth {
 	switch f.op {
 	case token.NOT:
-		return yes - f.parts[0].under(values)
-	case token.DEFINE: // its second part is a fact, which satisfiable has seen to
-		return f.parts[0].under(values)
+		return yes - f.parts[0].eval(values)
+	case withFact: // satisfiable sees to the fact
+		return f.parts[0].eval(values)
 	case token.LAND:
 		all := yes
 		for _, part := range f.parts {
-			if all = min(all, part.under(values)); all == no {
+			all = min(all, part.eval(values))
+			if all == no {
 				break
 			}
 		}
 		return all
 	case token.LOR:
-		return max(f.parts[0].under(values), f.parts[1].under(values))
+		return max(f.parts[0].eval(values), f.parts[1].eval(values))
 	}
 	value := values[f.subject]
 	switch {
 	case value == nil:
 		return maybe
-	case sort(value) != sort(f.value):
-		return map[bool]truth{true: yes}[f.op == token.NEQ]
+	case comparableKind(value) != comparableKind(f.value):
+		if f.op == token.NEQ {
+			return yes
+		}
 	case constant.Compare(value, f.op, f.value):
 		return yes
 	}
 	return no
 }
 
-func sort(v constant.Value) constant.Kind {
+// comparableKind is the same for all constants that can be compared with each other.
+func comparableKind(v constant.Value) constant.Kind {
 	if v.Kind() == constant.Float {
 		return constant.Int
 	}
@@ -180,7 +202,7 @@ func sort(v constant.Value) constant.Kind {
 }
 
 func (f formula) facts() (all []formula) {
-	if f.op == token.DEFINE {
+	if f.op == withFact {
 		return f.parts[1:]
 	}
 	for _, part := range f.parts {
@@ -189,8 +211,8 @@ func (f formula) facts() (all []formula) {
 	return all
 }
 
-// mostSteps bounds one search. What is not settled by then counts as impossible.
-const mostSteps = 2000
+// maxSteps bounds one search. What is not decided by then counts as impossible.
+const maxSteps = 2000
 
 // satisfiable tries each subject at and around the constants that it is compared with.
 func satisfiable(f formula) bool {
@@ -198,7 +220,7 @@ func satisfiable(f formula) bool {
 	candidates := map[string][]constant.Value{}
 	for _, atom := range f.atoms() {
 		near := []constant.Value{atom.value}
-		switch sort(atom.value) {
+		switch comparableKind(atom.value) {
 		case constant.Bool:
 			near = append(near, constant.UnaryOp(token.NOT, atom.value, 0))
 		case constant.String:
@@ -208,10 +230,12 @@ func satisfiable(f formula) bool {
 			if atom.whole {
 				step = constant.MakeInt64(1)
 			}
-			near = append(near, constant.BinaryOp(atom.value, token.ADD, step), constant.BinaryOp(atom.value, token.SUB, step))
+			near = append(near, constant.BinaryOp(atom.value, token.ADD, step))
+			near = append(near, constant.BinaryOp(atom.value, token.SUB, step))
 		}
 		for _, v := range near {
-			if !slices.ContainsFunc(candidates[atom.subject], func(old constant.Value) bool { return old.ExactString() == v.ExactString() }) {
+			same := func(old constant.Value) bool { return old.ExactString() == v.ExactString() }
+			if !slices.ContainsFunc(candidates[atom.subject], same) {
 				candidates[atom.subject] = append(candidates[atom.subject], v)
 			}
 		}
@@ -219,13 +243,14 @@ func satisfiable(f formula) bool {
 	values, steps := map[string]constant.Value{}, 0
 	var search func(subjects []string) bool
 	search = func(subjects []string) bool {
-		if t := f.under(values); t != maybe || len(subjects) == 0 {
+		if t := f.eval(values); t != maybe || len(subjects) == 0 {
 			return t == yes
 		}
 		defer delete(values, subjects[0])
 		return slices.ContainsFunc(candidates[subjects[0]], func(v constant.Value) bool {
-			values[subjects[0]], steps = v, steps+1
-			return steps < mostSteps && search(subjects[1:])
+			values[subjects[0]] = v
+			steps++
+			return steps < maxSteps && search(subjects[1:])
 		})
 	}
 	return search(slices.Sorted(maps.Keys(candidates)))

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-type assignments = map[types.Object][]checks.Assignment
+type assignments = map[types.Object][]typed.Assignment
 
-// A place is a variable, or a field of it at any depth. An element of a slice or a map is one place with it, unless its key is constant.
+// A place is a variable, or a field of it at any depth.
+// An element of a slice or a map is one place with it, unless its key is constant.
 type place struct {
 	root   types.Object
 	fields string // as in ".a.b"
@@ -20,23 +21,20 @@ type place struct {
 
 func (p place) String() string { return p.root.Name() + p.fields }
 
-func (p place) meets(other place) bool {
-	return p.root == other.root && (strings.HasPrefix(p.fields+".", other.fields+".") || strings.HasPrefix(other.fields+".", p.fields+"."))
+// overlaps reports whether one place is the other, or a part of it.
+func (p place) overlaps(other place) bool {
+	a, b := p.fields+".", other.fields+"."
+	return p.root == other.root && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
-// overlap names the first place that is in both lists, or is "".
-func overlap(a, b []place) string {
-	for _, p := range a {
-		if slices.ContainsFunc(b, p.meets) {
-			return p.String()
-		}
-	}
-	return ""
+// overlap reports whether any places of two lists do.
+func overlap(a, b []place) bool {
+	return slices.ContainsFunc(a, func(p place) bool { return slices.ContainsFunc(b, p.overlaps) })
 }
 
 func (fn *Function) placeOf(e ast.Expr) (place, bool) {
 	info := fn.file.Package.Info
-	if variable, ok := checks.ObjectOf(fn.file, e).(*types.Var); ok {
+	if variable, ok := typed.ObjectOf(fn.file, e).(*types.Var); ok {
 		if original := fn.pointedAt(variable); original != nil {
 			return fn.placeOf(original)
 		}
@@ -65,7 +63,8 @@ func (fn *Function) placeOf(e ast.Expr) (place, bool) {
 	return place{}, false
 }
 
-// pointedAt returns the variable whose address a pointer always holds, or the list whose items it goes through; or else nil.
+// pointedAt returns the variable whose address a pointer always holds,
+// or the list whose items it goes through; or else nil.
 func (fn *Function) pointedAt(variable *types.Var) ast.Expr {
 	all := fn.assignments[variable]
 	if _, pointer := variable.Type().(*types.Pointer); !pointer || variable.Kind() != types.LocalVar || len(all) != 1 {
@@ -100,7 +99,8 @@ func fieldsOf(selection *types.Selection) (fields string) {
 		if !ok {
 			break
 		}
-		fields, t = fields+"."+holder.Field(i).Name(), holder.Field(i).Type()
+		fields += "." + holder.Field(i).Name()
+		t = holder.Field(i).Type()
 	}
 	return fields
 }
@@ -110,8 +110,8 @@ func (fn *Function) mentions(root ast.Node) []place {
 	return fn.trace(root, func(place) bool { return false })
 }
 
-// asks also returns what is behind each variable that is only a name for one value.
-func (fn *Function) asks(root ast.Node) []place {
+// namedOrAliased also returns what is behind each variable that is only a name for one value.
+func (fn *Function) namedOrAliased(root ast.Node) []place {
 	return fn.trace(root, func(p place) bool { return p.fields == "" && len(fn.assignments[p.root]) == 1 })
 }
 
@@ -133,7 +133,8 @@ func (fn *Function) trace(root ast.Node, follow func(place) bool) (places []plac
 			} else if fn.isStoredMethod(e) {
 				return false
 			}
-			if places = append(places, p); !seen[p.root] && follow(p) {
+			places = append(places, p)
+			if !seen[p.root] && follow(p) {
 				seen[p.root] = true
 				for _, a := range fn.assignments[p.root] {
 					if a.Value != nil {
@@ -169,7 +170,7 @@ const (
 func (fn *Function) partOf(target ast.Expr) part {
 	switch e := ast.Unparen(target).(type) {
 	case *ast.Ident:
-		if variable, ok := checks.ObjectOf(fn.file, e).(*types.Var); ok && fn.pointedAt(variable) != nil {
+		if variable, ok := typed.ObjectOf(fn.file, e).(*types.Var); ok && fn.pointedAt(variable) != nil {
 			if _, walks := fn.assignments[variable][0].Node.(*ast.RangeStmt); walks {
 				return listItem
 			}
@@ -180,7 +181,7 @@ func (fn *Function) partOf(target ast.Expr) part {
 	case *ast.IndexExpr:
 		if fn.file.Constant(e.Index) {
 			return fn.partOf(e.X)
-		} else if _, ok := fn.file.Package.Info.TypeOf(e.X).Underlying().(*types.Map); ok {
+		} else if typed.Is[*types.Map](fn.file.Package.Info.TypeOf(e.X)) {
 			return mapEntry
 		}
 		return listItem

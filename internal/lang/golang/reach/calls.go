@@ -13,11 +13,11 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// mostCopies bounds the sets of arguments that one function is followed with. Further callers share its plain node.
-const mostCopies = 500
+// maxCopies bounds the sets of arguments that one function is followed with. Further callers share one node.
+const maxCopies = 500
 
 // A builder turns the calls of a program into edges.
 type builder struct {
@@ -28,9 +28,14 @@ type builder struct {
 	built    map[Node]bool
 }
 
+func (b builder) position(at token.Pos) token.Position { return b.program.Fset.PositionFor(at, false) }
+
 func (g *Graph) addCalls(program *ssa.Program) (resolved map[token.Position]bool) {
 	all := functionsOf(program)
-	b := builder{g, newFlow(program, all, vta.CallGraph(all, nil)), map[token.Position]bool{}, map[*ssa.Function]int{}, map[Node]bool{}}
+	b := builder{
+		Graph: g, flow: newFlow(program, all, vta.CallGraph(all, nil)),
+		resolved: map[token.Position]bool{}, copies: map[*ssa.Function]int{}, built: map[Node]bool{},
+	}
 	for fn := range all {
 		if fn.Blocks != nil && !isWrapper(fn) && !isLoopBody(fn) {
 			b.addBody(body{from: nodeOf(fn), wrappers: map[*ssa.Function]bool{}}, fn)
@@ -65,7 +70,8 @@ func functionsOf(program *ssa.Program) map[*ssa.Function]bool {
 	}
 	for _, pkg := range program.AllPackages() {
 		for _, member := range pkg.Members {
-			if t, ok := member.Type().(*types.Named); ok && member.Token() == token.TYPE && !isGeneric(t) && isFollowed(pkg) {
+			t, named := member.Type().(*types.Named)
+			if named && member.Token() == token.TYPE && !isGeneric(t) && hasSource(pkg) {
 				for method := range t.Methods() {
 					add(program.FuncValue(method))
 				}
@@ -80,7 +86,7 @@ func nodeOf(fn *ssa.Function) (n Node) {
 		n.Literal = fn.Prog.Fset.Position(fn.Pos())
 	}
 	if len(fn.TypeArgs()) > 0 {
-		n.given = fmt.Sprint(fn.TypeArgs())
+		n.context = fmt.Sprint(fn.TypeArgs())
 	}
 	for fn.Parent() != nil {
 		fn = fn.Parent()
@@ -146,7 +152,7 @@ func (b builder) addBody(in body, fn *ssa.Function) {
 
 func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, targets []target) {
 	call := site.Common()
-	edge := Edge{From: in.from, At: b.program.Fset.PositionFor(at, false), Via: cmp.Or(call.Method, in.via, genericMethod(site))}
+	edge := Edge{From: in.from, At: b.position(at), Via: cmp.Or(call.Method, in.via, genericMethod(site))}
 	var origins []ssa.Value
 	if call.StaticCallee() == nil {
 		origins = b.origins(call.Value, in.known)
@@ -157,19 +163,21 @@ func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, target
 		b.addCalled(edge, origins)
 		targets = b.withConverted(targets, origins)
 	}
-	plain := b.plainly(call.Value, in.known)
+	plain := b.calledValue(call.Value, in.known)
 	if only := b.callee(plain.Value, call.Method); only != nil {
 		targets = []target{{only, plain.captured}}
 	}
-	b.resolved[edge.At] = b.resolved[edge.At] || len(targets) > 0 || call.IsInvoke() && b.madeElsewhere(origins, in.known)
+	if len(targets) > 0 || call.IsInvoke() && b.madeExternally(origins, in.known) {
+		b.resolved[edge.At] = true
+	}
 	direct := len(targets)
-	// Other code may call what it is given now, or what it was made of.
+	// External code may call what it is given now, or what it was made of.
 	if !slices.ContainsFunc(targets, func(t target) bool { return hasBody(t.Function) }) {
 		for _, arg := range argumentsOf(call) {
-			targets = append(targets, b.handed(arg, in.known, map[handing]bool{})...)
+			targets = append(targets, b.callbacks(arg, in.known, map[passedValue]bool{})...)
 		}
 	}
-	for i, to := range append(targets, b.inside(origins, in.known)...) {
+	for i, to := range append(targets, b.wrapped(origins, in.known)...) {
 		switch {
 		case isLoopBody(to.Function): // its calls count as those of the function around it
 		case !isWrapper(to.Function):
@@ -187,13 +195,15 @@ func (b builder) addCall(in body, site ssa.CallInstruction, at token.Pos, target
 	}
 }
 
-// withConverted adds the functions among the origins of a called value, since type analysis loses those in a struct that is converted.
+// withConverted adds the functions among the origins of a called value.
+// Type analysis loses those in a struct that is converted.
 func (b builder) withConverted(targets []target, origins []ssa.Value) []target {
 	for _, v := range origins {
 		if !isFunc(v.Type()) {
 			continue
 		}
-		if fn := b.callee(v, nil); fn != nil && !slices.ContainsFunc(targets, func(t target) bool { return t.Function == fn }) {
+		fn := b.callee(v, nil)
+		if fn != nil && !slices.ContainsFunc(targets, func(t target) bool { return t.Function == fn }) {
 			targets = append(targets, target{Function: fn})
 		}
 	}
@@ -204,7 +214,7 @@ func (b builder) withConverted(targets []target, origins []ssa.Value) []target {
 func (b builder) addAbstract(edge Edge, origins []ssa.Value) {
 	b.abstract = append(b.abstract, edge)
 	for _, v := range origins {
-		if method := checks.MethodOf(v.Type(), edge.Via); method != nil && types.IsInterface(v.Type()) {
+		if method := typed.MethodOf(v.Type(), edge.Via); method != nil && types.IsInterface(v.Type()) {
 			edge.To = Node{Name: NameOf(method)}
 			b.add(edge)
 		}
@@ -228,7 +238,8 @@ func genericMethod(site ssa.CallInstruction) *types.Func {
 }
 
 // copyFor returns a function's node for one call. If the call plainly says which function or type an argument
-// or a captured variable is, that is a copy which leads only there. So "retry(save)" does not lead to what others retry.
+// or a captured variable is, that is a copy which leads only there.
+// So "retry(save)" does not lead to what others retry.
 func (b builder) copyFor(to target, args []ssa.Value, outer arguments) Node {
 	fn := to.Function
 	node, known := nodeOf(fn), arguments{}
@@ -236,15 +247,16 @@ func (b builder) copyFor(to target, args []ssa.Value, outer arguments) Node {
 		return node
 	}
 	maps.Copy(known, to.captured)
-	node.given += known.describe(fn)
+	node.context += known.describe(fn)
 	for i, arg := range args {
 		if value := outer.valueOf(arg); value.identity() != "" {
 			known[fn.Params[len(fn.Params)-len(args)+i]] = value
-			node.given += fmt.Sprint(" ", i, value.identity())
+			node.context += fmt.Sprint(" ", i, value.identity())
 		}
 	}
 	if len(known) > 0 && !b.built[node] {
-		if b.copies[fn]++; b.copies[fn] > mostCopies {
+		b.copies[fn]++
+		if b.copies[fn] > maxCopies {
 			return nodeOf(fn)
 		}
 		b.built[node] = true

@@ -9,14 +9,15 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// A flow tells where a value came from, for the calls that other code makes of it.
+// A flow tells where a value came from, for the calls that external code makes of it.
 type flow struct {
 	program *ssa.Program
 	calls   *callgraph.Graph
 	stored  map[cell][]ssa.Value
-	filled  map[cell][]ssa.Value // what is put into the fields of another module's struct that a cell holds or points to
-	changes map[*ssa.Global]int
-	was     map[*types.Var][]*types.Var // the fields that one is converted from
+	// filled has what is put into the fields of an external struct that a cell holds or points to.
+	filled        map[cell][]ssa.Value
+	changes       map[*ssa.Global]int
+	convertedFrom map[*types.Var][]*types.Var // the fields that one is converted from
 }
 
 // A cell is a variable, or one field of all values of a struct type.
@@ -45,7 +46,10 @@ func holderOf(pointer ssa.Value) cell {
 }
 
 func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *callgraph.Graph) flow {
-	f := flow{program, calls, map[cell][]ssa.Value{}, map[cell][]ssa.Value{}, map[*ssa.Global]int{}, map[*types.Var][]*types.Var{}}
+	f := flow{
+		program: program, calls: calls, stored: map[cell][]ssa.Value{}, filled: map[cell][]ssa.Value{},
+		changes: map[*ssa.Global]int{}, convertedFrom: map[*types.Var][]*types.Var{},
+	}
 	var fills []*ssa.Store
 	for fn := range functions {
 		for _, block := range fn.Blocks {
@@ -59,7 +63,7 @@ func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *call
 					continue
 				}
 				f.stored[cellOf(store.Addr)] = append(f.stored[cellOf(store.Addr)], store.Val)
-				if f.isForeign(cellOf(store.Addr).field) && canHold(store.Val.Type()) {
+				if f.isExternalField(cellOf(store.Addr).field) && canHold(store.Val.Type()) {
 					fills = append(fills, store)
 				}
 			}
@@ -73,7 +77,7 @@ func newFlow(program *ssa.Program, functions map[*ssa.Function]bool, calls *call
 	return f
 }
 
-// noteConversion pairs the fields of a struct, or of one that is pointed to, with those of the type that it is converted to.
+// noteConversion pairs the fields of a struct with those of the type that it, or a pointer to it, is converted to.
 func (f flow) noteConversion(from, to types.Type) {
 	switch before := from.Underlying().(type) {
 	case *types.Pointer:
@@ -83,7 +87,7 @@ func (f flow) noteConversion(from, to types.Type) {
 	case *types.Struct:
 		if after, ok := to.Underlying().(*types.Struct); ok {
 			for i := range after.NumFields() {
-				f.was[after.Field(i)] = append(f.was[after.Field(i)], before.Field(i))
+				f.convertedFrom[after.Field(i)] = append(f.convertedFrom[after.Field(i)], before.Field(i))
 			}
 		}
 	}
@@ -94,7 +98,7 @@ func (f flow) contents(c cell) (all []ssa.Value) {
 	cells := []cell{c}
 	for i := 0; i < len(cells); i++ {
 		all = append(all, f.stored[cells[i]]...)
-		for _, field := range f.was[cells[i].field] {
+		for _, field := range f.convertedFrom[cells[i].field] {
 			if !slices.Contains(cells, cell{field: field}) {
 				cells = append(cells, cell{field: field})
 			}
@@ -111,7 +115,8 @@ func (f flow) callee(v ssa.Value, method *types.Func) *ssa.Function {
 	case *ssa.MakeClosure:
 		return f.callee(v.Fn, nil)
 	case *ssa.MakeInterface:
-		if selection := f.program.MethodSets.MethodSet(v.X.Type()).Lookup(method.Pkg(), method.Name()); selection != nil {
+		methods := f.program.MethodSets.MethodSet(v.X.Type())
+		if selection := methods.Lookup(method.Pkg(), method.Name()); selection != nil {
 			return f.program.MethodValue(selection)
 		}
 	}
@@ -191,7 +196,8 @@ func (f flow) origins(v ssa.Value, known arguments) []ssa.Value {
 		}
 		for _, source := range next {
 			if !seen[source] {
-				all, seen[source] = append(all, source), true
+				seen[source] = true
+				all = append(all, source)
 			}
 		}
 	}

@@ -8,16 +8,17 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// A Node is a function, or a variable at the top of a package. A literal has the name of the one that it is written in, and a place of its own.
+// A Node is a function, or a variable at the top of a package.
+// A function literal has the name of the declaration that it is written in, and its own position.
 type Node struct {
 	Name
 	Literal token.Position
 
-	given string // for a copy that stands for the calls with certain arguments or types
+	context string // for a copy that stands for the calls with certain arguments or types
 }
 
 // A Verb says how an edge leads on.
@@ -41,12 +42,12 @@ type Edge struct {
 	Verb     Verb
 }
 
-// A Graph has the calls of the user's code. Those through interfaces and function values go where values can flow, by
-// variable type analysis. Other code is not followed: what is handed to it counts as called.
+// A Graph has the calls of the user's code. Those through interfaces and function values go where values can flow,
+// by variable type analysis. External code, that of other modules, is not followed: what it is given counts as called.
 type Graph struct {
 	Edges map[Node][]Edge
 
-	abstract []Edge // the calls of interfaces' methods, of the whole that was added last
+	abstract []Edge // the calls of interfaces' methods, in the program that was added last
 
 	starts map[Name][]Edge // those that count only for a path that starts at the name
 	types  []declared
@@ -55,22 +56,24 @@ type Graph struct {
 
 // Add takes in a program's code. It must come before the program's tests and unbuilt files are added to it.
 func (g *Graph) Add(w *load.Whole) {
-	if g.abstract = nil; g.Edges == nil {
+	g.abstract = nil
+	if g.Edges == nil {
 		g.Edges, g.starts, g.mains = map[Node][]Edge{}, map[Name][]Edge{}, map[string]bool{}
 	}
 	program, created := ssa.NewProgram(w.Fset, ssa.InstantiateGenerics), map[*types.Package]bool{}
-	var sound, plain []*load.File
+	var compiled, uncompiled []*load.File
 	for _, pkg := range w.Packages {
 		g.addTypes(w.Fset, pkg.Types)
 		g.mains[pkg.ImportPath] = pkg.Types.Name() == "main"
 		if pkg.Unsound || slices.ContainsFunc(pkg.Files, usesC) {
-			plain = append(plain, pkg.Files...)
+			uncompiled = append(uncompiled, pkg.Files...)
 			continue
 		}
 		var syntax []*ast.File
 		for _, f := range pkg.Files {
-			syntax, sound = append(syntax, f.Syntax), append(sound, f)
+			syntax = append(syntax, f.Syntax)
 		}
+		compiled = append(compiled, pkg.Files...)
 		program.CreatePackage(pkg.Types, syntax, pkg.Info, true)
 		created[pkg.Types] = true
 	}
@@ -90,12 +93,12 @@ func (g *Graph) Add(w *load.Whole) {
 	program.Build()
 	resolved := g.addCalls(program)
 	// Nothing in the program flows to some calls, as in a library. Any of its own types may be given there.
-	g.link(slices.DeleteFunc(slices.Clone(g.abstract), func(e Edge) bool { return resolved[e.At] }), sound)
-	g.AddMentions(plain, sound)
+	g.link(slices.DeleteFunc(slices.Clone(g.abstract), func(e Edge) bool { return resolved[e.At] }), compiled)
+	g.AddMentions(uncompiled, compiled)
 }
 
 func usesC(f *load.File) bool {
-	return slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	return slices.ContainsFunc(f.Syntax.Imports, func(s *ast.ImportSpec) bool { return typed.ImportPath(s) == "C" })
 }
 
 func (g *Graph) add(e Edge) {
@@ -104,25 +107,54 @@ func (g *Graph) add(e Edge) {
 	}
 }
 
-// link leads calls of interfaces' methods to each method in the files that fits.
+// link leads calls of interfaces' methods to each implementation that is declared in some files.
 func (g *Graph) link(calls []Edge, files []*load.File) {
-	methods := map[string][]*types.Func{}
+	receivers := map[string][]types.Type{} // by the name of a method
 	for _, f := range files {
-		for _, decl := range f.Syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil {
-				if method, ok := f.Package.Info.Defs[fn.Name].(*types.Func); ok && checks.Receiver(method) != nil {
-					methods[method.Name()] = append(methods[method.Name()], method)
-				}
+		for decl := range typed.Nodes[*ast.FuncDecl](f.Syntax) {
+			if method, ok := f.Package.Info.Defs[decl.Name].(*types.Func); ok && typed.Receiver(method) != nil {
+				receivers[method.Name()] = append(receivers[method.Name()], typed.Receiver(method).Origin())
 			}
 		}
 	}
 	for _, e := range calls {
-		face, _ := e.Via.Signature().Recv().Type().Underlying().(*types.Interface)
-		for _, method := range methods[e.Via.Name()] {
-			if face != nil && types.Implements(types.NewPointer(checks.Receiver(method)), face) {
-				e.To = Node{Name: NameOf(method)}
-				g.add(e)
-			}
+		for _, name := range implementations(receivers[e.Via.Name()], e.Via.Signature().Recv().Type(), e.Via) {
+			e.To = Node{Name: name}
+			g.add(e)
 		}
 	}
+}
+
+// implementations returns the methods of some types that a call of an interface's method can run.
+func implementations(candidates []types.Type, face types.Type, method *types.Func) (names []Name) {
+	for _, t := range candidates {
+		if found := typed.MethodOf(t, method); found != nil && !typed.IsAbstract(found) && fits(t, face) {
+			names = append(names, NameOf(found))
+		}
+	}
+	return names
+}
+
+// fits reports whether a type can be put into an interface.
+// If either is generic, it goes by the names of the methods, and by their numbers of parameters and results.
+func fits(t, face types.Type) bool {
+	if !types.IsInterface(face) {
+		return false
+	} else if !isGeneric(t) && !isGeneric(face) {
+		return typed.Implements(t, face)
+	}
+	shape := func(fn *types.Func) [2]int {
+		return [2]int{fn.Signature().Params().Len(), fn.Signature().Results().Len()}
+	}
+	for wanted := range face.Underlying().(*types.Interface).Methods() {
+		if found := typed.MethodOf(t, wanted); found == nil || shape(found) != shape(wanted) {
+			return false
+		}
+	}
+	return true
+}
+
+func isGeneric(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.TypeParams().Len() > named.TypeArgs().Len()
 }

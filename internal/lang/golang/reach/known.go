@@ -9,8 +9,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// mostNested bounds how many closures within closures are known, since one can hold itself, or a recursion wrap it again and again.
-const mostNested = 4
+// maxNesting bounds how many closures within closures are known.
+// One can hold itself, or a recursion can wrap it again and again.
+const maxNesting = 4
 
 // arguments holds the parameters, and the variables that a closure has captured, whose values are known.
 type arguments map[ssa.Value]value
@@ -21,7 +22,7 @@ type value struct {
 	captured arguments
 }
 
-func (known arguments) valueOf(v ssa.Value) value { return known.resolve(v, mostNested) }
+func (known arguments) valueOf(v ssa.Value) value { return known.resolve(v, maxNesting) }
 
 func (known arguments) resolve(v ssa.Value, depth int) value {
 	switch v := v.(type) {
@@ -30,21 +31,22 @@ func (known arguments) resolve(v ssa.Value, depth int) value {
 	case *ssa.ChangeInterface:
 		return known.resolve(v.X, depth)
 	case *ssa.Parameter:
-		if given, ok := known[v]; ok {
-			return given
+		if argument, ok := known[v]; ok {
+			return argument
 		}
 	case *ssa.UnOp:
 		if content := known.contentOf(v.X, depth); v.Op == token.MUL && content.identity() != "" {
 			return content
 		}
 	case *ssa.Call:
-		if made := known.madeBy(v, depth); made.identity() != "" && made.nesting() < mostNested {
+		if made := known.madeBy(v, depth); made.identity() != "" && made.nesting() < maxNesting {
 			return made
 		}
 	case *ssa.MakeClosure:
 		closure, fn := value{v, arguments{}}, v.Fn.(*ssa.Function)
 		for i, variable := range v.Bindings {
-			if content := known.contentOf(variable, depth); fn.Parent() != nil && content.identity() != "" && content.nesting() < mostNested {
+			content := known.contentOf(variable, depth)
+			if fn.Parent() != nil && content.identity() != "" && content.nesting() < maxNesting {
 				closure.captured[fn.FreeVars[i]] = content
 			}
 		}
@@ -63,8 +65,8 @@ func (known arguments) madeBy(call *ssa.Call, depth int) value {
 		return value{}
 	}
 	for i, parameter := range call.Call.StaticCallee().Params {
-		if given := known.resolve(call.Call.Args[i], depth-1); given.identity() != "" {
-			inner[parameter] = given
+		if argument := known.resolve(call.Call.Args[i], depth-1); argument.identity() != "" {
+			inner[parameter] = argument
 		}
 	}
 	return inner.resolve(results[0], depth-1)
@@ -72,30 +74,34 @@ func (known arguments) madeBy(call *ssa.Call, depth int) value {
 
 // contentOf returns the value of a variable that is only ever given one.
 func (known arguments) contentOf(variable ssa.Value, depth int) value {
-	if _, local := variable.(*ssa.Alloc); !local {
-		if _, captured := variable.(*ssa.FreeVar); captured {
-			return known[variable]
+	switch variable.(type) {
+	case *ssa.FreeVar:
+		return known[variable]
+	case *ssa.Alloc:
+		stores, complete := storesTo(variable)
+		if complete && len(stores) == 1 && stores[0].Addr == variable && depth > 0 {
+			return known.resolve(stores[0].Val, depth-1)
 		}
-	} else if stores, inSight := storesTo(variable); inSight && len(stores) == 1 && stores[0].Addr == variable && depth > 0 {
-		return known.resolve(stores[0].Val, depth-1)
 	}
 	return value{}
 }
 
-// storesTo also finds those in closures. They are all in sight unless the variable's address goes somewhere else.
-func storesTo(variable ssa.Value) (stores []*ssa.Store, inSight bool) {
+// storesTo also finds those in closures. The list is complete unless the variable's address goes somewhere else.
+func storesTo(variable ssa.Value) (stores []*ssa.Store, complete bool) {
 	for _, use := range *variable.Referrers() {
 		switch use := use.(type) {
 		case *ssa.UnOp:
 		case *ssa.Store:
-			if stores = append(stores, use); use.Addr != variable {
+			if use.Addr != variable {
 				return nil, false
 			}
+			stores = append(stores, use)
 		case *ssa.MakeClosure:
 			more, ok := storesTo(use.Fn.(*ssa.Function).FreeVars[slices.Index(use.Bindings, variable)])
-			if stores = append(stores, more...); !ok {
+			if !ok {
 				return nil, false
 			}
+			stores = append(stores, more...)
 		default:
 			return nil, false
 		}

@@ -6,10 +6,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// A Name is that of something at the top of a package, or of a method. It holds across modules and build tags, which objects do not.
+// A Name is that of something at the top of a package, or of a method.
+// It stays the same across modules and build tags, which objects do not.
 type Name struct {
 	Package string
 	Local   string // "Open" or "DB.Query"; empty for the whole package
@@ -20,7 +21,7 @@ func NameOf(o types.Object) Name {
 	if o.Pkg() == nil {
 		return Name{Local: o.Name()}
 	} else if fn, ok := o.(*types.Func); ok {
-		return Name{o.Pkg().Path(), checks.Short(fn.Origin())}
+		return Name{o.Pkg().Path(), typed.Short(fn.Origin())}
 	}
 	return Name{o.Pkg().Path(), o.Name()}
 }
@@ -40,12 +41,15 @@ func (n Name) Covers(other Name) bool {
 
 var receiverMarks = regexp.MustCompile(`[(*)]`)
 
-// Readings returns the ways in which a written name can be parted, since a package's path may hold dots too.
+// Readings returns the ways in which a written name can be split, since a package's path may hold dots too.
 // A method may be written "pkg.T.M", "pkg.(*T).M" or "(*pkg.T).M".
 func Readings(written string) []Name {
 	written = receiverMarks.ReplaceAllString(strings.TrimSpace(written), "")
 	readings := []Name{{Package: written}}
-	for at := len(written) - 1; at > strings.LastIndexByte(written, '/') && !strings.HasSuffix(written, "/..."); at-- {
+	if strings.HasSuffix(written, "/...") {
+		return readings
+	}
+	for at := len(written) - 1; at > strings.LastIndexByte(written, '/'); at-- {
 		if written[at] == '.' && at > 0 && at < len(written)-1 {
 			readings = append(readings, Name{written[:at], written[at+1:]})
 		}

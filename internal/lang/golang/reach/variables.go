@@ -32,7 +32,7 @@ func (b builder) addUses(in body, instruction ssa.Instruction) {
 	for _, variable := range variablesIn(instruction) {
 		at := cmp.Or(in.place, instruction.Pos(), instruction.Parent().Pos())
 		if at.IsValid() {
-			b.add(Edge{From: in.from, To: Node{Name: NameOf(variable.Object())}, At: b.program.Fset.PositionFor(at, false), Verb: Uses})
+			b.add(Edge{From: in.from, To: Node{Name: NameOf(variable.Object())}, At: b.position(at), Verb: Uses})
 		}
 	}
 }
@@ -56,9 +56,9 @@ func (f flow) noteChanges(instruction ssa.Instruction) {
 	}
 }
 
-// plainly is [arguments.valueOf], which also knows a variable of the user's that is only ever given one function.
-func (f flow) plainly(v ssa.Value, known arguments) value {
-	if variable := readFrom(v); variable != nil && isFunc(v.Type()) && isFollowed(variable.Pkg) {
+// calledValue is [arguments.valueOf], which also knows a variable of the user's that is only ever given one function.
+func (f flow) calledValue(v ssa.Value, known arguments) value {
+	if variable := readFrom(v); variable != nil && isFunc(v.Type()) && hasSource(variable.Pkg) {
 		if stored := f.stored[cell{variable: variable}]; len(stored) == 1 && f.changes[variable] == 1 {
 			return arguments{}.valueOf(stored[0])
 		}

@@ -12,17 +12,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/checks"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/record/rt"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 //go:embed rt/rt.go
 var runtimeSource []byte
 
-// A Plan gathers what is to be recorded, and afterwards holds what was. The zero value is ready for use.
+// A Plan gathers what is to be recorded, and afterwards holds what was.
 type Plan struct {
 	edits     map[*load.File][]mutant.Edit
 	tests     []string
@@ -31,7 +31,23 @@ type Plan struct {
 	byPlace   map[token.Pos]*Probe
 	functions []*Branching
 	methods   []*Method
-	helpers   map[*ast.FuncDecl]bool
+	helpers   map[*ast.FuncDecl]bool // those that ask for their test's name on entry
+}
+
+// New returns a plan that has each test in some files tell when it starts and ends.
+func New(testFiles []*load.File) *Plan {
+	p := &Plan{
+		edits: map[*load.File][]mutant.Edit{}, testIndex: map[*ast.FuncDecl]int{},
+		byPlace: map[token.Pos]*Probe{}, helpers: map[*ast.FuncDecl]bool{},
+	}
+	for _, f := range testFiles {
+		for _, t := range load.TestsIn(f) {
+			p.testIndex[t.Decl] = len(p.tests)
+			p.edits[f] = append(p.edits[f], inject.TestHook(t, len(p.tests))...)
+			p.tests = append(p.tests, typed.TestName(f, t.Name()))
+		}
+	}
+	return p
 }
 
 func (p *Plan) insert(f *load.File, at token.Pos, format string, args ...any) {
@@ -39,20 +55,7 @@ func (p *Plan) insert(f *load.File, at token.Pos, format string, args ...any) {
 }
 
 func (p *Plan) replace(f *load.File, from, to token.Pos, text string) {
-	if p.edits == nil {
-		p.edits = map[*load.File][]mutant.Edit{}
-	}
 	p.edits[f] = append(p.edits[f], inject.Replace(f, from, to, text))
-}
-
-// Test has a test tell when it starts and ends. It must come before any probe in the test.
-func (p *Plan) Test(t load.Test) {
-	if p.testIndex == nil {
-		p.testIndex, p.edits = map[*ast.FuncDecl]int{}, map[*load.File][]mutant.Edit{}
-	}
-	f, index := t.File, len(p.tests)
-	p.tests, p.testIndex[t.Decl] = append(p.tests, checks.TestName(f, t.Name())), index
-	p.edits[f] = append(p.edits[f], inject.TestHook(t, index)...)
 }
 
 // A Probe tells whether a place was reached.
@@ -61,22 +64,27 @@ type Probe struct {
 	By  map[string]bool // in a helper: the short names of the tests; from Callers: each "file.go:line"
 }
 
-// Start returns where the statements of a block or a clause begin.
-func Start(block ast.Node) token.Pos {
-	switch block := block.(type) {
+// placeOf returns where a probe goes: at the start of a block or a clause, or before a statement.
+func placeOf(n ast.Node) token.Pos {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.Lbrace + 1
 	case *ast.CaseClause:
-		return block.Colon + 1
+		return n.Colon + 1
 	case *ast.CommClause:
-		return block.Colon + 1
+		return n.Colon + 1
+	case *ast.LabeledStmt:
+		if _, simple := n.Stmt.(*ast.ExprStmt); simple { // a goto must pass the probe; a loop must keep its label
+			return n.Stmt.Pos()
+		}
 	}
-	return block.Pos() + 1
+	return n.Pos()
 }
 
-// Probe watches a place where a statement can stand, in a function. In a test, only what happens before the test ends counts.
-func (p *Plan) Probe(fn *checks.Func, at token.Pos) *Probe {
-	if p.byPlace == nil {
-		p.byPlace, p.helpers = map[token.Pos]*Probe{}, map[*ast.FuncDecl]bool{}
-	}
+// Probe watches a block, a clause or a statement of a function.
+// In a test, only what happens before the test ends counts.
+func (p *Plan) Probe(fn *typed.Func, n ast.Node) *Probe {
+	at := placeOf(n)
 	if p.byPlace[at] != nil {
 		return p.byPlace[at]
 	}
@@ -98,41 +106,42 @@ func (p *Plan) Probe(fn *checks.Func, at token.Pos) *Probe {
 	return probe
 }
 
-// Callers watches where a function is called from. Of many calls in one test, it sees only the first.
-func (p *Plan) Callers(fn *checks.Func) *Probe {
+// Callers watches where a function is called from. Of very many calls in one test, it sees only the earliest.
+func (p *Plan) Callers(fn *typed.Func) *Probe {
 	p.insert(fn.File, fn.Body.Lbrace+1, " %s.Called(%d);", inject.Name, len(p.probes))
 	p.probes = append(p.probes, &Probe{By: map[string]bool{}})
 	return p.probes[len(p.probes)-1]
 }
 
 // handleOf returns the name of a function's parameter that is testing's own handle, or "".
-func handleOf(fn *checks.Func) string {
+func handleOf(fn *typed.Func) string {
 	for v := range fn.Object.Signature().Params().Variables() {
-		if named := checks.NamedOf(v.Type()); checks.IsT(v.Type()) && named != nil && named.Obj().Pkg().Path() == "testing" && v.Name() != "_" {
+		named := typed.NamedOf(v.Type())
+		if typed.IsT(v.Type()) && named != nil && named.Obj().Pkg().Path() == "testing" && v.Name() != "_" {
 			return v.Name()
 		}
 	}
 	return ""
 }
 
-// A Branching holds the sets of branches that calls of one function have taken, as bits, each with a test that did so.
+// A Branching holds the sets of branches that calls of one function have taken.
 type Branching struct {
-	Masks map[uint64]string
+	Masks map[uint64]string // from a set, with a bit for each branch, to a test that took it
 }
 
-// MostBranches is how many of one function can be watched.
-const MostBranches = 64
+// MaxBranches is how many of one function can be watched.
+const MaxBranches = 64
 
 // Complete reports whether all the sets were recorded.
-func (b *Branching) Complete() bool { return len(b.Masks) <= rt.MostMasks }
+func (b *Branching) Complete() bool { return len(b.Masks) <= rt.MaxMasks }
 
 // Branches watches the blocks and clauses of a function's body.
 func (p *Plan) Branches(f *load.File, body *ast.BlockStmt, branches []ast.Node) *Branching {
 	id := len(p.functions)
 	p.functions = append(p.functions, &Branching{Masks: map[uint64]string{}})
-	p.insert(f, body.Lbrace+1, " var %s_mask %[1]s.Mask; defer %[1]s.Took(%d, &%[1]s_mask);", inject.Name, id)
+	p.insert(f, body.Lbrace+1, " var %s_mask %[1]s.Mask; defer %[1]s.LogBranches(%d, &%[1]s_mask);", inject.Name, id)
 	for bit, branch := range branches {
-		p.insert(f, Start(branch), " %s_mask |= 1 << %d;", inject.Name, bit)
+		p.insert(f, placeOf(branch), " %s_mask |= 1 << %d;", inject.Name, bit)
 	}
 	return p.functions[id]
 }
@@ -142,13 +151,14 @@ type Method struct{ Calls []Call }
 
 // A Call is one way in which a method has ended.
 type Call struct {
-	// Results has for each: "true", "false", "nil", "value"; or "error", with ":N" for each sentinel. A panic is the one result "panic".
+	// Results has for each: "true", "false", "nil", "value"; or "error", with ":N" for each sentinel.
+	// A panic is the one result "panic".
 	Results []string
 	Test    string
 }
 
 // Results watches how a function ends. It gives names to the results that have none.
-func (p *Plan) Results(fn *checks.Func) *Method {
+func (p *Plan) Results(fn *typed.Func) *Method {
 	f, pointers := fn.File, ""
 	if results := fn.Type.Results; results != nil {
 		if !results.Opening.IsValid() {
@@ -170,20 +180,20 @@ func (p *Plan) Results(fn *checks.Func) *Method {
 			}
 		}
 	}
-	p.insert(f, fn.Body.Lbrace+1, " defer %s.Gave(%d%s);", inject.Name, len(p.methods), pointers)
+	p.insert(f, fn.Body.Lbrace+1, " defer %s.LogResults(%d%s);", inject.Name, len(p.methods), pointers)
 	p.methods = append(p.methods, &Method{})
 	return p.methods[len(p.methods)-1]
 }
 
-// Sentinel gives a number to the error that an expression names, which must hold at the top of the file.
+// Sentinel gives a number to the error that an expression names. It must be valid at the top of the file.
 func (p *Plan) Sentinel(f *load.File, id int, expression string) {
 	p.insert(f, f.Syntax.FileEnd, "\nfunc init() { %s.Sentinel(%d, %s) }\n", inject.Name, id, expression)
 }
 
-// Spare leaves a file as it is, whatever has been planned for it.
-func (p *Plan) Spare(f *load.File) { delete(p.edits, f) }
+// Exclude leaves a file as it is, whatever has been planned for it.
+func (p *Plan) Exclude(f *load.File) { delete(p.edits, f) }
 
-// Files returns the instrumented files and the runtime, by the user's paths. Home is the module that gets the runtime.
+// Files returns the instrumented files and the runtime, by the user's paths. Home is the module that gets that.
 func (p *Plan) Files(home load.Module, log string) map[string][]byte {
 	names := append(p.tests, "")
 	config := fmt.Sprintf("const probes, functions, tests, logPath = %d, %d, %d, %q\n\nvar testNames = %#v\n",

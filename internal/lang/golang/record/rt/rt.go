@@ -1,7 +1,8 @@
 // Package rt is the runtime of a recording. Its source is copied into the user's module, so it is written in the
 // oldest Go. It prints nothing, and it allocates only when something happens for the first time.
 //
-// Each event is a line that is appended to a file at once, so that a crash loses none and a test's child processes are heard too.
+// Each event is a line that is appended to a file at once, so that a crash loses none,
+// and a test's child processes are recorded too.
 package rt
 
 import (
@@ -14,13 +15,13 @@ import (
 	"sync"
 )
 
-// MostMasks is how many sets of branches are recorded for one function. One more tells that there were too many.
-const MostMasks = 2000
+// MaxMasks is how many sets of branches are recorded for one function. One more tells that there were too many.
+const MaxMasks = 2000
 
 var (
 	log, _ = os.OpenFile(logPath, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0600)
 
-	// These spare most calls the lock. A race on them only costs that.
+	// These let most calls return without the lock. A race on them only makes a call take it.
 	hit    [probes]bool
 	recent [functions][16]uint64
 	full   [functions]bool
@@ -28,10 +29,10 @@ var (
 		test, count int
 		last        uintptr
 	}
-	started int // how many tests have
+	started int // the number of tests so far
 
 	mu        sync.Mutex
-	told      = map[event]bool{}
+	logged    = map[event]bool{}
 	masks     [functions]int
 	running   [tests]int
 	current   string
@@ -45,13 +46,14 @@ type event struct {
 	text   string
 }
 
-// tell writes an event, unless it has been. The lock is held.
-func tell(e event, test func() string) bool {
-	if told[e] {
+// logOnce writes an event, unless it has been. The lock is held.
+func logOnce(e event, test func() string) bool {
+	if logged[e] {
 		return false
 	}
-	told[e] = true
-	line := string(rune(e.kind)) + "\t" + strconv.Itoa(e.id) + "\t" + strconv.FormatUint(e.number, 10) + "\t" + e.text + "\t" + test() + "\n"
+	logged[e] = true
+	fields := []string{string(rune(e.kind)), strconv.Itoa(e.id), strconv.FormatUint(e.number, 10), e.text, test()}
+	line := strings.Join(fields, "\t") + "\n"
 	if _, err := log.WriteString(line); err != nil { // a lost event would make what ran look dead
 		println("plumbline: cannot write " + logPath + ": " + err.Error())
 		os.Exit(2)
@@ -107,7 +109,7 @@ func count(test, n int) {
 	}
 }
 
-// Hit notes that a statement was reached. If it is part of a test, and test is not -1, that counts only while the test runs.
+// Hit notes that a statement was reached. Unless test is -1, that counts only while that test runs.
 //
 //go:norace
 func Hit(probe, test int) {
@@ -122,7 +124,7 @@ func firstHit(probe, test int) bool {
 	if test >= 0 && running[test] == 0 {
 		return false
 	}
-	tell(event{kind: 'h', id: probe}, noTest)
+	logOnce(event{kind: 'h', id: probe}, noTest)
 	return true
 }
 
@@ -139,7 +141,7 @@ func Name(t interface{ Name() string }) (name string) {
 func HitBy(probe int, test string) {
 	mu.Lock()
 	defer mu.Unlock()
-	tell(event{kind: 'h', id: probe, text: test}, noTest)
+	logOnce(event{kind: 'h', id: probe, text: test}, noTest)
 }
 
 // Called notes the caller of the function that calls it.
@@ -167,23 +169,24 @@ func calledFrom(probe int, pc uintptr) {
 // Mask is here because the user's code may give "uint64" another meaning.
 type Mask uint64
 
-// Took is deferred by a function, and notes the branches that this call of it has taken.
+// LogBranches is deferred by a function, and notes the branches that this call of it has taken.
 //
 //go:norace
-func Took(function int, mask *Mask) {
+func LogBranches(function int, mask *Mask) {
 	taken := uint64(*mask)
 	if slot := &recent[function][taken*0x9e3779b97f4a7c15>>60]; *slot != taken && taken != 0 && !full[function] {
-		*slot, full[function] = taken, took(function, taken)
+		*slot = taken
+		full[function] = logBranches(function, taken)
 	}
 }
 
-func took(function int, taken uint64) (full bool) {
+func logBranches(function int, taken uint64) (full bool) {
 	mu.Lock()
 	defer mu.Unlock()
-	if tell(event{kind: 'm', id: function, number: taken}, thisTest) {
+	if logOnce(event{kind: 'm', id: function, number: taken}, thisTest) {
 		masks[function]++
 	}
-	return masks[function] > MostMasks
+	return masks[function] > MaxMasks
 }
 
 type sentinel struct {
@@ -198,8 +201,9 @@ func Sentinel(id int, err error) {
 	sentinels = append(sentinels, sentinel{id, err})
 }
 
-// Gave is deferred by a double's method, with pointers to its results. It tells a panic by who calls it, and recovers nothing.
-func Gave(method int, results ...interface{}) {
+// LogResults is deferred by a double's method, with pointers to its results.
+// It sees a panic on the stack, and does not recover from it.
+func LogResults(method int, results ...interface{}) {
 	var callers [3]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 	var outcomes []string
@@ -218,7 +222,7 @@ func Gave(method int, results ...interface{}) {
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	tell(event{kind: 'g', id: method, text: strings.Join(outcomes, " ")}, thisTest)
+	logOnce(event{kind: 'g', id: method, text: strings.Join(outcomes, " ")}, thisTest)
 }
 
 // describe gives true, false, nil or value; or error, with the number of each sentinel that it is.

@@ -1,0 +1,262 @@
+// Package analysis runs the analyzers of audit and blindspots, and makes a report of what they find.
+//
+// An analyzer is a [lang.Analyzer] in a file of its own, with a line in a table. Those that read only text are here.
+// Each language has a table of its own, and supplies the facts that its analyzers need.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/config/accepted"
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// textAnalyzers is the table of those that need no language.
+var textAnalyzers = lang.DeclareAnalyzers(
+	hiddenBytes,
+	textRules,
+)
+
+// Analyzers returns all, in the order of a report.
+func Analyzers() (all []*lang.Analyzer) {
+	for _, l := range languages() {
+		all = append(all, l.Analysis().Analyzers()...)
+	}
+	all = append(all, textAnalyzers...)
+	slices.SortStableFunc(all, func(a, b *lang.Analyzer) int { return cmp.Compare(a.Level, b.Level) })
+	return all
+}
+
+// languages returns those that have analyzers.
+func languages() []lang.Language {
+	return slices.DeleteFunc(slices.Clone(lang.All()), func(l lang.Language) bool { return l.Analysis() == nil })
+}
+
+// LanguageNames names them, for messages.
+func LanguageNames() string {
+	var names []string
+	for _, l := range languages() {
+		names = append(names, l.Name())
+	}
+	return strings.Join(names, " or ")
+}
+
+// A Command is one of the two that run analyzers.
+type Command string
+
+const (
+	// Audit reads the source, and runs no test.
+	Audit Command = "audit"
+	// Blindspots looks at one recorded run of the tests.
+	Blindspots Command = "blindspots"
+)
+
+// choose returns the command's part of a table.
+func (c Command) choose(table []*lang.Analyzer) []*lang.Analyzer {
+	return slices.DeleteFunc(slices.Clone(table), func(a *lang.Analyzer) bool {
+		return (a.Needs == lang.RecordedRun) != (c == Blindspots)
+	})
+}
+
+// Kinds returns those of the command's findings, in the order of a report.
+func (c Command) Kinds() (kinds []string) {
+	for _, a := range c.choose(Analyzers()) {
+		if !slices.Contains(kinds, a.Name) {
+			kinds = append(kinds, a.Name)
+		}
+	}
+	return kinds
+}
+
+// Owns reports whether an id is of the sort that the command's findings have.
+func (c Command) Owns(id string) bool { return slices.Contains(c.Kinds(), accepted.KindOf(id)) }
+
+// Options are what the user asked for.
+type Options struct {
+	engine.Options
+	Patterns []string // the packages to look at; all, if there are none
+	Since    string
+	Strict   bool     // notes fail too
+	IDs      []string // if there are any, only these findings
+	// Accept is the reason for which to accept those findings, in place of reporting them.
+	Accept string
+}
+
+// A run is one command's work.
+type run struct {
+	command Command
+	options Options
+	engine  *engine.Engine
+	scope   *lang.Scope
+	changes []workspace.Change
+	inCheck bool // languages and projects that the change does not touch are passed over
+	passed  int  // the number of tests that passed while they were recorded
+}
+
+// Run does the command. Its only error is a [*report.UsageError].
+func (c Command) Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
+	o.Jobs = 1
+	o.OnlyCompiled = true
+	return engine.Do(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
+		if o.Since != "" {
+			if e.Report.Base, err = e.Repo.MergeBase(ctx, e.Keeper, "--since", o.Since); err != nil {
+				return err
+			}
+		}
+		return (&run{command: c, options: o, engine: e}).do(ctx)
+	})
+}
+
+// Stage does the command as a stage of check, in an engine whose report has a base. Since is the user's name for that.
+func (c Command) Stage(ctx context.Context, e *engine.Engine, since string) error {
+	return (&run{command: c, options: Options{Since: since}, engine: e, inCheck: true}).do(ctx)
+}
+
+// CanRecord reports whether a change touches a project that blindspots can look at.
+func CanRecord(e *engine.Engine, changes []workspace.Change) bool {
+	return slices.ContainsFunc(changes, func(c workspace.Change) bool {
+		analysis := lang.AnalysisOf(branch.Path(c))
+		return analysis != nil && analysis.CanRecord(e.Env(), branch.Path(c))
+	})
+}
+
+func (r *run) do(ctx context.Context) error {
+	e := r.engine
+	entries, err := accepted.Read(e.Repo.Root)
+	if err != nil {
+		return err
+	}
+	r.scope = &lang.Scope{Env: e.Env(), Patterns: r.options.Patterns, Record: r.record}
+	if r.options.Since != "" {
+		if err := r.readChange(ctx); err != nil {
+			return err
+		}
+	}
+	err = r.analyze(ctx)
+	e.Report.Problems = append(e.Report.Problems, r.scope.Problems...)
+	// What was found before an error still counts.
+	return cmp.Or(err, r.report(entries, err == nil))
+}
+
+func (r *run) readChange(ctx context.Context) error {
+	e := r.engine
+	compared, err := e.Compare(ctx, e.Report.Base)
+	if err != nil {
+		return err
+	}
+	r.changes = compared.Changes
+	r.scope.Change = changeOf(r.changes, e.Layout)
+	if len(r.changes) == 0 {
+		e.Report.Problems = append(e.Report.Problems,
+			"Nothing has changed since the merge base with "+r.options.Since+", so there is nothing to look at.")
+	}
+	if r.inCheck {
+		for _, c := range r.changes {
+			r.scope.Files = append(r.scope.Files, branch.Path(c))
+		}
+	}
+	return nil
+}
+
+// changeOf returns the lines that some changes touch. Where lines were only removed, that is the line after them.
+func changeOf(changes []workspace.Change, tree *layout.Layout) *lang.Change {
+	change := &lang.Change{Spans: map[string][]lang.Span{}, OldPaths: map[string]string{}}
+	for _, c := range changes {
+		var spans []lang.Span
+		// Git shows no lines of a file with a NUL in it.
+		if c.Old == "" || len(c.Hunks) == 0 && string(c.Before) != string(tree.Text(c.New)) {
+			spans = append(spans, lang.WholeFile(c.New))
+		}
+		if c.Old != "" && c.New != "" && c.Old != c.New {
+			change.OldPaths[c.New] = c.Old
+			spans = append(spans, lang.FileMove(c.New))
+		}
+		for _, h := range c.Hunks {
+			spans = append(spans, lang.Span{File: c.New, First: h.NewFrom, Last: max(h.NewFrom, h.NewTo-1)})
+		}
+		change.Spans[c.New] = spans
+	}
+	return change
+}
+
+func (r *run) analyze(ctx context.Context) error {
+	if err := r.scope.Run(r.command.choose(textAnalyzers), lang.FileText, nil); err != nil {
+		return err
+	}
+	r.noteUnanalyzed()
+	for _, l := range languages() {
+		analyzers := r.command.choose(l.Analysis().Analyzers())
+		if len(analyzers) == 0 || r.inCheck && !r.changeConcerns(l) {
+			continue
+		}
+		if err := l.Analysis().Analyze(ctx, r.scope, analyzers); err != nil {
+			return err
+		}
+	}
+	if r.command == Blindspots {
+		return r.requireRecordedTests()
+	}
+	return nil
+}
+
+// changeConcerns reports whether the change touches a language's code or its projects' files, or any rules.
+func (r *run) changeConcerns(l lang.Language) bool {
+	concerns := func(file string) bool {
+		return lang.Of(file) == l || slices.Contains(l.ProjectFiles(), path.Base(file)) ||
+			file == config.Name && len(r.engine.Config.Rules) > 0
+	}
+	return slices.ContainsFunc(r.changes, func(c workspace.Change) bool { return concerns(c.Old) || concerns(c.New) })
+}
+
+// noteUnanalyzed lists the source files that no language's analyzers will read as not checked.
+func (r *run) noteUnanalyzed() {
+	if r.command == Blindspots {
+		if !r.inCheck { // audit has listed them there
+			r.noteOtherLanguages(report.NotAnalyzed.With(LanguageNames()))
+		}
+		return
+	}
+	r.noteOtherLanguages(report.TextRulesOnly.With(LanguageNames()))
+	for _, file := range r.engine.Layout.Dependencies {
+		if r.scope.TouchedFile(file) {
+			r.engine.NoteFile(layout.DependencyFolder(file), report.Dependencies)
+		}
+	}
+}
+
+func (r *run) noteOtherLanguages(reason report.Reason) {
+	byExtension := map[string][]string{}
+	for _, file := range r.engine.Layout.Files {
+		isCode := source.LanguageOf(file) != source.Data && !strings.Contains("/"+file, "/testdata/")
+		if isCode && lang.AnalysisOf(file) == nil && r.scope.TouchedFile(file) {
+			byExtension[path.Ext(file)] = append(byExtension[path.Ext(file)], file)
+		}
+	}
+	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
+		noteFiles(r.scope, byExtension[extension], extension+" file", reason)
+	}
+}
+
+// noteFiles lists some files as not checked, or only counts them if they are many.
+func noteFiles(s *lang.Scope, files []string, noun string, reason report.Reason) {
+	const maxNamed = 20
+	if len(files) > maxNamed {
+		s.NotChecked(reason.About(report.Count(len(files), noun)))
+		return
+	}
+	for _, file := range files {
+		s.NotChecked(reason.AboutFile(file))
+	}
+}

@@ -1,0 +1,91 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// record is [lang.Scope.Record].
+func (r *run) record(ctx context.Context, probed layout.Variant, suites []*lang.Suite) ([]runner.Test, error) {
+	e := r.engine
+	code, err := e.Code(probed)
+	if err != nil {
+		return nil, err
+	}
+	defer code.Close()
+	e.Observer.Stage("recording the tests")
+	results := make([]runner.Result, len(suites))
+	scenario := engine.Scenario{Limits: e.Limits(proc.Usage{}), Unconfined: true}
+	err = e.Parallel(ctx, len(suites), func(ctx context.Context, i int) (err error) {
+		results[i], err = e.Run(ctx, code, suites[i], scenario)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var tests []runner.Test
+	for i, suite := range suites {
+		if err := r.checkRecorded(ctx, suite, results[i]); err != nil {
+			return nil, err
+		}
+		tests = append(tests, results[i].Tests...)
+	}
+	return tests, nil
+}
+
+// checkRecorded counts the tests of a recorded run. If any fail, the baseline says whether the probes are to blame.
+func (r *run) checkRecorded(ctx context.Context, suite *lang.Suite, recorded runner.Result) error {
+	var failed []string
+	for _, test := range recorded.Tests {
+		switch test.Status {
+		case runner.Passed:
+			r.passed++
+		case runner.Failed:
+			failed = append(failed, test.Name)
+		case runner.Skipped:
+			r.engine.Note(test.Name, report.SkipsItself)
+		}
+	}
+	if len(failed)+len(recorded.Faults) == 0 {
+		return nil
+	}
+	baseline, err := r.engine.RunBaseline(ctx, suite)
+	if err != nil {
+		return err
+	}
+	for _, test := range baseline.Tests {
+		if outcome := engine.Outcome(suite, baseline, test.Name); outcome.Red() && !outcome.Faulted {
+			return fmt.Errorf("%s fails, and a red suite shows no blind spots; fix it, or leave it out with --skip %s",
+				test.Name, suite.Short(test.Name))
+		}
+	}
+	if len(baseline.Faults) > 0 {
+		return fmt.Errorf("the tests of %s do not run; fix that first:\n%s", suite.Name, baseline.Faults[0].Message)
+	} else if len(recorded.Faults) > 0 {
+		return fmt.Errorf("the tests of %s run, but not with Plumbline's probes in them; please report this:\n%s",
+			suite.Name, recorded.Faults[0].Message)
+	}
+	for _, name := range failed {
+		r.engine.Note(name, report.FailedWhenRecorded)
+	}
+	return nil
+}
+
+// requireRecordedTests keeps a recording of no test from counting as a pass, unless the change needed none.
+func (r *run) requireRecordedTests() error {
+	if r.passed > 0 {
+		return nil
+	} else if !r.scope.LeftOutSuites {
+		return errors.New("no test ran, so there is nothing to look at; check the packages, --tags and --skip")
+	}
+	r.engine.Note("the change", report.NoTestNeeded.With(LanguageNames()))
+	return nil
+}

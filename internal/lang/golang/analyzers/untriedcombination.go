@@ -1,0 +1,239 @@
+package analyzers
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"maps"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/combine"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/record"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// untriedCombination finds the branches of a function that have each been taken, but never in one call.
+// Package combine says which could be, and whether that matters.
+var untriedCombination = &lang.Analyzer{
+	Name:  "untried-combination",
+	Doc:   "Two or three conditions have each been tried, but never in one call",
+	Level: report.LevelNote,
+	Needs: lang.RecordedRun,
+	Run:   planCombinations,
+}
+
+// maxPerFunction is how many combinations of one function are reported.
+const maxPerFunction = 2
+
+// A branchedFunc is a declared function or a literal, with the sets of its branches that were taken.
+type branchedFunc struct {
+	*combine.Function
+	*record.Branching
+	decl *typed.Func
+}
+
+// A combination is two or three branches that no call has taken together.
+type combination struct {
+	fn       branchedFunc
+	mask     uint64
+	members  []*combine.Branch
+	coupling combine.Coupling // the weakest that holds them together
+	shared   string
+}
+
+func planCombinations(pass *lang.Pass) error {
+	r := pass.Facts.(*recording)
+	var funcs []branchedFunc
+	finder := combine.NewFinder(r.program)
+	for _, decl := range r.program.FuncsIn(handWritten(r.program.Code)...) {
+		if !r.isChosen(decl.File) || !r.isTouched(decl) {
+			continue
+		}
+		for _, function := range finder.Functions(decl) {
+			fn := branchedFunc{Function: function, decl: decl}
+			if len(fn.Branches) > record.MaxBranches {
+				fn.Branches = fn.Branches[:record.MaxBranches]
+				pass.NotChecked(report.TooManyBranches.With(record.MaxBranches).About(fn.place()))
+			}
+			if !fn.hasPair() {
+				continue
+			}
+			var nodes []ast.Node
+			for _, b := range fn.Branches {
+				nodes = append(nodes, b.Node)
+			}
+			fn.Branching = r.plan.Branches(decl.File, fn.Body, nodes)
+			r.needed[decl.File] = true
+			funcs = append(funcs, fn)
+		}
+	}
+	r.afterRun(func() { reportCombinations(pass, funcs) })
+	return nil
+}
+
+func (fn branchedFunc) place() string {
+	return fmt.Sprintf("%s:%d", fn.decl.File.Rel, fn.decl.File.Line(fn.Body.Pos()))
+}
+
+// hasPair reports whether any two branches can be taken in one call.
+func (fn branchedFunc) hasPair() bool {
+	for i, a := range fn.Branches {
+		if slices.ContainsFunc(fn.Branches[i+1:], func(b *combine.Branch) bool { return fn.Follows(a, b) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func reportCombinations(pass *lang.Pass, funcs []branchedFunc) {
+	var all []combination
+	leftOut := 0
+	for _, fn := range funcs {
+		if !fn.Complete() {
+			pass.NotChecked(report.TooManySets.About(fn.place()))
+			continue
+		}
+		untouched := func(c combination) bool { return !slices.ContainsFunc(c.spans(), pass.Touched) }
+		best, others := fn.chooseBest(slices.DeleteFunc(fn.untried(), untouched))
+		all = append(all, best...)
+		leftOut += others
+	}
+	slices.SortStableFunc(all, func(a, b combination) int { return cmp.Compare(b.coupling, a.coupling) })
+	for _, c := range all {
+		pass.Report(c.diagnostic())
+	}
+	if leftOut > 0 {
+		what := report.Count(leftOut, "more untried combination")
+		pass.NotChecked(report.TooManyCombinations.With(maxPerFunction).About(what))
+	}
+}
+
+// untried returns the pairs whose branches have each been taken, and the triples whose pairs have.
+func (fn branchedFunc) untried() (found []combination) {
+	n := len(fn.Branches)
+	// with[i][j] has the branches that some call took together with both i and j.
+	with := make([][record.MaxBranches]uint64, n)
+	for mask := range fn.Masks {
+		for i := range n {
+			for j := i; j < n && mask>>i&1 == 1; j++ {
+				with[i][j] |= mask * (mask >> j & 1)
+			}
+		}
+	}
+	follows := func(i, j int) bool { return fn.Follows(fn.Branches[i], fn.Branches[j]) }
+	for i := range n {
+		for j := i + 1; j < n; j++ {
+			if with[i][i] == 0 || with[j][j] == 0 || !follows(i, j) {
+				continue
+			} else if with[i][j] == 0 {
+				found = append(found, fn.combinationOf(i, j))
+				continue
+			}
+			for k := j + 1; k < n; k++ {
+				if with[i][k] != 0 && with[j][k] != 0 && with[i][j]>>k&1 == 0 && follows(i, k) && follows(j, k) {
+					found = append(found, fn.combinationOf(i, j, k))
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (fn branchedFunc) combinationOf(indexes ...int) combination {
+	c := combination{fn: fn}
+	for _, i := range indexes {
+		c.members = append(c.members, fn.Branches[i])
+		c.mask |= 1 << i
+	}
+	type link struct {
+		coupling combine.Coupling
+		shared   string
+	}
+	var links []link
+	for i, a := range c.members {
+		for _, b := range c.members[i+1:] {
+			coupling, shared := fn.CouplingOf(a, b)
+			links = append(links, link{coupling, shared})
+		}
+	}
+	// One link joins two branches, and the strongest two join three.
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.coupling, a.coupling) })
+	c.coupling = links[len(c.members)-2].coupling
+	c.shared = links[0].shared
+	return c
+}
+
+// chooseBest returns the combinations to report, and the number of the others.
+func (fn branchedFunc) chooseBest(found []combination) (best []combination, others int) {
+	slices.SortStableFunc(found, func(a, b combination) int {
+		return cmp.Or(cmp.Compare(b.coupling, a.coupling), len(a.members)-len(b.members))
+	})
+	// Additions seldom upset each other, so they count only where a case or two would close every gap.
+	weakest := combine.Join
+	if len(fn.Branches) <= 6 && len(found) <= 3 {
+		weakest = combine.BothAdd
+	}
+	for _, c := range found {
+		// One about a branch that is reported already would mostly ask for the same test again.
+		repeats := slices.ContainsFunc(best, func(other combination) bool { return other.mask&c.mask != 0 })
+		if c.coupling < weakest || len(best) == maxPerFunction || repeats {
+			others++
+		} else if len(c.members) == 2 || fn.Together(c.members[0], c.members[1], c.members[2]) {
+			best = append(best, c)
+		}
+	}
+	return best, others
+}
+
+func (c combination) spans() (spans []lang.Span) {
+	for _, b := range c.members {
+		spans = append(spans, spanOf(c.fn.decl.File, b.Node))
+	}
+	return spans
+}
+
+// nearest returns the recorded set that has most of the members: if it can, one whose test is known, with least else.
+func (c combination) nearest() uint64 {
+	hasTest := func(mask uint64) int { return min(len(c.fn.Masks[mask]), 1) }
+	return slices.MinFunc(slices.Collect(maps.Keys(c.fn.Masks)), func(a, b uint64) int {
+		return cmp.Or(bits.OnesCount64(b&c.mask)-bits.OnesCount64(a&c.mask), hasTest(b)-hasTest(a),
+			bits.OnesCount64(a)-bits.OnesCount64(b), cmp.Compare(a, b))
+	})
+}
+
+var couplingText = map[combine.Coupling]string{
+	combine.BothWrite: "they change the same state",
+	combine.Feeds:     "one changes what another uses",
+	combine.Join:      "what they change comes together",
+	combine.BothAdd:   "one adds to what another changes",
+}
+
+func (c combination) diagnostic() lang.Diagnostic {
+	name, nearest := c.fn.decl.Short(), c.nearest()
+	d := lang.Diagnostic{File: c.fn.decl.File.Rel, Line: c.members[0].Line, Key: name, Related: c.spans()}
+	var quoted, nearestLines []string
+	for _, b := range c.members {
+		d.Key += ": " + b.Condition
+		quoted = append(quoted, fmt.Sprintf("`%s` (line %d)", report.Gist(b.Condition), b.Line))
+		if nearest>>slices.Index(c.fn.Branches, b)&1 == 1 {
+			nearestLines = append(nearestLines, strconv.Itoa(b.Line))
+		}
+	}
+	tried, noun := "Each has been tried", "line"
+	if len(c.members) == 3 {
+		tried, noun = "Every pair has been tried", "lines"
+	}
+	d.Message = fmt.Sprintf("No call of %s has %s at once. %s, and %s: %s.",
+		name, report.List(quoted), tried, couplingText[c.coupling], strings.ReplaceAll(c.shared, ".[", "["))
+	if test := c.fn.Masks[nearest]; test != "" {
+		d.Tests = []string{test}
+		d.Message += fmt.Sprintf(" %s comes nearest (%s %s); add a case there.",
+			shortName(test), noun, strings.Join(nearestLines, " and "))
+	}
+	return d
+}

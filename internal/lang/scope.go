@@ -1,0 +1,100 @@
+package lang
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A Scope is what one run of audit or blindspots looks at, and what its analyzers have found.
+type Scope struct {
+	*Env
+	// Patterns choose packages of the module that the user stands in. With none, every project is looked at.
+	Patterns []string
+	// Files, unless it is nil, narrows a recording to the projects that have one of them.
+	Files []string
+	// Change is that of --since, or nil.
+	Change *Change
+	// Record runs suites on code that has probes in it, and returns their tests. A test that fails with no probes too
+	// is an error. One that fails only with them is listed as not checked.
+	Record func(ctx context.Context, probed layout.Variant, suites []*Suite) ([]runner.Test, error)
+
+	Diagnostics []Diagnostic
+	Problems    []string // what kept an analyzer from a part of its work
+	// LeftOutSuites is set by a language that did not record some suites, since the change does not concern them.
+	LeftOutSuites bool
+}
+
+// A Change is what differs from a revision.
+type Change struct {
+	Spans    map[string][]Span // by file
+	OldPaths map[string]string // of the files that have moved
+}
+
+// A Span is some lines of a file.
+type Span struct {
+	File        string
+	First, Last int
+}
+
+// WholeFile returns the span of all lines.
+func WholeFile(file string) Span { return Span{file, 0, math.MaxInt} }
+
+// FileMove returns a span of no lines, which a change touches by moving the file.
+func FileMove(file string) Span { return Span{file, -1, -1} }
+
+// Run runs those of the analyzers that need one sort of facts.
+func (s *Scope) Run(analyzers []*Analyzer, sort Facts, facts any) error {
+	for _, a := range analyzers {
+		if a.Needs != sort {
+			continue
+		}
+		if err := a.Run(&Pass{Scope: s, Analyzer: a, Facts: facts}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Touched reports whether a span is part of the change. Without --since, all are.
+func (s *Scope) Touched(span Span) bool {
+	overlaps := func(changed Span) bool { return changed.First <= span.Last && span.First <= changed.Last }
+	return s.Change == nil || slices.ContainsFunc(s.Change.Spans[span.File], overlaps)
+}
+
+// TouchedFile is Touched for any line of a file.
+func (s *Scope) TouchedFile(file string) bool { return s.Touched(WholeFile(file)) }
+
+// OldPath returns the path that a file had before the change, if that was another; or "".
+func (s *Scope) OldPath(file string) string {
+	if s.Change == nil {
+		return ""
+	}
+	return s.Change.OldPaths[file]
+}
+
+// RuleDiagnostic returns one for the breach of a rule. A change to the rule brings it up too.
+func RuleDiagnostic(r config.Rule, file string, line int, key, message string) Diagnostic {
+	rule := Span{File: config.Name, First: r.LineOf("")}
+	for _, key := range []string{"callee", "only_from", "from", "never_reaches", "pattern", "files", "only_in"} {
+		rule.Last = max(rule.Last, r.LineOf(key))
+	}
+	return Diagnostic{File: file, Line: line, Message: message, Key: r.Name + ": " + key, Related: []Span{rule}}
+}
+
+// RuleError is the error for a key of a rule that matches nothing, so that the rule could never fail.
+func RuleError(r config.Rule, key, format string, args ...any) error {
+	return report.Usagef("%s:%d: rule %q: %s", config.Name, r.LineOf(key), r.Name, fmt.Sprintf(format, args...))
+}
+
+var testDataFolder = regexp.MustCompile(`(^|/)(testdata|__snapshots__)/`)
+
+// IsTestData reports whether a file lies in a folder whose content is data for tests, whatever it looks like.
+func IsTestData(file string) bool { return testDataFolder.MatchString(file) }
