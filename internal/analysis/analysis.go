@@ -156,39 +156,23 @@ func (r *run) readChange(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.changes = compared.Changes
-	r.scope.Change = changeOf(r.changes, e.Layout)
+	r.setChanges(compared.Changes)
 	if len(r.changes) == 0 {
 		e.Report.Problems = append(e.Report.Problems,
 			"Nothing has changed since the merge base with "+r.options.Since+", so there is nothing to look at.")
 	}
-	if r.inCheck {
-		for _, c := range r.changes {
-			r.scope.Files = append(r.scope.Files, branch.Path(c))
-		}
-	}
 	return nil
 }
 
-// changeOf returns the lines that some changes touch. Where lines were only removed, that is the line after them.
-func changeOf(changes []workspace.Change, tree *layout.Layout) *lang.Change {
-	change := &lang.Change{Spans: map[string][]lang.Span{}, OldPaths: map[string]string{}}
+func (r *run) setChanges(changes []workspace.Change) {
+	r.changes = changes
+	r.scope.Changes = map[string]workspace.Change{}
 	for _, c := range changes {
-		var spans []lang.Span
-		// Git shows no lines of a file with a NUL in it.
-		if c.Old == "" || len(c.Hunks) == 0 && string(c.Before) != string(tree.Text(c.New)) {
-			spans = append(spans, lang.WholeFile(c.New))
+		r.scope.Changes[c.New] = c
+		if r.inCheck {
+			r.scope.Files = append(r.scope.Files, branch.Path(c))
 		}
-		if c.Old != "" && c.New != "" && c.Old != c.New {
-			change.OldPaths[c.New] = c.Old
-			spans = append(spans, lang.FileMove(c.New))
-		}
-		for _, h := range c.Hunks {
-			spans = append(spans, lang.Span{File: c.New, First: h.NewFrom, Last: max(h.NewFrom, h.NewTo-1)})
-		}
-		change.Spans[c.New] = spans
 	}
-	return change
 }
 
 func (r *run) analyze(ctx context.Context) error {

@@ -189,16 +189,19 @@ func TestAcceptWritesOnlyFindingsThatExist(t *testing.T) {
 func TestAChangeBringsUpFindingsOnItsLinesOrRelatedOnes(t *testing.T) {
 	const before, after = "-- a.txt --\none\ntwo\n", "-- a.txt --\none\n2\n-- new.txt --\nnew\n"
 	r, b := newRun(t, after, Options{Since: "main", Strict: true}), enginetest.Branch(before, after)
-	r.scope.Change = changeOf(b.Changes, b.New)
+	r.setChanges(append(b.Changes, workspace.Change{Old: "old.txt", New: "moved.txt"}))
 	pass := &lang.Pass{Scope: r.scope, Analyzer: &lang.Analyzer{Name: "some-kind", Level: report.LevelNote}}
 	pass.Report(lang.Diagnostic{File: "a.txt", Line: 1})
 	pass.Report(lang.Diagnostic{File: "a.txt", Line: 2})
 	pass.Report(lang.Diagnostic{File: "b.txt", Line: 1, Related: []lang.Span{{File: "new.txt", First: 7, Last: 7}}})
+	pass.Report(lang.Diagnostic{File: "c.txt", Line: 1, Related: []lang.Span{lang.FileMove("moved.txt")}})
+	pass.Report(lang.Diagnostic{File: "moved.txt", Line: 1, Related: []lang.Span{lang.FileMove("a.txt")}})
 	if err := r.report(nil, true); err != nil {
 		t.Fatal(err)
 	}
-	analysistest.Check(t, "-- a.txt --\n\nwant some-kind!\n-- b.txt --\nwant some-kind!", r.engine.Report.Findings)
-	enginetest.Codes(t, r.engine.Report, "1 finding: outside-change")
+	const wanted = "-- a.txt --\n\nwant some-kind!\n-- b.txt --\nwant some-kind!\n-- c.txt --\nwant some-kind!"
+	analysistest.Check(t, wanted, r.engine.Report.Findings)
+	enginetest.Codes(t, r.engine.Report, "2 findings: outside-change")
 }
 
 func TestCheckAsksALanguageOnlyIfTheChangeConcernsIt(t *testing.T) {

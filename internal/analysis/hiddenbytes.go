@@ -124,7 +124,7 @@ func reportHiddenLines(pass *lang.Pass, file string, text []byte) {
 		}
 		if len(names) == 0 {
 			continue
-		} else if reported == maxLinesPerFile && pass.Change == nil { // a change may be in any of the later ones
+		} else if reported == maxLinesPerFile && pass.Changes == nil { // a change may be in any of the later ones
 			pass.NotChecked(report.TooManyLines.AboutFile(file))
 			return
 		}

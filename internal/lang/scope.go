@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -20,8 +20,8 @@ type Scope struct {
 	Patterns []string
 	// Files, unless it is nil, narrows a recording to the projects that have one of them.
 	Files []string
-	// Change is that of --since, or nil.
-	Change *Change
+	// Changes has those of --since, by their files' new paths. Without that it is nil.
+	Changes map[string]workspace.Change
 	// Record runs suites on code that has probes in it, and returns their tests. A test that fails with no probes too
 	// is an error. One that fails only with them is listed as not checked.
 	Record func(ctx context.Context, probed layout.Variant, suites []*Suite) ([]runner.Test, error)
@@ -32,20 +32,11 @@ type Scope struct {
 	LeftOutSuites bool
 }
 
-// A Change is what differs from a revision.
-type Change struct {
-	Spans    map[string][]Span // by file
-	OldPaths map[string]string // of the files that have moved
-}
-
 // A Span is some lines of a file.
 type Span struct {
 	File        string
 	First, Last int
 }
-
-// WholeFile returns the span of all lines.
-func WholeFile(file string) Span { return Span{file, 0, math.MaxInt} }
 
 // FileMove returns a span of no lines, which a change touches by moving the file.
 func FileMove(file string) Span { return Span{file, -1, -1} }
@@ -65,19 +56,24 @@ func (s *Scope) Run(analyzers []*Analyzer, sort Facts, facts any) error {
 
 // Touched reports whether a span is part of the change. Without --since, all are.
 func (s *Scope) Touched(span Span) bool {
-	overlaps := func(changed Span) bool { return changed.First <= span.Last && span.First <= changed.Last }
-	return s.Change == nil || slices.ContainsFunc(s.Change.Spans[span.File], overlaps)
+	c, changed := s.Changes[span.File]
+	if s.Changes == nil {
+		return true
+	} else if span == FileMove(span.File) {
+		return c.Moved()
+	}
+	return changed && c.Touches(span.First, span.Last)
 }
 
 // TouchedFile is Touched for any line of a file.
-func (s *Scope) TouchedFile(file string) bool { return s.Touched(WholeFile(file)) }
+func (s *Scope) TouchedFile(file string) bool { return s.Touched(Span{file, 0, math.MaxInt}) }
 
 // OldPath returns the path that a file had before the change, if that was another; or "".
 func (s *Scope) OldPath(file string) string {
-	if s.Change == nil {
-		return ""
+	if c := s.Changes[file]; c.Moved() {
+		return c.Old
 	}
-	return s.Change.OldPaths[file]
+	return ""
 }
 
 // RuleDiagnostic returns one for the breach of a rule. A change to the rule brings it up too.

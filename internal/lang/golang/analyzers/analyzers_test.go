@@ -98,7 +98,7 @@ func TestASuiteIsLeftOutIfTheChangeDoesNotConcernIt(t *testing.T) {
 	const archive = "-- a.go --\npackage m\n-- a_test.go --\npackage m\nimport \"testing\"\nfunc TestA(t *testing.T) {}"
 	for file, want := range map[string]bool{"a.go": true, "a_test.go": false} {
 		s := newScope(t, archive)
-		s.Change = &lang.Change{Spans: map[string][]lang.Span{file: {lang.WholeFile(file)}}}
+		s.Changes = map[string]workspace.Change{file: {New: file}}
 		if err := analyzers.AnalyzeInMemory(t, s, archive, analyzers.Table[5:]); err != nil {
 			t.Fatal(err)
 		}

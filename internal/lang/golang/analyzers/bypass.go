@@ -105,7 +105,7 @@ func (x *ruleIndex) valuesWithMethod(method *types.Func) (spans []lang.Span) {
 		return false
 	}
 	for _, f := range x.code {
-		if x.scope.Change == nil || !x.scope.TouchedFile(f.Rel) {
+		if x.scope.Changes == nil || !x.scope.TouchedFile(f.Rel) {
 			continue
 		}
 		for e := range typed.Nodes[ast.Expr](f.Syntax) {

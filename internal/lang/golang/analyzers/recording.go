@@ -82,7 +82,7 @@ func (r *recording) suites() (suites []*lang.Suite) {
 		at := slices.IndexFunc(r.whole.Suites, func(loaded *load.Suite) bool { return loaded.Rel == suite.Dir })
 		switch {
 		case !suite.Compiled() || at < 0:
-		case r.scope.Change != nil && !r.isNeeded(r.whole.Suites[at]):
+		case r.scope.Changes != nil && !r.isNeeded(r.whole.Suites[at]):
 			r.scope.LeftOutSuites = true
 		default:
 			suites = append(suites, suite)

@@ -190,7 +190,7 @@ func coversAny(pattern string, packages []string) bool {
 // the head of its function, the import of the package, and the file's move to another folder.
 func (x *ruleIndex) contextOf(file string, line int, pkg string) (spans []lang.Span) {
 	at := slices.IndexFunc(x.code, func(f *load.File) bool { return f.Rel == file })
-	if at < 0 || x.scope.Change == nil {
+	if at < 0 || x.scope.Changes == nil {
 		return nil
 	}
 	f := x.code[at]
