@@ -146,10 +146,5 @@ func startsSubtests(root ast.Node, t string) (found bool) {
 }
 
 func mentions(root ast.Node, names map[string]bool) bool {
-	for n := range ast.Preorder(root) {
-		if name, ok := n.(*ast.Ident); ok && names[name.Name] {
-			return true
-		}
-	}
-	return false
+	return load.Contains(root, func(name *ast.Ident) bool { return names[name.Name] })
 }

@@ -120,13 +120,9 @@ func onlyRead(pkg *load.Package, call *ast.CallExpr, arg ast.Expr, calls int) bo
 			if fn, ok := node.(*ast.FuncDecl); !ok || fn.Body == nil || pkg.Info.Defs[name] != callee.Origin() {
 				continue
 			}
-			for n := range ast.Preorder(node) {
-				mention, ok := n.(*ast.Ident)
-				if ok && pkg.Info.Uses[mention] == parameter && mayChange(file, mention, parameter, calls-1) {
-					return false
-				}
-			}
-			return true
+			return !load.Contains(node, func(mention *ast.Ident) bool {
+				return pkg.Info.Uses[mention] == parameter && mayChange(file, mention, parameter, calls-1)
+			})
 		}
 	}
 	return false

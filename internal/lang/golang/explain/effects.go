@@ -2,7 +2,6 @@ package explain
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -14,19 +13,7 @@ import (
 
 // mayHaveEffects reports whether evaluating something may do more than give a value.
 func (s noiseFinder) mayHaveEffects(root ast.Node) bool {
-	for n := range ast.Preorder(root) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			if s.callMayHaveEffects(n) {
-				return true
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return true
-			}
-		}
-	}
-	return false
+	return load.ReceivesOrCalls(root, s.callMayHaveEffects)
 }
 
 // These match the calls that only give a value: a package's functions, and names that say so.
@@ -62,13 +49,9 @@ func (s noiseFinder) callMayHaveEffects(call *ast.CallExpr) bool {
 // readsCapacity reports whether the package asks for the capacity of any slice of this type.
 func (s noiseFinder) readsCapacity(t types.Type) bool {
 	return slices.ContainsFunc(s.Package.Files, func(f *load.File) bool {
-		for n := range ast.Preorder(f.Syntax) {
-			call, ok := n.(*ast.CallExpr)
-			if ok && f.Builtin(call) == "cap" && types.Identical(f.Package.Info.TypeOf(call.Args[0]), t) {
-				return true
-			}
-		}
-		return false
+		return load.Contains(f.Syntax, func(call *ast.CallExpr) bool {
+			return f.Builtin(call) == "cap" && types.Identical(f.Package.Info.TypeOf(call.Args[0]), t)
+		})
 	})
 }
 

@@ -77,7 +77,7 @@ func Overlayable(goroot, modules, link string) (string, error) {
 
 // WriteHooks writes a build overlay into dir, and returns its path. With it,
 // package testing reports events, and the whole stack of each failure: its own
-// output names one line, which cannot tell a test's check from a fake's.
+// output names one line, which does not show whether a test's check failed or a fake's.
 func WriteHooks(goroot, dir string) (string, error) {
 	files := map[string][]byte{"plumbline.go": hooks}
 	for name, sites := range hookSites {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 )
 
@@ -213,15 +214,10 @@ func (w *writer) fieldOf(pair *ast.KeyValueExpr) *types.Var {
 
 // inspectsStack reports whether e makes a call that can find out how deep the stack is.
 func (w *writer) inspectsStack(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok {
-			fn := typeutil.StaticCallee(w.info, call)
-			if w.Builtin(call) == "recover" || fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "runtime" {
-				return true
-			}
-		}
-	}
-	return false
+	return load.Contains(e, func(call *ast.CallExpr) bool {
+		fn := typeutil.StaticCallee(w.info, call)
+		return w.Builtin(call) == "recover" || fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "runtime"
+	})
 }
 
 // keepsOrder reports whether e can be evaluated where it stands. The compiler

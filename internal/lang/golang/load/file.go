@@ -186,3 +186,18 @@ func (f *File) Builtin(call *ast.CallExpr) string {
 
 // Conversion reports whether a call is a conversion.
 func (f *File) Conversion(call *ast.CallExpr) bool { return f.Package.Info.Types[call.Fun].IsType() }
+
+// Contains reports whether root, or a node below it, is of a type and passes a test.
+func Contains[N ast.Node](root ast.Node, test func(N) bool) bool {
+	for n := range ast.Preorder(root) {
+		if n, ok := n.(N); ok && test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// ReceivesOrCalls reports whether root holds a receive, or a call that passes a test.
+func ReceivesOrCalls(root ast.Node, test func(*ast.CallExpr) bool) bool {
+	return Contains(root, test) || Contains(root, func(e *ast.UnaryExpr) bool { return e.Op == token.ARROW })
+}

@@ -13,12 +13,7 @@ func (p *Package) OrdersInitialisers(n ast.Node) bool {
 	if p.initialising == nil {
 		p.initialising = p.findInitialising()
 	}
-	for n := range ast.Preorder(n) {
-		if name, ok := n.(*ast.Ident); ok && p.initialising[name] {
-			return true
-		}
-	}
-	return false
+	return Contains(n, func(name *ast.Ident) bool { return p.initialising[name] })
 }
 
 func (p *Package) findInitialising() map[*ast.Ident]bool {

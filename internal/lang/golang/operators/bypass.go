@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // shortFunction is the most statements that a function can have and still be a wrapper.
@@ -116,16 +118,9 @@ func (p *pass) wraps(call *ast.CallExpr, at int) bool {
 	if last := p.lastCall(decl); last != nil && isWork(last.Fun) && !p.doesMoreThanLog(decl) {
 		return false
 	}
-	for n := range ast.Preorder(decl.Body) {
-		inner, ok := n.(*ast.CallExpr)
-		if !ok {
-			continue
-		}
-		if isWork(inner.Fun) || hasWord(calledName(inner), wrapperWords) && slices.ContainsFunc(inner.Args, isWork) {
-			return true
-		}
-	}
-	return false
+	return load.Contains(decl.Body, func(inner *ast.CallExpr) bool {
+		return isWork(inner.Fun) || hasWord(calledName(inner), wrapperWords) && slices.ContainsFunc(inner.Args, isWork)
+	})
 }
 
 func (p *pass) isMethodExpression(call *ast.CallExpr) bool {

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // isEquivalent reports whether a change is proven to leave the program as it
@@ -96,20 +98,10 @@ func (p *pass) isClamp(e *ast.BinaryExpr) bool {
 
 // isRepeatable reports whether e gives the same each time, and does nothing else.
 func (p *pass) isRepeatable(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			isSize := p.Builtin(n) == "len" || p.Builtin(n) == "cap"
-			if !p.Conversion(n) && (!isSize || p.mayBeChannel(n.Args[0])) {
-				return false
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return false
-			}
-		}
-	}
-	return true
+	return !load.ReceivesOrCalls(e, func(call *ast.CallExpr) bool {
+		isSize := p.Builtin(call) == "len" || p.Builtin(call) == "cap"
+		return !p.Conversion(call) && (!isSize || p.mayBeChannel(call.Args[0]))
+	})
 }
 
 func (p *pass) mayBeChannel(e ast.Expr) bool {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // addMember gives a set that code can walk a member that nothing is wired to.
@@ -91,15 +93,10 @@ func (p *pass) countedType(block *ast.GenDecl, spec *ast.ValueSpec) *types.Named
 
 // isCase reports whether a switch in the package handles a constant, as it would a real member.
 func (p *pass) isCase(c *types.Const) bool {
-	for _, f := range p.Package.Files {
-		for n := range ast.Preorder(f.Syntax) {
-			clause, ok := n.(*ast.CaseClause)
-			if ok && len(clause.List) == 1 && len(clause.Body) > 0 && p.info.Uses[lastName(clause.List[0])] == c {
-				return true
-			}
-		}
+	handles := func(clause *ast.CaseClause) bool {
+		return len(clause.List) == 1 && len(clause.Body) > 0 && p.info.Uses[lastName(clause.List[0])] == c
 	}
-	return false
+	return slices.ContainsFunc(p.Package.Files, func(f *load.File) bool { return load.Contains(f.Syntax, handles) })
 }
 
 // listedType returns the type whose members are all named in a variable's literal, as elements or as a map's keys.

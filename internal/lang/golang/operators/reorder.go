@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // reorder lets the statement after a guard run before it.
@@ -48,10 +50,8 @@ func (p *pass) isGuard(s *ast.IfStmt) bool {
 	if s.Else != nil || len(s.Body.List) == 0 || p.Constant(s.Cond) {
 		return false
 	}
-	for n := range ast.Preorder(s) {
-		if _, ok := n.(*ast.LabeledStmt); ok { // a switch could not repeat it
-			return false
-		}
+	if load.Contains(s, func(*ast.LabeledStmt) bool { return true }) { // a switch could not repeat it
+		return false
 	}
 	switch last := s.Body.List[len(s.Body.List)-1].(type) {
 	case *ast.ReturnStmt:
@@ -120,13 +120,10 @@ func (p *pass) conflicts(guard *ast.IfStmt, next ast.Stmt) bool {
 func (p *pass) onlyChecksPresence(guard *ast.IfStmt, cond ast.Expr, next ast.Stmt) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr: // v, ok := m[k]; if !ok { ... }; v.Close()
-		for n := range ast.Preorder(p.Parent(guard)) {
-			s, ok := n.(*ast.AssignStmt)
-			isLookup := ok && s.End() < guard.Pos() && len(s.Lhs) == 2 && p.same(s.Lhs[1], e.X)
-			if isLookup && canBeNil(p.info.TypeOf(s.Lhs[0])) && p.mentions(next, s.Lhs[0]) {
-				return true
-			}
-		}
+		return load.Contains(p.Parent(guard), func(s *ast.AssignStmt) bool {
+			isLookup := s.End() < guard.Pos() && len(s.Lhs) == 2 && p.same(s.Lhs[1], e.X)
+			return isLookup && canBeNil(p.info.TypeOf(s.Lhs[0])) && p.mentions(next, s.Lhs[0])
+		})
 	case *ast.BinaryExpr:
 		call, _ := e.X.(*ast.CallExpr)
 		switch {
@@ -145,12 +142,7 @@ func (p *pass) onlyChecksPresence(guard *ast.IfStmt, cond ast.Expr, next ast.Stm
 }
 
 func (p *pass) mentions(root ast.Node, e ast.Expr) bool {
-	for n := range ast.Preorder(root) {
-		if used, ok := n.(ast.Expr); ok && p.same(used, e) {
-			return true
-		}
-	}
-	return false
+	return load.Contains(root, func(used ast.Expr) bool { return p.same(used, e) })
 }
 
 // exitsAnyway reports whether the guard does just what the statements that

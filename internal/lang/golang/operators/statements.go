@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // assign changes the direction of a step.
@@ -117,17 +119,5 @@ func isNotBlank(e ast.Expr) bool {
 
 // callsOrReceives reports whether evaluating e calls a function or receives.
 func (p *pass) callsOrReceives(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			if !p.Conversion(n) {
-				return true
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				return true
-			}
-		}
-	}
-	return false
+	return load.ReceivesOrCalls(e, func(call *ast.CallExpr) bool { return !p.Conversion(call) })
 }

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 )
 
 // stillReturns reports whether the function around a statement would still end
@@ -75,12 +77,9 @@ func (e termination) clausesTerminate(s ast.Stmt, body *ast.BlockStmt) bool {
 
 // hasBreak reports whether some break leaves the statement.
 func (e termination) hasBreak(s ast.Stmt) bool {
-	for n := range ast.Preorder(s) {
-		if b, ok := n.(*ast.BranchStmt); ok && (b.Tok == token.BREAK || b == e.changed) && e.breakTarget(b) == s {
-			return true
-		}
-	}
-	return false
+	return load.Contains(s, func(b *ast.BranchStmt) bool {
+		return (b.Tok == token.BREAK || b == e.changed) && e.breakTarget(b) == s
+	})
 }
 
 // breakTarget returns the statement that b would leave as a break.
