@@ -20,7 +20,7 @@ var conventions = lang.Conventions{
 		`NoneType|out of range|KeyError|StopIteration|not enough values|is not iterable|not subscriptable`),
 	UnknownName:    regexp.MustCompile(`is not defined|No module named|has no attribute`),
 	MissingMember:  regexp.MustCompile(`'(\w+)' object has no attribute`),
-	UnexpectedPass: regexp.MustCompile(`^\[XPASS\(strict\)\]`),
+	UnexpectedPass: regexp.MustCompile(`^(\[XPASS\(strict\)\]|unexpected success:)`),
 }
 
 func (*Language) Conventions() lang.Conventions          { return conventions }

@@ -5,6 +5,7 @@ package stub
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -70,6 +71,15 @@ func (s *Set) Repair(faults []runner.Failure) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// Wrote reports whether a line of the last Render is one that the stubs bring in.
+func (s *Set) Wrote(at runner.Frame) bool {
+	rendered := strings.Split(string(s.rendered[at.File]), "\n")
+	if s.rendered[at.File] == nil || at.Line < 1 || at.Line > len(rendered) {
+		return false
+	}
+	return !slices.Contains(strings.Split(string(s.Base.Text(at.File)), "\n"), rendered[at.Line-1])
 }
 
 // MovedFrom returns the old version of a new declaration that has only come from another file, or nil.

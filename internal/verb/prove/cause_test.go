@@ -136,6 +136,13 @@ func TestAStackTellsWhoseDoingAFailureIs(t *testing.T) {
 	}
 }
 
+func TestAnUnexpectedPassIsNoRedOfItsOwn(t *testing.T) {
+	for message, isOwn := range map[string]bool{"unexpected success: it passes": false, "no unexpected success": true} {
+		_, _, wrong := Blame(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: message}))
+		enginetest.Same(t, wrong == "", isOwn)
+	}
+}
+
 func TestARedIsBlamedOnItsBestFailure(t *testing.T) {
 	fails := func(kind runner.Kind, stack string) runner.Failure { return failure(stacks, kind, stack) }
 	fault := func(phase runner.Phase) engine.Tally {

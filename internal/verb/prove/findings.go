@@ -123,6 +123,10 @@ func (p *Proof) reportWrongReason(tests []*testCase) {
 	case !p.Refactor && every(tests, p.setupCrashesOnStub):
 		p.addFinding(wrongReason, report.LevelNote, t.cause.at, tests,
 			"Not proven, since their set-up needs more than a stub of "+report.List(p.stubNames(t))+" gives: "+list+".")
+	case !p.Refactor && every(tests, (*testCase).stubsDoNotLoad):
+		p.addFinding(wrongReason, report.LevelNote, runner.Frame{}, tests,
+			"Not proven, since the old code does not load with stubs of the new names: "+list+".\n"+
+				report.Gist(t.cause.Message))
 	case t.cause.own() && t.ranOnReplacedCode():
 		p.addFinding(wrongReason, level, runner.Frame{}, tests, list+" could only run with "+
 			report.List(t.ranOn.stubs.Replaced)+" of the old code replaced by a stub, so its red shows nothing.")

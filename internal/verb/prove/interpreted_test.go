@@ -55,3 +55,36 @@ func TestARefactoringThatBreaksAnotherFilesImportIsNotGreen(t *testing.T) {
 		"-- lib.py --\ndef f(): return 1 + 0"),
 		"fail: test_a.py::test_f=guard test_b.py::test_g=not-green not-green!")
 }
+
+func TestStubsThatTheOldCodeRefusesAreNotHeldAgainstATest(t *testing.T) {
+	const (
+		main = `
+-- settings.py --
+INSTALLED = []
+-- orm.py --
+import settings
+class Model:
+    def __init_subclass__(cls):
+        if cls.__module__ not in settings.INSTALLED: raise RuntimeError("not installed")
+`
+		change = `
+-- settings.py --
+INSTALLED = ["blog"]
+-- blog.py --
+from orm import Model
+class Post(Model):
+    def title(self): return "a"
+-- test_a.py --
+from blog import Post
+import settings
+def test_named(): assert Post().title() == "a"
+def test_beside(): assert settings.INSTALLED
+`
+		statuses = "test_a.py::test_named=wrong-reason test_a.py::test_beside=wrong-reason "
+		noHunks  = " (which tests pin each hunk)"
+	)
+	lines(t, inPython(t, Options{NoHunks: true}, main, change), "pass: "+statuses+"wrong-reason"+noHunks)
+	// Old code that does not load by itself is no fault of the stubs.
+	lines(t, inPython(t, Options{NoHunks: true}, main+"-- settings.py --\nraise RuntimeError", change),
+		"fail: "+statuses+"wrong-reason!"+noHunks)
+}

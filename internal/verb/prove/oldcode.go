@@ -51,10 +51,12 @@ func (p *Proof) runOnOld(ctx context.Context, g *group) error {
 	if err := p.repeatOnOld(ctx, stubbed, naming); err != nil {
 		return err
 	}
+	// If these cannot do without stubs either, it is the failure of the stubs that is to be reported.
+	refused := filter(naming, (*testCase).stubsDoNotLoad)
 	if err := p.repeatOnOld(ctx, p.oldPlain, append(filter(naming, p.lacksName), others...)); err != nil {
 		return err
 	}
-	return p.repeatOnOld(ctx, stubbed, filter(others, p.lacksName))
+	return p.repeatOnOld(ctx, stubbed, filter(append(refused, others...), p.lacksName))
 }
 
 // lacksName reports whether a test is red on the old code for want of a name that it uses itself.

@@ -74,6 +74,20 @@ func (p *Proof) setupCrashesOnStub(t *testCase) bool {
 	return c.reason == inSetup && c.Kind == runner.Crash && lang.IsEmptyResult(c.Failure) && p.usesStubs(t)
 }
 
+// stubsDoNotLoad reports whether a test could not start on the old code because loading a stub failed,
+// as a new model does under the old settings of its framework.
+func (t *testCase) stubsDoNotLoad() bool {
+	if t.ranOn == nil || t.ranOn.stubs == nil {
+		return false
+	}
+	c, tree := t.causeOnOld(), t.ranOn.code.Layout
+	// The innermost frame outside any function is the statement that was being loaded.
+	at := slices.IndexFunc(c.Stack, func(frame runner.Frame) bool {
+		return tree.Has(frame.File) && !tree.Source(frame.File).Around(frame.Line).Func
+	})
+	return c.reason == loadFailure && at >= 0 && t.ranOn.stubs.Wrote(c.Stack[at])
+}
+
 // declarationsOnly reports whether a test names new types and values, which stubs keep, and no new function.
 func (p *Proof) declarationsOnly(t *testCase) bool {
 	if !p.usesStubs(t) || !p.hasCheck(t) {
