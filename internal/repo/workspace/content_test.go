@@ -20,6 +20,9 @@ func (f fixture) content() Content {
 }
 
 func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many runs of git")
+	}
 	for name, script := range map[string]string{
 		"nothing":             "true",
 		"edits":               "echo x > a; rm d/b; echo y > 'new\nline é'; chmod +x 'd e'; echo z > out",
@@ -53,6 +56,9 @@ func TestContentIsWhatACommitOfEverythingHolds(t *testing.T) {
 }
 
 func TestContentSeesWhatGitStatusDoesNot(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many runs of git")
+	}
 	const module = `git init -q -b main s; echo 1 > s/f; git -C s add f; git -C s commit -qm s; `
 	for name, c := range map[string]struct{ before, change, differs string }{
 		"assumed unchanged":    {"git update-index --assume-unchanged a", "echo changed > a", "a"},
@@ -87,6 +93,9 @@ func TestContentFailsWhereGitCannotReadAFile(t *testing.T) {
 }
 
 func TestWritingTheSameBytesIsNoSwap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it writes a file many times")
+	}
 	file, text := filepath.Join(t.TempDir(), "generated"), slices.Repeat([]byte("line\n"), 20_000)
 	write := func() {
 		f := must(os.Create(file))

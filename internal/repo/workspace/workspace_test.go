@@ -224,6 +224,9 @@ func TestSlotsAreExclusiveAndReused(t *testing.T) {
 }
 
 func TestOldCopiesAreEvictedUnlessInUse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many repositories")
+	}
 	busy := newFixture(t, someFiles)
 	held := busy.copy()
 	defer held.Close()
