@@ -120,7 +120,7 @@ func (s *statement) endsAt(f *file, at int) bool {
 	switch {
 	case among(t.Text, "else catch finally") || word == "do" && t.Text == "while":
 		return false
-	case among(word, "case default") && before.Text == ":":
+	case among(word, "case default") && before.Text == ":", before.Text == ";" && !heads:
 		return true
 	case heads && (f.Language == source.Go || f.Next(s.From+1) == at):
 		return false
