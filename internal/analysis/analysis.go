@@ -108,7 +108,7 @@ type run struct {
 // Run does the command. Its only error is a [*report.UsageError].
 func (c Command) Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
 	o.Jobs = 1
-	o.OnlyCompiled = true
+	o.OnlyAnalyzed = true
 	return engine.Do(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
 		if o.Since != "" {
 			if e.Report.Base, err = e.Repo.MergeBase(ctx, e.Keeper, "--since", o.Since); err != nil {

@@ -26,6 +26,14 @@ func Suggest(word string, choices []string) string {
 	return "choose from " + strings.Join(choices, ", ")
 }
 
+// IsNear reports whether a word could be a slip for one of some choices.
+func IsNear(word string, choices []string) (near bool) {
+	if len(choices) > 0 {
+		_, near = Nearest(word, choices)
+	}
+	return near
+}
+
 // Nearest returns the one of some choices that is most like a word, and whether the word could be a slip for it.
 func Nearest(word string, choices []string) (best string, near bool) {
 	distance := func(choice string) int {

@@ -58,13 +58,13 @@ func (e *Engine) findModule(ctx context.Context) error {
 // detect finds the suites, and adds what they need to the copies. A missing runner is an error only when it is run.
 func (e *Engine) detect(ctx context.Context) {
 	for _, c := range e.Config.Suites {
-		if c.Run != "" && !e.OnlyCompiled {
+		if c.Run != "" && !e.OnlyAnalyzed {
 			e.Suites = append(e.Suites,
 				e.openSuite(ctx, &lang.Suite{Name: c.Name, Runner: c.Runner, Dir: c.Dir, Fixture: c.Name}))
 		}
 	}
 	for _, l := range lang.All() {
-		if e.OnlyCompiled {
+		if e.OnlyAnalyzed && l.Analysis() == nil {
 			e.contents.Skip = append(e.contents.Skip, l.Environments(e.Repo.Root)...)
 		}
 	}
@@ -98,8 +98,10 @@ func (e *Engine) detect(ctx context.Context) {
 
 // makesSuite reports whether a file is a reason for a suite: a test, or any file of a compiled package.
 func (e *Engine) makesSuite(file string) bool {
-	if !lang.IsCompiled(file) {
-		return !e.OnlyCompiled && e.Layout.IsTest(file)
+	if e.OnlyAnalyzed && lang.AnalysisOf(file) == nil {
+		return false
+	} else if !lang.IsCompiled(file) {
+		return e.Layout.IsTest(file)
 	}
 	return !e.Here || e.Module == nil && workspace.Within(e.Dir, e.Repo.Path(file))
 }

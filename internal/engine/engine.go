@@ -28,8 +28,8 @@ type Options struct {
 	Tags    string
 	Race    bool
 	Skip    string // a pattern of tests to leave out
-	// OnlyCompiled looks for no suites but those of compiled languages.
-	OnlyCompiled bool
+	// OnlyAnalyzed looks for no suites but those of the languages that have analyzers.
+	OnlyAnalyzed bool
 	// Here takes the module that Dir is in, or failing that those below, in place of all the repository's.
 	Here    bool
 	Timeout time.Duration // what a run may take besides a multiple of its usual time
@@ -136,7 +136,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 		return err
 	}
 	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
-	if e.Skip != "" && !e.OnlyCompiled {
+	if e.Skip != "" && !e.OnlyAnalyzed {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
 		e.Note("the tests that match "+e.Skip, report.SkipFlag)
 	}

@@ -83,6 +83,8 @@ type ModuleFinder interface {
 	// FindModule looks for the module around Env.Dir. The repository is not known yet.
 	// The error is a [*NoModuleError] if there is none.
 	FindModule(ctx context.Context, env *Env) (Module, error)
+	// ModuleOf returns the folder of the module that a folder of the tree is in, or "".
+	ModuleOf(tree *layout.Layout, dir string) string
 }
 
 // A Module is the one that the user stands in.

@@ -13,6 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -101,6 +102,12 @@ func (l Language) FindModule(ctx context.Context, env *lang.Env) (lang.Module, e
 		found.Root = work
 	}
 	return found, nil
+}
+
+// ModuleOf implements [lang.ModuleFinder].
+func (Language) ModuleOf(tree *layout.Layout, dir string) string {
+	_, module := tree.ImportPath(dir)
+	return module
 }
 
 func inModule(dir string) bool {

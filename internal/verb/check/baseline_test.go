@@ -110,7 +110,7 @@ func TestEachRedIsToldOnce(t *testing.T) {
 		"problem: Red with the change, and not green without it: Old. *")
 }
 
-func TestOnlyCompiledThatDoesNotBuildCannotBeRead(t *testing.T) {
+func TestOnlyCompiledCodeThatDoesNotBuildCannotBeRead(t *testing.T) {
 	r := newScene("")
 	r.reds = []red{{suite: r.t.Suites[0]}, {suite: r.t.Suites[3], failure: runner.Failure{Phase: runner.Build}}}
 	enginetest.Same(t, r.unbuilt(), report.Reason{})

@@ -193,11 +193,14 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 	idle := func(n report.NotChecked) bool { return n.Code == report.IdleOperator.Code }
 	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, idle)
 	// Show goes by the module that it is run in.
-	_, here := r.t.Layout.ImportPath(r.rel(r.Dir))
 	for i, f := range o.report.Findings {
-		_, module := r.t.Layout.ImportPath(path.Dir(f.File))
-		_, hasModules := lang.Of(f.File).(lang.ModuleFinder)
-		if dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module)); err == nil && hasModules && module != here {
+		finder, hasModules := lang.Of(f.File).(lang.ModuleFinder)
+		if !hasModules {
+			continue
+		}
+		module := finder.ModuleOf(r.t.Layout, path.Dir(f.File))
+		dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module))
+		if err == nil && module != finder.ModuleOf(r.t.Layout, r.rel(r.Dir)) {
 			o.report.Findings[i].Command.Dir = dir
 		}
 	}

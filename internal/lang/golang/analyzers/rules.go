@@ -155,14 +155,13 @@ func (x *ruleIndex) resolve(r config.Rule, key, written string) (reach.Name, err
 		if name.Local == "" && coversAny(name.Package, packages) || slices.Contains(locals, name.Local) {
 			return name, x.checkKey(r, key, written, name)
 		}
-		nearLocal, nearPackage := config.Suggest(name.Local, locals), config.Suggest(name.Package, packages)
 		switch {
-		case known && strings.HasPrefix(nearLocal, "did you"):
-			advice = nearLocal
+		case known && config.IsNear(name.Local, locals):
+			advice = config.Suggest(name.Local, locals)
 		case known:
 			advice = "package " + name.Package + " has no such function, type or method"
-		case name.Local != "" && strings.HasPrefix(nearPackage, "did you"):
-			advice = nearPackage
+		case name.Local != "" && config.IsNear(name.Package, packages):
+			advice = config.Suggest(name.Package, packages)
 		}
 	}
 	return reach.Name{}, lang.RuleError(r, key, "nothing is called %s; %s", written, advice)
