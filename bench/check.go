@@ -11,7 +11,7 @@ const commit = "git init -q -b main && git add -A && git -c user.name=bench -c u
 	"-qm before && git checkout -q -b change"
 
 // check times the front door on the change between two releases of semver, with all of the module to compile each time.
-func (b bay) check(runs int) error {
+func (b workbench) check(runs int) error {
 	before, err := b.layOut(module{name: "before", release: "github.com/Masterminds/semver/v3@v3.3.0"})
 	if err != nil {
 		return err

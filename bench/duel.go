@@ -21,7 +21,7 @@ type duel struct {
 const duelHeading = "| Command | Seconds | Beside | Seconds | Ratio |\n|---|---|---|---|---|"
 
 // fight prints a table of duels.
-func (b bay) fight(dir string, runs int, duels ...duel) error {
+func (b workbench) fight(dir string, runs int, duels ...duel) error {
 	fmt.Println(duelHeading)
 	for _, d := range duels {
 		if err := b.time(dir, runs, d); err != nil {
@@ -33,7 +33,7 @@ func (b bay) fight(dir string, runs int, duels ...duel) error {
 
 // time prints the median times of both sides, taken in turn.
 // A first round fills the cache with what the module imports.
-func (b bay) time(dir string, runs int, d duel) error {
+func (b workbench) time(dir string, runs int, d duel) error {
 	var took [2][]float64
 	for range 1 + runs {
 		for i, args := range [][]string{append([]string{b.tool("plumbline")}, d.ours...), d.theirs} {

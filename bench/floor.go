@@ -12,7 +12,7 @@ import (
 
 // floor compares a whole run on semver with what no run could do without: one
 // build of the tests, and one start of them for each mutant that has to run.
-func (b bay) floor(runs int) error {
+func (b workbench) floor(runs int) error {
 	dir, err := b.layOut(semver)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (b bay) floor(runs int) error {
 }
 
 // least times a plain build of a package's tests, and so many starts with no test, two at a time.
-func (b bay) least(dir string, starts int) (build, start time.Duration, err error) {
+func (b workbench) least(dir string, starts int) (build, start time.Duration, err error) {
 	if err := editAll(dir); err != nil {
 		return 0, 0, err
 	}

@@ -41,7 +41,7 @@ paths = ["d0"]
 )
 
 // gate times gate status beside git status, in a large repository with many receipts.
-func (b bay) gate() error {
+func (b workbench) gate() error {
 	dir := filepath.Join(b.dir, "large")
 	for i := range gateFiles {
 		file := filepath.Join(dir, fmt.Sprintf("d%d/s%d/f%d.%s", i%50, i/50%40, i, []string{"py", "go", "md"}[i%3]))

@@ -33,7 +33,7 @@ var (
 func main() {
 	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
 	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
-	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, survey, "+
+	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, analysis, "+
 		"gate, sandbox, python or typescript")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -54,7 +54,7 @@ func bench(ctx context.Context, runs int, only, timed string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	b := bay{ctx, dir}
+	b := workbench{ctx, dir}
 	if err := b.install("./cmd/plumbline"); err != nil {
 		return err
 	}
@@ -71,8 +71,8 @@ func bench(ctx context.Context, runs int, only, timed string) error {
 		return b.check(runs)
 	case "large-check":
 		return b.largeCheck(runs)
-	case "survey":
-		return b.survey(runs)
+	case "analysis":
+		return b.analysis(runs)
 	case "gate":
 		return b.gate()
 	case "sandbox":

@@ -24,7 +24,7 @@ type lap struct {
 func (l lap) rate() float64 { return float64(l.reached) / l.seconds }
 
 // race prints a table of Plumbline's speed and gremlins'.
-func (b bay) race(modules []module, runs int) error {
+func (b workbench) race(modules []module, runs int) error {
 	if err := b.install(gremlins); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (b bay) race(modules []module, runs int) error {
 	return nil
 }
 
-func (b bay) raceOn(m module, runs int) error {
+func (b workbench) raceOn(m module, runs int) error {
 	dir, err := b.layOut(m)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (b bay) raceOn(m module, runs int) error {
 }
 
 // laps returns some runs of Plumbline, the quickest first.
-func (b bay) laps(dir string, runs int, args ...string) ([]lap, error) {
+func (b workbench) laps(dir string, runs int, args ...string) ([]lap, error) {
 	var laps []lap
 	for range runs {
 		r, err := b.scored(dir, args...)
@@ -82,7 +82,7 @@ func (b bay) laps(dir string, runs int, args ...string) ([]lap, error) {
 
 var gremlinsTotals = regexp.MustCompile(`Killed: (\d+), Lived: (\d+),.*\nTimed out: (\d+),`)
 
-func (b bay) gremlins(dir string) (lap, error) {
+func (b workbench) gremlins(dir string) (lap, error) {
 	started := time.Now()
 	out, err := output(b.command(dir, b.tool("gremlins"), "unleash", "--workers", "2", "--timeout-coefficient", "10", "."))
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // sandbox times mutate with its sandbox and without, in turns, and counts the mutants on which the two differ.
-func (b bay) sandbox(runs int) error {
+func (b workbench) sandbox(runs int) error {
 	fmt.Println("| Project | Mutants | Seconds, confined | Seconds, not confined | Ratio | Verdicts that differ " +
 		"|\n|---|---|---|---|---|---|")
 	for _, m := range []module{semver, pflag} {
@@ -28,7 +28,7 @@ func (b bay) sandbox(runs int) error {
 	return b.weighSandbox("toolz", dir, runs)
 }
 
-func (b bay) weighSandbox(name, dir string, runs int) error {
+func (b workbench) weighSandbox(name, dir string, runs int) error {
 	defer os.Unsetenv(sandbox.Variable)
 	var seconds [2][]float64
 	var ratios []float64

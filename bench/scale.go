@@ -71,7 +71,7 @@ func writePackage(dir string, n, functions int) error {
 }
 
 // generate makes a repository with a module of so many thousand lines, tests aside.
-func (b bay) generate(packages int) (string, error) {
+func (b workbench) generate(packages int) (string, error) {
 	dir := filepath.Join(b.dir, fmt.Sprint("large", packages))
 	for n := range packages {
 		if err := writePackage(dir, n, functions); err != nil {
@@ -87,7 +87,7 @@ func (b bay) generate(packages int) (string, error) {
 }
 
 // scale mutates a generated module, and one of ten times its size.
-func (b bay) scale() error {
+func (b workbench) scale() error {
 	fmt.Println("| Lines | Mutants | Seconds | ms a mutant | Peak MB | kB a mutant |\n|---|---|---|---|---|---|")
 	for _, packages := range []int{10, 100} {
 		dir, err := b.generate(packages)
@@ -106,7 +106,7 @@ func (b bay) scale() error {
 }
 
 // largeCheck times check on a new function and its test in the larger module, at each depth of the tree.
-func (b bay) largeCheck(runs int) error {
+func (b workbench) largeCheck(runs int) error {
 	const packages = 100
 	dir, err := b.generate(packages)
 	if err != nil {

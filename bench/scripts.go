@@ -29,7 +29,7 @@ npm install --silent --no-audit --no-fund -D vitest@4.1.12 @stryker-mutator/core
 )
 
 // mutate times a whole run, and returns the mutants that were reached.
-func (b bay) mutate(dir string, paths ...string) (reached []report.Mutant, l lap, err error) {
+func (b workbench) mutate(dir string, paths ...string) (reached []report.Mutant, l lap, err error) {
 	r, err := b.scored(dir, paths...)
 	if err != nil {
 		return nil, l, err
@@ -48,7 +48,7 @@ func printLaps(names []string, laps ...lap) {
 	}
 }
 
-func (b bay) layOutToolz() (string, error) {
+func (b workbench) layOutToolz() (string, error) {
 	dir := filepath.Join(b.dir, "toolz")
 	if err := os.CopyFS(filepath.Join(dir, "toolz"), os.DirFS(toolzHome)); err != nil {
 		return "", fmt.Errorf("install Debian's python3-toolz: %w", err)
@@ -58,7 +58,7 @@ func (b bay) layOutToolz() (string, error) {
 }
 
 // python races toolz against an edit and a plain run for each of a sample of the same mutants.
-func (b bay) python() error {
+func (b workbench) python() error {
 	dir, err := b.layOutToolz()
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func (b bay) python() error {
 }
 
 // runPlain also holds the run against the verdict, so that the two are known to do the same work.
-func (b bay) runPlain(dir string, m report.Mutant) error {
+func (b workbench) runPlain(dir string, m report.Mutant) error {
 	tree := filepath.Join(b.dir, m.ID)
 	defer os.RemoveAll(tree)
 	if err := os.CopyFS(filepath.Join(tree, "toolz"), os.DirFS(filepath.Join(dir, "toolz"))); err != nil {
@@ -106,7 +106,7 @@ func (b bay) runPlain(dir string, m report.Mutant) error {
 }
 
 // typescript races a part of zod against StrykerJS.
-func (b bay) typescript() error {
+func (b workbench) typescript() error {
 	dir := filepath.Join(b.dir, "zod")
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 )
 
 // slow mutates all of goldmark, between runs of its tests.
-func (b bay) slow(runs int) error {
+func (b workbench) slow(runs int) error {
 	dir, err := b.layOut(goldmark)
 	if err != nil {
 		return err

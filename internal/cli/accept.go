@@ -27,19 +27,23 @@ An accepted mutant is not run unless you ask, so a dangerous one can be accepted
   plumbline accept --all --reason "survived before we used Plumbline"
   plumbline accept --prune`,
 
-		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		ValidArgsFunction: func(
+			cmd *cobra.Command, args []string, typed string,
+		) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if cmd.Flags().Changed("all") || cmd.Flags().Changed("prune") {
 				return completeFiles(cmd, args, typed)
 			}
 			return cobra.NoFileCompletions(cmd, args, typed)
 		},
 	}
-	j := addJudging(cmd, "run")
+	j := addMutantFlags(cmd, "run")
 	j.addSelection()
 	var accepting mutate.Accepting
 	cmd.Flags().StringVar(&accepting.Reason, "reason", "", "`text` that says why no test should have to catch it")
-	cmd.Flags().BoolVar(&accepting.All, "all", false, "accept everything that fails a run now, so that only new survivors do")
-	cmd.Flags().BoolVar(&accepting.Prune, "prune", false, "run the accepted mutants, and remove the entries that are no longer needed")
+	cmd.Flags().BoolVar(&accepting.All, "all", false,
+		"accept everything that fails a run now, so that only new survivors do")
+	cmd.Flags().BoolVar(&accepting.Prune, "prune", false,
+		"run the accepted mutants, and remove the entries that are no longer needed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		accepting.Reason = strings.TrimSpace(accepting.Reason)
 		switch {
@@ -61,7 +65,8 @@ An accepted mutant is not run unless you ask, so a dangerous one can be accepted
 				return review.Accept(cmd.Context(), review.Options{Dir: s.dir, Outputs: s.outputs}, args, accepting.Reason)
 			})
 		} else if slices.ContainsFunc(j.Mutants, func(id string) bool { return accepted.KindOf(id) != "" }) {
-			return a.acceptFindings(cmd, analysis.Options{Options: engine.Options{Tags: j.Tags, Skip: j.Filter.Skip}, IDs: args, Accept: accepting.Reason})
+			return a.acceptFindings(cmd,
+				analysis.Options{Options: engine.Options{Tags: j.Tags, Skip: j.Filter.Skip}, IDs: args, Accept: accepting.Reason})
 		}
 		return a.run(func(s setting) (*report.Report, error) {
 			return mutate.Accept(cmd.Context(), j.in(s), accepting, s.display)

@@ -30,7 +30,7 @@ the folder that it is started in, unless a call names another.`,
 func call(ctx context.Context, dir string, args []string, observer report.Observer) (r *report.Report, err error) {
 	a := &app{}
 	a.caller = func(do verb) (err error) {
-		r, err = a.perform(do, setting{dir: dir, display: unheard{observer, io.Discard}}, nil)
+		r, err = a.perform(do, setting{dir: dir, display: silentObserver{observer, io.Discard}}, nil)
 		return err
 	}
 	root := a.root()
@@ -45,8 +45,8 @@ func call(ctx context.Context, dir string, args []string, observer report.Observ
 	return r, nil
 }
 
-// unheard is a display that drops the output of other programs.
-type unheard struct {
+// silentObserver is a display that drops the output of other programs.
+type silentObserver struct {
 	report.Observer
 	io.Writer
 }

@@ -27,11 +27,11 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell, or there is no
 		Args: noArgs,
 	}
 	var o check.Options
-	c, flags := addChecking(cmd, &o, "timeout"), cmd.Flags()
+	c, flags := addCheckFlags(cmd, &o, "timeout"), cmd.Flags()
 	flags.BoolVar(&o.Fix, "fix", false,
 		"the change is meant to alter what the code does, so some test must fail without it")
 	flags.DurationVar(&o.Budget, "budget", 0, "stop after about this long, having done the most telling work first")
-	flags.BoolVar(&o.Judging.Exact, "exact", false, "take no shortcut, and leave out no run for being slow")
+	flags.BoolVar(&o.Mutation.Exact, "exact", false, "take no shortcut, and leave out no run for being slow")
 	flags.BoolVar(&o.NoCache, "no-cache", false, "neither use stored verdicts of mutants nor store any")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := c.complete(); err != nil {
@@ -45,14 +45,14 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell, or there is no
 	return cmd
 }
 
-// checking holds the flags of the commands that run check.
-type checking struct {
-	*trying
+// checkFlags holds the flags of the commands that run check.
+type checkFlags struct {
+	*testFlags
 	o *check.Options
 }
 
-func addChecking(cmd *cobra.Command, o *check.Options, timeoutFlag string) checking {
-	c, flags := checking{addTryingAs(cmd, &o.Options, timeoutFlag), o}, cmd.Flags()
+func addCheckFlags(cmd *cobra.Command, o *check.Options, timeoutFlag string) checkFlags {
+	c, flags := checkFlags{addTestFlagsAs(cmd, &o.Options, timeoutFlag), o}, cmd.Flags()
 	flags.StringVar(&o.Base, "base", "",
 		"the change is that since the merge base with this `revision` (default: the default branch)")
 	addFrom(cmd, &o.From)
@@ -63,22 +63,22 @@ func addFrom(cmd *cobra.Command, from *[]string) {
 	cmd.Flags().StringArrayVar(from, "from", nil, "also read the receipts in and below this `folder`; may be repeated")
 }
 
-func (c checking) complete() error {
+func (c checkFlags) complete() error {
 	o, flags := c.o, c.cmd.Flags()
-	if err := cmp.Or(given(c.cmd, "base"), c.trying.complete()); err != nil {
+	if err := cmp.Or(given(c.cmd, "base"), c.testFlags.complete()); err != nil {
 		return err
 	} else if flags.Changed("budget") && o.Budget <= 0 {
 		return errors.New("--budget must be more than zero, such as 5m")
 	}
-	j := mutate.Judging{Tags: o.Tags, Race: o.Race, Filter: mutate.Filter{Skip: o.Skip}, Timeout: mutantTime,
-		Memory: o.Memory, Exact: o.Judging.Exact, Flags: o.Flags}
+	j := mutate.VerdictOptions{Tags: o.Tags, Race: o.Race, Filter: mutate.Filter{Skip: o.Skip}, Timeout: mutantTime,
+		Memory: o.Memory, Exact: o.Mutation.Exact, Flags: o.Flags}
 	if flags.Changed(c.timeoutFlag) {
 		j.Timeout = o.Timeout
 	}
 	if j.Exact {
 		j.Flags = append(j.Flags[:len(j.Flags):len(j.Flags)], "--exact")
 	}
-	o.Judging = j
+	o.Mutation = j
 	return nil
 }
 

@@ -31,7 +31,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 		Args: noArgs,
 	}
 	var o flake.Options
-	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
+	t, flags := addTestFlags(cmd, &o.Options), cmd.Flags()
 	flags.IntVar(&o.Runs, "runs", 59, "how many times to run the tests")
 	below := flags.String("below", "",
 		"make enough runs to show that the failure `rate` is under this, such as 1% or 0.01")

@@ -11,16 +11,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
-// judging holds the flags of the commands that run mutants.
-type judging struct {
+// mutantFlags holds the flags of the commands that run mutants.
+type mutantFlags struct {
 	mutate.Options
 	cmd     *cobra.Command
 	memory  string
 	runFlag string // the name of the flag that selects tests
 }
 
-func addJudging(cmd *cobra.Command, runFlag string) *judging {
-	j := &judging{cmd: cmd, runFlag: runFlag}
+func addMutantFlags(cmd *cobra.Command, runFlag string) *mutantFlags {
+	j := &mutantFlags{cmd: cmd, runFlag: runFlag}
 	flags := cmd.Flags()
 	flags.IntVarP(&j.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), maxJobs), "test processes to run at once")
 	flags.StringVar(&j.Tags, "tags", "", "Go's build `tags`, as for go test")
@@ -37,7 +37,7 @@ func addJudging(cmd *cobra.Command, runFlag string) *judging {
 }
 
 // addSelection adds the flags that choose among the packages' mutants.
-func (j *judging) addSelection() {
+func (j *mutantFlags) addSelection() {
 	flags := j.cmd.Flags()
 	flags.StringSliceVar(&j.Operators, "operators", nil,
 		"make only the mutants of the operators with these `names`, joined by commas:\n"+
@@ -47,7 +47,7 @@ func (j *judging) addSelection() {
 }
 
 // complete checks the flags, and fills in the options that derive from them.
-func (j *judging) complete() error {
+func (j *mutantFlags) complete() error {
 	flags := j.cmd.Flags()
 	var err error
 	switch j.Memory, err = checkLimits(j.cmd, j.Jobs, j.Timeout, j.memory); {
@@ -76,7 +76,7 @@ func (j *judging) complete() error {
 }
 
 // in returns the options for a verb's setting.
-func (j *judging) in(s setting) mutate.Options {
+func (j *mutantFlags) in(s setting) mutate.Options {
 	j.Dir, j.Outputs = s.dir, s.outputs
 	return j.Options
 }

@@ -31,7 +31,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 
 		ValidArgsFunction: completeFiles,
 	}
-	j := addJudging(cmd, "run")
+	j := addMutantFlags(cmd, "run")
 	j.addSelection()
 	var minScore float64
 	var shard string
@@ -57,7 +57,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	return cmd
 }
 
-func (j *judging) completeMutate(shard string) error {
+func (j *mutantFlags) completeMutate(shard string) error {
 	flags := j.cmd.Flags()
 	switch {
 	case flags.Changed("mutant") && len(j.Mutants) == 0:

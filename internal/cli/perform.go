@@ -19,7 +19,7 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 	ctx, secrets := a.command.Context(), secret.Load(s.dir)
 	name := strings.TrimPrefix(a.command.CommandPath(), "plumbline ")
 	log := runlog.New(name, s.dir, secrets, stream)
-	a.command.SetContext(log.Hear(ctx))
+	a.command.SetContext(log.Attach(ctx))
 	shown := blanking{s.display, secrets, secrets.Stream(s.display), log}
 	s.display = shown
 
@@ -40,7 +40,7 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 	if r.Command == "show" && len(r.Mutants) == 1 && r.Mutants[0].Cached && !log.RanMutants() {
 		r.Log = log.Latest(ctx, root, "mutate", "check", "accept", "review run")
 	}
-	if r.Log == "" && log.Explains(r.Verdict == report.Unverified) {
+	if r.Log == "" && log.WorthSaving(r.Verdict == report.Unverified) {
 		if r.Log, err = log.Save(ctx, root, string(r.Verdict)); err != nil && r.Verdict == report.Unverified {
 			shown.Warn("the run's log could not be written: " + err.Error())
 		}

@@ -28,7 +28,7 @@ Exit codes: 0 pass, 1 a probe is unmet or invalid, 2 wrong usage, 3 could not te
 	}
 	var o probe.Options
 	var p config.Probe
-	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
+	t, flags := addTestFlags(cmd, &o.Options), cmd.Flags()
 	flags.StringArrayVar(&o.Names, "name", nil,
 		"report only the probe of this `name`, or name the one that the flags give")
 	flags.StringVar(&p.File, "file", "", "the `file` to edit")

@@ -27,7 +27,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 		Args: noArgs,
 	}
 	var o prove.Options
-	t, flags := addTrying(cmd, &o.Options), cmd.Flags()
+	t, flags := addTestFlags(cmd, &o.Options), cmd.Flags()
 	flags.StringVar(&o.Base, "base", "",
 		"the old code is that of the merge base with this `revision` (default: the default branch)")
 	run := flags.String("run", "", "use only the tests whose names match this `pattern`")

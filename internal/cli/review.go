@@ -47,7 +47,7 @@ Exit codes: 0 pass, 1 evidence holds or a reviewer fails the change, 2 wrong usa
 		ValidArgsFunction: someOf(reviewerNames(isProgram)),
 	}
 	o := panel.Options{AtOnce: 8}
-	c, flags := addChecking(cmd, &o.Options, "test-timeout"), cmd.Flags()
+	c, flags := addCheckFlags(cmd, &o.Options, "test-timeout"), cmd.Flags()
 	goal := flags.String("goal", "", "a `file` that says what the change is for")
 	flags.DurationVar(&o.TimeLimit, "timeout", 0,
 		"the time that each reviewer may take (default: its own timeout, or 30m)")
@@ -85,7 +85,7 @@ func (a *app) reviewReplay() *cobra.Command {
 		Example: "  plumbline review replay\n  plumbline review replay evidence-3f9a1c07",
 	}
 	var o panel.Options
-	c := addChecking(cmd, &o.Options, "test-timeout")
+	c := addCheckFlags(cmd, &o.Options, "test-timeout")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := c.complete(); err != nil {
 			return err

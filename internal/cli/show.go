@@ -25,7 +25,7 @@ Exit codes: 0 shown, 1 it survives --run, 2 wrong usage, 3 could not tell.`,
   plumbline show 3f9a1c --run
   plumbline show 3f9a1c --patch | git apply`,
 	}
-	j := addJudging(cmd, "tests")
+	j := addMutantFlags(cmd, "tests")
 	rebuild := cmd.Flags().Bool("run", false, "judge it again, on a plain build of the edited source")
 	cmd.Flags().BoolVar(&j.List, "patch", false, "print only its edits, as git apply takes them")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

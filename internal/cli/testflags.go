@@ -22,18 +22,20 @@ const (
 	memoryHelp = "the most memory for one run, a `size` such as 512MiB (default: 2GiB, or 3 times what it usually takes)"
 )
 
-// trying holds the flags of the commands that run tests as they are.
-type trying struct {
+// testFlags holds the flags of the commands that run tests as they are.
+type testFlags struct {
 	*engine.Options
 	cmd         *cobra.Command
 	memory      string
 	timeoutFlag string // the name of the flag that bounds a test run
 }
 
-func addTrying(cmd *cobra.Command, o *engine.Options) *trying { return addTryingAs(cmd, o, "timeout") }
+func addTestFlags(cmd *cobra.Command, o *engine.Options) *testFlags {
+	return addTestFlagsAs(cmd, o, "timeout")
+}
 
-func addTryingAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *trying {
-	t, flags := &trying{Options: o, cmd: cmd, timeoutFlag: timeoutFlag}, cmd.Flags()
+func addTestFlagsAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *testFlags {
+	t, flags := &testFlags{Options: o, cmd: cmd, timeoutFlag: timeoutFlag}, cmd.Flags()
 	flags.StringVar(&o.Skip, "skip", "", "leave out the tests that match this `pattern`")
 	flags.IntVarP(&o.Jobs, "jobs", "j", min(runtime.GOMAXPROCS(0), 8), "test processes to run at once")
 	flags.StringVar(&o.Tags, "tags", "", "Go's build `tags`, as for go test")
@@ -44,7 +46,7 @@ func addTryingAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *try
 	return t
 }
 
-func (t *trying) complete() (err error) {
+func (t *testFlags) complete() (err error) {
 	if t.Memory, err = checkLimits(t.cmd, t.Jobs, t.Timeout, t.memory); err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 			state.forbidden.Store(a, true)
 		}
 	}
-	if err != nil || result.End != proc.Denied || !proc.TellsForbidden || state.needs(result.Seen.Forbidden) {
+	if err != nil || result.End != proc.Denied || !proc.ReportsForbidden || state.needs(result.Seen.Forbidden) {
 		return result, err
 	}
 	if _, done := state.rehearsed.LoadOrStore(fmt.Sprint(j.worker.Index, j.Selection), true); done {
@@ -54,9 +54,9 @@ func (s *suiteState) needs(accesses []sandbox.Access) bool {
 // denialReason completes "the test has no result, because".
 func (s *suiteState) denialReason(tried []sandbox.Access) report.Reason {
 	if s.needs(tried) {
-		return report.NeedsAccess.With(sandbox.Barred(tried))
+		return report.NeedsAccess.With(sandbox.ExplainNeeds(tried))
 	}
-	return report.Denied.With(sandbox.Stopped(tried))
+	return report.Denied.With(sandbox.ExplainDenial(tried))
 }
 
 // settleDenials makes sure that no denial passes for a failure.
@@ -67,7 +67,7 @@ func (e *Engine) settleDenials(s *lang.Suite, result *runner.Result) {
 		test := &result.Tests[i]
 		if at := slices.IndexFunc(test.Failures, denied); at >= 0 {
 			reason := e.stateOf(s).denialReason(test.Failures[at].Tried)
-			test.Status, test.Denied, test.Failures, test.Rows = runner.Skipped, reason.Text, nil, nil
+			test.Status, test.Denied, test.Failures, test.Subtests = runner.Skipped, reason.Text, nil, nil
 			e.Note(test.Name, reason)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -103,7 +103,7 @@ func (e *Engine) makesSuite(file string) bool {
 	} else if !lang.IsCompiled(file) {
 		return e.Layout.IsTest(file)
 	}
-	return !e.Here || e.Module == nil && workspace.Within(e.Dir, e.Repo.Path(file))
+	return !e.Here || e.Module == nil && fileutil.Within(e.Dir, e.Repo.Path(file))
 }
 
 // giveToCommands adds a test file to the suites whose own command runs it, and reports whether there are any.

@@ -25,7 +25,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// within does some work in a trial, and returns what its report tells.
+// within does some work in an engine, and returns what its report says.
 func within(t *testing.T, o Options, work func(*Engine)) string {
 	o.Jobs, o.Timeout = max(1, o.Jobs), time.Minute
 	return told(Do(t.Context(), "test", o, &enginetest.Observer{}, func(tr *Engine) error { work(tr); return nil }))
@@ -55,7 +55,7 @@ func fared(r runner.Result, err error) string {
 	for _, f := range r.Faults {
 		words = append(words, fmt.Sprintf("%s(%s)", f.Phase, report.Gist(f.Message)))
 	}
-	if r.Cut {
+	if r.EndedEarly {
 		words = append(words, fmt.Sprint("cut", r.Unstarted))
 	}
 	return strings.Join(words, " ")

@@ -42,7 +42,7 @@ func TestSkipped(t *testing.T) {}
 		lines(t,
 			fared(tr.Run(t.Context(), tr.Current, s,
 				Scenario{Selection: runner.Selection{
-					Only: []string{"m.TestRows"}, Rows: map[string][]string{"m.TestRows": {"a"}},
+					Only: []string{"m.TestRows"}, Subtests: map[string][]string{"m.TestRows": {"a"}},
 				}})), "m.TestRows+")
 		lines(t,
 			fared(tr.Run(t.Context(), tr.Current, s,

@@ -13,6 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -92,7 +93,7 @@ func (e *Engine) PointAtCopy(c *workspace.Copy, env []string) []string {
 		list := filepath.SplitList(value)
 		for n, entry := range list {
 			real, err := filepath.EvalSymlinks(entry)
-			if err != nil || !filepath.IsAbs(real) || !workspace.Within(e.Repo.Root, real) {
+			if err != nil || !filepath.IsAbs(real) || !fileutil.Within(e.Repo.Root, real) {
 				continue
 			}
 			if _, err := os.Stat(c.Path(real)); err == nil {

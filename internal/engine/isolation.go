@@ -17,7 +17,7 @@ import (
 func (e *Engine) Isolated(files []string, runs func() error) error {
 	for _, file := range files {
 		e.Layout.Text(file)
-		e.Pool.Snapshot.Hold(e.Repo.Path(file))
+		e.Pool.Snapshot.Pin(e.Repo.Path(file))
 	}
 	leak, err := e.findLeak(files, runs, false)
 	if err == nil && leak != nil {

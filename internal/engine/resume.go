@@ -7,7 +7,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
 // Run gives every test that is asked for a status. After a crash or a hang it
@@ -23,7 +23,7 @@ func (e *Engine) runAll(
 	ctx context.Context, code *Code, s *lang.Suite, r Scenario, denials *int,
 ) (runner.Result, error) {
 	result, err := e.once(ctx, code, s, r)
-	if err != nil || !result.Cut || !s.Selects() {
+	if err != nil || !result.EndedEarly || !s.Selects() {
 		return result, err
 	}
 	ending := runner.Ending(proc.Result{
@@ -48,7 +48,7 @@ func (e *Engine) runAll(
 		ending.Phase, ending.Message = runner.Teardown, "the tests pass apart, but not together: "+ending.Message
 		result.Faults = []runner.Failure{ending}
 	}
-	result.Cut, result.Unstarted = false, nil
+	result.EndedEarly, result.Unstarted = false, nil
 	return result, nil
 }
 
@@ -120,6 +120,6 @@ func inFiles(s *lang.Suite, tests, files []string) []string {
 // FaultsOf returns a result's faults that concern a test file, which may be "".
 func FaultsOf(r runner.Result, file string) []runner.Failure {
 	return slices.DeleteFunc(slices.Clone(r.Faults), func(f runner.Failure) bool {
-		return f.File != "" && f.File != "." && file != "" && f.File != file && !workspace.Within(f.File, file)
+		return f.File != "" && f.File != "." && file != "" && f.File != file && !fileutil.Within(f.File, file)
 	})
 }

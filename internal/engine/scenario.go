@@ -142,7 +142,7 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 	settings, err := e.Enter(ctx, j.worker, s)
 	work := lang.Job{Launch: e.Launch(j.worker, s, settings), Code: &j.code.Code, Worker: j.worker}
 	work.Selection = j.Selection
-	if err := errors.Join(err, c.Mend(ctx), os.WriteFile(work.Events, nil, 0o600)); err != nil {
+	if err := errors.Join(err, c.Resync(ctx), os.WriteFile(work.Events, nil, 0o600)); err != nil {
 		return runner.Result{}, err
 	}
 	spec, faults, err := s.Driver.Prepare(ctx, work)
@@ -155,7 +155,7 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 		result, err = s.Driver.Read(work, p)
 	}
 	result.Rewrite(func(file string) string { return e.locate(j, file) }, func(text string) string {
-		return strings.ReplaceAll(c.Unmask(text), e.Repo.Root+string(filepath.Separator), "")
+		return strings.ReplaceAll(c.OriginalPaths(text), e.Repo.Root+string(filepath.Separator), "")
 	})
 	return result, err
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -70,7 +70,7 @@ func OperatorNames() (names []string) {
 // ProductionFiles returns the product's files in a language that lie in or below some absolute paths.
 func ProductionFiles(env *Env, l Language, paths ...string) (files []string) {
 	for _, file := range env.Layout.Files {
-		holds := func(path string) bool { return workspace.Within(path, env.Repo.Path(file)) }
+		holds := func(path string) bool { return fileutil.Within(path, env.Repo.Path(file)) }
 		if Of(file) == l && slices.ContainsFunc(paths, holds) && env.Layout.RoleOf(file) == layout.Production {
 			files = append(files, file)
 		}

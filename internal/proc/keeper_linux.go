@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Contains reports whether this system has a keeper process, which tells a hang from a busy
+// HasKeeperProcess reports whether this system has a keeper process, which tells a hang from a busy
 // machine, hosts resident processes, and ends every process even when Plumbline is killed.
-const Contains = true
+const HasKeeperProcess = true
 
 // keeperName is the argv[0] that makes any binary with this package a keeper.
 // It does not hold the product's name, so "pkill -f plumbline" leaves the

@@ -21,7 +21,7 @@ var (
 		"skipped: these packages have no set that code can walk, such as constants that end in a count, or a "+
 			"list of them all")
 	Generated   = reason("generated", "generated")
-	UntypedC = reason("unsupported-language", "some code that uses C has no type, and so may lack mutants; line %d: %s")
+	UntypedC    = reason("unsupported-language", "some code that uses C has no type, and so may lack mutants; line %d: %s")
 	Table       = reason("not-code", "a table of %d values; data is not mutated")
 	Tooling     = reason("not-code", "types, settings, docs or a tool's output")
 	Markup      = reason("unsupported-language", "only the scripts of a Vue or Svelte file are mutated")

@@ -30,7 +30,8 @@ func (o *Observer) Stage(what string) {
 func (*Observer) Judged(done, total int) {}
 func (*Observer) Warn(string)            {}
 
-// Told writes a verb's answer: a usage error; or the verdict and the conclusion, each finding with its command, the problems, and what was not checked.
+// Told writes a verb's answer: a usage error; or the verdict and the conclusion, each finding with its command, the
+// problems, and what was not checked.
 func Told(r *report.Report, err error) string {
 	if usage, ok := errors.AsType[*report.UsageError](err); ok {
 		return "usage: " + usage.Message
@@ -42,7 +43,8 @@ func Told(r *report.Report, err error) string {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(r.Verdict, " ", r.Conclusion)))
 	}
 	for _, f := range r.Findings {
-		lines = append(lines, fmt.Sprintf("%s:%d %s %s %v: %s", f.File, f.Line, f.Level, f.Kind, f.Tests, f.Message), "$ "+f.Command.String())
+		lines = append(lines, fmt.Sprintf("%s:%d %s %s %v: %s", f.File, f.Line, f.Level, f.Kind, f.Tests, f.Message),
+			"$ "+f.Command.String())
 	}
 	for _, problem := range r.Problems {
 		lines = append(lines, "problem: "+problem)

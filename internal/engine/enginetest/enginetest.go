@@ -1,4 +1,5 @@
-// Package enginetest makes small repositories for the tests of the verbs, and writes reports so that they can be compared.
+// Package enginetest makes small repositories for the tests of the verbs, and writes reports so that they can be
+// compared.
 //
 // Files are given as a txtar archive. In a change, a file whose text is "gone" is removed.
 package enginetest
@@ -28,7 +29,8 @@ const marks = `
 sandbox.write = ["$MARKS"]
 `
 
-// Shell is a project with the quickest of suites. Its tests are the lines `it NAME COMMAND` of a_test.sh, and exit code 77 skips one.
+// Shell is a project with the quickest of suites.
+// Its tests are the lines `it NAME COMMAND` of a_test.sh, and exit code 77 skips one.
 // The command `on NAME N...` fails in the Nth of its runs.
 const Shell = marks + `[[suite]]
 name = "sh"
@@ -97,7 +99,8 @@ func Repo(t *testing.T, main, change string) (root string) {
 	return root
 }
 
-// SandboxSetting returns the value of [sandbox.Variable] for a project that does no harm, so that all of it runs on any system.
+// SandboxSetting returns the value of [sandbox.Variable] for a project that does no harm, so that all of it runs on
+// any system.
 func SandboxSetting() string {
 	if mode, _ := proc.Confinement(); mode != sandbox.Enforced {
 		return "external"
@@ -106,7 +109,8 @@ func SandboxSetting() string {
 }
 
 // Commit is the shell line that commits all files.
-const Commit = "git add -A && git -c user.name=t -c user.email=t@example.com -c maintenance.auto=false commit -qm work --allow-empty"
+const Commit = "git add -A && git -c user.name=t -c user.email=t@example.com -c maintenance.auto=false commit -qm " +
+	"work --allow-empty"
 
 // Write makes a change below a folder.
 func Write(t *testing.T, root, change string) {
@@ -131,7 +135,8 @@ func Sh(t *testing.T, dir, line string) string {
 		t.Fatal(err)
 	}
 	defer keeper.Close()
-	out, err := keeper.Output(t.Context(), proc.Spec{Path: "sh", Args: []string{"-c", line}, Dir: dir, Env: workspace.Environ()})
+	out, err := keeper.Output(t.Context(),
+		proc.Spec{Path: "sh", Args: []string{"-c", line}, Dir: dir, Env: workspace.Environ()})
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}

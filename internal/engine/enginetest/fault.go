@@ -19,7 +19,8 @@ n=1; until (set -C; : > "$MARKS/reset.$n") 2>/dev/null; do n=$((n+1)); done
 // FragileGo is [Go] with such a suite.
 const FragileGo = Go + marks + "[[suite]]\nname = \"go\"\n" + Fragile
 
-// EachFault does some work again and again, with a fault before each of its runs in turn, and holds that the fault ends it.
+// EachFault does some work again and again, with a fault before each of its runs in turn, and holds that the fault
+// ends it.
 // The counts of `on` start afresh each time.
 func EachFault(t *testing.T, work func() error) {
 	t.Helper()

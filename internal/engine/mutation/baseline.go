@@ -88,7 +88,7 @@ func (c *checker) runUntilGreen(ctx context.Context, s *suite) error {
 	for s.harness.usable() {
 		sel := s.all(whole, s.harness.build())
 		request := sel.request(target.None, c.baselineLimits())
-		request.Survey = true
+		request.ListSubtests = true
 		generation := s.generation.Load()
 		o, err := c.runOnce(ctx, request)
 		if err != nil {
@@ -109,14 +109,14 @@ func (c *checker) runUntilGreen(ctx context.Context, s *suite) error {
 		// Is it the user's code that is red, or only the instrumented form?
 		sel.build = target.Plain
 		request = sel.request(target.None, c.baselineLimits())
-		request.Survey = o.Cut // in case it is a deadlock
+		request.ListSubtests = o.EndedEarly // in case it is a deadlock
 		plain, err := c.runOnce(ctx, request)
 		if err != nil {
 			return err
 		}
 		if !plain.Passed {
 			s.noteRed(always, sel.culprits(plain), plain)
-			if !plain.Cut {
+			if !plain.EndedEarly {
 				return nil
 			}
 			continue // a crash hides the tests after it
@@ -132,7 +132,7 @@ func (s *suite) note(o target.Outcome) {
 	for _, result := range o.Tests {
 		t := s.byName[result.Name]
 		t.ran, t.skipped, t.cost = true, result.Status == runner.Skipped, result.Duration
-		t.noteSubtests(o.Subtests[t.Name])
+		t.noteSubtests(o.SubtestsOf[t.Name])
 	}
 	for _, name := range o.Skips {
 		if !slices.Contains(s.skips, name) {

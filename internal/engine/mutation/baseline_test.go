@@ -148,10 +148,10 @@ func TestATestThatTheRunnerLeavesOutIsNeverAskedFor(t *testing.T) {
 }
 
 func TestOnlyACrashIsRunOnAPlainBuildAsABaseline(t *testing.T) {
-	for does, survey := range map[act]bool{crashes: true, fails: false} {
+	for does, baseline := range map[act]bool{crashes: true, fails: false} {
 		s := newScriptedRun(t)
 		s.tests, s.a.does = s.tests[:1], always(does)
-		if s.gives(unjudged); s.turns[2].Build != target.Plain || s.turns[2].Survey != survey {
+		if s.gives(unjudged); s.turns[2].Build != target.Plain || s.turns[2].ListSubtests != baseline {
 			t.Errorf("%s: the third run was %+v", does, s.turns[2])
 		}
 	}
@@ -216,7 +216,7 @@ func TestAFailureThatCompanyDoesNotBringBackIsFlakiness(t *testing.T) {
 
 func TestATestOfTheClockThatRecordingSlowsIsNotRecordedAgain(t *testing.T) {
 	s := newScriptedRun(t)
-	s.tests, s.a.Unsteady = s.tests[:1], true
+	s.tests, s.a.Nondeterministic = s.tests[:1], true
 	s.a.does = func(now observedRun) act {
 		if s.a.cost = 700 * ms; recorded(now) {
 			s.a.cost = time.Minute

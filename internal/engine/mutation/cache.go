@@ -22,7 +22,7 @@ const saveEvery = time.Second
 // passed with no mutant, so a red suite is never hidden.
 type cache struct {
 	digester
-	store   store.Shelf[cacheEntry]
+	store   store.Cache[cacheEntry]
 	groups  []*group
 	notes   []report.NotChecked // that came with the verdicts
 	saving  sync.Mutex
@@ -63,7 +63,7 @@ func (c *checker) loadCached(ctx context.Context) error {
 	if c.Cache == "" || c.Rebuild {
 		return nil
 	}
-	c.cache.store = store.Shelf[cacheEntry]{Dir: c.Cache}
+	c.cache.store = store.Cache[cacheEntry]{Dir: c.Cache}
 	c.cache.digester = digester{pool: c.pool, known: map[fileUse]string{}}
 	c.cache.store.Trim()
 	prints := map[*suite]string{}
@@ -233,7 +233,7 @@ func (c *checker) warnOfCache(err error) {
 	if c.cache.warned {
 		return
 	}
-	if c.cache.warned = true; errors.Is(err, workspace.ErrUnsettled) {
+	if c.cache.warned = true; errors.Is(err, workspace.ErrChanged) {
 		c.observer.Warn(fmt.Sprintf("%v, so the verdicts that rest on it are not cached", err))
 	} else {
 		c.observer.Warn(fmt.Sprintf("verdicts are not cached: %v", err))

@@ -64,7 +64,7 @@ func TestAVerdictGoesWithAFileThatARunOpened(t *testing.T) {
 }
 
 func TestAVerdictGoesWithAnyFileWhereRunsCannotBeWatched(t *testing.T) {
-	s := newCached(t, func(s *scriptedRun) { s.Opaque = true }).gives(recalled)
+	s := newCached(t, func(s *scriptedRun) { s.StartsPrograms = true }).gives(recalled)
 	s.write("other", "changed")
 	s.gives(judged)
 }
@@ -185,7 +185,7 @@ func TestARecordListsEachFileAndNoteOnceAndOldOnesGo(t *testing.T) {
 	if len(stored) != 1 {
 		t.Fatalf("stored: %v", stored)
 	}
-	r, _ := store.Shelf[cacheEntry]{Dir: s.Cache}.Get(strings.TrimSuffix(stored[0].Name(), ".json"))
+	r, _ := store.Cache[cacheEntry]{Dir: s.Cache}.Get(strings.TrimSuffix(stored[0].Name(), ".json"))
 	if len(r.Files) != 1 || len(r.Notes) != 1 || len(r.Verdicts) != 3 {
 		t.Errorf("got %+v", r)
 	}
@@ -193,7 +193,7 @@ func TestARecordListsEachFileAndNoteOnceAndOldOnesGo(t *testing.T) {
 
 func TestVerdictsAreStoredAsTheRunGoesButNotAfterEachMutant(t *testing.T) {
 	x := newScene()
-	x.cache.store, x.cache.groups, x.m.verdict = store.Shelf[cacheEntry]{Dir: t.TempDir()},
+	x.cache.store, x.cache.groups, x.m.verdict = store.Cache[cacheEntry]{Dir: t.TempDir()},
 		[]*group{{key: "k", mutants: x.mutants}}, mutant.Verdict{Status: mutant.Survived}
 	stored := func() int {
 		x.saveIfDue(t.Context())
@@ -255,7 +255,7 @@ func TestAKillIsStoredBeforeTheNextMutantRuns(t *testing.T) {
 
 func TestAStoredKillSaysIfItsKillerRanByItself(t *testing.T) {
 	holdFacts(t, func(x *checkerFixture) bool {
-		x.cache.store = store.Shelf[cacheEntry]{Dir: t.TempDir()}
+		x.cache.store = store.Cache[cacheEntry]{Dir: t.TempDir()}
 		err := x.saveGroup(t.Context(), &group{key: "k", mutants: x.mutants})
 		r, _ := x.cache.store.Get("k")
 		if len(r.Verdicts) != 1 || err != nil {
@@ -271,7 +271,7 @@ func TestAStoredKillSaysIfItsKillerRanByItself(t *testing.T) {
 
 func TestAVerdictThatIsLeftOpenTakesAnotherRunsAway(t *testing.T) {
 	x, theirs := newScene(), cachedVerdict{Verdict: mutant.Verdict{Status: mutant.Survived}}
-	x.cache.store = store.Shelf[cacheEntry]{Dir: t.TempDir()}
+	x.cache.store = store.Cache[cacheEntry]{Dir: t.TempDir()}
 	err := errors.Join(x.cache.store.Put("k", cacheEntry{Verdicts: map[string]cachedVerdict{x.m.cacheKey(): theirs}}),
 		x.saveGroup(t.Context(), &group{key: "k", mutants: x.mutants}))
 	if r, _ := x.cache.store.Get("k"); len(r.Verdicts) > 0 || err != nil {
@@ -281,7 +281,7 @@ func TestAVerdictThatIsLeftOpenTakesAnotherRunsAway(t *testing.T) {
 
 func TestARunThatJudgedNothingWritesNoRecord(t *testing.T) {
 	x := newScene()
-	x.cache.store, x.m.verdict.Cached = store.Shelf[cacheEntry]{Dir: t.TempDir()}, true
+	x.cache.store, x.m.verdict.Cached = store.Cache[cacheEntry]{Dir: t.TempDir()}, true
 	err := x.saveGroup(t.Context(), &group{key: "k", mutants: x.mutants[:1]})
 	if _, stored := x.cache.store.Get("k"); stored || err != nil {
 		t.Errorf("stored: %v, %v", stored, err)

@@ -74,7 +74,7 @@ type checker struct {
 
 // A mutantState is a mutant, with what the baseline saw of it.
 type mutantState struct {
-	target.Subject
+	target.Candidate
 	index     int
 	reached   bool
 	reachedBy []*test
@@ -111,8 +111,8 @@ func Judge(
 	for i, s := range t.Suites() {
 		c.suites = append(c.suites, newSuite(i, s, c.Fixtures.Index(s.Fixture)))
 	}
-	for i, s := range t.Subjects() {
-		c.mutants = append(c.mutants, &mutantState{Subject: s, index: i, verdict: notRun})
+	for i, s := range t.Candidates() {
+		c.mutants = append(c.mutants, &mutantState{Candidate: s, index: i, verdict: notRun})
 	}
 	for _, s := range c.suites {
 		s.alone.Store(c.Fixtures.Shared(s.fixture))

@@ -101,7 +101,7 @@ func TestAHangIsPaidForOnceAndOnlyIfNoOtherTestFails(t *testing.T) {
 
 func TestARunThatIsOnlySlowIsNoTimeout(t *testing.T) {
 	s := newScriptedRun(t)
-	s.a.differs, s.a.does = []int32{0}, when(observedRun.hasty, spins)
+	s.a.differs, s.a.does = []int32{0}, when(observedRun.hasShortLimit, spins)
 	s.gives("survived").after("0:A? 0:ABC")
 }
 
@@ -141,7 +141,7 @@ func TestASlowTestThatSharesStateKillsOnlyInOrder(t *testing.T) {
 
 func TestItRunsInOrderAtOnceIfItIsMostOfItsSuite(t *testing.T) {
 	s := newScriptedRun(t)
-	s.c.Stateful, s.c.Unsteady, s.c.cost, s.a.cost = true, true, time.Minute, 30*time.Second
+	s.c.Stateful, s.c.Nondeterministic, s.c.cost, s.a.cost = true, true, time.Minute, 30*time.Second
 	s.c.kills(0, 1)
 	s.gives("killed C, killed C").after("0:() 0:C! C 0:C! 0:ABC! C 0:C! 1:() 1:ABC! C 1:C! C")
 }
@@ -189,7 +189,7 @@ func TestRowsThatNeedEachOtherRunTogether(t *testing.T) {
 
 func TestARowThatSeemsToHangGetsTheWholeTestsTime(t *testing.T) {
 	s := newScriptedRun(t)
-	s.withTable("xy")[0].does = when(func(now observedRun) bool { return now.Mutant == 0 && now.hasty() }, spins)
+	s.withTable("xy")[0].does = when(func(now observedRun) bool { return now.Mutant == 0 && now.hasShortLimit() }, spins)
 	s.gives("survived" + strings.Repeat(", survived", partsFrom-1)).
 		after("0:() rec:A-xy rec:A-y rec:A-x 0:A-y? 0:A 1:() " +
 			"1:A-y 2:() 2:A-y 3:() 3:A-y 4:() 4:A-y 5:() 5:A-y 6:() 6:A-y 7:() 7:A-y")

@@ -142,16 +142,18 @@ func (mc *mutantCheck) runAndRepeat(
 	single := sel.scope == some && (len(sel.suite.tests) > 1 || sel.parts != nil)
 	t.kill = &kill{killer: killer, end: t.first.End, inParallel: !alone, single: single}
 	mc.mu.Lock()
-	known, firstKill, greens := killer.places[t.first.Place] && !stopped, len(killer.places) == 0, mc.greens[sel.key()]
+	known, firstKill, greens := killer.places[t.first.FailureKey] &&
+		!stopped, len(killer.places) == 0, mc.greens[sel.key()]
 	mc.mu.Unlock()
-	if t.needsPlain() || known && !killer.Unsteady && !mc.m.Unsteady && !sel.suite.repeatKills.Load() && !mc.Exact {
+	if t.needsPlain() || known && !killer.Nondeterministic && !mc.m.Nondeterministic && !sel.suite.repeatKills.Load() &&
+		!mc.Exact {
 		return nil
 	}
 
 	controls, reruns := 0, 1
-	if firstKill && killer.Unsteady {
+	if firstKill && killer.Nondeterministic {
 		controls = max(1, repeats(300*time.Millisecond, mc.usual(sel).Wall, 1, 10)-greens)
-	} else if !known || killer.Unsteady || mc.Exact {
+	} else if !known || killer.Nondeterministic || mc.Exact {
 		controls = 1
 	}
 	if controls <= 1 && mc.repeatsAlone(t) {
@@ -171,7 +173,7 @@ func (mc *mutantCheck) runAndRepeat(
 		if t.outdated = again.CPU > limits.CPU*3/2 || again.Idle > limits.Idle*3/2; t.outdated {
 			return nil
 		}
-		if t.kill.repeated = mc.possibleHangs[sel.suite] > 0 && !killer.Unsteady; t.kill.repeated {
+		if t.kill.repeated = mc.possibleHangs[sel.suite] > 0 && !killer.Nondeterministic; t.kill.repeated {
 			return nil // it was seen to hang before, too
 		}
 		again = mc.shortLimits(sel) // the full timeout is waited out only once
@@ -209,7 +211,7 @@ func (mc *mutantCheck) repeatAlone(ctx context.Context, w *target.Worker, t *con
 		}
 	}
 	second, err := mc.run(ctx, w, sel.request(mc.m.index, mc.shortLimits(sel)))
-	t.kill.repeated = err == nil && !second.Passed && second.End == proc.Exited && second.Place == t.first.Place
+	t.kill.repeated = err == nil && !second.Passed && second.End == proc.Exited && second.FailureKey == t.first.FailureKey
 	return err
 }
 
@@ -283,6 +285,6 @@ func (mc *mutantCheck) recordKill(t *confirmation) {
 		if k.killer.places == nil {
 			k.killer.places = map[string]bool{}
 		}
-		k.killer.places[t.first.Place] = true
+		k.killer.places[t.first.FailureKey] = true
 	}
 }

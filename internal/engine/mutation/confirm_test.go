@@ -73,7 +73,7 @@ func TestHowTheRunEndedDecidesTheVerdictOfAKill(t *testing.T) {
 func TestAKillThatASwitchMayHaveCausedNeedsAPlainBuild(t *testing.T) {
 	timed := func(cost, traced int) func(*checkerFixture) {
 		return func(x *checkerFixture) {
-			x.a.Unsteady, x.a.cost, x.a.recordedCost = true, duration(cost), duration(traced)
+			x.a.Nondeterministic, x.a.cost, x.a.recordedCost = true, duration(cost), duration(traced)
 		}
 	}
 	holdFacts(t, func(x *checkerFixture) bool {
@@ -88,7 +88,7 @@ func TestAKillThatASwitchMayHaveCausedNeedsAPlainBuild(t *testing.T) {
 		{"it was slowed by no more than half", timed(100, 150), false},
 		{"it was quick all the same", timed(1, 100), false},
 		{"it was just not", timed(1, 101), true},
-		{"it does not watch the clock", func(x *checkerFixture) { timed(100, 900)(x); x.a.Unsteady = false }, false},
+		{"it does not watch the clock", func(x *checkerFixture) { timed(100, 900)(x); x.a.Nondeterministic = false }, false},
 	})
 }
 
@@ -134,12 +134,12 @@ func TestAPlaceIsTrustedOnlyAfterACleanRepeat(t *testing.T) {
 		return x.a.places["here"]
 	}, prepared(func(x *checkerFixture) {
 		first = confirmation{sel: only(target.Switched, x.a), kill: &kill{killer: x.a, repeated: true}}
-		first.first.Place = "here"
+		first.first.FailureKey = "here"
 	}, []fact[bool]{
 		{"repeated", unchanged, true},
 		{"not repeated", func(*checkerFixture) { first.kill.repeated = false }, false},
 		{"trusted before", func(x *checkerFixture) {
-			first.kill.repeated, first.first.Place = true, "there"
+			first.kill.repeated, first.first.FailureKey = true, "there"
 			x.a.places = map[string]bool{"here": true}
 		}, true},
 		{"it had to be weighed", func(*checkerFixture) { first.unrepeated = true }, false},

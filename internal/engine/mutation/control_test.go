@@ -65,14 +65,14 @@ func TestAFailureWithAPeriodIsNoKill(t *testing.T) {
 
 func TestEachKillByAnUnsteadyTestHasAGreenRunInside(t *testing.T) {
 	s := newScriptedRun(t)
-	s.start, s.a.cost, s.tests, s.a.Unsteady = 70*ms, 0, s.tests[:1], true
+	s.start, s.a.cost, s.tests, s.a.Nondeterministic = 70*ms, 0, s.tests[:1], true
 	s.a.kills(0, 1)
 	s.gives("killed A, killed A").after("0:A! A×3 0:A! 1:A! A 1:A! A")
 }
 
 func TestEachKillOfUnsteadyCodeIsRepeated(t *testing.T) {
 	s := newScriptedRun(t)
-	s.subjects[1].Unsteady = true
+	s.subjects[1].Nondeterministic = true
 	s.a.kills(0, 1)
 	s.gives("killed A, killed A").after("0:A! A 0:A! 1:A! A 1:A! ABC")
 }
@@ -166,7 +166,7 @@ func TestAnotherFailureOfTheKillerByItselfIsNoRepeat(t *testing.T) {
 
 func TestOnlyTheFirstKillByAnUnsteadyTestGetsManyControls(t *testing.T) {
 	s := newScriptedRun(t)
-	s.start, s.a.cost, s.b.cost, s.c.cost, s.c.Unsteady, s.c.Stateful = 2*ms, 2*ms, 2*ms, ms, true, true
+	s.start, s.a.cost, s.b.cost, s.c.cost, s.c.Nondeterministic, s.c.Stateful = 2*ms, 2*ms, 2*ms, ms, true, true
 	s.c.kills(0, 1)
 	s.gives("killed C, killed C").after("0:ABC! ABC×9 0:ABC! 1:ABC! C 1:C! ABC")
 }
@@ -192,7 +192,7 @@ func TestAHangUnderLimitsThatWereTooTightIsTriedAgain(t *testing.T) {
 
 func TestAHangOfAnUnsteadyTestIsSeenAgainAfterItsControl(t *testing.T) {
 	s := newScriptedRun(t)
-	s.tests, s.a.Unsteady = s.tests[:1], true
+	s.tests, s.a.Nondeterministic = s.tests[:1], true
 	s.a.meets(spins, 0)
 	s.gives("timeout/cpu A").after("0:A? 0:A?? A 0:A? A")
 }

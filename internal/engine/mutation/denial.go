@@ -21,7 +21,7 @@ const maxDenials = 24
 // A denial is the error of a run with a mutant that its sandbox has ended.
 type denial struct{ tried []sandbox.Access }
 
-func (d *denial) Error() string { return sandbox.Stopped(d.tried) }
+func (d *denial) Error() string { return sandbox.ExplainDenial(d.tried) }
 
 // retryDenied gives a mutant that was denied a second run, after one of the same tests with no mutant on the same
 // worker.
@@ -29,7 +29,7 @@ func (d *denial) Error() string { return sandbox.Stopped(d.tried) }
 func (c *checker) retryDenied(
 	ctx context.Context, w *target.Worker, r target.Request, o target.Outcome,
 ) (_ target.Outcome, err error) {
-	if proc.TellsForbidden {
+	if proc.ReportsForbidden {
 		unchanged := r
 		unchanged.Mutant = target.None
 		unchanged.Limits.CPU += time.Minute
@@ -46,7 +46,7 @@ func (c *checker) retryDenied(
 
 // excludeDenied sets aside the tests that need what changed code may not have, such as an outside server.
 func (c *checker) excludeDenied(ctx context.Context, s *suite) error {
-	if c.pool.Sandbox == nil || proc.TellsForbidden && !s.usage.needsForbidden() {
+	if c.pool.Sandbox == nil || proc.ReportsForbidden && !s.usage.needsForbidden() {
 		return nil
 	}
 	for _, t := range s.tests {
@@ -162,7 +162,7 @@ func (mc *mutantCheck) deniedTestMayKill() bool {
 }
 
 var onlyDeniedTests = mutant.Verdict{
-	Status: mutant.Skipped, Why: mutant.Confined, OnlyBarred: true,
+	Status: mutant.Skipped, Why: mutant.Confined, OnlyDenied: true,
 	Detail: "only tests that may not run with changed code could tell",
 }
 
@@ -177,16 +177,17 @@ func (c *checker) reportDenied(r *Results) {
 	for _, s := range c.suites {
 		all = sandbox.Union(all, s.needs())
 		if s.harness.trust() == denied {
-			r.NotChecked = append(r.NotChecked, report.NeedsAccess.With(sandbox.Barred(s.needs())).About("the tests of "+s.Name))
+			r.NotChecked = append(r.NotChecked,
+				report.NeedsAccess.With(sandbox.ExplainNeeds(s.needs())).About("the tests of "+s.Name))
 			continue
 		}
 		for _, t := range s.tests {
 			if t.trust() == denied {
-				r.NotChecked = append(r.NotChecked, report.NeedsAccess.With(sandbox.Barred(t.needs)).About(t.fullName()))
+				r.NotChecked = append(r.NotChecked, report.NeedsAccess.With(sandbox.ExplainNeeds(t.needs)).About(t.fullName()))
 			}
 		}
 	}
-	unjudged := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v mutant.Verdict) bool { return !v.OnlyBarred })
+	unjudged := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v mutant.Verdict) bool { return !v.OnlyDenied })
 	if len(unjudged) > 0 {
 		r.Problems = append(r.Problems,
 			fmt.Sprintf("No verdict for %s: the tests that could tell need to %s, which changed code may not do.\n%s",

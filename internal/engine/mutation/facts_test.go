@@ -36,9 +36,9 @@ func newScene() *checkerFixture {
 		measured: map[selectionKey]proc.Usage{}, greens: map[selectionKey]int{}, rates: killRates{},
 	}
 	for i, id := range []string{"m0", "m1", "m2"} {
-		declared := target.Subject{Mutant: mutant.Mutant{ID: id, File: "a.go", Function: "Fn", Line: i + 1}, Switched: true,
+		declared := target.Candidate{Mutant: mutant.Mutant{ID: id, File: "a.go", Function: "Fn", Line: i + 1}, Switched: true,
 			Traced: true, Suites: []int{0}}
-		x.mutants = append(x.mutants, &mutantState{Subject: declared, index: i, verdict: notRun})
+		x.mutants = append(x.mutants, &mutantState{Candidate: declared, index: i, verdict: notRun})
 	}
 	x.m = x.mutants[0]
 	return x

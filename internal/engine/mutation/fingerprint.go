@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
@@ -60,7 +61,7 @@ type fileUse struct {
 }
 
 func (d *digester) use(path string, opened bool) fileUse {
-	if rel, err := filepath.Rel(d.pool.Repo.Root, path); err == nil && workspace.Within(d.pool.Repo.Root, path) {
+	if rel, err := filepath.Rel(d.pool.Repo.Root, path); err == nil && fileutil.Within(d.pool.Repo.Root, path) {
 		path = rel
 	}
 	return fileUse{path, opened}
@@ -83,7 +84,7 @@ func (d *digester) digest(u fileUse) (digest string, err error) {
 
 func (d *digester) tree(ctx context.Context) (_ string, err error) {
 	if d.whole == "" {
-		d.whole, err = d.pool.Snapshot.Whole(ctx)
+		d.whole, err = d.pool.Snapshot.DigestAll(ctx)
 	}
 	return d.whole, err
 }

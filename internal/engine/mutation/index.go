@@ -71,7 +71,7 @@ func (c *checker) indexTest(t *test) {
 		m := c.mutants[i]
 		m.reached, m.reachedBy = true, append(m.reachedBy, t)
 		if !has(s.startup.Reached, i) { // every test reaches that
-			t.Unsteady, t.Stateful = t.Unsteady || m.Unsteady, t.Stateful || m.Stateful
+			t.Nondeterministic, t.Stateful = t.Nondeterministic || m.Nondeterministic, t.Stateful || m.Stateful
 		}
 		// Other code runs when it is alone, so it does not stand alone in the suite.
 		differs := has(t.alone.Reached, i) != inSuite(reachedOf, i)

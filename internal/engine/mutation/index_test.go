@@ -64,7 +64,7 @@ func TestTracesBecomeDifferences(t *testing.T) {
 			}
 		}
 		add(x.a.Stateful, "stateful")
-		add(x.a.Unsteady, "unsteady")
+		add(x.a.Nondeterministic, "unsteady")
 		return strings.Join(words, " ")
 	}, []fact[string]{
 		{"nothing", recordA(none, none), ""},
@@ -77,17 +77,17 @@ func TestTracesBecomeDifferences(t *testing.T) {
 		{"reached only in order", recordA(reaches, none), "reached(A) stateful"},
 		{"the code's hints", func(x *checkerFixture) {
 			recordA(reaches, reaches)(x)
-			x.m.Hints = target.Hints{Stateful: true, Unsteady: true}
+			x.m.Hints = target.Hints{Stateful: true, Nondeterministic: true}
 		}, "reached(A) stateful unsteady"},
 		{"the test's own", func(x *checkerFixture) {
 			recordA(reaches, reaches)(x)
-			x.a.Hints = target.Hints{Stateful: true, Unsteady: true}
+			x.a.Hints = target.Hints{Stateful: true, Nondeterministic: true}
 		}, "reached(A) stateful unsteady"},
 		{"hints are missing", func(x *checkerFixture) { x.Sparse = true }, "stateful"},
 		{"at the start", func(x *checkerFixture) {
 			atStart(x)
 			x.recordAlone(x.a, differs)
-			x.m.Unsteady = true
+			x.m.Nondeterministic = true
 		}, "reached(A) lead A alone ordered"},
 		{"at the start, for a test that fails alone", func(x *checkerFixture) {
 			atStart(x)
@@ -206,11 +206,11 @@ func TestAQuickTestThatMetNoMutantInOrderIsNotRunByItself(t *testing.T) {
 func TestATestOfTheClockThatRecordingSlowedALotIsNotRunAgain(t *testing.T) {
 	var o target.Outcome
 	holdFacts(t, func(x *checkerFixture) bool { return x.a.slowedByRecording(o) }, prepared(func(x *checkerFixture) {
-		o, x.a.Unsteady, x.a.cost = outcome(proc.Exited, "A failed, B passed"), true, 500*ms
+		o, x.a.Nondeterministic, x.a.cost = outcome(proc.Exited, "A failed, B passed"), true, 500*ms
 		o.Tests[0].Duration, o.Tests[1].Duration = 1001*ms, time.Hour
 	}, []fact[bool]{
 		{"it was", unchanged, true},
-		{"it is steady", func(x *checkerFixture) { x.a.Unsteady = false }, false},
+		{"it is steady", func(x *checkerFixture) { x.a.Nondeterministic = false }, false},
 		{"a second is soon run again", func(x *checkerFixture) { o.Tests[0].Duration, x.a.cost = time.Second, ms }, false},
 		{"only twice as slow", func(x *checkerFixture) { x.a.cost = o.Tests[0].Duration / 2 }, false},
 	}))

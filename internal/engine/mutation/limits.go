@@ -82,7 +82,7 @@ func (c *checker) baselineLimits() proc.Limits { return proc.Allowance{Memory: c
 func (c *checker) recordingLimits(s *suite) proc.Limits {
 	usual, limits := c.usual(s.all(whole, target.Switched)), c.baselineLimits()
 	limits.CPU, limits.Idle = 5*c.Timeout+time.Second+50*usual.CPU, c.Timeout+time.Second+slowdown*usual.Wall
-	if !proc.Contains {
+	if !proc.HasKeeperProcess {
 		limits.CPU += 50 * usual.Wall
 	}
 	return limits

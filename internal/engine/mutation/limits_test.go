@@ -73,7 +73,7 @@ func TestTheBaselineAndItsRecordingHaveRoomButAnEnd(t *testing.T) {
 	x.Memory = 64 << 20
 	x.measure(x.s.all(whole, target.Switched), usageOf(200, 100))
 	want := proc.Limits{CPU: 16 * time.Second, Idle: 3600 * ms, Memory: x.Memory}
-	if !proc.Contains { // time is then the clock's
+	if !proc.HasKeeperProcess { // time is then the clock's
 		want.CPU += 10 * time.Second
 	}
 	if got := x.recordingLimits(x.s); got != want {

@@ -93,7 +93,7 @@ func (mc *mutantCheck) removeKillers(ctx context.Context, sel selection) error {
 			mc.add(s.harness) // it breaks before the first test or after the last, whichever are run
 			return nil
 		case slices.Contains(failed, s.harness) ||
-			o.Cut && len(o.Unfinished()) > 1 && slices.Equal(o.Culprits(), o.Unfinished()):
+			o.EndedEarly && len(o.Unfinished()) > 1 && slices.Equal(o.Culprits(), o.Unfinished()):
 			// The run does not tell which test brought it down.
 			if slices.Contains(failed, s.harness) {
 				failed = left
@@ -136,8 +136,8 @@ func (mc *mutantCheck) runToEnd(ctx context.Context, sel selection) (first targe
 			return err
 		}
 		failed = sel.culprits(first)
-		doubtful := func(t *test) bool { return t.Unsteady || t.Stateful || t.needsOrder.Load() }
-		inDoubt := mc.m.Unsteady || mc.m.Stateful || mc.m.Remembers || slices.ContainsFunc(failed, doubtful)
+		doubtful := func(t *test) bool { return t.Nondeterministic || t.Stateful || t.needsOrder.Load() }
+		inDoubt := mc.m.Nondeterministic || mc.m.Stateful || mc.m.Remembers || slices.ContainsFunc(failed, doubtful)
 		if first.End == proc.Exited && !inDoubt && !mc.Exact && !sel.suite.repeatKills.Load() {
 			return nil
 		}

@@ -29,7 +29,7 @@ func TestAHangHidesNoOtherKiller(t *testing.T) {
 
 func TestAnUnsteadyTestJoinsARowOnlyIfItFailsAgain(t *testing.T) {
 	s, count := newMatrix(t), since()
-	s.b.Unsteady, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
+	s.b.Nondeterministic, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
 	s.a.kills(0)
 	s.gives("killed A").after("0:A! A 0:A! 0:ABC! ABC 0:ABC! 0:BC ABC")
 }
@@ -155,7 +155,7 @@ func TestARowAsksATestThatInstrumentationUpsetsOnAPlainBuild(t *testing.T) {
 
 func TestAFailureThatIsInDoubtMustComeAgainToJoinARow(t *testing.T) {
 	for name, doubt := range map[string]func(*scriptedRun){
-		"unsteady code":     func(s *scriptedRun) { s.subjects[0].Unsteady = true },
+		"unsteady code":     func(s *scriptedRun) { s.subjects[0].Nondeterministic = true },
 		"shared state":      func(s *scriptedRun) { s.subjects[0].Stateful = true },
 		"a memory":          func(s *scriptedRun) { s.subjects[0].Remembers = true },
 		"no shortcuts":      func(s *scriptedRun) { s.Exact = true },
@@ -178,13 +178,13 @@ func TestAFailureThatIsInDoubtMustComeAgainToJoinARow(t *testing.T) {
 
 func TestAFailureThatComesAgainJoinsARowUnlessItsControlFailsToo(t *testing.T) {
 	s := newMatrix(t)
-	s.c.Unsteady = true
+	s.c.Nondeterministic = true
 	s.a.kills(0)
 	s.c.kills(0)
 	s.gives("killed A C").after("0:A! A 0:A! 0:ABC! ABC 0:ABC! 0:B ABC")
 
 	s, count := newMatrix(t), since()
-	s.c.Unsteady = true
+	s.c.Nondeterministic = true
 	s.a.kills(0)
 	s.b.does = when(func(now observedRun) bool { return now.mutated() }, fails)
 	s.c.does = when(func(now observedRun) bool { return slices.Contains([]int{1, 2, 3}, count(now)) }, fails)
@@ -193,7 +193,7 @@ func TestAFailureThatComesAgainJoinsARowUnlessItsControlFailsToo(t *testing.T) {
 
 func TestARunThatIsRedOnlyOnceAddsNothingToARow(t *testing.T) {
 	s, count := newMatrix(t), since()
-	s.b.Unsteady, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
+	s.b.Nondeterministic, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)
 	s.a.differs, s.a.does = []int32{0}, when(func(now observedRun) bool { return now.mutated() && now.alone() }, fails)
 	s.gives("killed A").after("0:A! A 0:A! 0:ABC! ABC 0:ABC 0:AC ABC")
 }

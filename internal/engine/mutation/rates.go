@@ -64,7 +64,7 @@ func (c *checker) learn(m *mutantState, l suiteDiff, parts []*part, o target.Out
 	}
 	for _, p := range parts {
 		killed := func(s target.Subtest) bool { return s.Failed && slices.Contains(p.subtests, s.Name) }
-		c.rates.count(p.test, p, m, slices.ContainsFunc(o.Subtests[p.test.Name], killed))
+		c.rates.count(p.test, p, m, slices.ContainsFunc(o.SubtestsOf[p.test.Name], killed))
 	}
 }
 

@@ -31,7 +31,7 @@ func TestAPartHasKilledIfOneOfItsSubtestsFailed(t *testing.T) {
 	x := newScene()
 	failed, passed := &part{test: x.a, subtests: []string{"x"}}, &part{test: x.a, subtests: []string{"y"}}
 	x.learn(x.m, suiteDiff{}, []*part{failed, passed},
-		target.Outcome{Subtests: map[string][]target.Subtest{"A": {{Name: "x", Failed: true}, {Name: "y"}}}})
+		target.Outcome{SubtestsOf: map[string][]target.Subtest{"A": {{Name: "x", Failed: true}, {Name: "y"}}}})
 	if a, b := x.rates.chance(x.a, failed, x.m), x.rates.chance(x.a, passed, x.m); a <= 0.5 || b >= 0.5 {
 		t.Errorf("their chances are %v and %v", a, b)
 	}

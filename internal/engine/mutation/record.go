@@ -36,14 +36,14 @@ func (c *checker) record(ctx context.Context, sel selection) error {
 			}
 			explained = explained && (t.failsInstrumented() || !t.usable())
 		}
-		complete := !o.Cut
+		complete := !o.EndedEarly
 		if !explained {
 			always, again, err := c.recheck(ctx, sel, request, o, generation)
 			if err != nil {
 				return err
 			}
 			// A test that another made fail has stopped early, and its trace with it.
-			complete = len(again) > 0 && !slices.ContainsFunc(again, func(o target.Outcome) bool { return o.Cut })
+			complete = len(again) > 0 && !slices.ContainsFunc(again, func(o target.Outcome) bool { return o.EndedEarly })
 			for _, o := range again {
 				sel.keep(o)
 			}
@@ -75,7 +75,7 @@ func (t *test) unaffected() bool {
 // slowedByRecording reports whether a test that watches the clock failed in a recording
 // that slowed it a lot. Running it again to make sure would take long.
 func (t *test) slowedByRecording(o target.Outcome) bool {
-	return t.Unsteady && slices.ContainsFunc(o.Tests, func(r runner.Test) bool {
+	return t.Nondeterministic && slices.ContainsFunc(o.Tests, func(r runner.Test) bool {
 		return r.Name == t.Name && r.Duration > time.Second && r.Duration > 2*t.cost
 	})
 }

@@ -23,7 +23,7 @@ type replay struct {
 }
 
 func requestKey(r target.Request) string {
-	return fmt.Sprint(r.Suite, r.Build, r.Mutant, r.Only, r.Except, r.Without, r.Survey)
+	return fmt.Sprint(r.Suite, r.Build, r.Mutant, r.Only, r.Except, r.Without, r.ListSubtests)
 }
 
 func (r *replay) step() error {

@@ -28,7 +28,7 @@ type sample struct {
 	root     string
 	start    time.Duration
 	tests    []*sampleTest
-	subjects []target.Subject
+	subjects []target.Candidate
 	frame    func(observedRun) act // before the first test
 	inputs   target.Inputs
 	opens    string        // a file that each run reads
@@ -62,9 +62,9 @@ type observedRun struct {
 	beside bool // a copy of it is running
 }
 
-func (t observedRun) mutated() bool { return t.Mutant != target.None }
-func (t observedRun) alone() bool   { return len(t.Only) == 1 }
-func (t observedRun) hasty() bool   { return t.Limits.CPU < sampleTimeout }
+func (t observedRun) mutated() bool       { return t.Mutant != target.None }
+func (t observedRun) alone() bool         { return len(t.Only) == 1 }
+func (t observedRun) hasShortLimit() bool { return t.Limits.CPU < sampleTimeout }
 
 const sampleTimeout = 2 * suspectCPU
 
@@ -141,7 +141,7 @@ func (c scriptedTest) play(t *testing.T) {
 	fmt.Println("@end", t.Name())
 }
 
-func (s *sample) Subjects() []target.Subject                   { return s.subjects }
+func (s *sample) Candidates() []target.Candidate               { return s.subjects }
 func (s *sample) Inputs(int) target.Inputs                     { return s.inputs }
 func (s *sample) Advice(tests []string) string                 { return "--skip " + strings.Join(tests, ",") }
 func (s *sample) Excerpt(_ *target.Worker, said []byte) string { return "(output)" }
@@ -202,7 +202,7 @@ func (s *sample) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 	}
 	spec := proc.Spec{Path: os.Args[0], Args: append(filter.Args(), fmt.Sprint("-test.failfast=", r.FailFast)),
 		Dir: w.Copy.Path(s.root), Env: []string{"SAMPLE=" + string(cues)}, Test: true}
-	if r.Survey {
+	if r.ListSubtests {
 		spec.Args = append(spec.Args, gotest.Verbose)
 	}
 	if regexp.MustCompile(`"(spin|stall)"`).Match(cues) { // other runs end, however slow the machine is
@@ -264,7 +264,7 @@ func (s *sample) read(p proc.Result, r target.Request) (o target.Outcome) {
 		}
 	}
 	o.Result = gotest.Read(p, started, nil)
-	o.Subtests = gotest.Subtests(o.Output)
+	o.SubtestsOf = gotest.Subtests(o.Output)
 	return o
 }
 
@@ -289,7 +289,7 @@ func phrase(now observedRun, o target.Outcome) string {
 		text += "-" + strings.Join(now.Without.Names, "")
 	}
 	switch {
-	case o.End != proc.Exited && now.hasty():
+	case o.End != proc.Exited && now.hasShortLimit():
 		text += "?"
 	case o.End != proc.Exited:
 		text += "??"
@@ -313,7 +313,7 @@ func newSample(root string) (s *sample, a, b, c *sampleTest) {
 
 func (s *sample) addMutant(i int) {
 	s.subjects = append(s.subjects,
-		target.Subject{Mutant: mutant.Mutant{ID: fmt.Sprint("m", i), File: "a.go", Function: "Fn"}, Switched: true,
+		target.Candidate{Mutant: mutant.Mutant{ID: fmt.Sprint("m", i), File: "a.go", Function: "Fn"}, Switched: true,
 			Traced: true, Suites: []int{0}})
 }
 

@@ -122,7 +122,7 @@ func (t *test) build() target.Build {
 // needsPlainKill reports whether the test could fail for the cost of a switched
 // body: it did in the recording, or it watches the clock and was much slowed there.
 func (t *test) needsPlainKill() bool {
-	return t.failsRecorded.Load() || t.Unsteady && t.recordedCost > 2*slowTest && t.recordedCost > t.cost*3/2
+	return t.failsRecorded.Load() || t.Nondeterministic && t.recordedCost > 2*slowTest && t.recordedCost > t.cost*3/2
 }
 
 func newSuite(index int, declared target.Suite, fixture int) *suite {

@@ -87,7 +87,7 @@ func TestARedPlainRunThatNamesNoTestIsPutDownToThoseOfTheSwitchedOne(t *testing.
 func TestABaselineKeepsSkipsOnceAndTheSubtestsOfTablesOnly(t *testing.T) {
 	x := newScene()
 	o := outcome(proc.Exited, "A passed, B passed, C skipped")
-	o.Tests[0].Duration, o.Skips, o.Subtests = ms, []string{"C"},
+	o.Tests[0].Duration, o.Skips, o.SubtestsOf = ms, []string{"C"},
 		map[string][]target.Subtest{"A": {{Name: "x"}}, "B": {{Name: "y"}}}
 	x.a.Table = true
 	x.s.note(o)

@@ -40,7 +40,7 @@ func TestEachSuiteIsAskedUntilOneKills(t *testing.T) {
 
 func TestEachSuiteThatSeemsToHangGetsTheWholeTime(t *testing.T) {
 	s := newPair(t, 0)
-	s.a.does = when(func(now observedRun) bool { return now.mutated() && (now.hasty() || now.Suite == 1) }, spins)
+	s.a.does = when(func(now observedRun) bool { return now.mutated() && (now.hasShortLimit() || now.Suite == 1) }, spins)
 	s.gives("timeout/cpu q.A").after("0:A? q:0:A? 0:A q:0:A?? q:A×2")
 	s.a.does = when(observedRun.mutated, spins)
 	s.gives("timeout/cpu A").after("0:A? q:0:A? 0:A?? A×2")
@@ -64,7 +64,7 @@ func TestASuiteThatWasSetAsideLeavesTheVerdictOpen(t *testing.T) {
 	flakyFrame := func(s *scriptedRun) {
 		failed := false
 		s.frame = when(func(now observedRun) bool {
-			first := !failed && now.Suite == 1 && now.Build == target.Switched && !now.Survey
+			first := !failed && now.Suite == 1 && now.Build == target.Switched && !now.ListSubtests
 			failed = failed || first
 			return first
 		}, crashes)

@@ -46,9 +46,9 @@ func (c *checker) watchFor(s *suite, r target.Request) proc.Watch {
 	switch {
 	case r.Build == target.Plain && (!s.green || s.untraced.Load() || upset):
 		return proc.Unwatched
-	case s.Sealed && s.green: // watching adds over a millisecond to a run
+	case s.SelfContained && s.green: // watching adds over a millisecond to a run
 		return proc.Unwatched
-	case c.Cache != "" && !s.Opaque:
+	case c.Cache != "" && !s.StartsPrograms:
 		return proc.Files
 	case !s.green:
 		return proc.Connections
@@ -62,9 +62,9 @@ func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen p
 	u := &s.usage
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.filesUnseen = u.filesUnseen || seen.Watch != proc.Files && !(s.Sealed && s.green)
+	u.filesUnseen = u.filesUnseen || seen.Watch != proc.Files && !(s.SelfContained && s.green)
 	cannotWatch := r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched
-	u.connectionsUnseen = u.connectionsUnseen || cannotWatch && (s.Opaque || s.Networked)
+	u.connectionsUnseen = u.connectionsUnseen || cannotWatch && (s.StartsPrograms || s.Networked)
 	if !r.Changed() && len(seen.Forbidden) > 0 {
 		u.usesForbidden = true
 		s.alone.Store(true) // until the tests that do so are denied

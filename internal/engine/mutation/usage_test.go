@@ -19,10 +19,14 @@ func TestARunIsWatchedNoMoreThanItNeedsToBe(t *testing.T) {
 	}, prepared(func(x *checkerFixture) { x.Cache = "somewhere" }, []fact[watches]{
 		{"for the cache", unchanged, watches{files, files}},
 		{"without one", func(x *checkerFixture) { x.Cache = "" }, watches{unwatched, unwatched}},
-		{"a survey without one", func(x *checkerFixture) { x.Cache, x.s.green = "", false }, watches{connections, unwatched}},
-		{"it starts programs", func(x *checkerFixture) { x.s.Opaque = true }, watches{unwatched, unwatched}},
-		{"no mutant can change its files", func(x *checkerFixture) { x.s.Sealed = true }, watches{unwatched, unwatched}},
-		{"its survey shows them", func(x *checkerFixture) { x.s.Sealed, x.s.green = true, false }, watches{files, unwatched}},
+		{"a baseline without one", func(x *checkerFixture) { x.Cache, x.s.green = "", false },
+			watches{connections, unwatched}},
+		{"it starts programs", func(x *checkerFixture) { x.s.StartsPrograms = true }, watches{unwatched, unwatched}},
+		{"no mutant can change its files", func(x *checkerFixture) { x.s.SelfContained = true },
+			watches{unwatched, unwatched}},
+		{"its baseline shows them", func(x *checkerFixture) {
+			x.s.SelfContained, x.s.green = true, false
+		}, watches{files, unwatched}},
 		{"the watch may be what upsets a test", func(x *checkerFixture) { x.a.markPlain() }, watches{files, unwatched}},
 		{"or the suite", func(x *checkerFixture) { x.s.harness.markPlain() }, watches{files, unwatched}},
 	}))
@@ -48,9 +52,12 @@ func TestWhatARunUsedDecidesWhetherItsSuiteIsCachedAndRunsInCompany(t *testing.T
 	}, []fact[string]{
 		{"all was seen", func(x *checkerFixture) { x.s.Networked = true }, ""},
 		{"its files were not", func(x *checkerFixture) { see(x, proc.Connections, proc.Connections) }, "blind"},
-		{"they need not be", func(x *checkerFixture) { x.s.Sealed = true; see(x, proc.Unwatched, proc.Unwatched) }, ""},
-		{"except in the survey", func(x *checkerFixture) {
-			x.s.Sealed, x.s.green = true, false
+		{"they need not be", func(x *checkerFixture) {
+			x.s.SelfContained = true
+			see(x, proc.Unwatched, proc.Unwatched)
+		}, ""},
+		{"except in the baseline", func(x *checkerFixture) {
+			x.s.SelfContained, x.s.green = true, false
 			see(x, proc.Files, proc.Unwatched)
 		}, "blind"},
 		{"connections could not be seen", func(x *checkerFixture) {
@@ -58,7 +65,7 @@ func TestWhatARunUsedDecidesWhetherItsSuiteIsCachedAndRunsInCompany(t *testing.T
 			see(x, proc.Files, proc.Unwatched)
 		}, "blind uncached"},
 		{"nor those of its programs", func(x *checkerFixture) {
-			x.s.Opaque = true
+			x.s.StartsPrograms = true
 			see(x, proc.Connections, proc.Unwatched)
 		}, "blind uncached"},
 		{"they were not asked for", func(x *checkerFixture) {

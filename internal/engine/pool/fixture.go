@@ -29,12 +29,12 @@ const commandTime = 10 * time.Minute
 type Fixtures struct {
 	pool       *Pool
 	Suites     []config.Suite
-	rigs       [][]rig        // by worker, then by suite
+	services   [][]services   // by worker, then by suite
 	ResetTimes []atomic.Int64 // by suite: nanoseconds that the last reset took
 }
 
-// A rig is one suite's services for one worker. Only whoever holds the worker uses it.
-type rig struct {
+// A services is one suite's services for one worker. Only whoever holds the worker uses it.
+type services struct {
 	keeper *proc.Keeper // a server that a command starts lives as long as this
 	env    []string
 	ready  bool   // setup has succeeded
@@ -46,7 +46,7 @@ type rig struct {
 func NewFixtures(l *Pool, suites []config.Suite) *Fixtures {
 	f := &Fixtures{pool: l, Suites: suites, ResetTimes: make([]atomic.Int64, len(suites))}
 	for range l.Workers {
-		f.rigs = append(f.rigs, make([]rig, len(suites)))
+		f.services = append(f.services, make([]services, len(suites)))
 	}
 	return f
 }
@@ -64,11 +64,11 @@ func (f *Fixtures) Shared(suite int) bool {
 // PerWorker reports whether a suite gives each worker services of its own.
 func (f *Fixtures) PerWorker(suite int) bool { return suite >= 0 && f.Suites[suite].PerWorker() }
 
-func (f *Fixtures) rig(w *target.Worker, suite int) *rig {
+func (f *Fixtures) servicesOf(w *target.Worker, suite int) *services {
 	if f.Shared(suite) {
-		return &f.rigs[0][suite]
+		return &f.services[0][suite]
 	}
-	return &f.rigs[w.Index][suite]
+	return &f.services[w.Index][suite]
 }
 
 func (f *Fixtures) ResetCost(suite int) time.Duration {
@@ -83,7 +83,7 @@ func (f *Fixtures) Enter(ctx context.Context, w *target.Worker, suite int) ([]st
 	if err := f.Prepare(ctx, w, suite); err != nil || suite < 0 {
 		return nil, err
 	}
-	r := f.rig(w, suite)
+	r := f.servicesOf(w, suite)
 	r.used = true
 	return r.env, nil
 }
@@ -94,7 +94,7 @@ func (f *Fixtures) Prepare(ctx context.Context, w *target.Worker, suite int) (er
 	if suite < 0 {
 		return nil
 	}
-	s, r := f.Suites[suite], f.rig(w, suite)
+	s, r := f.Suites[suite], f.servicesOf(w, suite)
 	if r.used {
 		started := time.Now()
 		err, r.used = f.command(ctx, w, s, r, "reset", s.Reset), false
@@ -124,7 +124,7 @@ func (f *Fixtures) Prepare(ctx context.Context, w *target.Worker, suite int) (er
 
 // command runs a shell line in the suite's folder of the worker's copy.
 func (f *Fixtures) command(
-	ctx context.Context, w *target.Worker, s config.Suite, r *rig, name, line string,
+	ctx context.Context, w *target.Worker, s config.Suite, r *services, name, line string,
 ) (err error) {
 	if line == "" {
 		return nil
@@ -135,7 +135,7 @@ func (f *Fixtures) command(
 		}
 	}
 	// The last test may have damaged the files that the line needs.
-	if err := w.Copy.Mend(ctx); err != nil {
+	if err := w.Copy.Resync(ctx); err != nil {
 		return err
 	}
 	log := filepath.Join(w.Copy.Scratch, name+".log")
@@ -154,20 +154,20 @@ func (f *Fixtures) command(
 		return nil
 	}
 	output, _ := os.ReadFile(log)
-	lines := strings.Split(strings.TrimSpace(string(result.Stderr)+w.Copy.Unmask(string(output))), "\n")
+	lines := strings.Split(strings.TrimSpace(string(result.Stderr)+w.Copy.OriginalPaths(string(output))), "\n")
 	return fmt.Errorf("the %s of suite %q in %s failed with exit code %d, for PLUMBLINE_WORKER=%d:\n  %s",
 		name, s.Name, config.Name, result.ExitCode, w.Copy.Slot, strings.Join(lines[max(0, len(lines)-12):], "\n  "))
 }
 
 // Close tears down whatever was set up, also after an interruption, and returns what went wrong.
 func (f *Fixtures) Close(ctx context.Context, observer report.Observer) (problems []string) {
-	failures := make([]error, len(f.rigs))
+	failures := make([]error, len(f.services))
 	var closing sync.WaitGroup
 	var announce sync.Once
 	for _, w := range f.pool.Workers {
 		closing.Go(func() {
 			for i, s := range slices.Backward(f.Suites) {
-				r := &f.rigs[w.Index][i]
+				r := &f.services[w.Index][i]
 				if r.ready && s.Teardown != "" {
 					announce.Do(func() { observer.Stage("tearing down") })
 					err := f.command(context.WithoutCancel(ctx), w, s, r, "teardown", s.Teardown)

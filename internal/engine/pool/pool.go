@@ -41,7 +41,7 @@ func Open(ctx context.Context, repo workspace.Repo, contents lang.Contents, jobs
 	if p.Snapshot, err = workspace.Scan(ctx, repo, contents.Extra, append(contents.Skip, cache)); err != nil {
 		return nil, err
 	}
-	p.Snapshot.Disregard(contents.Outputs)
+	p.Snapshot.IgnoreOutputs(contents.Outputs)
 	for path, content := range contents.Rewrites {
 		p.Snapshot.Replace(path, content)
 	}

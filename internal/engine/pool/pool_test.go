@@ -123,7 +123,7 @@ func TestWorkersShareAServiceThatIsResetUnlessEachHasItsOwn(t *testing.T) {
 	f := NewFixtures(l,
 		[]config.Suite{{Reset: "wipe"}, {Setup: "start $PLUMBLINE_WORKER", Reset: "wipe"}, {Setup: "start"}})
 	for suite, want := range []bool{true, false, false} {
-		if f.Shared(suite) != want || (f.rig(l.Workers[0], suite) == f.rig(l.Workers[1], suite)) != want {
+		if f.Shared(suite) != want || (f.servicesOf(l.Workers[0], suite) == f.servicesOf(l.Workers[1], suite)) != want {
 			t.Errorf("suite %d", suite)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 // OpenSandbox returns that of a command that holds a copy. It is nil if runs are not confined here.
 func OpenSandbox(repo workspace.Repo, c *workspace.Copy, allowed config.Sandbox) (*sandbox.Sandbox, error) {
-	if _, err := sandbox.Asked(); err != nil {
+	if _, err := sandbox.RequestedMode(); err != nil {
 		return nil, report.Usagef("%v", err)
 	} else if mode, _ := proc.Confinement(); mode != sandbox.Enforced {
 		return nil, nil

@@ -171,7 +171,7 @@ func (t *Target) compile(ctx context.Context, w *target.Worker, kind buildKind, 
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		_, err := w.Keeper.Output(ctx, compileSpec(t.project, w.Copy, dir, byDir[dir]...))
 		if failed, ok := errors.AsType[*proc.ExitError](err); ok {
-			return &target.BuildError{Output: w.Copy.Unmask(failed.Stderr)}
+			return &target.BuildError{Output: w.Copy.OriginalPaths(failed.Stderr)}
 		} else if err != nil {
 			return err
 		}

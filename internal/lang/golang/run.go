@@ -58,8 +58,8 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 		return target.Outcome{}, fmt.Errorf("%s: %w", s.ImportPath, err)
 	}
 	outcome.Result = gotest.Read(result, outcome.Tests, nil)
-	if r.Survey || len(r.Without.Names) > 0 {
-		outcome.Subtests = gotest.Subtests(outcome.Output)
+	if r.ListSubtests || len(r.Without.Names) > 0 {
+		outcome.SubtestsOf = gotest.Subtests(outcome.Output)
 	}
 	if r.Build == target.Recording {
 		outcome.Sources, err = t.sourcesRead(w, s, spec.Dir)
@@ -112,7 +112,7 @@ func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r tar
 		spec.Watch = proc.Unwatched
 	}
 	spec.Args = testArgs(t.project, filter)
-	if r.Survey {
+	if r.ListSubtests {
 		spec.Args = append(spec.Args, gotest.Verbose)
 	} else { // its timer turns off Go's report of a deadlock
 		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)

@@ -117,7 +117,7 @@ func (d *driver) compile(ctx context.Context, j lang.Job, path string) (string, 
 		}
 		// Other workers may use the faults, and do not know this copy's paths.
 		result := runner.Result{Faults: gotest.BuildFaults(failed.Stderr, spec.Dir)}
-		result.Rewrite(c.Original, c.Unmask)
+		result.Rewrite(c.Original, c.OriginalPaths)
 		return "", result.Faults, nil
 	}
 	if _, missing := os.Stat(path); missing != nil {
@@ -160,7 +160,7 @@ func (d *driver) args(selection runner.Selection) []string {
 	for _, name := range selection.Only {
 		short := d.suite.Short(name)
 		only = append(only, short)
-		subtests[short] = selection.Rows[name]
+		subtests[short] = selection.Subtests[name]
 	}
 	filter := d.project.Flags.Filter
 	if len(only) > 0 {

@@ -52,8 +52,8 @@ func (t *Target) relevantSuites() []*load.Suite {
 	})
 }
 
-// Subjects implements [target.Target].
-func (t *Target) Subjects() []target.Subject {
+// Candidates implements [target.Target].
+func (t *Target) Candidates() []target.Candidate {
 	suitesOf := map[*load.Package][]int{}
 	for _, pkg := range t.program.Packages {
 		for i, s := range t.suites {
@@ -62,9 +62,9 @@ func (t *Target) Subjects() []target.Subject {
 			}
 		}
 	}
-	subjects := make([]target.Subject, len(t.mutations))
+	subjects := make([]target.Candidate, len(t.mutations))
 	for i, m := range t.mutations {
-		subjects[i] = target.Subject{
+		subjects[i] = target.Candidate{
 			Mutant: m.Mutant, Hints: t.facts.Of(m.Decl), Suites: suitesOf[m.Source.Package],
 			Switched: t.plan.Switches[i].Switched, Traced: t.plan.Switches[i].Traced, Remembers: m.Remembers,
 			// A moved guard may fire for what now runs before it, which no probe of its calls can see.
@@ -92,7 +92,7 @@ func (t *Target) Suites() []target.Suite {
 	for i, s := range t.suites {
 		suites[i] = target.Suite{
 			Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0,
-			Opaque: t.mayStartPrograms(s), Sealed: t.isSelfContained(s), Networked: s.Networked,
+			StartsPrograms: t.mayStartPrograms(s), SelfContained: t.isSelfContained(s), Networked: s.Networked,
 		}
 		if at := config.SuiteFor(configured, s.Rel); at >= 0 {
 			suites[i].Fixture = configured[at].Name
@@ -114,5 +114,5 @@ func (t *Target) Advice(tests []string) string {
 
 // Excerpt implements [target.Target].
 func (t *Target) Excerpt(w *target.Worker, output []byte) string {
-	return w.Copy.Unmask(gotest.Excerpt(output, 12))
+	return w.Copy.OriginalPaths(gotest.Excerpt(output, 12))
 }

@@ -30,7 +30,7 @@ type ScriptedTool struct {
 	// Gaps are the ways in which its runs differ from those of the test script. They are reported once it runs.
 	Gaps []report.NotChecked
 
-	script.Hooked
+	script.EventDriver
 }
 
 // FindScriptedTool takes the first of the test script's commands, or the usual one if there are none.

@@ -25,7 +25,7 @@ var hookModules embed.FS
 
 // A Tool is a runner as it is installed for one suite. It is the part that the drivers of this language share.
 type Tool struct {
-	script.Hooked
+	script.EventDriver
 	name    string
 	hook    []byte
 	modules string // the node_modules that it is in, as the user's path

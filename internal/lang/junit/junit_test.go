@@ -263,7 +263,8 @@ func FuzzRead(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), "report.xml") {
 			t.Errorf("the error does not name the file: %v", err)
 		}
-		if r := runner.Collect(proc.Result{End: proc.Exited}, append(events, runner.Event{Event: "done"}), nil); r.Cut {
+		if r := runner.Collect(proc.Result{End: proc.Exited}, append(events, runner.Event{Event: "done"}),
+			nil); r.EndedEarly {
 			t.Errorf("a test has no end: %+v", events)
 		}
 	})

@@ -104,7 +104,7 @@ func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fail
 	spec := proc.Shell(d.Run, "")
 	spec.Dir = j.Dir
 	spec.Env = proc.SetEnv(j.Env, "PLUMBLINE_JUNIT="+defaultReport(j), "PYTHONDONTWRITEBYTECODE=1")
-	return spec, nil, errors.Join(err, j.Worker.Copy.Freshen())
+	return spec, nil, errors.Join(err, j.Worker.Copy.TouchOverlay())
 }
 
 // notFound is a shell's exit code for a program that is not there.

@@ -35,7 +35,7 @@ type Configure func(spec *proc.Spec, l runner.Launch, turns bool)
 
 // A Driver implements [script.Driver] for a runner whose hooks report through the module plumbline_events.
 type Driver struct {
-	script.Hooked
+	script.EventDriver
 	Program Program
 	Missing error // why there is no program
 

@@ -25,10 +25,10 @@ type Event struct {
 	//	done   the run is over
 	//
 	// A test that is retried has a start for each attempt, and its last end counts.
-	Event string `json:"event"`
-	Test  string `json:"test"`
-	Row   string `json:"row"` // a subtest, by its name below the test's
-	Line  int    `json:"line"`
+	Event   string `json:"event"`
+	Test    string `json:"test"`
+	Subtest string `json:"row"` // a subtest, by its name below the test's
+	Line    int    `json:"line"`
 	Failure
 	Status  string  `json:"status"`
 	Seconds float64 `json:"seconds"`
@@ -53,13 +53,13 @@ func ParseEvents(log []byte) (events []Event) {
 // Ending may say more about how; it can be nil.
 func Collect(p proc.Result, events []Event, ending *Failure) Result {
 	r := NewResult(p)
-	r.Cut = true // until the event "done"
+	r.EndedEarly = true // until the event "done"
 	index, phases := map[string]int{}, map[string]Phase{}
 	for _, e := range events {
 		at, known := index[e.Test]
 		switch {
 		case e.Event == "done":
-			r.Cut = false
+			r.EndedEarly = false
 		case e.Event == "plan":
 			r.Unstarted = append(r.Unstarted, e.Test)
 		case e.Event == "fail" && e.Test == "":
@@ -76,10 +76,10 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 		}
 	}
 	running := r.Unfinished()
-	r.Cut = r.Cut || len(running) > 0
+	r.EndedEarly = r.EndedEarly || len(running) > 0
 	r.Unstarted = slices.DeleteFunc(r.Unstarted, func(name string) bool {
 		_, started := index[name]
-		return started || !r.Cut
+		return started || !r.EndedEarly
 	})
 	if ending == nil {
 		ending = new(Ending(p))
@@ -93,17 +93,17 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 	case len(running) > 1: // only running each alone can show which it was
 	case p.End == proc.Denied && len(r.Unstarted) == 0: // the tests that it lacks may not have been found yet
 		r.Faults = append(r.Faults, *ending)
-	case r.Cut && !red && len(r.Tests) == 0:
+	case r.EndedEarly && !red && len(r.Tests) == 0:
 		ending.Phase = Setup
 		r.Faults = append(r.Faults, *ending)
-	case !red && (r.Cut || !p.OK()):
+	case !red && (r.EndedEarly || !p.OK()):
 		ending.Phase, ending.Message = Teardown, "no test failed, but the run did: "+ending.Message
 		r.Faults = append(r.Faults, *ending)
-	case red && p.OK() && !r.Cut:
+	case red && p.OK() && !r.EndedEarly:
 		const message = "a test failed, but the runner's exit code is 0, so a failure would go unnoticed"
 		r.Faults = append(r.Faults, Failure{Phase: Teardown, Kind: Crash, Message: message})
 	}
-	r.Passed = p.OK() && !r.Cut && !red
+	r.Passed = p.OK() && !r.EndedEarly && !red
 	return r
 }
 
@@ -117,15 +117,15 @@ func (t *Test) apply(e Event) {
 	}
 	switch {
 	case e.Event == "start" && e.File != "":
-		t.File, t.Line, t.Shares = e.File, e.Line, e.Shares
+		t.File, t.Line, t.SharesFixture = e.File, e.Line, e.Shares
 	case e.Event == "fail":
 		e.File = ""
 		t.Failures = append(t.Failures, e.Failure)
-	case e.Event == "end" && e.Row != "":
-		if t.Rows == nil {
-			t.Rows = map[string]Status{}
+	case e.Event == "end" && e.Subtest != "":
+		if t.Subtests == nil {
+			t.Subtests = map[string]Status{}
 		}
-		t.Rows[e.Row] = statuses[e.Status]
+		t.Subtests[e.Subtest] = statuses[e.Status]
 	case e.Event == "end":
 		t.Status, t.Reason = statuses[e.Status], e.Message
 		t.Duration = time.Duration(e.Seconds * float64(time.Second))

@@ -42,7 +42,7 @@ func describe(r Result) string {
 	if r.Passed {
 		parts = append(parts, "green")
 	}
-	if r.Cut {
+	if r.EndedEarly {
 		parts = append(parts, "cut")
 	}
 	for _, t := range r.Tests {
@@ -122,10 +122,10 @@ func TestALogKeepsAllThatIsSaidOfATest(t *testing.T) {
 {"event":"start","test":"cut sho`)), nil)
 	want := []Test{
 		{
-			Name: "A", Status: Failed, Duration: 1500 * time.Millisecond, File: "a.py", Line: 3, Shares: true,
+			Name: "A", Status: Failed, Duration: 1500 * time.Millisecond, File: "a.py", Line: 3, SharesFixture: true,
 			Reason:   "one\ntwo\nthree",
 			Failures: []Failure{{Message: "first"}, {}, {Message: "two\nthree"}},
-			Rows:     map[string]Status{"x": Skipped, "y": Failed, "z": Passed},
+			Subtests: map[string]Status{"x": Skipped, "y": Failed, "z": Passed},
 		},
 		{Name: "B", Status: Failed, Reason: "afterwards", Failures: []Failure{{Message: "afterwards"}}},
 	}

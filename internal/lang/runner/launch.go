@@ -4,8 +4,8 @@ package runner
 type Selection struct {
 	Files []string // test files, from the repository's root; all, if empty
 	Only  []string // the names of tests; all, if empty
-	// Rows narrows some of those tests to these subtests, if the runner can.
-	Rows map[string][]string
+	// Subtests narrows some of those tests to these subtests, if the runner can.
+	Subtests map[string][]string
 	// Seed shuffles the tests, unless it is 0. Leaving some out keeps the order of the others.
 	Seed int64
 }

@@ -32,26 +32,26 @@ type Test struct {
 
 	// The rest is known only from a runner that reports [Event]s.
 
-	File   string // where it is declared, if the runner says
-	Line   int
-	Shares bool // it uses a fixture that outlives it
+	File          string // where it is declared, if the runner says
+	Line          int
+	SharesFixture bool // it uses a fixture that outlives it
 	// Failures are those of all its attempts and subtests, in order. So a test that passed has some if it was retried.
 	Failures []Failure
-	// Rows holds the status of each subtest at any depth, by its name below the test's, such as "empty/negative".
-	Rows   map[string]Status
-	Reason string // its last message, which for a skipped test says why
-	Denied string // set if it counts as skipped because its sandbox stopped it; it says why
+	// Subtests holds the status of each subtest at any depth, by its name below the test's, such as "empty/negative".
+	Subtests map[string]Status
+	Reason   string // its last message, which for a skipped test says why
+	Denied   string // set if it counts as skipped because its sandbox stopped it; it says why
 }
 
 // A Result is the outcome of one test process.
 type Result struct {
 	Passed bool // the runner itself would call this run green
-	// Cut is set if the process ended early, so that later tests never ran.
-	Cut    bool
-	End    proc.End
-	Usage  proc.Usage
-	Seen   proc.Seen
-	Output []byte
+	// EndedEarly is set if the process ended early, so that later tests never ran.
+	EndedEarly bool
+	End        proc.End
+	Usage      proc.Usage
+	Seen       proc.Seen
+	Output     []byte
 
 	Tests []Test // those that started, in that order, and each once however many attempts it had
 	// Unstarted names the tests that were found, and that a cut run did not get to.
@@ -65,8 +65,8 @@ type Result struct {
 
 	// Skips names the skipped tests and subtests, if the run was asked for them.
 	Skips []string
-	// Place identifies where a red run first failed. It is good for comparing two failures, and for nothing else.
-	Place string
+	// FailureKey identifies where a red run first failed. It is good for comparing two failures, and for nothing else.
+	FailureKey string
 }
 
 // NewResult returns what the process alone says of a run. It has no tests, and is not green.

@@ -68,7 +68,7 @@ func hintsOf(d *source.Decl) target.Hints {
 		return target.Hints{}
 	}
 	text := d.Text()
-	return target.Hints{Unsteady: unsteady.MatchString(text), Stateful: stateful.MatchString(text)}
+	return target.Hints{Nondeterministic: unsteady.MatchString(text), Stateful: stateful.MatchString(text)}
 }
 
 // usesVariable reports whether a test uses a variable of the test code whose value can be changed.

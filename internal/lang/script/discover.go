@@ -52,7 +52,7 @@ func (t *Target) Build(ctx context.Context) (err error) {
 		return err
 	}
 	t.workers = make([]*workerState, len(t.env.Workers()))
-	if !proc.Contains {
+	if !proc.HasKeeperProcess {
 		t.env.NotChecked(report.NoFastPath.About("the fast path"))
 	}
 	for _, s := range t.suites {
@@ -117,7 +117,9 @@ func (t *Target) dropIdleTestSets() {
 
 // addTestSets adds a whole suite, or each of its files.
 func (t *Target) addTestSets(ctx context.Context, s *lang.Suite) error {
-	common := target.Suite{Name: s.Name, Dir: s.Dir, Opaque: true, Networked: true, Qualified: true, Fixture: s.Fixture}
+	common := target.Suite{
+		Name: s.Name, Dir: s.Dir, StartsPrograms: true, Networked: true, Qualified: true, Fixture: s.Fixture,
+	}
 	if !s.Traits().PerFile {
 		t.testSets = append(t.testSets, &testSet{Suite: common, suite: s})
 		return nil
@@ -178,7 +180,7 @@ func (set *testSet) learnFrom(r runner.Result) {
 	shares := map[string]bool{}
 	outside := r.Usage.Wall
 	for _, test := range r.Tests {
-		shares[test.Name] = test.Shares
+		shares[test.Name] = test.SharesFixture
 		outside -= test.Duration
 	}
 	for i, test := range set.Tests {

@@ -55,23 +55,23 @@ type Driver interface {
 	// MutantSpec returns the process for a run of a mutant or a recording, or for a mode's server.
 	// It finds what each run is to do in turn.json, beside the programs.
 	MutantSpec(Launch) (proc.Spec, error)
-	// BeforeTurn is called before each such run. It may add to the run's instructions.
-	BeforeTurn(*workspace.Copy, *Turn) error
+	// BeforeRun is called before each such run. It may add to the run's instructions.
+	BeforeRun(*workspace.Copy, *RunOrder) error
 	// ChecksTypes reports whether the runner may refuse a mutant of a file for its types.
 	ChecksTypes(file string) bool
 }
 
-// Hooked has the usual methods of a [Driver] whose runner has a hook that writes events.
-type Hooked struct{}
+// EventDriver has the usual methods of a [Driver] whose runner has a hook that writes events.
+type EventDriver struct{}
 
-func (Hooked) Read(j lang.Job, p proc.Result) (runner.Result, error) {
+func (EventDriver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	events, err := j.ReadEvents()
 	return runner.Collect(p, events, nil), err
 }
 
-func (Hooked) Modes() []Mode                           { return nil }
-func (Hooked) BeforeTurn(*workspace.Copy, *Turn) error { return nil }
-func (Hooked) ChecksTypes(string) bool                 { return false }
+func (EventDriver) Modes() []Mode                              { return nil }
+func (EventDriver) BeforeRun(*workspace.Copy, *RunOrder) error { return nil }
+func (EventDriver) ChecksTypes(string) bool                    { return false }
 
 // A Mode is how a run gets its process.
 type Mode string
@@ -92,8 +92,8 @@ type Launch struct {
 	Listed   bool // the runner itself has named the test files
 }
 
-// A Turn holds the instructions for one run of a mutant or a recording.
-type Turn struct {
+// A RunOrder holds the instructions for one run of a mutant or a recording.
+type RunOrder struct {
 	File     string   `json:"file"`
 	Only     []string `json:"only"`
 	Without  []string `json:"without"`

@@ -53,7 +53,7 @@ func (t *Target) readLog(w *workerState) (log []entry, err error) {
 }
 
 // outcome reads what became of a run.
-func (t *Target) outcome(a attempt, turn Turn, p proc.Result) (o target.Outcome, err error) {
+func (t *Target) outcome(a attempt, turn RunOrder, p proc.Result) (o target.Outcome, err error) {
 	log, err := t.readLog(a.worker)
 	if err != nil {
 		return o, err
@@ -66,13 +66,13 @@ func (t *Target) outcome(a attempt, turn Turn, p proc.Result) (o target.Outcome,
 		case e.is("unfit"):
 			return o, errWrongMode
 		case e.is("fail") && a.Mutant != target.None && t.dialect.IsSyntaxError(e.Failure, turn.Edited):
-			return o, &target.BuildError{Output: a.worker.Copy.Unmask(e.Message)}
+			return o, &target.BuildError{Output: a.worker.Copy.OriginalPaths(e.Message)}
 		case !unwanted || e.is("fail"):
 			events = append(events, e.Event)
 		}
 	}
 	o.Result = runner.Collect(p, events, nil)
-	o.Place = placeOfFailure(o.Result, a.worker.Copy.Path(t.env.Repo.Root))
+	o.FailureKey = placeOfFailure(o.Result, a.worker.Copy.Path(t.env.Repo.Root))
 	if messages := failureMessages(o.Result); messages != "" {
 		o.Output = []byte(messages) // they are a small part of the output, and the one that matters
 	}

@@ -77,7 +77,7 @@ func (t *Target) askLister(ctx context.Context, w *workerState, s *lang.Suite, s
 
 // askServer returns paths in the copy, or nil if the runner has no warm server.
 func (t *Target) askServer(ctx context.Context, w *workerState, s *lang.Suite, settings []string) (*fileList, error) {
-	if !proc.Contains || !slices.Contains(driverOf(s).Modes(), Warm) {
+	if !proc.HasKeeperProcess || !slices.Contains(driverOf(s).Modes(), Warm) {
 		return nil, nil
 	}
 	server, err := t.serverFor(ctx, w, serverKey{suite: s, mode: Warm}, settings)

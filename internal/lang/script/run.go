@@ -57,7 +57,7 @@ func (t *Target) Prepare(ctx context.Context, worker *target.Worker, r target.Re
 
 // modesFor returns those that can make a run, the quickest first. The last is cold.
 func (t *Target) modesFor(set *testSet, r target.Request) []Mode {
-	if r.Build == target.Plain || !proc.Contains {
+	if r.Build == target.Plain || !proc.HasKeeperProcess {
 		return []Mode{Cold}
 	}
 	wholeRecording := r.Build == target.Recording && len(r.Only) == 0
@@ -95,7 +95,7 @@ func (t *Target) runInBestMode(
 			continue
 		}
 		// A fork can lack what the import made, such as a temporary folder. The whole suite, with no mutant, shows it.
-		if err == nil && !o.Passed && mode == ForkLate && r.Mutant == target.None && r.Survey {
+		if err == nil && !o.Passed && mode == ForkLate && r.Mutant == target.None && r.ListSubtests {
 			redInFork = true
 			continue
 		}
@@ -187,7 +187,7 @@ func (t *Target) warmUpAndRetry(ctx context.Context, a attempt) (target.Outcome,
 }
 
 // setUp puts the copy in the state for a run, and writes the runner's instructions.
-func (t *Target) setUp(ctx context.Context, a attempt) (turn Turn, err error) {
+func (t *Target) setUp(ctx context.Context, a attempt) (turn RunOrder, err error) {
 	w := a.worker
 	turn = a.set.selection(a.Request)
 	var overlay *workspace.Overlay
@@ -208,7 +208,7 @@ func (t *Target) setUp(ctx context.Context, a attempt) (turn Turn, err error) {
 			turn.Ignore = append(turn.Ignore, t.inCopy(w.Worker, file))
 		}
 	}
-	if err := driverOf(a.set.suite).BeforeTurn(w.Copy, &turn); err != nil {
+	if err := driverOf(a.set.suite).BeforeRun(w.Copy, &turn); err != nil {
 		return turn, err
 	}
 	return turn, errors.Join(
@@ -219,8 +219,8 @@ func (t *Target) setUp(ctx context.Context, a attempt) (turn Turn, err error) {
 }
 
 // selection says which tests a request runs. Those that the user has left out never do.
-func (set *testSet) selection(r target.Request) Turn {
-	turn := Turn{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
+func (set *testSet) selection(r target.Request) RunOrder {
+	turn := RunOrder{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
 	for _, test := range set.Tests {
 		if !set.selected[test.Name] {
 			turn.Without = append(turn.Without, test.Name)
@@ -239,12 +239,12 @@ func (set *testSet) selection(r target.Request) Turn {
 }
 
 // includes reports whether a test is among those that a run is limited to.
-func (turn Turn) includes(test string) bool {
+func (turn RunOrder) includes(test string) bool {
 	return len(turn.Only) == 0 || slices.Contains(turn.Only, test)
 }
 
 // idleFiles returns the test files of which a run has no test.
-func (set *testSet) idleFiles(turn Turn) []string {
+func (set *testSet) idleFiles(turn RunOrder) []string {
 	idle := map[string]bool{}
 	for _, test := range set.Tests {
 		idle[test.File] = true
@@ -257,7 +257,7 @@ func (set *testSet) idleFiles(turn Turn) []string {
 	return slices.Sorted(maps.Keys(idle))
 }
 
-func (t *Target) runCold(ctx context.Context, a attempt, turn Turn) (proc.Result, error) {
+func (t *Target) runCold(ctx context.Context, a attempt, turn RunOrder) (proc.Result, error) {
 	l := t.launch(a.worker, a.set.suite, a.Env)
 	l.Listed = a.set.listed
 	if a.set.file != "" {

@@ -17,7 +17,7 @@ type forking struct{ Driver }
 func (forking) Modes() []Mode { return []Mode{ForkLate, ForkEarly} }
 
 func TestARunTakesTheQuickestSoundMode(t *testing.T) {
-	if !proc.Contains {
+	if !proc.HasKeeperProcess {
 		t.Skip("every run is cold on this system")
 	}
 	set := &testSet{suite: &lang.Suite{Driver: forking{}}, startup: target.Trace{Differed: []int32{1}}}
@@ -94,7 +94,7 @@ func TestCodeThatTheRunnerLoadsNeedsANewRunnerAndAllTests(t *testing.T) {
 	logOf(t, all, `{"event":"hosted","mutant":1,"level":1}`)
 	all.dropIdleTestSets()
 	sameList(t, "sets", all.testSets, idle, busy)
-	sameList(t, "switched", []bool{all.Subjects()[0].Switched, all.Subjects()[1].Switched}, true, false)
+	sameList(t, "switched", []bool{all.Candidates()[0].Switched, all.Candidates()[1].Switched}, true, false)
 }
 
 func TestAFailureIsPlacedByTheProjectsOutermostLine(t *testing.T) {

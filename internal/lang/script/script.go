@@ -76,17 +76,17 @@ func (t *Target) Sources() map[string][]byte {
 	return sources
 }
 
-func (t *Target) Subjects() []target.Subject {
+func (t *Target) Candidates() []target.Candidate {
 	var all []int
 	for i := range t.testSets {
 		all = append(all, i)
 	}
-	subjects := make([]target.Subject, len(t.mutations))
+	subjects := make([]target.Candidate, len(t.mutations))
 	for i, m := range t.mutations {
 		_, needsNewRunner := t.loadedByRunner.Load(i)
 		differsAtImport := func(set *testSet) bool { return set.file == "" && set.differsAtStart(i) }
 		checksTypes := func(s *lang.Suite) bool { return driverOf(s).ChecksTypes(m.File) }
-		subjects[i] = target.Subject{
+		subjects[i] = target.Candidate{
 			Mutant:      m.Mutant,
 			Hints:       m.Hints,
 			Suites:      all,
@@ -132,7 +132,7 @@ func (t *Target) Advice(tests []string) string {
 }
 
 func (t *Target) Excerpt(w *target.Worker, output []byte) string {
-	return w.Copy.Unmask(runner.Tail(output))
+	return w.Copy.OriginalPaths(runner.Tail(output))
 }
 
 // inCopy returns the path that a file of the repository has in a worker's copy.

@@ -15,7 +15,7 @@ import (
 
 // A Target is a built program with its mutants and its tests.
 type Target interface {
-	Subjects() []Subject
+	Candidates() []Candidate
 	Suites() []Suite
 	// Run makes one run in a fresh process and a clean copy. It may be called
 	// for several workers at once. A mutant's own build that fails is a [*BuildError].
@@ -40,12 +40,12 @@ type Worker struct {
 // Hints are what the source suggests about a piece of code. They only ever
 // make the checker more careful.
 type Hints struct {
-	Stateful bool // it may share state with other tests
-	Unsteady bool // it uses the clock, chance, goroutines or the world outside
+	Stateful         bool // it may share state with other tests
+	Nondeterministic bool // it uses the clock, chance, goroutines or the world outside
 }
 
-// A Subject is a mutant as the checker sees it.
-type Subject struct {
+// A Candidate is a mutant as the checker sees it.
+type Candidate struct {
 	mutant.Mutant
 	Hints
 	Switched bool  // the shared build holds it; otherwise it needs a Plain one
@@ -68,10 +68,10 @@ type Suite struct {
 	// Optional marks a suite that does not import the code, but might run or
 	// read it. If it is red, it is left out rather than ending the run.
 	Optional bool
-	// Opaque marks a suite whose use of files cannot be watched, since it can start programs.
-	Opaque bool
-	// Sealed marks one that uses the same files with any mutant as with none, and no service.
-	Sealed bool
+	// StartsPrograms marks a suite whose use of files cannot be watched, since it can start programs.
+	StartsPrograms bool
+	// SelfContained marks one that uses the same files with any mutant as with none, and no service.
+	SelfContained bool
 	// Networked marks one that can make connections of its own.
 	Networked bool
 	// Qualified marks one whose tests have their full names already.
@@ -131,14 +131,14 @@ type Request struct {
 	Except   []string
 	Without  Subtests // left out too
 	Build    Build
-	Mutant   int // an index into Subjects, or None
+	Mutant   int // an index into Candidates, or None
 	FailFast bool
-	// Survey asks for the names of subtests, and lets a deadlock crash
+	// ListSubtests asks for the names of subtests, and lets a deadlock crash
 	// the process if the runner can.
-	Survey bool
-	Limits proc.Limits
-	Env    []string // settings besides the user's own
-	Watch  proc.Watch
+	ListSubtests bool
+	Limits       proc.Limits
+	Env          []string // settings besides the user's own
+	Watch        proc.Watch
 	// Confined holds a run with no mutant to the sandbox of one that has one.
 	Confined bool
 	Sandbox  *sandbox.Policy
@@ -156,8 +156,9 @@ type Outcome struct {
 	During map[string]Trace
 	// Sources names the mutated files that the tests read as text.
 	Sources []string
-	// Subtests holds, by their test, all of them for a survey, and those that failed for a request that leaves some out.
-	Subtests map[string][]Subtest
+	// SubtestsOf holds, by their test, all of them if the request asks for the list, and those that failed for a request
+	// that leaves some out.
+	SubtestsOf map[string][]Subtest
 }
 
 // A Trace lists subjects by index, in ascending order.

@@ -66,8 +66,9 @@ func Union(a, b []Access) []Access {
 const noSetting = "no setting allows that; in a container or a virtual machine that you can throw away, set " +
 	Variable + "=" + externalValue
 
-// Barred says, in one line, why a test that makes some accesses does not run with changed code, and how to allow it.
-func Barred(accesses []Access) string {
+// ExplainNeeds says, in one line, why a test that makes some accesses does not run with changed code, and how to allow
+// it.
+func ExplainNeeds(accesses []Access) string {
 	remedy := noSetting
 	if lines := settingsFor(accesses); lines != nil {
 		remedy = "to allow that, add " + strings.Join(lines, " and ") + " under [sandbox] in plumbline.toml"
@@ -75,8 +76,8 @@ func Barred(accesses []Access) string {
 	return "it needs to " + Describe(accesses) + ", which changed code may not do; " + remedy
 }
 
-// Stopped says what changed code tried. If that was only to make a new file, it adds the line that allows it.
-func Stopped(tried []Access) string {
+// ExplainDenial says what changed code tried. If that was only to make a new file, it adds the line that allows it.
+func ExplainDenial(tried []Access) string {
 	text := "it tried to " + Describe(tried)
 	if len(tried) == 1 && tried[0].Op == Create {
 		place := cmp.Or(cacheOf("", tried[0].Target), tried[0].Target)

@@ -55,8 +55,8 @@ const (
 	unavailableValue = "unavailable"
 )
 
-// Asked returns the mode that the user has picked, which is [Enforced] by default.
-func Asked() (Mode, error) {
+// RequestedMode returns the mode that the user has picked, which is [Enforced] by default.
+func RequestedMode() (Mode, error) {
 	switch value := os.Getenv(Variable); value {
 	case "":
 		return Enforced, nil

@@ -64,8 +64,8 @@ func New(command, dir string, secrets *secret.Set, stream func(lines string)) *L
 
 type logKey struct{}
 
-// Hear returns a context whose processes go to the log.
-func (l *Log) Hear(ctx context.Context) context.Context {
+// Attach returns a context whose processes go to the log.
+func (l *Log) Attach(ctx context.Context) context.Context {
 	return proc.WithLog(context.WithValue(ctx, logKey{}, l), recorder{log: l})
 }
 
@@ -126,9 +126,9 @@ func (l *Log) Note(text string) {
 	}
 }
 
-// Explains reports whether the log is worth saving. One that has only git's commands is not, unless the verdict is
+// WorthSaving reports whether the log is worth saving. One that has only git's commands is not, unless the verdict is
 // in doubt.
-func (l *Log) Explains(inDoubt bool) bool {
+func (l *Log) WorthSaving(inDoubt bool) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.ranTools || inDoubt && l.started > 0

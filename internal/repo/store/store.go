@@ -19,13 +19,13 @@ const (
 	keptBytes = 256 << 20
 )
 
-// A Shelf is a folder of values of one type.
-type Shelf[T any] struct{ Dir string }
+// A Cache is a folder of values of one type.
+type Cache[T any] struct{ Dir string }
 
-func (s Shelf[T]) path(key string) string { return filepath.Join(s.Dir, key+".json") }
+func (s Cache[T]) path(key string) string { return filepath.Join(s.Dir, key+".json") }
 
 // Get returns a value, unless it is missing or damaged.
-func (s Shelf[T]) Get(key string) (value T, ok bool) {
+func (s Cache[T]) Get(key string) (value T, ok bool) {
 	text, err := os.ReadFile(s.path(key))
 	if err != nil || json.Unmarshal(text, &value) != nil {
 		return *new(T), false
@@ -35,7 +35,7 @@ func (s Shelf[T]) Get(key string) (value T, ok bool) {
 }
 
 // Put stores a value. A reader sees the old one or the new, never a part.
-func (s Shelf[T]) Put(key string, value T) error {
+func (s Cache[T]) Put(key string, value T) error {
 	text, err := json.Marshal(value)
 	if err == nil {
 		err = os.MkdirAll(s.Dir, 0o777)
@@ -47,10 +47,10 @@ func (s Shelf[T]) Put(key string, value T) error {
 }
 
 // Delete removes a value, if it can.
-func (s Shelf[T]) Delete(key string) { _ = os.Remove(s.path(key)) }
+func (s Cache[T]) Delete(key string) { _ = os.Remove(s.path(key)) }
 
 // Trim removes what has not been used for a month, and the least recently used beyond a size.
-func (s Shelf[T]) Trim() {
+func (s Cache[T]) Trim() {
 	entries, _ := os.ReadDir(s.Dir)
 	var files []fs.FileInfo
 	for _, entry := range entries {

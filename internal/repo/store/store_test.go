@@ -8,7 +8,7 @@ import (
 )
 
 func TestAValueIsThereUntilItIsDeletedOrDamaged(t *testing.T) {
-	s := Shelf[int]{Dir: filepath.Join(t.TempDir(), "new")}
+	s := Cache[int]{Dir: filepath.Join(t.TempDir(), "new")}
 	for _, key := range []string{"kept", "deleted", "damaged"} {
 		if err := s.Put(key, 7); err != nil {
 			t.Fatal(err)
@@ -26,7 +26,7 @@ func TestAValueIsThereUntilItIsDeletedOrDamaged(t *testing.T) {
 }
 
 func TestTrimKeepsWhatWasUsedLatelyAndFits(t *testing.T) {
-	s := Shelf[int]{Dir: t.TempDir()}
+	s := Cache[int]{Dir: t.TempDir()}
 	ages := map[string]time.Duration{"new": 0, "large": time.Hour, "old": 2 * keptFor, "old, but read": 2 * keptFor}
 	for key, age := range ages {
 		err := s.Put(key, 1)

@@ -132,8 +132,9 @@ func originOf(refs []string) string {
 	return "refs/remotes/origin/"
 }
 
-// Settled returns a usage error while a merge or its like is half done: the tree then holds the work of others too.
-func (r Repo) Settled(ctx context.Context, k *proc.Keeper) error {
+// CheckNoMerge returns a usage error while a merge or its like is half done: the tree then holds the work of others
+// too.
+func (r Repo) CheckNoMerge(ctx context.Context, k *proc.Keeper) error {
 	if !r.InGit() {
 		return nil
 	}

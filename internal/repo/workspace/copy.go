@@ -89,8 +89,8 @@ func (c *Copy) Lasting(path string) (string, bool) {
 	return path, !slices.ContainsFunc([]string{c.Dir, c.Temp, "/proc", "/sys", "/dev"}, below)
 }
 
-// Unmask rewrites the copy's paths in a tool's output to the user's.
-func (c *Copy) Unmask(text string) string {
+// OriginalPaths rewrites the copy's paths in a tool's output to the user's.
+func (c *Copy) OriginalPaths(text string) string {
 	return strings.ReplaceAll(text, c.tree(), strings.TrimSuffix(c.snapshot.base, string(filepath.Separator)))
 }
 
@@ -137,9 +137,10 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 	return nil
 }
 
-// Freshen dates the files of the last overlay now. They are otherwise dated by their content, and a build tool that
+// TouchOverlay dates the files of the last overlay now.
+// They are otherwise dated by their content, and a build tool that
 // goes by times would take an older build for theirs.
-func (c *Copy) Freshen() (err error) {
+func (c *Copy) TouchOverlay() (err error) {
 	if c.overlay == nil {
 		return nil
 	}
@@ -154,8 +155,8 @@ func (c *Copy) Freshen() (err error) {
 	return err
 }
 
-// Mend is Restore with the overlay of the last call.
-func (c *Copy) Mend(ctx context.Context) error { return c.Restore(ctx, c.overlay) }
+// Resync is Restore with the overlay of the last call.
+func (c *Copy) Resync(ctx context.Context) error { return c.Restore(ctx, c.overlay) }
 
 // sync restores one folder. The files named in touched are rewritten even if they
 // look right. Folders that are in place are entered only if deep is set.

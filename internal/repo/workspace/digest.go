@@ -15,9 +15,9 @@ import (
 	"strings"
 )
 
-// ErrUnsettled means that a file has changed since the snapshot was taken, so
+// ErrChanged means that a file has changed since the snapshot was taken, so
 // that there is no telling which version a test saw.
-var ErrUnsettled = errors.New("changed during the run")
+var ErrChanged = errors.New("changed during the run")
 
 // largeFile is the size from which a file outside the repository is known by its size and time.
 const largeFile = 64 << 20
@@ -48,7 +48,7 @@ func (s *Snapshot) Digest(path string, listed bool) (string, error) {
 		return "", err
 	}
 	if e.stale() || !s.holds(path) && e.modified.After(s.taken) {
-		return "", fmt.Errorf("%s %w", path, ErrUnsettled)
+		return "", fmt.Errorf("%s %w", path, ErrChanged)
 	}
 	return fmt.Sprintf("%s %x", e.mode, sum.Sum(nil)), nil
 }
@@ -83,9 +83,9 @@ func (s *Snapshot) find(path string) (e entry, names []string, found bool) {
 	return e, names, true
 }
 
-// Whole identifies everything in a copy: the files, ignored ones too, and
+// DigestAll identifies everything in a copy: the files, ignored ones too, and
 // where git's HEAD and other names point.
-func (s *Snapshot) Whole(ctx context.Context) (string, error) {
+func (s *Snapshot) DigestAll(ctx context.Context) (string, error) {
 	sum := sha256.New()
 	parts := slices.Clone(s.parts)
 	for _, name := range []string{"HEAD", "packed-refs", "refs", "reftable"} {

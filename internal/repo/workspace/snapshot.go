@@ -102,9 +102,6 @@ func ScanOnly(ctx context.Context, r Repo, files []string) (*Snapshot, error) {
 	return s, s.addGitDir(ctx, r)
 }
 
-// Within is [fileutil.Within].
-func Within(dir, path string) bool { return fileutil.Within(dir, path) }
-
 func (s *Snapshot) holds(path string) bool {
 	return slices.ContainsFunc(s.parts, func(part string) bool { return fileutil.Within(part, path) })
 }
@@ -121,9 +118,9 @@ func (s *Snapshot) Replace(original string, content []byte) {
 	s.dirs.put(s.Rel(original), dataEntry(content))
 }
 
-// Hold keeps a file's content in memory, so that restoring a copy does not open the user's.
+// Pin keeps a file's content in memory, so that restoring a copy does not open the user's.
 // No copy may be in use meanwhile.
-func (s *Snapshot) Hold(original string) {
+func (s *Snapshot) Pin(original string) {
 	path := s.Rel(original)
 	e := s.dirs.get(path)
 	if content, err := os.ReadFile(e.source); err == nil && !e.stale() {
@@ -132,9 +129,9 @@ func (s *Snapshot) Hold(original string) {
 	}
 }
 
-// Disregard leaves the files that a report is written to out of the tree's
+// IgnoreOutputs leaves the files that a report is written to out of the tree's
 // identity, so that shards and later runs see the same tree.
-func (s *Snapshot) Disregard(outputs []string) { s.outputs = outputs }
+func (s *Snapshot) IgnoreOutputs(outputs []string) { s.outputs = outputs }
 
 func (s *Snapshot) add(ctx context.Context, source, path string) error {
 	info, err := os.Lstat(source)

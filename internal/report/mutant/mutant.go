@@ -101,8 +101,8 @@ type Verdict struct {
 	Tests []string `json:"tests,omitempty"`
 	// Sole is set if every other test was seen to pass. Only a matrix can tell.
 	Sole bool `json:"sole,omitempty"`
-	// OnlyBarred is set if it is confined because only tests that may not run with changed code could tell.
-	OnlyBarred bool `json:"-"`
+	// OnlyDenied is set if it is confined because only tests that may not run with changed code could tell.
+	OnlyDenied bool `json:"-"`
 }
 
 // Detected reports whether the tests noticed the mutant.

@@ -19,15 +19,15 @@ import (
 
 // baseline runs the suites that the change reaches.
 func (r *run) baseline(ctx context.Context, o *outcome) error {
-	r.t.Observer.Stage("running the tests as they are")
+	r.engine.Observer.Stage("running the tests as they are")
 	suites := r.reached()
-	for _, s := range r.t.Suites {
+	for _, s := range r.engine.Suites {
 		if len(s.Files) > 0 && !slices.Contains(suites, s) {
-			r.t.Note(s.Name, report.Unreached)
+			r.engine.Note(s.Name, report.Unreached)
 		}
 	}
-	err := r.t.Isolated(r.branch.CodeFiles(), func() error {
-		return pool.Each(ctx, r.t.Pool, suites, func(ctx context.Context, s *lang.Suite) error {
+	err := r.engine.Isolated(r.branch.CodeFiles(), func() error {
+		return pool.Each(ctx, r.engine.Pool, suites, func(ctx context.Context, s *lang.Suite) error {
 			return r.runSuite(ctx, s)
 		})
 	})
@@ -36,7 +36,7 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	}
 	var statuses []string
 	for _, s := range suites {
-		first, _ := r.t.Baseline(s)
+		first, _ := r.engine.Baseline(s)
 		if err := r.findReds(ctx, s, first); err != nil {
 			return err
 		}
@@ -63,44 +63,44 @@ const firstSlowdown = 3
 // runSuite runs a suite under limits that fit it, so that a hang does not take the ten minutes of a run whose cost is
 // not known.
 func (r *run) runSuite(ctx context.Context, s *lang.Suite) error {
-	dir, err := r.t.Repo.StoreDir()
+	dir, err := r.engine.Repo.StoreDir()
 	if err != nil {
 		return err
 	}
-	costs := store.Shelf[proc.Usage]{Dir: filepath.Join(dir, "costs")}
+	costs := store.Cache[proc.Usage]{Dir: filepath.Join(dir, "costs")}
 	key := fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.Name)))
 	usual, _ := costs.Get(key)
-	extra, unmeasured := firstSlowdown*r.Timeout, r.t.Limits(proc.Usage{})
+	extra, unmeasured := firstSlowdown*r.Timeout, r.engine.Limits(proc.Usage{})
 	limits := proc.Allowance{CPU: extra, Idle: extra, Slowdown: firstSlowdown, Memory: unmeasured.Memory}.Limits(usual)
-	result, err := r.t.Once(ctx, r.t.Current, s, engine.Scenario{Limits: limits, Alone: true})
+	result, err := r.engine.Once(ctx, r.engine.Current, s, engine.Scenario{Limits: limits, Alone: true})
 	if err != nil {
 		return err
-	} else if result.End == proc.Exited && !result.Cut {
-		r.t.SetBaseline(s, result)
+	} else if result.End == proc.Exited && !result.EndedEarly {
+		r.engine.SetBaseline(s, result)
 		_ = costs.Put(key, result.Usage) // at worst the old version is asked next time
 		return nil
 	}
 	if result.End != proc.Exited {
-		before, err := r.t.Code(r.branch.OldTree())
+		before, err := r.engine.Code(r.branch.OldTree())
 		if err != nil {
 			return err
 		}
 		defer before.Close()
-		old, err := r.t.Run(ctx, before, s, engine.Scenario{Limits: unmeasured, Alone: true})
+		old, err := r.engine.Run(ctx, before, s, engine.Scenario{Limits: unmeasured, Alone: true})
 		usual = old.Usage
 		if err != nil || !old.Passed { // there is nothing to go by
 			usual = proc.Usage{}
 		}
-		limits = r.t.Limits(usual)
+		limits = r.engine.Limits(usual)
 		limits.Memory = unmeasured.Memory
 	}
-	if result, err = r.t.Run(ctx, r.t.Current, s, engine.Scenario{Limits: limits, Alone: true}); err != nil {
+	if result, err = r.engine.Run(ctx, r.engine.Current, s, engine.Scenario{Limits: limits, Alone: true}); err != nil {
 		return err
 	} else if result.Passed {
 		_ = costs.Put(key, result.Usage)
 	} else if usual != (proc.Usage{}) {
 		result.Usage = usual // later limits must not grow with a hang
 	}
-	r.t.SetBaseline(s, result)
+	r.engine.SetBaseline(s, result)
 	return nil
 }

@@ -46,7 +46,7 @@ func TestTheBaselineIsTheSuitesThatAChangeCouldAlter(t *testing.T) {
 	r.branch.Changes[0].Special = true
 	lines(t, reachedBy(r), "top low far py")
 	r = newScene("-- plumbline.toml --\n")
-	r.t.Config.Suites, r.t.Suites[4].Runner = make([]config.Suite, 1), "junit"
+	r.engine.Config.Suites, r.engine.Suites[4].Runner = make([]config.Suite, 1), "junit"
 	lines(t, reachedBy(r), "top low far py js")
 }
 
@@ -71,10 +71,10 @@ func TestAChangeIsUntestedIfNoTestThatPassedCouldTellOfIt(t *testing.T) {
 		"no other Go test ran":       {windows, "top far", runner.Passed, true},
 	} {
 		r := newScene(c.change)
-		r.t.Suites[4].Runner = "junit"
-		for _, s := range r.t.Suites {
+		r.engine.Suites[4].Runner = "junit"
+		for _, s := range r.engine.Suites {
 			if strings.Contains(c.ran, s.Name) {
-				r.t.SetBaseline(s, runner.Result{Tests: []runner.Test{{Status: c.status}}})
+				r.engine.SetBaseline(s, runner.Result{Tests: []runner.Test{{Status: c.status}}})
 			}
 		}
 		if r.untested() != c.want {
@@ -85,7 +85,7 @@ func TestAChangeIsUntestedIfNoTestThatPassedCouldTellOfIt(t *testing.T) {
 
 func TestEachRedIsToldOnce(t *testing.T) {
 	r, rep := newScene(""), report.New("test")
-	top, py := r.t.Suites[0], r.t.Suites[3]
+	top, py := r.engine.Suites[0], r.engine.Suites[3]
 	failure := func(kind runner.Kind, message string) runner.Failure {
 		return runner.Failure{Kind: kind, Message: message, Stack: []runner.Frame{{File: "py/a.py", Line: 1}}}
 	}
@@ -112,7 +112,7 @@ func TestEachRedIsToldOnce(t *testing.T) {
 
 func TestOnlyCompiledCodeThatDoesNotBuildCannotBeRead(t *testing.T) {
 	r := newScene("")
-	r.reds = []red{{suite: r.t.Suites[0]}, {suite: r.t.Suites[3], failure: runner.Failure{Phase: runner.Build}}}
+	r.reds = []red{{suite: r.engine.Suites[0]}, {suite: r.engine.Suites[3], failure: runner.Failure{Phase: runner.Build}}}
 	enginetest.Same(t, r.unbuilt(), report.Reason{})
 	r.reds[0].failure.Phase = runner.Build
 	enginetest.Same(t, r.unbuilt(), report.CodeBroken)
@@ -168,7 +168,7 @@ func inTrial(t *testing.T, root string, o Options, work func(*run)) {
 	rep, err := engine.Do(t.Context(), "test", o.Options, &enginetest.Observer{}, func(tr *engine.Engine) error {
 		b, err := tr.Branch(t.Context(), "")
 		if err == nil {
-			work(&run{Options: o, t: tr, branch: b, proof: prove.New(tr, b, prove.Options{})})
+			work(&run{Options: o, engine: tr, branch: b, proof: prove.New(tr, b, prove.Options{})})
 		}
 		return err
 	})
@@ -200,10 +200,12 @@ func TestTheBaselineListsTheTestsThatItLeavesOut(t *testing.T) {
 	inTrial(t,
 		enginetest.Repo(t, enginetest.Shell+"-- a_test.sh --\nit one 'on one'\nit two true\n-- lib.sh --\n-- a.js --\n", fix),
 		Options{}, func(r *run) {
-			r.t.Suites = append(r.t.Suites, &lang.Suite{Name: "far", Runner: "go", Dir: "far", Files: []string{"far/a_test.go"}},
+			r.engine.Suites = append(r.engine.Suites,
+				&lang.Suite{Name: "far", Runner: "go", Dir: "far", Files: []string{"far/a_test.go"}},
 				&lang.Suite{Name: "bare", Runner: "go", Dir: "bare"})
 			enginetest.Same(t, r.baseline(t.Context(), newOutcome()), nil)
-			lines(t, fmt.Sprintln(told(r.t.Report, nil), enginetest.Runs("one"), r.t.Observer.(*enginetest.Observer).Stages[1:]),
+			lines(t, fmt.Sprintln(told(r.engine.Report, nil), enginetest.Runs("one"),
+				r.engine.Observer.(*enginetest.Observer).Stages[1:]),
 				"not checked: far: tests that the change does not reach 1 [running the tests as they are]", "")
 		})
 }
@@ -240,9 +242,9 @@ func TestASuiteThatIsStoppedGetsTheTimeThatItsOldVersionAsksFor(t *testing.T) {
 		t.Run(fact, func(t *testing.T) {
 			script := fmt.Sprintf("it one 'if [ $a = 1 ]; then on old; %s; else on new 1 || sleep 60; %s; fi'", c.old, c.second)
 			inTrial(t, enginetest.Repo(t, enginetest.Shell+"-- lib.sh --\na=1\n"+oldTests+script, fix), o, func(r *run) {
-				s := r.t.Suites[0]
+				s := r.engine.Suites[0]
 				enginetest.Same(t, r.runSuite(t.Context(), s), nil)
-				result, _ := r.t.Baseline(s)
+				result, _ := r.engine.Baseline(s)
 				lines(t, fmt.Sprint(result.Passed && result.End == proc.Exited, enginetest.Runs("new"), enginetest.Runs("old")),
 					c.want)
 				enginetest.Same(t, result.End, proc.Exited)

@@ -26,12 +26,12 @@ import (
 // Options are what the user asked for.
 type Options struct {
 	engine.Options
-	Judging mutate.Judging // the same settings, for mutants
-	NoCache bool
-	Base    string
-	Fix     bool // the change claims to alter what the code does
-	Budget  time.Duration
-	From    []string // folders of exported receipts and reviews
+	Mutation mutate.VerdictOptions // the same settings, for mutants
+	NoCache  bool
+	Base     string
+	Fix      bool // the change claims to alter what the code does
+	Budget   time.Duration
+	From     []string // folders of exported receipts and reviews
 	// CodeOnly leaves the gate and the reviews out.
 	CodeOnly bool
 }
@@ -39,7 +39,7 @@ type Options struct {
 // A run is one command's work.
 type run struct {
 	Options
-	t        *engine.Engine
+	engine   *engine.Engine
 	branch   *branch.Branch
 	proof    *prove.Proof
 	deadline time.Time // zero without a budget
@@ -76,8 +76,8 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 		r.deadline = time.Now().Add(o.Budget)
 	}
 	rep, err := engine.Do(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
-		r.t = t
-		if err := t.Repo.Settled(ctx, t.Keeper); err != nil {
+		r.engine = t
+		if err := t.Repo.CheckNoMerge(ctx, t.Keeper); err != nil {
 			return err
 		}
 		if r.branch, err = t.Branch(ctx, o.Base); err != nil {
@@ -86,7 +86,7 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 			return t.NoChange()
 		}
 		r.partlySeen = len(t.Report.Problems) > 0
-		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Judging.Exact})
+		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Mutation.Exact})
 		for _, s := range stages {
 			if err := r.do(ctx, s); err != nil {
 				return err
@@ -106,14 +106,14 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 // reportUnjudged is for a changed submodule of the product.
 // Only this repository's tests can judge it, so one must have run.
 func (r *run) reportUnjudged() {
-	tested := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool {
-		result, _ := r.t.Baseline(s) // empty if it has not run
+	tested := slices.ContainsFunc(r.engine.Suites, func(s *lang.Suite) bool {
+		result, _ := r.engine.Baseline(s) // empty if it has not run
 		return slices.ContainsFunc(result.Tests, func(t runner.Test) bool { return t.Status != runner.Skipped })
 	})
 	for _, c := range r.branch.Changes {
 		if c.Nested && !tested && r.branch.RoleOf(c) == layout.Production {
 			problem := "No test ran that could judge " + c.New + ", which has changed and is a repository of its own."
-			r.t.Report.Problems = append(r.t.Report.Problems, problem)
+			r.engine.Report.Problems = append(r.engine.Report.Problems, problem)
 		}
 	}
 }
@@ -147,7 +147,7 @@ func (r *run) do(ctx context.Context, s stage) error {
 	}
 	started := time.Now()
 	o.Status = report.StageRan
-	err := r.t.Into(timed, o.report, func() error { return s.work(r, timed, o) })
+	err := r.engine.Into(timed, o.report, func() error { return s.work(r, timed, o) })
 	o.Seconds, o.Summary = time.Since(started).Round(time.Millisecond).Seconds(), o.report.Conclusion
 	switch _, usage := errors.AsType[*report.UsageError](err); {
 	case (err != nil || o.report.Incomplete) && stopped().Code != "":
@@ -177,5 +177,5 @@ func (r *run) command(args ...string) report.Command {
 	if r.Base != "" {
 		args = append(args, "--base", r.Base)
 	}
-	return r.t.Command(args...)
+	return r.engine.Command(args...)
 }

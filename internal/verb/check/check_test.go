@@ -16,7 +16,7 @@ import (
 
 func options(root string, o Options) Options {
 	o.Dir, o.Jobs, o.Timeout = root, 1, cmp.Or(o.Timeout, time.Minute)
-	o.Judging.Timeout = o.Timeout
+	o.Mutation.Timeout = o.Timeout
 	return o
 }
 
@@ -112,7 +112,7 @@ func TestAStageSaysHowFarItGot(t *testing.T) {
 				func(tr *engine.Engine) error {
 					ctx, stop := context.WithCancel(t.Context())
 					defer stop()
-					r := &run{t: tr, deadline: time.Now().Add(time.Hour)}
+					r := &run{engine: tr, deadline: time.Now().Add(time.Hour)}
 					err := r.do(ctx, stage{name: c.name, idle: func(*run) report.Reason { return report.Reason{} },
 						work: func(_ *run, ctx context.Context, o *outcome) error { return c.work(ctx, o, stop) }})
 					o := r.outcome(c.name)

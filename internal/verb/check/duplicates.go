@@ -34,7 +34,7 @@ func sameFunction(r *run, a, b report.Finding) bool {
 	if a.File != b.File || a.File == "" {
 		return false
 	}
-	f := r.t.Layout.Source(a.File)
+	f := r.engine.Layout.Source(a.File)
 	return f != nil && f.Around(a.Line) != f.Root && f.Around(a.Line) == f.Around(b.Line)
 }
 

@@ -25,7 +25,7 @@ func (r *run) merge(rep *report.Report) {
 		rep.Problems = append(rep.Problems, "The budget of "+r.Budget.String()+" ran out before all was checked.")
 	}
 	if r.proof != nil {
-		r.proof.Weigh(rep, r.Fix)
+		r.proof.SetLevels(rep, r.Fix)
 		r.excuseRefactoredHunks(rep)
 		r.dropDuplicates(rep)
 	}

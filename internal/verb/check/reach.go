@@ -15,7 +15,7 @@ import (
 
 // reached returns the suites whose results the change could alter.
 func (r *run) reached() (suites []*lang.Suite) {
-	for _, s := range r.t.Suites {
+	for _, s := range r.engine.Suites {
 		hasWork := len(s.Files) > 0 || s.Compiled() || !s.Selects()
 		if hasWork && slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.affects(c, s) }) {
 			suites = append(suites, s)
@@ -31,7 +31,7 @@ func (r *run) affects(c workspace.Change, s *lang.Suite) bool {
 	leftItsPackage := isOwnCode(c.Old) && path.Dir(c.Old) != path.Dir(c.New)
 	switch {
 	case isConfig(file):
-		return len(r.t.Config.Suites) > 0
+		return len(r.engine.Config.Suites) > 0
 	case strings.HasPrefix(file, ".plumbline/") || strings.HasPrefix(path.Base(file), ".git"):
 		return false
 	case role == layout.Manifest && layout.DependencyFolder(file) != "", c.Special, leftItsPackage:
@@ -42,10 +42,10 @@ func (r *run) affects(c workspace.Change, s *lang.Suite) bool {
 		return s.Dir == path.Dir(file)
 	case s.Compiled() && role.Testing() && !isOwnCode(file) && layout.Within(s.Dir, file):
 		return true
-	case role == layout.Docs && len(r.t.Layout.Readers(file)) == 0:
+	case role == layout.Docs && len(r.engine.Layout.Readers(file)) == 0:
 		return false
 	}
-	return r.t.Reaches(s, file)
+	return r.engine.Reaches(s, file)
 }
 
 // reachesFolder reports whether a suite runs any code at all, or is compiled and links the package in a folder.
@@ -53,35 +53,35 @@ func (r *run) reachesFolder(s *lang.Suite, dir string) bool {
 	if !s.Compiled() {
 		return !s.Selects()
 	}
-	return r.t.Reaches(s, path.Join(dir, "any."+source.Extensions(s.Language().Syntax())[0]))
+	return r.engine.Reaches(s, path.Join(dir, "any."+source.Extensions(s.Language().Syntax())[0]))
 }
 
 // untested reports whether the change alters source code, and no test has run that could judge any of it.
 func (r *run) untested() bool {
 	hunks := slices.DeleteFunc(slices.Clone(r.branch.Hunks), func(h *branch.Hunk) bool {
-		return h.Inert || source.LanguageOf(h.File) == source.Data || !r.t.Layout.Has(h.File)
+		return h.Inert || source.LanguageOf(h.File) == source.Data || !r.engine.Layout.Has(h.File)
 	})
 	return len(hunks) > 0 && !slices.ContainsFunc(hunks, func(h *branch.Hunk) bool {
-		return slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return r.canJudge(s, h.File) })
+		return slices.ContainsFunc(r.engine.Suites, func(s *lang.Suite) bool { return r.canJudge(s, h.File) })
 	})
 }
 
 // canJudge reports whether some test of a suite has passed that could depend on a file.
 func (r *run) canJudge(s *lang.Suite, file string) bool {
-	if s.Compiled() && !r.t.Built(r.t.Layout, file) {
+	if s.Compiled() && !r.engine.Built(r.engine.Layout, file) {
 		return false
 	}
-	baseline, ran := r.t.Baseline(s)
+	baseline, ran := r.engine.Baseline(s)
 	if !ran { // that no package's tests reach the file is for mutate to report
 		return s.Compiled() && lang.Of(file) == s.Language() && len(s.Files) > 0
 	}
 	passed := func(t runner.Test) bool { return t.Status == runner.Passed }
-	return slices.ContainsFunc(baseline.Tests, passed) && r.t.Exercises(s, file)
+	return slices.ContainsFunc(baseline.Tests, passed) && r.engine.Exercises(s, file)
 }
 
 func (r *run) whyUntested() string {
 	for _, h := range r.branch.Hunks {
-		if !h.Inert && !r.t.Built(r.t.Layout, h.File) {
+		if !h.Inert && !r.engine.Built(r.engine.Layout, h.File) {
 			return "no test ran on the changed code: " + h.File +
 				" is not built here. Give --tags, or check it on the system that it is for"
 		}

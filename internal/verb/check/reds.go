@@ -33,15 +33,15 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 		return nil
 	}
 	repeat := func(code *engine.Code, earlier ...runner.Result) ([]runner.Result, error) {
-		scenario := engine.Scenario{Limits: r.t.Limits(first.Usage), Alone: true}
-		return r.t.Repeat(ctx, code, s, scenario, engine.Confirmed, earlier...)
+		scenario := engine.Scenario{Limits: r.engine.Limits(first.Usage), Alone: true}
+		return r.engine.Repeat(ctx, code, s, scenario, engine.Confirmed, earlier...)
 	}
-	now, err := repeat(r.t.Current, first)
+	now, err := repeat(r.engine.Current, first)
 	if err != nil {
 		return err
 	}
 	before := sync.OnceValues(func() ([]runner.Result, error) {
-		code, err := r.t.Code(r.branch.OldTree())
+		code, err := r.engine.Code(r.branch.OldTree())
 		if err != nil {
 			return nil, err
 		}
@@ -52,15 +52,15 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 	if clean < 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
 	} else if clean > 0 { // the fault may have kept tests from running
-		r.t.Note("some tests of "+s.Name, report.FlakyStart.With(report.Gist(first.Faults[0].Message)))
-		if now, err = repeat(r.t.Current, now[clean:]...); err != nil {
+		r.engine.Note("some tests of "+s.Name, report.FlakyStart.With(report.Gist(first.Faults[0].Message)))
+		if now, err = repeat(r.engine.Current, now[clean:]...); err != nil {
 			return err
 		}
 	}
 	for _, test := range failures(now[0]) {
 		tally := engine.Outcomes(s, now, test.Name)
 		if !tally.Red() {
-			r.t.Note(test.Name, report.Flaky)
+			r.engine.Note(test.Name, report.Flaky)
 			continue
 		}
 		old, err := before()
@@ -101,7 +101,7 @@ func (r *run) reportReds(rep *report.Report, proved []report.Test) {
 	var redBefore []string
 	causes := map[string]bool{} // of the suites that do not run; several may share one
 	for _, d := range r.reds {
-		at, gist := engine.Place(r.t.Layout, d.failure), report.Gist(d.failure.Message)
+		at, gist := engine.Place(r.engine.Layout, d.failure), report.Gist(d.failure.Message)
 		switch {
 		case slices.ContainsFunc(proved, d.reportedAs):
 		case d.broken:

@@ -49,7 +49,7 @@ func newScene(change string) *run {
 		{Name: "py", Runner: "pytest", Dir: "py", Files: []string{"py/test_a.py"}}, {Name: "js", Runner: "jest", Dir: "js"},
 	}}
 	t.Report.Base = "0123456789abcdef"
-	return &run{t: t, branch: b, proof: prove.New(t, b, prove.Options{})}
+	return &run{engine: t, branch: b, proof: prove.New(t, b, prove.Options{})}
 }
 
 // finding returns one whose message is its kind. It fails if that is followed by a !.

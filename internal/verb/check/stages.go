@@ -49,7 +49,9 @@ var stages = []stage{
 }
 
 // shown is the order of a report.
-var shown = []string{baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage}
+var shown = []string{
+	baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage,
+}
 
 func unless(applies bool, reason report.Reason) report.Reason {
 	if applies {
@@ -59,7 +61,9 @@ func unless(applies bool, reason report.Reason) report.Reason {
 }
 
 func (r *run) changed(wanted func(file string) bool) bool {
-	return slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return c.Old != "" && wanted(c.Old) || c.New != "" && wanted(c.New) })
+	return slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool {
+		return c.Old != "" && wanted(c.Old) || c.New != "" && wanted(c.New)
+	})
 }
 
 func isConfig(file string) bool { return file == config.Name }
@@ -74,7 +78,8 @@ func (r *run) codeless() report.Reason {
 
 func (r *run) noGate() report.Reason {
 	// A branch that removes the checks is for the gate to judge.
-	return unless(!r.CodeOnly && (len(r.t.Config.Checks)+len(r.t.Config.Deferred) > 0 || r.changed(isConfig)), report.NotConfigured)
+	return unless(!r.CodeOnly && (len(r.engine.Config.Checks)+len(r.engine.Config.Deferred) > 0 || r.changed(isConfig)),
+		report.NotConfigured)
 }
 
 func (r *run) gate(ctx context.Context, o *outcome) error {
@@ -91,7 +96,7 @@ func (r *run) gate(ctx context.Context, o *outcome) error {
 }
 
 func (r *run) noReview() report.Reason {
-	return unless(!r.CodeOnly && (r.t.Config.Reviewed() || r.changed(isConfig)), report.NotConfigured)
+	return unless(!r.CodeOnly && (r.engine.Config.Reviewed() || r.changed(isConfig)), report.NotConfigured)
 }
 
 func (r *run) review(ctx context.Context, o *outcome) error {
@@ -99,7 +104,7 @@ func (r *run) review(ctx context.Context, o *outcome) error {
 	if err != nil {
 		return err
 	}
-	if o.report = tally; !r.t.Config.Reviewed() {
+	if o.report = tally; !r.engine.Config.Reviewed() {
 		if tally.Problems = nil; len(tally.Findings) == 0 {
 			o.Status, o.Reason, o.report = report.StageNotChecked, report.NotConfigured, report.New(reviewStage)
 		}
@@ -133,24 +138,26 @@ func (r *run) unproven() report.Reason {
 func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.Hunks(ctx) }
 
 func (r *run) noProbes() report.Reason {
-	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.branch.RoleOf(c) != layout.Docs })
-	return cmp.Or(unless(len(r.t.Config.Probes) > 0, report.NotConfigured), unless(!onlyDocs, r.codeless()))
+	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool {
+		return r.branch.RoleOf(c) != layout.Docs
+	})
+	return cmp.Or(unless(len(r.engine.Config.Probes) > 0, report.NotConfigured), unless(!onlyDocs, r.codeless()))
 }
 
 func (r *run) probe(ctx context.Context, _ *outcome) error {
-	return probe.In(ctx, r.t, probe.Options{Options: r.Options.Options})
+	return probe.RunIn(ctx, r.engine, probe.Options{Options: r.Options.Options})
 }
 
 // since names the base as the user did, or else by its commit.
-func (r *run) since() string { return cmp.Or(r.Base, r.t.Report.Base[:12]) }
+func (r *run) since() string { return cmp.Or(r.Base, r.engine.Report.Base[:12]) }
 
 func (r *run) audit(ctx context.Context, o *outcome) error {
 	defer r.dropForeignFlags(o.report)
-	return analysis.Audit.Stage(ctx, r.t, r.since())
+	return analysis.Audit.Stage(ctx, r.engine, r.since())
 }
 
 func (r *run) nothingToRecord() report.Reason {
-	if analysis.CanRecord(r.t, r.branch.Changes) {
+	if analysis.CanRecord(r.engine, r.branch.Changes) {
 		return report.Reason{}
 	}
 	return cmp.Or(r.unreached(), report.NothingToRecord.With(analysis.LanguageNames(), analysis.LanguageNames()))
@@ -158,7 +165,7 @@ func (r *run) nothingToRecord() report.Reason {
 
 func (r *run) blindspots(ctx context.Context, o *outcome) error {
 	defer r.dropForeignFlags(o.report)
-	return analysis.Blindspots.Stage(ctx, r.t, r.since())
+	return analysis.Blindspots.Stage(ctx, r.engine, r.since())
 }
 
 // dropForeignFlags takes the flags that an analyzer's own command lacks out of its findings' commands.
@@ -175,16 +182,18 @@ func (r *run) dropForeignFlags(rep *report.Report) {
 
 func (r *run) noMutants() report.Reason {
 	return cmp.Or(r.noCode(), unless(slices.ContainsFunc(r.branch.Hunks, func(h *branch.Hunk) bool {
-		return !h.Inert && r.t.Layout.Has(h.File) && lang.Of(h.File) != nil
+		return !h.Inert && r.engine.Layout.Has(h.File) && lang.Of(h.File) != nil
 	}), report.NothingMutable))
 }
 
 func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
-	options := mutate.Options{Judging: r.Judging, Dir: r.Dir, Jobs: r.Jobs, NoCache: r.NoCache, Since: r.since(), AllowEmpty: true}
+	options := mutate.Options{
+		VerdictOptions: r.Mutation, Dir: r.Dir, Jobs: r.Jobs, NoCache: r.NoCache, Since: r.since(), AllowEmpty: true,
+	}
 	if !r.deadline.IsZero() {
 		options.Budget = max(1, time.Until(r.deadline))
 	}
-	mutated, err := mutate.In(ctx, r.t, options)
+	mutated, err := mutate.RunIn(ctx, r.engine, options)
 	if err != nil {
 		return err
 	}
@@ -198,9 +207,9 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 		if !hasModules {
 			continue
 		}
-		module := finder.ModuleOf(r.t.Layout, path.Dir(f.File))
-		dir, err := filepath.Rel(r.Dir, r.t.Repo.Path(module))
-		if err == nil && module != finder.ModuleOf(r.t.Layout, r.rel(r.Dir)) {
+		module := finder.ModuleOf(r.engine.Layout, path.Dir(f.File))
+		dir, err := filepath.Rel(r.Dir, r.engine.Repo.Path(module))
+		if err == nil && module != finder.ModuleOf(r.engine.Layout, r.rel(r.Dir)) {
 			o.report.Findings[i].Command.Dir = dir
 		}
 	}
@@ -222,6 +231,6 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 }
 
 func (r *run) rel(path string) string {
-	rel, _ := filepath.Rel(r.t.Repo.Root, path) // both are absolute
+	rel, _ := filepath.Rel(r.engine.Repo.Root, path) // both are absolute
 	return filepath.ToSlash(rel)
 }

@@ -17,7 +17,7 @@ import (
 
 func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 	const code = "-- py/a.py --\nx = 2"
-	probes := func(r *run) { r.t.Config.Probes = make([]config.Probe, 1) }
+	probes := func(r *run) { r.engine.Config.Probes = make([]config.Probe, 1) }
 	for _, c := range []struct {
 		change  string
 		prepare func(*run)
@@ -31,12 +31,12 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 		{"-- a.rb --\nx = 1\n-- py/a.py --\nx = 1 # one\n-- js/a.js --\ngone", nil, "baseline prove audit hunks"},
 		{"-- py/a.py --\nx = 1 # one", nil, "baseline prove audit"},
 		{"-- js/a.test.js --\nit('a', () => {})", nil, "baseline prove audit"},
-		{"-- plumbline.toml.old --\n-- docs/plumbline.toml.md --\n", func(r *run) { r.t.Suites = nil }, "audit"},
-		{"-- README.md --\n", func(r *run) { r.t.Config.Reviewers = make([]config.Reviewer, 1) }, "review audit"},
+		{"-- plumbline.toml.old --\n-- docs/plumbline.toml.md --\n", func(r *run) { r.engine.Suites = nil }, "audit"},
+		{"-- README.md --\n", func(r *run) { r.engine.Config.Reviewers = make([]config.Reviewer, 1) }, "review audit"},
 		{"-- plumbline.toml --\n", nil, "gate review audit"},
 		{"-- plumbline.toml --\n", func(r *run) { r.CodeOnly = true }, "audit"},
-		{"-- README.md --\n", func(r *run) { r.t.Config.Checks = make([]config.Check, 1) }, "gate audit"},
-		{"-- README.md --\n", func(r *run) { r.t.Config.Deferred = make([]config.Deferred, 1) }, "gate audit"},
+		{"-- README.md --\n", func(r *run) { r.engine.Config.Checks = make([]config.Check, 1) }, "gate audit"},
+		{"-- README.md --\n", func(r *run) { r.engine.Config.Deferred = make([]config.Deferred, 1) }, "gate audit"},
 		{"-- README.md --\n", func(r *run) { r.branch.Changes[0].Old = config.Name }, "gate review audit"},
 	} {
 		r := newScene(c.change)
@@ -53,7 +53,8 @@ func TestAStageHasWorkOnlyForSomeChanges(t *testing.T) {
 			t.Errorf("%s: %v", c.change, busy)
 		}
 	}
-	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants().Text, "the code changes only in its names, comments or layout")
+	lines(t, newScene("-- py/a.py --\nx = 1 # one").noMutants().Text,
+		"the code changes only in its names, comments or layout")
 	r := newScene("-- README.md --\n-- go/top/a_test.go --\ngone")
 	lines(t, fmt.Sprint(r.noCode().Text, " ", r.since()), "the change has no code 0123456789ab")
 	lines(t, newScene("-- README.md --\n").nothingToRecord().Text, "the change has no code")
@@ -72,19 +73,25 @@ func TestAnAnalyzersCommandKeepsOnlyTheFlagsThatItHas(t *testing.T) {
 func TestTheGateAndTheReviewsCountIfTheyAreOrWereConfigured(t *testing.T) {
 	const required = "[[check]]\nname = \"c\"\nrun = \"true\"\n[[reviewer]]\nname = \"r\"\nrun = \"true\"\n"
 	for _, c := range []struct{ main, change, want string }{
-		{"", required, "fail [never-ran! *!] 1"}, {required, "", "fail [weakened! review-weakened] 0"}, {"", "# nothing", "pass [] 0"},
+		{"", required, "fail [never-ran! *!] 1"}, {required, "", "fail [weakened! review-weakened] 0"},
+		{"", "# nothing", "pass [] 0"},
 	} {
 		r, _ := checkIn(t, enginetest.Repo(t, "-- plumbline.toml --\n"+c.main, "-- plumbline.toml --\n"+c.change), Options{})
 		lines(t, fmt.Sprintf("%s [%s] %d%s", r.Verdict, kinds(r), len(r.Checks), strings.Join(r.Problems, "")), c.want)
 		for _, s := range r.Stages[7:] {
-			enginetest.Same(t, s.Status+s.Text, map[bool]string{true: report.StageNotChecked + report.NotConfigured.Text, false: report.StageRan}[r.Verdict == report.Pass])
+			enginetest.Same(t, s.Status+s.Text,
+				map[bool]string{
+					true: report.StageNotChecked + report.NotConfigured.Text, false: report.StageRan,
+				}[r.Verdict == report.Pass])
 		}
 	}
 }
 
 func TestEachStageLooksAtAGoModuleBelowTheRoot(t *testing.T) {
-	root := enginetest.Repo(t, "-- sub/go.mod --\nmodule m\n\ngo 1.22\n-- other/go.mod --\nmodule o\n-- other/a.go --\npackage o\nfunc F() {}\n"+
-		"-- sub/old_test.go --\npackage m\nimport \"testing\"\nfunc TestOld(t *testing.T) { for range []int{} { if t == nil { t.Error() } } }", `
+	root := enginetest.Repo(t, "-- sub/go.mod --\nmodule m\n\ngo 1.22\n-- other/go.mod --\nmodule o\n-- other/a.go "+
+		"--\npackage o\nfunc F() {}\n"+
+		"-- sub/old_test.go --\npackage m\nimport \"testing\"\nfunc TestOld(t *testing.T) { for range []int{} { if t == nil "+
+		"{ t.Error() } } }", `
 -- sub/a.go --
 package m
 func Over(n int) bool { return n > 10 }
@@ -102,18 +109,24 @@ func TestIdle(t *testing.T) {}
 	o := Options{}
 	o.Flags = []string{"--race"}
 	r, _ := checkIn(t, root, o)
-	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 3 tests: 3 passed", "prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
+	lines(t, course(r), "fail [survived! dead-assertion no-assertion]", "baseline: 3 tests: 3 passed",
+		"prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
 		"mutate: 8 mutants: 4 accepted, 2 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*")
-	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *", "plumbline audit --id *")
+	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)",
+		"plumbline blindspots --id *", "plumbline audit --id *")
 	enginetest.Same(t, strings.Contains(r.Findings[1].Command.String()+r.Findings[2].Command.String(), "--race"), false)
-	enginetest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return strings.HasSuffix(n.What, " operator") }), false)
+	enginetest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool {
+		return strings.HasSuffix(n.What, " operator")
+	}), false)
 }
 
 func TestTheGateAndTheReviewsGetTheRunsOptions(t *testing.T) {
-	root := enginetest.Repo(t, "-- plumbline.toml --\n[[check]]\nname = \"c\"\nrun = \"true\"\n[[reviewer]]\nname = \"r\"\nrun = \"true\"", "-- report.json --\n")
+	root := enginetest.Repo(t, "-- plumbline.toml --\n[[check]]\nname = \"c\"\nrun = \"true\"\n[[reviewer]]\nname "+
+		"= \"r\"\nrun = \"true\"", "-- report.json --\n")
 	tree := enginetest.Sh(t, root, "git rev-parse HEAD^{tree}")
 	for _, work := range []func(*run, context.Context, *outcome) error{(*run).gate, (*run).review} {
-		r, o := &run{Options: options(root, Options{}), t: &engine.Engine{Config: config.Config{Reviewers: make([]config.Reviewer, 1)}}}, newOutcome()
+		r, o := &run{Options: options(root, Options{}),
+			engine: &engine.Engine{Config: config.Config{Reviewers: make([]config.Reviewer, 1)}}}, newOutcome()
 		r.Outputs = []string{filepath.Join(root, "report.json")}
 		lines(t, fmt.Sprint(work(r, t.Context(), o), o.report.Tree), "<nil>"+tree)
 		r.Base = "none"
@@ -132,11 +145,13 @@ func TestAuditReadsTheGoOnlyForAChangeThatBearsOnIt(t *testing.T) {
 		{rule, "-- a.txt --\n-- go.mod.txt --\n-- old.go.mod --\n", false}, {"", "-- plumbline.toml --\n#", false},
 		{rule, "-- plumbline.toml --\n#\n" + rule, true}, {"", "-- go.mod --\nmodule n", true},
 	} {
-		inTrial(t, enginetest.Repo(t, "-- go.mod --\nmodule m\n-- a.go --\nnot Go\n-- hidden.sh --\n\x01\n-- plumbline.toml --\n"+c.config, c.change), Options{}, func(r *run) {
-			if err := r.audit(t.Context(), newOutcome()); (err != nil) != c.reads || len(r.t.Report.Findings) > 0 {
-				t.Errorf("%q: %v, %s", c.change, err, told(r.t.Report, nil))
-			}
-		})
+		inTrial(t,
+			enginetest.Repo(t, "-- go.mod --\nmodule m\n-- a.go --\nnot Go\n-- hidden.sh --\n\x01\n-- plumbline.toml --\n"+
+				c.config, c.change), Options{}, func(r *run) {
+				if err := r.audit(t.Context(), newOutcome()); (err != nil) != c.reads || len(r.engine.Report.Findings) > 0 {
+					t.Errorf("%q: %v, %s", c.change, err, told(r.engine.Report, nil))
+				}
+			})
 	}
 }
 
@@ -145,7 +160,8 @@ func TestMutantsThatTheBudgetLeavesOutMakeTheStagePartial(t *testing.T) {
 	inTrial(t, enginetest.Repo(t, enginetest.Go+code, code+"func New() bool { return true }"), Options{}, func(r *run) {
 		o := newOutcome()
 		r.deadline = time.Now()
-		lines(t, fmt.Sprintln(r.mutate(t.Context(), o), o.Status, o.Text, o.report.Conclusion), "<nil> partial the budget ran out 1 mutant: 1 skipped", "")
+		lines(t, fmt.Sprintln(r.mutate(t.Context(), o), o.Status, o.Text, o.report.Conclusion),
+			"<nil> partial the budget ran out 1 mutant: 1 skipped", "")
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
 		r.deadline = time.Time{}

@@ -142,7 +142,7 @@ func (r *repeater) change(ctx context.Context) (b *branch.Branch, _ error) {
 	if err == nil {
 		b, err = e.Since(ctx, base)
 	}
-	if err := cmp.Or(err, e.Repo.Settled(ctx, e.Keeper)); err != nil {
+	if err := cmp.Or(err, e.Repo.CheckNoMerge(ctx, e.Keeper)); err != nil {
 		return nil, err
 	}
 	e.Report.Base = base

@@ -105,7 +105,7 @@ func (d *driller) run(ctx context.Context, confined bool) (execution, error) {
 
 // deniedAccesses returns what the check does with no fault, and may not do with one.
 func (d *driller) deniedAccesses(ctx context.Context) ([]sandbox.Access, error) {
-	if d.sandbox == nil || proc.TellsForbidden && len(d.baseline.Seen.Forbidden) == 0 {
+	if d.sandbox == nil || proc.ReportsForbidden && len(d.baseline.Seen.Forbidden) == 0 {
 		return nil, nil
 	} else if err := d.setup.copy.Restore(ctx, nil); err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (x *executor) drill(ctx context.Context, c config.Check, o DrillOptions) (e
 	} else if len(needs) > 0 {
 		x.problem("%s cannot be drilled: it needs to %s, which changed code may not do.\n%s",
 			c.Name, sandbox.Describe(needs), sandbox.Advice(needs))
-		x.notChecked("whether "+c.Name+" can fail", report.NeedsAccess.With(sandbox.Barred(needs)))
+		x.notChecked("whether "+c.Name+" can fail", report.NeedsAccess.With(sandbox.ExplainNeeds(needs)))
 		return nil
 	}
 	return d.tryAll(ctx, faults)
@@ -200,7 +200,7 @@ func (d *driller) runBaseline(ctx context.Context) (e execution, trouble string,
 	} else if outcome == receipt.Passed {
 		return e, "", nil
 	}
-	lines := strings.Split(strings.TrimSpace(d.setup.copy.Unmask(string(e.Stdout))), "\n")
+	lines := strings.Split(strings.TrimSpace(d.setup.copy.OriginalPaths(string(e.Stdout))), "\n")
 	return e, strings.TrimSpace(note + "\n" + strings.Join(lines[max(0, len(lines)-10):], "\n")), nil
 }
 
@@ -223,7 +223,7 @@ func (d *driller) try(ctx context.Context, f fault) (status string, named bool, 
 	}
 	if err := d.setup.copy.Restore(ctx, overlay); err != nil {
 		return "", false, err
-	} else if err := d.setup.copy.Freshen(); err != nil {
+	} else if err := d.setup.copy.TouchOverlay(); err != nil {
 		return "", false, err
 	}
 	var e execution

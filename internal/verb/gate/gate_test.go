@@ -56,7 +56,7 @@ func TestACommandReportsFromTheRootAndClearsUp(t *testing.T) {
 	same(t, r.Checks != nil, true) // the JSON has a list
 	_, err := os.Stat(used.scratch)
 	same(t, errors.Is(err, os.ErrNotExist), true)
-	if _, err := used.repo.Keeper.Run(t.Context(), proc.Shell("true", "")); proc.Contains && err == nil {
+	if _, err := used.repo.Keeper.Run(t.Context(), proc.Shell("true", "")); proc.HasKeeperProcess && err == nil {
 		t.Error("its keeper still runs processes")
 	}
 }

@@ -25,10 +25,10 @@ func Accept(ctx context.Context, o Options, a Accepting, observer report.Observe
 		o.asked = inFile
 	}
 	r := newRun(o, observer, "mutate")
-	var last latest
+	var last lastRun
 	err := r.within(ctx, func() error {
 		if r.List {
-			last, _ = r.recall()
+			last, _ = r.loadLastRun()
 		}
 		return r.mutate(ctx)
 	})
@@ -72,7 +72,7 @@ func Accept(ctx context.Context, o Options, a Accepting, observer report.Observe
 }
 
 // changes returns the entries to add and the ids to remove.
-func (r *run) changes(a Accepting, last latest) (add []accepted.Entry, remove []string) {
+func (r *run) changes(a Accepting, last lastRun) (add []accepted.Entry, remove []string) {
 	for _, m := range r.report.Mutants {
 		if r.List || a.All && open(m) && m.Noise == "" {
 			if seen := last.named(m.ID); len(seen) == 1 {
@@ -129,7 +129,7 @@ func brief(source string) string {
 }
 
 // siblings names the mutants that keep a finding alive after some of it has been accepted.
-func (l latest) siblings(added []accepted.Entry) string {
+func (l lastRun) siblings(added []accepted.Entry) string {
 	if l.Request == nil {
 		return ""
 	}

@@ -28,7 +28,7 @@ func (r *run) acceptances() (reasons map[string]string) {
 	}
 	for _, e := range r.accepted {
 		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}, Was: e.Was}
-		_, err := os.Stat(r.t.Repo.Path(e.File))
+		_, err := os.Stat(r.engine.Repo.Path(e.File))
 		switch {
 		case accepted.KindOf(e.ID) != "":
 			continue

@@ -40,7 +40,7 @@ func (r *run) choose(ctx context.Context) (err error) {
 	}
 	chosen := r.found()
 	if r.narrowAcceptances(chosen); r.Shard.Count > 0 {
-		r.deal(chosen)
+		r.keepShard(chosen)
 	}
 	r.report.Sources = map[string]string{}
 	for _, p := range r.parts {
@@ -76,10 +76,11 @@ const excluded = "exclude in " + config.Name + " keeps from being mutated"
 
 // exclude drops the mutants that the config rules out, and lists their files.
 func (r *run) exclude() error {
-	c := r.t.Config.Mutate
+	c := r.engine.Config.Mutate
 	for _, glob := range c.Exclude.Positive() {
-		if !slices.ContainsFunc(r.t.Layout.Files, config.Globs{glob}.Matcher()) {
-			return report.Usagef("%s:%d: %q matches no file; correct it, or take it out of exclude", config.Name, c.ExcludeLine, glob)
+		if !slices.ContainsFunc(r.engine.Layout.Files, config.Globs{glob}.Matcher()) {
+			return report.Usagef("%s:%d: %q matches no file; correct it, or take it out of exclude", config.Name,
+				c.ExcludeLine, glob)
 		}
 	}
 	matches, files := c.Exclude.Matcher(), map[string]bool{}
@@ -106,9 +107,12 @@ func (r *run) nothingToMutate() error {
 	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, noSuite):
 		return errors.New("there is nothing to judge mutants with: " + report.NoSuite.Text)
 	case r.Since == "":
-		return errors.New("there is nothing to mutate in these packages with these operators; see what was not checked, and check the packages, --operators and --tags")
+		return errors.New(
+			"there is nothing to mutate in these packages with these operators; see what was not checked, and " +
+				"check the packages, --operators and --tags")
 	case !r.AllowEmpty:
-		return fmt.Errorf("no line with a mutant has changed in these packages since the merge base with %s; --allow-empty makes that a pass", r.Since)
+		return fmt.Errorf("no line with a mutant has changed in these packages since the merge base with %s; --allow-empty "+
+			"makes that a pass", r.Since)
 	}
 	r.note(report.NoChangedMutant.About("the change"))
 	return nil
@@ -119,7 +123,9 @@ func (r *run) findNamed(ctx context.Context) error {
 	r.Mutants = slices.Clone(r.Mutants)
 	for i, id := range r.Mutants {
 		named := func() []mutant.Mutant {
-			return slices.DeleteFunc(r.found(), func(m mutant.Mutant) bool { return len(id) < shortestID || !strings.HasPrefix(m.ID, id) })
+			return slices.DeleteFunc(r.found(), func(m mutant.Mutant) bool {
+				return len(id) < shortestID || !strings.HasPrefix(m.ID, id)
+			})
 		}
 		for _, p := range r.parts {
 			if len(named()) == 0 && len(r.Operators) == 0 && len(id) >= shortestID {
@@ -130,7 +136,8 @@ func (r *run) findNamed(ctx context.Context) error {
 		}
 		switch matches := named(); len(matches) {
 		case 0:
-			return report.Usagef("no mutant has the id %q in these packages; its line may have changed, and \"plumbline mutate --list\" shows the ids", id)
+			return report.Usagef("no mutant has the id %q in these packages; its line may have changed, and \"plumbline mutate "+
+				"--list\" shows the ids", id)
 		case 1:
 			r.Mutants[i] = matches[0].ID
 		default:
@@ -140,9 +147,9 @@ func (r *run) findNamed(ctx context.Context) error {
 	return nil
 }
 
-// deal keeps this shard's mutants. They are dealt out in turn, in source
+// keepShard keeps this shard's mutants. They are dealt out in turn, in source
 // order, so each shard gets a like share of every function, dear or cheap.
-func (r *run) deal(all []mutant.Mutant) {
+func (r *run) keepShard(all []mutant.Mutant) {
 	plan, own := sha256.New(), map[string]bool{}
 	fmt.Fprintf(plan, "%q %v\n", r.Flags, r.Matrix)
 	if r.MinScore != nil {

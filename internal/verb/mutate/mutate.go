@@ -22,8 +22,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// Judging holds the options that bear on a verdict.
-type Judging struct {
+// VerdictOptions holds the options that bear on a verdict.
+type VerdictOptions struct {
 	Tags    string
 	Race    bool
 	Filter  Filter
@@ -39,7 +39,7 @@ type Filter struct{ Run, Skip string }
 
 // Options are what the user asked for.
 type Options struct {
-	Judging
+	VerdictOptions
 	Dir     string
 	Outputs []string // the files that the report goes to
 	Jobs    int
@@ -74,25 +74,25 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 	if err := r.within(ctx, func() error { return r.mutate(ctx) }); err != nil {
 		return nil, err
 	}
-	r.remember()
+	r.saveLastRun()
 	return r.report, nil
 }
 
-// In is Run for the change in an open engine, on its copies.
-func In(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
+// RunIn is Run for the change in an open engine, on its copies.
+func RunIn(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
 	r := newRun(o, t.Observer, "mutate")
 	err := t.Into(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
 	if err := r.end(ctx, err); err != nil {
 		return nil, err
 	}
-	r.remember()
+	r.saveLastRun()
 	return r.report, nil
 }
 
 // A run is one command's work.
 type run struct {
 	Options
-	t        *engine.Engine
+	engine   *engine.Engine
 	accepted []accepted.Entry
 	store    string
 	parts    []lang.Mutants
@@ -124,7 +124,7 @@ func (r *run) within(ctx context.Context, work func() error) error {
 }
 
 func (r *run) enter(t *engine.Engine, work func() error) (err error) {
-	r.t = t
+	r.engine = t
 	if r.accepted, err = accepted.Read(t.Repo.Root); err != nil {
 		return err
 	}
@@ -193,8 +193,9 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 	}
 	defer p.Close()
 	options := mutation.Options{
-		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild, Fixtures: r.t.Fixtures,
-		Sparse: r.Since != "" || len(r.Mutants) > 0, Withheld: r.withheld(own),
+		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild,
+		Fixtures: r.engine.Fixtures,
+		Sparse:   r.Since != "" || len(r.Mutants) > 0, Withheld: r.withheld(own),
 	}
 	if r.Budget > 0 {
 		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(own)
@@ -208,7 +209,7 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 	if err := p.Build(early); err != nil {
 		return cmp.Or(context.Cause(early), err)
 	}
-	results, err := mutation.Judge(ctx, r.t.Pool, p, options, r.observer)
+	results, err := mutation.Judge(ctx, r.engine.Pool, p, options, r.observer)
 	for i, verdict := range results.Verdicts {
 		own[i].Verdict = verdict
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/repo/change"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -29,10 +29,10 @@ func CheckOperators(names []string) error {
 
 // home returns the language of the module that the user stands in, or nil.
 func (r *run) home() lang.Language {
-	if r.t.Module == nil {
+	if r.engine.Module == nil {
 		return nil
 	}
-	return r.t.Module.Language
+	return r.engine.Module.Language
 }
 
 // scope reads the arguments. In a module, each is one of its language's patterns unless it names only other code.
@@ -43,7 +43,7 @@ func (r *run) scope() (patterns, paths []string, err error) {
 	case len(r.Packages) == 0 && r.Below:
 		return nil, []string{r.Dir}, nil
 	case len(r.Packages) == 0:
-		return nil, []string{r.t.Repo.Root}, nil
+		return nil, []string{r.engine.Repo.Root}, nil
 	}
 	for _, arg := range r.Packages {
 		path := arg
@@ -56,7 +56,7 @@ func (r *run) scope() (patterns, paths []string, err error) {
 		path, missing := filepath.EvalSymlinks(path)
 		switch {
 		case missing != nil && r.home() == nil:
-			return nil, nil, report.Usagef("%s: there is no such file or folder; and %v", arg, r.t.NoModule)
+			return nil, nil, report.Usagef("%s: there is no such file or folder; and %v", arg, r.engine.NoModule)
 		case missing == nil && (r.home() == nil || r.isOtherCode(path)):
 			paths = append(paths, path)
 		default:
@@ -80,7 +80,7 @@ func (r *run) isOtherCode(path string) bool {
 // hasInterpreted reports whether the product has code that needs no module in or below some paths.
 func (r *run) hasInterpreted(paths ...string) bool {
 	return slices.ContainsFunc(lang.All(), func(l lang.Language) bool {
-		return !l.Compiled() && len(lang.ProductionFiles(r.t.Env(), l, paths...)) > 0
+		return !l.Compiled() && len(lang.ProductionFiles(r.engine.Env(), l, paths...)) > 0
 	})
 }
 
@@ -89,8 +89,8 @@ func (r *run) wantsHome(patterns, paths []string) bool {
 	if len(r.Packages) > 0 {
 		return len(patterns) > 0
 	}
-	return !r.hasInterpreted(paths...) || slices.ContainsFunc(r.t.Layout.Files, func(file string) bool {
-		return lang.Of(file) == r.home() && workspace.Within(paths[0], r.t.Repo.Path(file))
+	return !r.hasInterpreted(paths...) || slices.ContainsFunc(r.engine.Layout.Files, func(file string) bool {
+		return lang.Of(file) == r.home() && fileutil.Within(paths[0], r.engine.Repo.Path(file))
 	})
 }
 
@@ -114,11 +114,11 @@ func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
 		if l == r.home() && !r.wantsHome(q.Patterns, q.Paths) {
 			continue
 		}
-		hasSuite := slices.ContainsFunc(r.t.Suites, func(s *lang.Suite) bool { return s.Language() == l })
+		hasSuite := slices.ContainsFunc(r.engine.Suites, func(s *lang.Suite) bool { return s.Language() == l })
 		if l != r.home() && len(q.Paths) == 0 && hasSuite {
-			r.t.Note("the code in "+l.Name(), report.OtherLanguage.With(r.home().Name()))
+			r.engine.Note("the code in "+l.Name(), report.OtherLanguage.With(r.home().Name()))
 		}
-		parts, err := l.Mutants(ctx, r.t.Env(), q)
+		parts, err := l.Mutants(ctx, r.engine.Env(), q)
 		if err != nil && l == r.home() {
 			return err
 		} else if err != nil {
@@ -129,7 +129,7 @@ func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
 	switch {
 	case len(r.parts) == 0 && len(failures) > 0 || ctx.Err() != nil:
 		return errors.Join(failures...)
-	case len(r.parts) == 0 && r.t.NoModule != nil && r.Since == "" && !r.hasInterpreted(q.Paths...):
+	case len(r.parts) == 0 && r.engine.NoModule != nil && r.Since == "" && !r.hasInterpreted(q.Paths...):
 		return r.noCodeThere()
 	}
 	// What keeps one language from its verdicts, such as a missing runner, leaves the others theirs.
@@ -140,23 +140,24 @@ func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
 }
 
 func (r *run) noCodeThere() error {
-	if root := r.t.Repo.Root; r.hasInterpreted(root) {
-		return report.Usagef("there is no code to mutate there, tests aside; name a folder that has some, or run this in %s", root)
+	if root := r.engine.Repo.Root; r.hasInterpreted(root) {
+		return report.Usagef("there is no code to mutate there, tests aside; name a folder that has some, or run this in %s",
+			root)
 	}
-	return report.Usagef("there is no code to mutate there, tests aside; and %v", r.t.NoModule)
+	return report.Usagef("there is no code to mutate there, tests aside; and %v", r.engine.NoModule)
 }
 
 // written returns the lines of code that were written since the merge base.
 func (r *run) written(ctx context.Context) (change.Lines, error) {
-	base, err := r.t.Report.Base, error(nil)
+	base, err := r.engine.Report.Base, error(nil)
 	if base == "" {
-		if base, err = r.t.Repo.MergeBase(ctx, r.t.Keeper, "--since", r.Since); err != nil {
+		if base, err = r.engine.Repo.MergeBase(ctx, r.engine.Keeper, "--since", r.Since); err != nil {
 			return nil, err
 		}
 	}
-	compared, err := r.t.Compare(ctx, base)
+	compared, err := r.engine.Compare(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	return lang.WrittenLines(r.t.Layout, compared.Changes), nil
+	return lang.WrittenLines(r.engine.Layout, compared.Changes), nil
 }

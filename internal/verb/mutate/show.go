@@ -15,9 +15,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A latest is what show and accept need of the last mutation run in a working tree.
-type latest struct {
-	Judging Judging
+// A lastRun is what show and accept need of the last mutation run in a working tree.
+type lastRun struct {
+	Judging VerdictOptions
 	Tree    string
 	Files   string // a digest of the files' names: a sparse checkout can change those, and keep its tree
 	Request *report.Request
@@ -25,17 +25,17 @@ type latest struct {
 	Sources map[string]string
 }
 
-func (r *run) shelf() (shelf store.Shelf[latest], key string) {
-	return store.Shelf[latest]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x",
+func (r *run) lastRunStore() (lastRunStore store.Cache[lastRun], key string) {
+	return store.Cache[lastRun]{Dir: filepath.Join(r.store, "latest")}, fmt.Sprintf("%.6x",
 		sha256.Sum256([]byte(r.report.Root)))
 }
 
 func (r *run) fileNames() string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(r.t.Layout.Files, "\x00"))))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(r.engine.Layout.Files, "\x00"))))
 }
 
-func (r *run) remember() {
-	if shelf, key := r.shelf(); len(r.results.Verdicts) > 0 {
+func (r *run) saveLastRun() {
+	if runs, key := r.lastRunStore(); len(r.results.Verdicts) > 0 {
 		request := *r.report.Request
 		request.Narrowed = request.Narrowed || r.report.Shard != nil
 		tree := r.report.Tree
@@ -43,26 +43,26 @@ func (r *run) remember() {
 			tree = ""
 		}
 		// Without it, show judges the mutant again.
-		_ = shelf.Put(key, latest{r.Judging, tree, r.fileNames(), &request, r.report.Mutants, r.report.Sources})
-		shelf.Trim()
+		_ = runs.Put(key, lastRun{r.VerdictOptions, tree, r.fileNames(), &request, r.report.Mutants, r.report.Sources})
+		runs.Trim()
 	}
 }
 
-// recall returns the last run if it has the mutants that were asked for. Its
+// loadLastRun returns the last run if it has the mutants that were asked for. Its
 // flags then apply, unless the user gave some.
-func (r *run) recall() (last latest, ok bool) {
-	shelf, key := r.shelf()
-	last, ok = shelf.Get(key)
+func (r *run) loadLastRun() (last lastRun, ok bool) {
+	runs, key := r.lastRunStore()
+	last, ok = runs.Get(key)
 	for _, id := range r.Mutants {
 		ok = ok && len(last.named(id)) == 1
 	}
 	if ok = ok && last.Request != nil && (len(r.Flags) == 0 || slices.Equal(r.Flags, last.Judging.Flags)); ok {
-		r.Judging = last.Judging
+		r.VerdictOptions = last.Judging
 		for _, id := range r.Mutants {
 			m := last.named(id)[0]
 			if m.Package == m.File {
-				m.Package = r.t.Repo.Path(m.File)
-			} else if r.t.Module == nil { // its module lies below
+				m.Package = r.engine.Repo.Path(m.File)
+			} else if r.engine.Module == nil { // its module lies below
 				r.Packages = nil
 				break
 			}
@@ -73,7 +73,7 @@ func (r *run) recall() (last latest, ok bool) {
 	return last, ok
 }
 
-func (l latest) named(id string) []report.Mutant {
+func (l lastRun) named(id string) []report.Mutant {
 	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool {
 		return len(id) < shortestID || !strings.HasPrefix(m.ID, id)
 	})
@@ -89,8 +89,8 @@ func Show(ctx context.Context, o Options, rebuild bool, observer report.Observer
 	r := newRun(o, observer, "show")
 	var group []string
 	err := r.within(ctx, func() error {
-		last, ok := r.recall()
-		if err := r.t.Identified(); err != nil {
+		last, ok := r.loadLastRun()
+		if err := r.engine.Identified(); err != nil {
 			return err
 		}
 		changed := last.Tree != r.report.Tree || last.Files != r.fileNames()

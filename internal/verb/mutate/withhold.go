@@ -48,11 +48,11 @@ func (r *run) risks() *risk.Map {
 	unlisted := layout.Variant{}
 	for _, p := range r.parts {
 		for file, text := range p.Sources() {
-			if !r.t.Layout.Has(file) {
+			if !r.engine.Layout.Has(file) {
 				unlisted[file] = text
 			}
 		}
 	}
-	r.riskMap = risk.Analyze(r.t.Layout.With(unlisted))
+	r.riskMap = risk.Analyze(r.engine.Layout.With(unlisted))
 	return r.riskMap
 }

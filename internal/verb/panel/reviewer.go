@@ -94,7 +94,7 @@ func (r *run) runReviewer(ctx context.Context, s *reviewer, c *workspace.Copy, b
 	keeper.Close()
 	s.process.Seconds = time.Since(s.process.Started).Round(time.Millisecond).Seconds()
 	said := r.secrets.Blank(string(endOf(log)) + string(result.Stderr))
-	s.output = c.Unmask(runner.Tail([]byte(said[max(0, len(said)-maxOutput):])))
+	s.output = c.OriginalPaths(runner.Tail([]byte(said[max(0, len(said)-maxOutput):])))
 	if ctx.Err() != nil || err != nil && timed.Err() == nil {
 		return errors.Join(ctx.Err(), err)
 	}

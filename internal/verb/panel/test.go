@@ -187,7 +187,7 @@ func (r *run) runTest(ctx context.Context, e *evidence, edit layout.Variant) (_ 
 		}
 		t := result{Tally: engine.Outcomes(s.suite, runs, test.Name), name: test.Name}
 		if t.Reds > 0 {
-			at, message, wrong := prove.Blame(code.Layout, decl, t.Tally)
+			at, message, wrong := prove.Diagnose(code.Layout, decl, t.Tally)
 			t.failure, t.wrong = strings.TrimPrefix(at.String()+": "+report.Gist(message), ": "), wrong
 		}
 		results = append(results, t)

@@ -24,11 +24,11 @@ type Options struct {
 
 // Run probes. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "probe", o.Options, observer, func(e *engine.Engine) error { return In(ctx, e, o) })
+	return engine.Do(ctx, "probe", o.Options, observer, func(e *engine.Engine) error { return RunIn(ctx, e, o) })
 }
 
-// In probes in an engine that is open.
-func In(ctx context.Context, e *engine.Engine, o Options) error {
+// RunIn probes in an engine that is open.
+func RunIn(ctx context.Context, e *engine.Engine, o Options) error {
 	e.Report.Probes = []report.Probe{}
 	probes, err := o.probes(e)
 	if err != nil {
@@ -63,9 +63,9 @@ func In(ctx context.Context, e *engine.Engine, o Options) error {
 }
 
 // openStore returns the one that holds, for each tree, the red tests that some probe has turned green.
-func openStore(e *engine.Engine) (store.Shelf[[]string], error) {
+func openStore(e *engine.Engine) (store.Cache[[]string], error) {
 	dir, err := e.Repo.StoreDir()
-	return store.Shelf[[]string]{Dir: filepath.Join(dir, "probed")}, err
+	return store.Cache[[]string]{Dir: filepath.Join(dir, "probed")}, err
 }
 
 // TurnedGreen returns the red tests that pass with some probe: one of the config's, or one that was run on this tree.

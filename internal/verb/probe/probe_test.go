@@ -82,12 +82,12 @@ func TestASuiteHasTwoRunsAndUpToTenWhileTheyAreQuick(t *testing.T) {
 func TestTheBaselineIsTheFirstRunOfTheWorkingTree(t *testing.T) {
 	withEngine(t, slowRepo(t, limits, ""), func(e *engine.Engine) {
 		other, _ := e.Code(nil)
-		e.SetBaseline(e.Suites[0], runner.Result{Place: "the baseline"})
+		e.SetBaseline(e.Suites[0], runner.Result{FailureKey: "the baseline"})
 		for _, code := range []*engine.Code{e.Current, other} {
 			results, err := repeat(t.Context(), e, code, e.Suites[0], proc.Usage{})
 			enginetest.Same(t, err, nil)
 			enginetest.Same(t, enoughRuns(results) && !enoughRuns(results[:len(results)-1]), true)
-			enginetest.Same(t, results[0].Place != "", code == e.Current)
+			enginetest.Same(t, results[0].FailureKey != "", code == e.Current)
 		}
 	})
 }
@@ -181,7 +181,7 @@ func TestAProbeThatHangsTheTestsIsStopped(t *testing.T) {
 func TestAFaultOfTheMachineEndsTheWork(t *testing.T) {
 	withEngine(t, slowRepo(t, limits, enginetest.Shell+enginetest.Fragile+declared("p", "=1", "=2")),
 		func(e *engine.Engine) {
-			enginetest.EachFault(t, func() error { return In(t.Context(), e, Options{}) })
+			enginetest.EachFault(t, func() error { return RunIn(t.Context(), e, Options{}) })
 		})
 }
 

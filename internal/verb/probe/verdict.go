@@ -33,7 +33,7 @@ func tally(s *lang.Suite, runs []runner.Result, name, subtest string) (t engine.
 		test := result.Test(name)
 		if subtest == "" || test == nil || test.Denied != "" {
 			t.Add(s, result, name)
-		} else if status, known := test.Rows[subtest]; known && status != runner.Skipped {
+		} else if status, known := test.Subtests[subtest]; known && status != runner.Skipped {
 			t.Runs++
 			if status == runner.Failed {
 				t.Reds++
@@ -57,7 +57,7 @@ func (p *probeRun) outcomes() (all []outcome) {
 		for _, result := range slices.Concat(p.runs[s], p.base.runs[s]) {
 			for _, test := range result.Tests {
 				add(test.Name, "")
-				for _, subtest := range slices.Sorted(maps.Keys(test.Rows)) {
+				for _, subtest := range slices.Sorted(maps.Keys(test.Subtests)) {
 					add(test.Name, subtest)
 				}
 			}

@@ -46,10 +46,10 @@ func ran(runs string) (results []runner.Result) {
 			name, status := "m."+word[:len(word)-1],
 				map[byte]runner.Status{'+': runner.Passed, '-': runner.Failed, '~': runner.Skipped}[word[len(word)-1]]
 			if test, row, isRow := strings.Cut(name, "/"); isRow {
-				result.Test(test).Rows[row] = status
+				result.Test(test).Subtests[row] = status
 				continue
 			}
-			test := runner.Test{Name: name, Status: status, Rows: map[string]runner.Status{}}
+			test := runner.Test{Name: name, Status: status, Subtests: map[string]runner.Status{}}
 			if status == runner.Failed {
 				test.Failures = []runner.Failure{{Message: "wrong"}}
 			}

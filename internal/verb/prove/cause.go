@@ -186,9 +186,9 @@ func (s stack) fakeLacksMember() bool {
 	return found && s.test != nil && slices.ContainsFunc(s.tree.Closure(s.test), isClass)
 }
 
-// Blame reads the failures of a red test, for which there is no run that passes. It returns the one that is the
+// Diagnose reads the failures of a red test, for which there is no run that passes. It returns the one that is the
 // test's own, or else why none is, in words that follow "it". Test may be nil.
-func Blame(tree *layout.Layout, test *source.Decl, tally engine.Tally) (at runner.Frame, message, wrong string) {
+func Diagnose(tree *layout.Layout, test *source.Decl, tally engine.Tally) (at runner.Frame, message, wrong string) {
 	c := bestCause(tree, test, tally)
 	switch {
 	case lang.IsUnexpectedPass(c.Failure):

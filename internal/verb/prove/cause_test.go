@@ -138,7 +138,7 @@ func TestAStackTellsWhoseDoingAFailureIs(t *testing.T) {
 
 func TestAnUnexpectedPassIsNoRedOfItsOwn(t *testing.T) {
 	for message, isOwn := range map[string]bool{"unexpected success: it passes": false, "no unexpected success": true} {
-		_, _, wrong := Blame(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: message}))
+		_, _, wrong := Diagnose(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: message}))
 		enginetest.Same(t, wrong == "", isOwn)
 	}
 }
@@ -162,9 +162,9 @@ func TestARedIsBlamedOnItsBestFailure(t *testing.T) {
 		{fault(runner.Body), "test", "fails in its set-up"},
 		{fault(runner.Teardown), "test", "passes, in a run that fails outside any test"},
 	} {
-		lines(t, fmt.Sprintln(Blame(stacks, declAt(stacks, "test"), c.tally)),
+		lines(t, fmt.Sprintln(Diagnose(stacks, declAt(stacks, "test"), c.tally)),
 			fmt.Sprintln(at(stacks, c.at), "it said", c.wrong))
 	}
-	lines(t, fmt.Sprintln(Blame(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: "[XPASS(strict)]"}))),
+	lines(t, fmt.Sprintln(Diagnose(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: "[XPASS(strict)]"}))),
 		" [XPASS(strict)] passes, and is marked as one that fails", "")
 }

@@ -61,7 +61,7 @@ func TestOnlyAWholeRunShowsThatATestNoLongerRuns(t *testing.T) {
 		first *runner.Result
 		want  bool
 	}{{true, &runner.Result{}, true}, {false, &runner.Result{}, false}, {true, nil, false},
-		{true, &runner.Result{Cut: true}, false}} {
+		{true, &runner.Result{EndedEarly: true}, false}} {
 		x := pythonFixture()
 		x.g.whole, x.g.firstRun = c.whole, c.first
 		x.keepWholeRuns()

@@ -121,8 +121,8 @@ func (f *frozenCheck) checkStillRuns(s *lang.Suite, r *frozenRuns, test runner.T
 	case current.Status == runner.Skipped:
 		f.addStopped(r, d, test.Name, "skipped")
 	default:
-		for subtest, status := range test.Rows {
-			if status != runner.Skipped && current.Rows[subtest] == runner.Skipped {
+		for subtest, status := range test.Subtests {
+			if status != runner.Skipped && current.Subtests[subtest] == runner.Skipped {
 				f.addStopped(r, d, test.Name, "skipped in part")
 			}
 		}

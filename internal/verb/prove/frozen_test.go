@@ -139,8 +139,8 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 			r.onNew.Faults = []runner.Failure{{File: "test_b.py"}}
 		}, "1 " + leftOut + "problem: *"},
 		"a subtest runs": {"", "a+", "a+", func(_ *fixture, r *frozenRuns) {
-			r.atRevision.Tests[0].Rows = map[string]runner.Status{"x": runner.Passed}
-			r.onNew.Tests[0].Rows = r.atRevision.Tests[0].Rows
+			r.atRevision.Tests[0].Subtests = map[string]runner.Status{"x": runner.Passed}
+			r.onNew.Tests[0].Subtests = r.atRevision.Tests[0].Subtests
 		}, "1 "},
 		"helped, in one run": {"", "", "a+ b+", func(x *fixture, r *frozenRuns) {
 			x.Pattern, r.oldTests = regexp.MustCompile("test_b$"), []runner.Result{*result("test_a.py::test_", "a- b-")}
@@ -158,7 +158,7 @@ func TestAFrozenTestMustStillRunAndPassByItself(t *testing.T) {
 		}, "1 problem: *"},
 		"a subtest is off": {"", "a+ b+", "a+ b+", func(_ *fixture, r *frozenRuns) {
 			off, on := map[string]runner.Status{"x": runner.Skipped}, map[string]runner.Status{"x": runner.Passed}
-			r.atRevision.Tests[0].Rows, r.onNew.Tests[0].Rows, r.atRevision.Tests[1].Rows, r.onNew.Tests[1].Rows = on, off,
+			r.atRevision.Tests[0].Subtests, r.onNew.Tests[0].Subtests, r.atRevision.Tests[1].Subtests, r.onNew.Tests[1].Subtests = on, off,
 				off, off
 		}, "2 test_a.py:1 This test has been skipped in part[test_a.py::test_a]"},
 		"helped to pass": {"", "", "a+ b+ c+ d~", func(_ *fixture, r *frozenRuns) {

@@ -152,7 +152,7 @@ func (p *Proof) wholeRun(ctx context.Context, s *lang.Suite) (*runner.Result, er
 	if at := slices.IndexFunc(p.groups, func(g *group) bool { return g.suite == s }); at >= 0 {
 		g := p.groups[at]
 		hadAllFiles := s.Traits().StaticTests || !s.Selects() || len(g.files) == len(s.Files)
-		if g.firstRun == nil || hadAllFiles && !g.firstRun.Cut {
+		if g.firstRun == nil || hadAllFiles && !g.firstRun.EndedEarly {
 			return g.firstRun, nil
 		}
 	}

@@ -51,7 +51,7 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 	}{
 		"the first run":        {func(*fixture) {}, "[test_a.py::test_same] false" + notes},
 		"it was too slow":      {func(x *fixture) { x.g.firstRun = nil }, "[] true"},
-		"it was cut short":     {func(x *fixture) { x.g.firstRun.Cut = true }, "[whole] false"},
+		"it was cut short":     {func(x *fixture) { x.g.firstRun.EndedEarly = true }, "[whole] false"},
 		"it was of some files": {func(x *fixture) { x.g.files = nil }, "[whole] false"},
 		"Go's is of all": {func(x *fixture) {
 			x.g.files, x.g.suite.Runner = nil, "go"

@@ -152,7 +152,7 @@ func (p *Proof) verifySubtests(ctx context.Context, g *group) error {
 	}
 	for _, t := range narrowed {
 		test := run.Test(t.name)
-		ran := func(subtest string) bool { return test.Rows[subtest] != runner.Unfinished }
+		ran := func(subtest string) bool { return test.Subtests[subtest] != runner.Unfinished }
 		if test == nil || !every(g.subtests[t.name], ran) {
 			delete(g.subtests, t.name)
 		}
@@ -162,7 +162,7 @@ func (p *Proof) verifySubtests(ctx context.Context, g *group) error {
 
 // inFirstRun returns a test's outcome in its group's first run. One that a cut run did not get to has none.
 func (t *testCase) inFirstRun() (outcome engine.Tally) {
-	if t.firstRun != nil && (t.firstRun.Test(t.name) != nil || !t.firstRun.Cut) {
+	if t.firstRun != nil && (t.firstRun.Test(t.name) != nil || !t.firstRun.EndedEarly) {
 		outcome.Add(t.suite, *t.firstRun, t.name)
 	}
 	return outcome

@@ -54,7 +54,7 @@ func (p *Proof) checkOldTests(ctx context.Context) error {
 // keepWholeRuns makes baselines of the first runs that had every test of their suite.
 func (p *Proof) keepWholeRuns() {
 	for _, g := range p.groups {
-		if g.whole && g.firstRun != nil && !g.firstRun.Cut {
+		if g.whole && g.firstRun != nil && !g.firstRun.EndedEarly {
 			p.engine.SetBaseline(g.suite, *g.firstRun)
 		}
 	}

@@ -57,7 +57,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 		p := New(e, nil, o)
 		e.Report.Tests, e.Report.Hunks = []report.Test{}, []report.Hunk{}
 		defer p.conclude()
-		if err := e.Repo.Settled(ctx, e.Keeper); err != nil {
+		if err := e.Repo.CheckNoMerge(ctx, e.Keeper); err != nil {
 			return err
 		}
 		if o.Frozen != "" {

@@ -223,7 +223,7 @@ func staged(t *testing.T, main, change string) (*report.Report, error) {
 		if err := p.Tests(t.Context()); err != nil {
 			return err
 		}
-		defer p.Weigh(e.Report, false)
+		defer p.SetLevels(e.Report, false)
 		return p.Hunks(t.Context())
 	})
 }

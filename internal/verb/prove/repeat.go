@@ -28,7 +28,7 @@ func (p *Proof) scenario(g *group, tests []*testCase) engine.Scenario {
 	if g.needsOthers {
 		scenario.Files = g.files
 	} else {
-		scenario.Only, scenario.Rows = names(tests), g.subtests
+		scenario.Only, scenario.Subtests = names(tests), g.subtests
 	}
 	return scenario
 }

@@ -93,7 +93,7 @@ func TestAFirstRunOfNothingButTheGroupsTestsIsOneOfTheirRuns(t *testing.T) {
 		"it was too slow":    {"", func(g *group) { g.firstRun = nil }, untouched},
 		"one did not load":   {"new+", func(g *group) { g.firstRun.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
 		"it ended before other": {"new+", func(g *group) {
-			g.firstRun.Faults, g.firstRun.Cut = make([]runner.Failure, 1), true
+			g.firstRun.Faults, g.firstRun.EndedEarly = make([]runner.Failure, 1), true
 		}, "0/1 0/0"},
 	} {
 		x := pythonFixture()

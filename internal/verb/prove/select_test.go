@@ -53,7 +53,7 @@ func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
 	enginetest.Same(t, x.add(x.g, "plain", nil, branch.Touch{Level: branch.Added}), nil)
 	lines(t, fmt.Sprint(x.g.subtests), "map[absent:[a] has:[a] lacks:[a]]")
 	x.g.firstRun = &runner.Result{
-		Tests: []runner.Test{{Name: "has", Rows: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}},
+		Tests: []runner.Test{{Name: "has", Subtests: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}},
 	}
 	enginetest.Same(t, x.verifySubtests(t.Context(), x.g), nil)
 	lines(t, fmt.Sprint(x.scenario(x.g, x.g.tests[:1]).Selection), "{[] [has] map[has:[a]] 0}")

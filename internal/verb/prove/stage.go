@@ -48,9 +48,9 @@ func (p *Proof) Hunks(ctx context.Context) error {
 	return err
 }
 
-// Weigh sets the levels of what both stages have found. A change that is not called a fix, and that no test
+// SetLevels sets the levels of what both stages have found. A change that is not called a fix, and that no test
 // tells from the old code, may be a refactoring. Its tests need not have been red, nor its hunks be pinned.
-func (p *Proof) Weigh(r *report.Report, fix bool) {
+func (p *Proof) SetLevels(r *report.Report, fix bool) {
 	if p.has(proven) {
 		return
 	}

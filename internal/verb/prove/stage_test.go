@@ -47,7 +47,7 @@ func TestAChangeThatNoTestTellsApartMayBeARefactoring(t *testing.T) {
 		if c.change != nil {
 			c.change(x)
 		}
-		x.Weigh(r, c.fix)
+		x.SetLevels(r, c.fix)
 		var got []string
 		for _, f := range r.Findings {
 			got = append(got,

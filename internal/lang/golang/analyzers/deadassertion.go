@@ -251,7 +251,7 @@ func (fn *testFunc) reportDead(pass *lang.Pass, tests []string, reached func(*re
 
 func (fn *testFunc) deadGroups(tests []string, reached func(*record.Probe) bool) (groups []deadGroup) {
 	skipped := slices.ContainsFunc(fn.skips, reached) || slices.ContainsFunc(tests, func(name string) bool {
-		return slices.Contains(slices.Collect(maps.Values(fn.tests[name].Rows)), runner.Skipped)
+		return slices.Contains(slices.Collect(maps.Values(fn.tests[name].Subtests)), runner.Skipped)
 	})
 	for _, c := range fn.checks {
 		missed := slices.IndexFunc(c.path, func(s step) bool { return !reached(s.Probe) })

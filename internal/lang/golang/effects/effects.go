@@ -82,7 +82,7 @@ func Analyse(program *load.Program, spread bool) *Facts {
 	f.markUsersOfVariables()
 	for _, d := range f.decls {
 		f.stateful[d.name] = f.stateful[d.name] || d.Stateful
-		f.unsteady[d.name] = f.unsteady[d.name] || spread && d.Unsteady
+		f.unsteady[d.name] = f.unsteady[d.name] || spread && d.Nondeterministic
 	}
 	if spread {
 		f.addCallers(f.stateful)
@@ -124,7 +124,7 @@ func (f *Facts) markWriters(functions map[types.Object]*decl, standard map[strin
 func (f *Facts) markUsersOfVariables() {
 	unsteady := map[string]bool{}
 	for node, d := range f.decls {
-		if _, variable := node.(*ast.ValueSpec); variable && d.Unsteady {
+		if _, variable := node.(*ast.ValueSpec); variable && d.Nondeterministic {
 			unsteady[d.name] = true
 		}
 	}
@@ -132,7 +132,7 @@ func (f *Facts) markUsersOfVariables() {
 		d.Stateful = d.Stateful || d.writes
 		for _, name := range d.variables {
 			d.Stateful = d.Stateful || f.mutable[name]
-			d.Unsteady = d.Unsteady || unsteady[name]
+			d.Nondeterministic = d.Nondeterministic || unsteady[name]
 		}
 	}
 }
@@ -193,9 +193,9 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 		world := worldEffects(n)
 		d.writes = d.writes || world.writes
 		d.Stateful = d.Stateful || world.Stateful
-		d.Unsteady = d.Unsteady || world.Unsteady
+		d.Nondeterministic = d.Nondeterministic || world.Nondeterministic
 		if loop, ok := n.(*ast.RangeStmt); ok && file.IsMap(loop.X) {
-			d.Unsteady = true
+			d.Nondeterministic = true
 		}
 		mention, ok := n.(*ast.Ident)
 		if !ok {
@@ -226,13 +226,13 @@ func (f *Facts) read(file *load.File, node ast.Node, name *ast.Ident) *decl {
 func worldEffects(n ast.Node) (d decl) {
 	switch n := n.(type) {
 	case *ast.GoStmt, *ast.SelectStmt:
-		d.Unsteady = true
+		d.Nondeterministic = true
 	case *ast.SelectorExpr:
 		if pkg, ok := n.X.(*ast.Ident); ok && n.Sel.IsExported() {
 			member := pkg.Name + "." + n.Sel.Name
 			d.writes = writesWorld.MatchString(member)
 			d.Stateful = readsWorld.MatchString(member)
-			d.Unsteady = unsteady.MatchString(member)
+			d.Nondeterministic = unsteady.MatchString(member)
 		}
 	}
 	return d

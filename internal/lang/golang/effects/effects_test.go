@@ -199,7 +199,7 @@ func TestHints(t *testing.T) {
 	check := func(name string, got target.Hints) {
 		lower := strings.ToLower(name)
 		if want := (target.Hints{
-			Stateful: strings.Contains(lower, "stateful"), Unsteady: strings.Contains(lower, "unsteady"),
+			Stateful: strings.Contains(lower, "stateful"), Nondeterministic: strings.Contains(lower, "unsteady"),
 		}); got != want {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -219,10 +219,11 @@ func TestHints(t *testing.T) {
 
 func TestWhereFewLinesHaveMutantsATestHasTheHintsOfAllThatItCouldReach(t *testing.T) {
 	for source, want := range map[string]target.Hints{
-		"func TestA(t *testing.T) { callsItsCallers() }":                               {Stateful: true, Unsteady: true},
+		"func TestA(t *testing.T) { callsItsCallers() }": {Stateful: true,
+			Nondeterministic: true},
 		"func TestA(t *testing.T) { lendsTwice() }":                                    {},
-		"func TestA(t *testing.T) {}; func TestMain(m *testing.M) { go serve() }":      {Unsteady: true},
-		"func TestA(t *testing.T) { go serve() }; func TestMain(m *testing.M) { f() }": {Unsteady: true},
+		"func TestA(t *testing.T) {}; func TestMain(m *testing.M) { go serve() }":      {Nondeterministic: true},
+		"func TestA(t *testing.T) { go serve() }; func TestMain(m *testing.M) { f() }": {Nondeterministic: true},
 	} {
 		if facts, _, found := analyse(t, "package m; "+source, true); facts.OfTest(found[0]) != want {
 			t.Errorf("%s: got %+v", source, facts.OfTest(found[0]))

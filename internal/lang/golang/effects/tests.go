@@ -149,17 +149,17 @@ func (f *Facts) readTests(s *load.Suite) {
 		variables := map[string]ast.Expr{}
 		for name := range named[i] {
 			hints.Stateful = hints.Stateful || f.mutable[name] || f.stateful[name]
-			hints.Unsteady = hints.Unsteady || f.unsteady[name]
+			hints.Nondeterministic = hints.Nondeterministic || f.unsteady[name]
 			if d := decls[name]; d != nil {
 				hints.Stateful = hints.Stateful || d.Stateful || d.variable && users[name] > 1
-				hints.Unsteady = hints.Unsteady || d.Unsteady
+				hints.Nondeterministic = hints.Nondeterministic || d.Nondeterministic
 				if d.variable {
 					variables[name] = d.value
 				}
 			}
 		}
 		if main := decls["TestMain"]; main != nil {
-			hints.Unsteady = hints.Unsteady || main.Unsteady
+			hints.Nondeterministic = hints.Nondeterministic || main.Nondeterministic
 		}
 		f.tests[t.Decl] = hints
 		f.tables[t.Decl] = isTable(t, variables)
@@ -174,11 +174,11 @@ func (d *testDecl) read(node ast.Node, variable bool) {
 	local := localNames(node)
 	for n := range ast.Preorder(node) {
 		if _, ok := n.(*ast.MapType); ok { // the order of its keys is a matter of chance
-			d.Unsteady = true
+			d.Nondeterministic = true
 		}
 		world := worldEffects(n)
 		d.Stateful = d.Stateful || world.writes
-		d.Unsteady = d.Unsteady || world.Unsteady
+		d.Nondeterministic = d.Nondeterministic || world.Nondeterministic
 		if name, ok := n.(*ast.Ident); ok && !local[name.Name] && name.Name != "_" {
 			d.mentions[name.Name] = true
 		}

@@ -48,7 +48,7 @@ func Collect(p proc.Result, events []runner.Event) runner.Result {
 func withoutBystanders(events []runner.Event, culprit string) []runner.Event {
 	ended := map[string]bool{"": true, culprit: true}
 	for _, e := range events {
-		ended[e.Test] = ended[e.Test] || e.Event == "end" && e.Row == ""
+		ended[e.Test] = ended[e.Test] || e.Event == "end" && e.Subtest == ""
 	}
 	return slices.DeleteFunc(events, func(e runner.Event) bool { return e.Event != "plan" && !ended[e.Test] })
 }

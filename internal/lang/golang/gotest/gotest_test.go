@@ -93,19 +93,19 @@ func TestReadNamesOnlyRealFailures(t *testing.T) {
 	isTest := func(name string) bool { return name == "TestRedSample" }
 	for _, args := range [][]string{nil, {Verbose}} {
 		r := Read(runSamples(append(args, "-test.run=^TestRedSample$")...), nil, isTest)
-		if r.Passed || r.Cut || !slices.Equal(r.Culprits(), []string{"TestRedSample"}) {
+		if r.Passed || r.EndedEarly || !slices.Equal(r.Culprits(), []string{"TestRedSample"}) {
 			t.Errorf("%q: got %+v", args, r)
 		}
-		if args == nil && !strings.HasPrefix(r.Place, "gotest_test.go:") ||
+		if args == nil && !strings.HasPrefix(r.FailureKey, "gotest_test.go:") ||
 			args != nil && !slices.Equal(r.Skips, []string{"TestRedSample/skips"}) {
-			t.Errorf("%q: place %q, skips %q", args, r.Place, r.Skips)
+			t.Errorf("%q: place %q, skips %q", args, r.FailureKey, r.Skips)
 		}
 	}
 }
 
 func TestTheTestThatWasRunningIsBlamedForAnExit(t *testing.T) {
 	r := Read(proc.Result{ExitCode: 1}, []runner.Test{{Name: "TestA", Status: runner.Passed}, {Name: "TestB"}}, nil)
-	if !r.Cut || !slices.Equal(r.Culprits(), []string{"TestB"}) {
+	if !r.EndedEarly || !slices.Equal(r.Culprits(), []string{"TestB"}) {
 		t.Errorf("got %+v", r)
 	}
 }

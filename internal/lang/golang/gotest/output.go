@@ -46,7 +46,7 @@ func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.R
 	if r.Passed {
 		return r
 	}
-	r.Cut = p.End != proc.Exited || p.ExitCode != 1 || len(r.Unfinished()) > 0
+	r.EndedEarly = p.End != proc.Exited || p.ExitCode != 1 || len(r.Unfinished()) > 0
 	for line := range bytes.Lines(r.Output) {
 		if !bytes.Contains(line, []byte(failed)) { // much faster than the regexp
 			continue
@@ -62,7 +62,7 @@ func Read(p proc.Result, tests []runner.Test, isTest func(string) bool) runner.R
 			r.Tests = append(r.Tests, runner.Test{Name: name, Status: runner.Failed})
 		}
 	}
-	r.Place = place(r.Output)
+	r.FailureKey = place(r.Output)
 	return r
 }
 

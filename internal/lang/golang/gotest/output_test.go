@@ -27,7 +27,7 @@ func TestOnlyAFailureInGoodOrderIsNotCut(t *testing.T) {
 		c.Stdout = []byte(output)
 		r := Read(c.Result, []runner.Test{{Name: "TestA", Status: runner.Passed}, {Name: "TestB", Status: c.other}}, nil)
 		want := []runner.Test{{Name: "TestA", Status: runner.Failed}, {Name: "TestB", Status: c.other}}
-		if r.Passed || r.Cut != c.cut || !reflect.DeepEqual(r.Tests, want) || r.End != c.End || r.Usage != c.Usage ||
+		if r.Passed || r.EndedEarly != c.cut || !reflect.DeepEqual(r.Tests, want) || r.End != c.End || r.Usage != c.Usage ||
 			string(r.Output) != output {
 			t.Errorf("%+v: got %+v", c, r)
 		}
@@ -37,7 +37,7 @@ func TestOnlyAFailureInGoodOrderIsNotCut(t *testing.T) {
 func TestAGreenRunMayPrintAnything(t *testing.T) {
 	r := Read(proc.Result{Stdout: []byte(marker + "--- FAIL: TestA (0.00s)\n")},
 		[]runner.Test{{Name: "TestA", Status: runner.Passed}}, nil)
-	if !r.Passed || r.Cut || r.Tests[0].Status != runner.Passed || string(r.Output) != "--- FAIL: TestA (0.00s)\n" {
+	if !r.Passed || r.EndedEarly || r.Tests[0].Status != runner.Passed || string(r.Output) != "--- FAIL: TestA (0.00s)\n" {
 		t.Errorf("got %+v", r)
 	}
 }

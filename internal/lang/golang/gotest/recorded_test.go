@@ -87,7 +87,7 @@ func describe(r runner.Result) string {
 	if r.Passed {
 		parts = append(parts, "green")
 	}
-	if r.Cut {
+	if r.EndedEarly {
 		parts = append(parts, "cut")
 	}
 	for _, test := range r.Tests {

@@ -209,7 +209,7 @@ func (l *loader) importPackage(path string) (*types.Package, error) {
 func (l *loader) buildError(ctx context.Context, p *listed, cause error) error {
 	_, err := l.worker.Keeper.Output(ctx, l.project.Go(l.worker.Copy, "build", "-o", os.DevNull, p.ImportPath))
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
-		return &target.BuildError{Output: l.worker.Copy.Unmask(failed.Stderr)}
+		return &target.BuildError{Output: l.worker.Copy.OriginalPaths(failed.Stderr)}
 	} else if err != nil {
 		return err
 	}

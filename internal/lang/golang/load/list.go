@@ -57,7 +57,7 @@ func withoutVariant(id string) string {
 func (l *loader) list(ctx context.Context, args ...string) ([]*listed, error) {
 	out, err := l.worker.Keeper.Output(ctx, l.project.Go(l.worker.Copy, "list", append([]string{"-e"}, args...)...))
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
-		failed.Stderr = l.worker.Copy.Unmask(failed.Stderr)
+		failed.Stderr = l.worker.Copy.OriginalPaths(failed.Stderr)
 	}
 	if err != nil {
 		return nil, err

@@ -119,7 +119,7 @@ func (l *loader) matches(p pattern) ([]*listed, error) {
 		case pkg.own():
 			own = append(own, pkg)
 		case pkg.Error != nil && !strings.Contains(pkg.Error.Err, "\n"):
-			why = l.worker.Copy.Unmask(pkg.Error.Err)
+			why = l.worker.Copy.OriginalPaths(pkg.Error.Err)
 		}
 	}
 	if len(own) > 0 {

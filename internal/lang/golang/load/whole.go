@@ -94,7 +94,7 @@ func (w *Whole) addTests(c *checker, names []string, tolerant bool) {
 		w.Tests = append(w.Tests, files...)
 		return
 	}
-	message := l.worker.Copy.Unmask(strings.ReplaceAll(err.Error(), l.root+string(filepath.Separator), ""))
+	message := l.worker.Copy.OriginalPaths(strings.ReplaceAll(err.Error(), l.root+string(filepath.Separator), ""))
 	for _, path := range l.paths(c.listed, names) {
 		l.note(path, report.TestsBroken.With(message))
 	}

@@ -68,7 +68,7 @@ func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) {
 	return d.ProbedSpec(l, flags)
 }
 
-func (driver) BeforeTurn(_ *workspace.Copy, turn *script.Turn) error {
+func (driver) BeforeRun(_ *workspace.Copy, turn *script.RunOrder) error {
 	turn.Pattern = titlePattern(turn.Only)
 	return nil
 }

@@ -75,7 +75,7 @@ func configure(spec *proc.Spec, l runner.Launch, turns bool) {
 
 type driver struct{ *python.Driver }
 
-// BeforeTurn empties pytest's cache. With --last-failed among its options, it would choose by the run before.
-func (*driver) BeforeTurn(c *workspace.Copy, _ *script.Turn) error {
+// BeforeRun empties pytest's cache. With --last-failed among its options, it would choose by the run before.
+func (*driver) BeforeRun(c *workspace.Copy, _ *script.RunOrder) error {
 	return os.RemoveAll(filepath.Join(cacheDir(c.Scratch), "v"))
 }

@@ -81,7 +81,7 @@ func describe(r runner.Result) string {
 	var lines []string
 	for _, test := range r.Tests {
 		line := test.Name + " " + statuses[test.Status]
-		if test.Shares {
+		if test.SharesFixture {
 			line += " shares"
 		}
 		for _, f := range test.Failures {
@@ -92,7 +92,7 @@ func describe(r runner.Result) string {
 	for _, f := range r.Faults {
 		lines = append(lines, strings.TrimSpace("fault "+f.File)+failure(f))
 	}
-	if r.Cut {
+	if r.EndedEarly {
 		lines = append(lines, fmt.Sprint("cut ", r.Unstarted))
 	}
 	return strings.Join(append(lines, fmt.Sprint("green ", r.Passed)), "\n")

@@ -15,15 +15,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// A bay is a temporary folder that holds the tools and the modules.
-type bay struct {
+// A workbench is a temporary folder that holds the tools and the modules.
+type workbench struct {
 	ctx context.Context
 	dir string
 }
 
-func (b bay) tool(name string) string { return filepath.Join(b.dir, "bin", name) }
+func (b workbench) tool(name string) string { return filepath.Join(b.dir, "bin", name) }
 
-func (b bay) command(dir, program string, args ...string) *exec.Cmd {
+func (b workbench) command(dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOBIN="+b.tool(""))
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -40,13 +40,13 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 	return out, nil
 }
 
-func (b bay) install(pkg string) error {
+func (b workbench) install(pkg string) error {
 	_, err := output(b.command(".", "go", "install", pkg))
 	return err
 }
 
 // layOut copies a release, and runs its tests once so that its dependencies are built.
-func (b bay) layOut(m module) (string, error) {
+func (b workbench) layOut(m module) (string, error) {
 	out, err := output(b.command(b.dir, "go", "mod", "download", "-json", m.release))
 	if err != nil {
 		return "", err
@@ -93,7 +93,7 @@ type measured struct {
 var highWater = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 // scored mutates a module, and fails unless every mutant gets a verdict of its own run.
-func (b bay) scored(dir string, args ...string) (measured, error) {
+func (b workbench) scored(dir string, args ...string) (measured, error) {
 	r, err := b.plumbline(dir, args...)
 	if err == nil && (r.Mutation.Score == nil || r.Mutation.Cached > 0) {
 		err = fmt.Errorf("plumbline gave no score, or used %d stored verdicts: %q", r.Mutation.Cached, r.Problems)
@@ -101,7 +101,7 @@ func (b bay) scored(dir string, args ...string) (measured, error) {
 	return r, err
 }
 
-func (b bay) plumbline(dir string, args ...string) (measured, error) {
+func (b workbench) plumbline(dir string, args ...string) (measured, error) {
 	// Go's build cache is keyed on the path, so new copies find nothing of an earlier run in it.
 	copies, err := os.MkdirTemp(b.dir, "copies")
 	if err != nil {

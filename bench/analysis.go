@@ -1,7 +1,7 @@
 package main
 
-// survey times blindspots and audit on goldmark, with all of the module to compile each time.
-func (b bay) survey(runs int) error {
+// analysis times blindspots and audit on goldmark, with all of the module to compile each time.
+func (b workbench) analysis(runs int) error {
 	dir, err := b.layOut(goldmark)
 	if err != nil {
 		return err
