@@ -66,6 +66,7 @@ func (m *Map) sliceIfRelevant(x *use, c *cause) {
 		if !u.locals[x.root()] && (!f.testing || slices.ContainsFunc(u.decl.Parameters(), isRelevant)) {
 			m.slice(c, x)
 		}
+	//plumbline:ignore inert-result: a call with a risk of its own is counted elsewhere
 	case x.open > 0 && (x.at == s.From || x.at == s.From+1 && f.At(s.From) == "await") && x.risk() == nil:
 		// A call that is made for its effect can fill in an argument, or refuse to go on.
 		given := slices.ContainsFunc(u.usesIn(x.open, f.Next(x.open)), func(y *use) bool {

@@ -64,24 +64,25 @@ func (r *repeater) reportTest(s *suiteRuns, test runner.Test, t engine.Tally, de
 	if d := s.Locate(e.Layout, test); d != nil {
 		row.File, row.Line = d.File.Path, d.Line()
 	}
-	command, rest := r.command(s, r.Seed, r.Runs), "."
+	command := r.command(s, r.Seed, r.Runs)
+	kind, rest := failing, "."
 	switch {
 	case t.Runs == 0:
 		row.Status = skipped
 		e.Note(test.Name, report.Skipped)
 	case t.Red():
-		row.Status = failing
 	case dependency != nil:
-		row.Status, rest = orderDependent, ". "+dependency.explain(s)
+		kind, rest = orderDependent, ". "+dependency.explain(s)
 		command = r.command(s, dependency.seed, 1, append(slices.Clone(dependency.after), test.Name)...)
 	case t.Mixed():
-		row.Status, rest = flaky, ", with nothing changed."
+		kind, rest = flaky, ", with nothing changed."
 	}
 	if t.Reds > 0 {
+		row.Status = kind
 		row.FailedAt, row.Message = engine.Place(e.Layout, t.Failures[0]).String(), t.Failures[0].Message
 		rate := 100 * float64(t.Reds) / float64(t.Runs)
 		e.Report.Add(report.Finding{
-			Kind: row.Status, Level: report.LevelFail, File: row.File, Line: row.Line, Tests: []string{test.Name},
+			Kind: kind, Level: report.LevelFail, File: row.File, Line: row.Line, Tests: []string{test.Name},
 			Command: command,
 			Message: fmt.Sprintf("%s failed %d of %d runs (%.3g%%)%s\n%s",
 				s.Short(test.Name), t.Reds, t.Runs, rate, rest, withPlace(row.FailedAt, report.Gist(row.Message))),
