@@ -109,7 +109,7 @@ type run struct {
 func (c Command) Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
 	o.Jobs = 1
 	o.OnlyAnalyzed = true
-	return engine.Do(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
+	return engine.RunVerb(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
 		if o.Since != "" {
 			if e.Report.Base, err = e.Repo.MergeBase(ctx, e.Keeper, "--since", o.Since); err != nil {
 				return err
@@ -215,7 +215,7 @@ func (r *run) noteUnanalyzed() {
 	r.noteOtherLanguages(report.TextRulesOnly.With(LanguageNames()))
 	for _, file := range r.engine.Layout.Dependencies {
 		if r.scope.TouchedFile(file) {
-			r.engine.NoteFile(layout.DependencyFolder(file), report.Dependencies)
+			r.engine.NoteUncheckedFile(layout.DependencyFolder(file), report.Dependencies)
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (r *run) report(entries []accepted.Entry, finished bool) error {
 		}
 	}
 	if unchanged > 0 {
-		r.engine.Note(report.Count(unchanged, "finding"), report.Unchanged.With(o.Since))
+		r.engine.NoteUnchecked(report.Count(unchanged, "finding"), report.Unchanged.With(o.Since))
 	}
 	if len(rep.Problems) > 0 && len(kinds) == 0 {
 		return nil
@@ -84,7 +84,7 @@ func (r *run) report(entries []accepted.Entry, finished bool) error {
 		return r.accept(toAccept, missing)
 	}
 	for _, id := range missing {
-		r.engine.Note(id, report.NoSuchFinding)
+		r.engine.NoteUnchecked(id, report.NoSuchFinding)
 	}
 	narrowed := len(o.Patterns) > 0 || o.Skip != "" || len(o.IDs) > 0 || o.Since != ""
 	if finished && len(rep.Problems) == 0 && !narrowed {

@@ -51,7 +51,7 @@ func (r *run) checkRecorded(ctx context.Context, suite *lang.Suite, recorded run
 		case runner.Failed:
 			failed = append(failed, test.Name)
 		case runner.Skipped:
-			r.engine.Note(test.Name, report.SkipsItself)
+			r.engine.NoteUnchecked(test.Name, report.SkipsItself)
 		}
 	}
 	if len(failed)+len(recorded.Faults) == 0 {
@@ -74,7 +74,7 @@ func (r *run) checkRecorded(ctx context.Context, suite *lang.Suite, recorded run
 			suite.Name, recorded.Faults[0].Message)
 	}
 	for _, name := range failed {
-		r.engine.Note(name, report.FailedWhenRecorded)
+		r.engine.NoteUnchecked(name, report.FailedWhenRecorded)
 	}
 	return nil
 }
@@ -86,6 +86,6 @@ func (r *run) requireRecordedTests() error {
 	} else if !r.scope.LeftOutSuites {
 		return errors.New("no test ran, so there is nothing to look at; check the packages, --tags and --skip")
 	}
-	r.engine.Note("the change", report.NoTestNeeded.With(LanguageNames()))
+	r.engine.NoteUnchecked("the change", report.NoTestNeeded.With(LanguageNames()))
 	return nil
 }

@@ -38,7 +38,7 @@ An accepted mutant is not run unless you ask, so a dangerous one can be accepted
 	}
 	j := addMutantFlags(cmd, "run")
 	j.addSelection()
-	var accepting mutate.Accepting
+	var accepting mutate.AcceptOptions
 	cmd.Flags().StringVar(&accepting.Reason, "reason", "", "`text` that says why no test should have to catch it")
 	cmd.Flags().BoolVar(&accepting.All, "all", false,
 		"accept everything that fails a run now, so that only new survivors do")
@@ -60,7 +60,7 @@ An accepted mutant is not run unless you ask, so a dangerous one can be accepted
 		if err := j.complete(); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(j.Mutants, func(id string) bool { return accepted.KindOf(id) == accepted.Review }) {
+		if slices.ContainsFunc(j.Mutants, func(id string) bool { return accepted.KindOf(id) == accepted.EvidencePrefix }) {
 			return a.run(func(s setting) (*report.Report, error) {
 				return review.Accept(cmd.Context(), review.Options{Dir: s.dir, Outputs: s.outputs}, args, accepting.Reason)
 			})

@@ -258,7 +258,7 @@ gate status on the tip of each ref that is pushed.`,
 			}
 			var o gate.Options
 			return a.gate(&o, func(setting) (*report.Report, error) {
-				return gate.Push(cmd.Context(), o, string(lines))
+				return gate.PrePush(cmd.Context(), o, string(lines))
 			})
 		},
 	}

@@ -80,7 +80,7 @@ var obstacles = [...]struct {
 // reportUnseen lists the parts of a change that are not on disk as not checked, and returns the problems.
 func (e *Engine) reportUnseen(c workspace.Comparison) (problems []string) {
 	if len(c.Absent) > 0 {
-		e.Note(report.List(c.Absent), report.TestsAbsent)
+		e.NoteUnchecked(report.List(c.Absent), report.TestsAbsent)
 	}
 	if slices.Contains(c.Absent, config.Name) {
 		problems = append(problems, "This sparse checkout leaves out "+config.Name+", so what that asks for is not known.")
@@ -109,7 +109,7 @@ func (e *Engine) reportNested(c workspace.Change) (problems []string) {
 		}
 	}
 	if len(files) == 0 {
-		e.NoteFile(c.New, report.NestedRepository)
+		e.NoteUncheckedFile(c.New, report.NestedRepository)
 		return nil
 	}
 	e.noteFiles(files, report.NestedWork)
@@ -122,9 +122,9 @@ const mostNoted = 100
 
 func (e *Engine) noteFiles(files []string, reason report.Reason) {
 	for _, file := range files[:min(len(files), mostNoted)] {
-		e.NoteFile(file, reason)
+		e.NoteUncheckedFile(file, reason)
 	}
 	if more := len(files) - mostNoted; more > 0 {
-		e.Note(report.Count(more, "other file"), reason)
+		e.NoteUnchecked(report.Count(more, "other file"), reason)
 	}
 }

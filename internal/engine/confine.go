@@ -19,7 +19,7 @@ const maxDenials = 8
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 	if j.code.Changed && !j.Unconfined && !j.buildOnly && j.code.risk() != "" {
-		e.Note("some tests of "+j.suite.Name, report.Risky.With(j.code.risk()))
+		e.NoteUnchecked("some tests of "+j.suite.Name, report.Risky.With(j.code.risk()))
 		return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
 	}
 	state := e.stateOf(j.suite)
@@ -68,12 +68,12 @@ func (e *Engine) settleDenials(s *lang.Suite, result *runner.Result) {
 		if at := slices.IndexFunc(test.Failures, denied); at >= 0 {
 			reason := e.stateOf(s).denialReason(test.Failures[at].Tried)
 			test.Status, test.Denied, test.Failures, test.Subtests = runner.Skipped, reason.Text, nil, nil
-			e.Note(test.Name, reason)
+			e.NoteUnchecked(test.Name, reason)
 		}
 	}
 	if at := slices.IndexFunc(result.Faults, denied); at >= 0 {
 		reason := e.stateOf(s).denialReason(result.Faults[at].Tried)
 		result.Denied, result.Faults = reason.Text, slices.DeleteFunc(result.Faults, denied)
-		e.Note("some tests of "+s.Name, reason)
+		e.NoteUnchecked("some tests of "+s.Name, reason)
 	}
 }

@@ -65,7 +65,7 @@ func (e *Engine) detect(ctx context.Context) {
 	}
 	for _, l := range lang.All() {
 		if e.OnlyAnalyzed && l.Analysis() == nil {
-			e.contents.Skip = append(e.contents.Skip, l.Environments(e.Repo.Root)...)
+			e.copyExtras.Skip = append(e.copyExtras.Skip, l.Environments(e.Repo.Root)...)
 		}
 	}
 	type place struct{ runner, dir string }
@@ -180,13 +180,13 @@ var NoRunner = report.NoRunner.With(lang.AddSuite)
 // Testable returns the suites that have tests, and lists the test files that are in none as not checked.
 func (e *Engine) Testable() []*lang.Suite {
 	for _, file := range e.orphans {
-		e.NoteFile(file, NoRunner)
+		e.NoteUncheckedFile(file, NoRunner)
 	}
 	return slices.DeleteFunc(slices.Clone(e.Suites), func(s *lang.Suite) bool { return len(s.Files) == 0 && s.Selects() })
 }
 
-// Built reports whether a file is part of the program on this system.
-func (e *Engine) Built(tree *layout.Layout, file string) bool {
+// InBuild reports whether a file is part of the program on this system.
+func (e *Engine) InBuild(tree *layout.Layout, file string) bool {
 	l := lang.Of(file)
 	return l == nil || l.Builds(e.Env(), tree, file)
 }

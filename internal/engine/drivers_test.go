@@ -90,7 +90,7 @@ func TestANodeRunnerIsFoundWithItsModulesAndItsOptions(t *testing.T) {
 		w := tr.Pool.Workers[0]
 		spec, _, err := s.Driver.Prepare(t.Context(), lang.Job{Launch: tr.Launch(w, s, nil), Worker: w})
 		program := w.Copy.Path(tr.Repo.Path("node_modules/jest/bin/jest.js"))
-		lines(t, fmt.Sprint(tr.contents.Extra, spec.Args, err),
+		lines(t, fmt.Sprint(tr.copyExtras.Extra, spec.Args, err),
 			"["+tr.Repo.Path("node_modules")+"] ["+program+" *own.js*] <nil>")
 	})
 }

@@ -60,7 +60,7 @@ type Engine struct {
 	Identified func() error
 
 	skip        *regexp.Regexp
-	contents    lang.Contents
+	copyExtras  lang.CopyExtras
 	states      lang.States
 	suiteStates sync.Map // from a suite to its *suiteState
 	orphans     []string // test files that no suite has
@@ -70,17 +70,17 @@ type Engine struct {
 	changes     map[string]workspace.Comparison // by commit
 }
 
-// Do opens an engine, does a verb's work in it, and returns the concluded report.
+// RunVerb opens an engine, does a verb's work in it, and returns the concluded report.
 // Its only error is a [*report.UsageError]: whatever else goes wrong is in the report.
-func Do(ctx context.Context, command string, o Options, observer report.Observer, work func(
+func RunVerb(ctx context.Context, command string, o Options, observer report.Observer, work func(
 	*Engine,
 ) error) (*report.Report, error) {
 	rep := report.New(command)
-	return rep.End(ctx, With(ctx, rep, o, observer, work))
+	return rep.End(ctx, WithEngine(ctx, rep, o, observer, work))
 }
 
-// With is Do for a verb that concludes its own report.
-func With(
+// WithEngine is RunVerb for a verb that concludes its own report.
+func WithEngine(
 	ctx context.Context, rep *report.Report, o Options, observer report.Observer, work func(*Engine) error,
 ) error {
 	e := &Engine{Options: o, Report: rep, Observer: observer, changes: map[string]workspace.Comparison{}}
@@ -102,7 +102,7 @@ func With(
 
 func (e *Engine) open(ctx context.Context) (err error) {
 	e.Observer.Stage("finding the tests")
-	e.contents = lang.Contents{Outputs: e.Outputs, Rewrites: map[string][]byte{}}
+	e.copyExtras = lang.CopyExtras{Outputs: e.Outputs, Rewrites: map[string][]byte{}}
 	e.Workspace, err = workspace.OpenWith(ctx, func(k *proc.Keeper) (dir, fallback string, err error) {
 		e.Keeper = k
 		if e.Here {
@@ -120,8 +120,8 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if e.Config, err = e.Workspace.Config(); err != nil {
 		return err
 	}
-	e.contents.Sandbox.Write = append(e.contents.Sandbox.Write, e.Config.Sandbox.Write...)
-	e.contents.Sandbox.Connect = e.Config.Sandbox.Connect
+	e.copyExtras.Sandbox.Write = append(e.copyExtras.Sandbox.Write, e.Config.Sandbox.Write...)
+	e.copyExtras.Sandbox.Connect = e.Config.Sandbox.Connect
 	if e.NoModule != nil && !e.Repo.InGit() && !isProject(e.Repo.Root) { // it could be a whole home folder
 		return e.NoModule
 	}
@@ -132,13 +132,13 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	e.Layout = layout.New(e.Repo.Root, files, e.Config)
 	e.noteFiles(e.Layout.Unreadable, report.Unreadable)
 	e.detect(ctx)
-	if e.Pool, err = pool.Open(ctx, e.Repo, e.contents, e.Jobs); err != nil {
+	if e.Pool, err = pool.Open(ctx, e.Repo, e.copyExtras, e.Jobs); err != nil {
 		return err
 	}
 	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
 	if e.Skip != "" && !e.OnlyAnalyzed {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
-		e.Note("the tests that match "+e.Skip, report.SkipFlag)
+		e.NoteUnchecked("the tests that match "+e.Skip, report.SkipFlag)
 	}
 	return nil
 }
@@ -151,7 +151,7 @@ func (e *Engine) identify(ctx context.Context, rep *report.Report) error {
 	}
 	e.Identified = sync.OnceValue(func() (err error) {
 		defer keeper.Close()
-		rep.Tree, err = e.Pool.Tree(ctx, keeper)
+		rep.Tree, err = e.Pool.TreeID(ctx, keeper)
 		return err
 	})
 	go e.Identified()
@@ -166,7 +166,7 @@ func (e *Engine) close(ctx context.Context) {
 		e.Report.Problems = append(e.Report.Problems, e.Fixtures.Close(ctx, e.Observer)...)
 		for _, w := range e.Pool.Workers {
 			for _, path := range w.Copy.Stale {
-				e.NoteFile(e.rel(path), report.ChangedDuringRun)
+				e.NoteUncheckedFile(e.rel(path), report.ChangedDuringRun)
 			}
 		}
 		e.Pool.Close()
@@ -176,9 +176,9 @@ func (e *Engine) close(ctx context.Context) {
 	}
 }
 
-// Into has some work write to another report, so that several verbs can share the engine.
+// ReportingTo has some work write to another report, so that several verbs can share the engine.
 // Each finds the working tree in the copies.
-func (e *Engine) Into(ctx context.Context, r *report.Report, work func() error) error {
+func (e *Engine) ReportingTo(ctx context.Context, r *report.Report, work func() error) error {
 	if err := e.Pool.Restore(ctx); err != nil {
 		return err
 	}
@@ -188,13 +188,13 @@ func (e *Engine) Into(ctx context.Context, r *report.Report, work func() error) 
 	return work()
 }
 
-// Note lists something as not checked, once. It is safe for concurrent use.
-func (e *Engine) Note(what string, reason report.Reason) {
+// NoteUnchecked lists something as not checked, once. It is safe for concurrent use.
+func (e *Engine) NoteUnchecked(what string, reason report.Reason) {
 	e.NotChecked(reason.About(what))
 }
 
-// NoteFile is Note for a file.
-func (e *Engine) NoteFile(file string, reason report.Reason) {
+// NoteUncheckedFile is NoteUnchecked for a file.
+func (e *Engine) NoteUncheckedFile(file string, reason report.Reason) {
 	e.NotChecked(reason.AboutFile(file))
 }
 

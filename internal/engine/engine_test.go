@@ -16,7 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-var lines, told = enginetest.Lines, enginetest.Told
+var lines, told = enginetest.Lines, enginetest.Render
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 // within does some work in an engine, and returns what its report says.
 func within(t *testing.T, o Options, work func(*Engine)) string {
 	o.Jobs, o.Timeout = max(1, o.Jobs), time.Minute
-	return told(Do(t.Context(), "test", o, &enginetest.Observer{}, func(tr *Engine) error { work(tr); return nil }))
+	return told(RunVerb(t.Context(), "test", o, &enginetest.Observer{}, func(tr *Engine) error { work(tr); return nil }))
 }
 
 // inRepo is within for a new repository, and for work that has nothing to tell.
@@ -65,11 +65,11 @@ func TestAnEngineEndsInAReportOnItsTree(t *testing.T) {
 	root, heard := enginetest.Repo(t, "-- sub/a.txt --\na", "-- report.json --\n"), &enginetest.Observer{}
 	o, scratch := Options{Dir: filepath.Join(root, "sub"), Outputs: []string{filepath.Join(root, "report.json")}, Jobs: 1,
 		Skip: "Slow", Flags: []string{"--race"}}, ""
-	r, err := Do(t.Context(), "verb", o, heard, func(tr *Engine) error {
+	r, err := RunVerb(t.Context(), "verb", o, heard, func(tr *Engine) error {
 		lines(t, tr.Report.Tree, enginetest.Sh(t, root, "git rev-parse HEAD^{tree}"))
-		tr.Note("x", report.Generated)
-		tr.NoteFile("sub/a.txt", report.Generated)
-		tr.Note("x", report.Generated)
+		tr.NoteUnchecked("x", report.Generated)
+		tr.NoteUncheckedFile("sub/a.txt", report.Generated)
+		tr.NoteUnchecked("x", report.Generated)
 		if scratch = tr.Scratch("s"); scratch == tr.Scratch("s") || os.Mkdir(scratch, 0o700) != nil {
 			t.Error(scratch, "is no new path")
 		}
@@ -90,7 +90,7 @@ func TestNoWorkIsDoneInAnEngineThatDoesNotOpen(t *testing.T) {
 	enginetest.Write(t, root, "-- plumbline.toml --\ngone")
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	r, _ := Do(stopped, "test", Options{Dir: root}, &enginetest.Observer{},
+	r, _ := RunVerb(stopped, "test", Options{Dir: root}, &enginetest.Observer{},
 		func(tr *Engine) error { never(tr); return nil })
 	enginetest.Same(t, r.Incomplete && r.Root == root, true)
 	t.Setenv("PLUMBLINE_CACHE", os.DevNull)
@@ -121,8 +121,8 @@ func TestEachVerbOfAnEngineHasItsOwnReportAndACleanCopy(t *testing.T) {
 	inRepo(t, "-- a.txt --\na", func(tr *Engine) {
 		own, part, copied := tr.Report, report.New("part"), tr.inCopies("a.txt")[0]
 		own.Base = "base"
-		failure := errors.Join(os.Remove(copied), tr.Into(t.Context(), part, func() error {
-			tr.Note("x", report.Unparsed.With(must(os.ReadFile(copied))))
+		failure := errors.Join(os.Remove(copied), tr.ReportingTo(t.Context(), part, func() error {
+			tr.NoteUnchecked("x", report.Unparsed.With(must(os.ReadFile(copied))))
 			return errors.New("its own")
 		}))
 		lines(t, fmt.Sprintln(failure, part.NotChecked, part.Root, part.Tree, part.Base, tr.Report == own),
@@ -156,7 +156,7 @@ func TestLimitsFollowTheOptions(t *testing.T) {
 func TestAFileThatChangesDuringTheRunIsListedUnlessItIsHeld(t *testing.T) {
 	root := enginetest.Repo(t, "-- a.txt --\na\n-- held.txt --\na", "")
 	lines(t, within(t, Options{Dir: root}, func(tr *Engine) {
-		err := errors.Join(tr.Pool.Restore(t.Context()), tr.Isolated([]string{"held.txt"}, func() error { return nil }))
+		err := errors.Join(tr.Pool.Restore(t.Context()), tr.CheckUsesCopy([]string{"held.txt"}, func() error { return nil }))
 		enginetest.Write(t, root, "-- a.txt --\nchanged\n-- held.txt --\nchanged")
 		err = errors.Join(err, os.Remove(tr.inCopies("a.txt")[0]), os.Remove(tr.inCopies("held.txt")[0]),
 			tr.Pool.Restore(t.Context()))

@@ -105,7 +105,7 @@ func TestAFileIsBuiltUnlessItsConstraintsSayNot(t *testing.T) {
 	for file, want := range map[string]bool{
 		"a.go": true, "c.go": false, "bad.go": true, "a_plan9.go": false, "a_plan9.py": true,
 	} {
-		if tr.Built(l, file) != want {
+		if tr.InBuild(l, file) != want {
 			t.Error(file)
 		}
 	}

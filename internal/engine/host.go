@@ -24,7 +24,7 @@ func (e *Engine) Env() *lang.Env {
 	return &lang.Env{
 		Dir: e.Dir, Tags: e.Tags, Race: e.Race, Skip: e.Skip,
 		Observer: e.Observer, Keeper: e.Keeper, Repo: e.Repo, Config: e.Config, Layout: e.Layout, Suites: e.Suites,
-		Contents: &e.contents, Host: e, States: &e.states,
+		CopyExtras: &e.copyExtras, Host: e, States: &e.states,
 	}
 }
 

@@ -84,8 +84,8 @@ func (d Diagnostic) Finding() report.Finding {
 	return f
 }
 
-// Analyzed is the part of a [Language] that serves audit and blindspots.
-type Analyzed interface {
+// AnalysisProvider is the part of a [Language] that serves audit and blindspots.
+type AnalysisProvider interface {
 	// Analysis returns nil if the language has no analyzers.
 	Analysis() Analysis
 }

@@ -28,15 +28,15 @@ type Env struct {
 	Config   config.Config
 	Layout   *layout.Layout
 	Suites   []*Suite
-	// Contents may be added to until the copies are made, which is after the suites are found.
-	Contents *Contents
+	// CopyExtras may be added to until the copies are made, which is after the suites are found.
+	CopyExtras *CopyExtras
 	// Host can be used from then on.
 	Host
 	States *States
 }
 
-// Contents says what a copy holds besides the repository.
-type Contents struct {
+// CopyExtras says what a copy holds besides the repository.
+type CopyExtras struct {
 	Extra    []string          // files and folders outside it
 	Skip     []string          // folders inside it that no test needs a copy of
 	Rewrites map[string][]byte // files that differ
@@ -62,8 +62,8 @@ type Host interface {
 	Policy(w *target.Worker, s *Suite, changed bool) *sandbox.Policy
 	// Limits returns those for a run, given the usual cost of one like it. That is zero if it is not known.
 	Limits(usual proc.Usage) proc.Limits
-	// Isolated does some runs, and fails if they would not see a changed version of the files.
-	Isolated(files []string, runs func() error) error
+	// CheckUsesCopy does some runs, and fails if they would not see a changed version of the files.
+	CheckUsesCopy(files []string, runs func() error) error
 	// NotChecked adds an entry to the report.
 	NotChecked(report.NotChecked)
 }

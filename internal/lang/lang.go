@@ -26,8 +26,8 @@ type Language interface {
 	Tester
 	Mutator
 	Stubber
-	Analyzed
-	Tooled
+	AnalysisProvider
+	ToolProvider
 }
 
 // A Tester finds a language's suites, and knows which files they depend on.
@@ -56,11 +56,11 @@ type Tester interface {
 type Artifacts struct {
 	// Caches maps compiled files in the user's own tree to their sources. Both paths are absolute.
 	Caches map[string]string
-	Builds []Build
+	Builds []BuildFiles
 }
 
-// A Build is some of a package's source files, and the files that git ignores and that may have been made of them.
-type Build struct{ Sources, Outputs []string }
+// A BuildFiles is some of a package's source files, and the files that git ignores and that may have been made of them.
+type BuildFiles struct{ Sources, Outputs []string }
 
 var (
 	languages []Language

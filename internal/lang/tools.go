@@ -8,8 +8,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-// A Tooled knows the commands that a language's projects use as checks.
-type Tooled interface {
+// A ToolProvider knows the commands that a language's projects use as checks.
+type ToolProvider interface {
 	Tools() Tools
 }
 

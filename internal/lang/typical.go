@@ -15,8 +15,8 @@ var (
 	codeBlock = regexp.MustCompile(`<\?php\b|<script\b[^>]*>`)
 )
 
-// InSideFolder reports whether a file lies among test data, others' code or hidden files.
-func InSideFolder(file string) bool { return sideFolder.MatchString(file) }
+// InAuxiliaryFolder reports whether a file lies among test data, others' code or hidden files.
+func InAuxiliaryFolder(file string) bool { return sideFolder.MatchString(file) }
 
 // HasAtypicalName reports whether a file is named as a test, a setting or the code for one system is.
 func HasAtypicalName(file string) bool {
@@ -25,8 +25,8 @@ func HasAtypicalName(file string) bool {
 	})
 }
 
-// IsConditional reports whether the start of a file says that only some builds have it.
-func IsConditional(start []byte) bool {
+// HasBuildConstraint reports whether the start of a file says that only some builds have it.
+func HasBuildConstraint(start []byte) bool {
 	return slices.ContainsFunc(languages, func(l Language) bool {
 		return l.Tools().Conditional != nil && l.Tools().Conditional.Match(start)
 	})

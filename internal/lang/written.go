@@ -6,13 +6,13 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
-	"github.com/plumbline-dev/plumbline/internal/repo/change"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 )
 
 // WrittenLines returns the lines of code that some changes have written; see package change.
 // The tests of a compiled package are left out, so that code which is moved out of one is new.
-func WrittenLines(tree *layout.Layout, changes []workspace.Change) change.Lines {
+func WrittenLines(tree *layout.Layout, changes []workspace.Change) writtenlines.Lines {
 	isCode := func(file string) bool { return Of(file) != nil && !(IsCompiled(file) && tree.IsTest(file)) }
 	var code []workspace.Change
 	for _, c := range changes {
@@ -25,10 +25,10 @@ func WrittenLines(tree *layout.Layout, changes []workspace.Change) change.Lines 
 			code = append(code, workspace.Change{New: c.New, Link: c.Link, Nested: c.Nested})
 		}
 	}
-	return change.Written(code, tree.Text, lineSyntax{})
+	return writtenlines.Written(code, tree.Text, lineSyntax{})
 }
 
-// lineSyntax is the [change.Syntax] of all languages.
+// lineSyntax is the [writtenlines.Syntax] of all languages.
 type lineSyntax struct{}
 
 func (lineSyntax) Indents(file string) bool   { return source.LanguageOf(file) == source.Python }

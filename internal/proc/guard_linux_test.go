@@ -324,7 +324,7 @@ func TestChangedCodeReachesOnlyItsOwnServersAndThoseAllowed(t *testing.T) {
 func TestEachTurnOfAResidentHasItsOwnPolicy(t *testing.T) {
 	f := newFixture(t)
 	const serve = `echo ready >&4; while read -r <&3; do (exec 5<>$OUT/keep); echo done >&4; done`
-	if ready, err := f.keeper.Host(t.Context(), f.spec(false, serve)); err != nil || ready.Answer != "ready" {
+	if ready, err := f.keeper.StartResident(t.Context(), f.spec(false, serve)); err != nil || ready.Answer != "ready" {
 		t.Fatalf("%+v, %v", ready, err)
 	}
 	if _, err := f.keeper.Turn(t.Context(), Limits{}, nil); err == nil {

@@ -12,9 +12,9 @@ import (
 	"time"
 )
 
-// Contains reports whether a keeper is a process of its own, which can tell a hang from a busy machine and host a
-// resident process. Here it is not, and time is measured on the clock. For memory, see [CapsMemory].
-const Contains = false
+// HasKeeperProcess reports whether a keeper is a process of its own, which can tell a hang from a busy machine and
+// host a resident process. Here it is not, and time is measured on the clock. For memory, see [CapsMemory].
+const HasKeeperProcess = false
 
 // A Keeper supervises processes, one at a time.
 type Keeper struct {

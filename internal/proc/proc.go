@@ -56,7 +56,7 @@ type Spec struct {
 
 	// Live is set by [Keeper.Stream].
 	Live bool
-	// Resident is set by [Keeper.Host] and [Keeper.Turn].
+	// Resident is set by [Keeper.StartResident] and [Keeper.Turn].
 	Resident bool
 }
 

@@ -236,7 +236,7 @@ func TestAResidentThatCannotStartLeaksNoDescriptor(t *testing.T) {
 	spec.Dir = filepath.Join(t.TempDir(), "gone")
 	var open []int
 	for range 2 {
-		if _, err := k.Host(t.Context(), spec); err == nil {
+		if _, err := k.StartResident(t.Context(), spec); err == nil {
 			t.Fatal("no error")
 		}
 		open = append(open, len(names(process{pid: k.cmd.Process.Pid}.dir()+"/fd")))
@@ -249,7 +249,7 @@ func TestAResidentThatCannotStartLeaksNoDescriptor(t *testing.T) {
 func TestAResidentOutlivesATurnThatIsPastItsLimit(t *testing.T) {
 	k := keeper(t)
 	const serve = `echo ready >&4; while read -r _ <&3; do sleep $nap; nap=0; echo done >&4; done`
-	if ready, err := k.Host(t.Context(), shell("nap=600; "+serve)); err != nil || ready.Answer != "ready" {
+	if ready, err := k.StartResident(t.Context(), shell("nap=600; "+serve)); err != nil || ready.Answer != "ready" {
 		t.Fatalf("%+v, %v", ready, err)
 	}
 	for _, c := range []struct {

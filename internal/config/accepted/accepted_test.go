@@ -50,7 +50,7 @@ func TestOnlyARegisteredKindIsReadFromAnIDOrAReason(t *testing.T) {
 		KindOf("some-kind-01234567"), KindOf("evidence-01234567"), KindOf("other-01234567"), KindOf("3f9a1c"),
 		Scope("some-kind: it is meant"), Scope("note: it is meant"), Scope("some-kind"),
 	}
-	if !slices.Equal(got, []string{"some-kind", Review, "", "", "some-kind", "", ""}) {
+	if !slices.Equal(got, []string{"some-kind", EvidencePrefix, "", "", "some-kind", "", ""}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -2,8 +2,8 @@ package accepted
 
 import "strings"
 
-// Review starts the id of a reviewer's evidence.
-const Review = "evidence"
+// EvidencePrefix starts the id of a reviewer's evidence.
+const EvidencePrefix = "evidence"
 
 // kinds are those of audit and blindspots, whose findings can be accepted as mutants can.
 var kinds = map[string]bool{}
@@ -13,8 +13,8 @@ func RegisterKind(kind string) { kinds[kind] = true }
 
 // KindOf returns the kind of finding that an id is of, or "" if it is a mutant's.
 func KindOf(id string) string {
-	if strings.HasPrefix(id, Review+"-") {
-		return Review
+	if strings.HasPrefix(id, EvidencePrefix+"-") {
+		return EvidencePrefix
 	}
 	if kind := id[:max(0, strings.LastIndexByte(id, '-'))]; kinds[kind] {
 		return kind

@@ -30,9 +30,9 @@ func (o *Observer) Stage(what string) {
 func (*Observer) Judged(done, total int) {}
 func (*Observer) Warn(string)            {}
 
-// Told writes a verb's answer: a usage error; or the verdict and the conclusion, each finding with its command, the
+// Render writes a verb's answer: a usage error; or the verdict and the conclusion, each finding with its command, the
 // problems, and what was not checked.
-func Told(r *report.Report, err error) string {
+func Render(r *report.Report, err error) string {
 	if usage, ok := errors.AsType[*report.UsageError](err); ok {
 		return "usage: " + usage.Message
 	} else if err != nil {

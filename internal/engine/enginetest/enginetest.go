@@ -143,7 +143,7 @@ func Sh(t *testing.T, dir, line string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// Runs returns how often `on` has run with a name.
+// Runs returns how often the test of a name has called the helper "on" of [Shell] or [Go].
 func Runs(name string) int {
 	marks, _ := filepath.Glob(filepath.Join(os.Getenv("MARKS"), name+".*")) // the pattern is sound
 	return len(marks)

@@ -13,8 +13,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// A suite's killers get a control after this many kills or this long, and once
-// it has run with mutants for this many times as long as the control takes.
+// The tests that have killed are run again with no mutant after verifyAfterKills kills, or verifyEvery of running.
+// That waits until the runs with mutants have taken verifyRatio times as long as such a control.
 const (
 	verifyAfterKills = 32
 	verifyEvery      = 2 * time.Second

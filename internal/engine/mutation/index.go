@@ -15,8 +15,7 @@ const (
 	slowTest = 50 * time.Millisecond
 	// quickTests is the most that a suite's other tests may take together.
 	quickTests = 2 * time.Second
-	// affordable is the time within which no test is slow: that of running the
-	// whole suite for every mutant that it reaches.
+	// If running a whole suite for every mutant that it reaches takes less than this, none of its tests counts as slow.
 	affordable = 10 * time.Second
 )
 

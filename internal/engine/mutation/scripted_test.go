@@ -59,7 +59,7 @@ func newScriptedRun(t *testing.T) *scriptedRun {
 func (s *scriptedRun) open() *pool.Pool {
 	s.Helper()
 	s.Setenv("PLUMBLINE_CACHE", s.slots)
-	l, err := pool.Open(s.Context(), workspace.Repo{Root: s.root}, lang.Contents{}, s.workers)
+	l, err := pool.Open(s.Context(), workspace.Repo{Root: s.root}, lang.CopyExtras{}, s.workers)
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen p
 	}
 	for opened, paths := range map[bool][]string{true: seen.Opened, false: seen.Examined} {
 		for _, path := range paths {
-			if path, ok := w.Copy.Lasting(path); ok {
+			if path, ok := w.Copy.PersistentPath(path); ok {
 				u.paths[path] = u.paths[path] || opened
 			}
 		}

@@ -32,7 +32,7 @@ type Pool struct {
 }
 
 // Open makes a copy of the repository for each of so many workers.
-func Open(ctx context.Context, repo workspace.Repo, contents lang.Contents, jobs int) (*Pool, error) {
+func Open(ctx context.Context, repo workspace.Repo, contents lang.CopyExtras, jobs int) (*Pool, error) {
 	cache, err := workspace.CacheDir()
 	if err != nil {
 		return nil, err
@@ -85,9 +85,9 @@ func (p *Pool) Close() {
 	closing.Wait()
 }
 
-// Tree identifies the content of the repository. It needs a keeper of its own,
+// TreeID identifies the content of the repository. It needs a keeper of its own,
 // so that it can run beside other work.
-func (p *Pool) Tree(ctx context.Context, k *proc.Keeper) (string, error) {
+func (p *Pool) TreeID(ctx context.Context, k *proc.Keeper) (string, error) {
 	return p.Repo.Tree(ctx, k, p.Snapshot, filepath.Join(p.Workers[0].Copy.Scratch, "tree"))
 }
 

@@ -23,7 +23,7 @@ func repoWith(t *testing.T, name, text string) workspace.Repo {
 	return repo
 }
 
-func open(t *testing.T, repo workspace.Repo, contents lang.Contents) *Pool {
+func open(t *testing.T, repo workspace.Repo, contents lang.CopyExtras) *Pool {
 	p, err := Open(t.Context(), repo, contents, 2)
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +34,7 @@ func open(t *testing.T, repo workspace.Repo, contents lang.Contents) *Pool {
 func TestEachCopyHoldsTheTreeWithItsRewritesAndCanBeRestored(t *testing.T) {
 	repo := repoWith(t, "a", "saved")
 	path := repo.Path("a")
-	l := open(t, repo, lang.Contents{Rewrites: map[string][]byte{path: []byte("rewritten")}})
+	l := open(t, repo, lang.CopyExtras{Rewrites: map[string][]byte{path: []byte("rewritten")}})
 	defer l.Close()
 	damaged := errors.New("damaged")
 	if err := l.With(t.Context(), func(w *target.Worker) error {
@@ -50,20 +50,20 @@ func TestEachCopyHoldsTheTreeWithItsRewritesAndCanBeRestored(t *testing.T) {
 			t.Errorf("worker %d has %q: %v", w.Index, text, err)
 		}
 	}
-	if tree, err := l.Tree(t.Context(), l.Workers[0].Keeper); tree == "" || err != nil {
+	if tree, err := l.TreeID(t.Context(), l.Workers[0].Keeper); tree == "" || err != nil {
 		t.Errorf("the tree is %q: %v", tree, err)
 	}
 }
 
 func TestAPoolDoesNotOpenWithoutAPlaceForCopies(t *testing.T) {
 	t.Setenv("PLUMBLINE_CACHE", os.DevNull)
-	if l, err := Open(t.Context(), workspace.Repo{Root: t.TempDir()}, lang.Contents{}, 1); l != nil || err == nil {
+	if l, err := Open(t.Context(), workspace.Repo{Root: t.TempDir()}, lang.CopyExtras{}, 1); l != nil || err == nil {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWorkThatIsToBeAloneKeepsEveryWorkerIdle(t *testing.T) {
-	l := open(t, repoWith(t, "a", ""), lang.Contents{})
+	l := open(t, repoWith(t, "a", ""), lang.CopyExtras{})
 	defer l.Close()
 	idle := func([]*target.Worker) error {
 		if !l.slots.TryAcquire(1) {
@@ -84,8 +84,8 @@ func TestAReportIsNoPartOfTheTreesIdentity(t *testing.T) {
 	trees := map[string]bool{}
 	for _, text := range []string{"first", "second"} {
 		repo := repoWith(t, "report", text)
-		l := open(t, repo, lang.Contents{Outputs: []string{repo.Path("report")}})
-		tree, err := l.Tree(t.Context(), l.Workers[0].Keeper)
+		l := open(t, repo, lang.CopyExtras{Outputs: []string{repo.Path("report")}})
+		tree, err := l.TreeID(t.Context(), l.Workers[0].Keeper)
 		if l.Close(); err != nil {
 			t.Fatal(err)
 		}
@@ -97,12 +97,12 @@ func TestAReportIsNoPartOfTheTreesIdentity(t *testing.T) {
 }
 
 func TestAnInterruptedPoolDoesNoMoreWork(t *testing.T) {
-	l, done := open(t, repoWith(t, "a", ""), lang.Contents{}), 0
+	l, done := open(t, repoWith(t, "a", ""), lang.CopyExtras{}), 0
 	defer l.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	each := Each(ctx, l, []int{1, 2}, func(context.Context, int) error { done++; return nil })
-	_, opened := Open(ctx, l.Repo, lang.Contents{}, 1)
+	_, opened := Open(ctx, l.Repo, lang.CopyExtras{}, 1)
 	for name, err := range map[string]error{"Each": each, "Open": opened, "Restore": l.Restore(ctx)} {
 		if !errors.Is(err, context.Canceled) || done > 0 {
 			t.Errorf("%s: got %v, with %d done", name, err, done)
@@ -111,7 +111,7 @@ func TestAnInterruptedPoolDoesNoMoreWork(t *testing.T) {
 }
 
 func TestAClosedPoolStartsNoProcess(t *testing.T) {
-	l := open(t, repoWith(t, "a", ""), lang.Contents{})
+	l := open(t, repoWith(t, "a", ""), lang.CopyExtras{})
 	l.Close()
 	if _, err := l.Workers[0].Keeper.Run(t.Context(), proc.Spec{Path: "true"}); err == nil {
 		t.Error("it ran")

@@ -47,7 +47,7 @@ func locate(ctx context.Context, env *lang.Env, dir string) (*load.Project, erro
 	p.BuildArgs = buildArgs(env.Tags, env.Race)
 	p.Flags.Filter.Skip = cmp.Or(env.Skip, p.Flags.Filter.Skip)
 
-	c := env.Contents
+	c := env.CopyExtras
 	c.Extra = append(c.Extra, p.Needs...)
 	c.Skip = append(c.Skip, p.Env.GOCACHE, p.Env.GOMODCACHE)
 	c.Sandbox.Write = append(c.Sandbox.Write, p.Env.GOCACHE) // for tests that build programs
@@ -96,7 +96,7 @@ func (l Language) FindModule(ctx context.Context, env *lang.Env) (lang.Module, e
 		return lang.Module{}, err
 	}
 	lang.State[modules](env).here = p
-	env.Contents.Extra = append(env.Contents.Extra, p.Dir)
+	env.CopyExtras.Extra = append(env.CopyExtras.Extra, p.Dir)
 	found := lang.Module{Language: l, Dir: p.Home(), Root: p.Home()}
 	if work := filepath.Dir(p.Env.GOWORK); p.Env.GOWORK != "" && fileutil.Within(work, found.Dir) {
 		found.Root = work

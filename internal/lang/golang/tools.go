@@ -25,7 +25,7 @@ func (l Language) Tools() lang.Tools {
 func (l Language) proposeChecks(p lang.Project) []lang.Check {
 	covers := []string{"**/*.go"}
 	for _, file := range p.Env.Layout.Named("go.mod") {
-		if dir := path.Dir(file); dir != p.Dir && layout.Within(p.Dir, file) && !lang.InSideFolder(file) {
+		if dir := path.Dir(file); dir != p.Dir && layout.Within(p.Dir, file) && !lang.InAuxiliaryFolder(file) {
 			covers = append(covers, "!"+lang.QuoteGlob(strings.TrimPrefix(dir, p.Dir+"/")))
 		}
 	}

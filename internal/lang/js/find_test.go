@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/babel"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 )
 
 // operatorCases gives all the mutants of each file, as "original => replacement, form of the probe".
@@ -51,14 +51,14 @@ func TestTheOperatorsNeedOnlyNode(t *testing.T) {
 		files = append(files, c.file)
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, c.file), []byte(c.text), 0o600))
 	}
-	err = errors.Join(err, script.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{"files": files}))
+	err = errors.Join(err, interpreted.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{"files": files}))
 	var answer struct {
 		Files []struct {
 			Unread  string
 			Mutants []struct {
 				Start, End int
 				Text       string
-				Probe      script.Probe
+				Probe      interpreted.Probe
 			}
 		}
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
@@ -36,7 +36,7 @@ type BuiltIn interface {
 
 // Language is JavaScript and TypeScript with some runners.
 type Language struct {
-	script.Interpreted
+	interpreted.Language
 	runners []Runner
 }
 
@@ -112,7 +112,7 @@ func (*Language) Artifacts(env *lang.Env, files []string) (a lang.Artifacts) {
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(byPackage)) {
-		build := lang.Build{Sources: byPackage[dir]}
+		build := lang.BuildFiles{Sources: byPackage[dir]}
 		const pattern = "{dist,build,lib,out}/**/*.{js,cjs,mjs}"
 		names, _ := doublestar.Glob(os.DirFS(env.Repo.Path(dir)), pattern) // the pattern is sound
 		for _, name := range names[:min(len(names), maxOutputs)] {

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js/babel"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
@@ -24,22 +24,22 @@ import (
 var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {
-	return script.Find(ctx, env, l, dialect{}, q)
+	return interpreted.Find(ctx, env, l, dialect{}, q)
 }
 
-// dialect implements [script.Dialect].
+// dialect implements [interpreted.Dialect].
 type dialect struct{}
 
 func (dialect) Programs() fs.FS               { return programs }
 func (dialect) UnpackParser(dir string) error { return babel.Unpack(dir) }
 
-func (dialect) Wrap(site int, p script.Probe) (before, after string) {
+func (dialect) Wrap(site int, p interpreted.Probe) (before, after string) {
 	switch p.Form {
-	case script.StartForm:
+	case interpreted.StartForm:
 		return fmt.Sprintf(";__plumbline().enter(%d,globalThis);", site), ""
-	case script.BeforeForm:
+	case interpreted.BeforeForm:
 		return fmt.Sprintf("{__plumbline().enter(%d,globalThis);", site), "}"
-	case script.ThunkForm:
+	case interpreted.ThunkForm:
 		return fmt.Sprintf("__plumbline().thunk(%d,globalThis,()=>(", site), "))"
 	}
 	return fmt.Sprintf("__plumbline().%s(%d,globalThis)((", p.Form, site), "))"
@@ -56,7 +56,7 @@ const loadProbe = "\n;function __plumbline() { const g = globalThis; return g.__
 
 // Prelude declares a function at the end of the file, or of each script in a component.
 // It is hoisted, so the first lines stay first.
-func (dialect) Prelude(f *script.File, dir, _ string) (edits []mutant.Edit) {
+func (dialect) Prelude(f *interpreted.File, dir, _ string) (edits []mutant.Edit) {
 	for _, end := range f.Scripts {
 		edits = append(edits, mutant.Edit{Start: end, End: end, Text: fmt.Sprintf(loadProbe, quotedProbe(dir))})
 	}

@@ -12,8 +12,8 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -30,7 +30,7 @@ type ScriptedTool struct {
 	// Gaps are the ways in which its runs differ from those of the test script. They are reported once it runs.
 	Gaps []report.NotChecked
 
-	script.EventDriver
+	interpreted.EventDriver
 }
 
 // FindScriptedTool takes the first of the test script's commands, or the usual one if there are none.
@@ -68,7 +68,7 @@ func binOf(dir string) string {
 	return one.Bin
 }
 
-// Finder implements [script.Driver].
+// Finder implements [interpreted.Driver].
 func (t *ScriptedTool) Finder(dir string) (proc.Spec, error) { return t.tool.Finder(dir) }
 
 // Spec writes the hook, and returns the process for a run.
@@ -77,7 +77,7 @@ func (t *ScriptedTool) Spec(c *workspace.Copy, l runner.Launch) (proc.Spec, erro
 }
 
 // ProbedSpec is Spec for a run of a mutant or a recording.
-func (t *ScriptedTool) ProbedSpec(l script.Launch) (proc.Spec, error) {
+func (t *ScriptedTool) ProbedSpec(l interpreted.Launch) (proc.Spec, error) {
 	// This comes after the script's own settings, which may replace the variable.
 	options := `NODE_OPTIONS="$NODE_OPTIONS "` + report.ShellWord("--require "+quotedProbe(l.Programs))
 	r := request{Turn: filepath.Join(l.Programs, "turn.json")}
@@ -85,7 +85,7 @@ func (t *ScriptedTool) ProbedSpec(l script.Launch) (proc.Spec, error) {
 }
 
 // ListingSpec is Spec for a run in which the hook only names the test files.
-func (t *ScriptedTool) ListingSpec(l script.Launch) (proc.Spec, error) {
+func (t *ScriptedTool) ListingSpec(l interpreted.Launch) (proc.Spec, error) {
 	return t.spec(l.Copy, l.Launch, request{List: true}, t.command)
 }
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -25,7 +25,7 @@ var hookModules embed.FS
 
 // A Tool is a runner as it is installed for one suite. It is the part that the drivers of this language share.
 type Tool struct {
-	script.EventDriver
+	interpreted.EventDriver
 	name    string
 	hook    []byte
 	modules string // the node_modules that it is in, as the user's path
@@ -58,7 +58,7 @@ func (t *Tool) locate(env *lang.Env, s *lang.Suite, name string, scriptIn func(d
 		}
 		if info, err := os.Stat(cmp.Or(program, modules)); err == nil && info.IsDir() == (name == "") {
 			t.modules, t.program = modules, program
-			env.Contents.Extra = append(env.Contents.Extra, modules)
+			env.CopyExtras.Extra = append(env.CopyExtras.Extra, modules)
 			return
 		}
 	}
@@ -80,7 +80,7 @@ type request struct {
 	Files     []string `json:"files"`     // those whose tests are to run; all, if empty
 	TestFiles []string `json:"testFiles"` // those that are known to hold tests
 	Seed      int64    `json:"seed"`
-	Turn      string   `json:"turn"` // the path of a [script.Turn], in a run of a mutant or a recording
+	Turn      string   `json:"turn"` // the path of a [interpreted.Turn], in a run of a mutant or a recording
 	List      bool     `json:"list"` // name the test files, and run none
 }
 
@@ -97,9 +97,9 @@ func (t Tool) Spec(c *workspace.Copy, l runner.Launch, flags []string) (proc.Spe
 }
 
 // ProbedSpec is Spec for a run of a mutant or a recording, or for the server that makes such runs.
-func (t Tool) ProbedSpec(l script.Launch, flags []string) (proc.Spec, error) {
+func (t Tool) ProbedSpec(l interpreted.Launch, flags []string) (proc.Spec, error) {
 	start := []string{l.Copy.Path(t.program)}
-	if l.Mode == script.Warm {
+	if l.Mode == interpreted.Warm {
 		start = []string{filepath.Join(l.Programs, "serve.cjs"), t.name, hooksDir(l.Launch)}
 	}
 	spec, err := t.spec(l.Copy, l.Launch, start, flags)
@@ -135,11 +135,11 @@ func (t Tool) writeHook(c *workspace.Copy, l runner.Launch, r request) error {
 		os.RemoveAll(dir),
 		os.CopyFS(dir, hookModules),
 		os.WriteFile(t.HookPath(l), t.hook, 0o600),
-		script.WriteJSON(filepath.Join(dir, "request.json"), r),
+		interpreted.WriteJSON(filepath.Join(dir, "request.json"), r),
 	)
 }
 
-// Finder implements [script.Driver]. It needs node, but not the runner.
+// Finder implements [interpreted.Driver]. It needs node, but not the runner.
 func (t Tool) Finder(dir string) (proc.Spec, error) {
 	if _, err := exec.LookPath("node"); err != nil {
 		return proc.Spec{}, t.missing

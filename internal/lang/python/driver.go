@@ -12,8 +12,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -33,9 +33,9 @@ type Program struct {
 // Turns is set for a run of a mutant or a recording, whose hook is to use the module plumbline_turns.
 type Configure func(spec *proc.Spec, l runner.Launch, turns bool)
 
-// A Driver implements [script.Driver] for a runner whose hooks report through the module plumbline_events.
+// A Driver implements [interpreted.Driver] for a runner whose hooks report through the module plumbline_events.
 type Driver struct {
-	script.EventDriver
+	interpreted.EventDriver
 	Program Program
 	Missing error // why there is no program
 
@@ -45,7 +45,7 @@ type Driver struct {
 
 // NewDriver returns a suite's driver, which has no program yet. The hooks are modules that its runs can import.
 func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure) *Driver {
-	env.Contents.Skip = append(env.Contents.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
+	env.CopyExtras.Skip = append(env.CopyExtras.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
 	return &Driver{hooks: hooks, configure: configure}
 }
 
@@ -70,7 +70,7 @@ func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
 	err = errors.Join(err,
 		os.CopyFS(dir, d.hooks),
 		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),
-		script.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, l.Files, l.Only, l.Seed}))
+		interpreted.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, l.Files, l.Only, l.Seed}))
 	if d.Program.InEnvironment {
 		env = proc.Prepend(env, "PATH", filepath.Dir(d.Program.Path))
 	}
@@ -90,9 +90,11 @@ func (d *Driver) Finder(dir string) (proc.Spec, error) {
 	return proc.Spec{Path: d.Program.Path, Args: append(slices.Clone(d.Program.Args), "--version"), Env: env}, d.Missing
 }
 
-func (*Driver) Modes() []script.Mode { return []script.Mode{script.ForkLate, script.ForkEarly} }
+func (*Driver) Modes() []interpreted.Mode {
+	return []interpreted.Mode{interpreted.ForkLate, interpreted.ForkEarly}
+}
 
-func (d *Driver) MutantSpec(l script.Launch) (proc.Spec, error) {
+func (d *Driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 	l.Env = proc.SetEnv(proc.Prepend(l.Env, "PYTHONPATH", l.Programs), "PLUMBLINE_MODE="+string(l.Mode))
 	return d.spec(l.Launch, true)
 }

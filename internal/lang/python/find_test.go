@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 )
 
 // fStringCases gives each file as its mutants leave it. They are the same in every version of Python.
@@ -43,7 +43,7 @@ func TestEditsInFStringsLandOnTheirExpressions(t *testing.T) {
 		files = append(files, filepath.Join(dir, strconv.Itoa(i)+".py"))
 		err = errors.Join(err, os.WriteFile(files[i], []byte(c.text), 0o600))
 	}
-	err = errors.Join(err, script.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{"files": files}))
+	err = errors.Join(err, interpreted.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{"files": files}))
 	var answer struct {
 		Files []struct {
 			Unread  string

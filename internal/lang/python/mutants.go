@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -18,20 +18,20 @@ import (
 var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {
-	return script.Find(ctx, env, l, dialect{}, q)
+	return interpreted.Find(ctx, env, l, dialect{}, q)
 }
 
-// dialect implements [script.Dialect].
+// dialect implements [interpreted.Dialect].
 type dialect struct{}
 
 func (dialect) Programs() fs.FS           { return programs }
 func (dialect) UnpackParser(string) error { return nil }
 
-func (dialect) Wrap(site int, p script.Probe) (before, after string) {
+func (dialect) Wrap(site int, p interpreted.Probe) (before, after string) {
 	switch p.Form {
-	case script.BeforeForm:
+	case interpreted.BeforeForm:
 		return fmt.Sprintf("_plumbline_.enter(%d)%s", site, p.Glue), ""
-	case script.ThunkForm:
+	case interpreted.ThunkForm:
 		return fmt.Sprintf("_plumbline_.thunk(%d,lambda:(", site), "))"
 	}
 	return fmt.Sprintf("_plumbline_.%s(%d)((", p.Form, site), "))"
@@ -40,10 +40,10 @@ func (dialect) Wrap(site int, p script.Probe) (before, after string) {
 const loadProbe = `hasattr(__import__("builtins"), "_plumbline_") or ` +
 	`exec(__import__("pathlib").Path(%s).read_bytes(), {"__name__": "plumbline_probe", "SITES": %s, "EVENTS": %s})`
 
-func (dialect) Prelude(f *script.File, dir, events string) []mutant.Edit {
+func (dialect) Prelude(f *interpreted.File, dir, events string) []mutant.Edit {
 	text := fmt.Sprintf(loadProbe,
 		strconv.QuoteToASCII(filepath.Join(dir, "plumbline_probe.py")),
-		strconv.QuoteToASCII(filepath.Join(dir, script.SitesFile)),
+		strconv.QuoteToASCII(filepath.Join(dir, interpreted.SitesFile)),
 		strconv.QuoteToASCII(events))
 	return []mutant.Edit{{Start: f.Prelude.Start, End: f.Prelude.Start, Text: text + f.Prelude.Glue}}
 }

@@ -18,9 +18,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
@@ -40,7 +40,7 @@ type Alternative interface {
 
 // Language is Python with some runners.
 type Language struct {
-	script.Interpreted
+	interpreted.Language
 	usual        Runner
 	alternatives []Alternative
 }

@@ -161,7 +161,7 @@ type Outcome struct {
 	SubtestsOf map[string][]Subtest
 }
 
-// A Trace lists subjects by index, in ascending order.
+// A Trace lists mutants by their indexes in [Target.Candidates], in ascending order.
 type Trace struct {
 	Reached  []int32
 	Differed []int32 // those reached that did, or may have done, something else

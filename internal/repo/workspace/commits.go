@@ -43,8 +43,8 @@ func (r Repo) Log(ctx context.Context, k *proc.Keeper, tip string, most int) (lo
 	return log, err
 }
 
-// Between returns the paths at which two commits differ.
-func (r Repo) Between(ctx context.Context, k *proc.Keeper, a, b string) ([]string, error) {
+// ChangedPaths returns the paths at which two commits differ.
+func (r Repo) ChangedPaths(ctx context.Context, k *proc.Keeper, a, b string) ([]string, error) {
 	return Content{Tree: b, git: r.git}.Since(ctx, k, a)
 }
 

@@ -133,7 +133,8 @@ func (c *Comparison) addWork(n nested) error {
 	return nil
 }
 
-// Patch is the change as people read it, with the work in nested repositories. What a filter encrypts stays so.
+// Patch is the change as people read it, with the work in nested repositories.
+// A file that a git filter encrypts is shown encrypted.
 func (c Comparison) Patch(ctx context.Context, k *proc.Keeper, pathspecs ...string) ([]byte, error) {
 	// Plumbing, so that the user's settings for diffs have no say.
 	args := strings.Fields(`-c core.quotePath=false

@@ -78,9 +78,9 @@ func (c *Copy) Original(path string) string {
 	return path
 }
 
-// Lasting returns the user's counterpart of a path that a test used, and whether that outlives the run.
+// PersistentPath returns the user's counterpart of a path that a test used, and whether that outlives the run.
 // The run's own folders and those of the system do not.
-func (c *Copy) Lasting(path string) (string, bool) {
+func (c *Copy) PersistentPath(path string) (string, bool) {
 	below := func(dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
 	if below(c.tree()) {
 		path = c.Original(path)

@@ -23,10 +23,10 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	suites := r.reached()
 	for _, s := range r.engine.Suites {
 		if len(s.Files) > 0 && !slices.Contains(suites, s) {
-			r.engine.Note(s.Name, report.Unreached)
+			r.engine.NoteUnchecked(s.Name, report.Unreached)
 		}
 	}
-	err := r.engine.Isolated(r.branch.CodeFiles(), func() error {
+	err := r.engine.CheckUsesCopy(r.branch.CodeFiles(), func() error {
 		return pool.Each(ctx, r.engine.Pool, suites, func(ctx context.Context, s *lang.Suite) error {
 			return r.runSuite(ctx, s)
 		})

@@ -165,7 +165,7 @@ func TestAHangIsStoppedByWhatTheOldTreeTakes(t *testing.T) {
 func inTrial(t *testing.T, root string, o Options, work func(*run)) {
 	t.Helper()
 	o = options(root, o)
-	rep, err := engine.Do(t.Context(), "test", o.Options, &enginetest.Observer{}, func(tr *engine.Engine) error {
+	rep, err := engine.RunVerb(t.Context(), "test", o.Options, &enginetest.Observer{}, func(tr *engine.Engine) error {
 		b, err := tr.Branch(t.Context(), "")
 		if err == nil {
 			work(&run{Options: o, engine: tr, branch: b, proof: prove.New(tr, b, prove.Options{})})

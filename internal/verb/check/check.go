@@ -75,7 +75,7 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 	if o.Budget > 0 {
 		r.deadline = time.Now().Add(o.Budget)
 	}
-	rep, err := engine.Do(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
+	rep, err := engine.RunVerb(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
 		r.engine = t
 		if err := t.Repo.CheckNoMerge(ctx, t.Keeper); err != nil {
 			return err
@@ -147,7 +147,7 @@ func (r *run) do(ctx context.Context, s stage) error {
 	}
 	started := time.Now()
 	o.Status = report.StageRan
-	err := r.engine.Into(timed, o.report, func() error { return s.work(r, timed, o) })
+	err := r.engine.ReportingTo(timed, o.report, func() error { return s.work(r, timed, o) })
 	o.Seconds, o.Summary = time.Since(started).Round(time.Millisecond).Seconds(), o.report.Conclusion
 	switch _, usage := errors.AsType[*report.UsageError](err); {
 	case (err != nil || o.report.Incomplete) && stopped().Code != "":

@@ -108,7 +108,7 @@ func TestAStageSaysHowFarItGot(t *testing.T) {
 		{reviewStage, timed, "ran  false *"},
 	} {
 		lines(t,
-			told(engine.Do(t.Context(), "test", options(root, Options{}).Options, &enginetest.Observer{},
+			told(engine.RunVerb(t.Context(), "test", options(root, Options{}).Options, &enginetest.Observer{},
 				func(tr *engine.Engine) error {
 					ctx, stop := context.WithCancel(t.Context())
 					defer stop()

@@ -68,7 +68,7 @@ func (r *run) untested() bool {
 
 // canJudge reports whether some test of a suite has passed that could depend on a file.
 func (r *run) canJudge(s *lang.Suite, file string) bool {
-	if s.Compiled() && !r.engine.Built(r.engine.Layout, file) {
+	if s.Compiled() && !r.engine.InBuild(r.engine.Layout, file) {
 		return false
 	}
 	baseline, ran := r.engine.Baseline(s)
@@ -81,7 +81,7 @@ func (r *run) canJudge(s *lang.Suite, file string) bool {
 
 func (r *run) whyUntested() string {
 	for _, h := range r.branch.Hunks {
-		if !h.Inert && !r.engine.Built(r.engine.Layout, h.File) {
+		if !h.Inert && !r.engine.InBuild(r.engine.Layout, h.File) {
 			return "no test ran on the changed code: " + h.File +
 				" is not built here. Give --tags, or check it on the system that it is for"
 		}

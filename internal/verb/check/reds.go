@@ -52,7 +52,7 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 	if clean < 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
 	} else if clean > 0 { // the fault may have kept tests from running
-		r.engine.Note("some tests of "+s.Name, report.FlakyStart.With(report.Gist(first.Faults[0].Message)))
+		r.engine.NoteUnchecked("some tests of "+s.Name, report.FlakyStart.With(report.Gist(first.Faults[0].Message)))
 		if now, err = repeat(r.engine.Current, now[clean:]...); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 	for _, test := range failures(now[0]) {
 		tally := engine.Outcomes(s, now, test.Name)
 		if !tally.Red() {
-			r.engine.Note(test.Name, report.Flaky)
+			r.engine.NoteUnchecked(test.Name, report.Flaky)
 			continue
 		}
 		old, err := before()

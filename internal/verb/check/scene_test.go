@@ -11,7 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/prove"
 )
 
-var lines, told = enginetest.Lines, enginetest.Told
+var lines, told = enginetest.Lines, enginetest.Render
 
 // tree has the Go packages top, which imports low, and far; and Python and JavaScript, of which only the first has
 // tests.

@@ -124,7 +124,7 @@ func (r *run) noCode() report.Reason {
 }
 
 func (r *run) prove(ctx context.Context, o *outcome) error {
-	err := r.proof.Tests(ctx)
+	err := r.proof.ProveTests(ctx)
 	if err == nil && len(o.report.Tests)+len(o.report.Problems) == 0 {
 		o.report.Conclusion = "the change adds or alters no test"
 	}
@@ -135,7 +135,7 @@ func (r *run) unproven() report.Reason {
 	return cmp.Or(r.red(), unless(r.outcome(proveStage).Status == report.StageRan, report.ProveUnfinished))
 }
 
-func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.Hunks(ctx) }
+func (r *run) hunks(ctx context.Context, _ *outcome) error { return r.proof.RevertHunks(ctx) }
 
 func (r *run) noProbes() report.Reason {
 	onlyDocs := !slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool {

@@ -47,7 +47,7 @@ type repeater struct {
 
 // Run repeats tests. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "flake", o.Options, observer, func(e *engine.Engine) error {
+	return engine.RunVerb(ctx, "flake", o.Options, observer, func(e *engine.Engine) error {
 		e.Report.Tests, e.Report.Seed = []report.Test{}, o.Seed
 		return (&repeater{o, e}).flake(ctx)
 	})
@@ -91,7 +91,8 @@ func (r *repeater) conclude() error {
 		rate := percent(Bound(fewestRuns))
 		rep.Conclusion += " With " + report.Count(fewestRuns, "run") + " and no failure, " +
 			"a stable test fails under " + rate + " of the time, with 95% confidence."
-		r.engine.Note("failures rarer than "+rate+", and those that need another machine, load or date", report.RareFailures)
+		r.engine.NoteUnchecked("failures rarer than "+rate+", and those that need another machine, load or date",
+			report.RareFailures)
 	}
 	return nil
 }
@@ -126,7 +127,7 @@ func (r *repeater) findTests(ctx context.Context) ([]*suiteRuns, error) {
 			e.Report.Problems = append(e.Report.Problems, problem)
 		}
 		if !s.Selects() {
-			e.Note("other orders of the tests of "+s.Name, report.FixedOrder)
+			e.NoteUnchecked("other orders of the tests of "+s.Name, report.FixedOrder)
 		}
 	}
 	return suites, err

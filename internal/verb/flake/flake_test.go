@@ -16,7 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-var lines, told = enginetest.Lines, enginetest.Told
+var lines, told = enginetest.Lines, enginetest.Render
 
 func flakeIn(ctx context.Context, root string, o Options, observer *enginetest.Observer) (*report.Report, error) {
 	o.Dir, o.Jobs, o.Timeout, o.Seed = root, cmp.Or(o.Jobs, 1), time.Minute, 5
@@ -32,7 +32,7 @@ func shell(t *testing.T, o Options, tests string) (*report.Report, error) {
 // withEngine does some work in an engine, which must open.
 func withEngine(t *testing.T, o Options, work func(*engine.Engine)) {
 	t.Helper()
-	if r, err := engine.Do(t.Context(), "test", o.Options, &enginetest.Observer{},
+	if r, err := engine.RunVerb(t.Context(), "test", o.Options, &enginetest.Observer{},
 		func(e *engine.Engine) error { work(e); return nil }); err != nil || len(r.Problems) > 0 {
 		t.Fatal(told(r, err))
 	}

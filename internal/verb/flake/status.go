@@ -69,7 +69,7 @@ func (r *repeater) reportTest(s *suiteRuns, test runner.Test, t engine.Tally, de
 	switch {
 	case t.Runs == 0:
 		row.Status = skipped
-		e.Note(test.Name, report.Skipped)
+		e.NoteUnchecked(test.Name, report.Skipped)
 	case t.Red():
 	case dependency != nil:
 		kind, rest = orderDependent, ". "+dependency.explain(s)

@@ -64,7 +64,7 @@ func (g *gate) withSameInputs(ctx context.Context, c config.Check, log []workspa
 		return contains(g.current.binding(c.Inputs).files, file) || c.Inputs.Match(file)
 	}
 	for from := at; at > max(0, from-mostLater); at-- {
-		changed, err := g.repo.Between(ctx, g.repo.Keeper, log[from].ID, log[at-1].ID)
+		changed, err := g.repo.ChangedPaths(ctx, g.repo.Keeper, log[from].ID, log[at-1].ID)
 		if err != nil || slices.ContainsFunc(changed, isInput) {
 			break
 		}

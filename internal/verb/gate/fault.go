@@ -127,7 +127,7 @@ func (g *gate) pickTypical(files []string) (best string, bestText []byte) {
 		if lang.HasAtypicalName(file) {
 			ranks[file] += 1000
 		}
-		if lang.InSideFolder(file) {
+		if lang.InAuxiliaryFolder(file) {
 			ranks[file] += 2000
 		}
 	}
@@ -140,7 +140,7 @@ func (g *gate) pickTypical(files []string) (best string, bestText []byte) {
 		if err != nil || bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 { // as git tells a binary file
 			continue
 		}
-		if head := text[:min(len(text), 2000)]; !lang.IsConditional(head) && !textfile.IsGenerated(head) {
+		if head := text[:min(len(text), 2000)]; !lang.HasBuildConstraint(head) && !textfile.IsGenerated(head) {
 			return file, text
 		} else if best == "" {
 			best, bestText = file, text

@@ -9,10 +9,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// Push answers git's pre-push hook, which is given a line for each ref: its name and object here,
+// PrePush answers git's pre-push hook, which is given a line for each ref: its name and object here,
 // and then on the remote. It reports on the first commit that is refused, or else on the last.
 // Deletions pass, and so do commits that require no check.
-func Push(ctx context.Context, o Options, lines string) (*report.Report, error) {
+func PrePush(ctx context.Context, o Options, lines string) (*report.Report, error) {
 	return do(ctx, "gate pre-push", o, func(g *gate) error {
 		blank := *g.report
 		for line := range strings.Lines(lines) {

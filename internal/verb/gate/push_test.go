@@ -20,7 +20,7 @@ func pushing(branch, from, to string) string {
 func (p project) push(lines ...string) *report.Report {
 	o := p.options()
 	o.Base = "not for a push"
-	return must(Push(p.t.Context(), o, strings.Join(lines, "")))
+	return must(PrePush(p.t.Context(), o, strings.Join(lines, "")))
 }
 
 func TestAPushIsRefusedForItsFirstCommitWithACheckOwed(t *testing.T) {
@@ -34,7 +34,7 @@ func TestAPushIsRefusedForItsFirstCommitWithACheckOwed(t *testing.T) {
 	r = p.push(fmt.Sprintln("HEAD", good, "refs/heads/one", nothing), pushing("gone", bad, nothing))
 	same(t, statuses(r)+describe(r), "pass: c=passed")
 	same(t, statuses(p.push()), "pass:")
-	same(t, usage(Push(t.Context(), p.options(), "a b c\n")), `"a b c" is not a line that git gives a pre-push hook`)
+	same(t, usage(PrePush(t.Context(), p.options(), "a b c\n")), `"a b c" is not a line that git gives a pre-push hook`)
 }
 
 func TestAPushToTheDefaultBranchIsComparedWithTheRemote(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAPushToTheDefaultBranchIsComparedWithTheRemote(t *testing.T) {
 
 func TestAPushOfABrokenConfigIsAnError(t *testing.T) {
 	p := newProject(t, "[[", commit)
-	sameLines(t, usage(Push(t.Context(), p.options(), pushing("main", nothing, p.id("HEAD")))), "*:plumbline.toml:1*")
+	sameLines(t, usage(PrePush(t.Context(), p.options(), pushing("main", nothing, p.id("HEAD")))), "*:plumbline.toml:1*")
 }
 
 func TestAPushStopsWhenInterrupted(t *testing.T) {

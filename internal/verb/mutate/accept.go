@@ -12,15 +12,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// Accepting says what to do to the file of accepted mutants.
-type Accepting struct {
+// AcceptOptions says what to do to the file of accepted mutants.
+type AcceptOptions struct {
 	Reason string
 	All    bool // add every survivor that would fail a run, and not those in Options.Mutants
 	Prune  bool // remove the lines that are no longer needed
 }
 
 // Accept changes the file of accepted mutants. Its report's findings say what it wrote.
-func Accept(ctx context.Context, o Options, a Accepting, observer report.Observer) (*report.Report, error) {
+func Accept(ctx context.Context, o Options, a AcceptOptions, observer report.Observer) (*report.Report, error) {
 	if o.List = !a.All && !a.Prune; a.Prune {
 		o.asked = inFile
 	}
@@ -72,7 +72,7 @@ func Accept(ctx context.Context, o Options, a Accepting, observer report.Observe
 }
 
 // changes returns the entries to add and the ids to remove.
-func (r *run) changes(a Accepting, last lastRun) (add []accepted.Entry, remove []string) {
+func (r *run) changes(a AcceptOptions, last lastRun) (add []accepted.Entry, remove []string) {
 	for _, m := range r.report.Mutants {
 		if r.List || a.All && open(m) && m.Noise == "" {
 			if seen := last.named(m.ID); len(seen) == 1 {

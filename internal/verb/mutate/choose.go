@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
-	"github.com/plumbline-dev/plumbline/internal/repo/change"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -19,7 +19,7 @@ const shortestID = 4
 
 // choose finds the mutants that were asked for, and leaves only those in the parts.
 func (r *run) choose(ctx context.Context) (err error) {
-	var written change.Lines
+	var written writtenlines.Lines
 	if r.Since != "" {
 		if written, err = r.written(ctx); err != nil {
 			return err

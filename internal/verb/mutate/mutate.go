@@ -15,7 +15,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/risk"
+	"github.com/plumbline-dev/plumbline/internal/lang/dangerous"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -81,7 +81,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 // RunIn is Run for the change in an open engine, on its copies.
 func RunIn(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
 	r := newRun(o, t.Observer, "mutate")
-	err := t.Into(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
+	err := t.ReportingTo(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
 	if err := r.end(ctx, err); err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ type run struct {
 	observer report.Observer
 	report   *report.Report
 	mutants  []report.Mutant // those chosen
-	riskMap  *risk.Map       // made when it is first needed
+	riskMap  *dangerous.Map  // made when it is first needed
 	results  mutation.Results
 	unjudged mutant.Why // of a mutant that the checker did not get to
 }
@@ -120,7 +120,8 @@ func (r *run) within(ctx context.Context, work func() error) error {
 	if r.List {
 		o.Jobs = 1
 	}
-	return r.end(ctx, engine.With(ctx, r.report, o, r.observer, func(t *engine.Engine) error { return r.enter(t, work) }))
+	return r.end(ctx,
+		engine.WithEngine(ctx, r.report, o, r.observer, func(t *engine.Engine) error { return r.enter(t, work) }))
 }
 
 func (r *run) enter(t *engine.Engine, work func() error) (err error) {

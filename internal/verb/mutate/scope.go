@@ -10,7 +10,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
-	"github.com/plumbline-dev/plumbline/internal/repo/change"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -95,7 +95,7 @@ func (r *run) wantsHome(patterns, paths []string) bool {
 }
 
 // gather has each language find its mutants. Written is nil unless only some lines are wanted.
-func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
+func (r *run) gather(ctx context.Context, written writtenlines.Lines) (err error) {
 	q := lang.Query{
 		Operators: r.Operators, ByID: len(r.Mutants) > 0,
 		Run: r.Filter.Run, Skip: r.Filter.Skip, Tags: r.Tags, Race: r.Race,
@@ -116,7 +116,7 @@ func (r *run) gather(ctx context.Context, written change.Lines) (err error) {
 		}
 		hasSuite := slices.ContainsFunc(r.engine.Suites, func(s *lang.Suite) bool { return s.Language() == l })
 		if l != r.home() && len(q.Paths) == 0 && hasSuite {
-			r.engine.Note("the code in "+l.Name(), report.OtherLanguage.With(r.home().Name()))
+			r.engine.NoteUnchecked("the code in "+l.Name(), report.OtherLanguage.With(r.home().Name()))
 		}
 		parts, err := l.Mutants(ctx, r.engine.Env(), q)
 		if err != nil && l == r.home() {
@@ -148,7 +148,7 @@ func (r *run) noCodeThere() error {
 }
 
 // written returns the lines of code that were written since the merge base.
-func (r *run) written(ctx context.Context) (change.Lines, error) {
+func (r *run) written(ctx context.Context) (writtenlines.Lines, error) {
 	base, err := r.engine.Report.Base, error(nil)
 	if base == "" {
 		if base, err = r.engine.Repo.MergeBase(ctx, r.engine.Keeper, "--since", r.Since); err != nil {

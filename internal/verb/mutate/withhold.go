@@ -1,8 +1,8 @@
 package mutate
 
 import (
+	"github.com/plumbline-dev/plumbline/internal/lang/dangerous"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
-	"github.com/plumbline-dev/plumbline/internal/lang/risk"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -40,7 +40,7 @@ func (r *run) withheld(mutants []report.Mutant) map[int]mutant.Verdict {
 }
 
 // risks says which code could do harm if it were changed. It is nil where a sandbox stands in the way.
-func (r *run) risks() *risk.Map {
+func (r *run) risks() *dangerous.Map {
 	if mode, _ := proc.Confinement(); mode != sandbox.Unavailable || r.riskMap != nil {
 		return r.riskMap
 	}
@@ -53,6 +53,6 @@ func (r *run) risks() *risk.Map {
 			}
 		}
 	}
-	r.riskMap = risk.Analyze(r.engine.Layout.With(unlisted))
+	r.riskMap = dangerous.Analyze(r.engine.Layout.With(unlisted))
 	return r.riskMap
 }

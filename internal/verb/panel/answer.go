@@ -22,7 +22,8 @@ const (
 	maxFindings = 100
 )
 
-// readAnswer reads a review. Its error is in words that follow "it". With a wrong verdict there may still be claims.
+// readAnswer reads a review. An error's text is a clause about the reviewer, such as "it wrote no review".
+// If only the verdict is wrong, the claims are returned too.
 func readAnswer(file string) (verdict receipt.Outcome, claims []receipt.Claim, err error) {
 	switch info, err := os.Stat(file); {
 	case err != nil || !info.Mode().IsRegular():

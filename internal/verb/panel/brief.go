@@ -76,7 +76,7 @@ func (r *run) writeBrief(ctx context.Context) (*brief, error) {
 		}
 	}
 	if len(change.Changes) == 0 {
-		r.engine.Note("a change", report.NoDiff.With(b.Base[:12]))
+		r.engine.NoteUnchecked("a change", report.NoDiff.With(b.Base[:12]))
 		return b, nil
 	}
 	return b, r.addGaps(ctx, b)

@@ -45,7 +45,7 @@ type run struct {
 func do(
 	ctx context.Context, command string, o Options, observer report.Observer, work func(*run) error,
 ) (*report.Report, error) {
-	return engine.Do(ctx, command, o.Options.Options, observer, func(e *engine.Engine) error {
+	return engine.RunVerb(ctx, command, o.Options.Options, observer, func(e *engine.Engine) error {
 		options := review.Options{Dir: o.Dir, Outputs: o.Outputs, Base: o.Base, From: o.From}
 		history, err := review.Open(ctx, e.Workspace, options, e.Report)
 		if err != nil {
@@ -87,7 +87,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 		r.runEvidence(ctx, claims)
 		err = r.record(reviewers, earlier)
 		r.reportFindings(r.history.Current())
-		r.history.Count(review.ScopePrograms)
+		r.history.ReportTally(review.ScopePrograms)
 		r.history.ReportRound()
 		if o.Export != "" {
 			err = errors.Join(err, r.history.Export(o.Export))

@@ -67,7 +67,7 @@ func (p *probeRun) catch(e *engine.Engine) Catch {
 		c.By = nil
 	case p.denial() != "":
 		c.Unknown = "a test has no result: " + p.denial()
-	case !e.Built(e.Layout, p.File):
+	case !e.InBuild(e.Layout, p.File):
 		c.Unknown = p.File + " is not built here"
 	case passing == 0 && !knownUnreached:
 		c.Unknown = "no test ran on " + p.File

@@ -16,7 +16,7 @@ import (
 // withEngine does some work in an engine for a repository.
 func withEngine(t *testing.T, root string, work func(*engine.Engine)) {
 	t.Helper()
-	r, err := engine.Do(t.Context(), "test", in(root), &enginetest.Observer{},
+	r, err := engine.RunVerb(t.Context(), "test", in(root), &enginetest.Observer{},
 		func(e *engine.Engine) error { work(e); return nil })
 	if err != nil || len(r.Problems) > 0 {
 		t.Fatal(told(r, err))

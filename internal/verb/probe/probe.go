@@ -24,7 +24,7 @@ type Options struct {
 
 // Run probes. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "probe", o.Options, observer, func(e *engine.Engine) error { return RunIn(ctx, e, o) })
+	return engine.RunVerb(ctx, "probe", o.Options, observer, func(e *engine.Engine) error { return RunIn(ctx, e, o) })
 }
 
 // RunIn probes in an engine that is open.

@@ -16,7 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-var lines, told = enginetest.Lines, enginetest.Told
+var lines, told = enginetest.Lines, enginetest.Render
 
 // limits is a project whose tests hold one of its two values.
 const limits = enginetest.Shell + `-- lib/a.sh --
@@ -133,10 +133,11 @@ func TestTheRedTestsThatAProbeTurnsGreenAreKeptForTheirTree(t *testing.T) {
 	root := slowRepo(t, limits, configured(declared("own", "=9", "=8"))+"-- a_test.sh --\n. lib/a.sh\nit high '[ "+
 		"$high = 8 ]'\nit two '[ $low = 2 ]'\nit three '[ $low = 3 ]'\nit green true")
 	turned := func() (tests []string) {
-		lines(t, told(engine.Do(t.Context(), "test", in(root), &enginetest.Observer{}, func(e *engine.Engine) (err error) {
-			tests, err = TurnedGreen(t.Context(), e)
-			return err
-		})), "pass")
+		lines(t,
+			told(engine.RunVerb(t.Context(), "test", in(root), &enginetest.Observer{}, func(e *engine.Engine) (err error) {
+				tests, err = TurnedGreen(t.Context(), e)
+				return err
+			})), "pass")
 		return tests
 	}
 	for _, value := range []string{"=2", "=3", "=2"} {

@@ -102,7 +102,7 @@ func runBases(ctx context.Context, e *engine.Engine, all []*probeRun) error {
 		}
 	}
 	var mu sync.Mutex
-	return e.Isolated(edited, func() error {
+	return e.CheckUsesCopy(edited, func() error {
 		return pool.Each(ctx, e.Pool, jobs, func(ctx context.Context, j job) error {
 			results, err := repeat(ctx, e, j.code, j.suite, proc.Usage{})
 			mu.Lock()

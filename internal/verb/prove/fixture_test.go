@@ -14,7 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-var lines, told = enginetest.Lines, enginetest.Told
+var lines, told = enginetest.Lines, enginetest.Render
 
 // A fixture is a run on a change that is held in memory, with one suite.
 // It starts nothing, and is for what is concluded from results.

@@ -132,7 +132,7 @@ func (f *frozenCheck) checkStillRuns(s *lang.Suite, r *frozenRuns, test runner.T
 // checkUnloaded is for tests that were written first, and did not load at the revision. They must run today.
 func (f *frozenCheck) checkUnloaded(s *lang.Suite, r *frozenRuns, running map[*source.Decl]bool) {
 	for _, file := range s.Files {
-		if len(engine.FaultsOf(r.atRevision, file)) == 0 || !s.Selects() || !f.engine.Built(f.branch.Old, file) {
+		if len(engine.FaultsOf(r.atRevision, file)) == 0 || !s.Selects() || !f.engine.InBuild(f.branch.Old, file) {
 			continue
 		}
 		for d := range f.engine.Layout.Source(file).Root.All() {

@@ -69,17 +69,17 @@ func (p *Proof) hunksToCheck() (hunks []*hunkResult) {
 		switch {
 		case h.Inert || h.Supporting || p.Refactor && p.built(h):
 		case p.Refactor:
-			e.NoteFile(h.File, report.NotBuiltHere)
+			e.NoteUncheckedFile(h.File, report.NotBuiltHere)
 		case p.NoHunks:
-			e.Note("which tests pin each hunk", report.NoHunks)
+			e.NoteUnchecked("which tests pin each hunk", report.NoHunks)
 		case p.has(notGreen):
-			e.Note("which tests pin each hunk", report.HunksBlocked)
+			e.NoteUnchecked("which tests pin each hunk", report.HunksBlocked)
 		case !h.Used:
-			e.NoteFile(h.File, report.HunkNotCode)
-		case !e.Built(e.Layout, h.File):
-			e.NoteFile(h.File, report.NotBuiltHere)
+			e.NoteUncheckedFile(h.File, report.HunkNotCode)
+		case !e.InBuild(e.Layout, h.File):
+			e.NoteUncheckedFile(h.File, report.NotBuiltHere)
 		case lang.IsForeign(h.File) && !hasOwnCommand, len(e.Testable()) == 0:
-			e.NoteFile(h.File, report.HunkNoSuite)
+			e.NoteUncheckedFile(h.File, report.HunkNoSuite)
 		default:
 			hunks = append(hunks, &hunkResult{Hunk: h})
 		}
@@ -140,7 +140,7 @@ func (p *Proof) otherTests(ctx context.Context, s *lang.Suite) (testSet, error) 
 		case outcome.Green():
 			set.tests = append(set.tests, test.Name)
 		case outcome.Reds > 0:
-			p.engine.Note(test.Name, report.RedPinsNothing)
+			p.engine.NoteUnchecked(test.Name, report.RedPinsNothing)
 		}
 	}
 	p.noteFault(s, *run)

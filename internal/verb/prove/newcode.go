@@ -26,7 +26,7 @@ func (p *Proof) runOnNew(ctx context.Context) error {
 	touched := p.branch.TestFiles()
 	for _, file := range touched {
 		if !slices.ContainsFunc(p.engine.Suites, func(s *lang.Suite) bool { return slices.Contains(s.Files, file) }) {
-			p.engine.NoteFile(file, engine.NoRunner)
+			p.engine.NoteUncheckedFile(file, engine.NoRunner)
 			p.problem("The tests in %s did not run: %s.", file, engine.NoRunner.Text)
 		}
 	}
@@ -46,7 +46,7 @@ func (p *Proof) findTests(ctx context.Context, touched []string, all bool) error
 	if err := p.makeGroups(touched, all); err != nil {
 		return err
 	}
-	err := p.engine.Isolated(p.branch.CodeFiles(), func() error {
+	err := p.engine.CheckUsesCopy(p.branch.CodeFiles(), func() error {
 		return pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
 			var meanwhile errgroup.Group
 			if !p.Red && g.suite.Compiled() {
@@ -96,7 +96,7 @@ func (p *Proof) runIfQuick(ctx context.Context, s *lang.Suite) (_ *runner.Result
 		result, err = p.engine.Once(ctx, p.engine.Current, s, scenario)
 	}
 	if slow || result.End != proc.Exited {
-		p.engine.Note("the other tests of "+s.Name, slowReason)
+		p.engine.NoteUnchecked("the other tests of "+s.Name, slowReason)
 		return nil, err
 	}
 	return &result, err
@@ -114,7 +114,7 @@ func (p *Proof) noteFaults() {
 
 func (p *Proof) noteFault(s *lang.Suite, r runner.Result) {
 	if len(r.Faults) > 0 {
-		p.engine.Note("some tests of "+s.Name, report.FailToRun.With(report.Gist(r.Faults[0].Message)))
+		p.engine.NoteUnchecked("some tests of "+s.Name, report.FailToRun.With(report.Gist(r.Faults[0].Message)))
 	}
 }
 

@@ -132,7 +132,7 @@ func (p *Proof) retryAlone(ctx context.Context, tests []*testCase, left time.Dur
 	for i, t := range tests {
 		if left < 0 && !p.Exact {
 			rest := report.Count(len(tests)-i, "red test")
-			p.engine.Note("whether "+rest+" of "+t.suite.Name+" fail by themselves too", report.SlowAlone)
+			p.engine.NoteUnchecked("whether "+rest+" of "+t.suite.Name+" fail by themselves too", report.SlowAlone)
 			break
 		}
 		result, err := p.engine.Run(ctx, t.ranOn.code, t.suite, p.scenario(t.group, []*testCase{t}))

@@ -53,7 +53,7 @@ type Proof struct {
 
 // Run proves. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
-	return engine.Do(ctx, "prove", o.Options, observer, func(e *engine.Engine) error {
+	return engine.RunVerb(ctx, "prove", o.Options, observer, func(e *engine.Engine) error {
 		p := New(e, nil, o)
 		e.Report.Tests, e.Report.Hunks = []report.Test{}, []report.Hunk{}
 		defer p.conclude()
@@ -139,10 +139,10 @@ func (p *Proof) noteUnreverted() {
 	for _, c := range p.branch.Changes {
 		switch file := branch.Path(c); {
 		case c.Special:
-			p.engine.NoteFile(file, report.LinkOrSubmodule)
+			p.engine.NoteUncheckedFile(file, report.LinkOrSubmodule)
 		case file == config.Name || strings.HasPrefix(file, ".plumbline/"): // no test depends on these
 		case p.branch.RoleOf(c) == layout.Manifest:
-			p.engine.NoteFile(file, report.SettingsHunk)
+			p.engine.NoteUncheckedFile(file, report.SettingsHunk)
 		}
 	}
 }
@@ -155,7 +155,7 @@ func (p *Proof) noteUnparsed() {
 			continue
 		}
 		if f := p.branch.New.Source(c.New); f != nil && f.Broken {
-			p.engine.NoteFile(c.New, report.NoOutline.With(f.Err))
+			p.engine.NoteUncheckedFile(c.New, report.NoOutline.With(f.Err))
 		}
 	}
 }

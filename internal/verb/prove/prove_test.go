@@ -208,7 +208,7 @@ func TestAnInterruptedProofDoesNotPass(t *testing.T) {
 // staged does both parts of a proof, as check does.
 func staged(t *testing.T, main, change string) (*report.Report, error) {
 	root := slowRepo(t, main, change)
-	return engine.Do(t.Context(), "check", in(root), &enginetest.Observer{}, func(e *engine.Engine) error {
+	return engine.RunVerb(t.Context(), "check", in(root), &enginetest.Observer{}, func(e *engine.Engine) error {
 		for _, s := range e.Suites {
 			first, err := e.Run(t.Context(), e.Current, s, engine.Scenario{})
 			if e.SetBaseline(s, first); err != nil {
@@ -220,11 +220,11 @@ func staged(t *testing.T, main, change string) (*report.Report, error) {
 			return err
 		}
 		p := New(e, b, Options{Options: in(root), Runs: 1})
-		if err := p.Tests(t.Context()); err != nil {
+		if err := p.ProveTests(t.Context()); err != nil {
 			return err
 		}
 		defer p.SetLevels(e.Report, false)
-		return p.Hunks(t.Context())
+		return p.RevertHunks(t.Context())
 	})
 }
 
@@ -279,9 +279,9 @@ func TestEachStepPassesAnInterruptionOn(t *testing.T) {
 		for step, err := range map[string]error{
 			"addFromRun": p.addFromRun(ctx, p.groups[0]), "addAfterFirstRun": p.addAfterFirstRun(ctx, p.groups[0]),
 			"runFirst":    p.runFirst(ctx, &group{suite: e.Suites[0]}),
-			"repeatOnNew": p.repeatOnNew(ctx, unrun), "tryInversions": p.tryInversions(ctx), "Hunks": p.Hunks(ctx),
+			"repeatOnNew": p.repeatOnNew(ctx, unrun), "tryInversions": p.tryInversions(ctx), "Hunks": p.RevertHunks(ctx),
 			"checkOldTests": p.checkOldTests(ctx),
-			"start":         fresh().start(ctx), "Tests": fresh().Tests(ctx),
+			"start":         fresh().start(ctx), "Tests": fresh().ProveTests(ctx),
 		} {
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: got %v", step, err)
@@ -294,7 +294,7 @@ func TestNoStageBeginsAfterAnInterruption(t *testing.T) {
 	withEngine(t, oldShell, fix+fixTest, func(e *engine.Engine) {
 		b, _ := e.Branch(t.Context(), "")
 		for _, last := range []string{"running the tests on the new code", "running the tests on the old code"} {
-			for _, work := range []func(*Proof, context.Context) error{(*Proof).prove, (*Proof).Tests} {
+			for _, work := range []func(*Proof, context.Context) error{(*Proof).prove, (*Proof).ProveTests} {
 				ctx, stop := context.WithCancel(t.Context())
 				observer := &enginetest.Observer{OnStage: func(what string) {
 					if what == last {
@@ -315,7 +315,7 @@ func TestNoStageBeginsAfterAnInterruption(t *testing.T) {
 // withEngine does some work in an engine for a change.
 func withEngine(t *testing.T, main, change string, work func(*engine.Engine)) {
 	t.Helper()
-	if r, err := engine.Do(t.Context(), "test", in(slowRepo(t, main, change)), &enginetest.Observer{},
+	if r, err := engine.RunVerb(t.Context(), "test", in(slowRepo(t, main, change)), &enginetest.Observer{},
 		func(e *engine.Engine) error { work(e); return nil }); err != nil || len(r.Problems) > 0 {
 		t.Fatal(told(r, err))
 	}

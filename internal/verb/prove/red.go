@@ -21,7 +21,7 @@ func (p *Proof) proveRed(ctx context.Context) error {
 	}
 	canPass, err := probe.TurnedGreen(ctx, p.engine)
 	for _, name := range except(names(p.withStatus(red)), canPass) {
-		p.engine.Note(name, report.NeverGreen)
+		p.engine.NoteUnchecked(name, report.NeverGreen)
 	}
 	return err
 }

@@ -46,7 +46,7 @@ func (p *Proof) reaches(s *lang.Suite) bool {
 // built reports whether a hunk's file is part of the program here, on either side.
 func (p *Proof) built(h *branch.Hunk) bool {
 	old := p.branch.Old
-	return p.engine.Built(p.branch.New, h.File) || old.Has(h.File) && p.engine.Built(old, h.File)
+	return p.engine.InBuild(p.branch.New, h.File) || old.Has(h.File) && p.engine.InBuild(old, h.File)
 }
 
 // add takes a test into its group, if it is wanted.
@@ -190,7 +190,7 @@ func (p *Proof) addUnrun(g *group, f *source.File, faulted bool) error {
 				return err
 			}
 		} else if touch.Level == branch.Added && p.Pattern == nil && !hasUntraced {
-			p.engine.Note(name, report.NotATest)
+			p.engine.NoteUnchecked(name, report.NotATest)
 		}
 	}
 	return nil

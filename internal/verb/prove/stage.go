@@ -9,14 +9,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// New returns a proof for check, which runs [Proof.Tests] and [Proof.Hunks] as stages, after its baseline.
+// New returns a proof for check, which runs [Proof.ProveTests] and [Proof.RevertHunks] after its baseline.
 // The change need not be a fix. Each method writes to the engine's report of the moment.
 func New(e *engine.Engine, b *branch.Branch, o Options) *Proof {
 	return &Proof{Options: o, engine: e, branch: b}
 }
 
-// Tests proves the change's tests. If none is proven, it looks among the others for one that the change turns green.
-func (p *Proof) Tests(ctx context.Context) error {
+// ProveTests proves the change's tests. If none is proven, it looks among the others for one that the change turns
+// green.
+func (p *Proof) ProveTests(ctx context.Context) error {
 	defer p.conclude()
 	for _, step := range []func(context.Context) error{p.start, p.assignStatuses, p.tryInversions} {
 		if err := step(ctx); err != nil {
@@ -40,8 +41,8 @@ func (p *Proof) OnlyNewNames() bool {
 	return p.has(proven) && every(p.withStatus(proven), p.usesStubs)
 }
 
-// Hunks reverts each hunk, after Tests.
-func (p *Proof) Hunks(ctx context.Context) error {
+// RevertHunks reverts each hunk, after Tests.
+func (p *Proof) RevertHunks(ctx context.Context) error {
 	hunks, err := p.checkHunks(ctx)
 	p.reportHunks(hunks)
 	p.engine.Report.Conclusion = hunkTally(p.engine.Report.Hunks)

@@ -69,9 +69,9 @@ func (p *Proof) dropUnrun() {
 			if t.touch.Level == branch.Added {
 				p.problem("%s is new, but was skipped, so it proves nothing here. %s", t.short(), report.Gist(t.onNew.Reason))
 			}
-			p.engine.Note(t.name, report.Skipped)
+			p.engine.NoteUnchecked(t.name, report.Skipped)
 		case !t.suite.Conventions().IsExample(t.short()):
-			p.engine.Note(t.name, report.NotCollected)
+			p.engine.NoteUnchecked(t.name, report.NotCollected)
 		}
 	}
 	p.keepTests(func(t *testCase) bool { return t.onNew.Runs > 0 })
@@ -110,7 +110,7 @@ func (p *Proof) assignStatus(ctx context.Context, t *testCase) error {
 	brokenByChange := t.onNew.Red() && t.onOld.Green() && t.orderNote == ""
 	switch {
 	case t.unrelated && !brokenByChange:
-		p.engine.Note(t.name, report.OtherTestRed)
+		p.engine.NoteUnchecked(t.name, report.OtherTestRed)
 	case t.onNew.Mixed():
 		t.status, t.cause = flaky, bestCause(p.engine.Layout, t.decl, t.onNew)
 	case t.onNew.Red():

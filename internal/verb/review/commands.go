@@ -24,7 +24,7 @@ func Add(ctx context.Context, o Options, reviewer string, pass bool, note string
 		if err := h.Put(outcome, note, report.Evidence{}, receipt.Review{Reviewer: reviewer}); err != nil {
 			return err
 		}
-		h.Count(ScopeNone)
+		h.ReportTally(ScopeNone)
 		return nil
 	})
 }
@@ -32,7 +32,7 @@ func Add(ctx context.Context, o Options, reviewer string, pass bool, note string
 // Export copies the reviews of this branch into a folder.
 func Export(ctx context.Context, o Options, dir string) (*report.Report, error) {
 	return do(ctx, "review export", o, func(h *History) error {
-		h.Count(ScopeNone)
+		h.ReportTally(ScopeNone)
 		return h.Export(dir)
 	})
 }

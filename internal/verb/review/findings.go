@@ -40,7 +40,7 @@ func idOf(f receipt.Finding) string {
 	if parts == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s-%.4x", accepted.Review, sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+	return fmt.Sprintf("%s-%.4x", accepted.EvidencePrefix, sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
 func sameEvidence(a, b receipt.Finding) bool {

@@ -26,7 +26,7 @@ func Tally(ctx context.Context, o Options) (*report.Report, error) {
 				report.Count(n, "finding"), h.command("replay"))
 		}
 		h.reportWeakened()
-		h.Count(ScopeAll)
+		h.ReportTally(ScopeAll)
 		if !h.Config.Reviewed() {
 			h.problem("No review is asked for, so none counts. Add a [[reviewer]] to %s.", config.Name)
 		}
@@ -94,8 +94,8 @@ func (h *History) shown() []Record {
 	return shown
 }
 
-// Count lists the reviews, and reports where they are not what the config asks for.
-func (h *History) Count(scope Scope) {
+// ReportTally lists the reviews, and reports where they are not what the config asks for.
+func (h *History) ReportTally(scope Scope) {
 	rep, passes := h.Report, 0
 	var others []report.Review
 	silent := h.Config.ReviewerNames()

@@ -62,7 +62,7 @@ func proposeMarked(env *lang.Env, kind lang.ProjectKind) (all []proposal) {
 	for _, mark := range marks {
 		dir := path.Dir(mark)
 		includes := func(other string) bool { return other == dir || !kind.Nests && layout.Within(other, mark) }
-		if lang.InSideFolder(mark) || slices.ContainsFunc(done, includes) {
+		if lang.InAuxiliaryFolder(mark) || slices.ContainsFunc(done, includes) {
 			continue
 		}
 		for _, c := range kind.Propose(lang.Project{Env: env, Dir: dir}) {

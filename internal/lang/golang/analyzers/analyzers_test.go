@@ -68,7 +68,7 @@ func TestARealRecordingFindsTheSame(t *testing.T) {
 			o := analysis.Options{Options: engine.Options{Dir: root}}
 			r, err := analysis.Blindspots.Run(t.Context(), o, &enginetest.Observer{})
 			if err != nil || r.Verdict != report.Pass {
-				t.Fatal(enginetest.Told(r, err))
+				t.Fatal(enginetest.Render(r, err))
 			}
 			analysistest.Check(t, archive, r.Findings)
 		})

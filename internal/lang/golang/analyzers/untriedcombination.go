@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/combine"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/branchpairs"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/record"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -32,7 +32,7 @@ const maxPerFunction = 2
 
 // A branchedFunc is a declared function or a literal, with the sets of its branches that were taken.
 type branchedFunc struct {
-	*combine.Function
+	*branchpairs.Function
 	*record.Branching
 	decl *typed.Func
 }
@@ -41,15 +41,15 @@ type branchedFunc struct {
 type combination struct {
 	fn       branchedFunc
 	mask     uint64
-	members  []*combine.Branch
-	coupling combine.Coupling // the weakest that holds them together
+	members  []*branchpairs.Branch
+	coupling branchpairs.Coupling // the weakest that holds them together
 	shared   string
 }
 
 func planCombinations(pass *lang.Pass) error {
 	r := pass.Facts.(*recording)
 	var funcs []branchedFunc
-	finder := combine.NewFinder(r.program)
+	finder := branchpairs.NewFinder(r.program)
 	for _, decl := range r.program.FuncsIn(handWritten(r.program.Code)...) {
 		if !r.isChosen(decl.File) || !r.isTouched(decl) {
 			continue
@@ -83,7 +83,7 @@ func (fn branchedFunc) place() string {
 // hasPair reports whether any two branches can be taken in one call.
 func (fn branchedFunc) hasPair() bool {
 	for i, a := range fn.Branches {
-		if slices.ContainsFunc(fn.Branches[i+1:], func(b *combine.Branch) bool { return fn.Follows(a, b) }) {
+		if slices.ContainsFunc(fn.Branches[i+1:], func(b *branchpairs.Branch) bool { return fn.Follows(a, b) }) {
 			return true
 		}
 	}
@@ -151,7 +151,7 @@ func (fn branchedFunc) combinationOf(indexes ...int) combination {
 		c.mask |= 1 << i
 	}
 	type link struct {
-		coupling combine.Coupling
+		coupling branchpairs.Coupling
 		shared   string
 	}
 	var links []link
@@ -174,9 +174,9 @@ func (fn branchedFunc) chooseBest(found []combination) (best []combination, othe
 		return cmp.Or(cmp.Compare(b.coupling, a.coupling), len(a.members)-len(b.members))
 	})
 	// Additions seldom upset each other, so they count only where a case or two would close every gap.
-	weakest := combine.Join
+	weakest := branchpairs.Join
 	if len(fn.Branches) <= 6 && len(found) <= 3 {
-		weakest = combine.BothAdd
+		weakest = branchpairs.BothAdd
 	}
 	for _, c := range found {
 		// One about a branch that is reported already would mostly ask for the same test again.
@@ -206,11 +206,11 @@ func (c combination) nearest() uint64 {
 	})
 }
 
-var couplingText = map[combine.Coupling]string{
-	combine.BothWrite: "they change the same state",
-	combine.Feeds:     "one changes what another uses",
-	combine.Join:      "what they change comes together",
-	combine.BothAdd:   "one adds to what another changes",
+var couplingText = map[branchpairs.Coupling]string{
+	branchpairs.BothWrite: "they change the same state",
+	branchpairs.Feeds:     "one changes what another uses",
+	branchpairs.Join:      "what they change comes together",
+	branchpairs.BothAdd:   "one adds to what another changes",
 }
 
 func (c combination) diagnostic() lang.Diagnostic {

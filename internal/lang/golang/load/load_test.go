@@ -53,7 +53,7 @@ type module struct {
 
 func newModule(t *testing.T, archive string) module {
 	w := write(t, goMod+archive)
-	workers := must(pool.Open(t.Context(), w.Repo, lang.Contents{}, 1))
+	workers := must(pool.Open(t.Context(), w.Repo, lang.CopyExtras{}, 1))
 	t.Cleanup(workers.Close)
 	return module{t, must(load.Locate(t.Context(), w.Keeper, w.Repo.Root)), workers.Workers[0]}
 }

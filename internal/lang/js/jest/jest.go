@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
@@ -27,7 +27,7 @@ func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver 
 	return driver{js.FindTool(env, s, "bin/jest.js", wrapper)}
 }
 
-// A driver implements [script.Driver].
+// A driver implements [interpreted.Driver].
 type driver struct{ js.Tool }
 
 func (d driver) flags(l runner.Launch) []string {
@@ -49,9 +49,9 @@ func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fail
 	return spec, nil, err
 }
 
-func (driver) Modes() []script.Mode { return []script.Mode{script.Warm} }
+func (driver) Modes() []interpreted.Mode { return []interpreted.Mode{interpreted.Warm} }
 
-func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) {
+func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 	return d.ProbedSpec(l, d.flags(l.Launch))
 }
 

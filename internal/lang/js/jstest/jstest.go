@@ -40,7 +40,7 @@ func With(t *testing.T, files string, work func(Project)) {
 	}
 	o := engine.Options{Dir: root, Jobs: 1, Timeout: time.Minute}
 	worked := false
-	r, err := engine.Do(t.Context(), "test", o, &enginetest.Observer{}, func(e *engine.Engine) error {
+	r, err := engine.RunVerb(t.Context(), "test", o, &enginetest.Observer{}, func(e *engine.Engine) error {
 		if worked = len(e.Suites) == 1; worked {
 			work(Project{t, e})
 		}

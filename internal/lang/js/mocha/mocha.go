@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
@@ -55,7 +55,7 @@ func commands(p js.Package) []js.Command {
 	return all
 }
 
-// A driver implements [script.Driver].
+// A driver implements [interpreted.Driver].
 type driver struct{ *js.ScriptedTool }
 
 func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
@@ -63,7 +63,7 @@ func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fail
 	return spec, nil, err
 }
 
-func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) { return d.ProbedSpec(l) }
+func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) { return d.ProbedSpec(l) }
 
 // ChecksTypes allows for ts-node.
 func (driver) ChecksTypes(file string) bool { return js.IsTypeScript(file) }

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -89,7 +89,7 @@ func adapt(c js.Command) js.Command {
 	return c
 }
 
-// A driver implements [script.Driver] and [script.Lister].
+// A driver implements [interpreted.Driver] and [interpreted.Lister].
 type driver struct{ *js.ScriptedTool }
 
 func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
@@ -97,8 +97,8 @@ func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fail
 	return spec, nil, err
 }
 
-func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) { return d.ProbedSpec(l) }
-func (d driver) ListSpec(l script.Launch) (proc.Spec, error)   { return d.ListingSpec(l) }
+func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) { return d.ProbedSpec(l) }
+func (d driver) ListSpec(l interpreted.Launch) (proc.Spec, error)   { return d.ListingSpec(l) }
 
 // ChecksTypes allows for ts-node.
 func (driver) ChecksTypes(file string) bool { return js.IsTypeScript(file) }

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
@@ -33,7 +33,7 @@ func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver 
 	return driver{js.FindTool(env, s, "vitest.mjs", reporter)}
 }
 
-// A driver implements [script.Driver].
+// A driver implements [interpreted.Driver].
 type driver struct{ js.Tool }
 
 // longestPattern is well below what one argument may hold.
@@ -57,9 +57,9 @@ func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fail
 	return spec, nil, err
 }
 
-func (driver) Modes() []script.Mode { return []script.Mode{script.Warm} }
+func (driver) Modes() []interpreted.Mode { return []interpreted.Mode{interpreted.Warm} }
 
-func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) {
+func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 	flags := d.flags(l.Launch)
 	// This flag also lets a group with no test pass, so it is only for a file that may not be vitest's.
 	if !l.Listed {
@@ -68,7 +68,7 @@ func (d driver) MutantSpec(l script.Launch) (proc.Spec, error) {
 	return d.ProbedSpec(l, flags)
 }
 
-func (driver) BeforeRun(_ *workspace.Copy, turn *script.RunOrder) error {
+func (driver) BeforeRun(_ *workspace.Copy, turn *interpreted.Instructions) error {
 	turn.Pattern = titlePattern(turn.Only)
 	return nil
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/script"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -76,6 +76,6 @@ func configure(spec *proc.Spec, l runner.Launch, turns bool) {
 type driver struct{ *python.Driver }
 
 // BeforeRun empties pytest's cache. With --last-failed among its options, it would choose by the run before.
-func (*driver) BeforeRun(c *workspace.Copy, _ *script.RunOrder) error {
+func (*driver) BeforeRun(c *workspace.Copy, _ *interpreted.Instructions) error {
 	return os.RemoveAll(filepath.Join(cacheDir(c.Scratch), "v"))
 }

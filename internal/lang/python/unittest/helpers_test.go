@@ -39,8 +39,8 @@ func newEnv(t *testing.T, archive string) *lang.Env {
 	t.Cleanup(func() { keeper.Close() })
 	return &lang.Env{
 		Repo: workspace.Repo{Root: root}, Config: settings, Keeper: keeper,
-		Layout:   layout.New(root, slices.Collect(maps.Keys(enginetest.Files(archive))), settings),
-		Contents: &lang.Contents{}, States: &lang.States{},
+		Layout:     layout.New(root, slices.Collect(maps.Keys(enginetest.Files(archive))), settings),
+		CopyExtras: &lang.CopyExtras{}, States: &lang.States{},
 	}
 }
 

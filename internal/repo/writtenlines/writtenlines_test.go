@@ -1,0 +1,52 @@
+package writtenlines_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
+)
+
+// marked is a syntax in which all that follows a line "off" is inactive.
+type marked struct{}
+
+func (marked) Indents(file string) bool   { return file == "indented" }
+func (marked) IsComment(line string) bool { return strings.HasPrefix(line, ";") }
+
+func (marked) Inactive(_ string, text []byte) map[int]bool {
+	inactive := map[int]bool{}
+	for i, line := range strings.Split(string(text), "\n") {
+		inactive[i] = inactive[i-1] || line == "off"
+	}
+	return inactive
+}
+
+func TestWrittenLinesFollowTheHunksAndTheSyntax(t *testing.T) {
+	edit := func(file, before string, hunks ...workspace.Hunk) workspace.Change {
+		return workspace.Change{Old: file, New: file, Before: []byte(before), Hunks: hunks}
+	}
+	first := workspace.Hunk{OldFrom: 1, OldTo: 2, NewFrom: 1, NewTo: 2}
+	firstGone := workspace.Hunk{OldFrom: 1, OldTo: 2, NewFrom: 1, NewTo: 1}
+	for fact, c := range map[string]struct {
+		change     workspace.Change
+		text, want string
+	}{
+		"an edit":                 {edit("f", "a\nb\n", first), "c\nb\n", "map[f:map[1:true]]"},
+		"indentation":             {edit("f", "a\nb\n", first), " a\nb\n", "map[]"},
+		"indentation that counts": {edit("indented", "a\nb\n", first), " a\nb\n", "map[indented:map[1:true]]"},
+		"lines become active":     {edit("f", "off\na\nb\n", firstGone), "a\nb\n", "map[f:map[1:true 2:true]]"},
+		"an edit since the diff":  {edit("f", "a\nb\n", first), "c\nb\nd\n", "map[f:map[1:true 3:true]]"},
+		"a file cut since":        {edit("f", "a\nb\n", first), "", "map[]"},
+		"no hunks":                {edit("f", "a\n"), "a\n", "map[]"},
+		"a new file":              {workspace.Change{New: "f"}, "a\n\nb", "map[f:map[1:true 3:true]]"},
+		"a new link":              {workspace.Change{New: "f", Special: true, Link: true}, "a\n", "map[]"},
+		"a link becomes a file":   {workspace.Change{Old: "f", New: "f", Special: true}, "a\n", "map[f:map[1:true]]"},
+	} {
+		read := func(string) []byte { return []byte(c.text) }
+		if got := fmt.Sprint(writtenlines.Written([]workspace.Change{c.change}, read, marked{})); got != c.want {
+			t.Errorf("%s: got %s, want %s", fact, got, c.want)
+		}
+	}
+}
