@@ -22,7 +22,7 @@ const (
 	maxFindings = 100
 )
 
-// readAnswer reads a review. An error's text is a clause about the reviewer, such as "it wrote no review".
+// readAnswer reads a review. An error's text is a clause about the reviewer, such as "it wrote nothing".
 // If only the verdict is wrong, the claims are returned too.
 func readAnswer(file string) (verdict receipt.Outcome, claims []receipt.Claim, err error) {
 	switch info, err := os.Stat(file); {
