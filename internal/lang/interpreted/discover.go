@@ -45,12 +45,6 @@ func (set *testSet) reachesNothing() bool {
 
 // Build finds the tests by recording them, and makes sure that they run the copy's code.
 func (t *Target) Build(ctx context.Context) (err error) {
-	if t.run, err = compileFlag("--run", t.query.Run); err != nil {
-		return err
-	}
-	if t.skip, err = compileFlag("--skip", t.query.Skip); err != nil {
-		return err
-	}
 	t.workers = make([]*workerState, len(t.env.Workers()))
 	if !proc.HasKeeperProcess {
 		t.env.NotChecked(report.NoFastPath.About("the fast path"))

@@ -1,6 +1,7 @@
 package interpreted
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,6 +53,12 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 	if len(t.suites) == 0 {
 		env.NotChecked(report.NoSuite.About(what))
 		return nil, nil
+	}
+	var badRun, badSkip error
+	t.run, badRun = compileFlag("--run", q.Run)
+	t.skip, badSkip = compileFlag("--skip", q.Skip)
+	if err := cmp.Or(badRun, badSkip); err != nil {
+		return nil, err
 	}
 	env.Observer.Stage("reading " + what)
 	bySuite := map[*lang.Suite][]string{}

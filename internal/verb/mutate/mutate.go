@@ -177,8 +177,8 @@ func (r *run) mutate(ctx context.Context) error {
 		own := r.mutants[first:][:len(p.List())]
 		first += len(own)
 		err := r.judge(ctx, p, own)
-		if _, usage := errors.AsType[*report.UsageError](err); usage || ctx.Err() != nil ||
-			errors.Is(err, mutation.ErrBudget) {
+		_, usage := errors.AsType[*report.UsageError](err)
+		if usage && len(own) == len(r.mutants) || ctx.Err() != nil || errors.Is(err, mutation.ErrBudget) {
 			return cmp.Or(err, ctx.Err())
 		} else if err != nil {
 			r.problem(err)
