@@ -94,6 +94,51 @@ func (e *Engine) detect(ctx context.Context) {
 			s.Files = append(s.Files, file)
 		}
 	}
+	if !e.OnlyAnalyzed {
+		e.addDeclaredSuites(ctx)
+	}
+}
+
+// A suiteDeclarer is a language whose project files can start a runner that finds its test files by itself.
+type suiteDeclarer interface {
+	// DeclaredRunners returns those that a file starts in its folder.
+	DeclaredRunners(tree *layout.Layout, file string) []string
+}
+
+// addDeclaredSuites adds those that a project declares, though none of their test files was recognised.
+func (e *Engine) addDeclaredSuites(ctx context.Context) {
+	for _, l := range lang.All() {
+		declarer, ok := l.(suiteDeclarer)
+		if !ok {
+			continue
+		}
+		for _, name := range l.ProjectFiles() {
+			for _, file := range e.Layout.Named(name) {
+				for _, runner := range declarer.DeclaredRunners(e.Layout, file) {
+					if dir := path.Dir(file); !e.hasSuiteFor(runner, dir) {
+						e.Suites = append(e.Suites, e.newSuite(ctx, runner, dir))
+					}
+				}
+			}
+		}
+	}
+}
+
+// hasSuiteFor reports whether a suite, or the config, may already account for a runner that is started in a folder.
+func (e *Engine) hasSuiteFor(runner, dir string) bool {
+	overrides := func(c config.Suite) bool { return c.Dir == dir && c.Runner != runner }
+	return slices.ContainsFunc(e.Config.Suites, overrides) || slices.ContainsFunc(e.Suites, func(s *lang.Suite) bool {
+		hasItsTests := s.Runner == runner && len(s.Files) > 0 && layout.Within(dir, s.Dir)
+		return hasItsTests || !s.Selects() && layout.Within(s.Dir, dir)
+	})
+}
+
+// OnlyDeclared reports whether a suite is known only from its project file. It can be run, but only as a whole.
+func (e *Engine) OnlyDeclared(s *lang.Suite) bool {
+	declarer, ok := s.Language().(suiteDeclarer)
+	return ok && len(s.Files) == 0 && slices.ContainsFunc(s.Language().ProjectFiles(), func(name string) bool {
+		return slices.Contains(declarer.DeclaredRunners(e.Layout, path.Join(s.Dir, name)), s.Runner)
+	})
 }
 
 // makesSuite reports whether a file is a reason for a suite: a test, or any file of a compiled package.
@@ -181,6 +226,11 @@ var NoRunner = report.NoRunner.With(lang.AddSuite)
 func (e *Engine) Testable() []*lang.Suite {
 	for _, file := range e.orphans {
 		e.NoteUncheckedFile(file, NoRunner)
+	}
+	for _, s := range e.Suites {
+		if e.OnlyDeclared(s) {
+			e.NoteUnchecked("the test files of "+s.Name, report.NoSuite)
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(e.Suites), func(s *lang.Suite) bool { return len(s.Files) == 0 && s.Selects() })
 }

@@ -14,6 +14,7 @@ import (
 // A Command is one start of a runner by a package's test script, without the wrappers around it.
 // Its words are shell text, so globs, quotes and variables are still in them.
 type Command struct {
+	Script    string   // the name of the one that it is written in
 	Settings  []string // as in NAME=value
 	NodeFlags []string // where the script gives the program's file to node
 	Program   string   // "node", or the name of a package
@@ -64,6 +65,7 @@ func (r *scriptReader) readScript(name string, outer Command, extra []string) {
 	if err != nil || slices.Contains(r.open, name) { // the caller reports a script in which no command is found
 		return
 	}
+	outer.Script = name
 	r.open = append(r.open, name)
 	defer func() { r.open = r.open[:len(r.open)-1] }()
 

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -32,6 +33,12 @@ type Runner interface {
 type BuiltIn interface {
 	// Module is what its tests import.
 	Module() string
+}
+
+// A ScriptedRunner is started as the test script starts it, and so finds its test files by itself.
+type ScriptedRunner interface {
+	// StartedBy reports whether a package's test script has a command for it.
+	StartedBy(Package) bool
 }
 
 // Language is JavaScript and TypeScript with some runners.
@@ -75,6 +82,23 @@ func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runne
 		return runner, dir
 	}
 	return l.importedRunner(env.Layout, file)
+}
+
+// sampleFolder matches the path of a package that is data for tests, or a pattern for new projects.
+var sampleFolder = regexp.MustCompile(`(^|/)(_*(testdata|fixtures?|mocks|templates?)_*/|_*tests?_*/.*/)`)
+
+// DeclaredRunners returns the runners that the test script in a package.json starts, and that find their own files.
+func (l *Language) DeclaredRunners(tree *layout.Layout, manifest string) (names []string) {
+	if sampleFolder.MatchString(manifest) {
+		return nil
+	}
+	p := ReadPackage(tree, path.Dir(manifest))
+	for _, r := range l.runners {
+		if scripted, ok := r.(ScriptedRunner); ok && scripted.StartedBy(p) {
+			names = append(names, r.Name())
+		}
+	}
+	return names
 }
 
 // importedRunner returns the built-in runner that a file imports, by itself or through a helper, and its package.

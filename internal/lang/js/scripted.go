@@ -97,14 +97,11 @@ func (t *ScriptedTool) spec(c *workspace.Copy, l runner.Launch, r request, comma
 	for _, gap := range t.Gaps {
 		t.env.NotChecked(gap)
 	}
-	words, env := slices.Clone(command.NodeFlags), withoutColour(l.Env)
+	words, env := slices.Clone(command.NodeFlags), t.tool.environment(c, l, command.Script)
 	if t.tool.program != "" {
 		words = append(words, report.ShellWord(c.Path(t.tool.program)))
 	}
 	words = slices.Concat(words, []string{report.ShellWord("--require=" + t.tool.HookPath(l))}, command.Args)
-	if t.tool.modules != "" { // as a package manager does
-		env = proc.Prepend(env, "PATH", c.Path(filepath.Join(t.tool.modules, ".bin")))
-	}
 	if runtime.GOOS == "windows" {
 		return withoutShell(l.Dir, env, command.Settings, words)
 	}

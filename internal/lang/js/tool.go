@@ -116,10 +116,8 @@ func (t Tool) spec(c *workspace.Copy, l runner.Launch, start, flags []string) (p
 	for _, file := range l.Files {
 		args = append(args, filepath.Join(l.Root, file))
 	}
-	return proc.Spec{Path: "node", Dir: l.Dir, Args: args, Env: withoutColour(l.Env)}, nil
+	return proc.Spec{Path: "node", Dir: l.Dir, Args: args, Env: t.environment(c, l, "")}, nil
 }
-
-func withoutColour(env []string) []string { return proc.SetEnv(env, "NO_COLOR=1", "FORCE_COLOR") }
 
 // writeHook completes a request, and writes it with the hook. The error may say that the runner is missing.
 func (t Tool) writeHook(c *workspace.Copy, l runner.Launch, r request) error {

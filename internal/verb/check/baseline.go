@@ -24,6 +24,8 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	for _, s := range r.engine.Suites {
 		if len(s.Files) > 0 && !slices.Contains(suites, s) {
 			r.engine.NoteUnchecked(s.Name, report.Unreached)
+		} else if r.engine.OnlyDeclared(s) {
+			r.engine.NoteUnchecked("the test files of "+s.Name, report.NoSuite)
 		}
 	}
 	err := r.engine.CheckUsesCopy(r.branch.CodeFiles(), func() error {

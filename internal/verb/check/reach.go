@@ -16,7 +16,7 @@ import (
 // reached returns the suites whose results the change could alter.
 func (r *run) reached() (suites []*lang.Suite) {
 	for _, s := range r.engine.Suites {
-		hasWork := len(s.Files) > 0 || s.Compiled() || !s.Selects()
+		hasWork := len(s.Files) > 0 || s.Compiled() || !s.Selects() || r.engine.OnlyDeclared(s)
 		if hasWork && slices.ContainsFunc(r.branch.Changes, func(c workspace.Change) bool { return r.affects(c, s) }) {
 			suites = append(suites, s)
 		}

@@ -72,6 +72,9 @@ func bestCause(tree *layout.Layout, test *source.Decl, tally engine.Tally) (best
 func classify(tree *layout.Layout, test *source.Decl, f runner.Failure) cause {
 	s := stack{tree: tree, test: test, failure: f}
 	s.frames = filter(f.Stack, func(frame runner.Frame) bool { return tree.Has(frame.File) })
+	if s.failsOnPurpose() {
+		f.Kind, s.failure.Kind = runner.Check, runner.Check
+	}
 	c := cause{Failure: f, reason: s.reason(), at: engine.Place(tree, f)}
 	if at := slices.IndexFunc(s.frames, s.inTestCode); at >= 0 && !c.own() && c.reason != loadFailure {
 		c.at = s.frames[at]
@@ -129,6 +132,20 @@ func (s stack) reason() reason {
 		return inSetup
 	}
 	return ownCheck
+}
+
+// A callbackLanguage is one in which a test can fail by giving an error to its runner's callback.
+type callbackLanguage interface {
+	FailsOnPurpose(test *source.Decl, line int, message string) bool
+}
+
+// failsOnPurpose reports whether what looks like a crash is the test's way to fail a check.
+func (s stack) failsOnPurpose() bool {
+	if s.failure.Kind != runner.Crash || len(s.frames) == 0 || !s.inTest(s.frames[0]) {
+		return false
+	}
+	l, ok := lang.Of(s.test.File.Path).(callbackLanguage)
+	return ok && l.FailsOnPurpose(s.test, s.frames[0].Line, s.failure.Message)
 }
 
 func (s stack) inTestCode(frame runner.Frame) bool { return s.tree.RoleOf(frame.File).Testing() }

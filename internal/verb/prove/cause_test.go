@@ -168,3 +168,29 @@ func TestARedIsBlamedOnItsBestFailure(t *testing.T) {
 	lines(t, fmt.Sprintln(Diagnose(stacks, nil, redWith(runner.Failure{Kind: runner.Check, Message: "[XPASS(strict)]"}))),
 		" [XPASS(strict)] passes, and is marked as one that fails", "")
 }
+
+func TestAnErrorThatATestMakesForItsCallbackIsItsCheck(t *testing.T) {
+	tree := enginetest.Layout(`
+-- lib.js --
+emit() // code
+-- a.test.js --
+it("a", (done) => { // test
+  on((v) => done(same(v, 2) ? null : new Error("wrong"))); // given
+  on((v) => { throw new Error("fake"); done(); }); // thrown
+  on((callback) => callback(new Error("fake"))); // passed-on
+});
+`)
+	for _, c := range []struct {
+		line, message string
+		want          reason
+	}{
+		{"given", "Error: wrong", ownCheck}, {"given", "TypeError: null", inFake},
+		{"thrown", "Error: fake", inFake}, {"passed-on", "Error: fake", inFake},
+	} {
+		f := failure(tree, runner.Crash, c.line+" code")
+		f.Message = c.message
+		if got := classify(tree, declAt(tree, "test"), f).reason; got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -23,6 +24,27 @@ type droppedTest struct {
 	edited bool   // it still runs, and passes on both sides
 	broken *cause // how it fails on the new code, if it does
 	denied string // why the sandbox has kept it from telling
+}
+
+// A focuser is a language in which a mark on one test can turn the others off.
+type focuser interface {
+	// FocusMarks counts those in a file.
+	FocusMarks(*source.File) int
+}
+
+// addsFocus reports whether the change adds such a mark, and so may drop tests that it does not touch.
+func (p *Proof) addsFocus() bool {
+	return slices.ContainsFunc(p.branch.Changes, func(c workspace.Change) bool {
+		l, ok := lang.Of(c.New).(focuser)
+		if !ok || c.Special || !p.branch.RoleOf(c).Testing() {
+			return false
+		}
+		before := 0
+		if c.Old != "" {
+			before = l.FocusMarks(p.branch.Old.Source(c.Old))
+		}
+		return l.FocusMarks(p.branch.New.Source(c.New)) > before
+	})
 }
 
 // tryDropped runs those on the new code, as they were written and with their old settings.

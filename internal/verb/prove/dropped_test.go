@@ -123,3 +123,18 @@ func TestAnEditedTestIsBrokenOnlyByACheckAndIsElseNotMentioned(t *testing.T) {
 		}
 	}
 }
+
+func TestANewFocusMarkMayDropOtherTests(t *testing.T) {
+	const main = "-- a.test.js --\nit.only('a', () => {})\n"
+	for change, want := range map[string]bool{
+		"-- b.test.js --\nit.only('b', () => {})":           true,
+		"-- b.test.js --\ntest('b', {only: true}, f)":       true,
+		main + "fdescribe('b', () => {})":                   true,
+		main + "it('b.only', () => {}) // not with it.only": false,
+		"-- lib.js --\nlist.only()":                         false,
+	} {
+		if got := newFixture("jest", main, change).addsFocus(); got != want {
+			t.Errorf("%q: got %v", change, got)
+		}
+	}
+}

@@ -18,8 +18,11 @@ const maxCommand = 300
 
 // sameTable reports whether two tests are rows of one table.
 func sameTable(a, b *testCase) bool {
-	sameDecl := a.decl == b.decl && a.decl != nil && a.decl.Role == source.Test
-	return a.group == b.group && (sameDecl || lang.WithoutParameters(a.name) == lang.WithoutParameters(b.name))
+	isDeclared := func(t *testCase) bool { return t.decl != nil && t.decl.Role == source.Test }
+	if isDeclared(a) && isDeclared(b) { // a title may have brackets that are no parameters
+		return a.group == b.group && a.decl == b.decl
+	}
+	return a.group == b.group && lang.WithoutParameters(a.name) == lang.WithoutParameters(b.name)
 }
 
 func byTable(tests []*testCase) [][]*testCase { return partition(tests, sameTable) }

@@ -349,3 +349,10 @@ func TestOfNamesThatAreDeclaredTogetherTheOneInUseIsGiven(t *testing.T) {
 		lines(t, strings.Join(x.stubNames(s), " "), used)
 	}
 }
+
+func TestTestsWhoseTitlesDifferInBracketsAreNoTable(t *testing.T) {
+	tree := enginetest.Layout("-- a.test.js --\nit('f [1]', () => {}) // one\nit('f [2]', () => {}) // two\n")
+	one := &testCase{name: "a.test.js > f [1]", decl: declAt(tree, "one")}
+	two := &testCase{name: "a.test.js > f [2]", decl: declAt(tree, "two")}
+	enginetest.Same(t, sameTable(one, two), false)
+}

@@ -25,7 +25,7 @@ func (p *Proof) ProveTests(ctx context.Context) error {
 		}
 	}
 	defer p.reportFindings()
-	if (!p.has(proven) || p.OnlyNewNames()) && !p.has(notGreen) {
+	if (!p.has(proven) || p.OnlyNewNames() || p.addsFocus()) && !p.has(notGreen) {
 		if err := p.compareWithOldTree(ctx); err != nil {
 			return err
 		}

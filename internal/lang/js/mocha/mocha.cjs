@@ -20,6 +20,8 @@ Mocha.Suite.prototype.addTest = function (test) {
 };
 
 let leavesTestsOut = false;
+let beforeOnly = []; // all tests, if mocha has applied .only
+let dryRun = false; // mocha calls every test passed, and runs none
 
 // A Report follows one run. A test is over only when its afterEach hooks are, which mocha has no event for.
 class Report {
@@ -33,7 +35,7 @@ class Report {
   constructor(runner) {
     runner.once("start", () => this.choose(runner));
     runner.on("test", (test) => this.enter(test, "setup"));
-    runner.on("pass", (test) => this.note(test, "passed"));
+    runner.on("pass", (test) => (dryRun ? this.skip(test, "--dry-run runs no test") : this.note(test, "passed")));
     runner.on("pending", (test) => this.note(test, "skipped"));
     runner.on("retry", (test, error) => this.fail(this.entryOf(test), error, "body"));
     runner.on("fail", (runnable, error) => this.failed(runnable, error));
@@ -84,6 +86,12 @@ class Report {
       shuffle(suite.tests, (test) => this.entryOf(test).name);
       shuffle(suite.suites, (inner) => `${inner.file?.slice(request.root.length)} ${inner.fullTitle()}`);
     };
+    const kept = new Set(testsBelow(runner.suite));
+    for (const test of beforeOnly) this.entryOf(test);
+    for (const test of beforeOnly) {
+      if (isWanted(test) && matches(test) && !kept.has(test)) this.skip(test, "a .only leaves it out");
+    }
+    this.leave();
     visit(runner.suite);
   }
 
@@ -105,7 +113,8 @@ class Report {
   close(entry) {
     // A retry has no status if a hook of the last attempt has ended the suite.
     entry.status ??= "failed";
-    emit("end", { test: entry.name, status: entry.status, seconds: (entry.test?.duration ?? 0) / 1000 });
+    const seconds = (entry.test?.duration ?? 0) / 1000;
+    emit("end", { test: entry.name, status: entry.status, seconds, message: entry.reason ?? "" });
   }
 
   enterHook(hook) {
@@ -116,6 +125,11 @@ class Report {
   note(test, status) {
     if (this.entryOf(test) !== this.current) this.enter(test, "body");
     if (this.current.status !== "failed") this.current.status = status;
+  }
+
+  skip(test, reason) {
+    this.note(test, "skipped");
+    this.current.reason = reason;
   }
 
   fail(entry, error, phase) {
@@ -204,6 +218,12 @@ function runWithReport(done) {
   Mocha.prototype.run = run;
   stopWatchingPrints();
   this.reporter(Report);
+  dryRun = Boolean(this.options.dryRun);
+  const { filterOnly } = this.suite;
+  this.suite.filterOnly = function () {
+    beforeOnly = testsBelow(this);
+    return filterOnly.call(this);
+  };
   return this.run((failures) => {
     done(failures + loadFailures);
     if (leavesTestsOut || (failures && request.fail_fast)) ifStillAlive(() => process.exit());

@@ -36,6 +36,9 @@ func (Runner) Evidence(p js.Package) js.Evidence {
 	return p.Uses("mocha", ".mocharc.")
 }
 
+// StartedBy implements [js.ScriptedRunner].
+func (Runner) StartedBy(p js.Package) bool { return len(commands(p)) > 0 }
+
 // Propose implements [js.Proposer]. With --no, npx installs nothing.
 func (Runner) Propose() lang.Check {
 	return lang.Check{Name: "mocha", Run: "npx --no -- mocha", Tests: true}

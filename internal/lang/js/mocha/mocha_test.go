@@ -38,6 +38,28 @@ describe("an option");
 -- installed/package.json --
 {"devDependencies": {"mocha": "1"}}
 -- installed/fare.test.js --
+-- shared.json --
+{"spec": ["checks/*.{js,mjs}"], "watch-files": ["src"]}
+-- named/package.json --
+{"scripts": {"test": "eslint src && mocha -r src/hook.js --config ../shared.json more"}}
+-- named/checks/a.js --
+it("is named by settings", () => {});
+-- named/more/a.js --
+it("is named by the script", () => {});
+-- named/src/hook.js --
+describe("an option");
+-- yaml/package.json --
+{}
+-- yaml/.mocharc.yml --
+spec:
+  - one/*.js
+  - 'two/**/*.js'
+-- yaml/two/deep/a.js --
+it("is in a list", () => {});
+-- builtin/package.json --
+{"scripts": {"test": "node --test \"checks/*.js\""}}
+-- builtin/checks/a.js --
+require("node:test")("has no usual call", () => {});
 -- other/package.json --
 {"scripts": {"test": "jest"}, "devDependencies": {"eslint-plugin-mocha": "1"}}
 -- other/test/shared.js --
@@ -46,6 +68,8 @@ describe("fares", () => {});
 	want := map[string]string{
 		"script/test/fare.js": "mocha script", "script/src/fareSpec.js": "mocha script",
 		"settings/spec/fare.js": "mocha settings", "installed/fare.test.js": "mocha installed",
+		"named/checks/a.js": "mocha named", "named/more/a.js": "mocha named", "yaml/two/deep/a.js": "mocha yaml",
+		"builtin/checks/a.js": "node builtin",
 	}
 	for _, file := range e.Layout.Files {
 		got := ""
@@ -176,8 +200,8 @@ test("sees all", () => require("node:assert").deepEqual(seen.slice(0, 3), ["a b"
 func TestOnlyKeepsTheTestsOfOtherFilesFromRunning(t *testing.T) {
 	jstest.With(t, plain+"-- test/a.js --\nit.only('a', () => {});\n-- test/b.js --\nit('b', () => {});",
 		func(p jstest.Project) {
-			p.Expect(all, "test/a.js > a: passed")
-			p.Expect(runner.Selection{Files: []string{"test/b.js"}}, "")
+			p.Expect(all, "test/a.js > a: passed\ntest/b.js > b: skipped")
+			p.Expect(runner.Selection{Files: []string{"test/b.js"}}, "test/b.js > b: skipped")
 		})
 }
 
@@ -198,4 +222,37 @@ describe("b", () => {
 `, func(p jstest.Project) {
 		p.Expect(runner.Selection{Only: []string{"test/a.js > a"}}, "test/a.js > a: passed")
 	})
+}
+
+func TestADryRunPassesNoTest(t *testing.T) {
+	jstest.With(t, `-- package.json --
+{"scripts": {"test": "mocha --dry-run"}}
+-- test/a.js --
+it("a", () => {});
+`, func(p jstest.Project) { p.Expect(all, "test/a.js > a: skipped") })
+}
+
+func TestAScriptMakesASuiteThoughNoTestFileIsRecognised(t *testing.T) {
+	jstest.With(t, `-- package.json --
+{"scripts": {"test": "mocha --ui exports"}}
+-- test/a.js --
+exports.a = () => {};
+`, func(p jstest.Project) { p.Expect(all, "test/a.js > a: passed") })
+}
+
+func TestTheTestsGetTheVariablesOfNpm(t *testing.T) {
+	t.Setenv("npm_package_config_stale", "1")
+	jstest.With(t, `-- package.json --
+{"name": "x", "version": "1.2.3", "config": {"db": {"port": 5}, "off": false, "list": ["a"]},
+ "scripts": {"test": "npm run unit", "unit": "mocha"}}
+-- test/a.js --
+const { deepStrictEqual: same } = require("node:assert");
+const { env } = process;
+it("a", () => {
+  same([env.npm_package_name, env.npm_package_version, env.npm_lifecycle_event], ["x", "1.2.3", "unit"]);
+  same([env.npm_package_config_db_port, env.npm_package_config_off, env.npm_package_config_list_0], ["5", "", "a"]);
+  same([env.INIT_CWD, env.npm_package_json], [process.cwd(), require.resolve("../package.json")]);
+  same(env.npm_package_config_stale, undefined);
+});
+`, func(p jstest.Project) { p.Expect(all, "test/a.js > a: passed") })
 }

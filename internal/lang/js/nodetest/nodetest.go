@@ -29,8 +29,13 @@ func (Runner) Name() string        { return "node" }
 func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, PerFile: true} }
 func (Runner) Module() string      { return "node:test" }
 
-func (Runner) Evidence(p js.Package) js.Evidence {
-	if slices.ContainsFunc(p.Commands("node", "tsx"), hasTestFlag) {
+// StartedBy implements [js.ScriptedRunner].
+func (Runner) StartedBy(p js.Package) bool {
+	return slices.ContainsFunc(p.Commands("node", "tsx"), hasTestFlag)
+}
+
+func (r Runner) Evidence(p js.Package) js.Evidence {
+	if r.StartedBy(p) {
 		return js.Scripted
 	}
 	return js.Unused
