@@ -248,3 +248,22 @@ func ExampleA() {} // example
 	}
 	enginetest.Same(t, x.hasCheck(&testCase{}) && x.hasCheck(&testCase{decl: declAt(x.engine.Layout, "example")}), true)
 }
+
+func TestAStubIsNotUsedByATestOfItsNamesake(t *testing.T) {
+	x := newFixture("pytest", "-- a.py --\ndef f(): return 1\n-- b.py --\nX = 1\n", `
+-- a.py --
+def f(): return 2
+-- b.py --
+X = 1
+def f(): return 9
+-- test_a.py --
+import a, b
+def test_old(): assert a.f() == 2
+def test_both(): assert a.f() < b.f()
+`)
+	for name, want := range map[string]bool{"test_old": false, "test_both": true} {
+		if got := x.usesStubs(x.stub(x.addTest(name))); got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

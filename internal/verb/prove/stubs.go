@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/lang/stub"
@@ -23,7 +24,36 @@ func (p *Proof) stubsNamedBy(t *testCase, stubs *stub.Set) []*source.Decl {
 		return nil
 	}
 	used := lang.NamesUsedBy(p.engine.Layout, t.decl)
-	return filter(stubs.Added, func(d *source.Decl) bool { return used[d.Short()] || usedValue(d, used) != "" })
+	return filter(stubs.Added, func(d *source.Decl) bool {
+		return used[d.Short()] && !meansNamesake(p.engine.Layout, t.decl, d) || usedValue(d, used) != ""
+	})
+}
+
+// meansNamesake reports whether a test writes a function's name only as other.name, where other is a module that it
+// imports and that has its own function of that name.
+func meansNamesake(tree *layout.Layout, test, d *source.Decl) bool {
+	if !d.Func || d.Parent != d.File.Root {
+		return false
+	}
+	var others []string
+	for _, file := range tree.Imported(test.File.Path) {
+		f, module := tree.Source(file), layout.Stem(file)
+		isNamesake := func(other *source.Decl) bool { return other.Func && other.Name == d.Name }
+		mayBeOwn := slices.Contains(source.Words(d.File.Path), module)
+		if f != nil && !mayBeOwn && slices.ContainsFunc(f.Root.Children, isNamesake) {
+			others = append(others, module)
+		}
+	}
+	return len(others) > 0 && every(tree.Closure(test), func(user *source.Decl) bool {
+		f := user.File
+		for i := user.Own().From; i < user.Own().To; i++ {
+			qualified := i >= 2 && f.At(i-1) == "." && slices.Contains(others, f.At(i-2))
+			if !qualified && slices.Contains(f.Mentions(i), d.Short()) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // usedValue returns the first of the names that a declaration of values binds and that is used, or "".
