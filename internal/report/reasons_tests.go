@@ -36,6 +36,9 @@ var (
 	FixedOrder    = reason("fixed-order", "its command decides the order")
 	UnknownScript = reason("other-command",
 		"it does not start the runner in a known way, so that was started with no arguments")
+	AssumedRunner = reason("other-command",
+		"%s was assumed, and it runs files that %s does not find, such as %s; "+
+			"to use that, set runner = %q in a [[suite]] of plumbline.toml")
 	LaterCommands = reason("other-command", "only the first that starts the runner is used")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",

@@ -31,6 +31,71 @@ func TestAHunkThatChangesNoBehaviourIsInertOrSupporting(t *testing.T) {
 	}
 }
 
+// isTried reports whether the first hunk of a change to a file is one to take back. Others are files that it adds.
+func isTried(file, old, now, others string) bool {
+	header := "-- " + file + " --\n"
+	h := enginetest.Branch(header+old, header+now+"\n"+others).Hunks[0]
+	return !h.Inert && !h.Supporting
+}
+
+func TestACommentThatAProgramObeysIsCode(t *testing.T) {
+	for _, c := range []struct {
+		file, old, now string
+		tried          bool
+	}{
+		{"a.jsx", "/** @jsx h */\nf(<p/>)", "/** @jsx g */\nf(<p/>)", true},
+		{"a.jsx", "f(<p/>)", "// @jsxImportSource preact\nf(<p/>)", true},
+		{"a.jsx", "// a\n// @jsx h\nf(<p/>)", "// b\n// @jsx h\nf(<p/>)", false},
+		{"a.js", "// @flow\nf<T>(a)", "f<T>(a)", true},
+		{"a.py", "# coding: latin-1\na = 'é'", "# coding: utf-8\na = 'é'", true},
+		{"a.py", "# coding: utf-8\na = 'é'", "a = 'é'", false},
+		{"a.sh", "#!/bin/sh\na", "#!/bin/sh -e\na", true},
+		{"a.rb", "a", "# frozen_string_literal: true\na", true},
+		{"a.go", "package m\n// #define A 1\nimport \"C\"", "package m\n// #define A 2\nimport \"C\"", true},
+	} {
+		if isTried(c.file, c.old, c.now, "") != c.tried {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestAnImportThatBindsANameToSomethingElseIsCode(t *testing.T) {
+	for _, c := range []struct {
+		file, old, now, others string
+		tried                  bool
+	}{
+		{"a.py", "from m import f as r", "from m import g as r", "", true},
+		{"a.py", "from m import (\n a,\n f as r,\n)", "from m import (\n a,\n g as r,\n)", "", true},
+		{"a.py", "from m import f, g", "from n import f, g", "-- test_a.py --\n-- z.py --\n", true},
+		{"a.py", "from m import f, g", "from n import f, g", "-- n.py --\n", false},
+		{"a.py", "from m import f", "from m import f, g", "", false},
+		{"a.py", "import m", "from . import m", "", true},
+		{"a.py", "import m as r", "import n as r", "-- n.py --\n", false},
+		{"a.py", "import m.f", "import m.f\nimport m.g", "", false},
+		{"a.py", "from typing import Set", "from collections.abc import Set", "", false},
+		{"a.py", "def f(): pass", "from m import f", "", true},
+		{"a.py", "def f(): pass", "from m import f", "-- m.py --\ndef f(): pass", false},
+		{"a.py", "from m import f as r\nr('a')", "from m import g as r\nr(\"a\")", "", true},
+		{"a.mjs", "import {f as r} from 'm'", "import {g as r} from 'm'", "", true},
+		{"a.mjs", "import r from 'm'", "import {r} from 'm'", "", true},
+		{"a.js", "const {f: r} = require('m')", "const {g: r} = require('m')", "", true},
+		{"a.js", "const r = require('m')(1)", "const r = require('m')(2)", "", true},
+		{"a.js", "const f = require('fs').f", "import {f} from 'node:fs'", "", false},
+		{"a.ts", "import type {F as R} from 'm'", "import type {G as R} from 'm'", "", false},
+	} {
+		if isTried(c.file, c.old, c.now, c.others) != c.tried {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestATypeIsCodeIfAComponentTakesItsPropsFromIt(t *testing.T) {
+	const old, now = "export interface P { on: string }", "export interface P { on: boolean }"
+	const component = "-- b.vue --\n<script setup lang=ts>\nimport type {P} from './a'\ndefineProps<P>()\n</script>"
+	enginetest.Same(t, isTried("a.ts", old, now, component), true)
+	enginetest.Same(t, isTried("a.ts", old, now, ""), false)
+}
+
 func TestATestIsAlteredByANewCheckOrCase(t *testing.T) {
 	const (
 		tests = "-- a_test.go --\npackage m\n"

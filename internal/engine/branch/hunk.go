@@ -2,7 +2,10 @@ package branch
 
 import (
 	"bytes"
+	"path"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/codediff"
@@ -82,23 +85,55 @@ func (b *Branch) classify(h *Hunk) {
 		h.Line = max(1, min(h.Line, len(lines(now.File.Text))))
 	}
 
-	onlyImports := h.edit.OnlyImports()
 	sameToken := func(i, j int) bool {
 		return old.File.At(i) == now.File.At(j) || b.renames.NewName(old.File, i) == now.File.At(j)
 	}
-	h.Inert = old.Empty() && now.Empty() || !onlyImports && slices.EqualFunc(removed, added, sameToken)
-	if !h.Inert && old.File != nil && now.File != nil {
-		h.Inert = source.Same(now.File, b.New.Parse(h.File, b.Revert([]*Hunk{h})[h.File]))
+	reverted := sync.OnceValue(func() *source.File { return b.New.Parse(h.File, b.Revert([]*Hunk{h})[h.File]) })
+	hasBoth := old.File != nil && now.File != nil
+	changesDirective := hasBoth && !source.SameDirectives(old.File, now.File) &&
+		!source.SameDirectives(reverted(), now.File)
+	// The tokens that are compared show neither of these.
+	actsBesideCode := changesDirective || b.redirects(h)
+	sameCode := old.Empty() && now.Empty() || !h.edit.OnlyImports() && slices.EqualFunc(removed, added, sameToken)
+	h.Inert = sameCode && !actsBesideCode
+	if !h.Inert && hasBoth {
+		h.Inert = source.Same(now.File, reverted()) && !b.New.IsComponentType(now.File.Around(h.Line))
 	}
 
 	isRemovedWhole := func(d *source.Decl) bool {
 		whole := old.From <= d.From && d.To <= old.To
 		return whole && d.Role != source.Hook && d.Parent.Parent == nil && now.File.Lookup(d.Key()) == nil
 	}
-	// Where files come or go, an import from another module may only follow a move.
-	filesStay := !slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return c.Old != c.New })
-	redirects := onlyImports && filesStay && h.edit.RedirectsImport()
-	h.Supporting = now.File == nil || len(added) == 0 && len(old.Code(isRemovedWhole)) == 0 && !redirects
+	h.Supporting = now.File == nil || len(added) == 0 && len(old.Code(isRemovedWhole)) == 0 && !actsBesideCode
+}
+
+// redirects reports whether a hunk's imports bind a name to something else, and do not just follow a move.
+func (b *Branch) redirects(h *Hunk) bool {
+	return slices.ContainsFunc(h.edit.Redirects(), func(r codediff.Redirect) bool {
+		if r.Old.Role != source.Import {
+			return !b.movedTest(false)(r.Old) && !b.mayFollowFile(h, r)
+		}
+		if r.From.Member == r.To.Member {
+			return !b.mayFollowFile(h, r)
+		}
+		// A member may be a module of a package.
+		return !slices.ContainsFunc(b.Changes, func(c workspace.Change) bool {
+			return c.Old != "" && c.New != "" && layout.Stem(c.Old) == r.From.Member && layout.Stem(c.New) == r.To.Member
+		})
+	})
+}
+
+// mayFollowFile reports whether the importer has moved, or one of the two modules is named like a file
+// of the product that comes or goes.
+func (b *Branch) mayFollowFile(h *Hunk, r codediff.Redirect) bool {
+	words := source.Words(r.From.Module + " " + r.To.Module + " " + r.To.Member)
+	isNamed := func(file string) bool {
+		parts := source.Words(strings.TrimSuffix(file, path.Ext(file)))
+		return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
+	}
+	return slices.ContainsFunc(b.Changes, func(c workspace.Change) bool {
+		return c.Old != c.New && b.RoleOf(c) == layout.Production && (c.New == h.File || isNamed(c.Old) || isNamed(c.New))
+	})
 }
 
 // movedTest returns a test for whether a declaration of the new code, or else of the old, has only moved:

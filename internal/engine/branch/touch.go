@@ -96,7 +96,7 @@ func (b *Branch) touch(test *source.Decl) (t Touch) {
 			oldRows[row] = true
 		}
 	}
-	if len(before) != len(after) || old.File.Path != test.File.Path {
+	if len(before) != len(after) || old.File.Path != test.File.Path || !source.SameDirectives(old.File, test.File) {
 		t.Level = TouchedUp
 	}
 	alteredItself := false

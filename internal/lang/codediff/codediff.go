@@ -71,19 +71,46 @@ func (e Edit) OnlyImports() bool {
 	return len(e.New.Code(none))+len(e.Old.Code(none)) == 0
 }
 
-// RedirectsImport reports whether the edit takes a name from another module than before.
-func (e Edit) RedirectsImport() bool {
+// A Redirect is an import that binds a name of the old file to something else.
+type Redirect struct {
+	Old      *source.Decl // what bound the name before: an import, or a declaration of the file's own
+	From, To source.Origin
+}
+
+// Redirects returns those that the edit makes.
+func (e Edit) Redirects() (redirects []Redirect) {
 	if e.Old.File == nil || e.New.File == nil {
-		return false
+		return nil
 	}
-	importsOneName := func(d *source.Decl) bool {
-		return d.Role == source.Import && len(d.Modules) > 0 && len(d.Binds) == 1
-	}
-	return slices.ContainsFunc(e.New.File.Root.Children, func(d *source.Decl) bool {
-		redirected := func(old *source.Decl) bool {
-			return importsOneName(old) && old.Binds[0] == d.Binds[0] && old.Modules[0] != d.Modules[0]
+	for _, d := range e.New.File.Root.Children {
+		if d.To <= e.New.From || e.New.To <= d.From {
+			continue
 		}
-		edited := e.New.From < d.To && d.From < e.New.To
-		return importsOneName(d) && edited && slices.ContainsFunc(e.Old.File.Root.Children, redirected)
-	})
+		// In an import of many lines, the module stands on the first or the last.
+		holdsModule := e.New.From <= d.From || d.To <= e.New.To
+		for _, to := range d.Origins() {
+			edited := holdsModule || hasToken(d.File.Tokens[e.New.From:e.New.To], to.Name)
+			if r, ok := redirectIn(e.Old.File, to); ok && edited {
+				redirects = append(redirects, r)
+			}
+		}
+	}
+	return redirects
+}
+
+// redirectIn reports whether an old file binds an imported name, and only to other things.
+func redirectIn(old *source.File, to source.Origin) (r Redirect, ok bool) {
+	for _, d := range old.Root.Children {
+		if d.Role != source.Import && slices.Contains(d.Binds, to.Name) && old.Language != source.Go {
+			r = Redirect{Old: d, To: to}
+		}
+		for _, from := range d.Origins() {
+			if from == to {
+				return r, false
+			} else if from.Name == to.Name {
+				r = Redirect{d, from, to}
+			}
+		}
+	}
+	return r, r.Old != nil
 }

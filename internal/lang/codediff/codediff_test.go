@@ -56,7 +56,7 @@ func TestAnImportIsRedirectedIfItsNameComesFromAnotherModule(t *testing.T) {
 		"from b import x": {true, true}, "from a import y": {true, false}, "from a import x\ny = 1": {false, false},
 	} {
 		e := edit("a.py", "from a import x", now)
-		if got := [2]bool{e.OnlyImports(), e.RedirectsImport()}; got != want {
+		if got := [2]bool{e.OnlyImports(), len(e.Redirects()) > 0}; got != want {
 			t.Errorf("%s: %v", now, got)
 		}
 	}

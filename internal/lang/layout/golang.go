@@ -18,7 +18,7 @@ type goRules struct{ *Layout }
 
 func (goRules) isTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
-func (l goRules) isGeneratedDouble(file string) bool {
+func (l goRules) isTestCode(file string) bool {
 	return doubleName.MatchString(path.Base(file)) && textfile.IsGenerated(l.Text(file))
 }
 

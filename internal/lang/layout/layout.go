@@ -37,6 +37,7 @@ type Layout struct {
 	variant     Variant
 	byName      func() map[string][]string
 	pytestGlobs func() []string
+	djangoGlobs func() []string
 
 	texts    memo[[]byte]
 	sources  memo[*source.File]
@@ -118,6 +119,7 @@ func (l *Layout) index() *Layout {
 	slices.Sort(l.Files)
 	l.Files = slices.Compact(l.Files)
 	l.pytestGlobs = sync.OnceValue(l.readPytestGlobs)
+	l.djangoGlobs = sync.OnceValue(l.readDjangoGlobs)
 	l.byName = sync.OnceValue(func() map[string][]string {
 		byName := map[string][]string{}
 		for _, file := range l.Files {

@@ -144,3 +144,23 @@ func TestAVariantLeavesItsBaseAlone(t *testing.T) {
 		t.Error("the base has lost the file")
 	}
 }
+
+func TestATestCaseIsNeverTheProduct(t *testing.T) {
+	const method = "\n    def test_a(self): self.assertTrue(1)\n"
+	l := layoutOf("-- site/settings.py --\nTEST_RUNNER = 'site.runner.R'\n" +
+		"-- site/runner.py --\noptions['pattern'] = 'check_*.py'\n" +
+		"-- check_a.py --\nclass T(TestCase):" + method +
+		"-- check_stock.py --\ndef check(): pass\n" +
+		"-- verify_a.py --\nclass T(django.test.TestCase):\n    def test_a(self): pass\n" +
+		"-- verify_b.py --\nclass T(Base):" + method +
+		"-- example.py --\n\"\"\"\nclass T(TestCase):" + method + "\"\"\"\n" +
+		"-- client.py --\nclass TestCase(Model):\n    def test_connection(self): pass\n")
+	for file, want := range map[string]Role{
+		"check_a.py": Test, "verify_a.py": Scaffolding, "verify_b.py": Scaffolding,
+		"check_stock.py": Production, "example.py": Production, "client.py": Production,
+	} {
+		if got := l.RoleOf(file); got != want {
+			t.Errorf("%s has the role %d, want %d", file, got, want)
+		}
+	}
+}

@@ -3,7 +3,10 @@ package layout
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
 type pythonRules struct{ otherRules }
@@ -11,6 +14,31 @@ type pythonRules struct{ otherRules }
 func (l pythonRules) isTest(file string) bool {
 	return matchesAny(l.pytestGlobs(), path.Base(file)) || l.OnlyUnittestFinds(file)
 }
+
+// isTestCode reports whether a file has a TestCase with tests. A runner may be told to take files of any name.
+func (l pythonRules) isTestCode(file string) bool {
+	if text := l.Text(file); !testMethod.Match(text) || !testCaseSign.Match(text) {
+		return false
+	}
+	f := l.Source(file)
+	isTest := func(d *source.Decl) bool { return d.Role == source.Test }
+	for class := range f.Root.All() {
+		if class.Role != source.Group || !slices.ContainsFunc(class.Children, isTest) {
+			continue
+		}
+		bases := f.Source(f.Find(class.From, class.Body, "class")+2, class.Body)
+		if strings.Contains(bases, "TestCase") || bases != "" && assertCall.MatchString(class.Text()) {
+			return true
+		}
+	}
+	return f.Broken
+}
+
+var (
+	testMethod   = regexp.MustCompile(`\bdef +test\w*\(\s*self\b`)
+	assertCall   = regexp.MustCompile(`\bself\.assert[A-Z]`)
+	testCaseSign = regexp.MustCompile(`TestCase|` + assertCall.String())
+)
 
 func (l pythonRules) resolve(from, module string) []string {
 	name := strings.TrimLeft(module, ".")

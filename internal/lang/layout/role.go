@@ -91,7 +91,7 @@ func (l *Layout) roleOf(file string, asking []string) Role {
 		return Manifest
 	case source.LanguageOf(file) == source.Data:
 		return l.dataRole(file)
-	case rules.isGeneratedDouble(file):
+	case rules.isTestCode(file):
 		return Scaffolding
 	case !inTestLikeFolder(file) && !rules.suggestsTests(file):
 		return Production

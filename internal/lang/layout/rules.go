@@ -12,8 +12,8 @@ import (
 type rules interface {
 	// isTest reports whether a runner takes tests from a file.
 	isTest(file string) bool
-	// isGeneratedDouble reports whether a file is a mock that a tool has written.
-	isGeneratedDouble(file string) bool
+	// isTestCode reports whether a file's text shows that it is not the product's, whoever imports it.
+	isTestCode(file string) bool
 	// suggestsTests reports whether a file looks as if only tests use it, wherever it lies.
 	suggestsTests(file string) bool
 	// importedAs returns some text that every file has which imports this one.
@@ -66,6 +66,6 @@ func (otherRules) importedAs(file string) string {
 	return path.Base(path.Dir(file))
 }
 
-func (otherRules) isGeneratedDouble(string) bool     { return false }
+func (otherRules) isTestCode(string) bool            { return false }
 func (otherRules) resolve(_, _ string) []string      { return nil }
 func (otherRules) seenWithoutImport(string) []string { return nil }

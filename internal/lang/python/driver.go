@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 //go:embed plumbline_events.py
@@ -39,6 +41,8 @@ type Driver struct {
 	Program Program
 	Missing error // why there is no program
 
+	env       *lang.Env
+	dir       string
 	hooks     fs.FS
 	configure Configure
 }
@@ -46,7 +50,15 @@ type Driver struct {
 // NewDriver returns a suite's driver, which has no program yet. The hooks are modules that its runs can import.
 func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure) *Driver {
 	env.CopyExtras.Skip = append(env.CopyExtras.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
-	return &Driver{hooks: hooks, configure: configure}
+	return &Driver{env: env, dir: s.Dir, hooks: hooks, configure: configure}
+}
+
+// notes holds a [report.NotChecked] for the folders of some suites.
+type notes struct{ byDir sync.Map }
+
+// NoteWhenRun has the report list something as not checked, if the suite in a folder is ever started.
+func NoteWhenRun(env *lang.Env, dir string, note report.NotChecked) {
+	lang.State[notes](env).byDir.Store(dir, note)
 }
 
 // HooksDir returns the folder that holds the hooks. It is made anew for each start of a runner.
@@ -64,6 +76,9 @@ type request struct {
 func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
 	if d.Missing != nil {
 		return proc.Spec{}, d.Missing
+	}
+	if note, found := lang.State[notes](d.env).byDir.LoadAndDelete(d.dir); found {
+		d.env.NotChecked(note.(report.NotChecked))
 	}
 	dir := HooksDir(l.Scratch)
 	env, err := Redirect(l.Env, dir, l.Origin, l.Root)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 )
 
 // A Role says how a declaration comes into play.
@@ -34,6 +36,18 @@ type Decl struct {
 
 	key        string
 	parameters []string
+	origins    []Origin
+}
+
+// An Origin is what an import binds a name to.
+type Origin = syntax.Origin
+
+// Origins returns one for each name that an import binds.
+func (d *Decl) Origins() []Origin {
+	if d.File.Language == Go && d.Role == Import && len(d.Binds) == 1 && len(d.Modules) > 0 {
+		return []Origin{{Name: d.Binds[0], Module: d.Modules[0]}}
+	}
+	return slices.Clone(d.origins)
 }
 
 func (d *Decl) adopt(child *Decl) *Decl {

@@ -139,6 +139,7 @@ func (f *File) takeDecls(parent *Decl, decls []syntax.Decl) {
 			Span: Span{f.indexAt(from.Start), f.indexAt(from.End)},
 			Role: roles[from.Role], Name: from.Name, Binds: slices.Clone(from.Binds), Modules: slices.Clone(from.Modules),
 			Func: from.Func, Params: f.indexAt(from.Params), Body: f.indexAt(from.Body), parameters: from.Parameters,
+			origins: from.Origins,
 		}
 		// A stop lies between two statements.
 		if d.From < d.To && f.isStop(d.From) {

@@ -6,12 +6,12 @@ import (
 )
 
 // Same reports whether two versions of a file differ at most in comments, formatting, and the type annotations
-// of Python and TypeScript. A text that does not parse is the same only as itself.
+// of Python and TypeScript, where those do nothing when it runs. A text that does not parse is the same only as itself.
 func Same(a, b *File) bool {
 	switch {
 	case bytes.Equal(a.Text, b.Text):
 		return true
-	case a.Broken:
+	case a.Broken, !slices.Equal(a.forTools(), b.forTools()):
 		return false
 	case a.Language == Python || a.Language == Script:
 		// One interpreter reads both, since the digests of two can differ.

@@ -15,8 +15,10 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // Detection reads the text, since it comes before any Python is known to parse it with.
@@ -53,7 +55,57 @@ func (p *project) detect(ctx context.Context, env *lang.Env) bool {
 		return false
 	}
 	program := pytest.Find(ctx, env, p.dir)
-	return program.Path == "" || !program.InEnvironment && p.needsOwnEnvironment(env)
+	if program.Path == "" || !program.InEnvironment && p.needsOwnEnvironment(env) {
+		return true
+	}
+	return p.prefersUnittest(env)
+}
+
+// prefersUnittest decides for a project that both runners can run. If they would take different files, it goes by
+// what the project says of its tests. If that does not settle it, the report says that pytest was assumed.
+func (p *project) prefersUnittest(env *lang.Env) bool {
+	missed := slices.DeleteFunc(slices.Clone(p.files), p.collects)
+	if len(missed) == 0 {
+		return false
+	}
+	text := p.instructions()
+	if namesPytest.Match(text) {
+		return false
+	}
+	commands := captures(unittestCommand, text)
+	hasOwnSelection := func(arguments string) bool { return !usualArguments.MatchString(arguments) }
+	if len(commands) > 0 && !slices.ContainsFunc(commands, hasOwnSelection) {
+		return true
+	}
+	reason := report.AssumedRunner.With("pytest", "unittest", missed[0], "unittest")
+	python.NoteWhenRun(env, p.dir, reason.About("which runner the Python tests in "+p.dir+" are meant for"))
+	return false
+}
+
+var (
+	// instructionFile matches a file that may say how tests are run, by its path from the project or a folder above.
+	instructionFile = regexp.MustCompile(`(?i)^(` +
+		`(readme|contributing|hacking|agents|(gnu)?makefile|justfile|taskfile|jenkinsfile|pipfile)[^/]*` +
+		`|tox\.(ini|toml)|noxfile\.py|pyproject\.toml|setup\.(cfg|py)|[^/]*requirements.*\.(txt|in)` +
+		`|(scripts/)?[^/]*\.sh|[^/]*\.ya?ml|\.(github|circleci)/.*\.ya?ml)$`)
+	namesPytest     = regexp.MustCompile(`\bpy\.?test\b`)
+	unittestCommand = regexp.MustCompile("-m\\s*unittest\\b([^\r\n`;&|#]*)")
+	// usualArguments matches those with which unittest finds no more than it does here.
+	usualArguments = regexp.MustCompile(
+		`^(\s+(discover|-[vqbfc]+|--(verbose|quiet|buffer|failfast)|-[st]|\.|(\./)?(tests?|src)/?|\{posargs\}))*["'\s]*$`)
+)
+
+// instructions returns the text of the files that may say how the project's tests are run.
+func (p *project) instructions() (text []byte) {
+	for _, file := range p.tree.Files {
+		_, found := layout.Above(p.dir, func(dir string) bool {
+			return layout.Within(dir, file) && instructionFile.MatchString(strings.TrimPrefix(file, dir+"/"))
+		})
+		if found {
+			text = append(append(text, p.tree.Text(file)...), '\n')
+		}
+	}
+	return text
 }
 
 func (p *project) needsPytest() bool {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 const (
@@ -96,6 +98,38 @@ func TestTheRunnerIsTheProjectsOwn(t *testing.T) {
 			onlyOnPath(t)
 			enginetest.Same(t, suitesOf(t, newEnv(t, c.files)), c.without)
 		})
+	}
+}
+
+// A noteTaker is a host that keeps the codes of what was not checked.
+type noteTaker struct {
+	lang.Host
+	codes string
+}
+
+func (h *noteTaker) NotChecked(n report.NotChecked) { h.codes += string(n.Code) }
+
+func TestWhereTheRunnersDifferTheProjectsInstructionsDecide(t *testing.T) {
+	onlyOnPath(t, "pytest")
+	const pytest, unittest = "pytest ., pytest .", "., unittest ."
+	alike := file("test_a.py", testCase) + file("test_b.py", testCase)
+	differing := file("a_test.py", testCase) + file("test_b.py", testCase)
+	plain := file("Makefile", "test:\n\tpython -m unittest discover -v")
+	for _, c := range []struct{ files, suites, noted string }{
+		{alike + plain, pytest, ""},
+		{differing + plain, unittest, ""},
+		{differing + file(".github/workflows/ci.yml", "- run: python3 -m unittest"), unittest, ""},
+		{differing + plain + file("requirements-dev.txt", "pytest"), pytest, ""},
+		{differing + file("README.md", "python -m unittest discover -p '*.py'"), pytest, "other-command"},
+		{differing, pytest, "other-command"},
+	} {
+		env, host := newEnv(t, c.files), &noteTaker{}
+		env.Host = host
+		enginetest.Same(t, suitesOf(t, env), c.suites)
+		driver := lang.RunnerNamed("pytest").Open(t.Context(), env, &lang.Suite{Dir: "."})
+		_, _, err := driver.Prepare(t.Context(), lang.Job{Launch: runner.Launch{Scratch: t.TempDir()}})
+		check(t, err)
+		enginetest.Same(t, host.codes, c.noted)
 	}
 }
 

@@ -78,7 +78,7 @@ func newProject(env *lang.Env, dir string) *project {
 
 func (p *project) matches(file string) bool {
 	matches, _ := path.Match(p.pattern, path.Base(file)) // the pattern is sound
-	return matches
+	return matches || p.django && p.tree.FitsDjangoRunner(file)
 }
 
 // findStarts returns the usual folders from which discovery reaches a test file; failing those, all from which it does.
@@ -112,6 +112,9 @@ func (p *project) startOf(file string) string {
 
 // Collects implements [python.Runner].
 func (Runner) Collects(env *lang.Env, dir, file string) bool {
-	p := projectIn(env, dir)
+	return projectIn(env, dir).collects(file)
+}
+
+func (p *project) collects(file string) bool {
 	return p.matches(file) && slices.Contains(p.starts, p.startOf(file))
 }

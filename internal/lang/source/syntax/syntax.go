@@ -53,7 +53,15 @@ type Decl struct {
 	Params, Body int // offsets, or 0
 	Parameters   []string
 	Modules      []string
+	Origins      []Origin
 	Children     []Decl
+}
+
+// An Origin is what an import binds a name to.
+type Origin struct {
+	Name   string
+	Module string
+	Member string // what is taken from the module, or "" for the module itself
 }
 
 // A language says how to start a parser.

@@ -1,6 +1,7 @@
-// Sums up a program as it would run: without positions, comments, formatting and types.
+// Sums up a program as it would run: without positions, comments, formatting and the types that make no code.
 const { createHash } = require("node:crypto");
 const { bare, markupOf, walk } = require("./tree.cjs");
+const { runTimeTypes } = require("./types.cjs");
 
 const words = (text) => new Set(text.split(/\s+/));
 
@@ -39,6 +40,8 @@ function erase(value) {
     const isUnset = node[key] === undefined || node[key] === null || node[key] === false;
     if (!IGNORED_FIELDS.has(key) && !marksType && !isUnset) copy[key] = erase(node[key]);
   }
+  const hasPlainKey = !node.computed && /^(Identifier|Literal)$/.test(node.key?.type);
+  if (hasPlainKey) copy.key = node.key.name ?? String(node.key.value); // with quotes or without
   return copy;
 }
 
@@ -65,7 +68,8 @@ function digest(name, text, program) {
   // In a component it matters which script a statement is in.
   const homeOf = (node) => program.scripts.findIndex(({ end }) => node.start < end);
   const homes = program.scripts.length > 1 ? program.body.filter((node) => !doesNothing(node)).map(homeOf) : [];
-  return createHash("sha256").update(JSON.stringify([statements, pragmas, markup, homes])).digest("hex");
+  const parts = [statements, runTimeTypes(program), markup, homes];
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 }
 
 module.exports = { digest };

@@ -37,6 +37,15 @@ function requiredBy(wrapped) {
   return node ? requiredBy(node.object ?? node.callee) : undefined;
 }
 
+const origin = (name, module, member) => ({ name, module: module.replace(/^node:/, ""), member });
+
+// importedMember returns what a specifier takes, as it would be written after require("module").
+function importedMember({ type, imported }) {
+  if (type === "ImportNamespaceSpecifier") return "*";
+  const name = imported?.name ?? imported?.value ?? "default";
+  return name === "default" ? "" : `.${name}`;
+}
+
 // exportedProperty returns the name in "exports.name = ..." or "module.exports.name = ...".
 function exportedProperty(expression) {
   if (expression?.type !== "AssignmentExpression") return undefined;
@@ -83,7 +92,12 @@ class Outliner {
     if (node.specifiers || node.type === "ExportAllDeclaration") return this.imports(node);
     switch (node.type) {
       case "TSImportEqualsDeclaration":
-        return { role: "import", binds: [node.id.name], modules: [loadedBy(node.moduleReference) ?? []].flat() };
+        return {
+          role: "import",
+          binds: [node.id.name],
+          modules: [loadedBy(node.moduleReference) ?? []].flat(),
+          origins: this.origins(node.id, node.moduleReference),
+        };
       case "FunctionDeclaration":
       case "TSDeclareFunction":
         return { ...this.named(node.id?.name ?? "default"), ...this.function(node) };
@@ -96,7 +110,9 @@ class Outliner {
         };
       case "VariableDeclaration": {
         const names = node.declarations.flatMap(({ id }) => namesIn(id));
-        return this.variable(names.length > 0 ? names : ["_"], node.declarations[0].init);
+        const decl = this.variable(names.length > 0 ? names : ["_"], node.declarations[0].init);
+        if (decl.role !== "import") return decl;
+        return { ...decl, origins: node.declarations.flatMap(({ id, init }) => this.origins(id, init)) };
       }
     }
     const declaresType = /Declaration$|^(TypeAlias|OpaqueType)$/.test(node.type) && node.id?.name;
@@ -112,7 +128,33 @@ class Outliner {
   imports(node) {
     if (!node.source) return { role: "import" };
     const names = [...(node.specifiers ?? []).map((one) => one.exported ?? one.local), node.exported];
-    return { role: "import", binds: names.flatMap((name) => name?.name ?? []), modules: [node.source.value] };
+    const binds = names.flatMap((name) => name?.name ?? []);
+    const specifiers = node.type === "ImportDeclaration" ? node.specifiers : [];
+    const origins = specifiers.map((one) => origin(one.local.name, node.source.value, importedMember(one)));
+    return { role: "import", binds, modules: [node.source.value], origins };
+  }
+
+  // origins says what a pattern binds its names to, given a value such as require("module").member.
+  origins(pattern, value) {
+    const module = value ? (requiredBy(value) ?? loadedBy(value) ?? "") : "";
+    const whole = this.textOf(bare(value)).replace(/^require\([^)]*\)/, "");
+    const visit = (node, member) => {
+      if (!node) return [];
+      if (node.type === "Identifier") return [origin(node.name, module, member)];
+      if (node.elements) return node.elements.flatMap((element, i) => visit(element, `${member}[${i}]`));
+      if (node.properties) return node.properties.flatMap((property) => visit(property, member));
+      if (node.left) return visit(node.left, `${member}=${this.textOf(node.right)}`);
+      if (node.argument) return visit(node.argument, `${member}...`);
+      return visit(node.value, `${member}.${stringOf(node.key) ?? this.textOf(node.key)}`);
+    };
+    return visit(pattern, whole);
+  }
+
+  // textOf returns a node's code without spaces and comments, and with one kind of quotes.
+  textOf(node) {
+    if (!node) return "";
+    const tokens = this.tokens.slice(this.tokenAt(node.start), this.tokenAt(node.end));
+    return tokens.map((token) => token.text ?? "").join("").replaceAll("'", '"');
   }
 
   variable(binds, value) {

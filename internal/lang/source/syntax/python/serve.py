@@ -28,6 +28,9 @@ HOOKS = set(
     teardown_method setup_class teardown_class setup_function teardown_function setup_module teardown_module""".split()
 )
 
+# These offer the same types, and tools move imports between them.
+TYPE_MODULES = ("typing", "typing_extensions", "collections.abc")
+
 KINDS = {
     tokenize.NAME: "w",
     tokenize.NUMBER: "n",
@@ -166,6 +169,19 @@ def modules_of(node: ast.AST) -> list[str]:
     return [module for inner in inner_statements(node) for module in modules_of(inner)]
 
 
+def origins_of(node: ast.Import | ast.ImportFrom) -> list[dict[str, str]]:
+    """Returns what an import binds each name to, as the Origin of package syntax."""
+    origins = []
+    for alias in node.names:
+        name = alias.asname or alias.name.partition(".")[0]
+        if isinstance(node, ast.ImportFrom):
+            module, member = "." * node.level + (node.module or ""), alias.name
+        else:
+            module, member = alias.name if alias.asname else name, ""
+        origins.append({"name": name, "module": "typing" if module in TYPE_MODULES else module, "member": member})
+    return origins
+
+
 def bound_names(node: ast.AST) -> Iterator[str]:
     """Yields the names that a statement defines or assigns to, in its own scope."""
     if isinstance(node, DEFINITIONS):
@@ -234,7 +250,7 @@ class Outliner:
             return self.definition(first)
         if len(statements) == 1 and isinstance(first, (ast.Import, ast.ImportFrom)):
             names = [alias.asname or alias.name.partition(".")[0] for alias in first.names]
-            return {"role": "import", "binds": names, "modules": modules_of(first)}
+            return {"role": "import", "binds": names, "modules": modules_of(first), "origins": origins_of(first)}
         names = list(dict.fromkeys(name for s in statements for name in bound_names(s) if name != "_"))
         assigns = all(type(s).__name__ in ("Assign", "AnnAssign", "TypeAlias") for s in statements)
         name = names[0] if names and assigns else ""
