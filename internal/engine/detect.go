@@ -99,16 +99,10 @@ func (e *Engine) detect(ctx context.Context) {
 	}
 }
 
-// A suiteDeclarer is a language whose project files can start a runner that finds its test files by itself.
-type suiteDeclarer interface {
-	// DeclaredRunners returns those that a file starts in its folder.
-	DeclaredRunners(tree *layout.Layout, file string) []string
-}
-
 // addDeclaredSuites adds those that a project declares, though none of their test files was recognised.
 func (e *Engine) addDeclaredSuites(ctx context.Context) {
 	for _, l := range lang.All() {
-		declarer, ok := l.(suiteDeclarer)
+		declarer, ok := l.(lang.SuiteDeclarer)
 		if !ok {
 			continue
 		}
@@ -135,7 +129,7 @@ func (e *Engine) hasSuiteFor(runner, dir string) bool {
 
 // OnlyDeclared reports whether a suite is known only from its project file. It can be run, but only as a whole.
 func (e *Engine) OnlyDeclared(s *lang.Suite) bool {
-	declarer, ok := s.Language().(suiteDeclarer)
+	declarer, ok := s.Language().(lang.SuiteDeclarer)
 	return ok && len(s.Files) == 0 && slices.ContainsFunc(s.Language().ProjectFiles(), func(name string) bool {
 		return slices.Contains(declarer.DeclaredRunners(e.Layout, path.Join(s.Dir, name)), s.Runner)
 	})

@@ -39,12 +39,13 @@ type Layout struct {
 	pytestGlobs func() []string
 	djangoGlobs func() []string
 
-	texts    memo[[]byte]
-	sources  memo[*source.File]
-	tokens   memo[[]source.Token]
-	roles    memo[Role]
-	packages memo[goPackage]
-	scopes   memo[*scope]
+	texts     memo[[]byte]
+	sources   memo[*source.File]
+	tokens    memo[[]source.Token]
+	roles     memo[Role]
+	packages  memo[goPackage]
+	scopes    memo[*scope]
+	arguments memo[[]string] // by package.json: the words that may name its test files
 }
 
 // A memo holds what was worked out for each path.

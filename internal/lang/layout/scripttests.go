@@ -69,11 +69,10 @@ func (l *Layout) runnerGlobs(dir string) (globs []string) {
 	if !l.Has(manifest) {
 		return nil
 	}
-	// This is asked for every file, so it is kept beside the texts, under a path that no file can have.
-	lines := l.texts.get(manifest+"/tests", func() []byte {
-		return []byte(strings.Join(l.runnerArguments(dir, manifest), "\n"))
+	arguments := l.arguments.get(manifest, func() []string {
+		return strings.Fields(strings.Join(l.runnerArguments(dir, manifest), " "))
 	})
-	for word := range strings.FieldsSeq(string(lines)) {
+	for _, word := range arguments {
 		glob := path.Join(dir, word)
 		globs = append(globs, glob, glob+".*", glob+"/**") // it may lack its extension, or be a folder
 	}

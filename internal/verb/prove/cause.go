@@ -134,17 +134,12 @@ func (s stack) reason() reason {
 	return ownCheck
 }
 
-// A callbackLanguage is one in which a test can fail by giving an error to its runner's callback.
-type callbackLanguage interface {
-	FailsOnPurpose(test *source.Decl, line int, message string) bool
-}
-
 // failsOnPurpose reports whether what looks like a crash is the test's way to fail a check.
 func (s stack) failsOnPurpose() bool {
 	if s.failure.Kind != runner.Crash || len(s.frames) == 0 || !s.inTest(s.frames[0]) {
 		return false
 	}
-	l, ok := lang.Of(s.test.File.Path).(callbackLanguage)
+	l, ok := lang.Of(s.test.File.Path).(lang.CallbackLanguage)
 	return ok && l.FailsOnPurpose(s.test, s.frames[0].Line, s.failure.Message)
 }
 

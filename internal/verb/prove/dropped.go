@@ -26,16 +26,10 @@ type droppedTest struct {
 	denied string // why the sandbox has kept it from telling
 }
 
-// A focuser is a language in which a mark on one test can turn the others off.
-type focuser interface {
-	// FocusMarks counts those in a file.
-	FocusMarks(*source.File) int
-}
-
 // addsFocus reports whether the change adds such a mark, and so may drop tests that it does not touch.
 func (p *Proof) addsFocus() bool {
 	return slices.ContainsFunc(p.branch.Changes, func(c workspace.Change) bool {
-		l, ok := lang.Of(c.New).(focuser)
+		l, ok := lang.Of(c.New).(lang.Focuser)
 		if !ok || c.Special || !p.branch.RoleOf(c).Testing() {
 			return false
 		}

@@ -1,0 +1,25 @@
+package lang
+
+import (
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// The interfaces here are for what only some languages have.
+
+// A SuiteDeclarer is a language whose project files can start a runner that finds its test files by itself.
+type SuiteDeclarer interface {
+	// DeclaredRunners returns those that a file starts in its folder.
+	DeclaredRunners(tree *layout.Layout, file string) []string
+}
+
+// A CallbackLanguage is one in which a test can fail by giving an error to its runner's callback.
+type CallbackLanguage interface {
+	FailsOnPurpose(test *source.Decl, line int, message string) bool
+}
+
+// A Focuser is a language in which a mark on one test can turn the others off.
+type Focuser interface {
+	// FocusMarks counts those in a file.
+	FocusMarks(*source.File) int
+}
