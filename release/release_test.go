@@ -61,6 +61,9 @@ func TestChild(t *testing.T) {
 `
 
 func TestTheArchiveHoldsAPlumblineThatWorks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a release")
+	}
 	// Without -trimpath the packages are in the build cache already.
 	plainBuild := func(root string, _ target, file string) (stamp, error) {
 		run(t, root, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "./cmd/plumbline")
@@ -94,6 +97,9 @@ func TestTheArchiveHoldsAPlumblineThatWorks(t *testing.T) {
 }
 
 func TestTwoClonesOfATagGiveTheSameBytes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a release")
+	}
 	first, second := tagged(t), t.TempDir()
 	run(t, first, "git", "clone", "-q", ".", second)
 	page := filepath.Join(second, "docs", "page.md")

@@ -14,6 +14,9 @@ import (
 
 // Compiling every dependency for another system takes a minute. Their declarations are enough to type the product.
 func TestTheProductTypeChecksForTheOtherSystems(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the standard library for two more systems")
+	}
 	root, err := filepath.Abs("..")
 	must(t, err)
 	parse := func(fset *token.FileSet, path string, source []byte) (*ast.File, error) {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheActionGivesAVerdictInEachForm(t *testing.T) {
+	endToEnd(t)
 	t.Parallel()
 	dir, env := limitProject(t)
 	temp := t.TempDir()

@@ -28,6 +28,7 @@ func textOf(t *testing.T, path string) string {
 }
 
 func TestEachExampleIsGreenAndCaught(t *testing.T) {
+	endToEnd(t)
 	changes, _ := filepath.Glob(fromRoot(t, "examples/*/change.diff"))
 	if len(changes) == 0 {
 		t.Fatal("there are no examples")

@@ -45,6 +45,7 @@ func (l *lifeline) Write(p []byte) (int, error) {
 }
 
 func TestKilledRunsLoseNoReceiptAndEarnNoFalsePass(t *testing.T) {
+	endToEnd(t)
 	const moments, atOnce = 100, 4
 	dirs, marks := []string{t.TempDir(), filepath.Join(t.TempDir(), "linked")}, t.TempDir()
 	command := func(dir string, args ...string) *exec.Cmd {

@@ -103,6 +103,7 @@ func (c *client) call(tool, arguments string) (a answer) {
 }
 
 func TestMCPServesEachVerb(t *testing.T) {
+	endToEnd(t)
 	t.Parallel()
 	dir, env := limitProject(t)
 	c := connect(t, dir, env)
@@ -155,6 +156,7 @@ func TestMCPServesEachVerb(t *testing.T) {
 }
 
 func TestMCPKeepsAResultShort(t *testing.T) {
+	endToEnd(t)
 	t.Parallel()
 	var config strings.Builder
 	for i := range 200 {
@@ -169,6 +171,7 @@ func TestMCPKeepsAResultShort(t *testing.T) {
 }
 
 func TestMCPCancelEndsTheTests(t *testing.T) {
+	endToEnd(t)
 	t.Parallel()
 	mark := filepath.Join(t.TempDir(), "pid")
 	dir, env := project(t, map[string]string{"go.mod": "module m\n\ngo 1.22\n"},
@@ -208,6 +211,7 @@ func TestWaits(t *testing.T) {
 }
 
 func TestAnAgentIsToldNoSecret(t *testing.T) {
+	endToEnd(t)
 	dir, env := project(t, map[string]string{
 		"go.mod":   "module example.com/limit\n\ngo 1.22\n",
 		"limit.go": "package limit\n\nfunc Over(n int) bool { return n > 10 }\n",

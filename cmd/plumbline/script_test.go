@@ -19,6 +19,14 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": main}) }
 
+// endToEnd keeps a test out of the short tier.
+func endToEnd(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the whole program")
+	}
+}
+
 // TestScripts runs each file in testdata. Besides testscript's own, they have these commands:
 //
 //	exits CODES ARGS...     run plumbline; its exit code is one of CODES, such as 0|1
@@ -40,6 +48,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumbline": 
 //
 // $OUT is an empty folder outside the project.
 func TestScripts(t *testing.T) {
+	endToEnd(t)
 	out, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
