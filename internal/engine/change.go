@@ -37,6 +37,9 @@ func (e *Engine) Since(ctx context.Context, commit string) (*branch.Branch, erro
 	if err != nil {
 		return nil, err
 	}
+	for _, change := range c.Changes {
+		e.NoteLeftOut([]string{change.New})
+	}
 	return branch.New(e.Layout, c.Changes), nil
 }
 

@@ -221,12 +221,20 @@ func (e *Engine) Testable() []*lang.Suite {
 	for _, file := range e.orphans {
 		e.NoteUncheckedFile(file, NoRunner)
 	}
+	e.NoteLeftOut(e.Layout.Files)
 	for _, s := range e.Suites {
 		if e.OnlyDeclared(s) {
 			e.NoteUnchecked("the test files of "+s.Name, report.NoSuite)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(e.Suites), func(s *lang.Suite) bool { return len(s.Files) == 0 && s.Selects() })
+}
+
+// NoteLeftOut lists those of some files as not checked that are named like tests, and that their runner leaves out.
+func (e *Engine) NoteLeftOut(files []string) {
+	e.noteFiles(slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return e.Layout.Collected(file) != layout.LeftOut || e.Layout.RoleOf(file) == layout.Production
+	}), report.FileLeftOut)
 }
 
 // InBuild reports whether a file is part of the program on this system.

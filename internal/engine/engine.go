@@ -140,7 +140,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
 		e.NoteUnchecked("the tests that match "+e.Skip, report.SkipFlag)
 	}
-	return nil
+	return e.collect(ctx)
 }
 
 // identify starts to work the report's tree out.

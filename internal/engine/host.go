@@ -80,6 +80,7 @@ func (e *Engine) Launch(w *target.Worker, s *lang.Suite, settings []string) runn
 	return runner.Launch{
 		Root: c.Path(e.Repo.Root), Origin: e.Repo.Root, Dir: dir, Env: e.PointAtCopy(c, env),
 		Scratch: c.Scratch, Cache: filepath.Join(c.Dir, s.Runner+"-cache"), Events: filepath.Join(c.Scratch, "events"),
+		Aliases: s.Names.Aliases(),
 	}
 }
 

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -94,6 +96,9 @@ func (e *Engine) once(ctx context.Context, code *Code, s *lang.Suite, r Scenario
 	r.Files = e.filesFor(s, r.Selection)
 	err = e.WithWorker(ctx, s, func(w *target.Worker) (err error) {
 		result, err = e.confined(ctx, job{r, s, code, w})
+		if err == nil && !code.Changed && s.Names.Learn(result.Positions) {
+			result, err = e.confined(ctx, job{r, s, code, w})
+		}
 		return err
 	})
 	unwanted := func(name string) bool { return e.unwanted(s, r.Selection, name) }
@@ -104,7 +109,9 @@ func (e *Engine) once(ctx context.Context, code *Code, s *lang.Suite, r Scenario
 
 // filesFor returns the test files to name to a runner. There are none if it is to find them all by itself.
 func (e *Engine) filesFor(s *lang.Suite, asked runner.Selection) (files []string) {
-	if len(asked.Only) == 0 {
+	if asked.List {
+		return nil
+	} else if len(asked.Only) == 0 {
 		files = asked.Files
 	}
 	for _, name := range asked.Only {
@@ -142,6 +149,10 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 	settings, err := e.Enter(ctx, j.worker, s)
 	work := lang.Job{Launch: e.Launch(j.worker, s, settings), Code: &j.code.Code, Worker: j.worker}
 	work.Selection = j.Selection
+	// In another version of a test file, another test may stand at that position.
+	maps.DeleteFunc(work.Aliases, func(_, name string) bool {
+		return !bytes.Equal(j.code.Layout.Text(s.FileOf(name)), e.Layout.Text(s.FileOf(name)))
+	})
 	if err := errors.Join(err, c.Resync(ctx), os.WriteFile(work.Events, nil, 0o600)); err != nil {
 		return runner.Result{}, err
 	}

@@ -32,6 +32,8 @@ type Runner interface {
 type Traits struct {
 	// Selects is set if it can be told which tests to run, and in which order. Otherwise it runs the user's own command.
 	Selects bool
+	// Lists is set if it answers [runner.Selection.List]. Otherwise its test files go by their names.
+	Lists bool
 	// Subtests is set if a test has subtests that can be chosen too, by what follows a slash in a pattern.
 	// Such a runner applies --skip itself.
 	Subtests bool

@@ -16,9 +16,14 @@ type Suite struct {
 	Runner string
 	Dir    string   // from the repository's root
 	Files  []string // its test files; in a compiled language there may be none
+	// Listed is set if the runner itself has named those files.
+	Listed bool
+	// Assumed is set if nothing in its folder says that the runner is started there. [Runner.Open] sets it.
+	Assumed bool
 	// Fixture is the name of the configured suite whose services it uses, or "".
 	Fixture string
 	Driver  Driver
+	Names   runner.Names
 }
 
 // Language returns that of the suite's tests. It is nil for the user's own command.

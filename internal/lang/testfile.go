@@ -25,10 +25,9 @@ func (s *Suite) SelectFile(tree *layout.Layout, file string) (selection runner.S
 // LocateIn is [Suite.Locate] for a test of a run that [Suite.SelectFile] asked for.
 // It also reports whether the test may be one of that file's.
 func (s *Suite) LocateIn(tree *layout.Layout, file string, test runner.Test) (d *source.Decl, inFile bool) {
-	narrowed := *s
 	if s.Compiled() {
-		narrowed.Files = []string{file}
+		s = &Suite{Name: s.Name, Runner: s.Runner, Dir: s.Dir, Files: []string{file}}
 	}
-	d = narrowed.Locate(tree, test)
+	d = s.Locate(tree, test)
 	return d, d != nil || !s.Compiled()
 }

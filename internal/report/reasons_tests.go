@@ -8,6 +8,8 @@ var (
 	SubtestsFiltered = reason("left-out", "left out by --run or --skip")
 	TestFiltered     = reason("left-out", "not run: left out by --run, --skip or TestMain")
 	NotATest         = reason("not-collected", "the runner did not take it for a test")
+	FileLeftOut      = reason("not-collected", "the project's runner takes no test from it")
+	NotListed        = reason("not-collected", "the runner could not list them, so their names decided: %s")
 	NotCollected     = reason("not-collected", "the runner did not take it up; it may need --tags")
 	Skipped          = reason("test-skipped", "skipped")
 	SkippedItself    = reason("test-skipped", "the test skipped itself")

@@ -101,6 +101,8 @@ type Instructions struct {
 	FailFast bool     `json:"fail_fast"`
 	Edited   string   `json:"edited"`
 	Ignore   []string `json:"ignore"` // test files that are not even to be imported
+	// Aliases are for a runner that has stayed from before they were known.
+	Aliases runner.Aliases `json:"aliases"`
 }
 
 // WriteJSON writes a file for one of the programs.

@@ -58,7 +58,7 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 	if err != nil {
 		return o, err
 	}
-	var events []runner.Event
+	var all, events []runner.Event
 	for _, e := range log {
 		// Vitest reports the tests that it leaves out, and takes a file's name for a pattern.
 		unwanted := e.Test != "" && a.set.file != "" && !(a.set.owns(e.Test) && turn.includes(e.Test))
@@ -70,8 +70,10 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 		case !unwanted || e.is("fail"):
 			events = append(events, e.Event)
 		}
+		all = append(all, e.Event)
 	}
 	o.Result = runner.Collect(p, events, nil)
+	o.Positions = runner.Positions(all)
 	o.FailureKey = placeOfFailure(o.Result, a.worker.Copy.Path(t.env.Repo.Root))
 	if messages := failureMessages(o.Result); messages != "" {
 		o.Output = []byte(messages) // they are a small part of the output, and the one that matters
@@ -86,7 +88,7 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 		o.Unstarted = a.set.testsIn(log)
 		return o, nil
 	}
-	// A test whose name is new in each process can still fail the run.
+	// A test that only a mutant makes can still fail the run.
 	o.Tests = slices.DeleteFunc(o.Tests, func(test runner.Test) bool { return !a.set.selected[test.Name] })
 	return o, nil
 }

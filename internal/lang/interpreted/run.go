@@ -28,6 +28,8 @@ type attempt struct {
 	worker *workerState
 	set    *testSet
 	mode   Mode
+	// renamed is set for a second try, after some tests have got aliases.
+	renamed bool
 }
 
 type suiteMode struct {
@@ -90,7 +92,7 @@ func (t *Target) runInBestMode(
 	}
 	redInFork := false
 	for _, mode := range t.modesFor(set, r) {
-		o, err = t.try(ctx, attempt{r, w, set, mode})
+		o, err = t.try(ctx, attempt{Request: r, worker: w, set: set, mode: mode})
 		if errors.Is(err, errWrongMode) {
 			continue
 		}
@@ -139,7 +141,12 @@ func (t *Target) try(ctx context.Context, a attempt) (o target.Outcome, err erro
 		}
 		s.warmed[a.set] = true
 	}
-	return t.outcome(a, turn, p)
+	o, err = t.outcome(a, turn, p)
+	if err == nil && a.Mutant == target.None && a.set.suite.Names.Learn(o.Positions) && !a.renamed {
+		a.renamed = true
+		return t.try(ctx, a)
+	}
+	return o, err
 }
 
 // serverOfAttempt returns nil for a cold run. If there can be no server, it gives the mode up.
@@ -220,7 +227,9 @@ func (t *Target) setUp(ctx context.Context, a attempt) (turn Instructions, err e
 
 // selection says which tests a request runs. Those that the user has left out never do.
 func (set *testSet) selection(r target.Request) Instructions {
-	turn := Instructions{Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast}
+	turn := Instructions{
+		Only: r.Only, Without: slices.Clone(r.Except), FailFast: r.FailFast, Aliases: set.suite.Names.Aliases(),
+	}
 	for _, test := range set.Tests {
 		if !set.selected[test.Name] {
 			turn.Without = append(turn.Without, test.Name)

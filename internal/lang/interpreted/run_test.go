@@ -31,7 +31,7 @@ func TestARunTakesTheQuickestSoundMode(t *testing.T) {
 }
 
 func TestTestsThatTheUserLeftOutNeverRun(t *testing.T) {
-	set := &testSet{selected: map[string]bool{"a": true, "b": true, "c": false}}
+	set := &testSet{suite: &lang.Suite{}, selected: map[string]bool{"a": true, "b": true, "c": false}}
 	set.Tests = []target.Test{{Name: "a", File: "x"}, {Name: "b", File: "y"}, {Name: "c", File: "z"}}
 	turn := set.selection(target.Request{Except: []string{"b"}})
 	sameList(t, "without", turn.Without, "b", "c")

@@ -8,18 +8,26 @@ const request = require("./request.json");
 const log = openSync(request.events, "a");
 const { stringify } = JSON; // a test may replace it
 
+const positions = new Map(); // by the names of tests
+
 function emit(event, fields = {}) {
-  writeSync(log, stringify({ event, ...fields }) + "\n");
+  const position = event === "plan" ? positions.get(fields.test) : undefined;
+  writeSync(log, stringify({ event, position, ...fields }) + "\n");
 }
 
-// namer returns the function that names a file's tests. It numbers those of one name.
+const nameIn = (file, titles) => [path.relative(request.root, file).split(path.sep).join("/"), ...titles].join(" > ");
+
+// namer returns the function that names a file's tests, in the order of their declaration.
+// It numbers those of one name, and gives a test its alias if it has one.
 function namer(file) {
   const seen = new Map();
-  const first = path.relative(request.root, file).split(path.sep).join("/");
+  let count = 0;
   return (titles) => {
-    const name = [first, ...titles].join(" > ");
-    seen.set(name, (seen.get(name) ?? 0) + 1);
-    return seen.get(name) > 1 ? `${name} #${seen.get(name)}` : name;
+    const [title, position] = [nameIn(file, titles), `${nameIn(file, [])}#${++count}`];
+    seen.set(title, (seen.get(title) ?? 0) + 1);
+    const name = request.aliases?.[position] ?? (seen.get(title) > 1 ? `${title} #${seen.get(title)}` : title);
+    positions.set(name, position);
+    return name;
   };
 }
 
@@ -81,4 +89,4 @@ function nodeFailureOf(error, fallback) {
   return failure;
 }
 
-module.exports = { request, emit, namer, framesOf, here, fail, nodeFailureOf };
+module.exports = { request, emit, nameIn, namer, framesOf, here, fail, nodeFailureOf };

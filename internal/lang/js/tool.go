@@ -70,10 +70,11 @@ func (t *Tool) locate(env *lang.Env, s *lang.Suite, name string, scriptIn func(d
 
 // A request is what a hook is told.
 type request struct {
-	Root   string   `json:"root"`
-	Events string   `json:"events"`
-	Script string   `json:"script"`
-	Only   []string `json:"only"`
+	Root    string         `json:"root"`
+	Events  string         `json:"events"`
+	Script  string         `json:"script"`
+	Only    []string       `json:"only"`
+	Aliases runner.Aliases `json:"aliases"`
 
 	// The rest is for the hook of a [ScriptedTool]. Files are from the root.
 
@@ -124,7 +125,7 @@ func (t Tool) writeHook(c *workspace.Copy, l runner.Launch, r request) error {
 	if t.missing != nil {
 		return t.missing
 	}
-	r.Root, r.Events, r.Only = l.Root, l.Events, l.Only
+	r.Root, r.Events, r.Only, r.Aliases = l.Root, l.Events, l.Only, l.Aliases
 	if t.program != "" {
 		r.Script = c.Path(t.program)
 	}

@@ -35,6 +35,7 @@ type Layout struct {
 	config      config.Config
 	base        *Layout // the working tree, if this is a variant of it
 	variant     Variant
+	collected   map[string]Collected
 	byName      func() map[string][]string
 	pytestGlobs func() []string
 	djangoGlobs func() []string

@@ -60,11 +60,6 @@ func inTestLikeFolder(file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), testLikeFolder.MatchString)
 }
 
-// IsTest reports whether a runner takes tests from a file. It parses nothing.
-func (l *Layout) IsTest(file string) bool {
-	return !under(file, "testdata") && !matchesAny(l.config.Prove.Production, file) && l.rules(file).isTest(file)
-}
-
 // RoleOf returns what a file is for. A name that only suggests tests counts if no production code uses the file.
 func (l *Layout) RoleOf(file string) Role {
 	return l.roles.get(file, func() Role { return l.roleOf(file, nil) })
@@ -93,7 +88,7 @@ func (l *Layout) roleOf(file string, asking []string) Role {
 		return l.dataRole(file)
 	case rules.isTestCode(file):
 		return Scaffolding
-	case !inTestLikeFolder(file) && !rules.suggestsTests(file):
+	case !inTestLikeFolder(file) && !rules.suggestsTests(file) && l.Collected(file) != LeftOut:
 		return Production
 	}
 	asking = append(asking, file)

@@ -66,11 +66,13 @@ func HooksDir(scratch string) string { return filepath.Join(scratch, "python-hoo
 
 // A request is what the hooks are told.
 type request struct {
-	Root   string   `json:"root"`
-	Events string   `json:"events"`
-	Files  []string `json:"files"`
-	Only   []string `json:"only"`
-	Seed   int64    `json:"seed"`
+	Root    string         `json:"root"`
+	Events  string         `json:"events"`
+	Files   []string       `json:"files"`
+	Only    []string       `json:"only"`
+	Seed    int64          `json:"seed"`
+	List    bool           `json:"listing"`
+	Aliases runner.Aliases `json:"aliases"`
 }
 
 func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
@@ -85,7 +87,8 @@ func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
 	err = errors.Join(err,
 		os.CopyFS(dir, d.hooks),
 		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),
-		interpreted.WriteJSON(filepath.Join(dir, "request.json"), request{l.Root, l.Events, l.Files, l.Only, l.Seed}))
+		interpreted.WriteJSON(filepath.Join(dir, "request.json"),
+			request{l.Root, l.Events, l.Files, l.Only, l.Seed, l.List, l.Aliases}))
 	if d.Program.InEnvironment {
 		env = proc.Prepend(env, "PATH", filepath.Dir(d.Program.Path))
 	}

@@ -18,6 +18,8 @@ class Request(TypedDict):
     files: list[str] | None  # the test files to load, from the root; all, if there are none
     only: list[str] | None
     seed: int
+    listing: bool  # name the test files, and run no test
+    aliases: dict[str, str] | None  # the names to give the tests at some positions
 
 
 REQUEST: Request = json.loads(Path(__file__).with_name("request.json").read_text(encoding="utf-8"))

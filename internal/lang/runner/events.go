@@ -18,6 +18,7 @@ import (
 type Event struct {
 	// Event is one of:
 	//
+	//	file   in a listing: the runner takes tests from this file
 	//	plan   the test was found
 	//	start  it has entered a phase; the first is its start
 	//	fail   it has a failure; or, without a test, the run has a fault
@@ -34,6 +35,10 @@ type Event struct {
 	Seconds float64 `json:"seconds"`
 	ID      string  `json:"id"`     // the runner's own for the test, if it has one
 	Shares  bool    `json:"shares"` // it uses a fixture that other tests use too
+	// Position, in a plan, tells the test from the others by its place in its file, and not by its title. See [Aliases].
+	Position string `json:"position"`
+	// InSource is set for a file whose tests lie inside other content.
+	InSource bool `json:"inSource"`
 }
 
 // ParseEvents reads a log, less any line that is cut short.
@@ -47,6 +52,17 @@ func ParseEvents(log []byte) (events []Event) {
 	return events
 }
 
+// Positions returns the names of the tests that some events plan, by position.
+func Positions(events []Event) map[string]string {
+	names := map[string]string{}
+	for _, e := range events {
+		if e.Event == "plan" && e.Position != "" {
+			names[e.Position] = e.Test
+		}
+	}
+	return names
+}
+
 // Collect turns a process and its events into a result, which has a fault if the two disagree.
 //
 // If the run ended early with one test running, that test has failed of it.
@@ -54,12 +70,15 @@ func ParseEvents(log []byte) (events []Event) {
 func Collect(p proc.Result, events []Event, ending *Failure) Result {
 	r := NewResult(p)
 	r.EndedEarly = true // until the event "done"
+	r.Positions = Positions(events)
 	index, phases := map[string]int{}, map[string]Phase{}
 	for _, e := range events {
 		at, known := index[e.Test]
 		switch {
 		case e.Event == "done":
 			r.EndedEarly = false
+		case e.Event == "file":
+			r.Files = append(r.Files, TestFile{e.File, e.InSource})
 		case e.Event == "plan":
 			r.Unstarted = append(r.Unstarted, e.Test)
 		case e.Event == "fail" && e.Test == "":

@@ -78,6 +78,9 @@ func (r *Result) Rewrite(path, text func(string) string) {
 		}
 	}
 	rewrite(r.Faults)
+	for i := range r.Files {
+		r.Files[i].Path = path(r.Files[i].Path)
+	}
 	for i := range r.Tests {
 		r.Tests[i].File = path(r.Tests[i].File)
 		rewrite(r.Tests[i].Failures)

@@ -8,6 +8,8 @@ type Selection struct {
 	Subtests map[string][]string
 	// Seed shuffles the tests, unless it is 0. Leaving some out keeps the order of the others.
 	Seed int64
+	// List asks for the files that the runner takes tests from, and runs none.
+	List bool
 }
 
 // A Launch is what a runner needs to make the command for one run.
@@ -20,4 +22,5 @@ type Launch struct {
 	Scratch string   // a folder for the runner's hooks
 	Cache   string   // a folder that outlives the run
 	Events  string   // the file that the hooks append to
+	Aliases Aliases
 }

@@ -43,6 +43,12 @@ type Test struct {
 	Denied   string // set if it counts as skipped because its sandbox stopped it; it says why
 }
 
+// A TestFile is one that a runner takes tests from.
+type TestFile struct {
+	Path     string
+	InSource bool // its tests lie inside other content, as doctests do
+}
+
 // A Result is the outcome of one test process.
 type Result struct {
 	Passed bool // the runner itself would call this run green
@@ -53,9 +59,12 @@ type Result struct {
 	Seen       proc.Seen
 	Output     []byte
 
-	Tests []Test // those that started, in that order, and each once however many attempts it had
+	Files []TestFile // the answer to a listing
+	Tests []Test     // those that started, in that order, and each once however many attempts it had
 	// Unstarted names the tests that were found, and that a cut run did not get to.
 	Unstarted []string
+	// Positions has the name of every test that was found, also of those that were not asked for.
+	Positions map[string]string
 	// Faults are the failures that belong to no test.
 	Faults []Failure
 	// Denied is set if the sandbox stopped the run outside any test. It says why the missing tests have no result.

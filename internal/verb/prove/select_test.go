@@ -56,11 +56,11 @@ func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
 		Tests: []runner.Test{{Name: "has", Subtests: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}},
 	}
 	enginetest.Same(t, x.verifySubtests(t.Context(), x.g), nil)
-	lines(t, fmt.Sprint(x.scenario(x.g, x.g.tests[:1]).Selection), "{[] [has] map[has:[a]] 0}")
+	lines(t, fmt.Sprint(x.scenario(x.g, x.g.tests[:1]).Selection), "{[] [has] map[has:[a]] 0 false}")
 	x.engine.Timeout, x.g.usual.Wall = time.Second, time.Second
 	enginetest.Same(t, x.scenario(x.g, nil).Alone && x.scenario(x.g, nil).Limits == x.engine.Limits(x.g.usual), true)
 	x.g.needsOthers, x.g.files = true, []string{"f"}
-	lines(t, fmt.Sprint(x.scenario(x.g, x.g.tests[:1]).Selection), "{[f] [] map[] 0}")
+	lines(t, fmt.Sprint(x.scenario(x.g, x.g.tests[:1]).Selection), "{[f] [] map[] 0 false}")
 }
 
 func TestTestsThatDidNotLoadAreTakenAllTheSame(t *testing.T) {

@@ -18,7 +18,7 @@ const role = isMainThread && process.env.PLUMBLINE_NODE_TEST;
 if (!role) return;
 delete process.env.PLUMBLINE_NODE_TEST;
 
-const { request, emit, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
+const { request, emit, nameIn, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
 const { isChosen, isChosenFile, shuffle, attribute, ifStillAlive } = require("./selection.cjs");
 const { clearTimeout, setImmediate } = globalThis; // a test may replace them
 
@@ -111,7 +111,7 @@ class FileReport {
   constructor(file) {
     this.file = file;
     this.name = namer(file);
-    const prefix = namer(file)([""]);
+    const prefix = nameIn(file, [""]);
     this.asked = (request.only ?? []).filter((name) => name.startsWith(prefix)).length; // by name
     this.watchStrayErrors();
     withRoot((root, Test) => {
@@ -340,7 +340,7 @@ class RunReport {
 
   // A file that fails with no test may only have failed to load, unless it is by an assertion.
   reportWholeFile(test, file, errors) {
-    const name = namer(file)([WHOLE_FILE]);
+    const name = nameIn(file, [WHOLE_FILE]);
     const assertion = errors.find(({ kind }) => kind === "check");
     if (!test.passed && !assertion) return;
     emit("plan", { test: name });

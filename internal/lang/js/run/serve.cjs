@@ -72,7 +72,9 @@ async function main() {
   writeSync(ANSWERS, `${JSON.stringify(files)}\n`);
   for await (const _ of createReadStream(null, { fd: TURNS, highWaterMark: 1 })) {
     process.chdir(home); // the folder may be a new one
-    const code = await run(read("turn.json"));
+    const turn = read("turn.json");
+    request.aliases = turn.aliases;
+    const code = await run(turn);
     process.exitCode = undefined;
     writeSync(ANSWERS, `${code}\n`);
   }

@@ -58,7 +58,7 @@ module.exports = class Reporter {
   }
 
   onTestModuleCollected(module) {
-    for (const { task, test } of testsOf(module.task)) if (task.mode !== "skip") emit("plan", { test });
+    for (const { test } of testsOf(module.task)) emit("plan", { test });
   }
 
   onTestModuleEnd(module) {

@@ -43,7 +43,7 @@ func (d driver) flags(l runner.Launch) []string {
 	flags := []string{
 		"run", "--reporter=" + d.HookPath(l), "--includeTaskLocation", "--coverage.enabled=false", "--bail=0",
 	}
-	if pattern := titlePattern(l.Only); pattern != "" && len(pattern) < longestPattern {
+	if pattern := titlePattern(l.Only, l.Aliases); pattern != "" && len(pattern) < longestPattern {
 		flags = append(flags, "--testNamePattern="+pattern)
 	}
 	if l.Seed != 0 {
@@ -69,7 +69,7 @@ func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 }
 
 func (driver) BeforeRun(_ *workspace.Copy, turn *interpreted.Instructions) error {
-	turn.Pattern = titlePattern(turn.Only)
+	turn.Pattern = titlePattern(turn.Only, turn.Aliases)
 	return nil
 }
 
@@ -77,7 +77,10 @@ func (driver) BeforeRun(_ *workspace.Copy, turn *interpreted.Instructions) error
 var repeatMark = regexp.MustCompile(` #\d+$`)
 
 // titlePattern returns one that matches at least the named tests. Vitest joins the parts of a name with spaces.
-func titlePattern(tests []string) string {
+func titlePattern(tests []string, aliases runner.Aliases) string {
+	if aliases.HasAny(tests) {
+		return ""
+	}
 	var alternatives []string
 	for _, test := range tests {
 		_, title, _ := strings.Cut(test, js.Separator)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Generator
 from typing import Protocol
 
@@ -46,15 +47,20 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    rows: Counter[str] = Counter()
     for item in items:
-        names[item] = plumbline_events.from_root(item.path) + "::" + item.nodeid.partition("::")[2]
+        name = plumbline_events.from_root(item.path) + "::" + item.nodeid.partition("::")[2]
+        function = name[: -len(item.name)] + item.name.partition("[")[0]
+        rows[function] += 1
+        position = f"{function}#{rows[function]}"
+        names[item] = (REQUEST["aliases"] or {}).get(position, name)
+        if not FORKS:
+            emit("plan", test=names[item], position=position)
     if REQUEST["only"]:
         only = set(REQUEST["only"])
         items[:] = [item for item in items if names[item] in only]
     if REQUEST["seed"]:
         items.sort(key=lambda item: plumbline_events.shuffle_key(names[item]))
-    for item in [] if FORKS else items:
-        emit("plan", test=names[item])
 
 
 def start(item: pytest.Item, phase: str) -> None:
