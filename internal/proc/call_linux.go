@@ -32,6 +32,12 @@ func (c *call) link(fd int32) string {
 	return fmt.Sprintf("/proc/%d/fd/%d", c.thread, fd)
 }
 
+// list returns the strings in one of the caller's /proc files. There are none if the caller is gone.
+func (c *call) list(name string) []string {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", c.thread, name))
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == 0 })
+}
+
 // read fills a buffer with the caller's memory, as far as that is mapped. It is no error if the caller is gone.
 func (c *call) read(address uint64, buffer []byte) ([]byte, error) {
 	if len(buffer) == 0 {

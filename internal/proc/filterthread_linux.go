@@ -19,8 +19,8 @@ type filterThread struct {
 // threadFor returns the thread that must start a run. It is nil if the run needs no filter, or only asks to be
 // watched and this system cannot do that.
 func (s *supervisor) threadFor(spec Spec) (*filterThread, error) {
-	kind := filterKind{files: spec.Watch == Files, guarded: spec.Sandbox != nil}
-	if t := s.threads[kind]; t != nil || spec.Watch == Unwatched && !kind.guarded {
+	kind := filterKind{files: spec.Watch == Files || len(spec.Followed) > 0, guarded: spec.Sandbox != nil}
+	if t := s.threads[kind]; t != nil || spec.Watch == Unwatched && kind == (filterKind{}) {
 		return t, nil
 	}
 	t, failure := &filterThread{work: make(chan func())}, make(chan error)

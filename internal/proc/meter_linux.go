@@ -25,8 +25,9 @@ type meter struct {
 	started, last  time.Time
 	idle           time.Duration
 	peak           int64
-	waitsForKeeper func() bool // whether a thread waits for the keeper itself
-	asleep         string      // the last reading's fingerprint, if every thread slept
+	timer          time.Duration // the longest that the whole run has slept for
+	waitsForKeeper func() bool   // whether a thread waits for the keeper itself
+	asleep         string        // the last reading's fingerprint, if every thread slept
 }
 
 // read measures the run, and returns Exited if it may go on.
@@ -57,6 +58,9 @@ func (m *meter) read(members []process, reaped time.Duration) End {
 	// Threads are read one by one. Only two equal readings show that none woke another in between.
 	still := s.fingerprint == m.asleep
 	m.asleep = s.fingerprint
+	if still && s.shortest != forever {
+		m.timer = max(m.timer, s.shortest)
+	}
 	if m.idle <= m.limits.Idle && !(still && s.known && s.shortest > m.limits.Idle) {
 		return Exited
 	}
@@ -90,7 +94,7 @@ func sleepers(members []process) (threads []string, asleep bool) {
 // A sleep describes what a set of sleeping threads waits for.
 type sleep struct {
 	known       bool          // each waits for a timer or for another of the set
-	shortest    time.Duration // the shortest timeout, from when its wait began
+	shortest    time.Duration // the shortest timeout that is known, from when its wait began or from now
 	fingerprint string        // changes whenever a thread runs
 }
 
@@ -99,7 +103,9 @@ func readSleep(threads []string) sleep {
 	for _, dir := range threads {
 		timeout, known := waitOf(dir)
 		s.known = s.known && known
-		s.shortest = min(s.shortest, timeout)
+		if known {
+			s.shortest = min(s.shortest, timeout)
+		}
 		status, _ := os.ReadFile(dir + "/status")
 		_, switches, found := strings.Cut(string(status), "voluntary_ctxt_switches")
 		s.known = s.known && found
@@ -143,6 +149,10 @@ func waitOf(thread string) (timeout time.Duration, known bool) {
 		if field(2)&unix.TIMER_ABSTIME == 0 {
 			return readTimespec(thread, field(3))
 		}
+		var now unix.Timespec
+		end, known := readTimespec(thread, field(3))
+		known = known && unix.ClockGettime(int32(field(1)), &now) == nil
+		return max(0, end-time.Duration(now.Nano())), known
 	case unix.SYS_WAITID, unix.SYS_WAIT4, unix.SYS_READ, unix.SYS_WRITE:
 		return forever, true // on a child or a pipe; wakeableFromOutside rules out the rest
 	}

@@ -50,6 +50,8 @@ type Spec struct {
 	Stay bool
 
 	Watch Watch
+	// Followed are files, by absolute path, whose readers are to be recorded. It has the cost and the limit of [Files].
+	Followed []string
 
 	// Sandbox, if set, is what the run may do. See [Confinement].
 	Sandbox *sandbox.Policy
@@ -85,6 +87,13 @@ type Seen struct {
 	Services []string // addresses that it connected to, and did not listen on itself; not those that are forbidden
 	// Forbidden is what its sandbox denied it or, for unchanged code, would have denied changed code.
 	Forbidden []sandbox.Access
+	Readers   []Reader
+}
+
+// A Reader is a process that has opened one of [Spec].Followed.
+type Reader struct {
+	Path      string
+	Args, Env []string // with the program's name
 }
 
 // Limits bound a process together with its descendants. Zero means no bound.
@@ -119,6 +128,8 @@ type Result struct {
 	Stderr   []byte
 	Usage    Usage
 	Seen     Seen
+	// Timer is the longest that it was seen to sleep for a timer, if it was stopped asleep.
+	Timer time.Duration
 	// Answer is the line that a resident process wrote, and Held the memory that it and its children then have.
 	Answer string
 	Held   int64

@@ -90,7 +90,7 @@ func (s *supervisor) start(spec Spec) (_ *child, err error) {
 		files = append(files, theirs[0].Fd(), theirs[1].Fd())
 	}
 	if thread != nil {
-		c.tracer = newTracer(thread, spec.Watch, guard)
+		c.tracer = newTracer(thread, spec, guard)
 	}
 	if err := c.fork(thread, spec, files); err != nil {
 		return nil, err

@@ -143,6 +143,7 @@ func (s *supervisor) watch(c *child, spec Spec) error {
 		c.result.End = meter.read(s.tree.descendants(), c.result.Usage.CPU)
 		c.result.Usage.Memory = max(c.result.Usage.Memory, meter.peak)
 		if c.result.End != Exited {
+			c.result.Timer = meter.timer
 			return nil
 		}
 	}

@@ -21,16 +21,18 @@ type tracer struct {
 	thread   *filterThread
 	guard    *guard
 	watch    Watch
-	files    bool            // its filter stops the calls that use a path
+	files    bool // it records every path
+	followed []string
+	readers  []Reader
 	paths    map[string]bool // true if it was opened
 	own      map[string]bool // the sockets that it listens on
 	services map[string]bool // the servers of others that it connected to
 	linked   bool            // it has made a symbolic link
 }
 
-func newTracer(thread *filterThread, watch Watch, g *guard) *tracer {
+func newTracer(thread *filterThread, spec Spec, g *guard) *tracer {
 	return &tracer{
-		thread: thread, guard: g, watch: max(watch, Connections), files: watch == Files,
+		thread: thread, guard: g, watch: max(spec.Watch, Connections), files: spec.Watch == Files, followed: spec.Followed,
 		paths: map[string]bool{}, own: map[string]bool{}, services: map[string]bool{},
 	}
 }
@@ -52,7 +54,7 @@ func (t *tracer) seen() Seen {
 	if t == nil {
 		return Seen{}
 	}
-	s := Seen{Watch: t.watch, Services: slices.Sorted(maps.Keys(t.services))}
+	s := Seen{Watch: t.watch, Services: slices.Sorted(maps.Keys(t.services)), Readers: t.readers}
 	for _, path := range slices.Sorted(maps.Keys(t.paths)) {
 		if t.paths[path] {
 			s.Opened = append(s.Opened, path)
@@ -80,7 +82,7 @@ func (t *tracer) handleNext() {
 			t.bind(c)
 		case c.number == unix.SYS_CONNECT, c.number == unix.SYS_SENDTO, c.number == unix.SYS_SENDMSG:
 			t.connect(c)
-		case !t.files || !slices.Contains(pathCalls, c.number):
+		case !t.files && len(t.followed) == 0 || !slices.Contains(pathCalls, c.number):
 		case c.number == unix.SYS_SYMLINKAT:
 			t.linked = true
 		case c.number == unix.SYS_CHDIR:
@@ -152,6 +154,12 @@ func (t *tracer) path(c *call, dir int32, argument int) {
 	}
 	path = filepath.Clean(path)
 	opens := c.number == unix.SYS_OPENAT || c.number == unix.SYS_OPENAT2
+	if opens && slices.Contains(t.followed, path) {
+		t.readers = append(t.readers, Reader{path, c.list("cmdline"), c.list("environ")})
+	}
+	if !t.files {
+		return
+	}
 	switch flags := c.args[2] & (unix.O_ACCMODE | unix.O_CREAT | unix.O_EXCL); {
 	case c.number == unix.SYS_OPENAT && flags == unix.O_WRONLY|unix.O_CREAT:
 		path, opens = filepath.Dir(path), false // what was in the file makes no difference to it

@@ -198,7 +198,10 @@ func (c *checker) saveGroup(ctx context.Context, g *group) (err error) {
 		}
 		for path, opened := range paths {
 			if f := (usedFile{fileUse: c.cache.use(path, opened)}); !listed[f.fileUse] {
-				if f.Digest, err = c.cache.digest(f.fileUse); err != nil {
+				f.Digest, err = c.cache.digest(f.fileUse)
+				if s.StartsPrograms && errors.Is(err, workspace.ErrChanged) {
+					continue // the programs fill their own caches
+				} else if err != nil {
 					return err
 				}
 				r.Files, listed[f.fileUse] = append(r.Files, f), true

@@ -139,6 +139,9 @@ func (mc *mutantCheck) runAndRepeat(
 		return err
 	}
 	killer := mc.pickKiller(sel, t.first)
+	if err := mc.letSleep(ctx, w, t, killer); err != nil || t.first.Passed {
+		return err
+	}
 	single := sel.scope == some && (len(sel.suite.tests) > 1 || sel.parts != nil)
 	t.kill = &kill{killer: killer, end: t.first.End, inParallel: !alone, single: single}
 	mc.mu.Lock()
@@ -186,6 +189,25 @@ func (mc *mutantCheck) runAndRepeat(
 		}
 	}
 	return nil
+}
+
+// letSleep gives a run that was stopped while it waited for a timer the time to wake, since it may pass then.
+// A timer after which the test has failed before is that test's own deadline, and is not waited for again.
+func (mc *mutantCheck) letSleep(ctx context.Context, w *target.Worker, t *confirmation, killer *test) error {
+	limits, asleep := mc.fullLimits(t.sel), t.first.End == proc.Blocked || t.first.End == proc.Stalled
+	limits.Idle += longSleep * mc.Timeout
+	timer := t.first.Timer.Round(time.Second)
+	if _, fails := killer.deadlines.Load(timer); fails || !asleep || t.first.Timer < leastPause ||
+		t.first.Timer > limits.Idle {
+		return nil
+	}
+	o, err := mc.run(ctx, w, t.sel.request(mc.m.index, limits))
+	if o.Passed {
+		t.first = o
+	} else if o.End == proc.Exited && timer > 0 {
+		killer.deadlines.Store(timer, true)
+	}
+	return err
 }
 
 // repeatsAlone reports whether a failure in the suite's order is much cheaper to repeat with the killer by itself.

@@ -14,6 +14,10 @@ const (
 	// other tests get their turn before the whole timeout is waited out.
 	suspectCPU  = 30 * time.Millisecond
 	suspectIdle = 100 * time.Millisecond
+	// A run that waits for timers of leastPause or more may sleep longSleep times Options.Timeout more than others.
+	// One with shorter timers is taken to poll.
+	leastPause = 50 * time.Millisecond
+	longSleep  = 5
 	// leastMemory is the cap on a mutant's run, unless its suite needs more.
 	leastMemory = 1 << 30
 )

@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -78,6 +79,7 @@ type test struct {
 	needsOrder    atomic.Bool  // it fails alone
 	ranInParallel atomic.Bool  // it has run beside a copy of itself
 	leftOut       atomic.Bool  // being slow, it was not run for some survivor
+	deadlines     sync.Map     // the timers, in whole seconds, after which it has failed
 
 	// Guarded by the checker's lock.
 	places      map[string]bool // where it has failed for a mutant, twice and after a green control

@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -48,7 +49,7 @@ func (c *checker) watchFor(s *suite, r target.Request) proc.Watch {
 		return proc.Unwatched
 	case s.SelfContained && s.green: // watching adds over a millisecond to a run
 		return proc.Unwatched
-	case c.Cache != "" && !s.StartsPrograms:
+	case c.Cache != "" && (!s.StartsPrograms || !s.green): // for such a suite, only its baseline shows its inputs
 		return proc.Files
 	case !s.green:
 		return proc.Connections
@@ -62,7 +63,7 @@ func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen p
 	u := &s.usage
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.filesUnseen = u.filesUnseen || seen.Watch != proc.Files && !(s.SelfContained && s.green)
+	u.filesUnseen = u.filesUnseen || s.StartsPrograms || seen.Watch != proc.Files && !(s.SelfContained && s.green)
 	cannotWatch := r.Watch != proc.Unwatched && seen.Watch == proc.Unwatched
 	u.connectionsUnseen = u.connectionsUnseen || cannotWatch && (s.StartsPrograms || s.Networked)
 	if !r.Changed() && len(seen.Forbidden) > 0 {
@@ -74,6 +75,9 @@ func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen p
 	}
 	for opened, paths := range map[bool][]string{true: seen.Opened, false: seen.Examined} {
 		for _, path := range paths {
+			if s.StartsPrograms && !c.isOutside(path) {
+				continue // its verdicts rest on the whole tree
+			}
 			if path, ok := w.Copy.PersistentPath(path); ok {
 				u.paths[path] = u.paths[path] || opened
 			}
@@ -85,6 +89,13 @@ func (c *checker) noteUsage(s *suite, w *target.Worker, r target.Request, seen p
 	u.shared = slices.Compact(slices.Sorted(slices.Values(append(u.shared, seen.Services...))))
 	s.alone.Store(true)
 	s.repeatKills.Store(true)
+}
+
+// isOutside reports whether a path lies outside every worker's folders.
+func (c *checker) isOutside(path string) bool {
+	return !slices.ContainsFunc(c.pool.Workers, func(w *target.Worker) bool {
+		return fileutil.Within(w.Copy.Dir, path) || fileutil.Within(w.Copy.Temp, path)
+	})
 }
 
 // warnOfService speaks once, if mutants are about to run against a shared service.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,7 +29,11 @@ func (Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) (all [
 	}
 	hasAddMember := false
 	for _, p := range projects {
-		t, err := newTarget(ctx, env, p, q)
+		own := q
+		if lang.State[modules](env).here == nil {
+			own.Patterns, _ = patternsIn(env, p, q.Paths)
+		}
+		t, err := newTarget(ctx, env, p, own)
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +64,7 @@ func projectsFor(env *lang.Env, q lang.Query) (wanted []*load.Project, _ error) 
 	for _, p := range projects {
 		before := len(files)
 		files = slices.DeleteFunc(files, func(file string) bool { return InProject(env, p, file) })
-		if inPaths(p.Dir) && (q.Files == nil || len(files) < before) {
+		if _, named := patternsIn(env, p, q.Paths); named && (q.Files == nil || len(files) < before) {
 			wanted = append(wanted, p)
 		}
 	}
@@ -67,6 +72,23 @@ func projectsFor(env *lang.Env, q lang.Query) (wanted []*load.Project, _ error) 
 		return wanted, nil
 	}
 	return wanted, unusable
+}
+
+// patternsIn returns the patterns for what some paths name of a project. There are none if they hold all of it.
+func patternsIn(env *lang.Env, p *load.Project, paths []string) (patterns []string, named bool) {
+	for _, path := range paths {
+		isOwn := func(file string) bool { return InProject(env, p, file) }
+		switch {
+		case fileutil.Within(path, p.Dir):
+			return nil, true
+		case !slices.ContainsFunc(lang.ProductionFiles(env, Language{}, path), isOwn):
+		case source.LanguageOf(path) == source.Go:
+			patterns = append(patterns, path)
+		default:
+			patterns = append(patterns, filepath.Join(path, "..."))
+		}
+	}
+	return patterns, len(patterns) > 0
 }
 
 // newTarget loads a project's packages and finds their mutants.
@@ -117,7 +139,11 @@ func (t *Target) noteSkipped(entries []report.NotChecked, q lang.Query) {
 
 func (t *Target) files() (files []*load.File) {
 	for _, pkg := range t.program.Packages {
-		files = append(files, pkg.Files...)
+		for _, f := range pkg.Files {
+			if pkg.Only == nil || slices.Contains(pkg.Only, f.Path) {
+				files = append(files, f)
+			}
+		}
 	}
 	return files
 }
@@ -157,7 +183,7 @@ func (t *Target) Ignores() []mutant.Ignore { return t.ignores }
 
 // Keep implements [lang.Mutants].
 func (t *Target) Keep(wanted func(mutant.Mutant) bool, partial bool) {
-	t.partial = partial
+	t.partial = partial || slices.ContainsFunc(t.program.Packages, func(p *load.Package) bool { return p.Only != nil })
 	t.mutations = slices.DeleteFunc(t.mutations, func(m operators.Mutation) bool { return !wanted(m.Mutant) })
 }
 

@@ -62,7 +62,7 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 		outcome.SubtestsOf = gotest.Subtests(outcome.Output)
 	}
 	if r.Build == target.Recording {
-		outcome.Sources, err = t.sourcesRead(w, s, spec.Dir)
+		outcome.Sources, err = t.sourcesRead(w, s, spec.Dir, result.Seen.Readers)
 		return outcome, err
 	}
 	return outcome, nil
@@ -71,7 +71,8 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (t
 func testLog(w *target.Worker) string { return filepath.Join(w.Copy.Scratch, "testlog") }
 
 // sourcesRead returns the mutated files that the last run's tests opened, or could have found embedded.
-func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]string, error) {
+// Go's own log has those that the tests opened themselves, also where readers cannot be recorded.
+func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string, readers []proc.Reader) ([]string, error) {
 	log, err := os.ReadFile(testLog(w))
 	if err == nil {
 		err = os.Remove(testLog(w))
@@ -83,6 +84,11 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]str
 	for _, path := range gotest.Opened(log, dir) {
 		paths = append(paths, w.Copy.Original(path))
 	}
+	for _, reader := range readers {
+		if !buildsSwitches(reader) {
+			paths = append(paths, w.Copy.Original(reader.Path))
+		}
+	}
 	var files []string
 	for _, path := range paths {
 		if file, ok := t.mutated[path]; ok && !slices.Contains(files, file) {
@@ -90,6 +96,21 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string) ([]str
 		}
 	}
 	return files, nil
+}
+
+// buildsSwitches reports whether a reader of the source only compiles it, so that a mutant's switch works in what it
+// makes. That does not hold for a go test that may answer from its cache, which cannot see the switch.
+func buildsSwitches(r proc.Reader) bool {
+	if len(r.Args) < 2 {
+		return false
+	}
+	program := filepath.Base(r.Args[0])
+	if program != "go" {
+		return slices.Contains([]string{"compile", "cgo", "cover", "vet"}, program)
+	}
+	isUncached := func(word string) bool { return strings.Contains(word, "-count") }
+	hasFlag := func(setting string) bool { return strings.HasPrefix(setting, "GOFLAGS=") && isUncached(setting) }
+	return r.Args[1] != "test" || slices.ContainsFunc(r.Args, isUncached) || slices.ContainsFunc(r.Env, hasFlag)
 }
 
 // spec gives a test binary what go test would.
@@ -119,6 +140,11 @@ func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r tar
 	}
 	if r.Build == target.Recording {
 		spec.Args = append(spec.Args, "-test.testlogfile="+testLog(w))
+	}
+	if r.Build == target.Recording && t.project.Env.GOARCH == runtime.GOARCH && !t.selfContained[r.Suite] {
+		for path := range t.mutated {
+			spec.Followed = append(spec.Followed, w.Copy.Path(path))
+		}
 	}
 	if r.Build != target.Plain && s.Indirect {
 		// If a test runs go test, Go's cache of results cannot see which mutant is on.

@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,7 @@ func (l goRules) seenWithoutImport(file string) []string { return l.In(path.Dir(
 type goPackage struct {
 	imports, testImports []string
 	tested               bool
+	readsGo              bool // its tests may
 }
 
 func (l *Layout) goPackage(dir string) goPackage {
@@ -56,6 +58,7 @@ func (l *Layout) goPackage(dir string) goPackage {
 			list := &p.imports
 			if strings.HasSuffix(file, "_test.go") {
 				list, p.tested = &p.testImports, true
+				p.readsGo = p.readsGo || MayReadGo(l.Text(file))
 			}
 			text := append([]byte{}, l.Text(file)...) // given nil, the parser would read the disk
 			// The build reports an error better.
@@ -91,15 +94,27 @@ func (l *Layout) goDir(importPath string) string {
 	return ""
 }
 
+var (
+	// reachesFar matches the packages by which tests run or read code that they do not link.
+	reachesFar = regexp.MustCompile(`^(os/exec|go/parser)$|/(testscript|go/packages|gexec|icmd)$`)
+	namesGo    = regexp.MustCompile("\\.go[\"`]|\\bWalk(Dir)?\\(\"\\.\\.")
+	opensFiles = regexp.MustCompile(`\b(Read(File|Dir)|Open(File)?|Walk(Dir)?|Glob)\(`)
+)
+
+// MayReadGo reports whether a Go file opens files, and names one of Go or walks a folder above its own.
+func MayReadGo(text []byte) bool { return namesGo.Match(text) && opensFiles.Match(text) }
+
 // Links returns the folders of the repository's packages that a package's tests
-// link, and whether the tests can start programs, and so reach others.
+// link, and whether the tests can start programs or read source, and so reach others.
 func (l *Layout) Links(dir string) (dirs []string, starts bool) {
 	dirs = []string{dir}
 	for i := 0; i < len(dirs); i++ {
 		imports := l.goPackage(dirs[i]).imports
 		if i == 0 {
 			imports = slices.Concat(imports, l.goPackage(dir).testImports)
-			starts = slices.Contains(l.goPackage(dir).testImports, "os/exec")
+			starts = l.goPackage(dir).readsGo || slices.ContainsFunc(l.goPackage(dir).testImports, reachesFar.MatchString)
+		} else if isHelper := slices.Contains(imports, "testing") || inTestLikeFolder(dirs[i]+"/x"); isHelper {
+			starts = starts || slices.ContainsFunc(imports, reachesFar.MatchString)
 		}
 		for _, imported := range imports {
 			if next := l.goDir(imported); next != "" && !slices.Contains(dirs, next) {

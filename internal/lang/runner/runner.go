@@ -57,6 +57,7 @@ type Result struct {
 	End        proc.End
 	Usage      proc.Usage
 	Seen       proc.Seen
+	Timer      time.Duration // as in [proc.Result]
 	Output     []byte
 
 	Files []TestFile // the answer to a listing
@@ -80,7 +81,7 @@ type Result struct {
 
 // NewResult returns what the process alone says of a run. It has no tests, and is not green.
 func NewResult(p proc.Result) Result {
-	return Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Output: p.Stdout}
+	return Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Timer: p.Timer, Output: p.Stdout}
 }
 
 // Test returns a test by its name, or nil.

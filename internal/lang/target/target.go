@@ -68,7 +68,7 @@ type Suite struct {
 	// Optional marks a suite that does not import the code, but might run or
 	// read it. If it is red, it is left out rather than ending the run.
 	Optional bool
-	// StartsPrograms marks a suite whose use of files cannot be watched, since it can start programs.
+	// StartsPrograms marks a suite whose use of files is not watched with mutants, since it can start programs.
 	StartsPrograms bool
 	// SelfContained marks one that uses the same files with any mutant as with none, and no service.
 	SelfContained bool

@@ -86,7 +86,8 @@ func (c *Copy) PersistentPath(path string) (string, bool) {
 		path = c.Original(path)
 		return path, c.snapshot.holds(path)
 	}
-	return path, !slices.ContainsFunc([]string{c.Dir, c.Temp, "/proc", "/sys", "/dev"}, below)
+	isDevice := below("/dev") && !below("/dev/shm")
+	return path, !isDevice && !slices.ContainsFunc([]string{c.Dir, c.Temp, "/proc", "/sys"}, below)
 }
 
 // OriginalPaths rewrites the copy's paths in a tool's output to the user's.

@@ -38,6 +38,8 @@ type Package struct {
 	Sizes      types.Sizes
 	// Generated files are not mutated, but their code has effects like any other.
 	Generated []*File
+	// Only has the user's paths of the files that were asked for, unless all of the package was.
+	Only []string
 	// Unsound is set if go/types could not follow all of its C, so that some expressions have no type.
 	Unsound bool
 
@@ -51,9 +53,10 @@ type loader struct {
 	root    string
 	program *Program
 
-	listed []*listed // each after its imports
-	byID   map[string]*listed
-	units  map[*listed]*Unit
+	listed    []*listed // each after its imports
+	byID      map[string]*listed
+	units     map[*listed]*Unit
+	onlyFiles map[string][]string // by import path; see [Package].Only
 
 	fset     *token.FileSet
 	imports  map[string]*types.Package
@@ -64,11 +67,12 @@ func newLoader(project *Project, w *target.Worker, root string, program *Program
 	program.Standard = map[string]bool{}
 	return &loader{
 		project: project, worker: w, root: root, program: program,
-		byID:     map[string]*listed{},
-		units:    map[*listed]*Unit{},
-		fset:     token.NewFileSet(),
-		imports:  map[string]*types.Package{"unsafe": types.Unsafe},
-		checkers: map[string]*checker{},
+		byID:      map[string]*listed{},
+		units:     map[*listed]*Unit{},
+		onlyFiles: map[string][]string{},
+		fset:      token.NewFileSet(),
+		imports:   map[string]*types.Package{"unsafe": types.Unsafe},
+		checkers:  map[string]*checker{},
 	}
 }
 
@@ -132,7 +136,7 @@ func (l *loader) checkersFor(chosen map[string]bool) (checkers []*checker) {
 func (l *loader) addForMutation(c *checker) {
 	pkg, files := c.pkg, c.pkg.Files
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	pkg.Files = nil
+	pkg.Files, pkg.Only = nil, l.onlyFiles[pkg.ImportPath]
 	for _, f := range files {
 		if textfile.IsGenerated(f.Source) {
 			l.note(f.Path, report.Generated)

@@ -187,7 +187,7 @@ func TestOnlyMutationNeedsTheEmbeddedFiles(t *testing.T) {
 
 func TestAPatternThatNamesNoPackageIsWrongUsage(t *testing.T) {
 	m := newModule(t, layers)
-	for _, pattern := range []string{"", "-x", "base/base.go", "base", "./absent", "fmt"} {
+	for _, pattern := range []string{"", "-x", "base/absent.go", "base", "./absent", "fmt"} {
 		if _, err := m.load(pattern); !errors.As(err, new(*report.UsageError)) {
 			t.Errorf("%q: got %v", pattern, err)
 		}

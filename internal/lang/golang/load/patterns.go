@@ -17,6 +17,7 @@ type pattern struct {
 	typed string
 	forms []string // as go list is given it
 	below string   // for "DIR/...", the user's folder
+	file  string   // the user's path, if it names one file
 }
 
 // choose lists the project, and returns the import paths of the packages that the arguments name; with none, of all.
@@ -57,6 +58,11 @@ func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, er
 		}
 		for _, pkg := range matched {
 			l.noteUnbuilt(pkg)
+			if _, narrowed := l.onlyFiles[pkg.ImportPath]; p.file == "" {
+				delete(l.onlyFiles, pkg.ImportPath)
+			} else if narrowed || !chosen[pkg.ImportPath] {
+				l.onlyFiles[pkg.ImportPath] = append(l.onlyFiles[pkg.ImportPath], p.file)
+			}
 			chosen[pkg.ImportPath] = true
 		}
 	}
@@ -65,21 +71,17 @@ func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, er
 
 func (l *loader) parsePattern(typed string) (pattern, error) {
 	p := pattern{typed: typed, forms: []string{typed}}
-	switch {
-	case strings.HasSuffix(typed, ".go") && !strings.Contains(typed, "..."):
-		if !isDir(l.worker.Copy.Path(filepath.Join(l.project.Dir, typed))) {
-			dir := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(typed)), ".")
-			return p, report.Usagef("%s is a file; name its package instead, such as ./%s", typed, dir)
-		}
-	case typed == "" || typed[0] == '-':
-		return p, report.Usagef("%q is not a package", typed)
-	}
-	if !filepath.IsAbs(typed) && !build.IsLocalImport(filepath.ToSlash(typed)) {
-		return p, nil
-	}
 	path := filepath.Clean(typed)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.project.Dir, path)
+	}
+	switch {
+	case typed == "" || typed[0] == '-':
+		return p, report.Usagef("%q is not a package", typed)
+	case strings.HasSuffix(typed, ".go") && !strings.Contains(typed, "...") && !isDir(path):
+		return l.parseFile(p, path)
+	case !filepath.IsAbs(typed) && !build.IsLocalImport(filepath.ToSlash(typed)):
+		return p, nil
 	}
 	dir, recursive := strings.CutSuffix(path, string(filepath.Separator)+"...")
 	if filepath.IsAbs(typed) {
@@ -100,6 +102,18 @@ func (l *loader) parsePattern(typed string) (pattern, error) {
 			p.forms = append(p.forms, l.allBelow(dir))
 		}
 	}
+	return p, nil
+}
+
+// parseFile completes a pattern that names a file.
+func (l *loader) parseFile(p pattern, path string) (pattern, error) {
+	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if _, missing := os.Stat(path); missing != nil || err != nil {
+		return p, report.Usagef("%s: there is no such file", p.typed)
+	} else if strings.HasSuffix(path, "_test.go") {
+		return p, report.Usagef("%s is a file of tests; name the code that they test", p.typed)
+	}
+	p.file, p.forms = filepath.Join(dir, filepath.Base(path)), []string{l.worker.Copy.Path(dir)}
 	return p, nil
 }
 

@@ -2,10 +2,12 @@ package load
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
 )
 
@@ -16,7 +18,7 @@ type Suite struct {
 	Files      []*File // parsed, and not type-checked
 	Tests      []Test
 	Links      map[string]bool // the import paths of the chosen packages in its binary
-	// Indirect is set if it can start programs or parse Go, and so reach code that it does not link.
+	// Indirect is set if it can start programs, parse Go or read files of Go, and so reach code that it does not link.
 	Indirect  bool
 	Networked bool     // it links package net
 	Embeds    []string // the files in its binary that the user's packages embed
@@ -41,6 +43,12 @@ func (l *loader) findSuites(chosen map[string]bool) error {
 			continue
 		}
 		s := l.newSuite(p, chosen)
+		if len(s.Links) == 0 && !s.Indirect {
+			s.Indirect = slices.ContainsFunc(names, func(name string) bool {
+				text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // a file that cannot be read holds no test
+				return layout.MayReadGo(text)
+			})
+		}
 		if len(s.Links) == 0 && !s.Indirect {
 			continue
 		}

@@ -39,6 +39,9 @@ func LoadWhole(
 	if whole.Chosen, err = l.choose(ctx, patterns); err != nil {
 		return nil, err
 	}
+	for path := range l.onlyFiles {
+		return nil, report.Usagef("this takes no file; name its package instead, %s", path)
+	}
 	var checkers []*checker
 	for _, p := range l.listed {
 		if p.own() {
