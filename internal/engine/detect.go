@@ -122,7 +122,9 @@ func (e *Engine) addDeclaredSuites(ctx context.Context) {
 func (e *Engine) hasSuiteFor(runner, dir string) bool {
 	overrides := func(c config.Suite) bool { return c.Dir == dir && c.Runner != runner }
 	return slices.ContainsFunc(e.Config.Suites, overrides) || slices.ContainsFunc(e.Suites, func(s *lang.Suite) bool {
-		hasItsTests := s.Runner == runner && len(s.Files) > 0 && layout.Within(dir, s.Dir)
+		// A runner that lists its files is asked, and may take those of the suites inside.
+		standsForIt := !s.Traits().Lists && len(s.Files) > 0 && layout.Within(dir, s.Dir)
+		hasItsTests := s.Runner == runner && (s.Dir == dir || standsForIt)
 		return hasItsTests || !s.Selects() && layout.Within(s.Dir, dir)
 	})
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"sync"
@@ -73,7 +74,8 @@ type Job struct {
 // ReadEvents returns what the runner's hook has reported.
 func (j Job) ReadEvents() ([]runner.Event, error) {
 	log, err := os.ReadFile(j.Events)
-	return runner.ParseEvents(log), err
+	events := runner.ParseEvents(log)
+	return events, cmp.Or(err, runner.HookError(events))
 }
 
 // Code is the working tree or a variant of it.

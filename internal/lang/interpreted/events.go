@@ -72,6 +72,9 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 		}
 		all = append(all, e.Event)
 	}
+	if err := runner.HookError(all); err != nil {
+		return o, err
+	}
 	o.Result = runner.Collect(p, events, nil)
 	o.Positions = runner.Positions(all)
 	o.FailureKey = placeOfFailure(o.Result, a.worker.Copy.Path(t.env.Repo.Root))

@@ -10,21 +10,26 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 )
 
-// pytestFiles holds the files that set pytest up, each with the section that it must have, if any.
-var pytestFiles = map[string]string{
-	"conftest.py": "", "pytest.ini": "", ".pytest.ini": "", "pytest.toml": "", ".pytest.toml": "",
+// pytestSettings holds the files that set pytest up, each with the section that it must have, if any.
+var pytestSettings = map[string]string{
+	"pytest.ini": "", ".pytest.ini": "", "pytest.toml": "", ".pytest.toml": "",
 	"pyproject.toml": "[tool.pytest", "tox.ini": "[pytest]", "setup.cfg": "[tool:pytest]",
+}
+
+// HasPytestSettings reports whether a folder itself has settings of pytest.
+func (l *Layout) HasPytestSettings(dir string) bool {
+	for name, section := range pytestSettings {
+		if file := path.Join(dir, name); l.Has(file) && bytes.Contains(l.Text(file), []byte(section)) {
+			return true
+		}
+	}
+	return false
 }
 
 // PytestIsSetUp reports whether there are settings of pytest, or a conftest.py, in or above a folder or a file's.
 func (l *Layout) PytestIsSetUp(place string) bool {
 	_, found := Above(place, func(dir string) bool {
-		for name, section := range pytestFiles {
-			if file := path.Join(dir, name); l.Has(file) && bytes.Contains(l.Text(file), []byte(section)) {
-				return true
-			}
-		}
-		return false
+		return l.HasPytestSettings(dir) || l.Has(path.Join(dir, "conftest.py"))
 	})
 	return found
 }

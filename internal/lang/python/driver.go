@@ -31,9 +31,17 @@ type Program struct {
 	InEnvironment bool
 }
 
+// A Hook is what a run has inside its runner.
+type Hook int
+
+const (
+	NoHook    Hook = iota // it is the project's own command
+	EventHook             // it reports events
+	TurnHook              // it also uses the module plumbline_turns, for a run of a mutant or a recording
+)
+
 // Configure adds a runner's own arguments and variables to the process for a run.
-// Turns is set for a run of a mutant or a recording, whose hook is to use the module plumbline_turns.
-type Configure func(spec *proc.Spec, l runner.Launch, turns bool)
+type Configure func(spec *proc.Spec, l runner.Launch, hook Hook)
 
 // A Driver implements [interpreted.Driver] for a runner whose hooks report through the module plumbline_events.
 type Driver struct {
@@ -72,15 +80,20 @@ type request struct {
 	Only    []string       `json:"only"`
 	Seed    int64          `json:"seed"`
 	List    bool           `json:"listing"`
+	Inner   []string       `json:"inner"`
 	Aliases runner.Aliases `json:"aliases"`
 }
 
-func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
+func (d *Driver) spec(l runner.Launch, hook Hook) (proc.Spec, error) {
 	if d.Missing != nil {
 		return proc.Spec{}, d.Missing
 	}
 	if note, found := lang.State[notes](d.env).byDir.LoadAndDelete(d.dir); found {
 		d.env.NotChecked(note.(report.NotChecked))
+	}
+	var inner []string
+	if l.List {
+		inner = innerProjects(d.env.Layout, d.dir)
 	}
 	dir := HooksDir(l.Scratch)
 	env, err := Redirect(l.Env, dir, l.Origin, l.Root)
@@ -88,18 +101,23 @@ func (d *Driver) spec(l runner.Launch, turns bool) (proc.Spec, error) {
 		os.CopyFS(dir, d.hooks),
 		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),
 		interpreted.WriteJSON(filepath.Join(dir, "request.json"),
-			request{l.Root, l.Events, l.Files, l.Only, l.Seed, l.List, l.Aliases}))
+			request{l.Root, l.Events, l.Files, l.Only, l.Seed, l.List, inner, l.Aliases}))
 	if d.Program.InEnvironment {
 		env = proc.Prepend(env, "PATH", filepath.Dir(d.Program.Path))
 	}
 	spec := proc.Spec{Path: d.Program.Path, Dir: l.Dir, Args: slices.Clone(d.Program.Args), Env: env}
-	d.configure(&spec, l, turns)
+	d.configure(&spec, l, hook)
 	return spec, err
 }
 
 func (d *Driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
-	spec, err := d.spec(j.Launch, false)
+	spec, err := d.spec(j.Launch, EventHook)
 	return spec, nil, err
+}
+
+// PlainSpec implements [lang.PlainDriver].
+func (d *Driver) PlainSpec(_ *workspace.Copy, l runner.Launch) (proc.Spec, error) {
+	return d.spec(l, NoHook)
 }
 
 // Finder starts the runner's own Python. The operators run from a start-up hook, which exits before the runner begins.
@@ -114,5 +132,5 @@ func (*Driver) Modes() []interpreted.Mode {
 
 func (d *Driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 	l.Env = proc.SetEnv(proc.Prepend(l.Env, "PYTHONPATH", l.Programs), "PLUMBLINE_MODE="+string(l.Mode))
-	return d.spec(l.Launch, true)
+	return d.spec(l.Launch, TurnHook)
 }

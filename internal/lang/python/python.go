@@ -5,12 +5,10 @@
 package python
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
@@ -52,7 +50,7 @@ func New(usual Runner, alternatives ...Alternative) *Language {
 
 func (*Language) Name() string            { return "Python" }
 func (*Language) Syntax() source.Language { return source.Python }
-func (*Language) ProjectFiles() []string  { return []string{"pyproject.toml", "pytest.ini", "setup.py"} }
+func (*Language) ProjectFiles() []string  { return projectFiles }
 
 func (l *Language) Runners() []lang.Runner {
 	all := []lang.Runner{l.usual}
@@ -84,32 +82,6 @@ func (l *Language) runnerOf(ctx context.Context, env *lang.Env, file string) (r 
 		}
 	}
 	return l.usual, project.Dir
-}
-
-// A Project is a folder that is a configured suite's, or that holds a project's settings.
-type Project struct {
-	Dir    string
-	Runner string // if the config names one
-}
-
-// ProjectOf returns the nearest around a file, or else the root.
-func ProjectOf(env *lang.Env, file string) (p Project) {
-	p.Dir, _ = layout.Above(path.Dir(file), func(dir string) bool {
-		for _, c := range env.Config.Suites {
-			if _, own := lang.LanguageOfRunner(c.Runner).(*Language); c.Dir == dir && (own || c.Runner == "") {
-				p.Runner = c.Runner
-				return true
-			}
-		}
-		return hasSettings(env.Layout, dir)
-	})
-	return p
-}
-
-func hasSettings(tree *layout.Layout, dir string) bool {
-	names := []string{"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "setup.py"}
-	return slices.ContainsFunc(names, func(name string) bool { return tree.Has(path.Join(dir, name)) }) ||
-		bytes.Contains(tree.Text(path.Join(dir, "tox.ini")), []byte("[pytest]"))
 }
 
 func (*Language) Environments(root string) []string { return syntax.Environments(root, root) }

@@ -1,131 +1,135 @@
-"""The pytest plugin that selects and orders tests, and reports events."""
+"""The pytest plugin that names, selects and orders tests. It loads the others.
+
+Pytest is started with no path of ours, since one would override testpaths, --ignore and their like. So hooks here can
+only take away from what the project's own command collects.
+
+PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
+import os
+import sys
 from collections import Counter
 from collections.abc import Generator
-from typing import Protocol
+from pathlib import Path
 
 import plumbline_events
 import pytest
-from plumbline_events import EXPECTED_FAILURE, FORKS, MAX_MESSAGE, REQUEST, emit
+from plumbline_events import FORKS, REQUEST, ROOT, emit, from_root, guard
+from plumbline_pytest_tests import Outcome, identities, report_error
 
-PHASES = {"setup": "setup", "call": "body", "teardown": "teardown"}
+pytest_plugins = ["plumbline_pytest_list" if REQUEST["listing"] else "plumbline_pytest_outcomes"]
 
-names: dict[pytest.Item, str] = {}
-statuses: dict[pytest.Item, tuple[str, str, float]] = {}
+# Every test is to get a status, in an order that no earlier run and no chance has chosen.
+OPTIONS = {
+    "continue_on_collection_errors": True,
+    "maxfail": 0,
+    "usepdb": False,
+    "lf": False,
+    "failedfirst": False,
+    "newfirst": False,
+    "stepwise": False,
+    "stepwise_skip": False,
+    "randomly_reorganize": False,
+    "random_order_bucket": "none",
+    "color": "no",
+    "tbstyle": "line",
+}
+FILES = {Path(ROOT, file) for file in REQUEST["files"] or []}
+FOLDERS = {folder for file in FILES for folder in file.parents}
+
+collected: list[pytest.Item] = []  # in the order of their files, which other plugins may change
 
 
-class Outcome(Protocol):
-    def get_result(self) -> pytest.TestReport: ...
-
-
-def fail(error: BaseException, phase: str, test: str = "", file: str = "") -> None:
-    """Report an exception, which may be one of pytest's own."""
-    error = plumbline_events.first_of(error)
-    kind = message = ""
-    if isinstance(error, pytest.fail.Exception) or type(error).__name__ == "MultipleDoctestFailures":
-        kind = "check"
-    elif isinstance(error, pytest.FixtureLookupError):
-        kind, message = "missing", f"fixture {error.argname!r} not found"
-    plumbline_events.fail(error, phase, test, file, kind, message)
+def hide_own_arguments() -> None:
+    """Leave sys.argv as the project's own command has it, for code that parses that."""
+    for at in reversed(range(1, len(sys.argv) - 1)):
+        if sys.argv[at] == "-p" and sys.argv[at + 1].startswith("plumbline_"):
+            del sys.argv[at : at + 2]
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, object, None]:
-    # A threshold on coverage fails any part of a suite, and the workers of xdist would hide the stacks.
-    options = early_config.known_args_namespace
-    if hasattr(options, "no_cov"):
-        options.no_cov = True
-        args.append("--no-cov")
-    if hasattr(options, "numprocesses"):
-        args += ["-n0", "--dist=no"]
+    with guard:
+        hide_own_arguments()
+        # A threshold on coverage fails any part of a suite, and the workers of xdist would hide the stacks.
+        options, added = early_config.known_args_namespace, []
+        if hasattr(options, "no_cov"):
+            options.no_cov = True
+            added += ["--no-cov"]
+        if hasattr(options, "numprocesses"):
+            added += ["-n0", "--dist=no"]
+        args += added
+        for argument in added if REQUEST["listing"] else []:
+            emit("switch", message=argument)
     outcome = yield
     for error in (getattr(outcome, "excinfo", None) or ())[1:2]:
-        fail(error.__cause__ or error, "import")
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    rows: Counter[str] = Counter()
-    for item in items:
-        name = plumbline_events.from_root(item.path) + "::" + item.nodeid.partition("::")[2]
-        function = name[: -len(item.name)] + item.name.partition("[")[0]
-        rows[function] += 1
-        position = f"{function}#{rows[function]}"
-        names[item] = (REQUEST["aliases"] or {}).get(position, name)
-        if not FORKS:
-            emit("plan", test=names[item], position=position)
-    if REQUEST["only"]:
-        only = set(REQUEST["only"])
-        items[:] = [item for item in items if names[item] in only]
-    if REQUEST["seed"]:
-        items.sort(key=lambda item: plumbline_events.shuffle_key(names[item]))
-
-
-def start(item: pytest.Item, phase: str) -> None:
-    if phase != "setup" or FORKS:
-        emit("start", test=names[item], phase=phase)
-        return
-    file, line, _ = item.reportinfo()
-    line = 0 if line is None else line + 1
-    emit("start", test=names[item], phase=phase, file=str(file), line=line, shares=shares(item))
-
-
-def shares(item: pytest.Item) -> bool:
-    """Report whether a test uses one of the project's fixtures that outlives it."""
-    by_name = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
-    fixtures = [fixture for versions in by_name.values() for fixture in versions]
-    return any(fixture.scope != "function" and getattr(fixture, "has_location", True) for fixture in fixtures)
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_setup(item: pytest.Item) -> Generator[None, object, None]:
-    statuses[item] = ("passed", "", 0.0)
-    start(item, "setup")
-    yield
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, object, None]:
-    start(item, "body")
-    yield
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, object, None]:
-    start(item, "teardown")
-    yield
+        report_error(error.__cause__ or error)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Outcome, None]:
-    report = (yield).get_result()
-    status, reason, seconds = statuses[item]
-    if report.failed and call.excinfo is not None:
-        fail(call.excinfo.value, PHASES[call.when], names[item])
-    elif report.failed:
-        message = report.longreprtext[:MAX_MESSAGE]
-        emit("fail", test=names[item], phase=PHASES[call.when], kind="check", message=message)
-    elif report.skipped and hasattr(report, "wasxfail"):
-        reason = EXPECTED_FAILURE
-    elif report.skipped and call.excinfo is not None:
-        reason = str(call.excinfo.value)
-    if status != "failed" and not report.passed:
-        status = report.outcome
-    statuses[item] = (status, reason, seconds + report.duration)
-    if call.when == "teardown":
-        emit("end", test=names[item], status=status, message=reason, seconds=statuses[item][2])
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Outcome[int], None]:
+    with guard:
+        vars(config.option).update({name: value for name, value in OPTIONS.items() if hasattr(config.option, name)})
+        # With "-o cache_dir", a project that has turned the cache off would get a warning.
+        getattr(config, "_inicache", {})["cache_dir"] = os.path.join(os.path.dirname(__file__), "cache")
+    yield
 
 
-def pytest_exception_interact(node: pytest.Item | pytest.Collector, call: pytest.CallInfo[None]) -> None:
-    if isinstance(node, pytest.Collector) and call.excinfo is not None:
-        error = call.excinfo.value
-        wrapped = isinstance(error, pytest.Collector.CollectError) or type(error).__name__ == "ConftestImportFailure"
-        fail(wrapped and error.__cause__ or error, "import", file=str(node.path))
+@pytest.hookimpl(tryfirst=True)
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    # Pytest 7 takes a package's __init__.py for the package.
+    wanted = collection_path in FILES or collection_path in FOLDERS or collection_path.name == "__init__.py"
+    return True if FILES and not wanted else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectReport | None:
+    """Keep a file from being imported that is not asked for, though the project's settings name it."""
+    if not FILES or not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):
+        return None
+    if collector.path in FILES or any("::" in argument for argument in collector.config.args):
+        return None
+    return pytest.CollectReport(collector.nodeid, "passed", None, [])
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    collected.append(item)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    with guard:
+        identify(list(dict.fromkeys(collected + session.items)))
+        collected.clear()
+        items = [item for item in session.items if not FILES or item.path in FILES]
+        for item in [] if FORKS else items:
+            identities[item].plan()
+        if REQUEST["only"]:
+            only = set(REQUEST["only"])
+            items = [item for item in items if identities[item].name in only]
+        if REQUEST["seed"]:
+            items.sort(key=lambda item: plumbline_events.shuffle_key(identities[item].name))
+        session.items[:] = items
+
+
+def identify(items: list[pytest.Item]) -> None:
+    rows: Counter[str] = Counter()
+    namesakes: Counter[str] = Counter()
+    files = {path: from_root(path) for path in {item.path for item in items}}
+    for item in items:
+        title = item.nodeid.partition("::")[2] or item.name
+        name, function = (f"{files[item.path]}::{part}" for part in (title, title.partition("[")[0]))
+        rows[function] += 1
+        namesakes[name] += 1
+        if namesakes[name] > 1:
+            name += f"[{namesakes[name]}]"
+        identities[item] = plumbline_events.Identity(name, f"{function}#{rows[function]}")
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-        session.exitstatus = pytest.ExitCode.OK  # Plumbline counts them itself
-    plumbline_events.finish(session.config.invocation_params.dir)
+    with guard:
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK  # Plumbline counts them itself
+        plumbline_events.finish(session.config.invocation_params.dir)

@@ -1,4 +1,7 @@
-"""The pytest plugin for a run of a mutant or a recording. It joins pytest's hooks to plumbline_turns."""
+"""The pytest plugin for a run of a mutant or a recording. It joins pytest's hooks to plumbline_turns.
+
+PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
@@ -8,10 +11,11 @@ from pathlib import Path
 from types import CodeType
 from typing import Callable
 
-import plumbline_pytest
 import plumbline_turns as turns
 import pytest
 from _pytest.assertion import rewrite
+from plumbline_events import guard
+from plumbline_pytest_tests import Outcome, identities
 
 
 def cache_rewritten_tests() -> None:
@@ -37,6 +41,7 @@ def pytest_load_initial_conftests() -> Generator[None, object, None]:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: pytest.Session) -> None:
+    session.config.option.tbstyle = "native"
     session.config.option.ignore = (session.config.option.ignore or []) + turns.ignored_files()
 
 
@@ -45,9 +50,10 @@ def pytest_runtestloop(session: pytest.Session) -> None:
     for item in session.items if turns.MODE == "late" else []:
         getattr(item, "location")  # it is worked out once, and not in each child
     turns.after_collection(failed=bool(session.testsfailed))
-    asked = turns.turn()
-    chosen = turns.chooser(asked)
-    session.items[:] = [item for item in session.items if chosen(plumbline_pytest.names[item])]
+    with guard:
+        asked = turns.turn()
+        chosen = turns.chooser(asked, [identities[item] for item in session.items])
+        session.items[:] = [item for item in session.items if chosen(identities[item].name)]
     if asked["fail_fast"]:
         session.config.option.maxfail = 1
         if session.testsfailed:
@@ -62,7 +68,8 @@ def pytest_runtest_protocol() -> Generator[None, object, None]:
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_cmdline_main() -> Generator[None, plumbline_pytest.Outcome, None]:
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Outcome[int], None]:
+    config.option.no_header = True
     outcome = yield
-    if not getattr(outcome, "excinfo", None):
-        turns.exit_quickly(int(getattr(outcome, "get_result")()))
+    if not outcome.excinfo:
+        turns.exit_quickly(int(outcome.get_result()))

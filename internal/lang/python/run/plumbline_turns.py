@@ -19,7 +19,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Callable, NoReturn, TypedDict
 
-from plumbline_events import ROOT, emit
+from plumbline_events import ROOT, Identity, emit
 from plumbline_swap import Loaded, Unfit, imported
 
 
@@ -29,6 +29,7 @@ class Turn(TypedDict):
     fail_fast: bool
     edited: str  # the file, if there is one
     ignore: list[str] | None
+    aliases: dict[str, str] | None
 
 
 HERE = Path(__file__).parent
@@ -43,9 +44,14 @@ def turn() -> Turn:
     return current
 
 
-def chooser(asked: Turn) -> Callable[[str], bool]:
-    """Return the function that says whether a turn runs the test of a name."""
+def chooser(asked: Turn, tests: list[Identity]) -> Callable[[str], bool]:
+    """Give the tests a turn's aliases, and return the function that says whether it runs the test of a name."""
     only, without = set(asked["only"] or []), set(asked["without"] or [])
+    for test in tests if asked["aliases"] else []:
+        test.take_alias(asked["aliases"])
+    if MODE and only.difference(test.name for test in tests):  # their positions may show that one needs an alias
+        for test in tests:
+            test.plan()
     return lambda test: test not in without and (not only or test in only)
 
 
@@ -137,7 +143,7 @@ def serve(prepare: Callable[[str], None]) -> None:
             os.chdir(home)  # the folder may be a new one
             try:
                 return prepare(turn()["edited"])
-            except (Unfit, SyntaxError):
+            except Exception:  # whatever it is, no test has failed
                 emit("unfit")
                 refuse()
         status = os.waitpid(child, 0)[1]

@@ -16,7 +16,7 @@ from types import TracebackType
 from typing import Callable, Tuple, Type
 
 from plumbline_collect import did_not_load, name_of
-from plumbline_events import EXPECTED_FAILURE, FORKS, emit, fail, first_of, message_of
+from plumbline_events import EXPECTED_FAILURE, FORKS, MAX_FAILURES, emit, fail, first_of, message_of
 
 __unittest = True  # unittest leaves this module out of its tracebacks
 
@@ -24,7 +24,6 @@ ExcInfo = Tuple[Type[BaseException], BaseException, TracebackType]
 # The methods of TestCase that run the steps of a test.
 STEPS = {"_callSetUp": "setup", "_callTestMethod": "body", "_callTearDown": "teardown"}
 CLASS_FIXTURES = ("setUpClass", "tearDownClass", "setUpTestData", "fixtures")
-MAX_FAILURES = 20  # of one test, which may have thousands of subtests
 
 
 def shares(test: object) -> bool:

@@ -25,7 +25,7 @@ class TurnSession(Session):
         turns.after_collection(failed)
         asked = turns.turn()
         result.failfast = asked["fail_fast"]
-        collect.select(suite, (lambda name: False) if failed and asked["fail_fast"] else turns.chooser(asked))
+        collect.select(suite, (lambda name: False) if failed and asked["fail_fast"] else turns.chooser(asked, []))
 
     def between_tests(self) -> None:
         turns.reset_probe()

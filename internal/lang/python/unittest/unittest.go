@@ -59,11 +59,15 @@ func find(ctx context.Context, env *lang.Env, dir, module string) python.Program
 	return python.Program{Path: python.WithModule(ctx, env.Keeper, onPath, dir, module), Args: args}
 }
 
-func (p *project) configure(spec *proc.Spec, _ runner.Launch, turns bool) {
+func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) {
+	if hook == python.NoHook {
+		*spec = proc.Spec{}
+		return
+	}
 	if p.django {
 		spec.Args = append(spec.Args, "--django")
 	}
-	if turns {
+	if hook == python.TurnHook {
 		spec.Args = append(spec.Args, "--turns")
 	}
 	spec.Args = append(append(spec.Args, "--pattern", p.pattern, "--"), p.starts...)

@@ -1,0 +1,93 @@
+package pytest
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+)
+
+type driver struct {
+	*python.Driver
+	tree  *layout.Layout
+	suite *lang.Suite
+
+	// The listing sets these, before any other run. Paths are from the repository's root.
+	switches []string // the arguments that turn coverage and xdist off, where those are installed
+	found    []string // the files that pytest takes tests from; some may be another suite's
+	foreign  []string // files and folders of an inner project that do not load from here
+}
+
+var _ lang.PlainDriver = (*driver)(nil)
+
+func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
+	// The suite's folder is on the path, as with "python -m pytest".
+	paths := proc.GetEnv(spec.Env, "PYTHONPATH") + string(filepath.ListSeparator) + l.Dir
+	spec.Env = proc.SetEnv(spec.Env, "PYTHONPATH="+paths)
+	wanted := d.suite.Files
+	switch hook {
+	case python.NoHook:
+		spec.Args = append(spec.Args, d.switches...)
+		if len(l.Files) > 0 {
+			wanted = l.Files
+		}
+	case python.EventHook:
+		spec.Args = append(spec.Args, "-p", "plumbline_pytest")
+	case python.TurnHook:
+		spec.Args = append(spec.Args, "-p", "plumbline_pytest", "-p", "plumbline_pytest_turns")
+	}
+	for _, file := range d.leftOut(wanted) {
+		spec.Args = append(spec.Args, "--ignore="+filepath.Join(l.Root, file))
+	}
+}
+
+// leftOut returns what pytest has to ignore, so that it takes only some of the repository's files.
+func (d *driver) leftOut(wanted []string) []string {
+	wanted = slices.Sorted(slices.Values(wanted))
+	return append(slices.DeleteFunc(slices.Clone(d.found), func(file string) bool {
+		_, isWanted := slices.BinarySearch(wanted, file)
+		return isWanted || !d.tree.Has(file)
+	}), d.foreign...)
+}
+
+func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
+	events, err := j.ReadEvents()
+	if err == nil && len(events) == 0 && bytes.Contains(p.Stdout, []byte("plumbline_pytest")) { // it could not be loaded
+		err = runner.HookError([]runner.Event{{Event: "broken", Failure: runner.Ending(p)}})
+	}
+	result := runner.Collect(p, events, nil)
+	if j.List && result.Passed {
+		d.learn(j.Root, events)
+	}
+	return result, err
+}
+
+// learn takes in the events of a listing. Besides the usual ones, it has "switch" and "foreign".
+func (d *driver) learn(root string, events []runner.Event) {
+	d.switches, d.found, d.foreign = nil, nil, nil
+	for _, e := range events {
+		file := filepath.ToSlash(strings.TrimPrefix(e.File, root+string(filepath.Separator)))
+		switch e.Event {
+		case "switch":
+			d.switches = append(d.switches, e.Message)
+		case "file":
+			d.found = append(d.found, file)
+		case "foreign":
+			d.foreign = append(d.foreign, file)
+		}
+	}
+}
+
+// BeforeRun empties pytest's cache, in which a test could find what a run of another mutant has left.
+func (*driver) BeforeRun(c *workspace.Copy, _ *interpreted.Instructions) error {
+	return os.RemoveAll(filepath.Join(python.HooksDir(c.Scratch), "cache", "v"))
+}
