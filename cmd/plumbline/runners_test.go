@@ -40,6 +40,8 @@ func useRunner(ts *testscript.TestScript, _ bool, args []string) {
 		return
 	case "older":
 		runners = enginetest.OlderRunners
+	case "mixed":
+		runners = enginetest.MixedRunners
 	case "components":
 		runners = enginetest.Components
 	case "mocha":

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -22,6 +23,7 @@ func (e *Engine) collect(ctx context.Context) error {
 			c.keepGuess(s)
 		}
 	}
+	var silent []*lang.Suite
 	for _, assumed := range []bool{false, true} {
 		suites := slices.DeleteFunc(slices.Clone(e.Suites), func(s *lang.Suite) bool {
 			return !s.Traits().Lists || s.Assumed != assumed || assumed && c.ownsAll(s.Files)
@@ -37,10 +39,19 @@ func (e *Engine) collect(ctx context.Context) error {
 		}
 		for i, s := range suites {
 			if answers[i] == nil {
-				c.keepGuess(s)
+				silent = append(silent, s)
 			} else {
 				c.add(e.Layout, s, answers[i].Files)
 			}
+		}
+	}
+	// A guess gives way to any answer. An assumed suite keeps none where the project around it has answered.
+	for _, s := range silent {
+		around := func(outer *lang.Suite) bool {
+			return c.listed[outer] && !outer.Assumed && outer.Language() == s.Language() && layout.Within(outer.Dir, s.Dir)
+		}
+		if !s.Assumed || !slices.ContainsFunc(e.Suites, around) {
+			c.keepGuess(s)
 		}
 	}
 	e.applyCollection(c)
@@ -51,7 +62,10 @@ func (e *Engine) collect(ctx context.Context) error {
 func (e *Engine) list(ctx context.Context, s *lang.Suite) *runner.Result {
 	scenario := Scenario{Selection: runner.Selection{List: true}, Limits: e.Limits(proc.Usage{})}
 	result, err := e.once(ctx, e.Current, s, scenario)
-	if err != nil {
+	if _, missing := errors.AsType[*report.UsageError](err); missing && len(s.Files) == 0 {
+		e.NoteUnchecked("which files "+s.Name+" takes tests from", report.NotListed.With(report.Gist(err.Error())))
+		return &result // nothing suggests that it has any
+	} else if err != nil {
 		return nil // such as a missing runner, which matters only if the suite is run, and is reported then
 	} else if !result.Passed {
 		why := "it did not finish"

@@ -96,6 +96,11 @@ func (e *Engine) detect(ctx context.Context) {
 	}
 	if !e.OnlyAnalyzed {
 		e.addDeclaredSuites(ctx)
+		for _, s := range e.Suites {
+			if series, ok := s.Driver.(lang.SeriesDriver); ok {
+				e.Suites = append(e.Suites, series.LaterSuites()...)
+			}
+		}
 	}
 }
 

@@ -13,6 +13,12 @@ type SuiteDeclarer interface {
 	DeclaredRunners(tree *layout.Layout, file string) []string
 }
 
+// A SeriesDriver is one whose project starts the runner several times in one folder, with other arguments.
+type SeriesDriver interface {
+	// LaterSuites returns one for each start after its own. They are open, and their runner has yet to list their files.
+	LaterSuites() []*Suite
+}
+
 // A CallbackLanguage is one in which a test can fail by giving an error to its runner's callback.
 type CallbackLanguage interface {
 	FailsOnPurpose(test *source.Decl, line int, message string) bool

@@ -41,7 +41,7 @@ var (
 	AssumedRunner = reason("other-command",
 		"%s was assumed, and it runs files that %s does not find, such as %s; "+
 			"to use that, set runner = %q in a [[suite]] of plumbline.toml")
-	LaterCommands = reason("other-command", "only the first that starts the runner is used")
+	LaterCommands = reason("other-command", "another command takes them too, and they ran only under that one")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",
 		"its tests fail beside a copy of themselves, so they ran one process at a time")

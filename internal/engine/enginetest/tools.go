@@ -26,6 +26,7 @@ const (
 	psycopgVersion = "2.9.9"
 	nodePackages   = "vitest@4.1.12 vite@8.4.6 jest@30.5.2"
 	olderPackages  = "vitest@3.2.7 vite@6.4.6 jest@29.7.0 ts-jest@29.4.15 @types/jest@29.5.14 typescript@5.9.3"
+	mixedPackages  = "vitest@2.1.9 jest@30.5.2 ts-jest@29.4.15 @types/jest@30.0.0 typescript@5.9.3"
 	mochaPackages  = "mocha@11.8.0 tsx@4.23.16 ts-node@10.9.2 typescript@5.9.3"
 
 	componentPackages = "vitest@4.1.12 vite@8.4.6 vue@3.5.48 @vitejs/plugin-vue@6.1.2 " +
@@ -70,6 +71,8 @@ var (
 	Components = sync.OnceValues(func() (string, error) { return nodeModules(componentPackages) })
 	// OlderRunners returns one with earlier versions of them, and with TypeScript and ts-jest.
 	OlderRunners = sync.OnceValues(func() (string, error) { return nodeModules(olderPackages) })
+	// MixedRunners returns one with the earliest vitest that is tested, and with ts-jest for the latest jest.
+	MixedRunners = sync.OnceValues(func() (string, error) { return nodeModules(mixedPackages) })
 	// Mocha returns one with mocha, and with two loaders of TypeScript.
 	Mocha = sync.OnceValues(func() (string, error) { return nodeModules(mochaPackages) })
 )

@@ -22,9 +22,15 @@ func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
 		`npm run lint && cross-env A=1 npm run -s unit -- --exit`: `A=1 mocha -R dot --exit`,
 		`yarn mocha a; pnpm exec mocha b; node --run unit`:        `mocha a; mocha b; mocha -R dot`,
 		`run-s 'test:*'`: `mocha a; B=1 mocha b`,
-		`npm run loop; npm run unit --workspaces`: ``,
-		`cd other && mocha`:                       ``,
-		`mocha 'unclosed`:                         ``,
+		`npm run loop; npm run unit --workspaces`:    ``,
+		`cd other && mocha`:                          ``,
+		`dotenv -e .env.test -- cross-env A=1 mocha`: `dotenv -e .env.test -- A=1 mocha`,
+		`yarn node --expose-gc $(yarn bin mocha) a`:  `--expose-gc mocha a`,
+		`pnpm lint && pnpm unit -- -r x`:             `mocha -R dot -r x`,
+		`pnpm run '/^test:/'`:                        `mocha a; B=1 mocha b`,
+		`concurrently -n a,b "npm:test:a" "mocha c"`: `mocha a; mocha c`,
+		`pnpm -r unit; turbo run unit`:               ``,
+		`mocha 'unclosed`:                            ``,
 	} {
 		others["test"] = script
 		scripts, err := json.Marshal(others)
@@ -39,6 +45,26 @@ func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
 		}
 		if strings.Join(got, "; ") != want {
 			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestAWorkspaceGivesItsPackagesTheirScriptAndVariables(t *testing.T) {
+	for script, want := range map[string]string{
+		`TZ=UTC npm test -ws`:                        `TZ=UTC all`,
+		`cross-env A=1 pnpm -r --parallel test:unit`: `A=1 unit`,
+		`A=1 turbo run lint test:unit`:               `A=1 unit`,
+		`A=1 nx run-many --target=test`:              `A=1 all`,
+		`A=1 yarn workspaces foreach -A run test`:    `A=1 all`,
+		`A=1 mocha`: `all`,
+	} {
+		tree := enginetest.Layout(`-- package.json --
+{"scripts": {"test": "` + script + `"}}
+-- packages/a/package.json --
+{"scripts": {"test": "mocha all", "test:unit": "mocha unit"}}`)
+		commands := js.ReadPackage(tree, "packages/a").Commands("mocha")
+		if len(commands) != 1 || strings.Join(append(commands[0].Settings, commands[0].Args...), " ") != want {
+			t.Errorf("%s: got %q, want %q", script, commands, want)
 		}
 	}
 }

@@ -17,13 +17,18 @@ import (
 )
 
 // environment returns that of a run, with what npm adds for a script, or else for "test". Its paths are the copy's.
-func (t Tool) environment(c *workspace.Copy, l runner.Launch, script string) []string {
+func (t *Tool) environment(c *workspace.Copy, l runner.Launch, script string) []string {
 	// Plumbline itself may have been started by a script, of another package.
 	env := slices.DeleteFunc(slices.Clone(l.Env), func(setting string) bool {
 		return strings.HasPrefix(setting, "npm_package_")
 	})
 	if t.modules != "" {
 		env = proc.Prepend(env, "PATH", c.Path(filepath.Join(t.modules, ".bin")))
+	}
+	// The scripts that pnpm puts in .bin let a program find the packages that npm would have put at the top.
+	if real, err := filepath.EvalSymlinks(t.program); err == nil && strings.Contains(real, ".pnpm") {
+		store, _, _ := strings.Cut(real, ".pnpm")
+		env = proc.Prepend(env, "NODE_PATH", c.Path(filepath.Join(store, ".pnpm", "node_modules")))
 	}
 	var manifest string // the nearest
 	for _, dir := range foldersDownTo(l.Root, l.Dir) {

@@ -6,7 +6,7 @@ const { inspect, stripVTControlCharacters } = require("node:util");
 const request = require("./request.json");
 
 const log = openSync(request.events, "a");
-const { stringify } = JSON; // a test may replace it
+const [{ stringify }, { exit }] = [JSON, process]; // a test may replace them
 
 const positions = new Map(); // by the names of tests
 
@@ -19,11 +19,12 @@ const nameIn = (file, titles) => [path.relative(request.root, file).split(path.s
 
 // namer returns the function that names a file's tests, in the order of their declaration.
 // It numbers those of one name, and gives a test its alias if it has one.
-function namer(file) {
+// A file that runs in several projects has a namer for each, and the project's label ends its names.
+function namer(file, label = "") {
   const seen = new Map();
   let count = 0;
   return (titles) => {
-    const [title, position] = [nameIn(file, titles), `${nameIn(file, [])}#${++count}`];
+    const [title, position] = [nameIn(file, titles) + label, `${nameIn(file, [])}${label}#${++count}`];
     seen.set(title, (seen.get(title) ?? 0) + 1);
     const name = request.aliases?.[position] ?? (seen.get(title) > 1 ? `${title} #${seen.get(title)}` : title);
     positions.set(name, position);
@@ -89,4 +90,22 @@ function nodeFailureOf(error, fallback) {
   return failure;
 }
 
-module.exports = { request, emit, nameIn, namer, framesOf, here, fail, nodeFailureOf };
+// broken ends a run for a fault of the hook itself, which says nothing of the tests.
+function broken(error) {
+  emit("broken", { message: error?.stack ?? String(error) });
+  exit(1);
+}
+
+// guarded wraps a function that runs only the hook's own code.
+function guarded(action) {
+  return function (...args) {
+    try {
+      const result = action.apply(this, args);
+      return result instanceof Promise ? result.catch(broken) : result;
+    } catch (error) {
+      return broken(error);
+    }
+  };
+}
+
+module.exports = { request, emit, broken, guarded, nameIn, namer, framesOf, here, fail, nodeFailureOf };

@@ -27,18 +27,14 @@ type Runner interface {
 	lang.Runner
 	// Evidence says how surely a package uses it.
 	Evidence(Package) Evidence
+	// DeclaredBy reports whether it is meant to be started in a package's folder, whatever the files there are named.
+	DeclaredBy(Package) bool
 }
 
 // A BuiltIn runner is a module of Node, so no package has to name it.
 type BuiltIn interface {
 	// Module is what its tests import.
 	Module() string
-}
-
-// A ScriptedRunner is started as the test script starts it, and so finds its test files by itself.
-type ScriptedRunner interface {
-	// StartedBy reports whether a package's test script has a command for it.
-	StartedBy(Package) bool
 }
 
 // Language is JavaScript and TypeScript with some runners.
@@ -87,14 +83,14 @@ func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runne
 // sampleFolder matches the path of a package that is data for tests, or a pattern for new projects.
 var sampleFolder = regexp.MustCompile(`(^|/)(_*(testdata|fixtures?|mocks|templates?)_*/|_*tests?_*/.*/)`)
 
-// DeclaredRunners returns the runners that the test script in a package.json starts, and that find their own files.
+// DeclaredRunners returns the runners that are meant to be started beside a package.json.
 func (l *Language) DeclaredRunners(tree *layout.Layout, manifest string) (names []string) {
 	if sampleFolder.MatchString(manifest) {
 		return nil
 	}
 	p := ReadPackage(tree, path.Dir(manifest))
 	for _, r := range l.runners {
-		if scripted, ok := r.(ScriptedRunner); ok && scripted.StartedBy(p) {
+		if r.DeclaredBy(p) {
 			names = append(names, r.Name())
 		}
 	}

@@ -73,9 +73,14 @@ func (dialect) Prelude(f *interpreted.File, dir, _ string) (edits []mutant.Edit)
 // IsTypeScript goes by a file's name.
 func IsTypeScript(file string) bool { return strings.Contains(path.Ext(file), "ts") }
 
-var syntaxError = regexp.MustCompile(`Transform failed|PARSE_ERROR|Parse (failure|error)|SyntaxError|error TS\d+` +
-	`|^CompileError|\[@?vue/compiler-sfc\]`) // the last two are Svelte's and Vue's
+var (
+	syntaxError = regexp.MustCompile(`Transform failed|PARSE_ERROR|Parse (failure|error)|SyntaxError|error TS\d+` +
+		`|^CompileError|\[@?vue/compiler-sfc\]`) // the last two are Svelte's and Vue's
+	// typeError may be about a file that imports the edited one.
+	typeError = regexp.MustCompile(`error TS\d+`)
+)
 
 func (dialect) IsSyntaxError(f runner.Failure, file string) bool {
-	return syntaxError.MatchString(f.Message) && strings.Contains(f.Message, path.Base(file))
+	return syntaxError.MatchString(f.Message) && strings.Contains(f.Message, path.Base(file)) ||
+		f.Phase == runner.Import && typeError.MatchString(f.Message)
 }

@@ -47,11 +47,12 @@ const (
 	Scripted            // the test script starts it
 )
 
-// Uses weighs the usual signs of a runner. The names of its settings files start with settings.
-func (p Package) Uses(name, settings string) Evidence {
+// Uses weighs the usual signs of a runner, given the test script's commands for it.
+// The names of its settings files start with settings.
+func (p Package) Uses(name, settings string, commands []Command) Evidence {
 	isSettings := func(file string) bool { return strings.HasPrefix(path.Base(file), settings) }
 	switch {
-	case slices.Contains(source.Words(p.Scripts["test"]), name) || len(p.Commands(name)) > 0:
+	case slices.Contains(source.Words(p.Scripts["test"]), name) || len(commands) > 0:
 		return Scripted
 	case p.keys[name] != nil || slices.ContainsFunc(p.tree.In(p.dir), isSettings):
 		return Configured
@@ -61,21 +62,13 @@ func (p Package) Uses(name, settings string) Evidence {
 	return Unused
 }
 
-var (
-	settingFlag = regexp.MustCompile(`\s(--config|-c|--environment|--env|--dir)[= ]["']?([^\s"']+)`)
-	switchFlag  = regexp.MustCompile(`--globals\b|--dom\b`)
-)
+// listsProjects matches the setting by which a runner takes the tests of other folders.
+var listsProjects = regexp.MustCompile(`\b(projects|workspace)["']?\s*[:,]`)
 
-// Flags returns those that the test script gives to node and to a runner, and without which the tests would not run.
-// It is for a runner whose other flags, such as those for reports and watching, would be in the way.
-func (p Package) Flags(name string) (forNode, forRunner []string) {
-	if strings.Contains(p.Scripts["test"], "--experimental-vm-modules") {
-		forNode = []string{"--experimental-vm-modules"}
-	}
-	_, command, _ := strings.Cut(p.Scripts["test"], name)
-	command, _, _ = strings.Cut(command, "&&")
-	for _, flag := range settingFlag.FindAllStringSubmatch(command, -1) {
-		forRunner = append(forRunner, flag[1], flag[2])
-	}
-	return forNode, append(forRunner, switchFlag.FindAllString(command, -1)...)
+// HasProjects reports whether a runner's settings, in package.json or in files whose names start so, list projects.
+func (p Package) HasProjects(name string, settings ...string) bool {
+	return listsProjects.Match(p.keys[name]) || slices.ContainsFunc(p.tree.In(p.dir), func(file string) bool {
+		starts := func(start string) bool { return strings.HasPrefix(path.Base(file), start) }
+		return starts(name+".workspace.") || slices.ContainsFunc(settings, starts) && listsProjects.Match(p.tree.Text(file))
+	})
 }

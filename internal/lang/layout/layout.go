@@ -40,13 +40,12 @@ type Layout struct {
 	pytestGlobs func() []string
 	djangoGlobs func() []string
 
-	texts     memo[[]byte]
-	sources   memo[*source.File]
-	tokens    memo[[]source.Token]
-	roles     memo[Role]
-	packages  memo[goPackage]
-	scopes    memo[*scope]
-	arguments memo[[]string] // by package.json: the words that may name its test files
+	texts    memo[[]byte]
+	sources  memo[*source.File]
+	tokens   memo[[]source.Token]
+	roles    memo[Role]
+	packages memo[goPackage]
+	scopes   memo[*scope]
 }
 
 // A memo holds what was worked out for each path.

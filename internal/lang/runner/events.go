@@ -24,6 +24,7 @@ type Event struct {
 	//	fail   it has a failure; or, without a test, the run has a fault
 	//	end    it, or one of its subtests, has a status
 	//	done   the run is over
+	//	broken the hook has failed in its own code; see [HookError]
 	//
 	// A test that is retried has a start for each attempt, and its last end counts.
 	Event   string `json:"event"`

@@ -1,59 +1,78 @@
-// Package jest runs the project's own jest, with a wrapper round jest-circus that writes events.
+// Package jest runs the project's own jest, as its test script does, with hooks that write events.
 package jest
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-//go:embed jest.cjs
-var wrapper []byte
+//go:embed *.cjs
+var hooks embed.FS
 
 // Runner is jest.
 type Runner struct{ js.Names }
 
 func (Runner) Name() string                      { return "jest" }
-func (Runner) Evidence(p js.Package) js.Evidence { return p.Uses("jest", "jest.config.") }
-func (Runner) Traits() lang.Traits               { return lang.Traits{Selects: true, PerFile: true} }
+func (Runner) Evidence(p js.Package) js.Evidence { return p.Uses("jest", "jest.config.", commands(p)) }
+func (Runner) Traits() lang.Traits               { return lang.Traits{Selects: true, Lists: true, PerFile: true} }
 
-func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
-	return driver{js.FindTool(env, s, "bin/jest.js", wrapper)}
+func (Runner) DeclaredBy(p js.Package) bool {
+	return len(commands(p)) > 0 || p.Scripts["test"] == "" && p.HasProjects("jest", "jest.config.")
 }
 
-// A driver implements [interpreted.Driver].
-type driver struct{ js.Tool }
+func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
+	return js.Open(env, s, r, setup, commands(js.ReadPackage(env.Layout, s.Dir)))
+}
 
-func (d driver) flags(l runner.Launch) []string {
-	flags := []string{
-		"--testRunner=" + d.HookPath(l), "--runInBand", "--coverage=false", "--bail=0", "--watchman=false",
-		"--forceExit", "--cacheDirectory=" + l.Cache, "--passWithNoTests",
+// commands returns those of the test script that run tests.
+func commands(p js.Package) (all []js.Command) {
+	for _, c := range p.Commands("jest", "react-scripts") {
+		if c.Program == "react-scripts" {
+			at := slices.Index(c.Args, "test")
+			if at < 0 {
+				continue
+			}
+			// Its own program only starts this file, which makes a config and calls jest.
+			c.Entry, c.NodeFlags, c.Args = "scripts/test.js", slices.Concat(c.NodeFlags, c.Args[:at]), c.Args[at+1:]
+		}
+		if !slices.Contains(c.Args, "--clearCache") {
+			all = append(all, c)
+		}
 	}
-	if l.Seed != 0 {
-		flags = append(flags, "--randomize", fmt.Sprint("--seed=", l.Seed))
+	return all
+}
+
+var setup = js.Setup{
+	Hooks: hooks, Hook: "jest.cjs", Usual: js.Command{Program: "jest"},
+	Hooked: hooked, Plain: plain, Warm: true, TypeChecker: "ts-jest",
+}
+
+// once has a command run all of its tests one time, with no coverage, and end. Of two switches, jest takes the last.
+func once(c js.Command) js.Command {
+	return c.Without(`--(watch|watch-?[aA]ll|collect-?[cC]overage)`).WithoutValued(`--shard`).
+		With("--watchAll=false", "--all", "--coverage=false", "--watchman=false", "--forceExit")
+}
+
+func plain(c js.Command, l runner.Launch) js.Command {
+	if c = once(c); len(l.Files) > 0 {
+		c = c.With("--runTestsByPath")
 	}
-	if len(l.Files) > 0 {
-		flags = append(flags, "--runTestsByPath")
+	for _, file := range l.Files {
+		c = c.With(filepath.Join(l.Root, file))
 	}
-	return flags
+	return c
 }
 
-func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
-	spec, err := d.Spec(j.Worker.Copy, j.Launch, d.flags(j.Launch))
-	return spec, nil, err
+func hooked(c js.Command, hook string, l runner.Launch) js.Command {
+	if c = once(c).Preloading(hook); l.Seed != 0 {
+		c = c.WithoutValued(`--seed`).With("--randomize", fmt.Sprint("--seed=", l.Seed))
+	}
+	return c
 }
-
-func (driver) Modes() []interpreted.Mode { return []interpreted.Mode{interpreted.Warm} }
-
-func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
-	return d.ProbedSpec(l, d.flags(l.Launch))
-}
-
-// ChecksTypes allows for ts-jest.
-func (driver) ChecksTypes(file string) bool { return js.IsTypeScript(file) }

@@ -17,7 +17,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// A Project has one suite.
+// A Project runs the tests of its first suite.
 type Project struct {
 	t *testing.T
 	e *engine.Engine
@@ -26,11 +26,17 @@ type Project struct {
 // With lays out an archive, with the node_modules of [enginetest.Mocha], and does some work in it.
 func With(t *testing.T, files string, work func(Project)) {
 	t.Helper()
+	WithModules(t, enginetest.Mocha, files, work)
+}
+
+// WithModules is With for another node_modules.
+func WithModules(t *testing.T, install func() (string, error), files string, work func(Project)) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("it runs node")
 	}
 	enginetest.Needs(t, "node")
-	modules, err := enginetest.Mocha()
+	modules, err := install()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,25 +47,55 @@ func With(t *testing.T, files string, work func(Project)) {
 	o := engine.Options{Dir: root, Jobs: 1, Timeout: time.Minute}
 	worked := false
 	r, err := engine.RunVerb(t.Context(), "test", o, &enginetest.Observer{}, func(e *engine.Engine) error {
-		if worked = len(e.Suites) == 1; worked {
+		if worked = len(e.Suites) > 0; worked {
 			work(Project{t, e})
 		}
 		return nil
 	})
 	if !worked {
-		t.Fatalf("the project does not have one suite: %v %v", r, err)
+		t.Fatalf("the project has no suite: %v %v", r, err)
 	}
 }
 
-// Run runs some of the tests.
+// OnPath puts a shell script on PATH.
+func OnPath(t *testing.T, name, script string) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+}
+
+// Try runs some of the tests.
+func (p Project) Try(s runner.Selection) (runner.Result, error) {
+	scenario := engine.Scenario{Selection: s, Limits: proc.Limits{CPU: time.Minute, Idle: 10 * time.Second}}
+	return p.e.Run(p.t.Context(), p.e.Current, p.e.Suites[0], scenario)
+}
+
+// Run is Try for a run that is to give no error.
 func (p Project) Run(s runner.Selection) runner.Result {
 	p.t.Helper()
-	scenario := engine.Scenario{Selection: s, Limits: proc.Limits{CPU: time.Minute, Idle: 10 * time.Second}}
-	result, err := p.e.Run(p.t.Context(), p.e.Current, p.e.Suites[0], scenario)
+	result, err := p.Try(s)
 	if err != nil {
 		p.t.Fatal(err)
 	}
 	return result
+}
+
+// Files returns those of each suite, in a line. One whose tests lie inside other content has a star.
+func (p Project) Files() string {
+	var lines []string
+	for _, s := range p.e.Suites {
+		line := s.Name + ":"
+		for _, file := range s.Files {
+			if line += " " + file; !p.e.Layout.IsTest(file) {
+				line += "*"
+			}
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // NotChecked returns the codes of what the report says was not checked.

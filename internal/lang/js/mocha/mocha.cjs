@@ -1,11 +1,13 @@
 // The hook for mocha, which loads it by --require. It takes the place of the reporter, and chooses the tests.
 const { realpathSync } = require("node:fs");
 const { createRequire } = require("node:module");
-const { request, emit, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
+const { request, emit, broken, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
 const { isChosen, isChosenFile, isTestFile, shuffle, attribute, ifStillAlive } = require("./selection.cjs");
 
 const exported = createRequire(realpathSync(request.script))("mocha");
 const Mocha = exported.default ?? exported;
+
+if (!Mocha.Suite?.prototype.addTest || !Mocha.prototype?.run) broken("this version of mocha is not supported");
 
 const fault = (error, phase, file = "") => emit("fail", { ...nodeFailureOf(error), phase, file });
 const testsBelow = (suite) => [...suite.tests, ...suite.suites.flatMap(testsBelow)];
@@ -19,9 +21,28 @@ Mocha.Suite.prototype.addTest = function (test) {
   return addTest.call(this, test);
 };
 
+// fileOf returns the innermost module that was being loaded when a test was declared, and not a helper that it calls.
+function fileOf(test) {
+  let found = test.file ?? test.parent.file ?? "";
+  for (const { file } of framesOf(declarations.get(test))) {
+    if (/^(node:)?internal\/modules/.test(file)) return found;
+    if (file.startsWith(request.root) && !file.includes("node_modules") && !file.startsWith(__dirname)) found = file;
+  }
+  return test.file ?? found; // it was declared later, by a callback
+}
+
+const listed = new Set(); // the files to name in a listing, besides those that declare a test
+
 let leavesTestsOut = false;
 let beforeOnly = []; // all tests, if mocha has applied .only
 let dryRun = false; // mocha calls every test passed, and runs none
+
+function list(suite) {
+  for (const test of [...beforeOnly, ...testsBelow(suite)]) listed.add(fileOf(test));
+  for (const file of listed) emit("file", { file });
+  emit("done");
+  process.exit(0);
+}
 
 // A Report follows one run. A test is over only when its afterEach hooks are, which mocha has no event for.
 class Report {
@@ -33,7 +54,7 @@ class Report {
   last = undefined; // the same, but it stays when the test is over
 
   constructor(runner) {
-    runner.once("start", () => this.choose(runner));
+    runner.once("start", () => (request.list ? list(runner.suite) : this.choose(runner)));
     runner.on("test", (test) => this.enter(test, "setup"));
     runner.on("pass", (test) => (dryRun ? this.skip(test, "--dry-run runs no test") : this.note(test, "passed")));
     runner.on("pending", (test) => this.note(test, "skipped"));
@@ -56,8 +77,8 @@ class Report {
     if (!this.entries.has(test) && test.currentRetry() > 0) this.entries.set(test, this.last);
     if (!this.entries.has(test)) {
       const declaration = declarations.get(test);
-      const frame = framesOf(declaration).find(({ file }) => isTestFile(file) || file === test.file);
-      const file = frame?.file ?? test.file ?? test.parent.file ?? "";
+      const file = fileOf(test);
+      const frame = framesOf(declaration).find((frame) => frame.file === file);
       if (!this.namers.has(file)) this.namers.set(file, namer(file));
       this.entries.set(test, {
         name: this.namers.get(file)(titlesOf(test)),
@@ -197,12 +218,14 @@ async function loadEachFile(...args) {
   for (const file of files) {
     const before = { tests: [...suite.tests], suites: [...suite.suites] };
     this.files = [file];
+    if (isTestFile(file)) listed.add(file);
     try {
       await this.loadFilesAsync(...args);
     } catch (error) {
       Object.assign(suite, before);
       leavesTestsOut = true;
-      if (isTestFile(file) && !isChosenFile(file)) continue;
+      listed.add(file);
+      if (request.list || (isTestFile(file) && !isChosenFile(file))) continue;
       fault(error, "import", isTestFile(file) ? file : "");
       if (!isTestFile(file) || request.fail_fast) process.exit(1);
       loadFailures++;

@@ -6,67 +6,51 @@ package mocha
 
 import (
 	"context"
-	_ "embed"
-	"slices"
+	"embed"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 //go:embed mocha.cjs
-var hook []byte
+var hooks embed.FS
 
 // Runner is mocha.
 type Runner struct{ js.Names }
 
 func (Runner) Name() string        { return "mocha" }
-func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true} }
+func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Lists: true} }
 
 // Evidence ignores a settings file that lies beside no package.json, since a script names that with --config.
 func (Runner) Evidence(p js.Package) js.Evidence {
 	if !p.HasManifest() {
 		return js.Unused
 	}
-	if len(commands(p)) > 0 {
-		return js.Scripted
-	}
-	return p.Uses("mocha", ".mocharc.")
+	return p.Uses("mocha", ".mocharc.", commands(p))
 }
 
-// StartedBy implements [js.ScriptedRunner].
-func (Runner) StartedBy(p js.Package) bool { return len(commands(p)) > 0 }
+func (Runner) DeclaredBy(p js.Package) bool { return len(commands(p)) > 0 }
 
 // Propose implements [js.Proposer]. With --no, npx installs nothing.
 func (Runner) Propose() lang.Check {
 	return lang.Check{Name: "mocha", Run: "npx --no -- mocha", Tests: true}
 }
 
-func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
-	p := js.ReadPackage(env.Layout, s.Dir)
-	return driver{js.FindScriptedTool(env, s, hook, commands(p), js.Command{Program: "mocha"})}
+func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
+	return js.Open(env, s, r, setup, commands(js.ReadPackage(env.Layout, s.Dir)))
 }
 
-// commands returns those of the test script, without the flag that would keep them from ending.
-func commands(p js.Package) []js.Command {
-	all := p.Commands("mocha", "ts-mocha")
-	for i, c := range all {
-		all[i].Args = slices.DeleteFunc(c.Args, func(arg string) bool { return arg == "--watch" || arg == "-w" })
-	}
-	return all
+func commands(p js.Package) []js.Command { return p.Commands("mocha", "ts-mocha") }
+
+var setup = js.Setup{
+	Hooks: hooks, Hook: "mocha.cjs", Usual: js.Command{Program: "mocha"},
+	Hooked: hooked, Plain: plain, TypeChecker: "ts-node",
 }
 
-// A driver implements [interpreted.Driver].
-type driver struct{ *js.ScriptedTool }
+// plain leaves out the flag that would keep it from ending.
+func plain(c js.Command, _ runner.Launch) js.Command { return c.Without(`--watch|-w`) }
 
-func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
-	spec, err := d.Spec(j.Worker.Copy, j.Launch)
-	return spec, nil, err
+func hooked(c js.Command, hook string, l runner.Launch) js.Command {
+	return plain(c, l).WithFirst("--require=" + hook)
 }
-
-func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) { return d.ProbedSpec(l) }
-
-// ChecksTypes allows for ts-node.
-func (driver) ChecksTypes(file string) bool { return js.IsTypeScript(file) }

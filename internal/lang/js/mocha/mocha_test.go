@@ -38,28 +38,6 @@ describe("an option");
 -- installed/package.json --
 {"devDependencies": {"mocha": "1"}}
 -- installed/fare.test.js --
--- shared.json --
-{"spec": ["checks/*.{js,mjs}"], "watch-files": ["src"]}
--- named/package.json --
-{"scripts": {"test": "eslint src && mocha -r src/hook.js --config ../shared.json more"}}
--- named/checks/a.js --
-it("is named by settings", () => {});
--- named/more/a.js --
-it("is named by the script", () => {});
--- named/src/hook.js --
-describe("an option");
--- yaml/package.json --
-{}
--- yaml/.mocharc.yml --
-spec:
-  - one/*.js
-  - 'two/**/*.js'
--- yaml/two/deep/a.js --
-it("is in a list", () => {});
--- builtin/package.json --
-{"scripts": {"test": "node --test \"checks/*.js\""}}
--- builtin/checks/a.js --
-require("node:test")("has no usual call", () => {});
 -- other/package.json --
 {"scripts": {"test": "jest"}, "devDependencies": {"eslint-plugin-mocha": "1"}}
 -- other/test/shared.js --
@@ -68,8 +46,6 @@ describe("fares", () => {});
 	want := map[string]string{
 		"script/test/fare.js": "mocha script", "script/src/fareSpec.js": "mocha script",
 		"settings/spec/fare.js": "mocha settings", "installed/fare.test.js": "mocha installed",
-		"named/checks/a.js": "mocha named", "named/more/a.js": "mocha named", "yaml/two/deep/a.js": "mocha yaml",
-		"builtin/checks/a.js": "node builtin",
 	}
 	for _, file := range e.Layout.Files {
 		got := ""
@@ -172,7 +148,7 @@ it("leaves a timer", () => { setTimeout(() => null.length, 500); });
 
 func TestEveryFileIsLoadedAsTheScriptSays(t *testing.T) {
 	jstest.With(t, `-- package.json --
-{"scripts": {"test": "cross-env MODE='a b' nyc mocha -r ./first.js -u tdd -b -p -g slow -i unit/*.js && mocha e2e"}}
+{"scripts": {"test": "cross-env MODE='a b' nyc mocha -r ./first.js -u tdd -b -p -g slow -i unit/*.js && mocha -u tdd e2e"}}
 -- .mocharc.json --
 {"spec": "spec", "recursive": true, "node-option": ["expose-gc"]}
 -- first.js --
@@ -184,6 +160,8 @@ require("../test/inner/a.js");
 -- test/inner/a.js --
 test("fails first", () => { throw new Error("first"); });
 test("is slow", () => {});
+-- e2e/c.js --
+test("is the second command's", () => {});
 -- test/unlisted.js --
 test("is not taken", () => {});
 -- spec/deep/b.js --
@@ -193,7 +171,8 @@ test("sees all", () => require("node:assert").deepEqual(seen.slice(0, 3), ["a b"
 			test/inner/a.js > fails first: failed, body crash test/inner/a.js:1
 			spec/deep/b.js > sees all: passed`)
 		p.Expect(runner.Selection{Files: []string{"spec/deep/b.js"}}, "spec/deep/b.js > sees all: passed")
-		enginetest.Same(t, p.NotChecked(), "other-command")
+		enginetest.Same(t, p.Files(), "mocha in .: spec/deep/b.js test/inner/a.js\nmocha in . (command 2): e2e/c.js")
+		enginetest.Same(t, p.NotChecked(), "other-command") // both commands take spec/deep/b.js
 	})
 }
 

@@ -18,8 +18,8 @@ const role = isMainThread && process.env.PLUMBLINE_NODE_TEST;
 if (!role) return;
 delete process.env.PLUMBLINE_NODE_TEST;
 
-const { request, emit, nameIn, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
-const { isChosen, isChosenFile, shuffle, attribute, ifStillAlive } = require("./selection.cjs");
+const { request, emit, broken, nameIn, namer, framesOf, here, nodeFailureOf } = require("./events.cjs");
+const { isChosen, isChosenFile, isTestFile, shuffle, attribute, ifStillAlive } = require("./selection.cjs");
 const { clearTimeout, setImmediate } = globalThis; // a test may replace them
 
 const METHODS = ["createSubtest", "start", "run", "runHook", "postRun", "addReadySubtest", "addPendingSubtest"];
@@ -62,9 +62,7 @@ function withRoot(action) {
         if (request.seed) shuffleTests(root, Test);
         return action(root, Test);
       }
-      const message = `the test runner of Node ${process.version} is not supported`;
-      emit("fail", { phase: "setup", kind: "crash", message });
-      process.exit(1);
+      broken(`the test runner of Node ${process.version} is not supported`);
     },
   }).enable();
 }
@@ -299,7 +297,11 @@ class RunReport {
   declare(root, test) {
     root.concurrency = 1;
     this.found = true;
-    if (request.list) emit("file", { file: path.resolve(test.name) });
+    if (!request.list) return;
+    // Node runs all that lies in a folder named test. A helper there is a test only in that it has to load.
+    const file = path.resolve(test.name);
+    const checks = () => /node:test|\bassert\b|\b(test|it|describe)\(/.test(readFileSync(file, "utf8"));
+    emit("file", { file, inSource: !isTestFile(file) && !checks() });
   }
 
   start(test) {

@@ -1,83 +1,171 @@
-// A reporter for vitest. It reads the task tree, which is alike from version 1 on.
-const { emit, namer, fail } = require("./events.cjs");
+// The hook for vitest. Node loads it first, and vitest then takes it for its reporter.
+//
+// Vitest reads its flags and its config, and finds its files, as always. The hook takes over where it would run them:
+// it lists them, or runs those that are asked for, once or in each turn of a warm runner.
+if (!require("node:worker_threads").isMainThread) return;
 
-// testsOf returns a file's tests in the order that they are written in, each with its name and its groups.
-function testsOf(file) {
-  const name = namer(file.filepath);
-  const walk = (task, groups) =>
-    task.tasks ? task.tasks.flatMap((child) => walk(child, [...groups, task])) : [{ task, groups }];
-  return walk(file, [])
-    .sort((a, b) => (a.task.location?.line ?? 0) - (b.task.location?.line ?? 0))
-    .map(({ task, groups }) => ({ task, groups, test: name([...groups.slice(1), task].map((part) => part.name)) }));
-}
+const path = require("node:path");
+const { request, emit, broken, guarded, nameIn, fail } = require("./events.cjs");
+const { isChosenFile, serve, preloaded } = require("./selection.cjs");
+const { planFile, reportFile } = require("./report.cjs");
 
-// A hook that has failed is left in the state "run".
-function phaseOf({ hooks = {} }) {
-  if (hooks.beforeEach === "run" || hooks.beforeAll === "run") return "setup";
-  return hooks.afterEach === "run" || hooks.afterAll === "run" ? "teardown" : "body";
-}
+preloaded();
 
-function reportTest(file, { task, groups, test }) {
-  const result = task.result ?? {};
-  const broken = groups.find((group) => group.result?.errors?.length && phaseOf(group.result) === "setup");
-  const status = { pass: "passed", fail: "failed" }[result.state] ?? "skipped";
-  if (result.state === "run" || (!task.result && task.mode === "run" && !broken)) return false; // its worker died
-  emit("start", { test, id: task.id, phase: "body", file: file.filepath, line: task.location?.line ?? 0 });
-  if (broken && task.mode !== "todo") {
-    for (const error of broken.result.errors) fail(error, { test, phase: "setup" });
-    emit("end", { test, status: "failed" });
-    return true;
-  }
-  (result.errors ?? []).forEach((error, i, all) => {
-    const early = phaseOf(result) === "teardown" && i < all.length - 1;
-    fail(error, { test, phase: early ? "body" : phaseOf(result) });
+// The tests' temporary folder is emptied before each turn, so vitest's own files go elsewhere.
+const temp = process.env.TMPDIR;
+if (request.warm) process.env.TMPDIR = request.programs;
+
+// A unit is a file in a project; vitest calls it a specification. Before version 3 that is a list.
+function unitsOf(specs) {
+  const units = specs.map((spec) => {
+    const [project, file] = [spec[0] ?? spec.project, spec.moduleId ?? spec[1]];
+    const [name, types] = [project.name ?? project.getName(), spec.pool === "typescript"];
+    return { spec, project, file, name, types, label: "" };
   });
-  emit("end", { test, status, seconds: (result.duration ?? 0) / 1000, message: result.note ?? "" });
-  return true;
+  const first = new Map();
+  for (const unit of units) {
+    for (const twin of first.has(unit.file) ? [first.get(unit.file), unit] : []) {
+      const parts = [twin.name, twin.types && "types"].filter(Boolean);
+      twin.label = parts.length ? ` [${parts.join(" ")}]` : "";
+    }
+    first.set(unit.file, unit);
+  }
+  return units;
 }
 
-module.exports = class Reporter {
-  reported = new Set();
-  whole = true;
-
-  onTestRunStart() {
-    Object.assign(this, { reported: new Set(), whole: true, finished: false });
+async function list(units) {
+  const inSource = new Map();
+  for (const project of new Set(units.map((unit) => unit.project))) {
+    const { include, exclude, includeSource, dir, root } = project.config;
+    const whole = includeSource?.length ? new Set(await project.globFiles(include, exclude, dir || root)) : null;
+    for (const { file, types } of units.filter((unit) => unit.project === project))
+      inSource.set(file, Boolean(whole && !types && !whole.has(file)) && inSource.get(file) !== false);
   }
+  for (const [file] of inSource) emit("file", { file, inSource: inSource.get(file) });
+}
 
-  file(file) {
-    if (this.reported.has(file.filepath)) return; // another project runs it too; the exit code holds that to account
-    this.reported.add(file.filepath);
-    const tests = testsOf(file).sort((a, b) => (a.task.result?.startTime ?? 0) - (b.task.result?.startTime ?? 0));
-    for (const test of tests) this.whole = reportTest(file, test) && this.whole;
-    for (const group of new Set([file, ...tests.flatMap((test) => test.groups)])) {
-      const phase = group.result?.errors?.length ? phaseOf(group.result) : "setup";
-      if (phase === "setup") continue;
-      for (const error of group.result.errors)
-        fail(error, { file: file.filepath, phase: phase === "body" ? "import" : phase });
+// patternFor matches at least the chosen tests of some units, and only those that the project's own pattern matches.
+// Vitest joins the parts of a name with spaces.
+function patternFor(units, own) {
+  const aliases = Object.values(request.aliases ?? {});
+  if (!request.only?.length || request.only.some((name) => aliases.includes(name))) return own;
+  const titles = units.flatMap(({ file, label }) => {
+    const start = nameIn(file, [""]);
+    return request.only
+      .map((name) => name.replace(/ #\d+$/, ""))
+      .filter((name) => name.startsWith(start) && name.endsWith(label))
+      .map((name) => name.slice(start.length, name.length - label.length))
+      .map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" > ", "(?: >)? "));
+  });
+  const chosen = titles.length ? `\\s*(?:${titles.join("|")})(?: #\\d+)?$` : "(?!)";
+  return new RegExp(own ? `^(?=[^]*?(?:${own.source}))${chosen}` : `^${chosen}`, own?.flags);
+}
+
+// In these cases a run leaves something behind that the next would use.
+const staysFit = ({ config }) => !config.globalSetup?.length && !config.typecheck?.enabled && !config.browser?.enabled;
+
+const keepsModules = ({ config }) =>
+  config.isolate === false || /^vm/.test(config.pool) || config.poolOptions?.[config.pool]?.isolate === false;
+
+class Reporter {
+  units = [];
+  ownPatterns = new Map(); // by project
+  planned = new Set();
+  reported = new Map(); // by unit: whether each test has a result
+
+  onInit(vitest) {
+    if (request.warm) process.env.TMPDIR = temp;
+    const { config, runFiles, configOverride } = vitest;
+    if (!runFiles || !configOverride) broken(`vitest ${vitest.version} is not supported`);
+    Object.assign(this, { vitest, runFiles: runFiles.bind(vitest) });
+    for (const project of vitest.projects) {
+      this.ownPatterns.set(project, configOverride.testNamePattern ?? project.config.testNamePattern);
+      project.config.includeTaskLocation = true;
     }
+    delete configOverride.testNamePattern;
+    // Where it finds no file, it runs nothing. That is no failure here, but the setting also lets an empty group pass.
+    const { passWithNoTests } = config;
+    Object.assign(config, { passWithNoTests: true, changed: false, shard: undefined });
+    const foundNone = (code) => code || emit("done");
+    process.on("exit", foundNone);
+    vitest.runFiles = (specs) => {
+      process.off("exit", foundNone);
+      Object.assign(config, { passWithNoTests });
+      return this.start(specs);
+    };
   }
 
-  onTestModuleCollected(module) {
-    for (const { test } of testsOf(module.task)) emit("plan", { test });
+  async start(specs) {
+    const { vitest } = this;
+    this.units = unitsOf(specs);
+    // A file's place in the order would depend on how long it took last time, and on whether it failed.
+    Object.assign(vitest.cache.results, { getResults() {}, async writeToCache() {} });
+    if (request.list) return list(this.units).then(() => emit("done"));
+    if (!request.warm) return this.run();
+    if (![vitest, ...vitest.projects].every(staysFit)) process.exit(0);
+    await serve(async (changed) => {
+      for (const file of changed) (vitest.invalidateFile ?? vitest.updateLastChanged).call(vitest, file);
+      vitest.state.filesMap.clear();
+      vitest.state.idMap.clear();
+      await this.run();
+      if (vitest.projects.some(keepsModules)) {
+        await vitest.pool?.close?.();
+        vitest.pool = undefined;
+      }
+      return process.exitCode ?? 0;
+    });
   }
 
-  onTestModuleEnd(module) {
-    this.file(module.task);
-  }
-
-  onTestRunEnd(modules, errors) {
-    this.onFinished(
-      modules.map((module) => module.task),
-      errors,
-    );
-  }
-
-  onFinished(files = [], errors = []) {
-    if (this.finished) return;
-    this.finished = true;
-    for (const file of files) this.file(file);
-    if (!this.whole) return;
-    for (const error of errors) fail(error, { file: error.VITEST_TEST_PATH ?? "", phase: "teardown" });
+  async run() {
+    const { config, projects, state } = this.vitest;
+    const chosen = this.units.filter(({ file }) => isChosenFile(path.resolve(file)));
+    Object.assign(this, { planned: new Set(), reported: new Map() });
+    for (const project of projects) {
+      const units = chosen.filter((unit) => unit.project === project);
+      project.config.testNamePattern = patternFor(units, this.ownPatterns.get(project));
+      project.config.bail = request.fail_fast ? 1 : 0;
+    }
+    if (!chosen.length) return emit("done");
+    // The compiler runs no code, and may refuse any mutant.
+    for (const mutant of chosen.some((unit) => unit.types) ? Object.values(process.__plumbline__?.files ?? {}).flat() : [])
+      emit("read", { mutant, by: "" });
+    try {
+      await this.runFiles(chosen.map((unit) => unit.spec), true);
+    } catch (error) {
+      fail(error, { phase: "setup" }); // it is that of a global set-up
+      process.exitCode = 1;
+    }
+    for (const file of state.getFiles()) this.onTestModuleEnd({ task: file });
+    if ([...this.reported.values()].includes(false)) return;
+    for (const error of config.dangerouslyIgnoreUnhandledErrors ? [] : state.getUnhandledErrors())
+      fail(error, { file: error.VITEST_TEST_PATH ?? "", phase: "teardown" });
     emit("done");
   }
-};
+
+  unitOf({ filepath, projectName, meta }) {
+    const [first, ...others] = this.units.filter(({ file }) => file === filepath);
+    const fits = ({ name, types }) => name === (projectName ?? "") && types === Boolean(meta?.typecheck);
+    return others.find(fits) ?? first;
+  }
+
+  // This is for vitest 2, which has neither of the next two.
+  onCollected(files = []) {
+    for (const task of files) if (task.tasks.length) this.onTestModuleCollected({ task });
+  }
+
+  onTestModuleCollected({ task }) {
+    const unit = this.unitOf(task);
+    if (unit && !this.planned.has(unit)) planFile(task, unit.label);
+    this.planned.add(unit);
+  }
+
+  onTestModuleEnd({ task }) {
+    const unit = this.unitOf(task);
+    if (unit && !this.reported.has(unit)) this.reported.set(unit, reportFile(task, unit.label));
+  }
+}
+
+for (const method of ["onInit", "start", "onTestModuleCollected", "onTestModuleEnd"])
+  Reporter.prototype[method] = guarded(Reporter.prototype[method]);
+
+module.exports = Reporter;

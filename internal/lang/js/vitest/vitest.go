@@ -1,91 +1,72 @@
-// Package vitest runs the project's own vitest, with a reporter that writes events.
+// Package vitest runs the project's own vitest, as its test script does, with a reporter that writes events.
 package vitest
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
-	"regexp"
-	"strings"
+	"path/filepath"
+	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/js"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-//go:embed vitest.cjs
-var reporter []byte
+//go:embed *.cjs
+var hooks embed.FS
 
 // Runner is vitest.
 type Runner struct{ js.Names }
 
-func (Runner) Name() string                      { return "vitest" }
-func (Runner) Evidence(p js.Package) js.Evidence { return p.Uses("vitest", "vitest.config.") }
+func (Runner) Name() string { return "vitest" }
+
+func (Runner) Evidence(p js.Package) js.Evidence {
+	return p.Uses("vitest", "vitest.config.", commands(p))
+}
+
+func (Runner) DeclaredBy(p js.Package) bool {
+	return len(commands(p)) > 0 || p.Scripts["test"] == "" && p.HasProjects("vitest", "vitest.config.", "vite.config.")
+}
 
 func (Runner) Traits() lang.Traits {
-	return lang.Traits{Selects: true, PerFile: true, ReportsLate: true}
+	return lang.Traits{Selects: true, Lists: true, PerFile: true, ReportsLate: true}
 }
 
-func (Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
-	return driver{js.FindTool(env, s, "vitest.mjs", reporter)}
+func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
+	return js.Open(env, s, r, setup, commands(js.ReadPackage(env.Layout, s.Dir)))
 }
 
-// A driver implements [interpreted.Driver].
-type driver struct{ js.Tool }
-
-// longestPattern is well below what one argument may hold.
-const longestPattern = 100_000
-
-func (d driver) flags(l runner.Launch) []string {
-	flags := []string{
-		"run", "--reporter=" + d.HookPath(l), "--includeTaskLocation", "--coverage.enabled=false", "--bail=0",
-	}
-	if pattern := titlePattern(l.Only, l.Aliases); pattern != "" && len(pattern) < longestPattern {
-		flags = append(flags, "--testNamePattern="+pattern)
-	}
-	if l.Seed != 0 {
-		flags = append(flags, "--sequence.shuffle.tests", fmt.Sprint("--sequence.seed=", l.Seed), "--no-file-parallelism")
-	}
-	return flags
+// commands returns those of the test script that run tests.
+func commands(p js.Package) []js.Command {
+	return slices.DeleteFunc(p.Commands("vitest"), func(c js.Command) bool {
+		return len(c.Args) > 0 && slices.Contains([]string{"bench", "list", "init"}, c.Args[0])
+	})
 }
 
-func (d driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
-	spec, err := d.Spec(j.Worker.Copy, j.Launch, append(d.flags(j.Launch), "--passWithNoTests"))
-	return spec, nil, err
+var setup = js.Setup{
+	Hooks: hooks, Hook: "vitest.cjs", Usual: js.Command{Program: "vitest"}, Hooked: hooked, Plain: plain, Warm: true,
 }
 
-func (driver) Modes() []interpreted.Mode { return []interpreted.Mode{interpreted.Warm} }
-
-func (d driver) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
-	flags := d.flags(l.Launch)
-	// This flag also lets a group with no test pass, so it is only for a file that may not be vitest's.
-	if !l.Listed {
-		flags = append(flags, "--passWithNoTests")
-	}
-	return d.ProbedSpec(l, flags)
+// once has a command run all of its tests one time, with no coverage. Vitest refuses most flags if they come twice.
+func once(c js.Command) js.Command {
+	return c.Without(`--(no-)?(run|watch|ui|open|coverage(\.enabled)?)|-w`).WithoutValued(`--shard`).
+		With("--run", "--coverage.enabled=false")
 }
 
-func (driver) BeforeRun(_ *workspace.Copy, turn *interpreted.Instructions) error {
-	turn.Pattern = titlePattern(turn.Only, turn.Aliases)
-	return nil
+func plain(c js.Command, l runner.Launch) js.Command {
+	c = once(c)
+	for _, file := range l.Files {
+		c = c.With(filepath.Join(l.Root, file))
+	}
+	return c
 }
 
-// repeatMark is what the reporter adds to a name that an earlier test has too.
-var repeatMark = regexp.MustCompile(` #\d+$`)
-
-// titlePattern returns one that matches at least the named tests. Vitest joins the parts of a name with spaces.
-func titlePattern(tests []string, aliases runner.Aliases) string {
-	if aliases.HasAny(tests) {
-		return ""
+func hooked(c js.Command, hook string, l runner.Launch) js.Command {
+	c = once(c).WithoutValued(`--reporter`).Preloading(hook).With("--reporter=" + hook)
+	if l.Seed == 0 {
+		return c
 	}
-	var alternatives []string
-	for _, test := range tests {
-		_, title, _ := strings.Cut(test, js.Separator)
-		pattern := regexp.QuoteMeta(repeatMark.ReplaceAllString(title, ""))
-		alternatives = append(alternatives, `^\s*`+strings.ReplaceAll(pattern, js.Separator, "(?: >)? ")+`(?: #\d+)?$`)
-	}
-	return strings.Join(alternatives, "|")
+	return c.Without(`--sequence\.shuffle.*|--(no-)?file-?[pP]arallelism`).WithoutValued(`--sequence\.seed`).
+		With("--sequence.shuffle.tests", fmt.Sprint("--sequence.seed=", l.Seed), "--no-file-parallelism")
 }
