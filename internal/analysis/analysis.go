@@ -134,7 +134,7 @@ func CanRecord(e *engine.Engine, changes []workspace.Change) bool {
 
 func (r *run) do(ctx context.Context) error {
 	e := r.engine
-	entries, err := accepted.Read(e.Repo.Root)
+	entries, err := accepted.ReadWith(e.Repo.ReadFile)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Find out what this branch's tests are worth, and give one verdict",
 		Long: `Check runs the tests that the change reaches, then prove, mutate, the probes, blindspots
 and audit on the change, committed or not, in a disposable copy. Where they are
-configured it adds the gate's status and the review tally.
+configured it adds the gate's status and the review tally. In a pre-commit hook it takes
+the files as they are staged.
 
 Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell, or there is no change.`,
 		Example: `  plumbline check
@@ -37,6 +38,10 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell, or there is no
 		if err := c.complete(); err != nil {
 			return err
 		}
+		if !flags.Changed("staged") && a.caller == nil {
+			a.staged = inCommitHook()
+		}
+		o.Staged, o.Committing = a.staged, a.staged && hookIndex() != ""
 		return a.run(func(s setting) (*report.Report, error) {
 			o.Dir, o.Outputs = s.dir, s.outputs
 			return check.Run(cmd.Context(), o, s.display)

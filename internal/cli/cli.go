@@ -33,6 +33,7 @@ type app struct {
 	formats []string
 	json    bool
 	verbose bool
+	staged  bool
 	// inputs are the files that the command reads, and that no report may replace.
 	inputs   []string
 	exitCode int
@@ -88,6 +89,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.proveCommand(), a.probeCommand(), a.flakeCommand(),
 		a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
 		a.mcpCommand(), a.initCommand(), a.showCommand(), a.acceptCommand(), a.reportCommand())
+	a.addStagedFlag(root)
 	return root
 }
 

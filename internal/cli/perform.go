@@ -19,7 +19,7 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 	ctx, secrets := a.command.Context(), secret.Load(s.dir)
 	name := strings.TrimPrefix(a.command.CommandPath(), "plumbline ")
 	log := runlog.New(name, s.dir, secrets, stream)
-	a.command.SetContext(log.Attach(ctx))
+	a.command.SetContext(a.asAsked(log.Attach(ctx)))
 	shown := blanking{s.display, secrets, secrets.Stream(s.display), log}
 	s.display = shown
 
@@ -33,6 +33,9 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 	}
 	if slices.Contains(changeCode, name) {
 		noteUnconfined(r)
+	}
+	if a.staged {
+		repeatStaged(r)
 	}
 	secret.Fields(secrets, r)
 

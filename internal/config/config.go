@@ -46,8 +46,13 @@ type Config struct {
 
 // Load reads the file, if there is one. Whatever is wrong with it is a [*report.UsageError].
 func Load(root string) (Config, error) {
+	return LoadWith(root, func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(root, file)) })
+}
+
+// LoadWith is Load with another way to read a file of the repository.
+func LoadWith(root string, read func(file string) ([]byte, error)) (Config, error) {
 	var c Config
-	text, err := os.ReadFile(filepath.Join(root, Name))
+	text, err := read(Name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	} else if err != nil {

@@ -5,8 +5,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -129,7 +131,10 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	e.Layout = layout.New(e.Repo.Root, files, e.Config)
+	e.Layout = layout.New(e.Repo.Root, files, e.Config).Replace(e.Repo.Staged())
+	if unstaged := slices.Sorted(maps.Keys(e.Repo.Staged())); len(unstaged) > 0 {
+		e.NoteUnchecked(report.List(unstaged), report.NotStaged)
+	}
 	e.noteFiles(e.Layout.Unreadable, report.Unreadable)
 	e.detect(ctx)
 	if e.Pool, err = pool.Open(ctx, e.Repo, e.copyExtras, e.Jobs); err != nil {

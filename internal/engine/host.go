@@ -85,6 +85,7 @@ func (e *Engine) Launch(w *target.Worker, s *lang.Suite, settings []string) runn
 }
 
 // PointAtCopy moves the entries of search paths that lie in the repository, if the copy has them.
+// It also gives the run build folders of its own.
 func (e *Engine) PointAtCopy(c *workspace.Copy, env []string) []string {
 	for i, setting := range env {
 		name, value, _ := strings.Cut(setting, "=")
@@ -103,7 +104,7 @@ func (e *Engine) PointAtCopy(c *workspace.Copy, env []string) []string {
 		}
 		env[i] = name + "=" + strings.Join(list, string(filepath.ListSeparator))
 	}
-	return env
+	return lang.OwnBuildFolders(c, env)
 }
 
 // NotChecked implements [lang.Host]. It adds each entry once, and is safe for concurrent use.

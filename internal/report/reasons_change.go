@@ -11,6 +11,7 @@ var (
 	TestsAbsent      = reason("not-checked-out", "not checked out, so no test that lies there has run")
 	NestedRepository = reason("other-project", "a repository of its own, whose code and tests are not looked at")
 	NestedWork       = reason("other-project", "uncommitted work in a repository of its own")
+	NotStaged        = reason("left-out", "what is on disk there is not staged")
 	OtherModule      = reason("other-module", "another module; run plumbline in its folder")
 	NotBuilt         = reason("not-built", "not built on %s/%s with these tags")
 	NotBuiltHere     = reason("not-built", "not built here")

@@ -12,6 +12,7 @@ var (
 	CodeBroken      = reason("does-not-compile", "the code does not compile")
 	NotConfigured   = reason("not-configured", "not configured")
 	NoChange        = reason("nothing-to-check", "there is no change")
+	NothingStaged   = reason("nothing-to-check", "nothing is being committed")
 	NoCode          = reason("nothing-to-check", "the change has no code")
 	NoCodeSeen      = reason("nothing-to-check",
 		"there is no code in the part of the change that could be looked at")

@@ -53,7 +53,12 @@ func (e Entry) Differs() Entry {
 
 // Read returns the entries. A line that is not one is a [*report.UsageError].
 func Read(root string) ([]Entry, error) {
-	text, err := os.ReadFile(filepath.Join(root, Path))
+	return ReadWith(func(file string) ([]byte, error) { return os.ReadFile(filepath.Join(root, file)) })
+}
+
+// ReadWith is Read with another way to read a file of the repository.
+func ReadWith(read func(file string) ([]byte, error)) ([]Entry, error) {
+	text, err := read(Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

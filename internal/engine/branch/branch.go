@@ -77,18 +77,22 @@ func (b *Branch) OldCode() layout.Variant {
 	v := b.undo(func(c workspace.Change) bool {
 		return b.RoleOf(c) == layout.Production || b.RoleOf(c) == layout.Docs
 	})
+	workspace.Undo(v, slices.DeleteFunc(slices.Clone(b.Changes), func(c workspace.Change) bool { return !b.IsBump(c) }))
 	b.mergeModules(v, true)
 	return v
 }
 
-// OldTree returns everything as it was, but for the dependencies that are installed.
+// IsBump reports whether a change moves a submodule of the product from a commit that can be had.
+func (b *Branch) IsBump(c workspace.Change) bool {
+	return c.Old != "" && len(c.Committed) > 0 && !c.Stuck && b.RoleOf(c) == layout.Production
+}
+
+// OldTree returns everything as it was, but for the installed dependencies and the changes that are stuck.
 func (b *Branch) OldTree() layout.Variant {
-	wanted := func(c workspace.Change) bool { return b.RoleOf(c) != layout.Manifest || c.Old != "" }
-	v := b.undo(wanted)
-	for _, c := range b.Changes {
-		nested := Branch{Changes: c.Work}
-		maps.Copy(v, nested.undo(wanted))
-	}
+	v := layout.Variant{}
+	workspace.Undo(v, slices.DeleteFunc(slices.Clone(b.Changes), func(c workspace.Change) bool {
+		return b.RoleOf(c) == layout.Manifest && c.Old == ""
+	}))
 	return v
 }
 

@@ -41,6 +41,9 @@ func Open(ctx context.Context, repo workspace.Repo, contents lang.CopyExtras, jo
 	if p.Snapshot, err = workspace.Scan(ctx, repo, contents.Extra, append(contents.Skip, cache)); err != nil {
 		return nil, err
 	}
+	if err := p.Snapshot.DeferIgnored(ctx, repo); err != nil {
+		return nil, err
+	}
 	p.Snapshot.IgnoreOutputs(contents.Outputs)
 	for path, content := range contents.Rewrites {
 		p.Snapshot.Replace(path, content)

@@ -37,12 +37,13 @@ func (l *Layout) IsTest(file string) bool {
 	if said := l.Collected(file); said != NotAsked {
 		return said == WholeFile && !matchesAny(l.config.Prove.Production, file)
 	}
-	return !under(file, "testdata") && !matchesAny(l.config.Prove.Production, file) && l.rules(file).isTest(file)
+	return !under(file, "testdata") && !matchesAny(l.config.Prove.Production, file) && l.rules(file).isTest(file) &&
+		!l.isDependency(file)
 }
 
 // IsIgnored reports whether a path is that of a file below the root which git ignores, and no dependency's.
 func (l *Layout) IsIgnored(file string) bool {
-	if !filepath.IsLocal(file) || l.Has(file) || DependencyFolder(file) != "" {
+	if !filepath.IsLocal(file) || l.Has(file) || l.isDependency(file) {
 		return false
 	}
 	_, err := os.Stat(filepath.Join(l.root, file))

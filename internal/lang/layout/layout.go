@@ -16,6 +16,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // A Variant gives some files other content. Nil content removes a file.
@@ -46,6 +47,8 @@ type Layout struct {
 	roles    memo[Role]
 	packages memo[goPackage]
 	scopes   memo[*scope]
+
+	dependencyFolders memo[bool]
 }
 
 // A memo holds what was worked out for each path.
@@ -85,7 +88,7 @@ func New(root string, files []string, c config.Config) *Layout {
 		}
 		if err != nil || !info.Mode().IsRegular() {
 			continue
-		} else if DependencyFolder(file) != "" {
+		} else if l.isDependency(file) {
 			l.Dependencies = append(l.Dependencies, file)
 		} else {
 			l.Files = append(l.Files, file)
@@ -109,11 +112,19 @@ func forbidden(path string, info fs.FileInfo) bool {
 
 // With returns the layout of a variant of this one.
 func (l *Layout) With(v Variant) *Layout {
-	files := slices.DeleteFunc(slices.Concat(l.Files, slices.Collect(maps.Keys(v))), func(file string) bool {
-		text, differs := v[file]
-		return differs && text == nil
+	return (&Layout{Files: l.Files, root: l.root, parser: l.parser, config: l.config, base: l}).Replace(v)
+}
+
+// Replace gives a new layout of the working tree some files that are not as they are on disk, and returns it.
+// A link is read as it is there.
+func (l *Layout) Replace(v Variant) *Layout {
+	l.variant = maps.Clone(v)
+	maps.DeleteFunc(l.variant, func(_ string, text []byte) bool { return workspace.IsLink(text) })
+	l.Files = slices.DeleteFunc(slices.Concat(l.Files, slices.Collect(maps.Keys(l.variant))), func(file string) bool {
+		text, differs := l.variant[file]
+		return differs && (text == nil || l.base == nil && l.isDependency(file))
 	})
-	return (&Layout{Files: files, root: l.root, parser: l.parser, config: l.config, base: l, variant: v}).index()
+	return l.index()
 }
 
 func (l *Layout) index() *Layout {

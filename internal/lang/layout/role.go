@@ -25,6 +25,14 @@ func (r Role) Testing() bool { return r == Test || r == Scaffolding }
 
 func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 
+// installedName is that of a manifest which says what to install. A run installs nothing, unless its runner does.
+var installedName = anyOf(
+	`^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|package(-lock)?\.json|pnpm-lock\.yaml|.*\.lock)$`)
+
+// ListsInstalled reports whether a file names packages that are installed before the tests run.
+// Taking it back leaves those as they are.
+func ListsInstalled(file string) bool { return installedName.MatchString(path.Base(file)) }
+
 // These match a file's name, without its folder.
 var (
 	manifestName = anyOf(
@@ -82,7 +90,7 @@ func (l *Layout) roleOf(file string, asking []string) Role {
 	case matchesAny(l.config.Prove.Scaffolding, file), scaffoldingName.MatchString(name),
 		under(file, "testdata", "__tests__", "__mocks__", "__snapshots__", "__fixtures__"):
 		return Scaffolding
-	case manifestName.MatchString(name) || under(file, "vendor", "node_modules", ".plumbline"):
+	case manifestName.MatchString(name) || under(file, ".plumbline") || l.isDependency(file):
 		return Manifest
 	case source.LanguageOf(file) == source.Data:
 		return l.dataRole(file)

@@ -112,13 +112,17 @@ func (s *Store) read(e Entry) (r Receipt, text []byte, ok bool) {
 }
 
 // Export copies entries into a folder. A damaged one is copied as it is, since it may be a red, but never
-// over a copy that is there.
+// over a copy that is there. One that cannot be read is an error.
 func (s *Store) Export(dir string, entries []Entry) error {
 	err := os.MkdirAll(dir, 0o777)
 	for _, e := range entries {
 		file := filepath.Join(dir, e.Name)
 		_, text, whole := s.read(e)
-		if _, missing := os.Lstat(file); err == nil && (whole || missing != nil) {
+		if _, missing := os.Lstat(file); err != nil || !whole && missing == nil {
+			continue
+		} else if text == nil {
+			err = s.Damaged[filepath.Join(e.Dir, e.Name)]
+		} else {
 			err = maybe.WriteFile(file, text, 0o666)
 		}
 	}

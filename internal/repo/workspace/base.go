@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -32,7 +31,7 @@ func (r Repo) Base(ctx context.Context, k *proc.Keeper, revision string) (string
 // MergeBaseOf is MergeBase for another commit than HEAD.
 func (r Repo) MergeBaseOf(ctx context.Context, k *proc.Keeper, flag, revision, head string) (string, error) {
 	if r.gitDir == "" {
-		return "", cmp.Or(r.Refusal(), report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root))
+		return "", report.Usagef("%s needs git, and %s is not in a repository", flag, r.Root)
 	}
 	var failure error
 	git := r.asker(ctx, k, &failure)
@@ -81,8 +80,7 @@ type Fork struct {
 // and on the remote, the nearer counts.
 func (r Repo) Fork(ctx context.Context, k *proc.Keeper, tip string) (Fork, error) {
 	if !r.InGit() {
-		outside := report.Usagef("there is no change to look at: %s is not in a git repository", r.Root)
-		return Fork{}, cmp.Or(r.Refusal(), outside)
+		return Fork{}, report.Usagef("there is no change to look at: %s is not in a git repository", r.Root)
 	}
 	var failure error
 	git := r.asker(ctx, k, &failure)

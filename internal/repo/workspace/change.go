@@ -21,6 +21,11 @@ type Change struct {
 	Nested   bool   // it is now a repository of its own, such as a submodule
 	// Work has the uncommitted changes in that, at any depth, with paths from the outer root.
 	Work []Change
+	// Committed has the changes from its old commit, if it had one, to its new one, in the same way.
+	Committed []Change
+	OldLink   string // its target, if it was a symbolic link
+	// Stuck is set if it is special, and its old side cannot be had or cannot be put in a copy.
+	Stuck bool
 }
 
 // A Hunk is a run of changed lines, as the first line and the line after the last on each side. Lines count from 1.

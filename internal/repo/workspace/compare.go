@@ -48,7 +48,10 @@ func (now Content) compare(commit, prefix string) (Comparison, error) {
 	if unfiltered != c.stored {
 		pairs = x.differences(unfiltered, "--find-renames")
 	}
-	c.Changes = x.changes(c.withoutUnseen(now, pairs), prefix, texts)
+	pairs = c.withoutUnseen(now, pairs)
+	c.Changes = x.changes(pairs, prefix, texts)
+	now.readSpecial(c.Changes, pairs, prefix)
+	c.Changes = slices.DeleteFunc(c.Changes, func(c Change) bool { return inCacheFolder(cmp.Or(c.New, c.Old)) })
 	for _, n := range now.nested {
 		if x.err == nil && n.hasWork() {
 			x.err = c.addWork(n)
@@ -96,10 +99,18 @@ func (now Content) unfilter(stored trees, pairs []pair) (trees, map[string][]byt
 			before = append(before, File{Path: f.Path, Mode: f.Mode, ID: x.put(texts[f.Path])})
 		}
 		if f := p.new; filtered[f.Path] && f.Regular() {
-			after = append(after, File{Path: f.Path, Mode: f.Mode, ID: x.put(x.onDisk(f.Path))})
+			after = append(after, File{Path: f.Path, Mode: f.Mode, ID: x.put(x.text(f))})
 		}
 	}
 	return trees{x.with(stored.old, before), x.with(stored.new, after)}, texts
+}
+
+// text returns a file as the command sees it.
+func (x *index) text(f File) []byte {
+	if x.repo.staging != nil {
+		return x.checkout(f)
+	}
+	return x.onDisk(f.Path)
 }
 
 // addWork makes a change of a nested repository's uncommitted work.

@@ -37,11 +37,12 @@ type nested struct {
 	committed string // the tree of that
 	tracked   bool   // it is a submodule
 	worktree  bool   // it is a linked worktree of the outer one: other work, which is not read
+	staged    bool   // only its commit counts
 }
 
 // hasWork reports whether its files differ from its commit's.
 func (n nested) hasWork() bool {
-	if n.worktree || n.head == "" && len(n.Files) == 0 {
+	if n.worktree || n.staged || n.head == "" && len(n.Files) == 0 {
 		return false
 	}
 	return n.Tree != n.committed || slices.ContainsFunc(n.Files, func(f File) bool { return f.Dirty })
@@ -118,8 +119,6 @@ type purpose int
 const (
 	forReceipts purpose = iota // only the ids are needed
 	forCopies                  // the texts are kept too, so that git can compare them
-	// forNestedCopies also leaves out cache folders. No copy holds those, and a submodule often does not ignore them.
-	forNestedCopies
 )
 
 // read is the one place that finds out what is on disk.
@@ -130,13 +129,32 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 	}
 	skipped := r.within(outputs)
 	x.keepTexts = p != forReceipts || len(x.filters) > 0
-	x.skips = func(file string) bool {
-		return slices.Contains(skipped, file) || p == forNestedCopies && inCacheFolder(file)
-	}
+	x.skips = func(file string) bool { return slices.Contains(skipped, file) || p == forCopies && inCacheFolder(file) }
 	c := Content{git: x.git, index: x}
-	untracked := x.addAll()
+	var untracked []string
+	if r.staging == nil {
+		c.Files, untracked, c.Absent = x.takeDisk(p)
+	} else {
+		files, marks := x.list()
+		c.Files = files
+		c.Absent, _ = x.splitMarks(marks)
+	}
+	c.Tree = x.writeTree()
+	if x.err != nil {
+		return Content{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err))
+	}
+	err = r.readNested(ctx, k, &c, untracked, outputs, p)
+	slices.Sort(c.Absent)
+	c.Absent = slices.Compact(c.Absent)
+	return c, err
+}
+
+// takeDisk makes the index hold the files on disk. It also returns the untracked repositories, and what a sparse
+// checkout leaves out.
+func (x *index) takeDisk(p purpose) (files []File, untracked, absent []string) {
+	untracked = x.addAll()
 	files, marks := x.list()
-	if c.Absent, marks = x.splitMarks(marks); len(marks) > 0 {
+	if absent, marks = x.splitMarks(marks); len(marks) > 0 {
 		x.unmark(marks)
 		untracked = x.addAll()
 		files, _ = x.list()
@@ -148,21 +166,11 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 			files, _ = x.list()
 		}
 	}
-	if hidden := x.hiddenEdits(files, c.Absent); len(hidden) > 0 {
+	if hidden := x.hiddenEdits(files, absent); len(hidden) > 0 {
 		x.set(hidden)
 		files, _ = x.list()
 	}
-	c.Tree, c.Files = x.writeTree(), files
-	if x.err != nil {
-		return Content{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err))
-	}
-	if p == forCopies {
-		p = forNestedCopies
-	}
-	err = r.readNested(ctx, k, &c, untracked, outputs, p)
-	slices.Sort(c.Absent)
-	c.Absent = slices.Compact(c.Absent)
-	return c, err
+	return files, untracked, absent
 }
 
 // Absent returns what this working tree would leave out of a commit's content.
@@ -200,6 +208,7 @@ func (r Repo) readNested(
 			return errors.Join(err, errors.New(message))
 		}
 		n := nested{path: f.Path, tracked: f.ID != "", worktree: inner.commonDir == r.commonDir && f.ID == ""}
+		n.staged = r.staging != nil
 		if n.head, err = inner.Head(ctx, k); err != nil {
 			return err
 		} else if n.worktree {

@@ -35,6 +35,8 @@ type Copy struct {
 	watcher  *watcher // nil if changes can only be found by looking
 	synced   bool
 	release  func()
+
+	placeholders *placeholders
 }
 
 // An Overlay is a set of files that take the place of a snapshot's, or join them.
@@ -43,10 +45,12 @@ type Overlay struct{ dirs listing }
 // Overlay builds an overlay from the user's paths and their new content. Nil content removes a file.
 func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 	o := &Overlay{dirs: listing{}}
-	for original, content := range files {
-		path := s.Rel(original)
+	// Sorted, a folder takes the place of a link that is removed.
+	for _, original := range slices.Sorted(maps.Keys(files)) {
+		path, content := s.Rel(original), files[original]
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if s.dirs.get(dir).link != "" {
+			replacement, replaced := files[filepath.Join(s.base, dir)]
+			if IsLink(replacement) || s.dirs.get(dir).link != "" && !replaced {
 				const message = "%s is reached through the symbolic link %s; name its real folder instead"
 				return nil, fmt.Errorf(message, original, filepath.Join(s.base, dir))
 			}
@@ -55,6 +59,9 @@ func (s *Snapshot) Overlay(files map[string][]byte) (*Overlay, error) {
 		mode := s.dirs.get(path).mode
 		if mode.IsRegular() && mode&0o111 != 0 || bytes.HasPrefix(content, []byte("#!")) {
 			e.mode |= 0o111
+		}
+		if target, isLink := bytes.CutPrefix(content, []byte(linkMark)); isLink {
+			e = entry{mode: fs.ModeSymlink, link: s.retarget(original, string(target))}
 		}
 		e.removed = content == nil
 		o.dirs.put(path, e)
@@ -98,7 +105,8 @@ func (c *Copy) OriginalPaths(text string) string {
 // Restore makes the copy equal to the snapshot under the overlay, which may be
 // nil, whatever has been done to it since the last call.
 func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
-	if err := emptyDir(c.Temp); err != nil {
+	due, err := c.placeholders.due()
+	if err := errors.Join(err, emptyDir(c.Temp)); err != nil {
 		return err
 	}
 	touched, known := c.watcher.changes()
@@ -112,6 +120,9 @@ func (c *Copy) Restore(ctx context.Context, o *Overlay) error {
 		err := c.sync(ctx, ".", nil, true)
 		c.synced = err == nil
 		return err
+	}
+	for _, path := range due {
+		touched[filepath.Dir(path)] = append(touched[filepath.Dir(path)], filepath.Base(path))
 	}
 	for _, changed := range []*Overlay{old, o} {
 		if changed == nil || old == o {
@@ -208,7 +219,7 @@ func (c *Copy) sync(ctx context.Context, dir string, touched []string, deep bool
 		}
 	}
 	for name, e := range wanted {
-		if err := errors.Join(ctx.Err(), e.write(filepath.Join(full, name))); err != nil {
+		if err := errors.Join(ctx.Err(), c.write(e, filepath.Join(dir, name))); err != nil {
 			return err
 		}
 		if c.synced && e.stale() && !slices.Contains(c.Stale, e.source) && !strings.Contains(dir, ".git") {
@@ -258,6 +269,7 @@ func emptyDir(dir string) error {
 // Close gives the copy up. Its tree stays, for the next run to start from.
 func (c *Copy) Close() {
 	c.watcher.close()
+	c.dropDeferred()
 	_ = removeAll(c.Temp) // whoever takes this slot next tries again
 	_ = removeAll(c.Scratch)
 	c.release()

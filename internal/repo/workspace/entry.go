@@ -24,6 +24,7 @@ type entry struct {
 	data     []byte
 	link     string
 	removed  bool // only in an overlay
+	deferred bool // it is copied only when it is opened
 }
 
 func fileEntry(source string, info fs.FileInfo) entry {

@@ -46,15 +46,14 @@ func (r Repo) copyIndex(ctx context.Context, k *proc.Keeper, scratch string) (x 
 	if x.dir, err = os.MkdirTemp(scratch, "index"); err != nil {
 		return nil, err
 	}
-	objects, original := filepath.Join(x.dir, "objects"), filepath.Join(r.gitDir, "index")
+	objects := filepath.Join(x.dir, "objects")
 	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), r.alternates(), 0o600); err != nil {
 		return nil, err
 	}
-	// The copy keeps the index's time, by which git knows the entries that it must not trust.
-	if err := fileutil.Copy(original, x.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := x.reset(); err != nil {
 		return nil, err
 	}
 	env := proc.SetEnv(gitEnviron(), "GIT_INDEX_FILE="+x.path(), "GIT_OBJECT_DIRECTORY="+objects)
@@ -64,6 +63,14 @@ func (r Repo) copyIndex(ctx context.Context, k *proc.Keeper, scratch string) (x 
 	}
 	x.settings = parseSettings(x.run(nil, "config", "-z", "--list"))
 	return x, nil
+}
+
+// reset copies the repository's index. The copy keeps its time, by which git knows the entries that it must not trust.
+func (x *index) reset() error {
+	if err := fileutil.Copy(x.repo.indexFile(), x.path()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func (x *index) path() string { return filepath.Join(x.dir, "index") }
@@ -183,7 +190,7 @@ func (x *index) addAll() (nested []string) {
 			changed = append(changed, diff[1])
 		}
 	}
-	for _, path := range records(untracked()) {
+	for _, path := range slices.DeleteFunc(records(untracked()), x.repo.inToolFolder()) {
 		if dir, isRepo := strings.CutSuffix(path, "/"); isRepo {
 			nested = append(nested, dir)
 		} else if !x.skips(path) {
@@ -199,7 +206,7 @@ func (x *index) addAll() (nested []string) {
 // backdated returns the files that were changed in the second in which the index was written, and given an older time.
 // Git counts in whole seconds, so it may take them for unchanged.
 func (x *index) backdated(files []File) []File {
-	index, err := os.Stat(filepath.Join(x.repo.gitDir, "index"))
+	index, err := os.Stat(x.repo.indexFile())
 	if err != nil {
 		return nil
 	}

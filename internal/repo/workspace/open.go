@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -37,6 +36,11 @@ func OpenWith(ctx context.Context, locate Locator) (*Workspace, error) {
 	dir, fallback, err := locate(keeper)
 	if err == nil {
 		w.Repo, err = find(ctx, keeper, dir, fallback)
+	}
+	if w.refusal != "" { // going on as if outside git would miss the root, its config and what it ignores
+		err = report.Usagef("git refuses the repository in %s:\n%s", w.Root, w.refusal)
+	} else if index, staged := ctx.Value(stagedKey{}).(string); staged && err == nil {
+		err = w.stage(ctx, index)
 	}
 	if err != nil {
 		w.Close()
@@ -77,11 +81,11 @@ func (w *Workspace) RequireGit(why string) error {
 		return nil
 	}
 	const outside = "%s, and git finds no working tree in %s; run git status to see why"
-	return cmp.Or(w.Refusal(), report.Usagef(outside, why, w.Root))
+	return report.Usagef(outside, why, w.Root)
 }
 
-// Config reads the config on disk. It is empty if there is none.
-func (w *Workspace) Config() (config.Config, error) { return config.Load(w.Root) }
+// Config reads the config. It is empty if there is none.
+func (w *Workspace) Config() (config.Config, error) { return config.LoadWith(w.Root, w.ReadFile) }
 
 // ConfigAt reads a commit's config. The error is a [*report.UsageError] if that has a mistake.
 func (w *Workspace) ConfigAt(ctx context.Context, commit string) (config.Config, error) {

@@ -5,6 +5,7 @@
 //   - content.go lists the files on disk, through a copy of git's index (index.go, hidden.go).
 //   - compare.go compares those with a commit's, and change.go has the one model of a diff.
 //   - snapshot.go lists what a copy holds, copy.go keeps a copy equal to that, and slots.go says where copies lie.
+//   - staged.go shows the index in place of the disk, and deferred.go copies ignored data only when it is opened.
 package workspace
 
 import (
@@ -21,7 +22,6 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
-	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // A Repo is the folder that a report's paths are relative to.
@@ -32,6 +32,9 @@ type Repo struct {
 	gitDir, commonDir string
 	// refusal is what git said of a repository that it will not work in, such as another user's.
 	refusal string
+	// index is set if it is not the usual one, and staging if the files are seen as that has them.
+	index   string
+	staging *staging
 }
 
 // find returns the git repository that dir is part of. If there is none, or git
@@ -77,14 +80,6 @@ func (r Repo) StoreDir() (string, error) {
 	return filepath.Join(homeOf(cache, r.Root), "store"), err
 }
 
-// Refusal returns a usage error with git's reason, if there is a repository here that git will not work in.
-func (r Repo) Refusal() error {
-	if r.refusal == "" {
-		return nil
-	}
-	return report.Usagef("git refuses the repository in %s:\n%s", r.Root, r.refusal)
-}
-
 // Tree identifies the repository's content. In git it is the id of the tree that "git add -A" would stage
 // if nothing hid an edit from it, worked out in the new folder scratch. It is a SHA-256 where no such tree
 // tells the files on disk: outside git, where git cannot read them, and with uncommitted work in a nested repository.
@@ -119,11 +114,12 @@ func (r Repo) Path(file string) string { return filepath.Join(r.Root, filepath.F
 func (r Repo) alternates() []byte { return []byte(filepath.Join(r.commonDir, "objects") + "\n") }
 
 // Files lists the tracked and unignored files, from the root and with forward slashes.
+// Untracked ones in a tool's folder are left out.
 // A folder that cannot be opened stands in the list for whatever it holds.
 func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err error) {
 	if !r.InGit() {
 		err = fs.WalkDir(os.DirFS(r.Root), ".", func(path string, d fs.DirEntry, err error) error {
-			if err == nil && d.IsDir() && path != "." && strings.HasPrefix(d.Name(), ".") {
+			if err == nil && d.IsDir() && path != "." && (strings.HasPrefix(d.Name(), ".") || isToolFolder(r.Path(path))) {
 				return fs.SkipDir
 			} else if err != nil || !d.IsDir() {
 				files = append(files, path)
@@ -132,13 +128,23 @@ func (r Repo) Files(ctx context.Context, k *proc.Keeper) (files []string, err er
 		})
 		return files, err
 	}
-	result, err := k.Run(ctx, r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
+	spec := r.git("ls-files", "-z", "-t", "--cached")
+	if spec.Env = proc.SetEnv(spec.Env, "GIT_INDEX_FILE="+r.indexFile()); r.staging == nil {
+		spec.Args = append(spec.Args, "--others", "--exclude-standard")
+	}
+	result, err := k.Run(ctx, spec)
 	if err != nil {
 		return nil, err
 	} else if !result.OK() {
 		return nil, refusal("ls-files", result)
 	}
-	files = records(result.Stdout)
+	inToolFolder := r.inToolFolder()
+	for _, line := range records(result.Stdout) {
+		if tag, file, _ := strings.Cut(line, " "); tag != "?" || !inToolFolder(file) {
+			files = append(files, file)
+		}
+	}
+	files = slices.Compact(files) // one with a conflict comes once for each side
 	for _, warning := range closedFolder.FindAllSubmatch(result.Stderr, -1) {
 		files = append(files, string(warning[1]))
 	}

@@ -101,12 +101,14 @@ func (s *Snapshot) claim(slot string) (*Copy, error) {
 	c := &Copy{
 		Dir: slot, Scratch: filepath.Join(slot, "scratch"), Temp: temp,
 		snapshot: s, watcher: newWatcher(), release: func() { lock.Close() },
+		placeholders: &placeholders{opened: &s.opened},
 	}
 	c.realTemp, err = filepath.EvalSymlinks(temp)
 	return c, errors.Join(
 		err,
 		os.Chmod(temp, 0o711), // a test may start a server as another user, and give it a folder in there
 		emptyDir(c.Scratch),
+		c.dropPlaceholders(),
 		os.WriteFile(filepath.Join(slot, tempRecord), []byte(temp), 0o600),
 	)
 }

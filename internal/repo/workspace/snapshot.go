@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/proc/fileutil"
@@ -26,6 +27,7 @@ type Snapshot struct {
 	taken time.Time
 	// outputs are files that Plumbline writes. They are no part of the repository's identity.
 	outputs []string
+	opened  sync.Map // the deferred files that some copy has needed
 }
 
 // A listing maps each folder's path inside a copy to its entries. The top is ".".
@@ -44,19 +46,6 @@ func (l listing) put(path string, e entry) {
 }
 
 func (l listing) get(path string) entry { return l[filepath.Dir(path)][filepath.Base(path)] }
-
-var cacheFolders []string
-
-// RegisterCacheFolder names the folders in which a language keeps code that it has compiled from the files beside
-// them. That code has the user's own paths in it, so no copy holds such a folder. It is for a package's initialiser.
-func RegisterCacheFolder(name string) { cacheFolders = append(cacheFolders, name) }
-
-func isCacheFolder(name string) bool { return slices.Contains(cacheFolders, name) }
-
-func inCacheFolder(file string) bool {
-	parts := strings.Split(file, "/")
-	return slices.ContainsFunc(parts[:len(parts)-1], isCacheFolder)
-}
 
 func newSnapshot(root string, skip []string) *Snapshot {
 	return &Snapshot{
@@ -88,7 +77,7 @@ func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) 
 	if r.gitDir == "" {
 		return s, nil
 	}
-	return s, s.addGitDir(ctx, r)
+	return s, errors.Join(s.addStaged(r), s.addGitDir(ctx, r))
 }
 
 // ScanOnly lists just some files of a git repository, given from its root.

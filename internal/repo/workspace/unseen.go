@@ -64,7 +64,8 @@ func (c *Comparison) addUnseen(why Obstacle, file string) {
 // findStale finds the submodules that the branch's commits move, and that are still where they were on disk.
 // A checkout or a pull leaves them so.
 func (c *Comparison) findStale(now Content, pairs []pair) {
-	if c.prefix != "" || !slices.ContainsFunc(now.nested, func(n nested) bool { return n.tracked }) {
+	hasSubmodules := slices.ContainsFunc(now.nested, func(n nested) bool { return n.tracked })
+	if c.prefix != "" || !hasSubmodules || now.index.repo.staging != nil {
 		return
 	}
 	for _, p := range now.index.differences(trees{c.stored.old, "HEAD"}, "--no-renames") {

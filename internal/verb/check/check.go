@@ -34,6 +34,8 @@ type Options struct {
 	From     []string // folders of exported receipts and reviews
 	// CodeOnly leaves the gate and the reviews out.
 	CodeOnly bool
+	// Staged says that the context shows the files as they are staged, and Committing that git is making that commit.
+	Staged, Committing bool
 }
 
 // A run is one command's work.
@@ -47,6 +49,8 @@ type run struct {
 	reds     []red
 	// partlySeen is set if some of the change cannot be looked at. The report's problems say which.
 	partlySeen bool
+	// nothingStaged is set if there is nothing to hold a commit up for.
+	nothingStaged bool
 }
 
 // A stage is one verb's part.
@@ -80,8 +84,12 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 		if err := t.Repo.CheckNoMerge(ctx, t.Keeper); err != nil {
 			return err
 		}
-		if r.branch, err = t.Branch(ctx, o.Base); err != nil {
+		if r.nothingStaged = o.Committing && t.Repo.NothingStaged(); r.nothingStaged {
+			return nil
+		} else if r.branch, err = t.Branch(ctx, o.Base); err != nil {
 			return err
+		} else if r.nothingStaged = o.Staged && len(r.branch.Changes) == 0; r.nothingStaged {
+			return nil
 		} else if len(r.branch.Changes) == 0 {
 			return t.NoChange()
 		}

@@ -59,7 +59,9 @@ func (r *run) excuseRefactoredHunks(rep *report.Report) {
 
 // unstarted says why no stage was tried.
 func (r *run) unstarted() report.Reason {
-	if r.branch != nil {
+	if r.nothingStaged {
+		return report.NothingStaged
+	} else if r.branch != nil {
 		return report.NoChange
 	}
 	return report.ChangeUnread

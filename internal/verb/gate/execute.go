@@ -50,6 +50,9 @@ func (x *executor) execute(ctx context.Context, c config.Check, at runSetup) (e 
 		spec.Dir = at.copy.Path(x.repo.Root)
 	}
 	run := lang.ShellRun{Env: proc.SetEnv(workspace.Environ(), "PWD="+spec.Dir), Copy: at.copy}
+	if at.copy != nil {
+		run.Env = lang.OwnBuildFolders(at.copy, run.Env)
+	}
 	if at.sandbox != nil {
 		run.Env = proc.SetEnv(run.Env, "TMPDIR="+at.copy.Temp)
 	}
@@ -105,6 +108,9 @@ func (x *executor) copyFor(ctx context.Context, c config.Check) (*workspace.Snap
 		snapshot, err = workspace.ScanOnly(ctx, x.repo.Repo, workspace.Paths(x.current.Files))
 	} else {
 		snapshot, err = workspace.Scan(ctx, x.repo.Repo, nil, []string{cache})
+		if err == nil {
+			err = snapshot.DeferIgnored(ctx, x.repo.Repo)
+		}
 	}
 	if err != nil {
 		return nil, nil, err

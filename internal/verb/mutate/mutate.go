@@ -126,7 +126,7 @@ func (r *run) within(ctx context.Context, work func() error) error {
 
 func (r *run) enter(t *engine.Engine, work func() error) (err error) {
 	r.engine = t
-	if r.accepted, err = accepted.Read(t.Repo.Root); err != nil {
+	if r.accepted, err = accepted.ReadWith(t.Repo.ReadFile); err != nil {
 		return err
 	}
 	if r.store, err = t.Repo.StoreDir(); err != nil {

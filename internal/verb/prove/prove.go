@@ -138,6 +138,8 @@ func (p *Proof) noteUnreverted() {
 	}
 	for _, c := range p.branch.Changes {
 		switch file := branch.Path(c); {
+		case p.branch.IsBump(c):
+			p.engine.NoteUncheckedFile(file, report.SettingsHunk)
 		case c.Special:
 			p.engine.NoteUncheckedFile(file, report.LinkOrSubmodule)
 		case file == config.Name || strings.HasPrefix(file, ".plumbline/"): // no test depends on these

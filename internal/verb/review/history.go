@@ -81,7 +81,7 @@ func Open(ctx context.Context, w *workspace.Workspace, o Options, rep *report.Re
 	if h.Config, err = w.Config(); err != nil {
 		return nil, err
 	}
-	if h.accepted, err = accepted.Read(w.Root); err != nil {
+	if h.accepted, err = accepted.ReadWith(w.ReadFile); err != nil {
 		return nil, err
 	}
 	if rep.Tree, h.key, err = h.identifyFiles(ctx); err != nil {
