@@ -131,7 +131,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	e.Layout = layout.New(e.Repo.Root, files, e.Config).Replace(e.Repo.Staged())
+	e.Layout = layout.New(e.Repo.Root, e.withoutSkipped(files), e.Config).Replace(e.Repo.Staged())
 	if unstaged := slices.Sorted(maps.Keys(e.Repo.Staged())); len(unstaged) > 0 {
 		e.NoteUnchecked(report.List(unstaged), report.NotStaged)
 	}
@@ -141,7 +141,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 		return err
 	}
 	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
-	if e.Skip != "" && !e.OnlyAnalyzed {
+	if e.Skip != "" && !e.OnlyAnalyzed && !e.Here {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
 		e.NoteUnchecked("the tests that match "+e.Skip, report.SkipFlag)
 	}

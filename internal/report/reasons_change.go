@@ -12,6 +12,7 @@ var (
 	NestedRepository = reason("other-project", "a repository of its own, whose code and tests are not looked at")
 	NestedWork       = reason("other-project", "uncommitted work in a repository of its own")
 	NotStaged        = reason("left-out", "what is on disk there is not staged")
+	RedBefore        = reason("red-before", "red without the change too, and does not reach it: %s")
 	OtherModule      = reason("other-module", "another module; run plumbline in its folder")
 	NotBuilt         = reason("not-built", "not built on %s/%s with these tags")
 	NotBuiltHere     = reason("not-built", "not built here")

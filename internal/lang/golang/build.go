@@ -25,7 +25,7 @@ import (
 // If only the instrumented code does not, the mutants at the compiler's errors
 // lose their switches, and it tries again.
 func (t *Target) Build(ctx context.Context) error {
-	if strings.Contains(t.filter.Run+t.filter.Skip, "/") {
+	if slices.ContainsFunc(t.program.Suites, func(s *load.Suite) bool { return t.filter.HasSubtests(s.ImportPath) }) {
 		t.env.NotChecked(report.SubtestsFiltered.About("some subtests"))
 	}
 	t.builder = t.env.Workers()[0]

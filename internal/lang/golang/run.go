@@ -121,7 +121,7 @@ func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r tar
 		spec.Env = testEnviron(t.project, t.project.Environ(w.Copy, spec.Dir))
 		state.specs[s] = spec
 	}
-	filter := t.filter.ExceptSubtests(r.Without).Except(r.Except)
+	filter := t.filter.In(s.ImportPath).ExceptSubtests(r.Without).Except(r.Except)
 	if len(r.Only) > 0 {
 		filter = filter.Only(r.Only)
 	}

@@ -162,7 +162,7 @@ func (d *driver) args(selection runner.Selection) []string {
 		only = append(only, short)
 		subtests[short] = selection.Subtests[name]
 	}
-	filter := d.project.Flags.Filter
+	filter := d.project.Flags.Filter.In(d.suite.Name)
 	if len(only) > 0 {
 		filter.Run = gotest.Pattern(only, subtests)
 	}

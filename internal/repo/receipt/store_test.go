@@ -194,3 +194,14 @@ func TestAnExportKeepsAWholeCopyOfADamagedReceipt(t *testing.T) {
 		t.Errorf("got %q, %v", read(filepath.Join(dir, e.Name)), err)
 	}
 }
+
+func TestAReceiptThatCannotBeReadIsNotExportedEmpty(t *testing.T) {
+	s, out := must(Open(t.TempDir())), t.TempDir()
+	e := put(t, s, Passed)
+	if err := os.Remove(filepath.Join(e.Dir, e.Name)); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Export(out, []Entry{e}); err == nil || len(must(os.ReadDir(out))) > 0 {
+		t.Errorf("it was exported, with the error %v", err)
+	}
+}

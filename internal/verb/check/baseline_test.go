@@ -107,7 +107,7 @@ func TestEachRedIsToldOnce(t *testing.T) {
 		"problem: The tests of py do not run; fix that first:", "py/a.py:1: ModuleNotFoundError",
 		"If it only needs installing, *", "problem: The tests of py *", "five",
 		"problem: Stored is red; fix that first. It could not be tried without the change: it needs a server.", "six",
-		"problem: Red with the change, and not green without it: Old. *")
+		"problem: Red with the change, and not green without it: Old. *", "Old: four")
 }
 
 func TestOnlyCompiledCodeThatDoesNotBuildCannotBeRead(t *testing.T) {
@@ -123,7 +123,8 @@ func TestARedIsTheChangesDoingOnlyIfItIsSteadyAndWasGreen(t *testing.T) {
 		"1 ] && on unsteady 3'\nit off 'exit 77'", fix)
 	lines(t, course(r), "fail [not-green!]", "baseline: 6 tests: 4 failed, 1 passed, 1 skipped", "prove: *",
 		"hunks not-checked: the tests do not pass", "mutate not-checked: *",
-		"blindspots not-checked: *", "audit: *", "Red with the change, and not green without it: old and unsteady. *")
+		"blindspots not-checked: *", "audit: *", "Red with the change, and not green without it: old and unsteady. *",
+		"old: old is wrong")
 	lines(t, fmt.Sprint(r.Findings[0].Tests, r.Findings[0].Stage,
 		strings.Contains(told(r, err), "not checked: lucky: it is flaky")), "[broken]baselinetrue")
 }

@@ -2,6 +2,7 @@
 //
 //   - stages.go has the stages, in the order of their work, and says when each applies.
 //   - reach.go picks the suites, baseline.go runs them once for all stages, and reds.go looks into their failures.
+//   - unrelated.go finds the failures that have nothing to do with the change, with the help of trap.go.
 //   - merge.go makes one report of theirs, and duplicates.go takes out what two of them both found.
 package check
 
@@ -47,6 +48,10 @@ type run struct {
 	deadline time.Time // zero without a budget
 	outcomes []*outcome
 	reds     []red
+	traps    map[bool]*trap // by whether it is on the new side
+	// unrelated names the reds that are left out, and skips has the alternatives of --skip for them.
+	unrelated []report.NotChecked
+	skips     []string
 	// partlySeen is set if some of the change cannot be looked at. The report's problems say which.
 	partlySeen bool
 	// nothingStaged is set if there is nothing to hold a commit up for.
@@ -74,12 +79,34 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 	return (&run{Options: o}).check(ctx, observer)
 }
 
+// check starts again for as long as its baseline finds unrelated reds, and has --skip leave them out.
+// So every stage does, and every command that a finding prints.
 func (r *run) check(ctx context.Context, observer report.Observer) (*report.Report, error) {
-	o := r.Options
-	if o.Budget > 0 {
-		r.deadline = time.Now().Add(o.Budget)
+	if r.Budget > 0 {
+		r.deadline = time.Now().Add(r.Budget)
 	}
-	rep, err := engine.RunVerb(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
+	for asked := r.Options; ; {
+		known := len(r.skips)
+		rep, err := r.runStages(ctx, observer)
+		if err != nil {
+			return nil, err
+		} else if len(r.skips) > known {
+			*r = run{Options: asked.skipping(r.skips), deadline: r.deadline, unrelated: r.unrelated, skips: r.skips}
+			continue
+		}
+		if known > 0 {
+			isSkip := func(n report.NotChecked) bool { return n.Reason == report.SkipFlag && asked.Skip == "" }
+			rep.NotChecked = slices.Concat(r.unrelated, slices.DeleteFunc(rep.NotChecked, isSkip))
+		}
+		r.merge(rep)
+		rep.Conclude()
+		return rep, nil
+	}
+}
+
+func (r *run) runStages(ctx context.Context, observer report.Observer) (*report.Report, error) {
+	o, known := r.Options, len(r.skips)
+	return engine.RunVerb(ctx, "check", o.Options, observer, func(t *engine.Engine) (err error) {
 		r.engine = t
 		if err := t.Repo.CheckNoMerge(ctx, t.Keeper); err != nil {
 			return err
@@ -96,19 +123,13 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 		r.partlySeen = len(t.Report.Problems) > 0
 		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Mutation.Exact})
 		for _, s := range stages {
-			if err := r.do(ctx, s); err != nil {
+			if err := r.do(ctx, s); err != nil || len(r.skips) > known {
 				return err
 			}
 		}
 		r.reportUnjudged()
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	r.merge(rep)
-	rep.Conclude()
-	return rep, nil
 }
 
 // reportUnjudged is for a changed submodule of the product.

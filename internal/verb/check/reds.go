@@ -10,8 +10,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -28,7 +28,7 @@ type red struct {
 func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) error {
 	if len(failures(first))+len(first.Faults) == 0 {
 		return nil
-	} else if len(first.Tests) == 0 {
+	} else if len(first.Tests) == 0 && len(r.filesToBlame(s, first.Faults[0])) == 0 {
 		r.reds = append(r.reds, red{suite: s, failure: first.Faults[0]})
 		return nil
 	}
@@ -70,7 +70,7 @@ func (r *run) findReds(ctx context.Context, s *lang.Suite, first runner.Result) 
 		was := engine.Outcomes(s, old, test.Name)
 		r.reds = append(r.reds, red{s, test.Name, tally.Failures[0], was.Green(), was.Denied})
 	}
-	return nil
+	return r.findUnrelated(ctx, s, now, before)
 }
 
 func failures(result runner.Result) []runner.Test {
@@ -98,7 +98,7 @@ func (r *run) unbuilt() report.Reason {
 
 // reportReds reports the reds that prove has not.
 func (r *run) reportReds(rep *report.Report, proved []report.Test) {
-	var redBefore []string
+	var redBefore []red
 	causes := map[string]bool{} // of the suites that do not run; several may share one
 	for _, d := range r.reds {
 		at, gist := engine.Place(r.engine.Layout, d.failure), report.Gist(d.failure.Message)
@@ -117,7 +117,7 @@ func (r *run) reportReds(rep *report.Report, proved []report.Test) {
 			const problem = "%s is red; fix that first. It could not be tried without the change: %s.\n%s"
 			rep.Problems = append(rep.Problems, fmt.Sprintf(problem, d.suite.Short(d.test), d.denied, gist))
 		case d.test != "":
-			redBefore = append(redBefore, d.suite.Short(d.test))
+			redBefore = append(redBefore, d)
 		default:
 			cause := strings.TrimPrefix(at.String()+": "+gist, ": ") + lang.Advice(d.failure.Message)
 			if !causes[cause] {
@@ -127,7 +127,7 @@ func (r *run) reportReds(rep *report.Report, proved []report.Test) {
 		}
 	}
 	if len(redBefore) > 0 {
-		rep.Problems = append(rep.Problems, r.redOnBothSides(report.List(redBefore)))
+		rep.Problems = append(rep.Problems, r.redOnBothSides(redBefore))
 	}
 }
 
@@ -137,10 +137,22 @@ func (d red) reportedAs(t report.Test) bool {
 	return t.Status == "not-green" && (t.Name == d.test || sameFault)
 }
 
-func (r *run) redOnBothSides(tests string) string {
-	if at := slices.IndexFunc(r.branch.Changes, func(c workspace.Change) bool { return c.Special }); at >= 0 {
-		return fmt.Sprintf("Red with the change: %s. Fix that first. The cause may be %s, "+
-			"since a link or a submodule is not taken back.", tests, branch.Path(r.branch.Changes[at]))
+// redOnBothSides is the problem with tests that fail on the old tree too. It claims no more than that tree shows.
+func (r *run) redOnBothSides(reds []red) string {
+	var names []string
+	for _, d := range reds {
+		names = append(names, d.suite.Short(d.test))
 	}
-	return "Red with the change, and not green without it: " + tests + ". Fix that first; --skip leaves a test out."
+	tests, output := report.List(names), "\n"+names[0]+": "+report.Gist(reds[0].failure.Message)
+	const unknown = "Red with the change: %s. Fix that first. The cause may be %s, since %s.%s"
+	for _, c := range r.branch.Changes {
+		mayBeInstalled := func(d red) bool { return !d.suite.Compiled() && r.affects(c, d.suite) }
+		if file := branch.Path(c); c.Stuck {
+			return fmt.Sprintf(unknown, tests, file, "its old version cannot be had here", output)
+		} else if layout.ListsInstalled(file) && slices.ContainsFunc(reds, mayBeInstalled) {
+			return fmt.Sprintf(unknown, tests, file, "the old tree runs with the packages that are installed now", output)
+		}
+	}
+	const known = "Red with the change, and not green without it: %s. Fix that first; --skip leaves a test out.%s"
+	return fmt.Sprintf(known, tests, output)
 }

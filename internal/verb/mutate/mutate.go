@@ -116,7 +116,7 @@ func newRun(o Options, observer report.Observer, command string) *run {
 
 // within does some work in an open project, and makes the report of whatever came of it.
 func (r *run) within(ctx context.Context, work func() error) error {
-	o := engine.Options{Dir: r.Dir, Outputs: r.Outputs, Jobs: r.Jobs, Here: true, Memory: r.Memory}
+	o := engine.Options{Dir: r.Dir, Outputs: r.Outputs, Jobs: r.Jobs, Here: true, Memory: r.Memory, Skip: r.Filter.Skip}
 	if r.List {
 		o.Jobs = 1
 	}

@@ -32,6 +32,27 @@ func (f Filter) Check() error {
 	return nil
 }
 
+// In returns the filter for one package. An alternative of Skip that starts with a package's path, as in
+// ^example\.com/shop\.TestTax$, is about that package alone: in any other it matches no test.
+func (f Filter) In(importPath string) Filter {
+	alternatives := split(f.Skip, '|')
+	for i, alternative := range alternatives {
+		if rest, ok := strings.CutPrefix(alternative, "^"+regexp.QuoteMeta(importPath+".")); ok {
+			alternatives[i] = "^" + rest
+		}
+	}
+	f.Skip = strings.Join(alternatives, "|")
+	return f
+}
+
+// HasSubtests reports whether the filter says something about subtests in a package.
+func (f Filter) HasSubtests(importPath string) bool {
+	return slices.ContainsFunc(split(f.Run+"|"+f.In(importPath).Skip, '|'), func(alternative string) bool {
+		elements := split(alternative, '/')
+		return len(elements) > 1 && !strings.Contains(elements[0], `\.`) // no test has a dot in its name
+	})
+}
+
 // Only narrows the filter to the given top-level tests, and keeps what it
 // says about their subtests.
 func (f Filter) Only(names []string) Filter {
