@@ -57,6 +57,10 @@ func (r *run) checkRecorded(ctx context.Context, suite *lang.Suite, recorded run
 	if len(failed)+len(recorded.Faults) == 0 {
 		return nil
 	}
+	if _, reached := r.engine.Baseline(suite); r.inCheck && !reached { // check has run all that the change can reach
+		r.engine.NoteUnchecked("some tests of "+suite.Name, report.TestsRed)
+		return nil
+	}
 	baseline, err := r.engine.RunBaseline(ctx, suite)
 	if err != nil {
 		return err

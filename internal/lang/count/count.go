@@ -52,8 +52,10 @@ func addCounts(sum *report.Counted, more report.Counted) {
 }
 
 var (
-	colour  = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
-	counted = regexp.MustCompile(`(\d+) (expected fail|[a-z]+)`)
+	colour = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	// taskPrefix matches what Turborepo, pnpm, Docker Compose and concurrently put before each line of a task.
+	taskPrefix = regexp.MustCompile(`^(?:[\w@/.-]+[: ]test(?::[\w-]+)?: |[\w.-]+[-_]\d+ +\| |\[\d+\] )`)
+	counted    = regexp.MustCompile(`(\d+) (expected fail|[a-z]+)`)
 )
 
 // addAll takes a list such as "2 passed, 1 skipped".
@@ -100,7 +102,7 @@ func (c *Counter) flush() {
 	}
 	c.lines++
 	c.readGo(string(line))
-	c.readSummary(string(line))
+	c.readSummary(string(line[len(taskPrefix.Find(line)):]))
 	c.line = c.line[:0]
 }
 

@@ -124,3 +124,12 @@ func TestNoMoreOfALineIsKeptThanIsLookedAt(t *testing.T) {
 		t.Errorf("%d bytes are kept", len(c.line))
 	}
 }
+
+func TestASummaryIsReadBehindATasksPrefix(t *testing.T) {
+	for _, prefix := range []string{"@shop/api:test: ", "packages/api test:unit: ", "api-1  | ", "[0] "} {
+		var c Counter
+		if fmt.Fprintln(&c, prefix+"Tests:       1 failed, 2 passed, 3 total"); describe(c.Result(0)) != "failing 2 1 0" {
+			t.Errorf("%q: got %s", prefix, describe(c.Result(0)))
+		}
+	}
+}
