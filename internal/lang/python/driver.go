@@ -14,6 +14,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -47,6 +48,8 @@ type Configure func(spec *proc.Spec, l runner.Launch, hook Hook)
 type Driver struct {
 	interpreted.EventDriver
 	Program Program
+	// Command is the project's own, if that is for this runner. Its settings go into each run.
+	Command command.Command
 	Missing error // why there is no program
 
 	env       *lang.Env
@@ -56,9 +59,18 @@ type Driver struct {
 }
 
 // NewDriver returns a suite's driver, which has no program yet. The hooks are modules that its runs can import.
-func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure) *Driver {
+// The kinds are those of the commands that its runner can stand for.
+func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure, kinds ...command.Kind) *Driver {
 	env.CopyExtras.Skip = append(env.CopyExtras.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
-	return &Driver{env: env, dir: s.Dir, hooks: hooks, configure: configure}
+	d := &Driver{env: env, dir: s.Dir, hooks: hooks, configure: configure}
+	c := command.Of(env.Layout, s.Dir)
+	if slices.Contains(kinds, c.Kind) {
+		d.Command = c
+	}
+	if c.Partial {
+		NoteWhenRun(env, s.Dir, report.PartialCommand.About("the test command in "+c.Source))
+	}
+	return d
 }
 
 // notes holds a [report.NotChecked] for the folders of some suites.
@@ -96,7 +108,7 @@ func (d *Driver) spec(l runner.Launch, hook Hook) (proc.Spec, error) {
 		inner = innerProjects(d.env.Layout, d.dir)
 	}
 	dir := HooksDir(l.Scratch)
-	env, err := Redirect(l.Env, dir, l.Origin, l.Root)
+	env, err := Redirect(withSettings(l.Env, d.Command.Settings, l.Dir), dir, l.Origin, l.Root)
 	err = errors.Join(err,
 		os.CopyFS(dir, d.hooks),
 		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
@@ -25,6 +27,23 @@ func WithModule(ctx context.Context, k *proc.Keeper, interpreters []string, dir,
 		}
 	}
 	return ""
+}
+
+// withSettings adds those of a command that runs in dir. A variable that the user has set keeps its value.
+func withSettings(env, settings []string, dir string) []string {
+	own := env
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		if name != "PYTHONPATH" && proc.GetEnv(own, name) == "" {
+			env = proc.SetEnv(env, setting)
+		}
+		for _, entry := range slices.Backward(strings.Split(value, ":")) {
+			if name == "PYTHONPATH" && entry != "" && !filepath.IsAbs(entry) {
+				env = proc.Prepend(env, name, filepath.Join(dir, entry))
+			}
+		}
+	}
+	return env
 }
 
 // Redirect returns an environment in which every Python imports from a copy what it would from the origin.

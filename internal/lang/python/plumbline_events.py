@@ -113,7 +113,18 @@ def first_of(error: BaseException) -> BaseException:
     return error
 
 
+def is_timeout(error: BaseException) -> bool:
+    """Report whether a clock has run out, which a busy machine can cause. A test may raise such an error by itself."""
+    modules = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in walk_tb(error.__traceback__)]
+    clocks = ("asyncio", "concurrent", "subprocess", "anyio", "hypothesis", "pytest_timeout")
+    raisers = [module for module in modules if module != "_pytest"][-1:]
+    names = ("TimeoutError", "TimeoutExpired", "DeadlineExceeded")
+    return raisers == ["pytest_timeout"] or type(error).__name__ in names and any(name in clocks for name in raisers)
+
+
 def kind_of(error: BaseException) -> str:
+    if is_timeout(error):
+        return "hang"
     if isinstance(error, AssertionError):
         return "check"
     if isinstance(error, (NameError, ImportError, SyntaxError)):

@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 )
 
@@ -78,12 +79,16 @@ func IsDeclared(env *lang.Env, dir string) bool {
 	_, inConfig := configured(env, dir)
 	home := env.Repo.Path(dir)
 	environments := syntax.Environments(env.Repo.Root, home)
-	return inConfig || env.Layout.HasPytestSettings(dir) || len(environments) > 0 && filepath.Dir(environments[0]) == home
+	return inConfig || statesPytest(env.Layout, dir) || len(environments) > 0 && filepath.Dir(environments[0]) == home
+}
+
+func statesPytest(tree *layout.Layout, dir string) bool {
+	return tree.HasPytestSettings(dir) || command.Of(tree, dir).Kind == command.Pytest
 }
 
 // DeclaredRunners implements [lang.SuiteDeclarer]. Pytest's settings may have it take doctests, or files of any name.
 func (l *Language) DeclaredRunners(tree *layout.Layout, file string) []string {
-	if dir := path.Dir(file); tree.HasPytestSettings(dir) && !isSample(tree, dir) {
+	if dir := path.Dir(file); statesPytest(tree, dir) && !isSample(tree, dir) {
 		return []string{l.usual.Name()}
 	}
 	return nil

@@ -22,16 +22,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
-// A Runner is one of Python's.
-type Runner interface {
-	lang.Runner
-	// Collects reports whether it finds a test file by itself, when it is started in dir.
-	Collects(env *lang.Env, dir, file string) bool
-}
-
 // An Alternative is a runner that is taken only on signs of it, or by the config.
 type Alternative interface {
-	Runner
+	lang.Runner
 	// Detect reports whether it is the runner of the project around a file, and returns the folder to start it in.
 	Detect(ctx context.Context, env *lang.Env, file string) (dir string, found bool)
 }
@@ -39,12 +32,12 @@ type Alternative interface {
 // Language is Python with some runners.
 type Language struct {
 	interpreted.Language
-	usual        Runner
+	usual        lang.Runner
 	alternatives []Alternative
 }
 
 // New returns the language with its runners. A project has the usual one unless another is detected.
-func New(usual Runner, alternatives ...Alternative) *Language {
+func New(usual lang.Runner, alternatives ...Alternative) *Language {
 	return &Language{usual: usual, alternatives: alternatives}
 }
 
@@ -60,28 +53,20 @@ func (l *Language) Runners() []lang.Runner {
 	return all
 }
 
-// SuiteOf takes the runner of a file's project. A test file that the runner would pass over has none.
+// SuiteOf takes the runner of a file's project.
 func (l *Language) SuiteOf(ctx context.Context, env *lang.Env, file string) (runner, dir string) {
-	r, dir := l.runnerOf(ctx, env, file)
-	if env.Layout.Has(file) && env.Layout.IsTest(file) && !r.Collects(env, dir, file) {
-		return "", dir
-	}
-	return r.Name(), dir
-}
-
-func (l *Language) runnerOf(ctx context.Context, env *lang.Env, file string) (r Runner, dir string) {
 	project := ProjectOf(env, file)
 	for _, r := range l.alternatives {
 		if project.Runner == r.Name() {
-			return r, project.Dir
+			return r.Name(), project.Dir
 		} else if project.Runner != "" {
 			continue
 		}
 		if dir, found := r.Detect(ctx, env, file); found {
-			return r, dir
+			return r.Name(), dir
 		}
 	}
-	return l.usual, project.Dir
+	return l.usual.Name(), project.Dir
 }
 
 func (*Language) Environments(root string) []string { return syntax.Environments(root, root) }

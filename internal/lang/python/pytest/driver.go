@@ -9,16 +9,16 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
-	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 type driver struct {
 	*python.Driver
-	tree  *layout.Layout
+	env   *lang.Env
 	suite *lang.Suite
 
 	// The listing sets these, before any other run. Paths are from the repository's root.
@@ -33,6 +33,7 @@ func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
 	// The suite's folder is on the path, as with "python -m pytest".
 	paths := proc.GetEnv(spec.Env, "PYTHONPATH") + string(filepath.ListSeparator) + l.Dir
 	spec.Env = proc.SetEnv(spec.Env, "PYTHONPATH="+paths)
+	spec.Args = slices.Concat(spec.Args, d.Command.Warnings, d.Command.Args)
 	wanted := d.suite.Files
 	switch hook {
 	case python.NoHook:
@@ -55,7 +56,7 @@ func (d *driver) leftOut(wanted []string) []string {
 	wanted = slices.Sorted(slices.Values(wanted))
 	return append(slices.DeleteFunc(slices.Clone(d.found), func(file string) bool {
 		_, isWanted := slices.BinarySearch(wanted, file)
-		return isWanted || !d.tree.Has(file)
+		return isWanted || !d.env.Layout.Has(file)
 	}), d.foreign...)
 }
 
@@ -71,7 +72,7 @@ func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	return result, err
 }
 
-// learn takes in the events of a listing. Besides the usual ones, it has "switch" and "foreign".
+// learn takes in the events of a listing. Besides the usual ones, it has "switch", "unknown" and "foreign".
 func (d *driver) learn(root string, events []runner.Event) {
 	d.switches, d.found, d.foreign = nil, nil, nil
 	for _, e := range events {
@@ -79,6 +80,9 @@ func (d *driver) learn(root string, events []runner.Event) {
 		switch e.Event {
 		case "switch":
 			d.switches = append(d.switches, e.Message)
+		case "unknown":
+			d.Command.Args = slices.DeleteFunc(d.Command.Args, func(word string) bool { return word == e.Message })
+			d.env.NotChecked(report.UnknownOption.With(e.Message).About("the test command in " + d.Command.Source))
 		case "file":
 			d.found = append(d.found, file)
 		case "foreign":

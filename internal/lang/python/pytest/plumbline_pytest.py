@@ -12,6 +12,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 
 import plumbline_events
@@ -50,7 +51,9 @@ def hide_own_arguments() -> None:
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, object, None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> Generator[None, object, None]:
     with guard:
         hide_own_arguments()
         # A threshold on coverage fails any part of a suite, and the workers of xdist would hide the stacks.
@@ -66,6 +69,17 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
     outcome = yield
     for error in (getattr(outcome, "excinfo", None) or ())[1:2]:
         report_error(error.__cause__ or error)
+    if REQUEST["listing"]:
+        drop_unknown_options(parser, args)
+
+
+def drop_unknown_options(parser: pytest.Parser, args: list[str]) -> None:
+    """Leave out those of the project's command that are for a plugin which is not installed."""
+    with suppress(pytest.UsageError):  # pytest is about to report it
+        for option in parser.parse_known_and_unknown_args(args)[1]:
+            if option.startswith("--") and option in sys.argv and option in args:
+                args.remove(option)
+                emit("unknown", message=option)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -32,7 +32,7 @@ def describe(error: BaseException) -> Failure:
     if type(error).__name__ == "DocTestFailure":
         example, got = getattr(error, "example"), getattr(error, "got")
         kind, message = "check", f"{example.source.strip()} gives {got.strip()!r}, not {example.want.strip()!r}"
-    elif isinstance(error, pytest.fail.Exception):
+    elif isinstance(error, pytest.fail.Exception) and not plumbline_events.is_timeout(error):
         kind = "check"
     elif isinstance(error, pytest.FixtureLookupError):
         kind, message = "missing", f"fixture {error.argname!r} not found"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -22,14 +23,9 @@ type Runner struct{ python.Names }
 func (Runner) Name() string        { return "pytest" }
 func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Lists: true} }
 
-// Collects implements [python.Runner].
-func (Runner) Collects(env *lang.Env, _, file string) bool {
-	return !env.Layout.OnlyUnittestFinds(file)
-}
-
 func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
-	d := &driver{tree: env.Layout, suite: s}
-	d.Driver = python.NewDriver(env, s, plugins, d.configure)
+	d := &driver{env: env, suite: s}
+	d.Driver = python.NewDriver(env, s, plugins, d.configure, command.Pytest)
 	s.Assumed = !python.IsDeclared(env, s.Dir)
 	d.Program = Find(ctx, env, s.Dir)
 	if d.Program.Path == "" {

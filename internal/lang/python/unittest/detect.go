@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/python/pytest"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -42,10 +43,13 @@ func (Runner) Detect(ctx context.Context, env *lang.Env, file string) (dir strin
 	return p.dir, p.detected
 }
 
-// detect leaves the tests to pytest wherever the project uses that, or that can run them all.
+// detect goes by the project's own command. Otherwise it leaves the tests to pytest wherever
+// the project uses that, or that can run them all.
 func (p *project) detect(ctx context.Context, env *lang.Env) bool {
 	switch {
-	case p.needsPytest():
+	case p.stated && !p.hasPytestSetUp():
+		return true
+	case p.needsPytest() || commandIn(env, p.dir).Kind == command.Pytest:
 		return false
 	case p.django:
 		return !p.usesPytestDjango()
@@ -108,8 +112,10 @@ func (p *project) instructions() (text []byte) {
 	return text
 }
 
-func (p *project) needsPytest() bool {
-	return p.tree.PytestIsSetUp(p.dir) || slices.ContainsFunc(p.files, p.tree.PytestIsSetUp) || p.hasPytestStyle()
+func (p *project) needsPytest() bool { return p.hasPytestSetUp() || p.hasPytestStyle() }
+
+func (p *project) hasPytestSetUp() bool {
+	return p.tree.PytestIsSetUp(p.dir) || slices.ContainsFunc(p.files, p.tree.PytestIsSetUp)
 }
 
 func (p *project) hasTestCases() bool {

@@ -49,7 +49,7 @@ func onlyOnPath(t *testing.T, programs ...string) {
 }
 
 func TestTheRunnerIsTheProjectsOwn(t *testing.T) {
-	const pytest, unittest = "pytest .", "unittest ."
+	const pytest, unittest, both = "pytest .", "unittest .", "pytest ., pytest ."
 	cases, django := file("test_a.py", testCase), file("manage.py", manage)
 	configured := func(runner string) string {
 		return file("plumbline.toml", "[[suite]]\nname = 'a'\nrunner = '"+runner+"'")
@@ -73,7 +73,7 @@ func TestTheRunnerIsTheProjectsOwn(t *testing.T) {
 		"the product's":         {cases + file("testing.py", "class Base(TestCase): pass"), pytest, unittest},
 		"a base class's module": {file("test_a.py", "import testbase\n"+testCase) + base, pytest, unittest},
 		"that name, and pytest": {file("tests.py", testCase) + file("pytest.ini", ""), "", ""},
-		"that, and a function":  {file("test_a.py", function) + file("tests.py", testCase), "pytest ., .", "pytest ., ."},
+		"that, and a function":  {file("test_a.py", function) + file("tests.py", testCase), both, both},
 
 		"an empty environment": {cases + environment + file(packages+"black/a.py", ""), pytest, unittest},
 		"one that is needed": {
@@ -111,16 +111,17 @@ func (h *noteTaker) NotChecked(n report.NotChecked) { h.codes += string(n.Code) 
 
 func TestWhereTheRunnersDifferTheProjectsInstructionsDecide(t *testing.T) {
 	onlyOnPath(t, "pytest")
-	const pytest, unittest = "pytest ., pytest .", "., unittest ."
+	const pytest, unittest = "pytest ., pytest .", "unittest ., unittest ."
 	alike := file("test_a.py", testCase) + file("test_b.py", testCase)
 	differing := file("a_test.py", testCase) + file("test_b.py", testCase)
-	plain := file("Makefile", "test:\n\tpython -m unittest discover -v")
+	plain := file("README.md", "python -m unittest discover -v")
 	for _, c := range []struct{ files, suites, noted string }{
 		{alike + plain, pytest, ""},
 		{differing + plain, unittest, ""},
 		{differing + file(".github/workflows/ci.yml", "- run: python3 -m unittest"), unittest, ""},
 		{differing + plain + file("requirements-dev.txt", "pytest"), pytest, ""},
 		{differing + file("README.md", "python -m unittest discover -p '*.py'"), pytest, "other-command"},
+		{alike + file("Makefile", "test:\n\tpython -m unittest"), unittest, ""},
 		{differing, pytest, "other-command"},
 	} {
 		env, host := newEnv(t, c.files), &noteTaker{}
@@ -148,23 +149,6 @@ func TestAPytestFromElsewhereCannotImportAnEditableInstall(t *testing.T) {
 	env := newEnv(t, file("test_a.py", testCase)+environment)
 	enginetest.Write(t, env.Repo.Root, file(packages+"_own.pth", env.Repo.Path("src")))
 	enginetest.Same(t, suitesOf(t, env), "unittest .")
-}
-
-func TestAFileThatDiscoveryDoesNotReachHasNoRunner(t *testing.T) {
-	onlyOnPath(t)
-	for files, want := range map[string]string{
-		"a/__init__.py a/test_a.py examples/test_b.py":   "unittest ., .",
-		"test_a.py tests/deep/test_b.py tests/test_c.py": "unittest ., ., unittest .",
-		"tests/a/test_a.py tests/b/test_b.py":            "unittest ., unittest .",
-		"a_test.py b_test.py":                            "unittest ., unittest .",
-		"a_test.py test_b.py":                            "., unittest .",
-	} {
-		var archive string
-		for name := range strings.FieldsSeq(files) {
-			archive += file(name, testCase)
-		}
-		enginetest.Same(t, suitesOf(t, newEnv(t, archive)), want)
-	}
 }
 
 func TestAMissingPythonIsAnErrorWhenItIsRun(t *testing.T) {

@@ -14,19 +14,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Callable, Optional, Tuple
 
-from plumbline_events import REQUEST, ROOT, fail, from_root
+from plumbline_events import REQUEST, ROOT, Identity, emit, fail, from_root
 
 __unittest = True  # unittest leaves this module out of its tracebacks
 
 # What is known of a test is kept on it, so that it is freed when unittest would free it.
-NAME, PATH, ERROR = "_plumbline_name", "_plumbline_path", "_plumbline_error"
+IDENTITY, PATH, ERROR = "_plumbline_identity", "_plumbline_path", "_plumbline_error"
 Found = Tuple[Optional[object], bool]  # the tests of a path, and whether to look inside it
 SortKey = Callable[[object], Tuple[object, ...]]
 
 
 def name_of(test: object) -> str:
     """Return a test's full name. It is empty for what stands in for a module that was skipped or did not load."""
-    return getattr(test, NAME, "")
+    identity: Identity | None = getattr(test, IDENTITY, None)
+    return identity.name if identity else ""
+
+
+def identities_of(suite: unittest.TestSuite) -> list[Identity]:
+    return [getattr(test, IDENTITY) for test in tests_of(suite) if name_of(test)]
 
 
 def did_not_load(test: object) -> bool:
@@ -43,6 +48,12 @@ def tests_of(member: object) -> Iterator[object]:
 
 def holds(folder: str, path: str) -> bool:
     return (path + os.sep).startswith(folder + os.sep)
+
+
+def note_path(suite: object, path: str) -> None:
+    for test in tests_of(suite):
+        if not hasattr(test, PATH):
+            setattr(test, PATH, path)
 
 
 class Discovery:
@@ -67,18 +78,25 @@ class Discovery:
             found = load()
         finally:
             self.in_module = False
-        for test in tests_of(found[0]):
-            if not hasattr(test, PATH):
-                setattr(test, PATH, path)
+        note_path(found[0], path)
         return found
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         find_path: Callable[..., Found] = getattr(unittest.TestLoader, "_find_test_path")
         make_failed = getattr(unittest.loader, "_make_failed_test")
+        load_name: Callable[..., object] = unittest.TestLoader.loadTestsFromName
 
         def find(loader: unittest.TestLoader, path: str, *args: object, **options: object) -> Found:
             return self.find(path, lambda: find_path(loader, path, *args, **options))
+
+        def load(loader: unittest.TestLoader, name: str, *args: object, **options: object) -> object:
+            """Note the file of a module that the command names. Its tests may be of classes from elsewhere."""
+            suite = load_name(loader, name, *args, **options)
+            file = getattr(sys.modules.get(name), "__file__", None)
+            if file and not self.in_module and os.path.basename(file) != "__init__.py":
+                note_path(suite, os.path.abspath(file))
+            return suite
 
         def keep_error(*args: object) -> object:
             """Keep the exception that is being handled. unittest keeps only its text."""
@@ -88,11 +106,13 @@ class Discovery:
             return made
 
         setattr(unittest.TestLoader, "_find_test_path", find)
+        setattr(unittest.TestLoader, "loadTestsFromName", load)
         setattr(unittest.loader, "_make_failed_test", keep_error)
         try:
             yield
         finally:
             setattr(unittest.TestLoader, "_find_test_path", find_path)
+            setattr(unittest.TestLoader, "loadTestsFromName", load_name)
             setattr(unittest.loader, "_make_failed_test", make_failed)
 
 
@@ -113,15 +133,31 @@ def title_of(test: object) -> str:
 
 
 def name_tests(suite: unittest.TestSuite) -> None:
-    """Name each test as pytest would, and report the modules that did not load. A second of a name ends in [2]."""
+    """Name each test as pytest would. A second of a name ends in [2]."""
     counts: Counter[str] = Counter()
     for test in tests_of(suite):
-        if did_not_load(test):
-            fail(getattr(test, ERROR), "import", file=getattr(test, PATH, ""))
-        elif type(test).__module__ != "unittest.loader":
-            name = f"{from_root(file_of(test))}::{title_of(test)}"
-            counts[name] += 1
-            setattr(test, NAME, name if counts[name] == 1 else f"{name}[{counts[name]}]")
+        if not did_not_load(test) and type(test).__module__ != "unittest.loader":
+            file = from_root(file_of(test))
+            name, group = f"{file}::{title_of(test)}", f"{file}::{type(test).__name__}#"
+            counts.update([name, group])
+            name += f"[{counts[name]}]" if counts[name] > 1 else ""
+            setattr(test, IDENTITY, Identity(name, f"{group}{counts[group]}"))
+
+
+def report_errors(suite: unittest.TestSuite) -> None:
+    for test in filter(did_not_load, tests_of(suite)):
+        fail(getattr(test, ERROR), "import", file=getattr(test, PATH, ""))
+
+
+def list_files(suite: unittest.TestSuite) -> bool:
+    """Report the files that have tests, or that skip themselves or fail to load. It cannot if a package fails."""
+    if any(did_not_load(test) and os.path.isdir(getattr(test, PATH, ROOT)) for test in tests_of(suite)):
+        report_errors(suite)
+        return False
+    for file in sorted({file_of(test) for test in tests_of(suite)}):
+        # A package of the product's may add its doctests.
+        emit("file", file=file, inSource=os.path.basename(file) == "__init__.py" and "test" not in from_root(file))
+    return True
 
 
 def members_of(suite: Iterable[object]) -> Iterator[object]:

@@ -1,17 +1,19 @@
-"""The test runner that manage.py is given. It extends the project's own TEST_RUNNER."""
+"""Starts Django's tests as the project does, with a test database of this copy's own. It reports nothing.
+
+As a program, it takes the project's script, or "django" for django-admin, and then the arguments.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import os
+import runpy
+import sys
 import unittest
-from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Collection, Protocol, TypedDict
+from typing import TYPE_CHECKING, Protocol, TypedDict
 
-from plumbline_collect import holds
-from plumbline_events import ROOT
-from plumbline_session import Session
+COPY = os.environ["PLUMBLINE_COPY"]
 
 if TYPE_CHECKING:  # Django has no types of its own
 
@@ -23,10 +25,7 @@ if TYPE_CHECKING:  # Django has no types of its own
             raise NotImplementedError
 
 else:
-    from django.conf import settings
-    from django.test.utils import get_runner
-
-    ProjectRunner = get_runner(settings)
+    ProjectRunner = object
 
 
 class Database(TypedDict):
@@ -51,31 +50,43 @@ def make_private(connection: Connection) -> None:
     """
     database = connection.settings_dict
     name = str(database["TEST"].get("NAME") or f"test_{database['NAME']}")
-    suffix = "_plumbline_" + hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:8]
+    suffix = "_plumbline_" + hashlib.sha256(os.fsencode(COPY)).hexdigest()[:8]
     if connection.vendor != "sqlite":
         database["TEST"]["NAME"] = name[:44] + suffix  # PostgreSQL keeps 63 characters
-    elif not is_in_memory(connection) and not holds(ROOT, os.path.abspath(name)):
+    elif not is_in_memory(connection) and not os.path.abspath(name).startswith(COPY + os.sep):
         database["TEST"]["NAME"] = name + suffix
 
 
-class Runner(ProjectRunner):
-    def rank(self, test: object) -> int:
-        """Keep Django's order of the kinds of test: those that empty the database come after those that roll back."""
-        kinds = getattr(self, "reorder_by", ())
-        return next((at for at, kind in enumerate(kinds) if isinstance(test, kind)), len(kinds))
+class Private(ProjectRunner):
+    """Goes in front of the project's own test runner."""
 
     def build_suite(self, *args: object, **options: object) -> unittest.TestSuite:
-        self.parallel = 1
-        Session.current.unexpected_success_fails = import_module("django").VERSION >= (4, 1)
-        return Session.current.collect(partial(super().build_suite, *args, **options), self.rank)
+        self.parallel, self.interactive, self.keepdb = 1, False, False
+        return super().build_suite(*args, **options)
 
     def setup_databases(self, **options: object) -> object:
         connections = import_module("django.db").connections
         for alias in connections:
             make_private(connections[alias])
-        aliases = options.get("aliases")
-        used = aliases if isinstance(aliases, Collection) else connections
-        # A fork has its own copy of a database in memory, and would share any other.
-        if not all(is_in_memory(connections[alias]) for alias in used):
-            Session.current.before_shared_state()
         return super().setup_databases(**options)
+
+
+def run(command: list[str], front: type[Private]) -> None:
+    """Run a command, and put a class in front of the first test runner that it makes."""
+    fronts = [front]
+
+    def make(own: type[object], *args: object, **options: object) -> object:
+        return object.__new__(type(own.__name__, (fronts.pop(), own), {}) if fronts else own)
+
+    sys.argv = command
+    if command[0] != "django":
+        sys.path[0] = os.path.dirname(os.path.abspath(command[0]))
+    setattr(import_module("django.test.runner").DiscoverRunner, "__new__", staticmethod(make))
+    if command[0] == "django":
+        runpy.run_module("django", run_name="__main__")
+    else:
+        runpy.run_path(os.path.abspath(command[0]), run_name="__main__")
+
+
+if __name__ == "__main__":
+    run(sys.argv[1:], Private)

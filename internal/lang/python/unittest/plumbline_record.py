@@ -16,7 +16,7 @@ from types import TracebackType
 from typing import Callable, Tuple, Type
 
 from plumbline_collect import did_not_load, name_of
-from plumbline_events import EXPECTED_FAILURE, FORKS, MAX_FAILURES, emit, fail, first_of, message_of
+from plumbline_events import EXPECTED_FAILURE, FORKS, MAX_FAILURES, Subtests, describe, emit, fail, guard
 
 __unittest = True  # unittest leaves this module out of its tracebacks
 
@@ -59,7 +59,8 @@ def precede(owner: object, method: str, listener: Callable[..., object]) -> None
     plain = getattr(owner, method, None)
 
     def both(*args: object, **options: object) -> object:
-        listener(*args, **options)
+        with guard:
+            listener(*args, **options)
         return plain and plain(*args, **options)
 
     if plain:
@@ -74,7 +75,7 @@ class Running:
     def __init__(self, test: object) -> None:
         self.name, self.phase, self.began = name_of(test), "setup", self.clock()
         self.reached = False  # unittest has said something of it, or of its set-up
-        self.failures = 0
+        self.failures, self.subtests = 0, Subtests(self.name)
         self.skip: str | None = None
         if FORKS:
             emit("start", test=self.name, phase=self.phase)
@@ -87,10 +88,10 @@ class Running:
             self.phase = phase
             emit("start", test=self.name, phase=phase)
 
-    def fail(self, error: BaseException, phase: str, kind: str = "", message: str = "") -> None:
+    def fail(self, error: BaseException, phase: str, kind: str = "", message: str = "", row: str = "") -> None:
         self.failures += 1
         if self.failures <= MAX_FAILURES:
-            fail(error, phase, self.name, kind=kind, message=message)
+            emit("fail", test=self.name, row=row, phase=phase, **describe(error, kind, message))
 
     def end(self) -> None:
         status = "failed" if self.failures else "passed" if self.skip is None else "skipped"
@@ -139,7 +140,8 @@ class Recorder:
         def advance(result: unittest.TestResult) -> None:
             if result is own and self.upcoming is not None:  # a test may run a suite of its own
                 test, self.upcoming = self.upcoming, None
-                self.move_to(test)
+                with guard:
+                    self.move_to(test)
 
         def on_change(suite: unittest.TestSuite, test: object, result: unittest.TestResult) -> None:
             if result is own:
@@ -201,17 +203,23 @@ class Recorder:
 
     def on_subtest(self, test: unittest.TestCase, subtest: object, err: ExcInfo | None) -> None:
         running = self.reach(test)
-        if running and err:
-            first, newline, rest = message_of(first_of(err[1])).partition("\n")
-            message = f"{first} {getattr(subtest, '_subDescription')()}{newline}{rest}"
+        if running is None:
+            return
+        row = running.subtests.name(getattr(subtest, "_subDescription")())
+        if err:
+            first, newline, rest = describe(err[1])["message"].partition("\n")
             kind = "check" if isinstance(err[1], test.failureException) else ""
-            running.fail(err[1], "setup" if running.phase == "setup" else "body", kind, message)
+            phase = "setup" if running.phase == "setup" else "body"
+            running.fail(err[1], phase, kind, f"{first} {row}{newline}{rest}", row)
+        running.subtests.end(row, "failed" if err else "passed")
 
     def on_skip(self, test: object, reason: str) -> None:
         running = self.reach(test)
         if is_fixture(test) and str(test).startswith("setUp"):
             self.setup_error, self.setup_skip = None, reason
         elif not name_of(test):  # a subtest or a teardown; the rest of the test has run
+            if running and hasattr(test, "_subDescription"):
+                running.subtests.end(running.subtests.name(getattr(test, "_subDescription")()), "skipped")
             return
         if running:
             running.skip = reason

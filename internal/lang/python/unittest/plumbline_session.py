@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import unittest
-from typing import Callable, ClassVar
+from typing import Callable
 
 import plumbline_collect as collect
-from plumbline_events import FORKS, REQUEST, emit, shuffle_key
+from plumbline_events import FORKS, REQUEST, emit, exit_now, guard, shuffle_key
 from plumbline_record import Recorder
 
 __unittest = True  # unittest leaves this module out of its tracebacks
@@ -15,8 +15,6 @@ __unittest = True  # unittest leaves this module out of its tracebacks
 
 class Session:
     """A run of the tests that the request names. A run of a mutant is a subclass."""
-
-    current: ClassVar[Session]  # for Django's runner, which Django itself makes
 
     def __init__(self, starts: list[str]) -> None:
         self.starts = [os.path.abspath(start) for start in starts]
@@ -29,15 +27,21 @@ class Session:
         """Load the tests, and return a suite of the wanted ones that reports on its run. Shuffling keeps to ranks."""
         with collect.Discovery(self.starts, self.ignored_files()).watching():
             suite = load()
-        collect.name_tests(suite)
-        files, only = set(REQUEST["files"] or []), set(REQUEST["only"] or [])
-        collect.select(suite, lambda name: not files or name.partition("::")[0] in files)
-        if REQUEST["seed"]:
-            collect.sort(suite, lambda test: (rank(test), shuffle_key(collect.name_of(test))))
-        collect.select(suite, lambda name: not only or name in only)
-        for name in [] if FORKS else filter(None, map(collect.name_of, collect.tests_of(suite))):
-            emit("plan", test=name)
-        self.record(suite)
+        with guard:
+            collect.name_tests(suite)
+            if REQUEST["listing"]:
+                listed = collect.list_files(suite)
+                emit("done")
+                exit_now(0 if listed else 1)
+            collect.report_errors(suite)
+            files, only = set(REQUEST["files"] or []), set(REQUEST["only"] or [])
+            collect.select(suite, lambda name: not files or name.partition("::")[0] in files)
+            if REQUEST["seed"]:
+                collect.sort(suite, lambda test: (rank(test), shuffle_key(collect.name_of(test))))
+            for identity in [] if FORKS else collect.identities_of(suite):
+                identity.plan()
+            collect.select(suite, lambda name: not only or name in only)
+            self.record(suite)
         self.phase = "setup"
         return suite
 

@@ -4,34 +4,59 @@ from __future__ import annotations
 
 import argparse
 import os
-import runpy
 import sys
 import traceback
 import unittest
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import Collection
 
+import plumbline_django
 from plumbline_events import emit, fail, finish
 from plumbline_session import Session
 
-NOT_RUN = "manage.py test ended, but no test runner that extends Django's DiscoverRunner has run the tests"
+NOT_RUN = "the command ended, but no test runner that extends Django's DiscoverRunner has run the tests"
 
 
-def run_unittest(session: Session, pattern: str) -> None:
-    def discover() -> unittest.TestSuite:
-        starts = [start for start in session.starts if os.path.isdir(start)]
-        return unittest.TestSuite([unittest.TestLoader().discover(start, pattern) for start in starts])
+def run_unittest(session: Session, arguments: list[str], pattern: str | None) -> None:
+    """With a pattern, discover the tests in each of the session's folders. Otherwise, go by the arguments."""
 
-    sys.argv = [f"{os.path.basename(sys.executable)} -m unittest"]
-    suite = session.collect(discover)
-    runner = unittest.TextTestRunner()
-    setattr(runner, "warnings", None if sys.warnoptions else "default")  # as unittest.main has it
-    sys.exit(not runner.run(suite).wasSuccessful())
+    class Program(unittest.TestProgram):
+        def createTests(self, from_discovery: bool = False, Loader: unittest.TestLoader | None = None) -> None:
+            def load() -> unittest.TestSuite:
+                if pattern:
+                    starts = [start for start in session.starts if os.path.isdir(start)]
+                    return unittest.TestSuite([unittest.TestLoader().discover(start, pattern) for start in starts])
+                unittest.TestProgram.createTests(self, from_discovery, Loader)
+                return unittest.TestSuite([getattr(self, "test")])
+
+            setattr(self, "test", session.collect(load))
+
+    sys.argv = [f"{os.path.basename(sys.executable)} -m unittest", *arguments]
+    sys.exit(not Program(module=None, exit=False).result.wasSuccessful())
 
 
-def run_django(starts: list[str]) -> None:
-    labels = [] if starts == ["."] else [start for start in starts if os.path.isdir(start)]
-    sys.argv = ["manage.py", "test", "--noinput", "--traceback", "--testrunner=plumbline_django.Runner", *labels]
-    runpy.run_path(os.path.abspath("manage.py"), run_name="__main__")
+def run_django(session: Session, command: list[str]) -> None:
+    class Reporting(plumbline_django.Private):
+        def rank(self, test: object) -> int:
+            """Keep Django's order of kinds: tests that empty the database come after those that roll back."""
+            kinds = getattr(self, "reorder_by", ())
+            return next((at for at, kind in enumerate(kinds) if isinstance(test, kind)), len(kinds))
+
+        def build_suite(self, *args: object, **options: object) -> unittest.TestSuite:
+            session.unexpected_success_fails = import_module("django").VERSION >= (4, 1)
+            return session.collect(partial(super().build_suite, *args, **options), self.rank)
+
+        def setup_databases(self, **options: object) -> object:
+            connections, aliases = import_module("django.db").connections, options.get("aliases")
+            used = aliases if isinstance(aliases, Collection) else connections
+            # A fork has its own copy of a database in memory, and would share any other.
+            if not all(plumbline_django.is_in_memory(connections[alias]) for alias in used):
+                session.before_shared_state()
+            return super().setup_databases(**options)
+
+    plumbline_django.run(command, Reporting)
 
 
 def run(session: Session, options: argparse.Namespace) -> int:
@@ -39,9 +64,9 @@ def run(session: Session, options: argparse.Namespace) -> int:
     home, code = Path.cwd(), 0
     try:
         if options.django:
-            run_django(options.starts)
+            run_django(session, options.command)
         else:
-            run_unittest(session, options.pattern)
+            run_unittest(session, options.command, options.pattern)
         if session.phase != "teardown":
             emit("fail", phase="setup", kind="crash", message=NOT_RUN)
             code = 1
@@ -63,17 +88,17 @@ def main() -> None:
     parser.add_argument("--django", action="store_true")
     parser.add_argument("--turns", action="store_true", help="it is a run of a mutant or a recording")
     parser.add_argument("--pattern", help="of the names of test files")
-    parser.add_argument("starts", nargs="+", help="the folders to discover tests from")
+    parser.add_argument("--start", action="append", default=[], help="a folder to discover tests from")
+    parser.add_argument("command", nargs="*", help="unittest's arguments, or all of Django's command")
     options = parser.parse_args()
+    session = Session(options.start)
     if options.turns:
         from plumbline_unittest_turns import TurnSession  # what it imports is there only for such a run
 
-        Session.current = TurnSession(options.starts)
-    else:
-        Session.current = Session(options.starts)
-    Session.current.before_import()
-    code = run(Session.current, options)
-    Session.current.before_exit(code)
+        session = TurnSession(options.start)
+    session.before_import()
+    code = run(session, options)
+    session.before_exit(code)
     sys.exit(code)
 
 

@@ -25,7 +25,8 @@ class TurnSession(Session):
         turns.after_collection(failed)
         asked = turns.turn()
         result.failfast = asked["fail_fast"]
-        collect.select(suite, (lambda name: False) if failed and asked["fail_fast"] else turns.chooser(asked, []))
+        chosen = turns.chooser(asked, collect.identities_of(suite))
+        collect.select(suite, (lambda name: False) if failed and asked["fail_fast"] else chosen)
 
     def between_tests(self) -> None:
         turns.reset_probe()

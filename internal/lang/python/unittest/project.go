@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
@@ -26,9 +27,11 @@ type project struct {
 	tree    *layout.Layout
 	dir     string
 	django  bool
-	files   []string // the test files, also those that discovery does not reach
-	pattern string   // of the names of test files
-	starts  []string // the folders that discovery starts from, relative to dir
+	command command.Command // its own, if that is for unittest or Django
+	stated  bool            // that says where the tests are; otherwise pattern and starts do
+	files   []string        // the test files, also those that discovery does not reach
+	pattern string          // of the names of test files
+	starts  []string        // the folders that discovery starts from, relative to dir
 
 	detection sync.Once
 	detected  bool
@@ -40,10 +43,25 @@ type projects struct{ byDir sync.Map }
 // rootOf returns the folder of a file's project. That of a nearer manage.py goes before a detected one.
 func rootOf(env *lang.Env, file string) string {
 	outer := python.ProjectOf(env, file)
+	if commandIn(env, outer.Dir).Script != "" { // it may name a manage.py further in
+		return outer.Dir
+	}
 	dir, _ := layout.Above(path.Dir(file), func(dir string) bool {
 		return dir == outer.Dir || outer.Runner == "" && hasDjango(env.Layout, dir)
 	})
 	return dir
+}
+
+// commands holds those that projects state, by their folders.
+type commands struct{ byDir sync.Map }
+
+func commandIn(env *lang.Env, dir string) command.Command {
+	known := &lang.State[commands](env).byDir
+	c, found := known.Load(dir)
+	if !found {
+		c, _ = known.LoadOrStore(dir, command.Of(env.Layout, dir))
+	}
+	return c.(command.Command)
 }
 
 // hasDjango reads manage.py, since other frameworks have one too.
@@ -63,6 +81,11 @@ func projectIn(env *lang.Env, dir string) *project {
 
 func newProject(env *lang.Env, dir string) *project {
 	p := &project{tree: env.Layout, dir: dir, django: hasDjango(env.Layout, dir), pattern: usualPattern}
+	switch c := commandIn(env, dir); c.Kind {
+	case command.Unittest, command.Django, command.DjangoScript:
+		p.command, p.django = c, c.Kind != command.Unittest
+		p.stated = p.django || !c.Partial || len(c.Args) > 0
+	}
 	for _, file := range p.tree.Files {
 		isPython := source.LanguageOf(file) == source.Python
 		if isPython && layout.Within(dir, file) && p.tree.IsTest(file) && rootOf(env, file) == dir {
@@ -108,11 +131,6 @@ func (p *project) startOf(file string) string {
 		return "."
 	}
 	return strings.TrimPrefix(start, p.dir+"/")
-}
-
-// Collects implements [python.Runner].
-func (Runner) Collects(env *lang.Env, dir, file string) bool {
-	return projectIn(env, dir).collects(file)
 }
 
 func (p *project) collects(file string) bool {

@@ -2,8 +2,10 @@ package unittest
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -12,6 +14,8 @@ import (
 func (Runner) Propose(env *lang.Env, file string) (checks []lang.Check) {
 	p := projectIn(env, rootOf(env, file))
 	switch {
+	case p.stated && !p.hasPytestSetUp():
+		return []lang.Check{p.statedCheck()}
 	case p.needsPytest() || p.django && p.usesPytestDjango():
 		return nil
 	case p.django:
@@ -30,4 +34,24 @@ func (Runner) Propose(env *lang.Env, file string) (checks []lang.Check) {
 		checks = append(checks, c)
 	}
 	return checks
+}
+
+func (p *project) statedCheck() lang.Check {
+	c, name, start := p.command, "django-test", []string{p.command.Script}
+	switch {
+	case c.Kind == command.Unittest:
+		name, start = "unittest", []string{"-m", "unittest"}
+	case c.Script == "":
+		start = []string{"-m", "django", "test"}
+	case c.Kind == command.Django:
+		start = append(start, "test")
+	}
+	words := slices.Concat([]string{"python3"}, c.Warnings, start, c.Args)
+	if len(c.Settings) > 0 {
+		words = slices.Concat([]string{"env"}, c.Settings, words)
+	}
+	for i, word := range words {
+		words[i] = report.ShellWord(word)
+	}
+	return lang.Check{Name: name, Run: strings.Join(words, " "), Dir: p.dir}
 }

@@ -5,14 +5,17 @@
 package unittest
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"os/exec"
+	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -21,15 +24,17 @@ import (
 //go:embed *.py
 var hooks embed.FS
 
+const program = "plumbline_unittest"
+
 // Runner is unittest. In a folder that has Django's manage.py, it runs through that.
 type Runner struct{ python.Names }
 
 func (Runner) Name() string        { return "unittest" }
-func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true} }
+func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Lists: true} }
 
 func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
 	p := projectIn(env, s.Dir)
-	d := python.NewDriver(env, s, hooks, p.configure)
+	d := python.NewDriver(env, s, hooks, p.configure, command.Unittest, command.Django, command.DjangoScript)
 	dir := env.Repo.Path(s.Dir)
 	module, needed := "unittest", "Python"
 	if p.django {
@@ -45,30 +50,65 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 // find returns a Python that has a module: that of the project's own environment, or of the active one,
 // or the one on PATH. It has no path if there is none.
 func find(ctx context.Context, env *lang.Env, dir, module string) python.Program {
-	args := []string{"-m", "plumbline_unittest"}
+	args := []string{"-m", program}
 	interpreters := syntax.Interpreters(env.Repo.Root, dir)
 	if own := python.WithModule(ctx, env.Keeper, interpreters, dir, module); own != "" {
 		return python.Program{Path: own, Args: args, InEnvironment: true}
 	}
 	var onPath []string
 	for _, name := range []string{"python3", "python"} {
-		if program, err := exec.LookPath(name); err == nil {
-			onPath = append(onPath, program)
+		if found, err := exec.LookPath(name); err == nil {
+			onPath = append(onPath, found)
 		}
 	}
 	return python.Program{Path: python.WithModule(ctx, env.Keeper, onPath, dir, module), Args: args}
 }
 
 func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) {
-	if hook == python.NoHook {
+	module, args := program, p.arguments()
+	switch {
+	case hook != python.NoHook:
+		args = slices.Concat(p.hookArguments(hook), []string{"--"}, args)
+	case p.django:
+		module = "plumbline_django" // which only keeps the workers' databases apart
+	case p.stated:
+		module = "unittest"
+	case len(p.starts) == 1:
+		module, args = "unittest", []string{"discover", "-s", p.starts[0], "-p", p.pattern}
+	default: // no one command finds them all
 		*spec = proc.Spec{}
 		return
 	}
-	if p.django {
-		spec.Args = append(spec.Args, "--django")
+	spec.Args = slices.Concat(p.command.Warnings, []string{"-m", module}, args)
+}
+
+// arguments returns those of unittest, or all of Django's command.
+func (p *project) arguments() []string {
+	c := p.command
+	switch {
+	case c.Kind == command.DjangoScript:
+		return append([]string{c.Script}, c.Args...)
+	case c.Kind == command.Django:
+		return slices.Concat([]string{cmp.Or(c.Script, "django"), "test"}, c.Args, []string{"--traceback"})
+	case p.django && slices.Equal(p.starts, []string{"."}):
+		return []string{"manage.py", "test", "--traceback"}
+	case p.django:
+		return append([]string{"manage.py", "test", "--traceback"}, p.starts...)
 	}
+	return c.Args
+}
+
+func (p *project) hookArguments(hook python.Hook) (args []string) {
 	if hook == python.TurnHook {
-		spec.Args = append(spec.Args, "--turns")
+		args = append(args, "--turns")
 	}
-	spec.Args = append(append(spec.Args, "--pattern", p.pattern, "--"), p.starts...)
+	if p.django {
+		args = append(args, "--django")
+	} else if !p.stated {
+		args = append(args, "--pattern="+p.pattern)
+	}
+	for _, start := range p.starts {
+		args = append(args, "--start="+start)
+	}
+	return args
 }

@@ -1,6 +1,7 @@
 package unittest_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,4 +101,40 @@ func TestShufflingKeepsDjangosOrderOfKinds(t *testing.T) {
 		names := namesOf(run(t, env, runner.Selection{Seed: seed + 1}))
 		enginetest.Same(t, names[len(names)-1], "shop/tests.py::Plain::test_last")
 	}
+}
+
+func TestTheFilesAreThoseThatDiscoveryReaches(t *testing.T) {
+	needs(t, "python3")
+	stated := file("Makefile", "test:\n\tpython -m unittest discover -s checks -p '*.py'")
+	for _, c := range []struct{ files, more, want string }{
+		{"a/__init__.py a/test_a.py examples/test_b.py", "", "a/test_a.py"},
+		{"tests/a/test_a.py tests/b/test_b.py", "", "tests/a/test_a.py tests/b/test_b.py"},
+		{"a_test.py b_test.py", "", "a_test.py b_test.py"},
+		{"a_test.py", file("test_broken.py", "1 / 0") + file("test_empty.py", ""), "test_broken.py"},
+		{"checks/a.py test_b.py", stated, "checks/a.py"},
+	} {
+		for name := range strings.FieldsSeq(c.files) {
+			c.more += file(name, testCase)
+		}
+		result := run(t, newEnv(t, c.more), runner.Selection{List: true})
+		var listed []string
+		for _, f := range result.Files {
+			listed = append(listed, f.Path)
+		}
+		enginetest.Same(t, strings.Join(listed, " "), c.want)
+		enginetest.Same(t, describe(result), "green true")
+	}
+}
+
+func TestSubtestsAreReported(t *testing.T) {
+	needs(t, "python3")
+	const rows = `import unittest
+class T(unittest.TestCase):
+    def test_a(self):
+        for n in 0, 1, 2:
+            with self.subTest(n=n):
+                self.assertEqual(n or self.skipTest("off"), 1)`
+	got := run(t, newEnv(t, file("test_a.py", rows)), runner.Selection{}).Tests[0].Subtests
+	want := map[string]runner.Status{"(n=0)": runner.Skipped, "(n=1)": runner.Passed, "(n=2)": runner.Failed}
+	enginetest.Same(t, maps.Equal(got, want), true)
 }

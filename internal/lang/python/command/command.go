@@ -1,0 +1,100 @@
+// Package command reads a Python project's own test command from the places where that is usually stated.
+// Nothing is run: what only a shell or another program could work out is unknown.
+//
+// sources.go has the places, shell.go finds a runner in a line, and arguments.go sorts its arguments out.
+package command
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+)
+
+// A Kind is a way to run tests.
+type Kind int
+
+const (
+	None Kind = iota
+	Pytest
+	Unittest
+	Django       // its command "test", through manage.py or django-admin
+	DjangoScript // a script of the project's that starts Django's runner, such as runtests.py
+	Elsewhere    // any of them in another folder, which says nothing of this one
+)
+
+// A Command is how a project starts its runner, in its own folder.
+type Command struct {
+	Kind     Kind
+	Source   string   // the file that states it
+	Script   string   // for Django, the file that Python runs; none for django-admin
+	Args     []string // less those that only shape the runner's report
+	Warnings []string // Python's own -W flags
+	Settings []string // as in NAME=value
+	// Partial is set if something that could bear on the result is not known. Args is then empty, or a setting missing.
+	Partial bool
+}
+
+// unknown stands for text that cannot be worked out.
+const unknown = "@unknown@"
+
+func isUnknown(word string) bool { return strings.Contains(word, unknown) }
+
+// A folder is a project's.
+type folder struct {
+	tree *layout.Layout
+	dir  string
+}
+
+func (f folder) text(name string) string {
+	if file := path.Join(f.dir, name); f.tree.Has(file) {
+		return strings.ReplaceAll(string(f.tree.Text(file)), "\r\n", "\n")
+	}
+	return ""
+}
+
+// has reports whether a word names one of the repository's files, or a folder with some.
+func (f folder) has(word string) bool {
+	place := path.Join(f.dir, word)
+	at, _ := slices.BinarySearch(f.tree.Files, place+"/")
+	return place == "." || f.tree.Has(place) || at < len(f.tree.Files) && layout.Within(place, f.tree.Files[at])
+}
+
+// Of returns the command of the project in a folder, from the first source that starts a known runner.
+func Of(tree *layout.Layout, dir string) Command {
+	f := folder{tree, dir}
+	for _, read := range sources {
+		r := read(f)
+		if found := f.commandsIn(r); len(found) > 0 {
+			c := f.merge(found)
+			c.Source = path.Join(dir, r.file)
+			c.Settings = slices.DeleteFunc(c.Settings, ownSetting.MatchString)
+			c.Partial = c.Partial || slices.ContainsFunc(c.Settings, isUnknown)
+			c.Settings = slices.DeleteFunc(c.Settings, isUnknown)
+			return c
+		}
+	}
+	return Command{}
+}
+
+// ownSetting matches those that are for other tools, or that say where a run takes place.
+var ownSetting = regexp.MustCompile(`^(PATH|HOME|TMPDIR|PWD|VIRTUAL_ENV|PYTHON(HOME|PYCACHEPREFIX|DONTWRITEBYTECODE)|` +
+	`(COVERAGE|COV_CORE|PIP|UV|TOX|PLUMBLINE)_\w+)=`)
+
+// merge makes one command of all that a source has. If they differ in more than their files, it has no arguments.
+func (f folder) merge(commands []Command) Command {
+	c := commands[0]
+	for _, other := range commands[1:] {
+		alike := other.Kind == c.Kind && other.Script == c.Script && slices.Equal(other.Settings, c.Settings)
+		if alike && slices.Equal(other.Args, c.Args) {
+			c.Partial = c.Partial || other.Partial
+		} else if args, ok := f.unite(c.Args, other.Args); ok && alike && c.Kind == Pytest && !c.Partial && !other.Partial {
+			c.Args = args
+		} else {
+			c.Args, c.Partial = nil, true
+		}
+	}
+	return c
+}

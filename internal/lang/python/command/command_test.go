@@ -1,0 +1,63 @@
+package command_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
+)
+
+const files = `
+-- src/shop/__init__.py --
+-- tests/unit/test_a.py --
+-- tests/manage.py --
+import django
+-- tests/run_tests.py --
+import django
+get_runner(settings)().run_tests(["tests"])
+`
+
+func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
+	const makefile, tox, pyproject = "Makefile", "tox.ini", "pyproject.toml"
+	for _, c := range []struct{ file, text, want string }{
+		{makefile, "test:\n\tpytest", "pytest"},
+		{makefile, "lint:\n\tpytest tests\ntest:\n\tpip install pytest\n\techo pytest\n\tdocker run a pytest", "none"},
+		{makefile, "PY ?= $(shell which python)\nDIR := tests\nexport A = $(CURDIR)/a\ntest: lint unit ## all\n" +
+			"unit:\n\t@B=1 $(PY) -W error -m pytest -v --cov src \\\n\t  -m 'not slow' $(DIR) $(ARGS) $$MORE",
+			"pytest|A=./a|B=1|-Werror|-mnot slow|tests"},
+		{makefile, "test: export A=1\ntest:\n\tuv run --with pytest pytest --ignore tests/unit --live tests --db pg",
+			"pytest|A=1|--ignore=tests/unit|--live|tests|--db=pg"},
+		{makefile, "test:\n\tpytest tests\n\tpytest --doctest-modules src", "pytest|tests|--doctest-modules|src"},
+		{makefile, "test:\n\tpytest -m a\n\tpytest -m b", "pytest|partial"},
+		{makefile, "test:\n\tpytest $(shell ls)", "pytest|partial"},
+		{makefile, "test:\n\tpytest build/tests", "pytest|partial"},
+		{makefile, "test:\n\tcd tests && pytest unit", "elsewhere|partial"},
+		{makefile, "test:\r\n\tpython -m unittest discover -s tests -p '*.py'\r\n", "unittest|discover|-s|tests|-p|*.py"},
+		{makefile, "test:\n\tpython tests/manage.py test --parallel 4 shop", "django|tests/manage.py|shop"},
+		{makefile, "test:\n\tcoverage run tests/run_tests.py", "script|tests/run_tests.py"},
+		{tox, "[testenv]\nsetenv =\n  A = {toxinidir}{/}a\n  pg: B = 1\n  COVERAGE_FILE = {envname}\ncommands =\n" +
+			"  # pytest a\n  py38: pytest b\n  pytest --basetemp={envtmpdir} {env:X:} {posargs:tests}\n[testenv:b]\n" +
+			"commands = pytest src", "pytest|A=./a|tests"},
+		{tox, "[testenv]\ncommands = {envpython} -m pytest --pyargs shop []", "pytest|src/shop"},
+		{tox, "[testenv]\nset_env = A={envtmpdir}\ncommands = pytest tests", "pytest|tests|partial"},
+		{tox, "[testenv]\ncommands = coverage run -m django test --settings=s", "django|--settings=s"},
+		{pyproject, "[tool.tox.env_run_base]\nset_env = {A = '1'}\n" +
+			"commands = [['pytest', {replace = 'posargs', default = ['tests']}]]", "pytest|A=1|tests"},
+		{pyproject, "[tool.poe.tasks]\ntest = ['unit']\nunit = {cmd = 'pytest tests', env = {A = '1'}}", "pytest|A=1|tests"},
+		{pyproject, "[tool.pdm.scripts]\ntest = {cmd = ['pytest', '-k', 'a or b']}", "pytest|-ka or b"},
+		{pyproject, "[tool.hatch.envs.default]\nenv-vars.A = '1'\nscripts.test = 'pytest {args:tests}'", "pytest|A=1|tests"},
+	} {
+		got := command.Of(enginetest.Layout(fmt.Sprintf("%s-- %s --\n%s\n", files, c.file, c.text)), ".")
+		kind := []string{"none", "pytest", "unittest", "django", "script", "elsewhere"}[got.Kind]
+		words := slices.Concat([]string{kind}, got.Settings, strings.Fields(got.Script), got.Warnings, got.Args)
+		if got.Partial {
+			words = append(words, "partial")
+		}
+		if text := strings.Join(words, "|"); text != c.want {
+			t.Errorf("%s\ngives %s, not %s", c.text, text, c.want)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package command
+
+import (
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// commandsIn returns the starts of a runner in a recipe.
+func (f folder) commandsIn(r recipe) (found []Command) {
+	for _, line := range r.lines {
+		file, err := syntax.NewParser().Parse(strings.NewReader(line), r.file)
+		if err != nil {
+			continue
+		}
+		exported, elsewhere := r.settings, r.elsewhere
+		syntax.Walk(file, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.DeclClause:
+				exported = slices.Concat(exported, settingsOf(node.Args))
+			case *syntax.CallExpr:
+				words, err := expand.Fields(expansion(), node.Args...)
+				if err != nil || len(words) == 0 {
+					return false
+				}
+				elsewhere = elsewhere || words[0] == "cd" || words[0] == "pushd" || slices.Contains(words, "--directory")
+				c := f.commandOf(words)
+				c.Settings = slices.Concat(exported, settingsOf(node.Assigns), c.Settings)
+				if c.Kind != None && elsewhere {
+					found = append(found, Command{Kind: Elsewhere, Partial: true})
+				} else if c.Kind != None {
+					found = append(found, c)
+				}
+				return false
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// expansion has no variables but the folder, and runs no command.
+func expansion() *expand.Config {
+	return &expand.Config{
+		Env: expand.ListEnviron("PWD=."),
+		CmdSubst: func(w io.Writer, s *syntax.CmdSubst) error {
+			text := unknown
+			if len(s.Stmts) == 1 {
+				if call, ok := s.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
+					text = "."
+				}
+			}
+			_, err := io.WriteString(w, text)
+			return err
+		},
+	}
+}
+
+func settingsOf(assigns []*syntax.Assign) (settings []string) {
+	for _, assign := range assigns {
+		if assign.Name == nil || assign.Value == nil {
+			continue
+		}
+		value, err := expand.Literal(expansion(), assign.Value)
+		if err != nil {
+			value = unknown
+		}
+		settings = append(settings, assign.Name.Value+"="+value)
+	}
+	return settings
+}
+
+var (
+	// launcher matches a program that may start a runner on this machine, and makes no difference to its result.
+	launcher = regexp.MustCompile(`^(python[\d.]*|coverage|env|uv|poetry|pdm|hatch|pipenv|rye|-m|` + unknown + `)$`)
+	setting  = regexp.MustCompile(`^\w+=`)
+	// startsDjango matches the text of a script that runs Django's tests.
+	startsDjango = regexp.MustCompile(`(?s)\bdjango\b.*(\.run_tests\(|(execute_from_command_line|call_command)\()`)
+)
+
+// commandOf looks for a runner among the words of a command, after any launchers and their flags.
+func (f folder) commandOf(words []string) (c Command) {
+	for at, word := range words {
+		name, before, args := path.Base(word), words[max(0, at-1)], words[at+1:]
+		isTest := len(args) > 0 && args[0] == "test"
+		switch {
+		case slices.Contains([]string{"--with", "--group", "--extra", "--source"}, before):
+		case name == "pytest" || name == "py.test":
+			return f.withArguments(c, Pytest, args)
+		case word == "unittest" && before == "-m":
+			return f.withArguments(c, Unittest, args)
+		case isTest && (word == "django" && before == "-m" || strings.TrimSuffix(name, ".py") == "django-admin"):
+			return f.withArguments(c, Django, args[1:])
+		case name == "manage.py" && isTest && strings.Contains(f.text(word), "django"):
+			c.Script = word
+			return f.withArguments(c, Django, args[1:])
+		case strings.Contains(name, "test") && path.Ext(name) == ".py" && startsDjango.MatchString(f.text(word)) &&
+			!strings.Contains(f.text(word), "pytest"):
+			c.Script = word
+			return f.withArguments(c, DjangoScript, args)
+		case at == 0 && !launcher.MatchString(name), word == "install", word == "add", word == "pip":
+			return Command{}
+		case before == "-W":
+			c.Warnings = append(c.Warnings, "-W"+word)
+		case strings.HasPrefix(word, "-W") && word != "-W":
+			c.Warnings = append(c.Warnings, word)
+		case setting.MatchString(word):
+			c.Settings = append(c.Settings, word)
+		}
+	}
+	return Command{}
+}

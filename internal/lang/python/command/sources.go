@@ -1,0 +1,262 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// A recipe is what a source has for its tests.
+type recipe struct {
+	file      string
+	lines     []string // for a shell, with the source's own variables filled in
+	settings  []string
+	elsewhere bool // they run in another folder
+}
+
+// sources are in the order in which they are asked. Tox is last, since it is made for environments of its own.
+var sources = []func(folder) recipe{
+	makeTarget,
+	task("poe.tasks", "poe.env"),
+	task("pdm.scripts", "pdm.scripts._.env"),
+	task("taskipy.tasks", ""),
+	task("hatch.envs.default.scripts", "hatch.envs.default.env-vars"),
+	task("hatch.envs.test.scripts", "hatch.envs.test.env-vars"),
+	toxINI,
+	toxTOML("tox.toml", "env_run_base"),
+	toxTOML("pyproject.toml", "tool.tox.env_run_base"),
+	usualScript,
+}
+
+// maxDepth bounds how far one name is followed to another.
+const maxDepth = 8
+
+var (
+	continuation = regexp.MustCompile(`\\\n[ \t]*`)
+	makeVariable = regexp.MustCompile(`(?m)^(export +)?(\w+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)`)
+	makeRule     = regexp.MustCompile(`(?m)^([\w. -]+):([^=\n#][^\n#]*)?(?:#.*)?\n((?:(?:\t.*|#.*|(?:if|else|endif).*|)\n)*)`)
+	makeUse      = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
+)
+
+// makeTarget reads the target "test" of a Makefile, with those that it depends on.
+func makeTarget(f folder) recipe {
+	r := recipe{file: "Makefile"}
+	text := continuation.ReplaceAllString(f.text(r.file), " ") + "\n"
+	values := map[string]string{"CURDIR": ".", "PWD": ".", "shell pwd": "."}
+	var exported []string
+	for _, m := range makeVariable.FindAllStringSubmatch(text, -1) {
+		name, operator, value := m[2], m[3], strings.TrimSpace(m[4])
+		if _, twice := values[name]; twice || operator == "!" { // a condition may choose
+			value = unknown
+		}
+		if values[name] = value; m[1] != "" {
+			exported = append(exported, name)
+		}
+	}
+	fill := func(line string) string {
+		for range maxDepth {
+			line = makeUse.ReplaceAllStringFunc(line, func(use string) string {
+				if use == "$$" {
+					return use
+				}
+				name := use[2 : len(use)-1]
+				if value, known := values[name]; known || !strings.ContainsAny(name, " :") {
+					return value
+				}
+				return unknown
+			})
+		}
+		return strings.ReplaceAll(line, "$$", "$")
+	}
+	for _, name := range exported {
+		r.settings = append(r.settings, name+"="+fill(values[name]))
+	}
+	rules, seen := makeRule.FindAllStringSubmatch(text, -1), map[string]bool{}
+	var add func(target string)
+	add = func(target string) {
+		for _, rule := range rules {
+			if !slices.Contains(strings.Fields(rule[1]), target) || seen[rule[0]] {
+				continue
+			}
+			seen[rule[0]] = true
+			if setting := makeVariable.FindStringSubmatch(strings.TrimSpace(rule[2])); setting != nil && setting[1] != "" {
+				r.settings = append(r.settings, setting[2]+"="+fill(strings.TrimSpace(setting[4])))
+			}
+			for _, needed := range strings.Fields(rule[2]) {
+				add(needed)
+			}
+			for line := range strings.Lines(rule[3]) {
+				if strings.HasPrefix(line, "\t") {
+					r.lines = append(r.lines, strings.TrimLeft(fill(line), "\t @-+"))
+				}
+			}
+		}
+	}
+	if add("test"); len(seen) == 0 {
+		add("tests")
+	}
+	return r
+}
+
+// A table is part of a TOML file. Its tools allow several forms for each key.
+type table = map[string]any
+
+func (f folder) table(file, keys string) table {
+	var t table
+	_ = toml.Unmarshal([]byte(f.text(file)), &t) // one that is not sound states nothing
+	for key := range strings.SplitSeq(keys, ".") {
+		t, _ = t[key].(table)
+	}
+	return t
+}
+
+// settingsIn reads a table of variables.
+func settingsIn(value any) (settings []string) {
+	t, _ := value.(table)
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		text := fmt.Sprint(t[name])
+		if _, computed := t[name].(table); computed {
+			text = unknown
+		}
+		settings = append(settings, name+"="+fillBraces(text))
+	}
+	return settings
+}
+
+// task returns the source for the task "test" in a table below [tool], whose variables are in another.
+func task(tasksKey, settingsKey string) func(folder) recipe {
+	return func(f folder) recipe {
+		r := recipe{file: "pyproject.toml"}
+		tasks := f.table(r.file, "tool."+tasksKey)
+		if tasks["test"] == nil {
+			return r
+		}
+		r.settings = settingsIn(f.table(r.file, "tool."+settingsKey))
+		var add func(value any, depth int)
+		add = func(value any, depth int) {
+			switch value := value.(type) {
+			case string:
+				if depth > 0 && depth < maxDepth && tasks[value] != nil {
+					add(tasks[value], depth+1)
+				} else {
+					r.lines = append(r.lines, fillBraces(value))
+				}
+			case []any:
+				for _, step := range value {
+					add(step, depth+1)
+				}
+			case table:
+				r.settings = append(r.settings, settingsIn(value["env"])...)
+				r.elsewhere = r.elsewhere || value["cwd"] != nil || value["working_dir"] != nil
+				if words, ok := value["cmd"].([]any); ok {
+					r.lines = append(r.lines, lineOf(words))
+				} else if line, ok := value["cmd"].(string); ok {
+					r.lines = append(r.lines, fillBraces(strings.ReplaceAll(line, "\n", " ")))
+				}
+				add(value["shell"], depth)
+				for _, key := range []string{"sequence", "composite", "ref"} {
+					add(value[key], depth+1)
+				}
+			}
+		}
+		add(tasks["test"], 0)
+		return r
+	}
+}
+
+// lineOf quotes a list of words. Tox has a table among them for the user's own arguments.
+func lineOf(words []any) (line string) {
+	for _, word := range words {
+		if t, ok := word.(table); !ok {
+			line += " '" + strings.ReplaceAll(fillBraces(fmt.Sprint(word)), "'", `'\''`) + "'"
+		} else if defaults, _ := t["default"].([]any); t["replace"] == "posargs" {
+			line += lineOf(defaults)
+		} else {
+			line += " " + unknown
+		}
+	}
+	return line
+}
+
+var braces = regexp.MustCompile(`\$?\{[^{}]*\}`)
+
+// fillBraces fills in the placeholders of tox, hatch and pdm, as when the user gives no arguments.
+func fillBraces(text string) string {
+	for range maxDepth {
+		text = braces.ReplaceAllStringFunc(text, func(use string) string {
+			name, rest, _ := strings.Cut(use[1:len(use)-1], ":")
+			switch {
+			case use[0] == '$': // the shell's own
+				return use
+			case name == "posargs" || name == "args":
+				return rest
+			case name == "env":
+				_, fallback, _ := strings.Cut(rest, ":")
+				return fallback
+			case name == "" && rest == "":
+				return ":"
+			}
+			known := map[string]string{"toxinidir": ".", "tox_root": ".", "root": ".", "/": "/"}
+			return cmp.Or(known[name], unknown)
+		})
+	}
+	return text
+}
+
+var (
+	toxSection = regexp.MustCompile(`(?m)^\[testenv\]\s*\n((?:[^\[\n].*\n|\n)*)`)
+	toxKey     = regexp.MustCompile(`(?m)^(\w+)[ \t]*[=:](.*\n(?:[ \t#;].*\n|\n)*)`)
+	// toxCondition starts a line that is only for some environments.
+	toxCondition = regexp.MustCompile(`^[\w{}!,.-]+:\s`)
+)
+
+func toxINI(f folder) recipe {
+	r := recipe{file: "tox.ini"}
+	section := toxSection.FindStringSubmatch(continuation.ReplaceAllString(f.text(r.file), " ") + "\n")
+	if section == nil {
+		return r
+	}
+	for _, key := range toxKey.FindAllStringSubmatch(section[1], -1) {
+		for line := range strings.Lines(key[2]) {
+			line = strings.TrimSpace(line)
+			if line == "" || line[0] == '#' || line[0] == ';' || toxCondition.MatchString(line) {
+				continue
+			}
+			line = fillBraces(strings.ReplaceAll(line, "[]", ""))
+			switch name, value, isSetting := strings.Cut(line, "="); strings.ReplaceAll(key[1], "_", "") {
+			case "commands":
+				r.lines = append(r.lines, strings.TrimLeft(line, "- "))
+			case "changedir":
+				r.elsewhere = line != "."
+			case "setenv":
+				if isSetting {
+					r.settings = append(r.settings, strings.TrimSpace(name)+"="+strings.TrimSpace(value))
+				}
+			}
+		}
+	}
+	return r
+}
+
+func toxTOML(file, keys string) func(folder) recipe {
+	return func(f folder) recipe {
+		t := f.table(file, keys)
+		r := recipe{file: file, settings: settingsIn(t["set_env"]), elsewhere: t["change_dir"] != nil}
+		commands, _ := t["commands"].([]any)
+		for _, command := range commands {
+			words, _ := command.([]any)
+			r.lines = append(r.lines, lineOf(words))
+		}
+		return r
+	}
+}
+
+// usualScript is the one with which a reusable Django app runs its tests.
+func usualScript(folder) recipe {
+	return recipe{file: "runtests.py", lines: []string{"python runtests.py"}}
+}
