@@ -107,7 +107,7 @@ func TestTheFilesAreThoseThatDiscoveryReaches(t *testing.T) {
 	needs(t, "python3")
 	stated := file("Makefile", "test:\n\tpython -m unittest discover -s checks -p '*.py'")
 	for _, c := range []struct{ files, more, want string }{
-		{"a/__init__.py a/test_a.py examples/test_b.py", "", "a/test_a.py"},
+		{"a/__init__.py a/test_a.py examples/test_b.py", "", "a/__init__.py a/test_a.py"},
 		{"tests/a/test_a.py tests/b/test_b.py", "", "tests/a/test_a.py tests/b/test_b.py"},
 		{"a_test.py b_test.py", "", "a_test.py b_test.py"},
 		{"a_test.py", file("test_broken.py", "1 / 0") + file("test_empty.py", ""), "test_broken.py"},
