@@ -30,7 +30,7 @@ func TestATallyCountsWhatEachRunShowsOfATest(t *testing.T) {
 		"the first red is kept": {[]runner.Result{run(runner.Failed, "one", teardown), run(runner.Failed, "two")},
 			"red 2/2 one"},
 		"both":                   {[]runner.Result{passed, run(runner.Failed, "one")}, "mixed 1/2 one"},
-		"a pass on a retry":      {[]runner.Result{run(runner.Passed, "one")}, "mixed 1/2 one"},
+		"a pass on a retry":      {[]runner.Result{run(runner.Passed, "one")}, "green 0/1"},
 		"a skip":                 {[]runner.Result{run(runner.Skipped, "", teardown)}, " 0/0 skipped: off"},
 		"a fault after a pass":   {[]runner.Result{run(runner.Passed, "", load(""), teardown)}, "red 1/1 teardown faulted"},
 		"a fault beside a pass":  {[]runner.Result{run(runner.Passed, "", load(""))}, "green 0/1"},

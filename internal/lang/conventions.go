@@ -24,8 +24,6 @@ type Conventions struct {
 	TestHandles []string
 	// ExamplePrefix starts the name of a test that is checked by its output, and that does not run if it names none.
 	ExamplePrefix string
-	// TestMethodPrefix starts the name of a method that a framework runs as a part of another test.
-	TestMethodPrefix string
 	// InheritsTests is set if a group can get tests from another one, with no sign of them in its own text.
 	InheritsTests bool
 	// ChecksInCleanup is set if a test's own body can register checks that run in its teardown.
@@ -89,12 +87,6 @@ func (c Conventions) IsExample(name string) bool { return hasPrefix(name, c.Exam
 
 // IsExample reports whether a declared test is checked by its output.
 func IsExample(test *source.Decl) bool { return ConventionsOf(test.File.Path).IsExample(test.Name) }
-
-// IsTestMethod reports whether a declaration is a method that runs as a part of another test.
-func IsTestMethod(d *source.Decl) bool {
-	prefix := ConventionsOf(d.File.Path).TestMethodPrefix
-	return d.Name != d.Short() && d.Short() != prefix && hasPrefix(d.Short(), prefix)
-}
 
 // IsEmbedDirective reports whether a string token is a comment that builds files into the program.
 func (c Conventions) IsEmbedDirective(t source.Token) bool {

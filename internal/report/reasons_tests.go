@@ -63,3 +63,14 @@ var (
 		"it can be seen only on Linux 5.7 or later, with seccomp; suites that could use one get no cache")
 	NoMemoryCap = reason("platform", "it is capped only on Linux, macOS and Windows")
 )
+
+// Reasons why a proof leaves a part of a test open.
+var (
+	NotRunOnOld   = reason("no-old-run", "no run of the old code got that far")
+	NoOldSubtests = reason("no-old-run", "the test did not run to its end on the base")
+	NeedsEarlier  = reason("no-old-run", "the old code fails before them, and they do not pass by themselves")
+	ChangingNames = reason("no-old-run", "their names differ from run to run")
+	RunAsOne      = reason("no-old-run", "they run as one test, so one that never fails can hide behind another")
+	NotGrafted    = reason("no-old-run", "it lies in a file of the product, and does not run in the old version of that")
+	FewRuns       = reason("sampled", "it may depend on chance, and was red in all of only %d runs; --runs asks for more")
+)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/codediff"
@@ -15,20 +16,23 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-// A Branch is the working tree beside an earlier commit. It is not safe for concurrent use.
+// A Branch is the working tree beside an earlier commit. It is safe for concurrent use.
 type Branch struct {
 	Old, New *layout.Layout
 	Changes  []workspace.Change
 	Hunks    []*Hunk // of production files, in order
 
 	renames codediff.Renames
-	touches map[*source.Decl]Touch
 	data    []*dataFile
+
+	mu      sync.Mutex
+	touches map[*source.Decl]Touch
+	unnamed map[string]Unnamed
 }
 
 // New reads the changes that lead to a layout.
 func New(now *layout.Layout, changes []workspace.Change) *Branch {
-	b := &Branch{New: now, Changes: changes, touches: map[*source.Decl]Touch{}}
+	b := &Branch{New: now, Changes: changes, touches: map[*source.Decl]Touch{}, unnamed: map[string]Unnamed{}}
 	b.Old = now.With(b.undo(func(workspace.Change) bool { return true }))
 	b.findHunks()
 	b.findData()
@@ -79,7 +83,7 @@ func (b *Branch) OldCode() layout.Variant {
 	})
 	workspace.Undo(v, slices.DeleteFunc(slices.Clone(b.Changes), func(c workspace.Change) bool { return !b.IsBump(c) }))
 	b.mergeModules(v, true)
-	return v
+	return b.WithEmbedded(v)
 }
 
 // IsBump reports whether a change moves a submodule of the product from a commit that can be had.

@@ -20,7 +20,7 @@ type Hunk struct {
 	workspace.Hunk
 	File string
 	Line int // its first line of code
-	// Inert is set if it only changes comments, formatting, types or names, or moves whole declarations.
+	// Inert is set if it only changes comments, formatting, types, names or embedded tests, or moves whole declarations.
 	Inert bool
 	// Supporting is set if it only changes imports or removes whole declarations. It goes with the hunks that need it.
 	Supporting bool
@@ -78,7 +78,10 @@ func (b *Branch) hunksOf(c workspace.Change) (hunks []*Hunk) {
 // classify sets a hunk's Line, Inert and Supporting.
 func (b *Branch) classify(h *Hunk) {
 	old, now := h.edit.Old, h.edit.New
-	added, removed := now.Code(b.movedTest(true)), old.Code(b.movedTest(false))
+	noProduct := func(moved func(*source.Decl) bool) func(*source.Decl) bool {
+		return func(d *source.Decl) bool { return d.IsTestBlock() || moved(d) }
+	}
+	added, removed := now.Code(noProduct(b.movedTest(true))), old.Code(noProduct(b.movedTest(false)))
 	if len(added) > 0 {
 		h.Line = max(now.File.Tokens[added[0]].Line, h.NewFrom)
 	} else if now.File != nil {
@@ -95,7 +98,8 @@ func (b *Branch) classify(h *Hunk) {
 	// The tokens that are compared show neither of these.
 	actsBesideCode := changesDirective || b.redirects(h)
 	sameCode := old.Empty() && now.Empty() || !h.edit.OnlyImports() && slices.EqualFunc(removed, added, sameToken)
-	h.Inert = sameCode && !actsBesideCode
+	isTestText := b.HasEmbedded(h.File) && source.LanguageOf(h.File) == source.Data
+	h.Inert = sameCode && !actsBesideCode || isTestText
 	if !h.Inert && hasBoth {
 		h.Inert = source.Same(now.File, reverted()) && !b.New.IsComponentType(now.File.Around(h.Line))
 	}

@@ -1,6 +1,7 @@
 package branch
 
 import (
+	"path"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -36,6 +37,9 @@ func (b *Branch) TestFiles() (files []string) {
 		}
 	}
 	for _, file := range b.New.Files {
+		if b.changesEmbedded(file) {
+			files = append(files, file)
+		}
 		if len(changed) == 0 || !b.New.IsTest(file) {
 			continue
 		}
@@ -43,7 +47,11 @@ func (b *Branch) TestFiles() (files []string) {
 			return slices.ContainsFunc(b.New.Sees(file), func(seen string) bool { return changed[seen] })
 		}
 		f := b.New.Source(file)
-		if f != nil && (len(b.data) > 0 || seesChange()) && (changed[file] && b.hidesTests(f) || b.touchesTestIn(f)) {
+		if f == nil || len(b.data) == 0 && !seesChange() {
+			continue
+		}
+		hasUnnamed := lang.IsCompiled(file) && b.Unnamed(path.Dir(file)).Any()
+		if hasUnnamed || changed[file] && b.hidesTests(f) || b.touchesTestIn(f) {
 			files = append(files, file)
 		}
 	}
@@ -71,6 +79,8 @@ func (b *Branch) touchesTestIn(f *source.File) bool {
 
 // Touch tells what the change does to a test, or to those that a group or a call declares out of sight.
 func (b *Branch) Touch(test *source.Decl) Touch {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	t, known := b.touches[test]
 	if !known {
 		t = b.touch(test)
@@ -123,7 +133,7 @@ func (b *Branch) touch(test *source.Decl) (t Touch) {
 func (b *Branch) gainsCase(d *source.Decl, oldRows map[string]bool) bool {
 	old, rows := b.before(d.File.Path).Lookup(d.Key()), rowsOf(d)
 	isNew := func(row string) bool { return !oldRows[row] }
-	return len(rows) > len(rowsOf(old)) && slices.ContainsFunc(rows, isNew) || old == nil && lang.IsTestMethod(d)
+	return len(rows) > len(rowsOf(old)) && slices.ContainsFunc(rows, isNew) || old == nil && d.IsTestMethod()
 }
 
 // rowsOf returns the rows of the tables in a declaration, which may be nil.

@@ -14,19 +14,18 @@ import (
 const abortingPanic = `func() { go panic("reached"); select {} }(); panic`
 
 var conventions = lang.Conventions{
-	FolderIsPackage:  true,
-	EmbedDirective:   "//go:embed",
-	TestHandles:      []string{"t", "tb"},
-	ExamplePrefix:    "Example",
-	TestMethodPrefix: "Test",
-	ChecksInCleanup:  true,
-	Skip:             regexp.MustCompile(`(?i)skip`),
-	Throw:            "panic",
-	AbortingThrow:    abortingPanic,
-	AbortStatement:   abortingPanic + `("");`,
-	EmptyResult:      regexp.MustCompile(`nil (pointer|map)|out of range`),
-	MockFunction:     regexp.MustCompile(`mock`),
-	ServerFunction:   regexp.MustCompile(`^net/|grpc`),
+	FolderIsPackage: true,
+	EmbedDirective:  "//go:embed",
+	TestHandles:     []string{"t", "tb"},
+	ExamplePrefix:   "Example",
+	ChecksInCleanup: true,
+	Skip:            regexp.MustCompile(`(?i)skip`),
+	Throw:           "panic",
+	AbortingThrow:   abortingPanic,
+	AbortStatement:  abortingPanic + `("");`,
+	EmptyResult:     regexp.MustCompile(`nil (pointer|map)|out of range`),
+	MockFunction:    regexp.MustCompile(`mock`),
+	ServerFunction:  regexp.MustCompile(`^net/|grpc`),
 }
 
 func (Language) Conventions() lang.Conventions          { return conventions }

@@ -28,7 +28,7 @@ const (
 	MaxDepth = 100
 )
 
-// Read turns a report into events, less the last, "done". Name is for the errors.
+// Read turns a report into events for [Collect]. Name is for the errors.
 func Read(name string, in io.Reader) ([]runner.Event, error) {
 	raw, err := io.ReadAll(io.LimitReader(in, MaxBytes+1))
 	if err != nil {
@@ -36,7 +36,7 @@ func Read(name string, in io.Reader) ([]runner.Event, error) {
 	} else if len(raw) > MaxBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB for a JUnit report", name, MaxBytes>>20)
 	}
-	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw))), ends: map[string]runner.Event{}}
+	r := reader{Decoder: xml.NewDecoder(bytes.NewReader(clean(raw)))}
 	r.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // it is UTF-8 by now
 	err = r.read()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && strings.Contains(syntax.Msg, "unexpected EOF") {
@@ -73,7 +73,6 @@ func clean(raw []byte) []byte {
 type reader struct {
 	*xml.Decoder
 	events []runner.Event
-	ends   map[string]runner.Event // of each test so far
 	open   []*element
 }
 
@@ -146,19 +145,12 @@ func (r *reader) enter(e *element) {
 	r.open = append(r.open, e)
 }
 
-// precedence says which status counts for a test that is listed more than once.
-var precedence = map[string]int{"skipped": 1, "passed": 2, "failed": 3}
-
 func (r *reader) end(e *element) {
-	end := r.ends[e.test]
-	end.Event, end.Test = "end", e.test
-	if status := cmp.Or(e.status, "passed"); precedence[status] > precedence[end.Status] {
-		end.Status, end.Message = status, e.reason
-	}
+	end := runner.Event{Event: "end", Test: e.test, Status: cmp.Or(e.status, "passed")}
+	end.Message = e.reason
 	if seconds, _ := strconv.ParseFloat(e.get("time"), 64); seconds > 0 && !math.IsInf(seconds, 0) {
-		end.Seconds += seconds
+		end.Seconds = seconds
 	}
-	r.ends[e.test] = end
 	r.events = append(r.events, end)
 }
 

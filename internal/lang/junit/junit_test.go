@@ -25,7 +25,7 @@ func collect(t *testing.T, report string) runner.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return runner.Collect(proc.Result{End: proc.Exited, ExitCode: 1}, append(events, runner.Event{Event: "done"}), nil)
+	return Collect(proc.Result{End: proc.Exited, ExitCode: 1}, events)
 }
 
 // summary has a line for each test, and one below it for each failure.
@@ -268,4 +268,25 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("a test has no end: %+v", events)
 		}
 	})
+}
+
+func TestACaseThatComesAgainIsARetryOnlyIfTheRunShowsThat(t *testing.T) {
+	const (
+		mended = `<testcase name="a"><failure/></testcase><testcase name="a"/>`
+		red    = `<testcase name="b"><failure/></testcase>`
+	)
+	for _, c := range []struct {
+		cases    string
+		exitCode int
+		want     runner.Status
+	}{
+		{mended, 0, runner.Passed}, {mended, 1, runner.Failed},
+		{mended + red, 1, runner.Failed}, {mended + red + red, 1, runner.Passed},
+	} {
+		events, err := Read("report.xml", strings.NewReader(suite(c.cases)))
+		r := Collect(proc.Result{ExitCode: c.exitCode}, events)
+		if a := r.Test("s.a"); err != nil || a.Status != c.want || len(a.Failures) != 1 || r.Passed != (c.exitCode == 0) {
+			t.Errorf("%+v: got %+v, %v", c, r, err)
+		}
+	}
 }

@@ -137,5 +137,5 @@ func (d driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 		}
 		all = append(all, events...)
 	}
-	return runner.Collect(p, append(all, runner.Event{Event: "done"}), nil), nil
+	return Collect(p, all), nil
 }

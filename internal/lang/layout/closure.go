@@ -113,6 +113,8 @@ func reaches(test, user, d *source.Decl, dotted bool) bool {
 		return false
 	case d.Parent.Parent != nil:
 		return inside(user) || inside(test)
+	case d.IsTestMethod() && test.IsTestMethod():
+		return false
 	case d.File.Language == source.Go:
 		return dotted == (path.Dir(d.File.Path) != path.Dir(user.File.Path))
 	}

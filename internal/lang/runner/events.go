@@ -20,17 +20,16 @@ type Event struct {
 	//
 	//	file   in a listing: the runner takes tests from this file
 	//	plan   the test was found
-	//	start  it has entered a phase; the first is its start
+	//	start  it has entered a phase, of which the first is its start; or one of its subtests has started
 	//	fail   it has a failure; or, without a test, the run has a fault
 	//	end    it, or one of its subtests, has a status
 	//	done   the run is over
 	//	broken the hook has failed in its own code; see [HookError]
 	//
 	// A test that is retried has a start for each attempt, and its last end counts.
-	Event   string `json:"event"`
-	Test    string `json:"test"`
-	Subtest string `json:"row"` // a subtest, by its name below the test's
-	Line    int    `json:"line"`
+	Event string `json:"event"`
+	Test  string `json:"test"`
+	Line  int    `json:"line"`
 	Failure
 	Status  string  `json:"status"`
 	Seconds float64 `json:"seconds"`
@@ -90,7 +89,7 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 				r.Tests = append(r.Tests, Test{Name: e.Test})
 			}
 			r.Tests[at].apply(e)
-			if e.Event == "start" {
+			if e.Event == "start" && e.Subtest == "" {
 				phases[e.Test] = e.Phase
 			}
 		}
@@ -127,6 +126,9 @@ func Collect(p proc.Result, events []Event, ending *Failure) Result {
 	return r
 }
 
+// silent stands for the failure of a test that has reported none.
+var silent = Failure{Phase: Body, Kind: Check, Message: "it failed with no message"}
+
 // apply adds what an event says of the test.
 func (t *Test) apply(e Event) {
 	// A Go test can fail first, and say why afterwards.
@@ -136,21 +138,21 @@ func (t *Test) apply(e Event) {
 		t.Failures[last].Message = strings.Join(lines[max(0, len(lines)-2):], "\n")
 	}
 	switch {
+	case e.Subtest != "" && (e.Event == "start" || e.Event == "end"):
+		if t.Subtests == nil {
+			t.Subtests = map[string]Status{}
+		}
+		t.Subtests[e.Subtest] = statuses[e.Status]
 	case e.Event == "start" && e.File != "":
 		t.File, t.Line, t.SharesFixture = e.File, e.Line, e.Shares
 	case e.Event == "fail":
 		e.File = ""
 		t.Failures = append(t.Failures, e.Failure)
-	case e.Event == "end" && e.Subtest != "":
-		if t.Subtests == nil {
-			t.Subtests = map[string]Status{}
-		}
-		t.Subtests[e.Subtest] = statuses[e.Status]
 	case e.Event == "end":
 		t.Status, t.Reason = statuses[e.Status], e.Message
 		t.Duration = time.Duration(e.Seconds * float64(time.Second))
 		if t.Status == Failed && len(t.Failures) == 0 {
-			t.Failures = []Failure{{Phase: Body, Kind: Check, Message: "it failed with no message"}}
+			t.Failures = []Failure{silent}
 		}
 	}
 }

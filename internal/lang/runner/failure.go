@@ -37,6 +37,8 @@ type Failure struct {
 	Stack   []Frame `json:"stack"` // innermost first; for a build, the place of the error
 	// File is the test file that a fault concerns. If it is empty, all are concerned.
 	File string `json:"file"`
+	// Subtest is the one that it happened in, by its name below the test's.
+	Subtest string `json:"row"`
 	// Detached is set if it happened on a goroutine other than the test's own.
 	Detached bool `json:"detached"`
 	// Installed is set if the tests import an installed copy of the project, and not its source.

@@ -43,6 +43,29 @@ type Test struct {
 	Denied   string // set if it counts as skipped because its sandbox stopped it; it says why
 }
 
+// Subtest returns the outcome of one of its subtests, with the failures in that and below it.
+// It is nil if the subtest did not start, or if the process ended in another one.
+func (t Test) Subtest(name string) *Test {
+	sub := &Test{Name: t.Name + "/" + name, Status: t.Subtests[name]}
+	for _, f := range t.Failures {
+		if f.Subtest == name || IsBelow(f.Subtest, name) {
+			sub.Status, sub.Failures = Failed, append(sub.Failures, f)
+		}
+	}
+	if sub.Status == Failed && len(sub.Failures) == 0 {
+		sub.Failures = []Failure{silent}
+	}
+	if sub.Status == Unfinished {
+		return nil
+	}
+	return sub
+}
+
+// IsBelow reports whether one subtest lies inside another.
+func IsBelow(inner, outer string) bool {
+	return len(inner) > len(outer) && inner[len(outer)] == '/' && strings.HasPrefix(inner, outer)
+}
+
 // A TestFile is one that a runner takes tests from.
 type TestFile struct {
 	Path     string

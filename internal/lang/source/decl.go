@@ -33,6 +33,10 @@ type Decl struct {
 	Params   int      // the index of the bracket that opens a function's parameters, or 0
 	Body     int      // the index of the token that opens its body, or 0
 	Modules  []string // what an import names, as written
+	// Callbacks has, for a Go value that a call makes, the token that opens each innermost function literal in it.
+	Callbacks []int
+	// Registers is set for such a value. The call runs at the start, and may hand test code to a framework.
+	Registers bool
 
 	key        string
 	parameters []string

@@ -75,6 +75,12 @@ func (f *File) outlineGo() {
 		for strings.HasPrefix(f.At(d.From-1), "`//go:") {
 			d.From--
 		}
+		if !d.Func && err == nil {
+			d.Registers = hasCallAsValue(node)
+			for _, body := range innermostLiterals(node) {
+				d.Callbacks = append(d.Callbacks, index(body.Pos()))
+			}
+		}
 		if d.From < d.To {
 			f.Root.adopt(d)
 			f.imports = append(f.imports, d.Modules...)
@@ -103,6 +109,36 @@ func (f *File) outlineGo() {
 			}
 		}
 	}
+}
+
+// hasCallAsValue reports whether a declaration gives a variable the result of a call, and not of a cast to a pointer.
+func hasCallAsValue(decl ast.Node) (found bool) {
+	ast.Inspect(decl, func(node ast.Node) bool {
+		spec, ok := node.(*ast.ValueSpec)
+		if ok && len(spec.Values) > 0 {
+			if call, isCall := spec.Values[0].(*ast.CallExpr); isCall {
+				_, isCast := call.Fun.(*ast.ParenExpr)
+				found = found || !isCast
+			}
+		}
+		return !ok
+	})
+	return found
+}
+
+// innermostLiterals returns the bodies of the function literals in a node that hold no other.
+func innermostLiterals(root ast.Node) (bodies []*ast.BlockStmt) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		literal, ok := node.(*ast.FuncLit)
+		if ok {
+			inner := innermostLiterals(literal.Body)
+			if bodies = append(bodies, inner...); len(inner) == 0 {
+				bodies = append(bodies, literal.Body)
+			}
+		}
+		return !ok
+	})
+	return bodies
 }
 
 func goFunc(decl *ast.FuncDecl) *Decl {
@@ -164,4 +200,9 @@ func goSpecs(keyword token.Token, specs ...ast.Spec) *Decl {
 		d.Name = d.Binds[0]
 	}
 	return d
+}
+
+// IsTestMethod reports whether it is a Go method that a framework runs as a part of another test.
+func (d *Decl) IsTestMethod() bool {
+	return d.File.Language == Go && d.Name != d.Short() && d.Short() != "Test" && strings.HasPrefix(d.Short(), "Test")
 }

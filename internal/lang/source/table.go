@@ -101,6 +101,8 @@ func (d *Decl) Checks() (n int) {
 		switch {
 		case f.Language != Go && f.IsWord(i) && checkWord.MatchString(f.At(i)),
 			f.Language == Go && among(f.At(i-2), "t tb tt s") && checkWord.MatchString(f.At(i)),
+			f.Language == Go && among(f.At(i), "So Expect Ω Eventually Consistently Entry") && f.At(i+1) == "(",
+			f.Language == Go && f.At(i-2) == "c" && among(f.At(i), "Assert Check"),
 			f.Language == Go && f.At(i) == "t" && f.At(i-1) == "(" && f.At(i+1) == ",":
 			n++
 		}

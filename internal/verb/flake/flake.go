@@ -112,8 +112,7 @@ func (r *repeater) findTests(ctx context.Context) ([]*suiteRuns, error) {
 	})
 	for _, s := range suites {
 		for _, test := range s.first.Tests {
-			d := s.Locate(e.Layout, test)
-			if s.Matches(r.Pattern, test.Name) && (change == nil || d == nil || change.Touch(d).Level > branch.Untouched) {
+			if s.Matches(r.Pattern, test.Name) && (change == nil || mayTouch(change, s.Suite, test)) {
 				s.wanted = append(s.wanted, test.Name)
 			}
 		}
@@ -131,6 +130,16 @@ func (r *repeater) findTests(ctx context.Context) ([]*suiteRuns, error) {
 		}
 	}
 	return suites, err
+}
+
+// mayTouch reports whether a change may have added or altered a test.
+func mayTouch(change *branch.Branch, s *lang.Suite, test runner.Test) bool {
+	if id := s.Identify(test.Name); change.HasEmbedded(id.File) {
+		_, touch := change.TouchEmbedded(id.File, id.Path[len(id.Path)-1])
+		return touch.Level > branch.Untouched
+	}
+	d := s.Locate(change.New, test)
+	return d == nil || change.Touch(d).Level > branch.Untouched || s.Compiled() && change.Unnamed(s.Dir).Any()
 }
 
 // change returns the one since the revision of --since, or nil.

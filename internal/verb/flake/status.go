@@ -20,11 +20,13 @@ const (
 )
 
 // ownTally counts a test's own results in some runs. Their faults are reported apart.
+// A pass that took a retry counts as a failure too.
 func (s *suiteRuns) ownTally(name string, results ...runner.Result) (t engine.Tally) {
 	for _, result := range results {
 		result.Faults = nil
 		t.Add(s.Suite, result, name)
 	}
+	t.Runs, t.Reds, t.Failures = t.Runs+len(t.Retried), t.Reds+len(t.Retried), slices.Concat(t.Failures, t.Retried)
 	return t
 }
 

@@ -84,14 +84,16 @@ func (p *probeRun) needs(e *engine.Engine, s *lang.Suite, hasTests bool) bool {
 		return reaches
 	}
 	for test := range s.Declared(e.Layout) {
-		namesTestOrSubtest := func(name string) bool {
-			return s.IsCalled(test, name) || strings.Contains(name, s.Short(test)+"/")
-		}
-		if slices.ContainsFunc(named, namesTestOrSubtest) {
+		if slices.ContainsFunc(named, func(written string) bool { return namesTest(s, test, written) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// namesTest reports whether what a user wrote names a test or one of its subtests.
+func namesTest(s *lang.Suite, test, written string) bool {
+	return s.IsCalled(test, written) || strings.Contains(written, s.Short(test)+"/")
 }
 
 func (p *probeRun) replace(tree *layout.Layout) error {

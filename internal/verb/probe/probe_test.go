@@ -194,3 +194,18 @@ func slowRepo(t *testing.T, main, change string) (root string) {
 	}
 	return enginetest.Repo(t, main, change)
 }
+
+func TestAProbeThatThisBuildLeavesOutGetsNoVerdict(t *testing.T) {
+	const head = "package m\nimport \"testing\"\n"
+	root := slowRepo(t, "-- go.mod --\nmodule m\n-- a.go --\npackage m\nvar A = 1\n"+
+		"-- b_plan9.go --\npackage m\nvar B = 1\n-- a_test.go --\n"+head+"func TestA(t *testing.T) {}\n"+
+		"-- b_plan9_test.go --\n"+head+"func TestB(t *testing.T) {}", "")
+	named := edit("a.go", "1", "2")
+	named.Red = []string{"TestB"}
+	probes := map[string]*config.Probe{"b_plan9.go": edit("b_plan9.go", "1", "2"), "b_plan9_test.go": named}
+	for file, probe := range probes {
+		r, err := probeIn(t, root, Options{Given: probe})
+		lines(t, fmt.Sprint(r.Verdict, " ", r.Probes[0].Status, r.Findings, err), "unverified invalid[] <nil>")
+		enginetest.Codes(t, r, file+": not-built")
+	}
+}

@@ -27,38 +27,32 @@ type outcome struct {
 
 func (o outcome) turnedRed() bool { return o.before.Green() && o.after.Red() }
 
-// tally counts a test's runs, or else those of one of its subtests.
-func tally(s *lang.Suite, runs []runner.Result, name, subtest string) (t engine.Tally) {
-	for _, result := range runs {
-		test := result.Test(name)
-		if subtest == "" || test == nil || test.Denied != "" {
-			t.Add(s, result, name)
-		} else if status, known := test.Subtests[subtest]; known && status != runner.Skipped {
-			t.Runs++
-			if status == runner.Failed {
-				t.Reds++
-			}
+// subtest returns the outcome of one of its subtests. If a fault has kept the test from running, that is its red too.
+func (o outcome) subtest(name string) outcome {
+	narrow := func(t engine.Tally) engine.Tally {
+		if len(t.Results) == 0 {
+			return t
 		}
+		return t.Subtest(name)
 	}
-	return t
+	return outcome{o.suite, o.name + "/" + name, true, narrow(o.before), narrow(o.after)}
 }
 
 // outcomes has one for each test and subtest that any run has seen.
 func (p *probeRun) outcomes() (all []outcome) {
 	for _, s := range p.suites {
 		seen := map[string]bool{}
-		add := func(test, subtest string) {
-			if name := strings.TrimSuffix(test+"/"+subtest, "/"); !seen[name] {
-				seen[name] = true
-				before, after := tally(s, p.base.runs[s], test, subtest), tally(s, p.runs[s], test, subtest)
-				all = append(all, outcome{s, name, subtest != "", before, after})
-			}
-		}
 		for _, result := range slices.Concat(p.runs[s], p.base.runs[s]) {
 			for _, test := range result.Tests {
-				add(test.Name, "")
-				for _, subtest := range slices.Sorted(maps.Keys(test.Subtests)) {
-					add(test.Name, subtest)
+				if seen[test.Name] {
+					continue
+				}
+				seen[test.Name] = true
+				before, after := engine.Outcomes(s, p.base.runs[s], test.Name), engine.Outcomes(s, p.runs[s], test.Name)
+				o := outcome{s, test.Name, false, before, after}
+				all = append(all, o)
+				for _, subtest := range engine.SubtestsOf(before, after) {
+					all = append(all, o.subtest(subtest))
 				}
 			}
 		}
@@ -173,6 +167,8 @@ func (o outcome) whyUnmet(wantRed bool) string {
 	switch {
 	case o.after.Mixed() || o.before.Mixed():
 		return "is flaky"
+	case o.after.Runs == 0 && !o.after.Skipped:
+		return "does not run"
 	case o.after.Runs == 0:
 		return "is skipped"
 	case !wantRed && len(o.after.Failures) > 0:
@@ -185,10 +181,41 @@ func (o outcome) whyUnmet(wantRed bool) string {
 	return "is red without it too, and no other probe turns it green"
 }
 
+// unjudged says why no test here could show what the probe does, if that is so. The reason is about a file.
+func (p *probeRun) unjudged(e *engine.Engine, outcomes []outcome) (file string, why report.Reason) {
+	files := slices.Sorted(maps.Keys(p.edit))
+	isBuilt := func(file string) bool {
+		return e.InBuild(p.code.Layout, file) || p.base.code.Layout.Has(file) && e.InBuild(p.base.code.Layout, file)
+	}
+	// In a compiled language, the imports show that no test reaches the file.
+	isUnknown := func(file string) bool { return source.LanguageOf(file) != source.Data && !lang.IsCompiled(file) }
+	switch {
+	case len(files) == 0:
+	case !slices.ContainsFunc(files, isBuilt):
+		return files[0], report.NotBuiltHere
+	case len(p.suites) == 0 && len(p.Red)+len(p.Green) == 0 && slices.ContainsFunc(files, isUnknown):
+		return files[0], report.NoSuite
+	}
+	for _, written := range slices.Concat(p.Red, p.Green) {
+		if slices.ContainsFunc(outcomes, func(o outcome) bool { return o.suite.IsCalled(o.name, written) }) {
+			continue
+		}
+		for _, s := range p.suites {
+			for name, d := range s.Declared(e.Layout) {
+				if namesTest(s, name, written) && !e.InBuild(e.Layout, d.File.Path) {
+					return d.File.Path, report.NotBuiltHere
+				}
+			}
+		}
+	}
+	return "", report.Reason{}
+}
+
 // report adds the probe to the report, and returns its status.
 func (p *probeRun) report(e *engine.Engine, all []*probeRun) string {
 	row := report.Probe{Name: p.Name, Status: "met", Red: []string{}}
 	var unmet, tests []string
+	var noVerdict string
 	if p.invalid == "" {
 		outcomes := p.outcomes()
 		for _, o := range outcomes {
@@ -197,6 +224,14 @@ func (p *probeRun) report(e *engine.Engine, all []*probeRun) string {
 			}
 		}
 		unmet, tests = p.evaluate(outcomes, all)
+		// A test may read a file that is not built, so a red still counts.
+		file, why := p.unjudged(e, outcomes)
+		if file != "" && !(len(unmet) == 0 && slices.ContainsFunc(outcomes, outcome.turnedRed)) {
+			e.NoteUncheckedFile(file, why)
+			unmet, noVerdict = nil, file+": "+why.Text
+		} else if p.denied != "" {
+			noVerdict = "a test has no result: " + p.denied
+		}
 	}
 	switch {
 	case p.invalid != "":
@@ -205,9 +240,9 @@ func (p *probeRun) report(e *engine.Engine, all []*probeRun) string {
 	case len(unmet) > 0:
 		row.Status, row.Reason = "unmet", strings.Join(unmet, "; ")
 		p.addFinding(e, "probe-unmet", tests, fmt.Sprintf("With the probe %q, %s.", p.Name, row.Reason))
-	case p.denied != "":
-		row.Status, row.Reason = "invalid", "a test has no result: "+p.denied
-		problem := fmt.Sprintf("The probe %q could not be judged, since %s.", p.Name, row.Reason)
+	case noVerdict != "":
+		row.Status, row.Reason = "invalid", noVerdict
+		problem := fmt.Sprintf("The probe %q could not be judged: %s.", p.Name, row.Reason)
 		e.Report.Problems = append(e.Report.Problems, problem)
 	}
 	e.Report.Probes = append(e.Report.Probes, row)

@@ -143,10 +143,16 @@ func (s stack) failsOnPurpose() bool {
 	return ok && l.FailsOnPurpose(s.test, s.frames[0].Line, s.failure.Message)
 }
 
-func (s stack) inTestCode(frame runner.Frame) bool { return s.tree.RoleOf(frame.File).Testing() }
+func (s stack) inTestCode(frame runner.Frame) bool {
+	return s.tree.RoleOf(frame.File).Testing() || inEmbedded(s.tree, frame)
+}
 
 func (s stack) inTest(frame runner.Frame) bool {
-	return s.test != nil && s.test.Role == source.Test && s.test.Holds(frame.File, frame.Line)
+	if s.test == nil {
+		return false
+	}
+	isDeclared := s.test.Role == source.Test || s.test.IsTestMethod()
+	return isDeclared && s.test.Holds(frame.File, frame.Line) || inEmbedded(s.tree, frame)
 }
 
 // helper returns the outermost test code on the stack that is no test, and that lies above the test's own; or nil.

@@ -53,7 +53,11 @@ func (p *Proof) addFinding(kind string, level report.Level, at runner.Frame, tes
 	if at.File == "" && first.decl != nil {
 		at = placeOf(first.decl)
 	}
-	command := p.command("--run", first.suite.Pattern(names(tests)...))
+	var tops []string
+	for _, t := range tests {
+		tops = append(tops, t.top().name)
+	}
+	command := p.command("--run", first.suite.Pattern(tops...))
 	isUnloadedFile := first.decl != nil && first.decl.Parent == nil && first.onNew.Faulted
 	if len(command.String()) > maxCommand || isUnloadedFile || first.needsOthers {
 		command = p.command()
@@ -74,12 +78,17 @@ func (p *Proof) addFailure(kind string, level report.Level, tests []*testCase, m
 	p.addFinding(kind, level, c.at, tests, message)
 }
 
+// toReport returns the tests and methods of some statuses that findings are about.
+func (p *Proof) toReport(statuses ...string) []*testCase {
+	return filter(answerable(p.tests()), func(t *testCase) bool { return slices.Contains(statuses, t.status) })
+}
+
 func (p *Proof) reportFindings() {
 	p.dropDenied()
-	for _, tests := range byCause(p.withStatus(notGreen)) {
+	for _, tests := range byCause(p.toReport(notGreen)) {
 		p.addFailure(notGreen, report.LevelFail, tests, "Not passing on the new code: "+listOf(tests)+"."+tests[0].orderNote)
 	}
-	for _, rows := range byTable(p.withStatus(flaky)) {
+	for _, rows := range byTable(p.toReport(flaky)) {
 		t := rows[0]
 		rates := fmt.Sprintf("%d of %d runs on the new code", t.onNew.Reds, t.onNew.Runs)
 		if !p.Red {
@@ -87,27 +96,45 @@ func (p *Proof) reportFindings() {
 		}
 		p.addFailure(flaky, report.LevelFail, rows, listOf(rows)+" failed "+rates+", so neither result shows anything.")
 	}
-	for _, tests := range byCause(p.withStatus(wrongReason)) {
+	for _, tests := range byCause(p.toReport(wrongReason)) {
 		p.reportWrongReason(tests)
 	}
 	if p.Refactor {
-		for _, rows := range byTable(p.withStatus(red)) {
+		for _, rows := range byTable(p.toReport(red)) {
 			message := listOf(rows) + " fails on the old code, so this is more than a refactoring."
 			p.addFailure("behaviour-changed", report.LevelFail, rows, message)
 		}
 	}
 	p.reportNeverRed()
-	crashing := filter(p.withStatus(proven, red), func(t *testCase) bool { return t.cause.reason == codeCrash })
+	p.reportSubtests()
+	p.reportChance()
+	crashing := filter(p.toReport(proven, red), func(t *testCase) bool { return t.cause.reason == codeCrash })
 	for _, tests := range byCause(crashing) {
 		if len(byTable(tests)) > 1 && !p.Red && !p.usesStubs(tests[0]) {
 			message := listOf(tests) + " crash at this one place of the old code, so they are one proof, not several."
 			p.addFinding("one-proof", report.LevelNote, tests[0].cause.at, tests, message)
 		}
 	}
-	for _, rows := range byTable(p.withStatus(proven)) {
-		if t := rows[0]; t.guard != "" && t.ranOn.stubs == nil {
+	for _, rows := range byTable(p.toReport(proven)) {
+		// The comment may be meant for one of its subtests or specs.
+		t := rows[0]
+		hasParts := len(t.specs) > 0 || slices.ContainsFunc(t.subtests, func(s *testCase) bool { return s.status == guard })
+		if t.guard != "" && t.ranOn.stubs == nil && !hasParts {
 			message := listOf(rows) + " is marked as a guard, but fails on the old code. Remove the comment."
 			p.addFinding("stale-guard", report.LevelNote, runner.Frame{}, rows, message)
+		}
+	}
+}
+
+// reportChance notes the tests that have a steady status, but may owe it to luck.
+func (p *Proof) reportChance() {
+	for _, rows := range byTable(p.toReport(proven, guard, neverRed)) {
+		if retried := filter(rows, func(t *testCase) bool { return len(t.onNew.Retried) > 0 }); len(retried) > 0 {
+			p.addFinding(flaky, report.LevelNote, runner.Frame{}, retried, listOf(retried)+
+				" passes, but at times only when the runner tries it again.\n"+report.Gist(retried[0].onNew.Retried[0].Message))
+		}
+		if t := rows[0]; t.status == proven && p.Runs == 0 && t.mayBeChance(t.onOld) && t.onOld.Runs < rateRuns {
+			p.engine.NoteUnchecked("whether "+t.name+" always fails on the old code", report.FewRuns.With(t.onOld.Runs))
 		}
 	}
 }
@@ -130,6 +157,9 @@ func (p *Proof) reportWrongReason(tests []*testCase) {
 		p.addFinding(wrongReason, report.LevelNote, runner.Frame{}, tests,
 			"Not proven, since the old code does not load with stubs of the new names: "+list+".\n"+
 				report.Gist(t.cause.Message))
+	case !p.Refactor && every(tests, p.lacksStub):
+		p.addFailure(wrongReason, report.LevelNote, tests,
+			"Not proven, since the old code lacks a name that no stub could be made of: "+list+".")
 	case t.cause.own() && t.ranOnReplacedCode():
 		p.addFinding(wrongReason, level, runner.Frame{}, tests, list+" could only run with "+
 			report.List(t.ranOn.stubs.Replaced)+" of the old code replaced by a stub, so its red shows nothing.")
@@ -145,9 +175,9 @@ func (p *Proof) reportWrongReason(tests []*testCase) {
 }
 
 func (p *Proof) reportNeverRed() {
-	reds := except(p.tests(), p.withStatus(neverRed, guard))
+	reds := except(answerable(p.tests()), p.toReport(neverRed, guard))
 	var touchedUp, noCode []*testCase
-	for _, rows := range byTable(p.withStatus(neverRed)) {
+	for _, rows := range byTable(p.toReport(neverRed)) {
 		t := rows[0]
 		sharesData := func(other *testCase) bool { return len(common(t.touch.Via, other.touch.Via)) > 0 }
 		switch {
@@ -196,10 +226,13 @@ func (p *Proof) explainNeverRed(rows []*testCase) (report.Level, string) {
 func (p *Proof) conclude() {
 	r := p.engine.Report
 	var statuses, parts []string
-	for _, t := range filter(p.tests(), func(t *testCase) bool { return t.status != "" }) {
+	for _, t := range filter(p.withSubtests(), func(t *testCase) bool { return t.status != "" }) {
 		test := report.Test{Name: t.name, Status: t.status, Package: t.suite.Name, Stubs: p.stubNames(t)}
 		if t.decl != nil {
 			test.File, test.Line = t.decl.File.Path, t.decl.Line()
+		}
+		if t.onOld.Runs > 0 {
+			test.Repeats = &report.Repeats{Runs: t.onOld.Runs, Failures: t.onOld.Reds}
 		}
 		if t.cause.reason != 0 {
 			test.FailedAt, test.Message = t.cause.at.String(), cmp.Or(t.cause.Message, "it failed with no message")

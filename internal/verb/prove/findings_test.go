@@ -331,11 +331,12 @@ func TestTheReportListsEachJudgedTestAndPutsFailuresFirst(t *testing.T) {
 	r.Conclusion, r.Hunks = "first", []report.Hunk{{PinnedBy: []string{"a"}}, {}}
 	r.Findings = []report.Finding{{Kind: "a", Level: report.LevelNote}, {Kind: "b", Level: report.LevelFail}}
 	x.conclude()
+	enginetest.Same(t, *r.Tests[0].Repeats, report.Repeats{Runs: 3})
 	lines(t, fmt.Sprint(r.Conclusion, r.Findings[0].Kind, r.Tests),
 		"first; 3 tests: 2 proven, 1 guard; 2 hunks: 1 pinned, 1 unpinnedb"+
-			"[{test_a.py::test_fresh proven m test_a.py 5 0 0 test_a.py:8 it said [fresh] <nil>} {test_a.py::test_new proven "+
-			"m test_a.py 3 0 0 test_a.py:3 it failed with no message [] <nil>} "+
-			"{test_a.py::test_other guard m  0 0 0   [] <nil>}]")
+			"[{test_a.py::test_fresh proven m test_a.py 5 0 0 test_a.py:8 it said [fresh] *} {test_a.py::test_new proven "+
+			"m test_a.py 3 0 0 test_a.py:3 it failed with no message [] *} "+
+			"{test_a.py::test_other guard m  0 0 0   [] *}]")
 }
 
 func TestOfNamesThatAreDeclaredTogetherTheOneInUseIsGiven(t *testing.T) {

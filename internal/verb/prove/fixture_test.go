@@ -29,7 +29,7 @@ func newFixture(runner, main, change string) *fixture {
 	t := &engine.Engine{Report: report.New("test"), Layout: b.New, Current: &engine.Code{Layout: b.New},
 		Suites: []*lang.Suite{suite}, Observer: &enginetest.Observer{}}
 	t.Report.Base = "0123456789abcdef"
-	x := &fixture{New(t, b, Options{}), &group{suite: suite, files: suite.Files, subtests: map[string][]string{}}}
+	x := &fixture{New(t, b, Options{}), &group{suite: suite, files: suite.Files, narrowed: map[string][]string{}}}
 	x.groups, x.oldPlain = []*group{x.g}, &oldCode{code: &engine.Code{Layout: b.New.With(b.OldCode())}}
 	return x
 }

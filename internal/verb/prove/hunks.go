@@ -72,7 +72,7 @@ func (p *Proof) hunksToCheck() (hunks []*hunkResult) {
 			e.NoteUncheckedFile(h.File, report.NotBuiltHere)
 		case p.NoHunks:
 			e.NoteUnchecked("which tests pin each hunk", report.NoHunks)
-		case p.has(notGreen):
+		case p.has(notGreen) || slices.ContainsFunc(p.groups, func(g *group) bool { return g.brokenBefore }):
 			e.NoteUnchecked("which tests pin each hunk", report.HunksBlocked)
 		case !h.Used:
 			e.NoteUncheckedFile(h.File, report.HunkNotCode)
@@ -192,9 +192,9 @@ func (p *Proof) reportUnpinned(h *hunkResult) {
 	}
 	if h.partial {
 		f.Message = "No test of the change, and no quick one, fails when this is taken back. " +
-			"Add a test that needs it, or drop it. --exact asks the slow tests too."
+			"A slow one may; --exact asks those too."
 	}
-	if source.LanguageOf(h.File) == source.Data || p.Pattern != nil {
+	if source.LanguageOf(h.File) == source.Data || p.Pattern != nil || h.partial {
 		f.Level = report.LevelNote
 	}
 	p.engine.Report.Add(f, strings.Join(slices.Concat(before, after), "\n"))

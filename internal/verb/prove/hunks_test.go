@@ -82,14 +82,14 @@ func TestOnlyOtherTestsThatPassCanPinAHunk(t *testing.T) {
 
 func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 	for want, change := range map[string]func(x *fixture, a, b *hunkResult){
-		"fail a.py, fail b.py, [{a.py 2 []} {b.py 1 []}]": func(*fixture, *hunkResult, *hunkResult) {},
+		"fail a.py, note b.py, [{a.py 2 []} {b.py 1 []}]": func(*fixture, *hunkResult, *hunkResult) {},
 		"note a.py, note b.py, *": func(
 			x *fixture, _, _ *hunkResult,
 		) {
 			x.Pattern = regexp.MustCompile("")
 		},
 		"fail a.py, note b.json, *": func(_ *fixture, _, b *hunkResult) { b.File = "b.json" },
-		"fail b.py, [{a.py 2 []} {b.py 1 []}]": func(_ *fixture, a, b *hunkResult) {
+		"note b.py, [{a.py 2 []} {b.py 1 []}]": func(_ *fixture, a, b *hunkResult) {
 			a.reverted = append(a.reverted, b.Hunk)
 		},
 		"fail a.py, [{a.py 2 []} {b.py 1 []}]": func(_ *fixture, a, b *hunkResult) {
@@ -102,7 +102,7 @@ func TestAHunkThatNoTestNeedsIsOneFindingWithThoseThatServeIt(t *testing.T) {
 		"fail a.py, [{a.py 2 []} {b.py 1 [x]}] []": func(_ *fixture, _, b *hunkResult) {
 			b.pinnedBy, b.unknown = []string{"x"}, report.HunkOnlyFlaky
 		},
-		"fail b.py, [{b.py 1 []}] [{a.py:2 {flaky *} a.py }]": func(
+		"note b.py, [{b.py 1 []}] [{a.py:2 {flaky *} a.py }]": func(
 			_ *fixture, a, _ *hunkResult,
 		) {
 			a.unknown = report.HunkOnlyFlaky

@@ -138,7 +138,7 @@ func (p *Proof) repeatOnNew(ctx context.Context, g *group) error {
 
 // verifySubtests keeps a test narrowed to the subtests that are named like its changed data, if it has them all.
 func (p *Proof) verifySubtests(ctx context.Context, g *group) error {
-	narrowed := filter(g.tests, func(t *testCase) bool { return g.subtests[t.name] != nil })
+	narrowed := filter(g.tests, func(t *testCase) bool { return g.narrowed[t.name] != nil })
 	if len(narrowed) == 0 {
 		return nil
 	}
@@ -153,8 +153,8 @@ func (p *Proof) verifySubtests(ctx context.Context, g *group) error {
 	for _, t := range narrowed {
 		test := run.Test(t.name)
 		ran := func(subtest string) bool { return test.Subtests[subtest] != runner.Unfinished }
-		if test == nil || !every(g.subtests[t.name], ran) {
-			delete(g.subtests, t.name)
+		if test == nil || !every(g.narrowed[t.name], ran) {
+			delete(g.narrowed, t.name)
 		}
 	}
 	return nil
@@ -174,7 +174,7 @@ func (t *testCase) differsInFirstRun() bool {
 
 // countFirstRun counts the first run as one of the tests' runs, if those would be the same.
 func (g *group) countFirstRun() {
-	hadNoOthers := g.firstRun != nil && len(g.firstRun.Tests) <= len(g.tests) && len(g.subtests) == 0
+	hadNoOthers := g.firstRun != nil && len(g.firstRun.Tests) <= len(g.tests) && len(g.narrowed) == 0
 	if hadNoOthers || !g.suite.Selects() {
 		for _, t := range g.tests {
 			t.onNew = t.inFirstRun()

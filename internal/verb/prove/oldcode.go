@@ -36,27 +36,29 @@ func (p *Proof) runOnOld(ctx context.Context, g *group) error {
 	if len(tests) == 0 {
 		return nil
 	}
+	p.lookForChance(p.oldPlain.code.Layout, tests)
 	if g.suite.Compiled() {
 		return p.repeatOnOld(ctx, g.old, tests)
 	}
 	// With no compiler to ask, a test gets stubs if it names something new, or if it fails for want of a name.
 	stubs := p.newStubs(g.suite, p.oldRenamed)
-	code, err := p.engine.Code(stubs.Render())
+	code, err := p.engine.Code(p.branch.WithEmbedded(stubs.Render()))
 	if err != nil {
 		return err
 	}
 	stubbed := &oldCode{code, stubs}
-	naming := filter(tests, func(t *testCase) bool { return len(p.stubsNamedBy(t, stubs)) > 0 })
+	naming := filter(tests, func(t *testCase) bool {
+		return len(p.stubsNamedBy(t, stubs)) > 0 || !t.isIn(p.oldPlain.code.Layout)
+	})
 	others := except(tests, naming)
 	if err := p.repeatOnOld(ctx, stubbed, naming); err != nil {
 		return err
 	}
-	// If these cannot do without stubs either, it is the failure of the stubs that is to be reported.
-	refused := filter(naming, (*testCase).stubsDoNotLoad)
 	if err := p.repeatOnOld(ctx, p.oldPlain, append(filter(naming, p.lacksName), others...)); err != nil {
 		return err
 	}
-	return p.repeatOnOld(ctx, stubbed, filter(append(refused, others...), p.lacksName))
+	// If some cannot do without stubs either, it is their failure with the stubs that is to be reported.
+	return p.repeatOnOld(ctx, stubbed, filter(tests, p.lacksName))
 }
 
 // lacksName reports whether a test is red on the old code for want of a name that it uses itself.
@@ -107,6 +109,7 @@ func (p *Proof) repeatOnOld(ctx context.Context, old *oldCode, tests []*testCase
 	for _, t := range tests {
 		t.ranOn, t.onOld = old, engine.Tally{}
 	}
+	tests = filter(tests, func(t *testCase) bool { return t.isIn(old.code.Layout) })
 	first, err := p.repeat(ctx, old.code, tests, onOld)
 	if err != nil {
 		return err
@@ -140,7 +143,7 @@ func (p *Proof) retryAlone(ctx context.Context, tests []*testCase, left time.Dur
 			return err
 		}
 		left -= result.Usage.Wall
-		if !engine.Outcome(t.suite, result, t.name).Green() {
+		if !t.outcome(result).Green() {
 			continue
 		}
 		amongOthers := t.onOld

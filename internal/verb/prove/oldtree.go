@@ -74,6 +74,7 @@ func (p *Proof) wholeGroups() (groups []*group) {
 // findFixed adds the tests that the change leaves alone, and that fail without it for their own reason.
 func (p *Proof) findFixed(ctx context.Context, g *group, oldTree *engine.Code, oldRun runner.Result) error {
 	candidates := p.fixCandidates(g, oldTree, oldRun)
+	p.lookForChance(oldTree.Layout, candidates)
 	if _, err := p.repeat(ctx, oldTree, candidates, onOld); err != nil {
 		return err
 	}
@@ -89,7 +90,8 @@ func (p *Proof) fixCandidates(g *group, oldTree *engine.Code, oldRun runner.Resu
 	known := names(p.tests())
 	for _, test := range oldRun.Tests {
 		turnedGreen := test.Status == runner.Failed && engine.Outcome(g.suite, *g.firstRun, test.Name).Green()
-		if turnedGreen && !slices.Contains(known, test.Name) && p.reaches(g.suite) {
+		// An embedded test that the change edits is another test on each side.
+		if turnedGreen && !slices.Contains(known, test.Name) && !p.editsEmbedded(g.suite, test.Name) && p.reaches(g.suite) {
 			decl := g.suite.Locate(oldTree.Layout, test)
 			candidates = append(candidates, &testCase{group: g, name: test.Name, decl: decl, ranOn: &oldCode{code: oldTree}})
 		}

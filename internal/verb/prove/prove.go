@@ -1,8 +1,9 @@
 // Package prove is the verb that shows a change's tests to fail without the change, each for its own reason.
 //
-//   - select.go finds the tests. newcode.go and oldcode.go run them on each version, as often as repeat.go says.
+//   - select.go finds the tests. unnamed.go adds those that only a run shows to be touched, and embedded.go those
+//     inside the product's files. newcode.go and oldcode.go run them on each version, as often as repeat.go says.
 //   - cause.go reads from a stack whose failure it is, and status.go gives the statuses, with the help of stubs.go
-//     for tests that ran against stubs. findings.go reports them.
+//     for tests that ran against stubs. subtests.go does the same for their subtests. findings.go reports them.
 //   - hunks.go, revert.go and dependencies.go revert each hunk by itself, and find the tests that then fail.
 //   - red.go and frozen.go are the two modes for tests that are written first.
 //   - stage.go is the same work in two parts, for check. oldtree.go and dropped.go run the old tests for that.
@@ -14,6 +15,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,8 +49,9 @@ type Proof struct {
 	dropped    []droppedTest
 	oldPlain   *oldCode       // with no stubs
 	oldRenamed layout.Variant // the old code after the change's renames; stubs are added to it
-	denied     bool           // the sandbox has kept some test of the change from a verdict
+	undecided  bool           // some test of the change has been kept from a verdict, and a problem says why
 	finished   bool           // Tests has come to its end
+	mu         sync.Mutex     // for what the work on several groups reports
 }
 
 // Run proves. Its only error is a [*report.UsageError].
@@ -118,7 +121,7 @@ func (p *Proof) start(ctx context.Context) error {
 // requireTests returns an error if no test was looked at.
 func (p *Proof) requireTests() error {
 	switch {
-	case len(p.tests()) > 0 || p.denied:
+	case len(p.tests()) > 0 || p.undecided:
 		return nil
 	case p.Pattern != nil:
 		return errors.New("no test matches --run")
@@ -164,7 +167,17 @@ func (p *Proof) noteUnparsed() {
 
 // problem adds a reason why the change can get no pass.
 func (p *Proof) problem(format string, args ...any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.engine.Report.Problems = append(p.engine.Report.Problems, fmt.Sprintf(format, args...))
+}
+
+// giveUp adds a problem that has kept some test of the change from a verdict.
+func (p *Proof) giveUp(format string, args ...any) {
+	p.problem(format, args...)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.undecided = true
 }
 
 // command returns the one that repeats the proof, with more flags.

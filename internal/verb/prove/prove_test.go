@@ -356,3 +356,26 @@ func slowRepo(t *testing.T, main, change string) (root string) {
 	}
 	return enginetest.Repo(t, main, change)
 }
+
+func TestACommandThatIsBrokenOnTheBaseTooGetsNoVerdict(t *testing.T) {
+	for _, broken := range []string{"exit 3\n", "red=3\n"} {
+		r, err := proveIn(t, slowRepo(t, oldShell+broken, fix+fixTest+broken), Options{Runs: 1})
+		lines(t, fmt.Sprint(r.Verdict, r.Findings, r.Tests, r.Hunks, len(r.Problems), err), "unverified[] [] [] 1 <nil>")
+	}
+	const red = "it red false\n"
+	lines(t, outline(proveIn(t, slowRepo(t, oldShell+red, fix+fixTest+red), Options{Runs: 1})),
+		"pass: new=proven lib.sh:1[new] (red)")
+}
+
+func TestATestThatPassesAtARetryIsGreen(t *testing.T) {
+	const main = `-- plumbline.toml --
+[[suite]]
+runner = "junit"
+run = 'cp report.xml "$PLUMBLINE_JUNIT"; ! grep -q "<failure" report.xml'
+-- report.xml --
+<testsuite><testcase name="a"><failure/></testcase></testsuite>
+`
+	const retried = "-- report.xml --\n<testsuite><testcase name=\"a\"><flakyFailure/></testcase></testsuite>"
+	o := Options{Runs: 1, NoHunks: true, Pattern: regexp.MustCompile("a")}
+	lines(t, outline(proveIn(t, slowRepo(t, main, retried), o)), "pass: a=proven flaky (which tests pin each hunk)")
+}

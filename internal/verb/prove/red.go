@@ -15,6 +15,11 @@ func (p *Proof) proveRed(ctx context.Context) error {
 	for _, t := range p.tests() {
 		p.assignRedStatus(t)
 	}
+	for _, g := range p.groups {
+		if err := p.judgeSubtests(ctx, g); err != nil {
+			return err
+		}
+	}
 	p.reportFindings()
 	if !p.has(red) {
 		return nil

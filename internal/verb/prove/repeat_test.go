@@ -19,9 +19,10 @@ func TestHowManyRoundsASideGets(t *testing.T) {
 	for fact, c := range map[string]struct {
 		asked   int
 		had     int    // runs before the first round
-		rounds  string // the last goes on: + passes, - fails, ~ is skipped, * passes at a retry
+		rounds  string // the last goes on: + passes, - fails, ~ is skipped
 		failure runner.Failure
 		faulted bool
+		mayVary bool
 		each    time.Duration
 		want    int
 	}{
@@ -36,7 +37,11 @@ func TestHowManyRoundsASideGets(t *testing.T) {
 		"it is skipped later":       {asked: 4, rounds: "+~", want: 4},
 		"they disagree":             {rounds: "+-", each: cheapTime, want: 10},
 		"and more were asked for":   {asked: 12, rounds: "-+", want: 12},
-		"each needs a retry":        {rounds: "*", want: 5},
+		"a red that may be chance":  {rounds: "-", mayVary: true, each: time.Second, want: 10},
+		"a quick one":               {rounds: "-", mayVary: true, want: 30},
+		"a very slow one":           {rounds: "-", mayVary: true, each: chanceTime, want: 3},
+		"a hang that may be chance": {rounds: "-", failure: hang, mayVary: true, each: time.Second, want: 10},
+		"a pass that may be chance": {rounds: "+", mayVary: true, each: time.Second, want: 3},
 		"it hangs":                  {rounds: "-", failure: hang, want: 2},
 		"it hangs, as asked":        {asked: 3, rounds: "-", failure: hang, want: 3},
 		"it does not load":          {rounds: "-", failure: crash, faulted: true, want: 2},
@@ -45,9 +50,9 @@ func TestHowManyRoundsASideGets(t *testing.T) {
 		"it fails to build its own": {asked: 3, rounds: "-", failure: unbuilt, want: 3},
 	} {
 		r, tally, n := &Proof{Options: Options{Runs: c.asked}}, engine.Tally{Runs: c.had}, 0
-		for ; n < 99 && r.needsRun(&testCase{}, tally, n, time.Duration(n)*c.each); n++ {
+		for ; n < 99 && r.needsRun(&testCase{mayVary: c.mayVary}, tally, n, time.Duration(n)*c.each); n++ {
 			round := c.rounds[min(n, len(c.rounds)-1)]
-			if tally.Runs += map[byte]int{'+': 1, '-': 1, '*': 2}[round]; round == '-' || round == '*' {
+			if tally.Runs += map[byte]int{'+': 1, '-': 1}[round]; round == '-' {
 				tally.Reds, tally.Failures, tally.Faulted = tally.Reds+1, []runner.Failure{c.failure}, c.faulted
 			}
 		}
@@ -89,7 +94,7 @@ func TestAFirstRunOfNothingButTheGroupsTestsIsOneOfTheirRuns(t *testing.T) {
 		"just they":          {"new+ other-", func(*group) {}, "0/1 1/1"},
 		"another too":        {"new+ other- same+", func(*group) {}, untouched},
 		"a command runs all": {"new+ other- same+", func(g *group) { g.suite.Runner = "junit" }, "0/1 1/1"},
-		"they are narrowed":  {"new+ other-", func(g *group) { g.subtests["a"] = nil }, untouched},
+		"they are narrowed":  {"new+ other-", func(g *group) { g.narrowed["a"] = nil }, untouched},
 		"it was too slow":    {"", func(g *group) { g.firstRun = nil }, untouched},
 		"one did not load":   {"new+", func(g *group) { g.firstRun.Faults = make([]runner.Failure, 1) }, "0/1 1/1"},
 		"it ended before other": {"new+", func(g *group) {
@@ -153,4 +158,20 @@ func TestRepeatsReturnTheirFirstRunAndStopOnceTheyCostTooMuch(t *testing.T) {
 		first, err := (&Proof{engine: e}).repeat(t.Context(), e.Current, []*testCase{s}, onNew)
 		lines(t, fmt.Sprint(strings.Fields(string(first.Output)), s.onNew.Runs, err), "[first] 3 <nil>")
 	})
+}
+
+func TestSignsOfChanceAreLookedForInAllThatATestImports(t *testing.T) {
+	for far, want := range map[string]bool{
+		"x = {'a': 1}": false, "x = {}": false, "import random": true, "x = {1, 2}": true, "from time import time": true,
+	} {
+		x := newFixture("pytest", "-- far.py --\n"+far+"\n-- lib.py --\nimport far\n-- other.py --\nimport random",
+			"-- test_a.py --\nimport lib\ndef test_a(): assert lib")
+		s := x.addTest("test_a")
+		x.lookForChance(x.oldPlain.code.Layout, x.g.tests)
+		s.status, s.onOld = proven, redWith(x.check(""))
+		x.reportChance()
+		if listed := len(x.engine.Report.NotChecked) > 0; s.mayVary != want || listed != want {
+			t.Errorf("%s: may vary %v, listed %v", far, s.mayVary, listed)
+		}
+	}
 }

@@ -197,7 +197,7 @@ func (c *hunkChecker) runInterpreted(ctx context.Context, hunks []*branch.Hunk, 
 }
 
 func (c *hunkChecker) runVariantConfirmed(ctx context.Context, v layout.Variant, set testSet) (revertResult, error) {
-	code, err := c.engine.Code(v)
+	code, err := c.engine.Code(c.branch.WithEmbedded(v))
 	if err != nil {
 		return revertResult{}, err
 	}
@@ -216,6 +216,15 @@ func (c *hunkChecker) runConfirmed(ctx context.Context, code *engine.Code, set t
 		}
 		earlier := r
 		r = readResult(set.suite, earlier.reds, result)
+		// An embedded test that goes with the code that it documents cannot run without that.
+		r.reds = append(r.reds, filter(except(earlier.reds, r.reds), func(name string) bool {
+			file := set.suite.FileOf(name)
+			if code.Layout.Collected(file) != layout.InSource || result.Test(name) != nil {
+				return false
+			}
+			_, stays := code.Layout.Source(file).EmbeddedTest(titleOf(set.suite, name))
+			return !stays
+		})...)
 		r.denied, r.denial = append(r.denied, earlier.denied...), cmp.Or(r.denial, earlier.denial)
 		if len(r.reds) == 0 || len(r.faults) > 0 {
 			break

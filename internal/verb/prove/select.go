@@ -21,14 +21,14 @@ func (p *Proof) makeGroups(touched []string, all bool) error {
 	p.groups = nil
 	isBroken := func(file string) bool { return p.engine.Layout.Source(file).Broken }
 	for _, s := range p.engine.Suites {
-		g := &group{suite: s, files: s.Files, whole: all || p.Refactor && p.reaches(s), subtests: map[string][]string{}}
+		g := &group{suite: s, files: s.Files, whole: all || p.Refactor && p.reaches(s), narrowed: map[string][]string{}}
 		if !g.whole {
 			g.files = common(s.Files, touched)
 		}
 		if err := p.addDeclared(g); err != nil {
 			return err
 		}
-		needsRun := !s.Selects() || !s.Traits().StaticTests && len(g.files) > 0
+		needsRun := !s.Selects() || !s.Traits().StaticTests && len(g.files) > 0 || p.hasUnnamed(g)
 		if len(g.tests) > 0 || needsRun || slices.ContainsFunc(g.files, isBroken) {
 			p.groups = append(p.groups, g)
 		}
@@ -54,17 +54,33 @@ func (p *Proof) add(g *group, name string, decl *source.Decl, touch branch.Touch
 	if touch.Level == branch.Untouched && !g.whole || !g.suite.Matches(p.Pattern, name) {
 		return nil
 	}
-	t := &testCase{group: g, name: name, decl: decl, touch: touch}
-	if decl != nil {
-		reason, line := decl.Guard()
-		if line > 0 && reason == "" {
-			return report.Usagef("%s:%d: plumbline:guard needs a reason: say what must stay as it is", decl.File.Path, line)
-		}
-		t.guard = reason
+	guard, err := guardOf(decl)
+	if err != nil {
+		return err
 	}
-	g.tests = append(g.tests, t)
+	g.tests = append(g.tests, &testCase{group: g, name: name, decl: decl, touch: touch, guard: guard})
 	if len(touch.Rows) > 0 && !g.whole && g.suite.Traits().Subtests {
-		g.subtests[name] = touch.Rows
+		g.narrowed[name] = touch.Rows
+	}
+	return nil
+}
+
+// guardOf returns the reason in the guard comment of a declaration, which may be nil.
+func guardOf(d *source.Decl) (string, error) {
+	if d == nil {
+		return "", nil
+	}
+	reason, line := d.Guard()
+	if line > 0 && reason == "" {
+		return "", report.Usagef("%s:%d: plumbline:guard needs a reason: say what must stay as it is", d.File.Path, line)
+	}
+	return reason, nil
+}
+
+// test returns one of the group's by its name, or nil.
+func (g *group) test(name string) *testCase {
+	if at := slices.IndexFunc(g.tests, func(t *testCase) bool { return t.name == name }); at >= 0 {
+		return g.tests[at]
 	}
 	return nil
 }
@@ -89,10 +105,12 @@ func (p *Proof) addDeclared(g *group) error {
 
 // addAfterFirstRun adds the tests that only a group's first run can show.
 func (p *Proof) addAfterFirstRun(ctx context.Context, g *group) error {
-	if !g.suite.Traits().StaticTests {
-		if err := p.addFromRun(ctx, g); err != nil {
-			return err
-		}
+	add := p.addFromRun
+	if g.suite.Traits().StaticTests {
+		add = p.addUnnamed
+	}
+	if err := add(ctx, g); err != nil {
+		return err
 	}
 	err := p.addUnloaded(g)
 	if !p.Red && p.Pattern == nil && g.firstRun != nil && len(g.tests) > 0 {
@@ -109,10 +127,16 @@ func (p *Proof) addFromRun(ctx context.Context, g *group) error {
 		if oldRun, err = p.listOldTests(ctx, g); err != nil && ctx.Err() != nil {
 			return err
 		}
+		g.brokenBefore = len(oldRun.Faults) > 0 && len(g.firstRun.Faults) > 0
 	}
 	for _, test := range g.firstRun.Tests {
-		decl := g.suite.Locate(p.engine.Layout, test)
-		if err := p.add(g, test.Name, decl, p.touchOf(g, test.Name, decl, oldRun)); err != nil {
+		var err error
+		if decl := g.suite.Locate(p.engine.Layout, test); p.branch.HasEmbedded(g.suite.FileOf(test.Name)) {
+			err = p.addEmbedded(g, test.Name)
+		} else {
+			err = p.add(g, test.Name, decl, p.touchOf(g, test.Name, decl, oldRun))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -139,7 +163,15 @@ func (p *Proof) touchOf(g *group, name string, decl *source.Decl, oldRun runner.
 	if decl != nil && (g.suite.Selects() || slices.Contains(g.files, decl.File.Path)) {
 		touch = p.branch.Touch(decl)
 	}
-	if g.suite.Selects() || oldRun.Test(name) != nil {
+	if g.suite.Selects() {
+		return touch
+	}
+	if old := oldRun.Test(name); old != nil {
+		// With no outline, nothing says that the change has touched a test which is red on both sides.
+		staysRed := old.Status == runner.Failed && !p.Red && engine.Outcome(g.suite, *g.firstRun, name).Red()
+		if staysRed && decl != nil && decl.Role != source.Test {
+			return branch.Touch{}
+		}
 		return touch
 	}
 	// A test of the user's own command, with no declaration of its own, is new if the old tree's run lacks it.
@@ -159,13 +191,15 @@ func (p *Proof) addUnloaded(g *group) error {
 	for _, file := range g.files {
 		f := p.engine.Layout.Source(file)
 		faulted := g.firstRun != nil && len(engine.FaultsOf(*g.firstRun, file)) > 0
-		if g.suite.Selects() && !static {
+		if g.suite.Selects() && !static && !p.branch.HasEmbedded(file) {
 			if err := p.addUnrun(g, f, faulted); err != nil {
 				return err
 			}
 		}
-		hasTest := g.hasDecl(func(d *source.Decl) bool { return d.File == f })
-		if faulted && !hasTest && (!static || f.Broken) && len(g.firstRun.Tests) == 0 {
+		inFile := func(d *source.Decl) bool { return d.File == f }
+		hasTest := g.hasDecl(inFile)
+		hasSpec := static && slices.ContainsFunc(p.branch.Unnamed(g.suite.Dir).Specs, inFile)
+		if faulted && !hasTest && (!static || f.Broken || hasSpec) && len(g.firstRun.Tests) == 0 {
 			addPlaceholder(file, f.Root)
 		}
 	}

@@ -51,7 +51,7 @@ func TestOnlyAGoTestIsNarrowedToItsRowsAndOnlyIfItHasThemAll(t *testing.T) {
 		enginetest.Same(t, x.add(x.g, name, nil, touch), nil)
 	}
 	enginetest.Same(t, x.add(x.g, "plain", nil, branch.Touch{Level: branch.Added}), nil)
-	lines(t, fmt.Sprint(x.g.subtests), "map[absent:[a] has:[a] lacks:[a]]")
+	lines(t, fmt.Sprint(x.g.narrowed), "map[absent:[a] has:[a] lacks:[a]]")
 	x.g.firstRun = &runner.Result{
 		Tests: []runner.Test{{Name: "has", Subtests: map[string]runner.Status{"a": runner.Failed}}, {Name: "lacks"}},
 	}
@@ -189,7 +189,7 @@ func TestASuiteHasAGroupIfItMayHaveTests(t *testing.T) {
 		}
 		for _, g := range x.groups {
 			got += fmt.Sprint(g.files, g.whole, " ", x.levels())
-			enginetest.Same(t, g.suite == x.g.suite && g.subtests != nil, true)
+			enginetest.Same(t, g.suite == x.g.suite && g.narrowed != nil, true)
 		}
 		lines(t, got, c.want)
 	}

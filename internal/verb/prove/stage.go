@@ -69,7 +69,7 @@ func (p *Proof) SetLevels(r *report.Report, fix bool) {
 		return f.Level == report.LevelFail && slices.Contains(kinds, f.Kind)
 	})
 	r.Findings = nil
-	if p.finished && !p.denied && !explained && (fix || p.branch.HasCode()) {
+	if p.finished && !p.undecided && !explained && (fix || p.branch.HasCode()) {
 		r.Add(p.noProof(fix), "")
 	}
 	r.Findings = slices.Concat(r.Findings, lowered, rest)
@@ -81,7 +81,7 @@ func (p *Proof) asNote(f report.Finding) report.Finding {
 		f.Message = "No test fails when this is taken back."
 	} else if f.Level == report.LevelFail {
 		var shorts []string
-		for _, t := range p.tests() {
+		for _, t := range p.withSubtests() {
 			if slices.Contains(f.Tests, t.name) {
 				shorts = append(shorts, t.short())
 			}

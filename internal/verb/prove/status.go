@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -45,19 +44,33 @@ func (p *Proof) assignStatuses(ctx context.Context) error {
 		}
 	}
 	p.dropDenied()
-	return pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
+	p.dropBroken()
+	err := pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
 		for _, t := range g.tests {
 			if err := p.assignStatus(ctx, t); err != nil {
 				return err
 			}
 		}
-		g.tests = filter(g.tests, func(t *testCase) bool {
-			// Where a file has no outline, only a red shows that the change has touched one of its old tests.
-			maybeUntouched := t.touch.Level == branch.TouchedUp && (t.decl == nil || t.decl.Parent == nil)
-			return t.status != "" && !(t.status == neverRed && maybeUntouched)
-		})
-		return nil
+		return p.judgeSubtests(ctx, g)
 	})
+	p.keepTests(func(t *testCase) bool {
+		// Where a file has no outline, only a red shows that the change has touched one of its old tests.
+		maybeUntouched := t.touch.Level == branch.TouchedUp && (t.decl == nil || t.decl.Parent == nil)
+		return t.status != "" && !(t.status == neverRed && maybeUntouched)
+	})
+	return err
+}
+
+// dropBroken takes out the tests that are red only for a fault of their command which the base has too.
+func (p *Proof) dropBroken() {
+	for _, g := range p.groups {
+		faulted := filter(g.tests, func(t *testCase) bool { return t.onNew.Red() && t.onNew.Faulted })
+		if g.brokenBefore && len(faulted) > 0 {
+			g.tests = except(g.tests, faulted)
+			p.giveUp("The tests of %s do not run, with the change or without it; fix that first:\n%s",
+				g.suite.Name, report.Gist(faulted[0].onNew.Failures[0].Message))
+		}
+	}
 }
 
 // dropUnrun takes out the tests that the runner skipped or never collected. They get no verdict.
@@ -90,13 +103,12 @@ func (p *Proof) dropDenied() {
 	byReason := map[string][]string{}
 	for _, t := range filter(p.tests(), isDenied) {
 		if p.Refactor || p.mustBeRed(t) && !t.unrelated {
-			p.denied = true
 			byReason[t.denied] = append(byReason[t.denied], t.short())
 		}
 	}
 	p.keepTests(func(t *testCase) bool { return !isDenied(t) })
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		p.problem("No proof for %s: %s.", report.List(byReason[reason]), reason)
+		p.giveUp("No proof for %s: %s.", report.List(byReason[reason]), reason)
 	}
 }
 
@@ -115,6 +127,8 @@ func (p *Proof) assignStatus(ctx context.Context, t *testCase) error {
 		t.status, t.cause = flaky, bestCause(p.engine.Layout, t.decl, t.onNew)
 	case t.onNew.Red():
 		t.status, t.cause = notGreen, bestCause(p.engine.Layout, t.decl, t.onNew)
+	case t.embedded != nil && (t.onOld.Runs == 0 || t.onOld.Reds > 0 && !t.causeOnOld().own()):
+		p.engine.NoteUnchecked(t.name, report.NotGrafted)
 	case t.onOld.Mixed():
 		t.status, t.cause = flaky, t.causeOnOld()
 	case t.onOld.Reds > 0:
@@ -122,7 +136,9 @@ func (p *Proof) assignStatus(ctx context.Context, t *testCase) error {
 	case t.guard != "" || p.Refactor && t.onOld.Runs > 0:
 		t.status = guard
 	default:
-		t.status = neverRed
+		if t.status = neverRed; len(t.onOld.Retried) > 0 {
+			t.orderNote = " It fails there at first, but the runner tries it again."
+		}
 	}
 	return nil
 }
@@ -154,12 +170,15 @@ func (p *Proof) fakeThrowsOnPurpose(ctx context.Context, t *testCase) (bool, err
 	if t.cause.reason != inFake || t.cause.Kind != runner.Crash {
 		return false, nil
 	}
+	if t.parent != nil && t.parent.cause.at == t.cause.at {
+		return t.parent.cause.own(), nil
+	}
 	aborting := lang.AbortAtThrow(p.engine.Layout.Source(t.cause.at.File), t.cause.at.Line)
 	if aborting == nil {
 		return false, nil
 	}
 	result, tree, err := p.runVariant(ctx, aborting, []*testCase{t})
-	outcome := engine.Outcome(t.suite, result, t.name)
+	outcome := t.outcome(result)
 	return err == nil && outcome.Red() && bestCause(tree, t.decl, outcome).reason != loadFailure, err
 }
 

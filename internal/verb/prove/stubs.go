@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -23,10 +24,26 @@ func (p *Proof) stubsNamedBy(t *testCase, stubs *stub.Set) []*source.Decl {
 	if t.decl == nil || stubs == nil {
 		return nil
 	}
-	used := lang.NamesUsedBy(p.engine.Layout, t.decl)
+	used := p.namesUsedBy(t)
 	return filter(stubs.Added, func(d *source.Decl) bool {
-		return used[d.Short()] && !meansNamesake(p.engine.Layout, t.decl, d) || usedValue(d, used) != ""
+		return used[d.Short()] && (t.embedded != nil || !meansNamesake(p.engine.Layout, t.decl, d)) ||
+			usedValue(d, used) != ""
 	})
+}
+
+// namesUsedBy returns the names in a test that has a declaration, and in the test code that it depends on.
+func (p *Proof) namesUsedBy(t *testCase) map[string]bool {
+	used := map[string]bool{}
+	if t.embedded != nil {
+		for _, word := range source.Words(t.embedded.Key) {
+			used[word] = true
+		}
+		return used
+	}
+	for _, d := range append([]*source.Decl{t.decl}, t.specs...) {
+		maps.Copy(used, lang.NamesUsedBy(p.engine.Layout, d))
+	}
+	return used
 }
 
 // meansNamesake reports whether a test writes a function's name only as other.name, where other is a module that it
@@ -77,7 +94,7 @@ func (p *Proof) usesStubs(t *testCase) bool { return len(p.stubsOf(t)) > 0 }
 // stubNames names them as the test does.
 func (p *Proof) stubNames(t *testCase) (list []string) {
 	for _, d := range p.stubsOf(t) {
-		name := cmp.Or(usedValue(d, lang.NamesUsedBy(p.engine.Layout, t.decl)), d.Name)
+		name := cmp.Or(usedValue(d, p.namesUsedBy(t)), d.Name)
 		if !slices.Contains(list, name) {
 			list = append(list, name)
 		}
@@ -104,6 +121,17 @@ func (p *Proof) setupCrashesOnStub(t *testCase) bool {
 	return c.reason == inSetup && c.Kind == runner.Crash && lang.IsEmptyResult(c.Failure) && p.usesStubs(t)
 }
 
+// lacksStub reports whether a test's own code fails on the old code for want of a name that no declaration shows,
+// as one that is made at run time.
+func (p *Proof) lacksStub(t *testCase) bool {
+	if t.ranOn == nil || t.suite.Compiled() || t.cause.Kind != runner.Missing {
+		return false
+	}
+	tree := t.ranOn.code.Layout
+	at := engine.Place(tree, t.cause.Failure)
+	return t.suite.Selects() && at.File != "" && tree.RoleOf(at.File).Testing()
+}
+
 // stubsDoNotLoad reports whether a test could not start on the old code because loading a stub failed,
 // as a new model does under the old settings of its framework.
 func (t *testCase) stubsDoNotLoad() bool {
@@ -123,7 +151,7 @@ func (p *Proof) declarationsOnly(t *testCase) bool {
 	if !p.usesStubs(t) || !p.hasCheck(t) {
 		return false
 	}
-	used := lang.NamesUsedBy(p.engine.Layout, t.decl)
+	used := p.namesUsedBy(t)
 	isUsedMethod := func(member *source.Decl) bool { return member.Func && used[member.Name] }
 	return every(p.stubsOf(t), func(d *source.Decl) bool {
 		return !d.Func && !slices.ContainsFunc(d.Children, isUsedMethod)
@@ -132,7 +160,7 @@ func (p *Proof) declarationsOnly(t *testCase) bool {
 
 // hasCheck reports whether a test, or test code that it depends on, may have an assertion.
 func (p *Proof) hasCheck(t *testCase) bool {
-	if t.decl == nil || t.decl.Role != source.Test || lang.IsExample(t.decl) {
+	if t.decl == nil || t.decl.Role != source.Test || lang.IsExample(t.decl) || len(t.specs) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(p.engine.Layout.Closure(t.decl), func(d *source.Decl) bool {
@@ -169,7 +197,9 @@ func leadsToCheck(test *source.Decl, at runner.Frame) bool {
 // tryInversions finds out whether the tests that pass against stubs can fail at all.
 func (p *Proof) tryInversions(ctx context.Context) error {
 	return pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
-		tests := filter(g.tests, func(t *testCase) bool { return t.status == neverRed && t.onOld.Runs > 0 && p.mustBeRed(t) })
+		tests := filter(answerable(g.tests), func(t *testCase) bool {
+			return t.status == neverRed && t.onOld.Runs > 0 && p.mustBeRed(t)
+		})
 		tried := map[string]bool{}
 		for _, t := range filter(tests, p.hasCheck) {
 			inversions := lang.Inversions(p.stubsOf(t))
@@ -195,7 +225,7 @@ func (p *Proof) tryInversion(ctx context.Context, inversion lang.Inversion, test
 		return err
 	}
 	for _, t := range tests {
-		outcome := engine.Outcome(t.suite, result, t.name)
+		outcome := t.outcome(result)
 		if c := bestCause(tree, t.decl, outcome); c.reason == ownCheck && c.Kind == runner.Check {
 			t.failsIf = inversion.What
 		} else if outcome.Denied != "" {

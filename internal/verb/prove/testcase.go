@@ -1,7 +1,9 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
@@ -22,6 +24,11 @@ type testCase struct {
 	unrelated bool
 	// placeholder is set if it is no test, but a file or a suite that did not run. It passes in a run with no fault.
 	placeholder bool
+	specs       []*source.Decl   // the changed test code that it runs without naming it
+	embedded    *source.Embedded // its text, if that lies in a file of the product
+	subtests    []*testCase      // those that have a status of their own
+	parent      *testCase        // the top-level test, if this is a subtest
+	mayVary     bool             // there is a sign that its result on the old code depends on chance
 
 	onNew, onOld engine.Tally
 	ranOn        *oldCode // what onOld is of
@@ -39,13 +46,15 @@ type group struct {
 	files    []string // those that may hold some
 	whole    bool     // tests that the change leaves alone are taken too
 	tests    []*testCase
-	subtests map[string][]string // for a test of which only some are to run
+	narrowed map[string][]string // the subtests, for a test of which only some are to run
 	usual    proc.Usage          // what the limits of its runs go by
 	// firstRun is of the files in their own order, or of the whole package. It is nil if that is too slow.
 	firstRun *runner.Result
 	// needsOthers is set if some of its tests pass only among the suite's other tests.
 	needsOthers bool
 	old         *oldCode // on which a compiled suite builds
+	// brokenBefore is set if its command fails outside any test, with the change and without it.
+	brokenBefore bool
 }
 
 func (p *Proof) tests() (all []*testCase) {
@@ -60,6 +69,27 @@ func (p *Proof) withStatus(statuses ...string) []*testCase {
 }
 
 func (p *Proof) has(status string) bool { return len(p.withStatus(status)) > 0 }
+
+// top returns the test that the runner is asked for.
+func (t *testCase) top() *testCase { return cmp.Or(t.parent, t) }
+
+// row returns a subtest's name below its test's.
+func (t *testCase) row() string { return strings.TrimPrefix(t.name, t.parent.name+"/") }
+
+// own narrows a run to a subtest. For a top-level test it returns the run as it is.
+func (t *testCase) own(r runner.Result) runner.Result {
+	if t.parent == nil {
+		return r
+	}
+	if test := r.Test(t.parent.name); test != nil && test.Subtest(t.row()) != nil {
+		return runner.Result{Tests: []runner.Test{*test.Subtest(t.row())}}
+	}
+	return runner.Result{}
+}
+
+func (t *testCase) outcome(r runner.Result) engine.Tally {
+	return engine.Outcome(t.suite, t.own(r), t.name)
+}
 
 func (t *testCase) short() string { return t.suite.Short(t.name) }
 

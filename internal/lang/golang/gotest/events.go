@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,17 +22,20 @@ var (
 // Collect reads the run of a binary that was built with the hooks.
 func Collect(p proc.Result, events []runner.Event) runner.Result {
 	var kept []runner.Event
+	ending := cmp.Or(crash(p), new(runner.Ending(p)))
+	ending.Subtest = lastRunning(events)
 	for i, e := range events {
 		switch {
 		case e.Event == "fail":
 			// Package testing fails a test that panics. The panic itself is read from the output.
 			e.Failure = classify(e.Failure)
 			if e.Kind == runner.Crash {
-				kept = withoutBystanders(kept, e.Test)
+				kept, ending.Subtest = withoutBystanders(kept, e.Test), e.Subtest
 				continue
 			}
 			// Fatal fails once, but some helpers call Errorf and then FailNow.
-			if e.Message == "" && i > 0 && events[i-1].Event == "fail" && events[i-1].Test == e.Test {
+			before := events[max(0, i-1)]
+			if e.Message == "" && i > 0 && before.Event == "fail" && before.Test == e.Test && before.Subtest == e.Subtest {
 				continue
 			}
 		case e.Status == "failed" && strings.HasPrefix(e.Test, "Example"):
@@ -41,7 +45,27 @@ func Collect(p proc.Result, events []runner.Event) runner.Result {
 		}
 		kept = append(kept, e)
 	}
-	return runner.Collect(p, kept, crash(p))
+	return runner.Collect(p, kept, ending)
+}
+
+// lastRunning returns the innermost subtest that started and did not end, or "" unless there is just one.
+func lastRunning(events []runner.Event) (innermost string) {
+	running := map[[2]string]bool{}
+	for _, e := range events {
+		if e.Subtest != "" && e.Event != "fail" {
+			running[[2]string{e.Test, e.Subtest}] = e.Event == "start"
+		}
+	}
+	for key, isRunning := range running {
+		switch name := key[1]; {
+		case !isRunning || runner.IsBelow(innermost, name):
+		case innermost == "" || runner.IsBelow(name, innermost):
+			innermost = name
+		default:
+			return ""
+		}
+	}
+	return innermost
 }
 
 // withoutBystanders leaves out the tests that ran beside one that panicked, so that they count as not started.

@@ -114,11 +114,16 @@ func exactly(names ...string) string {
 func Pattern(names []string, subtests map[string][]string) string {
 	var alternatives []string
 	for _, name := range names {
-		pattern := exactly(name)
-		if len(subtests[name]) > 0 {
-			pattern += "/" + exactly(subtests[name]...)
+		if len(subtests[name]) == 0 {
+			alternatives = append(alternatives, exactly(name))
 		}
-		alternatives = append(alternatives, pattern)
+		for _, subtest := range subtests[name] {
+			pattern := exactly(name)
+			for level := range strings.SplitSeq(subtest, "/") {
+				pattern += "/" + exactly(level)
+			}
+			alternatives = append(alternatives, pattern)
+		}
 	}
 	return strings.Join(alternatives, "|")
 }
