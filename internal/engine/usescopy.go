@@ -27,7 +27,8 @@ func (e *Engine) CheckUsesCopy(files []string, runs func() error) error {
 }
 
 // findLeak does the runs once, and describes a way in which they did not use the copies' versions of the files.
-// If it is lenient, a build that is opened is no leak as long as one of its sources is opened too.
+// If it is lenient, a build that is opened is no leak as long as one of its sources is opened too,
+// and the project's test command would not build it again.
 func (e *Engine) findLeak(files []string, runs func() error, lenient bool) (leak, err error) {
 	made := e.artifactsOf(files)
 	watched := slices.Collect(maps.Keys(made.Caches))
@@ -59,7 +60,7 @@ func (e *Engine) findLeak(files []string, runs func() error, lenient bool) (leak
 	}
 	for _, b := range made.Builds {
 		at := slices.IndexFunc(b.Outputs, openedInCopy)
-		if at >= 0 && !(lenient && slices.ContainsFunc(b.Sources, openedInCopy)) {
+		if at >= 0 && !(lenient && !b.Rebuilt && slices.ContainsFunc(b.Sources, openedInCopy)) {
 			return fmt.Errorf("the tests run %s, a build that git ignores, and not %s, so no other version of that "+
 				"can be tried.\n%s", b.Outputs[at], b.Sources[0], lang.BuildFirst), err
 		}

@@ -60,7 +60,11 @@ type Artifacts struct {
 }
 
 // A BuildFiles is some of a package's source files, and the files that git ignores and that may have been made of them.
-type BuildFiles struct{ Sources, Outputs []string }
+type BuildFiles struct {
+	Sources, Outputs []string
+	// Rebuilt is set if the project's test command makes them anew, so that its verdict rests on any that a test uses.
+	Rebuilt bool
+}
 
 var (
 	languages []Language

@@ -7,13 +7,9 @@ package js
 import (
 	"bytes"
 	"context"
-	"maps"
-	"os"
 	"path"
 	"regexp"
 	"slices"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
@@ -118,31 +114,6 @@ func (l *Language) importedRunner(tree *layout.Layout, file string) (runner, dir
 // packageOf returns the nearest folder above a file that has a package.json, or else the root.
 func packageOf(tree *layout.Layout, file string) (dir string, found bool) {
 	return layout.Above(path.Dir(file), func(dir string) bool { return tree.Has(path.Join(dir, "package.json")) })
-}
-
-// maxOutputs bounds the built files of one package that are watched.
-const maxOutputs = 500
-
-// Artifacts returns, for each package, the ignored files in the folders that builds usually go to.
-func (*Language) Artifacts(env *lang.Env, files []string) (a lang.Artifacts) {
-	byPackage := map[string][]string{}
-	for _, file := range files {
-		if dir, found := packageOf(env.Layout, file); found {
-			byPackage[dir] = append(byPackage[dir], file)
-		}
-	}
-	for _, dir := range slices.Sorted(maps.Keys(byPackage)) {
-		build := lang.BuildFiles{Sources: byPackage[dir]}
-		const pattern = "{dist,build,lib,out}/**/*.{js,cjs,mjs}"
-		names, _ := doublestar.Glob(os.DirFS(env.Repo.Path(dir)), pattern) // the pattern is sound
-		for _, name := range names[:min(len(names), maxOutputs)] {
-			if file := path.Join(dir, name); !env.Layout.Has(file) {
-				build.Outputs = append(build.Outputs, file)
-			}
-		}
-		a.Builds = append(a.Builds, build)
-	}
-	return a
 }
 
 func (*Language) Environments(string) []string { return nil }
