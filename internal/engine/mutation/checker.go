@@ -143,7 +143,7 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		}
 		mc := c.newCheck(m)
 		switch verdict, withheld := c.Withheld[m.index]; {
-		case !mc.needsRun():
+		case !mc.needsRun() && (withheld || !mc.checksBuild()):
 			m.verdict = mc.missed()
 		case withheld:
 			m.verdict, m.verdict.Tests = verdict, fullNames(m.changedIn)
@@ -197,7 +197,7 @@ func (c *checker) judge(ctx context.Context, m *mutantState) error {
 	for range starts {
 		var verdict mutant.Verdict
 		mc := c.newCheck(m)
-		if verdict, err = mc.verdict(ctx); err == nil {
+		if verdict, err = mc.builtVerdict(ctx); err == nil {
 			mc.setVerdict(verdict)
 			return nil
 		}

@@ -30,6 +30,12 @@ type Target interface {
 	Excerpt(w *Worker, output []byte) string
 }
 
+// A BuildChecker is a [Target] whose runs need not build all that a mutant could break.
+type BuildChecker interface {
+	// CheckBuild returns a [*BuildError] if the mutant is refused. It is for one that [Candidate.MayNotBuild].
+	CheckBuild(ctx context.Context, w *Worker, mutant int) error
+}
+
 // A Worker is a copy of the repository, and the means to run processes in it.
 type Worker struct {
 	Index  int
