@@ -59,6 +59,7 @@ func (t *Target) Build(ctx context.Context) (err error) {
 		return err
 	}
 	err = t.env.CheckUsesCopy(t.mutatedFiles(), func() error {
+		t.stopServers() // one that has run the tests would not open their files again
 		return t.env.Parallel(ctx, len(t.testSets), func(ctx context.Context, i int) error {
 			set := t.testSets[i]
 			return t.env.WithWorker(ctx, set.suite, func(w *target.Worker) error { return t.discover(ctx, w, set) })

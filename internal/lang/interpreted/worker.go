@@ -45,14 +45,19 @@ func (t *Target) stateOf(worker *target.Worker) (w *workerState, err error) {
 
 // Close ends the servers.
 func (t *Target) Close() {
+	t.stopServers()
 	for _, w := range t.workers {
-		if w == nil {
-			continue
+		if w != nil {
+			w.events.Close()
 		}
-		for len(w.servers) > 0 {
+	}
+}
+
+func (t *Target) stopServers() {
+	for _, w := range t.workers {
+		for w != nil && len(w.servers) > 0 {
 			w.stop(w.servers[0])
 		}
-		w.events.Close()
 	}
 }
 
