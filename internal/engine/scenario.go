@@ -69,6 +69,8 @@ type suiteState struct {
 	forbidden sync.Map
 	// rehearsed holds the runs that were made to find those.
 	rehearsed sync.Map
+	// compared holds, for each choice of its files, the comparison with the project's own command.
+	compared sync.Map
 }
 
 func (e *Engine) stateOf(s *lang.Suite) *suiteState {
@@ -101,6 +103,9 @@ func (e *Engine) once(ctx context.Context, code *Code, s *lang.Suite, r Scenario
 		}
 		return err
 	})
+	if err == nil && code == e.Current {
+		err = e.checkPlain(ctx, s, r, result)
+	}
 	unwanted := func(name string) bool { return e.unwanted(s, r.Selection, name) }
 	result.Tests = slices.DeleteFunc(result.Tests, func(test runner.Test) bool { return unwanted(test.Name) })
 	result.Unstarted = slices.DeleteFunc(result.Unstarted, unwanted)

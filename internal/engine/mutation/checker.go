@@ -58,6 +58,7 @@ type checker struct {
 	target   target.Target
 	observer report.Observer
 	suites   []*suite
+	commands []*command
 	mutants  []*mutantState
 	hanging  atomic.Int64
 	cache    cache
@@ -101,9 +102,8 @@ type testDiff struct {
 	whenAlone, inSuite bool // where the difference was seen
 }
 
-// Judge judges a target's mutants. If it fails or is cancelled, the results
-// hold what was known by then.
-func Judge(
+// judgeOnce is one round of [Judge].
+func judgeOnce(
 	ctx context.Context, workers *pool.Pool, t target.Target, options Options, observer report.Observer,
 ) (Results, error) {
 	c := &checker{Options: options, pool: workers, target: t, observer: observer, measured: map[selectionKey]proc.Usage{},
@@ -117,15 +117,22 @@ func Judge(
 	for _, s := range c.suites {
 		s.alone.Store(c.Fixtures.Shared(s.fixture))
 	}
+	c.findCommands()
 	observer.Stage("running the tests with no mutant")
 	early, cancel := options.Within(ctx)
 	problems, err := c.baseline(early)
 	if cancel(); err == nil && len(problems) == 0 {
 		err = c.judgeAll(ctx)
+	} else if err == nil {
+		if err = c.checkRed(ctx); err != nil {
+			problems = nil
+		}
 	} else if err != nil && ctx.Err() == nil && errors.Is(context.Cause(early), ErrBudget) {
 		err = ErrBudget
 	}
-	c.save(context.WithoutCancel(ctx))
+	if c.voidUnconfirmed(err) {
+		c.save(context.WithoutCancel(ctx))
+	}
 	results := c.results()
 	results.Problems = append(problems, results.Problems...)
 	return results, err
@@ -160,6 +167,9 @@ func (c *checker) judgeAll(ctx context.Context) error {
 			if err := c.judge(ctx, m); err != nil {
 				return err
 			}
+			if err := c.confirmFirst(ctx, m); err != nil {
+				return err
+			}
 			c.observer.Judged(int(done.Add(1)), len(pending))
 			defer c.saveIfDue(ctx)
 			if m.kill == nil {
@@ -175,7 +185,7 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		}
 		pending = c.voidKills()
 	}
-	return nil
+	return pool.Each(ctx, c.pool, c.commands, c.confirmRest)
 }
 
 // voidKills takes back the kills that no longer hold, and returns their mutants.

@@ -8,6 +8,7 @@
 //   - judge.go takes one mutant from its likeliest killers (likely.go) to whole suites, parts of slow tests
 //     (parts.go) and builds of its own (rebuild.go).
 //   - confirm.go decides whether a failure was the mutant's doing.
+//   - plain.go checks verdicts against the project's own command, and starts again if they differ.
 //   - control.go runs the killers again with no mutant, and sets aside the tests that fail then.
 //   - matrix.go goes on from one killer to all of them.
 //   - usage.go notes the files and services that the tests use.

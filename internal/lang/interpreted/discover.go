@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -28,19 +29,30 @@ type testSet struct {
 	selected  map[string]bool // by test, and false for those that the user has left out; nil until they are found
 	startup   target.Trace    // what runs before the first test
 	startCost proc.Usage      // what a new process costs before its first test
+	differed  []int32         // the mutants whose values did in its first recording
+	paths     map[string]bool // the files and folders that its tests used then; true if they wrote one
+	// checksTypes lists the mutants that it runs since their types could be wrong.
+	checksTypes []int32
+	plain       *lang.Plain
+	cold        bool // each run starts the runner
 	// firstRecording is kept from Build, if it passed, for the first request that is the same.
 	firstRecording atomic.Pointer[target.Outcome]
 }
 
-func (set *testSet) differsAtStart(mutant int) bool {
-	_, found := slices.BinarySearch(set.startup.Differed, int32(mutant))
+// perFile reports whether the set's runner works file by file.
+func (set *testSet) perFile() bool { return set.file != "" || set.cold && set.suite.Traits().PerFile }
+
+func (set *testSet) differsAtStart(mutant int) bool { return has(set.startup.Differed, mutant) }
+
+func has(sorted []int32, mutant int) bool {
+	_, found := slices.BinarySearch(sorted, int32(mutant))
 	return found
 }
 
 // reachesNothing reports whether the set is known to pass without reaching any mutant.
 func (set *testSet) reachesNothing() bool {
 	first := set.firstRecording.Load()
-	return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed) == 0
+	return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed)+len(set.checksTypes) == 0
 }
 
 // Build finds the tests by recording them, and makes sure that they run the copy's code.
@@ -65,6 +77,17 @@ func (t *Target) Build(ctx context.Context) (err error) {
 			return t.env.WithWorker(ctx, set.suite, func(w *target.Worker) error { return t.discover(ctx, w, set) })
 		})
 	})
+	for _, s := range t.suites {
+		if err == nil {
+			t.findTypeChecks(s)
+			err = t.addCommand(ctx, s)
+		}
+	}
+	for i, m := range t.mutations {
+		if m.untraced {
+			t.loadedByRunner.Store(i, true)
+		}
+	}
 	t.dropIdleTestSets()
 	return err
 }
@@ -98,13 +121,22 @@ func (t *Target) writeProbes(ctx context.Context, index int) error {
 	return w.Copy.Restore(ctx, w.instrumented)
 }
 
-// dropIdleTestSets leaves out those that reach no mutant. One has to stay, to show that there are tests.
+// dropIdleTestSets leaves out those that reach no mutant. One has to stay to show that there are tests, and one of each
+// command around a mutant, so that the command can confirm that nothing reaches it.
 func (t *Target) dropIdleTestSets() {
 	for range t.loadedByRunner.Range {
 		return // such code could affect any test
 	}
-	if busy := slices.DeleteFunc(slices.Clone(t.testSets), (*testSet).reachesNothing); len(busy) > 0 {
-		t.testSets = busy
+	kept := slices.DeleteFunc(slices.Clone(t.testSets), (*testSet).reachesNothing)
+	for _, set := range t.testSets {
+		inside := func(m mutation) bool { return layout.Within(set.Dir, m.File) }
+		represented := slices.ContainsFunc(kept, func(other *testSet) bool { return other.suite == set.suite })
+		if len(set.Tests) > 0 && !represented && set.Command != nil && slices.ContainsFunc(t.mutations, inside) {
+			kept = append(kept, set)
+		}
+	}
+	if len(kept) > 0 {
+		t.testSets = kept
 	} else if at := slices.IndexFunc(t.testSets, func(set *testSet) bool { return len(set.Tests) > 0 }); at >= 0 {
 		t.testSets = t.testSets[at : at+1]
 	}
@@ -143,14 +175,14 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, set *testSet) e
 			return err
 		}
 	}
-	o, err := t.runUnchanged(ctx, w, set, target.Request{Build: target.Recording})
+	o, err := t.runUnchanged(ctx, w, set, target.Request{Build: target.Recording, Watch: proc.Files})
 	if err != nil {
 		return err
 	}
 	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return f.Installed }); at >= 0 {
 		return errors.New("no mutant would reach the tests: " + o.Faults[at].Message)
 	}
-	set.startup = o.Startup
+	set.startup, set.differed = o.Startup.Union(target.Trace{Differed: t.skippingReads(o.Startup)}), o.Whole.Differed
 	if set.selected == nil && o.Passed {
 		t.setTests(set, o)
 	} else if set.selected == nil {
@@ -216,7 +248,7 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		if _, twice := set.selected[name]; twice {
 			continue
 		}
-		set.selected[name] = set.suite.Matches(t.run, name) && (t.skip == nil || !set.suite.Matches(t.skip, name))
+		set.selected[name] = t.wants(set.suite, name)
 		test := target.Test{Name: name, File: set.suite.FileOf(name)}
 		if d := set.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: lines[name]}); d != nil {
 			test.Line, test.Hints = d.Line(), hintsOf(d)
@@ -224,4 +256,9 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		}
 		set.Tests = append(set.Tests, test)
 	}
+}
+
+// wants reports whether --run and --skip leave a test in.
+func (t *Target) wants(s *lang.Suite, test string) bool {
+	return s.Matches(t.run, test) && (t.skip == nil || !s.Matches(t.skip, test))
 }

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // An entry is a line of a run's log: one of the runner's events, or one of these:
@@ -19,6 +21,8 @@ import (
 //	hit     a probe has seen a mutant's site, with a level
 //	hosted  the same, in the runner's own process
 //	read    the mutant's file was read as text; it has no level
+//	used    a test has used the path in File
+//	wrote   it has changed that
 //	unfit   the edit cannot be made in this process
 type entry struct {
 	runner.Event
@@ -61,7 +65,7 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 	var all, events []runner.Event
 	for _, e := range log {
 		// Vitest reports the tests that it leaves out, and takes a file's name for a pattern.
-		unwanted := e.Test != "" && a.set.file != "" && !(a.set.owns(e.Test) && turn.includes(e.Test))
+		unwanted := e.Test != "" && a.set.perFile() && !(a.set.owns(e.Test) && turn.includes(e.Test))
 		switch {
 		case e.is("unfit"):
 			return o, errWrongMode
@@ -83,6 +87,9 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 	}
 	if a.Build == target.Recording {
 		t.addTraces(&o, log)
+		if a.set.paths == nil && a.set.file != "" {
+			a.set.paths = pathsIn(log, a.worker.Copy)
+		}
 		if a.mode == ForkLate { // its process has made that part before it forked
 			o.Startup, o.Whole = a.set.startup, o.Whole.Union(a.set.startup)
 		}
@@ -94,6 +101,18 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 	// A test that only a mutant makes can still fail the run.
 	o.Tests = slices.DeleteFunc(o.Tests, func(test runner.Test) bool { return !a.set.selected[test.Name] })
 	return o, nil
+}
+
+// pathsIn returns the paths that a run has used, in a form that is the same for all workers; true if it wrote one.
+func pathsIn(log []entry, c *workspace.Copy) map[string]bool {
+	paths := map[string]bool{}
+	for _, e := range log {
+		if e.is("used", "wrote") {
+			path := filepath.ToSlash(c.OriginalPaths(strings.Replace(e.File, c.Temp, "$TMPDIR", 1)))
+			paths[path] = paths[path] || e.is("wrote")
+		}
+	}
+	return paths
 }
 
 // owns reports whether a test of the set's suite belongs to the set.

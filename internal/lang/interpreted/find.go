@@ -13,12 +13,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -167,10 +169,11 @@ func (t *Target) search(ctx context.Context, s *lang.Suite, files []string) erro
 	for _, name := range files {
 		paths = append(paths, t.inCopy(t.env.Workers()[0], name))
 	}
-	answers, err := t.runFinder(ctx, s, paths)
+	answers, toolchain, err := t.runFinder(ctx, t.env.Workers()[0], s, paths)
 	if err != nil {
 		return err
 	}
+	t.toolchain = append(t.toolchain, toolchain...)
 	for i, answer := range answers {
 		text, err := os.ReadFile(paths[i]) // the very bytes that were parsed
 		if err != nil {
@@ -181,28 +184,41 @@ func (t *Target) search(ctx context.Context, s *lang.Suite, files []string) erro
 	return nil
 }
 
-// runFinder runs the operators with a suite's toolchain, and notes what that is.
-func (t *Target) runFinder(ctx context.Context, s *lang.Suite, paths []string) ([]found, error) {
-	w := t.env.Workers()[0]
+// toolchains holds what the operators have said of each suite's.
+type toolchains struct{ bySuite sync.Map }
+
+// Toolchain implements [lang.ToolchainReader].
+func Toolchain(ctx context.Context, env *lang.Env, d Dialect, w *target.Worker, s *lang.Suite) ([]string, error) {
+	if known, ok := lang.State[toolchains](env).bySuite.Load(s); ok {
+		return known.([]string), nil
+	}
+	_, toolchain, err := (&Target{dialect: d, env: env}).runFinder(ctx, w, s, []string{})
+	return toolchain, err
+}
+
+// runFinder runs the operators with a suite's toolchain, and identifies that.
+func (t *Target) runFinder(
+	ctx context.Context, w *target.Worker, s *lang.Suite, paths []string,
+) (_ []found, toolchain []string, _ error) {
 	dir := t.env.Scratch("find")
 	spec, err := driverOf(s).Finder(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	exchange := filepath.Join(dir, "exchange.json") // holds the request, and then the answer
 	request := map[string][]string{"files": paths}
 	if err := errors.Join(t.unpack("find", dir), t.dialect.UnpackParser(dir), WriteJSON(exchange, request)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	spec.Dir = t.inCopy(w, s.Dir) // a manager of versions goes by the folder
 	spec.Env = proc.SetEnv(spec.Env, "PLUMBLINE_FIND="+exchange)
 	result, err := w.Keeper.Run(ctx, spec)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	text, err := os.ReadFile(exchange)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var answer struct {
 		Files       []found
@@ -210,10 +226,10 @@ func (t *Target) runFinder(ctx context.Context, s *lang.Suite, paths []string) (
 	}
 	if json.Unmarshal(text, &answer) != nil || len(answer.Environment) == 0 {
 		const message = "%s could not look for mutants; it takes Python 3.8 or Node 18, or later:\n%s"
-		return nil, fmt.Errorf(message, spec.Path, runner.Tail(result.Stderr))
+		return nil, nil, fmt.Errorf(message, spec.Path, runner.Tail(result.Stderr))
 	}
-	t.toolchain = append(t.toolchain, answer.Environment...)
-	return answer.Files, nil
+	lang.State[toolchains](t.env).bySuite.Store(s, answer.Environment)
+	return answer.Files, answer.Environment, nil
 }
 
 // unpack writes one folder of the dialect's programs.

@@ -35,6 +35,7 @@ type Probe struct {
 	Rule     string
 	Argument json.RawMessage
 	Skips    bool // the mutant does not evaluate the expression
+	Reads    bool // what it skips may run a getter, whose effect no probe sees
 }
 
 // A place is what the probes of one site share.

@@ -10,12 +10,14 @@
 //     tests, of the files that list.go gets from the runner.
 //   - run.go makes a run in the cheapest mode that is sound, with the files of worker.go and the long-lived runners
 //     of server.go. events.go reads what the run reports.
+//   - unseen.go adds the runs that a recording cannot rule out, and command.go those of the project's own command.
 package interpreted
 
 import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -86,13 +88,15 @@ func (t *Target) Candidates() []target.Candidate {
 		_, needsNewRunner := t.loadedByRunner.Load(i)
 		differsAtImport := func(set *testSet) bool { return set.file == "" && set.differsAtStart(i) }
 		checksTypes := func(s *lang.Suite) bool { return driverOf(s).ChecksTypes(m.File) }
+		valueDiffers := func(set *testSet) bool { return has(set.differed, i) }
+		neverDiffers := !needsNewRunner && !slices.ContainsFunc(t.testSets, valueDiffers)
 		subjects[i] = target.Candidate{
 			Mutant:      m.Mutant,
 			Hints:       m.Hints,
 			Suites:      all,
 			Switched:    !needsNewRunner,
 			Traced:      !needsNewRunner,
-			Sure:        !m.unsure && m.probe.Form != BinaryForm && m.probe.Rule != "may",
+			Sure:        neverDiffers || !m.unsure && m.probe.Form != BinaryForm && m.probe.Rule != "may",
 			Remembers:   m.remembers || slices.ContainsFunc(t.testSets, differsAtImport),
 			MayNotBuild: slices.ContainsFunc(t.suites, checksTypes),
 		}
@@ -107,9 +111,9 @@ func (t *Target) Suites() (suites []target.Suite) {
 	return suites
 }
 
-// Inputs names no files. Those that the tests open are not watched, so a verdict rests on the whole tree.
-func (t *Target) Inputs(int) target.Inputs {
-	settings := slices.Clone(t.toolchain)
+// Inputs names no files, since a verdict rests on the whole tree.
+func (t *Target) Inputs(suite int) target.Inputs {
+	settings := append(slices.Clone(t.toolchain), strconv.FormatBool(t.testSets[suite].cold))
 	for _, pattern := range []*regexp.Regexp{t.run, t.skip} {
 		settings = append(settings, "") // so that one flag cannot pass for the other
 		if pattern != nil {

@@ -34,21 +34,22 @@ type candidate struct {
 	Stateful  bool // its function seems to keep something between calls
 	Remembers bool // what it does depends on the calls before
 	Unsure    bool // its probe sees only a part of what it changes
+	Untraced  bool // a compiler may copy its value into other files, so no probe tells who uses it
 }
 
 // A mutation is a mutant, with the probe that tells whether it would matter.
 type mutation struct {
 	mutant.Mutant
 	target.Hints
-	probe             Probe
-	remembers, unsure bool // as in candidate
+	probe                       Probe
+	remembers, unsure, untraced bool // as in candidate
 }
 
 // mutations gives the candidates their ids and their context, in source order.
 func (f *File) mutations(operators []string, rules noise.Matcher) (all []mutation) {
 	ids := mutant.IDs{}
 	for _, c := range f.distinctCandidates(operators) {
-		m := mutation{probe: c.Probe, remembers: c.Remembers, unsure: c.Unsure}
+		m := mutation{probe: c.Probe, remembers: c.Remembers, unsure: c.Unsure, untraced: c.Untraced}
 		m.Mutant = mutant.Mutant{
 			ID:          ids.Next(f.Path, c.Function, c.Operator, f.identity(c)),
 			File:        f.Path,

@@ -37,14 +37,23 @@ type suiteMode struct {
 	mode  Mode
 }
 
-func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (target.Outcome, error) {
+func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (o target.Outcome, err error) {
 	set := t.testSets[r.Suite]
-	if r.Build == target.Recording && len(r.Only)+len(r.Except) == 0 {
-		if first := set.firstRecording.Swap(nil); first != nil {
-			return *first, nil
-		}
+	switch {
+	case r.Build == target.Bare:
+		return t.runCommand(ctx, w, set, r)
+	case set.cold:
+		return t.runSlowly(ctx, w, set, r)
+	case r.Build != target.Recording || len(r.Only) > 0:
+		return t.runInBestMode(ctx, w, set, r)
 	}
-	return t.runInBestMode(ctx, w, set, r)
+	if first := set.firstRecording.Swap(nil); first != nil && len(r.Except) == 0 {
+		o = *first
+	} else if o, err = t.runInBestMode(ctx, w, set, r); err != nil {
+		return o, err
+	}
+	t.widen(set, &o)
+	return o, nil
 }
 
 func (t *Target) Prepare(ctx context.Context, worker *target.Worker, r target.Request) error {
@@ -59,7 +68,7 @@ func (t *Target) Prepare(ctx context.Context, worker *target.Worker, r target.Re
 
 // modesFor returns those that can make a run, the quickest first. The last is cold.
 func (t *Target) modesFor(set *testSet, r target.Request) []Mode {
-	if r.Build == target.Plain || !proc.HasKeeperProcess {
+	if r.Build == target.Plain || set.cold || !proc.HasKeeperProcess {
 		return []Mode{Cold}
 	}
 	wholeRecording := r.Build == target.Recording && len(r.Only) == 0
@@ -146,7 +155,24 @@ func (t *Target) try(ctx context.Context, a attempt) (o target.Outcome, err erro
 		a.renamed = true
 		return t.try(ctx, a)
 	}
+	if err == nil && o.Passed && a.Mutant != target.None && len(a.Only) == 0 && len(turn.Only) > 0 {
+		// The runner was given a list in place of the tests to leave out, and the mutant may have made other names.
+		if made := t.unknownTests(a.set, o.Positions); len(made) > 0 {
+			a.Only, a.Except = append(turn.Only, made...), nil
+			return t.try(ctx, a)
+		}
+	}
 	return o, err
+}
+
+// unknownTests returns those among some names that the set lacks, and that the user has not left out.
+func (t *Target) unknownTests(set *testSet, names map[string]string) (unknown []string) {
+	for _, name := range names {
+		if _, known := set.selected[name]; !known && set.owns(name) && t.wants(set.suite, name) {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
 }
 
 // serverOfAttempt returns nil for a cold run. If there can be no server, it gives the mode up.
@@ -201,12 +227,10 @@ func (t *Target) setUp(ctx context.Context, a attempt) (turn Instructions, err e
 	if a.Build == target.Recording {
 		overlay = w.instrumented
 	} else if a.Mutant != target.None {
-		m := t.mutations[a.Mutant]
-		edited := map[string][]byte{t.env.Repo.Path(m.File): mutant.Apply(t.files[m.File].Text, m.Edits)}
-		if overlay, err = t.env.Snapshot().Overlay(edited); err != nil {
+		if overlay, err = t.overlayOf(a.Mutant); err != nil {
 			return turn, err
 		}
-		turn.Edited = t.inCopy(w.Worker, m.File)
+		turn.Edited = t.inCopy(w.Worker, t.mutations[a.Mutant].File)
 	}
 	if a.set.file != "" {
 		turn.File = t.inCopy(w.Worker, a.set.file)
@@ -225,6 +249,16 @@ func (t *Target) setUp(ctx context.Context, a attempt) (turn Instructions, err e
 	)
 }
 
+// overlayOf returns a mutant's edited file, or nil for none.
+func (t *Target) overlayOf(index int) (*workspace.Overlay, error) {
+	if index == target.None {
+		return nil, nil
+	}
+	m := t.mutations[index]
+	edited := mutant.Apply(t.files[m.File].Text, m.Edits)
+	return t.env.Snapshot().Overlay(map[string][]byte{t.env.Repo.Path(m.File): edited})
+}
+
 // selection says which tests a request runs. Those that the user has left out never do.
 func (set *testSet) selection(r target.Request) Instructions {
 	turn := Instructions{
@@ -236,7 +270,7 @@ func (set *testSet) selection(r target.Request) Instructions {
 		}
 	}
 	// A runner that works file by file can only be told what to run.
-	if set.file != "" && len(turn.Without) > 0 && len(turn.Only) == 0 {
+	if set.perFile() && len(turn.Without) > 0 && len(turn.Only) == 0 {
 		turn.Only = []string{noTest}
 		for _, test := range set.Tests {
 			if !slices.Contains(turn.Without, test.Name) {
@@ -271,6 +305,8 @@ func (t *Target) runCold(ctx context.Context, a attempt, turn Instructions) (pro
 	l.Listed = a.set.listed
 	if a.set.file != "" {
 		l.Files, l.Only = []string{a.set.file}, turn.Only
+	} else if a.set.perFile() {
+		l.Files, l.Only = t.filesToName(a.set.suite), turn.Only
 	}
 	spec, err := driverOf(a.set.suite).MutantSpec(l)
 	if err != nil {

@@ -74,6 +74,9 @@ func (t *Target) startServer(ctx context.Context, w *workerState, key serverKey,
 	w.servers = append(w.servers, s)
 	spec.Limits = t.env.Limits(proc.Usage{})
 	spec.Watch = proc.Connections
+	if key.mode == Warm { // it makes the runs that show which files a verdict rests on
+		spec.Watch = proc.Files
+	}
 	spec.Sandbox = t.env.Policy(w.Worker, key.suite, false)
 	s.ready, err = s.keeper.StartResident(ctx, spec)
 	if err == nil && len(s.ready.Seen.Forbidden) > 0 { // changed code would inherit that, such as a connection

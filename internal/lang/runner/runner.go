@@ -78,6 +78,7 @@ type Result struct {
 	// EndedEarly is set if the process ended early, so that later tests never ran.
 	EndedEarly bool
 	End        proc.End
+	ExitCode   int
 	Usage      proc.Usage
 	Seen       proc.Seen
 	Timer      time.Duration // as in [proc.Result]
@@ -104,7 +105,7 @@ type Result struct {
 
 // NewResult returns what the process alone says of a run. It has no tests, and is not green.
 func NewResult(p proc.Result) Result {
-	return Result{End: p.End, Usage: p.Usage, Seen: p.Seen, Timer: p.Timer, Output: p.Stdout}
+	return Result{End: p.End, ExitCode: p.ExitCode, Usage: p.Usage, Seen: p.Seen, Timer: p.Timer, Output: p.Stdout}
 }
 
 // Test returns a test by its name, or nil.

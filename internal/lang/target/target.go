@@ -86,6 +86,8 @@ type Suite struct {
 	Indivisible bool
 	// Fixture is the name of the configured suite whose services it uses, or "".
 	Fixture string
+	// Command is what its results are checked against, or nil.
+	Command *Command
 }
 
 // A Test is a top-level test.
@@ -125,6 +127,7 @@ const (
 	Switched  Build = iota // every mutant behind a switch, and at most one on
 	Recording              // the same with none on, noting what each would have done
 	Plain                  // the user's source, with the mutant's edits if there is one
+	Bare                   // the same under the suite's [Command], which names no test
 )
 
 // None is the Mutant of a request that has none.

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A disagreement counts once each side has given its answer mostRounds times, or leastRounds times if the runs have
+// taken roundsTime. Otherwise a flaky test could pass for one.
+const (
+	leastRounds, mostRounds = 3, 5
+	roundsTime              = 5 * time.Second
+)
+
+// checkPlain compares the first hooked run of some test files on the working tree with the project's own command.
+// It fails if the two steadily disagree.
+func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
+	if _, can := s.Driver.(lang.PlainDriver); !can || r.List || r.Seed != 0 || hooked.End != proc.Exited {
+		return nil
+	}
+	// With no test, or with a failure that the exit code hides, the other command's exit code would tell nothing.
+	if hooked.Passed && len(hooked.Tests) == 0 || !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0 {
+		return nil
+	}
+	compared := &e.stateOf(s).compared
+	if len(r.Only) > 0 {
+		// That command takes whole files. They need a run of their own only if a red is all that is known of the suite.
+		for range compared.Range {
+			return nil
+		}
+		if r.Only, r.Subtests = nil, nil; hooked.Passed {
+			return nil
+		}
+		_, err := e.once(ctx, e.Current, s, r)
+		return err
+	}
+	compare := sync.OnceValue(func() error { return e.comparePlain(ctx, s, r, hooked) })
+	first, _ := compared.LoadOrStore(fmt.Sprint(r.Files), compare)
+	return first.(func() error)()
+}
+
+func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
+	return e.WithWorker(ctx, s, func(w *target.Worker) error {
+		plain, err := lang.OpenPlain(ctx, e.Env(), w, s)
+		if err != nil || plain == nil || hooked.Passed && plain.Agreed(target.OnBaseline) {
+			return err
+		}
+		j := job{r, s, e.Current, w}
+		j.Alone = true
+		var p proc.Result
+		// The sides take turns to go first, or a test that fails in every second run would always pick one.
+		for run, began := 0, time.Now(); run < 2*mostRounds-1; run++ {
+			if run >= 2*leastRounds-1 && time.Since(began) > roundsTime {
+				break
+			} else if run%4 >= 2 {
+				if again, err := e.confined(ctx, j); err != nil || again.Passed != hooked.Passed {
+					return err
+				}
+				continue
+			}
+			if p, err = e.runPlain(ctx, j, plain, hooked.Usage); err != nil {
+				return err
+			} else if p.End != proc.Exited {
+				e.NoteUnchecked("the project's own command for "+s.Name, report.PlainUnfinished)
+				return nil
+			} else if p.OK() == hooked.Passed {
+				if p.OK() {
+					plain.Agree(target.OnBaseline)
+				}
+				return nil
+			}
+		}
+		if hooked.Passed {
+			return lang.PlainFault(s.Name, w.Copy.OriginalPaths(runner.Tail(slices.Concat(p.Stdout, p.Stderr))))
+		}
+		return lang.HookFault(s.Name, w.Copy.OriginalPaths(runnersMessage(hooked)))
+	})
+}
+
+// runPlain runs the project's own command on the working tree.
+func (e *Engine) runPlain(ctx context.Context, j job, plain *lang.Plain, usual proc.Usage) (proc.Result, error) {
+	c := j.worker.Copy
+	if err := c.Restore(ctx, nil); err != nil {
+		return proc.Result{}, err
+	}
+	settings, err := e.Enter(ctx, j.worker, j.suite)
+	if err := errors.Join(err, c.Resync(ctx)); err != nil {
+		return proc.Result{}, err
+	}
+	spec, err := plain.Spec(j.worker, settings, j.Files)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	j.Limits = lang.PlainLimits(usual, e.Memory)
+	return e.start(ctx, j, spec)
+}
+
+// runnersMessage returns the first failure of a red run, and the end of its output.
+func runnersMessage(r runner.Result) string {
+	failures := slices.Clone(r.Faults)
+	for _, test := range r.Tests {
+		if test.Status == runner.Failed && len(test.Failures) > 0 {
+			failures = append(failures, runner.Failure{Message: test.Name + ": " + test.Failures[0].Message})
+		}
+	}
+	if tail := runner.Tail(r.Output); len(failures) == 0 {
+		return tail
+	} else if !strings.Contains(failures[0].Message, tail) {
+		return failures[0].Message + "\n" + tail
+	}
+	return failures[0].Message
+}
