@@ -82,7 +82,7 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 			}
 		}
 		if hooked.Passed {
-			return lang.PlainFault(s.Name, w.Copy.OriginalPaths(runner.Tail(slices.Concat(p.Stdout, p.Stderr))))
+			return lang.PlainFault(s.Name, w.Copy.OriginalPaths(runner.Tail(p.Stdout)))
 		}
 		return lang.HookFault(s.Name, w.Copy.OriginalPaths(runnersMessage(hooked)))
 	})

@@ -26,7 +26,7 @@ var (
 	Tooling         = reason("not-code", "types, settings, docs or a tool's output")
 	Markup          = reason("unsupported-language", "only the scripts of a Vue or Svelte file are mutated")
 	PrintedCode     = reason("not-code", "an f-string prints this expression's own text, so it is not mutated")
-	LeftAlone       = reason("not-code", "it is not mutated")
+	LeftAlone       = reason("not-code", "%s is not mutated")
 	Unwritable      = reason("unreadable", "some edits here cannot be written in the file's encoding, so they were not tried")
 	PlainUnfinished = reason("other-command", "it did not finish, so Plumbline's own runs were not checked against it")
 	PlainDecides    = reason("slow-path",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -68,6 +69,7 @@ type confirmation struct {
 	redControl *target.Outcome // a run with no mutant that failed
 	outdated   bool            // the limits were too tight for the test itself
 	unrepeated bool
+	crowded    bool // the runner's own timeout ended a test that the other workers could have slowed that much
 }
 
 // needsPlain reports whether the kill has to be seen on a build of the mutant's own.
@@ -92,7 +94,7 @@ func (mc *mutantCheck) runAndConfirm(ctx context.Context, sel selection, p limit
 	}
 	mc.note(sel, t.first)
 	switch {
-	case t.first.End == proc.Stalled && p == fullLimit && !alone:
+	case t.first.End == proc.Stalled && p == fullLimit && !alone, t.crowded:
 		return mc.runAndConfirm(ctx, sel, fullLimitAlone)
 	case t.kill == nil:
 		return nil
@@ -142,11 +144,15 @@ func (mc *mutantCheck) runAndRepeat(
 	if err := mc.letSleep(ctx, w, t, killer); err != nil || t.first.Passed {
 		return err
 	}
+	waited, timedOut := runnersTimeout(t.first, killer)
+	if t.crowded = timedOut && !alone && waited < mostCrowding*(killer.cost+suspectIdle); t.crowded {
+		return nil
+	}
 	single := sel.scope == some && (len(sel.suite.tests) > 1 || sel.parts != nil)
 	t.kill = &kill{killer: killer, end: t.first.End, inParallel: !alone, single: single}
 	mc.mu.Lock()
 	known, firstKill, greens := killer.places[t.first.FailureKey] &&
-		!stopped, len(killer.places) == 0, mc.greens[sel.key()]
+		!stopped && !timedOut, len(killer.places) == 0, mc.greens[sel.key()]
 	mc.mu.Unlock()
 	if t.needsPlain() || known && !killer.Nondeterministic && !mc.m.Nondeterministic && !sel.suite.repeatKills.Load() &&
 		!mc.Exact {
@@ -208,6 +214,19 @@ func (mc *mutantCheck) letSleep(ctx context.Context, w *target.Worker, t *confir
 		killer.deadlines.Store(timer, true)
 	}
 	return err
+}
+
+// mostCrowding is how many times slower the other workers are taken to make a test at worst.
+const mostCrowding = 20
+
+// runnersTimeout reports whether a test has failed only at a limit on time that its runner sets, and how long it took.
+// Such a limit goes by the clock, so a busy machine can pass it.
+func runnersTimeout(o target.Outcome, killer *test) (waited time.Duration, timedOut bool) {
+	result := o.Test(killer.Name)
+	if result == nil || o.End != proc.Exited || len(result.Failures) == 0 {
+		return 0, false
+	}
+	return result.Duration, result.Failures[0].Kind == runner.Hang
 }
 
 // repeatsAlone reports whether a failure in the suite's order is much cheaper to repeat with the killer by itself.

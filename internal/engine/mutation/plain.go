@@ -260,10 +260,14 @@ func (c *checker) confirmRest(ctx context.Context, cmd *command) error {
 
 // confirm runs a command with a mutant that is killed or missed. It returns a [*disagreement] if the answer is the
 // other one every time, while the command passes with no mutant.
-func (c *checker) confirm(ctx context.Context, cmd *command, m *mutantState) error {
-	cmd.mu.Lock()
-	cmd.tried[m] = true
-	cmd.mu.Unlock()
+func (c *checker) confirm(ctx context.Context, cmd *command, m *mutantState) (err error) {
+	defer func() {
+		cmd.mu.Lock()
+		defer cmd.mu.Unlock()
+		if err == nil {
+			cmd.tried[m] = true
+		}
+	}()
 	missed := m.verdict.Status.Missed()
 	for try := range plainRepeats {
 		o, err := c.runCommand(ctx, cmd, m.index, try > 0)

@@ -72,13 +72,11 @@ func (t *Target) needTogether(ctx context.Context, w *target.Worker, all *testSe
 		seen = seen.Union(set.firstRecording.Load().Whole)
 	}
 	for i, m := range t.mutations {
-		reached := has(seen.Reached, i)
-		unrecorded := signs.SharesUnseen || !o.Passed
-		if reached && (m.probe.Reads || unrecorded) || unrecorded && layout.Within(all.Dir, m.File) {
+		if (signs.SharesUnseen || !o.Passed) && (has(seen.Reached, i) || layout.Within(all.Dir, m.File)) {
 			seen.Differed = append(seen.Differed, int32(i))
 		}
 	}
-	return seen.Union(target.Trace{}).Differed, err
+	return t.widen(seen).Differed, err
 }
 
 // shareFiles reports whether one set's tests write a path that another's use, or a folder around it or a file in it.
@@ -116,7 +114,7 @@ func (t *Target) runCommand(
 	spec.Limits, spec.Sandbox = r.Limits, r.Sandbox
 	p, err := w.Keeper.Run(ctx, spec)
 	o.Result = runner.NewResult(p)
-	o.Passed, o.Output = p.OK(), slices.Concat(p.Stdout, p.Stderr)
+	o.Passed = p.OK()
 	return o, err
 }
 
@@ -130,7 +128,9 @@ func (t *Target) filesToName(s *lang.Suite) []string {
 }
 
 // runSlowly lets the project's own command decide. A hooked run only names the tests that fail.
-func (t *Target) runSlowly(ctx context.Context, w *target.Worker, set *testSet, r target.Request) (target.Outcome, error) {
+func (t *Target) runSlowly(
+	ctx context.Context, w *target.Worker, set *testSet, r target.Request,
+) (target.Outcome, error) {
 	if r.ListSubtests || len(r.Only)+len(r.Except) > 0 { // that command can neither name tests nor choose them
 		return t.runInBestMode(ctx, w, set, r)
 	}

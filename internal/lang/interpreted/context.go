@@ -56,8 +56,10 @@ var (
 	unsteady = regexp.MustCompile(`\b(time\.|sleep\b|datetime\.|Date\b|performance\.|set(Timeout|Interval|Immediate)` +
 		`|random\b|uuid|secrets\.|given\b|crypto\.` +
 		`|thread|Thread|asyncio\.|multiprocessing|concurrent\.|subprocess|socket|fetch\b)`)
-	// stateful matches a use of what all tests of a process share.
-	stateful = regexp.MustCompile(`\b(global|globals|environ|globalThis|process\.env|sys\.(modules|path))\b`)
+	// stateful matches a use of what all tests of a process share: variables, files and settings.
+	stateful = regexp.MustCompile(`\b(global|globals|nonlocal|environ|putenv|globalThis|process\.env|sys\.(modules|path)` +
+		`|setattr|__dict__|__class__|open|Path|os|shutil|sqlite3|tempfile|(read|write)_(text|bytes)|fs|chdir` +
+		`|logging|locale|getcontext|cache|register\w*)\b`)
 	// changeable matches the declaration of a variable that starts as a collection or as the result of a call.
 	changeable = regexp.MustCompile(`^[^=]*=\s*([\[{]|[\w.]+\()`)
 )

@@ -31,10 +31,8 @@ type testSet struct {
 	startCost proc.Usage      // what a new process costs before its first test
 	differed  []int32         // the mutants whose values did in its first recording
 	paths     map[string]bool // the files and folders that its tests used then; true if they wrote one
-	// checksTypes lists the mutants that it runs since their types could be wrong.
-	checksTypes []int32
-	plain       *lang.Plain
-	cold        bool // each run starts the runner
+	plain     *lang.Plain
+	cold      bool // each run starts the runner
 	// firstRecording is kept from Build, if it passed, for the first request that is the same.
 	firstRecording atomic.Pointer[target.Outcome]
 }
@@ -52,7 +50,7 @@ func has(sorted []int32, mutant int) bool {
 // reachesNothing reports whether the set is known to pass without reaching any mutant.
 func (set *testSet) reachesNothing() bool {
 	first := set.firstRecording.Load()
-	return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed)+len(set.checksTypes) == 0
+	return first != nil && len(first.Whole.Reached)+len(first.Whole.Differed) == 0
 }
 
 // Build finds the tests by recording them, and makes sure that they run the copy's code.
@@ -79,7 +77,6 @@ func (t *Target) Build(ctx context.Context) (err error) {
 	})
 	for _, s := range t.suites {
 		if err == nil {
-			t.findTypeChecks(s)
 			err = t.addCommand(ctx, s)
 		}
 	}
@@ -182,7 +179,7 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, set *testSet) e
 	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return f.Installed }); at >= 0 {
 		return errors.New("no mutant would reach the tests: " + o.Faults[at].Message)
 	}
-	set.startup, set.differed = o.Startup.Union(target.Trace{Differed: t.skippingReads(o.Startup)}), o.Whole.Differed
+	set.startup, set.differed = t.widen(o.Startup), o.Whole.Differed
 	if set.selected == nil && o.Passed {
 		t.setTests(set, o)
 	} else if set.selected == nil {

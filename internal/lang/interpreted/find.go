@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -39,6 +40,13 @@ type found struct {
 	Mutants []candidate
 	Tables  []struct{ Line, Values int }
 	Printed []int // the lines where Python prints an expression's own text, so that it cannot be changed
+	// Unwritable has the lines with an edit that the file's encoding cannot hold.
+	Unwritable []int
+	// Left is the code with logic in it that gets no mutants.
+	Left []struct {
+		Line int
+		What string
+	}
 	Prelude Probe // where Python's first statement can go
 	Scripts []int // where each stretch of JavaScript ends; a component can have two
 }
@@ -90,6 +98,7 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 			unread = errors.New(name + " has no mutants: " + f.Unread)
 		}
 	}
+	t.noteLeftAlone(files)
 	components := slices.DeleteFunc(files, func(name string) bool { return !isComponent(name) })
 	if len(components) > 0 {
 		env.NotChecked(report.Markup.About("the markup of " + report.Count(len(components), "component")))
@@ -98,6 +107,25 @@ func Find(ctx context.Context, env *lang.Env, l lang.Language, d Dialect, q lang
 		t.Keep(func(m mutant.Mutant) bool { return slices.Contains(q.Operators, m.Operator) }, false)
 	}
 	return []lang.Mutants{t}, unread
+}
+
+// noteLeftAlone lists each kind of code that gets no mutants once, by its first place.
+func (t *Target) noteLeftAlone(files []string) {
+	places := map[string][]report.NotChecked{}
+	for _, name := range files {
+		if f := t.files[name]; f != nil {
+			for _, left := range f.Left {
+				places[left.What] = append(places[left.What], report.LeftAlone.With(left.What).AboutLine(name, left.Line))
+			}
+		}
+	}
+	for _, what := range slices.Sorted(maps.Keys(places)) {
+		first := places[what][0]
+		if others := len(places[what]) - 1; others > 0 {
+			first.What += ", and " + report.Count(others, "other place")
+		}
+		t.env.NotChecked(first)
+	}
 }
 
 // isComponent reports whether a file is Vue's or Svelte's, with scripts among markup.
@@ -156,6 +184,9 @@ func (t *Target) addFile(f *File, rules noise.Matcher) error {
 	}
 	for _, line := range f.Printed {
 		t.env.NotChecked(report.PrintedCode.AboutLine(f.Path, line))
+	}
+	for _, line := range f.Unwritable {
+		t.env.NotChecked(report.Unwritable.AboutLine(f.Path, line))
 	}
 	ignores, err := ignoresOf(f.File)
 	t.ignores = append(t.ignores, ignores...)

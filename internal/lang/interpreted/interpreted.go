@@ -89,7 +89,8 @@ func (t *Target) Candidates() []target.Candidate {
 		differsAtImport := func(set *testSet) bool { return set.file == "" && set.differsAtStart(i) }
 		checksTypes := func(s *lang.Suite) bool { return driverOf(s).ChecksTypes(m.File) }
 		valueDiffers := func(set *testSet) bool { return has(set.differed, i) }
-		neverDiffers := !needsNewRunner && !slices.ContainsFunc(t.testSets, valueDiffers)
+		// One that runs only for the sake of a getter is as sure as one that needs no run.
+		neverDiffers := m.probe.Reads && !needsNewRunner && !slices.ContainsFunc(t.testSets, valueDiffers)
 		subjects[i] = target.Candidate{
 			Mutant:      m.Mutant,
 			Hints:       m.Hints,

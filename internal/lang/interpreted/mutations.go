@@ -18,6 +18,7 @@ type candidate struct {
 	Start, End int
 	Text       string
 	Shown      *string // what a reader sees in the place of Text, if that differs
+	Original   string  // the code that it replaces, if the file is not in UTF-8
 	Named      string  // what a reader sees in the place of the original
 	Context    [2]int  // the code that identifies it
 	Probe      Probe
@@ -56,7 +57,7 @@ func (f *File) mutations(operators []string, rules noise.Matcher) (all []mutatio
 			Line:        f.lineOf(c),
 			Function:    c.Function,
 			Operator:    c.Operator,
-			Original:    string(f.Text[c.Start:c.End]),
+			Original:    cmp.Or(c.Original, string(f.Text[c.Start:c.End])),
 			Replacement: *cmp.Or(c.Shown, &c.Text),
 			Offset:      c.Start,
 			Edits:       []mutant.Edit{f.edit(c)},

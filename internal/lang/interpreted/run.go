@@ -52,7 +52,7 @@ func (t *Target) Run(ctx context.Context, w *target.Worker, r target.Request) (o
 	} else if o, err = t.runInBestMode(ctx, w, set, r); err != nil {
 		return o, err
 	}
-	t.widen(set, &o)
+	o.Whole = t.widen(o.Whole)
 	return o, nil
 }
 

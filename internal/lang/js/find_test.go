@@ -39,6 +39,19 @@ var operatorCases = []struct {
 	{"runes.svelte.js", "class A { constructor() { this.a = $state(b) } }; $inspect(1)", []string{
 		"this.a = $state(b) => {}, start",
 	}},
+	{"decorated.ts", "@A(b < c) class D { @E(() => !f) g: H; i(@J(1) k) {} }", []string{
+		"b < c => b <= c, binary", "b < c => b >= c, binary", "!f => f, value", "!f => undefined, thunk", "1 => 2, value",
+	}},
+	{"angular.ts", `import { Input } from "@angular/core"; class A { @Input({ required: true }) b = 1 }`, []string{
+		"1 => 2, value",
+	}},
+	{"enum.ts", `export enum A { B = c | d, E = "e" }`, []string{"c | d => c & d, start"}},
+	{"members.js", "class A { b = 1; static { c(); } d(e = 2) {} }", []string{
+		"1 => 2, value", "c(); => {}, before", "2 => 3, value",
+	}},
+	{"tested.js", "if (import.meta.vitest != null) a(1); import.meta.vitest && a(2); let b = 3", []string{
+		"3 => 4, value",
+	}},
 	{"broken.js", "a +", nil},
 }
 

@@ -11,7 +11,6 @@ var (
 	oneProcess = regexp.MustCompile(`test-isolation[= ]none`)
 	sharing    = regexp.MustCompile(`isolate["']?\s*[:=]\s*[^t\s]|--no-isolate|single(Fork|Thread)|` +
 		`global(Setup|Teardown)|test-global-setup`)
-	typeChecker = regexp.MustCompile(`\bts-(jest|node|mocha)\b|jest-preset-angular`)
 )
 
 // Signs implements [interpreted.SettingsReader].
@@ -19,6 +18,5 @@ func (dialect) Signs(settings []byte) interpreted.Signs {
 	return interpreted.Signs{
 		SharesState:  sharing.Match(settings),
 		SharesUnseen: oneProcess.Match(settings),
-		ChecksTypes:  typeChecker.Match(settings),
 	}
 }

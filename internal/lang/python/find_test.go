@@ -13,8 +13,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 )
 
-// fStringCases gives each file as its mutants leave it. They are the same in every version of Python.
-var fStringCases = []struct {
+const latin1 = "# coding: latin-1\r\n"
+
+// editCases gives each file as its mutants leave it. They are the same in every version of Python.
+var editCases = []struct {
 	text    string
 	want    []string
 	printed []int
@@ -32,14 +34,18 @@ var fStringCases = []struct {
 	},
 	{text: `f"{a=}"`},
 	{text: `f"{(a+b) = :{c+d}} {a,a+b=}"`, want: []string{`f"{(a+b) = :{c-d}} {a,a+b=}"`}, printed: []int{1}},
+	// An edit's text is ASCII in a file that is not UTF-8. A raw string cannot be written so.
+	{text: latin1 + "'\xe9'; f'\xe9{a+b}'", want: []string{latin1 + "'\xe9'; f'\xe9{a-b}'"}},
+	{text: latin1 + "not '\xe9'", want: []string{latin1 + `'\xe9'`}},
+	{text: latin1 + "not r'\xe9'"},
 }
 
-func TestEditsInFStringsLandOnTheirExpressions(t *testing.T) {
+func TestEditsLandOnTheirExpressions(t *testing.T) {
 	enginetest.Needs(t, "python3")
 	dir := t.TempDir()
 	err := os.CopyFS(dir, os.DirFS("find"))
 	var files []string
-	for i, c := range fStringCases {
+	for i, c := range editCases {
 		files = append(files, filepath.Join(dir, strconv.Itoa(i)+".py"))
 		err = errors.Join(err, os.WriteFile(files[i], []byte(c.text), 0o600))
 	}
@@ -58,7 +64,7 @@ func TestEditsInFStringsLandOnTheirExpressions(t *testing.T) {
 	if err := errors.Join(err, json.Unmarshal([]byte(output), &answer)); err != nil {
 		t.Fatal(err)
 	}
-	for i, c := range fStringCases {
+	for i, c := range editCases {
 		found := answer.Files[i]
 		var got []string
 		for _, m := range found.Mutants {

@@ -1,4 +1,4 @@
-// What the compilers of Vue and Svelte ask of a mutant and of its probe. They give some code a meaning by its shape.
+// What the compilers of Vue, Svelte and Angular ask of a mutant and of its probe. They go by the shape of some code.
 const { bare, contains, nameOf, walk } = require("./nodes.cjs");
 const { isComponent } = require("./parse.cjs");
 
@@ -10,13 +10,21 @@ const isVue = (file) => file.name.endsWith(".vue");
 const isSvelte = (file) => /\.svelte(\.[jt]s)?$/.test(file.name);
 const isCall = (node, pattern) => bare(node)?.type === "CallExpression" && pattern.test(nameOf(node));
 
+// angularDecorators returns those whose arguments Angular's compiler works out without running them.
+function angularDecorators(file) {
+  const imports = file.tree.body.filter((statement) => statement.source?.value === "@angular/core");
+  const names = new Set(imports.flatMap((each) => each.specifiers ?? []).map((each) => each.local?.name));
+  const decorators = names.size ? walk(file.tree).flatMap((node) => node.decorators ?? []) : [];
+  return new Set(decorators.filter((decorator) => names.has(nameOf(decorator.expression).split(".")[0])));
+}
+
 // readByCompiler returns the nodes that get no mutants, since Vue moves them out of the script or reads them as types:
 // each call of a macro, with the defaults that are taken from it, and the constants that those name.
 //
 //   const SIZE = 3;
 //   const { size = SIZE } = defineProps(["size"]);
 function readByCompiler(file) {
-  if (!isVue(file)) return new Set();
+  if (!isVue(file)) return angularDecorators(file);
   const parts = file.tree.body.flatMap((statement) => statement.declarations ?? [statement]);
   const macros = parts.filter((part) => isCall(part.init ?? part.expression, VUE_MACRO));
   // What defineExpose is given stays in the script.

@@ -39,6 +39,7 @@ function find(name) {
   return {
     mutants: fitToCompiler(file, found).map((mutant) => file.inBytes(mutant)),
     tables: file.tables,
+    left: file.left,
     scripts: file.scriptEnds(),
   };
 }
@@ -49,7 +50,8 @@ function environment(script) {
   if (!script || !existsSync(script)) return node;
   const modules = realpathSync(script).replace(/(node_modules).*/, "$1");
   const stamp = (name) => statSync(path.join(modules, name), { throwIfNoEntry: false })?.mtimeMs;
-  return [...node, modules, `${stamp(".package-lock.json")} ${stamp(".modules.yaml")} ${stamp(".yarn-state.yml")}`];
+  const records = [".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity"];
+  return [...node, modules, `${records.map(stamp)} ${statSync(script).mtimeMs}`];
 }
 
 const { files } = JSON.parse(readFileSync(process.env.PLUMBLINE_FIND, "utf8"));

@@ -1,6 +1,6 @@
 // Questions about ESTree nodes that need no file to answer.
 
-// The keys of a node under which there is no code that runs.
+// The keys of a node under which there is no code that runs as a part of it.
 const NOT_CODE = new Set([
   "typeAnnotation", "returnType", "typeParameters", "typeArguments", "superTypeParameters", "superTypeArguments",
   "implements", "decorators", "loc", "extra", "comments",
@@ -40,6 +40,9 @@ const children = memoized((node) => {
   return values.filter((child) => typeof child?.type === "string" && typeof child.start === "number");
 });
 
+// parts returns a node's decorators and its children.
+const parts = (node) => [...(node.decorators ?? []), ...children(node)];
+
 // walk returns a node and all inside it that the filter lets it enter.
 function walk(node, enters = () => true, found = []) {
   found.push(node);
@@ -73,5 +76,5 @@ const lastOfBranch = ({ consequent }) => [consequent.body ?? consequent].flat().
 
 module.exports = {
   bare, children, contains, isClass, isCollection, isFunction, isStatement, isString, isText, lastOfBranch, memoized,
-  nameOf, onlyCalls, walk,
+  nameOf, onlyCalls, parts, walk,
 };

@@ -1,13 +1,16 @@
 // One parsed file: which of its nodes are code, where they lie, and the form of a mutant.
 const {
-  bare, children, isClass, isCollection, isFunction, isStatement, isText, memoized, nameOf, walk,
+  bare, contains, isClass, isCollection, isFunction, isStatement, isText, memoized, nameOf, parts, walk,
 } = require("./nodes.cjs");
 const { byteOffsets } = require("./parse.cjs");
 
 const TABLE_SIZE = 100; // a literal with more values is data
 const BEFORE_OPERATOR = /(?:[\s)]|\/\/.*|\/\*[^]*?\*\/)*/y;
 const ONLY_TYPES = /^(TS(?!Enum|Module|ExportAssignment|ParameterProperty)|TypeAlias|Interface|Declare|Opaque)/;
-const NOT_PRODUCT = /^(import\.meta\.(vitest|hot|main)|require\.main === module)$/; // as the test of an "if"
+// These two match the test of an "if".
+const IN_SOURCE_TESTS = /^\(*import\.meta\b[^.|]*\.vitest\b(?!\s*===?\s*(null|undefined))[^|]*$/;
+const NOT_PRODUCT = /^(import\.meta\.(hot|main)|require\.main === module)$/;
+const PIECE = /^(Decorator|TSEnumMember)$/; // each gives its name to the mutants in it
 const HAS_EFFECT = /^(New|Await|Yield|Assignment|Update|TaggedTemplate|Import)Expression$|^Spread|^JSX/;
 const PURE_CALL = /^(Array\.isArray|Number\.is\w+)$/;
 // With no semicolon above, a statement that starts so would go on with that line, or be a declaration.
@@ -15,6 +18,7 @@ const BAD_START = /^([([`+\-/{]|function\b|class\b)/;
 
 class File {
   tables = [];
+  left = []; // code with logic in it that gets no mutants
   skipped = new Set(); // further nodes that get no mutants
 
   constructor(name, text, tree) {
@@ -24,7 +28,13 @@ class File {
     this.bytes = byteOffsets(text);
     this.lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
     this.parents = new Map();
-    for (const node of walk(tree)) for (const child of children(node)) this.parents.set(child, node);
+    for (const nodes = [tree]; nodes.length; ) {
+      const node = nodes.pop();
+      for (const part of parts(node)) {
+        this.parents.set(part, node);
+        nodes.push(part);
+      }
+    }
     const changeable = this.topLevel().filter((s) => s.kind === "let" || s.kind === "var");
     this.variables = new Set(changeable.flatMap((s) => s.declarations.map((d) => d.id.name)));
   }
@@ -63,21 +73,33 @@ class File {
 
   // code yields the nodes that get mutants.
   *code(node = this.tree) {
-    for (const child of children(node)) {
+    for (const child of parts(node)) {
       if (this.leftAlone(child, node)) continue;
       yield child;
-      if (child.type !== "TSEnumDeclaration") yield* this.code(child);
+      yield* this.code(child);
     }
   }
 
+  // leave lists a node as not mutated, and returns true.
+  leave(node, what) {
+    this.left.push({ line: this.line(node.start), what });
+    return true;
+  }
+
   leftAlone(node, parent) {
-    if (this.skipped.has(node)) return true;
+    if (this.skipped.has(node)) {
+      return !contains(node, /^Literal$/) || this.leave(node, "what the compiler of a framework reads");
+    }
     if (isCollection(node)) {
       const values = walk(node, (inner) => !isFunction(inner)).filter((inner) => inner.type === "Literal").length;
       if (values > TABLE_SIZE) this.tables.push({ line: this.line(node.start), values });
       return values > TABLE_SIZE;
     }
-    if (node.type === "IfStatement") return NOT_PRODUCT.test(this.text(node.test));
+    if (node.type === "IfStatement" && NOT_PRODUCT.test(this.text(node.test))) {
+      return this.leave(node, "a block for hot reloading or for a script's start");
+    }
+    if (node.type === "IfStatement") return IN_SOURCE_TESTS.test(this.text(node.test));
+    if (node.expression?.operator === "&&" && IN_SOURCE_TESTS.test(this.text(node.expression.left))) return true;
     if (node.declare || node.type === "ImportDeclaration" || (parent.key === node && !parent.computed)) return true;
     return ONLY_TYPES.test(node.type) && bare(node) === node;
   }
@@ -92,7 +114,10 @@ class File {
 
   // around returns the probe of an expression's value. Skips says that the mutant does not evaluate it.
   around(node, rule = "may", skips = false) {
-    return { form: skips && this.pure(node) ? "thunk" : "value", start: node.start, end: node.end, rule, skips };
+    const form = skips && this.pure(node) ? "thunk" : "value";
+    // A property may be a getter's, and its object a proxy.
+    const reads = form === "thunk" && walk(node).some((inner) => inner.property || inner.operator === "in");
+    return { form, start: node.start, end: node.end, rule, skips, reads };
   }
 
   // before returns the probe that runs ahead of a statement, in one block with it.
@@ -117,6 +142,11 @@ class File {
 
   // enclosing returns the dotted name of the place that a node is in, and the innermost function that has a name.
   enclosing(node) {
+    const piece = this.above(node).find((outer) => PIECE.test(outer.type));
+    if (piece) {
+      const path = [piece, ...this.above(piece)].map((outer) => nameOf(outer.key ?? outer.id)).filter(Boolean).reverse();
+      return { name: [...path, ...(piece.expression ? [`@${nameOf(piece.expression)}`] : [])].join(".") };
+    }
     const named = this.above(node).filter((outer) => (isFunction(outer) || isClass(outer)) && this.declaredName(outer));
     const names = named.map((outer) => this.declaredName(outer)).reverse();
     const owner = named.find(isFunction);
@@ -130,7 +160,8 @@ class File {
 
   // context returns the span that identifies a change: the element that it is in, or its statement up to any block.
   context(node) {
-    const isWhole = (n) => isStatement(n) || isFunction(this.parent(n)) || isCollection(this.parent(n));
+    const isWhole = (n) =>
+      isStatement(n) || PIECE.test(n.type) || isFunction(this.parent(n)) || isCollection(this.parent(n));
     const whole = [node, ...this.above(node)].find(isWhole);
     const blocks = walk(whole).filter((inner) => inner.type === "BlockStatement" && inner.start >= node.end);
     return [whole.start, Math.min(whole.end, ...blocks.map((block) => block.start))];
@@ -170,7 +201,15 @@ class File {
       found.function_line = this.line(declared.start);
       found.stateful = this.usesVariable(owner);
     }
-    return { ...found, ...more };
+    return { ...found, ...more, ...this.inEnum(node) };
+  }
+
+  // inEnum gives a mutant in an enumeration's values a probe ahead of that, since they must stay constant expressions.
+  inEnum(node) {
+    const declared = this.above(node).find((outer) => outer.type === "TSEnumDeclaration");
+    if (!declared) return {};
+    const statement = /^Export/.test(this.parent(declared).type) ? this.parent(declared) : declared;
+    return { probe: this.beside(statement), untraced: declared.const, unsure: true };
   }
 
   inBytes({ start, end, context, probe, ...rest }) {

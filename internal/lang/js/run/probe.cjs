@@ -4,6 +4,7 @@
 const { existsSync, openSync, readFileSync, writeSync } = require("node:fs");
 const fs = require("node:fs");
 const path = require("node:path");
+const { fileURLToPath } = require("node:url");
 
 const [REACHED, DIFFERED, CHANGED] = [1, 2, 3];
 const THROWN = Symbol("thrown");
@@ -19,6 +20,10 @@ const VALUES = {
   nullish: (v) => v == null,
   zero: (v) => v != null && !v,
 };
+// The functions of fs that are watched.
+const READERS = "readFile exists access stat readdir open createReadStream".split(" ");
+const WRITERS = "writeFile appendFile mkdir rm rmdir unlink rename copyFile cp createWriteStream".split(" ");
+const { stringify } = JSON; // a test may replace it
 const plain = (value) => value === null || !["object", "function"].includes(typeof value);
 
 function compare(name, rule, argument, left, right, result) {
@@ -123,21 +128,41 @@ class Probe {
     const by = this.realm?.__vitest_worker__ ? this.by : JSON.stringify(this.test);
     for (const mutant of mutants) this.write("read", mutant, 0, by);
   }
+
+  // use notes a path that the project's own code reads or changes, since test files can share state through it.
+  use(file, event) {
+    const name = path.resolve(file instanceof URL ? fileURLToPath(file) : file);
+    if (this.busy || name.includes("node_modules")) return;
+    this.busy = true; // to write a stack, a source map may be read
+    try {
+      const callers = String(new Error().stack).split("\n").slice(3, 6);
+      const isOwn = (caller) => /[/\\].*:\d+/.test(caller) && !/node_modules|node:|probe\.cjs/.test(caller);
+      if (callers.some(isOwn)) writeSync(this.log, `${stringify({ event, file: name })}\n`);
+    } finally {
+      this.busy = false;
+    }
+  }
 }
 
 if (!process.__plumbline__ && existsSync(path.join(__dirname, "sites.json"))) {
   const probe = new Probe(__dirname);
   Object.defineProperty(process, "__plumbline__", { value: probe });
-  for (const [owner, name] of [
-    [fs, "readFileSync"],
-    [fs, "readFile"],
-    [fs.promises, "readFile"],
-  ]) {
-    const own = owner[name];
-    owner[name] = Object.assign(function (file, ...rest) {
-      if (typeof file === "string" || file instanceof URL) probe.read(file);
-      return own.call(this, file, ...rest);
-    }, own);
+  for (const name of [...READERS, ...WRITERS]) {
+    for (const [owner, key] of [[fs, name], [fs, `${name}Sync`], [fs.promises, name]]) {
+      const own = owner[key];
+      if (!own) continue;
+      const watched = function (...args) {
+        const isPath = (arg) => typeof arg === "string" || (arg instanceof URL && arg.protocol === "file:");
+        const flags = name === "open" && typeof args[1] === "string" ? args[1] : "";
+        const writes = WRITERS.includes(name) || /[wa+]/.test(flags);
+        if (name === "readFile" && isPath(args[0])) probe.read(args[0]);
+        for (const [at, arg] of args.slice(0, /^(rename|copyFile|cp)$/.test(name) ? 2 : 1).entries()) {
+          if (isPath(arg)) probe.use(arg, writes && (at > 0 || !/^c(p|opyFile)$/.test(name)) ? "wrote" : "used");
+        }
+        return own.apply(this, args);
+      };
+      owner[key] = Object.defineProperties(watched, Object.getOwnPropertyDescriptors(own));
+    }
   }
   require("node:module").syncBuiltinESMExports();
 }

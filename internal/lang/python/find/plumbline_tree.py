@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Callable, Dict, Iterable, Tuple
 
+from plumbline_encoding import in_utf8
 from plumbline_fstrings import locate_fields
 from plumbline_nodes import FUNCTIONS, LITERALS, contains, is_text, is_type, last_name, name_of, targets_of, writes
 
@@ -35,15 +36,17 @@ PRINTS_ITS_TEXT = re.compile(BEFORE_OPERATOR + rb"(=)?")  # what follows the exp
 
 
 class File:
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, saved: bytes) -> None:
         self.path = path
-        self.source = source
+        self.saved = saved
+        self.source = source = in_utf8(saved)
         self.tree = ast.parse(source.decode("utf-8-sig"))
         self.starts = [0, *accumulate(len(line) for line in source.splitlines(keepends=True))]
         self.starts[0] = len(codecs.BOM_UTF8) if source.startswith(codecs.BOM_UTF8) else 0
         locate_fields(self.tree, source, self.starts)
         self.parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
         self.tables: list[dict[str, int]] = []
+        self.left: list[dict[str, object]] = []
         self.statefuls: dict[ast.AST, bool] = {}
         classes = {statement.name for statement in self.tree.body if isinstance(statement, ast.ClassDef)}
         assigned = {name_of(target) for statement in self.tree.body for target in targets_of(statement)}
@@ -106,11 +109,30 @@ class File:
         """Yield the nodes that get mutants, in source order."""
         for field, value in ast.iter_fields(node or self.tree):
             for child in value if isinstance(value, list) else [value]:
-                if not isinstance(child, ast.AST) or field in TYPE_FIELDS or self.left_alone(child):
+                if not isinstance(child, ast.AST):
+                    continue
+                if field in TYPE_FIELDS or self.left_alone(child):
+                    self.note_left(field, child)
                     continue
                 if not isinstance(child, (ast.JoinedStr, ast.FormattedValue)):
                     yield child
                 yield from self.code(child)
+
+    def note_left(self, field: str, node: ast.AST) -> None:
+        """List code that gets no mutants, if it has logic that runs."""
+        what = ""
+        if field in ("annotation", "returns", "bases") or isinstance(node, ast.Subscript):
+            what = "a call inside a type" if contains(node, ast.Call) else ""
+        elif isinstance(node, ast.keyword):
+            what = "a keyword argument of a class" if contains(node, ast.Constant, ast.Call) else ""
+        elif isinstance(node, ast.If):
+            what = 'the block under __name__ == "__main__"' if "__main__" in self.text(node.test) else ""
+        elif isinstance(node, ast.Assert):
+            what = "an assert statement"
+        elif type(node).__name__ == "TemplateStr":
+            what = "a t-string"
+        if what:
+            self.left.append({"line": getattr(getattr(node, "value", None) or node, "lineno"), "what": what})
 
     def left_alone(self, node: ast.AST) -> bool:
         parent = self.parents[node]
@@ -160,7 +182,9 @@ class File:
         """Return the probe of an expression's value. Skips says that the mutant does not evaluate it."""
         start, end = self.span(node)
         form = "thunk" if skips and self.pure(node) else "value"
-        return {"form": form, "start": start, "end": end, "rule": rule, "skips": skips}
+        # An attribute may be a property, and len() may load what an object holds.
+        reads = form == "thunk" and contains(node, ast.Attribute, ast.Call)
+        return {"form": form, "start": start, "end": end, "rule": rule, "skips": skips, "reads": reads}
 
     def between_operands(self, node: ast.AST, left: ast.AST, rule: str, argument: object = None) -> Probe:
         """Return the probe that sees both operands of a binary operation."""

@@ -11,7 +11,10 @@ import os
 import sys
 import traceback
 import warnings
+from bisect import bisect_right
+from typing import cast
 
+from plumbline_encoding import Saved
 from plumbline_expressions import EXPRESSIONS
 from plumbline_slips import SLIPS
 from plumbline_statements import STATEMENTS
@@ -25,7 +28,7 @@ def find(path: str) -> dict[str, object]:
         with open(path, "rb") as source:
             file = File(path, source.read())
     except UnicodeError:
-        return {"unread": "not UTF-8"}
+        return {"unread": "not in the encoding that it declares, or else in UTF-8"}
     except (SyntaxError, ValueError) as error:
         return {"unread": f"this Python cannot parse it: {error}"}
     mutants: list[Mutant] = []
@@ -36,7 +39,18 @@ def find(path: str) -> dict[str, object]:
             printed.add(getattr(node, "lineno"))
         else:
             mutants += found
-    return {"mutants": mutants, "tables": file.tables, "printed": sorted(printed), "prelude": prelude(file)}
+    answer = {"tables": file.tables, "left": file.left, "printed": sorted(printed)}
+    if file.saved == file.source:
+        return {**answer, "mutants": mutants, "prelude": prelude(file)}
+    return {**answer, **as_saved(file, mutants)}
+
+
+def as_saved(file: File, mutants: list[Mutant]) -> dict[str, object]:
+    """Return the answer for a file that is not saved in UTF-8."""
+    saved = Saved(file.saved, file.source)
+    moved = [saved.mutant(mutant) for mutant in mutants]
+    lost = {bisect_right(file.starts, cast(int, old["start"])) for old, new in zip(mutants, moved) if not new}
+    return {"mutants": list(filter(None, moved)), "unwritable": sorted(lost), "prelude": saved.moved(prelude(file))}
 
 
 def prelude(file: File) -> Probe:

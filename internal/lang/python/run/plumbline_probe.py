@@ -31,6 +31,13 @@ REPORTERS = ("traceback.py", "warnings.py", "_pytest", "doctest.py")
 write, kind, truth, frame = os.write, type, bool, sys._getframe
 
 
+def has_own_truth(value: object) -> bool:
+    """Report whether asking for a value's truth runs Python code, as it does for a query that is made on demand."""
+    return kind(value) not in PLAIN and any(
+        hasattr(getattr(kind(value), name, None), "__code__") for name in ("__bool__", "__len__")
+    )
+
+
 class Probe:
     def __init__(self, table: str, events: str) -> None:
         with io.FileIO(table) as file:
@@ -76,6 +83,9 @@ class Probe:
         decided = None
         for mutant, rule, _, _ in self.sites[site][1]:
             if rule in ("truthy", "falsy"):
+                if decided is None and has_own_truth(value):  # a mutant that does not ask leaves that code out
+                    for other, _, _, _ in self.sites[site][1]:
+                        self.note(other, DIFFERED)
                 # Only its truth is used, and that must be asked once.
                 value = decided = truth(value) if decided is None else decided
             if rule == "truthy" and value or rule == "falsy" and not value or rule == "some" and value is not None:
