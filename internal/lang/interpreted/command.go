@@ -48,7 +48,7 @@ func (t *Target) setsOf(s *lang.Suite) []*testSet {
 
 // joined returns the set that has all of a suite's tests, and starts the runner for each run.
 func joined(sets []*testSet) *testSet {
-	all := &testSet{Suite: sets[0].Suite, suite: sets[0].suite, cold: true, listed: sets[0].listed, selected: map[string]bool{}}
+	all := &testSet{Suite: sets[0].Suite, suite: sets[0].suite, cold: true, selected: map[string]bool{}}
 	all.Name, all.Tests, all.Indivisible = all.suite.Name, nil, true
 	for _, set := range sets {
 		all.Tests = append(all.Tests, set.Tests...)

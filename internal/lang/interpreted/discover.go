@@ -22,9 +22,8 @@ const soloTime = time.Minute
 // A testSet is what one process runs: all of a suite's tests, or one file of them if the runner works file by file.
 type testSet struct {
 	target.Suite
-	suite  *lang.Suite
-	file   string // empty for all
-	listed bool   // the runner has named the file
+	suite *lang.Suite
+	file  string // empty for all
 
 	selected  map[string]bool // by test, and false for those that the user has left out; nil until they are found
 	startup   target.Trace    // what runs before the first test
@@ -60,9 +59,7 @@ func (t *Target) Build(ctx context.Context) (err error) {
 		t.env.NotChecked(report.NoFastPath.About("the fast path"))
 	}
 	for _, s := range t.suites {
-		if err := t.addTestSets(ctx, s); err != nil {
-			return err
-		}
+		t.addTestSets(s)
 	}
 	// The copies are written first, so that only the tests open their files.
 	if err := t.env.Parallel(ctx, len(t.workers), t.writeProbes); err != nil {
@@ -140,28 +137,19 @@ func (t *Target) dropIdleTestSets() {
 }
 
 // addTestSets adds a whole suite, or each of its files.
-func (t *Target) addTestSets(ctx context.Context, s *lang.Suite) error {
+func (t *Target) addTestSets(s *lang.Suite) {
 	common := target.Suite{
 		Name: s.Name, Dir: s.Dir, StartsPrograms: true, Networked: true, Qualified: true, Fixture: s.Fixture,
 	}
-	if !s.Traits().PerFile {
+	if !s.Traits().PerFile || len(s.Files) == 0 {
 		t.testSets = append(t.testSets, &testSet{Suite: common, suite: s})
-		return nil
+		return
 	}
-	list, err := t.testFiles(ctx, s)
-	if err != nil {
-		return err
+	for _, file := range s.Files {
+		set := &testSet{Suite: common, suite: s, file: file}
+		set.Name, set.Indivisible = file, true
+		t.testSets = append(t.testSets, set)
 	}
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(list.files))) {
-		// A file that a project inside this one has is that one's to run.
-		owns := func(inner *lang.Suite) bool { return inner != s && slices.Contains(inner.Files, file) }
-		if !slices.ContainsFunc(t.suites, owns) {
-			set := &testSet{Suite: common, suite: s, file: file, listed: list.fromRunner, startCost: list.startCost}
-			set.Name, set.Indivisible = file, true
-			t.testSets = append(t.testSets, set)
-		}
-	}
-	return nil
 }
 
 // discover makes a set's first recording, and learns its tests and the cost of its start.
@@ -189,6 +177,11 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, set *testSet) e
 	}
 	if o.Passed {
 		set.firstRecording.Store(&o)
+	}
+	for _, s := range t.workers[w.Index].servers {
+		if s.suite == set.suite && s.mode == Warm { // the run has not paid for that start
+			set.startCost = s.ready.Usage
+		}
 	}
 	set.learnFrom(o.Result)
 	if set.file == "" && set.startCost.Wall*time.Duration(len(set.Tests)) > soloTime {
@@ -245,7 +238,7 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		if _, twice := set.selected[name]; twice {
 			continue
 		}
-		set.selected[name] = t.wants(set.suite, name)
+		set.selected[name] = set.suite.Matches(t.run, name) && (t.skip == nil || !set.suite.Matches(t.skip, name))
 		test := target.Test{Name: name, File: set.suite.FileOf(name)}
 		if d := set.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: lines[name]}); d != nil {
 			test.Line, test.Hints = d.Line(), hintsOf(d)
@@ -253,9 +246,4 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		}
 		set.Tests = append(set.Tests, test)
 	}
-}
-
-// wants reports whether --run and --skip leave a test in.
-func (t *Target) wants(s *lang.Suite, test string) bool {
-	return s.Matches(t.run, test) && (t.skip == nil || !s.Matches(t.skip, test))
 }

@@ -80,7 +80,7 @@ const (
 	Cold      Mode = ""      // it starts the runner
 	ForkEarly Mode = "early" // it forks a runner that has imported nothing of the project
 	ForkLate  Mode = "late"  // it forks one that has collected the tests
-	Warm      Mode = "warm"  // it asks a long-lived runner, whose first answer lists the test files
+	Warm      Mode = "warm"  // it asks a long-lived runner
 )
 
 // A Launch is what a driver needs to make the process for mutants.
@@ -89,15 +89,13 @@ type Launch struct {
 	Copy     *workspace.Copy
 	Programs string // the folder that holds the dialect's programs for runs
 	Mode     Mode
-	Listed   bool // the runner itself has named the test files
 }
 
-// A Instructions holds the instructions for one run of a mutant or a recording.
+// Instructions are those for one run of a mutant or a recording.
 type Instructions struct {
 	File     string   `json:"file"`
 	Only     []string `json:"only"`
 	Without  []string `json:"without"`
-	Pattern  string   `json:"pattern"` // matches at least those in Only, for a runner that takes no list
 	FailFast bool     `json:"fail_fast"`
 	Edited   string   `json:"edited"`
 	Ignore   []string `json:"ignore"` // test files that are not even to be imported

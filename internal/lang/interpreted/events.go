@@ -64,7 +64,7 @@ func (t *Target) outcome(a attempt, turn Instructions, p proc.Result) (o target.
 	}
 	var all, events []runner.Event
 	for _, e := range log {
-		// Vitest reports the tests that it leaves out, and takes a file's name for a pattern.
+		// Vitest reports the tests that it leaves out.
 		unwanted := e.Test != "" && a.set.perFile() && !(a.set.owns(e.Test) && turn.includes(e.Test))
 		switch {
 		case e.is("unfit"):

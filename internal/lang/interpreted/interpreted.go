@@ -7,7 +7,7 @@
 //   - find.go runs the language's operators. mutations.go gives their candidates ids, context.go adds what a reader
 //     needs, and ignores.go reads the comments that waive them.
 //   - instrument.go writes the probes of a recording. discover.go makes the first recording, which also names the
-//     tests, of the files that list.go gets from the runner.
+//     tests.
 //   - run.go makes a run in the cheapest mode that is sound, with the files of worker.go and the long-lived runners
 //     of server.go. events.go reads what the run reports.
 //   - unseen.go adds the runs that a recording cannot rule out, and command.go those of the project's own command.

@@ -130,7 +130,7 @@ func (t *Target) try(ctx context.Context, a attempt) (o target.Outcome, err erro
 	}
 	var p proc.Result
 	if s == nil {
-		p, err = t.runCold(ctx, a, turn)
+		p, err = t.runCold(ctx, a)
 	} else {
 		p, err = a.worker.runOnServer(ctx, s, a.limits(), a.Sandbox)
 	}
@@ -155,24 +155,7 @@ func (t *Target) try(ctx context.Context, a attempt) (o target.Outcome, err erro
 		a.renamed = true
 		return t.try(ctx, a)
 	}
-	if err == nil && o.Passed && a.Mutant != target.None && len(a.Only) == 0 && len(turn.Only) > 0 {
-		// The runner was given a list in place of the tests to leave out, and the mutant may have made other names.
-		if made := t.unknownTests(a.set, o.Positions); len(made) > 0 {
-			a.Only, a.Except = append(turn.Only, made...), nil
-			return t.try(ctx, a)
-		}
-	}
 	return o, err
-}
-
-// unknownTests returns those among some names that the set lacks, and that the user has not left out.
-func (t *Target) unknownTests(set *testSet, names map[string]string) (unknown []string) {
-	for _, name := range names {
-		if _, known := set.selected[name]; !known && set.owns(name) && t.wants(set.suite, name) {
-			unknown = append(unknown, name)
-		}
-	}
-	return unknown
 }
 
 // serverOfAttempt returns nil for a cold run. If there can be no server, it gives the mode up.
@@ -269,21 +252,12 @@ func (set *testSet) selection(r target.Request) Instructions {
 			turn.Without = append(turn.Without, test.Name)
 		}
 	}
-	// A runner that works file by file can only be told what to run.
-	if set.perFile() && len(turn.Without) > 0 && len(turn.Only) == 0 {
-		turn.Only = []string{noTest}
-		for _, test := range set.Tests {
-			if !slices.Contains(turn.Without, test.Name) {
-				turn.Only = append(turn.Only, test.Name)
-			}
-		}
-	}
 	return turn
 }
 
-// includes reports whether a test is among those that a run is limited to.
+// includes reports whether a test is among those that a run is for.
 func (turn Instructions) includes(test string) bool {
-	return len(turn.Only) == 0 || slices.Contains(turn.Only, test)
+	return (len(turn.Only) == 0 || slices.Contains(turn.Only, test)) && !slices.Contains(turn.Without, test)
 }
 
 // idleFiles returns the test files of which a run has no test.
@@ -293,20 +267,19 @@ func (set *testSet) idleFiles(turn Instructions) []string {
 		idle[test.File] = true
 	}
 	for _, test := range set.Tests {
-		if turn.includes(test.Name) && !slices.Contains(turn.Without, test.Name) {
+		if turn.includes(test.Name) {
 			delete(idle, test.File)
 		}
 	}
 	return slices.Sorted(maps.Keys(idle))
 }
 
-func (t *Target) runCold(ctx context.Context, a attempt, turn Instructions) (proc.Result, error) {
+func (t *Target) runCold(ctx context.Context, a attempt) (proc.Result, error) {
 	l := t.launch(a.worker, a.set.suite, a.Env)
-	l.Listed = a.set.listed
 	if a.set.file != "" {
-		l.Files, l.Only = []string{a.set.file}, turn.Only
+		l.Files = []string{a.set.file}
 	} else if a.set.perFile() {
-		l.Files, l.Only = t.filesToName(a.set.suite), turn.Only
+		l.Files = t.filesToName(a.set.suite)
 	}
 	spec, err := driverOf(a.set.suite).MutantSpec(l)
 	if err != nil {

@@ -62,7 +62,7 @@ func (t *Target) startServer(ctx context.Context, w *workerState, key serverKey,
 		return nil, err
 	}
 	l := t.launch(w, key.suite, settings)
-	l.Mode, l.Listed = key.mode, true
+	l.Mode = key.mode
 	spec, err := driverOf(key.suite).MutantSpec(l)
 	if err != nil {
 		return nil, err
