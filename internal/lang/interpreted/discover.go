@@ -238,7 +238,7 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		if _, twice := set.selected[name]; twice {
 			continue
 		}
-		set.selected[name] = set.suite.Matches(t.run, name) && (t.skip == nil || !set.suite.Matches(t.skip, name))
+		set.selected[name] = t.wants(set.suite, name)
 		test := target.Test{Name: name, File: set.suite.FileOf(name)}
 		if d := set.suite.Locate(t.env.Layout, runner.Test{Name: name, File: test.File, Line: lines[name]}); d != nil {
 			test.Line, test.Hints = d.Line(), hintsOf(d)
@@ -246,4 +246,9 @@ func (t *Target) setTests(set *testSet, o target.Outcome) {
 		}
 		set.Tests = append(set.Tests, test)
 	}
+}
+
+// wants reports whether --run and --skip leave a test in.
+func (t *Target) wants(s *lang.Suite, test string) bool {
+	return s.Matches(t.run, test) && (t.skip == nil || !s.Matches(t.skip, test))
 }

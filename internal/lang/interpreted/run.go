@@ -155,7 +155,24 @@ func (t *Target) try(ctx context.Context, a attempt) (o target.Outcome, err erro
 		a.renamed = true
 		return t.try(ctx, a)
 	}
+	if err == nil && o.Passed && a.Mutant != target.None && len(a.Only) == 0 && len(turn.Only) > 0 {
+		// The runner was given a list in place of the tests to leave out, and the mutant may have made other names.
+		if made := t.unknownTests(a.set, o.Positions); len(made) > 0 {
+			a.Only, a.Except = append(turn.Only, made...), nil
+			return t.try(ctx, a)
+		}
+	}
 	return o, err
+}
+
+// unknownTests returns those among some names that the set lacks, and that the user has not left out.
+func (t *Target) unknownTests(set *testSet, names map[string]string) (unknown []string) {
+	for _, name := range names {
+		if _, known := set.selected[name]; !known && set.owns(name) && t.wants(set.suite, name) {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
 }
 
 // serverOfAttempt returns nil for a cold run. If there can be no server, it gives the mode up.
@@ -250,6 +267,15 @@ func (set *testSet) selection(r target.Request) Instructions {
 	for _, test := range set.Tests {
 		if !set.selected[test.Name] {
 			turn.Without = append(turn.Without, test.Name)
+		}
+	}
+	// A runner that works file by file may need to be told what to run, as vitest does.
+	if set.perFile() && len(turn.Without) > 0 && len(turn.Only) == 0 {
+		turn.Only = []string{noTest}
+		for _, test := range set.Tests {
+			if !slices.Contains(turn.Without, test.Name) {
+				turn.Only = append(turn.Only, test.Name)
+			}
 		}
 	}
 	return turn

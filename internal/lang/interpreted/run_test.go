@@ -37,6 +37,10 @@ func TestTestsThatTheUserLeftOutNeverRun(t *testing.T) {
 	sameList(t, "without", turn.Without, "b", "c")
 	sameList(t, "only", turn.Only)
 	sameList(t, "idle files", set.idleFiles(turn), "y", "z")
+
+	set.file = "x"
+	sameList(t, "of one file", set.selection(target.Request{}).Only, noTest, "a", "b")
+	sameList(t, "with none left", set.selection(target.Request{Except: []string{"a", "b"}}).Only, noTest)
 }
 
 // logOf reads some lines as the events of a run.
