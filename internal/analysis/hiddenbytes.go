@@ -73,7 +73,7 @@ func searchableText(pass *lang.Pass, file string) []byte {
 		}
 		return nil
 	}
-	switch text, err := os.ReadFile(pass.Repo.Path(file)); {
+	switch text, err := pass.Repo.ReadFile(file); {
 	case err != nil:
 		pass.NotChecked(report.Unreadable.AboutFile(file))
 	case !namedLikeText && !bytes.HasPrefix(text, []byte("#!")):

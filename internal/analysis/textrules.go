@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func applyTextRule(pass *lang.Pass, r config.Rule) error {
 		if !searched(file) && !allowed(file) || file == config.Name || file == accepted.Path {
 			continue
 		}
-		saved, err := os.ReadFile(pass.Repo.Path(file))
+		saved, err := pass.Repo.ReadFile(file)
 		if err != nil {
 			problem := fmt.Sprintf("The rule %q cannot be applied to %s: %v", r.Name, file, err)
 			pass.Problems = append(pass.Problems, problem)

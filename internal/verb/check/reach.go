@@ -30,6 +30,8 @@ func (r *run) affects(c workspace.Change, s *lang.Suite) bool {
 	isOwnCode := func(file string) bool { return s.Compiled() && lang.Of(file) == s.Language() }
 	leftItsPackage := isOwnCode(c.Old) && path.Dir(c.Old) != path.Dir(c.New)
 	switch {
+	case slices.Contains(s.Files, file): // whatever else it is, such as a README with doctests
+		return true
 	case isConfig(file):
 		return len(r.engine.Config.Suites) > 0
 	case strings.HasPrefix(file, ".plumbline/") || strings.HasPrefix(path.Base(file), ".git"):
