@@ -2,13 +2,15 @@ package pytest
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
@@ -24,6 +26,7 @@ type driver struct {
 	// The listing sets these, before any other run. Paths are from the repository's root.
 	switches []string // the arguments that turn coverage and xdist off, where those are installed
 	found    []string // the files that pytest takes tests from; some may be another suite's
+	searched []string // where it has looked for them
 	foreign  []string // files and folders of an inner project that do not load from here
 }
 
@@ -60,6 +63,37 @@ func (d *driver) leftOut(wanted []string) []string {
 	}), d.foreign...)
 }
 
+// answered holds the drivers that have listed their files, by their folders.
+type answered struct{ byDir sync.Map }
+
+// leftByOuter is for an assumed suite. If a declared one has looked into its folder, that has decided which tests count
+// there, and has left it only the places that do not load from outside.
+func (d *driver) leftByOuter() (places []string, decided bool) {
+	dir := d.suite.Dir
+	overlaps := func(place string) bool { return layout.Within(place, dir) || layout.Within(dir, place) }
+	for _, value := range lang.State[answered](d.env).byDir.Range {
+		if outer := value.(*driver); d.suite.Assumed && !outer.suite.Assumed && layout.Within(outer.suite.Dir, dir) &&
+			slices.ContainsFunc(outer.searched, overlaps) {
+			places, decided = append(places, outer.foreign...), true
+		}
+	}
+	return slices.DeleteFunc(places, func(place string) bool { return !overlaps(place) }), decided
+}
+
+func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {
+	if left, decided := d.leftByOuter(); j.List && decided && len(left) == 0 {
+		return proc.Spec{}, nil, nil
+	}
+	return d.Driver.Prepare(ctx, j)
+}
+
+func fromRoot(root, file string) string {
+	if inside, err := filepath.Rel(root, file); err == nil {
+		return filepath.ToSlash(inside)
+	}
+	return file
+}
+
 func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	events, err := j.ReadEvents()
 	if err == nil && len(events) == 0 && bytes.Contains(p.Stdout, []byte("plumbline_pytest")) { // it could not be loaded
@@ -68,15 +102,21 @@ func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	result := runner.Collect(p, events, nil)
 	if j.List && result.Passed {
 		d.learn(j.Root, events)
+		if left, decided := d.leftByOuter(); decided {
+			result.Files = slices.DeleteFunc(result.Files, func(f runner.TestFile) bool {
+				return !slices.ContainsFunc(left, func(place string) bool { return layout.Within(place, fromRoot(j.Root, f.Path)) })
+			})
+		}
 	}
 	return result, err
 }
 
-// learn takes in the events of a listing. Besides the usual ones, it has "switch", "unknown" and "foreign".
+// learn takes in the events of a listing. Besides the usual ones, it has "switch", "unknown", "searched" and "foreign".
 func (d *driver) learn(root string, events []runner.Event) {
-	d.switches, d.found, d.foreign = nil, nil, nil
+	d.switches, d.found, d.searched, d.foreign = nil, nil, nil, nil
+	defer lang.State[answered](d.env).byDir.Store(d.suite.Dir, d)
 	for _, e := range events {
-		file := filepath.ToSlash(strings.TrimPrefix(e.File, root+string(filepath.Separator)))
+		file := fromRoot(root, e.File)
 		switch e.Event {
 		case "switch":
 			d.switches = append(d.switches, e.Message)
@@ -85,6 +125,8 @@ func (d *driver) learn(root string, events []runner.Event) {
 			d.env.NotChecked(report.UnknownOption.With(e.Message).About("the test command in " + d.Command.Source))
 		case "file":
 			d.found = append(d.found, file)
+		case "searched":
+			d.searched = append(d.searched, file)
 		case "foreign":
 			d.foreign = append(d.foreign, file)
 		}

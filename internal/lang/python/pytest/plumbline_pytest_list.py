@@ -70,5 +70,7 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
         modules.update(item.path for item in session.items if is_test_module(item.getparent(pytest.File)))
         for path in sorted(unopened | {item.path for item in session.items}):
             emit("file", file=str(path), inSource=is_in_source(path, session.config))
+        for path in getattr(session, "_initialpaths", []):
+            emit("searched", file=str(path))
         session.testsfailed = 0
     return True
