@@ -86,6 +86,8 @@ def drop_unknown_options(parser: pytest.Parser, args: list[str]) -> None:
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Outcome[int], None]:
     with guard:
         vars(config.option).update({name: value for name, value in OPTIONS.items() if hasattr(config.option, name)})
+        if "pytest_rerunfailures" in sys.modules:  # for xdist it would start a thread, which rules a late fork out
+            setattr(sys.modules["pytest_rerunfailures"], "HAS_PYTEST_HANDLECRASHITEM", False)
         # With "-o cache_dir", a project that has turned the cache off would get a warning.
         getattr(config, "_inicache", {})["cache_dir"] = os.path.join(os.path.dirname(__file__), "cache")
     yield

@@ -29,10 +29,6 @@ def is_file(node: object) -> bool:
     return isinstance(node, pytest.File) and not isinstance(node, pytest.Package)
 
 
-def is_test_module(node: object) -> bool:
-    return isinstance(node, pytest.Module) and "Doctest" not in type(node).__name__
-
-
 def in_inner_project(node: pytest.Collector) -> bool:
     return any(Path(ROOT, folder) in (node.path, *node.path.parents) for folder in REQUEST["inner"] or [])
 
@@ -41,14 +37,14 @@ def in_inner_project(node: pytest.Collector) -> bool:
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Outcome[pytest.CollectReport], None]:
     outcome = yield
     with guard:
+        if isinstance(collector, pytest.Module) and is_file(collector) and "Doctest" not in type(collector).__name__:
+            modules.add(collector.path)
         if outcome.excinfo or outcome.get_result().passed:
             return
         report, file = outcome.get_result(), collector.getparent(pytest.File)
         if report.failed and in_inner_project(collector):  # it is meant to be started there
             emit("foreign", file=str(collector.path))
         elif is_file(file):
-            if is_test_module(file):
-                modules.add(collector.path)
             unopened.add(collector.path)
         elif report.failed:  # the files in a folder are not known if its conftest.py fails
             report_error(getattr(report, "call").excinfo.value, str(collector.path))
@@ -67,7 +63,6 @@ def is_in_source(path: Path, config: pytest.Config) -> bool:
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
     with guard:
-        modules.update(item.path for item in session.items if is_test_module(item.getparent(pytest.File)))
         for path in sorted(unopened | {item.path for item in session.items}):
             emit("file", file=str(path), inSource=is_in_source(path, session.config))
         for path in getattr(session, "_initialpaths", []):

@@ -40,7 +40,7 @@ class Running:
         failure: Failure | None = getattr(report, FAILURE, None)
         if failure:
             self.unlogged = None
-        elif report.failed:
+        elif report.failed and (row or not self.failures):  # pytest adds a failure that only counts the subtests
             failure = {"kind": "check", "message": report.longreprtext[:MAX_MESSAGE], "stack": []}
         if failure and not (report.passed or report.skipped):  # a plugin may call it "rerun"
             self.fail(PHASES.get(report.when or "", "body"), failure, row)

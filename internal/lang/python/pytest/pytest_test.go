@@ -95,7 +95,7 @@ func mutantsOf(t *testing.T, e *engine.Engine) (text string) {
 	}
 	for _, n := range r.NotChecked {
 		if n.Code == report.StartedAgain.Code {
-			t.Log(n)
+			text += n.Reason.Text + "\n"
 		}
 	}
 	return text + strings.Join(r.Problems, "\n")
@@ -161,7 +161,7 @@ func TestTheProjectsOwnSettingsChooseTheTests(t *testing.T) {
 func TestEditsReachFilesAsTheyAreSavedAndTestsWhoseNamesChange(t *testing.T) {
 	needsPytest(t)
 	saved := "-- latin.py --\n# coding: latin-1\ndef latin(n):\n    return len('\xe9\xe9') + n\n" +
-		"-- marked.py --\n\xef\xbb\xbfdef marked(n):\n    return len('é') + n\ndef kept(n):\n    return n + 0\n" +
+		"-- marked.py --\n\xef\xbb\xbfdef marked(n):\n    return len('é') + n\ndef kept(n):\n    return n + 2\n" +
 		"-- crlf.py --\ndef crlf(n):\r\n    return len('''\r\n''') + \\\r\n        n\r\n"
 	open(t, "saved", saved, func(e *engine.Engine, want func(name, got string)) { want("mutants", mutantsOf(t, e)) })
 }
