@@ -51,7 +51,6 @@ func (f folder) withArguments(c Command, kind Kind, words []string) Command {
 	if c.Partial || slices.ContainsFunc(c.Args, isUnknown) {
 		c.Args, c.Partial = nil, true
 	}
-	c.Warnings = slices.DeleteFunc(c.Warnings, isUnknown)
 	return c
 }
 

@@ -31,7 +31,6 @@ type Command struct {
 	Source   string   // the file that states it
 	Script   string   // for Django, the file that Python runs; none for django-admin
 	Args     []string // less those that only shape the runner's report
-	Warnings []string // Python's own -W flags
 	Settings []string // as in NAME=value
 	// Partial is set if something that could bear on the result is not known. Args is then empty, or a setting missing.
 	Partial bool
@@ -39,6 +38,9 @@ type Command struct {
 
 // unknown stands for text that cannot be worked out.
 const unknown = "@unknown@"
+
+// warnings starts the setting that stands for Python's own -W flags.
+const warnings = "PYTHONWARNINGS="
 
 func isUnknown(word string) bool { return strings.Contains(word, unknown) }
 
@@ -70,7 +72,10 @@ func Of(tree *layout.Layout, dir string) Command {
 		if found := f.commandsIn(r); len(found) > 0 {
 			c := f.merge(found)
 			c.Source = path.Join(dir, r.file)
-			c.Settings = slices.DeleteFunc(c.Settings, ownSetting.MatchString)
+			c.Settings = slices.DeleteFunc(c.Settings, func(setting string) bool {
+				// Which warnings arise depends on what is installed, and tox has chosen that itself.
+				return ownSetting.MatchString(setting) || r.installs && strings.HasPrefix(setting, warnings)
+			})
 			c.Partial = c.Partial || slices.ContainsFunc(c.Settings, isUnknown)
 			c.Settings = slices.DeleteFunc(c.Settings, isUnknown)
 			return c

@@ -27,7 +27,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{makefile, "lint:\n\tpytest tests\ntest:\n\tpip install pytest\n\techo pytest\n\tdocker run a pytest", "none"},
 		{makefile, "PY ?= $(shell which python)\nDIR := tests\nexport A = $(CURDIR)/a\ntest: lint unit ## all\n" +
 			"unit:\n\t@B=1 $(PY) -W error -m pytest -v --cov src \\\n\t  -m 'not slow' $(DIR) $(ARGS) $$MORE",
-			"pytest|A=./a|B=1|-Werror|-mnot slow|tests"},
+			"pytest|A=./a|B=1|PYTHONWARNINGS=error|-mnot slow|tests"},
 		{makefile, "test: export A=1\ntest:\n\tuv run --with pytest pytest --ignore tests/unit --live tests --db pg",
 			"pytest|A=1|--ignore=tests/unit|--live|tests|--db=pg"},
 		{makefile, "test:\n\tpytest tests\n\tpytest --doctest-modules src", "pytest|tests|--doctest-modules|src"},
@@ -42,6 +42,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 			"  # pytest a\n  py38: pytest b\n  pytest --basetemp={envtmpdir} {env:X:} {posargs:tests}\n[testenv:b]\n" +
 			"commands = pytest src", "pytest|A=./a|tests"},
 		{tox, "[testenv]\ncommands = {envpython} -m pytest --pyargs shop []", "pytest|src/shop"},
+		{tox, "[testenv]\nsetenv = PYTEST_ADDOPTS = --cov -k a\ncommands = python -Werror -m pytest", "pytest|-ka"},
 		{tox, "[testenv]\nset_env = A={envtmpdir}\ncommands = pytest tests", "pytest|tests|partial"},
 		{tox, "[testenv]\ncommands = coverage run -m django test --settings=s", "django|--settings=s"},
 		{pyproject, "[tool.tox.env_run_base]\nset_env = {A = '1'}\n" +
@@ -52,7 +53,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 	} {
 		got := command.Of(enginetest.Layout(fmt.Sprintf("%s-- %s --\n%s\n", files, c.file, c.text)), ".")
 		kind := []string{"none", "pytest", "unittest", "django", "script", "elsewhere"}[got.Kind]
-		words := slices.Concat([]string{kind}, got.Settings, strings.Fields(got.Script), got.Warnings, got.Args)
+		words := slices.Concat([]string{kind}, got.Settings, strings.Fields(got.Script), got.Args)
 		if got.Partial {
 			words = append(words, "partial")
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -29,8 +30,7 @@ func (f folder) commandsIn(r recipe) (found []Command) {
 					return false
 				}
 				elsewhere = elsewhere || words[0] == "cd" || words[0] == "pushd" || slices.Contains(words, "--directory")
-				c := f.commandOf(words)
-				c.Settings = slices.Concat(exported, settingsOf(node.Assigns), c.Settings)
+				c := f.commandOf(slices.Concat(exported, settingsOf(node.Assigns)), words)
 				if c.Kind != None && elsewhere {
 					found = append(found, Command{Kind: Elsewhere, Partial: true})
 				} else if c.Kind != None {
@@ -84,13 +84,16 @@ var (
 )
 
 // commandOf looks for a runner among the words of a command, after any launchers and their flags.
-func (f folder) commandOf(words []string) (c Command) {
+func (f folder) commandOf(settings, words []string) Command {
+	c := Command{Settings: settings}
+	var filters []string
 	for at, word := range words {
 		name, before, args := path.Base(word), words[max(0, at-1)], words[at+1:]
 		isTest := len(args) > 0 && args[0] == "test"
 		switch {
 		case slices.Contains([]string{"--with", "--group", "--extra", "--source"}, before):
 		case name == "pytest" || name == "py.test":
+			args = append(c.takeAddopts(), args...)
 			return f.withArguments(c, Pytest, args)
 		case word == "unittest" && before == "-m":
 			return f.withArguments(c, Unittest, args)
@@ -105,13 +108,27 @@ func (f folder) commandOf(words []string) (c Command) {
 			return f.withArguments(c, DjangoScript, args)
 		case at == 0 && !launcher.MatchString(name), word == "install", word == "add", word == "pip":
 			return Command{}
-		case before == "-W":
-			c.Warnings = append(c.Warnings, "-W"+word)
-		case strings.HasPrefix(word, "-W") && word != "-W":
-			c.Warnings = append(c.Warnings, word)
+		case before == "-W" || strings.HasPrefix(word, "-W") && word != "-W":
+			filters = append(filters, strings.TrimPrefix(word, "-W"))
+			c.Settings = append(c.Settings, warnings+strings.Join(filters, ","))
 		case setting.MatchString(word):
 			c.Settings = append(c.Settings, word)
 		}
 	}
 	return Command{}
+}
+
+// takeAddopts takes the setting away that holds more of pytest's arguments, and returns those.
+func (c *Command) takeAddopts() (words []string) {
+	c.Settings = slices.DeleteFunc(c.Settings, func(setting string) bool {
+		text, found := strings.CutPrefix(setting, "PYTEST_ADDOPTS=")
+		if found {
+			var err error
+			if words, err = shell.Fields(text, func(string) string { return "" }); err != nil {
+				words = []string{unknown}
+			}
+		}
+		return found
+	})
+	return words
 }

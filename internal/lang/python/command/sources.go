@@ -17,6 +17,7 @@ type recipe struct {
 	lines     []string // for a shell, with the source's own variables filled in
 	settings  []string
 	elsewhere bool // they run in another folder
+	installs  bool // they run in an environment that is made for them
 }
 
 // sources are in the order in which they are asked. Tox is last, since it is made for environments of its own.
@@ -198,6 +199,8 @@ func fillBraces(text string) string {
 			case name == "env":
 				_, fallback, _ := strings.Cut(rest, ":")
 				return fallback
+			case name == "tty":
+				return ""
 			case name == "" && rest == "":
 				return ":"
 			}
@@ -216,7 +219,7 @@ var (
 )
 
 func toxINI(f folder) recipe {
-	r := recipe{file: "tox.ini"}
+	r := recipe{file: "tox.ini", installs: true}
 	section := toxSection.FindStringSubmatch(continuation.ReplaceAllString(f.text(r.file), " ") + "\n")
 	if section == nil {
 		return r
@@ -246,7 +249,7 @@ func toxINI(f folder) recipe {
 func toxTOML(file, keys string) func(folder) recipe {
 	return func(f folder) recipe {
 		t := f.table(file, keys)
-		r := recipe{file: file, settings: settingsIn(t["set_env"]), elsewhere: t["change_dir"] != nil}
+		r := recipe{file: file, settings: settingsIn(t["set_env"]), elsewhere: t["change_dir"] != nil, installs: true}
 		commands, _ := t["commands"].([]any)
 		for _, command := range commands {
 			words, _ := command.([]any)

@@ -24,7 +24,7 @@ type driver struct {
 	suite *lang.Suite
 
 	// The listing sets these, before any other run. Paths are from the repository's root.
-	switches []string // the arguments that turn coverage and xdist off, where those are installed
+	switches []string // the arguments that turn coverage and xdist off, where the project turns those on
 	found    []string // the files that pytest takes tests from; some may be another suite's
 	searched []string // where it has looked for them
 	foreign  []string // files and folders of an inner project that do not load from here
@@ -36,7 +36,7 @@ func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
 	// The suite's folder is on the path, as with "python -m pytest".
 	paths := proc.GetEnv(spec.Env, "PYTHONPATH") + string(filepath.ListSeparator) + l.Dir
 	spec.Env = proc.SetEnv(spec.Env, "PYTHONPATH="+paths)
-	spec.Args = slices.Concat(spec.Args, d.Command.Warnings, d.Command.Args)
+	spec.Args = append(spec.Args, d.Command.Args...)
 	wanted := d.suite.Files
 	switch hook {
 	case python.NoHook:

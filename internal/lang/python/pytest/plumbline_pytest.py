@@ -37,6 +37,7 @@ OPTIONS = {
     "color": "no",
     "tbstyle": "line",
 }
+SWITCHES = {"cov_source": ["--no-cov"], "numprocesses": ["-n0", "--dist=no"]}  # by the option that they undo
 FILES = {Path(ROOT, file) for file in REQUEST["files"] or []}
 FOLDERS = {folder for file in FILES for folder in file.parents}
 
@@ -57,15 +58,13 @@ def pytest_load_initial_conftests(
     with guard:
         hide_own_arguments()
         # A threshold on coverage fails any part of a suite, and the workers of xdist would hide the stacks.
-        options, added = early_config.known_args_namespace, []
+        options = early_config.known_args_namespace
         if hasattr(options, "no_cov"):
             options.no_cov = True
-            added += ["--no-cov"]
-        if hasattr(options, "numprocesses"):
-            added += ["-n0", "--dist=no"]
-        args += added
-        for argument in added if REQUEST["listing"] else []:
-            emit("switch", message=argument)
+        for option, switches in SWITCHES.items():
+            args += switches if hasattr(options, option) else []
+            for switch in switches if REQUEST["listing"] and getattr(options, option, None) else []:
+                emit("switch", message=switch)
     outcome = yield
     for error in (getattr(outcome, "excinfo", None) or ())[1:2]:
         report_error(error.__cause__ or error)

@@ -46,7 +46,7 @@ func (p *project) statedCheck() lang.Check {
 	case c.Kind == command.Django:
 		start = append(start, "test")
 	}
-	words := slices.Concat([]string{"python3"}, c.Warnings, start, c.Args)
+	words := slices.Concat([]string{"python3"}, start, c.Args)
 	if len(c.Settings) > 0 {
 		words = slices.Concat([]string{"env"}, c.Settings, words)
 	}

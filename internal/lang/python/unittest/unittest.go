@@ -79,7 +79,7 @@ func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) 
 		*spec = proc.Spec{}
 		return
 	}
-	spec.Args = slices.Concat(p.command.Warnings, []string{"-m", module}, args)
+	spec.Args = append([]string{"-m", module}, args...)
 }
 
 // arguments returns those of unittest, or all of Django's command.
