@@ -17,7 +17,10 @@ import (
 //
 // A file that several runners take belongs to one suite: a declared one before an assumed one, and then the innermost.
 func (e *Engine) collect(ctx context.Context) error {
-	c := collection{owners: map[string]*lang.Suite{}, files: map[string]layout.Collected{}, listed: map[*lang.Suite]bool{}}
+	c := collection{
+		owners: map[string]*lang.Suite{}, files: map[string]layout.Collected{},
+		listed: map[*lang.Suite]bool{}, again: map[*lang.Suite][]string{},
+	}
 	for _, s := range e.Suites {
 		if !s.Traits().Lists {
 			c.keepGuess(s)
@@ -48,7 +51,8 @@ func (e *Engine) collect(ctx context.Context) error {
 	// A guess gives way to any answer. An assumed suite keeps none where the project around it has answered.
 	for _, s := range silent {
 		around := func(outer *lang.Suite) bool {
-			return c.listed[outer] && !outer.Assumed && outer.Language() == s.Language() && layout.Within(outer.Dir, s.Dir)
+			return c.listed[outer] && !outer.Assumed && outer.Language() == s.Language() &&
+				layout.Within(outer.Dir, s.Dir)
 		}
 		if !s.Assumed || !slices.ContainsFunc(e.Suites, around) {
 			c.keepGuess(s)
@@ -83,6 +87,8 @@ type collection struct {
 	owners map[string]*lang.Suite
 	files  map[string]layout.Collected
 	listed map[*lang.Suite]bool // the suites whose runners have answered
+	// again has the files of each later command of a [lang.SeriesDriver] that an earlier one takes too.
+	again map[*lang.Suite][]string
 }
 
 func (c collection) ownsAll(files []string) bool {
@@ -100,6 +106,9 @@ func (c collection) keepGuess(s *lang.Suite) {
 func (c collection) add(tree *layout.Layout, s *lang.Suite, files []runner.TestFile) {
 	c.listed[s] = true
 	for _, f := range files {
+		if owner := c.owners[f.Path]; owner != nil && owner != s && owner.Dir == s.Dir && owner.Runner == s.Runner {
+			c.again[s] = append(c.again[s], f.Path)
+		}
 		if c.owners[f.Path] != nil || !tree.Has(f.Path) && !tree.IsIgnored(f.Path) {
 			continue
 		}
@@ -112,7 +121,7 @@ func (c collection) add(tree *layout.Layout, s *lang.Suite, files []runner.TestF
 
 // applyCollection gives the suites and the layout the answers, and drops the suites that are left with no file.
 func (e *Engine) applyCollection(c collection) {
-	owned := map[*lang.Suite][]string{}
+	owned := c.again
 	for file, s := range c.owners {
 		owned[s] = append(owned[s], file)
 	}

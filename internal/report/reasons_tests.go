@@ -44,7 +44,6 @@ var (
 	PartialCommand = reason("other-command",
 		"not all of it can be worked out without running it, so the runner lacked its arguments or a variable")
 	UnknownOption = reason("other-command", "the installed runner does not know %s, so that was left out")
-	LaterCommands = reason("other-command", "another command takes them too, and they ran only under that one")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",
 		"its tests fail beside a copy of themselves, so they ran one process at a time")

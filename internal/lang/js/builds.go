@@ -49,7 +49,8 @@ func (*Language) Artifacts(env *lang.Env, files []string) (a lang.Artifacts) {
 		rebuilt := buildStep.MatchString(typesOnly.ReplaceAllString(scripts["pretest"]+" "+scripts["test"], ""))
 		for _, file := range sources[dir] {
 			if outputs := bySource[file]; len(outputs) > 0 {
-				a.Builds = append(a.Builds, lang.BuildFiles{Sources: []string{file}, Outputs: outputs, Rebuilt: rebuilt})
+				own := lang.BuildFiles{Sources: []string{file}, Outputs: outputs, Rebuilt: rebuilt}
+				a.Builds = append(a.Builds, own)
 			}
 		}
 		a.Builds = append(a.Builds, lang.BuildFiles{Sources: sources[dir], Outputs: byPackage[dir], Rebuilt: rebuilt})

@@ -17,10 +17,14 @@ function emit(event, fields = {}) {
 
 const nameIn = (file, titles) => [path.relative(request.root, file).split(path.sep).join("/"), ...titles].join(" > ");
 
+// commandLabel ends the names in a file that an earlier command of the test script runs too.
+const commandLabel = (file) => request.labels?.[nameIn(file, [])] ?? "";
+
 // namer returns the function that names a file's tests, in the order of their declaration.
 // It numbers those of one name, and gives a test its alias if it has one.
 // A file that runs in several projects has a namer for each, and the project's label ends its names.
-function namer(file, label = "") {
+function namer(file, projectLabel = "") {
+  const label = projectLabel + commandLabel(file);
   const seen = new Map();
   let count = 0;
   return (titles) => {
@@ -108,4 +112,4 @@ function guarded(action) {
   };
 }
 
-module.exports = { request, emit, broken, guarded, nameIn, namer, framesOf, here, fail, nodeFailureOf };
+module.exports = { request, emit, broken, guarded, nameIn, commandLabel, namer, framesOf, here, fail, nodeFailureOf };

@@ -69,6 +69,7 @@ var listsProjects = regexp.MustCompile(`\b(projects|workspace)["']?\s*[:,]`)
 func (p Package) HasProjects(name string, settings ...string) bool {
 	return listsProjects.Match(p.keys[name]) || slices.ContainsFunc(p.tree.In(p.dir), func(file string) bool {
 		starts := func(start string) bool { return strings.HasPrefix(path.Base(file), start) }
-		return starts(name+".workspace.") || slices.ContainsFunc(settings, starts) && listsProjects.Match(p.tree.Text(file))
+		return starts(name+".workspace.") ||
+			slices.ContainsFunc(settings, starts) && listsProjects.Match(p.tree.Text(file))
 	})
 }

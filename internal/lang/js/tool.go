@@ -57,8 +57,8 @@ type Tool struct {
 	env     *lang.Env
 	suite   *lang.Suite
 	command Command
-	later   []*Tool // for the script's other commands
-	listed  int     // how many files the runner has named
+	// earlier and later are the suites of the script's other commands. Only the first tool has later ones.
+	earlier, later []*lang.Suite
 
 	modules     string // the node_modules that it is in, as the user's path
 	program     string // the script that starts it, likewise; "" if that is node itself
@@ -89,7 +89,8 @@ func Open(env *lang.Env, s *lang.Suite, r Runner, setup Setup, commands []Comman
 	for i, c := range commands[1:] {
 		later := &lang.Suite{Name: fmt.Sprintf("%s (command %d)", s.Name, i+2), Runner: s.Runner, Dir: s.Dir}
 		later.Fixture = s.Fixture
-		t.later = append(t.later, newTool(env, later, setup, c))
+		newTool(env, later, setup, c).earlier = append([]*lang.Suite{s}, t.later...)
+		t.later = append(t.later, later)
 	}
 	return t
 }
@@ -142,12 +143,7 @@ func binOf(dir string) string {
 }
 
 // LaterSuites implements [lang.SeriesDriver].
-func (t *Tool) LaterSuites() (suites []*lang.Suite) {
-	for _, later := range t.later {
-		suites = append(suites, later.suite)
-	}
-	return suites
-}
+func (t *Tool) LaterSuites() []*lang.Suite { return t.later }
 
 func (t *Tool) ChecksTypes(file string) bool { return t.checksTypes && IsTypeScript(file) }
 
@@ -172,14 +168,6 @@ func (t *Tool) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Failu
 	return spec, nil, err
 }
 
-func (t *Tool) Read(j lang.Job, p proc.Result) (runner.Result, error) {
-	result, err := t.EventDriver.Read(j, p)
-	if j.List {
-		t.listed = len(result.Files)
-	}
-	return result, err
-}
-
 func (t *Tool) MutantSpec(l interpreted.Launch) (proc.Spec, error) {
 	// This comes after the script's own settings, which may replace the variable.
 	options := `NODE_OPTIONS="$NODE_OPTIONS "` + report.ShellWord("--require "+quotedProbe(l.Programs))
@@ -196,13 +184,14 @@ func (t *Tool) PlainSpec(c *workspace.Copy, l runner.Launch) (proc.Spec, error) 
 
 // A request is what a hook is told. Files are from the root.
 type request struct {
-	Root    string         `json:"root"`
-	Origin  string         `json:"origin"` // the user's own root
-	Events  string         `json:"events"`
-	Cache   string         `json:"cache"`
-	Script  string         `json:"script"`
-	Only    []string       `json:"only"`
-	Aliases runner.Aliases `json:"aliases"`
+	Root    string            `json:"root"`
+	Origin  string            `json:"origin"` // the user's own root
+	Events  string            `json:"events"`
+	Cache   string            `json:"cache"`
+	Script  string            `json:"script"`
+	Only    []string          `json:"only"`
+	Aliases runner.Aliases    `json:"aliases"`
+	Labels  map[string]string `json:"labels"` // by file
 
 	Files     []string `json:"files"`     // those whose tests are to run; all, if empty
 	TestFiles []string `json:"testFiles"` // the suite's
@@ -219,9 +208,12 @@ func (t *Tool) hookedSpec(c *workspace.Copy, l runner.Launch, r request, command
 	if t.missing != nil {
 		return proc.Spec{}, t.missing
 	}
-	if !l.List {
-		t.reportGaps()
+	for _, gap := range t.Gaps {
+		if !l.List {
+			t.env.NotChecked(gap)
+		}
 	}
+	r.Labels = t.labels()
 	r.Root, r.Origin, r.Events, r.Cache = l.Root, l.Origin, l.Events, l.Cache
 	r.Files, r.TestFiles, r.Only, r.Aliases, r.Seed, r.List = l.Files, t.suite.Files, l.Only, l.Aliases, l.Seed, l.List
 	if t.program != "" {
@@ -241,13 +233,13 @@ func (t *Tool) hookedSpec(c *workspace.Copy, l runner.Launch, r request, command
 	return t.spec(c, l, t.setup.Hooked(command, filepath.Join(dir, t.setup.Hook), l))
 }
 
-func (t *Tool) reportGaps() {
-	for _, gap := range t.Gaps {
-		t.env.NotChecked(gap)
-	}
-	for _, later := range t.later {
-		if later.listed > len(later.suite.Files) {
-			t.env.NotChecked(report.LaterCommands.About("some test files of " + later.suite.Name))
+// labels returns what ends the names of the tests in each file that an earlier command runs too.
+func (t *Tool) labels() map[string]string {
+	labels := map[string]string{}
+	for _, s := range t.earlier {
+		for _, file := range s.Files {
+			labels[file] = fmt.Sprintf(" [command %d]", len(t.earlier)+1)
 		}
 	}
+	return labels
 }

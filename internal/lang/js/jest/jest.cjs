@@ -20,7 +20,8 @@ function adaptProject(config, index, all) {
   const circus = /\bjest-runner[\\/]/.test(config.runner) && /\bjest-circus[\\/]/.test(config.testRunner);
   const changes = circus ? { testRunner: require.resolve("./circus.cjs") } : { testLocationInResults: true };
   const adapted = Object.freeze({ ...config, cacheDirectory: request.cache, ...changes });
-  projects.set(adapted, { name: unique ? nameOf(config) : `project ${index + 1}`, circus: circus && config.testRunner });
+  const name = unique ? nameOf(config) : `project ${index + 1}`;
+  projects.set(adapted, { name, circus: circus && config.testRunner });
   return adapted;
 }
 

@@ -55,7 +55,8 @@ function check(edited) {
     compilers.set(compiler, importers);
     const affected = new Set(importers.has(edited) ? [edited] : []);
     for (const file of affected) for (const importer of importers.get(file)) affected.add(importer);
-    const errors = [...affected].filter((file) => /\.[cm]?tsx?$/.test(file)).map((file) => [file, errorIn(compiler, file)]);
+    const typed = [...affected].filter((file) => /\.[cm]?tsx?$/.test(file));
+    const errors = typed.map((file) => [file, errorIn(compiler, file)]);
     if (!errors.some(([, error]) => error)) continue;
     // A file that jest never loads, such as one of types alone, may have had errors all along.
     compiler._updateMemoryCache(read(path.join(request.origin, path.relative(request.root, edited))), edited);

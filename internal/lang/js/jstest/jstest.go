@@ -17,8 +17,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-// A Project runs the tests of its first suite.
+// A Project runs the tests of one of its suites.
 type Project struct {
+	Suite int
+
 	t *testing.T
 	e *engine.Engine
 }
@@ -48,7 +50,7 @@ func WithModules(t *testing.T, install func() (string, error), files string, wor
 	worked := false
 	r, err := engine.RunVerb(t.Context(), "test", o, &enginetest.Observer{}, func(e *engine.Engine) error {
 		if worked = len(e.Suites) > 0; worked {
-			work(Project{t, e})
+			work(Project{t: t, e: e})
 		}
 		return nil
 	})
@@ -70,7 +72,7 @@ func OnPath(t *testing.T, name, script string) {
 // Try runs some of the tests.
 func (p Project) Try(s runner.Selection) (runner.Result, error) {
 	scenario := engine.Scenario{Selection: s, Limits: proc.Limits{CPU: time.Minute, Idle: 10 * time.Second}}
-	return p.e.Run(p.t.Context(), p.e.Current, p.e.Suites[0], scenario)
+	return p.e.Run(p.t.Context(), p.e.Current, p.e.Suites[p.Suite], scenario)
 }
 
 // Run is Try for a run that is to give no error.

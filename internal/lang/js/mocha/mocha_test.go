@@ -171,8 +171,12 @@ test("sees all", () => require("node:assert").deepEqual(seen.slice(0, 3), ["a b"
 			test/inner/a.js > fails first: failed, body crash test/inner/a.js:1
 			spec/deep/b.js > sees all: passed`)
 		p.Expect(runner.Selection{Files: []string{"spec/deep/b.js"}}, "spec/deep/b.js > sees all: passed")
-		enginetest.Same(t, p.Files(), "mocha in .: spec/deep/b.js test/inner/a.js\nmocha in . (command 2): e2e/c.js")
-		enginetest.Same(t, p.NotChecked(), "other-command") // both commands take spec/deep/b.js
+		enginetest.Same(t, p.Files(),
+			"mocha in .: spec/deep/b.js test/inner/a.js\nmocha in . (command 2): e2e/c.js spec/deep/b.js")
+		p.Suite = 1
+		p.Expect(all, `
+			e2e/c.js > is the second command's: passed
+			spec/deep/b.js > sees all [command 2]: failed, body missing spec/deep/b.js:1`)
 	})
 }
 

@@ -342,7 +342,7 @@ class RunReport {
 
   // A file that fails with no test may only have failed to load, unless it is by an assertion.
   reportWholeFile(test, file, errors) {
-    const name = nameIn(file, [WHOLE_FILE]);
+    const name = namer(file)([WHOLE_FILE]);
     const assertion = errors.find(({ kind }) => kind === "check");
     if (!test.passed && !assertion) return;
     emit("plan", { test: name });

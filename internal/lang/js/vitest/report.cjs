@@ -21,7 +21,7 @@ function reportTest(file, { task, groups, test }) {
   const broken = groups.find((group) => group.result?.errors?.length && phaseOf(group.result) === "setup");
   const status = { pass: "passed", fail: "failed" }[result.state] ?? "skipped";
   if (result.state === "run" || (!task.result && task.mode === "run" && !broken)) return false; // its worker died
-  // A recording goes by the id of the test that has started last. Code that runs while tests overlap could be any one's.
+  // A recording goes by the id of the test that started last. Code that runs while tests overlap could be any one's.
   const id = [...groups, task].some((part) => part.concurrent) ? "" : task.id;
   emit("start", { test, id, phase: "body", file: file.filepath, line: task.location?.line ?? 0 });
   if (broken && task.mode !== "todo") {

@@ -5,7 +5,7 @@
 if (!require("node:worker_threads").isMainThread) return;
 
 const path = require("node:path");
-const { request, emit, broken, guarded, nameIn, fail } = require("./events.cjs");
+const { request, emit, broken, guarded, nameIn, commandLabel, fail } = require("./events.cjs");
 const { isChosenFile, serve, preloaded } = require("./selection.cjs");
 const { planFile, reportFile } = require("./report.cjs");
 
@@ -49,8 +49,8 @@ async function list(units) {
 function patternFor(units, own) {
   const aliases = Object.values(request.aliases ?? {});
   if (!request.only?.length || request.only.some((name) => aliases.includes(name))) return own;
-  const titles = units.flatMap(({ file, label }) => {
-    const start = nameIn(file, [""]);
+  const titles = units.flatMap((unit) => {
+    const [start, label] = [nameIn(unit.file, [""]), unit.label + commandLabel(unit.file)];
     return request.only
       .map((name) => name.replace(/ #\d+$/, ""))
       .filter((name) => name.startsWith(start) && name.endsWith(label))
@@ -127,8 +127,8 @@ class Reporter {
     }
     if (!chosen.length) return emit("done");
     // The compiler runs no code, and may refuse any mutant.
-    for (const mutant of chosen.some((unit) => unit.types) ? Object.values(process.__plumbline__?.files ?? {}).flat() : [])
-      emit("read", { mutant, by: "" });
+    const mutants = chosen.some((unit) => unit.types) ? Object.values(process.__plumbline__?.files ?? {}) : [];
+    for (const mutant of mutants.flat()) emit("read", { mutant, by: "" });
     try {
       await this.runFiles(chosen.map((unit) => unit.spec), true);
     } catch (error) {
