@@ -26,7 +26,7 @@ func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
 		`cd other && mocha`:                          ``,
 		`dotenv -e .env.test -- cross-env A=1 mocha`: `dotenv -e .env.test -- A=1 mocha`,
 		`yarn node --expose-gc $(yarn bin mocha) a`:  `--expose-gc mocha a`,
-		`pnpm lint && pnpm unit -- -r x`:             `mocha -R dot -r x`,
+		`pnpm lint && pnpm unit -r x`:                `mocha -R dot -r x`,
 		`pnpm run '/^test:/'`:                        `mocha a; B=1 mocha b`,
 		`concurrently -n a,b "npm:test:a" "mocha c"`: `mocha a; mocha c`,
 		`pnpm -r unit; turbo run unit`:               ``,
@@ -52,7 +52,7 @@ func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
 func TestAWorkspaceGivesItsPackagesTheirScriptAndVariables(t *testing.T) {
 	for script, want := range map[string]string{
 		`TZ=UTC npm test -ws`:                        `TZ=UTC all`,
-		`cross-env A=1 pnpm -r --parallel test:unit`: `A=1 unit`,
+		`cross-env A=1 pnpm --parallel -r test:unit`: `A=1 unit`,
 		`A=1 turbo run lint test:unit`:               `A=1 unit`,
 		`A=1 nx run-many --target=test`:              `A=1 all`,
 		`A=1 yarn workspaces foreach -A run test`:    `A=1 all`,

@@ -26,6 +26,8 @@ var (
 
 	// otherPackages matches the words that have a manager run the script of other packages.
 	otherPackages = regexp.MustCompile(`^(-ws?|(--)?workspaces?|--prefix|-r|--recursive|--filter|-F)($|=)`)
+	// npmPackages matches npm's, which may follow the script's name. Other managers give such words to the script.
+	npmPackages = regexp.MustCompile(`^(-ws?|--workspaces?|--prefix)($|=)`)
 	// binOfManager matches a word such as "$(yarn bin jest)".
 	binOfManager = regexp.MustCompile(`^\$\(\w+ bin ([\w-]+)\)$`)
 	scriptEnding = regexp.MustCompile(`\.[cm]?js$`)
@@ -237,7 +239,8 @@ func (r *scriptReader) readManaged(c Command, args []string) {
 	case name == "exec":
 		r.readCommand(c, withoutDashes(rest))
 	case otherPackages.MatchString(name),
-		(isScript || strings.HasPrefix(name, "test")) && slices.ContainsFunc(own, otherPackages.MatchString):
+		strings.HasPrefix(name, "-") && slices.ContainsFunc(own, otherPackages.MatchString),
+		(isScript || strings.HasPrefix(name, "test")) && slices.ContainsFunc(own, npmPackages.MatchString):
 		r.spread = append(r.spread, Command{Settings: c.Settings, Args: args})
 	case isScript:
 		r.readScript(name, c, withoutDashes(rest))

@@ -63,7 +63,7 @@ async function run(runCLI) {
   // A run of no test with a mutant is there to check the types.
   const refusal = request.edited && results.success && !results.numPassedTests && guarded(types.check)(request.edited);
   if (refusal) fail(refusal, { phase: "import" });
-  results.success &&= !refusal;
+  results.success &&= !refusal && !process.exitCode; // --forceExit would hide that
   emit("done");
   return outcome;
 }
@@ -72,7 +72,7 @@ function start(runCLI) {
   if (!request.warm) return run(runCLI);
   return serve(async (changed) => {
     guarded(types.refresh)(changed);
-    return (await run(runCLI)).results.success ? (process.exitCode ?? 0) : 1;
+    return (await run(runCLI)).results.success ? 0 : 1;
   });
 }
 

@@ -40,7 +40,7 @@ function importersIn(compiler) {
 
 function errorIn(compiler, file) {
   if (!compiler._isFileInCache(file)) compiler._updateMemoryCache(read(file), file);
-  const diagnostics = compiler.getDiagnostics(file);
+  const diagnostics = compiler._languageService.getSemanticDiagnostics(file);
   try {
     compiler.configSet.raiseDiagnostics(diagnostics, file);
   } catch (error) {
