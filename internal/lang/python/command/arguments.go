@@ -67,7 +67,7 @@ func (f folder) isPlace(word string) bool {
 	return !strings.HasPrefix(word, "-") && !path.IsAbs(file) && f.has(file)
 }
 
-// modulesToPaths takes --pyargs away. It is for a package that a tool has installed, and the source is what counts here.
+// modulesToPaths takes --pyargs away. It is for an installed package, and here the source is what counts.
 func (f folder) modulesToPaths(words []string) []string {
 	at := slices.Index(words, "--pyargs")
 	if at < 0 {

@@ -40,8 +40,10 @@ const maxDepth = 8
 var (
 	continuation = regexp.MustCompile(`\\\n[ \t]*`)
 	makeVariable = regexp.MustCompile(`(?m)^(export +)?(\w+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)`)
-	makeRule     = regexp.MustCompile(`(?m)^([\w. -]+):([^=\n#][^\n#]*)?(?:#.*)?\n((?:(?:\t.*|#.*|(?:if|else|endif).*|)\n)*)`)
-	makeUse      = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
+	// makeRule matches the targets, what they depend on, and their lines.
+	makeRule = regexp.MustCompile(`(?m)^([\w. -]+):([^=\n#][^\n#]*)?(?:#.*)?\n` +
+		`((?:(?:\t.*|#.*|(?:if|else|endif).*|)\n)*)`)
+	makeUse = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
 )
 
 // makeTarget reads the target "test" of a Makefile, with those that it depends on.

@@ -18,6 +18,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
+const newest = "9.1.1"
+
 type quiet struct{}
 
 func (quiet) Stage(string)    {}
@@ -119,7 +121,9 @@ func TestEachVersionGivesItsOwnResultsWithTheCommonPlugins(t *testing.T) {
 				result, err := e.Run(t.Context(), old, e.Suites[0], engine.Scenario{})
 				check(t, err)
 				want("old", describe(result))
-				want("mutants", mutantsOf(t, e))
+				if version == newest { // with all plugins, each start is slow
+					want("mutants", mutantsOf(t, e))
+				}
 			})
 		})
 	}
@@ -128,7 +132,7 @@ func TestEachVersionGivesItsOwnResultsWithTheCommonPlugins(t *testing.T) {
 // The plugin flaky cannot be used beside pytest-rerunfailures.
 func TestAnAttemptThatIsNotLoggedIsStillReported(t *testing.T) {
 	needsPytest(t)
-	useVersion(t, "9.1.1")
+	useVersion(t, newest)
 	t.Setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 	t.Setenv("PYTEST_PLUGINS", "flaky.flaky_pytest_plugin")
 	const test = "-- test_saved.py --\nfrom flaky import flaky\nruns = [1, 0]\n@flaky\ndef test_a(): assert runs.pop()\n"
@@ -163,7 +167,13 @@ func TestEditsReachFilesAsTheyAreSavedAndTestsWhoseNamesChange(t *testing.T) {
 	saved := "-- latin.py --\n# coding: latin-1\ndef latin(n):\n    return len('\xe9\xe9') + n\n" +
 		"-- marked.py --\n\xef\xbb\xbfdef marked(n):\n    return len('é') + n\ndef kept(n):\n    return n + 2\n" +
 		"-- crlf.py --\ndef crlf(n):\r\n    return len('''\r\n''') + \\\r\n        n\r\n"
-	open(t, "saved", saved, func(e *engine.Engine, want func(name, got string)) { want("mutants", mutantsOf(t, e)) })
+	t.Setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+	for version := range enginetest.PytestVersions {
+		t.Run(version, func(t *testing.T) {
+			useVersion(t, version)
+			open(t, "saved", saved, func(e *engine.Engine, want func(name, got string)) { want("mutants", mutantsOf(t, e)) })
+		})
+	}
 }
 
 func TestAFaultOfTheHookIsNoFailureOfATest(t *testing.T) {
