@@ -29,8 +29,9 @@ func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hook
 	if _, can := s.Driver.(lang.PlainDriver); !can || r.List || r.Seed != 0 || hooked.End != proc.Exited {
 		return nil
 	}
-	// With no test, or with a failure that the exit code hides, the other command's exit code would tell nothing.
-	if hooked.Passed && len(hooked.Tests) == 0 || !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0 {
+	// With no test, with some left out, or with a failure that the exit code hides, that of the other would tell nothing.
+	hidesFailure := !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0
+	if hooked.Passed && (len(hooked.Tests) == 0 || e.skip != nil) || hidesFailure {
 		return nil
 	}
 	compared := &e.stateOf(s).compared
@@ -45,10 +46,19 @@ func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hook
 		_, err := e.once(ctx, e.Current, s, r)
 		return err
 	}
-	compare := sync.OnceValue(func() error { return e.comparePlain(ctx, s, r, hooked) })
+	compare := sync.OnceValue(func() error {
+		err := e.comparePlain(ctx, s, r, hooked)
+		if errors.Is(err, errOtherFiles) {
+			_, err = e.once(ctx, e.Current, s, Scenario{Limits: e.Limits(proc.Usage{}), Alone: true})
+		}
+		return err
+	})
 	first, _ := compared.LoadOrStore(fmt.Sprint(r.Files), compare)
 	return first.(func() error)()
 }
+
+// errOtherFiles means that the whole suite has to be compared: a command that takes no files may fail for another.
+var errOtherFiles = errors.New("the project's own command may have run other test files")
 
 func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
 	return e.WithWorker(ctx, s, func(w *target.Worker) error {
@@ -79,6 +89,8 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 					plain.Agree(target.OnBaseline)
 				}
 				return nil
+			} else if hooked.Passed && len(r.Files) > 0 && len(r.Files) < len(s.Files) {
+				return errOtherFiles
 			}
 		}
 		if hooked.Passed {
