@@ -140,9 +140,15 @@ func (t *Target) runSlowly(
 	if err != nil || o.Passed || o.End != proc.Exited {
 		return o, err
 	}
+	if named, known := set.named.Load(r.Mutant); known && r.FailFast {
+		return named.(target.Outcome), nil
+	}
 	hooked, err := t.runInBestMode(ctx, w, set, r)
 	if err == nil && (hooked.Passed || hooked.End != proc.Exited) {
-		return o, nil
+		hooked = o
+	}
+	if err == nil && r.FailFast {
+		set.named.Store(r.Mutant, hooked)
 	}
 	return hooked, err
 }

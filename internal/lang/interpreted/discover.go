@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +32,8 @@ type testSet struct {
 	differed  []int32         // the mutants whose values did in its first recording
 	paths     map[string]bool // the files and folders that its tests used then; true if they wrote one
 	plain     *lang.Plain
-	cold      bool // each run starts the runner
+	cold      bool     // each run starts the runner
+	named     sync.Map // on the slow path, by mutant: the red run that has named its killer
 	// firstRecording is kept from Build, if it passed, for the first request that is the same.
 	firstRecording atomic.Pointer[target.Outcome]
 }
