@@ -89,8 +89,8 @@ func (p *Plain) Spec(w *target.Worker, settings, files []string) (proc.Spec, err
 	return spec, err
 }
 
-// PlainLimits returns the limits for such a process, given the cost of a hooked run. It may start a worker on each core,
-// and measure coverage.
+// PlainLimits returns the limits for such a process, given the cost of a hooked run. It may start a worker on each
+// core, and measure coverage.
 func PlainLimits(hooked proc.Usage, memory int64) proc.Limits {
 	extra := 20 * time.Second
 	allowed := proc.Allowance{

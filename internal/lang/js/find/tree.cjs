@@ -144,8 +144,9 @@ class File {
   enclosing(node) {
     const piece = this.above(node).find((outer) => PIECE.test(outer.type));
     if (piece) {
-      const path = [piece, ...this.above(piece)].map((outer) => nameOf(outer.key ?? outer.id)).filter(Boolean).reverse();
-      return { name: [...path, ...(piece.expression ? [`@${nameOf(piece.expression)}`] : [])].join(".") };
+      const names = [piece, ...this.above(piece)].map((outer) => nameOf(outer.key ?? outer.id)).reverse();
+      if (piece.expression) names.push(`@${nameOf(piece.expression)}`);
+      return { name: names.filter(Boolean).join(".") };
     }
     const named = this.above(node).filter((outer) => (isFunction(outer) || isClass(outer)) && this.declaredName(outer));
     const names = named.map((outer) => this.declaredName(outer)).reverse();

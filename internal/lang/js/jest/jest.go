@@ -57,7 +57,7 @@ var setup = js.Setup{
 // once has a command run all of its tests one time, with no coverage, and end. Of two switches, jest takes the last.
 func once(c js.Command) js.Command {
 	return c.Without(`--(watch|watch-?[aA]ll|collect-?[cC]overage)`).WithoutValued(`--shard`).
-		With("--watchAll=false", "--all", "--coverage=false", "--watchman=false", "--forceExit")
+		With("--watchAll=false", "--all", "--coverage=false", "--watchman=false")
 }
 
 func plain(c js.Command, l runner.Launch) js.Command {
@@ -71,7 +71,7 @@ func plain(c js.Command, l runner.Launch) js.Command {
 }
 
 func hooked(c js.Command, hook string, l runner.Launch) js.Command {
-	if c = once(c).Preloading(hook); l.Seed != 0 {
+	if c = once(c).With("--forceExit").Preloading(hook); l.Seed != 0 {
 		c = c.WithoutValued(`--seed`).With("--randomize", fmt.Sprint("--seed=", l.Seed))
 	}
 	return c
