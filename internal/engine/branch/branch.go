@@ -102,10 +102,12 @@ func (b *Branch) OldTree() layout.Variant {
 
 // OldTests returns the old tests, with their settings, over today's production code.
 func (b *Branch) OldTests() layout.Variant {
-	return b.undo(func(c workspace.Change) bool {
+	v := b.undo(func(c workspace.Change) bool {
 		isSettings := b.RoleOf(c) == layout.Manifest && c.Old != "" && lang.ModuleMergerOf(c.Old) == nil
 		return b.RoleOf(c).Testing() || isSettings
 	})
+	maps.Copy(v, b.oldEmbedded())
+	return v
 }
 
 // OldCodeRenamed is OldCode after the change's renames and moves, which a test should not fail for.

@@ -17,12 +17,34 @@ func (b *Branch) changesEmbedded(file string) bool {
 	if !b.HasEmbedded(file) || !slices.ContainsFunc(b.Changes, func(c workspace.Change) bool { return c.New == file }) {
 		return false
 	}
-	old := b.before(file).Embedded()
-	return slices.ContainsFunc(b.New.Source(file).Embedded(), func(e source.Embedded) bool {
-		return !slices.ContainsFunc(old, func(was source.Embedded) bool {
-			return was.Key == e.Key && was.Decl.Name == e.Decl.Name
-		})
+	return hasOtherEmbedded(b.New.Source(file), b.before(file))
+}
+
+// hasOtherEmbedded reports whether one version of a file has embedded test code that another lacks. Either may be nil.
+func hasOtherEmbedded(f, other *source.File) bool {
+	known := other.Embedded()
+	return slices.ContainsFunc(f.Embedded(), func(e source.Embedded) bool {
+		isSame := func(k source.Embedded) bool { return k.Key == e.Key && k.Decl.Name == e.Decl.Name }
+		return !slices.ContainsFunc(known, isSame)
 	})
+}
+
+// oldEmbedded returns today's files with the embedded tests that the change edits, as those were written.
+func (b *Branch) oldEmbedded() layout.Variant {
+	v := layout.Variant{}
+	for _, c := range b.Changes {
+		if c.Old == "" || !b.HasEmbedded(c.New) {
+			continue
+		}
+		switch old, now := b.Old.Source(c.Old), b.New.Source(c.New); {
+		case now == nil || !hasOtherEmbedded(old, now):
+		case now.Language == source.Data:
+			v[c.New] = c.Before
+		default:
+			v[c.New] = now.WithEmbeddedOf(old)
+		}
+	}
+	return v
 }
 
 // TouchEmbedded finds such a test by its title, and tells what the change does to it. One that is not found is nil.

@@ -88,3 +88,9 @@ def test_beside(): assert settings.INSTALLED
 	lines(t, inPython(t, Options{NoHunks: true}, main+"-- settings.py --\nraise RuntimeError", change),
 		"fail: "+statuses+"wrong-reason!"+noHunks)
 }
+
+func TestANameThatIsMadeAtRunTimeIsNotHeldAgainstATest(t *testing.T) {
+	const change = "-- lib.py --\nglobals()['la' + 'te'] = 1\n-- test_a.py --\nimport lib\ndef test_a(): assert lib.late"
+	lines(t, inPython(t, Options{NoHunks: true}, "-- lib.py --\nx = 1\n", change),
+		"pass: test_a.py::test_a=wrong-reason wrong-reason (which tests pin each hunk)")
+}
