@@ -84,13 +84,14 @@ func TestPytestRunsTheCopyAndTellsOfEachTest(t *testing.T) {
 
 func TestANodeRunnerIsFoundWithItsModulesAndItsOptions(t *testing.T) {
 	enginetest.Needs(t, "node")
-	inRepo(t, empty("node_modules/jest/bin/jest.js")+"-- js/package.json --\n"+
+	inRepo(t, "-- node_modules/jest/package.json --\n"+`{"bin": "bin/jest.js"}`+"\n"+
+		empty("node_modules/jest/bin/jest.js")+"-- js/package.json --\n"+
 		`{"scripts": {"test": "jest --config=own.js"}}`, func(tr *Engine) {
 		s := tr.newSuite(t.Context(), "jest", "js")
 		w := tr.Pool.Workers[0]
 		spec, _, err := s.Driver.Prepare(t.Context(), lang.Job{Launch: tr.Launch(w, s, nil), Worker: w})
 		program := w.Copy.Path(tr.Repo.Path("node_modules/jest/bin/jest.js"))
 		lines(t, fmt.Sprint(tr.copyExtras.Extra, spec.Args, err),
-			"["+tr.Repo.Path("node_modules")+"] ["+program+" *own.js*] <nil>")
+			"["+tr.Repo.Path("node_modules")+"*] [-c exec node *"+program+" --config=own.js *] <nil>")
 	})
 }
