@@ -84,9 +84,13 @@ func TestPytestRunsTheCopyAndTellsOfEachTest(t *testing.T) {
 
 func TestANodeRunnerIsFoundWithItsModulesAndItsOptions(t *testing.T) {
 	enginetest.Needs(t, "node")
-	inRepo(t, "-- node_modules/jest/package.json --\n"+`{"bin": "bin/jest.js"}`+"\n"+
-		empty("node_modules/jest/bin/jest.js")+"-- js/package.json --\n"+
-		`{"scripts": {"test": "jest --config=own.js"}}`, func(tr *Engine) {
+	inRepo(t, `-- node_modules/jest/package.json --
+{"bin": "bin/jest.js"}
+-- node_modules/jest/bin/jest.js --
+// It lists no file.
+Object.values(require.cache).find(({ id }) => id.endsWith("events.cjs")).exports.emit("done");
+-- js/package.json --
+{"scripts": {"test": "jest --config=own.js"}}`, func(tr *Engine) {
 		s := tr.newSuite(t.Context(), "jest", "js")
 		w := tr.Pool.Workers[0]
 		spec, _, err := s.Driver.Prepare(t.Context(), lang.Job{Launch: tr.Launch(w, s, nil), Worker: w})
