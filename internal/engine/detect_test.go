@@ -11,9 +11,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 )
 
-// empty returns an archive of empty files.
+// empty returns an archive of empty files. A Python test file has a test, or pytest would leave it out.
 func empty(files string) string {
-	return "\n-- " + strings.Join(strings.Fields(files), " --\n-- ") + " --\n"
+	archive := "\n"
+	for file := range strings.FieldsSeq(files) {
+		archive += "-- " + file + " --\n"
+		if strings.Contains(file, "test_") && strings.HasSuffix(file, ".py") {
+			archive += "def test_a(): pass\n"
+		}
+	}
+	return archive
 }
 
 func suite(keys ...string) string { return "[[suite]]\n" + strings.Join(keys, "\n") + "\n" }
