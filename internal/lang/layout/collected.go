@@ -34,7 +34,8 @@ func (l *Layout) Collected(file string) Collected {
 // IsTest reports whether a file is one of tests: by its runner's word, or where there is none by its name.
 // It parses nothing.
 func (l *Layout) IsTest(file string) bool {
-	if said := l.Collected(file); said != NotAsked {
+	// In another version, a file that is left out today may have had tests, or other settings may have taken it.
+	if said := l.Collected(file); said != NotAsked && (said != LeftOut || l.base == nil) {
 		return said == WholeFile && !matchesAny(l.config.Prove.Production, file)
 	}
 	return !under(file, "testdata") && !matchesAny(l.config.Prove.Production, file) && l.rules(file).isTest(file) &&
