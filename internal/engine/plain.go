@@ -92,13 +92,6 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 			} else if hooked.Passed && len(r.Files) > 0 && len(r.Files) < len(s.Files) {
 				return errOtherFiles
 			}
-			// That command may be one that cannot be told which files to take, and another file may be red.
-			if all := j; run == 0 && hooked.Passed && len(j.Files) > 0 {
-				all.Files = nil
-				if whole, err := e.confined(ctx, all); err != nil || !whole.Passed {
-					return err
-				}
-			}
 		}
 		if hooked.Passed {
 			return lang.PlainFault(s.Name, w.Copy.OriginalPaths(runner.Tail(p.Stdout)))
