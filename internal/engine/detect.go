@@ -111,7 +111,7 @@ func (e *Engine) addDeclaredSuites(ctx context.Context) {
 		if !ok {
 			continue
 		}
-		for _, name := range l.ProjectFiles() {
+		for _, name := range declarer.DeclaringFiles() {
 			for _, file := range e.Layout.Named(name) {
 				for _, runner := range declarer.DeclaredRunners(e.Layout, file) {
 					if dir := path.Dir(file); !e.hasSuiteFor(runner, dir) {
@@ -137,7 +137,7 @@ func (e *Engine) hasSuiteFor(runner, dir string) bool {
 // OnlyDeclared reports whether a suite is known only from its project file. It can be run, but only as a whole.
 func (e *Engine) OnlyDeclared(s *lang.Suite) bool {
 	declarer, ok := s.Language().(lang.SuiteDeclarer)
-	return ok && len(s.Files) == 0 && slices.ContainsFunc(s.Language().ProjectFiles(), func(name string) bool {
+	return ok && len(s.Files) == 0 && slices.ContainsFunc(declarer.DeclaringFiles(), func(name string) bool {
 		return slices.Contains(declarer.DeclaredRunners(e.Layout, path.Join(s.Dir, name)), s.Runner)
 	})
 }

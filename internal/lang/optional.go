@@ -9,6 +9,8 @@ import (
 
 // A SuiteDeclarer is a language whose project files can start a runner that finds its test files by itself.
 type SuiteDeclarer interface {
+	// DeclaringFiles names the files that can.
+	DeclaringFiles() []string
 	// DeclaredRunners returns those that a file starts in its folder.
 	DeclaredRunners(tree *layout.Layout, file string) []string
 }

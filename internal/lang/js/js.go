@@ -79,6 +79,9 @@ func (l *Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runne
 // sampleFolder matches the path of a package that is data for tests, or a pattern for new projects.
 var sampleFolder = regexp.MustCompile(`(^|/)(_*(testdata|fixtures?|mocks|templates?)_*/|_*tests?_*/.*/)`)
 
+// DeclaringFiles implements [lang.SuiteDeclarer].
+func (l *Language) DeclaringFiles() []string { return l.ProjectFiles() }
+
 // DeclaredRunners returns the runners that are meant to be started beside a package.json.
 func (l *Language) DeclaredRunners(tree *layout.Layout, manifest string) (names []string) {
 	if sampleFolder.MatchString(manifest) {

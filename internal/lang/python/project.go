@@ -86,10 +86,17 @@ func statesPytest(tree *layout.Layout, dir string) bool {
 	return tree.HasPytestSettings(dir) || command.Of(tree, dir).Kind == command.Pytest
 }
 
-// DeclaredRunners implements [lang.SuiteDeclarer]. Pytest's settings may have it take doctests, or files of any name.
+// DeclaringFiles implements [lang.SuiteDeclarer].
+func (*Language) DeclaringFiles() []string { return append([]string{"Makefile"}, projectFiles...) }
+
+// DeclaredRunners implements [lang.SuiteDeclarer]. Settings or a command may name doctests, or files of any name.
 func (l *Language) DeclaredRunners(tree *layout.Layout, file string) []string {
-	if dir := path.Dir(file); statesPytest(tree, dir) && !isSample(tree, dir) {
+	switch dir := path.Dir(file); {
+	case isSample(tree, dir):
+	case statesPytest(tree, dir):
 		return []string{l.usual.Name()}
+	case len(l.alternatives) > 0 && command.Of(tree, dir).Kind == command.Unittest:
+		return []string{l.alternatives[0].Name()}
 	}
 	return nil
 }

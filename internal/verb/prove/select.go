@@ -129,11 +129,18 @@ func (p *Proof) addFromRun(ctx context.Context, g *group) error {
 		}
 		g.brokenBefore = len(oldRun.Faults) > 0 && len(g.firstRun.Faults) > 0
 	}
+	var decls []*source.Decl
 	for _, test := range g.firstRun.Tests {
+		decls = append(decls, g.suite.Locate(p.engine.Layout, test))
+	}
+	for i, test := range g.firstRun.Tests {
 		var err error
-		if decl := g.suite.Locate(p.engine.Layout, test); p.branch.HasEmbedded(g.suite.FileOf(test.Name)) {
+		if decl := decls[i]; p.branch.HasEmbedded(g.suite.FileOf(test.Name)) {
 			err = p.addEmbedded(g, test.Name)
 		} else {
+			if g.suite.Selects() {
+				decl = p.likeliestIn(decl, decls)
+			}
 			err = p.add(g, test.Name, decl, p.touchOf(g, test.Name, decl, oldRun))
 		}
 		if err != nil {
@@ -141,6 +148,21 @@ func (p *Proof) addFromRun(ctx context.Context, g *group) error {
 		}
 	}
 	return nil
+}
+
+// likeliestIn is for a test that was traced only to a group or a file, as one with a computed title may be. Of the
+// declarations there that no test was traced to, it returns the one that the change touches most, or else the group.
+func (p *Proof) likeliestIn(group *source.Decl, traced []*source.Decl) *source.Decl {
+	if group == nil || group.Role == source.Test || lang.ConventionsOf(group.File.Path).InheritsTests {
+		return group
+	}
+	best := group
+	for d := range group.All() {
+		if d.Role == source.Test && !slices.Contains(traced, d) && p.branch.Touch(d).Level > p.branch.Touch(best).Level {
+			best = d
+		}
+	}
+	return best
 }
 
 // listOldTests runs a suite on the old tree; again if no test ran, since a crash by chance makes every test look new.

@@ -332,15 +332,17 @@ var subtestWords = map[string]string{
 // reportSubtests notes the new rows that show nothing, and that no other finding covers.
 func (p *Proof) reportSubtests() {
 	for _, t := range p.tests() {
-		rows := filter(t.subtests, func(s *testCase) bool {
-			return !s.isMethod() && subtestWords[s.status] != "" && s.status != s.owner().status
-		})
-		for _, alike := range partition(rows, func(a, b *testCase) bool { return a.status == b.status }) {
+		for _, kind := range []string{neverRed, wrongReason, flaky} {
+			alike := filter(t.subtests, func(s *testCase) bool {
+				return !s.isMethod() && s.status == kind && s.status != s.owner().status
+			})
+			if len(alike) == 0 {
+				continue
+			}
 			var shorts []string
 			for _, s := range alike {
 				shorts = append(shorts, s.short())
 			}
-			kind := alike[0].status
 			p.addFinding(kind, report.LevelNote, runner.Frame{}, alike, subtestWords[kind]+report.List(shorts)+".")
 		}
 	}

@@ -103,7 +103,7 @@ func Load(
 		}
 	}
 	slices.SortFunc(l.program.Packages, func(a, b *Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
-	return l.program, l.findSuites(chosen)
+	return l.program, l.findSuites(chosen, true)
 }
 
 // hasCode reports whether a package has a wanted file other than tests.

@@ -36,14 +36,15 @@ type Unit struct {
 }
 
 // findSuites collects the tests that link a chosen package or may reach one indirectly.
-func (l *loader) findSuites(chosen map[string]bool) error {
+// With readers set, it also takes those that may only read its source.
+func (l *loader) findSuites(chosen map[string]bool, readers bool) error {
 	for _, p := range l.listed {
 		names := slices.Concat(p.TestGoFiles, p.XTestGoFiles)
 		if !p.own() || len(names) == 0 {
 			continue
 		}
 		s := l.newSuite(p, chosen)
-		if len(s.Links) == 0 && !s.Indirect {
+		if readers && len(s.Links) == 0 && !s.Indirect {
 			s.Indirect = slices.ContainsFunc(names, func(name string) bool {
 				text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // a file that cannot be read holds no test
 				return layout.MayReadGo(text)

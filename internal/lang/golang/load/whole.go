@@ -54,7 +54,7 @@ func LoadWhole(
 	if err := l.check(ctx, checkers, also); err != nil {
 		return nil, err
 	}
-	return whole, l.findSuites(whole.Chosen)
+	return whole, l.findSuites(whole.Chosen, false)
 }
 
 // fullInfo returns an Info that also records what go/ssa needs.

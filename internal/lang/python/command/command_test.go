@@ -13,6 +13,8 @@ import (
 const files = `
 -- src/shop/__init__.py --
 -- tests/unit/test_a.py --
+-- test.env --
+FULL=1
 -- tests/manage.py --
 import django
 -- tests/run_tests.py --
@@ -41,6 +43,13 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{tox, "[testenv]\nsetenv =\n  A = {toxinidir}{/}a\n  pg: B = 1\n  COVERAGE_FILE = {envname}\ncommands =\n" +
 			"  # pytest a\n  py38: pytest b\n  pytest --basetemp={envtmpdir} {env:X:} {posargs:tests}\n[testenv:b]\n" +
 			"commands = pytest src", "pytest|A=./a|tests"},
+		{makefile, "test:\n\tcoverage run `which django-admin` test tests", "django|tests"},
+		{makefile, "include test.env\n-include absent\nexport\ntest:\n\tpytest", "pytest|FULL=1"},
+		{makefile, "A = 1\nB = 2\nexport B\ntest:\n\tpytest", "pytest|B=2"},
+		{makefile, "test:\n\tpython -O -X dev -m unittest", "unittest|PYTHONOPTIMIZE=1|PYTHONDEVMODE=1"},
+		{makefile, "include $(OTHER)\ntest:\n\tpytest", "pytest|partial"},
+		{tox, "[base]\nsetenv =\n  A=1\n  B=2\n[testenv]\nsetenv = {[base]setenv}\ncommands = pytest", "pytest|A=1|B=2"},
+		{tox, "[testenv]\nsetenv = file|test.env\ncommands = pytest", "pytest|partial"},
 		{tox, "[testenv]\ncommands = {envpython} -m pytest --pyargs shop []", "pytest|src/shop"},
 		{tox, "[testenv]\nsetenv = PYTEST_ADDOPTS = --cov -k a\ncommands = python -Werror -m pytest", "pytest|-ka"},
 		{tox, "[testenv]\nset_env = A={envtmpdir}\ncommands = pytest tests", "pytest|tests|partial"},

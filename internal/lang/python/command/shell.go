@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"io"
 	"path"
 	"regexp"
@@ -51,14 +52,26 @@ func expansion() *expand.Config {
 		CmdSubst: func(w io.Writer, s *syntax.CmdSubst) error {
 			text := unknown
 			if len(s.Stmts) == 1 {
-				if call, ok := s.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
-					text = "."
-				}
+				var line strings.Builder
+				_ = syntax.NewPrinter().Print(&line, s.Stmts[0]) // a builder takes all
+				text = outputOf(line.String())
 			}
 			_, err := io.WriteString(w, text)
 			return err
 		},
 	}
+}
+
+var lookup = regexp.MustCompile(`^(?:which|command -v) ([\w.-]+)$`)
+
+// outputOf returns what stands for the output of a shell line.
+func outputOf(line string) string {
+	if found := lookup.FindStringSubmatch(line); found != nil {
+		return found[1]
+	} else if line == "pwd" {
+		return "."
+	}
+	return unknown
 }
 
 func settingsOf(assigns []*syntax.Assign) (settings []string) {
@@ -79,6 +92,10 @@ var (
 	// launcher matches a program that may start a runner on this machine, and makes no difference to its result.
 	launcher = regexp.MustCompile(`^(python[\d.]*|coverage|env|uv|poetry|pdm|hatch|pipenv|rye|-m|` + unknown + `)$`)
 	setting  = regexp.MustCompile(`^\w+=`)
+	// pythonFlags has the setting that does the same as each.
+	pythonFlags = map[string]string{
+		"-O": "PYTHONOPTIMIZE=1", "-OO": "PYTHONOPTIMIZE=2", "-Xdev": "PYTHONDEVMODE=1", "-Xutf8": "PYTHONUTF8=1",
+	}
 	// startsDjango matches the text of a script that runs Django's tests.
 	startsDjango = regexp.MustCompile(`(?s)\bdjango\b.*(\.run_tests\(|(execute_from_command_line|call_command)\()`)
 )
@@ -111,6 +128,8 @@ func (f folder) commandOf(settings, words []string) Command {
 		case before == "-W" || strings.HasPrefix(word, "-W") && word != "-W":
 			filters = append(filters, strings.TrimPrefix(word, "-W"))
 			c.Settings = append(c.Settings, warnings+strings.Join(filters, ","))
+		case pythonFlags[word] != "" || pythonFlags[before+word] != "":
+			c.Settings = append(c.Settings, cmp.Or(pythonFlags[word], pythonFlags[before+word]))
 		case setting.MatchString(word):
 			c.Settings = append(c.Settings, word)
 		}

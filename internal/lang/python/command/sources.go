@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,26 +40,40 @@ const maxDepth = 8
 
 var (
 	continuation = regexp.MustCompile(`\\\n[ \t]*`)
-	makeVariable = regexp.MustCompile(`(?m)^(export +)?(\w+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)`)
+	makeVariable = regexp.MustCompile(`(?m)^ *(export +)?(\w+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)`)
 	// makeRule matches the targets, what they depend on, and their lines.
 	makeRule = regexp.MustCompile(`(?m)^([\w. -]+):([^=\n#][^\n#]*)?(?:#.*)?\n` +
 		`((?:(?:\t.*|#.*|(?:if|else|endif).*|)\n)*)`)
-	makeUse = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
+	makeInclude = regexp.MustCompile(`(?m)^ *[-s]?include +([^#\n]*)`)
+	// makeExport matches a line that exports the variables that it names, or else all.
+	makeExport = regexp.MustCompile(`(?m)^ *(?:export((?: +\w+)*| +\$\(shell .*)|\.EXPORT_ALL_VARIABLES *:) *$`)
+	makeUse    = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
 )
 
 // makeTarget reads the target "test" of a Makefile, with those that it depends on.
 func makeTarget(f folder) recipe {
 	r := recipe{file: "Makefile"}
-	text := continuation.ReplaceAllString(f.text(r.file), " ") + "\n"
-	values := map[string]string{"CURDIR": ".", "PWD": ".", "shell pwd": "."}
-	var exported []string
+	text := f.makefile(r.file, 0)
+	values := map[string]string{"CURDIR": ".", "PWD": "."}
+	var exported, assigned []string
 	for _, m := range makeVariable.FindAllStringSubmatch(text, -1) {
 		name, operator, value := m[2], m[3], strings.TrimSpace(m[4])
 		if _, twice := values[name]; twice || operator == "!" { // a condition may choose
 			value = unknown
 		}
-		if values[name] = value; m[1] != "" {
+		if values[name], assigned = value, append(assigned, name); m[1] != "" {
 			exported = append(exported, name)
+		}
+	}
+	for _, m := range makeExport.FindAllStringSubmatch(text, -1) {
+		names := strings.Fields(m[1])
+		if len(names) == 0 || strings.Contains(m[1], "$") { // that is the idiom for all the names in an included file
+			names = assigned
+		}
+		for _, name := range names {
+			if slices.Contains(assigned, name) && !slices.Contains(exported, name) {
+				exported = append(exported, name)
+			}
 		}
 	}
 	fill := func(line string) string {
@@ -70,6 +85,8 @@ func makeTarget(f folder) recipe {
 				name := use[2 : len(use)-1]
 				if value, known := values[name]; known || !strings.ContainsAny(name, " :") {
 					return value
+				} else if line, isShell := strings.CutPrefix(name, "shell "); isShell {
+					return outputOf(line)
 				}
 				return unknown
 			})
@@ -104,6 +121,22 @@ func makeTarget(f folder) recipe {
 		add("tests")
 	}
 	return r
+}
+
+// makefile returns the text of one with the files that it includes, which git may ignore.
+func (f folder) makefile(name string, depth int) string {
+	text := strings.ReplaceAll(string(f.tree.Text(path.Join(f.dir, name))), "\r\n", "\n")
+	text = continuation.ReplaceAllString(text, " ") + "\n"
+	return makeInclude.ReplaceAllStringFunc(text, func(line string) (included string) {
+		for _, file := range strings.Fields(makeInclude.FindStringSubmatch(line)[1]) {
+			if strings.ContainsAny(file, "$*") || depth == maxDepth {
+				included += "export INCLUDED = " + unknown + "\n"
+			} else {
+				included += f.makefile(file, depth+1)
+			}
+		}
+		return included
+	})
 }
 
 // A table is part of a TOML file. Its tools allow several forms for each key.
@@ -214,19 +247,28 @@ func fillBraces(text string) string {
 }
 
 var (
-	toxSection = regexp.MustCompile(`(?m)^\[testenv\]\s*\n((?:[^\[\n].*\n|\n)*)`)
-	toxKey     = regexp.MustCompile(`(?m)^(\w+)[ \t]*[=:](.*\n(?:[ \t#;].*\n|\n)*)`)
+	toxSection   = regexp.MustCompile(`(?m)^\[(.+)\]\s*\n((?:[^\[\n].*\n|\n)*)`)
+	toxReference = regexp.MustCompile(`\{\[[^\]]+\]\w+\}`)
+	toxKey       = regexp.MustCompile(`(?m)^(\w+)[ \t]*[=:](.*\n(?:[ \t#;].*\n|\n)*)`)
 	// toxCondition starts a line that is only for some environments.
 	toxCondition = regexp.MustCompile(`^[\w{}!,.-]+:\s`)
 )
 
 func toxINI(f folder) recipe {
 	r := recipe{file: "tox.ini", installs: true}
-	section := toxSection.FindStringSubmatch(continuation.ReplaceAllString(f.text(r.file), " ") + "\n")
-	if section == nil {
-		return r
+	var keys [][]string
+	values := map[string]string{} // by the form in which another key refers to them
+	for _, section := range toxSection.FindAllStringSubmatch(continuation.ReplaceAllString(f.text(r.file), " ")+"\n", -1) {
+		for _, key := range toxKey.FindAllStringSubmatch(section[2], -1) {
+			if values["{["+section[1]+"]"+key[1]+"}"] = strings.TrimSpace(key[2]); section[1] == "testenv" {
+				keys = append(keys, key)
+			}
+		}
 	}
-	for _, key := range toxKey.FindAllStringSubmatch(section[1], -1) {
+	for _, key := range keys {
+		for range maxDepth {
+			key[2] = toxReference.ReplaceAllStringFunc(key[2], func(use string) string { return cmp.Or(values[use], unknown) })
+		}
 		for line := range strings.Lines(key[2]) {
 			line = strings.TrimSpace(line)
 			if line == "" || line[0] == '#' || line[0] == ';' || toxCondition.MatchString(line) {
@@ -241,6 +283,8 @@ func toxINI(f folder) recipe {
 			case "setenv":
 				if isSetting {
 					r.settings = append(r.settings, strings.TrimSpace(name)+"="+strings.TrimSpace(value))
+				} else { // such as a file of settings
+					r.settings = append(r.settings, unknown)
 				}
 			}
 		}
