@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
+
+// nodeOptions matches the setting of an .npmrc that npm and pnpm give to scripts as NODE_OPTIONS.
+var nodeOptions = regexp.MustCompile(`(?m)^[ \t]*node-options[ \t]*=[ \t]*["']?(.*?)["']?[ \t\r]*$`)
 
 // environment returns that of a run, with what npm adds for a script, or else for "test". Its paths are the copy's.
 func (t *Tool) environment(c *workspace.Copy, l runner.Launch, script string) []string {
@@ -37,6 +41,10 @@ func (t *Tool) environment(c *workspace.Copy, l runner.Launch, script string) []
 		}
 		if bin := filepath.Join(dir, "node_modules", ".bin"); exists(bin) {
 			env = proc.Prepend(env, "PATH", bin)
+		}
+		text, _ := os.ReadFile(filepath.Join(dir, ".npmrc")) // most folders have none
+		for _, setting := range nodeOptions.FindAllSubmatch(textfile.Decode(text), -1) {
+			env = proc.SetEnv(env, "NODE_OPTIONS="+string(setting[1]))
 		}
 	}
 	env = proc.SetEnv(env, "NO_COLOR=1", "FORCE_COLOR")

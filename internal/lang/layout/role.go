@@ -38,7 +38,7 @@ var (
 	manifestName = anyOf(
 		`^go\.(mod|sum|work|work\.sum)$`,
 		`^(pyproject\.toml|setup\.(py|cfg)|\.?(pytest|tox)\.(ini|toml)|requirements.*\.txt)$`,
-		`^(package(-lock)?\.json|pnpm-.*\.yaml|\.babelrc|\.mocharc\..*|tsconfig.*\.json)$`,
+		`^(package(-lock)?\.json|pnpm-.*\.yaml|\.(babel|npm)rc|\.mocharc\..*|tsconfig.*\.json)$`,
 		`^(vite|vitest|jest|babel)\.(config|workspace)\.`,
 		`^(pom\.xml|.*\.gradle(\.kts)?|Cargo\.toml|Gemfile|.*\.lock)$`,
 		`^(plumbline\.toml|\.git(ignore|attributes|modules))$`,

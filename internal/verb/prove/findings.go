@@ -18,7 +18,8 @@ const maxCommand = 300
 
 // sameTable reports whether two tests are rows of one table.
 func sameTable(a, b *testCase) bool {
-	isDeclared := func(t *testCase) bool { return t.decl != nil && t.decl.Role == source.Test }
+	// A statement such as an exported object can declare tests too.
+	isDeclared := func(t *testCase) bool { return t.decl != nil && t.decl.Parent != nil && t.decl.Role != source.Group }
 	if isDeclared(a) && isDeclared(b) { // a title may have brackets that are no parameters
 		return a.group == b.group && a.decl == b.decl
 	}

@@ -228,6 +228,8 @@ func TestTheTestsGetTheVariablesOfNpm(t *testing.T) {
 	jstest.With(t, `-- package.json --
 {"name": "x", "version": "1.2.3", "config": {"db": {"port": 5}, "off": false, "list": ["a"]},
  "scripts": {"test": "npm run unit", "unit": "mocha"}}
+-- .npmrc --
+node-options = "--throw-deprecation"
 -- test/a.js --
 const { deepStrictEqual: same } = require("node:assert");
 const { env } = process;
@@ -235,7 +237,7 @@ it("a", () => {
   same([env.npm_package_name, env.npm_package_version, env.npm_lifecycle_event], ["x", "1.2.3", "unit"]);
   same([env.npm_package_config_db_port, env.npm_package_config_off, env.npm_package_config_list_0], ["5", "", "a"]);
   same([env.INIT_CWD, env.npm_package_json], [process.cwd(), require.resolve("../package.json")]);
-  same(env.npm_package_config_stale, undefined);
+  same([env.npm_package_config_stale, process.throwDeprecation], [undefined, true]);
 });
 `, func(p jstest.Project) { p.Expect(all, "test/a.js > a: passed") })
 }
