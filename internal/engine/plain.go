@@ -30,8 +30,11 @@ func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hook
 		return nil
 	}
 	// With no test, with some left out, or with a failure that the exit code hides, that of the other would tell nothing.
-	hidesFailure := !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0
-	if hooked.Passed && (len(hooked.Tests) == 0 || e.skip != nil) || hidesFailure {
+	hidden := &e.stateOf(s).hidesFailures
+	if !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0 {
+		hidden.Store(true)
+	}
+	if hooked.Passed && (len(hooked.Tests) == 0 || e.skip != nil) || hidden.Load() {
 		return nil
 	}
 	compared := &e.stateOf(s).compared

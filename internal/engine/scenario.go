@@ -35,6 +35,11 @@ func (e *Engine) Code(v layout.Variant) (*Code, error) {
 	files := map[string][]byte{}
 	for file, text := range v {
 		files[e.Repo.Path(file)] = text
+		if l, ok := lang.Of(file).(lang.Vendorer); ok {
+			for _, vendored := range l.VendoredAs(e.Layout, file) {
+				files[e.Repo.Path(vendored)] = text
+			}
+		}
 	}
 	overlay, err := e.Pool.Snapshot.Overlay(files)
 	risk := sync.OnceValue(func() string { return pool.TooRisky(e.Layout, v) })
@@ -71,6 +76,8 @@ type suiteState struct {
 	rehearsed sync.Map
 	// compared holds, for each choice of its files, the comparison with the project's own command.
 	compared sync.Map
+	// hidesFailures is set once a red run has exited with 0.
+	hidesFailures atomic.Bool
 }
 
 func (e *Engine) stateOf(s *lang.Suite) *suiteState {

@@ -21,6 +21,12 @@ type SeriesDriver interface {
 	LaterSuites() []*Suite
 }
 
+// A Vendorer is a language in which one of a repository's modules can be built from a copy inside another.
+type Vendorer interface {
+	// VendoredAs returns the paths of a file's copies that are up to date. A variant of the file changes them too.
+	VendoredAs(tree *layout.Layout, file string) []string
+}
+
 // A CallbackLanguage is one in which a test can fail by giving an error to its runner's callback.
 type CallbackLanguage interface {
 	FailsOnPurpose(test *source.Decl, line int, message string) bool

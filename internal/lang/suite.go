@@ -18,6 +18,8 @@ type Suite struct {
 	Files  []string // its test files; in a compiled language there may be none
 	// Listed is set if the runner itself has named those files.
 	Listed bool
+	// Guessed is set if the project has a test command that could not be worked out, so that runs may differ from it.
+	Guessed bool
 	// Assumed is set if nothing in its folder says that the runner is started there. [Runner.Open] sets it.
 	Assumed bool
 	// Fixture is the name of the configured suite whose services it uses, or "".

@@ -43,6 +43,8 @@ var (
 			"to use that, set runner = %q in a [[suite]] of plumbline.toml")
 	PartialCommand = reason("other-command",
 		"not all of it can be worked out without running it, so the runner lacked its arguments or a variable")
+	MakeFlags = reason("other-command",
+		"it gives go test %s, which was not taken; give --tags, or set GOFLAGS")
 	UnknownOption = reason("other-command", "the installed runner does not know %s, so that was left out")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",

@@ -3,8 +3,6 @@ package secret
 import (
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/textfile"
@@ -31,9 +29,6 @@ func Load(dir string) *Set {
 	}
 }
 
-var envLine = regexp.MustCompile(`(?m)^[ \t]*(?:export +)?(\w+) *= *` +
-	`(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?)(?: #.*)?\r?$)`)
-
 func readEnvFiles(dir string) (env []string) {
 	for _, name := range envFiles {
 		file := filepath.Join(dir, name)
@@ -42,9 +37,7 @@ func readEnvFiles(dir string) (env []string) {
 			continue
 		}
 		text, _ := os.ReadFile(file)
-		for _, match := range envLine.FindAllStringSubmatch(string(textfile.Decode(text)), -1) {
-			env = append(env, match[1]+"="+strings.Join(match[2:], ""))
-		}
+		env = append(env, textfile.Settings(text)...)
 	}
 	return env
 }

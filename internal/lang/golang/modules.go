@@ -1,13 +1,16 @@
 package golang
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -108,6 +111,20 @@ func (l Language) FindModule(ctx context.Context, env *lang.Env) (lang.Module, e
 func (Language) ModuleOf(tree *layout.Layout, dir string) string {
 	_, module := tree.ImportPath(dir)
 	return module
+}
+
+// VendoredAs implements [lang.Vendorer].
+func (Language) VendoredAs(tree *layout.Layout, file string) (copies []string) {
+	importPath, _ := tree.ImportPath(path.Dir(file))
+	for _, module := range slices.Concat(tree.Named("go.mod"), tree.Named("go.work")) {
+		vendor := path.Join(path.Dir(module), "vendor")
+		isVendored := slices.Contains(strings.Fields(string(tree.Text(path.Join(vendor, "modules.txt")))), importPath)
+		other := path.Join(vendor, importPath, path.Base(file))
+		if isVendored && bytes.Equal(tree.Text(other), tree.Text(file)) {
+			copies = append(copies, other)
+		}
+	}
+	return copies
 }
 
 func inModule(dir string) bool {

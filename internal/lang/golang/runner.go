@@ -101,6 +101,7 @@ func (d *driver) compile(ctx context.Context, j lang.Job, path string) (string, 
 	if err != nil {
 		return "", nil, err
 	}
+	noteMakeFlags(d.env, d.project)
 	c := j.Worker.Copy
 	spec := compileSpec(d.project, c, path, "-overlay="+hooks.overlay, j.Dir)
 	if hooks.goroot != d.project.Env.GOROOT {

@@ -21,23 +21,39 @@ func TestTheTestScriptIsReadThroughItsWrappers(t *testing.T) {
 		`node --import tsx node_modules/mocha/bin/mocha.js a`:     `--import tsx mocha a`,
 		`npm run lint && cross-env A=1 npm run -s unit -- --exit`: `A=1 mocha -R dot --exit`,
 		`yarn mocha a; pnpm exec mocha b; node --run unit`:        `mocha a; mocha b; mocha -R dot`,
-		`run-s 'test:*'`: `mocha a; B=1 mocha b`,
-		`npm run loop; npm run unit --workspaces`:    ``,
-		`cd other && mocha`:                          ``,
-		`dotenv -e .env.test -- cross-env A=1 mocha`: `dotenv -e .env.test -- A=1 mocha`,
-		`yarn node --expose-gc $(yarn bin mocha) a`:  `--expose-gc mocha a`,
-		`pnpm lint && pnpm unit -r x`:                `mocha -R dot -r x`,
-		`pnpm run '/^test:/'`:                        `mocha a; B=1 mocha b`,
-		`concurrently -n a,b "npm:test:a" "mocha c"`: `mocha a; mocha c`,
-		`pnpm -r unit; turbo run unit`:               ``,
-		`mocha 'unclosed`:                            ``,
+		`set -a && . ./a.env && mocha`:                            `sh -c 'set -a; . ./a.env; exec "$@"' sh mocha`,
+		`make test`:                                               `A=1 mocha -R dot`,
+		`bash test.sh; ./test.sh`:                                 `A=2 mocha a; A=2 mocha a`,
+		`sh loop.sh`:                                              ``,
+		`run-s 'test:*'`:                                          `mocha a; B=1 mocha b`,
+		`npm run loop; npm run unit --workspaces`:                 ``,
+		`cd other && mocha`:                                       ``,
+		`dotenv -e .env.test -- cross-env A=1 mocha`:              `dotenv -e .env.test -- A=1 mocha`,
+		`yarn node --expose-gc $(yarn bin mocha) a`:               `--expose-gc mocha a`,
+		`pnpm lint && pnpm unit -r x`:                             `mocha -R dot -r x`,
+		`pnpm run '/^test:/'`:                                     `mocha a; B=1 mocha b`,
+		`concurrently -n a,b "npm:test:a" "mocha c"`:              `mocha a; mocha c`,
+		`pnpm -r unit; turbo run unit`:                            ``,
+		`mocha 'unclosed`:                                         ``,
 	} {
 		others["test"] = script
 		scripts, err := json.Marshal(others)
 		if err != nil {
 			t.Fatal(err)
 		}
-		manifest := `{"nyc": {"require": ["ts-node/register"]}, "scripts": ` + string(scripts) + "}"
+		manifest := `{"nyc": {"require": ["ts-node/register"]}, "scripts": ` + string(scripts) + `}
+-- Makefile --
+export A = 1
+R = dot
+test:
+	@./node_modules/.bin/mocha -R $(R)
+-- test.sh --
+set -e
+export A=2
+mocha a "$@"
+-- loop.sh --
+for f in test/*; do mocha $f; done
+`
 		var got []string
 		for _, c := range js.ReadPackage(enginetest.Layout("-- package.json --\n"+manifest), ".").Commands("mocha") {
 			words := append(append(append(c.Settings, c.NodeFlags...), c.Program), c.Args...)

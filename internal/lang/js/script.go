@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 var (
@@ -30,6 +33,7 @@ var (
 	npmPackages = regexp.MustCompile(`^(-ws?|--workspaces?|--prefix)($|=)`)
 	// binOfManager matches a word such as "$(yarn bin jest)".
 	binOfManager = regexp.MustCompile(`^\$\(\w+ bin ([\w-]+)\)$`)
+	allExport    = regexp.MustCompile(`^(-\w*a\w*|allexport)$`)
 	scriptEnding = regexp.MustCompile(`\.[cm]?js$`)
 )
 
@@ -104,6 +108,7 @@ func (r *scriptReader) readLine(text string, outer Command) {
 	}
 	textOf := func(node syntax.Node) string { return text[node.Pos().Offset():node.End().Offset()] }
 	moved := false // to another folder, where a command is not this package's
+	exportsAll := false
 	syntax.Walk(file, func(node syntax.Node) bool {
 		call, isCall := node.(*syntax.CallExpr)
 		if !isCall || len(call.Args) == 0 || moved {
@@ -119,6 +124,11 @@ func (r *scriptReader) readLine(text string, outer Command) {
 		switch words[0] {
 		case "cd":
 			moved = true
+		case "set":
+			exportsAll = exportsAll || slices.ContainsFunc(words[1:], allExport.MatchString)
+		case ".", "source":
+			line := map[bool]string{true: "set -a; "}[exportsAll] + ". " + strings.Join(words[1:], " ") + `; exec "$@"`
+			outer = outer.withSettings([]string{"sh -c " + report.ShellWord(line) + " sh"})
 		case "export":
 			outer = outer.withSettings(words[1 : settingsIn(words[1:])+1])
 		default:
@@ -154,6 +164,12 @@ func (r *scriptReader) readCommand(c Command, words []string) {
 		r.spread = append(r.spread, Command{Settings: c.Settings, Args: args})
 	case slices.Contains(batchers, program):
 		r.readBatch(c, args)
+	case program == "make" && len(args) == 1:
+		r.readRecipe(c, makefile.Read(r.tree, r.dir, args[0]))
+	case (program == "sh" || program == "bash") && len(args) == 1:
+		r.readFile(c, Unquote(args[0]))
+	case path.Ext(program) == ".sh" && len(args) == 0:
+		r.readFile(c, Unquote(words[0]))
 	case program == "concurrently":
 		r.readConcurrent(c, args)
 	case program == "node" && len(args) > 0 && args[0] == "--run":
@@ -165,6 +181,39 @@ func (r *scriptReader) readCommand(c Command, words []string) {
 	case slices.Contains(r.programs, program):
 		c.Program, c.Args = program, slices.Concat(c.Args, args)
 		r.found = append(r.found, c)
+	}
+}
+
+// readRecipe reads the lines of a Makefile's target that can be worked out.
+func (r *scriptReader) readRecipe(c Command, recipe makefile.Recipe) {
+	for _, setting := range recipe.Settings {
+		if name, value, _ := strings.Cut(setting, "="); !strings.Contains(value, makefile.Unknown) {
+			c = c.withSettings([]string{name + "=" + report.ShellWord(value)})
+		}
+	}
+	for _, line := range recipe.Lines {
+		if !strings.Contains(line, makefile.Unknown) {
+			r.readOnce(c, line)
+		}
+	}
+}
+
+// computes matches what makes a shell script more than a list of commands.
+var computes = regexp.MustCompile(`(?m)^\s*(if|for|while|case|function|\w+\(\))\b|\$\{?\w|^\s*\w+=\S*$`)
+
+// readFile reads a shell script of the package's, if that is a plain list of commands.
+func (r *scriptReader) readFile(c Command, name string) {
+	if text := string(r.text(name)); !computes.MatchString(text) {
+		r.readOnce(c, strings.NewReplacer(`"$@"`, "", "$@", "").Replace(text))
+	}
+}
+
+// readOnce reads some lines, unless they are being read already.
+func (r *scriptReader) readOnce(c Command, text string) {
+	if !slices.Contains(r.open, text) {
+		r.open = append(r.open, text)
+		r.readLine(text, c)
+		r.open = r.open[:len(r.open)-1]
 	}
 }
 

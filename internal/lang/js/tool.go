@@ -79,7 +79,7 @@ func Open(env *lang.Env, s *lang.Suite, r Runner, setup Setup, commands []Comman
 	s.Assumed = len(commands) == 0 && !r.DeclaredBy(p) && !slices.ContainsFunc(env.Config.Suites, isConfigured)
 	if len(commands) == 0 {
 		t := newTool(env, s, setup, setup.Usual)
-		if p.Scripts["test"] != "" {
+		if s.Guessed = p.Scripts["test"] != ""; s.Guessed {
 			t.Gaps = append(t.Gaps, report.UnknownScript.About("the test script of "+s.Name))
 		}
 		return t

@@ -67,7 +67,7 @@ func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure, k
 	if slices.Contains(kinds, c.Kind) {
 		d.Command = c
 	}
-	if c.Partial {
+	if s.Guessed = c.Partial; s.Guessed {
 		NoteWhenRun(env, s.Dir, report.PartialCommand.About("the test command in "+c.Source))
 	}
 	return d

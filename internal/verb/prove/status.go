@@ -61,7 +61,8 @@ func (p *Proof) assignStatuses(ctx context.Context) error {
 	return err
 }
 
-// dropBroken takes out the tests that are red only for a fault of their command which the base has too.
+// dropBroken takes out the tests that are red only for a fault of their command which the base has too,
+// or that may be red because their command is only guessed.
 func (p *Proof) dropBroken() {
 	for _, g := range p.groups {
 		faulted := filter(g.tests, func(t *testCase) bool { return t.onNew.Red() && t.onNew.Faulted })
@@ -70,7 +71,21 @@ func (p *Proof) dropBroken() {
 			p.giveUp("The tests of %s do not run, with the change or without it; fix that first:\n%s",
 				g.suite.Name, report.Gist(faulted[0].onNew.Failures[0].Message))
 		}
+		// If a test was green before, the guess is good enough for it.
+		reds := filter(g.tests, func(t *testCase) bool { return t.onNew.Red() && !t.onOld.Green() })
+		isOld := func(t *testCase) bool { return t.unrelated }
+		if g.suite.Guessed && len(reds) > 0 && (slices.ContainsFunc(reds, isOld) || !g.sawPass()) {
+			g.tests = except(g.tests, reds)
+			p.giveUp("The tests of %s fail as Plumbline starts them, and it could not work out all of the project's own "+
+				"command. Put its options in the runner's config, or %s:\n%s",
+				g.suite.Name, lang.AddSuite, report.Gist(reds[0].onNew.Failures[0].Message))
+		}
 	}
+}
+
+func (g *group) sawPass() bool {
+	passed := func(t runner.Test) bool { return t.Status == runner.Passed }
+	return g.firstRun != nil && slices.ContainsFunc(g.firstRun.Tests, passed)
 }
 
 // dropUnrun takes out the tests that the runner skipped or never collected. They get no verdict.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
 )
 
 // A Kind is a way to run tests.
@@ -36,8 +37,7 @@ type Command struct {
 	Partial bool
 }
 
-// unknown stands for text that cannot be worked out.
-const unknown = "@unknown@"
+const unknown = makefile.Unknown
 
 // warnings starts the setting that stands for Python's own -W flags.
 const warnings = "PYTHONWARNINGS="

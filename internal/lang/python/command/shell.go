@@ -11,6 +11,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
 )
 
 // commandsIn returns the starts of a runner in a recipe.
@@ -29,6 +31,9 @@ func (f folder) commandsIn(r recipe) (found []Command) {
 				words, err := expand.Fields(expansion(), node.Args...)
 				if err != nil || len(words) == 0 {
 					return false
+				}
+				if (words[0] == "." || words[0] == "source") && len(words) > 1 && path.Base(words[1]) != "activate" {
+					exported = slices.Concat(exported, f.envFile(words[1]))
 				}
 				elsewhere = elsewhere || words[0] == "cd" || words[0] == "pushd" || slices.Contains(words, "--directory")
 				c := f.commandOf(slices.Concat(exported, settingsOf(node.Assigns)), words)
@@ -54,24 +59,12 @@ func expansion() *expand.Config {
 			if len(s.Stmts) == 1 {
 				var line strings.Builder
 				_ = syntax.NewPrinter().Print(&line, s.Stmts[0]) // a builder takes all
-				text = outputOf(line.String())
+				text = makefile.OutputOf(line.String())
 			}
 			_, err := io.WriteString(w, text)
 			return err
 		},
 	}
-}
-
-var lookup = regexp.MustCompile(`^(?:which|command -v) ([\w.-]+)$`)
-
-// outputOf returns what stands for the output of a shell line.
-func outputOf(line string) string {
-	if found := lookup.FindStringSubmatch(line); found != nil {
-		return found[1]
-	} else if line == "pwd" {
-		return "."
-	}
-	return unknown
 }
 
 func settingsOf(assigns []*syntax.Assign) (settings []string) {
@@ -108,6 +101,8 @@ func (f folder) commandOf(settings, words []string) Command {
 		name, before, args := path.Base(word), words[max(0, at-1)], words[at+1:]
 		isTest := len(args) > 0 && args[0] == "test"
 		switch {
+		case before == "--env-file":
+			c.Settings = append(c.Settings, f.envFile(word)...)
 		case slices.Contains([]string{"--with", "--group", "--extra", "--source"}, before):
 		case name == "pytest" || name == "py.test":
 			args = append(c.takeAddopts(), args...)

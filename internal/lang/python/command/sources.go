@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // A recipe is what a source has for its tests.
@@ -38,105 +41,19 @@ var sources = []func(folder) recipe{
 // maxDepth bounds how far one name is followed to another.
 const maxDepth = 8
 
-var (
-	continuation = regexp.MustCompile(`\\\n[ \t]*`)
-	makeVariable = regexp.MustCompile(`(?m)^ *(export +)?(\w+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)`)
-	// makeRule matches the targets, what they depend on, and their lines.
-	makeRule = regexp.MustCompile(`(?m)^([\w. -]+):([^=\n#][^\n#]*)?(?:#.*)?\n` +
-		`((?:(?:\t.*|#.*|(?:if|else|endif).*|)\n)*)`)
-	makeInclude = regexp.MustCompile(`(?m)^ *[-s]?include +([^#\n]*)`)
-	// makeExport matches a line that exports the variables that it names, or else all.
-	makeExport = regexp.MustCompile(`(?m)^ *(?:export((?: +\w+)*| +\$\(shell .*)|\.EXPORT_ALL_VARIABLES *:) *$`)
-	makeUse    = regexp.MustCompile(`\$\$|\$\([^()]*\)|\$\{[^{}]*\}`)
-)
+var continuation = regexp.MustCompile(`\\\n[ \t]*`)
 
-// makeTarget reads the target "test" of a Makefile, with those that it depends on.
 func makeTarget(f folder) recipe {
-	r := recipe{file: "Makefile"}
-	text := f.makefile(r.file, 0)
-	values := map[string]string{"CURDIR": ".", "PWD": "."}
-	var exported, assigned []string
-	for _, m := range makeVariable.FindAllStringSubmatch(text, -1) {
-		name, operator, value := m[2], m[3], strings.TrimSpace(m[4])
-		if _, twice := values[name]; twice || operator == "!" { // a condition may choose
-			value = unknown
-		}
-		if values[name], assigned = value, append(assigned, name); m[1] != "" {
-			exported = append(exported, name)
-		}
-	}
-	for _, m := range makeExport.FindAllStringSubmatch(text, -1) {
-		names := strings.Fields(m[1])
-		if len(names) == 0 || strings.Contains(m[1], "$") { // that is the idiom for all the names in an included file
-			names = assigned
-		}
-		for _, name := range names {
-			if slices.Contains(assigned, name) && !slices.Contains(exported, name) {
-				exported = append(exported, name)
-			}
-		}
-	}
-	fill := func(line string) string {
-		for range maxDepth {
-			line = makeUse.ReplaceAllStringFunc(line, func(use string) string {
-				if use == "$$" {
-					return use
-				}
-				name := use[2 : len(use)-1]
-				if value, known := values[name]; known || !strings.ContainsAny(name, " :") {
-					return value
-				} else if line, isShell := strings.CutPrefix(name, "shell "); isShell {
-					return outputOf(line)
-				}
-				return unknown
-			})
-		}
-		return strings.ReplaceAll(line, "$$", "$")
-	}
-	for _, name := range exported {
-		r.settings = append(r.settings, name+"="+fill(values[name]))
-	}
-	rules, seen := makeRule.FindAllStringSubmatch(text, -1), map[string]bool{}
-	var add func(target string)
-	add = func(target string) {
-		for _, rule := range rules {
-			if !slices.Contains(strings.Fields(rule[1]), target) || seen[rule[0]] {
-				continue
-			}
-			seen[rule[0]] = true
-			if setting := makeVariable.FindStringSubmatch(strings.TrimSpace(rule[2])); setting != nil && setting[1] != "" {
-				r.settings = append(r.settings, setting[2]+"="+fill(strings.TrimSpace(setting[4])))
-			}
-			for _, needed := range strings.Fields(rule[2]) {
-				add(needed)
-			}
-			for line := range strings.Lines(rule[3]) {
-				if strings.HasPrefix(line, "\t") {
-					r.lines = append(r.lines, strings.TrimLeft(fill(line), "\t @-+"))
-				}
-			}
-		}
-	}
-	if add("test"); len(seen) == 0 {
-		add("tests")
-	}
-	return r
+	r := makefile.Read(f.tree, f.dir, "test", "tests")
+	return recipe{file: makefile.Name, lines: r.Lines, settings: r.Settings}
 }
 
-// makefile returns the text of one with the files that it includes, which git may ignore.
-func (f folder) makefile(name string, depth int) string {
-	text := strings.ReplaceAll(string(f.tree.Text(path.Join(f.dir, name))), "\r\n", "\n")
-	text = continuation.ReplaceAllString(text, " ") + "\n"
-	return makeInclude.ReplaceAllStringFunc(text, func(line string) (included string) {
-		for _, file := range strings.Fields(makeInclude.FindStringSubmatch(line)[1]) {
-			if strings.ContainsAny(file, "$*") || depth == maxDepth {
-				included += "export INCLUDED = " + unknown + "\n"
-			} else {
-				included += f.makefile(file, depth+1)
-			}
-		}
-		return included
-	})
+// envFile returns the settings in a file of them, which git may ignore.
+func (f folder) envFile(name string) []string {
+	if isUnknown(name) {
+		return []string{unknown}
+	}
+	return textfile.Settings(f.tree.Text(path.Join(f.dir, name)))
 }
 
 // A table is part of a TOML file. Its tools allow several forms for each key.
@@ -164,6 +81,23 @@ func settingsIn(value any) (settings []string) {
 	return settings
 }
 
+// filesIn returns the settings of the files that a table of pdm or poe names.
+func (f folder) filesIn(t table) (settings []string) {
+	for _, value := range []any{t["env_file"], t["envfile"]} {
+		names, isList := value.([]any)
+		if options, ok := value.(table); ok {
+			names = []any{options["override"]}
+		} else if !isList && value != nil {
+			names = []any{value}
+		}
+		for _, name := range names {
+			text, _ := name.(string)
+			settings = append(settings, f.envFile(cmp.Or(text, unknown))...)
+		}
+	}
+	return settings
+}
+
 // task returns the source for the task "test" in a table below [tool], whose variables are in another.
 func task(tasksKey, settingsKey string) func(folder) recipe {
 	return func(f folder) recipe {
@@ -172,7 +106,10 @@ func task(tasksKey, settingsKey string) func(folder) recipe {
 		if tasks["test"] == nil {
 			return r
 		}
-		r.settings = settingsIn(f.table(r.file, "tool."+settingsKey))
+		shared, _ := tasks["_"].(table) // pdm's; poe has them above its tasks
+		tool, _, _ := strings.Cut(tasksKey, ".")
+		r.settings = slices.Concat(f.filesIn(shared), f.filesIn(f.table(r.file, "tool."+tool)),
+			settingsIn(f.table(r.file, "tool."+settingsKey)))
 		var add func(value any, depth int)
 		add = func(value any, depth int) {
 			switch value := value.(type) {
@@ -187,7 +124,7 @@ func task(tasksKey, settingsKey string) func(folder) recipe {
 					add(step, depth+1)
 				}
 			case table:
-				r.settings = append(r.settings, settingsIn(value["env"])...)
+				r.settings = slices.Concat(r.settings, f.filesIn(value), settingsIn(value["env"]))
 				r.elsewhere = r.elsewhere || value["cwd"] != nil || value["working_dir"] != nil
 				if words, ok := value["cmd"].([]any); ok {
 					r.lines = append(r.lines, lineOf(words))
@@ -283,7 +220,9 @@ func toxINI(f folder) recipe {
 			case "setenv":
 				if isSetting {
 					r.settings = append(r.settings, strings.TrimSpace(name)+"="+strings.TrimSpace(value))
-				} else { // such as a file of settings
+				} else if file, isFile := strings.CutPrefix(line, "file|"); isFile {
+					r.settings = append(r.settings, f.envFile(file)...)
+				} else {
 					r.settings = append(r.settings, unknown)
 				}
 			}
@@ -295,7 +234,14 @@ func toxINI(f folder) recipe {
 func toxTOML(file, keys string) func(folder) recipe {
 	return func(f folder) recipe {
 		t := f.table(file, keys)
-		r := recipe{file: file, settings: settingsIn(t["set_env"]), elsewhere: t["change_dir"] != nil, installs: true}
+		r := recipe{file: file, elsewhere: t["change_dir"] != nil, installs: true}
+		for _, setting := range settingsIn(t["set_env"]) {
+			if name, isFile := strings.CutPrefix(setting, "file="); isFile {
+				r.settings = append(r.settings, f.envFile(name)...)
+			} else {
+				r.settings = append(r.settings, setting)
+			}
+		}
 		commands, _ := t["commands"].([]any)
 		for _, command := range commands {
 			words, _ := command.([]any)
