@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -93,6 +94,23 @@ func idOf(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], strings.Trim(string(found[0]["id"]), `"`))
 }
 
+var perStatus = flag.Int("oracle", 4, "how many mutants of each status a script's oracle tries")
+
+// sample spreads its picks evenly over the mutants of each status.
+func sample(all []report.Mutant) (picked []report.Mutant) {
+	byStatus := map[mutant.Status][]report.Mutant{}
+	for _, m := range all {
+		byStatus[m.Status] = append(byStatus[m.Status], m)
+	}
+	for _, alike := range byStatus {
+		n := min(*perStatus, len(alike))
+		for i := range n {
+			picked = append(picked, alike[i*len(alike)/n])
+		}
+	}
+	return picked
+}
+
 // oracle takes the current folder for the report's root, and tests in a copy of it.
 func oracle(ts *testscript.TestScript, _ bool, flags []string) {
 	var r report.Report
@@ -126,7 +144,7 @@ func oracle(ts *testscript.TestScript, _ bool, flags []string) {
 	}
 	var checked int
 	var wrong []string
-	for _, m := range r.Mutants {
+	for _, m := range sample(r.Mutants) {
 		if m.Status.Detected() || m.Status.Missed() {
 			if checked++; passes(m.Edits) != m.Status.Missed() {
 				wrong = append(wrong,

@@ -31,7 +31,7 @@ func endToEnd(t *testing.T) {
 //
 //	exits CODES ARGS...     run plumbline; its exit code is one of CODES, such as 0|1
 //	has [N] LIST TERM...    some item, or exactly N, of that list in the JSON report meets every term
-//	oracle [FLAGS...]       plain go test, with each mutant's edits made, agrees with the report
+//	oracle [FLAGS...]       plain go test agrees with the report on some mutants of each status
 //	oracle -- COMMAND...    the same with another runner
 //	needs PROGRAM           skip without it, or fail in CI; "sandbox" is that of the system
 //	runner NAME             put pytest or django on PATH, or give the project a node_modules with vitest and jest;

@@ -44,7 +44,7 @@ var (
 	PartialCommand = reason("other-command",
 		"not all of it can be worked out without running it, so the runner lacked its arguments or a variable")
 	MakeFlags = reason("other-command",
-		"it gives go test %s, which was not taken; give --tags, or set GOFLAGS")
+		"it gives go test %s, which was not taken; set that in GOFLAGS or in the environment")
 	UnknownOption = reason("other-command", "the installed runner does not know %s, so that was left out")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",

@@ -73,6 +73,10 @@ func testArgs(p *load.Project, filter gotest.Filter) []string {
 	return slices.Concat([]string{"-test.paniconexit0"}, p.Flags.Test, filter.Args())
 }
 
+// asksDeadline reports whether a test file may want go test's timeout. Other tests can do without it,
+// which lets Go report a deadlock.
+func asksDeadline(text []byte) bool { return bytes.Contains(text, []byte(".Deadline()")) }
+
 // testEnviron adds what go test would to an environment.
 func testEnviron(p *load.Project, env []string) []string {
 	env = proc.Prepend(env, "PATH", filepath.Join(p.Env.GOROOT, "bin"))

@@ -13,8 +13,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// choosingFlag matches a flag of go test that changes which tests run.
-var choosingFlag = regexp.MustCompile(`\s--?(short\b|tags[= ]+\S+)`)
+// choosingFlag matches a flag of go test, or a variable before it, that may change what the tests do.
+var choosingFlag = regexp.MustCompile(`\s(--?(short\b|(tags|run|skip|ldflags)[= ]+\S+)|[A-Z][A-Z_]+=\S+)`)
 
 // noteMakeFlags lists a module's Makefile as not checked if it chooses other tests than plain go test does.
 // Its flags are not taken, since tags often bring in tests that need a service.
@@ -25,9 +25,15 @@ func noteMakeFlags(env *lang.Env, p *load.Project) {
 	}
 	dir = filepath.ToSlash(dir)
 	for _, line := range makefile.Read(env.Layout, dir, "test").Lines {
-		_, args, _ := strings.Cut(line, "go test")
-		if flags := choosingFlag.FindAllString(args, -1); len(flags) > 0 {
-			reason := report.MakeFlags.With(strings.TrimSpace(strings.Join(flags, "")))
+		var names []string
+		for _, flag := range choosingFlag.FindAllString(" "+line, -1) {
+			name, _, _ := strings.Cut(strings.Fields(flag)[0], "=")
+			if !strings.HasPrefix(name, "GO") && !strings.HasPrefix(name, "CGO") {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 0 && strings.Contains(line, "go test") {
+			reason := report.MakeFlags.With(report.List(names))
 			env.NotChecked(reason.About("the test command in " + path.Join(dir, makefile.Name)))
 		}
 	}

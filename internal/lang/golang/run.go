@@ -135,7 +135,8 @@ func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r tar
 	spec.Args = testArgs(t.project, filter)
 	if r.ListSubtests {
 		spec.Args = append(spec.Args, gotest.Verbose)
-	} else { // its timer turns off Go's report of a deadlock
+	}
+	if !r.ListSubtests || slices.ContainsFunc(s.Files, func(f *load.File) bool { return asksDeadline(f.Source) }) {
 		spec.Args = append(spec.Args, "-test.timeout="+t.project.Flags.Timeout)
 	}
 	if r.Build == target.Recording {

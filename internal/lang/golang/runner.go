@@ -168,6 +168,9 @@ func (d *driver) args(selection runner.Selection) []string {
 		filter.Run = gotest.Pattern(only, subtests)
 	}
 	args := append(testArgs(d.project, filter), "-test.count=1")
+	if slices.ContainsFunc(d.suite.Files, func(file string) bool { return asksDeadline(d.env.Layout.Text(file)) }) {
+		args = append(args, "-test.timeout="+d.project.Flags.Timeout)
+	}
 	if selection.Seed != 0 {
 		args = append(args, fmt.Sprint("-test.shuffle=", selection.Seed))
 	}

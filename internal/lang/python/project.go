@@ -16,6 +16,7 @@ import (
 var (
 	packageFiles = []string{"pyproject.toml", "setup.cfg", "setup.py"}
 	projectFiles = append([]string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini"}, packageFiles...)
+	ofUnittest   = []command.Kind{command.Unittest, command.Django}
 	// samplesFolder matches the name of one whose projects are the data or the examples of a project around them.
 	samplesFolder = regexp.MustCompile(`^(tests?|testing|test_?data|fixtures|examples?|samples|templates?|docs?)$|\{\{`)
 )
@@ -95,7 +96,7 @@ func (l *Language) DeclaredRunners(tree *layout.Layout, file string) []string {
 	case isSample(tree, dir):
 	case statesPytest(tree, dir):
 		return []string{l.usual.Name()}
-	case len(l.alternatives) > 0 && command.Of(tree, dir).Kind == command.Unittest:
+	case len(l.alternatives) > 0 && slices.Contains(ofUnittest, command.Of(tree, dir).Kind):
 		return []string{l.alternatives[0].Name()}
 	}
 	return nil

@@ -11,8 +11,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -34,11 +36,30 @@ func (p *Proof) runOnNew(ctx context.Context) error {
 	err := p.findTests(ctx, touched, false)
 	if err == nil && p.Pattern != nil && len(p.tests()) == 0 {
 		err = p.findTests(ctx, nil, true)
+	} else if files := p.servedFiles(); err == nil && len(p.tests()) == 0 && len(files) > 0 {
+		p.byRuns = true
+		err = p.findTests(ctx, files, false)
 	}
 	if err != nil {
 		return err
 	}
 	return pool.Each(ctx, p.engine.Pool, p.groups, p.repeatOnNew)
+}
+
+// servedFiles returns the test files to which changed scaffolding could have added tests out of sight, as a shared
+// helper or a table does. There are none for a runner whose tests are all declared.
+func (p *Proof) servedFiles() (files []string) {
+	for _, s := range p.engine.Suites {
+		serves := func(c workspace.Change) bool {
+			sees := func(file string) bool { return slices.Contains(p.engine.Layout.Sees(file), c.New) }
+			return c.New != "" && p.branch.RoleOf(c) == layout.Scaffolding && layout.Within(s.Dir, c.New) &&
+				p.engine.Reaches(s, c.New) && (lang.Of(c.New) == nil || slices.ContainsFunc(s.Files, sees))
+		}
+		if s.Selects() && !s.Traits().StaticTests && p.branch.HasCode() && slices.ContainsFunc(p.branch.Changes, serves) {
+			files = append(files, s.Files...)
+		}
+	}
+	return files
 }
 
 // findTests makes the groups and their first runs. With all set, it takes tests that the change leaves alone too.

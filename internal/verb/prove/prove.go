@@ -51,6 +51,7 @@ type Proof struct {
 	oldRenamed layout.Variant // the old code after the change's renames; stubs are added to it
 	undecided  bool           // some test of the change has been kept from a verdict, and a problem says why
 	finished   bool           // Tests has come to its end
+	byRuns     bool           // no outline shows a new test, so those count as new that the old tree's run lacks
 	mu         sync.Mutex     // for what the work on several groups reports
 }
 

@@ -122,7 +122,7 @@ func (p *Proof) addAfterFirstRun(ctx context.Context, g *group) error {
 // addFromRun picks the tests from the first run, since only the runner knows their names.
 func (p *Proof) addFromRun(ctx context.Context, g *group) error {
 	var oldRun runner.Result
-	if !g.suite.Selects() {
+	if !g.suite.Selects() || p.byRuns {
 		var err error
 		if oldRun, err = p.listOldTests(ctx, g); err != nil && ctx.Err() != nil {
 			return err
@@ -186,6 +186,13 @@ func (p *Proof) touchOf(g *group, name string, decl *source.Decl, oldRun runner.
 		touch = p.branch.Touch(decl)
 	}
 	if g.suite.Selects() {
+		// Rows may be named by their numbers, so any of a table that has grown could be the new one.
+		isNew := func(t runner.Test) bool {
+			return lang.WithoutParameters(t.Name) == lang.WithoutParameters(name) && oldRun.Test(t.Name) == nil
+		}
+		if len(oldRun.Tests) > 0 && len(oldRun.Faults) == 0 && slices.ContainsFunc(g.firstRun.Tests, isNew) {
+			touch.Level = branch.Added
+		}
 		return touch
 	}
 	if old := oldRun.Test(name); old != nil {

@@ -46,10 +46,13 @@ func (Runner) Propose() lang.Check {
 func hasTestFlag(c js.Command) bool { return slices.Contains(c.Args, "--test") }
 
 func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
-	// A script may also start one test file as a program, which comes to the same.
+	// A script may also start one test file as a program, or one that loads some. That comes to the same.
 	runsNoTests := func(c js.Command) bool {
-		return !hasTestFlag(c) &&
-			(len(c.Args) == 0 || !env.Layout.IsTest(path.Join(s.Dir, js.Unquote(c.Args[len(c.Args)-1]))))
+		if hasTestFlag(c) || len(c.Args) == 0 {
+			return !hasTestFlag(c)
+		}
+		tree, file := env.Layout, path.Join(s.Dir, js.Unquote(c.Args[len(c.Args)-1]))
+		return !tree.IsTest(file) && !(tree.Has(file) && slices.ContainsFunc(tree.Imported(file), tree.IsTest))
 	}
 	commands := slices.DeleteFunc(js.ReadPackage(env.Layout, s.Dir).Commands("node", "tsx"), runsNoTests)
 	tool := js.Open(env, s, r, setup, commands)

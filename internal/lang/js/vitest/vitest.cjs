@@ -102,7 +102,7 @@ class Reporter {
     Object.assign(vitest.cache.results, { getResults() {}, async writeToCache() {} });
     if (request.list) return list(this.units).then(() => emit("done"));
     if (!request.warm) return this.run();
-    if (![vitest, ...vitest.projects].every(staysFit)) process.exit(0);
+    if (!(parseInt(vitest.version) >= 2) || ![vitest, ...vitest.projects].every(staysFit)) process.exit(0);
     await serve(async (changed) => {
       for (const file of changed) (vitest.invalidateFile ?? vitest.updateLastChanged).call(vitest, file);
       vitest.state.filesMap.clear();

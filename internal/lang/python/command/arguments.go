@@ -63,7 +63,7 @@ func takesValue(option string, beforePlace bool) bool {
 
 // isPlace reports whether a word names a folder, a file or a test in one.
 func (f folder) isPlace(word string) bool {
-	file, _, _ := strings.Cut(word, "::")
+	file, _, _ := strings.Cut(strings.TrimPrefix(word, "@"), "::") // pytest reads more arguments from @file
 	return !strings.HasPrefix(word, "-") && !path.IsAbs(file) && f.has(file)
 }
 

@@ -24,7 +24,7 @@ type driver struct {
 	suite *lang.Suite
 
 	// The listing sets these, before any other run. Paths are from the repository's root.
-	switches []string // the arguments that turn coverage and xdist off, where the project turns those on
+	switches []string // the arguments that turn xdist and a threshold on coverage off, where the project has those
 	found    []string // the files that pytest takes tests from; some may be another suite's
 	searched []string // where it has looked for them
 	foreign  []string // files and folders of an inner project that do not load from here

@@ -38,6 +38,8 @@ OPTIONS = {
     "tbstyle": "line",
 }
 SWITCHES = {"cov_source": ["--no-cov"], "numprocesses": ["-n0", "--dist=no"]}  # by the option that they undo
+# The project's own command keeps coverage on, since pytest-cov's marker no_cover fails without it.
+PLAIN_SWITCHES = {**SWITCHES, "cov_source": ["--cov-fail-under=0"]}
 FILES = {Path(ROOT, file) for file in REQUEST["files"] or []}
 FOLDERS = {folder for file in FILES for folder in file.parents}
 
@@ -63,7 +65,7 @@ def pytest_load_initial_conftests(
             options.no_cov = True
         for option, switches in SWITCHES.items():
             args += switches if hasattr(options, option) else []
-            for switch in switches if REQUEST["listing"] and getattr(options, option, None) else []:
+            for switch in PLAIN_SWITCHES[option] if REQUEST["listing"] and getattr(options, option, None) else []:
                 emit("switch", message=switch)
     outcome = yield
     for error in (getattr(outcome, "excinfo", None) or ())[1:2]:
@@ -90,6 +92,12 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Outcome[int], 
         # With "-o cache_dir", a project that has turned the cache off would get a warning.
         getattr(config, "_inicache", {})["cache_dir"] = os.path.join(os.path.dirname(__file__), "cache")
     yield
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    with guard:
+        if config.pluginmanager.has_plugin("_cov"):  # it is turned off, but would still act on that marker
+            config.pluginmanager.unregister(name="_cov")
 
 
 @pytest.hookimpl(tryfirst=True)
