@@ -20,14 +20,16 @@ var (
 	IdleOperator = reason("idle-operator",
 		"skipped: these packages have no set that code can walk, such as constants that end in a count, or a "+
 			"list of them all")
-	Generated       = reason("generated", "generated")
-	UntypedC        = reason("unsupported-language", "some code that uses C has no type, and so may lack mutants; line %d: %s")
-	Table           = reason("not-code", "a table of %d values; data is not mutated")
-	Tooling         = reason("not-code", "types, settings, docs or a tool's output")
-	Markup          = reason("unsupported-language", "only the scripts of a Vue or Svelte file are mutated")
-	PrintedCode     = reason("not-code", "an f-string prints this expression's own text, so it is not mutated")
-	LeftAlone       = reason("not-code", "%s is not mutated")
-	Unwritable      = reason("unreadable", "some edits here cannot be written in the file's encoding, so they were not tried")
+	Generated = reason("generated", "generated")
+	UntypedC  = reason("unsupported-language",
+		"some code that uses C has no type, and so may lack mutants; line %d: %s")
+	Table       = reason("not-code", "a table of %d values; data is not mutated")
+	Tooling     = reason("not-code", "types, settings, docs or a tool's output")
+	Markup      = reason("unsupported-language", "only the scripts of a Vue or Svelte file are mutated")
+	PrintedCode = reason("not-code", "an f-string prints this expression's own text, so it is not mutated")
+	LeftAlone   = reason("not-code", "%s is not mutated")
+	Unwritable  = reason("unreadable",
+		"some edits here cannot be written in the file's encoding, so they were not tried")
 	PlainUnfinished = reason("other-command", "it did not finish, so Plumbline's own runs were not checked against it")
 	PlainDecides    = reason("slow-path",
 		"%s, so all verdicts were made anew, each by the exit code of that command")
