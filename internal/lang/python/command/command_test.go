@@ -51,6 +51,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{makefile, "include $(OTHER)\ntest:\n\tpytest", "pytest|partial"},
 		{tox, "[base]\nsetenv =\n  A=1\n  B=2\n[testenv]\nsetenv = {[base]setenv}\ncommands = pytest", "pytest|A=1|B=2"},
 		{tox, "[testenv]\nsetenv = file|test.env\ncommands = pytest", "pytest|FULL=1"},
+		{pyproject, "[tool.tox]\nlegacy_tox_ini = '''\n[testenv]\ncommands = pytest .\n'''", "pytest|."},
 		{pyproject, "[tool.pdm.scripts]\n_.env_file = 'test.env'\ntest = 'pytest'", "pytest|FULL=1"},
 		{pyproject, "[tool.poe.tasks]\ntest = {cmd = 'pytest', envfile = ['test.env']}", "pytest|FULL=1"},
 		{makefile, "test:\n\t. .venv/bin/activate; set -a; . ./test.env; pytest", "pytest|FULL=1"},

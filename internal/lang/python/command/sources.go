@@ -193,9 +193,13 @@ var (
 
 func toxINI(f folder) recipe {
 	r := recipe{file: "tox.ini", installs: true}
+	text := f.text(r.file)
+	if embedded, _ := f.table("pyproject.toml", "tool.tox")["legacy_tox_ini"].(string); text == "" {
+		r.file, text = "pyproject.toml", embedded
+	}
 	var keys [][]string
 	values := map[string]string{} // by the form in which another key refers to them
-	for _, section := range toxSection.FindAllStringSubmatch(continuation.ReplaceAllString(f.text(r.file), " ")+"\n", -1) {
+	for _, section := range toxSection.FindAllStringSubmatch(continuation.ReplaceAllString(text, " ")+"\n", -1) {
 		for _, key := range toxKey.FindAllStringSubmatch(section[2], -1) {
 			if values["{["+section[1]+"]"+key[1]+"}"] = strings.TrimSpace(key[2]); section[1] == "testenv" {
 				keys = append(keys, key)
