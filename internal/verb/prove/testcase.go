@@ -81,8 +81,10 @@ func (t *testCase) own(r runner.Result) runner.Result {
 	if t.parent == nil {
 		return r
 	}
-	if test := r.Test(t.parent.name); test != nil && test.Subtest(t.row()) != nil {
-		return runner.Result{Tests: []runner.Test{*test.Subtest(t.row())}}
+	if test := r.Test(t.parent.name); test != nil {
+		if sub := test.Subtest(t.row()); sub != nil {
+			return runner.Result{Tests: []runner.Test{*sub}}
+		}
 	}
 	return runner.Result{}
 }
