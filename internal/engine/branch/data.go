@@ -51,6 +51,9 @@ func (data *dataFile) use(closure []*source.Decl) use {
 	var m mentions
 	file, test := Path(data.Change), closure[0].File
 	namedAlike, isCode := layout.Stem(file) == layout.Stem(test.Path), source.LanguageOf(file) != source.Data
+	if class := closure[0].Parent; class != nil && class.Parent != nil && layout.ListsFixture(class.Text(), file) {
+		return byName
+	}
 	for _, d := range closure {
 		for _, t := range d.File.Tokens[d.Own().From:d.Own().To] {
 			if t.Kind == source.Word && namedAlike && strings.Contains(strings.ToLower(t.Text), "snapshot") {

@@ -39,18 +39,31 @@ func Names(name string) func(source.Token) bool {
 	return func(t source.Token) bool { return name != "." && t.Kind == source.String && part.MatchString(t.Text) }
 }
 
-// Readers returns the source files that have a data file's name in a string, or else its folder's.
+// Readers returns the source files that have a data file's name in a string, or list it as a fixture,
+// or else have its folder's name.
 func (l *Layout) Readers(file string) []string {
-	for _, name := range []string{path.Base(file), path.Base(path.Dir(file))} {
+	naming := func(name string) []string {
 		names := Names(name)
-		readers := slices.DeleteFunc(l.mentioning(name), func(reader string) bool {
+		return slices.DeleteFunc(l.mentioning(name), func(reader string) bool {
 			return !slices.ContainsFunc(l.roughTokens(reader), names)
 		})
-		if len(readers) > 0 {
-			return readers
-		}
 	}
-	return nil
+	if readers := naming(path.Base(file)); len(readers) > 0 {
+		return readers
+	}
+	lacksIt := func(reader string) bool { return !ListsFixture(string(l.Text(reader)), file) }
+	if readers := slices.DeleteFunc(l.mentioning("fixtures ="), lacksIt); len(readers) > 0 {
+		return readers
+	}
+	return naming(path.Base(path.Dir(file)))
+}
+
+var fixtureList = regexp.MustCompile(`\bfixtures = [\[(][^\])]*`)
+
+// ListsFixture reports whether some code has a data file loaded as Django does, by a name that may lack its extension.
+func ListsFixture(code, file string) bool {
+	name := regexp.MustCompile(`["'/]` + Literal(Stem(file)) + `(` + Literal(path.Ext(file)) + `)?["']`)
+	return slices.ContainsFunc(fixtureList.FindAllString(code, -1), name.MatchString)
 }
 
 // roughTokens are enough to find strings, and a change to a data file then starts no interpreter.

@@ -13,6 +13,8 @@ import (
 const files = `
 -- src/shop/__init__.py --
 -- tests/unit/test_a.py --
+-- tests/own.py --
+unittest.main(defaultTest="suite")
 -- test.env --
 FULL=1
 -- tests/manage.py --
@@ -48,6 +50,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{makefile, "A = 1\nB = 2\nexport B\ntest:\n\tpytest", "pytest|B=2"},
 		{makefile, "test:\n\tpython -O -X dev -m unittest", "unittest|PYTHONOPTIMIZE=1|PYTHONDEVMODE=1"},
 		{makefile, "test:\n\tpytest @test.env", "pytest|@test.env"},
+		{makefile, "test:\n\tpython tests/own.py", "unittest|PYTHONPATH=tests|own.suite"},
 		{makefile, "include $(OTHER)\ntest:\n\tpytest", "pytest|partial"},
 		{tox, "[base]\nsetenv =\n  A=1\n  B=2\n[testenv]\nsetenv = {[base]setenv}\ncommands = pytest", "pytest|A=1|B=2"},
 		{tox, "[testenv]\nsetenv = file|test.env\ncommands = pytest", "pytest|FULL=1"},

@@ -89,6 +89,8 @@ var (
 	pythonFlags = map[string]string{
 		"-O": "PYTHONOPTIMIZE=1", "-OO": "PYTHONOPTIMIZE=2", "-Xdev": "PYTHONDEVMODE=1", "-Xutf8": "PYTHONUTF8=1",
 	}
+	// startsUnittest matches the call by which a test file runs itself, and any test that it names.
+	startsUnittest = regexp.MustCompile(`\bunittest\.main\((?:[^)]*\bdefaultTest=["']([\w.]+)["'])?`)
 	// startsDjango matches the text of a script that runs Django's tests.
 	startsDjango = regexp.MustCompile(`(?s)\bdjango\b.*(\.run_tests\(|(execute_from_command_line|call_command)\()`)
 )
@@ -118,6 +120,14 @@ func (f folder) commandOf(settings, words []string) Command {
 			!strings.Contains(f.text(word), "pytest"):
 			c.Script = word
 			return f.withArguments(c, DjangoScript, args)
+		case at > 0 && path.Ext(name) == ".py" && len(args) == 0 && startsUnittest.MatchString(f.text(word)):
+			tests := strings.TrimSuffix(name, ".py")
+			if chosen := startsUnittest.FindStringSubmatch(f.text(word))[1]; chosen != "" {
+				tests += "." + chosen
+			}
+			c.Kind, c.Args = Unittest, []string{tests}
+			c.Settings = append(c.Settings, "PYTHONPATH="+path.Dir(word))
+			return c
 		case at == 0 && !launcher.MatchString(name), word == "install", word == "add", word == "pip":
 			return Command{}
 		case before == "-W" || strings.HasPrefix(word, "-W") && word != "-W":
