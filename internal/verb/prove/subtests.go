@@ -322,28 +322,25 @@ func (t *testCase) takeFromSubtests(old *runner.Test) {
 	}
 }
 
-// subtestWords come before the names of subtests whose status their test does not share.
-var subtestWords = map[string]string{
-	neverRed:    "Never red, though others of the same test are: ",
-	wrongReason: "Red, but not for their own reason: ",
-	flaky:       "Red in only some runs: ",
-}
-
 // reportSubtests notes the new rows that show nothing, and that no other finding covers.
 func (p *Proof) reportSubtests() {
 	for _, t := range p.tests() {
-		for _, kind := range []string{neverRed, wrongReason, flaky} {
-			alike := filter(t.subtests, func(s *testCase) bool {
-				return !s.isMethod() && s.status == kind && s.status != s.owner().status
-			})
-			if len(alike) == 0 {
-				continue
-			}
-			var shorts []string
-			for _, s := range alike {
-				shorts = append(shorts, s.short())
-			}
-			p.addFinding(kind, report.LevelNote, runner.Frame{}, alike, subtestWords[kind]+report.List(shorts)+".")
-		}
+		p.noteRows(t, neverRed, "Never red, though others of the same test are: ")
+		p.noteRows(t, wrongReason, "Red, but not for their own reason: ")
+		p.noteRows(t, flaky, "Red in only some runs: ")
+	}
+}
+
+// noteRows adds a finding for a test's rows of a status that their owner does not share.
+func (p *Proof) noteRows(t *testCase, kind, words string) {
+	rows := filter(t.subtests, func(s *testCase) bool {
+		return !s.isMethod() && s.status == kind && s.owner().status != kind
+	})
+	var shorts []string
+	for _, s := range rows {
+		shorts = append(shorts, s.short())
+	}
+	if len(rows) > 0 {
+		p.addFinding(kind, report.LevelNote, runner.Frame{}, rows, words+report.List(shorts)+".")
 	}
 }
