@@ -64,7 +64,7 @@ func matching(ts *testscript.TestScript, list string, terms []string) (found []o
 
 // optional lists the fields that are left out when empty. Any other that is missing is a typing mistake.
 var optional = []string{"accepted", "by", "claim", "class", "detail", "reviewers", "stage", "counted", "exit_code",
-	"failed_at", "file", "input", "log", "message", "mutants", "noise", "reason", "sole", "stubs", "tests"}
+	"failed_at", "file", "input", "log", "message", "mutants", "noise", "reason", "sole", "stubs", "tests", "tried", "witness"}
 
 // has may be given the number of items that must match before the list's name.
 func has(ts *testscript.TestScript, neg bool, args []string) {

@@ -63,7 +63,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() { os.RemoveAll(outside) })
 			env.Vars = append(env.Vars,
 				"GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
-				"GOGC=400",
+				"GOGC=400", "PLUMBLINE_SEARCH_EFFORT=0", // the scripts about the search turn it on
 				"PLUMBLINE_SANDBOX="+enginetest.SandboxSetting(),
 				"OUT="+outside, "PLUMBLINE_CACHE="+filepath.Join(outside, "cache"), "GIT_CONFIG_GLOBAL="+os.DevNull,
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test",
@@ -73,7 +73,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "has": has, "oracle": oracle, "await": await, "gone": gone,
 			"needs": needs, "postgres": postgres, "server": server, "idof": idOf, "runner": useRunner, "commit": commit,
-			"apply": apply,
+			"apply": apply, "pinwitnesses": pinWitnesses,
 		},
 	})
 }

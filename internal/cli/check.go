@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -61,6 +62,7 @@ func addCheckFlags(cmd *cobra.Command, o *check.Options, timeoutFlag string) che
 	flags.StringVar(&o.Base, "base", "",
 		"the change is that since the merge base with this `revision` (default: the default branch)")
 	addFrom(cmd, &o.From)
+	addEffortFlag(cmd)
 	return c
 }
 
@@ -68,7 +70,7 @@ func addFrom(cmd *cobra.Command, from *[]string) {
 	cmd.Flags().StringArrayVar(from, "from", nil, "also read the receipts in and below this `folder`; may be repeated")
 }
 
-func (c checkFlags) complete() error {
+func (c checkFlags) complete() (err error) {
 	o, flags := c.o, c.cmd.Flags()
 	if err := cmp.Or(given(c.cmd, "base"), c.testFlags.complete()); err != nil {
 		return err
@@ -83,8 +85,11 @@ func (c checkFlags) complete() error {
 	if j.Exact {
 		j.Flags = append(j.Flags[:len(j.Flags):len(j.Flags)], "--exact")
 	}
+	if j.Effort, err = effortOf(c.cmd); flags.Changed(effortFlag) {
+		j.Flags = append(j.Flags[:len(j.Flags):len(j.Flags)], fmt.Sprintf("--%s=%d", effortFlag, j.Effort))
+	}
 	o.Mutation = j
-	return nil
+	return err
 }
 
 // mutantTime is what a mutant's test may use by default, besides a multiple of its baseline.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plumbline-dev/plumbline/internal/verb/check"
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
@@ -32,6 +33,7 @@ func addMutantFlags(cmd *cobra.Command, runFlag string) *mutantFlags {
 	flags.DurationVar(&j.Timeout, "timeout", mutantTime,
 		"the time limit of a test, on top of 3 times what it takes with no mutant")
 	flags.BoolVar(&j.Exact, "exact", false, "take no shortcut: run whole suites in their own order, and repeat every kill")
+	addEffortFlag(cmd)
 	flags.BoolVar(&j.NoCache, "no-cache", false, "neither use stored verdicts nor store any")
 	return j
 }
@@ -60,8 +62,10 @@ func (j *mutantFlags) complete() error {
 	}
 	if err := mutate.CheckOperators(j.Operators); err != nil {
 		return err
+	} else if j.Effort, err = effortOf(j.cmd); err != nil {
+		return err
 	}
-	for _, name := range []string{"tags", "race", j.runFlag, "skip", "memory", "timeout", "exact"} {
+	for _, name := range []string{"tags", "race", j.runFlag, "skip", "memory", "timeout", "exact", effortFlag} {
 		flag := flags.Lookup(name)
 		if name == j.runFlag {
 			name = "run"
@@ -73,6 +77,20 @@ func (j *mutantFlags) complete() error {
 		}
 	}
 	return nil
+}
+
+// addFindingBase adds the flag of the commands that may have to run check, to find a finding.
+func addFindingBase(cmd *cobra.Command) *string {
+	return cmd.Flags().String("base", "",
+		"the `revision` that check compares with, if the last run does not have the finding")
+}
+
+// forCheck returns the options for that run.
+func (j *mutantFlags) forCheck(s setting, base string) check.Options {
+	o := check.Options{Mutation: j.VerdictOptions, NoCache: j.NoCache, Base: base}
+	o.Dir, o.Outputs, o.Jobs, o.Timeout = s.dir, s.outputs, j.Jobs, max(j.Timeout, testTime)
+	o.Tags, o.Race, o.Skip, o.Memory = j.Tags, j.Race, j.Filter.Skip, j.Memory
+	return o
 }
 
 // in returns the options for a verb's setting.

@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/runlog"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/check"
 )
 
 // perform is the one way to a verb, from a shell and from the MCP server. It keeps the run's log, and blanks the
@@ -38,6 +39,7 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 		repeatStaged(r)
 	}
 	secret.Fields(secrets, r)
+	check.Remember(ctx, r)
 
 	root := cmp.Or(r.Root, s.dir)
 	if r.Command == "show" && len(r.Mutants) == 1 && r.Mutants[0].Cached && !log.RanMutants() {

@@ -38,6 +38,7 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	flags.StringVar(&o.Frozen, "frozen", "", "no test of this `revision` may have been changed, skipped or removed")
 	flags.BoolVar(&o.NoHunks, "no-hunks", false, "do not take the hunks back one by one")
 	flags.BoolVar(&o.Exact, "exact", false, "leave out no run for being slow")
+	addEffortFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		o.Pattern, err = pattern(*run)
 		switch {
@@ -47,6 +48,8 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 			return fmt.Errorf("--runs must be from 1 to %d", maxRuns)
 		}
 		if err := cmp.Or(err, given(cmd, "base", "frozen"), t.complete()); err != nil {
+			return err
+		} else if o.Effort, err = effortOf(cmd); err != nil {
 			return err
 		}
 		return a.run(func(s setting) (*report.Report, error) {

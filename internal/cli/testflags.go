@@ -34,6 +34,9 @@ func addTestFlags(cmd *cobra.Command, o *engine.Options) *testFlags {
 	return addTestFlagsAs(cmd, o, "timeout")
 }
 
+// testTime is what a test run may take by default, besides a multiple of its usual time.
+const testTime = 20 * time.Second
+
 func addTestFlagsAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *testFlags {
 	t, flags := &testFlags{Options: o, cmd: cmd, timeoutFlag: timeoutFlag}, cmd.Flags()
 	flags.StringVar(&o.Skip, "skip", "", "leave out the tests that match this `pattern`")
@@ -41,7 +44,7 @@ func addTestFlagsAs(cmd *cobra.Command, o *engine.Options, timeoutFlag string) *
 	flags.StringVar(&o.Tags, "tags", "", "Go's build `tags`, as for go test")
 	flags.BoolVar(&o.Race, "race", false, "build Go with the race detector")
 	flags.StringVar(&t.memory, "memory", "", memoryHelp)
-	flags.DurationVar(&o.Timeout, timeoutFlag, 20*time.Second,
+	flags.DurationVar(&o.Timeout, timeoutFlag, testTime,
 		"the time limit of a test run, on top of 5 times what it usually takes")
 	return t
 }

@@ -30,6 +30,10 @@ type Config struct {
 	Reviewers []Reviewer `toml:"reviewer"`
 	Review    Review     `toml:"review"`
 	Sandbox   Sandbox    `toml:"sandbox"`
+	Gate      struct {
+		// AllowUnrun has check take a required check that has not run on these files for a note.
+		AllowUnrun bool `toml:"allow_unrun"`
+	} `toml:"gate"`
 	// Prove has globs for the files that are not taken for what they are.
 	Prove struct {
 		Scaffolding []string `toml:"scaffolding"`

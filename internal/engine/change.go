@@ -37,9 +37,11 @@ func (e *Engine) Since(ctx context.Context, commit string) (*branch.Branch, erro
 	if err != nil {
 		return nil, err
 	}
+	var files []string
 	for _, change := range c.Changes {
-		e.NoteLeftOut([]string{change.New})
+		files = append(files, change.New)
 	}
+	e.NoteLeftOut(files)
 	return branch.New(e.Layout, c.Changes), nil
 }
 

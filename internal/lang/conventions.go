@@ -24,6 +24,8 @@ type Conventions struct {
 	TestHandles []string
 	// ExamplePrefix starts the name of a test that is checked by its output, and that does not run if it names none.
 	ExamplePrefix string
+	// FuzzPrefix starts the name of a test that is written for generated inputs, and that a plain run gives a few.
+	FuzzPrefix string
 	// InheritsTests is set if a group can get tests from another one, with no sign of them in its own text.
 	InheritsTests bool
 	// ChecksInCleanup is set if a test's own body can register checks that run in its teardown.
@@ -84,6 +86,11 @@ func IsForeign(file string) bool { return source.LanguageOf(file) != source.Data
 
 // IsExample reports whether a test of this name is checked by its output.
 func (c Conventions) IsExample(name string) bool { return hasPrefix(name, c.ExamplePrefix) }
+
+// IsGeneral reports whether a test of this name is written to show the code or to explore it, and not for one change.
+func (c Conventions) IsGeneral(name string) bool {
+	return c.IsExample(name) || hasPrefix(name, c.FuzzPrefix)
+}
 
 // IsExample reports whether a declared test is checked by its output.
 func IsExample(test *source.Decl) bool { return ConventionsOf(test.File.Path).IsExample(test.Name) }

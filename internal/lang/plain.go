@@ -58,7 +58,7 @@ func OpenPlain(ctx context.Context, env *Env, w *target.Worker, s *Suite) (*Plai
 		return nil, err
 	}
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%q %q", []string{ownStamp(), s.Runner, s.Dir}, toolchain)
+	fmt.Fprintf(sum, "%q %q", []string{OwnStamp(), s.Runner, s.Dir}, toolchain)
 	for _, file := range env.Layout.Settings(s.Dir) {
 		fmt.Fprintf(sum, "%q %x", file, sha256.Sum256(env.Layout.Text(file)))
 	}
@@ -67,8 +67,8 @@ func OpenPlain(ctx context.Context, env *Env, w *target.Worker, s *Suite) (*Plai
 	return p, err
 }
 
-// ownStamp changes when this program is replaced.
-func ownStamp() string {
+// OwnStamp changes when this program is replaced.
+func OwnStamp() string {
 	path, _ := os.Executable() // without one, Stat fails
 	info, err := os.Stat(path)
 	if err != nil {

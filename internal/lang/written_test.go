@@ -81,3 +81,198 @@ func TestAMovedFileIsNewOnlyIfItWasNoCodeOfTheProduct(t *testing.T) {
 		}
 	}
 }
+
+// The lines that count as written end in " +", in the new version of each file.
+func TestOldCodeInANewShapeIsNotWritten(t *testing.T) {
+	const before = `
+-- a.go --
+package p
+
+func Sum(items []int, limit int) int {
+	total := 0
+	for _, it := range items {
+		total += clamp(it, limit)
+	}
+	return total
+}
+
+func clamp(n, most int) int { return min(n, most) }
+
+func Diff(a, b int) int { return a - b }
+
+func Over(n, limit int) bool {
+	return n > limit
+}
+
+func Call() int { return Sum(nil, 3+4) }
+-- a.py --
+from typing import Optional
+
+class Box:
+    def size(self, n):
+        self.why: Optional[str] = n or "none"
+        return f"{n} items" if n > 1 else 'one'
+
+    def other(self):
+        return send(to=self, count=1 + 2)
+
+def wrap(x):
+    a(x)
+    b(x)
+
+def leave(x):
+    if x > 1:
+        c(x)
+        d(x)
+
+def enter(x):
+    if x:
+        e(x)
+    f(x)
+
+def keyword(a):
+    return g(a=a)
+
+def draw(x):
+    if x:
+        one(x)
+        two(x)
+        three(x)
+
+VAT = 20
+
+def gross(n):
+    tax = n * VAT
+    return n + tax
+-- c.py --
+VAT = 7
+-- a.ts --
+export const twice = x => x * 2;
+export function pick(list, n) {
+  const found = list.filter(x => x > n);
+  return found.length > 0 && found[0] !== 'a';
+}
+export function box(a) {
+  return { a };
+}
+export function half(n) {
+  return n / 2;
+}
+`
+	const after = `
+-- a.go --
+package p
+
+func Total(values []int, limit int) int {
+	sum := 1 +
+	for _, v := range values {
+		sum += Limit(v, limit)
+	}
+	return sum
+}
+
+func Diff(y, x int) int { return x - y } +
+
+func Over(n int) bool { +
+	return n > Max +
+}
+
+func Call() int {
+	return Total(
+		nil,
+		3+4,
+	)
+}
+-- b.go --
+package p +
+
+func Limit(value, top int) int {
+	return min(value, top)
+}
+
+func Copy(a, b int) int { return a + b } +
+-- a.py --
+class Box:
+    def other(self):
+        return send(
+            to=self,
+            count=1 + 2,
+        )
+
+    def size(self, count: int) -> str:
+        self.why: str | None = count or "none"
+        return (
+            f"{count} items"
+            if count > 1
+            else "one"
+        )
+
+def wrap(x):
+    with lock: +
+        a(x)
+        b(x)
+
+def leave(x):
+    if x > 2: +
+        c(x)
+    d(x) +
+
+def enter(x):
+    if x:
+        e(x)
+        f(x) +
+
+def keyword(b):
+    return g(b=b) +
+
+def draw(x):
+    if x:
+        helper(x) +
+
+VAT = 20
+-- c.py --
+VAT = 7
+
+def gross(n):
+    tax = n * VAT +
+    return n + tax
+-- b.py --
+def helper(x): +
+    one(x)
+    two(x)
+    three(x)
+-- a.ts --
+export const twice = (x: number): number => x * 2
+export function pick<T>(list: T[], n: number) {
+  const hits = list.filter((item) => item > n) as T[]
+  return (
+    hits.length > 0 &&
+    hits[0]! !== "a"
+  )
+}
+export function box(b) {
+  return { b }; +
+}
+-- b.ts --
+export function halve(value) {
+  return value / 2;
+}
+`
+	w, err := workspace.Open(t.Context(), enginetest.Repo(t, before, strings.ReplaceAll(after, " +\n", "\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	c, err := w.Compare(t.Context(), w.Keeper, &workspace.Snapshot{}, t.TempDir(), "main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	written := lang.WrittenLines(layout.New(w.Root, nil, config.Config{}), c.Changes)
+	for file, text := range enginetest.Files(after) {
+		for i, line := range strings.Split(string(text), "\n") {
+			if want := strings.HasSuffix(line, " +"); written[file][i+1] != want {
+				t.Errorf("%s:%d: written is %t: %s", file, i+1, !want, line)
+			}
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 type Mutant struct {
 	mutant.Mutant
 	mutant.Verdict
+	mutant.Evidence
 	// Accepted is the reason that the user gave for letting it survive.
 	Accepted string `json:"accepted,omitempty"`
 }
@@ -27,7 +28,8 @@ type Mutation struct {
 	Score       *float64 `json:"score"`
 	Rebuilt     int      `json:"rebuilt"` // mutants that needed a build of their own
 	Cached      int      `json:"cached"`
-	Accepted    int      `json:"accepted"` // missed or not run, and left out of the score
+	Accepted    int      `json:"accepted"`   // missed or not run, and left out of the score
+	Equivalent  int      `json:"equivalent"` // missed, and left out of the score too
 	Seconds     float64  `json:"seconds"`
 	HangSeconds float64  `json:"hang_seconds"` // in runs that were stopped, summed over workers
 }

@@ -33,8 +33,10 @@ var (
 	PlainUnfinished = reason("other-command", "it did not finish, so Plumbline's own runs were not checked against it")
 	PlainDecides    = reason("slow-path",
 		"%s, so all verdicts were made anew, each by the exit code of that command")
-	Unparsed    = relayed("unreadable", "")
-	KilledAlone = reason("killed-alone",
+	PlainAlways  = reason("slow-path", "%s, so each verdict is the exit code of the project's own command")
+	SearchFailed = reason("no-search", "the search failed, so their levels go by their operators: %s")
+	Unparsed     = relayed("unreadable", "")
+	KilledAlone  = reason("killed-alone",
 		"the killer ran by itself; --exact runs it after the tests before it")
 	UntrustedTest    = reason("untrusted-test", "only a test that was set aside could tell")
 	RareKill         = reason("flaky", "%s failed in %d of %d runs with it, too seldom to count as a kill")

@@ -10,6 +10,7 @@ var (
 	TestsNotRun     = reason("problem", "the tests did not run")
 	TestsRed        = reason("tests-fail", "the tests do not pass")
 	CodeBroken      = reason("does-not-compile", "the code does not compile")
+	FoundEarlier    = reason("found-earlier", "files have changed since %s found it; its command tries it again")
 	NotConfigured   = reason("not-configured", "not configured")
 	NoChange        = reason("nothing-to-check", "there is no change")
 	NothingStaged   = reason("nothing-to-check", "nothing is being committed")

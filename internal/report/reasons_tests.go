@@ -12,7 +12,7 @@ var (
 	NotListed        = reason("not-collected", "the runner could not list them, so their names decided: %s")
 	NotCollected     = reason("not-collected", "the runner did not take it up; it may need --tags")
 	Skipped          = reason("test-skipped", "skipped")
-	SkippedItself    = reason("test-skipped", "the test skipped itself")
+	SkippedItself    = reason("test-skipped", "the runner counts it as skipped")
 	SkipsItself      = reason("test-skipped", "it skips itself")
 	OtherTestRed     = reason("tests-fail", "it is not one of the change's tests, and is not green")
 	FailToRun        = reason("tests-fail", "they fail to run on the new code: %s")

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // Schema is the version of the JSON form.
@@ -85,14 +88,29 @@ type Finding struct {
 	// Repro is Command as a shell line, for output. [Report.Conclude] writes it; a report that was read has only this.
 	Repro string `json:"repro"`
 	Diff  *Diff  `json:"diff,omitempty"`
+	// Witness is a call that shows the difference which Diff makes.
+	Witness *mutant.Witness `json:"witness,omitempty"`
+	// Quotes are the parts of Message that are source text, for the formats that set those apart.
+	Quotes []string `json:"quotes,omitempty"`
 	// Mutants holds the ids of all that it stands for. The first is the one that Diff shows.
 	Mutants []string `json:"mutants,omitempty"`
-	Stage   string   `json:"stage,omitempty"` // of check, that found it
+	// Merged holds the ids of the findings that check has merged into it, other than those of mutants.
+	Merged []string `json:"merged,omitempty"`
+	Stage  string   `json:"stage,omitempty"` // of check, that found it
 	// Reviewers are those who found it, and Class is the sort of fault that the first took it for.
 	Reviewers []string `json:"reviewers,omitempty"`
 	Class     string   `json:"class,omitempty"`
 	// Last is the last line that it is about, where that is known.
 	Last int `json:"-"`
+}
+
+// Quote adds those of some pieces of source text to Quotes that the message has.
+func (f *Finding) Quote(pieces ...string) {
+	for _, piece := range pieces {
+		if piece != "" && strings.Contains(f.Message, piece) && !slices.Contains(f.Quotes, piece) {
+			f.Quotes = append(f.Quotes, piece)
+		}
+	}
 }
 
 // A Diff shows whole lines before and after a change.

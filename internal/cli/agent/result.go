@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/format"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // A result must leave room in an agent's context for its own work.
@@ -36,17 +37,21 @@ type finding struct {
 	Before  string       `json:"before,omitempty"`
 	After   string       `json:"after,omitempty"`
 	Repro   string       `json:"repro"`
+
+	Witness *mutant.Witness `json:"witness,omitempty" jsonschema:"a call, and its results without the edit and with it"`
 }
 
 func resultOf(r *report.Report) result {
 	out := result{Verdict: r.Verdict, Summary: format.Headline(r), Problems: gists(r.Problems), Findings: []finding{},
-		NotChecked: gists(format.NotCheckedLines(r.NotChecked))}
+		NotChecked: gists(format.NotCheckedLines(format.Unchecked(r)))}
 	if out.Log = r.Log; r.Command == "show" {
 		out.Summary = textOf(r)
 	}
-	for _, f := range r.Findings[:min(len(r.Findings), maxItems)] {
+	shown := format.Select(r, maxItems)
+	for _, f := range slices.Concat(shown.Failures, shown.Notes) {
 		short := finding{
 			ID: f.ID, Kind: f.Kind, Level: f.Level, File: f.File, Line: f.Line, Message: report.Gist(f.Message), Repro: f.Repro,
+			Witness: f.Witness,
 		}
 		if f.Diff != nil {
 			short.Before, short.After = report.Gist(strings.Join(f.Diff.Before, " ")),
@@ -71,16 +76,14 @@ func gists(lines []string) []string {
 
 // textOf is the verdict, and the text of a report with as many of its findings as fit. Paths are from the root.
 func textOf(r *report.Report) string {
-	short := *r
 	write, _ := format.Named("text") // there is one
 	for n := min(len(r.Findings), maxItems); ; n-- {
 		var text strings.Builder
 		fmt.Fprintf(&text, "Verdict: %s\n", r.Verdict)
-		if n < len(r.Findings) {
-			fmt.Fprintf(&text, "These are the worst %d of %d findings.\n", n, len(r.Findings))
+		if s := format.Select(r, n); len(s.Failures)+len(s.Notes) < len(r.Findings) {
+			fmt.Fprintf(&text, "These are the worst %d of %d findings.\n", len(s.Failures)+len(s.Notes), len(r.Findings))
 		}
-		short.Findings = slices.Clone(r.Findings[:n])
-		_ = write(&text, &short, format.Options{Dir: r.Root}) // a builder takes all
+		_ = write(&text, r, format.Options{Dir: r.Root, Most: n}) // a builder takes all
 		if text.Len() <= maxText {
 			return text.String()
 		} else if n <= 1 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config/secret"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/format"
 	"github.com/plumbline-dev/plumbline/internal/verb/gate"
 )
 
@@ -59,10 +60,12 @@ func owed(ctx context.Context, dirs ...string) string {
 		}
 		secret.Fields(secret.Load(dir), r)
 		lines := []string{"Plumbline: required checks are owed on these files."}
-		for _, f := range r.Findings {
-			if f.Level == report.LevelFail {
-				lines = append(lines, "- "+f.Kind+": "+report.Gist(f.Message))
-			}
+		s := format.Select(r, format.MaxFailures)
+		for _, f := range s.Failures {
+			lines = append(lines, "- "+f.Kind+": "+report.Gist(f.Message))
+		}
+		if len(s.Rest) > 0 {
+			lines = append(lines, fmt.Sprintf("- and %d more, which plumbline gate status lists", len(s.Rest)))
 		}
 		return strings.Join(append(lines, r.Problems...), "\n")
 	}

@@ -8,7 +8,7 @@ func (s server) addTools() {
 		"whether its code can break unnoticed, and whether required checks and reviews are owed. It changes no file.")
 	addTool[mutateInput](s, "mutate",
 		"Break Go, Python or TypeScript in small ways, in a copy, and report each break that no test notices.")
-	addTool[showInput](s, "show", "Show one mutant: its diff, the tests that reach it, and why it lived or died.")
+	addTool[showInput](s, "show", "Show one finding or mutant in full: its diff, its tests, and its evidence.")
 	addTool[proveInput](s, "prove", "Show that the tests which this branch adds or alters fail on the old code, each for "+
 		"its own reason, and that each hunk is needed by some test.")
 	addTool[probeInput](s, "probe", "Make one edit of your own in a copy, and see whether the tests catch it. With no "+
@@ -72,7 +72,7 @@ func (in mutateInput) args() []string {
 
 type showInput struct {
 	Where
-	ID  string `json:"id" jsonschema:"the mutant's id, or the start of it"`
+	ID  string `json:"id" jsonschema:"the id of a finding or a mutant, or the start of it"`
 	Run bool   `json:"run,omitempty" jsonschema:"judge it again, on a plain build; it then fails if it survives"`
 }
 

@@ -40,6 +40,9 @@ type Entry struct {
 	Reason   string `json:"reason"`
 	// Was is "uncovered" or "no-distinguishing-input" if the mutant differed in no test when it was accepted.
 	Was string `json:"was,omitempty"`
+	// Base is the commit that the change started from, for a finding about one.
+	// It tells a new acceptance from one that has landed.
+	Base string `json:"base,omitempty"`
 
 	Line int    `json:"-"`
 	text []byte // as it was read, with any fields that are unknown here

@@ -14,6 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 )
 
 // A Branch is the working tree beside an earlier commit. It is safe for concurrent use.
@@ -22,8 +23,12 @@ type Branch struct {
 	Changes  []workspace.Change
 	Hunks    []*Hunk // of production files, in order
 
-	renames codediff.Renames
-	data    []*dataFile
+	renames   codediff.Renames
+	shown     codediff.Renames      // those of them that surely change behaviour
+	edits     []codediff.Edit       // of the hunks
+	misplaced map[*source.Decl]bool // old declarations that have moved to where they do something else
+	data      []*dataFile
+	written   func() writtenlines.Lines
 
 	mu      sync.Mutex
 	touches map[*source.Decl]Touch
@@ -34,10 +39,13 @@ type Branch struct {
 func New(now *layout.Layout, changes []workspace.Change) *Branch {
 	b := &Branch{New: now, Changes: changes, touches: map[*source.Decl]Touch{}, unnamed: map[string]Unnamed{}}
 	b.Old = now.With(b.undo(func(workspace.Change) bool { return true }))
+	b.written = sync.OnceValue(func() writtenlines.Lines { return lang.WrittenLines(now, changes) })
 	b.findHunks()
 	b.findData()
 	return b
 }
+
+func (b *Branch) trees() codediff.Trees { return codediff.Trees{Old: b.Old, New: b.New} }
 
 // Path returns a changed file's new path, or else its old one.
 func Path(c workspace.Change) string { return cmp.Or(c.New, c.Old) }
@@ -123,7 +131,7 @@ func (b *Branch) OldCodeRenamed() layout.Variant {
 			v[c.Old] = nil
 		}
 		inOtherFile := func(h *Hunk) bool { return h.File != c.New }
-		maps.Copy(v, b.Revert(slices.DeleteFunc(slices.Clone(b.Hunks), inOtherFile)))
+		maps.Copy(v, b.revert(slices.DeleteFunc(slices.Clone(b.Hunks), inOtherFile), b.shown))
 	}
 	return v
 }

@@ -116,6 +116,8 @@ func TestATestIsAlteredByANewCheckOrCase(t *testing.T) {
 		if got := b.Touch(b.New.Source("a_test.go").Around(3)).Level; got != want {
 			t.Errorf("level %d for\n%s", got, change)
 		}
+		gainsRow := strings.Contains(change, "1, 2, 3") || strings.HasSuffix(change, "new")
+		enginetest.Same(t, b.Touch(b.New.Source("a_test.go").Around(3)).OnlyRows, gainsRow)
 		enginetest.Same(t, len(b.TestFiles()) > 0, want != branch.Untouched)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
-// WithDependencies adds the hunks that must be reverted with some others: those that close their brackets and,
-// where no compiler would tell, those without which a name would be used and not declared.
+// WithDependencies adds the hunks that must be reverted with some others: those that close their brackets or finish
+// their move and, where no compiler would tell, those without which a name would be used and not declared.
 func (b *Branch) WithDependencies(set ...*Hunk) []*Hunk {
 	return b.grow(set, func(h *Hunk) func(*Hunk) bool {
 		var added []codediff.Name
@@ -46,10 +46,12 @@ func (b *Branch) grow(set []*Hunk, needs func(member *Hunk) func(other *Hunk) bo
 	set = slices.Clone(set)
 	for i := 0; i < len(set); i++ {
 		member, partners := set[i], b.bracketPartners(set[i])
-		set = b.add(set, func(other *Hunk) bool { return slices.Contains(partners, other) })
+		set = b.add(set, func(other *Hunk) bool { return other == member.otherHalf || slices.Contains(partners, other) })
 		if !lang.IsCompiled(member.File) {
 			needed := needs(member)
-			set = b.add(set, func(other *Hunk) bool { return other.matters() && sameLanguage(member, other) && needed(other) })
+			set = b.add(set, func(other *Hunk) bool {
+				return other.matters() && !other.onlyRenames && sameLanguage(member, other) && needed(other)
+			})
 		}
 	}
 	return set

@@ -19,8 +19,9 @@ import (
 type Hunk struct {
 	workspace.Hunk
 	File string
-	Line int // its first line of code
-	// Inert is set if it only changes comments, formatting, types, names or embedded tests, or moves whole declarations.
+	Line int // its first line of code that is more than realigned
+	// Inert is set if it only changes comments, formatting, types, embedded tests or names that nothing can notice,
+	// or moves whole declarations to where they mean the same.
 	Inert bool
 	// Supporting is set if it only changes imports or removes whole declarations. It goes with the hunks that need it.
 	Supporting bool
@@ -29,9 +30,17 @@ type Hunk struct {
 
 	edit    codediff.Edit
 	oldText []byte // its old lines, after the change's renames
+
+	undoes      codediff.Renames // the renames that may show in it, which go back with it wherever they are made
+	onlyRenames bool             // it would be inert if no rename could show
+	losesName   bool             // a name that is used out of sight is gone, or stands for something else
+	otherHalf   *Hunk            // of a move within a declaration
 }
 
 func (h *Hunk) matters() bool { return h.Used && !h.Inert }
+
+// RenamesIn reports whether a call spells a name that the hunk has only changed, and so cannot be made without it.
+func (h *Hunk) RenamesIn(call string) bool { return h.onlyRenames && h.undoes.NamedIn(call) }
 
 func lines(text []byte) [][]byte { return slices.Collect(bytes.Lines(text)) }
 
@@ -42,21 +51,41 @@ func offset(text []byte, line int) int {
 }
 
 func (b *Branch) findHunks() {
-	var edits []codediff.Edit
+	b.misplaced = map[*source.Decl]bool{}
 	for _, c := range b.Changes {
 		if b.isProduction(c) {
 			b.Hunks = append(b.Hunks, b.hunksOf(c)...)
 		}
 	}
 	for _, h := range b.Hunks {
-		edits = append(edits, h.edit)
+		b.edits = append(b.edits, h.edit)
 	}
-	b.renames = codediff.FindRenames(edits)
+	b.renames = codediff.FindRenames(b.edits)
 	for _, h := range b.Hunks {
-		if old := h.edit.Old; old.File != nil {
-			h.oldText = b.renames.Apply(old, offset(old.File.Text, h.OldFrom), offset(old.File.Text, h.OldTo))
-		}
+		h.oldText = h.oldTextAfter(b.renames)
 		b.classify(h)
+		b.findShown(h)
+	}
+	b.pairMoves()
+}
+
+func (h *Hunk) oldTextAfter(renames codediff.Renames) []byte {
+	old := h.edit.Old
+	if old.File == nil {
+		return nil
+	}
+	return renames.Apply(old, offset(old.File.Text, h.OldFrom), offset(old.File.Text, h.OldTo))
+}
+
+// findShown makes a hunk one to try if a rename may show in it.
+func (b *Branch) findShown(h *Hunk) {
+	surely, maybe := b.trees().Shown(h.edit, b.renames)
+	h.undoes, b.shown = surely, append(b.shown, surely...)
+	h.losesName = h.losesName || len(surely) > 0
+	// Beside another edit, a rename stays if it can. Else a test that only uses the new name would pin that edit.
+	if h.onlyRenames = h.Inert && b.renames.Touch(h.edit.Old); h.onlyRenames {
+		h.undoes = append(h.undoes, maybe...)
+		h.Inert = len(h.undoes) == 0
 	}
 }
 
@@ -84,6 +113,13 @@ func (b *Branch) classify(h *Hunk) {
 	added, removed := now.Code(noProduct(b.movedTest(true))), old.Code(noProduct(b.movedTest(false)))
 	if len(added) > 0 {
 		h.Line = max(now.File.Tokens[added[0]].Line, h.NewFrom)
+		_, after := h.changedLines()
+		isCode := func(l numbered) bool {
+			return l.number >= h.Line && !codediff.OnLines(now.File, l.number, l.number+1).Empty()
+		}
+		if at := slices.IndexFunc(after, isCode); at >= 0 {
+			h.Line = after[at].number
+		}
 	} else if now.File != nil {
 		h.Line = max(1, min(h.Line, len(lines(now.File.Text))))
 	}
@@ -104,11 +140,17 @@ func (b *Branch) classify(h *Hunk) {
 		h.Inert = source.Same(now.File, reverted()) && !b.New.IsComponentType(now.File.Around(h.Line))
 	}
 
+	isWhole := func(d *source.Decl) bool { return old.From <= d.From && d.To <= old.To }
 	isRemovedWhole := func(d *source.Decl) bool {
-		whole := old.From <= d.From && d.To <= old.To
-		return whole && d.Role != source.Hook && d.Parent.Parent == nil && now.File.Lookup(d.Key()) == nil
+		return isWhole(d) && d.Role != source.Hook && d.Parent.Parent == nil && now.File.Lookup(d.Key()) == nil
 	}
-	h.Supporting = now.File == nil || len(added) == 0 && len(old.Code(isRemovedWhole)) == 0 && !actsBesideCode
+	if hasBoth && !h.Inert {
+		for d := range old.File.Root.All() {
+			h.losesName = h.losesName || isWhole(d) && (b.misplaced[d] || b.trees().Unhooks(d, now.File, b.edits))
+		}
+	}
+	onlyRemoves := len(added) == 0 && len(old.Code(isRemovedWhole)) == 0
+	h.Supporting = now.File == nil || onlyRemoves && !actsBesideCode && !h.losesName
 }
 
 // redirects reports whether a hunk's imports bind a name to something else, and do not just follow a move.
@@ -141,7 +183,7 @@ func (b *Branch) mayFollowFile(h *Hunk, r codediff.Redirect) bool {
 }
 
 // movedTest returns a test for whether a declaration of the new code, or else of the old, has only moved:
-// a changed file on the other side has it, token for token.
+// a changed file on the other side has it, token for token, and its names stand for the same there.
 func (b *Branch) movedTest(isNew bool) func(*source.Decl) bool {
 	movedIn := func(c workspace.Change, d *source.Decl) bool {
 		other, file, back := b.New, c.New, b.before
@@ -157,7 +199,17 @@ func (b *Branch) movedTest(isNew bool) func(*source.Decl) bool {
 		}
 		// In its own file, the order of a class's fields or of assignments can matter.
 		anyOrder := d.Func || d.Role == source.Group || lang.ConventionsOf(file).FolderIsPackage
-		return back(file).Lookup(d.Key()) == nil || back(file) == d.File && anyOrder
+		if back(file).Lookup(d.Key()) != nil {
+			return back(file) == d.File && anyOrder
+		}
+		was, is := d, twin
+		if isNew {
+			was, is = twin, d
+		}
+		rebound := b.trees().Rebound(was, is)
+		isRebound := func(t token) bool { return slices.Contains(rebound, t.at) }
+		b.misplaced[was] = slices.ContainsFunc(effective(codediff.Range{File: is.File, Span: is.Span}), isRebound)
+		return len(rebound) == 0
 	}
 	answers := map[*source.Decl]bool{}
 	return func(d *source.Decl) bool {
@@ -170,7 +222,17 @@ func (b *Branch) movedTest(isNew bool) func(*source.Decl) bool {
 
 // Revert returns the new code without some of its hunks.
 func (b *Branch) Revert(hunks []*Hunk) layout.Variant {
-	v := layout.Variant{}
+	var undone codediff.Renames
+	for _, h := range hunks {
+		undone = append(undone, h.undoes...)
+	}
+	follows := func(h *Hunk) bool { return len(undone) > 0 && h.onlyRenames && undone.Touch(h.edit.Old) }
+	return b.revert(b.add(slices.Clone(hunks), follows), undone)
+}
+
+// revert puts back the old lines of some hunks, with all renames made in them but some.
+func (b *Branch) revert(hunks []*Hunk, undone codediff.Renames) layout.Variant {
+	v, kept := layout.Variant{}, b.renames.Without(undone)
 	lastFirst := func(x, y *Hunk) int { return y.NewFrom - x.NewFrom }
 	for _, h := range slices.SortedFunc(slices.Values(hunks), lastFirst) {
 		text, begun := v[h.File]
@@ -179,7 +241,7 @@ func (b *Branch) Revert(hunks []*Hunk) layout.Variant {
 		}
 		v[h.File] = nil
 		if h.edit.Old.File != nil {
-			reverted := slices.Concat(text[:offset(text, h.NewFrom)], h.oldText, text[offset(text, h.NewTo):])
+			reverted := slices.Concat(text[:offset(text, h.NewFrom)], h.oldTextAfter(kept), text[offset(text, h.NewTo):])
 			v[h.File] = append([]byte{}, reverted...) // an empty file is not nil
 		}
 	}
@@ -191,23 +253,4 @@ func (b *Branch) MayBeRenamed(faults []runner.Failure) bool {
 	moved := func(c workspace.Change) bool { return c.Old != c.New && c.Old != "" && c.New != "" }
 	renamed := func(f runner.Failure) bool { return b.renames.NamedIn(f.Message) }
 	return slices.ContainsFunc(b.Changes, moved) || slices.ContainsFunc(faults, renamed)
-}
-
-// maxShownLines bounds each side of a hunk in a finding.
-const maxShownLines = 40
-
-// Lines returns its old and its new lines, to show.
-func (h *Hunk) Lines() (before, after []string) {
-	show := func(f *source.File, from, to int) []string {
-		list := []string{}
-		if f == nil {
-			return list
-		}
-		all := lines(f.Text)
-		for n := from; n < to && n <= len(all) && len(list) < maxShownLines; n++ {
-			list = append(list, string(bytes.TrimRight(all[n-1], "\r\n")))
-		}
-		return list
-	}
-	return show(h.edit.Old.File, h.OldFrom, h.OldTo), show(h.edit.New.File, min(h.Line, h.NewTo), h.NewTo)
 }

@@ -26,6 +26,8 @@ type Touch struct {
 	Via []string
 	// Rows, if set, are likely the names of the only subtests that are concerned.
 	Rows []string
+	// OnlyRows is set if it is altered by new cases in tables or data files, and has no new check.
+	OnlyRows bool
 }
 
 // TestFiles returns the test files in which the change may have touched a test.
@@ -109,14 +111,16 @@ func (b *Branch) touch(test *source.Decl) (t Touch) {
 	if len(before) != len(after) || old.File.Path != test.File.Path || !source.SameDirectives(old.File, test.File) {
 		t.Level = TouchedUp
 	}
-	alteredItself := false
+	alteredItself, gainsCheck := false, false
 	for _, d := range after {
 		if unchanged[ownKey(d)] || d.Role == source.Import {
 			continue
 		}
 		t.Level = max(t.Level, TouchedUp)
 		gainsCase := (len(oldRows) > 0 || d != test) && b.gainsCase(d, oldRows)
-		if d == test && (gainsCase || d.Checks() > old.Checks() && countChecks(after) > countChecks(before)) {
+		checksMore := d == test && d.Checks() > old.Checks() && countChecks(after) > countChecks(before)
+		gainsCheck = gainsCheck || checksMore || gainsCase && d.IsTestMethod()
+		if d == test && gainsCase || checksMore {
 			t.Level, alteredItself = Altered, true
 		} else if gainsCase {
 			t.Level, t.Via = Altered, append(t.Via, d.File.Path+d.Key())
@@ -126,6 +130,7 @@ func (b *Branch) touch(test *source.Decl) (t Touch) {
 	if alteredItself {
 		t.Via = nil
 	}
+	t.OnlyRows = t.Level == Altered && !gainsCheck
 	return t
 }
 

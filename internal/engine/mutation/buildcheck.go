@@ -8,15 +8,15 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// checksBuild reports whether a mutant that no test notices has yet to be shown to build.
-func (mc *mutantCheck) checksBuild() bool {
+// needsBuildCheck reports whether a mutant that no test notices has yet to be shown to build.
+func (mc *mutantCheck) needsBuildCheck() bool {
 	_, ok := mc.target.(target.BuildChecker)
 	return ok && mc.m.MayNotBuild
 }
 
 // builtVerdict is verdict, with a [*target.BuildError] for a mutant that is missed only since nothing has built it.
 func (mc *mutantCheck) builtVerdict(ctx context.Context) (v mutant.Verdict, err error) {
-	if !mc.checksBuild() {
+	if !mc.needsBuildCheck() {
 		return mc.verdict(ctx)
 	}
 	if !mc.needsRun() {

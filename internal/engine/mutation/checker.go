@@ -150,7 +150,7 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		}
 		mc := c.newCheck(m)
 		switch verdict, withheld := c.Withheld[m.index]; {
-		case !mc.needsRun() && (withheld || !mc.checksBuild()):
+		case !mc.needsRun() && (withheld || !mc.needsBuildCheck()):
 			m.verdict = mc.missed()
 		case withheld:
 			m.verdict, m.verdict.Tests = verdict, fullNames(m.changedIn)

@@ -46,7 +46,7 @@ func TestEveryShortcutAndSilentTestIsListedAsNotChecked(t *testing.T) {
 		{"not known to have run", func(x *checkerFixture) { x.c.ran = false; x.s.untraced.Store(true) }, ""},
 		{"skipped", func(x *checkerFixture) {
 			x.a.skipped, x.b.skipped, x.s.skips = true, true, []string{"A", "C/row"}
-		}, "p.A: the test skipped; p.C/row: the test skipped; p.B: the test skipped"},
+		}, "p.A: the runner counts; p.C/row: the runner counts; p.B: the runner counts"},
 		{"in company", func(x *checkerFixture) { x.s.clashes.Store(true) }, "p in parallel: its tests fail"},
 		{"never surveyed", func(x *checkerFixture) { x.s.green, x.c.ran = false, false }, ""},
 		{"being flaky", func(x *checkerFixture) {
@@ -59,7 +59,7 @@ func TestEveryShortcutAndSilentTestIsListedAsNotChecked(t *testing.T) {
 		{"that may", func(x *checkerFixture) {
 			x.s.Optional, x.a.skipped = true, true
 			x.s.untraced.Store(true)
-		}, "p.A: the test skipped"},
+		}, "p.A: the runner counts"},
 		{"that reads one", func(x *checkerFixture) {
 			optional(x)
 			x.a.sources = []string{"a.go"}

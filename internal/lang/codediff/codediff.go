@@ -28,6 +28,14 @@ type Edit struct{ Old, New Range }
 // Empty reports whether the range has no token.
 func (r Range) Empty() bool { return r.From == r.To }
 
+// Tokens returns those of the range.
+func (r Range) Tokens() []source.Token {
+	if r.File == nil {
+		return nil
+	}
+	return slices.Clone(r.File.Tokens[r.From:r.To])
+}
+
 // Code returns the indexes of the range's tokens that are neither imports nor in a declaration to leave out.
 func (r Range) Code(leaveOut func(*source.Decl) bool) (kept []int) {
 	f := r.File

@@ -43,6 +43,7 @@ func TestARenameIsMadeInOldCodeOnlyIfItsOldNameIsGone(t *testing.T) {
 	for now, want := range map[string]string{
 		"package m\nfunc F() int { b := 2; return b }":         "package m\nfunc F() int { b := 1; return b }",
 		"package m\nfunc F() int { b := 1; a := b; return a }": old,
+		"package m\nfunc F() int { defer g(); return 1 }":      old,
 	} {
 		e := edit("a.go", old, now)
 		if got := codediff.FindRenames([]codediff.Edit{e}).Apply(e.Old, 0, len(old)); string(got) != want {

@@ -86,7 +86,8 @@ func renameAt(old, now *source.File, i, j int) (rename, bool) {
 	case isReceiver, before.Func && after.Func && slices.Contains(append(before.Locals(), before.Parameters()...), r.old):
 		r.within = before
 		clashes := mentions(after, r.old, false) || mentions(before, r.new, false)
-		return r, !clashes && !declares(old, r.old) && !declares(now, r.new)
+		isOwn := isReceiver || slices.Contains(append(after.Locals(), after.Parameters()...), r.new) // and no keyword
+		return r, isOwn && !clashes && !declares(old, r.old) && !declares(now, r.new)
 	}
 	return r, false
 }
@@ -113,14 +114,32 @@ func declares(f *source.File, name string) bool {
 // NewName returns the new name for a token of an old file, or "".
 func (renames Renames) NewName(old *source.File, i int) string {
 	for _, r := range renames {
-		if r.old == old.At(i) && r.language == old.Language && r.appliesAt(old, i) {
+		if r.isAt(old, i) {
 			return r.new
 		}
 	}
 	return ""
 }
 
-func (r rename) appliesAt(old *source.File, i int) bool {
+// Without returns those that are not among some others.
+func (renames Renames) Without(others Renames) Renames {
+	return slices.DeleteFunc(slices.Clone(renames), func(r rename) bool { return slices.Contains(others, r) })
+}
+
+// Touch reports whether one of them changes a token in a range of an old file.
+func (renames Renames) Touch(r Range) bool {
+	for i := r.From; i < r.To; i++ {
+		if renames.NewName(r.File, i) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (r rename) isAt(old *source.File, i int) bool {
+	if r.old != old.At(i) || r.language != old.Language {
+		return false
+	}
 	dotted := old.At(i-1) == "."
 	if r.within != nil {
 		return !dotted && r.within.File == old && r.within.From <= i && i < r.within.To

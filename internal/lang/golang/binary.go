@@ -32,12 +32,16 @@ func binaryName(p *load.Project, importPath string) string {
 // It reports all errors and, like go test itself, leaves out what only a debugger needs.
 func compileSpec(p *load.Project, c *workspace.Copy, output string, args ...string) proc.Spec {
 	flags := []string{"-c", "-vet=off", "-ldflags=" + strings.TrimSpace(p.Flags.LDFlags+" -s -w"), "-o", output}
+	return p.Go(c, "test", slices.Concat(flags, compilerFlags(p), args)...)
+}
+
+func compilerFlags(p *load.Project) (flags []string) {
 	if p.Flags.GCFlags == "" {
 		for _, m := range p.Modules {
 			flags = append(flags, "-gcflags="+m.Path+"/...=-e -dwarf=false")
 		}
 	}
-	return p.Go(c, "test", append(flags, args...)...)
+	return flags
 }
 
 // canRelocate reports whether a binary that was built in one copy can be made to run in another.

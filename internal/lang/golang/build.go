@@ -31,7 +31,10 @@ func (t *Target) Build(ctx context.Context) error {
 	t.builder = t.env.Workers()[0]
 	t.suites = t.relevantSuites()
 	t.workers = make([]*workerState, len(t.env.Workers()))
-	t.mutated = map[string]string{}
+	t.mutated, t.selfContained = map[string]string{}, map[*load.Suite]bool{}
+	for _, s := range t.suites {
+		t.selfContained[s] = t.isSelfContained(s)
+	}
 	for _, m := range t.mutations {
 		t.mutated[m.Source.Path] = m.File
 	}

@@ -17,6 +17,7 @@ var conventions = lang.Conventions{
 	FolderIsPackage: true,
 	EmbedDirective:  "//go:embed",
 	TestHandles:     []string{"t", "tb"},
+	FuzzPrefix:      "Fuzz",
 	ExamplePrefix:   "Example",
 	ChecksInCleanup: true,
 	Skip:            regexp.MustCompile(`(?i)skip`),

@@ -32,7 +32,8 @@ type module struct {
 	project *load.Project
 	err     error
 	// hooks writes the overlay for package testing, the first time that it is called.
-	hooks func() (hooks, error)
+	hooks        func() (hooks, error)
+	makefileRead sync.Once
 }
 
 // hooks are what makes package testing report events.

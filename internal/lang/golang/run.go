@@ -85,7 +85,7 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string, reader
 		paths = append(paths, w.Copy.Original(path))
 	}
 	for _, reader := range readers {
-		if !buildsSwitches(reader) {
+		if !onlyCompiles(reader) {
 			paths = append(paths, w.Copy.Original(reader.Path))
 		}
 	}
@@ -98,9 +98,9 @@ func (t *Target) sourcesRead(w *target.Worker, s *load.Suite, dir string, reader
 	return files, nil
 }
 
-// buildsSwitches reports whether a reader of the source only compiles it, so that a mutant's switch works in what it
+// onlyCompiles reports whether a reader of the source only compiles it, so that a mutant's switch works in what it
 // makes. That does not hold for a go test that may answer from its cache, which cannot see the switch.
-func buildsSwitches(r proc.Reader) bool {
+func onlyCompiles(r proc.Reader) bool {
 	if len(r.Args) < 2 {
 		return false
 	}
@@ -142,7 +142,7 @@ func (t *Target) spec(w *target.Worker, state *workerState, s *load.Suite, r tar
 	if r.Build == target.Recording {
 		spec.Args = append(spec.Args, "-test.testlogfile="+testLog(w))
 	}
-	if r.Build == target.Recording && t.project.Env.GOARCH == runtime.GOARCH && !t.selfContained[r.Suite] {
+	if r.Build == target.Recording && t.project.Env.GOARCH == runtime.GOARCH && !t.selfContained[s] {
 		for path := range t.mutated {
 			spec.Followed = append(spec.Followed, w.Copy.Path(path))
 		}

@@ -48,6 +48,9 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 	s.Name, dir = env.Layout.ImportPath(s.Dir)
 	d := &driver{module: openModule(ctx, env, dir), env: env, suite: s, moduleDir: dir}
 	d.modulePath, _ = env.Layout.ImportPath(dir)
+	d.asksDeadline = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(s.Files, func(file string) bool { return asksDeadline(env.Layout.Text(file)) })
+	})
 	return d
 }
 
@@ -57,6 +60,7 @@ type driver struct {
 	env                   *lang.Env
 	suite                 *lang.Suite
 	moduleDir, modulePath string
+	asksDeadline          func() bool
 	builds                sync.Map // from a buildKey to a *testBuild
 }
 
@@ -101,7 +105,7 @@ func (d *driver) compile(ctx context.Context, j lang.Job, path string) (string, 
 	if err != nil {
 		return "", nil, err
 	}
-	noteMakeFlags(d.env, d.project)
+	d.makefileRead.Do(func() { noteMakeFlags(d.env, d.project) })
 	c := j.Worker.Copy
 	spec := compileSpec(d.project, c, path, "-overlay="+hooks.overlay, j.Dir)
 	if hooks.goroot != d.project.Env.GOROOT {
@@ -168,7 +172,7 @@ func (d *driver) args(selection runner.Selection) []string {
 		filter.Run = gotest.Pattern(only, subtests)
 	}
 	args := append(testArgs(d.project, filter), "-test.count=1")
-	if slices.ContainsFunc(d.suite.Files, func(file string) bool { return asksDeadline(d.env.Layout.Text(file)) }) {
+	if d.asksDeadline() {
 		args = append(args, "-test.timeout="+d.project.Flags.Timeout)
 	}
 	if selection.Seed != 0 {

@@ -34,7 +34,7 @@ type Target struct {
 	workers []*workerState // by the worker's index
 
 	systemUse     map[*load.Unit]systemUse
-	selfContained []bool // by suite, once Suites has been called
+	selfContained map[*load.Suite]bool
 }
 
 // relevantSuites returns the suites that could reach a mutant.
@@ -90,12 +90,10 @@ func isInForLoop(m operators.Mutation) bool {
 func (t *Target) Suites() []target.Suite {
 	configured := t.env.Config.SuitesOf(runnerName)
 	suites := make([]target.Suite, len(t.suites))
-	t.selfContained = make([]bool, len(t.suites))
 	for i, s := range t.suites {
-		t.selfContained[i] = t.isSelfContained(s)
 		suites[i] = target.Suite{
 			Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0,
-			StartsPrograms: t.mayStartPrograms(s), SelfContained: t.selfContained[i], Networked: s.Networked,
+			StartsPrograms: t.mayStartPrograms(s), SelfContained: t.selfContained[s], Networked: s.Networked,
 		}
 		if at := config.SuiteFor(configured, s.Rel); at >= 0 {
 			suites[i].Fixture = configured[at].Name

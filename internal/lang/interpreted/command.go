@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // addCommand gives a suite's sets the project's own command, if they have the same tests as that.
@@ -35,8 +36,12 @@ func (t *Target) addCommand(ctx context.Context, s *lang.Suite) error {
 		for _, set := range append(sets, all) {
 			set.Command, set.plain = command, plain
 		}
-		if command.Apart && !isRed {
-			command.Together, err = t.needTogether(ctx, w, all, sets)
+		if signs := t.signsOf(s); signs.PassesUnseen && !isRed {
+			const cause = "a test can end the run with exit code 0"
+			t.env.NotChecked(report.PlainAlways.With(cause).About("the fast path of " + s.Name))
+			command.TakeSlowPath()
+		} else if (command.Apart || signs.FailsUnseen) && !isRed {
+			command.Together, err = t.needTogether(ctx, w, all, sets, signs)
 		}
 		return err
 	})
@@ -60,10 +65,11 @@ func joined(sets []*testSet) *testSet {
 }
 
 // needTogether returns the mutants that a suite's files could kill together, though each passes by itself.
-// There are none unless something suggests that the files share state.
-func (t *Target) needTogether(ctx context.Context, w *target.Worker, all *testSet, sets []*testSet) ([]int32, error) {
-	signs := t.signsOf(all.suite)
-	if !signs.SharesState && !signs.SharesUnseen && !shareFiles(sets) {
+// There are none unless something suggests that the files share state, or that the command sees more than the hook.
+func (t *Target) needTogether(
+	ctx context.Context, w *target.Worker, all *testSet, sets []*testSet, signs Signs,
+) ([]int32, error) {
+	if !signs.SharesState && !signs.FailsUnseen && !shareFiles(sets) {
 		return nil, nil
 	}
 	o, err := t.runUnchanged(ctx, w, all, target.Request{Build: target.Recording})
@@ -72,7 +78,7 @@ func (t *Target) needTogether(ctx context.Context, w *target.Worker, all *testSe
 		seen = seen.Union(set.firstRecording.Load().Whole)
 	}
 	for i, m := range t.mutations {
-		if (signs.SharesUnseen || !o.Passed) && (has(seen.Reached, i) || layout.Within(all.Dir, m.File)) {
+		if (signs.FailsUnseen || !o.Passed) && (has(seen.Reached, i) || layout.Within(all.Dir, m.File)) {
 			seen.Differed = append(seen.Differed, int32(i))
 		}
 	}

@@ -1,10 +1,13 @@
 package interpreted
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/equivalence"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -22,12 +25,29 @@ var usualNoise = []noise.Patterns{
 	{Kind: noise.Wording, Patterns: `raise`},
 }
 
-// context returns what a reader needs to know about a candidate. None of it affects a verdict.
-func (f *File) context(c candidate, rules noise.Matcher) mutant.Context {
+// context returns what a reader needs to know about a candidate. None of it affects whether it is killed.
+func (f *File) context(c candidate, rules noise.Matcher, prover *equivalence.Prover) mutant.Context {
 	about := mutant.Context{Package: f.Path, FunctionLine: c.FunctionLine, Input: report.Gist(c.Input), Guards: c.Guards}
 	about.Noise = noise.All(c.Only, rules.KindOfCall)
 	for _, call := range c.Within {
 		about.Noise = cmp.Or(about.Noise, rules.KindOfCall(call))
+	}
+	if kind, isSetting := f.benign(c, rules); isSetting {
+		about.Noise = cmp.Or(about.Noise, kind)
+	} else if about.Noise == "" {
+		about.Benign = kind
+	}
+	if c.Seems != "" {
+		about.Input = ""
+	}
+	if prover != nil && c.Becomes != nil {
+		var likely bool
+		if about.Equivalent, likely = prover.Prove(c.Becomes); likely && about.Noise == "" {
+			about.Benign = cmp.Or(about.Benign, noise.Redundant)
+		}
+		if likely || about.Equivalent != "" {
+			about.Input = ""
+		}
 	}
 	promises := source.Promises(c.Doc)
 	if c.FunctionLine > 0 && len(promises) == 0 {
@@ -37,6 +57,59 @@ func (f *File) context(c candidate, rules noise.Matcher) mutant.Context {
 		about.Claim = promises[0]
 	}
 	return about
+}
+
+var (
+	wordsAnError = regexp.MustCompile(`(Error|Exception)\.(__str__|__repr__|toString)$`)
+	isNumber     = regexp.MustCompile(`^\d[\d_.e *]*$`)
+)
+
+// guesses are the kinds that the operators' own programs tell.
+var guesses = map[string]string{"idle": noise.Redundant, "ruled-out": noise.RuledOut, "unread": noise.Unread}
+
+// benign returns what a candidate seems to change, if that is seldom worth a test. IsSetting says that it only tunes a
+// constant or words a message, so that not even a witness would make it worth one.
+func (f *File) benign(c candidate, rules noise.Matcher) (kind string, isSetting bool) {
+	place, original := noise.Place{File: f.Path, Function: c.Function}, f.Text[c.Start:c.End]
+	ends := slices.Clone(c.Ends)
+	for i, end := range ends {
+		if call, isCall := strings.CutSuffix(end, "()"); isCall && rules.KindOfCall(call) != "" {
+			ends[i] = noise.Waited
+		}
+	}
+	setting, isSure := place.OfSetting(c.Feeds, ends)
+	switch {
+	case wordsAnError.MatchString(c.Function):
+		return noise.Wording, true
+	case c.Seems != "":
+		return guesses[c.Seems], false
+	case c.Operator == "loosen-match":
+		return place.OfMatch(string(original)), false
+	case c.Harmless:
+		return noise.Harmless, false
+	case slices.Contains([]string{"reorder", "bypass", "drop-guard", "empty-body", "add-member"}, c.Operator):
+		return "", false
+	case setting != "":
+		return setting, isSure && isNumber.Match(original)
+	case place.NamesCache(c.Fills):
+		return noise.Caching, false
+	case c.Branch == nil:
+		return "", false
+	case c.Branch.PassesUp && c.Branch.Part != noise.ForcesOn:
+		return noise.PassedUp, false
+	}
+	b := c.Branch.Branch
+	for _, comment := range f.Comments {
+		standsAlone := comment.EndLine == c.Branch.Line-1 && startsLine(f.Text[:comment.Start])
+		if standsAlone || c.Branch.Line <= comment.Line && comment.Line <= c.Branch.BodyLine {
+			b.Remarks += string(f.Text[comment.Start:comment.End]) + "\n"
+		}
+	}
+	return place.OfBranch(b, c.Branch.Part), false
+}
+
+func startsLine(before []byte) bool {
+	return len(bytes.TrimSpace(before[bytes.LastIndexByte(before, '\n')+1:])) == 0
 }
 
 // commentAbove returns the comment that ends just above a line.

@@ -26,11 +26,12 @@ type testSet struct {
 	suite *lang.Suite
 	file  string // empty for all
 
-	selected  map[string]bool // by test, and false for those that the user has left out; nil until they are found
-	startup   target.Trace    // what runs before the first test
-	startCost proc.Usage      // what a new process costs before its first test
-	differed  []int32         // the mutants whose values did in its first recording
-	paths     map[string]bool // the files and folders that its tests used then; true if they wrote one
+	selected  map[string]bool         // by test, and false for those that the user has left out; nil until they are found
+	startup   target.Trace            // what runs before the first test
+	startCost proc.Usage              // what a new process costs before its first test
+	differed  []int32                 // the mutants whose values did in its first recording
+	paths     map[string]bool         // the files and folders that its tests used then; true if they wrote one
+	during    map[string]target.Trace // what each test reached then
 	plain     *lang.Plain
 	cold      bool     // each run starts the runner
 	named     sync.Map // on the slow path, by mutant: the red run that has named its killer
@@ -169,7 +170,7 @@ func (t *Target) discover(ctx context.Context, w *target.Worker, set *testSet) e
 	if at := slices.IndexFunc(o.Faults, func(f runner.Failure) bool { return f.Installed }); at >= 0 {
 		return errors.New("no mutant would reach the tests: " + o.Faults[at].Message)
 	}
-	set.startup, set.differed = t.widen(o.Startup), o.Whole.Differed
+	set.startup, set.differed, set.during = t.widen(o.Startup), o.Whole.Differed, o.During
 	if set.selected == nil && o.Passed {
 		t.setTests(set, o)
 	} else if set.selected == nil {

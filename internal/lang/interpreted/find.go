@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/equivalence"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -47,8 +48,10 @@ type found struct {
 		Line int
 		What string
 	}
-	Prelude Probe // where Python's first statement can go
-	Scripts []int // where each stretch of JavaScript ends; a component can have two
+	// Translations has the functions, for proofs of equivalence.
+	Translations map[string]equivalence.Function
+	Prelude      Probe // where Python's first statement can go
+	Scripts      []int // where each stretch of JavaScript ends; a component can have two
 }
 
 // Find looks for the mutants of a language. It implements [lang.Mutator].
@@ -188,7 +191,7 @@ func (t *Target) addFile(f *File, rules noise.Matcher) error {
 	for _, line := range f.Unwritable {
 		t.env.NotChecked(report.Unwritable.AboutLine(f.Path, line))
 	}
-	ignores, err := ignoresOf(f.File)
+	ignores, err := f.File.Ignores()
 	t.ignores = append(t.ignores, ignores...)
 	t.mutations = append(t.mutations, f.mutations(lang.OperatorNames(), rules)...)
 	return err

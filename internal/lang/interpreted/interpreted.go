@@ -11,6 +11,7 @@
 //   - run.go makes a run in the cheapest mode that is sound, with the files of worker.go and the long-lived runners
 //     of server.go. events.go reads what the run reports.
 //   - unseen.go adds the runs that a recording cannot rule out, and command.go those of the project's own command.
+//   - search_jobs.go makes jobs of the changes that no test notices, and search.go has a driver look for witnesses.
 package interpreted
 
 import (

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/equivalence"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
@@ -31,11 +32,27 @@ type candidate struct {
 
 	Within []string // the calls that it is an argument of
 	Only   []string // the calls that are all that it affects
+	Feeds  string   // the name of the variable, field or parameter that it gives a value to
+	Ends   []string // where the value goes from there: a call is its name with "()", and see [noise.Returned]
+	Seems  string   // a key of [guesses]
+	Fills  string   // the collection that its statement only adds to
+	Branch *branch  // whose condition it is in, or else the innermost around it
 
+	Translation string            // its function's, among those of the file
+	Becomes     *equivalence.Node // the edit to that
+
+	Harmless  bool // it moves a statement that can do no harm before its guard
 	Stateful  bool // its function seems to keep something between calls
 	Remembers bool // what it does depends on the calls before
 	Unsure    bool // its probe sees only a part of what it changes
 	Untraced  bool // a compiler may copy its value into other files, so no probe tells who uses it
+}
+
+type branch struct {
+	noise.Branch
+	Part           noise.Part
+	Line, BodyLine int  // of its head, and of its first statement
+	PassesUp       bool // it only hands on an error of the system's
 }
 
 // A mutation is a mutant, with the probe that tells whether it would matter.
@@ -48,7 +65,10 @@ type mutation struct {
 
 // mutations gives the candidates their ids and their context, in source order.
 func (f *File) mutations(operators []string, rules noise.Matcher) (all []mutation) {
-	ids := mutant.IDs{}
+	ids, provers := mutant.IDs{}, map[string]*equivalence.Prover{}
+	for name, fn := range f.Translations {
+		provers[name] = equivalence.For(fn)
+	}
 	for _, c := range f.distinctCandidates(operators) {
 		m := mutation{probe: c.Probe, remembers: c.Remembers, unsure: c.Unsure, untraced: c.Untraced}
 		m.Mutant = mutant.Mutant{
@@ -61,7 +81,7 @@ func (f *File) mutations(operators []string, rules noise.Matcher) (all []mutatio
 			Replacement: *cmp.Or(c.Shown, &c.Text),
 			Offset:      c.Start,
 			Edits:       []mutant.Edit{f.edit(c)},
-			Context:     f.context(c, rules),
+			Context:     f.context(c, rules, provers[c.Translation]),
 		}
 		if c.Named != "" {
 			m.Original, m.Offset = c.Named, 0

@@ -104,7 +104,7 @@ d()
 
 e()
 `
-	ignores, err := ignoresOf(source.Parse("a.js", []byte(text)))
+	ignores, err := source.Parse("a.js", []byte(text)).Ignores()
 	same(t, "error", err, nil)
 	var last []int
 	for _, each := range ignores {

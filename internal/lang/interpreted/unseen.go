@@ -11,15 +11,17 @@ import (
 
 // This file is about the ways in which a mutant can matter though its value never differs in a recording.
 
-// Signs are what a suite's settings suggest. They only ever cause more runs.
+// Signs are what a suite's settings and tests suggest. They only ever cause more runs.
 type Signs struct {
-	SharesState  bool // its test files may share some
-	SharesUnseen bool // they do so in a way that a hooked run of them all does not
+	SharesState bool // its test files may share some
+	// FailsUnseen is set if its command can fail in a way that a hooked run of them all does not, and PassesUnseen if
+	// it can pass so.
+	FailsUnseen, PassesUnseen bool
 }
 
 // A SettingsReader is a [Dialect] that knows such signs.
 type SettingsReader interface {
-	Signs(settings []byte) Signs
+	Signs(settings []byte, testFiles [][]byte) Signs
 }
 
 func (t *Target) signsOf(s *lang.Suite) Signs {
@@ -33,7 +35,11 @@ func (t *Target) signsOf(s *lang.Suite) Signs {
 			settings = append(settings, t.env.Layout.Text(file)...)
 		}
 	}
-	return reader.Signs(settings)
+	var tests [][]byte
+	for _, file := range s.Files {
+		tests = append(tests, t.env.Layout.Text(file))
+	}
+	return reader.Signs(settings, tests)
 }
 
 // widen has the mutants of a whole recording run that could fail for a getter that they skip.

@@ -9,14 +9,17 @@ import (
 var (
 	// oneProcess matches the flag of node:test that its hook does not follow.
 	oneProcess = regexp.MustCompile(`test-isolation[= ]none`)
-	sharing    = regexp.MustCompile(`isolate["']?\s*[:=]\s*[^t\s]|--no-isolate|single(Fork|Thread)|` +
+	// ownReporter matches the settings by which the project's own code reads the results, and so can fail a run.
+	ownReporter = regexp.MustCompile(`(?i:reporters?|testResultsProcessor)["']?[ :=]+(\[[^\]]*?)?["']?(\.\.?/|<rootDir>)|` +
+		`process\.exitCode|getLastError`)
+	sharing = regexp.MustCompile(`isolate["']?\s*[:=]\s*[^t\s]|--no-isolate|single(Fork|Thread)|` +
 		`global(Setup|Teardown)|test-global-setup`)
 )
 
 // Signs implements [interpreted.SettingsReader].
-func (dialect) Signs(settings []byte) interpreted.Signs {
+func (dialect) Signs(settings []byte, _ [][]byte) interpreted.Signs {
 	return interpreted.Signs{
-		SharesState:  sharing.Match(settings),
-		SharesUnseen: oneProcess.Match(settings),
+		SharesState: sharing.Match(settings),
+		FailsUnseen: oneProcess.Match(settings) || ownReporter.Match(settings),
 	}
 }

@@ -44,7 +44,7 @@ func Names(name string) func(source.Token) bool {
 func (l *Layout) Readers(file string) []string {
 	naming := func(name string) []string {
 		names := Names(name)
-		return slices.DeleteFunc(l.mentioning(name), func(reader string) bool {
+		return slices.DeleteFunc(l.Mentioning(name), func(reader string) bool {
 			return !slices.ContainsFunc(l.roughTokens(reader), names)
 		})
 	}
@@ -52,7 +52,7 @@ func (l *Layout) Readers(file string) []string {
 		return readers
 	}
 	lacksIt := func(reader string) bool { return !ListsFixture(string(l.Text(reader)), file) }
-	if readers := slices.DeleteFunc(l.mentioning("fixtures ="), lacksIt); len(readers) > 0 {
+	if readers := slices.DeleteFunc(l.Mentioning("fixtures ="), lacksIt); len(readers) > 0 {
 		return readers
 	}
 	return naming(path.Base(path.Dir(file)))

@@ -22,7 +22,7 @@ func (l *Layout) Imported(file string) (files []string) {
 
 // importers returns the files, other than tests, that import a file. One whose imports are not known may.
 func (l *Layout) importers(file string) []string {
-	return slices.DeleteFunc(l.mentioning(l.rules(file).importedAs(file)), func(other string) bool {
+	return slices.DeleteFunc(l.Mentioning(l.rules(file).importedAs(file)), func(other string) bool {
 		if l.IsTest(other) || source.LanguageOf(other) != source.LanguageOf(file) {
 			return true
 		}

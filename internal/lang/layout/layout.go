@@ -200,8 +200,8 @@ func (l *Layout) Source(file string) *source.File {
 // Parse reads another text of a file, as [Layout.Source] would.
 func (l *Layout) Parse(file string, text []byte) *source.File { return l.parser.Parse(file, text) }
 
-// mentioning returns the source files whose text holds a word.
-func (l *Layout) mentioning(word string) []string {
+// Mentioning returns the source files whose text holds a word.
+func (l *Layout) Mentioning(word string) []string {
 	return slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool {
 		return source.LanguageOf(file) == source.Data || !bytes.Contains(l.Text(file), []byte(word))
 	})

@@ -92,7 +92,7 @@ func TestRoles(t *testing.T) {
 		Production: "a/a.go fakes/fakes.go docs/help.md a/schema.sql py/helpers.py py/support.py web/fakeClock.ts",
 		Test:       "a/a_test.go py/check_app.py web/cart.test.ts web/__tests__/a.js CartTest.java",
 		Scaffolding: "a/mock_store.go a/input.json kit/kit.go py/factories.py py/conftest.py web/mockServer.ts " +
-			"web/__tests__/fixtures/b.js",
+			"web/__tests__/fixtures/b.js types/index.test-d.ts web/a.tst.ts test-d/a.ts",
 		Manifest: "go.mod setup.cfg web/vitest.config.ts",
 		Docs:     "README.md",
 	} {

@@ -87,7 +87,7 @@ func (l *Layout) roleOf(file string, asking []string) Role {
 		return Production
 	case l.IsTest(file):
 		return Test
-	case matchesAny(l.config.Prove.Scaffolding, file), scaffoldingName.MatchString(name),
+	case matchesAny(l.config.Prove.Scaffolding, file), scaffoldingName.MatchString(name), typeTest.MatchString(file),
 		under(file, "testdata", "__tests__", "__mocks__", "__snapshots__", "__fixtures__"):
 		return Scaffolding
 	case manifestName.MatchString(name) || under(file, ".plumbline") || l.isDependency(file):

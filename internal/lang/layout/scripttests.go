@@ -15,6 +15,8 @@ var (
 	testCall = regexp.MustCompile(`(?m)^` + testFunction +
 		`|^\s*` + testFunction + "\\s*[\"'`]" +
 		`|\s` + testFunction + `.*, *(async *)?(function\b|[(\w)]+ *=>)`)
+	// typeTest matches a test of types, which a compiler checks and no runner runs.
+	typeTest = regexp.MustCompile(`(\.(test-d|spec-d|tst)|(^|/)(test-d|type-?tests|__typetests__)/.*)\.[cm]?tsx?$`)
 	// anyNames matches a package.json that has a runner which takes files of any name.
 	anyNames = regexp.MustCompile(`["\s/](_|ts-)?mocha["\s]|\s--test["\s]`)
 )

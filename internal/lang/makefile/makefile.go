@@ -40,8 +40,45 @@ type Recipe struct {
 // Read returns the recipe of the first of some targets that the Makefile in a folder has.
 func Read(tree *layout.Layout, dir string, targets ...string) (r Recipe) {
 	text := textOf(tree, dir, Name, 0)
-	values := map[string]string{"CURDIR": ".", "PWD": "."}
-	var exported, assigned []string
+	values, exported := variablesIn(text)
+	for _, name := range exported {
+		r.Settings = append(r.Settings, name+"="+values.fill(values[name]))
+	}
+	rules, seen := makeRule.FindAllStringSubmatch(text, -1), map[string]bool{}
+	var add func(target string)
+	add = func(target string) {
+		for _, rule := range rules {
+			if !slices.Contains(strings.Fields(rule[1]), target) || seen[rule[0]] {
+				continue
+			}
+			seen[rule[0]] = true
+			if setting := makeVariable.FindStringSubmatch(strings.TrimSpace(rule[2])); setting != nil && setting[1] != "" {
+				r.Settings = append(r.Settings, setting[2]+"="+values.fill(strings.TrimSpace(setting[4])))
+			}
+			for _, needed := range strings.Fields(rule[2]) {
+				add(needed)
+			}
+			for line := range strings.Lines(rule[3]) {
+				if strings.HasPrefix(line, "\t") {
+					r.Lines = append(r.Lines, strings.TrimLeft(values.fill(line), "\t @-+"))
+				}
+			}
+		}
+	}
+	for _, target := range targets {
+		if len(seen) == 0 {
+			add(target)
+		}
+	}
+	return r
+}
+
+// variables are make's own, by their names.
+type variables map[string]string
+
+func variablesIn(text string) (values variables, exported []string) {
+	values = variables{"CURDIR": ".", "PWD": "."}
+	var assigned []string
 	for _, m := range makeVariable.FindAllStringSubmatch(text, -1) {
 		name, operator, value := m[2], m[3], strings.TrimSpace(m[4])
 		if _, twice := values[name]; twice || operator == "!" { // a condition may choose
@@ -62,59 +99,32 @@ func Read(tree *layout.Layout, dir string, targets ...string) (r Recipe) {
 			}
 		}
 	}
-	fill := func(line string) string {
-		for range maxDepth {
-			line = makeUse.ReplaceAllStringFunc(line, func(use string) string {
-				if use == "$$" {
-					return use
-				}
-				name := use[2 : len(use)-1]
-				if value, known := values[name]; known || !strings.ContainsAny(name, " :") {
-					return value
-				} else if line, isShell := strings.CutPrefix(name, "shell "); isShell {
-					return OutputOf(line)
-				}
-				return Unknown
-			})
-		}
-		return strings.ReplaceAll(line, "$$", "$")
-	}
-	for _, name := range exported {
-		r.Settings = append(r.Settings, name+"="+fill(values[name]))
-	}
-	rules, seen := makeRule.FindAllStringSubmatch(text, -1), map[string]bool{}
-	var add func(target string)
-	add = func(target string) {
-		for _, rule := range rules {
-			if !slices.Contains(strings.Fields(rule[1]), target) || seen[rule[0]] {
-				continue
+	return values, exported
+}
+
+// fill puts their values into a line.
+func (values variables) fill(line string) string {
+	for range maxDepth {
+		line = makeUse.ReplaceAllStringFunc(line, func(use string) string {
+			if use == "$$" {
+				return use
 			}
-			seen[rule[0]] = true
-			if setting := makeVariable.FindStringSubmatch(strings.TrimSpace(rule[2])); setting != nil && setting[1] != "" {
-				r.Settings = append(r.Settings, setting[2]+"="+fill(strings.TrimSpace(setting[4])))
+			name := use[2 : len(use)-1]
+			if value, known := values[name]; known || !strings.ContainsAny(name, " :") {
+				return value
+			} else if line, isShell := strings.CutPrefix(name, "shell "); isShell {
+				return OutputOf(line)
 			}
-			for _, needed := range strings.Fields(rule[2]) {
-				add(needed)
-			}
-			for line := range strings.Lines(rule[3]) {
-				if strings.HasPrefix(line, "\t") {
-					r.Lines = append(r.Lines, strings.TrimLeft(fill(line), "\t @-+"))
-				}
-			}
-		}
+			return Unknown
+		})
 	}
-	for _, target := range targets {
-		if len(seen) == 0 {
-			add(target)
-		}
-	}
-	return r
+	return strings.ReplaceAll(line, "$$", "$")
 }
 
 // textOf returns that of a Makefile with the files that it includes, which git may ignore.
 func textOf(tree *layout.Layout, dir, name string, depth int) string {
 	text := strings.ReplaceAll(string(tree.Text(path.Join(dir, name))), "\r\n", "\n")
-	text = continuation.ReplaceAllString(text, " ") + "\n"
+	text = JoinLines(text) + "\n"
 	return makeInclude.ReplaceAllStringFunc(text, func(line string) (included string) {
 		for _, file := range strings.Fields(makeInclude.FindStringSubmatch(line)[1]) {
 			if strings.ContainsAny(file, "$*") || depth == maxDepth {
@@ -126,6 +136,9 @@ func textOf(tree *layout.Layout, dir, name string, depth int) string {
 		return included
 	})
 }
+
+// JoinLines joins each line that ends in a backslash to the next.
+func JoinLines(text string) string { return continuation.ReplaceAllString(text, " ") }
 
 var lookup = regexp.MustCompile(`^(?:which|command -v) ([\w.-]+)$`)
 

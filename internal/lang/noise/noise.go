@@ -17,6 +17,22 @@ const (
 	Wording    = "error wording"
 	Closing    = "the closing of a file"
 	Configured = "a call listed under notes"
+	Timing     = "a timeout or a delay"
+	Buffering  = "the size of a buffer"
+	Pooling    = "a pool"
+
+	// These are never more than a guess, which a witness overrules.
+	Caching     = "a cache"
+	FastPath    = "a fast path"
+	Unreachable = "code that is marked as unreachable"
+	Platform    = "code for another system or version"
+	PassedUp    = "the handling of an error that a test cannot bring about"
+	Releasing   = "the release of a resource"
+	PlainMatch  = "a match that nothing longer would be mistaken for"
+	Harmless    = "a statement that does no harm before its guard"
+	Redundant   = "code that makes no difference for ordinary values"
+	RuledOut    = "code for a value that its type rules out"
+	Unread      = "a member's value that nothing reads"
 )
 
 // Patterns are the calls of one kind, parted by spaces.

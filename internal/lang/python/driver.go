@@ -119,6 +119,7 @@ func (d *Driver) spec(l runner.Launch, hook Hook) (proc.Spec, error) {
 	}
 	spec := proc.Spec{Path: d.Program.Path, Dir: l.Dir, Args: slices.Clone(d.Program.Args), Env: env}
 	d.configure(&spec, l, hook)
+	spec.Args = slices.Concat(d.Command.Flags, spec.Args)
 	return spec, err
 }
 

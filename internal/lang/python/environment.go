@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,4 +58,14 @@ func Redirect(env []string, dir, origin, copied string) ([]string, error) {
 		os.WriteFile(filepath.Join(dir, "sitecustomize.py"), redirectHook, 0o600),
 	)
 	return proc.Prepend(env, "PYTHONPATH", dir), err
+}
+
+// OnPath returns the interpreters that PATH has.
+func OnPath() (interpreters []string) {
+	for _, name := range []string{"python3", "python"} {
+		if found, err := exec.LookPath(name); err == nil {
+			interpreters = append(interpreters, found)
+		}
+	}
+	return interpreters
 }

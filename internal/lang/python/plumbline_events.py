@@ -11,7 +11,7 @@ import traceback
 from collections import Counter
 from pathlib import Path
 from types import TracebackType
-from typing import NoReturn, TypedDict
+from typing import Callable, NoReturn, TypedDict
 
 
 class Request(TypedDict):
@@ -48,8 +48,12 @@ WRONG_ARGUMENTS = re.compile(
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 PLAIN_VALUE = re.compile(r"'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set)' object")
 
+listeners: list[Callable[[str, str], None]] = []  # they are told each event and its test, but not those of subtests
+
 
 def emit(event: str, **fields: object) -> None:
+    for listener in [] if "row" in fields else listeners:
+        listener(event, str(fields.get("test", "")))
     write(LOG, dumps({"event": event, **fields}).encode() + b"\n")
 
 

@@ -18,6 +18,11 @@ func (f *File) askParser() {
 		return
 	}
 	f.takeTokens(answer)
+	for piece := range slices.Chunk(answer.Types, 2) {
+		for i := f.indexAt(piece[0]); i < len(f.Tokens) && f.Tokens[i].Start < piece[1]; i++ {
+			f.Tokens[i].OfType = true
+		}
+	}
 	f.matchBrackets()
 	f.imports = answer.Imports
 	f.Root.To = len(f.Tokens)

@@ -64,6 +64,7 @@ type Token struct {
 	Text          string
 	Start, End    int // in bytes
 	Line, EndLine int
+	OfType        bool // it only says what type something has, in Python or TypeScript
 	afterStop     bool // a semicolon comes before it
 }
 

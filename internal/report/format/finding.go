@@ -56,10 +56,43 @@ func others(f report.Finding) string {
 	return "and " + report.Count(len(f.Mutants)-1, "more mutant") + " here"
 }
 
+// messageOf is a finding's message, with its witness if the message lacks that.
+func messageOf(f report.Finding) string {
+	if w := f.Witness; w != nil && !strings.Contains(f.Message, w.Call) {
+		return strings.TrimPrefix(f.Message+"\n"+w.Sentence("with the edit")+".", "\n")
+	}
+	return f.Message
+}
+
+// idLine gives the id of a finding about a change, unless its command does.
+func idLine(r *report.Report, f report.Finding) string {
+	if !isChange(r) || strings.Contains(f.Repro, f.ID) {
+		return ""
+	}
+	return "id: " + f.ID
+}
+
+// changedPart leaves out the lines with which both sides of a diff start and end.
+func changedPart(d report.Diff) *report.Diff {
+	for len(d.Before) > 1 && len(d.After) > 1 {
+		if b, a := len(d.Before)-1, len(d.After)-1; d.Before[b] == d.After[a] {
+			d.Before, d.After = d.Before[:b], d.After[:a]
+		} else if d.Before[0] == d.After[0] {
+			d.Before, d.After = d.Before[1:], d.After[1:]
+		} else {
+			break
+		}
+	}
+	return &d
+}
+
 // diffLines returns at most limit lines of each side, signed, without the first line's indent.
 func diffLines(d *report.Diff, limit int) []string {
 	if d == nil || len(d.Before)+len(d.After) == 0 {
 		return nil
+	}
+	if max(len(d.Before), len(d.After)) > limit {
+		d = changedPart(*d)
 	}
 	first := d.After
 	if len(d.Before) > 0 {
@@ -83,7 +116,7 @@ func diffLines(d *report.Diff, limit int) []string {
 
 // details is a finding without its heading, as plain text.
 func details(f report.Finding) string {
-	lines := append(splitLines(f.Message), diffLines(f.Diff, maxDiffLines)...)
+	lines := append(splitLines(messageOf(f)), diffLines(f.Diff, maxDiffLines)...)
 	if f.Claim != "" {
 		lines = append(lines, promise(f.Claim))
 	}

@@ -19,6 +19,7 @@ type Options struct {
 	Dir     string // the reader's folder, for relative paths
 	Color   bool
 	Version string // Plumbline's own; may be empty
+	Most    int    // if it is not 0, text shows no more findings than this
 }
 
 // A Format writes a report.

@@ -33,14 +33,17 @@ func writeGitHub(w io.Writer, r *report.Report, _ Options) error {
 		annotate("error", "", 0, "problem", problem)
 	}
 	// The log shows only the message, so that repeats the place.
-	failures, notes := byLevel(r)
-	for _, f := range failures {
-		annotate("error", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
+	s := Select(r, 0)
+	for _, f := range s.Failures {
+		annotate("error", f.File, f.Line, kindOf(f), strings.TrimSuffix(heading(f)+"\n"+details(f)+"\n"+idLine(r, f), "\n"))
 	}
-	for _, f := range notes {
+	if line := s.restLine(asItIs); line != "" {
+		annotate("error", "", 0, "more failures", line)
+	}
+	for _, f := range s.Notes {
 		annotate("notice", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
 	}
-	for _, line := range NotCheckedLines(r.NotChecked) {
+	for _, line := range NotCheckedLines(Unchecked(r)) {
 		annotate("warning", "", 0, "not checked", line)
 	}
 	fmt.Fprintln(out, inert(Headline(r)))

@@ -45,6 +45,7 @@ type pageMutant struct {
 	Operator string        `json:"operator"`
 	Status   mutant.Status `json:"status"`
 	Why      string        `json:"why"`
+	Evidence string        `json:"evidence,omitempty"`
 	Detail   string        `json:"detail,omitempty"`
 	Claim    string        `json:"claim,omitempty"`
 	Accepted string        `json:"accepted,omitempty"`
@@ -64,20 +65,20 @@ func newPage(r *report.Report) page {
 	failures, notes := byLevel(r)
 	for _, f := range append(failures, notes...) {
 		p.Findings = append(p.Findings, pageFinding{
-			ID: f.ID, Kind: kindOf(f), Fails: fails(f), File: f.File, Line: f.Line, Message: f.Message, Claim: f.Claim,
+			ID: f.ID, Kind: kindOf(f), Fails: fails(f), File: f.File, Line: f.Line, Message: messageOf(f), Claim: f.Claim,
 			Repro: f.Repro, Diff: pageDiff(f.Diff), Tests: tests.numbers(f.Tests), Mutants: f.Mutants,
 		})
 	}
 	for _, m := range r.Mutants {
-		why := explain(m.Verdict)
+		why := explain(m)
 		if m.Status == mutant.Killed && m.Why == "" {
 			why = "" // the list of killers says it
 		}
 		p.Mutants = append(p.Mutants, pageMutant{
-			ID: m.ID, File: m.File, Line: m.Line, Function: m.Function, Operator: m.Operator, Status: m.Status,
+			ID: m.ID, File: m.File, Line: m.Line, Function: m.Function, Operator: m.Operator, Status: statusOf(m),
 			Why: why, Detail: m.Detail, Claim: m.Claim, Accepted: m.Accepted, Diff: pageDiff(diffOf(r, m)),
 			KilledBy: tests.numbers(m.KilledBy), Tests: tests.numbers(m.Tests), Sole: m.Sole && len(m.KilledBy) == 1,
-			Cached: m.Cached,
+			Cached: m.Cached, Evidence: evidenceOf(m),
 		})
 	}
 	p.Tests = tests.list

@@ -32,28 +32,33 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	}
 	head += section(problemsOf(r), problemBlock, problemsRoom, "problem")
 
-	for _, rows := range [][]string{stageRows(r), reviewRows(r)} {
+	for _, rows := range [][]string{filesTable(r, asItIs), stageRows(r), reviewRows(r)} {
 		if len(rows) > 0 {
 			head += section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table")
 		}
 	}
 	head += checksTable(r)
 
-	failures, notes := byLevel(r)
-	worst, shown := fit(failures[:min(len(failures), maxWorst)], findingBlock, worstRoom)
-	head += worst
+	s := Select(r, 0)
+	failures, notes := s.Failures, s.Notes
+	block := func(f report.Finding) string { return findingBlock(f, idLine(r, f)) }
+	worst, shown := fit(failures[:min(len(failures), maxWorst)], block, worstRoom)
+	if head += worst; len(s.Rest) > 0 {
+		head += prose(s.restLine(asItIs), "--format html=report.html") + "\n\n"
+	}
 
 	var tail string
 	if rows := killersTable(r); len(rows) > 0 {
 		tail = fold("Tests with most kills",
 			section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, killersRoom, "table"))
 	}
-	if rows := resultRows(r, func(file string) string { return file }); len(rows) > 0 {
+	if rows := resultRows(r, asItIs); len(rows) > 0 {
 		tail += fold("Results",
 			section([][]string{rows}, func(rows []string) string { return fenced("text", rows) }, worstRoom, "table"))
 	}
-	tail += fold(fmt.Sprintf("Not checked: %d", len(r.NotChecked)),
-		section(r.NotChecked, notCheckedItem, notCheckedRoom, "item"))
+	unchecked := Unchecked(r)
+	tail += fold(fmt.Sprintf("Not checked: %d", len(unchecked)),
+		section(unchecked, notCheckedItem, notCheckedRoom, "item"))
 
 	// The other failures and the notes share what is left, and the failures get most of it.
 	room, rest := maxComment-len(head)-len(tail), failures[shown:]
@@ -92,7 +97,7 @@ var cellQuote = strings.NewReplacer(`\|`, `\\x7c`, "|", `\|`)
 
 // summaryProse quotes a summary that holds the report's own text.
 func summaryProse(r *report.Report, summary string) string {
-	if r.Conclusion != "" {
+	if r.Conclusion != "" || len(r.Stages) > 0 {
 		return prose(summary)
 	}
 	return clip(summary, maxProse)
@@ -144,22 +149,30 @@ func findingTitle(f report.Finding) string {
 	return code(place(f.File, f.Line)) + ": " + prose(kindOf(f))
 }
 
-func findingBlock(f report.Finding) string {
+func findingBlock(f report.Finding, id string) string {
 	out := "#### " + findingTitle(f) + "\n\n" + fenced("diff", diffLines(f.Diff, maxDiffLines))
 	if f.Claim != "" {
 		out += "> " + prose(promise(f.Claim)) + "\n\n"
 	}
-	for _, line := range splitLines(clip(f.Message, maxProse)) {
+	for _, line := range splitLines(clip(messageOf(f), 2*maxProse)) {
 		if strings.HasPrefix(line, "git bisect ") { // a command is pasted whole
 			out += code(line) + "\n\n"
-		} else if line = prose(line); line != "" {
+		} else if line = prose(line, quotesOf(f)...); line != "" {
 			out += line + "\n\n"
 		}
 	}
-	if last := strings.TrimSpace(code(f.Repro) + " " + others(f)); last != "" {
+	if last := strings.TrimSpace(code(f.Repro) + " " + others(f) + " " + code(id)); last != "" {
 		out += last + "\n\n"
 	}
 	return out
+}
+
+// quotesOf returns the parts of a finding's message that are source text.
+func quotesOf(f report.Finding) []string {
+	if w := f.Witness; w != nil {
+		return append([]string{w.Call, w.Got, w.Mutated}, f.Quotes...)
+	}
+	return f.Quotes
 }
 
 func findingItem(f report.Finding) string {
@@ -167,8 +180,8 @@ func findingItem(f report.Finding) string {
 	if d := f.Diff; d != nil && len(d.Before)+len(d.After) > 0 {
 		parts = append(parts, code(brief(strings.Join(d.Before, " ")))+" → "+code(brief(strings.Join(d.After, " "))))
 	}
-	if f.Message != "" {
-		parts = append(parts, prose(f.Message))
+	if message := messageOf(f); message != "" {
+		parts = append(parts, prose(message, quotesOf(f)...))
 	}
 	return "- " + strings.Join(parts, ": ") + "\n"
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Backslashes do not stop GitHub from making links of @names, #123 and bare
@@ -20,26 +22,57 @@ var (
 	longRun = strings.NewReplacer(strings.Repeat("`", 20), strings.Repeat("`", 19)+`\x60`)
 )
 
-// prose quotes a sentence:
+// prose quotes a sentence. Each of some pieces of source text stays whole, with its spaces.
 //
 //	ask @ann about <b>  =>  ask `@ann` about `<b>`
-func prose(s string) string {
+func prose(s string, quotes ...string) string {
 	var out, odd []string
 	flush := func() {
 		if len(odd) > 0 {
 			out, odd = append(out, span(strings.Join(odd, " "))), nil
 		}
 	}
-	for word := range strings.FieldsSeq(clip(inert(oneLine(s)), maxProse)) {
-		if plainWord.MatchString(word) {
+	for room := maxProse; room > 0; {
+		if s = strings.TrimLeftFunc(s, unicode.IsSpace); s == "" {
+			break
+		}
+		piece, marks, quoted := nextPiece(s, quotes)
+		s = s[len(piece)+len(marks):]
+		piece = clip(inert(piece), max(room, 10))
+		switch room -= utf8.RuneCountInString(piece) + len(marks) + 1; {
+		case quoted:
 			flush()
-			out = append(out, word)
-		} else {
-			odd = append(odd, word)
+			out = append(out, span(piece)+marks)
+		case plainWord.MatchString(piece):
+			flush()
+			out = append(out, piece)
+		default:
+			odd = append(odd, piece)
 		}
 	}
-	flush()
+	if flush(); s != "" {
+		out = append(out, "...")
+	}
 	return strings.Join(out, " ")
+}
+
+var afterQuote = regexp.MustCompile(`^([.,;:]?)(?:\s|$)`)
+
+// nextPiece returns the longest quote that a text starts with, and the punctuation after it; or else its first word.
+func nextPiece(s string, quotes []string) (piece, marks string, quoted bool) {
+	for _, quote := range quotes {
+		if rest, ok := strings.CutPrefix(s, quote); ok && len(quote) > len(piece) {
+			if end := afterQuote.FindStringSubmatch(rest); end != nil {
+				piece, marks, quoted = quote, end[1], true
+			}
+		}
+	}
+	if end := strings.IndexFunc(s, unicode.IsSpace); !quoted && end >= 0 {
+		piece = s[:end]
+	} else if !quoted {
+		piece = s
+	}
+	return piece, marks, quoted
 }
 
 // code quotes s as code within a line.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -32,9 +33,33 @@ var whyWords = map[mutant.Why]string{
 	mutant.Confined:              "it has no verdict, because changed code may do no harm outside its copy",
 }
 
+// isEquivalent reports whether a mutant is missed only because no test could notice it. It is no gap.
+func isEquivalent(m report.Mutant) bool { return m.Why == mutant.Equivalent && !m.Excused() }
+
+// statusOf is a mutant's status as a reader is told it.
+func statusOf(m report.Mutant) mutant.Status {
+	if isEquivalent(m) {
+		return mutant.Status(mutant.Equivalent)
+	}
+	return m.Status
+}
+
 // explain says in words why a mutant has its status.
-func explain(v mutant.Verdict) string {
-	return cmp.Or(whyWords[v.Why], string(v.Why), statusWords[v.Status])
+func explain(m report.Mutant) string {
+	if m.Why == mutant.Equivalent {
+		return strings.TrimSuffix("no test could notice it, because "+m.Equivalent, ", because ")
+	}
+	return cmp.Or(whyWords[m.Why], string(m.Why), statusWords[m.Status])
+}
+
+// evidenceOf says what a search has found out about a mutant, if there was one.
+func evidenceOf(m report.Mutant) string {
+	if m.Witness != nil {
+		return m.Witness.Sentence("with this edit")
+	} else if m.Tried > 0 {
+		return "No difference shows on " + report.Count(m.Tried, "generated input")
+	}
+	return ""
 }
 
 // diffOf is the mutant's whole lines or, without their source, the part that changes.

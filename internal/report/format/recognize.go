@@ -28,7 +28,7 @@ var lasts = startsWithOneOf(
 	`plumbline [a-z -]+: (?:pass|fail|unverified)(?:$|; )`,
 	`Unverified\.$`,
 	regexp.QuoteMeta(interrupted)+`$`,
-	`(?:PASS|FAIL|UNVERIFIED): \d+ failures?, \d+ notes?$`,
+	`(?:PASS|FAIL|UNVERIFIED): \d+ failures?, \d+ notes?(?:$|; )`,
 	`\d+ mutants? in [\d.]+ s: \d+ `,
 	`(?:Commit \w+, )?(?:\d+ (?:test|check|probe|fault|finding|hunk)s?: \d+ [a-z]|0 findings$)`,
 	`\d+ frozen tests?(?:$|; )`,
@@ -42,7 +42,8 @@ func startsWithOneOf(patterns ...string) func() *regexp.Regexp {
 }
 
 // firsts match the first line of most text, and of annotations.
-var firsts = startsWithOneOf(`::(?:error|warning|notice)\b`, `\S.*:\d+: [a-z-]+(?:$|[: ])`, `baseline {2,}\S`)
+var firsts = startsWithOneOf(`::(?:error|warning|notice)\b`, `\S.*:\d+: [a-z-]+(?:$|[: ])`, `baseline {2,}\S`,
+	`audit {2,}\S`, filesHeading+`$`)
 
 // signature matches the line that [Sign] adds to text.
 var signature = startsWithOneOf(`plumbline [a-z -]+: (?:pass|fail|unverified)$`)

@@ -3,22 +3,28 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// stageRows lists the stages that started. The others are among what was not checked.
+// stageRows lists the stages that started. The others had nothing to do, or are among what was not checked.
 func stageRows(r *report.Report) (rows []string) {
 	for _, s := range r.Stages {
-		switch s.Status {
-		case report.StageNotChecked:
-		case report.StageRan:
-			rows = append(rows, fmt.Sprintf("%-10s  %s", s.Name, cmp.Or(oneLine(s.Summary), "ran")))
-		default:
-			rows = append(rows, fmt.Sprintf("%-10s  %s", s.Name, strings.TrimPrefix(oneLine(s.Summary)+"; unfinished", "; ")))
+		if s.Status == report.StageNotChecked {
+			continue
 		}
+		summary := cmp.Or(oneLine(s.Summary), "ran")
+		if s.Status != report.StageRan {
+			summary = strings.TrimPrefix(oneLine(s.Summary)+"; unfinished", "; ")
+		}
+		shallow := func(n report.NotChecked) bool { return isShallow(n) && n.Stage == s.Name }
+		if at := slices.IndexFunc(r.NotChecked, shallow); at >= 0 {
+			summary += "; some code is " + oneLine(r.NotChecked[at].Text)
+		}
+		rows = append(rows, fmt.Sprintf("%-10s  %s", s.Name, summary))
 	}
 	return rows
 }
@@ -40,8 +46,25 @@ func reviewRows(r *report.Report) (rows []string) {
 	return rows
 }
 
-// stagesSummary sums up the findings of all stages.
+// stagesThatRan names them with their sums, for the formats that have no table of them.
+func stagesThatRan(r *report.Report) string {
+	var parts []string
+	for _, s := range r.Stages {
+		if s.Status != report.StageNotChecked {
+			parts = append(parts, strings.TrimSuffix(s.Name+" ("+oneLine(s.Summary)+")", " ()"))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// stagesSummary sums up the findings of all stages. Of a pass that needed no mutants, it says why.
 func stagesSummary(r *report.Report) string {
 	failures, notes := byLevel(r)
-	return fmt.Sprintf("%s, %s", report.Count(len(failures), "failure"), report.Count(len(notes), "note"))
+	line := report.Count(len(failures), "failure") + ", " + report.Count(len(notes), "note")
+	for _, s := range r.Stages {
+		if s.Name == "mutate" && s.Code == report.NoCode.Code && verdictOf(r) == report.Pass {
+			line += "; " + oneLine(s.Text)
+		}
+	}
+	return line
 }

@@ -64,12 +64,15 @@ func writeStryker(w io.Writer, r *report.Report, o Options) error {
 		}
 		s := strykerMutant{
 			ID: ids.name(m.ID), Operator: m.Operator,
-			Status: cmp.Or(strykerStatuses[m.Status], "RuntimeError"), StatusReason: cmp.Or(m.Detail, explain(m.Verdict)),
-			KilledBy: testIDs(m.KilledBy), CoveredBy: testIDs(slices.Concat(m.KilledBy, m.Tests)),
+			Status:       cmp.Or(strykerStatuses[m.Status], "RuntimeError"),
+			StatusReason: cmp.Or(m.Detail, evidenceOf(m), explain(m)),
+			KilledBy:     testIDs(m.KilledBy), CoveredBy: testIDs(slices.Concat(m.KilledBy, m.Tests)),
 		}
 		s.Location, s.Replacement = file.change(m.Mutant)
 		if m.Excused() {
 			s.Status, s.StatusReason = "Ignored", m.Accepted
+		} else if isEquivalent(m) {
+			s.Status, s.StatusReason = "Ignored", explain(m)
 		}
 		file.Mutants = append(file.Mutants, s)
 	}

@@ -60,13 +60,17 @@ func summaryOf(r *report.Report) string {
 	}
 	if m := r.Mutation; m != nil {
 		var counts []string
-		total := 0
-		for _, status := range statuses {
-			if n := m.Counts[status]; n > 0 {
-				counts = append(counts, fmt.Sprintf("%d %s", n, status))
-				total += n
+		total, proven := 0, map[mutant.Status]int{}
+		for _, one := range r.Mutants {
+			if isEquivalent(one) {
+				proven[one.Status]++
 			}
 		}
+		for _, status := range statuses {
+			counts = appendCount(counts, m.Counts[status]-proven[status], string(status))
+			total += max(0, m.Counts[status])
+		}
+		counts = appendCount(counts, proven[mutant.Survived]+proven[mutant.Uncovered], string(mutant.Equivalent))
 		if m.Counts[mutant.Skipped] < total || m.Accepted > 0 {
 			parts = append(parts,
 				fmt.Sprintf("%s in %.1f s: %s", report.Count(total, "mutant"), m.Seconds, strings.Join(counts, ", ")))
@@ -85,7 +89,7 @@ func summaryOf(r *report.Report) string {
 }
 
 func appendCount(parts []string, n int, what string) []string {
-	if n == 0 {
+	if n <= 0 {
 		return parts
 	}
 	return append(parts, fmt.Sprintf("%d %s", n, what))
@@ -96,6 +100,9 @@ func Headline(r *report.Report) string {
 	line := fmt.Sprintf("%s: %s", title(r), verdictOf(r))
 	if summary := summaryOf(r); summary != "" {
 		line += "; " + summary
+	}
+	if ran := stagesThatRan(r); ran != "" {
+		line += "; ran " + ran
 	}
 	return line
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -16,8 +15,9 @@ import (
 )
 
 const (
-	maxNotes = 10 // of one kind
-	noLimit  = math.MaxInt
+	maxNotes       = 10 // of one kind
+	maxChangeNotes = 5
+	noLimit        = math.MaxInt
 
 	logPrefix = "The run's log is in "
 )
@@ -33,15 +33,23 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 	if r.Command == "show" && len(r.Mutants) == 1 {
 		t.show(r.Mutants[0])
 		t.problems()
+	} else if r.Command == "show" && len(r.Findings) == 1 {
+		t.showFinding(r.Findings[0])
+		t.problems()
 	} else {
 		t.listed()
-		failures, notes := byLevel(r)
-		for _, f := range failures {
+		t.table(filesTable(r, t.path))
+		s := Select(r, o.Most)
+		for _, f := range s.Failures {
 			t.failure(f)
 		}
-		t.notes(notes)
+		if line := s.restLine(t.path); line != "" {
+			t.line(color.Bold, "%s", line)
+			t.line(0, "")
+		}
+		t.notes(s.Notes)
 		t.problems()
-		t.matrix()
+		t.table(killersTable(r))
 		t.results()
 		if summary := summaryOf(r); len(r.Stages) > 0 {
 			t.line(color.Bold, "%s: %s", strings.ToUpper(string(verdictOf(r))), summary)
@@ -121,9 +129,10 @@ func (t text) failure(f report.Finding) {
 	t.line(color.Bold, "%s", heading(f))
 	t.diff("  ", f.Diff, maxDiffLines)
 	t.claim(f.Claim)
-	t.indented(0, f.Message)
+	t.indented(0, messageOf(f))
 	t.indented(color.Faint, others(f))
 	t.indented(color.Faint, f.Repro)
+	t.indented(color.Faint, idLine(t.report, f))
 	t.line(0, "")
 }
 
@@ -145,18 +154,25 @@ func (t text) claim(claim string) {
 
 func (t text) notes(notes []report.Finding) {
 	var crowded []string
-	counts := map[string]int{}
+	counts, most := map[string]int{}, maxNotes
+	if isChange(t.report) {
+		most = maxChangeNotes
+	}
 	for _, f := range notes {
 		kind := kindOf(f)
-		if counts[kind]++; counts[kind] <= maxNotes {
+		if counts[kind]++; counts[kind] <= most {
 			f.File = t.path(f.File)
-			t.line(0, "%s", strings.TrimSuffix(heading(f)+": "+strings.Join(splitLines(f.Message), " "), ": "))
-		} else if counts[kind] == maxNotes+1 {
+			line := strings.TrimSuffix(heading(f)+": "+strings.Join(splitLines(messageOf(f)), " "), ": ")
+			if more := others(f); more != "" && f.ID == f.Mutants[0] {
+				line += " (" + more + ")"
+			}
+			t.line(0, "%s", line)
+		} else if counts[kind] == most+1 {
 			crowded = append(crowded, kind)
 		}
 	}
 	for _, kind := range crowded {
-		t.line(color.Faint, "and %s, which --json lists", report.Count(counts[kind]-maxNotes, "more "+kind+" note"))
+		t.line(color.Faint, "and %s, which --json lists", report.Count(counts[kind]-most, "more "+kind+" note"))
 	}
 	if len(notes) > 0 {
 		t.line(0, "")
@@ -172,8 +188,8 @@ func (t text) problems() {
 	}
 }
 
-func (t text) matrix() {
-	rows := killersTable(t.report)
+// table writes some rows, of which the first is a heading.
+func (t text) table(rows []string) {
 	if len(rows) == 0 {
 		return
 	}
@@ -185,7 +201,7 @@ func (t text) matrix() {
 }
 
 func (t text) notChecked() {
-	list := slices.Clone(t.report.NotChecked)
+	list := Unchecked(t.report)
 	for i, n := range list {
 		if rest, ok := strings.CutPrefix(n.What, n.File); ok {
 			list[i].What = t.path(n.File) + rest

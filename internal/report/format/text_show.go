@@ -17,20 +17,21 @@ func (t text) show(m report.Mutant) {
 	if len(t.report.Findings) > 0 {
 		f = t.report.Findings[0]
 	}
-	t.line(color.Bold, "%s: %s", place(t.path(m.File), m.Line), m.Status)
+	t.line(color.Bold, "%s: %s", place(t.path(m.File), m.Line), statusOf(m))
 	diff := diffOf(t.report, m)
 	if t.report.DiffOf(m.Mutant) == nil && f.Diff != nil && (f.ID == m.ID || slices.Index(f.Mutants, m.ID) == 0) {
 		diff = f.Diff
 	}
 	t.diff("", diff, noLimit)
 	t.claim(cmp.Or(m.Claim, f.Claim))
-	t.indented(0, f.Message)
+	t.indented(0, messageOf(f))
 	t.line(0, "")
 
 	t.field("Mutant", m.ID)
 	t.field("Function", m.Function)
 	t.field("Operator", m.Operator)
-	t.field("Why", explain(m.Verdict))
+	t.field("Why", explain(m))
+	t.field("Evidence", evidenceOf(m))
 	t.field("Detail", splitLines(m.Detail)...)
 	t.field("Accepted", splitLines(m.Accepted)...)
 	if m.Cached {
@@ -50,6 +51,23 @@ func (t text) show(m report.Mutant) {
 	}
 	t.field("Also here",
 		strings.Join(slices.DeleteFunc(slices.Clone(f.Mutants), func(id string) bool { return id == m.ID }), " "))
+	if len(t.report.Problems)+len(t.report.NotChecked) > 0 {
+		t.line(0, "")
+	}
+}
+
+// showFinding writes one that is no mutant's, with nothing cut.
+func (t text) showFinding(f report.Finding) {
+	t.line(color.Bold, "%s", strings.TrimPrefix(place(t.path(f.File), f.Line)+": "+kindOf(f), ": "))
+	t.diff("", f.Diff, noLimit)
+	t.claim(f.Claim)
+	t.indented(0, messageOf(f))
+	t.line(0, "")
+
+	t.field("Finding", f.ID)
+	t.field("Tests", f.Tests...)
+	t.field("Also here", strings.Join(slices.Concat(f.Merged, f.Mutants), " "))
+	t.field("To repeat", f.Repro)
 	if len(t.report.Problems)+len(t.report.NotChecked) > 0 {
 		t.line(0, "")
 	}

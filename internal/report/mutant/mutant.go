@@ -43,6 +43,11 @@ type Context struct {
 	Claim string `json:"claim,omitempty"`
 	// Noise names the kind of code, such as logging, if it is one that few would test.
 	Noise string `json:"noise,omitempty"`
+	// Benign names what the code seems to be, such as a cache, if edits to that are seldom worth a test.
+	// Unlike noise, it fails if there is a witness.
+	Benign string `json:"benign,omitempty"`
+	// Equivalent says why the mutant is proven to behave as the original does, in words that follow "because".
+	Equivalent string `json:"equivalent,omitempty"`
 	// Input is the case that tells the mutant from the original, in the code's own words.
 	Input string `json:"input,omitempty"`
 	// Guards is the last line of the error handling that the mutant shuts off.
@@ -75,6 +80,7 @@ type Why string
 const (
 	NoDistinguishingInput Why = "no-distinguishing-input" // survived: it never computed another value
 	NoAssertion           Why = "no-assertion"            // survived: it did, and no test noticed
+	Equivalent            Why = "equivalent"              // survived or uncovered: no test could notice it
 	OutOfMemory           Why = "memory"                  // killed: a test grew past the cap
 	Sometimes             Why = "sometimes"               // killed: in some runs only
 	OutOfCPU              Why = "cpu"                     // timeout

@@ -4,6 +4,7 @@
 //   - reach.go picks the suites, baseline.go runs them once for all stages, and reds.go looks into their failures.
 //   - unrelated.go finds the failures that have nothing to do with the change, with the help of trap.go.
 //   - merge.go makes one report of theirs, and duplicates.go takes out what two of them both found.
+//   - recall.go keeps the findings for show, and accept.go says what it takes to accept one.
 package check
 
 import (
@@ -42,13 +43,13 @@ type Options struct {
 // A run is one command's work.
 type run struct {
 	Options
-	engine   *engine.Engine
-	branch   *branch.Branch
-	proof    *prove.Proof
-	deadline time.Time // zero without a budget
-	outcomes []*outcome
-	reds     []red
-	traps    map[bool]*trap // by whether it is on the new side
+	engine    *engine.Engine
+	branch    *branch.Branch
+	proof     *prove.Proof
+	deadline  time.Time // zero without a budget
+	outcomes  []*outcome
+	reds      []red
+	madeTraps []*trap
 	// unrelated names the reds that are left out, and skips has the alternatives of --skip for them.
 	unrelated []report.NotChecked
 	skips     []string
@@ -91,7 +92,7 @@ func (r *run) check(ctx context.Context, observer report.Observer) (*report.Repo
 		if err != nil {
 			return nil, err
 		} else if len(r.skips) > known {
-			*r = run{Options: asked.skipping(r.skips), deadline: r.deadline, unrelated: r.unrelated, skips: r.skips}
+			r = &run{Options: asked.skipping(r.skips), deadline: r.deadline, unrelated: r.unrelated, skips: r.skips}
 			continue
 		}
 		if known > 0 {
@@ -121,7 +122,9 @@ func (r *run) runStages(ctx context.Context, observer report.Observer) (*report.
 			return t.NoChange()
 		}
 		r.partlySeen = len(t.Report.Problems) > 0
-		r.proof = prove.New(t, r.branch, prove.Options{Options: o.Options, Base: o.Base, Exact: o.Mutation.Exact})
+		r.proof = prove.New(t, r.branch, prove.Options{
+			Options: o.Options, Base: o.Base, Exact: o.Mutation.Exact, Effort: o.Mutation.Effort, MayRefactor: !o.Fix,
+		})
 		for _, s := range stages {
 			if err := r.do(ctx, s); err != nil || len(r.skips) > known {
 				return err

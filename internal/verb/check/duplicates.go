@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -49,6 +50,21 @@ func sameEdit(_ *run, edit, m report.Finding) bool {
 		strings.Replace(bare(m.Diff.Before), bare(edit.Diff.Before), bare(edit.Diff.After), 1) == bare(m.Diff.After)
 }
 
+// takeIn has one finding stand for another too, and with tell repeat what that says.
+func takeIn(f *report.Finding, other report.Finding, tell bool) {
+	f.Claim, f.Mutants = cmp.Or(f.Claim, other.Claim), slices.Concat(f.Mutants, other.Mutants)
+	if f.Merged = slices.Concat(f.Merged, other.Merged); !accepted.IsMutant(other.ID) {
+		f.Merged = append(f.Merged, other.ID)
+	}
+	if w := other.Witness; !tell || w != nil && f.Witness != nil { // one call is enough to start from
+		return
+	} else if w != nil { // its edit is not the one that is shown
+		other.Message = w.Sentence("with the mutant "+other.ID) + "."
+	}
+	f.Message += "\n" + other.Message
+	f.Quote(other.Quotes...)
+}
+
 // dropDuplicates makes one finding of two that one change to the tests would settle. It takes on what the other knows.
 func (r *run) dropDuplicates(rep *report.Report) {
 	all, dropped, told := rep.Findings, map[int]bool{}, map[int]bool{}
@@ -64,11 +80,8 @@ func (r *run) dropDuplicates(rep *report.Report) {
 					keep, drop = j, i
 				}
 				dropped[drop] = true
-				kept, other := &all[keep], all[drop]
-				if kept.Claim, kept.Mutants = cmp.Or(kept.Claim, other.Claim),
-					slices.Concat(kept.Mutants, other.Mutants); keep == i && !told[i] {
-					kept.Message, told[i] = kept.Message+"\n"+other.Message, true
-				}
+				takeIn(&all[keep], all[drop], keep == i && !told[i])
+				told[i] = told[i] || keep == i
 			}
 		}
 	}

@@ -3,9 +3,10 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
 )
 
 // merge fills the engine's report with those of the stages.
@@ -25,34 +26,58 @@ func (r *run) merge(rep *report.Report) {
 		rep.Problems = append(rep.Problems, "The budget of "+r.Budget.String()+" ran out before all was checked.")
 	}
 	if r.proof != nil {
+		finished := func(name string) bool {
+			o := r.outcome(name)
+			return o != nil && (o.Status == report.StageRan || o.Code == report.NoCode.Code)
+		}
+		if err := r.proof.Waive(rep, finished(proveStage) && finished(hunksStage) && len(r.reds) == 0); err != nil {
+			rep.Problems = append(rep.Problems, err.Error())
+		}
+		r.excuseHunks(rep)
 		r.proof.SetLevels(rep, r.Fix)
-		r.excuseRefactoredHunks(rep)
 		r.dropDuplicates(rep)
 	}
 	for i := range rep.Findings {
 		rep.Findings[i].Stage = cmp.Or(rep.Findings[i].Stage, proveStage)
 	}
-	rep.Findings = append([]report.Finding{}, rep.Findings...)
-	slices.SortStableFunc(rep.Findings, func(a, b report.Finding) int {
-		return cmp.Or(cmp.Compare(a.Level, b.Level), rank(a)-rank(b))
-	})
+	rep.Findings = rep.Ranked()
+	recount(rep)
 }
 
-// excuseRefactoredHunks is for a refactoring that draws a helper out and tests it.
-// The tests hold a hunk whose mutants all die,
-// though taking it back changes nothing.
-func (r *run) excuseRefactoredHunks(rep *report.Report) {
+// recount has the sums of the stages agree with the findings that are left after the merge.
+func recount(rep *report.Report) {
+	for i, s := range rep.Stages {
+		var kinds []string
+		for _, f := range rep.Findings {
+			if f.Stage == s.Name {
+				kinds = append(kinds, f.Kind)
+			}
+		}
+		switch {
+		case s.Summary == "":
+		case s.Name == hunksStage:
+			rep.Stages[i].Summary = prove.HunkTally(rep)
+		case s.Name == auditStage || s.Name == blindspotsStage:
+			rep.Stages[i].Summary = report.Tally("finding", kinds)
+		}
+	}
+}
+
+// excuseHunks makes a note of an unpinned hunk that has no witness, and whose own mutants show no gap. It is logging
+// or the like if some of them survive. If all die, it may be a refactoring that draws a helper out and tests it.
+func (r *run) excuseHunks(rep *report.Report) {
 	for i, f := range rep.Findings {
-		if f.Kind != "unpinned-hunk" || r.Fix || !r.proof.OnlyNewNames() {
+		if f.Kind != "unpinned-hunk" || f.Level == report.LevelNote || f.Witness != nil {
 			continue
 		}
 		inside := slices.DeleteFunc(slices.Clone(rep.Mutants), func(m report.Mutant) bool {
 			return m.File != f.File || m.Line < f.Line || m.Line > f.Last
 		})
-		if len(inside) > 0 &&
-			!slices.ContainsFunc(inside, func(m report.Mutant) bool { return !m.Status.Detected() && m.Accepted == "" }) {
+		someSurvive := slices.ContainsFunc(inside, func(m report.Mutant) bool { return m.Status.Missed() })
+		if len(inside) > 0 && !slices.ContainsFunc(inside, mutate.MayShowGap) &&
+			(someSurvive || !r.Fix && r.proof.OnlyNewNames()) {
 			rep.Findings[i].Level, rep.Findings[i].Message = report.LevelNote,
-				"No test fails when this is taken back, but none lets a mutant of it pass. That suits a refactoring."
+				"No test fails when this is taken back, but no mutant of it shows a gap. That suits a refactoring."
 		}
 	}
 }
@@ -65,23 +90,6 @@ func (r *run) unstarted() report.Reason {
 		return report.NoChange
 	}
 	return report.ChangeUnread
-}
-
-// rank puts first what shows the code to be wrong, then tests that lie, then gaps, then what is owed.
-func rank(f report.Finding) int {
-	if f.Level == report.LevelNote {
-		return 0 // each stage's stay together
-	}
-	for i, kinds := range []string{
-		"not-green test-dropped review-confirmed unfixed failed hidden-bytes bypass forbidden-path weakened",
-		"flaky wrong-reason shared-failure never-red no-proof probe-unmet empty",
-		"survived uncovered unpinned-hunk",
-	} {
-		if slices.Contains(strings.Fields(kinds), f.Kind) {
-			return 2*i - min(len(f.Claim), 1) // a broken promise leads its group
-		}
-	}
-	return 10
 }
 
 func add(rep *report.Report, o *outcome) {

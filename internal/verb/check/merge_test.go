@@ -131,7 +131,6 @@ func TestAHunkWhoseMutantsAllDieSuitsARefactoringThatDrawsAHelperOut(t *testing.
 	rep, _ := r.check(t.Context(), &enginetest.Observer{})
 	lines(t, course(rep), "pass [unpinned-hunk]", "baseline: 2 tests: 2 passed", "prove: 1 test: 1 proven",
 		"hunks: 2 hunks: 1 unpinned, 1 pinned", "mutate: * mutants: * killed", "blindspots: 0 findings", "audit: 0 findings")
-	lines(t, rep.Findings[0].Message, "No test fails when this is taken back, but none lets a mutant of it pass. *")
 
 	at := func(file string, line int, status mutant.Status, accepted string) report.Mutant {
 		return report.Mutant{
@@ -154,7 +153,7 @@ func TestAHunkWhoseMutantsAllDieSuitsARefactoringThatDrawsAHelperOut(t *testing.
 			Findings: []report.Finding{finding("other!", "a.go", 2), finding("unpinned-hunk!", "a.go", 2)}, Mutants: c.mutants,
 		}
 		rep.Findings[0].Last, rep.Findings[1].Last, r.Fix = 3, 3, c.fix
-		if r.excuseRefactoredHunks(rep); kinds(rep) != c.want {
+		if r.excuseHunks(rep); kinds(rep) != c.want {
 			t.Errorf("case %d: %s", i, kinds(rep))
 		}
 	}
@@ -174,7 +173,7 @@ func TestAMergedReportHasTheProofsLevelsAndNoFindingTwice(t *testing.T) {
 	rep.Findings, rep.Mutants, r.Fix = []report.Finding{hunk}, []report.Mutant{
 		{Mutant: mutant.Mutant{File: "a.go", Line: 1}, Verdict: mutant.Verdict{Status: mutant.Killed}},
 	}, false
-	r.excuseRefactoredHunks(rep)
+	r.excuseHunks(rep)
 	lines(t, kinds(rep), "unpinned-hunk!")
 	empty, bare := report.New("check"), newScene("")
 	bare.outcomes = []*outcome{

@@ -92,7 +92,24 @@ func (r *run) gate(ctx context.Context, o *outcome) error {
 			o.Status, o.Reason = report.StageNotChecked, report.NotConfigured
 		}
 	}
+	if r.allowsUnrun(ctx) {
+		for i, f := range status.Findings {
+			if f.Kind == "never-ran" || f.Kind == "stale" {
+				status.Findings[i].Level = report.LevelNote
+			}
+		}
+	}
 	return nil
+}
+
+// allowsUnrun reports whether a required check that has not run on these files is only a note.
+// A branch cannot allow that for itself, unless it brings the first checks.
+func (r *run) allowsUnrun(ctx context.Context) bool {
+	if !r.engine.Config.Gate.AllowUnrun {
+		return false
+	}
+	base, err := r.engine.Workspace.ConfigAt(ctx, r.engine.Report.Base)
+	return err == nil && (base.Gate.AllowUnrun || len(base.Checks) == 0)
 }
 
 func (r *run) noReview() report.Reason {
@@ -198,9 +215,14 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 		return err
 	}
 	o.report = mutated
-	// An operator that found no place in the change has left nothing out.
-	idle := func(n report.NotChecked) bool { return n.Code == report.IdleOperator.Code }
-	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, idle)
+	o.report.NotChecked = slices.DeleteFunc(o.report.NotChecked, func(n report.NotChecked) bool {
+		// An operator that found no place in the change has left nothing out, and nor has a file that it leaves alone.
+		// But a test that is not built here may be the one that kills a survivor.
+		isBeside := n.File != "" && !r.changed(func(file string) bool { return layout.Within(n.File, file) })
+		hasNoMutants := n.Code == report.Table.Code || n.Code == report.Generated.Code ||
+			n.Code == report.NotBuilt.Code && len(mutated.Findings) == 0
+		return n.Code == report.IdleOperator.Code || isBeside && hasNoMutants
+	})
 	// Show goes by the module that it is run in.
 	for i, f := range o.report.Findings {
 		finder, hasModules := lang.Of(f.File).(lang.ModuleFinder)
@@ -218,13 +240,18 @@ func (r *run) mutate(ctx context.Context, o *outcome) (err error) {
 		status := string(m.Status)
 		if m.Excused() {
 			status = "accepted"
+		} else if m.Why == mutant.Equivalent {
+			status = string(m.Why)
 		}
 		if statuses = append(statuses, status); m.Why == mutant.OverBudget {
 			o.Status, o.Reason, r.deadline = report.StagePartial, report.OverBudget, time.Now()
 		}
 	}
 	slices.Sort(statuses)
-	if o.report.Conclusion = report.Tally("mutant", statuses); o.report.Incomplete {
+	if o.report.Conclusion = report.Tally("mutant", statuses); len(statuses) == 0 && len(mutated.Problems) == 0 {
+		o.report.Conclusion += ": the change writes no line that has one"
+	}
+	if o.report.Incomplete {
 		o.Status, o.Reason = report.StagePartial, report.Interrupted
 	}
 	return nil

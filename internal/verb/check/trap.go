@@ -22,13 +22,10 @@ type trap struct {
 	seen      map[*source.Decl]bool
 }
 
-// newTrap sets one on the new side or the old.
-func (r *run) newTrap(isNew bool) *trap {
-	t := &trap{tree: r.branch.Old, functions: map[*source.File][]*source.Decl{}, seen: map[*source.Decl]bool{}}
-	other := r.branch.New
-	if isNew {
-		t.tree, other = other, t.tree
-	}
+// newTrap sets one on a side of the change.
+func (r *run) newTrap(side, other *layout.Layout) *trap {
+	t := &trap{tree: side, functions: map[*source.File][]*source.Decl{}, seen: map[*source.Decl]bool{}}
+	isNew := side == r.branch.New
 	for _, c := range r.branch.Changes {
 		file, otherFile := c.Old, c.New
 		if isNew {

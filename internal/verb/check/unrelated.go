@@ -26,7 +26,7 @@ type oldRed struct {
 	fault    string   // for files, the one that the runner blames, or ""
 	files    []string
 	first    runner.Failure
-	likeness int // which of the [signs] of its failure is the same in all its runs
+	detail   int // which of the [descriptions] of its failure is the same in all its runs
 }
 
 // failure returns how it fails in a run.
@@ -50,9 +50,9 @@ var (
 	numbered = regexp.MustCompile(`[\w.]*\d[\w.]*`)
 )
 
-// signs describe a failure with less and less detail, since some messages hold a time or an address.
+// descriptions returns those of a failure, with less and less detail, since some messages hold a time or an address.
 // None has a line's number, which the change may move.
-func signs(tree *layout.Layout, f runner.Failure) [3]string {
+func descriptions(tree *layout.Layout, f runner.Failure) [3]string {
 	place, line := engine.Place(tree, f), ""
 	if lines := strings.Split(string(tree.Text(place.File)), "\n"); place.Line > 0 && place.Line <= len(lines) {
 		line = lines[place.Line-1]
@@ -63,10 +63,10 @@ func signs(tree *layout.Layout, f runner.Failure) [3]string {
 
 // failsAlike reports whether it fails in some runs as it does on the working tree.
 func (r *run) failsAlike(d oldRed, s *lang.Suite, tree *layout.Layout, results ...runner.Result) bool {
-	usual := signs(r.engine.Layout, d.first)[d.likeness]
+	usual := descriptions(r.engine.Layout, d.first)[d.detail]
 	return !slices.ContainsFunc(results, func(result runner.Result) bool {
 		f, fails := d.failure(s, result)
-		return !fails || signs(tree, f)[d.likeness] != usual
+		return !fails || descriptions(tree, f)[d.detail] != usual
 	})
 }
 
@@ -86,10 +86,10 @@ func (r *run) findUnrelated(
 		return ctx.Err() // otherwise they stay reds, and are reported
 	}
 	reds = slices.DeleteFunc(reds, func(d oldRed) bool { return !r.failsAlike(d, s, r.branch.Old, old...) })
-	for _, isNew := range []bool{true, false} {
+	for _, t := range r.traps() {
 		if len(reds) > 0 {
 			r.engine.Observer.Stage("finding out whether the red tests reach the change")
-			if reds, err = r.passTrap(ctx, s, reds, isNew, now[0]); err != nil {
+			if reds, err = r.passTrap(ctx, s, reds, t, now[0]); err != nil {
 				return err
 			}
 		}
@@ -121,7 +121,7 @@ func (r *run) candidates(s *lang.Suite, now []runner.Result) (reds []oldRed) {
 	}
 	for _, d := range all {
 		d.first, _ = d.failure(s, now[0])
-		for d.likeness = range len(signs(r.engine.Layout, d.first)) {
+		for d.detail = range len(descriptions(r.engine.Layout, d.first)) {
 			if r.failsAlike(d, s, r.engine.Layout, now...) {
 				reds = append(reds, d)
 				break
@@ -176,7 +176,7 @@ func (r *run) touches(s *lang.Suite, d oldRed, first runner.Result) bool {
 			return t.namesValue(used) || slices.ContainsFunc(t.changed, func(name string) bool { return used[name] })
 		}
 		return r.changed(inFiles) || slices.ContainsFunc(r.branch.TestFiles(), inFiles) ||
-			names(r.trap(true)) || names(r.trap(false))
+			slices.ContainsFunc(r.traps(), names)
 	}
 	decl := s.Locate(tree, *first.Test(d.test))
 	if decl == nil || decl.Parent == nil {
@@ -189,25 +189,26 @@ func (r *run) touches(s *lang.Suite, d oldRed, first runner.Result) bool {
 		return r.changed(func(file string) bool { return file == decl.File.Path })
 	}
 	used = lang.NamesUsedBy(tree, decl)
-	return r.branch.Touch(decl).Level > branch.Untouched || r.trap(true).namesValue(used) || r.trap(false).namesValue(used)
+	return r.branch.Touch(decl).Level > branch.Untouched ||
+		slices.ContainsFunc(r.traps(), func(t *trap) bool { return t.namesValue(used) })
 }
 
-func (r *run) trap(isNew bool) *trap {
-	if r.traps == nil {
-		r.traps = map[bool]*trap{true: r.newTrap(true), false: r.newTrap(false)}
+// traps returns the new side's and the old side's.
+func (r *run) traps() []*trap {
+	if r.madeTraps == nil {
+		r.madeTraps = []*trap{r.newTrap(r.branch.New, r.branch.Old), r.newTrap(r.branch.Old, r.branch.New)}
 	}
-	return r.traps[isNew]
+	return r.madeTraps
 }
 
 // passTrap returns those of some reds that fail as ever with a trap on one side of the change.
 func (r *run) passTrap(
-	ctx context.Context, s *lang.Suite, reds []oldRed, isNew bool, first runner.Result,
+	ctx context.Context, s *lang.Suite, reds []oldRed, t *trap, first runner.Result,
 ) ([]oldRed, error) {
-	t := r.trap(isNew)
 	v := t.variant(s.Selects())
 	if len(v) == 0 {
 		return reds, nil
-	} else if !isNew {
+	} else if t.tree == r.branch.Old {
 		trapped := v
 		v = r.branch.OldTree()
 		maps.Copy(v, trapped)

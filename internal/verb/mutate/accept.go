@@ -17,6 +17,9 @@ type AcceptOptions struct {
 	Reason string
 	All    bool // add every survivor that would fail a run, and not those in Options.Mutants
 	Prune  bool // remove the lines that are no longer needed
+	// Add and Remove are entries and ids that are known without a look at the mutants.
+	Add    []accepted.Entry
+	Remove []string
 }
 
 // Accept changes the file of accepted mutants. Its report's findings say what it wrote.
@@ -28,7 +31,9 @@ func Accept(ctx context.Context, o Options, a AcceptOptions, observer report.Obs
 	var last lastRun
 	err := r.within(ctx, func() error {
 		if r.List {
-			last, _ = r.loadLastRun()
+			if last, _ = r.loadLastRun(); len(r.Mutants) == 0 {
+				return nil
+			}
 		}
 		return r.mutate(ctx)
 	})
@@ -57,7 +62,7 @@ func Accept(ctx context.Context, o Options, a AcceptOptions, observer report.Obs
 		if err != nil {
 			rep.Problems = append(rep.Problems, err.Error())
 		} else {
-			message = fmt.Sprintf("Accepted %s and removed %d. Wrote %s, to be committed.", report.Count(len(add), "mutant"),
+			message = fmt.Sprintf("Accepted %s and removed %d. Wrote %s, to be committed.", countEntries(add),
 				len(remove), strings.Join(wrote, " and "))
 			message = strings.Replace(message, " and removed 0.", ".", 1) + last.siblings(add)
 			if len(kept) > 0 {
@@ -71,19 +76,60 @@ func Accept(ctx context.Context, o Options, a AcceptOptions, observer report.Obs
 	return rep, nil
 }
 
-// changes returns the entries to add and the ids to remove.
+// countEntries says how many mutants and other findings some entries accept.
+func countEntries(entries []accepted.Entry) string {
+	isFinding := func(e accepted.Entry) bool { return !accepted.IsMutant(e.ID) }
+	mutants := len(slices.DeleteFunc(slices.Clone(entries), isFinding))
+	switch findings := report.Count(len(entries)-mutants, "finding"); mutants {
+	case len(entries):
+		return report.Count(mutants, "mutant")
+	case 0:
+		return findings
+	default:
+		return findings + " with " + report.Count(mutants, "mutant")
+	}
+}
+
+// EntryFor returns the entry that accepts a mutant.
+func EntryFor(m report.Mutant, reason string) accepted.Entry {
+	return accepted.Entry{
+		File: m.File, Function: m.Function, ID: m.ID, Operator: m.Operator,
+		Change: brief(m.Original) + " => " + brief(m.Replacement), Reason: reason, Was: was(m.Verdict),
+	}
+}
+
+// changes returns the entries to add and the ids to remove. The id of a finding stands for all of its mutants.
 func (r *run) changes(a AcceptOptions, last lastRun) (add []accepted.Entry, remove []string) {
-	for _, m := range r.report.Mutants {
-		if r.List || a.All && open(m) && m.Noise == "" {
-			if seen := last.named(m.ID); len(seen) == 1 {
-				m.Verdict = seen[0].Verdict
-			}
-			add = append(add, accepted.Entry{
-				File: m.File, Function: m.Function, ID: m.ID, Operator: m.Operator,
-				Change: brief(m.Original) + " => " + brief(m.Replacement), Reason: a.Reason, Was: was(m.Verdict),
-			})
+	seen, added := map[string]report.Mutant{}, map[string]bool{}
+	for _, m := range last.Mutants {
+		seen[m.ID] = m
+	}
+	take := func(e accepted.Entry) {
+		if !added[e.ID] {
+			added[e.ID], add = true, append(add, e)
 		}
 	}
+	for _, m := range r.report.Mutants {
+		if r.List || a.All && open(m) && fails(m) {
+			if earlier, known := seen[m.ID]; known {
+				m.Verdict = earlier.Verdict
+			}
+			take(EntryFor(m, a.Reason))
+		}
+	}
+	for _, f := range last.findings() {
+		for _, id := range f.Mutants {
+			if added[f.ID] {
+				take(EntryFor(seen[id], a.Reason))
+			}
+		}
+	}
+	for _, e := range a.Add {
+		if !seen[e.ID].Status.Detected() { // a later run may have seen it killed
+			take(e)
+		}
+	}
+	remove = a.Remove
 	for _, f := range r.report.Findings {
 		if a.Prune && f.Kind == "stale-accept" && f.File == accepted.Path {
 			remove = append(remove,
@@ -128,16 +174,13 @@ func brief(source string) string {
 	return string(text)
 }
 
-// siblings names the mutants that keep a finding alive after some of it has been accepted.
+// siblings names the mutants that keep a finding alive after one that does not lead it has been accepted.
 func (l lastRun) siblings(added []accepted.Entry) string {
-	if l.Request == nil {
-		return ""
-	}
 	isAdded := func(id string) bool {
 		return slices.ContainsFunc(added, func(e accepted.Entry) bool { return e.ID == id })
 	}
 	var left []string
-	for _, f := range survivorFindings(&report.Report{Request: l.Request, Mutants: l.Mutants}) {
+	for _, f := range l.findings() {
 		if slices.ContainsFunc(f.Mutants, isAdded) {
 			left = append(left, slices.DeleteFunc(f.Mutants, isAdded)...)
 		}

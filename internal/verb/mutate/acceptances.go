@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -30,7 +31,7 @@ func (r *run) acceptances() (reasons map[string]string) {
 		a := report.Acceptance{File: accepted.Path, Line: e.Line, Reason: e.Reason, Mutants: []string{}, Was: e.Was}
 		_, err := os.Stat(r.engine.Repo.Path(e.File))
 		switch {
-		case accepted.KindOf(e.ID) != "":
+		case accepted.KindOf(e.ID) != "", r.lapsed[e.ID]:
 			continue
 		case exists[e.ID]:
 			a.Mutants, reasons[e.ID] = []string{e.ID}, e.Reason
@@ -57,6 +58,37 @@ func (r *run) acceptances() (reasons map[string]string) {
 		r.report.Accepted = append(r.report.Accepted, a)
 	}
 	return reasons
+}
+
+// findLapsed finds the mutants on written lines whose acceptance is in the base already. That was given for other
+// code: an id passes to an equal expression that is added above the accepted one.
+func (r *run) findLapsed(written writtenlines.Lines) {
+	inBase := r.accepted
+	for _, c := range r.changed {
+		if c.New == accepted.Path { // a file that could not be read there accepted nothing
+			inBase, _ = accepted.ReadWith(func(string) ([]byte, error) { return c.Before, nil })
+		}
+	}
+	was, isOld := map[string]string{}, map[string]bool{}
+	for _, e := range inBase {
+		was[e.ID] = e.Reason
+	}
+	for _, e := range r.accepted {
+		isOld[e.ID] = was[e.ID] == e.Reason
+	}
+	r.lapsed = map[string]bool{}
+	for _, m := range r.found() {
+		r.lapsed[m.ID] = isOld[m.ID] && written[m.File][m.Line]
+	}
+}
+
+// explainLapsed says, in the findings of those mutants, how to accept them again.
+func (r *run) explainLapsed() {
+	for i, f := range r.report.Findings {
+		if slices.ContainsFunc(f.Mutants, func(id string) bool { return r.lapsed[id] }) {
+			r.report.Findings[i].Message += " Its acceptance is older than this line; to renew that, give a new reason."
+		}
+	}
 }
 
 // narrowAcceptances drops those that cover mutants, but none that was chosen.

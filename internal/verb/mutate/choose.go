@@ -31,6 +31,7 @@ func (r *run) choose(ctx context.Context) (err error) {
 	if err := r.findNamed(ctx); err != nil {
 		return err
 	}
+	r.findLapsed(written)
 	reasons := r.acceptances()
 	r.keep(func(m mutant.Mutant) bool {
 		return (len(r.Mutants) == 0 || slices.Contains(r.Mutants, m.ID)) && (r.Since == "" || written[m.File][m.Line])

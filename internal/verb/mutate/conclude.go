@@ -32,6 +32,8 @@ func conclude(r *report.Report) {
 			detected++
 		case m.Excused():
 			summary.Accepted++
+		case m.Why == mutant.Equivalent:
+			summary.Equivalent++
 		case m.Status.Missed():
 			missed++
 		}
@@ -45,7 +47,7 @@ func conclude(r *report.Report) {
 	if judged(r) && (r.Shard == nil || r.Shard.Count == 1) {
 		if problem := confinedProblem(r.Mutants); problem != "" {
 			r.Problems, r.AllConfined = append(r.Problems, problem), true
-		} else if detected+missed+summary.Accepted > 0 {
+		} else if detected+missed+summary.Accepted+summary.Equivalent > 0 {
 			score(r, detected, missed)
 		}
 	}

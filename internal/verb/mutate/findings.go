@@ -50,7 +50,9 @@ func survivorFindings(r *report.Report) (findings []report.Finding) {
 	return findings
 }
 
-func open(m report.Mutant) bool { return m.Status.Missed() && m.Accepted == "" }
+func open(m report.Mutant) bool {
+	return m.Status.Missed() && m.Accepted == "" && m.Why != mutant.Equivalent
+}
 
 // places groups one function's mutants, which are in source order. Complete says that it has no others.
 func places(all []report.Mutant, complete bool) (found []place) {
@@ -70,7 +72,7 @@ func places(all []report.Mutant, complete bool) (found []place) {
 	}
 	type line struct {
 		number int
-		noise  bool
+		fails  bool
 	}
 	onLine := map[line]int{}
 	stretch, guard, guarded := -1, -1, 0 // the places that uncovered mutants join, and the last line of the guard's
@@ -81,7 +83,11 @@ func places(all []report.Mutant, complete bool) (found []place) {
 		if !open(m) {
 			continue
 		}
-		at, known := onLine[line{m.Line, m.Noise != ""}]
+		key := line{m.Line, fails(m)}
+		if m.Function != "" && m.FunctionLine == 0 { // a variable's value, such as a table, is one place
+			key.number = 0
+		}
+		at, known := onLine[key]
 		switch {
 		case m.Status == mutant.Uncovered && m.Line <= guarded:
 			at = guard // an error that never happens is one fact, not two
@@ -91,7 +97,7 @@ func places(all []report.Mutant, complete bool) (found []place) {
 			at, stretch, found = len(found), len(found), append(found, place{extent: someCode})
 		case !known:
 			at, found = len(found), append(found, place{})
-			onLine[line{m.Line, m.Noise != ""}] = at
+			onLine[key] = at
 		}
 		if m.Guards > 0 && m.Why == mutant.NoDistinguishingInput && m.Noise == "" {
 			guard, guarded = at, m.Guards
@@ -101,17 +107,34 @@ func places(all []report.Mutant, complete bool) (found []place) {
 	for i := range found {
 		found[i] = found[i].sorted()
 	}
-	return found
+	return joinedByWitness(found)
+}
+
+// joinedByWitness makes one place of those that one call shows.
+func joinedByWitness(places []place) (joined []place) {
+	for _, p := range places {
+		w := p.mutants[0].Witness
+		at := slices.IndexFunc(joined, func(other place) bool {
+			lead := other.mutants[0].Witness
+			return w != nil && lead != nil && lead.Call == w.Call
+		})
+		if at < 0 {
+			joined = append(joined, p)
+		} else {
+			joined[at].mutants = append(joined[at].mutants, p.mutants...)
+		}
+	}
+	return joined
 }
 
 func (p place) sorted() place {
 	slices.SortStableFunc(p.mutants, func(a, b report.Mutant) int {
-		noise, line := min(len(a.Noise), 1)-min(len(b.Noise), 1), a.Line-b.Line
+		evidence, line := int(standingOf(a)-standingOf(b)), a.Line-b.Line
 		if p.extent == neverRun || p.extent == emptied {
 			// The emptied body leads even if it is noise, for then so is the rest.
-			return cmp.Or(min(weight(a), 1)-min(weight(b), 1), noise, line, weight(a)-weight(b))
+			return cmp.Or(min(weight(a), 1)-min(weight(b), 1), evidence, line, weight(a)-weight(b))
 		}
-		return cmp.Or(cmp.Compare(a.Status, b.Status), noise, line, weight(a)-weight(b))
+		return cmp.Or(evidence, cmp.Compare(a.Status, b.Status), line, weight(a)-weight(b))
 	})
 	return p
 }
@@ -126,14 +149,18 @@ func (p place) finding(r *report.Report) report.Finding {
 	if p.extent != neverRun {
 		f.Diff = r.DiffOf(first.Mutant)
 	}
-	if first.Noise != "" {
+	if f.Witness = first.Witness; !fails(first) {
 		f.Claim = ""
 	}
-	if first.Noise != "" || r.Request.MinScore != nil {
+	if !fails(first) || r.Request.MinScore != nil {
 		f.Level = report.LevelNote
 	}
 	for _, m := range p.mutants {
 		f.Mutants = append(f.Mutants, m.ID)
+		f.Quote(m.Input)
+	}
+	if w := f.Witness; w != nil {
+		f.Quote(w.Call, w.Got, w.Mutated)
 	}
 	return f
 }

@@ -12,13 +12,31 @@ import (
 // maxInputs is how many missing cases one message names.
 const maxInputs = 3
 
-// message says what is missing, and what to do.
+// message gives the evidence, and says what to do.
 func (p place) message(flags []string) string {
+	first := p.mutants[0]
+	switch standingOf(first) {
+	case noisy:
+		return fmt.Sprintf("No test notices this change to %s.", first.Noise)
+	case benign:
+		return fmt.Sprintf("No test notices this change to what seems to be %s.", first.Benign)
+	case searched:
+		return fmt.Sprintf("No test notices this change, and none of %s shows a difference.",
+			report.Count(first.Tried, "generated input"))
+	case witnessed:
+		if p.extent == neverRun {
+			return p.gap(flags) + " For a start: " + first.Witness.Result() + "."
+		}
+		return first.Witness.Sentence("with this edit") + ". " + p.gap(flags)
+	}
+	return p.gap(flags)
+}
+
+// gap says what the tests lack, as far as their runs show.
+func (p place) gap(flags []string) string {
 	first := p.mutants[0]
 	last := slices.MaxFunc(p.mutants, func(a, b report.Mutant) int { return a.Line - b.Line }).Line
 	switch {
-	case first.Noise != "":
-		return fmt.Sprintf("No test notices this change to %s.", first.Noise)
 	case p.extent == neverRun && first.Function == "main":
 		return "No test calls main. Move its work to a function that one does; or, if it is only glue, put the comment " +
 			"\"plumbline:ignore reason\" above it."
@@ -53,12 +71,12 @@ func leavesTestsOut(flag string) bool {
 	return strings.HasPrefix(flag, "--run=") || strings.HasPrefix(flag, "--skip=")
 }
 
-// inputs names the cases that no test has.
+// inputs names the cases that no test has. Beside one that is known to exist, it names none that may not.
 func (p place) inputs() string {
 	var inputs []string
 	for _, m := range p.mutants {
 		if m.Why == mutant.NoDistinguishingInput && m.Input != "" && !slices.Contains(inputs, m.Input) &&
-			len(inputs) < maxInputs {
+			len(inputs) < maxInputs && standingOf(m) == standingOf(p.mutants[0]) {
 			inputs = append(inputs, m.Input)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/dangerous"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -30,6 +31,8 @@ type VerdictOptions struct {
 	Timeout time.Duration
 	Memory  int64
 	Exact   bool
+	// Effort multiplies the budget of the search for witnesses. With 0 there is none.
+	Effort int
 	// Flags repeats them for the commands that findings print.
 	Flags []string
 }
@@ -94,6 +97,8 @@ type run struct {
 	Options
 	engine   *engine.Engine
 	accepted []accepted.Entry
+	changed  []workspace.Change // since the merge base, if only those count
+	lapsed   map[string]bool    // the mutants that have an acceptance which does not hold on this branch
 	store    string
 	parts    []lang.Mutants
 	started  time.Time
@@ -220,7 +225,10 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 		append(all.Problems, results.Problems...), append(all.Findings, results.Findings...)
 	all.Tests, all.Rebuilt, all.Hanging = append(all.Tests, results.Tests...), all.Rebuilt+results.Rebuilt,
 		all.Hanging+results.Hanging
-	return err
+	if err != nil || len(results.Problems) > 0 {
+		return err
+	}
+	return r.search(ctx, p, own, options)
 }
 
 func (r *run) note(entries ...report.NotChecked) {
@@ -257,6 +265,9 @@ func (r *run) finish() {
 		if m.Status == "" || m.Why == mutant.NotRun {
 			m.Status, m.Why = mutant.Skipped, r.unjudged
 		}
+		if m.Status.Missed() && m.Equivalent != "" && m.Witness == nil {
+			m.Why = mutant.Equivalent
+		}
 		if m.KilledBy == nil {
 			m.KilledBy = []string{}
 		}
@@ -267,4 +278,5 @@ func (r *run) finish() {
 		HangSeconds: r.results.Hanging.Round(time.Millisecond).Seconds(),
 	}
 	conclude(rep)
+	r.explainLapsed()
 }

@@ -159,5 +159,6 @@ func (r *run) written(ctx context.Context) (writtenlines.Lines, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.changed = compared.Changes
 	return lang.WrittenLines(r.engine.Layout, compared.Changes), nil
 }

@@ -73,6 +73,13 @@ func (r *run) loadLastRun() (last lastRun, ok bool) {
 	return last, ok
 }
 
+func (l lastRun) findings() []report.Finding {
+	if l.Request == nil {
+		return nil
+	}
+	return survivorFindings(&report.Report{Request: l.Request, Mutants: l.Mutants})
+}
+
 func (l lastRun) named(id string) []report.Mutant {
 	return slices.DeleteFunc(slices.Clone(l.Mutants), func(m report.Mutant) bool {
 		return len(id) < shortestID || !strings.HasPrefix(m.ID, id)
@@ -100,7 +107,7 @@ func Show(ctx context.Context, o Options, rebuild bool, observer report.Observer
 		r.mutants = last.named(r.Mutants[0])
 		m := &r.mutants[0]
 		m.Cached, r.report.Sources = true, map[string]string{m.File: last.Sources[m.File]}
-		for _, f := range survivorFindings(&report.Report{Request: last.Request, Mutants: last.Mutants}) {
+		for _, f := range last.findings() {
 			if slices.Contains(f.Mutants, m.ID) {
 				group = slices.DeleteFunc(f.Mutants, func(id string) bool { return id == m.ID })
 			}

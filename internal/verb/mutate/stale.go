@@ -16,9 +16,11 @@ func staleFindings(r *report.Report) (findings []report.Finding) {
 		verdicts[m.ID] = m.Verdict
 	}
 	uncaught := func(id string) bool { return !verdicts[id].Status.Detected() }
+	ids := mutant.IDs{}
 	for _, a := range r.Accepted {
+		id := ids.Next(append([]string{a.File, a.Reason}, a.Mutants...)...)
 		f := report.Finding{
-			ID: fmt.Sprintf("stale-accept:%s:%d", a.File, a.Line), Kind: "stale-accept", Level: report.LevelNote,
+			ID: "stale-accept-" + id[:8], Kind: "stale-accept", Level: report.LevelNote,
 			File: a.File, Line: a.Line, Tests: []string{}, Mutants: a.Mutants, Command: again(r),
 		}
 		if tests := newlyDiffersIn(a, verdicts); len(tests) > 0 {

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -41,13 +42,15 @@ type cause struct {
 	runner.Failure
 	reason reason
 	at     runner.Frame // where it is shown; it may be zero
+	late   bool         // it is in a teardown
 }
 
 func (c cause) own() bool { return c.reason == ownCheck || c.reason == codeCrash }
 
 func (t *testCase) causeOnOld() cause { return bestCause(t.ranOn.code.Layout, t.decl, t.onOld) }
 
-// bestCause picks one of a red's failures: the first that is the test's own, or else the first. Test may be nil.
+// bestCause picks one of a red's failures: the first that is the test's own, or else the first.
+// A teardown's is not its own after a failed set-up. Test may be nil.
 func bestCause(tree *layout.Layout, test *source.Decl, tally engine.Tally) (best cause) {
 	for _, f := range tally.Failures {
 		c := classify(tree, test, f)
@@ -58,7 +61,7 @@ func bestCause(tree *layout.Layout, test *source.Decl, tally engine.Tally) (best
 		default:
 			c.reason = inSetup
 		}
-		if best.reason == 0 || c.own() && !best.own() {
+		if best.reason == 0 || c.own() && !best.own() && !(c.late && best.reason == inSetup) {
 			best = c
 		}
 	}
@@ -75,7 +78,7 @@ func classify(tree *layout.Layout, test *source.Decl, f runner.Failure) cause {
 	if s.failsOnPurpose() {
 		f.Kind, s.failure.Kind = runner.Check, runner.Check
 	}
-	c := cause{Failure: f, reason: s.reason(), at: engine.Place(tree, f)}
+	c := cause{Failure: f, reason: s.reason(), at: engine.Place(tree, f), late: s.inTeardown()}
 	if at := slices.IndexFunc(s.frames, s.inTestCode); at >= 0 && !c.own() && c.reason != loadFailure {
 		c.at = s.frames[at]
 	}
@@ -93,6 +96,7 @@ type stack struct {
 var (
 	setupName    = regexp.MustCompile(`(?i)^_*(async)?(set_?up|before|arrange|given)`)
 	teardownName = regexp.MustCompile(`(?i)^_*(async)?(tear_?down|after(each|all|test))`)
+	afterAllName = regexp.MustCompile(`(?i)^_*(tear_?down_?(class|module|suite)|after_?all)`)
 	makerName    = regexp.MustCompile(
 		`^_*(?i:must)?_?(?i:new|make|create|build|start|open|init|prepare|load|seed|connect)($|[^a-z])|(?i:fixture)`)
 )
@@ -118,7 +122,10 @@ func (s stack) reason() reason {
 		return inFake
 	case inOwnBody && !s.inMaker():
 		return ownCheck
-	case f.Phase == runner.Teardown || s.inHelperNamed(teardownName):
+	case s.inTeardown():
+		if len(top) == len(s.frames) && s.checksAfterTest() {
+			return ownCheck
+		}
 		return inTeardown
 	case inCode && f.Kind == runner.Missing && s.fakeLacksMember():
 		return missingName
@@ -132,6 +139,25 @@ func (s stack) reason() reason {
 		return inSetup
 	}
 	return ownCheck
+}
+
+func (s stack) inTeardown() bool {
+	return s.failure.Phase == runner.Teardown || s.inHelperNamed(teardownName)
+}
+
+// checksAfterTest reports whether a failure in a teardown is a check on what the test has done, such as that it has
+// logged no error. A test that calls nothing has done nothing, and a whole group's teardown is no one test's.
+func (s stack) checksAfterTest() bool {
+	if s.failure.Kind != runner.Check || s.test == nil || s.inHelperNamed(afterAllName) {
+		return false
+	}
+	f := s.test.File
+	for i := cmp.Or(s.test.Body, s.test.From+1); i < s.test.To; i++ {
+		if f.IsWord(i) && f.At(i+1) == "(" {
+			return true
+		}
+	}
+	return false
 }
 
 // failsOnPurpose reports whether what looks like a crash is the test's way to fail a check.

@@ -30,6 +30,7 @@ def tear_down(): pass # teardown
 TABLE = [1] # value
 def test_a(): Fake() # test
 def test_b(): pass # other-test
+def tearDownModule(): pass # last-teardown
 x = make_user(1) or (lambda: 1) # setup-line
 -- lib.go --
 package m
@@ -94,8 +95,12 @@ func TestAStackTellsWhoseDoingAFailureIs(t *testing.T) {
 		{"test", runner.Crash, "answer test", nil, inSetup, "answer"},
 		{"test", runner.Crash, "test code test", nil, inFake, "test"},
 		{"test", runner.Check, "fake code test", nil, inFake, "fake"},
-		{"test", runner.Check, "test", phase(runner.Teardown), inTeardown, "test"},
-		{"test", runner.Check, "teardown", nil, inTeardown, "teardown"},
+		{"test", runner.Crash, "test", phase(runner.Teardown), inTeardown, "test"},
+		{"test", runner.Check, "teardown", nil, ownCheck, "teardown"},
+		{"test", runner.Crash, "teardown", nil, inTeardown, "teardown"},
+		{"test", runner.Check, "code teardown", nil, inTeardown, "teardown"},
+		{"test", runner.Check, "last-teardown", nil, inTeardown, "last-teardown"},
+		{"other-test", runner.Check, "teardown", nil, inTeardown, "teardown"},
 		{"go-test", runner.Check, "go-test", phase(runner.Teardown), ownCheck, "go-test"},
 		{"go-test", runner.Check, "gomock.Call go-code go-test", nil, inFake, "go-test"},
 		{"go-test", runner.Crash, "gomock.Call go-code go-test", nil, codeCrash, "go-code"},
@@ -113,7 +118,7 @@ func TestAStackTellsWhoseDoingAFailureIs(t *testing.T) {
 		{"", runner.Crash, "before-in-code plain", nil, codeCrash, "before-in-code"},
 		{"test", runner.Check, "setup-line test", nil, ownCheck, "setup-line"},
 		{"test", runner.Crash, "setup-in-code test", nil, codeCrash, "setup-in-code"},
-		{"test", runner.Check, "verify test", phase(runner.Teardown), inTeardown, "verify"},
+		{"test", runner.Check, "verify test", phase(runner.Teardown), ownCheck, "verify"},
 		{"test", runner.Check, "verify code test", phase(runner.Body), inFake, "verify"},
 		{"test", runner.Check, "verify test code", nil, ownCheck, "verify"},
 		{"go-test", runner.Check, "gomock.Call go-handler", nil, ownCheck, "go-handler"},

@@ -177,7 +177,7 @@ func (p *Proof) reportWrongReason(tests []*testCase) {
 
 func (p *Proof) reportNeverRed() {
 	reds := except(answerable(p.tests()), p.toReport(neverRed, guard))
-	var touchedUp, noCode []*testCase
+	var touchedUp, noCode, extraRows []*testCase
 	for _, rows := range byTable(p.toReport(neverRed)) {
 		t := rows[0]
 		sharesData := func(other *testCase) bool { return len(common(t.touch.Via, other.touch.Via)) > 0 }
@@ -187,11 +187,16 @@ func (p *Proof) reportNeverRed() {
 			noCode = append(noCode, rows...)
 		case !p.mustBeRed(t) && !p.Refactor || slices.ContainsFunc(reds, sharesData):
 			touchedUp = append(touchedUp, rows...)
+		case t.touch.OnlyRows && !p.Red && t.onOld.Runs > 0 && !p.usesStubs(t):
+			extraRows = append(extraRows, rows...)
+		case p.has(proven) && t.suite.Conventions().IsGeneral(t.short()):
+			p.addFinding(neverRed, report.LevelNote, runner.Frame{}, rows, listOf(rows)+" passes on the old code too.")
 		default:
 			level, words := p.explainNeverRed(rows)
 			p.addFinding(neverRed, level, runner.Frame{}, rows, listOf(rows)+" "+words)
 		}
 	}
+	p.reportExtraRows(extraRows)
 	if len(touchedUp) > 0 {
 		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, touchedUp,
 			"Only moved or touched up, and passing as before: "+listOf(touchedUp)+".")
@@ -199,6 +204,25 @@ func (p *Proof) reportNeverRed() {
 	if len(noCode) > 0 {
 		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, noCode, "The change has no production code, "+
 			"so nothing shows that these can fail: "+listOf(noCode)+". plumbline mutate or probe can.")
+	}
+}
+
+// reportExtraRows gives one finding in each file for the old tests that have only gained rows, none of them red.
+// Beside a proven test those are welcome: they show that the change leaves such cases alone.
+func (p *Proof) reportExtraRows(tests []*testCase) {
+	sameFile := func(a, b *testCase) bool {
+		return a.decl == b.decl || a.decl != nil && b.decl != nil && a.decl.File == b.decl.File
+	}
+	for _, same := range partition(tests, sameFile) {
+		level, words := p.explainNeverRed(same)
+		message := listOf(same) + " " + words
+		if len(byTable(same)) > 1 {
+			message = "The new rows of " + listOf(same) + " pass on the old code too. Add one that the old code gets wrong."
+		}
+		if p.has(proven) {
+			level, message = report.LevelNote, "The new rows of "+listOf(same)+" hold on the old code too."
+		}
+		p.addFinding(neverRed, level, runner.Frame{}, same, message)
 	}
 }
 
@@ -248,7 +272,7 @@ func (p *Proof) conclude() {
 		parts = append(parts, report.Tally("test", statuses))
 	}
 	if len(r.Hunks) > 0 {
-		parts = append(parts, hunkTally(r.Hunks))
+		parts = append(parts, HunkTally(r))
 	}
 	r.Conclusion = strings.Join(parts, "; ")
 	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return cmp.Compare(a.Level, b.Level) })

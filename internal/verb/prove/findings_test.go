@@ -195,6 +195,14 @@ func TestATestThatWasNeverRedFailsUnlessItHasAnExcuse(t *testing.T) {
 			x.as(neverRed, "test_new[1]")
 			x.as(proven, "test_new[2]")
 		},
+		"3 fail never-red: The new rows of test_new and test_other *": func(x *fixture) {
+			x.as(neverRed, "test_new").touch.OnlyRows, x.as(neverRed, "test_other").touch.OnlyRows = true, true
+		},
+		"5 fail never-red: test_fresh *\n3 note never-red: The new rows of test_new and test_other *": func(x *fixture) {
+			x.as(neverRed, "test_new").touch.OnlyRows, x.as(neverRed, "test_other").touch.OnlyRows = true, true
+			x.as(neverRed, "test_fresh")
+			x.as(proven, "test_size")
+		},
 		"3 fail never-red: test_new[1] passes *": func(x *fixture) {
 			x.as(neverRed, "test_new[1]")
 			x.as(guard, "test_new[2]")
@@ -333,7 +341,7 @@ func TestTheReportListsEachJudgedTestAndPutsFailuresFirst(t *testing.T) {
 	x.conclude()
 	enginetest.Same(t, *r.Tests[0].Repeats, report.Repeats{Runs: 3})
 	lines(t, fmt.Sprint(r.Conclusion, r.Findings[0].Kind, r.Tests),
-		"first; 3 tests: 2 proven, 1 guard; 2 hunks: 1 pinned, 1 unpinnedb"+
+		"first; 3 tests: 2 proven, 1 guard; 2 hunks: 1 pinned, 1 within another findingb"+
 			"[{test_a.py::test_fresh proven m test_a.py 5 0 0 test_a.py:8 it said [fresh] *} {test_a.py::test_new proven "+
 			"m test_a.py 3 0 0 test_a.py:3 it failed with no message [] *} "+
 			"{test_a.py::test_other guard m  0 0 0   [] *}]")

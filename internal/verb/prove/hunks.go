@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -12,8 +11,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // A hunkResult is what came of reverting one hunk.
@@ -23,6 +22,7 @@ type hunkResult struct {
 	pinnedBy []string
 	unknown  report.Reason // why there is no verdict
 	partial  bool          // some tests were too slow to run
+	evidence mutant.Evidence
 
 	// The last build is kept for the next set of tests, which would make the same.
 	built        *engine.Code
@@ -58,7 +58,7 @@ func (p *Proof) checkHunks(ctx context.Context) ([]*hunkResult, error) {
 	if err := pool.Each(ctx, p.engine.Pool, hunks, c.checkHunk); err != nil {
 		return nil, err
 	}
-	return hunks, nil
+	return hunks, p.searchHunks(ctx, filter(hunks, (*hunkResult).isUnpinned))
 }
 
 // hunksToCheck returns those that can be tried, and lists the others that matter.
@@ -164,6 +164,10 @@ func (h *hunkResult) isUnpinned() bool { return len(h.pinnedBy) == 0 && h.unknow
 func (p *Proof) reportHunks(hunks []*hunkResult) {
 	r := p.engine.Report
 	var reported []*hunkResult
+	// Types are tried, since a library may act on them. If no test shows that one does, there is nothing to ask for.
+	hunks = filter(hunks, func(h *hunkResult) bool {
+		return len(h.pinnedBy) > 0 || h.evidence.Witness != nil || !h.OnlyTypes()
+	})
 	for _, h := range hunks {
 		if len(h.pinnedBy) == 0 && h.unknown.Code != "" {
 			r.NotChecked = append(r.NotChecked, h.unknown.AboutLine(h.File, h.Line))
@@ -186,26 +190,28 @@ func (p *Proof) reportHunks(hunks []*hunkResult) {
 func (p *Proof) reportUnpinned(h *hunkResult) {
 	before, after := h.Lines()
 	f := report.Finding{
-		Kind: unpinned, Level: report.LevelFail, File: h.File, Line: h.Line, Last: h.NewTo - 1,
+		Kind: unpinned, File: h.File, Line: h.Line, Last: h.NewTo - 1,
 		Command: p.command(), Diff: &report.Diff{Before: before, After: after},
-		Message: "No test fails when this is taken back. Add a test that needs it, or drop it.",
 	}
-	if h.partial {
-		f.Message = "No test of the change, and no quick one, fails when this is taken back. " +
-			"A slow one may; --exact asks those too."
-	}
-	if source.LanguageOf(h.File) == source.Data || p.Pattern != nil || h.partial {
-		f.Level = report.LevelNote
-	}
-	p.engine.Report.Add(f, strings.Join(slices.Concat(before, after), "\n"))
+	p.weigh(h, &f)
+	p.engine.Report.Add(f, p.branch.Key(h.Hunk))
 }
 
-func hunkTally(hunks []report.Hunk) string {
-	statuses := slices.Repeat([]string{"pinned"}, len(hunks))
-	for i, h := range hunks {
-		if len(h.PinnedBy) == 0 {
-			statuses[i] = "unpinned"
+// HunkTally sums up a report's hunks. It counts as unpinned only those that have a finding of their own.
+func HunkTally(r *report.Report) string {
+	var statuses []string
+	for _, h := range r.Hunks {
+		isOwn := func(f report.Finding) bool { return f.Kind == unpinned && f.File == h.File && f.Line == h.Line }
+		what := waived(report.Finding{Kind: unpinned, File: h.File, Line: h.Line}, "").What
+		status := "within another finding"
+		if len(h.PinnedBy) > 0 {
+			status = "pinned"
+		} else if slices.ContainsFunc(r.Findings, isOwn) {
+			status = "unpinned"
+		} else if slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool { return n.What == what }) {
+			status = "accepted"
 		}
+		statuses = append(statuses, status)
 	}
 	return report.Tally("hunk", statuses)
 }

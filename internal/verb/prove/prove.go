@@ -5,11 +5,13 @@
 //   - cause.go reads from a stack whose failure it is, and status.go gives the statuses, with the help of stubs.go
 //     for tests that ran against stubs. subtests.go does the same for their subtests. findings.go reports them.
 //   - hunks.go, revert.go and dependencies.go revert each hunk by itself, and find the tests that then fail.
+//   - waive.go takes out the findings that the user has accepted.
 //   - red.go and frozen.go are the two modes for tests that are written first.
 //   - stage.go is the same work in two parts, for check. oldtree.go and dropped.go run the old tests for that.
 package prove
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +40,9 @@ type Options struct {
 	Frozen   string
 	NoHunks  bool
 	Exact    bool // leave no slow suite out
+	// MayRefactor is set if unpinned hunks are only notes where no test is proven.
+	MayRefactor bool
+	Effort      int // of the search for witnesses to unpinned hunks
 }
 
 // A Proof is the work on one change.
@@ -51,6 +56,7 @@ type Proof struct {
 	oldRenamed layout.Variant // the old code after the change's renames; stubs are added to it
 	undecided  bool           // some test of the change has been kept from a verdict, and a problem says why
 	finished   bool           // Tests has come to its end
+	idleEdits  bool           // it edits old declarations, and no test needs any of those hunks
 	byRuns     bool           // no outline shows a new test, so those count as new that the old tree's run lacks
 	mu         sync.Mutex     // for what the work on several groups reports
 }
@@ -70,7 +76,11 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 				return err
 			}
 		}
-		return p.prove(ctx)
+		err := p.prove(ctx)
+		if p.branch == nil {
+			return err
+		}
+		return cmp.Or(p.Waive(e.Report, false), err)
 	})
 }
 

@@ -45,14 +45,20 @@ func (p *Proof) OnlyNewNames() bool {
 func (p *Proof) RevertHunks(ctx context.Context) error {
 	hunks, err := p.checkHunks(ctx)
 	p.reportHunks(hunks)
-	p.engine.Report.Conclusion = hunkTally(p.engine.Report.Hunks)
+	edits := filter(hunks, func(h *hunkResult) bool { return h.InOldCode() && !h.OnlyTypes() })
+	p.idleEdits = len(edits) > 0 && every(edits, (*hunkResult).isUnpinned)
+	p.engine.Report.Conclusion = HunkTally(p.engine.Report)
 	return err
 }
 
 // SetLevels sets the levels of what both stages have found. A change that is not called a fix, and that no test
 // tells from the old code, may be a refactoring. Its tests need not have been red, nor its hunks be pinned.
 func (p *Proof) SetLevels(r *report.Report, fix bool) {
-	if p.has(proven) {
+	// A helper that is drawn out and tested makes no fix of a refactoring.
+	if p.has(proven) && !(fix && p.OnlyNewNames() && p.idleEdits) {
+		if !fix {
+			p.excuseBystanders(r)
+		}
 		return
 	}
 	var lowered, rest []report.Finding

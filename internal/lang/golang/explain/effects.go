@@ -86,3 +86,7 @@ func (s noiseFinder) opensFile(call *ast.CallExpr) bool {
 	}
 	return false
 }
+
+func isTime(t types.Type) bool {
+	return t != nil && (t.String() == "time.Duration" || t.String() == "time.Time")
+}

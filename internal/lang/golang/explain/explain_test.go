@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load/loadtest"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/lang/noise"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -25,7 +26,7 @@ func find(t *testing.T, source string) []operators.Mutation {
 // Each line's mutants are all of the kind that its comment names, or else none is noise. Dropping a recover never is.
 func TestNoiseIsWhatNothingElseDependsOn(t *testing.T) {
 	source := `package m
-import ("errors"; "fmt"; "log"; "log/slog"; "os"; "strings"; "time")
+import ("errors"; "fmt"; "log"; "log/slog"; "net/http"; "os"; "strings"; "sync"; "time")
 type T struct{ hook func(int) }
 func save(int) error
 func f(t T, a, b int, err error, w *strings.Builder) (any, error) {
@@ -65,6 +66,21 @@ func h(q *Q, n int) {
 	defer pipe.Close()
 	q.ring = make([]byte, 0, n+1)
 }
+type E struct{ n int }
+func (e *E) Error() string { return fmt.Sprint(e.n + 1) } // error wording
+func i(pool *sync.Pool, c *http.Client, n int) {
+	pool.Put(n) // a pool
+	wait := time.After(3 * time.Second) // a timeout or a delay
+	<-wait
+	*c = http.Client{
+		Jar: c.Jar,
+	}
+	readTimeout := 5 * time.Second // a timeout or a delay
+	lifetime := 5 * time.Second
+	buffer := make([]byte, 4096) // the size of a buffer
+	key := make([]byte, 16)
+	_, _, _, _ = readTimeout, lifetime, buffer, key
+}
 func g(a int) { log.Print(a); log.Print(a) } // logging
 `
 	lines, seen := strings.Split(source, "\n"), map[int]bool{}
@@ -86,6 +102,107 @@ func g(a int) { log.Print(a); log.Print(a) } // logging
 	}
 }
 
+// Each row has an edit, the kind that it is in the first body, and look-alikes in which it is of none.
+func TestWhatIsSeldomWorthATestIsBenign(t *testing.T) {
+	const passUp = "err != nil => false"
+	rows := [][]string{
+		{passUp, noise.PassedUp,
+			`if err := os.WriteFile("a", []byte(name), 0); err != nil { return fmt.Errorf("a: %w", err) }`,
+			`if err := os.WriteFile("a", nil, 0); err != nil { s.n = 0; return err }`,
+			`if err := os.WriteFile(name, nil, 0); err != nil { return err }`,
+			`p := name + "/a"; if err := os.Rename("a", p); err != nil { return err }`,
+			`for p := range s.seen { if err := os.Remove(p); err != nil { return err } }`,
+			`if _, err := os.ReadFile(name); err != nil { return err }`,
+			`if _, err := strconv.Atoi(name); err != nil { return err }`,
+			`if err := json.Unmarshal([]byte(name), s); err != nil { return err }`,
+			`if err := s.hook(); err != nil { return err }`},
+		{passUp, noise.PassedUp, `var b bytes.Buffer; _, err := fmt.Fprint(&b, v); if err != nil { return err }`,
+			`_, err := fmt.Fprint(w, name); if err != nil { return err }`,
+			`if _, err := w.Write(nil); err != nil { return err }`,
+			`b := struct{ io.Writer }{w}; if _, err := b.Write(nil); err != nil { return err }`,
+			`b := bufio.NewWriter(w); if err := b.Flush(); err != nil { return err }`,
+			`_, err := os.Getwd(); if s.n > 0 { err = s.hook() }; if err != nil { return err }`},
+		{passUp, noise.PassedUp, `if _, err := json.Marshal(s.n); err != nil { return err }`,
+			`if _, err := json.Marshal(v); err != nil { return err }`,
+			`if _, err := json.Marshal([]struct{ V *float64 }{}); err != nil { return err }`,
+			`if _, err := json.Marshal(struct{ V any }{v}); err != nil { return err }`,
+			`if _, err := json.Marshal(json.RawMessage(name)); err != nil { return err }`},
+		{passUp, noise.PassedUp, `if _, err := json.Marshal(s); err != nil { return err }`},
+		{passUp, noise.PassedUp,
+			`t, _ := os.CreateTemp(name, ""); if err := os.Chmod(t.Name(), 0); err != nil { return err }`},
+		{"7 => 8", noise.Timing, `delay := 7; s.n = delay`, `_ = func() int { backoff := 7; delay := backoff; return delay }`,
+			`_ = func() (delay int) { delay = 7; return }`},
+		{"7 => 8", noise.Redundant, `slices.SortFunc([]int{}, func(a, b int) int { return 7 })`,
+			`_ = func(a, b int) int { return 7 }`},
+		{"0 => 1", noise.Redundant, "", `slices.SortFunc([]int{}, func(a, b int) int { return 0 })`},
+		{passUp, noise.PassedUp, `if err := save(); err != nil { return err }`, `if err := check(); err != nil { return err }`},
+		{"err => nil", noise.PassedUp, `_, err := os.Getwd(); return err`, `err := s.hook(); return err`},
+		{"s.n < 0 => false", noise.Unreachable, `if s.n < 0 { panic("unreachable") }`,
+			`if s.n < 0 { return errors.New("host unreachable") }`, "// Users should never see this.\nif s.n < 0 { return nil }"},
+		{"s.n < 0 => false", noise.FastPath, "if s.n < 0 { // a fast path\nreturn nil }"},
+		{"s.n < 0 => true", noise.FastPath, "", "if s.n < 0 { // a fast path\nreturn nil }"},
+		{"ok => false", noise.Caching, `if _, ok := s.cache[name]; ok { return nil }`, `if _, ok := s.seen[name]; ok { return nil }`},
+		{"s.cache[name] = 1 => ", noise.Caching, `s.cache[name] = 1`},
+		{"delete(s.cache, name) => ", noise.Caching, "", `delete(s.cache, name)`},
+		{"s.timeout = 1 => ", noise.Timing, `if s.timeout == 0 { s.timeout = 1 }`},
+		{"s.timeout == 0 => false", noise.Timing, `if s.timeout == 0 { s.timeout = 1 }`, `if s.timeout == 0 { return io.EOF }`},
+		{"loosen-match", noise.PlainMatch, `if name == "plan" { s.n++ }`, `if name == "admin" { s.n++ }`,
+			`if name == "/api" { s.n++ }`, `if host := name; host == "a" { s.n++ }`},
+		{"reorder", noise.Harmless, `n, err := strconv.Atoi(name); if err != nil { return err }; s.n = n`,
+			`n, err := strconv.Atoi(name); if err != nil { return err }; s.seen[name] = n`,
+			`if err := check(); err != nil { return err }; s.n++`},
+		{"s.x < x => s.x <= x", noise.Redundant, "x := 1 / s.x; if s.x < x { x = s.x }; s.x = x"},
+	}
+	const head = `package m
+import ("bufio"; "bytes"; "encoding/json"; "errors"; "fmt"; "io"; "os"; "slices"; "strconv")
+type S struct { n, timeout int; x float64; hook func() error; cache, seen map[string]int }
+func save() error { if err := os.Chdir("a"); err != nil { return err }; return os.Remove("b") }
+func check() error { if save() != nil { return io.EOF }; return nil }
+var _ = []any{bufio.NewWriter, bytes.Clone, json.Marshal, errors.New, fmt.Sprint, strconv.Atoi, slices.Max[[]int]}
+func f(s *S, name string, w io.Writer, v any) error {
+`
+	for _, row := range rows {
+		for i, body := range row[2:] {
+			found, want := find(t, head+body+"\nreturn errors.ErrUnsupported }"), row[1]
+			at := slices.IndexFunc(found, func(m operators.Mutation) bool {
+				return m.Function == "f" && (m.Operator == row[0] || m.Original+" => "+m.Replacement == row[0])
+			})
+			if i > 0 {
+				want = ""
+			}
+			if at < 0 && body != "" {
+				t.Errorf("%s: no mutant %s", body, row[0])
+			} else if at >= 0 && (found[at].Benign != want || found[at].Noise == noise.Timing) {
+				t.Errorf("%s: %s: got %q, want %q", body, row[0], found[at].Benign, want)
+			}
+		}
+	}
+}
+
+func TestNoInputIsAskedForThatCannotComeAbout(t *testing.T) {
+	found := find(t, `package m
+func f(a, b int, s string, p *struct{ ok bool }) int {
+	if a == b { return 0 }
+	if a < b { return 1 }
+	if p != nil && p.ok { return 2 }
+	if b < len(s) && s[b] == 'x' { return 3 }
+	if a == 4 { return 4 }
+	if a == 4 { return 5 }
+	return 6
+}`)
+	for _, c := range []struct {
+		line              int
+		replacement, want string
+	}{{4, "a <= b", ""}, {5, "p.ok", "p == nil"}, {6, "b <= len(s)", "b == len(s)"}, {8, "5", "a == 5"}} {
+		at := slices.IndexFunc(found, func(m operators.Mutation) bool {
+			return m.Line == c.line && m.Replacement == c.replacement
+		})
+		if got := found[at].Input; got != c.want {
+			t.Errorf("%s: got %q, want %q", c.replacement, got, c.want)
+		}
+	}
+}
+
 func TestTheMissingInputIsInTheCodesWords(t *testing.T) {
 	found := find(t, `package m
 func f(age, n int, ok bool, kind string, x float64, err error) (int, error) {
@@ -93,7 +210,7 @@ func f(age, n int, ok bool, kind string, x float64, err error) (int, error) {
 	if !ok || kind == "reset" { return n * 3, err }
 	if x < 0.5 { return n - age, nil }
 	if n == 1 || n == 3 || n == 5 { n = 7 }
-	return 0, nil
+	return n, nil
 }`)
 	for replacement, want := range map[string]string{
 		"age > 18":         "age == 18 while ok",

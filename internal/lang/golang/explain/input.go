@@ -10,18 +10,43 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 )
 
-// input returns what must hold for a mutant to compute something else, to
-// follow the words "never with", or "" if there is no short way to say it.
-func input(m operators.Mutation) string {
-	text := strings.Join(strings.Fields(inputWriter{m.Source}.of(m)), " ")
-	if len(text) > 160 {
-		return ""
+// input returns what must hold for a mutant to compute something else, to follow the words "never with".
+// It is "" if there is no short way to say it that could come about.
+func (e *Explainer) input(m operators.Mutation) string {
+	for _, detail := range []detail{full, alone, otherValue} {
+		text := strings.Join(strings.Fields(inputWriter{m.Source, detail}.of(m)), " ")
+		if len(text) <= 160 && (text == "" || e.prover.Possible(m, asCondition(text))) {
+			return text
+		}
+	}
+	return ""
+}
+
+// asCondition turns the words of an input into Go, where they are close to it.
+func asCondition(text string) string {
+	for _, words := range []string{" alone", " beforehand", " deciding the whole condition"} {
+		text = strings.TrimSuffix(text, words)
+	}
+	if own, others, found := strings.Cut(text, " while "); found {
+		return "(" + own + ") && " + others
 	}
 	return text
 }
 
+// A detail is how much an input says. Each is for when the one before cannot come about.
+type detail int
+
+const (
+	full       detail = iota
+	alone             // nothing on the rest of the condition, which may not be evaluated then, as in p == nil && p.ok
+	otherValue        // for ==, the value that the mutant compares with
+)
+
 // An inputWriter describes inputs in the words of a file.
-type inputWriter struct{ *load.File }
+type inputWriter struct {
+	*load.File
+	detail detail
+}
 
 func (p inputWriter) of(m operators.Mutation) string {
 	if m.Remembers {
@@ -80,6 +105,9 @@ func (p inputWriter) expression(m operators.Mutation, e ast.Expr) string {
 		if m.Replacement == y {
 			kept, dropped = dropped, kept
 		}
+		if p.detail != full {
+			return p.condition(dropped, binary.Op != token.LAND)
+		}
 		if chain, ok := kept.(*ast.BinaryExpr); ok && chain.Op == binary.Op {
 			return p.operand(dropped, binary.Op != token.LAND) + " alone"
 		}
@@ -134,10 +162,11 @@ func (p inputWriter) constant(m operators.Mutation, e ast.Expr) string {
 		subject = comparison.Y
 	}
 	x, was, is := p.Text(subject), p.Text(side), strings.TrimSpace(m.Splice.In(p.File, side))
+	isEquality := comparison.Op == token.EQL || comparison.Op == token.NEQ
 	switch {
-	case comparison.Op == token.EQL || comparison.Op == token.NEQ:
+	case isEquality && p.detail != otherValue:
 		return x + " == " + was
-	case p.IsBasic(subject, types.IsInteger) && (side == e || strings.TrimPrefix(was, "-") == m.Original):
+	case isEquality, p.IsBasic(subject, types.IsInteger) && (side == e || strings.TrimPrefix(was, "-") == m.Original):
 		return x + " == " + is
 	}
 	return x + " between " + was + " and " + is
@@ -146,7 +175,7 @@ func (p inputWriter) constant(m operators.Mutation, e ast.Expr) string {
 // inContext adds what the rest of a condition must be for a part of it to decide the whole.
 func (p inputWriter) inContext(e ast.Expr, text string) string {
 	var others []string
-	for {
+	for p.detail == full {
 		parent, ok := p.Parent(e).(ast.Expr)
 		if _, call := parent.(*ast.CallExpr); !ok || call {
 			break

@@ -24,6 +24,9 @@ type noiseFinder struct {
 // noise returns the kind of noise that a mutant is, if all that it changes is that.
 func (e *Explainer) noise(m operators.Mutation) string {
 	s := noiseFinder{e, m.Source, m.Decl}
+	if fn, ok := m.Decl.(*ast.FuncDecl); ok && s.wordsAnError(fn) {
+		return noise.Wording
+	}
 	if m.Below != nil {
 		return s.statement(m.Below, maxHops)
 	}
@@ -38,6 +41,11 @@ func (e *Explainer) noise(m operators.Mutation) string {
 		}
 	}
 	return ""
+}
+
+// wordsAnError reports whether a function is the Error method of an error.
+func (s noiseFinder) wordsAnError(fn *ast.FuncDecl) bool {
+	return fn.Name.Name == "Error" && fn.Recv.NumFields() == 1 && isError(s.File, fn.Recv.List[0].Type)
 }
 
 // value follows an expression outwards to what it is used for.
@@ -78,6 +86,7 @@ func (s noiseFinder) argument(call *ast.CallExpr, e ast.Expr) string {
 	}
 	switch kind := s.kindOf(s.File, call); {
 	case kind == noise.Wording && (isError(s.File, e) || e == call.Fun):
+	case kind == noise.Timing && (e == call.Fun || !isTime(s.Package.Info.TypeOf(e))):
 	case kind == noise.Capacity && e != call.Args[len(call.Args)-1]:
 	default:
 		return kind

@@ -22,6 +22,9 @@ var usualPatterns = []noise.Patterns{
 		go.opentelemetry.io/otel/metric.* go.opentelemetry.io/otel/trace.Span.* go.opentelemetry.io/otel/attribute.*
 		go.opencensus.io/stats.* statsd.* metrics.*`},
 	{Kind: noise.Sleeping, Patterns: `time.Sleep runtime.Gosched`},
+	{Kind: noise.Timing, Patterns: `time.After time.NewTimer time.NewTicker time.Tick context.WithTimeout
+		context.WithDeadline net.*.Set*Deadline`},
+	{Kind: noise.Pooling, Patterns: `sync.Pool.Put`},
 	{Kind: noise.Capacity, Patterns: `strings.Builder.Grow bytes.Buffer.Grow slices.Grow`},
 	{Kind: noise.Wording, Patterns: `errors.New errors.Errorf errors.Wrap errors.Wrapf errors.WithMessage*
 		fmt.Errorf panic *.Fatal* *.Panic*`},

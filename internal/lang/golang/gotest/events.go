@@ -22,9 +22,15 @@ var (
 // Collect reads the run of a binary that was built with the hooks.
 func Collect(p proc.Result, events []runner.Event) runner.Result {
 	var kept []runner.Event
-	ending := cmp.Or(crash(p), new(runner.Ending(p)))
+	ending := cmp.Or(Crash(p), new(runner.Ending(p)))
 	ending.Subtest = lastRunning(events)
+	failed := map[[2]string]bool{} // with -cpu, a test runs several times
 	for i, e := range events {
+		if name := [2]string{e.Test, e.Subtest}; e.Event == "end" && failed[name] {
+			e.Status = "failed"
+		} else if e.Event == "end" {
+			failed[name] = e.Status == "failed"
+		}
 		switch {
 		case e.Event == "fail":
 			// Package testing fails a test that panics. The panic itself is read from the output.
@@ -38,7 +44,7 @@ func Collect(p proc.Result, events []runner.Event) runner.Result {
 			if e.Message == "" && i > 0 && before.Event == "fail" && before.Test == e.Test && before.Subtest == e.Subtest {
 				continue
 			}
-		case e.Status == "failed" && strings.HasPrefix(e.Test, "Example"):
+		case events[i].Status == "failed" && strings.HasPrefix(e.Test, "Example"):
 			// An example does not call Fail.
 			f := runner.Failure{Phase: runner.Body, Kind: runner.Check, Message: outputOfFailure(p.Stdout, e.Test)}
 			kept = append(kept, runner.Event{Event: "fail", Test: e.Test, Failure: f})
@@ -105,8 +111,8 @@ func isDetached(stack []runner.Frame) bool {
 	})
 }
 
-// crash reads the last panic or fatal error in a process's output, or returns nil.
-func crash(p proc.Result) *runner.Failure {
+// Crash reads the last panic or fatal error in a process's output, or returns nil.
+func Crash(p proc.Result) *runner.Failure {
 	output := string(p.Stdout)
 	heads := crashHead.FindAllStringIndex(output, -1)
 	if p.End != proc.Exited || p.ExitCode != 2 || len(heads) == 0 {

@@ -127,3 +127,11 @@ func TestAPanicLeavesTheTestsBesideItUnstarted(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestATestThatFailsInOneOfItsRunsHasFailed(t *testing.T) {
+	end := func(status string) runner.Event { return runner.Event{Event: "end", Test: "TestA", Status: status} }
+	r := gotest.Collect(proc.Result{ExitCode: 1}, []runner.Event{end("failed"), end("passed"), {Event: "done"}})
+	if r.Test("TestA").Status != runner.Failed || len(r.Faults) > 0 {
+		t.Errorf("got %+v", r)
+	}
+}

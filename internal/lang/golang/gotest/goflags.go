@@ -16,6 +16,7 @@ type Flags struct {
 	LDFlags string
 	GCFlags string
 	Overlay bool
+	Exec    bool
 }
 
 // goflagsField matches one flag, which may stand in quotes as a whole.
@@ -41,8 +42,10 @@ func ParseFlags(goflags string) Flags {
 			f.Timeout = value
 		case "short", "cpu", "parallel", "count", "v", "fullpath":
 			f.Test = append(f.Test, "-test."+flag)
+		case "bench": // one turn is enough to see a benchmark fail
+			f.Test = append(f.Test, "-test."+flag, "-test.benchtime=1x")
 		case "cover", "covermode", "coverpkg", "coverprofile", "json", "x", "n", "a", "work", "shuffle", "failfast", "vet",
-			"cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace", "bench", "fuzz", "list", "o", "outputdir":
+			"cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace", "benchtime", "fuzz", "list", "o", "outputdir":
 		default:
 			switch name {
 			case "race":
@@ -55,6 +58,8 @@ func ParseFlags(goflags string) Flags {
 				f.GCFlags = value
 			case "overlay":
 				f.Overlay = value != ""
+			case "exec":
+				f.Exec = value != ""
 			}
 			f.Build = append(f.Build, field)
 		}

@@ -105,6 +105,15 @@ func New(mutations []operators.Mutation, suites []*load.Suite, options Options) 
 	return p
 }
 
+// Numbers returns those by which the runtime knows a mutation: its slot, the first slot of its site, and its gate.
+func (p *Plan) Numbers(mutation int) (slot, site, gate int) {
+	s := p.Switches[mutation]
+	for site = s.slot; p.slots[site].siteSize == 0; {
+		site--
+	}
+	return s.slot, site, s.gate
+}
+
 // hookTests makes each of a suite's tests report to the runtime when it starts and ends.
 func (p *Plan) hookTests(s *load.Suite) {
 	p.tests = max(p.tests, len(s.Tests))

@@ -24,7 +24,8 @@ import (
 type Program struct {
 	Packages   []*Package
 	Suites     []*Suite
-	Standard   map[string]bool // the import paths in use from the standard library
+	Standard   map[string]bool     // the import paths in use from the standard library
+	Imports    map[string][]string // those of every other package in use
 	NotChecked []report.NotChecked
 }
 
@@ -64,7 +65,7 @@ type loader struct {
 }
 
 func newLoader(project *Project, w *target.Worker, root string, program *Program) *loader {
-	program.Standard = map[string]bool{}
+	program.Standard, program.Imports = map[string]bool{}, map[string][]string{}
 	return &loader{
 		project: project, worker: w, root: root, program: program,
 		byID:      map[string]*listed{},

@@ -48,6 +48,9 @@ func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, er
 	for _, p := range l.listed {
 		l.byID[p.ImportPath] = p
 		l.program.Standard[p.ImportPath] = p.Standard
+		if !p.Standard {
+			l.program.Imports[p.ImportPath] = p.Imports
+		}
 	}
 	chosen := map[string]bool{}
 	for _, p := range patterns {

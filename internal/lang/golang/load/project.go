@@ -101,6 +101,9 @@ func (p *Project) checkEnv() error {
 			"or create one with go mod init", p.Dir)
 	case p.Flags.Overlay:
 		return report.Usagef("GOFLAGS has -overlay, which names files outside the copy that mutants run in; remove it")
+	case p.Flags.Exec:
+		return report.Usagef("GOFLAGS has -exec, and Plumbline has to start the test binaries itself; " +
+			"remove it, and give Plumbline the environment that the program would make")
 	case p.Env.GOOS != runtime.GOOS:
 		return report.Usagef("GOOS is %s, so the tests cannot run on this %s machine; unset GOOS", p.Env.GOOS, runtime.GOOS)
 	case installed != "" && version.Compare(installed, gotest.OldestGo) < 0:

@@ -114,7 +114,7 @@ func (p *pass) swap(n ast.Node, table map[token.Token]token.Token) []change {
 		Splice{e.OpPos, opEnd, op.String()}.spaced(p.File).Text +
 		p.Between(opEnd, e.Y.Pos()) + operand(e.Y, op.Precedence()+1)
 	c := replace(e, p.bracketed(e, text, op.Precedence()))
-	c.anchor, c.probe = e.OpPos, p.operatorProbe(e, op)
+	c.anchor, c.op, c.probe = e.OpPos, op, p.operatorProbe(e, op)
 	return []change{c}
 }
 

@@ -136,7 +136,7 @@ func (p *pass) mutation(c change, operator string, decl ast.Node, name string) M
 	}
 	m := Mutation{
 		Source: p.File, Decl: decl, Node: c.node, Splice: splice, Probe: c.probe,
-		Import: c.imports, Below: c.below, Remembers: c.remembers,
+		Op: c.op, Import: c.imports, Below: c.below, Remembers: c.remembers,
 		Mutant: mutant.Mutant{
 			File: p.Rel, Line: p.Line(cmp.Or(c.anchor, c.Start)), Function: name, Operator: operator,
 			Original: p.Between(c.Start, c.End), Replacement: c.replacement(), Offset: p.Offset(c.Start),

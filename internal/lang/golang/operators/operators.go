@@ -88,6 +88,8 @@ type Mutation struct {
 	// Splice is the change at its plainest. It may leave something unused.
 	Splice Splice
 	Probe  Probe
+	// Op is the operator that takes the place of Node's, if that is the change.
+	Op token.Token
 	// Import is an import that Splice needs and the file lacks, as in `name "path"`.
 	Import string
 	// Below is the statement that Node is moved below, if it is moved.
@@ -109,6 +111,7 @@ type change struct {
 	probe       Probe
 
 	// These are as in a [Mutation].
+	op        token.Token
 	imports   string
 	below     ast.Stmt
 	remembers bool

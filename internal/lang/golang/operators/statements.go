@@ -16,7 +16,7 @@ import (
 func assign(p *pass, n ast.Node) []change {
 	reverse := func(tok token.Token, pos token.Pos) change {
 		c := replace(n, Splice{pos, pos + 2, reversed[tok].String()}.In(p.File, n))
-		c.anchor, c.probe = pos, always
+		c.anchor, c.op, c.probe = pos, reversed[tok], always
 		return c
 	}
 	switch s := n.(type) {

@@ -185,3 +185,6 @@ func results(fn *ast.FuncType) []ast.Expr {
 func isDeclaredIn(object types.Object, n ast.Node) bool {
 	return n.Pos() <= object.Pos() && object.Pos() < n.End()
 }
+
+// IsOrdered reports whether every type that t can be is a number or a string that has an order.
+func IsOrdered(t types.Type) bool { return has(t, types.IsOrdered) }

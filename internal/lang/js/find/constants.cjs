@@ -104,4 +104,4 @@ function isFile(name) {
   }
 }
 
-module.exports = { importsOf, valueOf };
+module.exports = { declaration, importsOf, valueOf };

@@ -1,7 +1,7 @@
 // The operators on expressions.
 const { valueOf } = require("./constants.cjs");
 const { isWholeLimit, limit } = require("./limits.cjs");
-const { bare, contains, isCollection, isText, lastOfBranch, nameOf, onlyCalls } = require("./nodes.cjs");
+const { bare, contains, isCollection, isText, lastOfBranch, literal, nameOf, onlyCalls } = require("./nodes.cjs");
 
 const NEGATE = { "==": "!=", "!=": "==", "===": "!==", "!==": "===", "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 const SWAPS = {
@@ -38,14 +38,16 @@ function* binary(file, node) {
     const text = /^[&|]$/.test(other) ? regrouped(file, node, other) : file.swapped(node, gap, spaced);
     const rule = /^[=!]/.test(other) ? ["always"] : ["operator", other];
     const input = name === "boundary" ? `${file.text(node.left)} === ${file.text(node.right)}` : "";
-    yield file.mutant(name, node, text, file.betweenOperands(node, ...rule), { input });
+    const edit = [node, { ...node, operator: other }];
+    yield file.mutant(name, node, text, file.betweenOperands(node, ...rule), { input, edit });
   }
 }
 
 // !x  =>  x
 function* negation(file, node) {
   if (node.type === "UnaryExpression" && node.operator === "!" && file.parent(node).operator !== "!") {
-    yield file.mutant("negate", node, file.text(node).slice(1), file.around(node, "always"));
+    const edit = [node, node.argument];
+    yield file.mutant("negate", node, file.text(node).slice(1), file.around(node, "always"), { edit });
   }
 }
 
@@ -53,7 +55,9 @@ function* negation(file, node) {
 function* logical(file, node) {
   if (node.type !== "LogicalExpression") return;
   if (node.operator !== "??") {
-    yield file.mutant("logical", node, regrouped(file, node, node.operator === "&&" ? "||" : "&&"), file.around(node));
+    const operator = node.operator === "&&" ? "||" : "&&";
+    const edit = [node, { ...node, operator }];
+    yield file.mutant("logical", node, regrouped(file, node, operator), file.around(node), { edit });
   } else if (!/^(""|''|0|false|null|undefined)$/.test(file.text(node.right))) {
     const input = `a ${file.text(node.left)} that is 0, "" or false`;
     yield file.mutant("nullish", node, regrouped(file, node, "||"), file.around(node.left, "zero"), { input });
@@ -75,16 +79,16 @@ function* constant(file, node) {
   if (/WhileStatement$/.test(parent.type) || parent.operator === "void" || parent.object === node) return;
   const changed = otherValue(node, parent);
   if (changed === undefined) return;
-  const text = JSON.stringify(changed);
+  const [text, edit] = [JSON.stringify(changed), [node, literal(changed)]];
   if (!isComparison(parent) || typeof changed === "boolean") {
-    yield file.mutant("constant", node, text, file.around(node, "always"));
+    yield file.mutant("constant", node, text, file.around(node, "always"), { edit });
     return;
   }
   // "x < 3" and "x < 4" differ at 3, and "x <= 3" and "x <= 4" at 4.
   const side = parent.left === node ? "left" : "right";
   const atChanged = (side === "right" ? ["<=", ">"] : [">=", "<"]).includes(parent.operator);
   const input = `${file.text(parent[side === "left" ? "right" : "left"])} === ${atChanged ? text : file.text(node)}`;
-  yield file.mutant("constant", node, text, file.betweenOperands(parent, side, changed), { input });
+  yield file.mutant("constant", node, text, file.betweenOperands(parent, side, changed), { input, edit });
 }
 
 // case "a":  =>  case "a-mutated":
@@ -128,8 +132,9 @@ function* forceTest(file, node, parent) {
   const only = parent.type === "IfStatement" ? onlyCalls([parent.consequent, parent.alternate]) : [];
   const guards = lastOfBranch(parent)?.type === "ThrowStatement" ? file.line(parent.consequent.end) : 0;
   const [whenTrue, whenFalse] = [file.around(node, "truthy", true), file.around(node, "falsy", true)];
-  yield file.mutant("condition", node, "false", whenTrue, { input: file.text(node), only, guards });
-  yield file.mutant("condition", node, "true", whenFalse, { input: opposite(file, node), only });
+  const [off, on] = [[node, literal(false)], [node, literal(true)]];
+  yield file.mutant("condition", node, "false", whenTrue, { input: file.text(node), only, guards, edit: off });
+  yield file.mutant("condition", node, "true", whenFalse, { input: opposite(file, node), only, edit: on });
 }
 
 // a && b  =>  a;  b
@@ -145,7 +150,8 @@ function* dropOperand(file, node, parent) {
   const isStatement = file.parent(parent).type === "ExpressionStatement";
   const only = isStatement ? onlyCalls([{ type: "ExpressionStatement", expression: parent.right }]) : [];
   const input = isAnd ? opposite(file, node) : file.text(node);
-  yield file.mutant("condition", parent, text, probe, { input, only, unsure: true });
+  const edit = [parent, parent.left === node ? parent.right : parent.left];
+  yield file.mutant("condition", parent, text, probe, { input, only, unsure: true, edit });
 }
 
 function* condition(file, node) {

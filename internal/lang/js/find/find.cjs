@@ -5,6 +5,8 @@ const path = require("node:path");
 const { fitToCompiler, readByCompiler } = require("./components.cjs");
 const { importsOf } = require("./constants.cjs");
 const { parse } = require("./parse.cjs");
+const { surroundings } = require("./surroundings.cjs");
+const { Translations } = require("./translation.cjs");
 const { File } = require("./tree.cjs");
 
 const operators = [...require("./expressions.cjs"), ...require("./statements.cjs"), ...require("./slips.cjs")];
@@ -35,9 +37,14 @@ function find(name) {
   if (!file) return { unread };
   file.imports = importsOf(file, readImported);
   file.skipped = readByCompiler(file);
-  const found = [...file.code()].flatMap((node) => operators.flatMap((operator) => [...operator(file, node)]));
+  const translations = new Translations(file);
+  const described = (node, { edit, ...mutant }) =>
+    ({ ...surroundings(file, node, mutant), ...mutant, ...(edit && translations.edited(...edit)) });
+  const found = [...file.code()].flatMap((node) =>
+    operators.flatMap((operator) => [...operator(file, node)].map((mutant) => described(node, mutant))));
   return {
     mutants: fitToCompiler(file, found).map((mutant) => file.inBytes(mutant)),
+    translations: translations.all(),
     tables: file.tables,
     left: file.left,
     scripts: file.scriptEnds(),

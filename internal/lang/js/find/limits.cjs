@@ -67,7 +67,8 @@ function* limit(file, node) {
   // A test may give a name another value.
   const probe = file.betweenOperands(whole, ...(literal ? [side, sign * changed] : [`move-${side}`, step]));
   const input = `${file.text(subject)} === ${file.swapped(operand, [node.start, node.end], text)}`;
-  yield file.mutant("constant", node, text, probe, { input });
+  const edit = literal ? [node, { ...node, value: changed }] : undefined;
+  yield file.mutant("constant", node, text, probe, { input, edit });
 }
 
 module.exports = { isWholeLimit, limit };

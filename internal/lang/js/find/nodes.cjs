@@ -74,7 +74,9 @@ function onlyCalls(statements) {
 // lastOfBranch returns the last statement that an "if" runs when its test is true.
 const lastOfBranch = ({ consequent }) => [consequent.body ?? consequent].flat().at(-1);
 
+const literal = (value) => ({ type: "Literal", value });
+
 module.exports = {
-  bare, children, contains, isClass, isCollection, isFunction, isStatement, isString, isText, lastOfBranch, memoized,
-  nameOf, onlyCalls, parts, walk,
+  bare, children, contains, isClass, isCollection, isFunction, isStatement, isString, isText, lastOfBranch, literal,
+  memoized, nameOf, onlyCalls, parts, walk,
 };

@@ -1,5 +1,6 @@
 // The operators for slips that people really make. Each keeps to the places where one is plausible.
-const { bare, contains, isFunction, lastOfBranch, nameOf, onlyCalls, walk } = require("./nodes.cjs");
+const { declaration } = require("./constants.cjs");
+const { bare, contains, isCollection, isFunction, lastOfBranch, nameOf, onlyCalls, walk } = require("./nodes.cjs");
 
 const anyOf = (words) => `(${words.trim().split(/\s+/).join("|")})`;
 
@@ -58,8 +59,22 @@ function* field(file, node) {
   for (const property of node.properties.filter((each) => isWorthDropping(file, each))) {
     const comma = /^(\s|\/\/.*|\/\*[^]*?\*\/)*,[ \t]*/.exec(file.source.slice(property.end, node.end));
     const span = [property.start, property.end + (comma?.[0].length ?? 0)];
-    yield file.mutant("field", property, "", file.around(node, "always"), { span });
+    yield file.mutant("field", property, "", file.around(node, "always"), { span, feeds: nameOf(property.key) });
   }
+}
+
+// isHarmless reports whether a statement that runs before its guard could only crash, or change an object that is then
+// lost.
+function isHarmless(file, guard, next, calls) {
+  const [owner] = /^[\w$]*/.exec(file.text(next));
+  const isAbsent = [`!${owner}`, ...["== null", "=== null", "=== undefined"].map((test) => `${owner} ${test}`)];
+  const declarator = declaration(file, next, owner);
+  const functionOf = (node) => file.above(node).find(isFunction);
+  const isOwn = !!declarator?.init && functionOf(declarator) === functionOf(next);
+  const isNew = isOwn && isCollection(bare(declarator.init));
+  const isBeingMade = owner === "this" && !calls.length && file.enclosing(guard).name.endsWith(".constructor");
+  const throws = lastOfBranch(guard).type === "ThrowStatement";
+  return isAbsent.includes(file.text(guard.test)) || (throws && (isNew || isBeingMade));
 }
 
 // A guard that leaves early moves below the next statement, if that has a lasting effect.
@@ -74,7 +89,8 @@ function* reorder(file, node) {
   if (!only.length && (next.expression.left ?? next.expression.argument)?.type !== "MemberExpression") return;
   const ended = (statement) => file.text(statement).replace(/([^;])$/, statement.consequent?.body ? "$1" : "$1;");
   const text = ended(next).replace(/^[([`]/, ";$&") + file.source.slice(node.end, next.start) + ended(node);
-  yield file.mutant("reorder", node, text, file.before(node), { span: [node.start, next.end], only });
+  const harmless = isHarmless(file, node, next, only);
+  yield file.mutant("reorder", node, text, file.before(node), { span: [node.start, next.end], only, harmless });
 }
 
 // notify(e);  =>  the same, but only the first time

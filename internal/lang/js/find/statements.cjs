@@ -1,8 +1,9 @@
 // The operators on statements.
-const { bare, contains, isFunction, isString, nameOf, onlyCalls, walk } = require("./nodes.cjs");
+const { bare, contains, isFunction, isString, literal, nameOf, onlyCalls, walk } = require("./nodes.cjs");
 
 const ASSIGN = { "+=": "-=", "-=": "+=", "++": "--", "--": "++" };
 const BREAKABLE = /^(For\w*|While|DoWhile|Switch)Statement$/;
+const NOTHING = { type: "EmptyStatement" };
 
 const yields = (node) => contains(node, /^YieldExpression$/);
 
@@ -12,7 +13,8 @@ function* assign(file, node) {
   if (!other || (node.right && isString(node.right))) return;
   const gap = node.prefix ? [node.start, node.start + 2] : file.after(node.left ?? node.argument, node.operator);
   const spaced = node.prefix && /[-+]/.test(file.source[node.start - 1]) ? ` ${other}` : other;
-  yield file.mutant("assign", node, file.swapped(node, gap, spaced), file.around(node));
+  const edit = [node, { ...node, operator: other }];
+  yield file.mutant("assign", node, file.swapped(node, gap, spaced), file.around(node), { edit });
 }
 
 // break  =>  continue, where both are about one loop
@@ -22,7 +24,9 @@ function* branch(file, node) {
   const left = file.above(node).find((outer) => BREAKABLE.test(outer.type) && hasLabel(outer));
   if (!left || left.type === "SwitchStatement") return;
   const keyword = node.type === "BreakStatement" ? "continue" : "break";
-  yield file.mutant("branch", node, node.label ? `${keyword} ${node.label.name};` : `${keyword};`, file.before(node));
+  const text = node.label ? `${keyword} ${node.label.name};` : `${keyword};`;
+  const edit = [node, { ...node, type: keyword === "break" ? "BreakStatement" : "ContinueStatement" }];
+  yield file.mutant("branch", node, text, file.before(node), { edit });
 }
 
 // notify(e);  =>  {}
@@ -33,14 +37,14 @@ function* removeStatement(file, node) {
   if (exported || callee?.type === "Super") return;
   const only = onlyCalls([node]);
   if (only.length || /^(Assignment|Update|Await)Expression$/.test(type) || operator === "delete") {
-    yield file.mutant("remove-statement", node, "{}", file.before(node), { only, shown: "" });
+    yield file.mutant("remove-statement", node, "{}", file.before(node), { only, shown: "", edit: [node, NOTHING] });
   }
 }
 
 // throw new Denied();  =>  {}
 function* swallowError(file, node) {
   if (node.type !== "ThrowStatement") return;
-  yield file.mutant("swallow-error", node, "{}", file.before(node, "always"), { shown: "" });
+  yield file.mutant("swallow-error", node, "{}", file.before(node, "always"), { shown: "", edit: [node, NOTHING] });
 }
 
 // return total;  =>  return undefined;
@@ -53,6 +57,7 @@ function* result(file, node) {
   yield file.mutant("return", node, "undefined", file.around(node, "some", true), {
     input: "a result that is not undefined",
     only: bare(node).callee ? [nameOf(node)] : [],
+    edit: [node, literal(undefined)],
   });
 }
 

@@ -33,6 +33,7 @@ type Command struct {
 	Script   string   // for Django, the file that Python runs; none for django-admin
 	Args     []string // less those that only shape the runner's report
 	Settings []string // as in NAME=value
+	Flags    []string // for Python itself, where no setting does the same
 	// Partial is set if something that could bear on the result is not known. Args is then empty, or a setting missing.
 	Partial bool
 }
@@ -92,7 +93,8 @@ var ownSetting = regexp.MustCompile(`^(PATH|HOME|TMPDIR|PWD|VIRTUAL_ENV|PYTHON(H
 func (f folder) merge(commands []Command) Command {
 	c := commands[0]
 	for _, other := range commands[1:] {
-		alike := other.Kind == c.Kind && other.Script == c.Script && slices.Equal(other.Settings, c.Settings)
+		alike := other.Kind == c.Kind && other.Script == c.Script && slices.Equal(other.Settings, c.Settings) &&
+			slices.Equal(other.Flags, c.Flags)
 		if alike && slices.Equal(other.Args, c.Args) {
 			c.Partial = c.Partial || other.Partial
 		} else if args, ok := f.unite(c.Args, other.Args); ok && alike && c.Kind == Pytest && !c.Partial && !other.Partial {

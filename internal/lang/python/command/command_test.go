@@ -36,6 +36,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 			"pytest|A=1|--ignore=tests/unit|--live|tests|--db=pg"},
 		{makefile, "test:\n\tpytest tests\n\tpytest --doctest-modules src", "pytest|tests|--doctest-modules|src"},
 		{makefile, "test:\n\tpytest -m a\n\tpytest -m b", "pytest|partial"},
+		{makefile, "test:\n\tpython -bb -X importtime -m pytest -s", "pytest|-bb|-Ximporttime|-s"},
 		{makefile, "test:\n\tpytest $(shell ls)", "pytest|partial"},
 		{makefile, "test:\n\tpytest build/tests", "pytest|partial"},
 		{makefile, "test:\n\tcd tests && pytest unit", "elsewhere|partial"},
@@ -71,7 +72,7 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 	} {
 		got := command.Of(enginetest.Layout(fmt.Sprintf("%s-- %s --\n%s\n", files, c.file, c.text)), ".")
 		kind := []string{"none", "pytest", "unittest", "django", "script", "elsewhere"}[got.Kind]
-		words := slices.Concat([]string{kind}, got.Settings, strings.Fields(got.Script), got.Args)
+		words := slices.Concat([]string{kind}, got.Settings, got.Flags, strings.Fields(got.Script), got.Args)
 		if got.Partial {
 			words = append(words, "partial")
 		}

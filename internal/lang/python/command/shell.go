@@ -89,6 +89,9 @@ var (
 	pythonFlags = map[string]string{
 		"-O": "PYTHONOPTIMIZE=1", "-OO": "PYTHONOPTIMIZE=2", "-Xdev": "PYTHONDEVMODE=1", "-Xutf8": "PYTHONUTF8=1",
 	}
+	// otherPythonFlag matches the rest of those that can change a result, and that leave the hooks their variables.
+	otherPythonFlag = regexp.MustCompile(`^-(bb?|s|P|X.+)$`)
+	isPython        = regexp.MustCompile(`(^|/)python[\d.]*$`)
 	// startsUnittest matches the call by which a test file runs itself, and any test that it names.
 	startsUnittest = regexp.MustCompile(`\bunittest\.main\((?:[^)]*\bdefaultTest=["']([\w.]+)["'])?`)
 	// startsDjango matches the text of a script that runs Django's tests.
@@ -135,6 +138,10 @@ func (f folder) commandOf(settings, words []string) Command {
 			c.Settings = append(c.Settings, warnings+strings.Join(filters, ","))
 		case pythonFlags[word] != "" || pythonFlags[before+word] != "":
 			c.Settings = append(c.Settings, cmp.Or(pythonFlags[word], pythonFlags[before+word]))
+		case before == "-X":
+			c.Flags = append(c.Flags, before+word)
+		case otherPythonFlag.MatchString(word) && slices.ContainsFunc(words[:at], isPython.MatchString):
+			c.Flags = append(c.Flags, word)
 		case setting.MatchString(word):
 			c.Settings = append(c.Settings, word)
 		}

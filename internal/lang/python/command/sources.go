@@ -41,8 +41,6 @@ var sources = []func(folder) recipe{
 // maxDepth bounds how far one name is followed to another.
 const maxDepth = 8
 
-var continuation = regexp.MustCompile(`\\\n[ \t]*`)
-
 func makeTarget(f folder) recipe {
 	r := makefile.Read(f.tree, f.dir, "test", "tests")
 	return recipe{file: makefile.Name, lines: r.Lines, settings: r.Settings}
@@ -199,7 +197,7 @@ func toxINI(f folder) recipe {
 	}
 	var keys [][]string
 	values := map[string]string{} // by the form in which another key refers to them
-	for _, section := range toxSection.FindAllStringSubmatch(continuation.ReplaceAllString(text, " ")+"\n", -1) {
+	for _, section := range toxSection.FindAllStringSubmatch(makefile.JoinLines(text)+"\n", -1) {
 		for _, key := range toxKey.FindAllStringSubmatch(section[2], -1) {
 			if values["{["+section[1]+"]"+key[1]+"}"] = strings.TrimSpace(key[2]); section[1] == "testenv" {
 				keys = append(keys, key)

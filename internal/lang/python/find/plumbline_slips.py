@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from plumbline_constants import bindings
 from plumbline_nodes import FUNCTIONS, LITERALS, contains, last_name, name_of, only_calls, targets_of
 from plumbline_tree import File, Mutant, Operator
 
@@ -65,7 +66,7 @@ def drop_argument(file: File, node: ast.AST) -> Iterator[Mutant]:
             text = without(file, node, file.source.rindex(keyword.arg.encode(), 0, start), end)
             # A decorator is an expression only from Python 3.9 on, so the probe goes round the value.
             probe = file.around(keyword.value)
-            yield file.mutant("drop-argument", node, text, probe, within=list(file.callers(keyword)))
+            yield file.mutant("drop-argument", node, text, probe, within=list(file.callers(keyword)), feeds=keyword.arg)
 
 
 def field(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -80,7 +81,7 @@ def field(file: File, node: ast.AST) -> Iterator[Mutant]:
         in_brackets = file.between(file.span(key)[1], file.span(value)[0]).strip() != ":"
         if not in_brackets and is_worth_dropping(key.value, value):
             text = without(file, node, file.span(key)[0], file.span(value)[1])
-            yield file.mutant("field", node, text, file.around(node, "always"))
+            yield file.mutant("field", node, text, file.around(node, "always"), feeds=key.value)
 
 
 def drop_guard(file: File, node: ast.AST) -> Iterator[Mutant]:
@@ -107,6 +108,18 @@ def has_lasting_effect(statement: ast.stmt) -> bool:
     return bool(only_calls([statement]))
 
 
+def is_harmless(file: File, guard: ast.If, after: ast.stmt) -> bool:
+    """Report whether a statement that runs before its guard could only crash, or change an object that is then lost."""
+    changed = getattr(after, "value") if isinstance(after, ast.Expr) else targets_of(after)[0]
+    owner = re.split(r"\W", file.text(changed))[0]
+    function = next(iter(file.scopes(guard)), file.tree)
+    setters = [getattr(file.parents[name], "value", None) for name in bindings(function).get(owner, [])]
+    is_new = isinstance(function, FUNCTIONS) and bool(setters) and all(isinstance(value, LITERALS) for value in setters)
+    is_being_made = owner == "self" and getattr(function, "name", "") == "__init__" and not isinstance(after, ast.Expr)
+    is_absent = file.text(guard.test) == f"{owner} is None"
+    return is_absent or isinstance(guard.body[-1], ast.Raise) and (is_new or is_being_made)
+
+
 def reorder(file: File, node: ast.AST) -> Iterator[Mutant]:
     """A guard that leaves early moves below the next statement, if that has a lasting effect."""
     if not isinstance(node, ast.If) or node.orelse or contains(node.test, ast.NamedExpr):
@@ -118,7 +131,8 @@ def reorder(file: File, node: ast.AST) -> Iterator[Mutant]:
     if has_lasting_effect(after) and alone_on_its_lines(file, after):
         (start, middle), (resumed, end) = file.span(node), file.span(after)
         text = file.text(after) + file.between(middle, resumed).lstrip(" \t;") + file.text(node)
-        yield file.mutant("reorder", node, text, file.before(node), (start, end), only=only_calls([after]))
+        harmless = is_harmless(file, node, after)
+        yield file.mutant("reorder", node, text, file.before(node), (start, end), only=only_calls([after]), harmless=harmless)
 
 
 def once(file: File, node: ast.AST) -> Iterator[Mutant]:

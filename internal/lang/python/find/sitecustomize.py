@@ -18,6 +18,8 @@ from plumbline_encoding import Saved
 from plumbline_expressions import EXPRESSIONS
 from plumbline_slips import SLIPS
 from plumbline_statements import STATEMENTS
+from plumbline_surroundings import surroundings
+from plumbline_translation import Translations
 from plumbline_tree import File, Mutant, Probe
 
 OPERATORS = EXPRESSIONS + STATEMENTS + SLIPS
@@ -33,13 +35,16 @@ def find(path: str) -> dict[str, object]:
         return {"unread": f"this Python cannot parse it: {error}"}
     mutants: list[Mutant] = []
     printed: set[int] = set()
+    translations = Translations(file)
     for node in file.code():
         found = [mutant for operator in OPERATORS for mutant in operator(file, node)]
         if found and file.is_printed(node):
             printed.add(getattr(node, "lineno"))
-        else:
-            mutants += found
-    answer = {"tables": file.tables, "left": file.left, "printed": sorted(printed)}
+            continue
+        for mutant in found:
+            translations.add_to(mutant, node)
+            mutants.append({**surroundings(file, node, mutant), **mutant})
+    answer = {"tables": file.tables, "left": file.left, "printed": sorted(printed), "translations": translations.all()}
     if file.saved == file.source:
         return {**answer, "mutants": mutants, "prelude": prelude(file)}
     return {**answer, **as_saved(file, mutants)}

@@ -28,6 +28,10 @@ func (Runner) Open(ctx context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 	d.Driver = python.NewDriver(env, s, plugins, d.configure, command.Pytest)
 	s.Assumed = !python.IsDeclared(env, s.Dir)
 	d.Program = Find(ctx, env, s.Dir)
+	if len(d.Command.Flags) > 0 && !d.Program.InEnvironment { // pytest's own program takes none of Python's
+		interpreter := python.WithModule(ctx, env.Keeper, python.OnPath(), env.Repo.Path(s.Dir), "pytest")
+		d.Program = python.Program{Path: interpreter, Args: []string{"-m", "pytest"}}
+	}
 	if d.Program.Path == "" {
 		d.Missing = report.Usagef("the tests in %s need pytest, which is neither in a virtual environment of the "+
 			"project nor on PATH; install it, or activate its environment", env.Repo.Path(s.Dir))

@@ -14,6 +14,7 @@ import os
 import sys
 import threading
 from hashlib import sha256
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
@@ -37,6 +38,8 @@ MODE = os.environ.pop("PLUMBLINE_MODE", "")  # "early", "late", or empty for a p
 TURNS, ANSWERS = 3, 4
 UNFIT = 99  # no exit code of a runner's own
 exit_code: list[int] = []
+# In a search, the run records the calls that some tests make.
+RECORDER = import_module("plumbline_calls").recorder if (HERE / "search.json").exists() else None
 
 
 def turn() -> Turn:
@@ -46,6 +49,8 @@ def turn() -> Turn:
 
 def chooser(asked: Turn, tests: list[Identity]) -> Callable[[str], bool]:
     """Give the tests a turn's aliases, and return the function that says whether it runs the test of a name."""
+    if RECORDER:
+        return set(RECORDER.choose([test.name for test in tests])).__contains__
     only, without = set(asked["only"] or []), set(asked["without"] or [])
     for test in tests if asked["aliases"] else []:
         test.take_alias(asked["aliases"])

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"os/exec"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
@@ -55,13 +54,7 @@ func find(ctx context.Context, env *lang.Env, dir, module string) python.Program
 	if own := python.WithModule(ctx, env.Keeper, interpreters, dir, module); own != "" {
 		return python.Program{Path: own, Args: args, InEnvironment: true}
 	}
-	var onPath []string
-	for _, name := range []string{"python3", "python"} {
-		if found, err := exec.LookPath(name); err == nil {
-			onPath = append(onPath, found)
-		}
-	}
-	return python.Program{Path: python.WithModule(ctx, env.Keeper, onPath, dir, module), Args: args}
+	return python.Program{Path: python.WithModule(ctx, env.Keeper, python.OnPath(), dir, module), Args: args}
 }
 
 func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) {

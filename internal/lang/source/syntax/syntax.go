@@ -20,6 +20,7 @@ type Answer struct {
 	Kinds   string   // a letter for each token, such as [Word]
 	Offsets []int    // the start and the end of each token
 	Decls   []Decl   // the statements at the top of the file
+	Types   []int    // the start and the end of each piece that only says what type something has
 	Imports []string // the modules that it may load, also from inside functions
 	Digest  string   // of its syntax tree, without positions, comments and types
 	Error   string   // why it does not parse

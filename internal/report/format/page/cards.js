@@ -67,6 +67,7 @@ function mutantCard(m) {
     diffView(m.diff),
     missed(m) && claimView(m.claim),
     m.why && el("p", {}, m.why[0].toUpperCase() + m.why.slice(1) + "."),
+    m.evidence && el("p.message", {}, m.evidence + "."),
     m.detail && el("pre", {}, m.detail),
     m.accepted && el("p", {}, `Accepted: ${m.accepted}`),
     testList(m.sole ? "Killed only by" : "Killed by", m.killedBy),

@@ -4,7 +4,7 @@ const {
   tree, rows, problems = [], findings = [], notChecked = [], mutants = [], sources = {}, tests = [],
 } = JSON.parse(byId("data").textContent);
 
-const worstFirst = ["survived", "uncovered", "error", "skipped", "accepted", "timeout", "killed"];
+const worstFirst = ["survived", "uncovered", "error", "skipped", "accepted", "equivalent", "timeout", "killed"];
 const missed = (m) => m.status === "survived" || m.status === "uncovered";
 
 // tone is the class that colours a status.
@@ -60,7 +60,7 @@ const filter = {
   // mentions looks in a mutant's or a finding's own text.
   mentions(x) {
     if (!this.text) return true;
-    x.words ??= [x.id, `${x.file}:${x.line}`, x.function, x.operator, x.kind, x.message, x.claim, x.accepted, ...x.diff].join("\n").toLowerCase();
+    x.words ??= [x.id, `${x.file}:${x.line}`, x.function, x.operator, x.kind, x.message, x.evidence, x.claim, x.accepted, ...x.diff].join("\n").toLowerCase();
     return x.words.includes(this.text);
   },
   names(list) {

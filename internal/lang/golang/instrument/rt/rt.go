@@ -41,11 +41,11 @@ var (
 	control, openError = syscall.Open(controlPath, syscall.O_RDWR|syscall.O_APPEND|syscall.O_CLOEXEC, 0)
 	pid                = syscall.Getpid()
 
-	// A site or slot is logged once between one test's start or end and the
-	// next. The races on these are harmless: at worst an event is logged twice,
-	// or under a neighbouring test.
-	reached, differed [slots]bool
-	running           [tests]bool
+	// Sites and Slots mark those that were reached, and that differed. Each is
+	// logged once between one test's start or end and the next. The races on these
+	// are harmless: at worst an event is logged twice, or under a neighbouring test.
+	Sites, Slots [slots]bool
+	running      [tests]bool
 )
 
 func init() {
@@ -66,6 +66,9 @@ func init() {
 func word(b []byte) int32 { return int32(b[0]) | int32(b[1])<<8 | int32(b[2])<<16 | int32(b[3])<<24 }
 
 func log(kind, index int) {
+	if openError != nil {
+		return
+	}
 	var now syscall.Timeval
 	if kind < Reached {
 		syscall.Gettimeofday(&now)
@@ -87,11 +90,11 @@ func log(kind, index int) {
 //go:norace
 //go:noinline
 func Reach(site, probed int) int {
-	if !reached[site] {
+	if !Sites[site] {
 		log(Reached, site)
-		reached[site] = true
+		Sites[site] = true
 	}
-	for _, seen := range differed[site : site+probed] {
+	for _, seen := range Slots[site : site+probed] {
 		if !seen {
 			return 1
 		}
@@ -104,9 +107,9 @@ func Reach(site, probed int) int {
 //go:norace
 //go:noinline
 func Differ(slot int) {
-	if !differed[slot] {
+	if !Slots[slot] {
 		log(Differed, slot)
-		differed[slot] = true
+		Slots[slot] = true
 	}
 }
 
@@ -117,7 +120,7 @@ func Differ(slot int) {
 //go:noinline
 func Try(first, count int, probe func(slot Int) Int) {
 	for slot := first; slot < first+count; slot++ {
-		if !differed[slot] && try(slot, probe) != 0 {
+		if !Slots[slot] && try(slot, probe) != 0 {
 			Differ(slot)
 		}
 	}
@@ -177,11 +180,11 @@ func mark(kind, index int) {
 	running[index] = kind == Started
 	log(kind, index)
 	if Mutant == Recording {
-		for i := range reached {
-			reached[i] = false
+		for i := range Sites {
+			Sites[i] = false
 		}
-		for i := range differed {
-			differed[i] = false
+		for i := range Slots {
+			Slots[i] = false
 		}
 	}
 }

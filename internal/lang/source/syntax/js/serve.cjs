@@ -5,6 +5,7 @@ const { digest } = require("./digest.cjs");
 const { outline } = require("./outline.cjs");
 const { readTokens } = require("./tokens.cjs");
 const { importsOf, walk } = require("./tree.cjs");
+const { typeRanges } = require("./types.cjs");
 
 function answer({ want, name, text: encoded }) {
   const bytes = Buffer.from(encoded ?? "", "base64");
@@ -24,6 +25,7 @@ function answer({ want, name, text: encoded }) {
   return {
     kinds: tokens.map((token) => token.kind).join(""),
     offsets: tokens.flatMap((token) => [inBytes[token.start], inBytes[token.end]]),
+    types: typeRanges(nodes, tokens).flat().map((offset) => inBytes[offset]),
     decls: outline(program, tokens).map(convert),
     imports: importsOf(nodes),
   };

@@ -2,7 +2,7 @@
 const { markupOf } = require("./tree.cjs");
 
 const KINDS = { name: "w", jsxName: "w", num: "n", bigint: "n", string: "q", regexp: "r", jsxText: "j" };
-const STATEMENT = /Statement$|Declaration$|^(PropertyDefinition|AccessorProperty)$/;
+const STATEMENT = /Statement$|(?<!Parameter)Declaration$|^(PropertyDefinition|AccessorProperty)$/;
 // Without an end between them, a statement that ends in the first would go on with any other,
 // and any statement would go on with one that starts with the second.
 const TAKES_MORE = /^(return|yield|break|continue|async|get|set|static)$/;

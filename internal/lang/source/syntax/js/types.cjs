@@ -1,4 +1,4 @@
-// Finds the types that a compiler turns into code: those of Vue's macros, and those under decorators.
+// Finds a program's types, and those that a compiler turns into code: in Vue's macros, and under decorators.
 const { walk } = require("./tree.cjs");
 
 const VUE_MACRO = /^define(Props|Emits|Model)$/;
@@ -54,4 +54,20 @@ function runTimeTypes(program) {
   });
 }
 
-module.exports = { runTimeTypes };
+const TYPE_PART = /^(TS)?Type(Annotation|Parameter(Declaration|Instantiation))$/;
+
+// typeRanges returns the start and end of each piece that only says what type something has.
+function typeRanges(nodes, tokens) {
+  const previous = new Map(tokens.slice(1).map((token, i) => [token.start, tokens[i]]));
+  const withLead = (node, lead) => {
+    const token = previous.get(node.start);
+    return [[lead.test(token?.text) ? token.start : node.start, node.end]];
+  };
+  return nodes.flatMap((node) => {
+    if (TYPE_PART.test(node.type)) return withLead(node, /Annotation$/.test(node.type) ? /^\?$/ : /^$/);
+    if (/^TS(As|Satisfies)Expression$/.test(node.type)) return withLead(node.typeAnnotation, /^(as|satisfies)$/);
+    return node.type === "TSNonNullExpression" ? [[node.end - 1, node.end]] : [];
+  });
+}
+
+module.exports = { runTimeTypes, typeRanges };

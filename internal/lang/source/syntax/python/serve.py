@@ -271,6 +271,45 @@ class Outliner:
         return decl
 
 
+def is_about_types(node: ast.AST) -> bool:
+    """Tells a statement that is there for a type checker."""
+    if isinstance(node, ast.If):
+        return last_name(node.test) == "TYPE_CHECKING" and not node.orelse
+    if isinstance(node, FUNCTIONS):
+        return any(last_name(decorator) == "overload" for decorator in node.decorator_list)
+    if isinstance(node, ast.AnnAssign):
+        return last_name(node.annotation) == "TypeAlias"
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
+        return last_name(node.value) in ("TypeVar", "TypeVarTuple", "ParamSpec", "NewType")
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Subscript):
+        return last_name(node.value.value) in ("Union", "Optional", "Callable")
+    return type(node).__name__ == "TypeAlias"
+
+
+def type_ranges(source: Source, tree: ast.Module, tokens: list[Token]) -> Iterator[tuple[int, int]]:
+    """Yields the start and end of each piece that only says what type something has."""
+    leads = [token.start for token in tokens if token.text in (":", "->")]
+    words = {token.text for token in tokens}
+    casts = "cast" in words and not words.isdisjoint(TYPE_MODULES)  # other libraries have a cast too
+    for node in ast.walk(tree):
+        annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        if annotation:
+            yield leads[bisect.bisect_left(leads, source.start(annotation)) - 1], source.end(annotation)
+        if isinstance(node, ast.stmt) and is_about_types(node):
+            first = source.start((getattr(node, "decorator_list", None) or [node])[0])
+            yield first - isinstance(node, FUNCTIONS), source.end(node)  # with a decorator's sign
+        elif isinstance(node, ast.ClassDef):
+            yield from ((source.end(b.value), source.end(b)) for b in node.bases if isinstance(b, ast.Subscript))
+        elif casts and isinstance(node, ast.Call) and len(node.args) == 2 and is_cast(node.func):
+            yield source.start(node), source.start(node.args[1])
+            yield source.end(node.args[1]), source.end(node)
+
+
+def is_cast(function: ast.expr) -> bool:
+    owner = getattr(function.value, "id", "") if isinstance(function, ast.Attribute) else "typing"
+    return owner in ("t", *TYPE_MODULES) and not isinstance(function, ast.Call) and last_name(function) == "cast"
+
+
 def outline(source: Source) -> dict[str, object]:
     tree = source.parse()
     code, remarks = read_tokens(source)
@@ -278,6 +317,7 @@ def outline(source: Source) -> dict[str, object]:
     return {
         "kinds": "".join([token.kind for token in tokens]),
         "offsets": [offset for token in tokens for offset in token[1:3]],
+        "types": [offset for piece in type_ranges(source, tree, code) for offset in piece],
         "decls": Outliner(source, code).block(tree.body),
         "imports": modules_of(tree),
     }
@@ -298,6 +338,23 @@ def erase_annotations(body: list[ast.stmt]) -> None:
                 node.returns = None
                 for parameter in parameters_of(node):
                     parameter.annotation = None
+            erase_local_annotations(node)
+
+
+def erase_local_annotations(node: ast.AST) -> None:
+    """Makes plain assignments of the annotated ones in a function. Nothing can read those annotations."""
+    for field in ("body", "orelse", "finalbody"):
+        block = getattr(node, field, [])
+        for i, inner in enumerate(block):
+            if isinstance(inner, ast.AnnAssign) and inner.value:
+                block[i] = ast.Assign([inner.target], inner.value, None)
+            elif isinstance(inner, ast.AnnAssign):
+                inner.annotation = ast.Constant(None, None)
+    for inner in inner_statements(node):
+        if isinstance(inner, DEFINITIONS):
+            erase_annotations([inner])
+        else:
+            erase_local_annotations(inner)
 
 
 def digest(source: Source) -> dict[str, object]:

@@ -1,17 +1,16 @@
-package interpreted
+package source
 
 import (
 	"regexp"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config/ignore"
-	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// ignoresOf returns a file's ignore comments. One after code covers that line. One on a line of its own covers
-// the line below, with all that is indented under it.
-func ignoresOf(f *source.File) (found []mutant.Ignore, err error) {
+// Ignores returns a file's ignore comments, by its indentation. One after code covers that line. One on a line of its
+// own covers the line below, with all that is indented under it.
+func (f *File) Ignores() (found []mutant.Ignore, err error) {
 	lines := strings.Split(string(f.Text), "\n")
 	for _, comment := range f.Comments {
 		text := string(f.Text[comment.Start:comment.End])

@@ -1,0 +1,165 @@
+//go:build go1.21
+
+package search
+
+import (
+	"math/bits"
+	"math/rand"
+	"reflect"
+	"slices"
+)
+
+// The budgets, in inputs. Effort multiplies them.
+const (
+	inputsToExplore = 1500 // for a place, and twice as many again if some of its blocks have not run
+	inputsToHunt    = 2500 // for each change
+)
+
+// usualSteps is the most that an input may take on the real code.
+const usualSteps = 20000
+
+// An explorer keeps the inputs that have shown something new of a place.
+type explorer struct {
+	*generator
+	entries  []int
+	complete bool    // they show all that the place does
+	kept     corpus  // those that have run some block more often than any before them
+	near     corpus  // by their way through the changed functions
+	closest  corpus  // in a hunt, those that reach the change
+	counts   []uint8 // by block, a bit for each order of magnitude of its runs
+	left     int     // inputs
+	stopped  bool    // an input that entered the changed functions was about to touch the world outside
+	// visit is told of each input that the real code takes, and that enters them.
+	visit func(input *node, real *result, path uint64)
+}
+
+// explore finds inputs that reach the blocks of a place.
+func explore(w *world, place *Place) *explorer {
+	e := &explorer{generator: newGenerator(w, place), counts: make([]uint8, len(hits))}
+	e.visit = func(*node, *result, uint64) {}
+	for i, group := range place.Entries {
+		e.entries = slices.DeleteFunc(slices.Clone(group), func(f int) bool { return !w.canCall(f, 0, maxDepth) })
+		e.complete = i < place.Sufficient && len(e.entries) == len(group)
+		if e.spend(inputsToExplore * w.Effort); !e.near.isEmpty() {
+			if e.share(place.Blocks) < 100 {
+				e.spend(2 * inputsToExplore * w.Effort)
+			}
+			break
+		}
+	}
+	return e
+}
+
+// fork returns an explorer that goes on from here, and leaves this one as it is.
+func (e *explorer) fork() *explorer {
+	next, g := *e, *e.generator
+	g.Rand = rand.New(rand.NewSource(2))
+	next.generator, next.counts, next.kept, next.near = &g, slices.Clone(e.counts), e.kept.clone(), e.near.clone()
+	return &next
+}
+
+// spend tries so many inputs, or until visit sets left to 0.
+func (e *explorer) spend(inputs int) {
+	for e.left = inputs; e.left > 0 && len(e.entries) > 0; {
+		parents := &e.kept
+		if !e.closest.isEmpty() && !e.oneIn(4) {
+			parents = &e.closest
+		} else if !e.near.isEmpty() && !e.oneIn(8) {
+			parents = &e.near
+		}
+		switch {
+		case e.kept.isEmpty() || parents != &e.closest && e.oneIn(4):
+			e.try(e.input(pick(e.generator, e.entries)))
+		case e.oneIn(20):
+			e.bisect(parents.pick(e.generator))
+		case e.oneIn(20) && len(e.entries) > 1:
+			e.try(e.withArgumentsOf(parents.pick(e.generator), pick(e.generator, e.entries)))
+		default:
+			e.try(e.varied(parents.pick(e.generator), e.kept.inputs))
+		}
+	}
+}
+
+// try runs an input on the real code, and returns a sum of the path that it took through the changed functions.
+func (e *explorer) try(input *node) (path uint64) {
+	e.left--
+	r := e.run(e.real, input, usualSteps)
+	enters := slices.ContainsFunc(e.place.Blocks, func(block int) bool { return hits[block] > 0 })
+	if e.stopped = e.stopped || enters && r.ending == stopped; r.ending > refused {
+		return 0
+	}
+	isNew, whole := false, uint64(input.f)
+	for block, runs := range hits {
+		if runs > 0 && block > 0 {
+			bit := uint8(1) << min(bits.Len8(runs), 4)
+			isNew, whole = isNew || e.counts[block]&bit == 0, mix(whole, uint64(block))
+			e.counts[block] |= bit
+		}
+	}
+	for _, block := range e.place.Blocks {
+		path = mix(path, uint64(min(hits[block], 2)))
+	}
+	for _, v := range r.values { // a comparison that is returned has no block
+		if v.Kind() == reflect.Bool {
+			path = mix(path, sumOfBool(v.Bool()))
+		}
+	}
+	if _, known := e.kept.byWay[whole]; isNew || known {
+		e.kept.add(whole, input)
+	}
+	if way := mix(path, uint64(input.f)); enters {
+		if isNew {
+			e.near.add(whole, input)
+		}
+		e.near.add(way, input)
+		e.visit(input, r, way)
+	}
+	return path
+}
+
+// bisect moves one of an input's numbers, and if the path then changes, finds the very value at which it does.
+// So a limit is met also where the code computes what it compares.
+func (e *explorer) bisect(parent *node) {
+	var numbers []int
+	for i, n := range parent.values(nil) {
+		if n.isNumber() {
+			numbers = append(numbers, i)
+		}
+	}
+	if len(numbers) == 0 {
+		return
+	}
+	at := pick(e.generator, numbers)
+	pathWith := func(value int64) uint64 {
+		input := parent.clone()
+		e.setNumber(input.values(nil)[at], whole(value))
+		return e.try(input)
+	}
+	from := parent.values(nil)[at].value.Int
+	to := pick(e.generator, []int64{0, -from - 1, 2*from + 10, 10*from + 100, e.number().Int})
+	if parent.values(nil)[at].typ.Kind() == reflect.Int64 && e.oneIn(2) { // a time, it may be
+		to = from + 1<<(10+e.Intn(24))
+	}
+	path := pathWith(from)
+	if pathWith(to) == path {
+		return
+	}
+	for e.left > 0 {
+		if middle := from>>1 + to>>1 + from&to&1; middle == from || middle == to {
+			return
+		} else if pathWith(middle) == path {
+			from = middle
+		} else {
+			to = middle
+		}
+	}
+}
+
+// share returns the part of some blocks that have run, in percent.
+func (e *explorer) share(blocks []int) int {
+	ran := slices.DeleteFunc(slices.Clone(blocks), func(block int) bool { return e.counts[block] == 0 })
+	if len(blocks) == 0 {
+		return 100
+	}
+	return 100 * len(ran) / len(blocks)
+}

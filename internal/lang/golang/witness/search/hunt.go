@@ -1,0 +1,201 @@
+//go:build go1.21
+
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// What a search must have seen to be thorough.
+const (
+	enoughInputs  = 200 // distinct ones that reach the change
+	enoughRepeats = 10  // or else so many runs for each of them: there are hardly any others
+	mostBlocks    = 70  // percent of the function's
+)
+
+const (
+	// repeats is how often both sides of a witness must give the same results. A small map keeps its order in 7 runs of 8.
+	repeats = 40
+	// endlessSteps is what a run must use up to count as endless.
+	endlessSteps = 1 << 20
+	// maxFollowUps bounds the inputs that get more calls after them, to show a difference in unexported fields.
+	maxFollowUps = 12
+)
+
+// A hunter looks for a witness to one change.
+type hunter struct {
+	*explorer
+	Change
+	answer    Answer
+	reaching  map[uint64]bool // the keys of the inputs that reach it
+	runs      int             // of those inputs
+	hidden    int             // inputs that have left a difference which no result has shown
+	unbounded bool            // some of those inputs have a number or a string, so there are many more
+	doubtful  bool            // some difference may have gone unseen
+}
+
+// hunt goes on from the inputs that are kept.
+func (e *explorer) hunt(c Change) Answer {
+	h := &hunter{explorer: e.fork(), Change: c, reaching: map[uint64]bool{}}
+	h.visit, h.left = h.tryChange, 1+len(e.near.inputs)
+	for _, input := range e.near.inputs {
+		if h.answer.Call == "" {
+			h.try(input)
+		}
+	}
+	if h.answer.Call == "" && len(h.reaching) > 0 {
+		h.spend(inputsToHunt * h.Effort)
+	}
+	if h.answer.ID = c.ID; h.answer.Call == "" && h.isThorough() {
+		h.answer.Tried = len(h.reaching)
+	}
+	return h.answer
+}
+
+func (h *hunter) isThorough() bool {
+	share := min(h.share(h.place.Blocks), h.share(h.place.VariantBlocks))
+	if !h.complete || h.stopped || h.doubtful || h.hidden > 0 || h.share(h.Blocks) < 100 || len(h.reaching) == 0 {
+		return false
+	} else if share == 100 && !h.unbounded && h.runs >= enoughRepeats*len(h.reaching) {
+		return h.runs >= enoughInputs
+	}
+	return len(h.reaching) >= enoughInputs && (share == 100 || share >= mostBlocks && h.Slot > 0)
+}
+
+// tryChange runs an input with the change, and keeps it close at hand if it has come near to showing that.
+func (h *hunter) tryChange(input *node, real *result, path uint64) {
+	key := input.key()
+	if h.reaching[key] {
+		h.runs++
+		return
+	}
+	reaches, differs := h.probe(input)
+	if !reaches || h.answer.Call != "" {
+		return
+	}
+	h.reaching[key], h.runs = true, h.runs+1
+	h.unbounded = h.unbounded || slices.ContainsFunc(input.values(nil), func(n *node) bool {
+		return n.isNumber() || n.value.IsText && n.name == ""
+	})
+	h.closest.add(mix(path, sumOfBool(differs)), input)
+	changed := h.runChanged(input, real)
+	for _, block := range h.place.VariantBlocks {
+		h.counts[block] |= hits[block]
+	}
+	switch d := h.compare(real, changed); {
+	case d.isSeen():
+		h.settle(input)
+	case changed.ending == unprepared:
+		h.doubtful = true
+		h.settleAny(h.earlierCalls(input))
+	case d.hidden:
+		if h.hidden++; h.hidden <= maxFollowUps*h.Effort {
+			h.settleAny(h.followUps(input))
+		}
+		h.closest.add(^path, input)
+	default:
+		h.doubtful = h.doubtful || d.unknown
+	}
+}
+
+// probe runs an input with a mutant's function recording.
+func (h *hunter) probe(input *node) (reaches, differs bool) {
+	if h.Slot == 0 {
+		return true, true
+	}
+	h.Reached[h.Site], h.Differed[h.Slot] = false, false
+	h.runSwitched(-1, input, 10*usualSteps)
+	return h.Reached[h.Site], h.Differed[h.Slot]
+}
+
+func (h *hunter) runSwitched(slot int, input *node, steps int64) *result {
+	*h.Mutant, h.Switches.Gate[h.Change.Gate] = int32(slot), true
+	defer func() { *h.Mutant, h.Switches.Gate[h.Change.Gate] = 0, false }()
+	return h.run(h.real, input, steps)
+}
+
+func (h *hunter) runChanged(input *node, real *result) *result {
+	return h.runChangedFor(input, usualSteps+50*real.steps)
+}
+
+func (h *hunter) runChangedFor(input *node, steps int64) *result {
+	if h.Slot == 0 {
+		return h.run(h.variant, input, steps)
+	}
+	return h.runSwitched(h.Slot, input, steps)
+}
+
+// differenceOn runs both sides.
+func (h *hunter) differenceOn(input *node) difference {
+	real := h.run(h.real, input, usualSteps)
+	if real.ending > refused {
+		return difference{}
+	}
+	return h.compare(real, h.runChanged(input, real))
+}
+
+// followUps returns an input with each method after it that could show what it has left.
+func (h *hunter) followUps(input *node) (longer []*node) {
+	for _, subject := range h.subjectsAfter(input) {
+		for _, f := range h.methods[pointedTo(subject.typ)] {
+			for try := 0; try < min(4, 3*h.signature(f).NumIn()-2); try++ {
+				if call := h.callOn(subject, f); call != nil {
+					longer = append(longer, call)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(longer, func(a, b *node) int { return len(a.parts) - len(b.parts) })
+	return longer
+}
+
+func (h *hunter) settleAny(inputs []*node) {
+	for _, input := range inputs {
+		if h.answer.Call == "" && h.differenceOn(input).isSeen() {
+			h.settle(input)
+		}
+	}
+}
+
+// settle makes the answer of an input that shows a difference, if it always shows the same.
+func (h *hunter) settle(input *node) {
+	h.doubtful = true
+	if !h.isSteady(input) {
+		return
+	}
+	if small := h.shrink(input); h.isSteady(small) {
+		input = small
+	}
+	d := h.differenceOn(input)
+	if d.mutated == endless && h.runChangedFor(input, endlessSteps).ending != exhausted {
+		return
+	}
+	h.answer, h.left = Answer{Call: h.source(input, d), Got: d.got, Mutated: d.mutated}, 0
+}
+
+func (h *hunter) isSteady(input *node) bool {
+	first := h.differenceOn(input)
+	for i := 0; i < repeats; i++ {
+		if h.differenceOn(input) != first {
+			return false
+		}
+	}
+	return first.isSeen()
+}
+
+// The results that are no values, as a report has them.
+const (
+	endless = "never ends"
+	panics  = "panics: "
+)
+
+// describe says how a run has ended that gave no values.
+func describe(r *result) string {
+	if r.ending == exhausted {
+		return endless
+	}
+	message, _, _ := strings.Cut(fmt.Sprint(r.panicked), "\n")
+	return panics + clipped(strings.TrimPrefix(message, "runtime error: "))
+}

@@ -1,0 +1,154 @@
+//go:build go1.21
+
+package search
+
+import (
+	"math"
+	"slices"
+	"unicode/utf8"
+)
+
+// maxShrinks bounds the smaller inputs that are tried for one witness.
+const maxShrinks = 1500
+
+// shrink returns the simplest input that it finds which still shows a difference.
+func (h *hunter) shrink(input *node) *node {
+	left := maxShrinks
+	accept := func(smaller *node) bool {
+		if left <= 0 || smaller.size() >= input.size() {
+			return false
+		}
+		if left--; !h.differenceOn(smaller).isSeen() {
+			return false
+		}
+		input = smaller
+		return true
+	}
+	for shrunk := true; shrunk; {
+		shrunk = slices.ContainsFunc(h.earlierCalls(input), accept) || slices.ContainsFunc(alikeChanged(input), accept)
+		for at := 0; at < len(input.values(nil)) && left > 0; at++ {
+			for slices.ContainsFunc(simpler(input.values(nil)[at]), func(part *node) bool {
+				smaller := input.clone()
+				smaller.values(nil)[at].become(part)
+				return accept(smaller)
+			}) {
+				shrunk = true
+			}
+		}
+	}
+	return input
+}
+
+// earlierCalls returns each call that prepares an input, as an input of its own.
+func (w *world) earlierCalls(input *node) (calls []*node) {
+	for _, n := range input.values(nil) {
+		if n.form == callForm && n.f < len(w.real.Funcs) {
+			calls = append(calls, &node{form: callForm, f: n.f, typ: n.typ, parts: n.parts})
+		}
+		for i, step := range n.then {
+			receiver := *n
+			receiver.then, receiver.field = n.then[:i], ""
+			parts := append([]*node{&receiver}, step.parts...)
+			calls = append(calls, &node{form: callForm, f: step.f, typ: step.typ, parts: parts})
+		}
+	}
+	return calls
+}
+
+// alikeChanged returns the input with all of some equal literals made simpler at once, since a tie needs them equal.
+func alikeChanged(input *node) (inputs []*node) {
+	values := input.values(nil)
+	isLike := func(n *node) func(*node) bool {
+		return func(other *node) bool {
+			return other.form == literalForm && other.typ == n.typ && other.name == "" &&
+				other.value.Float == n.value.Float && string(other.value.Text) == string(n.value.Text)
+		}
+	}
+	for at, n := range values {
+		if slices.IndexFunc(values, isLike(n)) != at || !slices.ContainsFunc(values[at+1:], isLike(n)) {
+			continue
+		}
+		for _, part := range simpler(n) {
+			smaller := input.clone()
+			for _, other := range smaller.values(nil) {
+				if isLike(n)(other) {
+					other.value = part.value
+				}
+			}
+			inputs = append(inputs, smaller)
+		}
+	}
+	return inputs
+}
+
+// simpler returns expressions to try in the place of one, the simplest first.
+func simpler(n *node) (found []*node) {
+	add := func(edit func(*node)) {
+		c := *n
+		edit(&c)
+		found = append(found, &c)
+	}
+	for _, below := range n.values(nil) {
+		if below.typ == n.typ {
+			found = append(found, below)
+		}
+	}
+	for _, then := range shorter(n.then, 1) {
+		add(func(c *node) { c.then = then })
+	}
+	width := map[form]int{listForm: 1, structForm: 1, mapForm: 2}[n.form]
+	for _, parts := range shorter(n.parts, width) {
+		add(func(c *node) { c.parts = parts })
+	}
+	if n.form != literalForm || n.name != "" {
+		return found
+	}
+	for _, s := range simplerTexts(n.value.Text) {
+		add(func(c *node) { c.value = text(s) })
+	}
+	if value := n.value.Int; n.isNumber() {
+		if isFloat(n.typ) {
+			value = int64(max(-1<<62, min(math.Round(n.value.Float), 1<<62)))
+		}
+		for _, less := range []int64{0, 1, 2, 10, 100, value / 10, value / 2, -value, value - value/8, value - 1, value} {
+			add(func(c *node) { c.setNumber(whole(less)) })
+		}
+	} else if value != 0 {
+		add(func(c *node) { c.value = whole(0) })
+	}
+	return found
+}
+
+// shorter returns a list less each of its halves, quarters and so on. Its items have a width; with 0 it stays whole.
+func shorter[T any](list []T, width int) (found [][]T) {
+	for length := len(list) / max(1, width); length > 0 && width > 0; length /= 2 {
+		for from := 0; from < len(list) && len(found) < 64; from += length * width {
+			found = append(found, append(slices.Clone(list[:from]), list[min(len(list), from+length*width):]...))
+		}
+	}
+	return found
+}
+
+func simplerTexts(b []byte) []string {
+	found := []string{"a"}
+	if !utf8.Valid(b) {
+		for _, s := range shorter(b, 1) {
+			found = append(found, string(s))
+		}
+		return found
+	}
+	letters := []rune(string(b))
+	for _, s := range shorter(letters, 1) {
+		found = append(found, string(s))
+	}
+	for i := 0; i < len(letters) && i < 24; i++ {
+		plain, before, after := "a", string(letters[:i]), string(letters[i+1:])
+		if '0' <= letters[i] && letters[i] <= '9' {
+			plain = "1"
+		}
+		if found = append(found, before+plain+after); i+1 < len(letters) {
+			found = append(found, before+string(letters[i+2:]))
+		}
+	}
+	return found
+}

@@ -1,0 +1,147 @@
+"""Runs inputs on both sides, and turns one on which they differ into a witness: simple, narrow, and repeatable."""
+
+from __future__ import annotations
+
+import ast
+import math
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from plumbline_side import Load, Side
+from plumbline_site import Site
+from plumbline_terms import Program, Term, Unknown, program_of
+from plumbline_trace import Outcome
+from plumbline_vary import simpler
+from plumbline_views import CRASHES, ENDLESS, RAISES, RESULT, SHORT
+
+STEPS = 20_000  # an input on which the real code takes more is dropped
+STEPS_OF_ENDLESS = 500_000
+MAX_SHRINKS, BATCH = 400, 16
+MAX_CALL, MAX_RESULT = 1200, 400
+
+
+class Sides(NamedTuple):
+    real: Side
+    changed: Side
+    # These have other clocks and other orders of sets.
+    real_again: list[Side]
+    changed_again: Side
+
+
+class Trial(NamedTuple):
+    term: Term
+    real: Outcome
+    changed: Outcome | None  # None if the input is of no use, or does not get near the change
+
+    def differences(self) -> list[str]:
+        """Return the expressions that may show one, the likeliest to read well first."""
+        if not self.changed or not self.changed.views or self.real.crashed or self.real.views == self.changed.views:
+            return []
+        real, changed = self.real.views, self.changed.views
+        found = [f"{path} is None" for path, text in changed.items() if text == "None" and path not in real and any(path in p for p in real)]
+        own = [path for path, text in real.items() if not text.startswith(CRASHES) and differ(text, changed.get(path))]
+        return found + sorted(own, key=lambda path: (path.startswith("type("), path not in changed and path[:5] != "bool(", len(real[path]) > SHORT))
+
+
+def differ(got: str, mutated: str | None) -> bool:
+    """Report whether a test that expects one text would plainly fail on the other. 1 is equal to 1.0 and to True."""
+    if got == mutated or 'float("nan")' in got:
+        return False
+    with suppress(ValueError, SyntaxError, TypeError, OverflowError):  # one is not a literal
+        return not alike(ast.literal_eval(got), ast.literal_eval(mutated or ""))
+    return True
+
+
+def alike(a: Any, b: Any) -> bool:
+    if isinstance(a, float) and isinstance(b, float):
+        return math.isclose(a, b, abs_tol=1e-12)
+    if isinstance(a, (list, tuple)) and type(a) is type(b):
+        return len(a) == len(b) and all(map(alike, a, b))
+    return bool(a == b)
+
+
+class Pair:
+    """The two sides of one job."""
+
+    def __init__(self, sides: Sides, sites: list[Site], real: Load, changed: Load) -> None:
+        self.sides, self.real, self.changed = sides, real, changed
+        self.at_import = any(site.at_import for site in sites)
+        self.inserts = any(site.adds_lines or not site.real.changed for site in sites)  # so the real side may not see it reached
+        self.real_watches = {site.file: site.real.watch for site in sites}
+        self.changed_watches = {site.file: site.other.watch for site in sites}
+
+    def reset(self) -> bool:
+        return self.sides.real.load(self.real) and self.sides.changed.load(self.changed)
+
+    def run(self, terms: list[Term], known: set[str]) -> list[Trial]:
+        """Run those whose text is not known yet."""
+        inputs = []
+        for term in terms:
+            with suppress(Unknown):
+                program = program_of(term, keep=True)
+                if program.text not in known:
+                    known.add(program.text)
+                    inputs.append((term, program))
+        real = self.sides.real.run([(program, STEPS) for _, program in inputs], self.real_watches)
+        near = [at for at, o in enumerate(real) if o.views and o.steps <= STEPS and (o.after or o.lines and self.inserts or self.at_import)]
+        changed = self.sides.changed.run([(inputs[at][1], 2000 + 20 * real[at].steps) for at in near], self.changed_watches)
+        by_input = dict(zip(near, changed))
+        return [Trial(term, real[at], by_input.get(at)) for at, (term, _) in enumerate(inputs)]
+
+    def shrink(self, trial: Trial) -> Trial:
+        known: set[str] = set()
+        terms = simpler(trial.term)
+        while terms and len(known) < MAX_SHRINKS:
+            better = [t for t in self.run(terms[:BATCH], known) if t.differences() and weakness(t) <= weakness(trial)]
+            trial, terms = (better[0], simpler(better[0].term)) if better else (trial, terms[BATCH:])
+            known.difference_update(program_of(t.term, keep=True).text for t in better[1:])
+        return trial
+
+    def witness(self, trial: Trial) -> dict[str, str] | None:
+        """The text of a witness is run as it stands, twice in each of some new processes."""
+        for program in list(narrowed(trial))[:3]:
+            got = repeated(self.sides.real, self.real, program, STEPS)
+            if not got or got.startswith(CRASHES) or got == ENDLESS or got.endswith("(...)") or len(got) > MAX_RESULT:
+                continue
+            mutated = repeated(self.sides.changed, self.changed, program, STEPS_OF_ENDLESS)
+            if not mutated or not differ(got, mutated.replace(CRASHES, RAISES, 1)) or len(mutated) > MAX_RESULT:
+                continue
+            if any(len(value) > 7 and value in got + mutated for value in os.environ.values()):
+                continue
+            if any(repeated(side, self.real, program, STEPS) != got for side in self.sides.real_again):
+                continue
+            if mutated == ENDLESS or repeated(self.sides.changed_again, self.changed, program, STEPS_OF_ENDLESS) == mutated:
+                return {"call": program.text, "got": got, "mutated": re.sub("^" + CRASHES, RAISES, mutated)}
+        return None
+
+
+def weakness(trial: Trial) -> tuple[bool, int]:
+    """A difference between values, with no clock on the way, is the best evidence. A run that seems to be endless may only be slow."""
+    results = [outcome.views.get(RESULT, "") for outcome in (trial.real, trial.changed) if outcome]
+    return trial.real.doubtful, 2 if ENDLESS in results else any(result.startswith((RAISES, CRASHES)) for result in results)
+
+
+def narrowed(trial: Trial) -> Iterator[Program]:
+    plain, kept = program_of(trial.term), program_of(trial.term, keep=True)
+    for path in trial.differences():
+        if RESULT in path:
+            text = path.replace(RESULT, plain.expression)
+            in_brackets = path == RESULT and isinstance(ast.parse(text, mode="eval").body, (ast.Compare, ast.BinOp, ast.UnaryOp))
+            program = plain._replace(expression=text[1:-1] if in_brackets else text)
+        else:
+            first = () if kept.expression in kept.variables else (kept.expression,)
+            consumed = [view.replace(RESULT, kept.expression) for view in trial.real.views if view in (f"list({RESULT})", f"asyncio.run({RESULT})")]
+            program = kept._replace(statements=(*kept.statements, *(consumed or first)), expression=path)
+        if len(program.text) <= MAX_CALL:
+            yield program
+
+
+def repeated(side: Side, load: Load, program: Program, limit: int) -> str | None:
+    """Return a program's result, if it is the same the second time."""
+    if not side.load(load):
+        return None
+    first = side.run([(program, limit)], {}, exact=True)[0].views.get(RESULT)
+    return first if first == ENDLESS or first == side.run([(program, limit)], {}, exact=True)[0].views.get(RESULT) else None

@@ -1,0 +1,41 @@
+package mutate
+
+import (
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A standing says how strongly the evidence calls for a test of a missed mutant. The strongest comes first.
+type standing int
+
+const (
+	witnessed  standing = iota // an input shows the difference
+	unsearched                 // nothing speaks against it
+	searched                   // a thorough search found no difference
+	benign                     // it is of a sort that is seldom worth a test
+	noisy                      // it only changes logging or the like
+)
+
+func standingOf(m report.Mutant) standing {
+	switch {
+	case m.Noise != "":
+		return noisy
+	case m.Witness != nil:
+		return witnessed
+	case m.Tried > 0:
+		return searched
+	case m.Benign != "":
+		return benign
+	}
+	return unsearched
+}
+
+// fails reports whether a missed mutant makes a finding that fails.
+func fails(m report.Mutant) bool { return standingOf(m) <= unsearched }
+
+// MayShowGap reports whether a mutant makes a finding that fails, or has no verdict.
+func MayShowGap(m report.Mutant) bool {
+	if m.Status.Missed() {
+		return open(m) && fails(m)
+	}
+	return !m.Status.Detected() && m.Accepted == ""
+}
