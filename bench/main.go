@@ -1,5 +1,6 @@
 // Bench runs Plumbline beside gremlins on published modules, and prints a table
 // of their speeds. With -time it runs one of the other benchmarks instead.
+// "bench replay" runs check on real changes, and counts its verdicts.
 //
 // Run it from the repository's root on an idle machine; docs/performance.md has the method.
 package main
@@ -31,20 +32,29 @@ var (
 )
 
 func main() {
-	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
-	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
-	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, analysis, "+
-		"gate, sandbox, python or typescript")
-	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := bench(ctx, max(1, *runs), *only, *timed)
+	var err error
+	if len(os.Args) > 1 && os.Args[1] == "replay" {
+		err = replay(ctx, os.Args[2:])
+	} else {
+		err = bench(ctx)
+	}
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func bench(ctx context.Context, runs int, only, timed string) error {
+func bench(ctx context.Context) error {
+	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
+	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
+	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, analysis, "+
+		"gate, sandbox, python or typescript")
+	flag.Parse()
+	return timeOne(ctx, max(1, *runs), *only, *timed)
+}
+
+func timeOne(ctx context.Context, runs int, only, timed string) error {
 	modules := slices.DeleteFunc(slices.Clone(raced), func(m module) bool { return only != "" && m.name != only })
 	if len(modules) == 0 {
 		return fmt.Errorf("no module is called %q", only)

@@ -109,7 +109,8 @@ func (b workbench) plumbline(dir string, args ...string) (measured, error) {
 	}
 	defer os.RemoveAll(copies)
 	var stdout, stderr bytes.Buffer
-	cmd := b.command(dir, b.tool("plumbline"), append([]string{"mutate", "--jobs", "2", "--json"}, args...)...)
+	args = append([]string{"mutate", "--jobs", "2", "--json", "--search-effort=0"}, args...) // as other tools do none
+	cmd := b.command(dir, b.tool("plumbline"), args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, "PLUMBLINE_CACHE="+copies), &stdout, &stderr
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
