@@ -86,8 +86,8 @@ Exit codes: 0 pass, 1 a finding, 2 wrong usage, 3 could not tell.`,
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "short for --format json")
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false,
 		"write each command that is run, and its output, to standard error")
-	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.proveCommand(), a.probeCommand(), a.flakeCommand(),
-		a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
+	root.AddCommand(a.checkCommand(), a.mutateCommand(), a.suggestCommand(), a.proveCommand(), a.probeCommand(),
+		a.flakeCommand(), a.blindspotsCommand(), a.auditCommand(), a.gateCommand(), a.reviewCommand(),
 		a.mcpCommand(), a.initCommand(), a.showCommand(), a.acceptCommand(), a.reportCommand())
 	a.addStagedFlag(root)
 	return root

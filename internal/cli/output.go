@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/format"
 )
@@ -98,6 +100,7 @@ func paths(outputs []output) []string {
 func (o output) send(r *report.Report, dir string) error {
 	options := format.Options{Dir: dir, Version: version()}
 	if o.path == "" {
+		options.Terminal = term.IsTerminal(int(os.Stdout.Fd()))
 		options.Color = terminalWidth(os.Stdout) > 0 && os.Getenv("NO_COLOR") == ""
 		return o.write(os.Stdout, r, options)
 	}

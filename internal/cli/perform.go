@@ -55,7 +55,7 @@ func (a *app) perform(do verb, s setting, stream func(string)) (*report.Report, 
 
 // changeCode names the commands that can run changed code.
 var changeCode = []string{
-	"check", "mutate", "show", "accept", "prove", "probe", "gate drill", "review run", "review replay",
+	"check", "mutate", "suggest", "show", "accept", "prove", "probe", "gate drill", "review run", "review replay",
 }
 
 // noteUnconfined says so in a report if there is no sandbox.

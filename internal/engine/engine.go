@@ -38,6 +38,8 @@ type Options struct {
 	Memory  int64         // 0 for the default
 	// Flags repeats those that bear on a verdict, for the commands that findings print.
 	Flags []string
+	// Files has the engine take some files for those on disk. The report's tree and the change do not show them.
+	Files layout.Variant
 }
 
 // An Engine is an open repository with its suites and its copies.
@@ -118,7 +120,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	e.Repo, e.Report.Root = e.Workspace.Repo, e.Workspace.Root
+	e.Repo, e.Report.Root = e.Workspace.With(e.Files), e.Workspace.Root
 	if e.Config, err = e.Workspace.Config(); err != nil {
 		return err
 	}
@@ -131,7 +133,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	e.Layout = layout.New(e.Repo.Root, e.withoutSkipped(files), e.Config).Replace(e.Repo.Staged())
+	e.Layout = layout.New(e.Repo.Root, e.withoutSkipped(files), e.Config).Replace(e.Repo.Replaced())
 	if unstaged := slices.Sorted(maps.Keys(e.Repo.Staged())); len(unstaged) > 0 {
 		e.NoteUnchecked(report.List(unstaged), report.NotStaged)
 	}

@@ -176,6 +176,7 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 			return result, err
 		}
 		result, err = s.Driver.Read(work, p)
+		result.Observed, _ = os.ReadFile(filepath.Join(c.Temp, runner.Observed)) // only probes make one
 	}
 	result.Rewrite(func(file string) string { return e.locate(j, file) }, func(text string) string {
 		return strings.ReplaceAll(c.OriginalPaths(text), e.Repo.Root+string(filepath.Separator), "")

@@ -34,29 +34,33 @@ const (
 
 // A Report is the result of one command.
 type Report struct {
-	Schema     int          `json:"schema"`
-	Command    string       `json:"command"`
-	Tree       string       `json:"tree"`
-	Verdict    Verdict      `json:"verdict"`
-	Incomplete bool         `json:"incomplete"` // the command was interrupted
-	Problems   []string     `json:"problems"`   // what kept it from telling, and what to do
-	Findings   []Finding    `json:"findings"`
-	NotChecked []NotChecked `json:"not_checked"`
-	Mutation   *Mutation    `json:"summary,omitzero"`
-	Request    *Request     `json:"request,omitzero"`
-	Shard      *Shard       `json:"shard,omitzero"`
-	Mutants    []Mutant     `json:"mutants,omitzero"`
-	Tests      []Test       `json:"tests,omitzero"` // in a mutation run, only with a matrix
-	Accepted   []Acceptance `json:"accepted,omitempty"`
-	Hunks      []Hunk       `json:"hunks,omitzero"`
-	Probes     []Probe      `json:"probes,omitzero"`
-	Checks     []Check      `json:"checks,omitzero"`
-	Faults     []Fault      `json:"faults,omitzero"`
-	Stages     []Stage      `json:"stages,omitzero"`
-	Reviews    []Review     `json:"reviews,omitzero"`
-	Round      int          `json:"round,omitempty"` // of reviews, from 1
-	Base       string       `json:"base,omitempty"`  // the commit that a change is measured from
-	Seed       int64        `json:"seed,omitempty"`
+	Schema      int          `json:"schema"`
+	Command     string       `json:"command"`
+	Tree        string       `json:"tree"`
+	Verdict     Verdict      `json:"verdict"`
+	Incomplete  bool         `json:"incomplete"` // the command was interrupted
+	Problems    []string     `json:"problems"`   // what kept it from telling, and what to do
+	Findings    []Finding    `json:"findings"`
+	NotChecked  []NotChecked `json:"not_checked"`
+	Mutation    *Mutation    `json:"summary,omitzero"`
+	Request     *Request     `json:"request,omitzero"`
+	Shard       *Shard       `json:"shard,omitzero"`
+	Mutants     []Mutant     `json:"mutants,omitzero"`
+	Tests       []Test       `json:"tests,omitzero"` // in a mutation run, only with a matrix
+	Accepted    []Acceptance `json:"accepted,omitempty"`
+	Hunks       []Hunk       `json:"hunks,omitzero"`
+	Probes      []Probe      `json:"probes,omitzero"`
+	Checks      []Check      `json:"checks,omitzero"`
+	Faults      []Fault      `json:"faults,omitzero"`
+	Stages      []Stage      `json:"stages,omitzero"`
+	Reviews     []Review     `json:"reviews,omitzero"`
+	Suggestions []Suggestion `json:"suggestions,omitzero"`
+	// Patch adds all the suggestions, and Wrote names the files that it has been applied to.
+	Patch string   `json:"patch,omitempty"`
+	Wrote []string `json:"wrote,omitempty"`
+	Round int      `json:"round,omitempty"` // of reviews, from 1
+	Base  string   `json:"base,omitempty"`  // the commit that a change is measured from
+	Seed  int64    `json:"seed,omitempty"`
 	// Conclusion sums up a run that has no mutants.
 	Conclusion string `json:"conclusion,omitempty"`
 	// Log is the absolute path of the run's log, if one was written.

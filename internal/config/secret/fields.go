@@ -31,8 +31,8 @@ var roles = func() map[string]role {
 	for r, names := range map[role]string{
 		own: `- id kind code level command verdict status why operator stage tree base plan commit key outcome
 			standing log last_passed branch check definition reviewer reviewers probe test edit
-			sources edits original replacement diff function claim input`,
-		location: "file package failed_at",
+			sources edits original replacement diff function claim input patch`,
+		location: "file package failed_at test_file wrote",
 		testName: "name tests killed_by pinned_by red failing catching",
 		command:  "repro bisect",
 		argument: "flags selection",

@@ -95,6 +95,9 @@ type Result struct {
 	// Denied is set if the sandbox stopped the run outside any test. It says why the missing tests have no result.
 	Denied string
 
+	// Observed is what the tests have written to the file of that name.
+	Observed []byte
+
 	// The rest is for runs of mutants.
 
 	// Skips names the skipped tests and subtests, if the run was asked for them.
@@ -102,6 +105,9 @@ type Result struct {
 	// FailureKey identifies where a red run first failed. It is good for comparing two failures, and for nothing else.
 	FailureKey string
 }
+
+// Observed names the file, in a run's temporary folder, in which probes record values.
+const Observed = "plumbline-observed"
 
 // NewResult returns what the process alone says of a run. It has no tests, and is not green.
 func NewResult(p proc.Result) Result {

@@ -35,6 +35,7 @@ type Repo struct {
 	// index is set if it is not the usual one, and staging if the files are seen as that has them.
 	index   string
 	staging *staging
+	added   map[string][]byte // see [Repo.With]
 }
 
 // find returns the git repository that dir is part of. If there is none, or git

@@ -75,9 +75,9 @@ func Scan(ctx context.Context, r Repo, extra, skip []string) (*Snapshot, error) 
 		}
 	}
 	if r.gitDir == "" {
-		return s, nil
+		return s, s.addReplaced(r)
 	}
-	return s, errors.Join(s.addStaged(r), s.addGitDir(ctx, r))
+	return s, errors.Join(s.addReplaced(r), s.addGitDir(ctx, r))
 }
 
 // ScanOnly lists just some files of a git repository, given from its root.

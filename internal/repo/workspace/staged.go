@@ -81,12 +81,26 @@ func (r Repo) Staged() map[string][]byte {
 	return r.staging.files
 }
 
+// With returns the repository with other content in some files, which may be new. Git is not told of them.
+func (r Repo) With(files map[string][]byte) Repo {
+	r.added = files
+	return r
+}
+
+// Replaced is Staged, with the files of [Repo.With] too.
+func (r Repo) Replaced() map[string][]byte {
+	files := map[string][]byte{}
+	maps.Copy(files, r.Staged())
+	maps.Copy(files, r.added)
+	return files
+}
+
 // NothingStaged reports whether the repository is seen as it is staged, and that is just what HEAD holds.
 func (r Repo) NothingStaged() bool { return r.staging != nil && r.staging.nothing }
 
 // ReadFile reads a file, given from the root, as the command sees it.
 func (r Repo) ReadFile(file string) ([]byte, error) {
-	text, differs := r.Staged()[file]
+	text, differs := r.Replaced()[file]
 	if !differs || IsLink(text) {
 		return os.ReadFile(r.Path(file))
 	} else if text == nil {
@@ -95,10 +109,10 @@ func (r Repo) ReadFile(file string) ([]byte, error) {
 	return text, nil
 }
 
-// addStaged puts the staged files in place of those on disk.
-func (s *Snapshot) addStaged(r Repo) error {
+// addReplaced puts the replaced files in place of those on disk.
+func (s *Snapshot) addReplaced(r Repo) error {
 	files := map[string][]byte{}
-	for file, text := range r.Staged() {
+	for file, text := range r.Replaced() {
 		files[r.Path(file)] = text
 	}
 	o, err := s.Overlay(files)

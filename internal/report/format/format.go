@@ -16,10 +16,11 @@ import (
 
 // Options describe where the output goes.
 type Options struct {
-	Dir     string // the reader's folder, for relative paths
-	Color   bool
-	Version string // Plumbline's own; may be empty
-	Most    int    // if it is not 0, text shows no more findings than this
+	Dir      string // the reader's folder, for relative paths
+	Color    bool
+	Terminal bool   // the output goes to one
+	Version  string // Plumbline's own; may be empty
+	Most     int    // if it is not 0, text shows no more findings than this
 }
 
 // A Format writes a report.

@@ -36,6 +36,8 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 	} else if r.Command == "show" && len(r.Findings) == 1 {
 		t.showFinding(r.Findings[0])
 		t.problems()
+	} else if r.Command == "suggest" {
+		t.suggestions()
 	} else {
 		t.listed()
 		t.table(filesTable(r, t.path))

@@ -7,6 +7,8 @@ type Evidence struct {
 	Witness *Witness `json:"witness,omitempty"`
 	// Tried counts the inputs of a search that was thorough, and found no witness.
 	Tried int `json:"tried,omitempty"`
+	// Crash is a call like those of the tests, on which the real code crashes or hangs. It has no Mutated.
+	Crash *Witness `json:"crash,omitempty"`
 }
 
 // A Witness is a call that gives another result with the change. Its fields are one line each.
@@ -17,6 +19,8 @@ type Witness struct {
 	// Where there is no value, they are [Endless] or start with [Raises] or [Panics].
 	Got     string `json:"got"`
 	Mutated string `json:"mutated"`
+	// Imports says where each name in Call and Got comes from, in its language's own terms.
+	Imports map[string]string `json:"imports,omitempty"`
 }
 
 // The results that are no values. The first two are followed by what is thrown.

@@ -110,7 +110,7 @@ func (r *run) changes(a AcceptOptions, last lastRun) (add []accepted.Entry, remo
 		}
 	}
 	for _, m := range r.report.Mutants {
-		if r.List || a.All && open(m) && fails(m) {
+		if r.List || a.All && IsOpen(m) && fails(m) {
 			if earlier, known := seen[m.ID]; known {
 				m.Verdict = earlier.Verdict
 			}

@@ -122,7 +122,14 @@ func (r *run) nothingToMutate() error {
 // findNamed completes the ids that the user gave.
 func (r *run) findNamed(ctx context.Context) error {
 	r.Mutants = slices.Clone(r.Mutants)
+	whole := map[string]bool{}
+	for _, m := range r.found() {
+		whole[m.ID] = true
+	}
 	for i, id := range r.Mutants {
+		if whole[id] {
+			continue
+		}
 		named := func() []mutant.Mutant {
 			return slices.DeleteFunc(r.found(), func(m mutant.Mutant) bool {
 				return len(id) < shortestID || !strings.HasPrefix(m.ID, id)

@@ -50,13 +50,14 @@ func survivorFindings(r *report.Report) (findings []report.Finding) {
 	return findings
 }
 
-func open(m report.Mutant) bool {
+// IsOpen reports whether a mutant is missed, and neither accepted nor equivalent.
+func IsOpen(m report.Mutant) bool {
 	return m.Status.Missed() && m.Accepted == "" && m.Why != mutant.Equivalent
 }
 
 // places groups one function's mutants, which are in source order. Complete says that it has no others.
 func places(all []report.Mutant, complete bool) (found []place) {
-	whole := place{mutants: slices.DeleteFunc(slices.Clone(all), func(m report.Mutant) bool { return !open(m) })}
+	whole := place{mutants: slices.DeleteFunc(slices.Clone(all), func(m report.Mutant) bool { return !IsOpen(m) })}
 	body := slices.IndexFunc(all, func(m report.Mutant) bool { return m.Operator == "empty-body" })
 	switch {
 	case len(whole.mutants) == 0:
@@ -66,7 +67,7 @@ func places(all []report.Mutant, complete bool) (found []place) {
 			!slices.ContainsFunc(all, func(m report.Mutant) bool { return m.Status != mutant.Uncovered }):
 		whole.extent = neverRun
 		return []place{whole.sorted()}
-	case body >= 0 && open(all[body]):
+	case body >= 0 && IsOpen(all[body]):
 		whole.extent = emptied
 		return []place{whole.sorted()}
 	}
@@ -80,7 +81,7 @@ func places(all []report.Mutant, complete bool) (found []place) {
 		if m.Status != mutant.Uncovered {
 			stretch = -1
 		}
-		if !open(m) {
+		if !IsOpen(m) {
 			continue
 		}
 		key := line{m.Line, fails(m)}

@@ -35,7 +35,7 @@ func fails(m report.Mutant) bool { return standingOf(m) <= unsearched }
 // MayShowGap reports whether a mutant makes a finding that fails, or has no verdict.
 func MayShowGap(m report.Mutant) bool {
 	if m.Status.Missed() {
-		return open(m) && fails(m)
+		return IsOpen(m) && fails(m)
 	}
 	return !m.Status.Detected() && m.Accepted == ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/repo/store"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -35,7 +36,7 @@ func (r *run) fileNames() string {
 }
 
 func (r *run) saveLastRun() {
-	if runs, key := r.lastRunStore(); len(r.results.Verdicts) > 0 {
+	if runs, key := r.lastRunStore(); len(r.results.Verdicts) > 0 && r.engine.Files == nil {
 		request := *r.report.Request
 		request.Narrowed = request.Narrowed || r.report.Shard != nil
 		tree := r.report.Tree
@@ -71,6 +72,27 @@ func (r *run) loadLastRun() (last lastRun, ok bool) {
 		r.report.Request = r.request()
 	}
 	return last, ok
+}
+
+// WithWholeFindings returns options in which the id of one of the last run's findings stands for all of its mutants.
+func WithWholeFindings(e *engine.Engine, o Options) (Options, error) {
+	r := newRun(o, e.Observer, "mutate")
+	r.report.Root = e.Report.Root
+	err := r.enter(e, func() error {
+		last, ok := r.loadLastRun()
+		if r.Mutants = slices.Clone(o.Mutants); !ok || len(o.Mutants) == 0 {
+			r.Options = o
+			return nil
+		}
+		for _, f := range last.findings() {
+			named := func(id string) bool { return strings.HasPrefix(f.ID, id) }
+			if last.Tree == e.Report.Tree && slices.ContainsFunc(o.Mutants, named) {
+				r.Mutants = append(r.Mutants, f.Mutants...)
+			}
+		}
+		return nil
+	})
+	return r.Options, err
 }
 
 func (l lastRun) findings() []report.Finding {
@@ -150,11 +172,5 @@ func showFlags(flags []string) []string {
 // Patch returns a mutant's edits as a patch for git apply.
 func Patch(r *report.Report, m mutant.Mutant) string {
 	source := r.Sources[m.File]
-	before, after := "a/"+m.File, "b/"+m.File
-	if strings.ContainsAny(m.File, " \t\"\\") {
-		before, after = fmt.Sprintf("%q", before), fmt.Sprintf("%q", after)
-	}
-	// With this heading, git takes the paths from the repository's root wherever it is run.
-	return "diff --git " + before + " " + after + "\n" +
-		udiff.Unified(before, after, source, string(mutant.Apply([]byte(source), m.Edits)))
+	return report.Patch(m.File, []byte(source), udiff.Lines(source, string(mutant.Apply([]byte(source), m.Edits))))
 }

@@ -1,0 +1,150 @@
+package suggest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// assemble writes the chosen drafts as the user will get them, and drops those that do not pass so.
+func (r *run) assemble(ctx context.Context) error {
+	return r.onWorkingTree(ctx, func(e *engine.Engine) error {
+		r.observer.Stage("running " + report.Count(len(r.chosen), "new test") + " on the real code")
+		known, err := r.observeMutants(ctx, e, r.chosen)
+		if err != nil {
+			return err
+		}
+		passing, err := r.siftBySuite(ctx, e, known, r.tryFinal)
+		if err != nil {
+			return err
+		}
+		r.chosen, r.files = passing.candidates, passing.files
+		return r.makePatches(ctx, e)
+	})
+}
+
+// tryFinal runs the whole suite with some drafts in it, then their files shuffled, and then each of their tests alone.
+func (r *run) tryFinal(ctx context.Context, e *engine.Engine, s *lang.Suite, drafts []*candidate) (attempt, error) {
+	a, err := r.render(ctx, e, drafts, lang.Final)
+	if err != nil || a.failed() {
+		return a, err
+	}
+	code, err := e.Code(a.files)
+	if err != nil {
+		return a, err
+	}
+	defer code.Close()
+	whole, err := e.Run(ctx, code, s, engine.Scenario{Limits: e.Limits(proc.Usage{}), Alone: true})
+	if err != nil || !whole.Passed {
+		a.fault = report.DraftFails.With(gistOf(failuresOf(whole)))
+		return a, err
+	}
+	var runs []runner.Selection
+	for seed := range int64(engine.ConfirmRuns - 1) {
+		shuffled := selectFiles(s, code.Layout, a.files)
+		shuffled.Seed = seed + 1
+		runs = append(runs, shuffled)
+	}
+	for _, tests := range changedTests(s, e.Layout, code.Layout, a.files, whole) {
+		runs = append(runs, runner.Selection{Only: tests})
+	}
+	faults := make([][]runner.Failure, len(runs))
+	err = e.Parallel(ctx, len(runs), func(ctx context.Context, i int) (err error) {
+		faults[i], err = newFailures(ctx, e, code, s, engine.Scenario{Selection: runs[i], Limits: e.Limits(whole.Usage)})
+		return err
+	})
+	if all := slices.Concat(faults...); len(all) > 0 {
+		a.fault = report.DraftFails.With(gistOf(all))
+	}
+	return a, err
+}
+
+// newFailures makes a run, and returns the failures that the user's own tests do not have in one like it.
+// A red run is repeated with no other beside it, since the two may have wanted the same port or file.
+func newFailures(
+	ctx context.Context, e *engine.Engine, code *engine.Code, s *lang.Suite, scenario engine.Scenario,
+) ([]runner.Failure, error) {
+	result, err := e.Run(ctx, code, s, scenario)
+	if err != nil || result.Passed {
+		return nil, err
+	}
+	scenario.Alone = true
+	old, err := e.Run(ctx, e.Current, s, scenario)
+	if err != nil {
+		return nil, err
+	}
+	failedBefore := func(test runner.Test) bool { return slices.Contains(old.Culprits(), test.Name) }
+	first := slices.DeleteFunc(result.Tests, failedBefore)
+	if result, err = e.Run(ctx, code, s, scenario); err != nil {
+		return nil, err
+	}
+	// A new test gets no second chance.
+	isOld := func(test runner.Test) bool { return old.Test(test.Name) != nil }
+	result.Tests = append(slices.DeleteFunc(result.Tests, failedBefore), slices.DeleteFunc(first, isOld)...)
+	return failuresOf(result), nil
+}
+
+func failuresOf(r runner.Result) []runner.Failure {
+	failures := slices.Clone(r.Faults)
+	for _, test := range r.Tests {
+		if test.Status == runner.Failed {
+			failures = append(failures, test.Failures...)
+		}
+	}
+	return failures
+}
+
+// changedTests returns the names of the tests that each new or longer declaration makes.
+func changedTests(s *lang.Suite, before, after *layout.Layout, files layout.Variant, r runner.Result) (all [][]string) {
+	place := map[*source.Decl]int{}
+	for _, test := range r.Tests {
+		for file := range files {
+			if named := s.FileOf(test.Name); named != "" && named != file {
+				continue
+			}
+			d, _ := s.LocateIn(after, file, test)
+			if d == nil || d.File.Path != file || isUnchanged(before, d) {
+				continue
+			} else if _, known := place[d]; !known {
+				place[d], all = len(all), append(all, nil)
+			}
+			all[place[d]] = append(all[place[d]], test.Name)
+		}
+	}
+	return all
+}
+
+func isUnchanged(before *layout.Layout, d *source.Decl) bool {
+	f := before.Source(d.File.Path)
+	return f != nil && f.Lookup(d.Key()) != nil && f.Lookup(d.Key()).Text() == d.Text()
+}
+
+// makePatches gives each chosen draft the patch that adds it alone.
+func (r *run) makePatches(ctx context.Context, e *engine.Engine) error {
+	for _, l := range lang.All() {
+		var sets [][]*candidate
+		for _, c := range r.chosen {
+			if c.patch == "" && lang.Of(c.File) == l {
+				sets = append(sets, []*candidate{c})
+			}
+		}
+		if len(sets) == 0 {
+			continue
+		}
+		written, err := writeSets(ctx, e, lang.Final, sets...)
+		if err != nil {
+			return err
+		}
+		for i, set := range sets {
+			set[0].patch = patchOf(r.saved, written[i])
+		}
+	}
+	return nil
+}

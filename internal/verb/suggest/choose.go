@@ -1,0 +1,97 @@
+package suggest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// choose finds which mutants each draft kills, and returns those that are needed.
+func (r *run) choose(ctx context.Context, drafts batch) ([]*candidate, error) {
+	if len(drafts.candidates) == 0 {
+		return nil, nil
+	}
+	o := r.Mutation
+	o.Matrix, o.Effort, o.Filter.Run = true, 0, lang.DraftPrefix
+	judged, err := r.judgeWith(ctx, drafts.files, r.wanted(r.after), o)
+	if err != nil {
+		return nil, err
+	}
+	kills := map[int][]string{}
+	for _, m := range judged.Mutants {
+		for _, test := range m.KilledBy {
+			if n := lang.DraftIn(test); m.Status == mutant.Killed && !slices.Contains(kills[n], m.ID) {
+				kills[n] = append(kills[n], m.ID)
+			}
+		}
+	}
+	working := slices.DeleteFunc(slices.Clone(drafts.candidates), func(c *candidate) bool {
+		c.catches = kills[c.Number]
+		if c.lead(c.catches) != "" {
+			return false
+		}
+		if c.catches = nil; c.Mutated != "" { // one that came of probes was only a guess
+			r.reject(c, report.DraftMisses)
+		}
+		return true
+	})
+	return cover(working), nil
+}
+
+// lead returns the one of some mutants that a draft's results would be about, or "".
+func (c *candidate) lead(ids []string) string {
+	aims := c.Mutants
+	if c.Mutated != "" {
+		aims = aims[:1]
+	}
+	if at := slices.IndexFunc(aims, func(id string) bool { return slices.Contains(ids, id) }); at >= 0 {
+		return aims[at]
+	}
+	return ""
+}
+
+// cover returns few drafts that catch all that any does, and gives each of the mutants to one of them.
+//
+// A mutant that has a draft of its own is left to a test of the same function. Another test may catch it too,
+// but only by chance, and would tell its reader nothing of it.
+func cover(drafts []*candidate) (chosen []*candidate) {
+	subjects, covered := map[string][]string{}, map[string]bool{}
+	for _, c := range drafts {
+		subjects[c.lead(c.catches)] = append(subjects[c.lead(c.catches)], c.Subject)
+	}
+	gain := func(c *candidate) []string {
+		return slices.DeleteFunc(slices.Clone(c.catches), func(id string) bool {
+			return covered[id] || subjects[id] != nil && !slices.Contains(subjects[id], c.Subject)
+		})
+	}
+	for {
+		var best *candidate
+		var most []string
+		for _, c := range drafts {
+			ids := gain(c)
+			if len(ids) > 0 && (best == nil || cmp.Or(len(most)-len(ids), c.compare(best)) < 0) {
+				best, most = c, ids
+			}
+		}
+		if best == nil {
+			break
+		}
+		lead := cmp.Or(best.lead(most), best.lead(best.catches))
+		for _, id := range most {
+			covered[id] = true
+		}
+		best.catches = append([]string{lead}, slices.DeleteFunc(most, func(id string) bool { return id == lead })...)
+		chosen = append(chosen, best)
+	}
+	slices.SortFunc(chosen, func(a, b *candidate) int { return a.Number - b.Number })
+	return chosen
+}
+
+// compare puts the draft first that is the smaller addition.
+func (c *candidate) compare(other *candidate) int {
+	return cmp.Or(int(c.Shape-other.Shape), len(c.Call+c.Got)-len(other.Call+other.Got))
+}

@@ -1,0 +1,143 @@
+package suggest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// An offer is a mutant that has been given to its language, with the call of its witness or "".
+type offer struct{ id, call string }
+
+func offerOf(m report.Mutant) offer {
+	if m.Witness == nil {
+		return offer{id: m.ID}
+	}
+	return offer{m.ID, m.Witness.Call}
+}
+
+// A batch is some drafts that pass on the real code, and the files that hold each as a test of its own.
+type batch struct {
+	candidates []*candidate
+	files      layout.Variant
+}
+
+// draft has tests written for the mutants that need one and have not had their turn.
+func (r *run) draft(ctx context.Context) (passing batch, err error) {
+	missed := r.takeOffers()
+	if len(missed) == 0 {
+		return batch{}, nil
+	}
+	err = r.onWorkingTree(ctx, func(e *engine.Engine) error {
+		r.observer.Stage("writing tests for " + report.Count(len(missed), "mutant"))
+		all, err := r.askLanguages(ctx, e, missed)
+		if err != nil {
+			return err
+		}
+		r.observer.Stage("running " + report.Count(len(all), "draft"))
+		passing, err = r.siftBySuite(ctx, e, all, r.tryApart)
+		return err
+	})
+	return passing, err
+}
+
+// takeOffers returns those mutants. After the first round, only a new witness gives one another turn.
+func (r *run) takeOffers() []report.Mutant {
+	return slices.DeleteFunc(r.wanted(r.after), func(m report.Mutant) bool {
+		done := r.offered[offerOf(m)] || r.after != r.before && m.Witness == nil
+		r.offered[offerOf(m)] = true
+		switch {
+		case done:
+		case writerOf(m.File) == nil:
+			r.reasons[m.ID], done = report.NoTestWriter, true
+		case m.Witness == nil:
+		case m.Witness.Mutated == mutant.Endless:
+			r.reasons[m.ID], done = report.OnlyHangs, true
+		default:
+			r.reasons[m.ID] = report.NoDraft
+		}
+		return done
+	})
+}
+
+func (r *run) askLanguages(ctx context.Context, e *engine.Engine, missed []report.Mutant) (all []*candidate, _ error) {
+	for _, l := range lang.All() {
+		own := slices.DeleteFunc(slices.Clone(missed), func(m report.Mutant) bool { return lang.Of(m.File) != l })
+		if len(own) == 0 {
+			continue
+		}
+		drafts, err := writerOf(own[0].File).Draft(ctx, e.Env(), own, steadyValues(e))
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range drafts {
+			r.drafts++
+			d.Number = r.drafts
+			c := &candidate{Draft: d}
+			if why := r.unfitText(e, d.Call+"\n"+d.Got); why != "" {
+				r.reject(c, report.DraftUnfit.With(why))
+				continue
+			}
+			all, r.saved[d.File] = append(all, c), e.Layout.Text(d.File)
+		}
+	}
+	return all, nil
+}
+
+// tryApart runs each of some drafts as a test of its own.
+func (r *run) tryApart(ctx context.Context, e *engine.Engine, s *lang.Suite, drafts []*candidate) (attempt, error) {
+	a, err := r.render(ctx, e, drafts, lang.Apart)
+	if err != nil || a.failed() {
+		return a, err
+	}
+	code, err := e.Code(a.files)
+	if err != nil {
+		return a, err
+	}
+	defer code.Close()
+	chosen := selectFiles(s, code.Layout, a.files)
+	chosen.Only = slices.DeleteFunc(chosen.Only, func(test string) bool { return lang.DraftIn(test) == 0 })
+	result, err := e.Run(ctx, code, s, engine.Scenario{Selection: chosen, Limits: e.Limits(proc.Usage{})})
+	if a.blameFaults(code.Layout, result.Faults); err != nil || a.failed() {
+		return a, err
+	}
+	passed := map[int]bool{}
+	for _, test := range result.Tests {
+		if n := lang.DraftIn(test.Name); test.Status == runner.Passed && len(test.Failures) == 0 {
+			passed[n] = true
+		} else if n > 0 && test.Status != runner.Skipped {
+			a.blamed[n] = report.DraftFails.With(gistOf(test.Failures))
+		}
+	}
+	for _, c := range drafts {
+		if _, known := a.blamed[c.Number]; !known && !passed[c.Number] {
+			a.blamed[c.Number] = report.DraftUnfit.With("was not run, or was skipped")
+		}
+	}
+	return a, nil
+}
+
+// selectFiles returns what to ask a runner for, to run the tests of some files.
+func selectFiles(s *lang.Suite, tree *layout.Layout, files layout.Variant) (all runner.Selection) {
+	for file := range files {
+		one := s.SelectFile(tree, file)
+		all.Files, all.Only = append(all.Files, one.Files...), append(all.Only, one.Only...)
+	}
+	slices.Sort(all.Files)
+	slices.Sort(all.Only)
+	return all
+}
+
+func gistOf(failures []runner.Failure) string {
+	if len(failures) == 0 {
+		return "it did not finish"
+	}
+	return report.Gist(failures[0].Message)
+}

@@ -1,0 +1,134 @@
+package suggest
+
+// This file finds the mutants that need a test, and judges them again when tests have been added.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+)
+
+// findMissed settles which mutants are meant, and judges them.
+func (r *run) findMissed(ctx context.Context) (err error) {
+	m := &r.Mutation
+	if m.Since != "" || len(m.Packages)+len(m.Mutants) == 0 {
+		if m.Since, err = r.base(ctx); err != nil {
+			return err
+		}
+	}
+	m.Below, m.AllowEmpty = m.Since == "", m.Since != ""
+	err = r.forMutants(ctx, r.report, nil, func(e *engine.Engine) (err error) {
+		if *m, err = mutate.WithWholeFindings(e, *m); err == nil {
+			r.before, err = mutate.RunIn(ctx, e, *m)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	rep, found := r.report, r.before
+	r.after, rep.Base, rep.Incomplete = found, m.Since, found.Incomplete
+	rep.Problems, rep.NotChecked = append(rep.Problems, found.Problems...), append(rep.NotChecked, found.NotChecked...)
+	rep.Mutants, rep.Sources, rep.Mutation, rep.Request = found.Mutants, found.Sources, found.Mutation, found.Request
+	return nil
+}
+
+// base returns the commit that the change is measured from. Without --base it is "" if there is none, or if no code
+// has been written since.
+func (r *run) base(ctx context.Context) (commit string, err error) {
+	w, err := workspace.Open(ctx, r.Mutation.Dir)
+	if err != nil {
+		return "", err
+	}
+	defer w.Close()
+	if r.Mutation.Since != "" {
+		return w.Base(ctx, w.Keeper, r.Mutation.Since)
+	} else if !w.InGit() {
+		return "", nil
+	}
+	commit, err = w.Base(ctx, w.Keeper, "")
+	if _, noBranch := errors.AsType[*report.UsageError](err); noBranch {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	o := r.engineOptions()
+	o.Jobs = 1
+	err = engine.WithEngine(ctx, report.New("suggest"), o, r.observer, func(e *engine.Engine) error {
+		compared, err := e.Compare(ctx, commit)
+		for file, lines := range lang.WrittenLines(e.Layout, compared.Changes) {
+			if len(lines) > 0 && e.Layout.RoleOf(file) == layout.Production {
+				return err
+			}
+		}
+		commit = ""
+		return err
+	})
+	return commit, err
+}
+
+// forMutants opens the repository with some files replaced, as mutate would; or for a change, as check would.
+func (r *run) forMutants(
+	ctx context.Context, rep *report.Report, files layout.Variant, work func(*engine.Engine) error,
+) error {
+	o := r.engineOptions()
+	o.Here, o.Files = r.Mutation.Since == "" || len(r.Mutation.Packages) > 0, files
+	o.Tags, o.Race = r.Mutation.Tags, r.Mutation.Race
+	return engine.WithEngine(ctx, rep, o, r.observer, func(e *engine.Engine) error {
+		if err := e.Identified(); err != nil {
+			return err
+		}
+		return work(e)
+	})
+}
+
+// judgeWith judges some mutants again, with other test files.
+func (r *run) judgeWith(
+	ctx context.Context, files layout.Variant, mutants []report.Mutant, o mutate.Options,
+) (judged *report.Report, err error) {
+	o.Mutants = idsOf(mutants)
+	own := report.New("suggest")
+	err = r.forMutants(ctx, own, files, func(e *engine.Engine) (err error) {
+		judged, err = mutate.RunIn(ctx, e, o)
+		return err
+	})
+	r.report.Problems = append(r.report.Problems, own.Problems...)
+	const failed = "the mutants could not be judged with the new tests"
+	if err != nil {
+		return nil, fmt.Errorf("%s: %v", failed, err) // even a usage error is none of the user's
+	} else if len(judged.Problems) > 0 || judged.Incomplete {
+		return nil, fmt.Errorf("%s: %s", failed, strings.Join(judged.Problems, "\n"))
+	}
+	return judged, nil
+}
+
+// wanted returns the mutants of a report that need a test: those that fail a run, or that the user has named.
+func (r *run) wanted(judged *report.Report) []report.Mutant {
+	return slices.DeleteFunc(slices.Clone(judged.Mutants), func(m report.Mutant) bool {
+		return !mutate.IsOpen(m) || !mutate.MayShowGap(m) && len(r.Mutation.Mutants) == 0
+	})
+}
+
+func idsOf(mutants []report.Mutant) (ids []string) {
+	for _, m := range mutants {
+		ids = append(ids, m.ID)
+	}
+	return ids
+}
+
+func byID(mutants []report.Mutant) map[string]report.Mutant {
+	all := map[string]report.Mutant{}
+	for _, m := range mutants {
+		all[m.ID] = m
+	}
+	return all
+}
