@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,13 +41,15 @@ Exit codes: 0 it ran, with or without suggestions; 2 wrong usage; 3 could not te
 			return err
 		}
 		for _, arg := range args {
-			if _, missing := os.Stat(arg); missing != nil && idLike.MatchString(arg) {
+			if _, missing := os.Stat(arg); missing != nil && mutantID.MatchString(arg) {
 				j.Mutants = append(j.Mutants, arg)
+			} else if missing != nil && strings.HasPrefix(arg, "unpinned-hunk-") {
+				o.Hunks = append(o.Hunks, arg)
 			} else {
 				j.Packages = append(j.Packages, arg)
 			}
 		}
-		if len(j.Mutants) > 0 && len(j.Packages) > 0 {
+		if len(j.Mutants)+len(o.Hunks) > 0 && len(j.Packages) > 0 {
 			return errors.New("give ids or paths, and not both; " + j.Packages[0] + " is no id")
 		}
 		return a.run(func(s setting) (*report.Report, error) {
@@ -57,4 +60,4 @@ Exit codes: 0 it ran, with or without suggestions; 2 wrong usage; 3 could not te
 	return cmd
 }
 
-var idLike = regexp.MustCompile(`^[0-9a-f]+$`)
+var mutantID = regexp.MustCompile(`^[0-9a-f]+$`)

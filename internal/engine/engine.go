@@ -38,7 +38,7 @@ type Options struct {
 	Memory  int64         // 0 for the default
 	// Flags repeats those that bear on a verdict, for the commands that findings print.
 	Flags []string
-	// Files has the engine take some files for those on disk. The report's tree and the change do not show them.
+	// Files has the engine take some files for those on disk.
 	Files layout.Variant
 }
 

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -108,4 +110,21 @@ func AddLines(saved []byte, insertions []mutant.Edit) []byte {
 		edits[i] = mutant.Edit{Start: e.Start, End: e.Start, Text: e.Text}
 	}
 	return mutant.Apply(saved, edits)
+}
+
+// GuardComment returns the insertion that marks the test on a line as one that is meant to pass on the old code too.
+func GuardComment(f *source.File, line int, reason string) mutant.Edit {
+	if d := f.Around(line); d != f.Root {
+		line, _ = d.Lines()
+	}
+	start, lines := 0, slices.Collect(bytes.Lines(f.Text))
+	for _, above := range lines[:line-1] {
+		start += len(above)
+	}
+	own, mark := lines[line-1], "// "
+	if f.Language == source.Python {
+		mark = "# "
+	}
+	indent := own[:len(own)-len(bytes.TrimLeft(own, " \t"))]
+	return mutant.Edit{Start: start, End: start, Text: string(indent) + mark + source.GuardWord + " " + reason + "\n"}
 }

@@ -106,6 +106,8 @@ type Finding struct {
 	Class     string   `json:"class,omitempty"`
 	// Last is the last line that it is about, where that is known.
 	Last int `json:"-"`
+	// Reverted has, for a hunk, the files as they are without it.
+	Reverted map[string][]byte `json:"-"`
 }
 
 // Quote adds those of some pieces of source text to Quotes that the message has.

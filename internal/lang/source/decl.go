@@ -171,7 +171,8 @@ func (d *Decl) Returns() bool {
 	return false
 }
 
-const guardWord = "plumbline:guard"
+// GuardWord starts a guard comment.
+const GuardWord = "plumbline:guard"
 
 // Guard looks for a guard comment in the declaration, or right above it or a
 // group that it is in. It returns the comment's line, or 0.
@@ -190,7 +191,7 @@ func (d *Decl) Guard() (reason string, line int) {
 				continue
 			}
 			for text := range strings.Lines(c.Text) {
-				rest, ok := strings.CutPrefix(strings.TrimLeft(text, "/*#\"' \t"), guardWord)
+				rest, ok := strings.CutPrefix(strings.TrimLeft(text, "/*#\"' \t"), GuardWord)
 				if ok && (rest == "" || !inWord(rest[0])) {
 					return strings.Trim(rest, ":*/\"' \t\r\n"), c.Line
 				}

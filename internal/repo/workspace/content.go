@@ -139,6 +139,10 @@ func (r Repo) read(ctx context.Context, k *proc.Keeper, outputs []string, scratc
 		c.Files = files
 		c.Absent, _ = x.splitMarks(marks)
 	}
+	if len(r.added) > 0 {
+		x.set(x.entriesFor(r.added, c.Files))
+		c.Files, _ = x.list()
+	}
 	c.Tree = x.writeTree()
 	if x.err != nil {
 		return Content{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot tell what the files in %s hold: %w", r.Root, x.err))

@@ -81,10 +81,22 @@ func (r Repo) Staged() map[string][]byte {
 	return r.staging.files
 }
 
-// With returns the repository with other content in some files, which may be new. Git is not told of them.
+// With returns the repository with other content in some files, which may be new.
 func (r Repo) With(files map[string][]byte) Repo {
 	r.added = files
 	return r
+}
+
+// entriesFor stores some texts as git add would. A file that is known keeps its mode.
+func (x *index) entriesFor(texts map[string][]byte, known []File) (entries []File) {
+	for file, text := range texts {
+		f := File{Path: file, Mode: plainMode, ID: x.id(text, "hash-object", "-w", "--stdin", "--path="+file)}
+		if at := slices.IndexFunc(known, func(k File) bool { return k.Path == file && k.Regular() }); at >= 0 {
+			f.Mode = known[at].Mode
+		}
+		entries = append(entries, f)
+	}
+	return entries
 }
 
 // Replaced is Staged, with the files of [Repo.With] too.

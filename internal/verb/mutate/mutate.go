@@ -83,7 +83,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 
 // RunIn is Run for the change in an open engine, on its copies.
 func RunIn(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
-	o.NoCache = o.NoCache || t.Files != nil // what is stored goes by the files on disk
+	o.NoCache = o.NoCache || t.Files != nil // a stored verdict goes by the files on disk
 	r := newRun(o, t.Observer, "mutate")
 	err := t.ReportingTo(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
 	if err := r.end(ctx, err); err != nil {

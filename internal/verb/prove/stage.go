@@ -108,3 +108,13 @@ func (p *Proof) noProof(fix bool) report.Finding {
 	}
 	return f
 }
+
+// HasProof reports whether some test of a report is proven.
+func HasProof(r *report.Report) bool {
+	return slices.ContainsFunc(r.Tests, func(t report.Test) bool { return t.Status == proven })
+}
+
+// NeverRed returns a report's failing findings on tests that pass on the old code.
+func NeverRed(r *report.Report) []report.Finding {
+	return filter(r.Findings, func(f report.Finding) bool { return f.Kind == neverRed && f.Level == report.LevelFail })
+}

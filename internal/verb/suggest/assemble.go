@@ -26,6 +26,9 @@ func (r *run) assemble(ctx context.Context) error {
 			return err
 		}
 		r.chosen, r.files = passing.candidates, passing.files
+		if err := r.confirmPins(ctx, e); err != nil {
+			return err
+		}
 		return r.makePatches(ctx, e)
 	})
 }

@@ -30,7 +30,7 @@ func (r *run) choose(ctx context.Context, drafts batch) ([]*candidate, error) {
 		}
 	}
 	working := slices.DeleteFunc(slices.Clone(drafts.candidates), func(c *candidate) bool {
-		c.catches = kills[c.Number]
+		c.catches = append(kills[c.Number], c.catches...)
 		if c.lead(c.catches) != "" {
 			return false
 		}

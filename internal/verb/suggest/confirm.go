@@ -32,6 +32,11 @@ func (r *run) confirm(ctx context.Context) (err error) {
 		return err
 	}
 	now := byID(r.after.Mutants)
+	for _, h := range r.hunks {
+		if h.pinned {
+			now[h.ID] = report.Mutant{Verdict: mutant.Verdict{Status: mutant.Killed}}
+		}
+	}
 	r.chosen = slices.DeleteFunc(r.chosen, func(c *candidate) bool {
 		lives := func(id string) bool { return !now[id].Status.Detected() }
 		if now[c.catches[0]].Status != mutant.Killed {

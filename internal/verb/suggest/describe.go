@@ -10,7 +10,7 @@ import (
 
 // describe puts the suggestions in the report, and as notes all that is left.
 func (r *run) describe() {
-	rep, mutants := r.report, byID(r.before.Mutants)
+	rep, mutants := r.report, byID(withHunks(r.before.Mutants, r.hunks))
 	for _, c := range r.chosen {
 		m := mutants[c.catches[0]]
 		rep.Suggestions = append(rep.Suggestions, report.Suggestion{
@@ -29,15 +29,18 @@ func (r *run) describe() {
 
 // leftOver returns the findings that would still fail with the new tests, and why they have none.
 func (r *run) leftOver() (notes []report.Finding) {
+	note := func(f report.Finding, m report.Mutant) {
+		f.Level, f.Message = report.LevelNote, f.Message+"\nNo test is suggested: "+r.whyNone(m).Text+"."
+		notes = append(notes, f)
+	}
 	wanted := byID(r.wanted(r.after))
 	for _, f := range r.after.Findings {
-		at := slices.IndexFunc(f.Mutants, func(id string) bool { return wanted[id].ID != "" })
-		if at < 0 {
-			continue
+		if at := slices.IndexFunc(f.Mutants, func(id string) bool { return wanted[id].ID != "" }); at >= 0 {
+			note(f, wanted[f.Mutants[at]])
 		}
-		reason := r.whyNone(wanted[f.Mutants[at]])
-		f.Level, f.Message = report.LevelNote, f.Message+"\nNo test is suggested: "+reason.Text+"."
-		notes = append(notes, f)
+	}
+	for _, h := range r.openHunks() {
+		note(h.Finding, h.asMutant())
 	}
 	return notes
 }
@@ -98,7 +101,10 @@ func (r *run) conclusion(left int) string {
 	case len(r.chosen) == 0:
 		return "No suggestion" + scope + "; " + rest
 	default:
-		return fmt.Sprintf("%s, for %s%s; %s", report.Count(len(r.chosen), "suggestion"),
-			report.Count(caught, "mutant"), scope, rest)
+		what := report.Count(caught, "mutant")
+		if pinned := len(r.hunks) - len(r.openHunks()); pinned > 0 {
+			what += " and " + report.Count(pinned, "hunk")
+		}
+		return fmt.Sprintf("%s, for %s%s; %s", report.Count(len(r.chosen), "suggestion"), what, scope, rest)
 	}
 }

@@ -42,15 +42,17 @@ func (r *run) draft(ctx context.Context) (passing batch, err error) {
 			return err
 		}
 		r.observer.Stage("running " + report.Count(len(all), "draft"))
-		passing, err = r.siftBySuite(ctx, e, all, r.tryApart)
-		return err
+		if passing, err = r.siftBySuite(ctx, e, all, r.tryApart); err != nil {
+			return err
+		}
+		return r.findPins(ctx, e, passing)
 	})
 	return passing, err
 }
 
 // takeOffers returns those mutants. After the first round, only a new witness gives one another turn.
 func (r *run) takeOffers() []report.Mutant {
-	return slices.DeleteFunc(r.wanted(r.after), func(m report.Mutant) bool {
+	return slices.DeleteFunc(withHunks(r.wanted(r.after), r.openHunks()), func(m report.Mutant) bool {
 		done := r.offered[offerOf(m)] || r.after != r.before && m.Witness == nil
 		r.offered[offerOf(m)] = true
 		switch {
@@ -122,17 +124,6 @@ func (r *run) tryApart(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 		}
 	}
 	return a, nil
-}
-
-// selectFiles returns what to ask a runner for, to run the tests of some files.
-func selectFiles(s *lang.Suite, tree *layout.Layout, files layout.Variant) (all runner.Selection) {
-	for file := range files {
-		one := s.SelectFile(tree, file)
-		all.Files, all.Only = append(all.Files, one.Files...), append(all.Only, one.Only...)
-	}
-	slices.Sort(all.Files)
-	slices.Sort(all.Only)
-	return all
 }
 
 func gistOf(failures []runner.Failure) string {

@@ -20,7 +20,7 @@ import (
 // findMissed settles which mutants are meant, and judges them.
 func (r *run) findMissed(ctx context.Context) (err error) {
 	m := &r.Mutation
-	if m.Since != "" || len(m.Packages)+len(m.Mutants) == 0 {
+	if m.Since != "" || len(m.Packages)+len(m.Mutants) == 0 || len(r.Hunks) > 0 {
 		if m.Since, err = r.base(ctx); err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (r *run) base(ctx context.Context) (commit string, err error) {
 		return "", err
 	}
 	defer w.Close()
-	if r.Mutation.Since != "" {
+	if r.Mutation.Since != "" || len(r.Hunks) > 0 {
 		return w.Base(ctx, w.Keeper, r.Mutation.Since)
 	} else if !w.InGit() {
 		return "", nil
@@ -82,7 +82,6 @@ func (r *run) forMutants(
 ) error {
 	o := r.engineOptions()
 	o.Here, o.Files = r.Mutation.Since == "" || len(r.Mutation.Packages) > 0, files
-	o.Tags, o.Race = r.Mutation.Tags, r.Mutation.Race
 	return engine.WithEngine(ctx, rep, o, r.observer, func(e *engine.Engine) error {
 		if err := e.Identified(); err != nil {
 			return err
@@ -95,7 +94,9 @@ func (r *run) forMutants(
 func (r *run) judgeWith(
 	ctx context.Context, files layout.Variant, mutants []report.Mutant, o mutate.Options,
 ) (judged *report.Report, err error) {
-	o.Mutants = idsOf(mutants)
+	if o.Mutants = idsOf(mutants); len(mutants) == 0 {
+		return report.New("mutate"), nil
+	}
 	own := report.New("suggest")
 	err = r.forMutants(ctx, own, files, func(e *engine.Engine) (err error) {
 		judged, err = mutate.RunIn(ctx, e, o)
@@ -114,8 +115,19 @@ func (r *run) judgeWith(
 // wanted returns the mutants of a report that need a test: those that fail a run, or that the user has named.
 func (r *run) wanted(judged *report.Report) []report.Mutant {
 	return slices.DeleteFunc(slices.Clone(judged.Mutants), func(m report.Mutant) bool {
-		return !mutate.IsOpen(m) || !mutate.MayShowGap(m) && len(r.Mutation.Mutants) == 0
+		holds := func(h *hunk) bool { return h.File == m.File && h.Line <= m.Line && m.Line <= h.Last }
+		asked := mutate.MayShowGap(m) && (len(r.Hunks) == 0 || slices.ContainsFunc(r.hunks, holds))
+		return !mutate.IsOpen(m) || !asked && len(r.Mutation.Mutants) == 0
 	})
+}
+
+// withHunks returns some mutants, and some hunks in their form.
+func withHunks(mutants []report.Mutant, hunks []*hunk) []report.Mutant {
+	mutants = slices.Clone(mutants)
+	for _, h := range hunks {
+		mutants = append(mutants, h.asMutant())
+	}
+	return mutants
 }
 
 func idsOf(mutants []report.Mutant) (ids []string) {

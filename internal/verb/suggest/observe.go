@@ -40,20 +40,11 @@ func observe(ctx context.Context, e *engine.Engine, probes, changed layout.Varia
 		return nil, err
 	}
 	defer code.Close()
-	suites, own := map[string]*lang.Suite{}, map[string]layout.Variant{}
-	for file, text := range probes {
-		if s := e.SuiteOf(ctx, file); s != nil && s.Selects() && code.Layout.IsTest(file) {
-			if suites[s.Name] == nil {
-				suites[s.Name], own[s.Name] = s, layout.Variant{}
-			}
-			own[s.Name][file] = text
-		}
-	}
-	names := slices.Sorted(maps.Keys(suites))
-	lines := make([]string, len(names))
-	err = e.Parallel(ctx, len(names), func(ctx context.Context, i int) error {
-		s := suites[names[i]]
-		chosen := selectFiles(s, code.Layout, own[s.Name])
+	suites := bySuite(ctx, e, probes)
+	lines := make([]string, len(suites))
+	err = e.Parallel(ctx, len(suites), func(ctx context.Context, i int) error {
+		s := suites[i].Suite
+		chosen := selectFiles(s, code.Layout, suites[i].files)
 		result, err := e.Once(ctx, code, s, engine.Scenario{Selection: chosen, Limits: e.Limits(proc.Usage{})})
 		lines[i] = string(result.Observed) + "\n"
 		return err

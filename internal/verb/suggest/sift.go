@@ -47,24 +47,17 @@ type trier func(context.Context, *engine.Engine, *lang.Suite, []*candidate) (att
 
 // siftBySuite returns the drafts that pass together with the others of their suite, in their order.
 func (r *run) siftBySuite(ctx context.Context, e *engine.Engine, all []*candidate, try trier) (batch, error) {
-	var suites []*lang.Suite
-	drafts, suiteOf := map[string][]*candidate{}, map[string]*lang.Suite{}
+	files, placed := layout.Variant{}, map[*candidate]bool{}
 	for _, c := range all {
-		if _, known := suiteOf[c.File]; !known {
-			suiteOf[c.File] = e.SuiteOf(ctx, c.File)
-		}
-		s := suiteOf[c.File]
-		if s == nil || !s.Selects() {
-			r.reject(c, report.NoTestWriter)
-			continue
-		} else if drafts[s.Name] == nil {
-			suites = append(suites, s)
-		}
-		drafts[s.Name] = append(drafts[s.Name], c)
+		files[c.File] = append([]byte{}, r.saved[c.File]...)
 	}
 	passing, kept := batch{files: layout.Variant{}}, map[*candidate]bool{}
-	for _, s := range suites {
-		own, err := sift(drafts[s.Name], r.reject, func(some []*candidate) (attempt, error) { return try(ctx, e, s, some) })
+	for _, s := range bySuite(ctx, e, files) {
+		drafts := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return s.files[c.File] == nil })
+		for _, c := range drafts {
+			placed[c] = true
+		}
+		own, err := sift(drafts, r.reject, func(some []*candidate) (attempt, error) { return try(ctx, e, s.Suite, some) })
 		if err != nil {
 			return batch{}, err
 		}
@@ -73,7 +66,13 @@ func (r *run) siftBySuite(ctx context.Context, e *engine.Engine, all []*candidat
 			kept[c] = true
 		}
 	}
-	passing.candidates = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !kept[c] })
+	for _, c := range all {
+		if kept[c] {
+			passing.candidates = append(passing.candidates, c)
+		} else if !placed[c] {
+			r.reject(c, report.NoTestWriter)
+		}
+	}
 	return passing, nil
 }
 

@@ -8,6 +8,8 @@
 //  4. The mutants are judged again, with just those files (confirm.go).
 //
 // New tests give the search new inputs to start from. So rounds follow until one adds nothing, as a second run would.
+//
+// For a branch's change, its unpinned hunks get tests too (hunks.go), and prove must accept them all (guard.go).
 package suggest
 
 import (
@@ -29,6 +31,8 @@ type Options struct {
 	// Mutation chooses the mutants and judges them. With nothing chosen, they are those of the branch's change;
 	// and if that writes no code, all in and below the user's folder.
 	Mutation mutate.Options
+	// Hunks holds the ids of findings on unpinned hunks, or their starts. They choose the mutants on their lines too.
+	Hunks []string
 	// TestTime is what a run of the unchanged code may take.
 	TestTime time.Duration
 	Write    bool
@@ -43,6 +47,8 @@ type run struct {
 
 	before *report.Report // on the mutants, with the user's tests
 	after  *report.Report // on those that were missed, with the chosen tests too
+	proof  *report.Report // on the change, if there is one, with the user's tests
+	hunks  []*hunk
 
 	offered map[offer]bool
 	reasons map[string]report.Reason // why a mutant has no test, by its id
@@ -74,6 +80,8 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 func (r *run) suggest(ctx context.Context) error {
 	if err := r.findMissed(ctx); err != nil || r.before.Incomplete {
 		return err
+	} else if err := r.findHunks(ctx); err != nil {
+		return err
 	}
 	for range mostRounds {
 		passing, err := r.draft(ctx)
@@ -91,6 +99,9 @@ func (r *run) suggest(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := r.markGuards(ctx); err != nil {
+		return err
+	}
 	r.describe()
 	if r.Write && ctx.Err() == nil {
 		return r.write()
@@ -100,10 +111,8 @@ func (r *run) suggest(ctx context.Context) error {
 
 // onWorkingTree opens the repository as it is, for runs of tests.
 func (r *run) onWorkingTree(ctx context.Context, work func(*engine.Engine) error) error {
-	o := r.engineOptions()
-	o.Dir, o.Tags, o.Race, o.Timeout = r.report.Root, r.Mutation.Tags, r.Mutation.Race, r.TestTime
 	own := report.New("suggest") // what these runs leave unchecked is about drafts
-	err := engine.WithEngine(ctx, own, o, r.observer, func(e *engine.Engine) error {
+	err := engine.WithEngine(ctx, own, r.testOptions(), r.observer, func(e *engine.Engine) error {
 		for file, text := range r.saved {
 			if err := checkUnchanged(file, text, e.Layout.Text(file)); err != nil {
 				return err
@@ -117,7 +126,15 @@ func (r *run) onWorkingTree(ctx context.Context, work func(*engine.Engine) error
 
 func (r *run) engineOptions() engine.Options {
 	m := r.Mutation
-	return engine.Options{Dir: m.Dir, Outputs: m.Outputs, Jobs: m.Jobs, Memory: m.Memory, Skip: m.Filter.Skip}
+	return engine.Options{
+		Dir: m.Dir, Outputs: m.Outputs, Jobs: m.Jobs, Memory: m.Memory, Skip: m.Filter.Skip, Tags: m.Tags, Race: m.Race,
+	}
+}
+
+func (r *run) testOptions() engine.Options {
+	o := r.engineOptions()
+	o.Dir, o.Timeout = r.report.Root, r.TestTime
+	return o
 }
 
 // writerOf returns the one for a file, or nil.

@@ -1,0 +1,44 @@
+package suggest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+)
+
+const guardReason = "the old code does this too, and the new code must keep to it"
+
+// markGuards puts a guard comment above each new test that passes on the old code of a change.
+// It catches a mutant of that change, and without the comment would fail check as never red.
+func (r *run) markGuards(ctx context.Context) error {
+	if r.proof == nil || len(r.chosen) == 0 {
+		return nil
+	}
+	proof, err := r.proveWith(ctx, r.files, true)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	if !prove.HasProof(proof) { // then check asks no test to have been red
+		return nil
+	}
+	owed := prove.NeverRed(r.proof) // the user's own, which no comment of ours may hide
+	comments := map[string][]mutant.Edit{}
+	for _, f := range prove.NeverRed(proof) {
+		isOwed := func(old report.Finding) bool {
+			return slices.ContainsFunc(old.Tests, func(test string) bool { return slices.Contains(f.Tests, test) })
+		}
+		if text := r.files[f.File]; text != nil && !slices.ContainsFunc(owed, isOwed) {
+			parsed := source.NewParser(r.report.Root).Parse(f.File, text)
+			comments[f.File] = append(comments[f.File], lang.GuardComment(parsed, f.Line, guardReason))
+		}
+	}
+	for file, edits := range comments {
+		r.files[file] = lang.AddLines(r.files[file], edits)
+	}
+	return nil
+}
