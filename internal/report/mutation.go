@@ -13,6 +13,8 @@ type Mutant struct {
 	mutant.Evidence
 	// Accepted is the reason that the user gave for letting it survive.
 	Accepted string `json:"accepted,omitempty"`
+	// Suggestable is set if suggest may be able to write a test that catches it.
+	Suggestable bool `json:"suggestable,omitempty"`
 }
 
 // Excused reports whether its acceptance is what keeps it out of the findings and the score.

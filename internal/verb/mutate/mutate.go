@@ -269,6 +269,7 @@ func (r *run) finish() {
 		if m.Status.Missed() && m.Equivalent != "" && m.Witness == nil {
 			m.Why = mutant.Equivalent
 		}
+		m.Suggestable = r.suggestable(*m)
 		if m.KilledBy == nil {
 			m.KilledBy = []string{}
 		}

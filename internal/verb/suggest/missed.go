@@ -25,6 +25,9 @@ func (r *run) findMissed(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if slices.Equal(m.Packages, []string{"."}) { // all in and below the folder, where Go would read one package
+		m.Packages = nil
+	}
 	m.Below, m.AllowEmpty = m.Since == "", m.Since != ""
 	err = r.forMutants(ctx, r.report, nil, func(e *engine.Engine) (err error) {
 		if *m, err = mutate.WithWholeFindings(e, *m); err == nil {

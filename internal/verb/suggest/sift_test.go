@@ -1,0 +1,83 @@
+package suggest
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+func numbersOf(drafts []*candidate) (numbers []int) {
+	for _, c := range drafts {
+		numbers = append(numbers, c.Number)
+	}
+	return numbers
+}
+
+func TestSiftKeepsEverySoundDraftAndOnlyASetThatHasPassed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		kinds := rapid.SliceOf(rapid.SampledFrom([]string{"sound", "blamed", "breaks all", "clashes"})).Draw(t, "kinds")
+		var drafts []*candidate
+		var want []int
+		for i, kind := range kinds {
+			drafts = append(drafts, &candidate{Draft: lang.Draft{Number: i}})
+			if kind == "sound" || kind == "clashes" && slices.Index(kinds, kind) == i {
+				want = append(want, i)
+			}
+		}
+		rejected, lastPassed := map[int]bool{}, []int(nil)
+		got, err := sift(drafts, func(c *candidate, _ report.Reason) { rejected[c.Number] = true },
+			func(some []*candidate) (attempt, error) {
+				a, clashes := attempt{files: layout.Variant{}, blamed: map[int]report.Reason{}}, 0
+				for _, c := range some {
+					if kinds[c.Number] == "clashes" {
+						clashes++
+					}
+					if kinds[c.Number] == "blamed" {
+						a.blamed[c.Number] = report.DraftMisses
+					} else if kinds[c.Number] == "breaks all" || clashes > 1 {
+						a.fault = report.DraftMisses
+					}
+				}
+				if !a.failed() {
+					lastPassed = numbersOf(some)
+				}
+				return a, nil
+			})
+		kept := numbersOf(got.candidates)
+		if err != nil || !slices.Equal(kept, want) || !slices.Equal(kept, lastPassed) || len(rejected)+len(kept) != len(kinds) {
+			t.Fatalf("kept %v, want %v; %v passed last; rejected %v; %v", kept, want, lastPassed, rejected, err)
+		}
+	})
+}
+
+func TestCoverTakesTheFewestTestsOfEachFunction(t *testing.T) {
+	draft := func(n int, subject string, shape lang.Shape, catches ...string) *candidate {
+		d := lang.Draft{Number: n, Subject: subject, Shape: shape, Mutants: catches[:1], Mutated: "0"}
+		return &candidate{Draft: d, catches: catches}
+	}
+	got := map[int][]string{}
+	for _, c := range cover([]*candidate{
+		draft(1, "Fare", lang.NewTest, "a"),
+		draft(2, "Fare", lang.NewTest, "b", "a"),
+		draft(3, "Fare", lang.Row, "b", "a"),                     // as good, and smaller
+		draft(4, "Bill", lang.NewTest, "c", "a", "b", "unaimed"), // it catches those of Fare by chance
+	}) {
+		got[c.Number] = c.catches
+	}
+	if want := map[int][]string{3: {"b", "a"}, 4: {"c", "unaimed"}}; !maps.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAValueThatVariesInOneRunIsLeftOut(t *testing.T) {
+	got := readValues("same\t1\nloop\t1\nsame\t1\nloop\t2\nloop\t1\ntext\t\"a\tb\"\r\ncut short")
+	if want := map[string]string{"same": "1", "text": "\"a\tb\""}; !maps.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
