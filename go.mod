@@ -30,6 +30,7 @@ require (
 	golang.org/x/text v0.14.0
 	golang.org/x/tools v0.54.0
 	mvdan.cc/sh/v3 v3.15.0
+	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -12,11 +12,11 @@ import (
 type standing int
 
 const (
-	witnessed  standing = iota // an input shows the difference
-	unsearched                 // nothing speaks against it
-	searched                   // a thorough search found no difference
-	benign                     // it is of a sort that is seldom worth a test
-	noisy                      // it only changes logging or the like
+	witnessed   standing = iota // an input shows the difference
+	unexplained                 // nothing speaks against it
+	searched                    // a thorough search found no difference
+	benign                      // it is of a sort that is seldom worth a test
+	noisy                       // it only changes logging or the like
 )
 
 func standingOf(m report.Mutant) standing {
@@ -30,11 +30,11 @@ func standingOf(m report.Mutant) standing {
 	case m.Benign != "":
 		return benign
 	}
-	return unsearched
+	return unexplained
 }
 
 // fails reports whether a missed mutant makes a finding that fails.
-func fails(m report.Mutant) bool { return standingOf(m) <= unsearched }
+func fails(m report.Mutant) bool { return standingOf(m) <= unexplained }
 
 // MayShowGap reports whether a mutant makes a finding that fails, or has no verdict.
 func MayShowGap(m report.Mutant) bool {

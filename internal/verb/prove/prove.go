@@ -48,17 +48,17 @@ type Options struct {
 // A Proof is the work on one change.
 type Proof struct {
 	Options
-	engine     *engine.Engine
-	branch     *branch.Branch
-	groups     []*group
-	dropped    []droppedTest
-	oldPlain   *oldCode       // with no stubs
-	oldRenamed layout.Variant // the old code after the change's renames; stubs are added to it
-	undecided  bool           // some test of the change has been kept from a verdict, and a problem says why
-	finished   bool           // Tests has come to its end
-	idleEdits  bool           // it edits old declarations, and no test needs any of those hunks
-	byRuns     bool           // no outline shows a new test, so those count as new that the old tree's run lacks
-	mu         sync.Mutex     // for what the work on several groups reports
+	engine        *engine.Engine
+	branch        *branch.Branch
+	groups        []*group
+	dropped       []droppedTest
+	oldPlain      *oldCode       // with no stubs
+	oldRenamed    layout.Variant // the old code after the change's renames; stubs are added to it
+	undecided     bool           // some test of the change has been kept from a verdict, and a problem says why
+	finished      bool           // Tests has come to its end
+	editsUnneeded bool           // it edits old declarations, and no test needs any of those hunks
+	byRuns        bool           // no outline shows a new test, so those count as new that the old tree's run lacks
+	mu            sync.Mutex     // for what the work on several groups reports
 }
 
 // Run proves. Its only error is a [*report.UsageError].

@@ -46,7 +46,7 @@ func (p *Proof) RevertHunks(ctx context.Context) error {
 	hunks, err := p.checkHunks(ctx)
 	p.reportHunks(hunks)
 	edits := filter(hunks, func(h *hunkResult) bool { return h.InOldCode() && !h.OnlyTypes() })
-	p.idleEdits = len(edits) > 0 && every(edits, (*hunkResult).isUnpinned)
+	p.editsUnneeded = len(edits) > 0 && every(edits, (*hunkResult).isUnpinned)
 	p.engine.Report.Conclusion = HunkTally(p.engine.Report)
 	return err
 }
@@ -55,7 +55,7 @@ func (p *Proof) RevertHunks(ctx context.Context) error {
 // tells from the old code, may be a refactoring. Its tests need not have been red, nor its hunks be pinned.
 func (p *Proof) SetLevels(r *report.Report, fix bool) {
 	// A helper that is drawn out and tested makes no fix of a refactoring.
-	if p.has(proven) && !(fix && p.OnlyNewNames() && p.idleEdits) {
+	if p.has(proven) && !(fix && p.OnlyNewNames() && p.editsUnneeded) {
 		if !fix {
 			p.excuseBystanders(r)
 		}
