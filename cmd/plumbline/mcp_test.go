@@ -113,8 +113,11 @@ func TestMCPServesEachVerb(t *testing.T) {
 			t.Fatal(err)
 		}
 		names = append(names, tool.Name)
+		if a := tool.Annotations; tool.Name == "suggest" && (a == nil || a.ReadOnlyHint || *a.DestructiveHint) {
+			t.Errorf("suggest may add to files, and its annotations are %+v", a)
+		}
 	}
-	if want := []string{"check", "gate_status", "mutate", "probe", "prove", "show"}; !slices.Equal(names, want) {
+	if want := []string{"check", "gate_status", "mutate", "probe", "prove", "show", "suggest"}; !slices.Equal(names, want) {
 		t.Errorf("the tools are %v", names)
 	}
 	checked := c.call("check", `{}`)
@@ -128,6 +131,8 @@ func TestMCPServesEachVerb(t *testing.T) {
 		{"prove", `{"base": "main"}`, "pass", "1 proven"},
 		{"probe", `{"file": "limit.go", "find": "> 10", "replace": "> 11"}`, "fail", "probe-unmet"},
 		{"gate_status", `{}`, "fail", "still owed: lint"},
+		{"suggest", `{"base": "HEAD", "write": true}`, "pass", "No mutant on the lines written since"},
+		{"suggest", `{"ids": ["ffff"], "packages": ["."]}`, "", "not both"},
 		{"check", `{"base": "HEAD"}`, "unverified", "no change"},
 		{"check", `{"base": "--help"}`, "", "no such revision"},
 		{"check", `{"budget": "soon"}`, "", "invalid"},

@@ -17,7 +17,7 @@ import (
 func (a *app) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve check, mutate, show, prove, probe and gate status to a coding agent",
+		Short: "Serve check, mutate, suggest, show, prove, probe and gate status to a coding agent",
 		Long: `Mcp is a Model Context Protocol server on standard input and output. Its tools work in
 the folder that it is started in, unless a call names another.`,
 		Example: "  claude mcp add plumbline -- plumbline mcp",

@@ -18,6 +18,8 @@ import (
 type Caller func(ctx context.Context, dir string, args []string, observer report.Observer) (*report.Report, error)
 
 const instructions = `Plumbline checks that a green test run means something. Call check before you say that a change is done.
+If it names plumbline suggest, call suggest with write set, read each expected value in the new tests, and call check again.
+Those values record what the code does today: if one is wrong, mend the code and the test.
 A verdict of "unverified" is not a pass. Tell the user of what stays under "not checked".`
 
 // Serve answers on standard input and output, until the client goes or the context ends.
@@ -46,7 +48,11 @@ type input interface {
 }
 
 func addTool[In input](s server, name, description string) {
-	mcp.AddTool(s.Server, &mcp.Tool{Name: name, Description: description},
+	serveTool[In](s, &mcp.Tool{Name: name, Description: description})
+}
+
+func serveTool[In input](s server, tool *mcp.Tool) {
+	mcp.AddTool(s.Server, tool,
 		func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, result, error) {
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
@@ -61,7 +67,11 @@ func addTool[In input](s server, name, description string) {
 			if stop(); err != nil {
 				return nil, result{}, err
 			}
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: textOf(r)}}}, resultOf(r), nil
+			describe := textOf
+			if r.Command == "suggest" {
+				describe = suggestText
+			}
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: describe(r)}}}, resultOf(r), nil
 		})
 }
 

@@ -25,6 +25,8 @@ type result struct {
 	NotChecked []string       `json:"not_checked"`
 	LeftOut    int            `json:"left_out" jsonschema:"how many more findings there are"`
 	Log        string         `json:"log,omitempty" jsonschema:"the file that has each command of the run, and its output"`
+	Suggest    string         `json:"suggest,omitempty" jsonschema:"the command that may write the missing tests; it is a tool too"`
+	suggested
 }
 
 type finding struct {
@@ -43,7 +45,8 @@ type finding struct {
 
 func resultOf(r *report.Report) result {
 	out := result{Verdict: r.Verdict, Summary: format.Headline(r), Problems: gists(r.Problems), Findings: []finding{},
-		NotChecked: gists(format.NotCheckedLines(format.Unchecked(r)))}
+		NotChecked: gists(format.NotCheckedLines(format.Unchecked(r))),
+		Suggest:    format.SuggestCommand(r), suggested: suggestedIn(r)}
 	if out.Log = r.Log; r.Command == "show" {
 		out.Summary = textOf(r)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/config/secret"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/format"
+	"github.com/plumbline-dev/plumbline/internal/verb/check"
 	"github.com/plumbline-dev/plumbline/internal/verb/gate"
 )
 
@@ -67,7 +68,17 @@ func owed(ctx context.Context, dirs ...string) string {
 		if len(s.Rest) > 0 {
 			lines = append(lines, fmt.Sprintf("- and %d more, which plumbline gate status lists", len(s.Rest)))
 		}
-		return strings.Join(append(lines, r.Problems...), "\n")
+		return strings.Join(slices.Concat(lines, r.Problems, suggestAdvice(check.Recall(ctx, dir), r.Tree)), "\n")
 	}
 	return ""
+}
+
+// suggestAdvice names suggest if the last check did, and no file has changed since.
+func suggestAdvice(latest check.Latest, tree string) []string {
+	for _, r := range latest {
+		if command := format.SuggestCommand(r); command != "" && r.Tree == tree {
+			return []string{"The last plumbline check failed on these files. " + format.SuggestAdvice + " " + command}
+		}
+	}
+	return nil
 }

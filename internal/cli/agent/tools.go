@@ -1,6 +1,12 @@
 package agent
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/plumbline-dev/plumbline/internal/report/format"
+)
 
 func (s server) addTools() {
 	addTool[checkInput](s, "check", "Run all that applies to this branch's change, committed or not, and give one "+
@@ -8,6 +14,14 @@ func (s server) addTools() {
 		"whether its code can break unnoticed, and whether required checks and reviews are owed. It changes no file.")
 	addTool[mutateInput](s, "mutate",
 		"Break Go, Python or TypeScript in small ways, in a copy, and report each break that no test notices.")
+	serveTool[suggestInput](s, &mcp.Tool{
+		Name: "suggest",
+		Description: "Write the tests that check or mutate found missing, each proven to pass on the code and to fail " +
+			"with its mutant. By default it takes the lines that this branch writes, or with none all code. " +
+			"It returns a patch, and changes no file unless write is set. " + format.CheckTheValues,
+		// With write it changes files, and then only adds lines.
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: false, DestructiveHint: new(false)},
+	})
 	addTool[showInput](s, "show", "Show one finding or mutant in full: its diff, its tests, and its evidence.")
 	addTool[proveInput](s, "prove", "Show that the tests which this branch adds or alters fail on the old code, each for "+
 		"its own reason, and that each hunk is needed by some test.")
@@ -68,6 +82,21 @@ type mutateInput struct {
 func (in mutateInput) args() []string {
 	return slices.Concat([]string{"mutate"}, text("since", in.Since), text("operators", in.Operators...),
 		text("budget", in.Budget), text("tags", in.Tags), text("skip", in.Skip), []string{"--"}, in.Packages)
+}
+
+type suggestInput struct {
+	Where
+	IDs      []string `json:"ids,omitempty" jsonschema:"only for the findings or mutants with these ids"`
+	Packages []string `json:"packages,omitempty" jsonschema:"instead of ids: Go packages, folders or files; . for all"`
+	Base     string   `json:"base,omitempty" jsonschema:"take the lines written since the merge base with this revision"`
+	Write    bool     `json:"write,omitempty" jsonschema:"add the tests to the test files"`
+	Tags     string   `json:"tags,omitempty" jsonschema:"Go's build tags"`
+	Skip     string   `json:"skip,omitempty" jsonschema:"a pattern of tests to leave out"`
+}
+
+func (in suggestInput) args() []string {
+	return slices.Concat([]string{"suggest"}, text("base", in.Base), set("write", in.Write), text("tags", in.Tags),
+		text("skip", in.Skip), []string{"--"}, in.IDs, in.Packages)
 }
 
 type showInput struct {

@@ -40,7 +40,7 @@ func writeGitHub(w io.Writer, r *report.Report, _ Options) error {
 	if line := s.restLine(asItIs); line != "" {
 		annotate("error", "", 0, "more failures", line)
 	}
-	for _, f := range s.Notes {
+	for _, f := range append(suggestionsAsNotes(r), s.Notes...) {
 		annotate("notice", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
 	}
 	for _, line := range NotCheckedLines(Unchecked(r)) {

@@ -23,7 +23,7 @@ func writeHTML(w io.Writer, r *report.Report, o Options) error {
 		return err
 	}
 	style := asset("page.css")
-	script := asset("dom.js", "model.js", "cards.js", "source.js", "matrix.js", "main.js")
+	script := asset("dom.js", "model.js", "cards.js", "suggestions.js", "source.js", "matrix.js", "main.js")
 	quote := func(s string) string { return html.EscapeString(inert(strings.TrimSpace(s))) }
 	_, err = strings.NewReplacer(
 		"{{policy}}", "default-src 'none'; base-uri 'none'; form-action 'none'; style-src "+policyHash(style)+"; script-src "+

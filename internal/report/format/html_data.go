@@ -19,6 +19,10 @@ type page struct {
 	Mutants    []pageMutant        `json:"mutants,omitempty"`
 	Sources    map[string]string   `json:"sources,omitempty"`
 	Tests      []report.Test       `json:"tests,omitempty"`
+	// Suggestions is nil unless the report is of suggest.
+	Suggestions []pageSuggestion `json:"suggestions,omitzero"`
+	Advice      string           `json:"advice,omitempty"`
+	Command     string           `json:"command,omitempty"` // that the advice leads up to
 	// Rows is how many of Tests the report lists itself. It is nil if there is no such list.
 	Rows *int `json:"rows,omitempty"`
 }
@@ -56,6 +60,15 @@ type pageMutant struct {
 	Cached   bool          `json:"cached,omitempty"`
 }
 
+type pageSuggestion struct {
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Message  string   `json:"message"`
+	Mutants  []string `json:"mutants,omitempty"`
+	TestFile string   `json:"testFile"`
+	Hunks    []string `json:"hunks,omitempty"`
+}
+
 func newPage(r *report.Report) page {
 	p := page{Tree: r.Tree, Problems: problemsOf(r), NotChecked: r.NotChecked, Sources: r.Sources}
 	tests := newTestIndex(r)
@@ -82,7 +95,28 @@ func newPage(r *report.Report) page {
 		})
 	}
 	p.Tests = tests.list
+	p.addSuggestions(r)
 	return p
+}
+
+func (p *page) addSuggestions(r *report.Report) {
+	if r.Command == "suggest" {
+		p.Suggestions = []pageSuggestion{}
+	}
+	for _, s := range r.Suggestions {
+		p.Suggestions = append(p.Suggestions, pageSuggestion{
+			File: s.File, Line: s.Line, Message: expectation(s), Mutants: s.Mutants, TestFile: s.TestFile,
+			Hunks: hunkLines(s.Patch),
+		})
+	}
+	switch command := SuggestCommand(r); {
+	case command != "":
+		p.Advice, p.Command = SuggestAdvice, command
+	case len(r.Suggestions) > 0 && len(r.Wrote) == 0:
+		p.Advice, p.Command = CheckTheValues+" To add them:", suggestFor(r)+" --write"
+	case len(r.Suggestions) > 0:
+		p.Advice = CheckTheValues
+	}
 }
 
 func pageDiff(d *report.Diff) []string {

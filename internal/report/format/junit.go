@@ -86,7 +86,7 @@ func writeJUnit(w io.Writer, r *report.Report, _ Options) error {
 
 	// A note neither passes nor fails, so it is no case.
 	output := []string{Headline(r)}
-	for _, f := range notes {
+	for _, f := range append(suggestionsAsNotes(r), notes...) {
 		output = append(output, heading(f)+"\n"+details(f))
 	}
 	suite.Output = inertLines(strings.Join(output, "\n\n"))

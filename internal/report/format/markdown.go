@@ -18,6 +18,9 @@ const (
 	killersRoom    = 4_000
 	checksRoom     = 12_000
 
+	suggestionsRoom = 10_000
+	leastNotesRoom  = 4_000 // beside a patch
+
 	maxWorst        = 10 // findings shown in full
 	maxProblemLines = 20
 )
@@ -47,6 +50,11 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 		head += prose(s.restLine(asItIs), "--format html=report.html") + "\n\n"
 	}
 
+	if command := SuggestCommand(r); command != "" {
+		head += SuggestAdvice + " " + code(command) + "\n\n"
+	}
+	head += suggestionList(r)
+
 	var tail string
 	if rows := killersTable(r); len(rows) > 0 {
 		tail = fold("Tests with most kills",
@@ -59,6 +67,8 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	unchecked := Unchecked(r)
 	tail += fold(fmt.Sprintf("Not checked: %d", len(unchecked)),
 		section(unchecked, notCheckedItem, notCheckedRoom, "item"))
+
+	head += patchBlock(r, maxComment-len(head)-len(tail)-leastNotesRoom)
 
 	// The other failures and the notes share what is left, and the failures get most of it.
 	room, rest := maxComment-len(head)-len(tail), failures[shown:]
@@ -97,7 +107,7 @@ var cellQuote = strings.NewReplacer(`\|`, `\\x7c`, "|", `\|`)
 
 // summaryProse quotes a summary that holds the report's own text.
 func summaryProse(r *report.Report, summary string) string {
-	if r.Conclusion != "" || len(r.Stages) > 0 {
+	if r.Conclusion != "" || len(r.Stages)+len(r.Wrote) > 0 {
 		return prose(summary)
 	}
 	return clip(summary, maxProse)

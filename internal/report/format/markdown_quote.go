@@ -97,12 +97,22 @@ func fenced(language string, lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
+	return fence(language, quotedLines(lines, maxCodeLine))
+}
+
+// quotedLines returns the body of such a block, with lines of at most width characters.
+func quotedLines(lines []string, width int) string {
 	var body strings.Builder
 	for _, line := range lines {
-		body.WriteString(clip(longRun.Replace(inert(line)), maxCodeLine) + "\n")
+		body.WriteString(clip(longRun.Replace(inert(line)), width) + "\n")
 	}
-	fence := longerRun(body.String(), 3)
-	return fence + language + "\n" + body.String() + fence + "\n\n"
+	return body.String()
+}
+
+// fence puts marks around a body, which no line of it can close.
+func fence(language, body string) string {
+	marks := longerRun(body, 3)
+	return marks + language + "\n" + body + marks + "\n\n"
 }
 
 // longerRun returns more backticks than s has in a row, and at least least.

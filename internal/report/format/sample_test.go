@@ -130,6 +130,16 @@ func hostile(s string, n int) *report.Report {
 	return r
 }
 
+// hostileSuggestions is that for suggest. Its files are written, since text would otherwise hold the patch as it is.
+func hostileSuggestions(s string) *report.Report {
+	r := hostile(s, 3)
+	r.Command, r.Patch, r.Wrote, r.Request.Selection = "suggest", s, []string{s}, []string{"--since", s, s}
+	r.Suggestions = []report.Suggestion{
+		{File: s, Line: -1, Call: s, Got: s, Mutated: s, Mutants: []string{s, s}, TestFile: s, Patch: "+" + s},
+	}
+	return r
+}
+
 // awkward returns reports that every format must cope with.
 func awkward() map[string]*report.Report {
 	reports := map[string]*report.Report{"sample": sample(), "zero": {}, "bare": bare()}
@@ -140,6 +150,8 @@ func awkward() map[string]*report.Report {
 		show := hostile(s, 3)
 		show.Command, show.Mutants = "show", show.Mutants[:1]
 		reports[fmt.Sprintf("attack %d shown", i)] = show
+		reports[fmt.Sprintf("attack %d suggested", i)] = hostileSuggestions(s)
+		reports[fmt.Sprintf("attack %d in a command", i)] = suggestable("mutate", []string{s}, "--since", s, s)
 	}
 	return reports
 }

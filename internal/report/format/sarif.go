@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -36,7 +37,7 @@ func writeSARIF(w io.Writer, r *report.Report, o Options) error {
 		Properties: sarifProperties{r.Command, r.Tree, verdictOf(r), summaryOf(r)},
 	}
 	failures, notes := byLevel(r)
-	findings := append(failures, notes...)
+	findings := slices.Concat(failures, suggestionsAsNotes(r), notes)
 	rules, ids := map[string]int{}, unique{}
 	for _, f := range findings[:min(len(findings), maxResults)] {
 		kind := inert(kindOf(f))
@@ -104,6 +105,10 @@ var kindWords = map[string]struct{ short, help string }{
 		"The share of mutants that the tests detect is below --min-score. Add tests for those that survive."},
 	"stale-accept": {"An acceptance is no longer needed",
 		"What was accepted here is gone, or a test now detects it. Remove the entry."},
+	"suggestion": {"A test that catches a missed change",
+		"The test passes on this code, and fails when it is changed. Check its expected value, and add it."},
+	"crash": {"The code crashes or hangs on an input",
+		"The input is like those that the tests use. Handle it, or refuse it on purpose."},
 	"sole-killer": {"Only one test catches this",
 		"No other test detects these mutants. Take care when changing or removing this one."},
 	"kills-nothing": {"This test kills no mutant",

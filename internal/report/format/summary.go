@@ -58,7 +58,10 @@ func summaryOf(r *report.Report) string {
 	if r.Conclusion != "" {
 		parts = append(parts, oneLine(r.Conclusion))
 	}
-	if m := r.Mutation; m != nil {
+	if wrote := wroteLine(r, asItIs); wrote != "" {
+		return strings.Join(append(parts, wrote), ". ")
+	}
+	if m := r.Mutation; m != nil && r.Command != "suggest" { // its sums are from before the new tests
 		var counts []string
 		total, proven := 0, map[mutant.Status]int{}
 		for _, one := range r.Mutants {

@@ -49,6 +49,7 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 			t.line(color.Bold, "%s", line)
 			t.line(0, "")
 		}
+		t.suggestAdvice()
 		t.notes(s.Notes)
 		t.problems()
 		t.table(killersTable(r))
@@ -82,6 +83,14 @@ func LogLine(log, dir string) string {
 // line writes one line, in which nothing from a source file or a test can steer the terminal.
 func (t text) line(attribute color.Attribute, format string, args ...any) {
 	line := inert(fmt.Sprintf(format, args...))
+	if t.report.Command == "suggest" && patchHeading.MatchString(line) { // as in a failed test's output
+		line = " " + line
+	}
+	t.paint(attribute, line)
+}
+
+// paint writes a line that is inert already.
+func (t text) paint(attribute color.Attribute, line string) {
 	if attribute != 0 && t.Color {
 		paint := color.New(attribute)
 		paint.EnableColor()

@@ -51,6 +51,7 @@ func (t text) show(m report.Mutant) {
 	}
 	t.field("Also here",
 		strings.Join(slices.DeleteFunc(slices.Clone(f.Mutants), func(id string) bool { return id == m.ID }), " "))
+	t.field("For a test", SuggestCommand(t.report))
 	if len(t.report.Problems)+len(t.report.NotChecked) > 0 {
 		t.line(0, "")
 	}

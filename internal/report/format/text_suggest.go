@@ -1,15 +1,16 @@
 package format
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fatih/color"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-const checkTheValues = "These tests record what the code does today, which may be a bug. Check each expected value."
+// patchHeading matches the lines at which git starts to read a patch, or gives up on a part of one.
+var patchHeading = regexp.MustCompile(`^(?:diff --git |--- |\+\+\+ |@@ -)`)
 
 // suggestions writes the body of a report of suggest. Git takes the patch from it, and passes over the rest.
 func (t text) suggestions() {
@@ -18,25 +19,24 @@ func (t text) suggestions() {
 		t.patch(r.Patch)
 	}
 	for _, s := range r.Suggestions {
-		w := mutant.Witness{Call: s.Call, Got: s.Got, Mutated: s.Mutated}
-		t.line(0, "%s:%d: %s", t.path(s.File), s.Line, oneLine(w.Sentence("with the mutant")))
+		t.line(0, "%s: %s", place(t.path(s.File), s.Line), expectation(s))
 	}
 	if len(r.Suggestions) > 0 {
-		t.line(color.FgYellow, checkTheValues)
+		t.line(color.FgYellow, CheckTheValues)
 		t.line(0, "")
 	}
-	t.notes(r.Findings)
+	s := Select(r, t.Most)
+	for _, f := range s.Failures {
+		t.failure(f)
+	}
+	t.notes(s.Notes)
 	t.problems()
 	if r.Conclusion != "" {
 		t.line(color.Bold, "%s.", oneLine(r.Conclusion))
 	}
-	if len(r.Wrote) > 0 {
-		var files []string
-		for _, file := range r.Wrote {
-			files = append(files, t.path(file))
-		}
-		t.line(0, "Wrote %s.", strings.Join(files, ", "))
-	} else if len(r.Suggestions) > 0 && r.Verdict == report.Pass {
+	if wrote := wroteLine(r, t.path); wrote != "" {
+		t.line(0, "%s.", wrote)
+	} else if r.Patch != "" && r.Verdict == report.Pass {
 		t.line(0, "Nothing was written. To add the tests, give --write, or pipe this to git apply.")
 	}
 }
@@ -46,13 +46,22 @@ func (t text) patch(patch string) {
 	for line := range strings.Lines(patch) {
 		if !t.Terminal {
 			t.WriteString(line)
-		} else if line = strings.TrimRight(line, "\r\n"); strings.HasPrefix(line, "+") {
-			t.line(color.FgGreen, "%s", line)
+		} else if line = inert(strings.TrimRight(line, "\r\n")); strings.HasPrefix(line, "+") {
+			t.paint(color.FgGreen, line)
 		} else {
-			t.line(0, "%s", line)
+			t.paint(0, line)
 		}
 	}
 	if patch != "" {
+		t.line(0, "")
+	}
+}
+
+// suggestAdvice names the command that may write the missing tests.
+func (t text) suggestAdvice() {
+	if command := SuggestCommand(t.report); command != "" {
+		t.line(0, SuggestAdvice)
+		t.line(color.Bold, "  %s", command)
 		t.line(0, "")
 	}
 }

@@ -71,7 +71,8 @@ function mutantCard(m) {
     m.detail && el("pre", {}, m.detail),
     m.accepted && el("p", {}, `Accepted: ${m.accepted}`),
     testList(m.sole ? "Killed only by" : "Killed by", m.killedBy),
-    testList(m.status === "skipped" || m.status === "accepted" ? "Reached by" : "Passes", m.tests));
+    testList(m.status === "skipped" || m.status === "accepted" ? "Reached by" : "Passes", m.tests),
+    m.suggestion && testView(m.suggestion));
 }
 
 const mutantCards = (list, size, at) => paged(list, size, (page) => page.map(mutantCard), at);

@@ -1,6 +1,7 @@
 // The frame: views, filters and keys. The address holds the view, so Back works.
 
 const views = [
+  suggestions && { name: "suggestions", label: "Suggestions", size: suggestions.length, make: suggestionsView },
   { name: "findings", label: "Findings", size: findings.length, make: findingsView },
   files.length > 0 && { name: "source", label: "Source", size: files.length, make: sourceView },
   mutants.length > 0 && { name: "mutants", label: "Mutants", size: mutants.length, make: mutantsView },
@@ -92,6 +93,7 @@ function onKey(event) {
 function start() {
   bar(byId("bar"), mutants).hidden = mutants.length === 0;
   fill(byId("tree"), tree && `· tree ${tree}`);
+  fill(byId("advice"), advice, command && el("code.repro", {}, command));
   fill(byId("problems"), problems.length > 0 && paged(problems, 10, (page) => page.map((problem) => el("pre.problem", {}, problem))));
   fill(byId("not-checked"), el("h2", {}, "Not checked"), notChecked.length
     ? paged(notChecked, 100, (page) => el("ul", {}, page.map((n) => el("li", {}, el("code", {}, n.what), " ", el("span.faint", {}, n.reason)))))

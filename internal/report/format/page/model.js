@@ -1,7 +1,8 @@
 // The report, and the filters on it.
 
 const {
-  tree, rows, problems = [], findings = [], notChecked = [], mutants = [], sources = {}, tests = [],
+  tree, rows, suggestions, advice, command,
+  problems = [], findings = [], notChecked = [], mutants = [], sources = {}, tests = [],
 } = JSON.parse(byId("data").textContent);
 
 const worstFirst = ["survived", "uncovered", "error", "skipped", "accepted", "equivalent", "timeout", "killed"];
@@ -37,6 +38,12 @@ for (const f of findings) {
   f.mutants = (f.mutants ?? [f.id]).map((id) => mutantsById.get(id)).filter(Boolean);
 }
 
+for (const s of suggestions ?? []) {
+  s.mutants = (s.mutants ?? []).map((id) => mutantsById.get(id)).filter(Boolean);
+  s.hunks ??= [];
+  for (const m of s.mutants) m.suggestion ??= s;
+}
+
 const mutantsByFile = groupBy(mutants, (m) => m.file);
 const files = Object.entries(sources).map(([name, text], index) => ({ name, text, index, mutants: mutantsByFile.get(name) ?? [] }));
 const filesByName = new Map(files.map((file) => [file.name, file]));
@@ -60,7 +67,7 @@ const filter = {
   // mentions looks in a mutant's or a finding's own text.
   mentions(x) {
     if (!this.text) return true;
-    x.words ??= [x.id, `${x.file}:${x.line}`, x.function, x.operator, x.kind, x.message, x.evidence, x.claim, x.accepted, ...x.diff].join("\n").toLowerCase();
+    x.words ??= [x.id, `${x.file}:${x.line}`, x.function, x.operator, x.kind, x.message, x.evidence, x.claim, x.accepted, x.testFile, ...(x.diff ?? x.hunks)].join("\n").toLowerCase();
     return x.words.includes(this.text);
   },
   names(list) {
@@ -68,6 +75,10 @@ const filter = {
   },
   mutant(m) {
     return this.chosen(m) && (this.mentions(m) || this.names(m.killedBy) || this.names(m.tests));
+  },
+  suggestion(s) {
+    const chosen = (!this.operator && !this.status) || s.mutants.some((m) => this.chosen(m));
+    return chosen && (this.mentions(s) || s.mutants.some((m) => this.mentions(m)));
   },
   finding(f) {
     const chosen = (!this.operator && (!this.status || f.kind === this.status)) || f.mutants.some((m) => this.chosen(m));
