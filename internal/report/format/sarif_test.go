@@ -29,7 +29,7 @@ func TestSARIFHasWhatCodeScanningRequires(t *testing.T) {
 				t.Errorf("%s: result %+v has rule %+v", name, result, rule)
 			}
 		}
-		if len(prints) != len(r.Findings) {
+		if len(prints) != len(r.Findings)+len(r.Suggestions) {
 			t.Errorf("%s: %d fingerprints for %d findings", name, len(prints), len(r.Findings))
 		}
 	}

@@ -13,7 +13,11 @@ const CheckTheValues = "These tests record what the code does today, which may b
 
 // expectation says what a suggestion pins, and what it would see with the mutant.
 func expectation(s report.Suggestion) string {
-	return mutant.Witness{Call: s.Call, Got: s.Got, Mutated: s.Mutated}.Sentence("with the mutant")
+	clause := "with the mutant"
+	if len(s.Mutants) > 0 && strings.HasPrefix(s.Mutants[0], "unpinned-hunk-") {
+		clause = "with this hunk taken back"
+	}
+	return mutant.Witness{Call: s.Call, Got: s.Got, Mutated: s.Mutated}.Sentence(clause)
 }
 
 // hunkLines returns the lines of a patch to one file, from the heading of its first hunk.

@@ -111,7 +111,7 @@ func TestEveryFormatTellsOfASuggestion(t *testing.T) {
 		}
 		r.Wrote = []string{"calc_test.go"}
 		if out = render(t, name, r); name != "json" {
-			contains(t, out, "Wrote calc_test.go")
+			contains(t, strings.ReplaceAll(out, "`", ""), "Wrote calc_test.go")
 		}
 	}
 }
@@ -145,7 +145,7 @@ func TestMarkdownHoldsTheWholePatch(t *testing.T) {
 func TestMarkdownLeavesOutAPatchThatDoesNotFit(t *testing.T) {
 	for rows, fits := range map[int]bool{1500: true, 2200: false} {
 		r := suggested(strings.Repeat(newRow, rows))
-		r.Suggestions, r.Findings = slices.Repeat(r.Suggestions, 500), slices.Repeat(r.Findings, 500)
+		r.Suggestions, r.Findings = slices.Repeat(r.Suggestions, 500), slices.Repeat(r.Findings, 1000)
 		out := render(t, "markdown", r)
 		checkMarkdown(t, out)
 		contains(t, out, "more suggestions, which", "more notes, which", "not built on linux")
@@ -174,6 +174,13 @@ func TestPageShowsATestBesideItsSurvivor(t *testing.T) {
 	b.press("1")
 	b.do(chromedp.EmulateViewport(360, 700))
 	b.expect(`[`+beside+`, document.documentElement.scrollWidth <= innerWidth]`, "false,true")
+
+	// A hunk is none of the report's mutants.
+	hunk := suggested(newRow)
+	hunk.Suggestions[0].Mutants[0] = "unpinned-hunk-3f9a1c00"
+	b.open(hunk)
+	b.expect(`all(".pair :is(.message, del, summary)")`,
+		"Calc(1, 2) returns 2; with this hunk taken back, 1.,It catches 1 more mutant")
 
 	for _, s := range attacks {
 		b.open(hostileSuggestions(s))

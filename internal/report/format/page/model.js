@@ -39,6 +39,7 @@ for (const f of findings) {
 }
 
 for (const s of suggestions ?? []) {
+  s.first = mutantsById.get(s.mutants?.[0]); // a hunk is not among them
   s.mutants = (s.mutants ?? []).map((id) => mutantsById.get(id)).filter(Boolean);
   s.hunks ??= [];
   for (const m of s.mutants) m.suggestion ??= s;

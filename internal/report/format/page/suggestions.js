@@ -13,7 +13,8 @@ function testView(s) {
 }
 
 function suggestionCard(s) {
-  const [first, ...others] = s.mutants;
+  const { first } = s;
+  const others = s.mutants.filter((m) => m !== first);
   const otherMutant = (m) => [el("p.faint", {}, placeLink(m), " ", el("code", {}, m.id)), diffView(m.diff)];
   return card(
     el("div.head", {},
@@ -21,8 +22,7 @@ function suggestionCard(s) {
       first && [el("span.faint", {}, [first.function, first.operator].filter(Boolean).join(" · ")), el("code.id", {}, first.id)]),
     el("div.pair", {},
       el("div", {},
-        el("p.faint", {}, "No test notices this edit"),
-        first && [diffView(first.diff), claimView(first.claim)],
+        first && [el("p.faint", {}, "No test notices this edit"), diffView(first.diff), claimView(first.claim)],
         el("p.message", {}, s.message + "."),
         others.length > 0 && folded(`It catches ${count(others.length, "more mutant")}`, () => paged(others, 10, (page) => page.map(otherMutant)))),
       testView(s)));
