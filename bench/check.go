@@ -7,8 +7,7 @@ import (
 )
 
 // commit makes a folder a repository, and starts a branch.
-const commit = "git init -q -b main && git add -A && git -c user.name=bench -c user.email=bench@example.com commit " +
-	"-qm before && git checkout -q -b change"
+const commit = firstCommit + "before && git checkout -q -b change"
 
 // check times the front door on the change between two releases of semver, with all of the module to compile each time.
 func (b workbench) check(runs int) error {

@@ -1,6 +1,7 @@
 // Bench runs Plumbline beside gremlins on published modules, and prints a table
 // of their speeds. With -time it runs one of the other benchmarks instead.
 // "bench replay" runs check on real changes, and counts its verdicts.
+// "bench suggest" counts the findings that suggest removes from real projects.
 //
 // Run it from the repository's root on an idle machine; docs/performance.md has the method.
 package main
@@ -36,6 +37,8 @@ func main() {
 	var err error
 	if len(os.Args) > 1 && os.Args[1] == "replay" {
 		err = replay(ctx, os.Args[2:])
+	} else if len(os.Args) > 1 && os.Args[1] == "suggest" {
+		err = trySuggest(ctx, os.Args[2:])
 	} else {
 		err = bench(ctx)
 	}

@@ -21,11 +21,8 @@ import (
 // replay runs check on both sides of real changes, and prints what it said of them.
 func replay(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("replay", flag.ExitOnError)
-	binary := flags.String("binary", "", "the plumbline `program` to measure (default: built from this folder)")
-	work := flags.String("work", "", "the `folder` that keeps downloads, repositories and reports "+
-		"(default: plumbline-replay in the user's cache)")
+	binary, work, only := projectFlags(flags)
 	set := flags.String("set", "", "only the projects of this `set`: tuning or held-out")
-	only := flags.String("only", "", "only the project of this `name`")
 	jobs := flags.Int("jobs", runtime.NumCPU(), "changes to check at once, each with one worker")
 	green := flags.Bool("green", false, "run the projects' own tests instead, and fail unless every side is green")
 	if err := flags.Parse(args); err != nil {
@@ -67,6 +64,14 @@ func replay(ctx context.Context, args []string) error {
 	}
 	fmt.Printf("%s%.0f s in all, %d at once\n", tables(outcomes), time.Since(started).Seconds(), *jobs)
 	return nil
+}
+
+// projectFlags adds those of the benchmarks that download projects.
+func projectFlags(flags *flag.FlagSet) (binary, work, only *string) {
+	binary = flags.String("binary", "", "the plumbline `program` to measure (default: built from this folder)")
+	work = flags.String("work", "", "the `folder` that keeps downloads, repositories and reports "+
+		"(default: plumbline-replay in the user's cache)")
+	return binary, work, flags.String("only", "", "only the project of this `name`")
 }
 
 // lastingWorkbench returns a workbench whose folder is kept for the reader, and for the next run.

@@ -70,8 +70,16 @@ func (b workbench) prepare(s scenario) error {
 	after, err := b.unpack(s.project, s.change.To)
 	if err != nil {
 		return err
-	} else if err := b.branch(s, before, after); err != nil || s.project.Needs == "" {
+	} else if err := b.branch(s, before, after); err != nil {
 		return err
+	}
+	return b.linkTools(s)
+}
+
+// linkTools gives a scenario's repository the packages that its tests need.
+func (b workbench) linkTools(s scenario) error {
+	if s.project.Needs == "" {
+		return nil
 	}
 	r := s.project.registry()
 	tools, err := b.once([]string{r.install, s.project.Needs}, func(dir string) error {
@@ -83,11 +91,16 @@ func (b workbench) prepare(s scenario) error {
 	return b.shell(b.repository(s), `ln -s "$1/$2" . && echo "/$2" >> .git/info/exclude`, tools, r.installed)
 }
 
+// These shell lines commit a folder's files. The message is to follow.
+const (
+	nextCommit = "export GIT_CONFIG_GLOBAL=/dev/null && git add -Af && " +
+		"git -c user.name=bench -c user.email=bench@example.com commit -qm "
+	firstCommit = "git init -q -b main && mkdir -p .git/info && " + nextCommit
+)
+
 // branch commits one release on main, and the scenario's side of the next on the branch "change".
 // Tests that the change broke are taken out of both commits: to drop them in the change would fail it by itself.
 func (b workbench) branch(s scenario, before, after string) error {
-	const git = "export GIT_CONFIG_GLOBAL=/dev/null && git add -Af && " +
-		"git -c user.name=bench -c user.email=bench@example.com commit -qm "
 	dir, tests, out := b.repository(s), after, s.project.Red
 	if s.side == untested {
 		tests, out = before, slices.Concat(out, s.change.Broke)
@@ -96,13 +109,12 @@ func (b workbench) branch(s scenario, before, after string) error {
 		return err
 	} else if err := s.project.assemble(dir, before, before, out); err != nil {
 		return err
-	} else if err := b.shell(dir, "git init -q -b main && mkdir -p .git/info && "+git+
-		`"$1" && git checkout -qb change && git rm -rq .`, s.change.From); err != nil {
+	} else if err := b.shell(dir, firstCommit+`"$1" && git checkout -qb change && git rm -rq .`, s.change.From); err != nil {
 		return err
 	} else if err := s.project.assemble(dir, after, tests, out); err != nil {
 		return err
 	}
-	return b.shell(dir, git+`"$1"`, s.change.To)
+	return b.shell(dir, nextCommit+`"$1"`, s.change.To)
 }
 
 // assemble fills a folder with the tests of one release, less those named in out, and all other files of another.
