@@ -10,16 +10,16 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// choose finds which mutants each draft kills, and returns those that are needed.
-func (r *run) choose(ctx context.Context, drafts batch) ([]*candidate, error) {
+// findKills finds which mutants each of some drafts kills, and keeps those that kill their own.
+func (r *run) findKills(ctx context.Context, drafts batch) error {
 	if len(drafts.candidates) == 0 {
-		return nil, nil
+		return nil
 	}
 	o := r.Mutation
 	o.Matrix, o.Effort, o.Filter.Run = true, 0, lang.DraftPrefix
 	judged, err := r.judgeWith(ctx, drafts.files, r.wanted(r.after), o)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	kills := map[int][]string{}
 	for _, m := range judged.Mutants {
@@ -29,17 +29,22 @@ func (r *run) choose(ctx context.Context, drafts batch) ([]*candidate, error) {
 			}
 		}
 	}
-	working := slices.DeleteFunc(slices.Clone(drafts.candidates), func(c *candidate) bool {
-		c.catches = append(kills[c.Number], c.catches...)
-		if c.lead(c.catches) != "" {
-			return false
-		}
-		if c.catches = nil; c.Mutated != "" { // one that came of probes was only a guess
+	for _, c := range drafts.candidates {
+		if c.kills = append(kills[c.Number], c.kills...); c.lead(c.kills) != "" {
+			r.spare = append(r.spare, c)
+		} else if c.Mutated != "" { // one that came of probes was only a guess
 			r.reject(c, report.DraftMisses)
 		}
-		return true
-	})
-	return cover(working), nil
+	}
+	return nil
+}
+
+// choose takes the spare drafts that are needed, and reports whether there were any.
+func (r *run) choose() bool {
+	added := cover(r.spare, idsOf(withHunks(r.wanted(r.after), r.openHunks())))
+	r.spare = slices.DeleteFunc(r.spare, func(c *candidate) bool { return slices.Contains(added, c) })
+	r.chosen = append(r.chosen, added...)
+	return len(added) > 0
 }
 
 // lead returns the one of some mutants that a draft's results would be about, or "".
@@ -54,18 +59,21 @@ func (c *candidate) lead(ids []string) string {
 	return ""
 }
 
-// cover returns few drafts that catch all that any does, and gives each of the mutants to one of them.
+// cover returns few drafts that kill as many of some mutants as all do, and gives each of those to one of them.
 //
 // A mutant that has a draft of its own is left to a test of the same function. Another test may catch it too,
 // but only by chance, and would tell its reader nothing of it.
-func cover(drafts []*candidate) (chosen []*candidate) {
-	subjects, covered := map[string][]string{}, map[string]bool{}
+func cover(drafts []*candidate, mutants []string) (chosen []*candidate) {
+	subjects, open := map[string][]string{}, map[string]bool{}
+	for _, id := range mutants {
+		open[id] = true
+	}
 	for _, c := range drafts {
-		subjects[c.lead(c.catches)] = append(subjects[c.lead(c.catches)], c.Subject)
+		subjects[c.lead(c.kills)] = append(subjects[c.lead(c.kills)], c.Subject)
 	}
 	gain := func(c *candidate) []string {
-		return slices.DeleteFunc(slices.Clone(c.catches), func(id string) bool {
-			return covered[id] || subjects[id] != nil && !slices.Contains(subjects[id], c.Subject)
+		return slices.DeleteFunc(slices.Clone(c.kills), func(id string) bool {
+			return !open[id] || subjects[id] != nil && !slices.Contains(subjects[id], c.Subject)
 		})
 	}
 	for {
@@ -80,9 +88,9 @@ func cover(drafts []*candidate) (chosen []*candidate) {
 		if best == nil {
 			break
 		}
-		lead := cmp.Or(best.lead(most), best.lead(best.catches))
+		lead := cmp.Or(best.lead(most), best.lead(best.kills))
 		for _, id := range most {
-			covered[id] = true
+			open[id] = false
 		}
 		best.catches = append([]string{lead}, slices.DeleteFunc(most, func(id string) bool { return id == lead })...)
 		chosen = append(chosen, best)

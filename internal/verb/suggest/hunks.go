@@ -103,7 +103,7 @@ func (r *run) findPins(ctx context.Context, e *engine.Engine, drafts batch) erro
 	for _, c := range drafts.candidates {
 		for i, h := range hunks {
 			if slices.ContainsFunc(reds[i], func(test string) bool { return lang.DraftIn(test) == c.Number }) {
-				c.catches = append(c.catches, h.ID)
+				c.kills = append(c.kills, h.ID)
 			}
 		}
 	}

@@ -109,8 +109,13 @@ func (r *run) judgeWith(
 	const failed = "the mutants could not be judged with the new tests"
 	if err != nil {
 		return nil, fmt.Errorf("%s: %v", failed, err) // even a usage error is none of the user's
-	} else if len(judged.Problems) > 0 || judged.Incomplete {
-		return nil, fmt.Errorf("%s: %s", failed, strings.Join(judged.Problems, "\n"))
+	}
+	// One that was there before, such as another language's missing runner, has left these mutants their verdicts.
+	fresh := slices.DeleteFunc(judged.Problems, func(problem string) bool {
+		return slices.Contains(r.before.Problems, problem)
+	})
+	if len(fresh) > 0 || judged.Incomplete {
+		return nil, fmt.Errorf("%s: %s", failed, strings.Join(fresh, "\n"))
 	}
 	return judged, nil
 }

@@ -59,7 +59,7 @@ func TestSiftKeepsEverySoundDraftAndOnlyASetThatHasPassed(t *testing.T) {
 func TestCoverTakesTheFewestTestsOfEachFunction(t *testing.T) {
 	draft := func(n int, subject string, shape lang.Shape, catches ...string) *candidate {
 		d := lang.Draft{Number: n, Subject: subject, Shape: shape, Mutants: catches[:1], Mutated: "0"}
-		return &candidate{Draft: d, catches: catches}
+		return &candidate{Draft: d, kills: catches}
 	}
 	got := map[int][]string{}
 	for _, c := range cover([]*candidate{
@@ -67,7 +67,8 @@ func TestCoverTakesTheFewestTestsOfEachFunction(t *testing.T) {
 		draft(2, "Fare", lang.NewTest, "b", "a"),
 		draft(3, "Fare", lang.Row, "b", "a"),                     // as good, and smaller
 		draft(4, "Bill", lang.NewTest, "c", "a", "b", "unaimed"), // it catches those of Fare by chance
-	}) {
+		draft(5, "Tax", lang.Row, "caught by now"),
+	}, []string{"a", "b", "c", "unaimed"}) {
 		got[c.Number] = c.catches
 	}
 	if want := map[int][]string{3: {"b", "a"}, 4: {"c", "unaimed"}}; !maps.EqualFunc(got, want, slices.Equal) {

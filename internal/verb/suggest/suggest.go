@@ -14,6 +14,7 @@ package suggest
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/config/secret"
@@ -53,6 +54,7 @@ type run struct {
 	offered map[offer]bool
 	reasons map[string]report.Reason // why a mutant has no test, by its id
 	drafts  int
+	spare   []*candidate // they kill their mutants, and have never been chosen
 	chosen  []*candidate
 	files   layout.Variant // the test files with all that are chosen
 	saved   layout.Variant // the user's own, for each that a draft goes in; nil if there is none
@@ -61,8 +63,8 @@ type run struct {
 // A candidate is a draft, with what is known of it.
 type candidate struct {
 	lang.Draft
-	// catches holds the ids of the mutants that it kills. Once it is chosen, they are those that it stands for,
-	// and the first is the one that Mutated is about.
+	kills []string // the ids of the mutants that it fails with
+	// catches are those that it stands for, once it is chosen. The first is the one that Mutated is about.
 	catches []string
 	patch   string
 }
@@ -88,14 +90,11 @@ func (r *run) suggest(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		added, err := r.choose(ctx, passing)
-		if err != nil {
+		if err := r.findKills(ctx, passing); err != nil {
 			return err
-		} else if len(added) == 0 {
+		} else if !r.choose() {
 			break
-		}
-		r.chosen = append(r.chosen, added...)
-		if err := r.prove(ctx); err != nil {
+		} else if err := r.prove(ctx); err != nil {
 			return err
 		}
 	}
@@ -145,7 +144,7 @@ func writerOf(file string) lang.TestWriter {
 
 // reject gives the mutants of a draft the reason why it is dropped.
 func (r *run) reject(c *candidate, reason report.Reason) {
-	for _, id := range append(c.catches[:len(c.catches):len(c.catches)], c.Mutants...) {
+	for _, id := range slices.Concat(c.catches, c.Mutants) {
 		r.reasons[id] = reason
 	}
 }
