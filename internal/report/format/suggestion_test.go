@@ -89,6 +89,18 @@ func TestGitTakesTheTextOfSuggest(t *testing.T) {
 	}
 }
 
+func TestTextSendsGitToTheRootForATestOutsideTheFolder(t *testing.T) {
+	r := suggested(newRow)
+	r.Root = t.TempDir()
+	for dir, want := range map[string]string{".": "to git apply.", "src": "to git -C .. apply."} {
+		var out strings.Builder
+		if err := writeText(&out, r, Options{Dir: filepath.Join(r.Root, dir)}); err != nil {
+			t.Fatal(err)
+		}
+		contains(t, out.String(), want)
+	}
+}
+
 func TestATerminalGetsThePatchAsText(t *testing.T) {
 	var out strings.Builder
 	if err := writeText(&out, suggested("a\x1b[2J\r\n"), Options{Terminal: true}); err != nil {

@@ -1,7 +1,9 @@
 package format
 
 import (
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -37,8 +39,17 @@ func (t text) suggestions() {
 	if wrote := wroteLine(r, t.path); wrote != "" {
 		t.line(0, "%s.", wrote)
 	} else if r.Patch != "" && r.Verdict == report.Pass {
-		t.line(0, "Nothing was written. To add the tests, give --write, or pipe this to git apply.")
+		t.line(0, "Nothing was written. To add the tests, give --write, or pipe this to %s.", t.gitApply())
 	}
+}
+
+// gitApply returns the command that takes the whole patch. Git silently skips the files outside its folder.
+func (t text) gitApply() string {
+	outside := func(s report.Suggestion) bool { return !filepath.IsLocal(t.path(s.TestFile)) }
+	if slices.ContainsFunc(t.report.Suggestions, outside) {
+		return report.Command{Args: []string{"git", "-C", t.path("."), "apply"}}.String()
+	}
+	return "git apply"
 }
 
 // patch writes one byte for byte, unless a terminal shows it.
