@@ -42,7 +42,9 @@ func Remember(ctx context.Context, r *report.Report) {
 	missed := slices.DeleteFunc(slices.Clone(r.Mutants), func(m report.Mutant) bool { return !m.Status.Missed() })
 	older, _ := stored.Get(key)
 	older = slices.DeleteFunc(older, func(old *report.Report) bool { return old == nil || old.Command == r.Command })
-	own := &report.Report{Command: r.Command, Tree: r.Tree, Base: r.Base, Findings: r.Findings, Mutants: missed}
+	own := &report.Report{
+		Command: r.Command, Tree: r.Tree, Base: r.Base, Request: r.Request, Findings: r.Findings, Mutants: missed,
+	}
 	_ = stored.Put(key, append(Latest{own}, older...))
 	stored.Trim()
 }
