@@ -39,7 +39,7 @@ func (analysis) Analyze(ctx context.Context, s *lang.Scope, chosen []*lang.Analy
 	case isRecorded:
 		return analyzers.Record(ctx, s, chosen, projects)
 	}
-	return analyzers.Audit(ctx, s, chosen, projects)
+	return analyzers.Audit(ctx, s, chosen, projects, projectsWith(s.Env, s.Files...))
 }
 
 func (analysis) CanRecord(env *lang.Env, file string) bool { return len(projectsWith(env, file)) > 0 }

@@ -29,10 +29,10 @@ func binaryName(p *load.Project, importPath string) string {
 }
 
 // compileSpec returns the command that builds test binaries in a copy. Args are more flags, and then the packages.
-// It reports all errors and, like go test itself, leaves out what only a debugger needs.
+// Like go test itself, it leaves out what only a debugger needs.
 func compileSpec(p *load.Project, c *workspace.Copy, output string, args ...string) proc.Spec {
 	flags := []string{"-c", "-vet=off", "-ldflags=" + strings.TrimSpace(p.Flags.LDFlags+" -s -w"), "-o", output}
-	return p.Go(c, "test", slices.Concat(flags, compilerFlags(p), args)...)
+	return p.Go(c, "test", slices.Concat(flags, args)...)
 }
 
 func compilerFlags(p *load.Project) (flags []string) {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
@@ -33,8 +34,12 @@ var Table = lang.DeclareAnalyzers(
 	untriedCombination,
 )
 
+// audited holds, by project, the programs with their tests that [Audit] has left for [Record].
+type audited struct{ sync.Map }
+
 // Audit runs the analyzers that need no recording: on each project, and then the rules on all together.
-func Audit(ctx context.Context, s *lang.Scope, analyzers []*lang.Analyzer, projects []*load.Project) error {
+// It keeps the types of the projects that are to be recorded later in the same command.
+func Audit(ctx context.Context, s *lang.Scope, analyzers []*lang.Analyzer, projects, toRecord []*load.Project) error {
 	index, scripts := newRuleIndex(s), scriptsOf(s, projects)
 	for i, project := range projects {
 		whole, err := loadProject(ctx, s, project, index.packages())
@@ -51,6 +56,9 @@ func Audit(ctx context.Context, s *lang.Scope, analyzers []*lang.Analyzer, proje
 			return err
 		}
 		noteUnread(s, whole)
+		if len(index.rules) == 0 && slices.Contains(toRecord, project) { // rules add files that no test is built with
+			lang.State[audited](s.Env).Store(project, whole)
+		}
 	}
 	return s.Run(analyzers, lang.CallGraph, index)
 }
@@ -79,12 +87,15 @@ func RecordOnly(ctx context.Context, s *lang.Scope, analyzers []*lang.Analyzer, 
 // recordProject returns what the project was loaded without.
 func recordProject(
 	ctx context.Context, s *lang.Scope, analyzers []*lang.Analyzer, project *load.Project,
-) ([]report.NotChecked, error) {
-	whole, err := loadProject(ctx, s, project, nil)
-	if err != nil {
-		return nil, err
+) (_ []report.NotChecked, err error) {
+	kept, _ := lang.State[audited](s.Env).LoadAndDelete(project)
+	whole, isKept := kept.(*load.Whole)
+	if !isKept {
+		if whole, err = loadProject(ctx, s, project, nil); err != nil {
+			return nil, err
+		}
+		whole.AddTests()
 	}
-	whole.AddTests()
 	noteUnread(s, whole)
 	return whole.NotChecked, newRecording(s, whole).run(ctx, analyzers, project.Modules[0])
 }

@@ -161,7 +161,8 @@ func (l *loader) compile(ctx context.Context, imports []string) error {
 		if l.byID[path] == nil {
 			l.byID[path] = &listed{ImportPath: path}
 		}
-		if l.byID[path].Export == "" {
+		if _, err := os.Stat(l.byID[path].Export); err != nil { // a test may have cleared the cache since an earlier load
+			l.byID[path].Export = ""
 			wanted = append(wanted, path)
 		}
 	}

@@ -3,6 +3,8 @@
 // [Load] is for mutation, and checks as few packages as it can. [LoadWhole] is for analysis, and checks them all.
 // Both read a copy, never the user's tree, and report the user's paths. They do not use go/packages, which starts
 // processes of its own and compiles the packages that it loads.
+//
+// The copy must hold the working tree, because the loads of one [Project] share what they find. They take turns.
 package load
 
 import (
@@ -79,6 +81,7 @@ func newLoader(project *Project, w *target.Worker, root string, program *Program
 
 // Load loads the packages that the patterns name, or with none all, from the worker's copy. Reported paths are relative
 // to root. If wanted is not nil, a package is loaded only if that holds for one of its files.
+// Calls that choose the same packages get the same program, so it must not be changed.
 func Load(
 	ctx context.Context, project *Project, w *target.Worker, root string, patterns []string, wanted func(string) bool,
 ) (*Program, error) {
@@ -88,6 +91,10 @@ func Load(
 		return nil, err
 	}
 	maps.DeleteFunc(chosen, func(path string, _ bool) bool { return !l.hasCode(l.byID[path], wanted) })
+	key := l.programKey(patterns, chosen)
+	if program := project.known.programs[key]; program != nil {
+		return program, nil
+	}
 	checkers := l.checkersFor(chosen)
 	if err := l.check(ctx, checkers, nil); err != nil {
 		return nil, err
@@ -104,7 +111,11 @@ func Load(
 		}
 	}
 	slices.SortFunc(l.program.Packages, func(a, b *Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
-	return l.program, l.findSuites(chosen, true)
+	if err := l.findSuites(chosen, true); err != nil {
+		return nil, err
+	}
+	project.known.programs[key] = l.program
+	return l.program, nil
 }
 
 // hasCode reports whether a package has a wanted file other than tests.

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -145,6 +147,52 @@ func TestLoadLeavesOutAPackageWithNoWantedFile(t *testing.T) {
 	program := must(load.Load(t.Context(), m.project, m.worker, m.project.Dir, nil, wanted))
 	expect(t, program.Packages, packageName, "m/middle")
 	expect(t, program.NotChecked, entryName, "nested:other-module base/other_plan9.go:not-built")
+}
+
+// commands is a log that keeps the arguments of each process.
+type commands []string
+
+func (c *commands) Start(spec proc.Spec) func(proc.Result, error) {
+	*c = append(*c, strings.Join(spec.Args, " "))
+	return func(proc.Result, error) {}
+}
+
+func TestALaterLoadStartsFromTheEarlierOnes(t *testing.T) {
+	m, ran := newModule(t, layers), commands{}
+	loadDir := func(p *load.Project, dir string) *load.Program {
+		ran = nil
+		wanted := func(file string) bool { return path.Dir(file) == dir }
+		return must(load.Load(proc.WithLog(t.Context(), &ran), p, m.worker, p.Dir, nil, wanted))
+	}
+	must(m.loadWhole()).AddTests()
+	base := loadDir(m.project, "base")
+	if again := loadDir(new(*m.project), "base"); again != base || len(ran) > 0 {
+		t.Errorf("the package was typed again, or these ran: %q", ran)
+	}
+	top := loadDir(m.project, "top")
+	expect(t, top.Packages, packageName, "m/top")
+	if top.Packages[0].Types.Scope().Lookup("Exported") != nil {
+		t.Error("the package has a name from its tests")
+	} else if len(ran) != 1 || !strings.HasSuffix(ran[0], "Export m/base m/middle") {
+		t.Errorf("it only had to compile the two imports, and ran %q", ran)
+	}
+	tagged := new(*m.project)
+	tagged.BuildArgs = []string{"-tags=plan9"}
+	expect(t, loadDir(tagged, "base").Packages[0].Files, fileName, "base/base.go base/other_plan9.go")
+}
+
+func TestALaterLoadCompilesAgainWhatHasLeftGosCache(t *testing.T) {
+	t.Setenv("GOCACHE", t.TempDir())
+	m := newModule(t, layers)
+	loadFile := func(name string) {
+		wanted := func(file string) bool { return file == name }
+		must(load.Load(t.Context(), m.project, m.worker, m.project.Dir, nil, wanted))
+	}
+	loadFile("middle/middle.go")
+	if err := os.RemoveAll(m.project.Env.GOCACHE); err != nil {
+		t.Fatal(err)
+	}
+	loadFile("top/top.go")
 }
 
 func TestAWholeGrowsByItsTestsAndItsUnbuiltFiles(t *testing.T) {

@@ -41,8 +41,7 @@ func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, er
 	}
 	slices.Sort(forms)
 	var err error
-	l.listed, err = l.list(ctx, append([]string{"-deps", "-test", "-json=" + listedFields}, slices.Compact(forms)...)...)
-	if err != nil {
+	if l.listed, err = l.listOnce(ctx, slices.Compact(forms)); err != nil {
 		return nil, err
 	}
 	for _, p := range l.listed {

@@ -33,6 +33,8 @@ type Project struct {
 	Rewrites map[string][]byte
 	// BuildArgs go to every go command that lists or builds.
 	BuildArgs []string
+
+	known known // a copy of the project shares it
 }
 
 // Env is part of what "go env" prints.
@@ -57,6 +59,7 @@ func Locate(ctx context.Context, k *proc.Keeper, dir string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Dir: dir, Rewrites: map[string][]byte{}}
+	p.known = known{map[string][]*listed{}, map[string]*Program{}}
 	args := strings.Fields("env -json " + envNames)
 	out, err := k.Output(ctx, proc.Spec{Path: "go", Args: args, Dir: dir, Env: proc.SetEnv(os.Environ(), "PWD="+dir)})
 	if errors.Is(err, exec.ErrNotFound) {
@@ -223,8 +226,19 @@ func (p *Project) Go(c *workspace.Copy, verb string, args ...string) proc.Spec {
 	dir := c.Path(p.Dir)
 	// GOFLAGS is never left empty: that would bring back what "go env -w" stored.
 	goflags := strings.Join(slices.Concat(p.Flags.Build, []string{"-buildvcs=false"}), " ")
-	return proc.Spec{Path: "go", Dir: dir, Args: slices.Concat([]string{verb}, p.BuildArgs, args),
+	return proc.Spec{Path: "go", Dir: dir, Args: slices.Concat([]string{verb}, p.BuildArgs, p.compilerFlags(), args),
 		Env: proc.SetEnv(p.Environ(c, dir), "GOFLAGS="+goflags)}
+}
+
+// compilerFlags report all errors, and leave out what only a debugger needs. Go's build cache is keyed on them,
+// so with the same for every command, what is compiled for its types is not compiled again for the tests.
+func (p *Project) compilerFlags() (flags []string) {
+	if p.Flags.GCFlags == "" {
+		for _, m := range p.Modules {
+			flags = append(flags, "-gcflags="+m.Path+"/...=-e -dwarf=false")
+		}
+	}
+	return flags
 }
 
 func newerThanBinary(goVersion string) bool {
