@@ -1,0 +1,185 @@
+package writer
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
+)
+
+// A newTest is the plan for a check in a test that is not there yet.
+type newTest struct {
+	*check
+	home  *home
+	at    int    // the offset that it goes in at
+	stem  string // the name for a test of its function
+	joint string // what the package's tests put between the parts of a name
+	topic string // what it shows, in a word that can end a name; or ""
+	taken map[string]bool
+}
+
+func (*newTest) IsPlan() {}
+
+func (p *Project) newTestFor(e *example, operator string) *newTest {
+	h, after := p.homeFor(e)
+	if h == nil {
+		return nil
+	}
+	t := &newTest{check: checkOf(e, h), home: h, taken: map[string]bool{}}
+	if t.check == nil {
+		return nil
+	}
+	joined := 0
+	for _, f := range p.testsOf(e.code) {
+		for _, test := range load.TestsIn(f) {
+			t.taken[test.Name()] = true
+			if test.Decl == after {
+				t.at = offsetAfter(f, after)
+			}
+			if f.Rel == h.file {
+				joined += either(strings.Contains(test.Name(), "_"), 1, -1)
+			}
+		}
+	}
+	t.joint, t.stem = either(joined > 0, "_", ""), "Test"
+	if receiver := typed.Receiver(e.subject); receiver != nil {
+		t.stem += capital(receiver.Obj().Name()) + t.joint
+	}
+	t.stem += capital(e.subject.Name())
+	field, isField := e.value.(*ast.SelectorExpr)
+	switch {
+	case t.relation == panics:
+		t.topic = "Panics"
+	case t.relation == fails || t.relation == failsWith:
+		t.topic = "Errors"
+	case isField:
+		t.topic = capital(field.Sel.Name)
+	case typed.Callee(e.File, e.call) != e.subject:
+		t.topic = capital(typed.Callee(e.File, e.call).Name())
+	case operator == "boundary":
+		t.topic = "Boundary"
+	}
+	return t
+}
+
+// offsetAfter returns that of the line after a function. If the file ends without one, it is the function's own.
+func offsetAfter(f *load.File, fn *ast.FuncDecl) int {
+	if end, found := nextLine(f.Source, f.Offset(fn.End())); found {
+		return end
+	} else if fn.Doc != nil {
+		return lineStart(f.Source, f.Offset(fn.Doc.Pos()))
+	}
+	return lineStart(f.Source, f.Offset(fn.Pos()))
+}
+
+func capital(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// group is the same for the checks that share a test.
+func (t *newTest) group() string {
+	return t.home.file + " " + t.stem + either(t.topic == "Panics" || t.topic == "Errors", " "+t.topic, "")
+}
+
+// nameFor returns a name for the test of a group, other than those that the package or this draft has.
+func nameFor(group []*newTest, given map[string]bool) string {
+	t := group[0]
+	endings := []string{"", t.topic, "EdgeCases", "SpecialCases", "OtherInputs"}
+	if slices.ContainsFunc(group, func(other *newTest) bool { return other.topic != t.topic }) {
+		endings[1] = ""
+	} else if t.relation >= fails {
+		endings = []string{t.topic, "InvalidInput", "BadInput"}
+	}
+	for more := ""; ; more += "More" {
+		for _, ending := range endings {
+			name := strings.TrimSuffix(t.stem+t.joint+more+ending, "_")
+			if !t.taken[name] && !given[name] {
+				given[name] = true
+				return name
+			}
+		}
+	}
+}
+
+// function returns the test of a group. Checks of one shape share a table, and each that has variables gets a subtest.
+func function(name string, group []*newTest, h *home) string {
+	handle := "t *" + h.member("testing", "T")
+	var parts, names []string
+	var scoped []bool
+	for _, alike := range groupBy(group, func(t *newTest) string { return t.shape() }) {
+		first := alike[0].render(h, "t", "")
+		if len(alike) >= either(first.declares, 2, 3) && len(first.inputs) > 0 && first.relation != panics {
+			parts, scoped = append(parts, tableOf(alike, h)), append(scoped, false)
+			names = append(names, "")
+			continue
+		}
+		for _, t := range alike {
+			b := t.render(h, "t", "")
+			parts, scoped = append(parts, b.text()), append(scoped, b.declares)
+			names = append(names, cmp.Or(description(t.inputs), b.fill(t.label)))
+		}
+	}
+	tables := 0
+	for i := range parts {
+		if names[i] == "" {
+			if tables++; tables > 1 {
+				parts[i] = withInlineRows(parts[i])
+			}
+		} else if scoped[i] && len(parts) > 1 {
+			parts[i] = fmt.Sprintf("t.Run(%q, func(%s) {\n%s})\n", names[i], handle, parts[i])
+		}
+	}
+	isSpaced := tables > 0 || slices.Contains(scoped, true)
+	return fmt.Sprintf("func %s(%s) {\n%s}\n", name, handle, strings.Join(parts, either(isSpaced, "\n", "")))
+}
+
+const (
+	tableStart = "tests := "
+	loopStart  = "\n\nfor _, tt := range tests"
+)
+
+// withInlineRows returns a table and its loop with no variable between them, since a block has room for only one.
+func withInlineRows(table string) string {
+	return "for _, tt := range " + strings.Replace(strings.TrimPrefix(table, tableStart), loopStart, "", 1)
+}
+
+func tableOf(alike []*newTest, h *home) string {
+	columns := func(t *newTest) []input {
+		return slices.Concat(t.inputs, either(t.want.text != "", []input{t.want}, nil))
+	}
+	fields, rows := "", ""
+	for _, in := range columns(alike[0]) {
+		fields += in.name + " " + h.typeName(in.typ) + "\n"
+	}
+	for _, t := range alike {
+		rows += "{" + strings.Join(textsOf(columns(t)), ", ") + "},\n"
+	}
+	b := alike[0].render(h, "t", "tt")
+	return fmt.Sprintf("%s[]struct {\n%s}{\n%s}%s {\n%s}\n", tableStart, fields, rows, loopStart, b.text())
+}
+
+func textsOf(inputs []input) (texts []string) {
+	for _, in := range inputs {
+		texts = append(texts, in.text)
+	}
+	return texts
+}
+
+// groupBy returns the items that have each key, in the order of the first ones.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	at := map[K]int{}
+	for _, item := range items {
+		if _, known := at[key(item)]; !known {
+			at[key(item)], groups = len(groups), append(groups, nil)
+		}
+		groups[at[key(item)]] = append(groups[at[key(item)]], item)
+	}
+	return groups
+}
