@@ -14,7 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-//go:embed find/*.py run/*.py search/*.py
+//go:embed find/*.py run/*.py search/*.py suggest/*.py
 var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {

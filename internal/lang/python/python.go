@@ -1,7 +1,7 @@
 // Package python is Python as a [lang.Language]. Its runners are in the packages below.
 //
-// The project's own interpreter runs the programs in three folders: find has the mutation operators,
-// run has the probes of a recording and what makes a run of a mutant quick, and search looks for witnesses.
+// The project's own interpreter runs the programs in four folders: find has the mutation operators, run has the probes
+// of a recording and what makes a run of a mutant quick, search looks for witnesses, and suggest drafts tests.
 package python
 
 import (

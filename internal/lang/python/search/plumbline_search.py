@@ -141,7 +141,7 @@ class Search:
         terms = [Term(kind, name, (target, *row)) for row in rows for target in targets][: 2 * BATCH]
         return [t.term for t in self.pair.run(terms, set()) if t.real.views and not t.real.crashed][:1] if guessed else terms
 
-    def explore(self, seeds: list[Term], budget: int) -> dict[str, str] | None:
+    def explore(self, seeds: list[Term], budget: int) -> dict[str, object] | None:
         """Go on until the job has used a budget. Many attempts that make no new input end it too."""
         self.stale = 0
         for _ in range(2 * budget // BATCH):
@@ -161,11 +161,12 @@ class Search:
                 return witness
         return None
 
-    def settle(self) -> dict[str, str] | None:
+    def settle(self) -> dict[str, object] | None:
         found, self.found = self.found, []
         if not found:
             return None
-        witness = self.pair.witness(self.pair.shrink(min(found, key=lambda trial: (weakness(trial), size_of(trial.term)))))
+        simplest = self.pair.shrink(min(found, key=lambda trial: (weakness(trial), size_of(trial.term))))
+        witness = self.pair.witness(self.pair.familiar(simplest, self.varier.objects))
         self.setbacks += witness is None
         self.pair.reset()
         return witness

@@ -62,6 +62,12 @@ class Program(NamedTuple):
     def text(self) -> str:
         return "; ".join((*self.statements, self.expression))
 
+    @property
+    def imports(self) -> dict[str, str]:
+        """Where its names come from: "module:Thing", or a module."""
+        helpers = {name: name for name in ("asyncio", "itertools") if re.search(rf"\b{name}\.\w+\(", self.text)}
+        return {**helpers, **{local: term.name if term.kind == "own" else term.name.partition(":")[0] for local, term in self.names.items()}}
+
 
 class Unknown(Exception):
     """There is no source text for a value."""

@@ -18,7 +18,7 @@ from plumbline_project import PRODUCT, project_file
 from plumbline_site import Watch
 from plumbline_terms import Program
 from plumbline_values import ATOMS, is_own, name_of
-from plumbline_views import CRASHES, ENDLESS, RESULT, Views, failure, finish, source_of, state_of
+from plumbline_views import CRASHES, ENDLESS, RESULT, Views, failure, finish, imports_of, source_of, state_of
 
 # A call into one of these modules ends a run; one into the next leaves its result in doubt. So does one of the names.
 STOPS = re.compile(r"/(random\.py|django/db/backends/|sqlalchemy/engine/|psycopg|multiprocessing/|concurrent/)")
@@ -40,6 +40,7 @@ class Outcome(NamedTuple):
     decisive: list[tuple[object, object]]  # what a changed statement has compared
     gaps: set[tuple[str, int]]  # for comparisons of numbers: 0 if equal, 1 or -1 if whole and adjacent, or else 2 or -2
     returned: str  # the class of the result, if that is the project's
+    imports: dict[str, str]  # for the names in the text of an exact result
 
 
 class TooLong(BaseException):
@@ -200,7 +201,8 @@ def run(program: Program, watches: dict[str, Watch], limit: int, exact: bool) ->
         world.guarded = False
     texts = {} if world.stopped else {RESULT: ENDLESS} if tracer.steps > limit else views.texts
     returned = name_of(type(values[0])) if values and is_own(type(values[0]).__module__) and not isinstance(values[0], Exception) else ""
+    imports = {} if not exact else imports_of(values[0]) if values else {views.error.__name__: name_of(views.error)} if views.error else {}
     return Outcome(
         texts, views.crashed or tracer.steps > limit, world.doubtful or world.stopped, hidden, tracer.after, tracer.steps,
-        tracer.lines, tracer.features, tracer.compared[:40], tracer.decisive[:20], tracer.gaps, returned,
+        tracer.lines, tracer.features, tracer.compared[:40], tracer.decisive[:20], tracer.gaps, returned, imports,
     )

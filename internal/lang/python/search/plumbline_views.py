@@ -56,6 +56,12 @@ def source_of(value: object) -> str | None:
     return term and (literal(value) if term.kind == "atom" else program_of(term).text)
 
 
+def imports_of(value: object) -> dict[str, str]:
+    """Say where the names in a value's text come from."""
+    term = term_of(value)
+    return program_of(term).imports if term else {}
+
+
 def attributes_of(value: object) -> dict[str, object]:
     slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
     return {**{name: getattr(value, name) for name in slots if name[:2] != "__" and hasattr(value, name)}, **getattr(value, "__dict__", {})}
@@ -101,12 +107,13 @@ class Views:
         self.hidden: list[str] = []
         self.seen: dict[int, object] = {}
         self.crashed = False
+        self.error: type | None = None  # the class of the last exception
 
     def read(self, path: str, getter: Callable[[], object], depth: int, vital: bool = False) -> None:
         try:
             value = getter()
         except (Exception, SystemExit) as error:
-            self.texts[path] = failure(error)
+            self.texts[path], self.error = failure(error), type(error)
             self.hidden.append(state_of(error.args) + state_of(vars(error)))
             self.crashed |= vital and self.texts[path].startswith(CRASHES)
         else:

@@ -6,20 +6,22 @@ import ast
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from plumbline_side import Load, Side
 from plumbline_site import Site
-from plumbline_terms import Program, Term, Unknown, program_of
+from plumbline_terms import MEMBERS, Program, Term, Unknown, program_of
 from plumbline_trace import Outcome
-from plumbline_vary import simpler
+from plumbline_vary import places_in, replaced, simpler, size_of
 from plumbline_views import CRASHES, ENDLESS, RAISES, RESULT, SHORT
 
 STEPS = 20_000  # an input on which the real code takes more is dropped
 STEPS_OF_ENDLESS = 500_000
 MAX_SHRINKS, BATCH = 400, 16
+MAX_GROWTH = 12  # by which an object of the tests may be larger than the simplest
 MAX_CALL, MAX_RESULT = 1200, 400
 
 
@@ -100,7 +102,19 @@ class Pair:
             known.difference_update(program_of(t.term, keep=True).text for t in better[1:])
         return trial
 
-    def witness(self, trial: Trial) -> dict[str, str] | None:
+    def familiar(self, trial: Trial, objects: dict[str, list[Term]]) -> Trial:
+        """Make the object of a method as the tests do, where that shows the same. A fixture may then make it."""
+        for path, part in places_in(trial.term):
+            if part.kind in MEMBERS and part.parts[0].kind == "call":
+                made = part.parts[0]
+                usual = Counter(repr(term) for term in objects[made.name] if term.kind == "call" and size_of(term) < size_of(made) + MAX_GROWTH)
+                terms = [next(term for term in objects[made.name] if repr(term) == text) for text, _ in usual.most_common(3)]
+                for other in self.run([replaced(trial.term, (*path, 0), term) for term in terms], set()):
+                    if other.differences()[:1] == trial.differences()[:1] and weakness(other) <= weakness(trial):
+                        return other
+        return trial
+
+    def witness(self, trial: Trial) -> dict[str, object] | None:
         """The text of a witness is run as it stands, twice in each of some new processes."""
         for program in list(narrowed(trial))[:3]:
             got = repeated(self.sides.real, self.real, program, STEPS)
@@ -114,7 +128,9 @@ class Pair:
             if any(repeated(side, self.real, program, STEPS) != got for side in self.sides.real_again):
                 continue
             if mutated == ENDLESS or repeated(self.sides.changed_again, self.changed, program, STEPS_OF_ENDLESS) == mutated:
-                return {"call": program.text, "got": got, "mutated": re.sub("^" + CRASHES, RAISES, mutated)}
+                imports = {**self.sides.real.run([(program, STEPS)], {}, exact=True)[0].imports, **program.imports}
+                imports = {name: origin for name, origin in imports.items() if not origin.startswith("builtins:")}
+                return {"call": program.text, "got": got, "mutated": re.sub("^" + CRASHES, RAISES, mutated), "imports": imports}
         return None
 
 
