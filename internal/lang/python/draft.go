@@ -85,11 +85,17 @@ func suiteFor(suites []*lang.Suite, m report.Mutant) *lang.Suite {
 }
 
 func suiteOfFile(suites []*lang.Suite, file string) (nearest *lang.Suite) {
+	depth := func(s *lang.Suite) int {
+		if layout.Within(s.Dir, file) {
+			return len(s.Dir)
+		}
+		return 0
+	}
 	for _, s := range suites {
 		if slices.Contains(s.Files, file) {
 			return s
 		}
-		if nearest == nil || layout.Within(s.Dir, file) && (len(s.Dir) > len(nearest.Dir) || !layout.Within(nearest.Dir, file)) {
+		if nearest == nil || depth(s) > depth(nearest) {
 			nearest = s
 		}
 	}

@@ -30,10 +30,13 @@ type tool struct {
 }
 
 var (
-	toolFiles  = []string{"pyproject.toml", "setup.cfg", ".pre-commit-config.yaml", "ruff.toml", ".ruff.toml", "mypy.ini"}
+	toolFiles = []string{
+		"pyproject.toml", "setup.cfg", ".pre-commit-config.yaml", "ruff.toml", ".ruff.toml", "mypy.ini", ".mypy.ini",
+	}
 	formatters = []tool{
 		{"black", []string{"--quiet"}, regexp.MustCompile(`(?m)^\[tool\.black\]|id: black\b`)},
-		{"ruff", []string{"format", "--quiet", "--no-cache"}, regexp.MustCompile(`(?m)^\[tool\.ruff|ruff-format|^\.?ruff\.toml`)},
+		{"ruff", []string{"format", "--quiet", "--no-cache"},
+			regexp.MustCompile(`(?m)^\[tool\.ruff|ruff-format|^\.?ruff\.toml`)},
 	}
 	typeChecker = tool{
 		"mypy", []string{"--follow-imports=silent", "--no-pretty", "--no-color-output", "--hide-error-context"},
@@ -79,7 +82,7 @@ func (t tool) run(
 		cache := filepath.Join(w.Copy.Scratch, t.name)
 		spec := proc.Spec{
 			Path: t.find(env, s), Args: slices.Clone(t.args), Dir: l.Dir,
-			Env:     proc.SetEnv(l.Env, "PYTHONDONTWRITEBYTECODE=1", "BLACK_CACHE_DIR="+cache, "MYPY_CACHE_DIR="+cache, "BLACK_NUM_WORKERS=1"),
+			Env:     proc.SetEnv(l.Env, "PYTHONDONTWRITEBYTECODE=1", "BLACK_CACHE_DIR="+cache, "MYPY_CACHE_DIR="+cache),
 			Sandbox: env.Policy(w, s, false), Limits: env.Limits(proc.Usage{}),
 		}
 		for _, file := range slices.Sorted(maps.Keys(files)) {
@@ -158,7 +161,9 @@ func (l *Language) Check(ctx context.Context, env *lang.Env, written layout.Vari
 	return all, nil
 }
 
-func typeErrors(ctx context.Context, env *lang.Env, s *lang.Suite, files layout.Variant) (all []runner.Failure, _ error) {
+func typeErrors(
+	ctx context.Context, env *lang.Env, s *lang.Suite, files layout.Variant,
+) (all []runner.Failure, _ error) {
 	output, _, err := typeChecker.run(ctx, env, s, files)
 	for _, match := range typeError.FindAllStringSubmatch(string(output), -1) {
 		line, _ := strconv.Atoi(match[2]) // it is digits

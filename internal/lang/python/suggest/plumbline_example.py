@@ -63,6 +63,8 @@ class Example:
         if sum(map(len, texts)) > MAX_TEXT * 1.5 or max(map(len, texts)) > MAX_TEXT or any(map(is_wild, ast.walk(ast.parse("\n".join(texts))))):
             raise Unfit
         self.subject, self.call = self.find_subject()
+        if any(re.search(r"__(reduce|reduce_ex|getstate)__", text) for text in texts):  # what they return is private state
+            raise Unfit
 
     def find_subject(self) -> tuple[str, ast.Call | None]:
         """Return the changed function if it is used by its name, or else the last of the project's that is called."""

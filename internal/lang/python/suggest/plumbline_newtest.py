@@ -142,8 +142,6 @@ class Planner:
         if self.fixtures or self.awaits:  # tests with other heads cannot be one, and so need other names
             shared = name = name if not is_plain else first_free([self.test_name(aspect or "result"), self.test_name("on", *self.fixtures)], taken)
             key = f"test {name}"
-        if self.example.steps and (self.fixtures or any(value.startswith("self.") for value in self.variables.values())):
-            pass
         apart = self.head("test_" + NAME_MARK, indent) + text
         final = self.placed(key, self.head(name, indent), text, self.head(shared if is_plain else name, indent))
         return Plan(NEW_TEST, final, self.placed("test apart", "", apart, ""))

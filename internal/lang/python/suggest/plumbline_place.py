@@ -64,6 +64,8 @@ def file_for(example: Example) -> Source:
     if not files:
         raise Unfit
     best = max(files, key=fitness)
+    if any(name.startswith("_") and name not in words_in(best.path) for name in example.imports):
+        raise Unfit
     return best if fitness(best)[0] > 2 or needed else new_file(changed, max(files, key=lambda file: shared_folders(file.path, changed)))
 
 

@@ -22,7 +22,7 @@ class Witness(TypedDict, total=False):
 class Mutant(TypedDict, total=False):
     id: str
     file: str
-    function: str
+    function: str  # it is empty for a hunk, as are the next two
     operator: str
     original: str
     tests: list[str]

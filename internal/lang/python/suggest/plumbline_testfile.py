@@ -75,7 +75,7 @@ class Source:
         self.hint = " -> None" if any(test.node.returns for test in habits.tests) else ""
 
     def indent_of(self, node: ast.AST) -> str:
-        line = self.lines[getattr(node, "lineno") - 1]
+        line = self.lines[int(getattr(node, "lineno")) - 1]
         return line[: len(line) - len(line.lstrip())]
 
     def starts_line(self, node: ast.AST) -> bool:
