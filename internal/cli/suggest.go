@@ -2,8 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -28,7 +28,7 @@ Exit codes: 0 it ran, with or without suggestions; 2 wrong usage; 3 could not te
 		Example: `  plumbline suggest
   plumbline suggest --write
   plumbline suggest 3f9a1c --write
-  plumbline suggest src/limits.py | git apply`,
+  plumbline suggest src/limits.py > tests.patch`,
 
 		ValidArgsFunction: completeFiles,
 	}
@@ -40,20 +40,11 @@ Exit codes: 0 it ran, with or without suggestions; 2 wrong usage; 3 could not te
 		if err := cmp.Or(given(cmd, "base"), j.complete()); err != nil {
 			return err
 		}
-		for _, arg := range args {
-			if _, missing := os.Stat(arg); missing != nil && mutantID.MatchString(arg) {
-				j.Mutants = append(j.Mutants, arg)
-			} else if missing != nil && strings.HasPrefix(arg, "unpinned-hunk-") {
-				o.Hunks = append(o.Hunks, arg)
-			} else {
-				j.Packages = append(j.Packages, arg)
-			}
-		}
-		if len(j.Mutants)+len(o.Hunks) > 0 && len(j.Packages) > 0 {
-			return errors.New("give ids or paths, and not both; " + j.Packages[0] + " is no id")
-		}
 		return a.run(func(s setting) (*report.Report, error) {
 			o.Mutation, o.TestTime = j.in(s), max(j.Timeout, testTime)
+			if err := sortArguments(&o, args); err != nil {
+				return nil, err
+			}
 			return suggest.Run(cmd.Context(), o, s.display)
 		})
 	}
@@ -61,3 +52,22 @@ Exit codes: 0 it ran, with or without suggestions; 2 wrong usage; 3 could not te
 }
 
 var mutantID = regexp.MustCompile(`^[0-9a-f]+$`)
+
+// sortArguments tells ids from paths. A file or a folder of that name decides.
+func sortArguments(o *suggest.Options, args []string) error {
+	m := &o.Mutation
+	for _, arg := range args {
+		switch _, missing := os.Stat(filepath.Join(m.Dir, arg)); {
+		case missing != nil && mutantID.MatchString(arg):
+			m.Mutants = append(m.Mutants, arg)
+		case missing != nil && strings.HasPrefix(arg, "unpinned-hunk-"):
+			o.Hunks = append(o.Hunks, arg)
+		default:
+			m.Packages = append(m.Packages, arg)
+		}
+	}
+	if len(m.Mutants)+len(o.Hunks) > 0 && len(m.Packages) > 0 {
+		return report.Usagef("give ids or paths, and not both; %s is no id", m.Packages[0])
+	}
+	return nil
+}

@@ -35,6 +35,13 @@ type TestWriter interface {
 	Check(ctx context.Context, env *Env, written layout.Variant) ([]runner.Failure, error)
 }
 
+// TakesDrafts reports whether one of some suites could run a new test of a file by itself.
+// A compiled file always has such a suite, listed or not.
+func TakesDrafts(suites []*Suite, file string) bool {
+	canRun := func(s *Suite) bool { return s.Selects() && s.Language() == Of(file) }
+	return IsCompiled(file) || slices.ContainsFunc(suites, canRun)
+}
+
 // A Draft is a check of one result, which has yet to be proven.
 type Draft struct {
 	// Number tells it from the others of a command. It is given after [TestWriter.Draft].

@@ -94,6 +94,8 @@ type Finding struct {
 	Diff  *Diff  `json:"diff,omitempty"`
 	// Witness is a call that shows the difference which Diff makes.
 	Witness *mutant.Witness `json:"witness,omitempty"`
+	// Suggestable is set for a hunk that suggest may be able to pin. A survivor has that mark on its mutants.
+	Suggestable bool `json:"suggestable,omitempty"`
 	// Quotes are the parts of Message that are source text, for the formats that set those apart.
 	Quotes []string `json:"quotes,omitempty"`
 	// Mutants holds the ids of all that it stands for. The first is the one that Diff shows.

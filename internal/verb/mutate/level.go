@@ -1,8 +1,6 @@
 package mutate
 
 import (
-	"slices"
-
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -45,13 +43,10 @@ func MayShowGap(m report.Mutant) bool {
 }
 
 // suggestable reports whether a mutant fails a run, and there is a call or an unchecked value to make a test of.
-// The suite must be one that can run a new test by itself.
 func (r *run) suggestable(m report.Mutant) bool {
 	hasSource := m.Why == mutant.NoAssertion
 	if m.Witness != nil {
 		hasSource = m.Witness.Mutated != mutant.Endless
 	}
-	canRun := func(s *lang.Suite) bool { return s.Selects() && s.Language() == lang.Of(m.File) }
-	return r.Effort > 0 && hasSource && IsOpen(m) && fails(m) &&
-		(lang.IsCompiled(m.File) || slices.ContainsFunc(r.engine.Suites, canRun))
+	return r.Effort > 0 && hasSource && IsOpen(m) && fails(m) && lang.TakesDrafts(r.engine.Suites, m.File)
 }

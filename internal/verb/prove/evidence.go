@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // searchHunks looks for a witness to each of some hunks that no test needs.
@@ -55,6 +56,7 @@ func (p *Proof) weigh(h *hunkResult, f *report.Finding) {
 		f.Level, f.Witness = report.LevelFail, w
 		f.Message = w.Sentence("with this taken back") + ". No test notices. Add that case, or drop the hunk."
 		f.Quote(w.Call, w.Got, w.Mutated)
+		f.Suggestable = w.Mutated != mutant.Endless && lang.TakesDrafts(p.engine.Suites, h.File)
 	case h.evidence.Tried > 0:
 		f.Message = fmt.Sprintf("%s, and none of %s shows a difference.", unneeded,
 			report.Count(h.evidence.Tried, "generated input"))
