@@ -1,7 +1,7 @@
 // Package js is JavaScript and TypeScript as a [lang.Language]. Its runners are in the packages below.
 //
-// Node runs the programs in three folders: find has the mutation operators, run has the probes of a recording and
-// the server that keeps a runner warm, and search looks for witnesses.
+// Node runs the programs in four folders: find has the mutation operators, run has the probes of a recording and
+// the server that keeps a runner warm, search looks for witnesses, and write drafts tests.
 package js
 
 import (

@@ -20,7 +20,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
-//go:embed find/*.cjs run/*.cjs search/*.cjs
+//go:embed find/*.cjs run/*.cjs search/*.cjs write/*.cjs
 var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {

@@ -20,8 +20,11 @@ import (
 
 var changeComment = regexp.MustCompile(`(?m)^(.*)//~ (.*?) ~ ?(.*?) ~ (.*)$`)
 
-// A wantedSearch is what a comment in testdata/search.txtar expects.
-type wantedSearch struct{ code, want string }
+// A wantedSearch is what a comment in an archive expects, and what the search has answered.
+type wantedSearch struct {
+	file, code, old, want string
+	answer                searched
+}
 
 // jobsIn writes the changed files that the comments of an archive describe.
 func jobsIn(t *testing.T, archive *txtar.Archive, dir string) (jobs []interpreted.Job, wanted []wantedSearch) {
@@ -33,50 +36,68 @@ func jobsIn(t *testing.T, archive *txtar.Archive, dir string) (jobs []interprete
 			if err := os.WriteFile(c.Changed, []byte(strings.Replace(text, m[0], line, 1)), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			job := interpreted.Job{ID: len(jobs), Changes: []interpreted.Change{c}, TestFiles: []string{"src/all.test.ts"}}
-			jobs, wanted = append(jobs, job), append(wanted, wantedSearch{strings.TrimSpace(m[1]), m[4]})
+			job := interpreted.Job{ID: len(jobs), Changes: []interpreted.Change{c}}
+			jobs = append(jobs, job)
+			wanted = append(wanted, wantedSearch{file: f.Name, code: strings.TrimSpace(m[1]), old: m[2], want: m[4]})
 		}
 	}
 	return jobs, wanted
 }
 
-func TestTheSearchFindsWitnessesAndClaimsNoMoreThanItKnows(t *testing.T) {
+// A searched is the answer to one job.
+type searched struct {
+	mutant.Evidence
+	Error string
+}
+
+// search lays out an archive, and searches for the changes in its comments.
+func search(t *testing.T, archive *txtar.Archive, tests func(file string) []string) (root string, all []wantedSearch) {
 	enginetest.Needs(t, "node")
-	archive, err := txtar.ParseFile("testdata/search.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
 	root, dir := t.TempDir(), t.TempDir()
 	files, err := txtar.FS(archive)
-	jobs, wanted := jobsIn(t, archive, dir)
+	jobs, all := jobsIn(t, archive, dir)
+	for i := range jobs {
+		jobs[i].TestFiles = tests(all[i].file)
+	}
 	request := interpreted.Search{Root: root, Effort: 1, Answers: filepath.Join(dir, "answers"), Jobs: jobs}
 	err = errors.Join(err, os.CopyFS(root, files), os.CopyFS(dir, os.DirFS("search")), babel.Unpack(dir))
 	if err := errors.Join(err, interpreted.WriteJSON(filepath.Join(dir, "search.json"), request)); err != nil {
 		t.Fatal(err)
 	}
-	output := enginetest.Sh(t, dir, "node search.cjs && grep done answers")
-	for i, line := range strings.SplitN(strings.TrimSpace(output), "\n", len(jobs)) {
-		var answer struct {
-			mutant.Evidence
-			Error string
-		}
-		if err := json.Unmarshal([]byte(line), &answer); err != nil || answer.Error != "" {
-			t.Fatal(wanted[i].code, err, answer.Error)
-		}
-		got := "nothing"
-		if w := answer.Witness; w != nil {
-			got = w.Call + " => " + w.Got + " | " + w.Mutated
-		} else if answer.Tried > 0 {
-			got = "thorough"
-		}
-		if !regexp.MustCompile(wanted[i].want).MatchString(got) {
-			t.Errorf("%s\n got %s\nwant %s", wanted[i].code, got, wanted[i].want)
-		}
+	lines := strings.Split(strings.TrimSpace(enginetest.Sh(t, dir, "node search.cjs && grep done answers")), "\n")
+	if len(lines) != len(jobs) {
+		t.Fatalf("%d of %d jobs have an answer", len(lines), len(jobs))
 	}
-	if answered := strings.Count(output, `"done"`); answered != len(jobs) {
-		t.Errorf("%d of %d jobs have an answer", answered, len(jobs))
+	for i, line := range lines {
+		if err := json.Unmarshal([]byte(line), &all[i].answer); err != nil || all[i].answer.Error != "" {
+			t.Fatal(all[i].code, err, all[i].answer.Error)
+		}
 	}
 	if _, err := os.Stat(filepath.Join(dir, "written")); err == nil {
 		t.Error("a call has written a file")
+	}
+	return root, all
+}
+
+func TestTheSearchFindsWitnessesAndClaimsNoMoreThanItKnows(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/search.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, all := search(t, archive, func(string) []string { return []string{"src/all.test.ts"} })
+	for _, s := range all {
+		got := "nothing"
+		if w := s.answer.Witness; w != nil {
+			got = w.Call + " => " + w.Got + " | " + w.Mutated
+		} else if s.answer.Tried > 0 {
+			got = "thorough"
+		}
+		if crash := s.answer.Crash; crash != nil {
+			got += ", but " + crash.Result()
+		}
+		isSurplus := s.answer.Crash != nil && !strings.Contains(s.want, ", but ")
+		if isSurplus || !regexp.MustCompile(s.want).MatchString(got) {
+			t.Errorf("%s\n got %s\nwant %s", s.code, got, s.want)
+		}
 	}
 }

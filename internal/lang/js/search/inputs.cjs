@@ -20,7 +20,10 @@ const isPublic = (key) => isIdentifier(key) && key[0] !== "_";
 // named gives the members of an enum their names, which TypeScript wants.
 function named(term, shape) {
   const option = term.kind === "value" || term.items ? optionFor(term, shape) : undefined;
-  if (term.kind === "value") return { ...term, text: option?.terms?.find((own) => own.value === term.value)?.text };
+  if (term.kind === "value") {
+    const { text, file } = option?.terms?.find((own) => own.value === term.value) ?? {};
+    return { ...term, text, file };
+  }
   if (!option || option.kind === "exactly") return term;
   return { ...term, items: term.items.map((item, at) => named(item, shapeAt(option, term, at))) };
 }
@@ -51,6 +54,9 @@ class Inputs {
     if (!this.signatures.has(key)) this.signatures.set(key, signatureOf(step.declared, this.examples.get(key) ?? []));
     return { ...step, signature: this.signatures.get(key) };
   }
+
+  // examplesOf returns the steps in which tests call what a step calls.
+  examplesOf = (step) => this.examples.get(keyOf(step)) ?? [];
 
   // newStep returns a call with arguments that a test has given or that are made up, or nothing.
   newStep({ callee, declared }) {

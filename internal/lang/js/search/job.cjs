@@ -1,10 +1,11 @@
 // The search for one change: it runs each case in two worlds, and keeps those that reach something new.
+const { crashOf, isOrdinary } = require("./crash.cjs");
 const { Inputs, isAllowed, withNames } = require("./inputs.cjs");
 const { fingerprint, guarded, run } = require("./observe.cjs");
 const { setEpoch } = require("./outside.cjs");
 const { around, isFunction } = require("./syntax.cjs");
 const { textOfCase } = require("./terms.cjs");
-const { placesIn, simpler } = require("./vary.cjs");
+const { isSimpler, placesIn, simpler } = require("./vary.cjs");
 const { sightOf, witnessOf } = require("./witness.cjs");
 const { World } = require("./world.cjs");
 
@@ -19,9 +20,6 @@ const ENOUGH_COVERED = 0.8;
 // How near a run has come to the change.
 const [ELSEWHERE, IN_FILE, IN_FUNCTION, AT_PLACE, DETOUR, HIDDEN] = [0, 1, 2, 3, 4, 5];
 
-const costOf = (text) => text.replace(/-|[^ -~]/g, "---").length; // a negative number or a rare letter is a surprise
-const isSimpler = (text, other) => costOf(text) < costOf(other) || (costOf(text) === costOf(other) && text < other);
-
 class Job {
   tried = new Set(); // the texts of the cases
   features = new Map(); // by probe, and by the way in which a run has passed it: the size of the smallest such case
@@ -29,12 +27,14 @@ class Job {
   onTheWay = new Set(); // the probes of the runs that have reached the change
   counts = { steps: 0, reached: 0, free: 0, detours: 0, falseAlarms: 0 };
   hasRun = false; // the changed code has
+  crashing; // the first ordinary case on which the real code has crashed or hung
   doubts = false; // something speaks against calling the search thorough
 
   // Tests has the replays of its test files.
   constructor(changes, tests, effort) {
     Object.assign(this, { changes, tests, effort });
     this.units = new Map(changes.map(({ changed }) => [changed.file, changed]));
+    this.entries = tests.flatMap(({ entries }) => entries);
     this.place = new Set(changes.flatMap(({ place }) => place));
     this.near = new Set(changes.flatMap(({ probes }) => probes));
     // Results like these show an input that the code is not meant for. NaN may be meant by code that speaks of it.
@@ -46,7 +46,7 @@ class Job {
   newWorld = (isChanged, epoch) => {
     const world = new World(isChanged ? this.units : undefined);
     setEpoch(epoch);
-    for (const file of this.tests.flatMap(({ entries }) => entries)) world.load(file);
+    for (const file of this.entries) world.load(file);
     return world;
   };
 
@@ -69,8 +69,9 @@ class Job {
     // The ways in which the tests come in go first, since real callers are known to take them.
     const direct = () => files.flatMap((file) => this.inputs.directCalls(file, this.worlds[0].exportsOf(file)));
     const witness = (await this.explore(this.inputs.seeds)) ?? (await this.explore(direct()));
-    if (witness) return { witness };
-    return (await this.isThorough()) ? { tried: this.counts.reached } : {};
+    const tried = !witness && (await this.isThorough()) ? this.counts.reached : undefined;
+    const crash = this.crashing && (await crashOf(this.crashing, this.inputs, this.newWorld, CALL_STEPS));
+    return { witness, tried, crash };
   }
 
   // explore tries some cases and, if any has come near the change, others. It returns a witness, or nothing.
@@ -122,6 +123,8 @@ class Job {
     const { probes } = real.trace;
     const reached = probes.some((probe) => this.place.has(probe));
     this.doubts ||= reached && real.stopped === "outside";
+    const failsNear = (real.crashed || real.stopped === "endless") && probes.some((probe) => this.near.has(probe));
+    if (failsNear && !isSeed && isOrdinary(steps, this.inputs)) this.crashing ??= steps;
     if (real.stopped || real.crashed) return undefined;
     const [isHidden, isDetour] = [real.print !== changed.print, real.trace.path !== changed.trace.path];
     this.doubts ||= isHidden || (reached && (real.opaque || real.trace.peeked || real.awaited.size > 0));
@@ -160,7 +163,7 @@ class Job {
   async confirm(first) {
     const witness = async ({ steps, step, ...rest }) => {
       const own = withNames(steps);
-      return witnessOf({ ...rest, steps: own, step: own[steps.indexOf(step)] }, this.newWorld);
+      return witnessOf({ ...rest, steps: own, step: own[steps.indexOf(step)] }, this.newWorld, this.entries);
     };
     const simplest = await this.shrink(first);
     // A large input that seems never to end may only be slow, if a small one does end.

@@ -158,6 +158,7 @@ function partsOf(a, b) {
 function difference(a, b, seen = new Set()) {
   if (a === b || Object.is(a, b) || [a, b].some((value) => typeof value === "symbol") || seen.has(a)) return undefined;
   const isShort = (limit) => [a, b].every((value) => textOf(value, limit) !== undefined);
+  const isRound = () => !/\d\.\d{9}/.test(textOf(a)); // a test can only allow for rounding in a number by itself
   if (!isObject(a) || !isObject(b)) {
     if (isShort(LONG)) return whole;
     if (typeof a !== typeof b) return (text) => `typeof ${text}`;
@@ -169,7 +170,7 @@ function difference(a, b, seen = new Set()) {
   if (typeof a === "function" || seen.add(a).size > MAX_PARTS) return undefined;
   for (const [outer, x, y] of partsOf(a, b)) {
     const inner = difference(x, y, seen);
-    if (inner) return isShort(SHORT) && textOf(a) !== textOf(b) ? whole : (text) => inner(outer(text));
+    if (inner) return isShort(SHORT) && isRound() && textOf(a) !== textOf(b) ? whole : (text) => inner(outer(text));
   }
 }
 

@@ -8,9 +8,12 @@
 //	signature, types, shapes          say which arguments a caller may give
 //	inputs, vary, values              make new cases
 //	job, change, observe, witness     run them on both sides, and weigh the outcome
+//	crash                             keep an ordinary call on which the real code fails
+//	exports                           say where a test can import a witness's names from
 const { openSync, readFileSync, realpathSync, writeSync } = require("node:fs");
 const path = require("node:path");
 const { Change } = require("./change.cjs");
+const { setRoot } = require("./exports.cjs");
 const { Job } = require("./job.cjs");
 const { install } = require("./outside.cjs");
 const { replay } = require("./record.cjs");
@@ -44,6 +47,7 @@ async function main() {
   // A call that was stopped may leave these behind.
   for (const event of ["unhandledRejection", "uncaughtException"]) process.on(event, () => {});
   install();
+  setRoot(root);
   for (const job of request.jobs) {
     answer({ job: job.id });
     const evidence = await evidenceFor(job).catch((error) => ({ error: String(error?.stack ?? error) }));

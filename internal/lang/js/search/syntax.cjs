@@ -59,8 +59,16 @@ function nameOf(fn) {
   return (fn.id ?? holder.id ?? holder.key ?? holder.left?.property)?.name;
 }
 
+// pathOf returns a chain of names and calls without the arguments, as in "expect().to.equal". Anything else is "?".
+function pathOf(wrapped) {
+  const node = bare(wrapped);
+  if (node.type === "ChainExpression") return pathOf(node.expression);
+  if (node.callee) return `${pathOf(node.callee)}()`;
+  return node.object ? `${pathOf(node.object)}.${keyOf(node.property)}` : (node.name ?? "?");
+}
+
 const isIdentifier = (text) => /^[A-Za-z_$][\w$]*$/.test(text);
 
 module.exports = {
-  around, bare, declaredBy, holds, inside, isFunction, isIdentifier, isReference, keyOf, link, nameOf, namesIn,
+  around, bare, declaredBy, holds, inside, isFunction, isIdentifier, isReference, keyOf, link, nameOf, namesIn, pathOf,
 };

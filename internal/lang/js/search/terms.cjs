@@ -1,6 +1,6 @@
 // The inputs of a search. A term is a value that can be built again in any world, and written as source text:
 //
-//	{ kind: "value", value, text }       a primitive. The text, if there is one, names a member of an enum
+//	{ kind: "value", value, text, file } a primitive. Any text names a member of an enum, which the file exports
 //	{ kind: "array", items }
 //	{ kind: "object", keys, items }
 //	{ kind: "new", type, items }         an object of one of the TYPES, and the arguments of its constructor

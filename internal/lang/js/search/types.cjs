@@ -28,12 +28,12 @@ function literalOf(wrapped) {
   return node?.type === "Literal" && !node.regex ? [node.value] : [];
 }
 
-function enumShape(node) {
+function enumShape(node, unit) {
   let last = -1;
   const members = (node.members ?? node.body.members).flatMap(({ id, initializer }) => {
     [last] = initializer ? literalOf(initializer) : [last + 1];
     const text = id.name && /^Export/.test(node.parent.type) ? `${node.id.name}.${id.name}` : undefined;
-    return last === undefined || Number.isNaN(last) ? [] : { ...valueTerm(last), text };
+    return last === undefined || Number.isNaN(last) ? [] : { ...valueTerm(last), text, file: unit.file };
   });
   return exactly(members);
 }
@@ -112,7 +112,7 @@ function referenceShape(node, scope, examples) {
   const parts = (depth < 12 ? lookUp(name, scope.unit) : []).map(({ node: declared, unit }) => {
     const bind = (own, at) => (args[at] ? [[nameOfParameter(own), (given) => arg(at, given)]] : []);
     const inner = { unit, depth, bound: new Map(parametersOf(declared).flatMap(bind)) };
-    if (declared.type === "TSEnumDeclaration") return enumShape(declared);
+    if (declared.type === "TSEnumDeclaration") return enumShape(declared, unit);
     if (declared.typeAnnotation) return shapeOf(declared.typeAnnotation, inner, examples);
     const parents = (declared.extends ?? []).map((parent) => referenceShape(parent, inner, examples));
     return merged([...parents, objectShape(declared.body.body, inner, examples)]);

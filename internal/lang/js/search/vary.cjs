@@ -166,7 +166,7 @@ function* simplerTerms({ term, depth }) {
   if (typeof value === "number") {
     const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
     const smaller = [1, 0.1, 0.5, 0.8].map((share) => Math.trunc(value * share));
-    yield* [0, 1, 2, Math.abs(value), -1, Math.ceil(value), ...rounded, ...smaller].map(valueTerm);
+    yield* [0, 1, 2, Math.abs(value), -1, Math.ceil(value), ...rounded, ...smaller, value - 1].map(valueTerm);
   }
   if (typeof value === "string") yield* ["a", value.replace(/[^ -~]/g, "a")].map(valueTerm);
   const length = typeof value === "string" ? value.length : (items?.length ?? 0);
@@ -176,7 +176,10 @@ function* simplerTerms({ term, depth }) {
       yield items ? { ...term, keys: cut(term.keys), items: cut(items) } : valueTerm(cut(value));
     }
   }
-  if (typeof value === "string" && length > 20) yield valueTerm(value[0].repeat(length));
+  if (typeof value === "string" && length > 20) yield* ["a", value[0]].map((unit) => valueTerm(unit.repeat(length)));
+  for (const { index } of typeof value === "string" && length <= 20 ? value.matchAll(/[^a-z\d]/g) : []) {
+    yield valueTerm(`${value.slice(0, index)}a${value.slice(index + 1)}`);
+  }
   if (term.kind === "array" && length > 12) yield stretched(arrayTerm([items[0]]), length);
   if (isInner && term.kind !== "value") yield* [valueTerm(1), ...(items?.slice(0, 4) ?? [])];
 }
@@ -193,4 +196,12 @@ function* simpler(steps) {
   }
 }
 
-module.exports = { make, placesIn, simpler, steered, varied, withSmallNumbers };
+// costOf weighs a case's text. A negative number, a rare letter, an escape or a mark in a string is a surprise.
+function costOf(text) {
+  const strings = text.match(/"(\\.|[^"\\])*"/g)?.join("") ?? "";
+  return text.replace(/[-\\]|[^ -~]/g, "---").length + strings.replace(/[a-z\d"]/g, "").length / 2;
+}
+
+const isSimpler = (text, other) => costOf(text) < costOf(other) || (costOf(text) === costOf(other) && text < other);
+
+module.exports = { isSimpler, make, placesIn, simpler, steered, varied, withSmallNumbers };

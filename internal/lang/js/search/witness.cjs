@@ -1,5 +1,6 @@
 // Turns a case whose outcomes differ into a witness. The witness is source text, and it is that text which is checked.
 const { compileExpression } = require("./compile.cjs");
+const { importsFor } = require("./exports.cjs");
 const { classOf, difference, guarded, textOf, viewOf } = require("./observe.cjs");
 const { settle } = require("./outside.cjs");
 const { build, needsOf, termsOf, write } = require("./terms.cjs");
@@ -7,6 +8,7 @@ const { stop } = require("./trace.cjs");
 
 const ENDLESS_STEPS = 1_000_000; // a call that takes more never ends
 const MAX_CALL = 600;
+const RESERVED = /^(case|class|default|enum|export|function|import|interface|null|package|switch)$/;
 
 // sightOf returns where a caller can see that two outcomes of a case differ, or nothing: the steps that it takes, the
 // step whose result or argument differs, the view of that, and the real result as text.
@@ -33,6 +35,14 @@ function sightOf(steps, real, changed) {
       if (view) return { ...seen(step, view), arg: n };
     }
   }
+}
+
+// nameOfResult returns one for a variable: an object is named for its class.
+function nameOfResult({ callee, isNew }) {
+  const made = callee?.key?.match(/^(?:create|make|new|build)([A-Z]\w*)$/)?.[1];
+  const type = isNew ? (callee.text ?? callee.key) : (made ?? (callee?.key === "create" && callee.of?.text));
+  const name = type && type.replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (start) => start.toLowerCase());
+  return !callee ? "calls" : name && !RESERVED.test(name) ? name : "value";
 }
 
 // sourceOf writes a sight as statements and an expression. A result that only the next call uses gets no variable.
@@ -63,7 +73,7 @@ function sourceOf({ steps, step: subject, arg, view, real }, writeValue) {
     if (uses === 1 && isUsedNext && step.callee) texts.set(step.id, call);
     else if (!uses) statements.push(unwrapped(call));
     else {
-      texts.set(step.id, variable(step.callee ? "value" : "calls"));
+      texts.set(step.id, variable(nameOfResult(step)));
       statements.push(`const ${texts.get(step.id)} = ${unwrapped(call)}`);
     }
     if (isShown) shown = texts.get(step.id);
@@ -96,8 +106,8 @@ async function resultOf(program, names, world, isChanged) {
 }
 
 // witnessOf returns the witness for a sight, if its text gives each side's result twice.
-// NewWorld makes one for a side and an epoch.
-async function witnessOf(sight, newWorld) {
+// NewWorld makes one for a side and an epoch. Entries are the files that the tests import.
+async function witnessOf(sight, newWorld, entries) {
   const shown = sourceOf(sight, () => undefined);
   const call = [...shown.statements, shown.expression].join("; ");
   if (call.length > MAX_CALL) return undefined;
@@ -112,7 +122,8 @@ async function witnessOf(sight, newWorld) {
     if (result === undefined || result !== (await resultIn(2))) return undefined;
     results.push(result);
   }
-  return results[0] === results[1] ? undefined : { call, got: results[0], mutated: results[1] };
+  if (results[0] === results[1]) return undefined;
+  return { call, got: results[0], mutated: results[1], imports: importsFor(sight, newWorld(false, 0), entries) };
 }
 
-module.exports = { sightOf, witnessOf };
+module.exports = { ENDLESS_STEPS, sightOf, sourceOf, witnessOf };

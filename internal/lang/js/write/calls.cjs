@@ -1,0 +1,161 @@
+// Makes drafts of a witness: a row if a table fits, and a new test.
+const { Writer, checkOf } = require("./library.cjs");
+const { Names, routesOf } = require("./names.cjs");
+const { fileFor, placeFor } = require("./place.cjs");
+const { rowFor } = require("./rows.cjs");
+const { Snippet } = require("./style.cjs");
+const { around, inside, isFunction, isReference } = require("./syntax.cjs");
+const { Titles, topicOf } = require("./titles.cjs");
+
+const MAX_CALL = 320; // nobody would read a longer one
+const TEST_RANK = 2; // after the imports
+const RAISES = "raises ";
+const BUILT_IN = /^(slice|getTime|String|repeat|from|Map|Set|Date|RegExp|URL|URLSearchParams|Uint8Array)$/;
+
+const nameOf = (node) => node.callee?.property?.name ?? node.callee?.name;
+
+// callsIn returns the calls of the project's code in a witness, in the order in which they are made.
+function callsIn(snippet) {
+  const isOwn = (node) => nameOf(node) && !BUILT_IN.test(nameOf(node)) && !around(node).some(isFunction);
+  return snippet.nodes.filter(isOwn).sort((a, b) => a.end - b.end);
+}
+
+// checkFor returns the check of a witness's result, without its actual; or nothing if that is not fit to pin.
+function checkFor({ call, got, mutated }, style, nameFor) {
+  if (!got.startsWith(RAISES)) {
+    const isWording = /\.(message|stack)(\.length|\.slice\(.*\))?$/.test(call);
+    return isWording ? undefined : checkOf(got, mutated, style);
+  }
+  const type = got.slice(RAISES.length);
+  const isStandard = type !== "Error" && type.endsWith("Error") && Object.hasOwn(globalThis, type);
+  const throws = nameFor(type) ?? (isStandard ? type : "");
+  return throws || !mutated.startsWith(RAISES) ? { throws } : undefined;
+}
+
+// A Drafter writes one witness in one file.
+class Drafter {
+  // Routes has those of each name. Variant is a function that may give other text for a node.
+  constructor(file, mutant, snippet, routes, variant) {
+    Object.assign(this, { file, mutant, snippet, routes, variant, names: new Names(file), style: file.style });
+    this.expression = snippet.statements.at(-1).expression;
+  }
+
+  nameFor = (name) => (this.routes.has(name) ? this.names.ofProject(name, this.routes.get(name)) : undefined);
+
+  print = (root) =>
+    this.snippet.print(root, this.style, (node) => {
+      if (isReference(node)) return this.nameFor(node.name);
+      const isEmptyList = node.init?.elements?.length === 0 && node.id.name;
+      if (this.file.isTyped && isEmptyList && /^calls/.test(node.id.name)) return `${node.id.name}: unknown[] = []`;
+      const isSpy = node.body?.operator === "void" && node.params[0]?.argument?.name === "args";
+      if (isSpy) return `(...args${this.file.isTyped ? ": unknown[]" : ""}) => ${this.print(node.body.argument)}`;
+      return this.variant(node, this.print, this.expression);
+    });
+
+  // statementsOf returns those of the test, with no semicolons; or nothing.
+  statementsOf(check, room) {
+    const { snippet, expression, style } = this;
+    const setUp = snippet.statements.slice(0, -1).map((node) => this.print(node).replace(/;$/, ""));
+    const writer = new Writer(this.names);
+    if (check.throws !== undefined) {
+      const call = failingPart(expression);
+      const isAsync = call.type === "AwaitExpression";
+      if (inside(isAsync ? call.argument : call).some(({ type }) => type === "AwaitExpression")) return undefined;
+      const line = writer.line({ ...check, isAsync, actual: this.print(isAsync ? call.argument : call) });
+      return line && [...setUp, line];
+    }
+    const line = writer.line({ ...check, actual: this.print(expression) });
+    const call = inside(expression).find((node) => /^(Call|New|Await)Expression$/.test(node.type));
+    if (!line || line.length <= room || !call || this.print(call).length < 24) return line && [...setUp, line];
+    const name = /\bresult\b/.test(snippet.text) ? "actual" : "result";
+    const actual = this.print(expression).replace(`(${this.print(call)})`, name).replace(this.print(call), name);
+    return [...setUp, `${style.variable} ${name} = ${this.print(call)}`, writer.line({ ...check, actual })];
+  }
+
+  // titlesOf returns the test's own title and, if it may be shared, what makes that of a shared one.
+  titlesOf(titles, check, subject, isSingle) {
+    const calls = callsIn(this.snippet);
+    const own = calls.findLast((call) => nameOf(call) === subject);
+    const isDirect = own && this.snippet.statements.length === 1;
+    const isResult = !own || inside(this.expression).includes(own);
+    if (!isDirect || !own.arguments.length) {
+      const parts = inside(this.expression).filter((node) => node.property?.name && node.parent.callee !== node);
+      const part = parts.find((node) => node.end > (own?.end ?? 0) && node.property.name !== subject);
+      const seen = part?.property.name ?? (isResult ? "" : (this.expression.name ?? nameOf(calls.at(-1))));
+      const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(nameOf);
+      return { alone: titles.ofSequence(earlier, check, seen, isResult) };
+    }
+    const input = own.arguments.map(this.print).join(", ");
+    const isWhole = check.throws !== undefined || own === (this.expression.argument ?? this.expression);
+    const made = titles.ofCall(input, check, topicOf(own.arguments, this.mutant), isWhole);
+    return isSingle ? made : { alone: made.alone };
+  }
+
+  // drafts returns a row and a test, or what there is of them.
+  drafts(subject) {
+    const { file, style, names, mutant } = this;
+    const check = checkFor(mutant.witness, style, this.nameFor);
+    const isSimple = check && this.snippet.statements.length === 1;
+    const label = isSimple && this.titlesOf(new Titles(file, { titles: [subject] }, subject), check, subject).alone;
+    const row = isSimple && rowFor(file, this.expression, check, this.print, label);
+    const forRow = [...names.parts];
+    const place = check && placeFor(names, subject);
+    const indent = place && place.indent + style.indent;
+    const statements = place && this.statementsOf(check, style.width - indent.length - 1);
+    if (!statements) return [];
+    const { context } = file.library;
+    const callback = style.callback.replace("()", `(${context})`);
+    const isAsync = statements.some((line) => /\bawait /.test(line.replace(/async .*/, "")));
+    const title = `${style.quote}\0${style.quote}`;
+    const start = `${names.ofRunner(style.test)}(${title}, ${isAsync ? "async " : ""}${callback}{`;
+    const titles = new Titles(file, place, subject);
+    const { alone, ...shared } = this.titlesOf(titles, check, subject, statements.length === 1);
+    const guarded = (line) => (!style.end && /^[([]/.test(line) ? `;${line}` : line);
+    const text = statements.map((line) => `${indent}${guarded(line)}${style.end}\n`).join("");
+    const frame = {
+      open: `${place.lead}${place.indent}${start}\n`, close: `${place.indent}})${style.end}\n${place.trail}`,
+      key: shared.shared ? `${subject} ${shared.shared}` : text,
+    };
+    const part = { at: place.at, rank: TEST_RANK, frames: [...place.frames, frame], text, title: { alone, ...shared } };
+    const apart = [...names.parts, part];
+    const { call, got, mutated } = mutant.witness;
+    const draft = { mutants: [mutant.id], file: file.name, subject, call, got, mutated, apart };
+    if (names.isStuck) return [];
+    return [row ? { ...draft, shape: "row", final: [...forRow, row] } : { ...draft, shape: "test", final: apart }];
+  }
+}
+
+// failingPart returns the call in an expression that throws, without what would look at its result.
+function failingPart(node) {
+  if (node.type === "MemberExpression" && node.property.name === "length") return failingPart(node.object);
+  return node.operator === "typeof" ? failingPart(node.argument) : node;
+}
+
+const asWritten = () => undefined;
+
+// withChaining suits a compiler for which a part of a result may be missing.
+function withChaining(node, print) {
+  const isOfResult = (own) => (own.object ? isOfResult(own.object) : /^(Call|Await)Expression$/.test(own.type));
+  if (node.type !== "MemberExpression" || !isOfResult(node.object) || around(node).some(isFunction)) return undefined;
+  if (node.parent.callee === node && node.object.callee) return undefined;
+  if (node.object.callee && /^(error|data|value)$/.test(node.property.name)) return undefined;
+  const object = node.object.type === "AwaitExpression" ? `(${print(node.object)})` : print(node.object);
+  return `${object}?.${node.computed ? `[${print(node.property)}]` : node.property.name}`;
+}
+
+// draftsOfWitness returns alternatives, the best first.
+function draftsOfWitness(project, mutant) {
+  const { call, imports = {} } = mutant.witness;
+  if (call.length > MAX_CALL) return [];
+  const snippet = new Snippet(call);
+  const routes = new Map(Object.entries(imports).map(([name, text]) => [name, routesOf(project, text)]));
+  const changed = mutant.function.split(".").at(-1);
+  const isCalled = snippet.nodes.some(({ name }) => name === changed);
+  const subject = isCalled ? changed : callsIn(snippet).map(nameOf).at(-1);
+  const file = subject && fileFor(project, mutant, subject, [...routes.values()]);
+  if (!file) return [];
+  const variants = file.isTyped && mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];
+  return variants.flatMap((variant) => new Drafter(file, mutant, snippet, routes, variant).drafts(subject));
+}
+
+module.exports = { TEST_RANK, draftsOfWitness };

@@ -1,0 +1,86 @@
+// Where a new test goes: in which file, in which group, and after which test.
+const path = require("node:path");
+const { Names } = require("./names.cjs");
+const { commonest, quoted } = require("./style.cjs");
+const { inside } = require("./syntax.cjs");
+
+const stemOf = (file) => path.posix.basename(file).split(".")[0];
+const plain = (text) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
+const wordsOf = (text) => text.split(/[^\w$]+/);
+
+// usesIn counts the places where some code calls a function, or reads a property, of a name.
+function usesIn(node, name) {
+  return inside(node).filter((own) => own.callee?.name === name || own.property?.name === name).length;
+}
+
+// fileFor returns the test file for a call of a subject. Routes has those of each name in the call.
+function fileFor(project, mutant, subject, routes) {
+  const folder = path.posix.basename(path.posix.dirname(mutant.file));
+  const stem = stemOf(mutant.file) === "index" && !/^(\.|src|lib)$/.test(folder) ? folder : stemOf(mutant.file);
+  const reaching = new Set(mutant.tests.map(({ file }) => file));
+  const isLikely = (name) => reaching.has(name) || [subject, stem].some((word) => project.text(name)?.includes(word));
+  const modules = routes.flat().map((route) => route.path);
+  const score = (file) => {
+    const imports = file.imports.some((own) => modules.includes(own.path));
+    if (!imports || !file.top.entries.length) return 0;
+    const uses = usesIn(file.tree, subject);
+    const isNamed = (word) => plain(word) !== "" && plain(stemOf(file.name)).includes(plain(word));
+    const hasNames = routes.every((own) => new Names(file).known(own));
+    const isOwn = plain(stemOf(file.name)) === plain(stem);
+    const signs = 8 * (uses > 0) + 6 * isOwn + 4 * isNamed(subject) + 2 * reaching.has(file.name) + hasNames;
+    return signs + 1 + uses / (uses + 10);
+  };
+  const files = project.testFiles.filter(isLikely).flatMap((name) => project.file(name) ?? []);
+  const [best] = files.map((file) => [score(file), file]).sort((a, b) => b[0] - a[0]);
+  return best?.[0] > 0 ? best[1] : newFileFor(project, mutant.file, stem);
+}
+
+// newFileFor returns a test file for a module, which is named and placed as the nearest one is.
+function newFileFor(project, module, stem) {
+  const distance = (name) => path.posix.relative(path.posix.dirname(module), name).split("/").length;
+  const nearest = [...project.testFiles].sort((a, b) => distance(a) - distance(b));
+  const found = nearest.find((name) => project.file(name)?.top.entries.length > 0);
+  if (!found) return undefined;
+  const model = project.file(found);
+  const isBeside = model.imports.some((own) => own.path && path.dirname(own.path) === path.dirname(model.path));
+  const ending = path.posix.basename(model.name).slice(stemOf(model.name).length).replace(/^.*(?=\.(test|spec)\.)/, "");
+  const dir = path.posix.dirname(isBeside && /test|spec/.test(ending) ? module : model.name);
+  const name = path.posix.join(dir, stem + ending);
+  if (project.text(name) === undefined) return project.newFile(name, model);
+  return project.testFiles.includes(name) ? project.file(name) : undefined;
+}
+
+// groupFor returns the innermost group that is about a subject, or has all its tests.
+function groupFor(group, subject) {
+  const using = group.entries.filter((entry) => usesIn(entry, subject) > 0);
+  const named = group.groups.find(({ title }) => wordsOf(title).includes(subject) && wordsOf(title).length <= 4);
+  if (named && !wordsOf(group.title ?? "").includes(subject)) return groupFor(named, subject);
+  if (group.title !== undefined && wordsOf(group.title).includes(subject)) return group;
+  const inner = group.groups.filter(({ statement }) => using.includes(statement));
+  const isOnly = using.length === 1 && inner.length === 1 && !/^(when|with|if|given)\b/i.test(inner[0].title);
+  return isOnly ? groupFor(inner[0], subject) : group;
+}
+
+// placeFor returns where a test of a subject goes: the offset, the text before and after it, its indentation,
+// the frames of a new group, and the titles of the groups around it. It returns nothing if no line can go there.
+function placeFor(names, subject) {
+  const { file } = names;
+  const { gap, indent: step, callback, end, test } = file.style;
+  const group = groupFor(file.top, subject);
+  const anchor = group.entries.findLast((entry) => usesIn(entry, subject) > 0) ?? group.entries.at(-1);
+  const after = anchor ? file.after(anchor) : file.bytes.at(-1);
+  const at = after ?? file.before(anchor);
+  if (at === undefined || (!anchor && !file.model)) return undefined;
+  const indent = anchor ? file.indentOf(anchor) : "";
+  const [lead, trail] = after === undefined ? ["", gap] : [anchor ? gap : "\n", ""];
+  const place = { at, lead, trail, indent, frames: [], titles: anchor ? file.titlesAround(group.block) : [] };
+  const { entries, groups } = file.model?.top ?? group;
+  const isNamed = place.titles.some((title) => wordsOf(title).includes(subject));
+  if (isNamed || groups.length < entries.length || !groups.length) return place;
+  const describe = names.ofRunner(commonest(groups.map(({ callee }) => callee)), test);
+  const open = `${lead}${indent}${describe}(${quoted(JSON.stringify(subject), file.style)}, ${callback}{\n`;
+  const frames = [{ open, joint: gap, close: `${indent}})${end}\n${trail}` }];
+  return { at, lead: "", trail: "", indent: indent + step, frames, titles: [subject] };
+}
+
+module.exports = { fileFor, placeFor, wordsOf };
