@@ -13,12 +13,15 @@ const SuggestAdvice = "Plumbline may be able to write the missing tests:"
 // SuggestCommand returns the command that suggests tests for the findings of check, mutate or show.
 // It is empty if there can be no suggestion.
 func SuggestCommand(r *report.Report) string {
+	shown := r.Command == "show"
 	// With --min-score the survivors are notes, and are still why the run fails.
-	asked := r.Command == "show" || (r.Command == "check" || r.Command == "mutate") && slices.ContainsFunc(r.Findings, fails)
-	if !asked || !slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Suggestable }) {
-		return ""
+	failed := (r.Command == "check" || r.Command == "mutate") && slices.ContainsFunc(r.Findings, fails)
+	hasMutant := slices.ContainsFunc(r.Mutants, func(m report.Mutant) bool { return m.Suggestable })
+	hasHunk := slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Suggestable && (shown || fails(f)) })
+	if (shown || failed) && (hasMutant || hasHunk) {
+		return suggestFor(r)
 	}
-	return suggestFor(r)
+	return ""
 }
 
 // suggestFor returns the command that takes all the mutants of a report, and judges them in the same way.
@@ -28,11 +31,14 @@ func suggestFor(r *report.Report) string {
 		q = *r.Request
 	}
 	var scope []string
+	base := r.Base[:min(len(r.Base), 12)]
 	switch ids, since, packages := selected(q.Selection); {
 	case r.Command == "show" && len(r.Mutants) == 1:
 		scope = []string{r.Mutants[0].ID}
+	case r.Command == "show" && len(r.Findings) == 1:
+		scope = []string{"--base", base, r.Findings[0].ID}
 	case r.Command == "check":
-		scope = []string{"--base", r.Base[:min(len(r.Base), 12)]}
+		scope = []string{"--base", base}
 	case ids != "":
 		scope = strings.Split(ids, ",")
 	case since != "":

@@ -56,3 +56,16 @@ func TestSuggestIsNamedOnceAndOnlyWhereItMayHelp(t *testing.T) {
 		}
 	}
 }
+
+func TestSuggestIsNamedForAHunkWithAWitness(t *testing.T) {
+	r := report.New("check")
+	r.Base, r.Findings = "abc123", []report.Finding{{ID: "unpinned-hunk-3f9a", Level: report.LevelFail, Suggestable: true}}
+	contains(t, render(t, "text", r), "  plumbline suggest --base abc123\n")
+
+	r.Findings = append(bare().Findings, r.Findings...)
+	if r.Findings[1].Level = report.LevelNote; SuggestCommand(r) != "" {
+		t.Error("it is named for a note, which it would not take")
+	}
+	r.Command, r.Findings = "show", r.Findings[1:]
+	contains(t, render(t, "text", r), "plumbline suggest --base abc123 unpinned-hunk-3f9a\n")
+}

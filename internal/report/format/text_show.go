@@ -69,6 +69,7 @@ func (t text) showFinding(f report.Finding) {
 	t.field("Tests", f.Tests...)
 	t.field("Also here", strings.Join(slices.Concat(f.Merged, f.Mutants), " "))
 	t.field("To repeat", f.Repro)
+	t.field("For a test", SuggestCommand(t.report))
 	if len(t.report.Problems)+len(t.report.NotChecked) > 0 {
 		t.line(0, "")
 	}
