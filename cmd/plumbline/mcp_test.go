@@ -117,7 +117,8 @@ func TestMCPServesEachVerb(t *testing.T) {
 			t.Errorf("suggest may add to files, and its annotations are %+v", a)
 		}
 	}
-	if want := []string{"check", "gate_status", "mutate", "probe", "prove", "show", "suggest"}; !slices.Equal(names, want) {
+	want := []string{"check", "gate_status", "mutate", "probe", "prove", "show", "suggest"}
+	if !slices.Equal(names, want) {
 		t.Errorf("the tools are %v", names)
 	}
 	checked := c.call("check", `{}`)

@@ -18,7 +18,7 @@ import (
 type Caller func(ctx context.Context, dir string, args []string, observer report.Observer) (*report.Report, error)
 
 const instructions = `Plumbline checks that a green test run means something. Call check before you say that a change is done.
-If it names plumbline suggest, call suggest with write set, read each expected value in the new tests, and call check again.
+If it names plumbline suggest, call suggest with write set, read each expected value, and call check again.
 Those values record what the code does today: if one is wrong, mend the code and the test.
 A verdict of "unverified" is not a pass. Tell the user of what stays under "not checked".`
 

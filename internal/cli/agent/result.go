@@ -25,7 +25,7 @@ type result struct {
 	NotChecked []string       `json:"not_checked"`
 	LeftOut    int            `json:"left_out" jsonschema:"how many more findings there are"`
 	Log        string         `json:"log,omitempty" jsonschema:"the file that has each command of the run, and its output"`
-	Suggest    string         `json:"suggest,omitempty" jsonschema:"the command that may write the missing tests; it is a tool too"`
+	Suggest    string         `json:"suggest,omitempty" jsonschema:"the command that may write missing tests; a tool too"`
 	suggested
 }
 
