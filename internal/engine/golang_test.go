@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
 func TestAGoPackageRunsAsGoTestWouldRunItInEachCopy(t *testing.T) {
@@ -52,6 +54,44 @@ func TestSkipped(t *testing.T) {}
 		tr.Current.Close()
 		enginetest.Same(t, len(must(filepath.Glob(builds))), 0)
 	}), "pass", "not checked: *")
+}
+
+// builds is a log that counts the commands which build tests.
+type builds struct{ atomic.Int64 }
+
+func (b *builds) Start(spec proc.Spec) func(proc.Result, error) {
+	if slices.Contains(spec.Args, "-c") {
+		b.Add(1)
+	}
+	return func(proc.Result, error) {}
+}
+
+func TestSuitesThatAreBuiltTogetherRunAsTheyWouldApart(t *testing.T) {
+	test := func(dir, body string) string {
+		return "-- " + dir + "/a_test.go --\npackage a\nimport \"testing\"\nfunc TestA(t *testing.T) { " + body + " }\n"
+	}
+	root := enginetest.Repo(t, module+test("a", "")+test("b/a", `t.Error("own")`)+test("c", "")+
+		"-- bare/a.go --\npackage bare\n-- off/a.go --\n//go:build never\npackage off", "")
+	lines(t, within(t, Options{Dir: root, Jobs: 2}, func(tr *Engine) {
+		var count builds
+		ctx := proc.WithLog(t.Context(), &count)
+		runAll := func(code *Code) (all []string) {
+			for range 2 {
+				enginetest.Same(t, tr.Prebuild(ctx, code, tr.Suites), nil)
+			}
+			for _, s := range tr.Suites {
+				r := must(tr.execute(ctx, job{suite: s, code: code, worker: tr.Pool.Workers[1]}))
+				all = append(all, fmt.Sprint(s.Dir, " ", len(r.Tests), len(r.Faults), r.Passed))
+			}
+			return all
+		}
+		enginetest.Same(t, strings.Join(runAll(tr.Current), ", "),
+			"a 1 0 true, b/a 1 0 false, bare 0 0 true, c 1 0 true, off 0 0 true")
+		enginetest.Same(t, count.Load(), 3) // all but the namesake, that one, and the package that is refused
+		broken := must(tr.Code(layout.Variant{"bare/a.go": []byte("package bare\nvar _ = none")}))
+		enginetest.Same(t, strings.Join(runAll(broken), ", "),
+			"a 1 0 true, b/a 1 0 false, bare 0 1 false, c 1 0 true, off 0 0 true")
+	}), "pass")
 }
 
 func TestABuildGivesAllItsErrorsAndRunsNothing(t *testing.T) {

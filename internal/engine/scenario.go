@@ -94,6 +94,19 @@ func (e *Engine) Build(ctx context.Context, code *Code, s *lang.Suite) ([]runner
 	return result.Faults, err
 }
 
+// Prebuild saves the runs of several suites their builds. No worker may be in use.
+// It takes the first copy, in which the code is also loaded and its mutants are built.
+func (e *Engine) Prebuild(ctx context.Context, code *Code, suites []*lang.Suite) error {
+	c := e.Pool.Workers[0].Copy
+	err := c.Restore(ctx, code.overlay)
+	for _, l := range lang.All() {
+		if builder, can := l.(lang.Prebuilder); can && err == nil {
+			err = builder.Prebuild(ctx, e.Env(), c, &code.Code, suites)
+		}
+	}
+	return err
+}
+
 // Once runs one process. If that is cut short, the result lacks the later tests.
 func (e *Engine) Once(ctx context.Context, code *Code, s *lang.Suite, r Scenario) (runner.Result, error) {
 	result, err := e.once(ctx, code, s, r)

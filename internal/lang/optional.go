@@ -1,8 +1,11 @@
 package lang
 
 import (
+	"context"
+
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 // The interfaces here are for what only some languages have.
@@ -25,6 +28,13 @@ type SeriesDriver interface {
 type Vendorer interface {
 	// VendoredAs returns the paths of a file's copies that are up to date. A variant of the file changes them too.
 	VendoredAs(tree *layout.Layout, file string) []string
+}
+
+// A Prebuilder is a compiled language that builds several suites together for less than one by one.
+type Prebuilder interface {
+	// Prebuild builds those of the suites that are its own, in a copy that holds the code, for runs on any worker.
+	// What it does not build, for whatever reason, is left to the suite's [Driver], which reports the reason.
+	Prebuild(ctx context.Context, env *Env, c *workspace.Copy, code *Code, suites []*Suite) error
 }
 
 // A CallbackLanguage is one in which a test can fail by giving an error to its runner's callback.

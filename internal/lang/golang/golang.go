@@ -1,7 +1,8 @@
 // Package golang is Go as a [lang.Language], with go test as its runner.
 //
 //   - golang.go and modules.go find the modules and their packages.
-//   - runner.go runs a package's tests as they are, and binary.go builds and starts test binaries as go test would.
+//   - runner.go runs a package's tests as they are, and testbuild.go builds them.
+//   - binary.go has what makes a test binary be built and started as go test would.
 //   - mutants.go finds the mutants, build.go builds them all at once, and run.go runs one.
 //   - target.go describes the mutants and their tests to the engine, and inputs.go says what a result depends on.
 package golang

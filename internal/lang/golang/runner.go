@@ -2,9 +2,7 @@ package golang
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,7 +16,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
 const runnerName = "go"
@@ -62,73 +59,6 @@ type driver struct {
 	moduleDir, modulePath string
 	asksDeadline          func() bool
 	builds                sync.Map // from a buildKey to a *testBuild
-}
-
-type buildKey struct {
-	code *lang.Code
-	copy *workspace.Copy // nil if the build serves all
-}
-
-// A testBuild is the test binary of one variant of the code. It is made once, and copied for each worker.
-type testBuild struct {
-	once    sync.Once
-	builtIn *workspace.Copy
-	path    string // empty if there are no tests
-	faults  []runner.Failure
-	err     error
-	copies  sync.Map // by path
-}
-
-// build returns the job's binary, and makes it if it is the first to ask.
-func (d *driver) build(ctx context.Context, j lang.Job) *testBuild {
-	key := buildKey{code: j.Code}
-	if !canRelocate(nil, j.Worker.Copy) {
-		key.copy = j.Worker.Copy
-	}
-	stored, _ := d.builds.LoadOrStore(key, &testBuild{})
-	b := stored.(*testBuild)
-	b.once.Do(func() {
-		dir := d.env.Scratch("build")
-		j.Code.AtClose(func() {
-			d.builds.Delete(key)
-			_ = os.RemoveAll(dir) // the scratch folder goes at the end anyway
-		})
-		b.builtIn = j.Worker.Copy
-		b.path, b.faults, b.err = d.compile(ctx, j, filepath.Join(dir, "original"))
-	})
-	return b
-}
-
-// compile builds the test binary at a path. It returns no path if there are no tests.
-func (d *driver) compile(ctx context.Context, j lang.Job, path string) (string, []runner.Failure, error) {
-	hooks, err := d.hooks()
-	if err != nil {
-		return "", nil, err
-	}
-	d.makefileRead.Do(func() { noteMakeFlags(d.env, d.project) })
-	c := j.Worker.Copy
-	spec := compileSpec(d.project, c, path, "-overlay="+hooks.overlay, j.Dir)
-	if hooks.goroot != d.project.Env.GOROOT {
-		spec = gotest.WithToolchain(spec, hooks.goroot)
-	}
-	_, err = j.Worker.Keeper.Output(ctx, spec)
-	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
-		if err := gotest.HookError(failed.Stderr); err != nil {
-			return "", nil, err
-		}
-		// As for go test ./..., a package for another system has no tests and no fault.
-		if strings.Contains(failed.Stderr+"\n", "build constraints exclude all Go files in "+j.Dir+"\n") {
-			return "", nil, nil
-		}
-		// Other workers may use the faults, and do not know this copy's paths.
-		result := runner.Result{Faults: gotest.BuildFaults(failed.Stderr, spec.Dir)}
-		result.Rewrite(c.Original, c.OriginalPaths)
-		return "", result.Faults, nil
-	}
-	if _, missing := os.Stat(path); missing != nil {
-		path = ""
-	}
-	return path, nil, err
 }
 
 func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {

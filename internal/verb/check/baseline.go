@@ -29,9 +29,10 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 		}
 	}
 	err := r.engine.CheckUsesCopy(r.branch.CodeFiles(), func() error {
-		return pool.Each(ctx, r.engine.Pool, suites, func(ctx context.Context, s *lang.Suite) error {
-			return r.runSuite(ctx, s)
-		})
+		if err := r.engine.Prebuild(ctx, r.engine.Current, suites); err != nil {
+			return err
+		}
+		return pool.Each(ctx, r.engine.Pool, suites, r.runSuite)
 	})
 	if err != nil {
 		return err
