@@ -90,6 +90,13 @@ class Inputs {
     return [[of, value], ...calls].map(([callee, fn]) => ({ callee, declared: declarationOf(fn) })).filter(isOpen);
   }
 
+  // callsWithin returns those too that a caller can make with its properties. It runs getters.
+  callsWithin(value, of) {
+    const keys = Object(value) === value ? Object.keys(value).filter(isPublic).slice(0, 20) : [];
+    const inner = keys.flatMap((key) => this.callsOn(value[key], { kind: "member", of, key }));
+    return [...this.callsOn(value, of), ...inner];
+  }
+
   keep(steps, nearness, outcomes) {
     const calls = [...outcomes[0].results].flatMap(([id, value]) => this.callsOn(value, { kind: "result", id }));
     const pairs = outcomes.flatMap(({ trace }) => trace.pairs).filter(({ left, right }) => [left, right].every(isReal));

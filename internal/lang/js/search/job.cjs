@@ -3,16 +3,16 @@ const { crashOf, isOrdinary } = require("./crash.cjs");
 const { Inputs, isAllowed, withNames } = require("./inputs.cjs");
 const { fingerprint, guarded, run } = require("./observe.cjs");
 const { setEpoch } = require("./outside.cjs");
-const { around, isFunction } = require("./syntax.cjs");
+const { around, holds, isFunction } = require("./syntax.cjs");
 const { textOfCase } = require("./terms.cjs");
 const { isSimpler, placesIn, simpler } = require("./vary.cjs");
 const { sightOf, witnessOf } = require("./witness.cjs");
 const { World } = require("./world.cjs");
 
-// The budget of each of a job's two rounds, which effort multiplies: in attempts at a new case, in those that may go
+// The budget of each of a job's three rounds, which effort multiplies: in attempts at a new case, in those that may go
 // by with nothing new, and in steps of the project's code.
 const [ATTEMPTS, PATIENCE, STEPS] = [2500, 1000, 1_000_000];
-const [CALL_STEPS, SHRINK_STEPS, SHRINKS, FALSE_ALARMS] = [100_000, 2000, 400, 4];
+const [CALL_STEPS, SHRINK_STEPS, SHRINKS, FALSE_ALARMS, MAX_SEQUELS] = [100_000, 2000, 400, 4, 300];
 // A thorough search has reached the change with so many inputs, and has seen it take another path with so many.
 const [ENOUGH_INPUTS, ENOUGH_DETOURS] = [100, 10];
 // It has also run this share of the statements in the other functions on the way.
@@ -27,6 +27,7 @@ class Job {
   onTheWay = new Set(); // the probes of the runs that have reached the change
   counts = { steps: 0, reached: 0, free: 0, detours: 0, falseAlarms: 0 };
   hasRun = false; // the changed code has
+  sequels = []; // cases of the tests, each with one more call: that of the changed method, on an object that it gives
   crashing; // the first ordinary case on which the real code has crashed or hung
   doubts = false; // something speaks against calling the search thorough
 
@@ -68,7 +69,8 @@ class Job {
     this.inputs = new Inputs(this.tests.flatMap(({ cases }) => cases), this.changes, this.variables(this.worlds[0]));
     // The ways in which the tests come in go first, since real callers are known to take them.
     const direct = () => files.flatMap((file) => this.inputs.directCalls(file, this.worlds[0].exportsOf(file)));
-    const witness = (await this.explore(this.inputs.seeds)) ?? (await this.explore(direct()));
+    const witness =
+      (await this.explore(this.inputs.seeds)) ?? (await this.explore(this.sequels)) ?? (await this.explore(direct()));
     const tried = !witness && (await this.isThorough()) ? this.counts.reached : undefined;
     const crash = this.crashing && (await crashOf(this.crashing, this.inputs, this.newWorld, CALL_STEPS));
     return { witness, tried, crash };
@@ -78,6 +80,7 @@ class Job {
   async explore(seeds) {
     const { counts, inputs, effort } = this;
     const [lastStep, known] = [counts.steps + STEPS * effort, inputs.kept.length];
+    if (!seeds.length) return undefined;
     const least = known && this.near.size ? IN_FUNCTION : ELSEWHERE;
     for (let n = 0, lastNews = 0; n < seeds.length + ATTEMPTS * effort; n++) {
       if (counts.steps > lastStep || counts.falseAlarms > FALSE_ALARMS) return undefined;
@@ -126,6 +129,7 @@ class Job {
     const failsNear = (real.crashed || real.stopped === "endless") && probes.some((probe) => this.near.has(probe));
     if (failsNear && !isSeed && isOrdinary(steps, this.inputs)) this.crashing ??= steps;
     if (real.stopped || real.crashed) return undefined;
+    if (isSeed && !reached) await guarded(CALL_STEPS, () => this.addSequels(steps, real));
     const [isHidden, isDetour] = [real.print !== changed.print, real.trace.path !== changed.trace.path];
     this.doubts ||= isHidden || (reached && (real.opaque || real.trace.peeked || real.awaited.size > 0));
     let nearness = probes.some(({ unit }) => this.units.has(unit.file)) ? IN_FILE : ELSEWHERE;
@@ -141,6 +145,17 @@ class Job {
     const isRare = this.inputs.kept.filter((kept) => kept.nearness === nearness).length < (isSeed ? 40 : 8);
     const isHandy = isSeed || (nearness >= AT_PLACE && size < 100);
     if (isNew || (isRare && isHandy)) this.inputs.keep(steps, nearness, [real, changed]);
+  }
+
+  addSequels(steps, { results }) {
+    const isChanged = ({ declared: { unit, node } }) =>
+      [...this.near].some((probe) => probe.unit === unit && holds(node, probe.node));
+    const { id } = steps.at(-1);
+    if (this.sequels.length >= MAX_SEQUELS || steps.at(-1).isSequel) return;
+    for (const call of this.inputs.callsWithin(results.get(id), { kind: "result", id }).filter(isChanged)) {
+      const step = this.inputs.newStep(call);
+      if (step) this.sequels.push([...steps, { ...step, isSequel: true }]);
+    }
   }
 
   // cover takes in what the probes have seen in a run, and reports whether any of it is new, or was only seen

@@ -149,14 +149,17 @@ function partsOf(a, b) {
   if (/^(RegExp|URL)/.test(typeOf(a))) return [both((text) => `String(${text})`, String)];
   const { getters, hidden } = membersOf(a);
   const isWording = (key) => a instanceof Error && /^(message|stack)$/.test(key);
-  const isPublic = (key) => (key[0] !== "_" || key === "__proto__") && !hidden.includes(key) && !isWording(key);
+  const isData = isPlain(a) && Object.keys(a).every((key) => typeof read(a, key) !== "function"); // as in { _id: 1 }
+  const isOpen = (key) => key[0] !== "_" || key === "__proto__" || isData;
+  const isPublic = (key) => isOpen(key) && !hidden.includes(key) && !isWording(key);
   const keys = new Set([...(Array.isArray(a) ? ["length"] : []), ...Object.keys(a), ...Object.keys(b), ...getters]);
   return [...keys].filter(isPublic).map((key) => both((text) => text + accessor(key), (value) => read(value, key)));
 }
 
 // difference returns a view in which two values differ for a caller, or nothing.
 function difference(a, b, seen = new Set()) {
-  if (a === b || Object.is(a, b) || [a, b].some((value) => typeof value === "symbol") || seen.has(a)) return undefined;
+  if (a === b || Object.is(a, b) || [a, b].some((value) => typeof value === "symbol")) return undefined;
+  if (seen.has(a) && isObject(b)) return undefined;
   const isShort = (limit) => [a, b].every((value) => textOf(value, limit) !== undefined);
   const isRound = () => !/\d\.\d{9}/.test(textOf(a)); // a test can only allow for rounding in a number by itself
   if (!isObject(a) || !isObject(b)) {
@@ -170,7 +173,10 @@ function difference(a, b, seen = new Set()) {
   if (typeof a === "function" || seen.add(a).size > MAX_PARTS) return undefined;
   for (const [outer, x, y] of partsOf(a, b)) {
     const inner = difference(x, y, seen);
-    if (inner) return isShort(SHORT) && isRound() && textOf(a) !== textOf(b) ? whole : (text) => inner(outer(text));
+    if (!inner) continue;
+    // A part that only the changed code has would mean nothing to a reader.
+    const isWhole = isShort(x === undefined ? LONG : SHORT) && isRound() && textOf(a) !== textOf(b);
+    return isWhole ? whole : (text) => inner(outer(text));
   }
 }
 

@@ -3,7 +3,7 @@ const { Writer, checkOf } = require("./library.cjs");
 const { Names, routesOf } = require("./names.cjs");
 const { fileFor, placeFor } = require("./place.cjs");
 const { rowFor } = require("./rows.cjs");
-const { Snippet } = require("./style.cjs");
+const { Snippet, wrapped } = require("./style.cjs");
 const { around, inside, isFunction, isReference } = require("./syntax.cjs");
 const { Titles, topicOf } = require("./titles.cjs");
 
@@ -111,7 +111,8 @@ class Drafter {
     const titles = new Titles(file, place, subject);
     const { alone, ...shared } = this.titlesOf(titles, check, subject, statements.length === 1);
     const guarded = (line) => (!style.end && /^[([]/.test(line) ? `;${line}` : line);
-    const text = statements.map((line) => `${indent}${guarded(line)}${style.end}\n`).join("");
+    const lines = statements.flatMap((line) => wrapped(guarded(line) + style.end, style.width - indent.length, style));
+    const text = lines.map((line) => `${indent}${line}\n`).join("");
     const frame = {
       open: `${place.lead}${place.indent}${start}\n`, close: `${place.indent}})${style.end}\n${place.trail}`,
       key: shared.shared ? `${subject} ${shared.shared}` : text,

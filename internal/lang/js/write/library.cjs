@@ -105,7 +105,8 @@ class Writer {
     }
     if (!isDeep) return call(this.isStrict ? this.usual("equal", "strictEqual") : "strictEqual", actual, value);
     if (!this.isOfNode) return call("deepEqual", actual, value);
-    return call(this.isStrict ? this.usual("deepEqual", "deepStrictEqual") : "deepStrictEqual", actual, value);
+    const deep = this.isStrict ? ["deepEqual", "deepStrictEqual"] : ["deepStrictEqual", "deepEqual"];
+    return call(this.usual(...deep), actual, value);
   }
 
   // assertion returns the name of one of assert's functions.

@@ -27,8 +27,17 @@ function fileFor(project, mutant, subject, routes) {
     const isNamed = (word) => plain(word) !== "" && plain(stemOf(file.name)).includes(plain(word));
     const hasNames = routes.every((own) => new Names(file).known(own));
     const isOwn = plain(stemOf(file.name)) === plain(stem);
-    const signs = 8 * (uses > 0) + 6 * isOwn + 4 * isNamed(subject) + 2 * reaching.has(file.name) + hasNames;
-    return signs + 1 + uses / (uses + 10);
+    const signs = [
+      [7, isOwn],
+      [6, uses > 0],
+      [4, isNamed(subject)],
+      [3, reaching.has(file.name)],
+      [3, isNamed(stem) || plain(stem).endsWith(plain(stemOf(file.name)))],
+      [3, file.imports.some((own) => own.path === path.join(project.root, mutant.file))],
+      [2, file.nodes.some(({ name }) => name === mutant.function.split(".")[0])],
+      [1, hasNames],
+    ];
+    return signs.reduce((sum, [weight, holds]) => sum + weight * holds, 1 + uses / (uses + 10));
   };
   const files = project.testFiles.filter(isLikely).flatMap((name) => project.file(name) ?? []);
   const [best] = files.map((file) => [score(file), file]).sort((a, b) => b[0] - a[0]);

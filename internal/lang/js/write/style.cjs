@@ -1,6 +1,6 @@
 // How a test file looks, and how to make other source look so.
 const { parse } = require("./parse.cjs");
-const { link } = require("./syntax.cjs");
+const { around, isFunction, link } = require("./syntax.cjs");
 
 // commonest returns the most frequent of some values, or nothing.
 function commonest(values) {
@@ -72,10 +72,30 @@ class Snippet {
   }
 }
 
+// wrapped returns the lines of a statement. If it is too long, its chain of calls or its largest literal is spread out.
+function wrapped(line, room, style) {
+  if (line.length <= room) return [line];
+  const { nodes } = new Snippet(line);
+  const isFree = (node) => !around(node).some(isFunction);
+  const chain = [];
+  for (let node = nodes[1].declarations?.[0].init; node?.callee?.object; node = node.callee.object) {
+    chain.unshift(node.callee.object.end);
+  }
+  if (chain.length > 2 && chain.every((at) => line[at] === ".")) {
+    return [0, ...chain].map((from, n) => (n ? style.indent : "") + line.slice(from, chain[n]));
+  }
+  const lists = nodes.filter((node) => /^(Object|Array)Expression$/.test(node.type) && node.children.length > 1);
+  const [list] = lists.filter(isFree).sort((a, b) => b.end - b.start - (a.end - a.start));
+  if (!list || list.end - list.start < 30) return [line];
+  const comma = (item) => (style.variable === "var" && item === list.children.at(-1) ? "" : ",");
+  const items = list.children.map((item) => style.indent + line.slice(item.start, item.end) + comma(item));
+  return [line.slice(0, list.start + 1), ...items, line.slice(list.end - 1)];
+}
+
 // valueIn returns a value's source text in a style.
 function valueIn(text, style) {
   const snippet = new Snippet(`(${text})`);
   return snippet.print(snippet.statements[0].expression, style);
 }
 
-module.exports = { Snippet, commonest, quoted, styleOf, valueIn };
+module.exports = { Snippet, commonest, quoted, styleOf, valueIn, wrapped };
