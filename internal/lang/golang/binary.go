@@ -31,17 +31,11 @@ func binaryName(p *load.Project, importPath string) string {
 // compileSpec returns the command that builds test binaries in a copy. Args are more flags, and then the packages.
 // Like go test itself, it leaves out what only a debugger needs.
 func compileSpec(p *load.Project, c *workspace.Copy, output string, args ...string) proc.Spec {
-	flags := []string{"-c", "-vet=off", "-ldflags=" + strings.TrimSpace(p.Flags.LDFlags+" -s -w"), "-o", output}
-	return p.Go(c, "test", slices.Concat(flags, args)...)
+	return p.Go(c, "test", slices.Concat([]string{"-c", "-vet=off", linkerFlags(p), "-o", output}, args)...)
 }
 
-func compilerFlags(p *load.Project) (flags []string) {
-	if p.Flags.GCFlags == "" {
-		for _, m := range p.Modules {
-			flags = append(flags, "-gcflags="+m.Path+"/...=-e -dwarf=false")
-		}
-	}
-	return flags
+func linkerFlags(p *load.Project) string {
+	return "-ldflags=" + strings.TrimSpace(p.Flags.LDFlags+" -s -w")
 }
 
 // canRelocate reports whether a binary that was built in one copy can be made to run in another.

@@ -159,9 +159,7 @@ func (j *searchJob) build(ctx context.Context, env *lang.Env, w *target.Worker) 
 		return err
 	}
 	binary, p := env.Scratch("search")+j.project.Env.GOEXE, j.project
-	args := []string{"-buildvcs=false", "-ldflags=" + strings.TrimSpace(p.Flags.LDFlags+" -s -w"), "-o", binary}
-	args = append(append(args, compilerFlags(p)...), w.Copy.Path(j.Main))
-	_, err = w.Keeper.Output(ctx, p.Go(w.Copy, "build", args...))
+	_, err = w.Keeper.Output(ctx, p.Go(w.Copy, "build", linkerFlags(p), "-o", binary, w.Copy.Path(j.Main)))
 	if failed, ok := errors.AsType[*proc.ExitError](err); ok {
 		// A hunk that no test builds may need others in order to compile. There is nothing to compare then.
 		if !strings.Contains(failed.Stderr, "/"+witness.VariantName+"\n") {
@@ -237,8 +235,12 @@ func withoutFirst(places []search.Place) []search.Place {
 }
 
 func evidenceOf(a search.Answer) mutant.Evidence {
-	if a.Call == "" {
-		return mutant.Evidence{Tried: a.Tried}
+	evidence := mutant.Evidence{Tried: a.Tried}
+	if a.Call != "" {
+		evidence.Witness = &mutant.Witness{Call: a.Call, Got: a.Got, Mutated: a.Mutated}
 	}
-	return mutant.Evidence{Witness: &mutant.Witness{Call: a.Call, Got: a.Got, Mutated: a.Mutated}}
+	if a.Crash != "" {
+		evidence.Crash = &mutant.Witness{Call: a.Crash, Got: a.Failure}
+	}
+	return evidence
 }

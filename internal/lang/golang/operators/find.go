@@ -49,7 +49,7 @@ func Find(f *load.File, ops []Operator, modules []load.Module) ([]Mutation, []re
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Body != nil && decl.Name.Name != "_" {
-				found = append(found, p.search(decl, funcName(decl), p.evaluatedNodes(decl.Body, nil), inCode, ids)...)
+				found = append(found, p.search(decl, FuncName(decl), p.evaluatedNodes(decl.Body, nil), inCode, ids)...)
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
@@ -86,7 +86,8 @@ func valueSpecs(f *ast.File) iter.Seq2[*ast.GenDecl, *ast.ValueSpec] {
 	}
 }
 
-func funcName(fn *ast.FuncDecl) string {
+// FuncName returns that of a function as mutants have it: "Open", or "Store.Get".
+func FuncName(fn *ast.FuncDecl) string {
 	if fn.Recv.NumFields() > 0 {
 		for n := range ast.Preorder(fn.Recv.List[0].Type) {
 			if receiver, ok := n.(*ast.Ident); ok {

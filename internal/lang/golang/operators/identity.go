@@ -16,12 +16,12 @@ type programKey struct {
 
 func (p *pass) programKey(c change) programKey {
 	if body, ok := c.node.(*ast.BlockStmt); ok && len(body.List) == 1 {
-		return programKey{body.List[0].Pos(), body.List[0].End(), tokens(c.Text[1 : len(c.Text)-1])}
+		return programKey{body.List[0].Pos(), body.List[0].End(), Tokens(c.Text[1 : len(c.Text)-1])}
 	}
 	if statement, ok := p.statement(c.node).(*ast.ReturnStmt); ok {
-		return programKey{statement.Pos(), statement.End(), tokens(c.In(p.File, statement))}
+		return programKey{statement.Pos(), statement.End(), Tokens(c.In(p.File, statement))}
 	}
-	return programKey{c.Start, c.End, tokens(c.Text)}
+	return programKey{c.Start, c.End, Tokens(c.Text)}
 }
 
 // statement returns n, or the first node above it that is not an expression.
@@ -63,18 +63,18 @@ func (p *pass) identity(c change) string {
 		start, end = c.Start, c.End
 	}
 	if c.End > end {
-		return tokens(p.Between(start, end)) + " -> " + strings.SplitN(tokens(c.Text), "{", 2)[0]
+		return Tokens(p.Between(start, end)) + " -> " + strings.SplitN(Tokens(c.Text), "{", 2)[0]
 	}
 	changed := p.Between(start, c.Start) + " " + c.Text + " " + p.Between(c.End, end)
-	return tokens(p.Between(start, end)) + " -> " + tokens(changed)
+	return Tokens(p.Between(start, end)) + " -> " + Tokens(changed)
 }
 
 // same reports whether two nodes are written alike.
-func (p *pass) same(a, b ast.Node) bool { return tokens(p.Text(a)) == tokens(p.Text(b)) }
+func (p *pass) same(a, b ast.Node) bool { return Tokens(p.Text(a)) == Tokens(p.Text(b)) }
 
-// tokens returns source without its layout: comments, spaces, and the commas
+// Tokens returns source without its layout: comments, spaces, and the commas
 // and semicolons that line breaks bring.
-func tokens(source string) string {
+func Tokens(source string) string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
 	var out strings.Builder

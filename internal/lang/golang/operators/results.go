@@ -70,7 +70,7 @@ func (p *pass) isZeroOf(e, typeSyntax ast.Expr) bool {
 	if p.info.Types[e].IsNil() || p.isZero(e) && basics(t) != nil {
 		return true
 	}
-	return tokens(p.Text(e)) == tokens(p.zero(typeSyntax, e.Pos()))
+	return Tokens(p.Text(e)) == Tokens(p.zero(typeSyntax, e.Pos()))
 }
 
 // swallowError returns nil for an error. A call that does work still happens.

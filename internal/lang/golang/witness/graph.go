@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 )
 
 // maxEntries bounds one group of them.
@@ -43,7 +44,7 @@ type graph struct {
 func declarationsIn(f *ast.File) iter.Seq2[ast.Node, string] {
 	return func(yield func(ast.Node, string) bool) {
 		for _, d := range f.Decls {
-			if fn, ok := d.(*ast.FuncDecl); ok && !yield(fn, keyOf(fn)) {
+			if fn, ok := d.(*ast.FuncDecl); ok && !yield(fn, operators.FuncName(fn)) {
 				return
 			} else if ok {
 				continue
@@ -55,17 +56,6 @@ func declarationsIn(f *ast.File) iter.Seq2[ast.Node, string] {
 			}
 		}
 	}
-}
-
-func keyOf(fn *ast.FuncDecl) string {
-	if fn.Recv.NumFields() > 0 {
-		for n := range ast.Preorder(fn.Recv.List[0].Type) {
-			if receiver, ok := n.(*ast.Ident); ok {
-				return receiver.Name + "." + fn.Name.Name
-			}
-		}
-	}
-	return fn.Name.Name
 }
 
 func namesOf(n ast.Node) []*ast.Ident {

@@ -24,7 +24,7 @@ const (
 type testCode struct {
 	rows  [][]search.Literal
 	units []testUnit
-	calls map[string]bool // the names of the functions that they call
+	calls map[string]int  // how often they call a function of each name
 	open  map[string]bool // those of the types that they write literals of, with an unexported field
 }
 
@@ -36,7 +36,7 @@ type testUnit struct {
 }
 
 func readTests(program *load.Program, pkg *load.Package) *testCode {
-	t := &testCode{calls: map[string]bool{}, open: map[string]bool{}}
+	t := &testCode{calls: map[string]int{}, open: map[string]bool{}}
 	for _, s := range program.Suites {
 		if s.ImportPath != pkg.ImportPath {
 			continue
@@ -64,7 +64,7 @@ func (t *testCode) read(root ast.Node, name string) {
 		case *ast.AssignStmt:
 			addRow(slices.DeleteFunc(slices.Clone(n.Rhs), func(e ast.Expr) bool { return literalIn(e) == nil }))
 		case *ast.CallExpr:
-			if t.calls[lastName(n.Fun)] = true; !slices.Contains(reporters, lastName(n.Fun)) {
+			if t.calls[lastName(n.Fun)]++; !slices.Contains(reporters, lastName(n.Fun)) {
 				addRow(n.Args)
 			}
 		case *ast.CompositeLit:

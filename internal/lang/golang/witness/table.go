@@ -77,7 +77,7 @@ func (t *table) add(fn *types.Func, key, name, source string) {
 	makesPrivate := results.Len() > 0 && makerName.MatchString(name) && !isExported(results.At(0).Type())
 	t.indexes[fn] = len(t.funcs)
 	t.funcs = append(t.funcs, tableFunc{key: key, source: source, Func: search.Func{
-		Name: name, Method: receiver != nil,
+		Name: name, Method: receiver != nil, Public: t.isPublic(fn), Calls: t.tests.calls[fn.Name()],
 		Helper: fn.Exported() || makesPrivate || t.isTested(fn) && receiver != nil && !isExported(receiver.Type()),
 	}})
 }
@@ -97,7 +97,7 @@ func (t *table) isPublic(object types.Object) bool {
 	return ok && fn.Exported() && (fn.Signature().Recv() == nil || isExported(fn.Signature().Recv().Type()))
 }
 
-func (t *table) isTested(object types.Object) bool { return t.tests.calls[object.Name()] }
+func (t *table) isTested(object types.Object) bool { return t.tests.calls[object.Name()] > 0 }
 
 // usualArguments are the types that a type parameter is tried with.
 var usualArguments = []types.Type{

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
-	"go/scanner"
 	"go/token"
 	"maps"
 	"math"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/witness/search"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -137,13 +137,13 @@ func outlineOf(files []*load.File) map[string]summary {
 	outline := map[string]summary{}
 	for _, f := range files {
 		for node, key := range declarationsIn(f.Syntax) {
-			s := summary{head: "declared", code: outline[key].code + tokensOf(f.Text(node))}
+			s := summary{head: "declared", code: outline[key].code + operators.Tokens(f.Text(node))}
 			group, _ := f.Parent(node).(*ast.GenDecl)
 			if fn, ok := node.(*ast.FuncDecl); ok {
 				s.head = typesOf(f, fn.Recv) + typesOf(f, fn.Type.TypeParams) + typesOf(f, fn.Type.Params) +
 					typesOf(f, fn.Type.Results)
 			} else if group.Tok == token.CONST && strings.Contains(f.Text(group), "iota") {
-				s.code = tokensOf(f.Between(group.Pos(), node.End()))
+				s.code = operators.Tokens(f.Between(group.Pos(), node.End()))
 			}
 			for n := range ast.Preorder(node) {
 				if e, ok := n.(*ast.BasicLit); ok {
@@ -158,19 +158,9 @@ func outlineOf(files []*load.File) map[string]summary {
 
 func typesOf(f *load.File, fields *ast.FieldList) (text string) {
 	for i := 0; fields != nil && i < len(fields.List); i++ {
-		text += strings.Repeat(tokensOf(f.Text(fields.List[i].Type))+",", max(1, len(fields.List[i].Names)))
+		text += strings.Repeat(operators.Tokens(f.Text(fields.List[i].Type))+",", max(1, len(fields.List[i].Names)))
 	}
 	return "(" + text + ")"
-}
-
-func tokensOf(source string) string {
-	var s scanner.Scanner
-	var b strings.Builder
-	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
-	for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
-		fmt.Fprintln(&b, kind, text)
-	}
-	return b.String()
 }
 
 // changedFunctions returns those that both versions have, and that differ or use a variable or a constant that does.

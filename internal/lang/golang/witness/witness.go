@@ -1,9 +1,10 @@
 // Package witness makes the program that searches one Go package for witnesses. Package search is its fixed part.
 //
 // The package gets a counter in each block and a stop before each statement that touches the world (steps.go,
-// outside.go), and a file that lists what inputs can use (table.go). Mutants stand behind their usual switches. A
-// variant is a copy of the package, linked into the same program (variant.go). The plan says, for each place, which
-// functions lead there (graph.go) and which literals to start from (literals.go).
+// outside.go), and a file that lists what inputs can use (table.go). Mutants stand behind their usual switches, but
+// for those in a variable's initialiser (variable.go). A variant is a copy of the package, linked into the same program
+// (variant.go). The plan says, for each place, which functions lead there (graph.go) and which literals to start from
+// (literals.go).
 package witness
 
 import (
@@ -77,20 +78,38 @@ func ForMutants(program *load.Program, mutations []operators.Mutation) (*Program
 		options.Leave[i] = !inFunction || m.Remembers || m.Operator == "remove-statement" && takesLock(m.Source, m.Node)
 	}
 	switched := instrument.New(mutations, nil, options)
+	swapped := map[int]bool{}
+	for i, m := range mutations {
+		if path, swap := m.Source.Path, s.swapFor(m, i); swap != "" {
+			if switched.Files[path] == nil {
+				switched.Files[path] = m.Source.Source
+			}
+			switched.Files[path], swapped[i] = slices.Concat(switched.Files[path], []byte(swap)), true
+		}
+	}
 	if err := s.addFiles(switched.Files); err != nil {
 		return nil, err
 	}
 	placeOf := map[ast.Node]int{}
 	for i, m := range mutations {
-		if !switched.Switches[i].Switched {
+		if !switched.Switches[i].Switched && !swapped[i] {
 			continue
 		}
 		if _, known := placeOf[m.Decl]; !known {
 			placeOf[m.Decl] = len(s.Plan.Places)
-			s.Plan.Places = append(s.Plan.Places, s.place(s.graph.byNode[m.Decl]))
+			if d := s.graph.byNode[m.Decl]; swapped[i] {
+				s.Plan.Places = append(s.Plan.Places, s.variablePlace(d))
+			} else {
+				s.Plan.Places = append(s.Plan.Places, s.place(d))
+			}
 		}
-		c := search.Change{ID: i, Blocks: s.stepsAround(m)}
-		c.Slot, c.Site, c.Gate = switched.Numbers(i)
+		c := search.Change{ID: i, Swapped: swapped[i]}
+		if c.Swapped {
+			c.Literals = literalsBeside(m)
+		} else {
+			c.Blocks = s.stepsAround(m)
+			c.Slot, c.Site, c.Gate = switched.Numbers(i)
+		}
 		place := &s.Plan.Places[placeOf[m.Decl]]
 		place.Changes = append(place.Changes, c)
 	}

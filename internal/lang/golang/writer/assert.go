@@ -38,7 +38,9 @@ func (c *check) render(h *home, t, row string) *body {
 
 func (b *body) text() string { return strings.Join(b.lines, "\n") + "\n" }
 
-func (b *body) use(in input) string { return either(b.row == "", in.text, b.row+"."+in.name) }
+func (b *body) use(in input) string {
+	return either(b.row == "" || in.shared, in.text, b.row+"."+in.name)
+}
 
 // fill puts the inputs in place of their marks.
 func (b *body) fill(text string) string {
@@ -97,10 +99,10 @@ func verbFor(t types.Type) string {
 // report returns the call that fails the test. Its message is the label, and then a format.
 func (b *body) report(format string, args ...string) string {
 	label, before := "", []string{}
-	for i, part := range strings.Split(b.label, "\x00") {
+	for i, part := range strings.Split(either(b.row == "", b.label, b.longLabel), "\x00") {
 		if n, _ := strconv.Atoi(part); i%2 == 0 { // every other part is the number of an input
 			label += strings.ReplaceAll(part, "%", "%%")
-		} else if in := b.inputs[n]; b.row != "" || strings.ContainsAny(in.text, `%\`) {
+		} else if in := b.inputs[n]; b.use(in) != in.text || strings.ContainsAny(in.text, "%\\`") {
 			label, before = label+verbFor(in.typ), append(before, b.use(in))
 		} else {
 			label += in.text

@@ -35,7 +35,8 @@ type check struct {
 	setUp     []step
 	init      string // the statement that declares the value, if only the assertion needs it
 	value     string
-	label     string // the value in a message, with no variable
+	label     string // the value in a message
+	longLabel string // the same in a table, where the message has to tell the row
 	relation  relation
 	want      input
 	tolerance string
@@ -52,6 +53,7 @@ type step struct {
 type input struct {
 	name, text string
 	typ        types.Type
+	shared     bool // all the rows of its table have it, so it is no column
 }
 
 func mark(i int) string { return fmt.Sprintf("\x00%d\x00", i) }
@@ -63,7 +65,8 @@ func checkOf(e *example, h *home) *check {
 	case e.want == nil:
 		c.relation = panics
 	case sentinel != nil:
-		c.relation, value, c.want = failsWith, err, input{"want", h.spell(e, sentinel, nil), typed.ErrorType}
+		c.relation, value = failsWith, err
+		c.want = input{name: "want", text: h.spell(e, sentinel, nil), typ: typed.ErrorType}
 	case err != nil:
 		c.relation, value = either(e.wantsTrue(), fails, succeeds), err
 	case e.comparedWithNil() != nil:
@@ -89,18 +92,29 @@ func checkOf(e *example, h *home) *check {
 			c.setUp = append(c.setUp, st)
 		}
 	}
+	c.value = spell(value)
+	c.label, c.longLabel = labelOf(e, h.fresh(), value, marks, false), labelOf(e, h.fresh(), value, marks, true)
+	return c
+}
+
+// labelOf returns a value as a message names it: a result by its call. A long one tells where each variable came from.
+func labelOf(e *example, h *home, value ast.Expr, marks map[ast.Expr]string, long bool) string {
+	marked, after := func(x ast.Expr) string { return marks[x] }, ""
+	for _, s := range e.setUp {
+		if call := typed.CallOf(s); call != nil && long {
+			after += "after " + h.spell(e, call, marked) + ", "
+		}
+	}
 	var inline func(ast.Expr) string
 	inline = func(x ast.Expr) string {
-		if from, _ := e.origin(x); marks[x] == "" && from != ast.Unparen(x) && !e.isData(from) {
-			return h.fresh().spell(e, from, inline)
+		from, index := e.origin(x)
+		isWanted := from == e.call && index == 0 || x == value || long && after == ""
+		if marks[x] == "" && from != ast.Unparen(x) && !e.isData(from) && isWanted {
+			return h.spell(e, from, inline)
 		}
 		return marks[x]
 	}
-	c.value, c.label = spell(value), h.fresh().spell(e, value, inline)
-	if slices.ContainsFunc(e.setUp, func(s ast.Stmt) bool { return typed.CallOf(s) != nil }) && c.init == "" {
-		c.label = h.fresh().spell(e, value, func(x ast.Expr) string { return marks[x] }) // it has changed since
-	}
-	return c
+	return after + h.spell(e, value, inline)
 }
 
 func either[T any](first bool, a, b T) T {
@@ -138,7 +152,7 @@ func (c *check) findInputs(e *example, h *home) map[ast.Expr]string {
 		if taken[name]++; taken[name] > 1 {
 			name += strconv.Itoa(taken[name])
 		}
-		marks[x], c.inputs = mark(len(c.inputs)), append(c.inputs, input{name, h.spell(e, x, nil), t})
+		marks[x], c.inputs = mark(len(c.inputs)), append(c.inputs, input{name: name, text: h.spell(e, x, nil), typ: t})
 	}
 	for call := range typed.Calls(e.body) {
 		signature, ok := e.typeOf(call.Fun).(*types.Signature)
@@ -165,7 +179,7 @@ func (c *check) findInputs(e *example, h *home) map[ast.Expr]string {
 
 // expect sets what the check asks of a value of some type, and reports whether that can be pinned.
 func (c *check) expect(t types.Type, want, mutated string) bool {
-	c.want = input{"want", want, t}
+	c.want = input{name: "want", text: want, typ: t}
 	switch isList := typed.Is[*types.Slice](t) || typed.Is[*types.Map](t); {
 	case isList && (strings.HasSuffix(want, "(nil)") || strings.HasSuffix(want, "{}") || strings.HasSuffix(want, `("")`)):
 		c.relation, c.want = isEmpty, input{}
@@ -198,21 +212,4 @@ func rounded(got float64, mutated string) (want, tolerance string) {
 // shape is the same for checks that can be rows of one table.
 func (c *check) shape() string {
 	return fmt.Sprint(c.setUp, c.init, c.value, c.relation, c.tolerance)
-}
-
-// description says in a few words what some inputs are.
-func description(inputs []input) string {
-	var words []string
-	for _, in := range inputs {
-		text, err := strconv.Unquote(in.text)
-		switch {
-		case in.text == `""` || strings.HasSuffix(in.text, "{}"):
-			words = append(words, "empty "+in.name)
-		case err == nil && strings.TrimSpace(text) == text:
-			words = append(words, in.name+" "+in.text[1:len(in.text)-1])
-		default:
-			words = append(words, in.name+" "+strings.ReplaceAll(in.text, `"`, "'"))
-		}
-	}
-	return strings.Join(words, ", ")
 }

@@ -2,12 +2,14 @@ package writer
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/build/constraint"
 	"go/types"
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -161,6 +163,28 @@ func (h home) fresh() *home {
 
 func (h *home) imports() []string { return slices.Sorted(maps.Keys(h.needs)) }
 
+// limits has the names of the numbers that nobody writes out.
+var limits = map[string]string{
+	"1.7976931348623157e+308": "MaxFloat64", "9223372036854775807": "MaxInt64", "4294967295": "MaxUint32",
+	"2147483647": "MaxInt32",
+}
+
+// literal returns one as a person would write it.
+func (h *home) literal(source string) string {
+	const longest = 40
+	text, err := strconv.Unquote(source)
+	switch {
+	case limits[source] != "":
+		return h.member("math", limits[source])
+	case err != nil:
+	case len(text) > longest && strings.Trim(text, text[:1]) == "":
+		return fmt.Sprintf("%s(%q, %d)", h.member("strings", "Repeat"), text[:1], len(text))
+	case strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) && !strings.Contains(text, "\t"):
+		return "`" + text + "`"
+	}
+	return source
+}
+
 // spell returns a part of an example. Replace, unless it is nil, may give other text for each expression in it.
 func (h *home) spell(e *example, root ast.Node, replace func(ast.Expr) string) string {
 	var edits []mutant.Edit
@@ -172,6 +196,9 @@ func (h *home) spell(e *example, root ast.Node, replace func(ast.Expr) string) s
 		}
 		if o := typed.ObjectOf(e.File, x); text == "" && typed.Global(o) {
 			text = h.prefix(o.Pkg().Path(), o.Pkg().Name()) + o.Name()
+		}
+		if l, ok := n.(*ast.BasicLit); ok && text == "" {
+			text = h.literal(l.Value)
 		}
 		if text != "" {
 			edits = append(edits, mutant.Edit{Start: int(n.Pos() - root.Pos()), End: int(n.End() - root.Pos()), Text: text})

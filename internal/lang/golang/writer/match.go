@@ -190,7 +190,7 @@ func (m *match) bind(column string, t types.Type, actual ast.Expr) bool {
 	if old, bound := m.cells[column]; bound {
 		return old == text
 	}
-	m.cells[column], m.inputs = text, append(m.inputs, input{lastWord.FindString(column), text, t})
+	m.cells[column], m.inputs = text, append(m.inputs, input{name: lastWord.FindString(column), text: text, typ: t})
 	return true
 }
 

@@ -6,8 +6,6 @@ import (
 	"go/ast"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
@@ -16,12 +14,13 @@ import (
 // A newTest is the plan for a check in a test that is not there yet.
 type newTest struct {
 	*check
-	home  *home
-	at    int    // the offset that it goes in at
-	stem  string // the name for a test of its function
-	joint string // what the package's tests put between the parts of a name
-	topic string // what it shows, in a word that can end a name; or ""
-	taken map[string]bool
+	home    *home
+	at      int    // the offset that it goes in at
+	stem    string // the name for a test of its function
+	joint   string // what the package's tests put between the parts of a name
+	topic   string // what it looks at, in a word that can end a name; or "" for the result
+	atLimit bool
+	taken   map[string]bool
 }
 
 func (*newTest) IsPlan() {}
@@ -31,7 +30,7 @@ func (p *Project) newTestFor(e *example, operator string) *newTest {
 	if h == nil {
 		return nil
 	}
-	t := &newTest{check: checkOf(e, h), home: h, taken: map[string]bool{}}
+	t := &newTest{check: checkOf(e, h), home: h, atLimit: operator == "boundary", taken: map[string]bool{}}
 	if t.check == nil {
 		return nil
 	}
@@ -62,8 +61,6 @@ func (p *Project) newTestFor(e *example, operator string) *newTest {
 		t.topic = capital(field.Sel.Name)
 	case typed.Callee(e.File, e.call) != e.subject:
 		t.topic = capital(typed.Callee(e.File, e.call).Name())
-	case operator == "boundary":
-		t.topic = "Boundary"
 	}
 	return t
 }
@@ -78,35 +75,8 @@ func offsetAfter(f *load.File, fn *ast.FuncDecl) int {
 	return lineStart(f.Source, f.Offset(fn.Pos()))
 }
 
-func capital(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
-}
-
 // group is the same for the checks that share a test.
-func (t *newTest) group() string {
-	return t.home.file + " " + t.stem + either(t.topic == "Panics" || t.topic == "Errors", " "+t.topic, "")
-}
-
-// nameFor returns a name for the test of a group, other than those that the package or this draft has.
-func nameFor(group []*newTest, given map[string]bool) string {
-	t := group[0]
-	endings := []string{"", t.topic, "EdgeCases", "SpecialCases", "OtherInputs"}
-	if slices.ContainsFunc(group, func(other *newTest) bool { return other.topic != t.topic }) {
-		endings[1] = ""
-	} else if t.relation >= fails {
-		endings = []string{t.topic, "InvalidInput", "BadInput"}
-	}
-	for more := ""; ; more += "More" {
-		for _, ending := range endings {
-			name := strings.TrimSuffix(t.stem+t.joint+more+ending, "_")
-			if !t.taken[name] && !given[name] {
-				given[name] = true
-				return name
-			}
-		}
-	}
-}
+func (t *newTest) group() string { return t.home.file + " " + t.stem + " " + t.topic }
 
 // function returns the test of a group. Checks of one shape share a table, and each that has variables gets a subtest.
 func function(name string, group []*newTest, h *home) string {
@@ -151,8 +121,18 @@ func withInlineRows(table string) string {
 }
 
 func tableOf(alike []*newTest, h *home) string {
-	columns := func(t *newTest) []input {
-		return slices.Concat(t.inputs, either(t.want.text != "", []input{t.want}, nil))
+	shared := *alike[0].check
+	shared.inputs = slices.Clone(shared.inputs)
+	for i, in := range shared.inputs {
+		shared.inputs[i].shared = !slices.ContainsFunc(alike, func(t *newTest) bool { return t.inputs[i].text != in.text })
+	}
+	columns := func(t *newTest) (all []input) {
+		for i, in := range t.inputs {
+			if !shared.inputs[i].shared {
+				all = append(all, in)
+			}
+		}
+		return append(all, either(t.want.text != "", []input{t.want}, nil)...)
 	}
 	fields, rows := "", ""
 	for _, in := range columns(alike[0]) {
@@ -161,7 +141,7 @@ func tableOf(alike []*newTest, h *home) string {
 	for _, t := range alike {
 		rows += "{" + strings.Join(textsOf(columns(t)), ", ") + "},\n"
 	}
-	b := alike[0].render(h, "t", "tt")
+	b := shared.render(h, "t", "tt")
 	return fmt.Sprintf("%s[]struct {\n%s}{\n%s}%s {\n%s}\n", tableStart, fields, rows, loopStart, b.text())
 }
 

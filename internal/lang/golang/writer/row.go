@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
@@ -76,39 +75,7 @@ func (m *match) row() *insertion {
 	return r
 }
 
-var (
-	rowEnd     = regexp.MustCompile(`^\s*,\s*(//.*\s*)?$`)
-	nameColumn = regexp.MustCompile(`(?i)^(key|\.((test|case)?(name|desc|description|title|label)|scenario|about|comment))$`)
-)
-
-// setName names the row as the others are: by its inputs alone, or in words.
-func (m *match) setName() {
-	t := m.table
-	for _, column := range t.topColumns() {
-		_, filled := m.cells[column.name]
-		if filled || !nameColumn.MatchString(column.name) || !typed.IsBasic(column.typ, types.IsString) {
-			continue
-		}
-		echoes, all := 0, ""
-		for _, old := range t.literal.Elts {
-			if cell := t.cell(old, column.name); cell != nil {
-				name := strings.ToLower(strings.Trim(t.Text(cell), "\"`"))
-				echoes, all = echoes+either(strings.Count(strings.ToLower(t.Text(old)), name) > 1, 1, 0), all+name
-			}
-		}
-		name, inputs := description(m.inputs), strings.ReplaceAll(strings.Join(textsOf(m.inputs), ", "), `"`, "")
-		if model := t.cell(m.after, column.name); model != nil && callLike.MatchString(t.Text(model)) {
-			name = callLike.FindStringSubmatch(t.Text(model))[1] + "(" + inputs + ")"
-		} else if 2*echoes >= len(t.literal.Elts) && strings.Trim(inputs, ", ") != "" {
-			name = inputs
-		} else if !strings.Contains(all, " ") && strings.Contains(all, "_") {
-			name = strings.NewReplacer(", ", "_", " ", "_").Replace(name)
-		}
-		m.cells[column.name] = strconv.Quote(name)
-	}
-}
-
-var callLike = regexp.MustCompile(`^"(\w+)\(.*\)"$`)
+var rowEnd = regexp.MustCompile(`^\s*,\s*(//.*\s*)?$`)
 
 // literal writes the value of a column, laid out as in an old row. That may have none.
 func (m *match) literal(column string, t types.Type, model ast.Expr, indent string) string {

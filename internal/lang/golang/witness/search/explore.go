@@ -29,6 +29,7 @@ type explorer struct {
 	counts   []uint8 // by block, a bit for each order of magnitude of its runs
 	left     int     // inputs
 	stopped  bool    // an input that entered the changed functions was about to touch the world outside
+	failing  *node   // an ordinary input that entered them, and crashed or did not end
 	// visit is told of each input that the real code takes, and that enters them.
 	visit func(input *node, real *result, path uint64)
 }
@@ -86,6 +87,10 @@ func (e *explorer) try(input *node) (path uint64) {
 	r := e.run(e.real, input, usualSteps)
 	enters := slices.ContainsFunc(e.place.Blocks, func(block int) bool { return hits[block] > 0 })
 	if e.stopped = e.stopped || enters && r.ending == stopped; r.ending > refused {
+		isFirst := r.ending <= exhausted && e.failing == nil
+		if enters && isFirst && e.isOrdinary(input) {
+			e.failing = input
+		}
 		return 0
 	}
 	isNew, whole := false, uint64(input.f)

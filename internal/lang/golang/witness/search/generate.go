@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"math/rand"
 	"reflect"
+	"slices"
 )
 
 // maxDepth is how deep the expressions of a new input nest.
@@ -22,14 +23,25 @@ type generator struct {
 
 func newGenerator(w *world, place *Place) *generator {
 	g := &generator{world: w, place: place, Rand: rand.New(rand.NewSource(1))}
-	for _, l := range place.Literals {
+	g.learn(place.Literals)
+	return g
+}
+
+func (g *generator) learn(literals []Literal) {
+	for _, l := range literals {
 		if l.IsText {
-			g.texts = append(g.texts, l)
+			g.texts = append(slices.Clip(g.texts), l)
 		} else {
-			g.numbers = append(g.numbers, l)
+			g.numbers = append(slices.Clip(g.numbers), l)
 		}
 	}
-	return g
+}
+
+// favour makes some constants about as likely as all the others together.
+func (g *generator) favour(literals []Literal) {
+	for added := 0; added < len(g.place.Literals) && len(literals) > 0; added += len(literals) {
+		g.learn(literals)
+	}
 }
 
 func pick[T any](g *generator, list []T) T { return list[g.Intn(len(list))] }

@@ -39,6 +39,10 @@ type hunter struct {
 // hunt goes on from the inputs that are kept.
 func (e *explorer) hunt(c Change) Answer {
 	h := &hunter{explorer: e.fork(), Change: c, reaching: map[uint64]bool{}}
+	if c.Swapped && Swaps[c.ID] == nil {
+		return Answer{ID: c.ID}
+	}
+	h.favour(c.Literals)
 	h.visit, h.left = h.tryChange, 1+len(e.near.inputs)
 	for _, input := range e.near.inputs {
 		if h.answer.Call == "" {
@@ -121,7 +125,11 @@ func (h *hunter) runChanged(input *node, real *result) *result {
 }
 
 func (h *hunter) runChangedFor(input *node, steps int64) *result {
-	if h.Slot == 0 {
+	if h.Swapped {
+		Swaps[h.ID]()
+		defer Swaps[h.ID]()
+		return h.run(h.real, input, steps)
+	} else if h.Slot == 0 {
 		return h.run(h.variant, input, steps)
 	}
 	return h.runSwitched(h.Slot, input, steps)
@@ -165,7 +173,12 @@ func (h *hunter) settle(input *node) {
 	if !h.isSteady(input) {
 		return
 	}
-	if small := h.shrink(input); h.isSteady(small) {
+	panicked := strings.HasPrefix(h.differenceOn(input).got, panics)
+	small := h.shrink(input, func(smaller *node) bool {
+		d := h.differenceOn(smaller)
+		return d.isSeen() && (panicked || !strings.HasPrefix(d.got, panics)) // a result says more than a refusal
+	})
+	if h.isSteady(small) {
 		input = small
 	}
 	d := h.differenceOn(input)

@@ -110,8 +110,10 @@ func text(s string) Literal { return Literal{IsText: true, Text: []byte(s)} }
 // size is less for an input that is easier to read.
 func (n *node) size() float64 {
 	size := 8 + 2*float64(len(n.value.Text))
-	for _, b := range n.value.Text {
-		size += strangeness(b)
+	for i, b := range n.value.Text {
+		if i == 0 || b != n.value.Text[i-1] {
+			size += strangeness(b) + 0.05
+		}
 	}
 	if f := n.value.Float; n.name == "" {
 		size += math.Log1p(math.Abs(f)) / 8

@@ -19,6 +19,9 @@ var (
 	outside bool
 )
 
+// Swaps has, by the id of a change, the function that gives a variable its other value: the mutant's, or the real one.
+var Swaps = map[int]func(){}
+
 // A stop is the panic that ends a run which may not go on.
 type stop struct{}
 
@@ -66,9 +69,10 @@ func Run(plan *Plan, original, variant *Package, switches Switches, answer func(
 	answer(Answer{ID: -1})
 	for i := range plan.Places {
 		explored := explore(w, &plan.Places[i])
+		crash, failure := explored.crash()
 		for _, c := range plan.Places[i].Changes {
 			a := explored.hunt(c)
-			if w.state() != state {
+			if a.Crash, a.Failure = crash, failure; w.state() != state {
 				answer(Answer{ID: c.ID})
 				return
 			}

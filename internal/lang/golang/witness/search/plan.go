@@ -45,6 +45,8 @@ type Plan struct {
 type Func struct {
 	Name   string
 	Method bool
+	Public bool // other packages can call it
+	Calls  int  // by the tests
 	// Helper is set if it may make or prepare an argument.
 	Helper bool
 }
@@ -78,11 +80,14 @@ type Place struct {
 	Changes []Change
 }
 
-// A Change is a mutant, or with no slot the variant.
+// A Change is a mutant, or else the variant. Only a mutant in a function has a slot.
 type Change struct {
 	ID               int
 	Slot, Site, Gate int
 	Blocks           []int // those of its statement
+	// Swapped is set for a mutant of a variable's value; see [Swaps]. Literals are then those beside it.
+	Swapped  bool
+	Literals []Literal
 }
 
 // Marker starts each line of the program's output that holds an [Answer].
@@ -93,4 +98,6 @@ type Answer struct {
 	ID                 int
 	Call, Got, Mutated string
 	Tried              int
+	// Crash is a call on which the real code fails in the place, and Failure says how.
+	Crash, Failure string
 }

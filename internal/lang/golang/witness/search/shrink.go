@@ -4,30 +4,32 @@ package search
 
 import (
 	"math"
+	"reflect"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
 // maxShrinks bounds the smaller inputs that are tried for one witness.
 const maxShrinks = 1500
 
-// shrink returns the simplest input that it finds which still shows a difference.
-func (h *hunter) shrink(input *node) *node {
+// shrink returns the simplest input that it finds which still passes a test.
+func (w *world) shrink(input *node, serves func(*node) bool) *node {
 	left := maxShrinks
 	accept := func(smaller *node) bool {
-		if left <= 0 || smaller.size() >= input.size() {
+		if left <= 0 || w.cost(smaller) >= w.cost(input) {
 			return false
 		}
-		if left--; !h.differenceOn(smaller).isSeen() {
+		if left--; !serves(smaller) {
 			return false
 		}
 		input = smaller
 		return true
 	}
 	for shrunk := true; shrunk; {
-		shrunk = slices.ContainsFunc(h.earlierCalls(input), accept) || slices.ContainsFunc(alikeChanged(input), accept)
+		shrunk = slices.ContainsFunc(w.earlierCalls(input), accept) || slices.ContainsFunc(alikeChanged(input), accept)
 		for at := 0; at < len(input.values(nil)) && left > 0; at++ {
-			for slices.ContainsFunc(simpler(input.values(nil)[at]), func(part *node) bool {
+			for slices.ContainsFunc(w.standIns(input.values(nil)[at]), func(part *node) bool {
 				smaller := input.clone()
 				smaller.values(nil)[at].become(part)
 				return accept(smaller)
@@ -37,6 +39,60 @@ func (h *hunter) shrink(input *node) *node {
 		}
 	}
 	return input
+}
+
+// cost is an input's size, and more for each value that it does not make as the tests mostly do.
+func (w *world) cost(input *node) float64 {
+	cost := input.size()
+	for _, n := range input.values(nil) {
+		if n.form == callForm && w.usualMaker(n) != n.f {
+			cost += 12
+		}
+	}
+	return cost
+}
+
+// usualMaker returns the function for values like a call's that is meant for literals, or that the tests call most.
+func (w *world) usualMaker(call *node) int {
+	rank := func(f int) int {
+		if strings.HasPrefix(w.Funcs[f].Name, "Must") && w.signature(f).NumIn() == 1 && isBasic(w.signature(f).In(0)) {
+			return math.MaxInt
+		}
+		return w.Funcs[f].Calls
+	}
+	best := call.f
+	for _, f := range w.makersOf(call.typ) {
+		if !w.Funcs[f].Method && w.signature(f).Out(0) == call.typ && rank(f) > rank(best) {
+			best = f
+		}
+	}
+	return best
+}
+
+// standIns returns the simpler expressions, and for a call also that of the usual maker: with the same arguments,
+// or with the value's own text.
+//
+//	New(1, 2, 0, "", "")    =>    Parse("1.2.0")
+func (w *world) standIns(n *node) []*node {
+	if n.form != callForm || w.usualMaker(n) == n.f {
+		return simpler(n)
+	}
+	other := n.clone()
+	other.f = w.usualMaker(n)
+	signature := w.signature(other.f)
+	takesSame := signature.NumIn() == len(n.parts)
+	for i := 0; takesSame && i < len(n.parts); i++ {
+		takesSame = signature.In(i) == w.signature(n.f).In(i)
+	}
+	if takesSame {
+		return append([]*node{other}, simpler(n)...)
+	} else if signature.NumIn() == 1 && signature.In(0).Kind() == reflect.String {
+		if r := w.run(w.real, n, usualSteps); r.ending == returned {
+			other.parts = []*node{{typ: signature.In(0), value: text(textOf(r.values[0]))}}
+			return append([]*node{other}, simpler(n)...)
+		}
+	}
+	return simpler(n)
 }
 
 // earlierCalls returns each call that prepares an input, as an input of its own.
@@ -137,6 +193,12 @@ func simplerTexts(b []byte) []string {
 		}
 		return found
 	}
+	found = append(found, digits.ReplaceAllStringFunc(string(b), func(number string) string {
+		if len(number) < 5 {
+			return number
+		}
+		return strings.Repeat("9", len(number))
+	}))
 	letters := []rune(string(b))
 	for _, s := range shorter(letters, 1) {
 		found = append(found, string(s))

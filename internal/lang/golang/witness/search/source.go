@@ -43,6 +43,8 @@ func (p *printer) declare(t reflect.Type, index, count int, values string) strin
 	name := "v"
 	if own := pointedTo(t).Name(); t == errorType {
 		name = "err"
+	} else if t == reflect.SliceOf(errorType) {
+		name = "errs"
 	} else if t.Kind() == reflect.Slice && t.Name() == "" {
 		name = "list"
 	} else if pointedTo(t).PkgPath() != "" {

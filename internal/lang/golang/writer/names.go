@@ -1,0 +1,93 @@
+package writer
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
+)
+
+func capital(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// nameFor returns a name for the test of a group, other than those that the package has or that have been given.
+func nameFor(group []*newTest, given map[string]bool) string {
+	t := group[0]
+	endings := []string{"", "EdgeCases", "SpecialCases"}
+	switch {
+	case t.relation == fails || t.relation == failsWith:
+		endings = []string{t.topic, "InvalidInput"}
+	case t.topic == "String": // which is only the way to see a value
+		endings = []string{"", t.topic, "EdgeCases"}
+	case t.topic != "":
+		endings = []string{t.topic, t.topic + "EdgeCases"}
+	case !slices.ContainsFunc(group, func(t *newTest) bool { return !t.atLimit }):
+		endings = []string{"", "Boundary", "EdgeCases"}
+	}
+	for more := ""; ; more += "More" {
+		for _, ending := range endings {
+			name := strings.TrimSuffix(t.stem+t.joint+more+ending, "_")
+			if !t.taken[name] && !given[name] {
+				given[name] = true
+				return name
+			}
+		}
+	}
+}
+
+var (
+	conversion = regexp.MustCompile(`^\[\]byte\((.*)\)$`)
+	callLike   = regexp.MustCompile(`^"(\w+)\(.*\)"$`)
+	nameColumn = regexp.MustCompile(`(?i)^(key|\.(test|case)?(name|desc|description|title|label|scenario|comment))$`)
+)
+
+// description says in a few words what some inputs are, as in "age 12, empty name".
+func description(inputs []input) string {
+	var words []string
+	for _, in := range inputs {
+		name, source := either(len(in.name) > 2, in.name+" ", ""), conversion.ReplaceAllString(in.text, "$1")
+		switch text, err := strconv.Unquote(source); {
+		case source == `""` || strings.HasSuffix(source, "{}"):
+			words = append(words, strings.TrimSpace("empty "+name))
+		case err == nil && strings.TrimSpace(text) == text:
+			words = append(words, name+source[1:len(source)-1])
+		default:
+			words = append(words, name+source)
+		}
+	}
+	return strings.ReplaceAll(strings.Join(words, ", "), `"`, "'")
+}
+
+// setName names the row as the others are: by its inputs alone, or in words.
+func (m *match) setName() {
+	t := m.table
+	for _, column := range t.topColumns() {
+		_, filled := m.cells[column.name]
+		if filled || !nameColumn.MatchString(column.name) || !typed.IsBasic(column.typ, types.IsString) {
+			continue
+		}
+		echoes, all := 0, ""
+		for _, old := range t.literal.Elts {
+			if cell := t.cell(old, column.name); cell != nil {
+				name := strings.ToLower(strings.Trim(t.Text(cell), "\"`"))
+				echoes, all = echoes+either(strings.Count(strings.ToLower(t.Text(old)), name) > 1, 1, 0), all+name
+			}
+		}
+		name, inputs := description(m.inputs), strings.ReplaceAll(strings.Join(textsOf(m.inputs), ", "), `"`, "")
+		if model := t.cell(m.after, column.name); model != nil && callLike.MatchString(t.Text(model)) {
+			name = callLike.FindStringSubmatch(t.Text(model))[1] + "(" + inputs + ")"
+		} else if 2*echoes >= len(t.literal.Elts) && strings.Trim(inputs, ", ") != "" {
+			name = inputs
+		} else if !strings.Contains(all, " ") && strings.Contains(all, "_") {
+			name = strings.NewReplacer(", ", "_", " ", "_").Replace(name)
+		}
+		m.cells[column.name] = strconv.Quote(name)
+	}
+}
