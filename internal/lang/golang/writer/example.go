@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -103,14 +104,15 @@ func (p *Project) typeExample(pkg *load.Package, m report.Mutant, call, got stri
 		return nil
 	}
 	f.Package = &load.Package{Types: pkg.Types, Info: load.NewInfo()}
-	// The last expression is unused, so there are errors. The compiler judges the draft.
-	config := &types.Config{Importer: imports, Error: func(error) {}}
-	_ = types.NewChecker(config, p.Fset, pkg.Types, f.Package.Info).Files([]*ast.File{f.Syntax})
-
 	functions := slices.Collect(typed.Nodes[*ast.FuncDecl](f.Syntax))
-	body := functions[0].Body
+	body, isSound := functions[0].Body, true
+	config := &types.Config{Importer: imports, Error: func(err error) {
+		fault := err.(types.Error) // the last expression and some imports are bound to be unused
+		isSound = isSound && strings.Contains(fault.Msg, "not used")
+	}}
+	_ = types.NewChecker(config, p.Fset, pkg.Types, f.Package.Info).Files([]*ast.File{f.Syntax}) // see isSound
 	last, ok := body.List[len(body.List)-1].(*ast.ExprStmt)
-	if !ok || f.Package.Info.TypeOf(last.X) == nil {
+	if !ok || !isSound {
 		return nil
 	}
 	e := &example{
@@ -158,18 +160,21 @@ func (p *Project) visibleFrom(pkg *types.Package) packages {
 
 // isPublic reports whether another package could hold the example.
 func (e *example) isPublic() bool {
-	return e.code.Types.Name() != "main" && !typed.Has(e.Syntax, func(name *ast.Ident) bool {
+	return !typed.Has(e.Syntax, func(name *ast.Ident) bool {
 		o := e.Package.Info.Uses[name]
 		return o != nil && o.Pkg() == e.code.Types && !o.Exported() && (o.Parent() == nil || typed.Global(o))
 	})
 }
 
-// isTame reports whether a person might have written the example's strings and its length.
+// isTame reports whether a person might have written the example: it is short, with no odd letters or vast floats.
 func (e *example) isTame() bool {
-	const longest = 400
+	const longest, largest = 400, 1e18
 	isOdd := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) || r == utf8.RuneError }
 	return e.body.End()-e.body.Pos() <= longest && !typed.Has(e.Syntax, func(l *ast.BasicLit) bool {
 		v := constant.MakeFromLiteral(l.Value, l.Kind, 0)
+		if number, _ := constant.Float64Val(constant.ToFloat(v)); l.Kind == token.FLOAT && number > largest {
+			return true
+		}
 		conversion, _ := e.Parent(l).(*ast.CallExpr)
 		isBinary := conversion != nil && e.Conversion(conversion) && typed.Is[*types.Slice](e.typeOf(conversion))
 		return v.Kind() == constant.String && !isBinary && strings.ContainsFunc(constant.StringVal(v), isOdd)

@@ -65,13 +65,15 @@ func (p *Project) homeFor(e *example) (*home, *ast.FuncDecl) {
 		return nil, nil
 	}
 	stem, tests := strings.TrimSuffix(code.Rel, ".go"), p.testsOf(e.code)
+	// A prefix keeps what the end of a name says of systems.
+	named := []string{stem + "_test.go", path.Join(path.Dir(stem), "unit_"+path.Base(stem)+"_test.go")}
 	var file *load.File
 	var after *ast.FuncDecl
 	best := 0
 	for _, f := range tests {
 		for _, test := range load.TestsIn(f) {
 			score := nearness(f, test.Decl, e.subject)
-			if f.Rel == stem+"_test.go" {
+			if slices.Contains(named, f.Rel) {
 				score += 2
 			}
 			isUsable := strings.HasPrefix(test.Name(), "Test") && (f.Package == e.code || e.isPublic())
@@ -95,9 +97,8 @@ func (p *Project) homeFor(e *example) (*home, *ast.FuncDecl) {
 		h.own, name = h.own+"_test", name+"_test"
 	}
 	h.head = headOf(code) + "package " + name + "\n"
-	// A prefix keeps what the end of a name says of systems.
-	for _, h.file = range []string{stem, path.Join(path.Dir(stem), "unit_"+path.Base(stem))} {
-		if h.file += "_test.go"; !p.Tree.Has(h.file) {
+	for _, h.file = range named {
+		if !p.Tree.Has(h.file) {
 			return h, nil
 		}
 	}
@@ -165,8 +166,7 @@ func (h *home) imports() []string { return slices.Sorted(maps.Keys(h.needs)) }
 
 // limits has the names of the numbers that nobody writes out.
 var limits = map[string]string{
-	"1.7976931348623157e+308": "MaxFloat64", "9223372036854775807": "MaxInt64", "4294967295": "MaxUint32",
-	"2147483647": "MaxInt32",
+	"9223372036854775807": "MaxInt64", "4294967295": "MaxUint32", "2147483647": "MaxInt32",
 }
 
 // literal returns one as a person would write it.

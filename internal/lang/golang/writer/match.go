@@ -182,7 +182,7 @@ func (m *match) bind(column string, t types.Type, actual ast.Expr) bool {
 	e := m.example
 	v := e.Package.Info.Types[actual].Value
 	isNumber := v != nil && v.Kind() != constant.String && typed.IsBasic(t, types.IsNumeric)
-	if e.usesLocals(actual) || len(resultsOf(e.typeOf(actual))) != 1 ||
+	if e.usesLocals(actual) || typed.Contains(actual, e.call) || len(resultsOf(e.typeOf(actual))) != 1 ||
 		!isNumber && !types.AssignableTo(e.typeOf(actual), t) {
 		return false
 	}

@@ -1,7 +1,9 @@
 package writer
 
 import (
+	"cmp"
 	"go/types"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +17,21 @@ import (
 func capital(name string) string {
 	first, size := utf8.DecodeRuneInString(name)
 	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+var testName = regexp.MustCompile(`\bTest\w*`)
+
+// namesBeside returns those like a test's in a file's folder, also in the files that this build leaves out.
+func (p *Project) namesBeside(file string) map[string]bool {
+	names := map[string]bool{}
+	for _, other := range p.Tree.In(path.Dir(file)) {
+		if path.Ext(other) == ".go" {
+			for _, name := range testName.FindAll(p.Tree.Text(other), -1) {
+				names[string(name)] = true
+			}
+		}
+	}
+	return names
 }
 
 // nameFor returns a name for the test of a group, other than those that the package has or that have been given.
@@ -65,8 +82,9 @@ func description(inputs []input) string {
 	return strings.ReplaceAll(strings.Join(words, ", "), `"`, "'")
 }
 
-// setName names the row as the others are: by its inputs alone, or in words.
+// setName names the row as the others are: by its inputs alone, or in words. If that is long, its result serves.
 func (m *match) setName() {
+	const longestName = 50
 	t := m.table
 	for _, column := range t.topColumns() {
 		_, filled := m.cells[column.name]
@@ -83,10 +101,13 @@ func (m *match) setName() {
 		name, inputs := description(m.inputs), strings.ReplaceAll(strings.Join(textsOf(m.inputs), ", "), `"`, "")
 		if model := t.cell(m.after, column.name); model != nil && callLike.MatchString(t.Text(model)) {
 			name = callLike.FindStringSubmatch(t.Text(model))[1] + "(" + inputs + ")"
-		} else if 2*echoes >= len(t.literal.Elts) && strings.Trim(inputs, ", ") != "" {
+		} else if 2*echoes >= len(t.literal.Elts) && !slices.Contains(textsOf(m.inputs), `""`) {
 			name = inputs
 		} else if !strings.Contains(all, " ") && strings.Contains(all, "_") {
 			name = strings.NewReplacer(", ", "_", " ", "_").Replace(name)
+		}
+		if result, err := strconv.Unquote(m.example.Text(m.example.want)); len(name) > longestName && err == nil {
+			name = cmp.Or(result, name)
 		}
 		m.cells[column.name] = strconv.Quote(name)
 	}

@@ -30,14 +30,13 @@ func (p *Project) newTestFor(e *example, operator string) *newTest {
 	if h == nil {
 		return nil
 	}
-	t := &newTest{check: checkOf(e, h), home: h, atLimit: operator == "boundary", taken: map[string]bool{}}
+	t := &newTest{check: checkOf(e, h), home: h, atLimit: operator == "boundary", taken: p.namesBeside(h.file)}
 	if t.check == nil {
 		return nil
 	}
 	joined := 0
 	for _, f := range p.testsOf(e.code) {
 		for _, test := range load.TestsIn(f) {
-			t.taken[test.Name()] = true
 			if test.Decl == after {
 				t.at = offsetAfter(f, after)
 			}

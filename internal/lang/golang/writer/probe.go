@@ -86,9 +86,10 @@ func (p *Project) assertion(v unchecked, got string) *insertion {
 	if !c.expect(v.typ, got, "") {
 		return nil
 	}
-	indent, text := string(v.file.Source[v.offset():v.file.Offset(v.at)])+"\t", ""
+	indent, _ := indentOf(v.file, v.at)
+	text := ""
 	for line := range strings.Lines(c.render(h, v.handle, "").text()) {
-		text += indent + line
+		text += indent + "\t" + line
 	}
 	return &insertion{
 		file: h.file, at: v.offset(), text: text, imports: h.imports(), apart: copyOf(v.file, v.test, v.at, v.at, text),
@@ -118,7 +119,8 @@ func probesFor(values ...unchecked) layout.Variant {
 		}
 		f, name := own[0].file, own[0].file.Syntax.Name.Name
 		files[f.Rel] = lang.AddLines(f.Source, edits)
-		files[path.Join(path.Dir(f.Rel), "plumbline_"+name+"_probe_test.go")] = fmt.Appendf(nil, probe, name, runner.Observed)
+		helper := path.Join(path.Dir(f.Rel), "plumbline_"+name+"_probe_test.go")
+		files[helper] = fmt.Appendf(nil, probe, name, runner.Observed)
 	}
 	return files
 }

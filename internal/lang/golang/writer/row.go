@@ -42,13 +42,12 @@ func (p *Project) rowsFor(e *example) (rows []*insertion) {
 // row returns nil if the table has no line of its own for each row.
 func (m *match) row() *insertion {
 	t, model := m.table, m.after
-	start := lineStart(t.Source, t.Offset(model.Pos()))
-	indent := string(t.Source[start:t.Offset(model.Pos())])
+	indent, startsLine := indentOf(t.File, model.Pos())
 	at, _ := nextLine(t.Source, t.Offset(model.End()))
-	if strings.TrimSpace(indent) != "" {
+	if !startsLine {
 		return nil
 	} else if !rowEnd.Match(t.Source[t.Offset(model.End()):at]) {
-		at = start
+		at = t.Offset(model.Pos()) - len(indent)
 	}
 	m.setName()
 	text := ""

@@ -41,7 +41,7 @@ func (p *Project) uncheckedIn(f *load.File, test *ast.FuncDecl) (all []unchecked
 			return true
 		}
 		handle := signature.Params.List[0].Names[0]
-		startsLine := strings.TrimSpace(string(f.Source[lineStart(f.Source, f.Offset(body.Rbrace)):f.Offset(body.Rbrace)])) == ""
+		_, startsLine := indentOf(f, body.Rbrace)
 		for _, s := range body.List {
 			a, ok := s.(*ast.AssignStmt)
 			if !ok || a.Tok != token.DEFINE || !startsLine || !typed.IsT(f.Package.Info.TypeOf(handle)) {
@@ -61,7 +61,7 @@ func (p *Project) uncheckedIn(f *load.File, test *ast.FuncDecl) (all []unchecked
 
 // viewsOf returns what a caller can see of a variable, which may be nil, less what the body mentions.
 func (p *Project) viewsOf(f *load.File, body ast.Node, variable types.Object, made *ast.AssignStmt) (all []unchecked) {
-	if variable == nil || variable.Name() == "_" {
+	if variable == nil || variable.Name() == "_" || expectsError(f, body, made.Lhs[len(made.Lhs)-1]) {
 		return nil
 	}
 	name, t, subject := variable.Name(), variable.Type(), ""
@@ -107,6 +107,19 @@ func (p *Project) viewsOf(f *load.File, body ast.Node, variable types.Object, ma
 	return all
 }
 
+// expectsError reports whether a body seems to fail if a variable has no error. The values beside it then mean nothing.
+func expectsError(f *load.File, body ast.Node, variable ast.Expr) bool {
+	isIt := func(e ast.Expr) bool {
+		return typed.IsError(f.Package.Info.TypeOf(e)) && typed.ObjectOf(f, e) == typed.ObjectOf(f, variable)
+	}
+	return typed.Has(body, func(e *ast.BinaryExpr) bool { return e.Op == token.EQL && isIt(e.X) }) ||
+		typed.Has(body, func(call *ast.CallExpr) bool {
+			return asksForError.MatchString(typed.CalleeName(f, call)) && slices.ContainsFunc(call.Args, isIt)
+		})
+}
+
+var asksForError = regexp.MustCompile(`^errors\.(Is|As)$|/(assert|require)\.(Equal)?Error`)
+
 // isAccessor reports whether a method is exported, takes nothing, and only works out one result.
 func (p *Project) isAccessor(method *types.Func) bool {
 	f, signature := p.fileOf(method), method.Signature()
@@ -135,4 +148,5 @@ func (p *Project) isAccessor(method *types.Func) bool {
 }
 
 // reads matches the functions that leave all as they found it.
-var reads = regexp.MustCompile(`^(len|min|max|(strings|strconv|math)\.\w+|fmt\.Sprint\w*|.*Mutex\)\.R?(Unl|L)ock|.*\.Load\w*)$`)
+var reads = regexp.MustCompile(`^(len|min|max|(strings|strconv|math)\.\w+|fmt\.Sprint\w*|` +
+	`.*Mutex\)\.R?(Unl|L)ock|.*\.Load\w*)$`)

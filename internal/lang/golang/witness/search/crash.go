@@ -32,7 +32,7 @@ func (w *world) isOrdinary(input *node) bool {
 
 // crash returns the simplest form of the ordinary input that the real code has failed on, and how it fails; or "".
 func (e *explorer) crash() (call, how string) {
-	if e.failing == nil {
+	if e.failing == nil || e.place.Changes[0].Swapped { // a variable is no place for a crash
 		return "", ""
 	}
 	ending := e.run(e.real, e.failing, usualSteps).ending

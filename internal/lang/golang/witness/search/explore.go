@@ -13,6 +13,7 @@ import (
 const (
 	inputsToExplore = 1500 // for a place, and twice as many again if some of its blocks have not run
 	inputsToHunt    = 2500 // for each change
+	inputsToImprove = 300  // once it has a poor witness
 )
 
 // usualSteps is the most that an input may take on the real code.

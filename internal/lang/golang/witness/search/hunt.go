@@ -29,6 +29,7 @@ type hunter struct {
 	*explorer
 	Change
 	answer    Answer
+	fallback  Answer          // a witness that would make a poor test
 	reaching  map[uint64]bool // the keys of the inputs that reach it
 	runs      int             // of those inputs
 	hidden    int             // inputs that have left a difference which no result has shown
@@ -50,7 +51,14 @@ func (e *explorer) hunt(c Change) Answer {
 		}
 	}
 	if h.answer.Call == "" && len(h.reaching) > 0 {
-		h.spend(inputsToHunt * h.Effort)
+		if h.fallback.Call != "" {
+			h.spend(inputsToImprove)
+		} else {
+			h.spend(inputsToHunt * h.Effort)
+		}
+	}
+	if h.answer.Call == "" {
+		h.answer = h.fallback
 	}
 	if h.answer.ID = c.ID; h.answer.Call == "" && h.isThorough() {
 		h.answer.Tried = len(h.reaching)
@@ -170,13 +178,13 @@ func (h *hunter) settleAny(inputs []*node) {
 // settle makes the answer of an input that shows a difference, if it always shows the same.
 func (h *hunter) settle(input *node) {
 	h.doubtful = true
-	if !h.isSteady(input) {
+	wasPoor := h.differenceOn(input).isPoor()
+	if wasPoor && h.fallback.Call != "" || !h.isSteady(input) {
 		return
 	}
-	panicked := strings.HasPrefix(h.differenceOn(input).got, panics)
 	small := h.shrink(input, func(smaller *node) bool {
 		d := h.differenceOn(smaller)
-		return d.isSeen() && (panicked || !strings.HasPrefix(d.got, panics)) // a result says more than a refusal
+		return d.isSeen() && (wasPoor || !d.isPoor())
 	})
 	if h.isSteady(small) {
 		input = small
@@ -185,8 +193,15 @@ func (h *hunter) settle(input *node) {
 	if d.mutated == endless && h.runChangedFor(input, endlessSteps).ending != exhausted {
 		return
 	}
-	h.answer, h.left = Answer{Call: h.source(input, d), Got: d.got, Mutated: d.mutated}, 0
+	if a := (Answer{Call: h.source(input, d), Got: d.got, Mutated: d.mutated}); d.isPoor() {
+		h.fallback, h.left = a, min(h.left, inputsToImprove)
+	} else {
+		h.answer, h.left = a, 0
+	}
 }
+
+// isPoor reports whether a test could only show a difference by a panic of the real code, or by a hang.
+func (d difference) isPoor() bool { return strings.HasPrefix(d.got, panics) || d.mutated == endless }
 
 func (h *hunter) isSteady(input *node) bool {
 	first := h.differenceOn(input)

@@ -41,12 +41,15 @@ func (w *world) shrink(input *node, serves func(*node) bool) *node {
 	return input
 }
 
-// cost is an input's size, and more for each value that it does not make as the tests mostly do.
+// cost is an input's size, and more for each value that it does not make as the tests mostly do. A short string
+// that the tests have costs less than any other.
 func (w *world) cost(input *node) float64 {
 	cost := input.size()
 	for _, n := range input.values(nil) {
 		if n.form == callForm && w.usualMaker(n) != n.f {
 			cost += 12
+		} else if n.isText() && w.familiar[string(n.value.Text)] {
+			cost -= n.size() - (&node{value: text("a")}).size() + 0.5 - 0.01*float64(len(n.value.Text))
 		}
 	}
 	return cost
@@ -61,6 +64,9 @@ func (w *world) usualMaker(call *node) int {
 		return w.Funcs[f].Calls
 	}
 	best := call.f
+	if best >= len(w.real.Funcs) { // it is the standard library's
+		return best
+	}
 	for _, f := range w.makersOf(call.typ) {
 		if !w.Funcs[f].Method && w.signature(f).Out(0) == call.typ && rank(f) > rank(best) {
 			best = f
@@ -207,6 +213,8 @@ func simplerTexts(b []byte) []string {
 		plain, before, after := "a", string(letters[:i]), string(letters[i+1:])
 		if '0' <= letters[i] && letters[i] <= '9' {
 			plain = "1"
+		} else if strings.ContainsRune(".,:;-+/", letters[i]) { // it gives the text its form
+			plain = string(letters[i])
 		}
 		if found = append(found, before+plain+after); i+1 < len(letters) {
 			found = append(found, before+string(letters[i+2:]))

@@ -15,6 +15,8 @@ import (
 	"time"
 )
 
+const longestFamiliar = 8
+
 // A world is all that inputs can be made of.
 type world struct {
 	*Plan
@@ -23,6 +25,7 @@ type world struct {
 	makeable      map[typeAtDepth]bool
 	makers        map[reflect.Type][]int
 	methods       map[reflect.Type][]int // by the type of the receiver, less any pointer
+	familiar      map[string]bool        // the short strings of the tests
 }
 
 // A version is the user's package, or its variant.
@@ -56,6 +59,12 @@ func newWorld(plan *Plan, original, variant *Package, switches Switches) *world 
 	w := &world{
 		Plan: plan, Switches: switches, real: newVersion(original),
 		makeable: map[typeAtDepth]bool{}, makers: map[reflect.Type][]int{}, methods: map[reflect.Type][]int{},
+	}
+	w.familiar = map[string]bool{}
+	for _, row := range plan.Rows {
+		for _, l := range row {
+			w.familiar[string(l.Text)] = 0 < len(l.Text) && len(l.Text) <= longestFamiliar
+		}
 	}
 	for _, f := range standard {
 		plan.Funcs = append(plan.Funcs, Func{Name: f.name, Helper: true})
