@@ -48,11 +48,15 @@ func TestEachExampleIsGreenAndCaught(t *testing.T) {
 			if err != nil || !strings.Contains(string(out), row[1]) {
 				t.Fatalf("%v; want %q in:\n%s", err, row[1], out)
 			}
-			_, said, _ := strings.Cut(string(out), "$ plumbline check\n")
-			indented := regexp.MustCompile(`(?m)^(.)`).ReplaceAllString(said, "    $1")
-			if name == "boundary" &&
-				!strings.Contains(textOf(t, fromRoot(t, "README.md")), "    $ plumbline check\n"+indented+"\n") {
-				t.Errorf("the README does not show this:\n%s", indented)
+			if name != "boundary" {
+				return
+			}
+			readme := textOf(t, fromRoot(t, "README.md"))
+			shown := regexp.MustCompile(`    \$ plumbline check\n(    .*\n)+`).FindString(readme)
+			shown = regexp.QuoteMeta(regexp.MustCompile(`(?m)^    `).ReplaceAllString(shown, ""))
+			if !strings.Contains(shown, "suggest --write") ||
+				!regexp.MustCompile(strings.ReplaceAll(shown, "\n\\.\\.\\.\n", "\n(.*\n)+")+"$").Match(out) {
+				t.Errorf("the README does not show this:\n%s", out)
 			}
 		})
 	}

@@ -7,11 +7,11 @@ import (
 )
 
 func TestAWitnessIsOneSentence(t *testing.T) {
-	for w, want := range map[mutant.Witness]string{
-		{Call: "Fare(12)", Got: "300", Mutated: "150"}:         "Fare(12) returns 300; so, 150",
-		{Call: "Bill(1).Tax", Got: "1", Mutated: "0"}:          "Bill(1).Tax is 1; so, 0",
-		{Call: "f(0)", Got: "raises ValueError", Mutated: "1"}: "f(0) raises ValueError; so, it returns 1",
-		{Call: "f(0)", Got: "1", Mutated: mutant.Endless}:      "f(0) returns 1; so, it never ends",
+	for want, w := range map[string]mutant.Witness{
+		"Fare(12) returns 300; so, 150":            {Call: "Fare(12)", Got: "300", Mutated: "150"},
+		"Bill(1).Tax is 1; so, 0":                  {Call: "Bill(1).Tax", Got: "1", Mutated: "0"},
+		"f(0) raises ValueError; so, it returns 1": {Call: "f(0)", Got: "raises ValueError", Mutated: "1"},
+		"f(0) returns 1; so, it never ends":        {Call: "f(0)", Got: "1", Mutated: mutant.Endless},
 	} {
 		if got := w.Sentence("so"); got != want {
 			t.Errorf("got %q, want %q", got, want)

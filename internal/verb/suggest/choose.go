@@ -15,6 +15,7 @@ func (r *run) findKills(ctx context.Context, drafts batch) error {
 	if len(drafts.candidates) == 0 {
 		return nil
 	}
+	r.observer.Stage("running the drafts against the mutants")
 	o := r.Mutation
 	o.Matrix, o.Effort, o.Filter.Run = true, 0, lang.DraftPrefix
 	judged, err := r.judgeWith(ctx, drafts.files, r.wanted(r.after), o)

@@ -27,6 +27,7 @@ func (r *run) prove(ctx context.Context) error {
 
 // confirm judges all the mutants that the user's tests miss, with the files as the user will get them.
 func (r *run) confirm(ctx context.Context) (err error) {
+	r.observer.Stage("judging the mutants again, with the new tests")
 	missed := slices.DeleteFunc(slices.Clone(r.before.Mutants), func(m report.Mutant) bool { return !mutate.IsOpen(m) })
 	if r.after, err = r.judgeWith(ctx, r.files, missed, r.Mutation); err != nil {
 		return err

@@ -93,18 +93,22 @@ func (r *run) conclusion(left int) string {
 			caught++
 		}
 	}
-	switch rest := fmt.Sprintf("%s left with none", report.Count(left, "finding")); {
+	rest := ""
+	if left > 0 {
+		rest = "; " + report.Count(left, "finding") + " left with none"
+	}
+	switch {
 	case len(r.report.Problems) > 0 && len(r.chosen)+left == 0:
 		return ""
 	case len(r.chosen)+left == 0:
 		return "No mutant" + scope + " needs a test"
 	case len(r.chosen) == 0:
-		return "No suggestion" + scope + "; " + rest
+		return "No suggestion" + scope + rest
 	default:
 		what := report.Count(caught, "mutant")
 		if pinned := len(r.hunks) - len(r.openHunks()); pinned > 0 {
 			what += " and " + report.Count(pinned, "hunk")
 		}
-		return fmt.Sprintf("%s, for %s%s; %s", report.Count(len(r.chosen), "suggestion"), what, scope, rest)
+		return fmt.Sprintf("%s, for %s%s%s", report.Count(len(r.chosen), "suggestion"), what, scope, rest)
 	}
 }

@@ -34,7 +34,8 @@ func (h *hunk) asMutant() report.Mutant {
 func (r *run) proveWith(ctx context.Context, files layout.Variant, noHunks bool) (*report.Report, error) {
 	o := prove.Options{Options: r.testOptions(), Base: r.Mutation.Since, NoHunks: noHunks, Effort: r.Mutation.Effort}
 	o.Files = files
-	return prove.Run(ctx, o, r.observer)
+	r.observer.Stage("running the tests on the old code")
+	return prove.Run(ctx, o, quiet{r.observer})
 }
 
 // findHunks is for a change. With no test of its own there is nothing to prove, but its hunks are still tried.

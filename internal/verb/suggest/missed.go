@@ -40,7 +40,9 @@ func (r *run) findMissed(ctx context.Context) (err error) {
 	}
 	rep, found := r.report, r.before
 	r.after, rep.Base, rep.Incomplete = found, m.Since, found.Incomplete
-	rep.Problems, rep.NotChecked = append(rep.Problems, found.Problems...), append(rep.NotChecked, found.NotChecked...)
+	isIdle := func(n report.NotChecked) bool { return n.Code == report.IdleOperator.Code }
+	rep.Problems = append(rep.Problems, found.Problems...)
+	rep.NotChecked = append(rep.NotChecked, slices.DeleteFunc(found.NotChecked, isIdle)...)
 	rep.Mutants, rep.Sources, rep.Mutation, rep.Request = found.Mutants, found.Sources, found.Mutation, found.Request
 	return nil
 }
@@ -66,7 +68,7 @@ func (r *run) base(ctx context.Context) (commit string, err error) {
 	}
 	o := r.engineOptions()
 	o.Jobs = 1
-	err = engine.WithEngine(ctx, report.New("suggest"), o, r.observer, func(e *engine.Engine) error {
+	err = engine.WithEngine(ctx, report.New("suggest"), o, quiet{r.observer}, func(e *engine.Engine) error {
 		compared, err := e.Compare(ctx, commit)
 		for file, lines := range lang.WrittenLines(e.Layout, compared.Changes) {
 			if len(lines) > 0 && e.Layout.RoleOf(file) == layout.Production {
@@ -85,7 +87,11 @@ func (r *run) forMutants(
 ) error {
 	o := r.engineOptions()
 	o.Here, o.Files = r.Mutation.Since == "" || len(r.Mutation.Packages) > 0, files
-	return engine.WithEngine(ctx, rep, o, r.observer, func(e *engine.Engine) error {
+	observer := r.observer
+	if files != nil {
+		observer = quiet{observer}
+	}
+	return engine.WithEngine(ctx, rep, o, observer, func(e *engine.Engine) error {
 		if err := e.Identified(); err != nil {
 			return err
 		}
