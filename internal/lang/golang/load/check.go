@@ -161,7 +161,7 @@ func (l *loader) compile(ctx context.Context, imports []string) error {
 		if l.byID[path] == nil {
 			l.byID[path] = &listed{ImportPath: path}
 		}
-		if _, err := os.Stat(l.byID[path].Export); err != nil { // a test may have cleared the cache since an earlier load
+		if _, err := os.Stat(l.byID[path].Export); err != nil { // a test may have cleared Go's cache
 			l.byID[path].Export = ""
 			wanted = append(wanted, path)
 		}
