@@ -183,7 +183,7 @@ func TestALaterLoadStartsFromTheEarlierOnes(t *testing.T) {
 
 func TestALaterLoadCompilesAgainWhatHasLeftGosCache(t *testing.T) {
 	t.Setenv("GOCACHE", t.TempDir())
-	m := newModule(t, layers)
+	m := newModule(t, layers+"-- side/side.go --\npackage side\nimport \"m/base\"\nvar V base.T\n")
 	loadFile := func(name string) {
 		wanted := func(file string) bool { return file == name }
 		must(load.Load(t.Context(), m.project, m.worker, m.project.Dir, nil, wanted))
@@ -192,7 +192,7 @@ func TestALaterLoadCompilesAgainWhatHasLeftGosCache(t *testing.T) {
 	if err := os.RemoveAll(m.project.Env.GOCACHE); err != nil {
 		t.Fatal(err)
 	}
-	loadFile("top/top.go")
+	loadFile("side/side.go")
 }
 
 func TestAWholeGrowsByItsTestsAndItsUnbuiltFiles(t *testing.T) {
