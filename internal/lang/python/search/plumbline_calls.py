@@ -10,7 +10,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any, Callable, NamedTuple
 
 import plumbline_events
@@ -65,7 +65,7 @@ class Recorder:
         self.callees: dict[CodeType, list[Callee]] = {}
         self.objects: dict[int, tuple[object, Term, dict[str, object]]] = {}  # with their attributes when last seen
         self.closures: dict[CodeType, tuple[FunctionType, Term]] = {}  # the last that a call has returned
-        self.begun: set[FrameType] = set()
+        self.begun: dict[FrameType, set[tuple[str, int]]] = {}  # of generators, with what the calls that made them have run
         self.entry: FrameType | None = None  # the outermost call that is being recorded
         self.ran: set[tuple[str, int]] = set()
 
@@ -96,13 +96,13 @@ class Recorder:
         if not in_product and (inner or code.co_name != "__init__"):  # of the tests' own code, only fakes matter
             return None
         if not inner:
-            self.ran = set()
+            self.ran = self.begun.get(frame, set())
         self.ran.add((file, code.co_firstlineno))
         term, target = None, None
         if frame not in self.begun and self.counts[id(code), inner] < (MAX_CALLS if self.test else 500):
             self.counts[id(code), inner] += 1
             if code.co_flags & RESUMES:
-                self.begun.add(frame)
+                self.begun[frame] = self.ran
             with suppress(Exception):  # it is unknown, or the project's own code has objected to being looked at
                 term, target = self.describe(frame)
             if self.test and in_product and (not inner or term and is_public(term.member)):
@@ -128,6 +128,8 @@ class Recorder:
         """Remember how a call has made or changed objects."""
         if target is not None and term.kind != "get" and (term.member not in SYNTAX or term.member == "__next__"):
             self.remember(target, Term("after", "", (term,)) if term.kind in MEMBERS else term)
+        if isinstance(result, GeneratorType) and result.gi_frame:
+            self.begun.setdefault(result.gi_frame, self.ran)
         if isinstance(result, FunctionType):
             self.closures[result.__code__] = result, term
         if type(result) not in ATOMS + CONTAINERS and not isinstance(result, type) and id(result) not in self.objects:

@@ -14,10 +14,12 @@ import re
 import traceback
 import warnings
 from collections import deque
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 
+from plumbline_crash import Crashes
 from plumbline_project import RECORDING, REQUEST, Call, Job, Recording
 from plumbline_side import Fault, Load, Lost, Side
 from plumbline_signatures import Parameter
@@ -70,7 +72,8 @@ class Search:
         if not sides.real.load(real) and not untested:
             raise Fault(f"{tested[0]} cannot be imported without the tests' runner")
         changed = real._replace(libraries=sides.real.libraries or [], texts={site.file: site.text for site in self.sites})
-        self.pair = Pair(sides, self.sites, real, changed)
+        self.pair = Pair(sides, self.sites, real, changed, [call.term for call in self.calls if call.term and not call.inner])
+        self.crashes = Crashes(self.pair)
         constants = [group for site in self.sites for group in (site.nearest, site.constants, site.constants, site.distant)]
         constants.append([part.value for term in terms for part in term.walk()])
         parameters_of, methods_of = (lru_cache(None)(partial(sides.real.ask, verb)) for verb in ("parameters_of", "methods_of"))
@@ -106,10 +109,13 @@ class Search:
                 self.kept, self.sizes, self.results = [[], [], [], []], {}, set()
                 self.planned.clear()
             witness = self.explore(direct, budget)
+        crash: dict[str, object] = {}
+        with suppress(Lost):
+            crash = self.crashes.evidence()
         if witness:
-            return {"witness": witness}
+            return {"witness": witness, **crash}
         self.tally.doubtful |= self.setbacks > 0 or self.has_unknown_options()
-        return {"tried": self.tally.tried()}
+        return {"tried": self.tally.tried(), **crash}
 
     def has_unknown_options(self) -> bool:
         """Report whether a call that reaches the change has a parameter for which there was no value."""
@@ -166,7 +172,7 @@ class Search:
         if not found:
             return None
         simplest = self.pair.shrink(min(found, key=lambda trial: (weakness(trial), size_of(trial.term))))
-        witness = self.pair.witness(self.pair.familiar(simplest, self.varier.objects))
+        witness = self.pair.witness(self.pair.familiar(simplest, self.varier))
         self.setbacks += witness is None
         self.pair.reset()
         return witness
@@ -176,6 +182,7 @@ class Search:
         self.steps += real.steps + (changed.steps if changed else 0)
         self.stale += 1
         self.tally.add(trial)
+        self.crashes.add(trial)
         if trial.differences():
             self.found.append(trial)
         huge = real.views.get(f"type({RESULT}).__name__") in ('"str"', '"bytes"')  # only a text too long to show has that view

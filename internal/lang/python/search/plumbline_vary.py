@@ -258,6 +258,8 @@ def simpler_parts(term: Term) -> Iterator[Term]:
     parts = term.parts
     if type(value) in (int, float):
         yield from (atom(type(value)(new)) for new in (1, 2, -value, value // 10, value // 2, value // 1, value - 1) if new == new)
+        if 100 < abs(value) < 1e300:  # a round number is simpler than its neighbours
+            yield from (atom(value - value % 10 ** (int(math.log10(abs(value))) - kept)) for kept in (0, 1, 2))
     elif type(value) in (str, bytes):
         letter: Any = "a" if type(value) is str else b"a"
         yield atom(letter)

@@ -15,14 +15,15 @@ from plumbline_side import Load, Side
 from plumbline_site import Site
 from plumbline_terms import MEMBERS, Program, Term, Unknown, program_of
 from plumbline_trace import Outcome
-from plumbline_vary import places_in, replaced, simpler, size_of
+from plumbline_vary import Varier, places_in, replaced, simpler, size_of
 from plumbline_views import CRASHES, ENDLESS, RAISES, RESULT, SHORT
 
 STEPS = 20_000  # an input on which the real code takes more is dropped
 STEPS_OF_ENDLESS = 500_000
 MAX_SHRINKS, BATCH = 400, 16
-MAX_GROWTH = 12  # by which an object of the tests may be larger than the simplest
+MAX_GROWTH = 12  # by which a value of the tests may be larger than the simplest
 MAX_CALL, MAX_RESULT = 1200, 400
+REFUSAL = re.compile(CRASHES + "(Index|Key|Value|ZeroDivision)Error")
 
 
 class Sides(NamedTuple):
@@ -68,7 +69,9 @@ def alike(a: Any, b: Any) -> bool:
 class Pair:
     """The two sides of one job."""
 
-    def __init__(self, sides: Sides, sites: list[Site], real: Load, changed: Load) -> None:
+    def __init__(self, sides: Sides, sites: list[Site], real: Load, changed: Load, seeds: list[Term]) -> None:
+        self.seeds = seeds  # the calls that tests make themselves
+        self.expected: set[tuple[str, str]] = set()  # the failures that those have, by function
         self.sides, self.real, self.changed = sides, real, changed
         self.at_import = any(site.at_import for site in sites)
         self.inserts = any(site.adds_lines or not site.real.changed for site in sites)  # so the real side may not see it reached
@@ -88,10 +91,27 @@ class Pair:
                     known.add(program.text)
                     inputs.append((term, program))
         real = self.sides.real.run([(program, STEPS) for _, program in inputs], self.real_watches)
+        self.expect([term for term, _ in inputs], real)
+        real = [self.as_meant(term, outcome) for (term, _), outcome in zip(inputs, real)]
         near = [at for at, o in enumerate(real) if o.views and o.steps <= STEPS and (o.after or o.lines and self.inserts or self.at_import)]
         changed = self.sides.changed.run([(inputs[at][1], 2000 + 20 * real[at].steps) for at in near], self.changed_watches)
-        by_input = dict(zip(near, changed))
+        by_input = {at: self.as_meant(inputs[at][0], outcome) for at, outcome in zip(near, changed)}
         return [Trial(term, real[at], by_input.get(at)) for at, (term, _) in enumerate(inputs)]
+
+    def expect(self, terms: list[Term], outcomes: list[Outcome]) -> None:
+        """A test that passes has expected its call to fail. So that failure is no accident in that function."""
+        for term, outcome in zip(terms, outcomes):
+            failures = list(filter(REFUSAL.fullmatch, outcome.views.values())) if outcome.crashed else []
+            self.expected.update((term.name, text) for text in failures if term in self.seeds)
+
+    def meant(self, term: Term, text: str) -> str:
+        return text.replace(CRASHES, RAISES, 1) if (term.name, text) in self.expected else text
+
+    def as_meant(self, term: Term, outcome: Outcome) -> Outcome:
+        if not outcome.crashed or not self.expected:
+            return outcome
+        views = {path: self.meant(term, text) for path, text in outcome.views.items()}
+        return outcome._replace(views=views, crashed=views == outcome.views)
 
     def shrink(self, trial: Trial) -> Trial:
         known: set[str] = set()
@@ -102,26 +122,31 @@ class Pair:
             known.difference_update(program_of(t.term, keep=True).text for t in better[1:])
         return trial
 
-    def familiar(self, trial: Trial, objects: dict[str, list[Term]]) -> Trial:
-        """Make the object of a method as the tests do, where that shows the same. A fixture may then make it."""
-        for path, part in places_in(trial.term):
-            if part.kind in MEMBERS and part.parts[0].kind == "call":
-                made = part.parts[0]
-                usual = Counter(repr(term) for term in objects[made.name] if term.kind == "call" and size_of(term) < size_of(made) + MAX_GROWTH)
-                terms = [next(term for term in objects[made.name] if repr(term) == text) for text, _ in usual.most_common(3)]
-                for other in self.run([replaced(trial.term, (*path, 0), term) for term in terms], set()):
-                    if other.differences()[:1] == trial.differences()[:1] and weakness(other) <= weakness(trial):
-                        return other
+    def familiar(self, trial: Trial, varier: Varier) -> Trial:
+        """Take the objects and the strings of the tests, where they show the same. A fixture may then make the object."""
+        for path, _ in list(places_in(trial.term))[::-1]:  # the inner places first, so that the others stay where they are
+            part = dict(places_in(trial.term))[path]
+            places = [((*path, 0), part.parts[0], varier.objects[part.owner])] if part.kind in MEMBERS and part.parts[0].kind == "call" else []
+            for at, argument in enumerate(part.parts if part.kind == "call" or part.kind in MEMBERS else ()):
+                if at and type(argument.parts[0].value) is str and argument.parts[0].value:
+                    places.append(((*path, at, 0), argument.parts[0], varier.given[part.name, argument.name]))
+            for place, old, known in places:
+                alike = {repr(t): t for t in known if (t.kind, t.name, type(t.value)) == (old.kind, old.name, type(old.value)) and t.value != ""}
+                usual = [alike[text] for text, _ in Counter(map(repr, known)).most_common() if text in alike]
+                terms = [replaced(trial.term, place, term) for term in usual if size_of(term) < size_of(old) + MAX_GROWTH][:4]
+                same = (t for t in self.run(terms, set()) if t.differences()[:1] == trial.differences()[:1] and weakness(t) <= weakness(trial))
+                trial = next(same, trial)
         return trial
 
     def witness(self, trial: Trial) -> dict[str, object] | None:
         """The text of a witness is run as it stands, twice in each of some new processes."""
         for program in list(narrowed(trial))[:3]:
             got = repeated(self.sides.real, self.real, program, STEPS)
-            if not got or got.startswith(CRASHES) or got == ENDLESS or got.endswith("(...)") or len(got) > MAX_RESULT:
+            meant = self.meant(trial.term, got or "")
+            if not got or meant.startswith(CRASHES) or got == ENDLESS or got.endswith("(...)") or len(got) > MAX_RESULT:
                 continue
             mutated = repeated(self.sides.changed, self.changed, program, STEPS_OF_ENDLESS)
-            if not mutated or not differ(got, mutated.replace(CRASHES, RAISES, 1)) or len(mutated) > MAX_RESULT:
+            if not mutated or not differ(meant, mutated.replace(CRASHES, RAISES, 1)) or len(mutated) > MAX_RESULT:
                 continue
             if any(len(value) > 7 and value in got + mutated for value in os.environ.values()):
                 continue
@@ -130,7 +155,7 @@ class Pair:
             if mutated == ENDLESS or repeated(self.sides.changed_again, self.changed, program, STEPS_OF_ENDLESS) == mutated:
                 imports = {**self.sides.real.run([(program, STEPS)], {}, exact=True)[0].imports, **program.imports}
                 imports = {name: origin for name, origin in imports.items() if not origin.startswith("builtins:")}
-                return {"call": program.text, "got": got, "mutated": re.sub("^" + CRASHES, RAISES, mutated), "imports": imports}
+                return {"call": program.text, "got": meant, "mutated": re.sub("^" + CRASHES, RAISES, mutated), "imports": imports}
         return None
 
 
@@ -140,13 +165,17 @@ def weakness(trial: Trial) -> tuple[bool, int]:
     return trial.real.doubtful, 2 if ENDLESS in results else any(result.startswith((RAISES, CRASHES)) for result in results)
 
 
+def narrowed_to(program: Program, path: str) -> Program:
+    text = path.replace(RESULT, program.expression)
+    in_brackets = path == RESULT and text[0] == "(" and isinstance(ast.parse(text, mode="eval").body, (ast.Compare, ast.BinOp, ast.UnaryOp))
+    return program._replace(expression=text[1:-1] if in_brackets else text)
+
+
 def narrowed(trial: Trial) -> Iterator[Program]:
     plain, kept = program_of(trial.term), program_of(trial.term, keep=True)
     for path in trial.differences():
         if RESULT in path:
-            text = path.replace(RESULT, plain.expression)
-            in_brackets = path == RESULT and isinstance(ast.parse(text, mode="eval").body, (ast.Compare, ast.BinOp, ast.UnaryOp))
-            program = plain._replace(expression=text[1:-1] if in_brackets else text)
+            program = narrowed_to(plain, path)
         else:
             first = () if kept.expression in kept.variables else (kept.expression,)
             consumed = [view.replace(RESULT, kept.expression) for view in trial.real.views if view in (f"list({RESULT})", f"asyncio.run({RESULT})")]

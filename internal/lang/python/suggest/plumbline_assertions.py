@@ -37,6 +37,7 @@ class Asserter:
     def __init__(self, file: Source, owner: ast.ClassDef | None, imports: Imports) -> None:
         self.file, self.imports = file, imports
         self.in_case = file.is_case(owner)
+        self.indent = len(file.step.expandtabs(4)) * (2 if owner else 1)
         bare = owner is not None and any(isinstance(node, ast.Assert) for node in ast.walk(owner))
         self.methods = self.in_case and (uses_methods(owner) or not bare)
 
@@ -50,7 +51,7 @@ class Asserter:
         if any(map(is_long, ast.walk(expression(got)))):
             return [self.near(actual, got, mutated)]
         line = self.compare(actual, "==", got)
-        if len(line) + 2 * len(self.file.step) > self.file.width and len(actual) > 30 and len(got) > 10:
+        if len(line) + self.indent > self.file.width and len(actual) > 20:
             return [f"result = {actual}", self.compare("result", "==", got)]
         return [line]
 

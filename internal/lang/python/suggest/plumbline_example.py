@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from plumbline_request import RAISES, Mutant, Unfit
-from plumbline_testfile import FUNCTIONS, parameters_of, source
+from plumbline_testfile import FUNCTIONS, source
 from plumbline_text import arguments_of, calls_in, expression, last_name, names_in, rewritten, same, snake, text_of
 
 MAX_TEXT = 240
@@ -22,7 +22,8 @@ def shortened(line: str) -> str:
             return f"[{text_of(line, node.elts[0])}] * {len(node.elts)}"
         if isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes)) and len(node.value) > 12 and len(set(node.value)) == 1:
             return f"{node.value[:1]!r} * {len(node.value)}"
-        return None
+        power = re.fullmatch("(1)(0{7,})", text_of(line, node)) if isinstance(node, ast.Constant) else None
+        return f"10**{len(power[2])}" if power else None
 
     return rewritten(line, product)
 
@@ -31,7 +32,7 @@ def is_wild(node: ast.AST) -> bool:
     value = node.value if isinstance(node, ast.Constant) else None
     if isinstance(value, str):
         return not re.sub("[\n\t\r]", "", value).isprintable() or bool(re.search(r"(.)\1{24}", value))
-    return isinstance(value, int) and value > LARGEST and value & (value - 1) != 0 and value & (value + 1) != 0 and value % 10**9 != 0
+    return isinstance(value, int) and value > LARGEST and value & (value - 1) != 0 and value & (value + 1) != 0
 
 
 def quality_of(node: ast.expr) -> str:
@@ -40,7 +41,11 @@ def quality_of(node: ast.expr) -> str:
         return "negative"
     if isinstance(node, ast.Constant):
         return {"None": "no", "0": "zero", "0.0": "zero", "''": "empty", "b''": "empty"}.get(repr(node.value), "")
-    return "empty" if getattr(node, "elts", getattr(node, "keys", None)) == [] else ""
+    return "empty" if getattr(node, "elts", getattr(node, "keys", None)) == [] else "huge" if isinstance(getattr(node, "op", None), ast.Pow) else ""
+
+
+def positional_in(signature: ast.arguments | None) -> list[str]:
+    return [argument.arg for argument in signature.posonlyargs + signature.args if argument.arg not in ("self", "cls")] if signature else []
 
 
 class Example:
@@ -80,19 +85,20 @@ class Example:
                 return last_name(call.func), call
         return owners[0] if owners else name, None
 
-    def parameters(self) -> list[str]:
+    def signature(self) -> ast.arguments | None:
+        """Return that of the subject, if it is in the changed file."""
         file = source(self.mutant["file"])
         for node in ast.walk(file.tree) if file else ():
             if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and node.name == self.subject:
                 inner = [n for n in node.body if getattr(n, "name", "") == "__init__"] if isinstance(node, ast.ClassDef) else [node]
-                return [name for function in inner if isinstance(function, FUNCTIONS) for name in parameters_of(function) if name != "cls"]
-        return []
+                return next((function.args for function in inner if isinstance(function, FUNCTIONS)), None)
+        return None
 
     def traits(self) -> Iterator[str]:
         """Yield words for the input, the most telling first."""
         arguments = arguments_of(self.call) if self.call else []
         keywords = [keyword.arg or "" for keyword in self.call.keywords] if self.call else []
-        names = (self.parameters() + ["input"] * len(arguments))[: len(arguments) - len(keywords)] + keywords
+        names = (positional_in(self.signature()) + ["input"] * len(arguments))[: len(arguments) - len(keywords)] + keywords
         changed = set(re.findall(r"\w+", self.mutant["original"]))
         odd = sorted(((name, node) for name, node in zip(names, arguments) if quality_of(node)), key=lambda pair: pair[0] not in changed)
         yield from (f"{quality_of(node)}_{name}" for name, node in odd)
@@ -101,6 +107,9 @@ class Example:
         if self.mutant["operator"] == "boundary":
             yield "at_boundary"
         yield from (f"with_{name}" for name in sorted(keywords, key=lambda name: name not in changed))
+        signature = self.signature()
+        if self.call and not arguments and signature and (signature.vararg or signature.defaults):
+            yield "without_arguments"
 
     def aspect(self) -> str:
         """Return the words that a test's name has after its subject, or ""."""

@@ -91,7 +91,7 @@ class Planner:
         got = RAISES * example.raises + self.spelled(example.got[len(RAISES) * example.raises :])
         if not example.steps and not self.awaits:
             before = list(self.imports.pieces)
-            row = as_row(self.file, self.spelled(example.actual), got, next(example.traits(), ""))
+            row = as_row(self.file, example, self.spelled(example.actual), got)
             if row:
                 yield self.with_imports(row)
             self.imports.pieces = before

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plumbline_assertions import is_long
+from plumbline_example import Example, positional_in
 from plumbline_request import RAISES, ROW, Piece, Plan
 from plumbline_testfile import Source, Test, last_line
-from plumbline_text import arguments_of, calls_in, dotted, expression, last_name, same, text_of
+from plumbline_text import calls_in, dotted, expression, last_name, same, text_of
 
 
 class Table(NamedTuple):
@@ -63,7 +64,8 @@ def checks_in(body: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr, bool]]
 class Match:
     """Finds the cells with which a test's expressions become an example's."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, example: Example) -> None:
+        self.subject, self.signature = example.subject, example.signature()
         self.columns, self.variables = table.columns, assignments(table.body)
         self.cells: dict[str, str] = {}
         self.tolerant = False
@@ -77,16 +79,32 @@ class Match:
         if isinstance(pattern, ast.Call) and last_name(pattern.func) == "approx" and len(pattern.args) == 1:
             self.tolerant = True
             return self.fits(pattern.args[0], node, text)
-        if isinstance(pattern, ast.Call) and isinstance(node, ast.Call):  # one may give by keyword what the other does not
-            ours, theirs = [pattern.func, *arguments_of(pattern)], [node.func, *arguments_of(node)]
-            agree = all(a.arg == b.arg for a, b in zip(pattern.keywords[::-1], node.keywords[::-1]))
-            return agree and len(ours) == len(theirs) and all(self.fits(a, b, text) for a, b in zip(ours, theirs))
+        if isinstance(pattern, ast.Call) and isinstance(node, ast.Call):
+            return self.fits(pattern.func, node.func, text) and self.fits_arguments(pattern, node, text)
         if isinstance(pattern, ast.Attribute) and isinstance(node, ast.Attribute):
             return pattern.attr == node.attr and self.fits(pattern.value, node.value, text)
         return same(pattern, node)
 
+    def fits_arguments(self, pattern: ast.Call, node: ast.Call, text: str) -> bool:
+        """One call may give by keyword what the other gives in order, or leaves at its default."""
+        signature = self.signature if last_name(node.func) == self.subject else None
+        names = positional_in(signature) + [str(at) for at in range(len(pattern.args) + len(node.args))]
+        ours, theirs = ({**dict(zip(names, call.args)), **{k.arg or "**": k.value for k in call.keywords}} for call in (pattern, node))
+        given = {**defaults_of(signature), **{name: text_of(text, value) for name, value in theirs.items()}}
+        if len(ours) == 1 and pattern.args and isinstance(pattern.args[0], ast.Starred) and set(theirs) <= set(names):
+            cells = [given.get(name, "") for name in names[: max(map(names.index, theirs), default=-1) + 1]]
+            whole = f"[{', '.join(cells)}]"
+            return all(cells) and self.fits(pattern.args[0].value, expression(whole), whole)
+        return set(theirs) <= set(ours) <= set(given) and all(self.fits(ours[name], expression(given[name]), given[name]) for name in ours)
 
-def row_text(file: Source, table: Table, cells: list[str], label: str) -> str:
+
+def defaults_of(signature: ast.arguments | None) -> dict[str, str]:
+    """Return those that are literals."""
+    pairs = [*zip(signature.args[::-1], signature.defaults[::-1]), *zip(signature.kwonlyargs, signature.kw_defaults)] if signature else []
+    return {argument.arg: repr(value.value) for argument, value in pairs if isinstance(value, ast.Constant)}
+
+
+def row_text(table: Table, cells: list[str], label: str) -> str:
     last = table.rows[-1]
     if isinstance(last, ast.Call) and last_name(last.func) == "param" and any(keyword.arg == "id" for keyword in last.keywords):
         ids = " ".join(str(getattr(k.value, "value", "")) for row in table.rows for k in getattr(row, "keywords", ()) if k.arg == "id")
@@ -109,12 +127,13 @@ def row_plan(file: Source, test: Test, table: Table, row: str) -> Plan | None:
     return Plan(ROW, [Piece(line, "row", file.laid_out([row + ","], file.indent_of(last)))], [file.copy_of(test, alone)])
 
 
-def as_row(file: Source, actual: str, got: str, label: str) -> Plan | None:
+def as_row(file: Source, example: Example, actual: str, got: str) -> Plan | None:
+    """The example's expression and result are given in the file's own names."""
     expected = re.sub("^" + RAISES, "", got)
     for test in file.tests:
         for table in tables_of(file, test):
             for looked_at, wanted, raises in checks_in(table.body):
-                match = Match(table)
+                match = Match(table, example)
                 if raises != got.startswith(RAISES) or not match.fits(looked_at, expression(actual), actual):
                     continue
                 if not match.fits(wanted, expression(expected), expected) or set(match.cells) != set(table.columns):
@@ -124,7 +143,7 @@ def as_row(file: Source, actual: str, got: str, label: str) -> Plan | None:
                     if not match.tolerant or not re.fullmatch(r"-?[\d.]+", expected):
                         continue
                     cells = [f"{float(cell):.7g}" if cell == expected else cell for cell in cells]
-                plan = row_plan(file, test, table, row_text(file, table, cells, label))
+                plan = row_plan(file, test, table, row_text(table, cells, next(example.traits(), "")))
                 if plan:
                     return plan
     return None
