@@ -101,12 +101,12 @@ class Recorder:
         term, target = None, None
         if frame not in self.begun and self.counts[id(code), inner] < (MAX_CALLS if self.test else 500):
             self.counts[id(code), inner] += 1
-            if code.co_flags & RESUMES:
-                self.begun[frame] = self.ran
             with suppress(Exception):  # it is unknown, or the project's own code has objected to being looked at
                 term, target = self.describe(frame)
             if self.test and in_product and (not inner or term and is_public(term.member)):
                 self.calls[self.test].append(Call(term, {(file, code.co_firstlineno)} if inner else self.ran, inner))
+        if code.co_flags & RESUMES and code.co_name[0] != "<":
+            self.begun.setdefault(frame, self.ran)
         if inner:
             return None
         self.entry, frame.f_trace_lines = frame, False
@@ -117,6 +117,8 @@ class Recorder:
             if event != "return":
                 return on_return
             self.entry = None
+            if type(result) is GeneratorType and result.gi_frame:
+                self.begun.setdefault(result.gi_frame, self.ran)
             with suppress(Exception):
                 if term and sum(1 for _ in term.walk()) < MAX_SIZE:
                     self.learn(term, target, None if frame.f_code.co_flags & RESUMES else result)
@@ -128,8 +130,6 @@ class Recorder:
         """Remember how a call has made or changed objects."""
         if target is not None and term.kind != "get" and (term.member not in SYNTAX or term.member == "__next__"):
             self.remember(target, Term("after", "", (term,)) if term.kind in MEMBERS else term)
-        if isinstance(result, GeneratorType) and result.gi_frame:
-            self.begun.setdefault(result.gi_frame, self.ran)
         if isinstance(result, FunctionType):
             self.closures[result.__code__] = result, term
         if type(result) not in ATOMS + CONTAINERS and not isinstance(result, type) and id(result) not in self.objects:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import Any, Callable, Sequence
 
@@ -29,6 +30,10 @@ def replaced(term: Term, path: Sequence[int], new: Term) -> Term:
         return new
     at = path[0]
     return term.having(*term.parts[:at], replaced(term.parts[at], path[1:], new), *term.parts[at + 1 :])
+
+
+def throughout(term: Term, old: Term, new: Term) -> Term:
+    return new if term == old and type(term.value) is type(old.value) else term.having(*(throughout(part, old, new) for part in term.parts))
 
 
 def variable_places(term: Term) -> list[tuple[tuple[int, ...], Term]]:
@@ -247,7 +252,7 @@ def size_of(term: Term) -> float:
     """An empty string, a zero or a negative number is not the simplest, since a reader would take it for the point."""
     value = term.value
     if isinstance(value, (str, bytes)):
-        return 1 + (len(value) + sum(0.05 if c in (97, "a") else 0.2 for c in value) if value else 2.5)
+        return 1 + (len(value) + sum(0.05 if c in (97, "a") else 0.1 if c in ("b", "c") else 0.2 for c in value) if value else 2.5)
     if isinstance(value, (int, float)) and math.isfinite(min(value, 1e300)):
         return 1 + (math.log2(1 + abs(value)) + 2 * (value < 0) + (value % 1 != 0) if value else 2) / 4
     return 3 + sum(map(size_of, term.parts))
@@ -262,7 +267,7 @@ def simpler_parts(term: Term) -> Iterator[Term]:
             yield from (atom(value - value % 10 ** (int(math.log10(abs(value))) - kept)) for kept in (0, 1, 2))
     elif type(value) in (str, bytes):
         letter: Any = "a" if type(value) is str else b"a"
-        yield atom(letter)
+        yield from map(atom, [letter, *"bc" * (type(value) is str)])
         yield from map(atom, cuts_of(value))
         yield from (atom(value[:at] + letter + value[at + 1 :]) for at in range(len(value)) if len(value) < 12)
     elif term.kind in (*SEQUENCES, "dict"):
@@ -289,5 +294,7 @@ def simpler(term: Term) -> list[Term]:
     for path, part in places_in(term):  # a number that is equal to a length may have to stay so
         counts = [at for at, other in places_in(term) if type(other.value) is int and other.value == length_of(part)] if length_of(part) else []
         found += [replaced(replaced(term, at, atom(length_of(new))), path, new) for at in counts[:1] for new in simpler_parts(part)]
+    for value, count in Counter(part.value for part in term.walk() if type(part.value) in (int, str)).items():  # and so may equal values
+        found += [throughout(term, atom(value), new) for new in islice(simpler_parts(atom(value)), 4)] if count > 1 else []
     size = size_of(term)
     return [new for own, new in sorted(((size_of(new), new) for new in found), key=lambda pair: pair[0]) if own < size]
