@@ -2,6 +2,7 @@ package lang
 
 import (
 	"context"
+	"sync"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -28,4 +29,18 @@ type MutantSearcher interface {
 type VariantSearcher interface {
 	// SearchVariants returns the evidence for each of some variants of the working tree.
 	SearchVariants(ctx context.Context, env *Env, variants []layout.Variant, effort int) ([]mutant.Evidence, error)
+}
+
+type searchesKey struct{}
+
+// RememberSearches returns a context for work during which only test files change.
+// Under it, a search that would start from the same tests as an earlier one need not be made again.
+func RememberSearches(ctx context.Context) context.Context {
+	return context.WithValue(ctx, searchesKey{}, &sync.Map{})
+}
+
+// EarlierSearches returns their [mutant.Evidence] by a language's own keys, or nil outside [RememberSearches].
+func EarlierSearches(ctx context.Context) *sync.Map {
+	earlier, _ := ctx.Value(searchesKey{}).(*sync.Map)
+	return earlier
 }

@@ -55,3 +55,6 @@ func (d *Driver) SearchSpec(s *interpreted.Search) (proc.Spec, error) {
 	spec.Path, spec.Args = string(interpreter), []string{filepath.Join(s.Launch.Programs, "plumbline_search.py")}
 	return spec, errors.Join(err, unread)
 }
+
+// RecordsEachTest implements [interpreted.TestRecorder].
+func (*Driver) RecordsEachTest() {}

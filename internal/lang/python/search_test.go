@@ -26,12 +26,15 @@ var searchCases = []struct{ why, find, replace, want string }{
 		`price\(Order\(count=1, tier=Tier.GOLD\), gift=True\) \| 7 \| 8`},
 	{"a constant of the module", "RATE = 3", "RATE = 4", `price\(.*\) \| 3 \| 4`},
 	{"state that only another method shows", "self._items.append(item)", "pass",
-		`stack = Stack\(\); stack.push\("a"\); stack.peek\(\) \| "a" \| None`},
+		`stack = Stack\(\); stack.push\("x"\); stack.peek\(\) \| "x" \| None`},
 	{"an argument that is changed", "names.sort()", "pass", `names = \[.*\]; tidy\(names\); names \| .*`},
 	{"a generator and a lambda", "% 2 == 0", "% 4 == 0", `list\(evens\(\[1\], lambda n: n \+ 1\)\) \| \[1\] \| \[\]`},
 	{"a coroutine", "size, 64", "size, 65", `asyncio.run\(fetch\(65\)\) \| 64 \| 65`},
 	{"a loop", "n -= 1", "pass", `countdown\(1\) \| 0 \| never ends`},
 	{"a function that no test calls", "if not label", "if False", `untested\(""\) \| raises ValueError \| "    "`},
+	{"a failure that a test expects", "table[name]", "table.get(name) if not name else table[name]",
+		`look_up\(.*, ""\) \| raises KeyError \| None`},
+	{"a private generator", "start + 1", "start + 2", `list\(following\(1\)\) \| \[2\] \| \[3\]`},
 	{"no input could tell", "a < b", "a <= b", "thorough"},
 
 	{"private state", "self._pushes += 1", "pass", "nothing"},
@@ -42,19 +45,23 @@ var searchCases = []struct{ why, find, replace, want string }{
 	{"state of the module", "+= step", "+= 2 * step", "nothing"},
 	{"a file", `name.endswith(".tmp")`, "False", "nothing"},
 	{"a mock", "send(count)", "pass", "nothing"},
-	{"an input that crashes the real code", "items[0]", "items[0] if items else None", "nothing"},
+	{"an input that crashes the real code", "items[0]", "items[0] if items else None", `crash: first\(\[\]\) raises IndexError`},
 	{"a size that no input has", "= 5000", "= 5001", "nothing"},
 	{"a boundary that no input meets, beside one that many do", "> 70", ">= 70", "nothing"},
 	{"a process that dies", "size + 0", "os._exit(3)", "nothing"},
 	{"the job after that", "size + 0", "size + 1", `spin\(1\) \| 1 \| 2`},
 }
 
-func withEngine(t *testing.T, archive string, work func(*engine.Engine)) {
+func withEngine(t *testing.T, archive string, work func(*engine.Engine)) { withFiles(t, archive, nil, work) }
+
+// withFiles gives some files of the archive other bytes.
+func withFiles(t *testing.T, archive string, files layout.Variant, work func(*engine.Engine)) {
 	if testing.Short() {
 		t.Skip("it runs Python's tests")
 	}
 	enginetest.Needs(t, "pytest")
 	options, quiet := engine.Options{Dir: enginetest.Repo(t, archive, ""), Jobs: 1}, &enginetest.Observer{}
+	options.Files = files
 	err := engine.WithEngine(t.Context(), report.New("test"), options, quiet, func(e *engine.Engine) error {
 		if env := e.Env(); !proc.HasKeeperProcess || env.Policy(env.Workers()[0], env.Suites[0], true) == nil {
 			t.Skip("there is no sandbox")
@@ -71,6 +78,8 @@ func describe(e mutant.Evidence) string {
 	switch {
 	case e.Witness != nil:
 		return fmt.Sprintf("%s | %s | %s", e.Witness.Call, e.Witness.Got, e.Witness.Mutated)
+	case e.Crash != nil:
+		return "crash: " + e.Crash.Result()
 	case e.Tried > 0:
 		return "thorough"
 	}
@@ -131,6 +140,6 @@ class FareTest(unittest.TestCase):
 		if err != nil || len(r.Mutants) != 1 {
 			t.Fatal(enginetest.Render(r, err))
 		}
-		enginetest.Same(t, describe(r.Mutants[0].Evidence), "Fare(1).of(12) | 1 | 0")
+		enginetest.Same(t, describe(r.Mutants[0].Evidence), "Fare(300).of(12) | 300 | 150")
 	})
 }

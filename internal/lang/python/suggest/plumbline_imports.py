@@ -126,6 +126,9 @@ class Imports:
                 return
         public = module.partition("._")[0]
         holder = spelling_of(fitting[0]) if fitting else public if offers(public, module, name) else module
+        package = module_of(self.file.path).rpartition(".")[0]
+        if package and holder.startswith(package + ".") and any(getattr(node, "level", 0) for node in self.nodes):
+            holder = holder[len(package) :]
         self.add(holder, Piece(0, "", name, f"from {holder} import ", glue=", ", close="\n"))
 
     def add(self, module: str, piece: Piece) -> None:
