@@ -17,6 +17,8 @@ from plumbline_testfile import Source, Test, marks_of, parameters_of
 from plumbline_text import camel, dotted, last_name, names_in, rewritten, snake, stored_in, text_of
 
 OTHER_CASES = ["edge_cases", "other_inputs", "more_inputs"]
+# By file, subject and aspect. Sequences with the same share a test, in which only the first finds the object as it was made.
+changed_fixtures: set[tuple[str, str, str]] = set()
 
 
 class Planner:
@@ -74,11 +76,13 @@ class Planner:
 
     def with_fixture(self, lines: list[str]) -> list[str]:
         """Let a fixture make the example's first object, if it makes the same."""
-        for ready in ready_objects(self.file, self.owner):
+        claim = (self.file.path, self.example.subject, self.example.aspect())
+        for ready in ready_objects(self.file, self.owner) if claim not in changed_fixtures else ():
             found = [node for node in ast.walk(self.example.tree) if makes(ready, node)]
             first = self.example.tree.body[0]
             if len(found) != 1 or self.example.raises and found[0] is self.example.call:
                 continue
+            changed_fixtures.update([claim] * bool(self.example.steps))
             self.fixtures = [ready.name] * ("." not in ready.name)
             if isinstance(first, ast.Assign) and first.value is found[0]:
                 self.variables[dotted(first.targets[0])] = ready.name
@@ -158,7 +162,7 @@ class Planner:
             return [Piece(line, key, text, lead + head, lead + shared_head, close="\n\n" * after)]
         bases = "".join(f"({dotted(base) or last_name(base)})" for base in owner.bases)
         opening = Piece(line, f"test class {owner.name}", f"{lead}class {owner.name}{bases}:\n")
-        return [opening, Piece(line, f"{opening.key} {key}", text, "\n" + head, "\n" + shared_head), Piece(line, f"{opening.key} ~", "\n\n" * after)]
+        return [opening, Piece(line, f"{opening.key} {key}", text, head, shared_head, gap="\n"), Piece(line, f"{opening.key} ~", "\n\n" * after)]
 
 
 def first_free(names: list[str], taken: set[str]) -> str:

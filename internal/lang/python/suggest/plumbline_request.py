@@ -50,6 +50,7 @@ class Piece(NamedTuple):
     sharedopen: str = ""
     glue: str = ""
     close: str = ""
+    gap: str = ""
 
 
 class Plan(NamedTuple):
