@@ -14,6 +14,11 @@ import (
 // NameMark stands for [lang.Draft.Name] in the pieces of the form [lang.Apart].
 const NameMark = "{{draft}}"
 
+const (
+	topicsMark = "{{topics}}"
+	mostTopics = 3 // that a name lists
+)
+
 // Pieces is a [lang.Plan] that has the text of a draft ready, in both forms.
 type Pieces struct{ Final, Apart []Piece }
 
@@ -26,6 +31,10 @@ type Piece struct {
 	Key  string
 	// Open and Close stand around the block. If its pieces differ in Open, it opens with SharedOpen.
 	Open, SharedOpen, Close string
+	// TopicOpen is taken for SharedOpen if each piece has a Topic, and there are few. They replace its "{{topics}}".
+	TopicOpen, Topic string
+	// Gap stands between the block and the one before it, if that has a Gap too.
+	Gap string
 	// Text is written once, however many pieces of the block have it.
 	Text string
 	// Glue goes between the texts, which are then sorted.
@@ -61,13 +70,18 @@ func AddPieces(saved []byte, pieces []Piece) []byte {
 	}
 	byPlace := func(a, b Piece) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Key, b.Key)) }
 	var edits []mutant.Edit
+	var last Piece
 	for rest := slices.SortedStableFunc(slices.Values(pieces), byPlace); len(rest) > 0; {
 		size := 1
 		for size < len(rest) && byPlace(rest[0], rest[size]) == 0 {
 			size++
 		}
-		edits = append(edits, mutant.Edit{Start: starts[rest[0].Line], Text: blockOf(rest[:size])})
-		rest = rest[size:]
+		text := blockOf(rest[:size])
+		if last.Gap != "" && last.Line == rest[0].Line {
+			text = rest[0].Gap + text
+		}
+		edits = append(edits, mutant.Edit{Start: starts[rest[0].Line], Text: text})
+		last, rest = rest[0], rest[size:]
 	}
 	return lang.AddLines(saved, edits)
 }
@@ -77,7 +91,7 @@ func blockOf(pieces []Piece) string {
 	var texts []string
 	for _, p := range pieces {
 		if p.Open != pieces[0].Open {
-			block.Open = cmp.Or(block.SharedOpen, block.Open)
+			block.Open = cmp.Or(openForTopics(pieces), block.SharedOpen, block.Open)
 		}
 		if !slices.Contains(texts, p.Text) {
 			texts = append(texts, p.Text)
@@ -87,4 +101,22 @@ func blockOf(pieces []Piece) string {
 		slices.Sort(texts)
 	}
 	return block.Open + strings.Join(texts, block.Glue) + block.Close
+}
+
+// openForTopics returns the opening that lists those of some pieces, or "".
+func openForTopics(pieces []Piece) string {
+	var topics []string
+	for _, p := range pieces {
+		if !slices.Contains(topics, p.Topic) {
+			topics = append(topics, p.Topic)
+		}
+	}
+	if len(topics) > mostTopics || slices.Contains(topics, "") {
+		return ""
+	}
+	list := topics[len(topics)-1]
+	if len(topics) > 1 {
+		list = strings.Join(topics[:len(topics)-1], ", ") + " and " + list
+	}
+	return strings.Replace(pieces[0].TopicOpen, topicsMark, list, 1)
 }

@@ -1,24 +1,14 @@
 package js
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
-	"github.com/plumbline-dev/plumbline/internal/lang/js/babel"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
-	"github.com/plumbline-dev/plumbline/internal/lang/target"
-	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -50,11 +40,11 @@ type testPlace struct {
 
 type writerAnswer struct {
 	Drafts []struct {
-		plan
+		interpreted.Pieces
 		Mutants                                       []string
 		Shape, File, Subject, Call, Got, Mutated, Key string
 	}
-	Probes    map[string][]part
+	Probes    map[string][]interpreted.Piece
 	Formatted []string
 	Errors    []string // faults of the program, each of which has cost some drafts
 }
@@ -87,12 +77,20 @@ func (l *Language) Draft(
 	if err != nil || len(answer.Probes) == 0 {
 		return answer.drafts(nil), err
 	}
-	probes := withParts(env.Layout, answer.Probes)
+	probes := layout.Variant{}
+	for file, pieces := range answer.Probes {
+		probes[file] = interpreted.AddPieces(env.Layout.Text(file), pieces)
+	}
 	if request.Observed, err = observe(ctx, probes); err != nil || len(request.Observed) == 0 {
 		return answer.drafts(nil), err
 	}
 	assertions, err := l.askWriter(ctx, env, request)
 	return append(answer.drafts(nil), assertions.drafts(probes)...), err
+}
+
+// Write implements [lang.TestWriter].
+func (*Language) Write(env *lang.Env, drafts []lang.Draft, form lang.Form) (layout.Variant, error) {
+	return interpreted.WritePieces(env.Layout, drafts, form), nil
 }
 
 func placeOf(tree *layout.Layout, file, test string) testPlace {
@@ -106,7 +104,7 @@ func placeOf(tree *layout.Layout, file, test string) testPlace {
 func (a writerAnswer) drafts(probes layout.Variant) (all []lang.Draft) {
 	for _, d := range a.Drafts {
 		isSame := func(other lang.Draft) bool {
-			return other.File == d.File && other.Mutated == d.Mutated && reflect.DeepEqual(other.Plan, d.plan)
+			return other.File == d.File && other.Mutated == d.Mutated && reflect.DeepEqual(other.Plan, d.Pieces)
 		}
 		if at := slices.IndexFunc(all, isSame); at >= 0 {
 			all[at].Mutants = append(all[at].Mutants, d.Mutants...)
@@ -114,7 +112,7 @@ func (a writerAnswer) drafts(probes layout.Variant) (all []lang.Draft) {
 		}
 		own := lang.Draft{
 			Mutants: d.Mutants, Shape: shapes[d.Shape], File: d.File, Subject: d.Subject,
-			Call: d.Call, Got: d.Got, Mutated: d.Mutated, Key: d.Key, Plan: d.plan,
+			Call: d.Call, Got: d.Got, Mutated: d.Mutated, Key: d.Key, Plan: d.Pieces,
 		}
 		if probes != nil {
 			own.Probes = layout.Variant{d.File: probes[d.File]}
@@ -122,79 +120,4 @@ func (a writerAnswer) drafts(probes layout.Variant) (all []lang.Draft) {
 		all = append(all, own)
 	}
 	return all
-}
-
-func (l *Language) suitesIn(env *lang.Env) []*lang.Suite {
-	return slices.DeleteFunc(slices.Clone(env.Suites), func(s *lang.Suite) bool { return s.Language() != l })
-}
-
-// askWriter runs write/write.cjs on the working tree.
-func (l *Language) askWriter(ctx context.Context, env *lang.Env, r writerRequest) (answer writerAnswer, err error) {
-	err = l.inCopy(ctx, env, nil, func(w *target.Worker, node nodeRunner) error {
-		dir, err := os.MkdirTemp(w.Copy.Scratch, "write")
-		if err != nil {
-			return err
-		}
-		r.Root = w.Copy.Path(env.Repo.Root)
-		err = errors.Join(unpack("search", dir), unpack("write", dir), babel.Unpack(dir))
-		if err := errors.Join(err, interpreted.WriteJSON(filepath.Join(dir, "request.json"), r)); err != nil {
-			return err
-		}
-		p, err := node(filepath.Join(dir, "write.cjs"))
-		if err != nil {
-			return err
-		}
-		text, err := os.ReadFile(filepath.Join(dir, "answer.json"))
-		if err != nil {
-			return fmt.Errorf("node could not write tests: %s\n%s", runner.Ending(p).Message, runner.Tail(p.Stderr))
-		}
-		return json.Unmarshal(text, &answer)
-	})
-	if len(answer.Errors) > 0 {
-		env.Observer.Warn("some tests could not be drafted: " + answer.Errors[0])
-	}
-	return answer, err
-}
-
-func unpack(folder, dir string) error {
-	inner, err := fs.Sub(programs, folder)
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(dir, inner)
-}
-
-// A nodeRunner runs a script at the root of a copy, confined as changed code is.
-type nodeRunner func(args ...string) (proc.Result, error)
-
-// inCopy does some work in a worker's copy, which has some files changed.
-func (l *Language) inCopy(
-	ctx context.Context, env *lang.Env, files layout.Variant, work func(*target.Worker, nodeRunner) error,
-) error {
-	suites := l.suitesIn(env)
-	if len(suites) == 0 {
-		return nil
-	}
-	byPath := map[string][]byte{}
-	for name, text := range files {
-		byPath[env.Repo.Path(name)] = text
-	}
-	overlay, err := env.Snapshot().Overlay(byPath)
-	if err != nil {
-		return err
-	}
-	return env.WithWorker(ctx, suites[0], func(w *target.Worker) error {
-		if err := w.Copy.Restore(ctx, overlay); err != nil {
-			return err
-		}
-		launch := env.Launch(w, suites[0], nil)
-		err := work(w, func(args ...string) (proc.Result, error) {
-			return w.Keeper.Run(ctx, proc.Spec{
-				Path: "node", Args: append([]string{"--no-warnings"}, args...), Dir: launch.Root,
-				Env:  proc.SetEnv(launch.Env, "NODE_OPTIONS="),
-				Test: true, Sandbox: env.Policy(w, suites[0], true), Limits: env.Limits(proc.Usage{}),
-			})
-		})
-		return cmp.Or(err, w.Copy.Restore(ctx, nil))
-	})
 }

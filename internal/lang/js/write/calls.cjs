@@ -1,4 +1,4 @@
-// Makes drafts of a witness: a row if a table fits, and a new test.
+// Makes drafts of a witness: a row if a table fits, or else a new test.
 const { Writer, checkOf } = require("./library.cjs");
 const { Names, routesOf } = require("./names.cjs");
 const { fileFor, placeFor } = require("./place.cjs");
@@ -8,10 +8,11 @@ const { around, inside, isFunction, isReference } = require("./syntax.cjs");
 const { Titles, topicOf } = require("./titles.cjs");
 
 const MAX_CALL = 320; // nobody would read a longer one
-const TEST_RANK = 2; // after the imports
+const NAME_MARK = "{{draft}}"; // see interpreted.NameMark
 const RAISES = "raises ";
 const BUILT_IN = /^(slice|getTime|String|repeat|from|Map|Set|Date|RegExp|URL|URLSearchParams|Uint8Array)$/;
 
+const isAwait = (node) => node.type === "AwaitExpression" && !around(node).some(isFunction);
 const nameOf = (node) => node.callee?.property?.name ?? node.callee?.name;
 
 // callsIn returns the calls of the project's code in a witness, in the order in which they are made.
@@ -59,8 +60,8 @@ class Drafter {
     const writer = new Writer(this.names);
     if (check.throws !== undefined) {
       const call = failingPart(expression);
-      const isAsync = call.type === "AwaitExpression";
-      if (inside(isAsync ? call.argument : call).some(({ type }) => type === "AwaitExpression")) return undefined;
+      const isAsync = isAwait(call);
+      if (inside(isAsync ? call.argument : call).some(isAwait)) return undefined;
       const line = writer.line({ ...check, isAsync, actual: this.print(isAsync ? call.argument : call) });
       return line && [...setUp, line];
     }
@@ -83,6 +84,7 @@ class Drafter {
       const part = parts.find((node) => node.end > (own?.end ?? 0) && node.property.name !== subject);
       const seen = part?.property.name ?? (isResult ? "" : (this.expression.name ?? nameOf(calls.at(-1))));
       const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(nameOf);
+      if (!own && !seen && check.value) return { alone: titles.ofProperty(earlier, check) };
       return { alone: titles.ofSequence(earlier, check, seen, isResult) };
     }
     const input = own.arguments.map(this.print).join(", ");
@@ -91,38 +93,50 @@ class Drafter {
     return isSingle ? made : { alone: made.alone };
   }
 
-  // drafts returns a row and a test, or what there is of them.
-  drafts(subject) {
-    const { file, style, names, mutant } = this;
-    const check = checkFor(mutant.witness, style, this.nameFor);
-    const isSimple = check && this.snippet.statements.length === 1;
-    const label = isSimple && this.titlesOf(new Titles(file, { titles: [subject] }, subject), check, subject).alone;
-    const row = isSimple && rowFor(file, this.expression, check, this.print, label);
-    const forRow = [...names.parts];
-    const place = check && placeFor(names, subject);
+  // row returns the pieces that add the check to a table, or nothing.
+  row(check, subject) {
+    if (this.snippet.statements.length > 1) return undefined;
+    const label = this.titlesOf(new Titles(this.file, { titles: [subject] }, subject), check, subject).alone;
+    const row = rowFor(this.file, this.expression, check, this.print, label);
+    return row && [...this.names.pieces, row];
+  }
+
+  // test returns the pieces of a new one in both forms, or nothing.
+  test(check, subject) {
+    const { file, style, names } = this;
+    const place = placeFor(names, subject);
     const indent = place && place.indent + style.indent;
     const statements = place && this.statementsOf(check, style.width - indent.length - 1);
-    if (!statements) return [];
-    const { context } = file.library;
-    const callback = style.callback.replace("()", `(${context})`);
-    const isAsync = statements.some((line) => /\bawait /.test(line.replace(/async .*/, "")));
-    const title = `${style.quote}\0${style.quote}`;
-    const start = `${names.ofRunner(style.test)}(${title}, ${isAsync ? "async " : ""}${callback}{`;
-    const titles = new Titles(file, place, subject);
-    const { alone, ...shared } = this.titlesOf(titles, check, subject, statements.length === 1);
+    if (!statements) return undefined;
+    const isAsync = this.snippet.nodes.some(isAwait);
+    const callback = `${isAsync ? "async " : ""}${style.callback.replace("()", `(${file.library.context})`)}`;
+    const start = `${place.lead}${place.indent}${names.ofRunner(style.test)}(${style.quote}`;
+    const opening = (title) => title && `${start}${title}${style.quote}, ${callback}{\n`;
+    const close = `${place.indent}})${style.end}\n${place.trail}`;
     const guarded = (line) => (!style.end && /^[([]/.test(line) ? `;${line}` : line);
     const lines = statements.flatMap((line) => wrapped(guarded(line) + style.end, style.width - indent.length, style));
     const text = lines.map((line) => `${indent}${line}\n`).join("");
-    const frame = {
-      open: `${place.lead}${place.indent}${start}\n`, close: `${place.indent}})${style.end}\n${place.trail}`,
-      key: shared.shared ? `${subject} ${shared.shared}` : text,
+    const titles = this.titlesOf(new Titles(file, place, subject), check, subject, statements.length === 1);
+    const own = {
+      line: place.at, key: `1 ${subject} 1 ${opening(titles.shared) ?? text}`, gap: place.gap, text, close,
+      open: opening(titles.alone), sharedOpen: opening(titles.several),
+      topicOpen: opening(titles.shared), topic: titles.topic,
     };
-    const part = { at: place.at, rank: TEST_RANK, frames: [...place.frames, frame], text, title: { alone, ...shared } };
-    const apart = [...names.parts, part];
+    const apart = { line: place.at, key: `1 ${subject} 1`, text: opening(NAME_MARK) + text + close };
+    const others = [...names.pieces, ...place.group];
+    return { final: [...others, own], apart: [...others, apart] };
+  }
+
+  // drafts returns a row or else a test, if there is either. Apart, a row is the test that makes the same check.
+  drafts(subject) {
+    const { file, mutant } = this;
+    const check = checkFor(mutant.witness, this.style, this.nameFor);
+    const row = check && this.row(check, subject);
+    const test = check && this.test(check, subject);
+    if (!test || this.names.isStuck) return [];
     const { call, got, mutated } = mutant.witness;
-    const draft = { mutants: [mutant.id], file: file.name, subject, call, got, mutated, apart };
-    if (names.isStuck) return [];
-    return [row ? { ...draft, shape: "row", final: [...forRow, row] } : { ...draft, shape: "test", final: apart }];
+    const draft = { mutants: [mutant.id], file: file.name, subject, call, got, mutated, ...test };
+    return [row ? { ...draft, shape: "row", final: row } : { ...draft, shape: "test" }];
   }
 }
 
@@ -155,8 +169,8 @@ function draftsOfWitness(project, mutant) {
   const subject = isCalled ? changed : callsIn(snippet).map(nameOf).at(-1);
   const file = subject && fileFor(project, mutant, subject, [...routes.values()]);
   if (!file) return [];
-  const variants = file.isTyped && mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];
+  const variants = mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];
   return variants.flatMap((variant) => new Drafter(file, mutant, snippet, routes, variant).drafts(subject));
 }
 
-module.exports = { TEST_RANK, draftsOfWitness };
+module.exports = { NAME_MARK, draftsOfWitness };

@@ -50,7 +50,7 @@ const isModule = (file) => (file.model ?? file).tree.sourceType === "module";
 
 // A Names gives one draft its names, and gathers the imports that they need.
 class Names {
-  parts = [];
+  pieces = []; // see interpreted.Piece
   isStuck = false; // a name is taken, or there is no place for its import
 
   constructor(file) {
@@ -101,7 +101,8 @@ class Names {
     const at = beside ? file.after(beside.statement) : first ? file.before(first) : 0;
     const taken = [...file.imports.map((own) => own.local), ...file.tree.body.flatMap(declaredBy)];
     this.isStuck ||= at === undefined || taken.includes(local);
-    this.parts.push({ at, rank: isRelative({ source }) ? 1 : 0, frames: [{ ...frame, joint: ", " }], text });
+    const order = `0 ${Number(isRelative({ source }))} ${source} ${frame.open}${isNamed ? "" : local}`;
+    this.pieces.push({ line: at, key: order, ...frame, glue: ", ", text });
     return local;
   }
 }

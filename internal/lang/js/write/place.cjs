@@ -70,26 +70,27 @@ function groupFor(group, subject) {
   return isOnly ? groupFor(inner[0], subject) : group;
 }
 
-// placeFor returns where a test of a subject goes: the offset, the text before and after it, its indentation,
-// the frames of a new group, and the titles of the groups around it. It returns nothing if no line can go there.
+// placeFor returns where a test of a subject goes: the line, the text before and after it, its indentation,
+// the pieces of a new group, and the titles of the groups around it. It returns nothing if no line can go there.
 function placeFor(names, subject) {
   const { file } = names;
   const { gap, indent: step, callback, end, test } = file.style;
   const group = groupFor(file.top, subject);
   const anchor = group.entries.findLast((entry) => usesIn(entry, subject) > 0) ?? group.entries.at(-1);
-  const after = anchor ? file.after(anchor) : file.bytes.at(-1);
+  const after = anchor ? file.after(anchor) : 0;
   const at = after ?? file.before(anchor);
   if (at === undefined || (!anchor && !file.model)) return undefined;
   const indent = anchor ? file.indentOf(anchor) : "";
   const [lead, trail] = after === undefined ? ["", gap] : [anchor ? gap : "\n", ""];
-  const place = { at, lead, trail, indent, frames: [], titles: anchor ? file.titlesAround(group.block) : [] };
+  const place = { at, lead, trail, indent, group: [], titles: anchor ? file.titlesAround(group.block) : [] };
   const { entries, groups } = file.model?.top ?? group;
   const isNamed = place.titles.some((title) => wordsOf(title).includes(subject));
   if (isNamed || groups.length < entries.length || !groups.length) return place;
   const describe = names.ofRunner(commonest(groups.map(({ callee }) => callee)), test);
   const open = `${lead}${indent}${describe}(${quoted(JSON.stringify(subject), file.style)}, ${callback}{\n`;
-  const frames = [{ open, joint: gap, close: `${indent}})${end}\n${trail}` }];
-  return { at, lead: "", trail: "", indent: indent + step, frames, titles: [subject] };
+  const close = `${indent}})${end}\n${trail}`;
+  const pieces = [{ line: at, key: `1 ${subject} 0`, text: open }, { line: at, key: `1 ${subject} 2`, text: close }];
+  return { at, lead: "", trail: "", gap, indent: indent + step, group: pieces, titles: [subject] };
 }
 
 module.exports = { fileFor, placeFor, wordsOf };

@@ -98,7 +98,7 @@ function rowLike(file, row, { pattern, cells }, title) {
   return text + file.text.slice(at, row.end);
 }
 
-// rowFor returns the part that adds an expression's check to a table, or nothing. Print gives a node's text.
+// rowFor returns the piece that adds an expression's check to a table, or nothing. Print gives a node's text.
 function rowFor(file, expression, check, print, title) {
   if (check.value === undefined || check.digits !== undefined) return undefined;
   for (const { rows, pattern, body } of tablesIn(file)) {
@@ -111,7 +111,7 @@ function rowFor(file, expression, check, print, title) {
     const last = rows.at(-1);
     const start = file.before(last);
     const at = /^\s*,/.test(file.text.slice(last.end)) ? file.after(last) : start;
-    if (text && at !== undefined && start !== undefined) return { at, text: `${file.indentOf(last)}${text},\n` };
+    if (text && at !== undefined && start !== undefined) return { line: at, text: `${file.indentOf(last)}${text},\n` };
   }
 }
 

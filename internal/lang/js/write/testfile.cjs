@@ -3,7 +3,7 @@ const { existsSync, readFileSync, realpathSync } = require("node:fs");
 const path = require("node:path");
 const { libraryOf } = require("./library.cjs");
 const { importsIn } = require("./names.cjs");
-const { byteOffsets, parse } = require("./parse.cjs");
+const { parse } = require("./parse.cjs");
 const { styleOf } = require("./style.cjs");
 const { around, inside, isFunction, link, pathOf } = require("./syntax.cjs");
 
@@ -25,7 +25,6 @@ class TestFile {
     this.isTyped = /\.[cm]?tsx?$/.test(name);
     this.tree = parse(name, text);
     this.nodes = link(this.tree);
-    this.bytes = byteOffsets(text);
     this.tests = this.nodes.flatMap((node) => declared(node, TEST) ?? []);
     this.imports = importsIn(this);
     this.top = this.groupOf(this.tree);
@@ -35,6 +34,7 @@ class TestFile {
 
   source = (node) => this.text.slice(node.start, node.end);
   lineStart = (offset) => this.text.slice(0, offset).lastIndexOf("\n") + 1;
+  placeAt = (offset) => this.text.slice(0, offset).split("\n").length - 1;
   indentOf = (node) => /^[ \t]*/.exec(this.text.slice(this.lineStart(node.start), node.start))[0];
 
   // groupOf returns the statements of a block that declare tests, and the groups among them.
@@ -48,20 +48,20 @@ class TestFile {
   // titlesAround returns those of the groups that a node is in.
   titlesAround = (node) => around(node).flatMap((outer) => declared(outer, GROUP)?.title ?? []);
 
-  // after returns the offset in bytes of the line after a node, if the node ends its own.
+  // after returns the place below a node, if the node ends its line. A place is the number of lines above it.
   after(node) {
     const rest = /[ \t,;]*(\/\/.*|\/\*.*?\*\/[ \t]*)?\r?\n/y;
     rest.lastIndex = node.end;
-    return rest.test(this.text) ? this.bytes[rest.lastIndex] : undefined;
+    return rest.test(this.text) ? this.placeAt(rest.lastIndex) : undefined;
   }
 
-  // before returns that of the line on which a node starts, or of the comments above it, if the node starts its line.
+  // before returns the place above a node and its comments, if the node starts its line.
   before(node) {
     const start = this.lineStart(node.start);
     if (/[^ \t]/.test(this.text.slice(start, node.start))) return undefined;
     const isAbove = ({ end }) => end <= start && /^[ \t]*\r?\n$/.test(this.text.slice(end, start));
     const comment = this.tree.comments.find(isAbove);
-    return (comment && this.before(comment)) ?? this.bytes[start];
+    return (comment && this.before(comment)) ?? this.placeAt(start);
   }
 }
 

@@ -79,7 +79,14 @@ class Titles {
     const about = topic && this.sentence(verb, topic);
     const best = topic.endsWith("limit") ? [exact, about] : [about, exact];
     const alone = this.first(...best, this.sentence(verb, input), several);
-    return { alone, shared: this.escaped(this.sentence(verb, "\0")), topic: this.escaped(topic), several };
+    return { alone, shared: this.escaped(this.sentence(verb, "{{topics}}")), topic: this.escaped(topic), several };
+  }
+
+  // ofProperty returns the title for a subject that is a property, after some calls.
+  ofProperty(calls, { value }) {
+    const later = calls.filter((name) => !/^(create|make|new|build|of|from)/.test(name));
+    if (later.length) return this.ofSequence(later, { value }, "", true);
+    return this.first(this.sentence("start", `as ${value}`), this.sentence("start", "with the right value"));
   }
 
   // ofSequence returns the title for what is seen after some calls, which are given by their names.

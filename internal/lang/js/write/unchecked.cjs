@@ -1,5 +1,5 @@
 // Makes assertions on values that a test computes and does not check: its variables, and their public parts.
-const { TEST_RANK } = require("./calls.cjs");
+const { NAME_MARK } = require("./calls.cjs");
 const { Writer, checkOf, useOf } = require("./library.cjs");
 const { Names } = require("./names.cjs");
 const { wordsOf } = require("./place.cjs");
@@ -58,24 +58,23 @@ function sitesFor(project, mutants) {
   return [...known.values()].filter((site) => site?.mutants.length > 0);
 }
 
-// probesFor returns, by file, the parts that watch the tests of some mutants.
+// probesFor returns, by file, the pieces that watch the tests of some mutants.
 function probesFor(project, mutants) {
   const probes = {};
   const call = `(${String(watch).replace(/\/\/.*/g, "").replace(/\s*\n\s*/g, " ")})`;
   for (const { file, at, variables, key } of sitesFor(project, mutants)) {
     const line = (name) => `// @ts-ignore\n;${call}(${JSON.stringify(key + name)}, ${name});\n`;
-    (probes[file.name] ??= []).push({ at, text: variables.map(line).join("") });
+    (probes[file.name] ??= []).push({ line: at, text: variables.map(line).join("") });
   }
   return probes;
 }
 
-// copyOf returns the part that repeats a test with one line more, and a place for a title.
+// copyOf returns the piece that repeats a test with one line more, and a place for a title.
 function copyOf({ file, test, last }, line) {
   const { statement, name } = test;
   const [start, end] = [file.text.slice(statement.start, name.start), file.text.slice(last.end, statement.end)];
-  const open = `;${start}"\0"${file.text.slice(name.end, last.end)};\n`;
-  const at = file.after(statement) ?? file.before(statement);
-  return { at, rank: TEST_RANK, frames: [{ open, close: `${end};\n` }], text: line };
+  const text = `;${start}"${NAME_MARK}"${file.text.slice(name.end, last.end)};\n${line}${end};\n`;
+  return { line: file.after(statement) ?? file.before(statement), key: "1", text };
 }
 
 // draftsOfValues returns one for each plausible value that the probes have seen.
@@ -98,7 +97,7 @@ function draftsOfValues(project, mutants, observed) {
       return {
         shape: "assertion", mutants: site.mutants.map(({ id }) => id), file: file.name, subject: site.test.title,
         call: path, got, key: key + path,
-        final: [...names.parts, { at: site.at, text }], apart: [...names.parts, copyOf(site, text)],
+        final: [...names.pieces, { line: site.at, text }], apart: [...names.pieces, copyOf(site, text)],
       };
     });
   });

@@ -1,5 +1,5 @@
 // Drafts tests for suggest, and formats them. request.json says what to do, and answer.json gets the result:
-// see draft.go. It lies beside the search's modules, and runs none of the project's code.
+// see draft.go, and interpreted.Piece. It lies beside the search's modules, and runs none of the project's code.
 //
 //	testfile, style, library, names    read a test file: its tests, its looks, its assertions and its imports
 //	calls, place, rows, titles         make a test or a row of a witness
