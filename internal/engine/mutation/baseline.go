@@ -95,6 +95,15 @@ func (c *checker) runUntilGreen(ctx context.Context, s *suite) error {
 			return err
 		}
 		s.note(o)
+		if o.Passed && s.MayReorder && sel.build != target.Plain {
+			plain, err := c.runOnce(ctx, s.all(whole, target.Plain).request(target.None, c.baselineLimits()))
+			if err != nil {
+				return err
+			} else if !plain.Passed {
+				s.harness.markPlain()
+				continue
+			}
+		}
 		if s.green = o.Passed; o.Passed {
 			c.measure(s.all(whole, target.Switched), o.Usage)
 			return nil

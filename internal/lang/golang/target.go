@@ -89,11 +89,12 @@ func isInForLoop(m operators.Mutation) bool {
 // Suites implements [target.Target].
 func (t *Target) Suites() []target.Suite {
 	configured := t.env.Config.SuitesOf(runnerName)
-	suites := make([]target.Suite, len(t.suites))
+	suites, registers := make([]target.Suite, len(t.suites)), map[*load.Unit]bool{}
 	for i, s := range t.suites {
 		suites[i] = target.Suite{
 			Name: s.ImportPath, Dir: s.Rel, Optional: len(s.Links) == 0,
 			StartsPrograms: t.mayStartPrograms(s), SelfContained: t.selfContained[s], Networked: s.Networked,
+			MayReorder: mayReorder(s, registers),
 		}
 		if at := config.SuiteFor(configured, s.Rel); at >= 0 {
 			suites[i].Fixture = configured[at].Name

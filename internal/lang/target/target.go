@@ -80,6 +80,8 @@ type Suite struct {
 	SelfContained bool
 	// Networked marks one that can make connections of its own.
 	Networked bool
+	// MayReorder marks one whose switched build may initialise its parts in another order, and so hide a failure.
+	MayReorder bool
 	// Qualified marks one whose tests have their full names already.
 	Qualified bool
 	// Indivisible marks one whose start costs so much more than its tests that none is run by itself.
