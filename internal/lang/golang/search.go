@@ -56,7 +56,10 @@ func (t *Target) Search(ctx context.Context, mutants []int, effort int) ([]mutan
 		} else if j.Program, err = witness.ForMutants(t.program, own); err != nil {
 			j.fail(t.env, err.Error())
 		} else if j.Program != nil {
-			jobs = append(jobs, j)
+			defer j.recall(ctx, own, effort)()
+			if len(j.Plan.Places) > 0 {
+				jobs = append(jobs, j)
+			}
 		}
 	}
 	return evidence, runSearches(ctx, t.env, jobs, effort)

@@ -37,6 +37,7 @@ type check struct {
 	value     string
 	label     string // the value in a message
 	longLabel string // the same in a table, where the message has to tell the row
+	lastStep  string // the last call that only changes a value, less its receiver
 	relation  relation
 	want      input
 	tolerance string
@@ -85,6 +86,9 @@ func checkOf(e *example, h *home) *check {
 	}
 	for i, s := range e.setUp {
 		st := stepOf(e, s, spell(s))
+		if call := typed.CallOf(s); call != nil {
+			c.lastStep = spell(call)[strings.LastIndex(spell(call.Fun), ".")+1:]
+		}
 		if a, ok := s.(*ast.AssignStmt); ok && i == len(e.setUp)-1 && !st.mayFail && result != nil &&
 			slices.ContainsFunc(a.Lhs, func(x ast.Expr) bool { return typed.ObjectOf(e.File, x) == result }) {
 			c.init = st.text

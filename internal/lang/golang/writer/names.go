@@ -82,6 +82,14 @@ func description(inputs []input) string {
 	return strings.ReplaceAll(strings.Join(words, ", "), `"`, "'")
 }
 
+// subtestName names a check by the last call that prepares it, or else by its inputs.
+func (b *body) subtestName() string {
+	if b.lastStep != "" {
+		return strings.ReplaceAll(b.fill("after "+b.lastStep), `"`, "'")
+	}
+	return cmp.Or(description(b.inputs), b.fill(b.label))
+}
+
 // setName names the row as the others are: by its inputs alone, or in words. If that is long, its result serves.
 func (m *match) setName() {
 	const longestName = 50

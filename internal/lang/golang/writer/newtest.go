@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"slices"
@@ -92,21 +91,20 @@ func function(name string, group []*newTest, h *home) string {
 		for _, t := range alike {
 			b := t.render(h, "t", "")
 			parts, scoped = append(parts, b.text()), append(scoped, b.declares)
-			names = append(names, cmp.Or(description(t.inputs), b.fill(t.label)))
+			names = append(names, b.subtestName())
 		}
 	}
-	tables := 0
+	tables, isScoped := 0, slices.Contains(scoped, true)
 	for i := range parts {
 		if names[i] == "" {
 			if tables++; tables > 1 {
 				parts[i] = withInlineRows(parts[i])
 			}
-		} else if scoped[i] && len(parts) > 1 {
+		} else if isScoped && len(parts) > 1 {
 			parts[i] = fmt.Sprintf("t.Run(%q, func(%s) {\n%s})\n", names[i], handle, parts[i])
 		}
 	}
-	isSpaced := tables > 0 || slices.Contains(scoped, true)
-	return fmt.Sprintf("func %s(%s) {\n%s}\n", name, handle, strings.Join(parts, either(isSpaced, "\n", "")))
+	return fmt.Sprintf("func %s(%s) {\n%s}\n", name, handle, strings.Join(parts, either(tables > 0 || isScoped, "\n", "")))
 }
 
 const (
