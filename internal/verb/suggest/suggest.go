@@ -71,6 +71,7 @@ type candidate struct {
 
 // Run suggests tests. Its only error is a [*report.UsageError].
 func Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
+	ctx = lang.RememberSearches(ctx)
 	r := &run{
 		Options: o, observer: observer, report: report.New("suggest"), secrets: secret.Load(o.Mutation.Dir),
 		offered: map[offer]bool{}, reasons: map[string]report.Reason{}, saved: layout.Variant{},
