@@ -34,6 +34,7 @@ var searchCases = []struct{ why, find, replace, want string }{
 	{"a function that no test calls", "if not label", "if False", `untested\(""\) \| raises ValueError \| "    "`},
 	{"a failure that a test expects", "table[name]", "table.get(name) if not name else table[name]",
 		`look_up\(.*, ""\) \| raises KeyError \| None`},
+	{"a call that comes after many others", `"N" if`, `"M" if`, `label\(1, loud=True\) \| "N" \| "M"`},
 	{"a private generator", "start + 1", "start + 2", `list\(following\(1\)\) \| \[2\] \| \[3\]`},
 	{"no input could tell", "a < b", "a <= b", "thorough"},
 
@@ -106,6 +107,53 @@ func TestASearchGivesOnlyEvidenceThatHolds(t *testing.T) {
 				t.Errorf("%s: got %s, want %s", c.why, got, c.want)
 			}
 		}
+	})
+}
+
+func TestALibrarysModelIsMadeFromItsFields(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs Django's tests")
+	}
+	enginetest.Needs(t, "django-admin")
+	const models = `from django.db import models
+
+
+class Post(models.Model):
+    title = models.CharField(max_length=50)
+    views = models.IntegerField(default=0)
+
+    def popular(self):
+        return self.views > 10
+`
+	withEngine(t, `-- manage.py --
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")
+execute_from_command_line(sys.argv)
+-- settings.py --
+INSTALLED_APPS = ["blog"]
+DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+-- blog/__init__.py --
+-- blog/models.py --
+`+models+`-- blog/tests.py --
+from django.test import SimpleTestCase
+
+from .models import Post
+
+
+class PostTests(SimpleTestCase):
+    def test_popular(self):
+        self.assertTrue(Post(id=7, title="News", views=50).popular())
+`, func(e *engine.Engine) {
+		edited := layout.Variant{"blog/models.py": []byte(strings.Replace(models, ">", ">=", 1))}
+		found, err := lang.Of("a.py").(lang.VariantSearcher).SearchVariants(t.Context(), e.Env(), []layout.Variant{edited}, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		enginetest.Same(t, describe(found[0]), "Post(views=10).popular() | False | True")
 	})
 }
 

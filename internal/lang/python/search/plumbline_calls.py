@@ -18,7 +18,7 @@ from plumbline_project import HERE, PRODUCT, RECORDING, REQUEST, Call, Recording
 from plumbline_terms import MEMBERS, SYNTAX, Term, Unknown, finisher_of, is_public
 from plumbline_values import ATOMS, CONTAINERS, is_own, look_up, name_of, named, term_of
 
-MAX_CALLS = 12  # of one function in one test
+MAX_CALLS = 12  # of one function in one test; after those, only the first from each line of the test
 MAX_EVENTS = 300_000  # after so many calls of the project's functions, the rest of a test is not recorded
 MAX_SIZE = 400  # of an object's term, beyond which it gets no more steps
 MAX_TESTS = 150  # for a job that has only files
@@ -62,6 +62,7 @@ class Recorder:
         self.calls: dict[str, list[Call]] = defaultdict(list)
         self.tests: dict[int, list[str]] = {}
         self.counts: Counter[tuple[int, bool]] = Counter()
+        self.lines: set[tuple[int, str, int]] = set()  # each function, with the places that have called it in this test
         self.callees: dict[CodeType, list[Callee]] = {}
         self.objects: dict[int, tuple[object, Term, dict[str, object]]] = {}  # with their attributes when last seen
         self.closures: dict[CodeType, tuple[FunctionType, Term]] = {}  # the last that a call has returned
@@ -73,6 +74,7 @@ class Recorder:
         if event in ("start", "end"):
             self.test, self.events, self.entry = test if event == "start" else "", 0, None
             self.counts.clear()
+            self.lines.clear()
             self.begun.clear()
             random.seed(0)
             sys.settrace(self.on_call)
@@ -99,7 +101,7 @@ class Recorder:
             self.ran = self.begun.get(frame, set())
         self.ran.add((file, code.co_firstlineno))
         term, target = None, None
-        if frame not in self.begun and self.counts[id(code), inner] < (MAX_CALLS if self.test else 500):
+        if frame not in self.begun and (self.is_from_new_line(frame) or self.counts[id(code), inner] < (MAX_CALLS if self.test else 500)):
             self.counts[id(code), inner] += 1
             with suppress(Exception):  # it is unknown, or the project's own code has objected to being looked at
                 term, target = self.describe(frame)
@@ -111,6 +113,13 @@ class Recorder:
             return None
         self.entry, frame.f_trace_lines = frame, False
         return self.until_return(term, target)
+
+    def is_from_new_line(self, frame: FrameType) -> bool:
+        if self.entry or not frame.f_back:
+            return False
+        known = len(self.lines)
+        self.lines.add((id(frame.f_code), frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
+        return len(self.lines) > known
 
     def until_return(self, term: Term | None, target: object) -> Callable[[FrameType, str, object], Any]:
         def on_return(frame: FrameType, event: str, result: object) -> Any:

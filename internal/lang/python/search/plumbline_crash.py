@@ -10,7 +10,7 @@ from plumbline_views import CRASHES, ENDLESS, RAISES, RESULT
 from plumbline_witness import BATCH, STEPS_OF_ENDLESS, Pair, Trial, narrowed_to, repeated
 
 ACCIDENT = re.compile(f"{CRASHES}(Index|ZeroDivision|UnboundLocal|Recursion|Type|Attribute)Error|{ENDLESS}")
-MISUSE = re.compile("(Type|Attribute)Error")  # with a new string, such as a format, the input may be at fault
+MISUSE = re.compile("(Type|Attribute)Error")  # with other strings or lengths, the input may be at fault
 LARGEST, MAX_SHRINKS = 1000, 60
 
 
@@ -22,8 +22,9 @@ def is_like(term: Term, seed: Term) -> bool:
     return alike and all(map(is_like, term.parts, seed.parts))
 
 
-def strings_in(terms: list[Term]) -> set[object]:
-    return {part.value for term in terms for part in term.walk() if part.value and isinstance(part.value, (str, bytes))}
+def differs_in_numbers(term: Term, seed: Term) -> bool:
+    ours, theirs = ([(p.kind, p.name, len(p.parts), type(p.value) in (int, float) or p.value) for p in own.walk()] for own in (term, seed))
+    return ours == theirs
 
 
 def is_modest(term: Term) -> bool:
@@ -50,9 +51,8 @@ class Crashes:
             self.tested.add((trial.term.name, found[1]))
         if (trial.term.name, found[1]) in self.tested or not all(map(is_modest, trial.term.walk())):
             return None
-        if MISUSE.search(found[1]) and not strings_in([trial.term]) <= strings_in(self.seeds):
-            return None
-        return found if any(is_like(trial.term, seed) for seed in self.seeds) else None
+        fits = differs_in_numbers if MISUSE.search(found[1]) else is_like
+        return found if any(fits(trial.term, seed) for seed in self.seeds) else None
 
     def add(self, trial: Trial) -> None:
         if trial.real.crashed and (not self.smallest or size_of(trial.term) < size_of(self.smallest.term) or trial.term in self.seeds):

@@ -37,6 +37,7 @@ MAX_SETBACKS = 4  # differences that did not hold, and processes that died
 NUMBER, TEXT = atom(2), atom("ab")
 GUESSES = [NUMBER, TEXT, Term("list", "", (atom(1), NUMBER)), Term("list", "", (TEXT,)), Term("dict", "", (Term("pair", "", (TEXT, NUMBER)),))]
 TEXT_NAMES = re.compile(r"(name|text|word|line|key|label|title|path|url|str|string|prefix|suffix|sep|^s)$")
+DICT_NAMES = re.compile(r"(dict|map|mapping|coll|config|options|settings|params|headers|data|record|^d)$")
 
 recording: Recording = pickle.loads(RECORDING.read_bytes())
 
@@ -229,7 +230,7 @@ class Search:
 
 
 def guesses_for(p: Parameter) -> list[Term]:
-    first = 1 if TEXT_NAMES.search(p.name) else 2 if p.name.endswith("s") else 0
+    first = 4 if DICT_NAMES.search(p.name) else 1 if TEXT_NAMES.search(p.name) else 2 if p.name.endswith("s") else 0
     return GUESSES[first:] + GUESSES[:first]
 
 

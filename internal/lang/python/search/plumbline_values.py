@@ -103,8 +103,17 @@ def lambda_text(file: str, code: CodeType) -> str:
 
 
 def fields_of(value: object) -> list[str] | None:
-    """Return the fields that make a dataclass or a named tuple."""
-    fields = getattr(type(value), "__dataclass_fields__", None)
+    """Return the fields that make a dataclass, a named tuple, or a model of attrs, pydantic or Django."""
+    kind: Any = type(value)
+    if is_own(kind.__module__):
+        if hasattr(kind, "__attrs_attrs__"):
+            return [field.name for field in kind.__attrs_attrs__ if field.init]
+        if hasattr(kind, "__pydantic_fields_set__") or hasattr(kind, "__fields_set__"):
+            return list(vars(value))
+        if hasattr(getattr(kind, "_meta", None), "concrete_fields"):  # without what a database or the clock has set
+            own = [f for f in kind._meta.concrete_fields if not (f.primary_key or f.is_relation or callable(f.default) and f.has_default())]
+            return [f.name for f in own if f.editable and f.name in vars(value)]
+    fields = getattr(kind, "__dataclass_fields__", None)
     if fields is not None:
         return [name for name, field in fields.items() if field.init and "CLASSVAR" not in str(field._field_type)]
     return getattr(type(value), "_fields", None) if isinstance(value, tuple) else None

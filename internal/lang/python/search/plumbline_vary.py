@@ -33,7 +33,7 @@ def replaced(term: Term, path: Sequence[int], new: Term) -> Term:
 
 
 def throughout(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old and type(term.value) is type(old.value) else term.having(*(throughout(part, old, new) for part in term.parts))
+    return new if term == old and repr(term) == repr(old) else term.having(*(throughout(part, old, new) for part in term.parts))
 
 
 def variable_places(term: Term) -> list[tuple[tuple[int, ...], Term]]:

@@ -53,6 +53,8 @@ class Example:
         self.mutant, witness = mutant, mutant["witness"]
         call, self.got, self.mutated = witness["call"], witness["got"], witness["mutated"]
         self.imports = witness.get("imports", {})
+        if any("<" in origin for origin in self.imports.values()):  # it is defined inside a function
+            raise Unfit
         *self.steps, self.actual = [shortened(text_of(call, node)) for node in ast.parse(call).body]
         self.raises = self.got.startswith(RAISES)
         if not self.raises:
@@ -104,9 +106,9 @@ class Example:
         yield from (f"{quality_of(node)}_{name}" for name, node in odd)
         if self.raises:
             return
+        yield from (f"with_{name}" for name in sorted(keywords, key=lambda name: name not in changed))
         if self.mutant["operator"] == "boundary":
             yield "at_boundary"
-        yield from (f"with_{name}" for name in sorted(keywords, key=lambda name: name not in changed))
         signature = self.signature()
         if self.call and not arguments and signature and (signature.vararg or signature.defaults):
             yield "without_arguments"

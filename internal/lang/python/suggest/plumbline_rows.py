@@ -37,7 +37,8 @@ def tables_of(file: Source, test: Test) -> Iterator[Table]:
         if isinstance(loop, ast.For):
             inner = loop.body[0]
             in_subtest = isinstance(inner, ast.With) and "subTest" in ast.dump(inner.items[0])
-            yield from table([dotted(name) for name in getattr(loop.target, "elts", [loop.target])], loop.iter, getattr(inner, "body") if in_subtest else loop.body)
+            columns = [dotted(name) for name in getattr(loop.target, "elts", [loop.target])]
+            yield from table(columns, loop.iter, getattr(inner, "body") if in_subtest else loop.body)
 
 
 def checks_in(body: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
