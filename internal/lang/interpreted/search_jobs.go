@@ -68,7 +68,7 @@ func (t *Target) Search(ctx context.Context, mutants []int, effort int) ([]mutan
 			}
 		}
 	}
-	return searchJobs(ctx, t.env, t.dialect, jobs, effort)
+	return searchNewJobs(ctx, t.env, t.dialect, jobs, effort)
 }
 
 // testsThatReach returns an even sample of them, from the first suite that has any.

@@ -1,4 +1,5 @@
 // The cases of one job: those that it starts from, and new ones made from those that have found something.
+const path = require("node:path");
 const { declarationOf } = require("./compile.cjs");
 const { membersOf } = require("./observe.cjs");
 const { fits, optionFor, shapeAt } = require("./shapes.cjs");
@@ -16,6 +17,13 @@ const keyOf = (step) => step.declared?.node ?? write(step.callee, (term) => term
 const isOpen = ({ declared }) =>
   declared?.unit.role === "product" && !/private|protected/.test(declared.node.parent.accessibility);
 const isPublic = (key) => isIdentifier(key) && key[0] !== "_";
+
+// nameOfMain returns one for a module's own function, which may have none but the module's.
+function nameOfMain(fn, file) {
+  const { dir, name } = path.parse(file);
+  const words = (name === "index" ? path.basename(dir) : name).replace(/\W+(.)/g, (_, next) => next.toUpperCase());
+  return [undefined, "exports"].includes(nameOf(fn)) ? words : nameOf(fn);
+}
 
 // named gives the members of an enum their names, which TypeScript wants.
 function named(term, shape) {
@@ -71,7 +79,7 @@ class Inputs {
   directCalls(file, exports) {
     const callees = [["*", exports], ...Object.entries(Object(exports))].flatMap(([key, value]) => {
       const declared = declarationOf(value);
-      const text = key === "*" || key === "default" ? declared && nameOf(declared.node) : key;
+      const text = key === "*" || key === "default" ? declared && nameOfMain(declared.node, file) : key;
       if (!declared || !isPublic(text ?? "") || this.examples.has(declared.node)) return [];
       const callee = { kind: "name", file, key, text };
       return [{ callee, declared }, ...this.callsOn(value, callee).filter((call) => call.callee !== callee)];

@@ -3,7 +3,7 @@
 const { declarationOf } = require("./compile.cjs");
 const { Framework } = require("./framework.cjs");
 const { duringAsync, install, setEpoch } = require("./outside.cjs");
-const { bare, declaredBy, inside, isFunction, isReference, keyOf, namesIn } = require("./syntax.cjs");
+const { assignedBy, bare, declaredBy, inside, isFunction, isReference, keyOf, namesIn } = require("./syntax.cjs");
 const { arrayTerm, isPlain, needsOf, termOf, textOfCase, typeOf } = require("./terms.cjs");
 const { begin, now } = require("./trace.cjs");
 const { World, isOwn, locate, pick } = require("./world.cjs");
@@ -39,7 +39,7 @@ function givesNothing({ node }) {
 // bindingsOf returns the names that a test file has for other modules, as [source, local name, key].
 function bindingsOf(unit) {
   const imported = unit.imports.flatMap(({ source, names }) => [[source], ...names.map((name) => [source, ...name])]);
-  const required = unit.nodes.filter((node) => node.type === "VariableDeclarator").flatMap(({ id, init }) => {
+  const required = unit.nodes.flatMap(assignedBy).flatMap(({ id, init }) => {
     const value = bare(bare(init)?.type === "AwaitExpression" ? bare(init).argument : init);
     const call = value?.object ?? value;
     const source = (call?.callee?.name === "require" ? call.arguments[0] : call?.source)?.value;

@@ -53,11 +53,20 @@ function declaredBy(node) {
   return node.id?.name ? [node.id.name] : [];
 }
 
+// assignedBy returns, in a list, the pattern and the value of a declaration or an assignment.
+function assignedBy(node) {
+  if (node.type === "VariableDeclarator") return [node];
+  return node.type === "AssignmentExpression" && node.operator === "=" ? [{ id: node.left, init: node.right }] : [];
+}
+
 // nameOf returns the name by which other code calls a function, if it has one.
 function nameOf(fn) {
   const holder = around(fn.parent).find((outer) => !WRAPPER.test(outer.type));
   return (fn.id ?? holder.id ?? holder.key ?? holder.left?.property)?.name;
 }
+
+// calleeOf returns the name of the function or method that a node calls, if it calls one.
+const calleeOf = (node) => node.callee?.property?.name ?? node.callee?.name;
 
 // pathOf returns a chain of names and calls without the arguments, as in "expect().to.equal". Anything else is "?".
 function pathOf(wrapped) {
@@ -70,5 +79,6 @@ function pathOf(wrapped) {
 const isIdentifier = (text) => /^[A-Za-z_$][\w$]*$/.test(text);
 
 module.exports = {
-  around, bare, declaredBy, holds, inside, isFunction, isIdentifier, isReference, keyOf, link, nameOf, namesIn, pathOf,
+  around, assignedBy, bare, calleeOf, declaredBy, holds, inside, isFunction, isIdentifier, isReference, keyOf, link,
+  nameOf, namesIn, pathOf,
 };

@@ -168,7 +168,7 @@ function* simplerTerms({ term, depth }) {
     const smaller = [1, 0.1, 0.5, 0.8].map((share) => Math.trunc(value * share));
     yield* [0, 1, 2, Math.abs(value), -1, Math.ceil(value), ...rounded, ...smaller, value - 1].map(valueTerm);
   }
-  if (typeof value === "string") yield* ["a", value.replace(/[^ -~]/g, "a")].map(valueTerm);
+  if (typeof value === "string") yield* ["a", value.replace(/[^ -~]/g, "a"), value.toLowerCase()].map(valueTerm);
   const length = typeof value === "string" ? value.length : (items?.length ?? 0);
   for (let size = length; size >= Math.max(1, length / 32); size >>= 1) {
     for (let at = length - size; at >= 0; at -= size) {
@@ -196,10 +196,12 @@ function* simpler(steps) {
   }
 }
 
-// costOf weighs a case's text. A negative number, a rare letter, an escape or a mark in a string is a surprise.
+// costOf weighs a case's text. A negative number, a rare letter, an escape or a mark in a string is a surprise,
+// and a round number is easier to read.
 function costOf(text) {
   const strings = text.match(/"(\\.|[^"\\])*"/g)?.join("") ?? "";
-  return text.replace(/[-\\]|[^ -~]/g, "---").length + strings.replace(/[a-z\d"]/g, "").length / 2;
+  const marks = strings.replace(/[a-z\d"]/g, "") + text.replace(/[^1-9]/g, "");
+  return text.replace(/[-\\]|[^ -~]/g, "---").length + 0.4 * marks.length;
 }
 
 const isSimpler = (text, other) => costOf(text) < costOf(other) || (costOf(text) === costOf(other) && text < other);

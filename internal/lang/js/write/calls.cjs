@@ -4,7 +4,7 @@ const { Names, routesOf } = require("./names.cjs");
 const { fileFor, placeFor } = require("./place.cjs");
 const { rowFor } = require("./rows.cjs");
 const { Snippet, wrapped } = require("./style.cjs");
-const { around, inside, isFunction, isReference } = require("./syntax.cjs");
+const { around, calleeOf, inside, isFunction, isReference } = require("./syntax.cjs");
 const { Titles, topicOf } = require("./titles.cjs");
 
 const MAX_CALL = 320; // nobody would read a longer one
@@ -13,11 +13,10 @@ const RAISES = "raises ";
 const BUILT_IN = /^(slice|getTime|String|repeat|from|Map|Set|Date|RegExp|URL|URLSearchParams|Uint8Array)$/;
 
 const isAwait = (node) => node.type === "AwaitExpression" && !around(node).some(isFunction);
-const nameOf = (node) => node.callee?.property?.name ?? node.callee?.name;
 
 // callsIn returns the calls of the project's code in a witness, in the order in which they are made.
 function callsIn(snippet) {
-  const isOwn = (node) => nameOf(node) && !BUILT_IN.test(nameOf(node)) && !around(node).some(isFunction);
+  const isOwn = (node) => calleeOf(node) && !BUILT_IN.test(calleeOf(node)) && !around(node).some(isFunction);
   return snippet.nodes.filter(isOwn).sort((a, b) => a.end - b.end);
 }
 
@@ -42,6 +41,8 @@ class Drafter {
   }
 
   nameFor = (name) => (this.routes.has(name) ? this.names.ofProject(name, this.routes.get(name)) : undefined);
+
+  callOf = (subject) => callsIn(this.snippet).findLast((call) => calleeOf(call) === subject);
 
   print = (root) =>
     this.snippet.print(root, this.style, (node) => {
@@ -76,14 +77,14 @@ class Drafter {
   // titlesOf returns the test's own title and, if it may be shared, what makes that of a shared one.
   titlesOf(titles, check, subject, isSingle) {
     const calls = callsIn(this.snippet);
-    const own = calls.findLast((call) => nameOf(call) === subject);
+    const own = this.callOf(subject);
     const isDirect = own && this.snippet.statements.length === 1;
     const isResult = !own || inside(this.expression).includes(own);
     if (!isDirect || !own.arguments.length) {
       const parts = inside(this.expression).filter((node) => node.property?.name && node.parent.callee !== node);
       const part = parts.find((node) => node.end > (own?.end ?? 0) && node.property.name !== subject);
-      const seen = part?.property.name ?? (isResult ? "" : (this.expression.name ?? nameOf(calls.at(-1))));
-      const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(nameOf);
+      const seen = part?.property.name ?? (isResult ? "" : (this.expression.name ?? calleeOf(calls.at(-1))));
+      const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(calleeOf);
       if (!own && !seen && check.value) return { alone: titles.ofProperty(earlier, check) };
       return { alone: titles.ofSequence(earlier, check, seen, isResult) };
     }
@@ -104,7 +105,7 @@ class Drafter {
   // test returns the pieces of a new one in both forms, or nothing.
   test(check, subject) {
     const { file, style, names } = this;
-    const place = placeFor(names, subject);
+    const place = placeFor(names, subject, this.callOf(subject), check.throws !== undefined);
     const indent = place && place.indent + style.indent;
     const statements = place && this.statementsOf(check, style.width - indent.length - 1);
     if (!statements) return undefined;
@@ -166,7 +167,7 @@ function draftsOfWitness(project, mutant) {
   const routes = new Map(Object.entries(imports).map(([name, text]) => [name, routesOf(project, text)]));
   const changed = mutant.function.split(".").at(-1);
   const isCalled = snippet.nodes.some(({ name }) => name === changed);
-  const subject = isCalled ? changed : callsIn(snippet).map(nameOf).at(-1);
+  const subject = isCalled ? changed : callsIn(snippet).map(calleeOf).at(-1);
   const file = subject && fileFor(project, mutant, subject, [...routes.values()]);
   if (!file) return [];
   const variants = mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];

@@ -85,13 +85,15 @@ class Writer {
     const { actual, value, digits, throws, isAsync, isDeep } = check;
     const isShould = this.kind === "should";
     const start = (text) => (isShould ? `${text}.should.` : `${this.head}(${text}).to.`);
-    const deepEqual = this.usual("to.deep.equal", "to.eql", "deep.equal", "eql").replace(/^to\./, "");
+    const usual = (...options) => this.usual(...options).replace(/^to\./, "");
+    const isOfExpectJs = this.file.imports.some(({ source }) => source === "expect.js");
+    const deepEqual = isOfExpectJs ? "eql" : usual("to.deep.equal", "to.eql", "deep.equal", "eql");
     const hasNoShould = /^(null|undefined)$/.test(value) || /^(await|typeof) /.test(actual);
     if (isAsync || (isShould && hasNoShould)) return undefined;
     const thunk = isShould ? `(${this.thunk(check)})` : this.thunk(check);
-    if (throws !== undefined) return `${start(thunk)}throw(${throws})`;
+    if (throws !== undefined) return start(thunk) + (isOfExpectJs ? "throwError()" : `throw(${throws})`);
     if (digits !== undefined) return `${start(actual)}be.closeTo(${value}, ${toleranceOf(digits)})`;
-    return `${start(actual)}${isDeep || value === "NaN" ? deepEqual : "equal"}(${value})`;
+    return `${start(actual)}${isDeep || value === "NaN" ? deepEqual : usual("to.equal", "to.be", "to.eq")}(${value})`;
   }
 
   withAssert(check) {
@@ -133,7 +135,7 @@ function checkOf(got, other, style) {
   }
   const rounded = (digits) => Number(Number(got).toFixed(digits));
   const tells = (digits) => rounded(digits) !== 0 && !(Math.abs(rounded(digits) - Number(other)) <= 1 / 10 ** digits);
-  const digits = Number.isNaN(Number(got)) ? undefined : [2, 3, 4, 5, 6, 7, 8].find(tells);
+  const digits = Math.abs(Number(got)) < 1e9 ? [2, 3, 4, 5, 6, 7, 8].find(tells) : undefined;
   return digits && { value: String(rounded(digits)), digits };
 }
 

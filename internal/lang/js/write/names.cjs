@@ -2,7 +2,7 @@
 const path = require("node:path");
 const { resolve } = require("./resolve.cjs");
 const { quoted } = require("./style.cjs");
-const { declaredBy, keyOf } = require("./syntax.cjs");
+const { around, assignedBy, declaredBy, inside, isFunction, keyOf } = require("./syntax.cjs");
 
 function requiredBy({ id, init }) {
   const call = init?.object ?? init;
@@ -25,8 +25,10 @@ function importedBy({ source, specifiers, importKind }) {
 function importsIn(file) {
   return file.tree.body.flatMap((statement) => {
     const isImport = statement.type === "ImportDeclaration";
-    const names = isImport ? importedBy(statement) : statement.declarations?.flatMap(requiredBy);
-    return (names ?? []).map((name) => ({ ...name, statement, path: resolve(name.source, file.path) }));
+    const isOutermost = (node) => !around(node).some(isFunction);
+    const assigned = inside(statement).flatMap(assignedBy).filter(({ id }) => isOutermost(id));
+    const names = isImport ? importedBy(statement) : assigned.flatMap(requiredBy);
+    return names.map((name) => ({ ...name, statement, path: resolve(name.source, file.path) }));
   });
 }
 

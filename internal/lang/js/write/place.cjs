@@ -2,11 +2,11 @@
 const path = require("node:path");
 const { Names } = require("./names.cjs");
 const { commonest, quoted } = require("./style.cjs");
-const { inside } = require("./syntax.cjs");
+const { calleeOf, holds, inside, keyOf } = require("./syntax.cjs");
 
 const stemOf = (file) => path.posix.basename(file).split(".")[0];
 const plain = (text) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
-const wordsOf = (text) => text.split(/[^\w$]+/);
+const wordsOf = (text) => text.match(/[\w$]+/g) ?? [];
 
 // usesIn counts the places where some code calls a function, or reads a property, of a name.
 function usesIn(node, name) {
@@ -59,23 +59,46 @@ function newFileFor(project, module, stem) {
   return project.testFiles.includes(name) ? project.file(name) : undefined;
 }
 
-// groupFor returns the innermost group that is about a subject, or has all its tests.
-function groupFor(group, subject) {
+// shapeOf sums up a call by the types of its arguments, and the names of its options.
+function shapeOf(call) {
+  const typeOf = (node) => (node.type === "Literal" ? typeof node.value : node.type);
+  const keysOf = ({ properties }) => properties && `{${properties.map(({ key }) => key && keyOf(key)).sort()}}`;
+  return call.arguments.map((node) => keysOf(node) ?? typeOf(node.argument ?? node)).join();
+}
+
+// likeness returns the function that counts, in some code, the calls which are like a witness's and end as it does.
+function likeness(file, call, throws) {
+  const endsSo = (node) => {
+    const test = file.tests.findLast(({ statement }) => holds(statement, node));
+    return Boolean(test) && /(?<!not\.(to\.)?)\b(toThrow|throw|rejects)/.test(file.source(test.fn)) === throws;
+  };
+  const isLike = (node) => node.callee && calleeOf(node) === calleeOf(call) && shapeOf(node) === shapeOf(call);
+  return (root) => (call ? inside(root).filter((node) => isLike(node) && endsSo(node)).length : 0);
+}
+
+// groupFor returns the innermost group that is about a subject, or has the tests which are most like a new one.
+function groupFor(group, subject, countLike, hasOptions) {
+  const isNamed = ({ title = "" }) => wordsOf(title).includes(subject);
+  const isGeneral = ({ title }) => !/^(when|with|without|if|given)\b/i.test(title);
   const using = group.entries.filter((entry) => usesIn(entry, subject) > 0);
-  const named = group.groups.find(({ title }) => wordsOf(title).includes(subject) && wordsOf(title).length <= 4);
-  if (named && !wordsOf(group.title ?? "").includes(subject)) return groupFor(named, subject);
-  if (group.title !== undefined && wordsOf(group.title).includes(subject)) return group;
   const inner = group.groups.filter(({ statement }) => using.includes(statement));
-  const isOnly = using.length === 1 && inner.length === 1 && !/^(when|with|if|given)\b/i.test(inner[0].title);
-  return isOnly ? groupFor(inner[0], subject) : group;
+  const named = isNamed(group) ? [] : group.groups.filter((own) => isNamed(own) && wordsOf(own.title).length <= 5);
+  const hasOwn = inner.length < using.length;
+  const isLike = (own) => countLike(own.block) > 0 && (hasOptions || isGeneral(own));
+  const isOnly = (own) => using.length === 1 && !isNamed(group) && isGeneral(own);
+  const others = inner.filter((own) => (isLike(own) && (hasOptions || !hasOwn)) || isOnly(own));
+  const [best] = (named.length ? named : others).sort((a, b) => countLike(b.block) - countLike(a.block));
+  return best ? groupFor(best, subject, countLike, hasOptions) : group;
 }
 
 // placeFor returns where a test of a subject goes: the line, the text before and after it, its indentation,
 // the pieces of a new group, and the titles of the groups around it. It returns nothing if no line can go there.
-function placeFor(names, subject) {
+// Call is the witness's own of the subject, if it has one.
+function placeFor(names, subject, call, throws) {
   const { file } = names;
   const { gap, indent: step, callback, end, test } = file.style;
-  const group = groupFor(file.top, subject);
+  const hasOptions = Boolean(call) && /\{\w/.test(shapeOf(call));
+  const group = groupFor(file.top, subject, likeness(file, call, throws), hasOptions);
   const anchor = group.entries.findLast((entry) => usesIn(entry, subject) > 0) ?? group.entries.at(-1);
   const after = anchor ? file.after(anchor) : 0;
   const at = after ?? file.before(anchor);

@@ -19,6 +19,7 @@ function kindOfNumber(number) {
 function kindOf(node) {
   if (typeof node.value === "string") return kindOfString(node.value);
   if (typeof node.value === "number") return kindOfNumber(node.value);
+  if (node.callee?.property?.name === "repeat") return "a long string";
   if (node.operator === "-") return "a negative number";
   if (node.raw === "null" || /^(undefined|NaN|Infinity)$/.test(node.name)) return node.raw ?? node.name;
   if (node.elements?.length === 0) return "an empty array";
@@ -31,6 +32,8 @@ function topicOf(args, mutant) {
   const isChanged = ({ key }) => wordsOf(mutant.original).includes(keyOf(key));
   const field = fieldsIn(args).find((own) => isChanged(own) && kindOf(own.value));
   if (field) return `${kindOf(field.value)} as ${keyOf(field.key)}`;
+  const word = /^["'](\w[\w -]*)["']$/.exec(mutant.original)?.[1];
+  if (word && args.some(({ value }) => value?.includes?.(word))) return `"${word}"`;
   const options = fieldsIn(args.slice(1));
   const named = (option) => option && `the ${keyOf(option.key)} option`;
   const topic = named(options.find(isChanged)) ?? args.map(kindOf).find(Boolean);
