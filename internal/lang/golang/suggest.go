@@ -79,7 +79,8 @@ func (Language) Check(ctx context.Context, env *lang.Env, written layout.Variant
 				return nil, err
 			}
 			for _, f := range old {
-				if at := slices.IndexFunc(now, func(other runner.Failure) bool { return other.Message == f.Message }); at >= 0 {
+				isSame := func(other runner.Failure) bool { return other.Message == f.Message }
+				if at := slices.IndexFunc(now, isSame); at >= 0 {
 					now = slices.Delete(now, at, at+1)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/witness/search"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -28,6 +29,8 @@ func (s *subject) swapFor(m operators.Mutation, id int) string {
 	spec, ok := m.Decl.(*ast.ValueSpec)
 	d := s.graph.byNode[m.Decl]
 	if !ok || !d.isVariable() || len(spec.Names) != 1 || len(spec.Values) != 1 || d.key == "_" || m.Remembers {
+		return ""
+	} else if typed.IsError(d.object.Type()) { // its other value would not be known for the same sentinel
 		return ""
 	}
 	runsAtStart := func(other *declaration) bool { return other != d && (other.isVariable() || other.key == "init") }

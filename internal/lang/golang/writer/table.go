@@ -12,7 +12,8 @@ import (
 
 // A table is a slice or a map of rows that a test goes through.
 //
-// A column is named by the way to it from a row: ".args.age", or "" for a row that is no struct. A map has keyColumn too.
+// A column is named by the way to it from a row: ".args.age", or "" for a row that is no struct.
+// A map has keyColumn too.
 type table struct {
 	scope
 	test    *ast.FuncDecl
