@@ -47,7 +47,7 @@ func (w *world) cost(input *node) float64 {
 	cost := input.size()
 	for _, n := range input.values(nil) {
 		if n.form == callForm && w.usualMaker(n) != n.f {
-			cost += 12
+			cost += 40
 		} else if n.isText() && w.familiar[string(n.value.Text)] {
 			cost -= n.size() - (&node{value: text("a")}).size() + 0.5 - 0.01*float64(len(n.value.Text))
 		}

@@ -63,7 +63,7 @@ func newWorld(plan *Plan, original, variant *Package, switches Switches) *world 
 	w.familiar = map[string]bool{}
 	for _, row := range plan.Rows {
 		for _, l := range row {
-			w.familiar[string(l.Text)] = 0 < len(l.Text) && len(l.Text) <= longestFamiliar
+			w.familiar[string(l.Text)] = 1 < len(l.Text) && len(l.Text) <= longestFamiliar && words.Match(l.Text)
 		}
 	}
 	for _, f := range standard {
