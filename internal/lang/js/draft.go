@@ -41,6 +41,7 @@ type testPlace struct {
 type writerAnswer struct {
 	Drafts []struct {
 		interpreted.Pieces
+		Probe                                         []interpreted.Piece // of its own value, which a mutant may leave out of the others
 		Mutants                                       []string
 		Shape, File, Subject, Call, Got, Mutated, Key string
 	}
@@ -75,17 +76,17 @@ func (l *Language) Draft(
 	}
 	answer, err := l.askWriter(ctx, env, request)
 	if err != nil || len(answer.Probes) == 0 {
-		return answer.drafts(nil), err
+		return answer.drafts(env.Layout), err
 	}
 	probes := layout.Variant{}
 	for file, pieces := range answer.Probes {
 		probes[file] = interpreted.AddPieces(env.Layout.Text(file), pieces)
 	}
 	if request.Observed, err = observe(ctx, probes); err != nil || len(request.Observed) == 0 {
-		return answer.drafts(nil), err
+		return answer.drafts(env.Layout), err
 	}
 	assertions, err := l.askWriter(ctx, env, request)
-	return append(answer.drafts(nil), assertions.drafts(probes)...), err
+	return append(answer.drafts(env.Layout), assertions.drafts(env.Layout)...), err
 }
 
 // Write implements [lang.TestWriter].
@@ -101,7 +102,7 @@ func placeOf(tree *layout.Layout, file, test string) testPlace {
 }
 
 // drafts returns the distinct ones. Mutants that have the same witness share a draft.
-func (a writerAnswer) drafts(probes layout.Variant) (all []lang.Draft) {
+func (a writerAnswer) drafts(tree *layout.Layout) (all []lang.Draft) {
 	for _, d := range a.Drafts {
 		isSame := func(other lang.Draft) bool {
 			return other.File == d.File && other.Mutated == d.Mutated && reflect.DeepEqual(other.Plan, d.Pieces)
@@ -114,8 +115,8 @@ func (a writerAnswer) drafts(probes layout.Variant) (all []lang.Draft) {
 			Mutants: d.Mutants, Shape: shapes[d.Shape], File: d.File, Subject: d.Subject,
 			Call: d.Call, Got: d.Got, Mutated: d.Mutated, Key: d.Key, Plan: d.Pieces,
 		}
-		if probes != nil {
-			own.Probes = layout.Variant{d.File: probes[d.File]}
+		if d.Probe != nil {
+			own.Probes = layout.Variant{d.File: interpreted.AddPieces(tree.Text(d.File), d.Probe)}
 		}
 		all = append(all, own)
 	}

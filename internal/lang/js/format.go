@@ -42,10 +42,13 @@ func (l *Language) Format(ctx context.Context, env *lang.Env, written []layout.V
 		return nil
 	}
 	answer, err := l.askWriter(ctx, env, request)
+	if err != nil && ctx.Err() == nil {
+		env.Observer.Warn("the new tests are not formatted: " + err.Error())
+	}
 	for i, text := range answer.Formatted {
 		owners[i][request.Format[i].File] = []byte(text)
 	}
-	return err
+	return ctx.Err()
 }
 
 // formatterFor returns the installed one that the nearest folder above a file depends on or has settings of; or "".

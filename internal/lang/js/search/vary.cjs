@@ -197,10 +197,10 @@ function* simpler(steps) {
 }
 
 // costOf weighs a case's text. A negative number, a rare letter, an escape or a mark in a string is a surprise,
-// and a round number is easier to read.
+// and a large number is easier to read if it is round.
 function costOf(text) {
   const strings = text.match(/"(\\.|[^"\\])*"/g)?.join("") ?? "";
-  const marks = strings.replace(/[a-z\d"]/g, "") + text.replace(/[^1-9]/g, "");
+  const marks = strings.replace(/[a-z\d"]/g, "") + (text.match(/\d{4,}/g)?.join("").replaceAll("0", "") ?? "");
   return text.replace(/[-\\]|[^ -~]/g, "---").length + 0.4 * marks.length;
 }
 

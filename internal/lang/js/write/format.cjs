@@ -12,7 +12,8 @@ const FORMATTERS = {
   },
   async "@biomejs/biome"(file, text) {
     const args = [createRequire(file).resolve("@biomejs/biome/bin/biome"), "format", `--stdin-file-path=${file}`];
-    const options = { input: text, encoding: "utf8", cwd: path.dirname(file) };
+    const env = { ...process.env, XDG_CACHE_HOME: __dirname }; // it makes a folder for logs there
+    const options = { input: text, encoding: "utf8", cwd: path.dirname(file), env };
     const { status, stdout } = spawnSync(process.execPath, args, options);
     return status === 0 ? stdout : text;
   },

@@ -58,13 +58,17 @@ function sitesFor(project, mutants) {
   return [...known.values()].filter((site) => site?.mutants.length > 0);
 }
 
+// probeOf returns the piece that watches a variable, or a path from one.
+function probeOf(line, key, path) {
+  const call = `(${String(watch).replace(/\/\/.*/g, "").replace(/\s*\n\s*/g, " ")})`;
+  return { line, text: `// @ts-ignore\n;${call}(${JSON.stringify(key + path)}, ${path.replaceAll(".", "?.")});\n` };
+}
+
 // probesFor returns, by file, the pieces that watch the tests of some mutants.
 function probesFor(project, mutants) {
   const probes = {};
-  const call = `(${String(watch).replace(/\/\/.*/g, "").replace(/\s*\n\s*/g, " ")})`;
   for (const { file, at, variables, key } of sitesFor(project, mutants)) {
-    const line = (name) => `// @ts-ignore\n;${call}(${JSON.stringify(key + name)}, ${name});\n`;
-    (probes[file.name] ??= []).push({ line: at, text: variables.map(line).join("") });
+    (probes[file.name] ??= []).push(...variables.map((name) => probeOf(at, key, name)));
   }
   return probes;
 }
@@ -96,7 +100,7 @@ function draftsOfValues(project, mutants, observed) {
       const text = `${file.indentOf(site.last)}${assertion}${file.style.end}\n`;
       return {
         shape: "assertion", mutants: site.mutants.map(({ id }) => id), file: file.name, subject: site.test.title,
-        call: path, got, key: key + path,
+        call: path, got, key: key + path, probe: [probeOf(site.at, key, path)],
         final: [...names.pieces, { line: site.at, text }], apart: [...names.pieces, copyOf(site, text)],
       };
     });
