@@ -53,7 +53,9 @@ var searchCases = []struct{ why, find, replace, want string }{
 	{"the job after that", "size + 0", "size + 1", `spin\(1\) \| 1 \| 2`},
 }
 
-func withEngine(t *testing.T, archive string, work func(*engine.Engine)) { withFiles(t, archive, nil, work) }
+func withEngine(t *testing.T, archive string, work func(*engine.Engine)) {
+	withFiles(t, archive, nil, work)
+}
 
 // withFiles gives some files of the archive other bytes.
 func withFiles(t *testing.T, archive string, files layout.Variant, work func(*engine.Engine)) {
