@@ -56,6 +56,11 @@ def callees_in(holder: object, prefix: str) -> Iterator[Callee]:
                 yield from (Callee(kind, prefix + name, function) for function in functions_in(thing))
 
 
+def is_from_test(frame: FrameType) -> bool:
+    file = project_file(frame.f_back.f_code.co_filename) if frame.f_back else ""
+    return bool(file) and file not in PRODUCT
+
+
 class Recorder:
     def __init__(self) -> None:
         self.test, self.events = "", 0
@@ -106,7 +111,7 @@ class Recorder:
             with suppress(Exception):  # it is unknown, or the project's own code has objected to being looked at
                 term, target = self.describe(frame)
             if self.test and in_product and (not inner or term and is_public(term.member)):
-                self.calls[self.test].append(Call(term, {(file, code.co_firstlineno)} if inner else self.ran, inner))
+                self.calls[self.test].append(Call(term, {(file, code.co_firstlineno)} if inner else self.ran, inner, not inner or is_from_test(frame)))
         if code.co_flags & RESUMES and code.co_name[0] != "<":
             self.begun.setdefault(frame, self.ran)
         if inner:
@@ -115,7 +120,7 @@ class Recorder:
         return self.until_return(term, target)
 
     def is_from_new_line(self, frame: FrameType) -> bool:
-        if self.entry or not frame.f_back:
+        if not frame.f_back or not is_from_test(frame):
             return False
         known = len(self.lines)
         self.lines.add((id(frame.f_code), frame.f_back.f_code.co_filename, frame.f_back.f_lineno))

@@ -39,6 +39,7 @@ class Call(NamedTuple):
     term: Term | None  # None if an argument has no source text, as with a mock
     ran: set[tuple[str, int]]  # the functions that it ran, by their files and first lines
     inner: bool  # the product made it for the test
+    by_test: bool  # the test's own code made it, if only in a function that it gave to the product
     returned: str = ""  # the class of its result, if that is the project's
 
 

@@ -73,7 +73,7 @@ class Search:
         if not sides.real.load(real) and not untested:
             raise Fault(f"{tested[0]} cannot be imported without the tests' runner")
         changed = real._replace(libraries=sides.real.libraries or [], texts={site.file: site.text for site in self.sites})
-        self.pair = Pair(sides, self.sites, real, changed, [call.term for call in self.calls if call.term and not call.inner])
+        self.pair = Pair(sides, self.sites, real, changed, [call.term for call in self.calls if call.term and call.by_test])
         self.crashes = Crashes(self.pair)
         constants = [group for site in self.sites for group in (site.nearest, site.constants, site.constants, site.distant)]
         constants.append([part.value for term in terms for part in term.walk()])
@@ -96,7 +96,7 @@ class Search:
         if not self.pair.reset():
             return {}
         entries = [call for call in self.calls if not call.inner]
-        near = [call for call in entries if self.is_near(call)]
+        near = [call for call in self.calls if call.by_test and self.is_near(call)]
         self.tally.doubtful |= any(call.term is None for call in near)
         in_file = [call for call in entries if any(file == site.file for site in self.sites for file, _ in call.ran)]
         budget = INPUTS * REQUEST["effort"]
