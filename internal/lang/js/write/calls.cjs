@@ -24,7 +24,7 @@ function callsIn(snippet) {
 function checkFor({ call, got, mutated }, style, nameFor) {
   if (!got.startsWith(RAISES)) {
     const isWording = /\.(message|stack)(\.length|\.slice\(.*\))?$/.test(call);
-    return isWording ? undefined : checkOf(got, mutated, style);
+    return isWording || /\bmessage: "[^"]/.test(got) ? undefined : checkOf(got, mutated, style);
   }
   const type = got.slice(RAISES.length);
   const isStandard = type !== "Error" && type.endsWith("Error") && Object.hasOwn(globalThis, type);
@@ -82,8 +82,10 @@ class Drafter {
     const isResult = !own || inside(this.expression).includes(own);
     if (!isDirect || !own.arguments.length) {
       const parts = inside(this.expression).filter((node) => node.property?.name && node.parent.callee !== node);
-      const part = parts.find((node) => node.end > (own?.end ?? 0) && node.property.name !== subject);
-      const seen = part?.property.name ?? (isResult ? "" : (this.expression.name ?? calleeOf(calls.at(-1))));
+      const { end = 0 } = own ?? parts.find(({ property }) => property.name === subject) ?? {};
+      const later = parts.filter((node) => node.end > end).map(({ property }) => property.name);
+      const part = later[0] === "length" ? later.slice(0, 2).reverse().join(".") : later[0];
+      const seen = part ?? (isResult ? "" : (this.expression.name ?? calleeOf(calls.at(-1))));
       const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(calleeOf);
       if (!own && !seen && check.value) return { alone: titles.ofProperty(earlier, check) };
       return { alone: titles.ofSequence(earlier, check, seen, isResult) };
@@ -119,7 +121,7 @@ class Drafter {
     const text = lines.map((line) => `${indent}${line}\n`).join("");
     const titles = this.titlesOf(new Titles(file, place, subject), check, subject, statements.length === 1);
     const own = {
-      line: place.at, key: `1 ${subject} 1 ${opening(titles.shared) ?? text}`, gap: place.gap, text, close,
+      line: place.at, key: `1 ${subject} 1 ${opening(titles.several) ?? text}`, gap: place.gap, text, close,
       open: opening(titles.alone), sharedOpen: opening(titles.several),
       topicOpen: opening(titles.shared), topic: titles.topic,
     };

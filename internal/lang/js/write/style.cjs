@@ -77,9 +77,10 @@ function wrapped(line, room, style) {
   if (line.length <= room) return [line];
   const { nodes } = new Snippet(line);
   const isFree = (node) => !around(node).some(isFunction);
+  const objectOf = (node) => (node.callee ?? node).object;
   const chain = [];
-  for (let node = nodes[1].declarations?.[0].init; node?.callee?.object; node = node.callee.object) {
-    chain.unshift(node.callee.object.end);
+  for (let node = nodes[1].declarations?.[0].init; node && objectOf(node); node = objectOf(node)) {
+    chain.unshift(objectOf(node).end);
   }
   if (chain.length > 2 && chain.every((at) => line[at] === ".")) {
     return [0, ...chain].map((from, n) => (n ? style.indent : "") + line.slice(from, chain[n]));

@@ -75,7 +75,8 @@ class Titles {
   // IsWhole says that the check is of all of the call's result.
   ofCall(input, check, topic, isWhole) {
     const throws = check.throws !== undefined;
-    const [verb, general] = throws ? ["reject", "invalid input"] : ["handle", "edge cases"];
+    const isWord = topic.startsWith('"');
+    const [verb, general] = throws ? ["reject", "invalid input"] : ["handle", isWord ? "keywords" : "edge cases"];
     const several = this.first(this.sentence(verb, general), this.sentence(verb, `other ${general}`));
     const result = `${check.digits ? "about " : ""}${check.value}`;
     const exact = !throws && isWhole && this.sentence("return", `${result} for ${input}`);
