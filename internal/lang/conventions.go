@@ -19,6 +19,8 @@ type Conventions struct {
 	EmbedDirective string
 	// Receivers are the usual names of a method's own object.
 	Receivers []string
+	// ImplicitPrefix starts the name of a method that the language calls by itself, such as a constructor.
+	ImplicitPrefix string
 
 	// TestHandles are the usual names of the object that a runner passes to a test.
 	TestHandles []string
@@ -54,6 +56,11 @@ type Conventions struct {
 	MockFunction *regexp.Regexp
 	// ServerFunction matches a function of a library that runs a test's handlers on other threads.
 	ServerFunction *regexp.Regexp
+}
+
+// IsImplicit reports whether a method is called by the language, and not by its name.
+func (c Conventions) IsImplicit(method string) bool {
+	return c.ImplicitPrefix != "" && strings.HasPrefix(method, c.ImplicitPrefix)
 }
 
 // ConventionsOf returns those of a file's language. They are zero if it has none.

@@ -12,6 +12,7 @@ import (
 )
 
 var conventions = lang.Conventions{
+	ImplicitPrefix: "constructor",
 	TestHandles:    []string{"t"},
 	SnapshotSuffix: ".snap",
 	Skip:           regexp.MustCompile(`(?i)skip|todo`),

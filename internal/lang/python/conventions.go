@@ -11,6 +11,7 @@ import (
 
 var conventions = lang.Conventions{
 	Receivers:      []string{"self", "cls"},
+	ImplicitPrefix: "__",
 	InheritsTests:  true,
 	Skip:           regexp.MustCompile(`(?i)skip|xfail`),
 	Throw:          "raise",

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -37,16 +36,11 @@ func (p *Proof) changedNames() (names []string) {
 		for line := h.Line; f != nil && !h.Inert && line < max(h.NewTo, h.Line+1); line++ {
 			for d := f.Around(line); d.Parent != nil; d = d.Parent {
 				names = append(append(names, d.Binds...), d.Short())
-				if d.Func && d.Parent.Parent != nil && !d.Parent.Func && !isImplicit(d.Short()) {
+				if d.Func && d.Parent.Parent != nil && !d.Parent.Func && !lang.ConventionsOf(h.File).IsImplicit(d.Short()) {
 					break // a test that only makes the object does not aim at this method
 				}
 			}
 		}
 	}
 	return slices.Compact(names)
-}
-
-// isImplicit reports whether a method is called by the language, and not by its name.
-func isImplicit(method string) bool {
-	return method == "constructor" || strings.HasPrefix(method, "__")
 }
