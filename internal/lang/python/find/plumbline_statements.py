@@ -48,6 +48,8 @@ def surely_binds(file: File, node: ast.AST, name: str, later: ast.stmt) -> bool:
 def is_removable(file: File, node: ast.stmt) -> bool:
     if isinstance(node, ast.Delete):
         return not isinstance(node.targets[0], ast.Name)
+    if isinstance(node, ast.Assign) and is_text(node.value) and getattr(node.targets[0], "attr", "") == "__doc__":
+        return False  # it is a docstring
     if isinstance(node, (ast.Assign, ast.AnnAssign)):
         return node.value is not None and all(rebinds(file, node, target) for target in targets_of(node))
     return isinstance(node, ast.AugAssign) or bool(only_calls([node]))

@@ -235,7 +235,8 @@ class File:
             if isinstance(outer, (ast.stmt, ast.Lambda)):
                 return
             if isinstance(outer, ast.Call):
-                is_message = isinstance(self.parents[outer], ast.Raise) and any(map(is_text, outer.args))
+                texts = (getattr(a.func, "value", a) if isinstance(a, ast.Call) else a for a in outer.args)  # as in "{}".format(x)
+                is_message = isinstance(self.parents[outer], ast.Raise) and any(map(is_text, texts))
                 yield "raise" if is_message else name_of(outer)
 
     def stateful(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:

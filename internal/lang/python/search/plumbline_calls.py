@@ -188,6 +188,9 @@ class Recorder:
         if callee is None:
             function, maker = self.closures[frame.f_code]
             return Term("call", "", (maker, *self.arguments(frame, function, 0))), None
+        name, caller = frame.f_code.co_name, frame.f_back
+        if callee.kind == "call" and not is_public(name) and caller and name not in (*caller.f_code.co_names, *caller.f_globals):
+            raise Unknown  # a library has called it, as pickle does
         if callee.kind == "call":
             return Term("call", callee.name, (Term("own", callee.name), *self.arguments(frame, callee.function, 0))), None
         first = frame.f_locals[frame.f_code.co_varnames[0]]

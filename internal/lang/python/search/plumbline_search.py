@@ -22,22 +22,19 @@ from random import Random
 from plumbline_crash import Crashes
 from plumbline_project import RECORDING, REQUEST, Call, Job, Recording
 from plumbline_side import Fault, Load, Lost, Side
-from plumbline_signatures import Parameter
-from plumbline_site import Site
-from plumbline_terms import Term, atom, is_public
+from plumbline_site import Site, names_in
+from plumbline_terms import STAND_IN, Term, is_public
 from plumbline_thorough import Tally
-from plumbline_vary import Varier, size_of, substitutions
+from plumbline_usage import guesses_for
+from plumbline_vary import Varier, retyped, size_of, substitutions
 from plumbline_views import RESULT
-from plumbline_witness import Pair, Sides, Trial, weakness
+from plumbline_witness import Pair, Sides, Trial
 
 INPUTS, STEPS = 1200, 400_000  # the budget of one job
 PATIENCE = 250  # so many inputs with nothing new end a search that cannot be thorough
+SECOND_LOOK = 240  # so many more inputs are tried for a witness that keeps to the habits of the tests
 BATCH, MAX_SEEDS, MAX_SIZE = 30, 240, 2500
 MAX_SETBACKS = 4  # differences that did not hold, and processes that died
-NUMBER, TEXT = atom(2), atom("ab")
-GUESSES = [NUMBER, TEXT, Term("list", "", (atom(1), NUMBER)), Term("list", "", (TEXT,)), Term("dict", "", (Term("pair", "", (TEXT, NUMBER)),))]
-TEXT_NAMES = re.compile(r"(name|text|word|line|key|label|title|path|url|str|string|prefix|suffix|sep|^s)$")
-DICT_NAMES = re.compile(r"(dict|map|mapping|coll|config|options|settings|params|headers|data|record|^d)$")
 
 recording: Recording = pickle.loads(RECORDING.read_bytes())
 
@@ -57,6 +54,7 @@ class Search:
         self.calls = [call for test in recording.tests.get(job["id"], []) for call in recording.calls.get(test, [])]
         self.random = Random(b"".join(site.text for site in self.sites))
         self.tally = Tally(self.sites)
+        self.changed_names = [names_in(site.real.nodes) for site in self.sites]
         self.known: set[str] = set()
         self.sizes: dict[tuple[int, object], float] = {}  # of the smallest input that has a feature
         self.kept: list[list[Trial]] = [[], [], [], []]  # by how near they come to showing the change
@@ -73,7 +71,8 @@ class Search:
         if not sides.real.load(real) and not untested:
             raise Fault(f"{tested[0]} cannot be imported without the tests' runner")
         changed = real._replace(libraries=sides.real.libraries or [], texts={site.file: site.text for site in self.sites})
-        self.pair = Pair(sides, self.sites, real, changed, [call.term for call in self.calls if call.term and call.by_test])
+        own = [call.term for call in self.calls if call.term and call.by_test]
+        self.pair = Pair(sides, self.sites, real, changed, [term for term in own if all(part.value != STAND_IN for part in term.walk())])
         self.crashes = Crashes(self.pair)
         constants = [group for site in self.sites for group in (site.nearest, site.constants, site.constants, site.distant)]
         constants.append([part.value for term in terms for part in term.walk()])
@@ -101,7 +100,8 @@ class Search:
         in_file = [call for call in entries if any(file == site.file for site in self.sites for file, _ in call.ran)]
         budget = INPUTS * REQUEST["effort"]
         # A witness is best made as the tests make their calls. Calls of the changed function itself come second.
-        witness = self.explore(self.seeds(near if near and not self.pair.at_import else near + (in_file or entries)), budget // 2)
+        enough = any(call.term and is_public(call.term.member) for call in near) and not self.pair.at_import
+        witness = self.explore(self.seeds(near if enough else near + (in_file or entries)), budget // 2)
         inner = [call for call in self.calls if call.inner and self.is_near(call)]
         if not witness:
             direct = self.seeds(inner) + self.made_calls(bool(near))
@@ -116,6 +116,8 @@ class Search:
         if witness:
             return {"witness": witness, **crash}
         self.tally.doubtful |= self.setbacks > 0 or self.has_unknown_options()
+        if self.tally.tried():
+            self.tally.spy(self.pair)
         return {"tried": self.tally.tried(), **crash}
 
     def has_unknown_options(self) -> bool:
@@ -143,14 +145,14 @@ class Search:
         guessed = guess and not all(choices)
         if guessed:
             self.tally.doubtful = True
-            choices = [own or guesses_for(p) for p, own in zip(needed, choices)]
+            choices = [own or guesses_for(p.name) for p, own in zip(needed, choices)]
         rows = [[Term(p.kind, p.name, (value,)) for p, value in zip(needed, row)] for row in itertools.islice(itertools.product(*choices), BATCH)]
         terms = [Term(kind, name, (target, *row)) for row in rows for target in targets][: 2 * BATCH]
         return [t.term for t in self.pair.run(terms, set()) if t.real.views and not t.real.crashed][:1] if guessed else terms
 
     def explore(self, seeds: list[Term], budget: int) -> dict[str, object] | None:
         """Go on until the job has used a budget. Many attempts that make no new input end it too."""
-        self.stale = 0
+        self.stale, waited = 0, 0
         for _ in range(2 * budget // BATCH):
             if len(self.known) >= budget and not seeds or self.steps > STEPS * budget // INPUTS or self.setbacks >= MAX_SETBACKS:
                 break
@@ -160,19 +162,26 @@ class Search:
             try:
                 for trial in self.pair.run([term for term in batch if size_of(term) < MAX_SIZE], self.known):
                     self.take(trial)
-                witness = self.settle()
+                self.found = sorted(self.found, key=lambda trial: (self.pair.weakness(trial), size_of(trial.term)))[:8]
+                waited += BATCH * bool(self.found)
+                is_odd = all(any(self.pair.weakness(trial)[:2]) for trial in self.found)
+                witness = None if is_odd and batch and waited < SECOND_LOOK else self.settle()
             except Lost:
                 self.setbacks += 1
                 continue
             if witness or not batch:
                 return witness
-        return None
+        try:
+            return self.settle()
+        except Lost:
+            self.setbacks += 1
+            return None
 
     def settle(self) -> dict[str, object] | None:
         found, self.found = self.found, []
         if not found:
             return None
-        simplest = self.pair.shrink(min(found, key=lambda trial: (weakness(trial), size_of(trial.term))))
+        simplest = self.pair.shrink(found[0])
         witness = self.pair.witness(self.pair.familiar(simplest, self.varier))
         self.setbacks += witness is None
         self.pair.reset()
@@ -184,7 +193,7 @@ class Search:
         self.stale += 1
         self.tally.add(trial)
         self.crashes.add(trial)
-        if trial.differences():
+        if self.pair.shows(trial):
             self.found.append(trial)
         huge = real.views.get(f"type({RESULT}).__name__") in ('"str"', '"bytes"')  # only a text too long to show has that view
         if real.crashed or not real.views or huge:
@@ -213,6 +222,8 @@ class Search:
         if (nearness > 1 or nearness and self.pair.at_import) and result not in self.results and len(self.results) < 3:
             self.results.add(result)
             self.planned.extend(itertools.islice(substitutions(trial.term, [c for site in self.sites for c in site.nearest]), 80))
+        if nearness > 1 and any({"isinstance", "list"} <= names or {"isinstance", "tuple"} <= names for names in self.changed_names):
+            self.planned.extend(itertools.islice(retyped(trial.term), 3))
 
     def next_input(self) -> Term:
         if self.planned and self.random.random() < 0.5:
@@ -220,18 +231,15 @@ class Search:
         groups = [group for group in self.kept if group]
         group = groups[-1] if self.random.random() < 0.6 else self.random.choice(groups)
         trial = self.random.choice(group[-4:] if self.random.random() < 0.3 else group)
+        if self.found and self.random.random() < 0.5:
+            trial = self.random.choice(self.found)
         term = trial.term
         hides = trial.changed and trial.real.hidden != trial.changed.hidden
         if (trial.real.returned or term.kind == "method") and self.random.random() < (0.3 if hides else 0.1):
             return self.varier.follow(term, trial.real.returned)
         for _ in range(self.random.choice([1, 1, 1, 2, 2, 3, 5])):
             term = self.varier.vary(term, trial.real.compared + 3 * trial.real.decisive)
-        return term
-
-
-def guesses_for(p: Parameter) -> list[Term]:
-    first = 4 if DICT_NAMES.search(p.name) else 1 if TEXT_NAMES.search(p.name) else 2 if p.name.endswith("s") else 0
-    return GUESSES[first:] + GUESSES[:first]
+        return self.pair.habits.restored(term) if self.random.random() < 0.5 else term
 
 
 def answer(job: Job, **fields: object) -> None:

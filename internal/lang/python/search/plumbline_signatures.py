@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from plumbline_terms import Term, Unknown, atom, call, finisher_of, is_public
+from plumbline_usage import Usage
 from plumbline_values import is_own, look_up, name_of, named, term_of
 
 SAMPLES: dict[str, list[object]] = {
@@ -26,6 +27,7 @@ class Parameter(NamedTuple):
     kind: str  # of its term: argument or keyword
     optional: bool
     samples: list[Term]
+    guesses: list[Term]  # for when no value but None is known
 
 
 def samples_for(node: ast.AST, module: str, depth: int) -> list[Term]:
@@ -103,15 +105,19 @@ def parameters_of(name: str, depth: int = 2) -> list[Parameter]:
     except (TypeError, ValueError):  # it is no function, or a builtin that does not tell
         return []
     module, parameters = str(getattr(function, "__module__", "")), []
+    usage = Usage(function if is_own(module) else None)
     for p in declared:
         samples = samples_in(p.annotation, module, depth) if p.annotation is not p.empty and module in sys.modules else []
+        samples = samples if any(sample != atom(None) for sample in samples) else usage.functions_for(p.name) + samples
         optional = p.default is not p.empty
         default = term_of(p.default) if optional and p.default is not None else None
         if p.kind is p.VAR_POSITIONAL:
-            parameters.append(Parameter("*", "argument", True, samples))
-        elif p.kind is not p.VAR_KEYWORD:
+            parameters.append(Parameter("*", "argument", True, samples, usage.guesses(p.name.rstrip("s"))))
+        elif p.kind is p.VAR_KEYWORD:
+            parameters += [Parameter(option, "keyword", True, own or samples, usage.guesses(option)) for option, own in usage.options(p.name).items()]
+        else:
             kind = "keyword" if optional or p.kind is p.KEYWORD_ONLY else "argument"
-            parameters.append(Parameter(p.name, kind, optional, samples + ([default] if default else [])))
+            parameters.append(Parameter(p.name, kind, optional, samples + ([default] if default else []), usage.guesses(p.name)))
     return parameters
 
 

@@ -17,7 +17,8 @@ class Term(NamedTuple):
     atom                    None, a bool, a number, a string or bytes, in value
     list, tuple, set, dict  with their members as parts; those of a dict are of the kind pair
     own, other              something with a name, as in "module:Class.member": the project's or a builtin, or another
-    lambda                  its text is the name
+    lambda                  its text is the name; its value is STAND_IN if a test has given another function
+    listener                a function that adds its argument to a list
     call                    of the first part; the others are its arguments
     method, get, put        a call, a read or a write of the first part's attribute
     argument, keyword       the name is the parameter's, or "*"
@@ -65,7 +66,7 @@ class Program(NamedTuple):
     @property
     def imports(self) -> dict[str, str]:
         """Where its names come from: "module:Thing", or a module."""
-        helpers = {name: name for name in ("asyncio", "itertools") if re.search(rf"\b{name}\.\w+\(", self.text)}
+        helpers = {name: name for name in ("asyncio", "inspect", "itertools", "pickle") if re.search(rf"\b{name}\.\w+\(", self.text)}
         return {**helpers, **{local: term.name if term.kind == "own" else term.name.partition(":")[0] for local, term in self.names.items()}}
 
 
@@ -75,6 +76,8 @@ class Unknown(Exception):
 
 SEQUENCES = ("list", "tuple", "set")
 MEMBERS = ("method", "get", "put")
+LISTENER, STAND_IN = Term("listener"), ()
+CALLABLE = "callable"  # in place of the class of a result that is a function
 OPERATORS = dict(
     zip(
         "eq ne lt le gt ge add sub mul truediv floordiv mod pow and or xor lshift rshift matmul".split(),
@@ -86,11 +89,17 @@ SYNTAX = {f"__{name}__": "({0} %s {1})" % sign for name, sign in OPERATORS.items
 SYNTAX.update({f"__r{name}__": "({1} %s {0})" % sign for name, sign in list(OPERATORS.items())[6:]})
 SYNTAX.update({f"__{name}__": name + "({0})" for name in "len str repr bool int float abs iter next bytes reversed".split()})
 SYNTAX.update(__getitem__="{0}[{1}]", __contains__="({1} in {0})", __neg__="(-{0})", __invert__="(~{0})")
+SYNTAX.update(dict.fromkeys(("__reduce__", "__getstate__"), "pickle.loads(pickle.dumps({0}))"))
 STATEMENTS = {"__setitem__": "{0}[{1}] = {2}", "__delitem__": "del {0}[{1}]"}
 
 
 def is_public(name: str) -> bool:
     return not name.startswith("_") or name in SYNTAX or name in STATEMENTS or name in ("__call__", "__init__")
+
+
+def is_function(term: Term) -> bool:
+    """Report whether an argument is one, or else a class or another thing that is given by its name."""
+    return term.kind in ("lambda", "listener") or term.kind in ("own", "other") and not term.value
 
 
 def atom(value: object) -> Term:
@@ -152,9 +161,11 @@ class Writer:
             return term.name.partition(":")[2] if kind == "own" else term.name.replace(":", ".")
         if kind == "lambda":
             return term.name
+        if kind == "listener":
+            return self.variable(Term("list"), "calls") + ".append"
         if kind in ("argument", "keyword"):
             inner = term.parts[0]
-            changes = keep and inner.kind not in ("atom", "tuple", "own", "other", "lambda")
+            changes = keep and inner.kind not in ("atom", "tuple", "own", "other", "lambda", "listener")
             text = self.variable(inner, term.name) if changes else self.write(inner)
             return f"{term.name}={text}" if kind == "keyword" else text
         if kind == "after":

@@ -6,12 +6,14 @@ import ast
 import re
 
 from plumbline_site import Site, head_of, names_in, nodes_in, stored_in
-from plumbline_terms import Term
+from plumbline_terms import MEMBERS, Term, call, is_function
 from plumbline_trace import shares
+from plumbline_vary import places_in, replaced
 from plumbline_views import RAISES, RESULT
-from plumbline_witness import Trial
+from plumbline_witness import Pair, Trial
 
-LEAST_INPUTS = 40
+LEAST_INPUTS, LEAST_CALLBACKS = 40, 4
+SPY = Term("lambda", "(lambda function: lambda *spied, **options: function(*spied, **options))")  # a run sees its calls
 LARGE = 100  # a number above this may be a size that no input has
 FIXED = {"isinstance", "version_info", "platform", "TYPE_CHECKING"}  # a search does not vary what these ask about
 # Accidents that say that an input is of the wrong shape. Others, such as a ValueError, a test may well expect.
@@ -29,6 +31,7 @@ class Tally:
         self.gaps: set[tuple[str, int]] = set()
         self.accepted = False  # an input that differed there has had a result that is no refusal
         self.refused_text = False
+        self.with_callbacks: list[Trial] = []
 
     def add(self, trial: Trial) -> None:
         real, changed = trial.real, trial.changed
@@ -47,13 +50,24 @@ class Tally:
             return
         self.reached += 1
         self.doubtful |= real.doubtful or changed.doubtful or real.views != changed.views or real.hidden != changed.hidden
-        self.doubtful |= any(map(is_callback, trial.term.walk()))
+        if callbacks_in(trial.term):
+            self.with_callbacks.append(trial)
         if real.after and changed.after and real.after != changed.after:  # an old Python does not see "if False:" run
             self.differed += 1
             result = real.views.get(RESULT, real.views.get(f"bool({RESULT})", ""))
             refused = result in ("None", "False") or result.startswith(RAISES)
             self.accepted |= not refused
             self.refused_text |= refused and any(isinstance(t.value, (str, bytes)) and len(t.value) > 2 for t in trial.term.walk())
+
+    def spy(self, pair: Pair) -> None:
+        """Run the inputs with callbacks once more, to see that both versions call those alike. They have to have been varied."""
+        trials = sorted(self.with_callbacks, key=lambda t: bool(t.changed and t.real.after == t.changed.after))[: 3 * LEAST_INPUTS]
+        names = {part.name for trial in self.with_callbacks for _, part in callbacks_in(trial.term)}
+        self.doubtful |= 0 < len(names) < LEAST_CALLBACKS
+        again = pair.run([spied(trial.term) for trial in trials], set())
+        self.doubtful |= len(again) < len(trials)
+        for before, (_, real, changed) in zip(trials, again):
+            self.doubtful |= not changed or real.crashed != before.real.crashed or (real.views, real.hidden) != (changed.views, changed.hidden)
 
     def covers(self, site: Site) -> bool:
         """Report whether the changed functions' statements have all run.
@@ -63,7 +77,7 @@ class Tally:
         """
         ran = [s for s in site.real.needed if any((site.file, n) in self.lines for n in head_of(s))]
         left = [s for s in site.real.needed if s not in ran]
-        if not left or self.differed < LEAST_INPUTS:
+        if not left or self.differed < LEAST_INPUTS or self.with_callbacks:  # a callback could lead there
             return not left
         guards = [n for n in nodes_in(site.real.functions) if isinstance(n, ast.ExceptHandler) or isinstance(n, ast.If) and names_in([n.test]) & FIXED]
         excused = set(nodes_in(guards)) - set(nodes_in(site.real.changed))
@@ -88,7 +102,12 @@ class Tally:
         return site.real.ingredients(not met) == site.other.ingredients(not met)
 
 
-def is_callback(term: Term) -> bool:
-    """A search does not see when one is called, and cannot vary what it does."""
-    inner = term.parts[0] if term.kind in ("argument", "keyword") else term
-    return inner is not term and inner.kind in ("own", "other") and not inner.value or term.kind == "lambda"
+def callbacks_in(term: Term) -> list[tuple[tuple[int, ...], Term]]:
+    places = dict(places_in(term))
+    return [(path, part) for path, part in places.items() if path and is_function(part) and places[path[:-1]].kind not in ("call", *MEMBERS)]
+
+
+def spied(term: Term) -> Term:
+    for path, part in callbacks_in(term):
+        term = replaced(term, path, call(SPY, part))
+    return term

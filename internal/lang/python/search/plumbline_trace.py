@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import inspect
 import io
 import itertools
+import pickle
 import re
 import sys
 import warnings
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
-from types import CodeType, FrameType, SimpleNamespace
+from types import CodeType, FrameType, FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from plumbline_guards import Outside, world
 from plumbline_project import PRODUCT, project_file
 from plumbline_site import Watch
-from plumbline_terms import Program
+from plumbline_terms import CALLABLE, Program
 from plumbline_values import ATOMS, is_own, name_of
 from plumbline_views import CRASHES, ENDLESS, RESULT, Views, failure, finish, imports_of, source_of, state_of
 
@@ -39,7 +41,7 @@ class Outcome(NamedTuple):
     compared: list[tuple[object, object]]
     decisive: list[tuple[object, object]]  # what a changed statement has compared
     gaps: set[tuple[str, int]]  # for comparisons of numbers: 0 if equal, 1 or -1 if whole and adjacent, or else 2 or -2
-    returned: str  # the class of the result, if that is the project's
+    returned: str  # the class of the result, if that is the project's; or CALLABLE
     imports: dict[str, str]  # for the names in the text of an exact result
 
 
@@ -84,6 +86,8 @@ class Tracer:
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
         file = sort_of(code.co_filename)
+        if code.co_filename == "<input>" and code.co_name == "<lambda>" and "spied" in code.co_varnames:
+            self.handed.append(self.state(list(frame.f_locals.values())))
         if file == "stop":
             world.stop_unless_importing()
         if file not in PRODUCT or shares(code.co_names):
@@ -150,7 +154,7 @@ class Tracer:
 
 
 def namespace_for(program: Program) -> dict[str, Any]:
-    names: dict[str, Any] = {"asyncio": SimpleNamespace(run=finish), "itertools": itertools}
+    names: dict[str, Any] = {"asyncio": SimpleNamespace(run=finish), "inspect": inspect, "itertools": itertools, "pickle": pickle}
     for local, term in program.names.items():
         module = import_module(term.name.partition(":")[0])
         names[local] = getattr(module, local) if term.kind == "own" else sys.modules[local]
@@ -201,6 +205,7 @@ def run(program: Program, watches: dict[str, Watch], limit: int, exact: bool) ->
         world.guarded = False
     texts = {} if world.stopped else {RESULT: ENDLESS} if tracer.steps > limit else views.texts
     returned = name_of(type(values[0])) if values and is_own(type(values[0]).__module__) and not isinstance(values[0], Exception) else ""
+    returned = returned or (CALLABLE if values and isinstance(values[0], (FunctionType, partial)) else "")
     imports = {} if not exact else imports_of(values[0]) if values else {views.error.__name__: name_of(views.error)} if views.error else {}
     return Outcome(
         texts, views.crashed or tracer.steps > limit, world.doubtful or world.stopped, hidden, tracer.after, tracer.steps,

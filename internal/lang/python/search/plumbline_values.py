@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import ast
 import builtins
+import dis
 import enum
+import inspect
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, reduce
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Callable
 
-from plumbline_project import ROOT, project_file
-from plumbline_terms import Term, Unknown, atom, call
+from plumbline_project import PRODUCT, ROOT, project_file
+from plumbline_terms import STAND_IN, Term, Unknown, atom, call, finisher_of
 
 ATOMS = (type(None), bool, int, float, str, bytes)
 CONTAINERS = (list, tuple, set, dict)
@@ -84,7 +87,7 @@ def parsed(file: str) -> tuple[list[bytes], list[ast.Lambda | ast.FunctionDef]]:
 
 
 @lru_cache(maxsize=None)
-def lambda_text(file: str, code: CodeType) -> str:
+def lambda_text(file: str, code: CodeType, parameters: str) -> str:
     """Return a function as a lambda, if it is one expression on one line that needs only builtins; or ""."""
     lines, nodes = parsed(file)
     for node in (node for node in nodes if node.lineno == code.co_firstlineno):
@@ -92,7 +95,6 @@ def lambda_text(file: str, code: CodeType) -> str:
         body = last.value if isinstance(last, ast.Return) else last
         if not isinstance(body, ast.expr) or body.lineno != body.end_lineno:
             continue
-        parameters = ", ".join(code.co_varnames[: code.co_argcount])
         text = f"lambda {parameters}".strip() + ": " + lines[body.lineno - 1][body.col_offset : body.end_col_offset].decode()
         made = next(inner for inner in compile(text, "", "eval").co_consts if isinstance(inner, CodeType))
         used = {name.id for name in ast.walk(body) if isinstance(name, ast.Name)}.difference(code.co_varnames)
@@ -100,6 +102,22 @@ def lambda_text(file: str, code: CodeType) -> str:
         if same and all(hasattr(builtins, name) for name in used):
             return text
     return ""
+
+
+def parameters_text(function: FunctionType) -> str:
+    """Return them as a lambda has them."""
+    declared = inspect.signature(function, follow_wrapped=False).parameters.values()
+    if any(p.default is not p.empty and type(p.default) not in ATOMS for p in declared):
+        raise Unknown
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in declared]))[1:-1]
+
+
+def stand_in(function: FunctionType) -> Term:
+    """Return a lambda in place of a test's function that has no text. It takes the same arguments, and returns the first."""
+    code = function.__code__
+    if not code.co_argcount or finisher_of(function) or vars(function) or any(step.opname == "RAISE_VARARGS" for step in dis.get_instructions(code)):
+        raise Unknown  # it makes something, or does what no lambda can
+    return Term("lambda", f"lambda {parameters_text(function)}: {code.co_varnames[0]}", (), STAND_IN)
 
 
 def fields_of(value: object) -> list[str] | None:
@@ -157,8 +175,13 @@ class Describer:
         made = origin(value)
         if made:
             return made
-        if file and not value.__closure__ and not value.__defaults__ and lambda_text(file, value.__code__):
-            return Term("lambda", lambda_text(file, value.__code__))
+        if file and not value.__closure__:
+            with suppress(Unknown):
+                text = lambda_text(file, value.__code__, parameters_text(value))
+                if text and (file not in PRODUCT or "<" in value.__qualname__):
+                    return Term("lambda", text)
+        if file and file not in PRODUCT and "<" in value.__qualname__:
+            return stand_in(value)
         if kind in ITERATORS:
             _, (whole,), *done = value.__reduce__()
             return call(named(iter), self.term(whole[(done[0] or 0) if done else 0 :]))

@@ -11,7 +11,8 @@ from random import Random
 from typing import Any, Callable, Sequence
 
 from plumbline_signatures import Parameter
-from plumbline_terms import MEMBERS, SEQUENCES, Term, atom
+from plumbline_terms import CALLABLE, MEMBERS, SEQUENCES, Term, atom, is_function
+from plumbline_usage import FUNCTIONS
 
 PIECES = [*" aAzZ019_-.,:/\n\té'\"", "  ", "ab", "10", "ß", "大"]
 FITTING: dict[type, list[type]] = {int: [int], float: [int, float], str: [str], bytes: [bytes, str]}  # the constants for a type
@@ -37,7 +38,7 @@ def throughout(term: Term, old: Term, new: Term) -> Term:
 
 
 def variable_places(term: Term) -> list[tuple[tuple[int, ...], Term]]:
-    fixed = ("lambda", "pair", "argument", "keyword", "own", "other")
+    fixed = ("lambda", "listener", "pair", "argument", "keyword", "own", "other")
     return [(path, part) for path, part in places_in(term) if part.kind not in fixed or part.value]  # as an enum has
 
 
@@ -51,6 +52,12 @@ def substitutions(term: Term, constants: list[Any]) -> Iterator[Term]:
                 yield replaced(term, path, atom(float(str(value)) if kind is float else value))
             for m in list(TOKEN.finditer(part.value))[:10] if isinstance(part.value, str) and type(value) in (int, str) else ():
                 yield replaced(term, path, atom(f"{m.string[: m.start()]}{value}{m.string[m.end() :]}"))
+
+
+def retyped(term: Term) -> Iterator[Term]:
+    """Yield an input with each list as a tuple, and each tuple as a list."""
+    other = {"list": "tuple", "tuple": "list"}
+    return (replaced(term, path, part._replace(kind=other[part.kind])) for path, part in places_in(term) if part.kind in other)
 
 
 def after(step: Term) -> Term:
@@ -87,6 +94,15 @@ class Varier:
         made = [thing for sample in p.samples if sample.kind == "call" for thing in self.objects[sample.name][:5]]
         return self.given[function, p.name] + made + p.samples or (self.given["", p.name] if p.name != "*" else [])
 
+    def choices_for(self, term: Term, p: Parameter) -> list[Term]:
+        """Return the known values of a call's parameter, and some that may fit."""
+        known = self.values_for(term.name, p)
+        if term.member in ("__eq__", "__ne__"):
+            return [*known[:3], term.parts[0], self.vary(term.parts[0], []), atom(1)]
+        if any(value.kind == "lambda" or is_function(value) and value.member.islower() for value in known):
+            return known if self.random.random() < 0.6 else FUNCTIONS
+        return known if any(value != atom(None) for value in known) else known + p.guesses
+
     def step(self, target: Term, kind: str) -> Term | None:
         """Return a call of some method of an object."""
         methods = self.methods_of(kind) if kind else []
@@ -95,7 +111,7 @@ class Varier:
         method, arguments = self.random.choice(methods), []
         name = method.name
         for p in self.parameters_of(name):
-            values = self.values_for(name, p) or [target] * name.endswith("__")
+            values = self.choices_for(method.having(target), p) or [target] * name.endswith("__")
             if not p.optional and not values:
                 return None
             arguments += [] if p.optional else [Term(p.kind, p.name, (self.random.choice(values),))]
@@ -103,6 +119,10 @@ class Varier:
 
     def follow(self, term: Term, returned: str) -> Term:
         """Add a call, which may show what the last has done."""
+        if returned == CALLABLE:
+            given = [value for (function, _), values in self.given.items() if not function for value in values]
+            values = [self.random.choice(self.random.choice([given or FUNCTIONS, [atom(1), atom(2)]])) for _ in range(self.random.choice([0, 1, 1, 2]))]
+            return Term("call", "", (term, *(Term("argument", "*", (value,)) for value in values)))
         if term.kind == "method" and (not returned or self.random.random() < 0.5):
             return self.step(after(term), term.owner) or term
         return self.step(term, returned) or term
@@ -232,15 +252,16 @@ class Varier:
         if not declared:
             return term
         p = self.random.choice(declared)
-        values = self.values_for(term.name, p)
-        at = next((at for at, argument in enumerate(arguments) if argument.name == p.name), None)
+        values = self.choices_for(term, p)
+        given = [at for at, argument in enumerate(arguments) if argument.name == p.name]
+        at = self.random.choice(given) if given else None
         new = Term(p.kind, p.name, (self.random.choice(values),)) if values else None
         if at is not None and p.optional and self.random.random() < 0.4:
             del arguments[at]
         elif at is not None and new:
-            arguments[at : at + (p.name != "*")] = [arguments[at].having(*new.parts)]
+            arguments[at : at + (p.name != "*" or self.random.random() < 0.5)] = [arguments[at].having(*new.parts)]
         elif new and p.optional:
-            arguments.append(new)
+            arguments.append(self.vary(new, []) if self.random.random() < 0.5 else new)  # its default would change nothing
         return term.having(target, *sorted(arguments, key=lambda argument: argument.kind == "keyword"))
 
 
@@ -249,13 +270,15 @@ def length_of(term: Term) -> int | None:
 
 
 def size_of(term: Term) -> float:
-    """An empty string, a zero or a negative number is not the simplest, since a reader would take it for the point."""
+    """An empty string or list, a zero or a negative number is not the simplest, since a reader would take it for the point."""
     value = term.value
     if isinstance(value, (str, bytes)):
         return 1 + (len(value) + sum(0.05 if c in (97, "a") else 0.1 if c in ("b", "c") else 0.2 for c in value) if value else 2.5)
     if isinstance(value, (int, float)) and math.isfinite(min(value, 1e300)):
         return 1 + (math.log2(1 + abs(value)) + 2 * (value < 0) + (value % 1 != 0) if value else 2) / 4
-    return 3 + sum(map(size_of, term.parts))
+    if term.kind in ("list", "tuple") and not term.parts:
+        return 4.5
+    return 3 + sum(map(size_of, term.parts)) + (len(term.name) / 20 if term.kind == "lambda" else 0)
 
 
 def simpler_parts(term: Term) -> Iterator[Term]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
-from types import FunctionType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, Callable
 
 from plumbline_guards import world
@@ -93,7 +93,9 @@ def state_of(value: Any, depth: int = MAX_DEPTH) -> str:
 def readers_of(kind: type) -> tuple[list[str], list[Callable[[Any], object]]]:
     """Return the public properties of one of the project's classes, and the builtins that it has methods for."""
     members = {name: member for base in kind.__mro__[::-1] if is_own(base.__module__) for name, member in vars(base).items()}
-    properties = [name for name, member in members.items() if type(member).__name__ in ("property", "cached_property")]
+    properties = [name for name, member in members.items() if isinstance(member, property) or type(member).__name__ == "cached_property"]
+    inherited = [] if issubclass(kind, BaseException) else [base for base in kind.__mro__ if not is_own(base.__module__)]
+    properties += [name for base in inherited for name, member in vars(base).items() if isinstance(member, MemberDescriptorType)]
     written = {name for name, member in members.items() if isinstance(member, FunctionType) and project_file(member.__code__.co_filename)}
     functions: list[Callable[[Any], object]] = [bool, len] if issubclass(kind, BaseException) else [bool, len, str, repr]
     return [*getattr(kind, "_fields", ()), *properties], [f for f in functions if f"__{f.__name__}__" in written]
@@ -142,7 +144,15 @@ class Views:
             self.add_items(path, value, depth)
         else:
             self.texts[f"type({path}).__name__"] = literal(type(value).__name__)
+            if isinstance(value, FunctionType) and "__wrapped__" in vars(value):
+                self.add_name(path, value)
             world.doubtful |= type(value) is not object or isinstance(value, AsyncIterator)
+
+    def add_name(self, path: str, wrapper: object) -> None:
+        """Add the name that a wrapper has taken from its function."""
+        name = getattr(wrapper, "__dict__", {}).get("__name__") or isinstance(wrapper, FunctionType) and wrapper.__name__
+        if isinstance(name, str) and name.isidentifier():
+            self.texts[f"{path}.__name__"] = literal(name)
 
     def add_members(self, path: str, value: Any, depth: int, whole: bool) -> None:
         self.texts[f"len({path})"] = str(len(value))
@@ -167,6 +177,10 @@ class Views:
                 self.read(f"{path}.{name}", lambda: getattr(value, name), depth)
         for function in functions:
             self.read(f"{function.__name__}({path})", lambda: function(value), depth)
+        if callable(value):
+            self.add_name(path, value)
+        if "__signature__" in properties:
+            self.read(f"str(inspect.signature({path}))", lambda: str(inspect.signature(value)), depth)
         if isinstance(value, (Mapping, list)):
             self.read(f"{'list' if isinstance(value, list) else 'dict'}({path})", lambda: value[:] if isinstance(value, list) else dict(value), depth)
         elif hasattr(kind, "__iter__"):

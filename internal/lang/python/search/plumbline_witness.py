@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from plumbline_habits import Habits
 from plumbline_side import Load, Side
 from plumbline_site import Site
-from plumbline_terms import MEMBERS, Program, Term, Unknown, program_of
+from plumbline_terms import MEMBERS, SEQUENCES, Program, Term, Unknown, is_function, program_of
 from plumbline_trace import Outcome
 from plumbline_vary import Varier, places_in, replaced, simpler, size_of
 from plumbline_views import CRASHES, ENDLESS, RAISES, RESULT, SHORT
@@ -23,6 +24,8 @@ STEPS_OF_ENDLESS = 500_000
 MAX_SHRINKS, BATCH = 400, 16
 MAX_GROWTH = 12  # by which a value of the tests may be larger than the simplest
 MAX_CALL, MAX_RESULT = 1200, 400
+WHOLE = RESULT, f"list({RESULT})", f"asyncio.run({RESULT})"  # the views of all that a call gives
+MISFIT = re.compile(CRASHES + "(Type|Attribute)Error")
 REFUSAL = re.compile(CRASHES + "(Index|Key|Value|ZeroDivision)Error")
 
 
@@ -71,6 +74,7 @@ class Pair:
 
     def __init__(self, sides: Sides, sites: list[Site], real: Load, changed: Load, seeds: list[Term]) -> None:
         self.seeds = seeds  # the calls that tests make themselves
+        self.habits, self.accepted = Habits(seeds), seeds  # those that are not known to fail
         self.expected: set[tuple[str, str]] = set()  # the failures that those have, by function
         self.sides, self.real, self.changed = sides, real, changed
         self.at_import = any(site.at_import for site in sites)
@@ -103,6 +107,10 @@ class Pair:
         for term, outcome in zip(terms, outcomes):
             failures = list(filter(REFUSAL.fullmatch, outcome.views.values())) if outcome.crashed else []
             self.expected.update((term.name, text) for text in failures if term in self.seeds)
+        failed = [term for term, o in zip(terms, outcomes) if any(o.views.get(path, "").startswith((RAISES, CRASHES)) for path in WHOLE)]
+        if any(term in self.accepted for term in failed):  # a test of bad input says nothing of what is usual
+            self.accepted = [term for term in self.accepted if term not in failed]
+            self.habits = Habits(self.accepted)
 
     def meant(self, term: Term, text: str) -> str:
         return text.replace(CRASHES, RAISES, 1) if (term.name, text) in self.expected else text
@@ -113,11 +121,28 @@ class Pair:
         views = {path: self.meant(term, text) for path, text in outcome.views.items()}
         return outcome._replace(views=views, crashed=views == outcome.views)
 
+    def shows(self, trial: Trial) -> bool:
+        """A crash that comes of a type shows nothing if the search has picked the function, or the real code ignores an odd input."""
+        misfit = trial.changed and any(MISFIT.match(trial.changed.views.get(path, "")) for path in WHOLE)
+        ignored = trial.real.views.get(RESULT) == "None"
+        if misfit and any(is_function(new) or ignored and new.kind in SEQUENCES for new in self.habits.new_in(trial.term)):
+            return False
+        return bool(trial.differences())
+
+    def weakness(self, trial: Trial) -> tuple[bool, int, int]:
+        """The best evidence is a difference between values, for an input like the tests', with no clock on the way.
+
+        A run that seems to be endless may only be slow.
+        """
+        results = [outcome.views.get(path, "") for outcome in (trial.real, trial.changed) if outcome for path in WHOLE]
+        fails = 2 if ENDLESS in results else any(result.startswith((RAISES, CRASHES)) for result in results)
+        return trial.real.doubtful, self.habits.broken(trial.term), fails
+
     def shrink(self, trial: Trial) -> Trial:
         known: set[str] = set()
         terms = simpler(trial.term)
         while terms and len(known) < MAX_SHRINKS:
-            better = [t for t in self.run(terms[:BATCH], known) if t.differences() and weakness(t) <= weakness(trial)]
+            better = [t for t in self.run(terms[:BATCH], known) if self.shows(t) and self.weakness(t) <= self.weakness(trial)]
             trial, terms = (better[0], simpler(better[0].term)) if better else (trial, terms[BATCH:])
             known.difference_update(program_of(t.term, keep=True).text for t in better[1:])
         return trial
@@ -134,7 +159,7 @@ class Pair:
                 alike = {repr(t): t for t in known if (t.kind, t.name, type(t.value)) == (old.kind, old.name, type(old.value)) and t.value != ""}
                 usual = [alike[text] for text, _ in Counter(map(repr, known)).most_common() if text in alike]
                 terms = [replaced(trial.term, place, term) for term in usual if size_of(term) < size_of(old) + MAX_GROWTH][:4]
-                same = (t for t in self.run(terms, set()) if t.differences()[:1] == trial.differences()[:1] and weakness(t) <= weakness(trial))
+                same = (t for t in self.run(terms, set()) if t.differences()[:1] == trial.differences()[:1] and self.weakness(t) <= self.weakness(trial))
                 trial = next(same, trial)
         return trial
 
@@ -159,12 +184,6 @@ class Pair:
         return None
 
 
-def weakness(trial: Trial) -> tuple[bool, int]:
-    """A difference between values, with no clock on the way, is the best evidence. A run that seems to be endless may only be slow."""
-    results = [outcome.views.get(RESULT, "") for outcome in (trial.real, trial.changed) if outcome]
-    return trial.real.doubtful, 2 if ENDLESS in results else any(result.startswith((RAISES, CRASHES)) for result in results)
-
-
 def narrowed_to(program: Program, path: str) -> Program:
     text = path.replace(RESULT, program.expression)
     in_brackets = path == RESULT and text[0] == "(" and isinstance(ast.parse(text, mode="eval").body, (ast.Compare, ast.BinOp, ast.UnaryOp))
@@ -178,7 +197,7 @@ def narrowed(trial: Trial) -> Iterator[Program]:
             program = narrowed_to(plain, path)
         else:
             first = () if kept.expression in kept.variables else (kept.expression,)
-            consumed = [view.replace(RESULT, kept.expression) for view in trial.real.views if view in (f"list({RESULT})", f"asyncio.run({RESULT})")]
+            consumed = [view.replace(RESULT, kept.expression) for view in trial.real.views if view in WHOLE[1:]]
             program = kept._replace(statements=(*kept.statements, *(consumed or first)), expression=path)
         if len(program.text) <= MAX_CALL:
             yield program
