@@ -28,6 +28,8 @@ type Program struct {
 	Suites     []*Suite
 	Standard   map[string]bool     // the import paths in use from the standard library
 	Imports    map[string][]string // those of every other package in use
+	Names      map[string]string   // of all those packages
+	Sources    map[string][]string // the Go files of those others, by the user's paths
 	NotChecked []report.NotChecked
 }
 
@@ -68,6 +70,7 @@ type loader struct {
 
 func newLoader(project *Project, w *target.Worker, root string, program *Program) *loader {
 	program.Standard, program.Imports = map[string]bool{}, map[string][]string{}
+	program.Names, program.Sources = map[string]string{}, map[string][]string{}
 	return &loader{
 		project: project, worker: w, root: root, program: program,
 		byID:      map[string]*listed{},

@@ -47,7 +47,8 @@ func (l *loader) choose(ctx context.Context, args []string) (map[string]bool, er
 	for _, p := range l.listed {
 		l.byID[p.ImportPath] = p
 		l.program.Standard[p.ImportPath] = p.Standard
-		if !p.Standard {
+		if l.program.Names[p.ImportPath] = p.Name; !p.Standard {
+			l.program.Sources[p.ImportPath] = l.paths(p, p.GoFiles, p.CgoFiles)
 			l.program.Imports[p.ImportPath] = p.Imports
 		}
 	}

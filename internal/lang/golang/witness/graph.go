@@ -25,7 +25,7 @@ type declaration struct {
 	object      types.Object
 	uses, users []*declaration
 	outside     bool // some of it touches the world
-	// open is set if it takes a lock, or calls what its caller hands it or a package that has no steps.
+	// open is set if it takes a lock, fills a cache, or calls what its caller hands it or a package that has no steps.
 	// A search cannot see all that it does then.
 	open bool
 }
@@ -37,7 +37,9 @@ type graph struct {
 	all          []*declaration
 	byNode       map[ast.Node]*declaration
 	outsideLines map[*load.File]map[int]bool
-	harmful      map[string]bool // by import path
+	harmful      map[string]bool            // by import path
+	dependencies map[string]map[string]bool // by import path; see readDependency
+	caches
 }
 
 // declarationsIn yields a file's functions, variables, constants and types, each with a key that names it.
@@ -74,6 +76,7 @@ func newGraph(program *load.Program, files []*load.File) *graph {
 	g := &graph{
 		program: program, pkg: files[0].Package, byNode: map[ast.Node]*declaration{},
 		outsideLines: map[*load.File]map[int]bool{}, harmful: map[string]bool{},
+		dependencies: map[string]map[string]bool{},
 	}
 	byObject, methods := map[types.Object]*declaration{}, map[string][]*declaration{}
 	for _, f := range files {
@@ -96,17 +99,29 @@ func newGraph(program *load.Program, files []*load.File) *graph {
 	for _, d := range g.all {
 		g.read(d, byObject, methods)
 	}
+	g.linkFunctionValues(byObject)
+	g.caches = g.findCaches()
+	for _, d := range g.all {
+		g.markOutside(d)
+	}
 	for _, d := range g.all {
 		g.followInitialiser(d)
 	}
 	return g
 }
 
-func (g *graph) read(d *declaration, byObject map[types.Object]*declaration, methods map[string][]*declaration) {
+func (g *graph) markOutside(d *declaration) {
 	for n := range ast.Preorder(d.node) {
 		if g.isOutside(d.file, n) {
 			d.outside, g.outsideLines[d.file][d.file.Position(n.Pos()).Line] = true, true
+		} else if name, ok := n.(*ast.Ident); ok && g.fills[name] {
+			d.open = true
 		}
+	}
+}
+
+func (g *graph) read(d *declaration, byObject map[types.Object]*declaration, methods map[string][]*declaration) {
+	for n := range ast.Preorder(d.node) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			d.open = d.open || g.isOpenCall(d.file, n)
@@ -119,6 +134,34 @@ func (g *graph) read(d *declaration, byObject map[types.Object]*declaration, met
 			}
 			if used := byObject[object]; used != nil {
 				d.link(used)
+			}
+		}
+	}
+}
+
+// linkFunctionValues takes a call of a field for a use of each function of its type that is kept as a
+// value. The code that stores such a function often never calls it.
+func (g *graph) linkFunctionValues(byObject map[types.Object]*declaration) {
+	var kept typeutil.Map // of declarations, by their signature
+	for _, d := range g.all {
+		for n := range ast.Preorder(d.node) {
+			name, _ := n.(*ast.Ident)
+			fn, ok := g.pkg.Info.Uses[name].(*types.Func)
+			if !ok || byObject[fn] == nil || fn.Signature().Recv() != nil {
+				continue
+			} else if call, ok := d.file.Parent(name).(*ast.CallExpr); !ok || call.Fun != n {
+				others, _ := kept.At(fn.Type()).([]*declaration)
+				kept.Set(fn.Type(), append(others, byObject[fn]))
+			}
+		}
+	}
+	for _, d := range g.all {
+		for n := range ast.Preorder(d.node) {
+			if call, ok := n.(*ast.CallExpr); ok {
+				if v, ok := typeutil.Callee(g.pkg.Info, call).(*types.Var); ok && v.IsField() {
+					callees, _ := kept.At(v.Type().Underlying()).([]*declaration)
+					d.link(callees...)
+				}
 			}
 		}
 	}
@@ -241,7 +284,6 @@ func (g *graph) entries(changed []*declaration, t *table) (groups [][]int, suffi
 // takesLock reports whether a statement locks or unlocks. Without it, a call may end the process or never return.
 func takesLock(f *load.File, statement ast.Node) bool {
 	return load.Contains(statement, func(call *ast.CallExpr) bool {
-		callee := typeutil.StaticCallee(f.Package.Info, call)
-		return callee != nil && strings.Contains(callee.FullName(), "Mutex).")
+		return strings.Contains(calleeName(f, call), "Mutex).")
 	})
 }

@@ -23,9 +23,9 @@ var (
 		`context\.(Background|TODO|WithValue|Context\)\.\w+|Canceled|DeadlineExceeded)|` +
 		`log\.Print\w*|log/slog\.(Debug|Info|Warn|Error)\w*)$`)
 	harmfulMember = regexp.MustCompile(`^\(?\*?(fmt\.(Print|Scan)\w*|io\.Pipe|hash/maphash\..*|` +
-		`(sync\.(WaitGroup|Cond)|time\.(Timer|Ticker))\)\.\w+)$`)
+		`(sync\.(WaitGroup|Cond)|time\.(Timer|Ticker))(\)\.\w+)?)$`)
 	// readOnly matches the types whose methods leave a variable as callers know it.
-	readOnly = regexp.MustCompile(`^\*?(regexp\.Regexp|strings\.Replacer|time\.Location|sync\.Pool|` +
+	readOnly = regexp.MustCompile(`^\*?(regexp\.Regexp|strings\.Replacer|time\.Location|` +
 		`math/big\.\w+|encoding/base\d+\.Encoding)$`)
 )
 
@@ -46,7 +46,8 @@ func (g *graph) isOutside(f *load.File, n ast.Node) bool {
 			return g.isForeignAndHarmful(object, object.FullName())
 		case *types.Var:
 			return object.Kind() == types.PackageVar &&
-				(isChanged(f, n) || g.isForeignAndHarmful(object, object.Pkg().Path()+"."+object.Name()))
+				(changeBy(f, n) != nil && !g.fills[n] ||
+					g.isForeignAndHarmful(object, object.Pkg().Path()+"."+object.Name()))
 		}
 	}
 	return false
@@ -57,14 +58,18 @@ func (g *graph) isForeignAndHarmful(object types.Object, name string) bool {
 	case pkg == nil || pkg == g.pkg.Types:
 		return false
 	case g.program.Standard[pkg.Path()]:
-		return harmfulMember.MatchString(name) ||
-			!harmlessPackage.MatchString(pkg.Path()) && !harmlessMember.MatchString(name)
+		return isHarmfulStandard(pkg.Path(), name)
 	default:
-		return g.isHarmful(pkg.Path())
+		return g.isHarmfulMember(pkg.Path(), object.Name())
 	}
 }
 
-// isHarmful goes by a package's imports, since its source has not been read.
+func isHarmfulStandard(path, fullName string) bool {
+	return harmfulMember.MatchString(fullName) ||
+		!harmlessPackage.MatchString(path) && !harmlessMember.MatchString(fullName)
+}
+
+// isHarmful reports whether a package imports anything that could touch the world.
 func (g *graph) isHarmful(path string) bool {
 	if g.program.Standard[path] || path == "C" {
 		return !harmlessPackage.MatchString(path)
@@ -78,33 +83,40 @@ func (g *graph) isHarmful(path string) bool {
 	return harmful
 }
 
-// isChanged reports whether a mention of a variable plainly changes it, or something that it leads to.
-func isChanged(f *load.File, mention *ast.Ident) bool {
-	for e := ast.Expr(mention); ; {
+// changeBy returns the statement, call or method by which a mention of a variable plainly changes it, or something
+// that it leads to; or nil.
+func changeBy(f *load.File, mention *ast.Ident) ast.Node {
+	for e := ast.Expr(mention); ; e = f.Parent(e).(ast.Expr) {
+		changes := false
 		switch parent := f.Parent(e).(type) {
 		case *ast.ParenExpr, *ast.StarExpr:
-			e = parent.(ast.Expr)
+			continue
 		case *ast.IndexExpr:
-			if parent.X != e {
-				return false
+			if parent.X == e {
+				continue
 			}
-			e = parent
+		case *ast.SliceExpr:
+			if parent.X == e {
+				continue
+			}
 		case *ast.SelectorExpr:
 			method, isMethod := f.Package.Info.Uses[parent.Sel].(*types.Func)
-			if isMethod {
-				receiver := method.Signature().Recv().Type()
-				_, byPointer := receiver.(*types.Pointer)
-				return byPointer && !readOnly.MatchString(receiver.String())
+			if !isMethod {
+				continue
 			}
-			e = parent
+			receiver := method.Signature().Recv().Type()
+			_, byPointer := receiver.(*types.Pointer)
+			changes = byPointer && !readOnly.MatchString(receiver.String())
 		case *ast.AssignStmt:
-			return slices.Contains(parent.Lhs, e)
+			changes = slices.Contains(parent.Lhs, e)
 		case *ast.CallExpr:
-			return slices.Contains([]string{"delete", "clear", "copy"}, f.Builtin(parent)) && parent.Args[0] == e
+			changes = slices.Contains([]string{"delete", "clear", "copy"}, f.Builtin(parent)) && parent.Args[0] == e
 		case *ast.IncDecStmt:
-			return true
-		default:
-			return false
+			changes = true
 		}
+		if !changes {
+			return nil
+		}
+		return f.Parent(e)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/inject"
@@ -38,12 +39,14 @@ func isConstant(n ast.Node, f *load.File) bool {
 //
 //	if a { os.Remove(b) }    =>    if a { search.Step(7); search.Outside(); os.Remove(b) }
 //	a && b                   =>    a && search.Step(8) == 0 && b
+//	sync.OnceValue(f)        =>    search.OnceValue(f)
 func (s *subject) withSteps(path string, text []byte, outside map[int]bool, blocks map[string][]block) ([]byte, error) {
 	f, err := load.Parse(token.NewFileSet(), path, path, text)
 	if err != nil {
 		return nil, err
 	}
 	var edits []mutant.Edit
+	keepImport := ""
 	insert := func(at token.Pos, call string) {
 		edits = append(edits, inject.Replace(f, at, at, " "+searchName+"."+call+";"))
 	}
@@ -60,6 +63,9 @@ func (s *subject) withSteps(path string, text []byte, outside map[int]bool, bloc
 			if e, ok := n.(*ast.BinaryExpr); ok && operandTests[e.Op] != "" && !isInSwitchedBody(stack) {
 				text := fmt.Sprintf(" %s.Step(%d) %s ", searchName, step(e.Y.Pos()), operandTests[e.Op])
 				edits = append(edits, inject.Replace(f, e.Y.Pos(), e.Y.Pos(), text))
+			}
+			if e, ok := n.(*ast.SelectorExpr); ok && doesOnce.MatchString(f.Text(e)) && importsSync(f) {
+				edits, keepImport = append(edits, inject.Replace(f, e.X.Pos(), e.X.End(), searchName)), "\nvar _ sync.Once\n"
 			}
 			start, statements := listOf(n, stack)
 			if start == token.NoPos {
@@ -79,7 +85,13 @@ func (s *subject) withSteps(path string, text []byte, outside map[int]bool, bloc
 	if len(edits) == 0 {
 		return text, nil
 	}
-	return inject.Apply(f, edits, s.searchImport()), nil
+	return append(inject.Apply(f, edits, s.searchImport()), keepImport...), nil
+}
+
+func importsSync(f *load.File) bool {
+	return slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool {
+		return spec.Name == nil && spec.Path.Value == `"sync"`
+	})
 }
 
 // listOf returns the statements of a block or a clause, and where they start.

@@ -162,7 +162,7 @@ func (t *table) plan() (funcs []search.Func) {
 }
 
 // source returns the expression for a [search.Package] of a name, with the declarations that a version has.
-func (t *table) source(name string, has func(key string) bool) string {
+func (t *table) source(name string, has func(key string) bool, moreVariables ...string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "&%s.Package{Name: %q, Funcs: %[1]s.List{\n", searchName, name)
 	for _, f := range t.funcs {
@@ -179,8 +179,8 @@ func (t *table) source(name string, has func(key string) bool) string {
 		}
 	}
 	fmt.Fprintf(&b, "}, Variables: %s.ByName{\n", searchName)
-	for _, name := range t.variables {
-		if has(name) {
+	for _, name := range slices.Concat(t.variables, moreVariables) {
+		if has(name) || slices.Contains(moreVariables, name) {
 			fmt.Fprintf(&b, "%q: &%[1]s,\n", name)
 		}
 	}

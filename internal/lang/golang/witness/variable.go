@@ -32,6 +32,8 @@ func (s *subject) swapFor(m operators.Mutation, id int) string {
 		return ""
 	} else if typed.IsError(d.object.Type()) { // its other value would not be known for the same sentinel
 		return ""
+	} else if slices.Contains(s.Plan.Lazies, d.key) || slices.Contains(s.Plan.Memos, d.key) { // a run would undo the swap
+		return ""
 	}
 	runsAtStart := func(other *declaration) bool { return other != d && (other.isVariable() || other.key == "init") }
 	isUnsettled := func(part *declaration) bool {

@@ -63,10 +63,27 @@ func ForVariant(program *load.Program, pkg *load.Package, variant map[string][]b
 	place.Changes = []search.Change{{}}
 	s.Plan.Places = []search.Place{place}
 	has := func(key string) bool { return theirs[key].head != "" && theirs[key].head == ours[key].head }
+	added := variablesIn(others, func(name string) bool { return s.pkg.Types.Scope().Lookup(name) == nil })
+	s.Plan.Memos = append(s.Plan.Memos, added...) // any of them may be a cache
 	s.Files[filepath.Join(s.dir, VariantName, tableFile)] = fmt.Appendf(nil, "%s\nvar PlumblineTable = %s\n",
-		s.head(name), s.table.source(name, has))
+		s.head(name), s.table.source(name, has, added...))
 	copyImport := fmt.Sprintf("%s %q", VariantName, s.pkg.ImportPath+"/"+VariantName)
 	return s.finish(VariantName+".PlumblineTable", searchName+".Switches{}", copyImport), nil
+}
+
+// variablesIn returns the wanted names among those of some files' variables.
+func variablesIn(files []*load.File, wanted func(string) bool) (names []string) {
+	for _, f := range files {
+		for node := range declarationsIn(f.Syntax) {
+			group, _ := f.Parent(node).(*ast.GenDecl)
+			for _, name := range namesOf(node) {
+				if group != nil && group.Tok == token.VAR && name.Name != "_" && wanted(name.Name) {
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // startsOutside reports whether one of the package's initialisers touches the world.

@@ -1,10 +1,10 @@
 // Package witness makes the program that searches one Go package for witnesses. Package search is its fixed part.
 //
 // The package gets a counter in each block and a stop before each statement that touches the world (steps.go,
-// outside.go), and a file that lists what inputs can use (table.go). Mutants stand behind their usual switches, but
-// for those in a variable's initialiser (variable.go). A variant is a copy of the package, linked into the same program
-// (variant.go). The plan says, for each place, which functions lead there (graph.go) and which literals to start from
-// (literals.go).
+// outside.go), and a file that lists what inputs can use (table.go). Filling a cache is no such statement (caches.go).
+// Mutants stand behind their usual switches, but for those in a variable's initialiser (variable.go). A variant is a
+// copy of the package, linked into the same program (variant.go). The plan says, for each place, which functions lead
+// there (graph.go) and which literals to start from (literals.go).
 package witness
 
 import (
@@ -62,6 +62,7 @@ func newSubject(program *load.Program, pkg *load.Package) *subject {
 	s.dir, s.tests = filepath.Dir(pkg.Files[0].Path), readTests(program, pkg)
 	s.graph, s.table = newGraph(program, s.files), newTable(pkg, s.tests)
 	s.Plan = search.Plan{Funcs: s.table.plan(), Constants: s.table.constants, Open: s.tests.open, Rows: s.tests.rows}
+	s.Plan.Lazies, s.Plan.Memos = s.graph.lazies, s.graph.memos
 	return s
 }
 
@@ -149,6 +150,7 @@ func (s *subject) place(changed ...*declaration) (p search.Place) {
 	p.Entries, p.Sufficient = groups, sufficient
 	for _, d := range changed {
 		p.Blocks = append(p.Blocks, stepsOf(s.blocks[d.key], 0, math.MaxInt)...)
+		p.SetsUp = p.SetsUp || s.graph.setsUp[d]
 	}
 	p.Literals, p.Rows = literalsAround(changed), s.tests.rowsFor(changed)
 	return p

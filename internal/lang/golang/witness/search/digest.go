@@ -26,6 +26,11 @@ var keepsCaches = []string{
 	"sync", "regexp", "reflect", "unicode", "log", "log/slog", "os", "text/template", "strings.Replacer", "time.Location",
 }
 
+func isOpaque(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct &&
+		(slices.Contains(keepsCaches, t.PkgPath()) || slices.Contains(keepsCaches, t.String()))
+}
+
 func (d *digest) of(v reflect.Value) (sum uint64) {
 	if d.left--; d.left < -mostDigested {
 		d.hasOpaque = true
@@ -33,8 +38,7 @@ func (d *digest) of(v reflect.Value) (sum uint64) {
 	} else if !v.IsValid() {
 		return 0
 	}
-	if t := v.Type(); t.Kind() == reflect.Struct &&
-		(slices.Contains(keepsCaches, t.PkgPath()) || slices.Contains(keepsCaches, t.String())) {
+	if isOpaque(v.Type()) {
 		return 0
 	}
 	switch v.Kind() {

@@ -33,6 +33,9 @@ type result struct {
 // run evaluates an input in a version, with so many steps to spend.
 func (w *world) run(v *version, input *node, steps int64) (r *result) {
 	r = &result{version: v, ending: unprepared}
+	if !w.keeps {
+		w.rewind(false)
+	}
 	clear(hits)
 	fuel, outside = steps, false
 	defer func() {

@@ -14,6 +14,7 @@ const (
 	inputsToExplore = 1500 // for a place, and twice as many again if some of its blocks have not run
 	inputsToHunt    = 2500 // for each change
 	inputsToImprove = 300  // once it has a poor witness
+	mostWarmUps     = 50   // for a place, whatever the effort
 )
 
 // usualSteps is the most that an input may take on the real code.
@@ -39,6 +40,9 @@ type explorer struct {
 func explore(w *world, place *Place) *explorer {
 	e := &explorer{generator: newGenerator(w, place), counts: make([]uint8, len(hits))}
 	e.visit = func(*node, *result, uint64) {}
+	w.restart()
+	w.warm, w.warmUps = w.cold, mostWarmUps
+	defer func() { w.warmUps = 0 }()
 	for i, group := range place.Entries {
 		e.entries = slices.DeleteFunc(slices.Clone(group), func(f int) bool { return !w.canCall(f, 0, maxDepth) })
 		e.complete = i < place.Sufficient && len(e.entries) == len(group)
@@ -86,6 +90,9 @@ func (e *explorer) spend(inputs int) {
 func (e *explorer) try(input *node) (path uint64) {
 	e.left--
 	r := e.run(e.real, input, usualSteps)
+	if e.warmUp(input) {
+		r = e.run(e.real, input, usualSteps)
+	}
 	enters := slices.ContainsFunc(e.place.Blocks, func(block int) bool { return hits[block] > 0 })
 	if e.stopped = e.stopped || enters && r.ending == stopped; r.ending > refused {
 		isFirst := r.ending <= exhausted && e.failing == nil

@@ -43,6 +43,7 @@ func (e *explorer) hunt(c Change) Answer {
 	if c.Swapped && Swaps[c.ID] == nil {
 		return Answer{ID: c.ID}
 	}
+	h.resume()
 	h.favour(c.Literals)
 	h.visit, h.left = h.tryChange, 1+len(e.near.inputs)
 	for _, input := range e.near.inputs {
@@ -68,7 +69,9 @@ func (e *explorer) hunt(c Change) Answer {
 
 func (h *hunter) isThorough() bool {
 	share := min(h.share(h.place.Blocks), h.share(h.place.VariantBlocks))
-	if !h.complete || h.stopped || h.doubtful || h.hidden > 0 || h.share(h.Blocks) < 100 || len(h.reaching) == 0 {
+	if h.rewind(true); h.touched { // a later call might show what the change has left there
+		return false
+	} else if !h.complete || h.stopped || h.doubtful || h.hidden > 0 || h.share(h.Blocks) < 100 || len(h.reaching) == 0 {
 		return false
 	} else if share == 100 && !h.unbounded && h.runs >= enoughRepeats*len(h.reaching) {
 		return h.runs >= enoughInputs
@@ -210,7 +213,7 @@ func (h *hunter) isSteady(input *node) bool {
 			return false
 		}
 	}
-	return first.isSeen()
+	return first.isSeen() && h.isIndependent(input, first)
 }
 
 // The results that are no values, as a report has them.

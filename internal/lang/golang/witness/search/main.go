@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -52,6 +53,7 @@ func Main(original, variant *Package, switches Switches) {
 		os.Exit(2)
 	}
 	log.SetOutput(io.Discard)
+	runtime.GOMAXPROCS(1) // so that a pool can be emptied
 	debug.SetGCPercent(800)
 	Run(&plan, original, variant, switches, func(a Answer) {
 		text, _ := json.Marshal(a) // it has only numbers and strings
@@ -61,7 +63,7 @@ func Main(original, variant *Package, switches Switches) {
 }
 
 // Run answers for each change in turn. It returns early, after an empty answer, if an input has changed one of the
-// package's variables: later results could rest on that.
+// package's variables, other than a cache: later results could rest on that.
 func Run(plan *Plan, original, variant *Package, switches Switches, answer func(Answer)) {
 	hits = make([]uint8, plan.Steps+1)
 	w := newWorld(plan, original, variant, switches)

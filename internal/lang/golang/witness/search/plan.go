@@ -5,7 +5,8 @@
 //
 // An input is a tree of calls and literals (input.go). Inputs are made from the parameters' types (generate.go), varied
 // (vary.go) and run (evaluate.go); those that reach new blocks are kept (explore.go). One whose results differ
-// (compare.go) is made as small as it can be (shrink.go), and written as source (source.go).
+// (compare.go) is made as small as it can be (shrink.go), and written as source (source.go). What a run leaves in
+// the package's caches is undone before the next (caches.go, snapshot.go).
 package search
 
 // A Package is the part of the user's package that inputs can use. A generated file in that package fills it.
@@ -39,6 +40,8 @@ type Plan struct {
 	Open   map[string]bool
 	Rows   [][]Literal // those that stand together in the tests
 	Places []Place
+	// Lazies and Memos name the variables that a run may fill: those that are set up once, and the others.
+	Lazies, Memos []string
 }
 
 // A Func is a function, or a method with its receiver as the first parameter.
@@ -75,6 +78,8 @@ type Place struct {
 	Blocks, VariantBlocks []int
 	Literals              []Literal // the constants of that code, and of the code on the way
 	Rows                  []int
+	// SetsUp says that the code has a part in setting a lazy variable up, so that each run must do that anew.
+	SetsUp bool
 	// Small keeps numbers small, since large ones have ended the process.
 	Small   bool
 	Changes []Change

@@ -21,6 +21,7 @@ const longestFamiliar = 8
 type world struct {
 	*Plan
 	Switches
+	*caches
 	real, variant *version
 	makeable      map[typeAtDepth]bool
 	makers        map[reflect.Type][]int
@@ -57,7 +58,7 @@ var standard = []struct {
 
 func newWorld(plan *Plan, original, variant *Package, switches Switches) *world {
 	w := &world{
-		Plan: plan, Switches: switches, real: newVersion(original),
+		Plan: plan, Switches: switches, real: newVersion(original), caches: newCaches(plan, original, variant),
 		makeable: map[typeAtDepth]bool{}, makers: map[reflect.Type][]int{}, methods: map[reflect.Type][]int{},
 	}
 	w.familiar = map[string]bool{}
@@ -161,8 +162,9 @@ func (w *world) sets(t reflect.Type, field int) bool {
 	return t.Field(field).IsExported() || isOpen && t.Field(field).Name != "_"
 }
 
-// state sums up the package's variables.
+// state sums up the package's variables, with its caches as they were at the start.
 func (w *world) state() (sum uint64) {
+	w.restart()
 	for _, v := range []*version{w.real, w.variant} {
 		if v == nil {
 			continue
