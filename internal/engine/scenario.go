@@ -54,6 +54,7 @@ type Scenario struct {
 	Alone bool
 	// Unconfined is for code that does just what the user's own does, in a run that no changed code has to be like.
 	Unconfined bool
+	Env        []string // settings besides the user's own
 
 	buildOnly bool
 }
@@ -172,7 +173,7 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 		return runner.Result{}, err
 	}
 	settings, err := e.Enter(ctx, j.worker, s)
-	work := lang.Job{Launch: e.Launch(j.worker, s, settings), Code: &j.code.Code, Worker: j.worker}
+	work := lang.Job{Launch: e.Launch(j.worker, s, slices.Concat(j.Env, settings)), Code: &j.code.Code, Worker: j.worker}
 	work.Selection = j.Selection
 	// In another version of a test file, another test may stand at that position.
 	maps.DeleteFunc(work.Aliases, func(_, name string) bool {

@@ -79,11 +79,12 @@ func (r *run) askLanguages(ctx context.Context, e *engine.Engine, missed []repor
 		if err != nil {
 			return nil, err
 		}
+		mutants := byID(own)
 		for _, d := range drafts {
 			r.drafts++
 			d.Number = r.drafts
 			c := &candidate{Draft: d}
-			if why := r.unfitText(e, d.Call+"\n"+d.Got); why != "" {
+			if why := r.unfitDraft(ctx, e, d, mutants); why != "" {
 				r.reject(c, report.DraftUnfit.With(why))
 				continue
 			}
@@ -106,7 +107,8 @@ func (r *run) tryApart(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 	defer code.Close()
 	chosen := selectFiles(s, code.Layout, a.files)
 	chosen.Only = slices.DeleteFunc(chosen.Only, func(test string) bool { return lang.DraftIn(test) == 0 })
-	result, err := e.Run(ctx, code, s, engine.Scenario{Selection: chosen, Limits: e.Limits(proc.Usage{})})
+	scenario := engine.Scenario{Selection: chosen, Limits: e.Limits(proc.Usage{})}
+	result, err := e.Run(ctx, code, s, scenario)
 	if a.blameFaults(code.Layout, result.Faults); err != nil || a.failed() {
 		return a, err
 	}
@@ -123,7 +125,10 @@ func (r *run) tryApart(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 			a.blamed[c.Number] = report.DraftUnfit.With("was not run, or was skipped")
 		}
 	}
-	return a, nil
+	if a.failed() {
+		return a, nil
+	}
+	return a, a.blameSurroundings(ctx, e, code, s, scenario)
 }
 
 func gistOf(failures []runner.Failure) string {

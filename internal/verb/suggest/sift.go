@@ -6,8 +6,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -169,22 +167,4 @@ func writeSets(ctx context.Context, e *engine.Engine, form lang.Form, sets ...[]
 		}
 	}
 	return written, err
-}
-
-// unfitText says why some source must not go in a test, or returns "".
-func (r *run) unfitText(e *engine.Engine, text string) string {
-	places := []string{e.Repo.Root + "/"}
-	for _, w := range e.Workers() {
-		places = append(places, w.Copy.Dir, w.Copy.Temp)
-	}
-	holds := func(part string) bool { return strings.Contains(text, part) }
-	switch now := time.Now(); {
-	case r.secrets.Blank(text) != text:
-		return "would hold a secret"
-	case slices.ContainsFunc(places, holds):
-		return "would hold a path of this machine"
-	case holds(now.Format(time.DateOnly)) || holds(now.UTC().Format(time.DateOnly)):
-		return "would hold today's date"
-	}
-	return ""
 }
