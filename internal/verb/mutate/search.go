@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/store"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -49,8 +51,11 @@ func (r *run) search(ctx context.Context, p lang.Mutants, own []report.Mutant, o
 	} else if err != nil {
 		return err
 	}
+	failed := slices.ContainsFunc(r.report.NotChecked, func(n report.NotChecked) bool {
+		return n.Code == report.SearchFailed.Code
+	})
 	for n, i := range wanted {
-		if own[i].Evidence = found[n]; found[n] != (mutant.Evidence{}) { // a search that failed is tried again
+		if own[i].Evidence = found[n]; !failed || found[n] != (mutant.Evidence{}) { // one that failed is tried again
 			known[own[i].ID] = found[n]
 		}
 	}
@@ -70,6 +75,7 @@ func (r *run) needsEvidence(m report.Mutant) bool {
 func (r *run) evidenceStore() (stored store.Cache[map[string]mutant.Evidence], key string, err error) {
 	err = r.engine.Identified()
 	stored.Dir = filepath.Join(r.store, "evidence")
-	inputs := fmt.Appendf(nil, "%q %q %q %d", r.report.Tree, lang.OwnStamp(), r.Flags, r.Effort)
+	confinement, _ := proc.Confinement() // with none, some searches are not made
+	inputs := fmt.Appendf(nil, "%q %q %q %d %v", r.report.Tree, lang.OwnStamp(), r.Flags, r.Effort, confinement)
 	return stored, fmt.Sprintf("%.16x", sha256.Sum256(inputs)), err
 }

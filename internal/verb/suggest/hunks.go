@@ -66,11 +66,11 @@ func (r *run) openHunks() []*hunk {
 	return slices.DeleteFunc(slices.Clone(r.hunks), func(h *hunk) bool { return h.pinned })
 }
 
-// redWithout returns, for each of some hunks that has a witness, the tests of some files that fail without it.
+// redWithout returns, for each of some hunks, the tests of some files that fail without it.
 func redWithout(ctx context.Context, e *engine.Engine, hunks []*hunk, files layout.Variant) ([][]string, error) {
 	reds, suites := make([][]string, len(hunks)), bySuite(ctx, e, files)
 	return reds, e.Parallel(ctx, len(hunks), func(ctx context.Context, i int) error {
-		if hunks[i].Witness == nil {
+		if len(suites) == 0 {
 			return nil
 		}
 		changed := maps.Clone(files)
