@@ -33,6 +33,7 @@ var editCases = []struct {
 		want: []string{"('{a+b}' # f'{a+b}'\r\n f'''大\r\n{a\r\n-b}''')"},
 	},
 	{text: `f"{a=}"`},
+	{text: `f.__doc__ = """Adds two numbers."""`},
 	{text: `f"{(a+b) = :{c+d}} {a,a+b=}"`, want: []string{`f"{(a+b) = :{c-d}} {a,a+b=}"`}, printed: []int{1}},
 	// An edit's text is ASCII in a file that is not UTF-8. A raw string cannot be written so.
 	{text: latin1 + "'\xe9'; f'\xe9{a+b}'", want: []string{latin1 + "'\xe9'; f'\xe9{a-b}'"}},

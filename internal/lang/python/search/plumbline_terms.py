@@ -76,6 +76,7 @@ class Unknown(Exception):
 
 SEQUENCES = ("list", "tuple", "set")
 MEMBERS = ("method", "get", "put")
+EQUALITY = ("__eq__", "__ne__")  # these take any type
 LISTENER, STAND_IN = Term("listener"), ()
 CALLABLE = "callable"  # in place of the class of a result that is a function
 OPERATORS = dict(

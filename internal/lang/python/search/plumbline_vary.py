@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, Callable, Sequence
 
 from plumbline_signatures import Parameter
-from plumbline_terms import CALLABLE, MEMBERS, SEQUENCES, Term, atom, is_function
+from plumbline_terms import CALLABLE, EQUALITY, MEMBERS, SEQUENCES, Term, atom, is_function
 from plumbline_usage import FUNCTIONS
 
 PIECES = [*" aAzZ019_-.,:/\n\té'\"", "  ", "ab", "10", "ß", "大"]
@@ -97,7 +97,7 @@ class Varier:
     def choices_for(self, term: Term, p: Parameter) -> list[Term]:
         """Return the known values of a call's parameter, and some that may fit."""
         known = self.values_for(term.name, p)
-        if term.member in ("__eq__", "__ne__"):
+        if term.member in EQUALITY:
             return [*known[:3], term.parts[0], self.vary(term.parts[0], []), atom(1)]
         if any(value.kind == "lambda" or is_function(value) and value.member.islower() for value in known):
             return known if self.random.random() < 0.6 else FUNCTIONS
@@ -295,6 +295,8 @@ def simpler_parts(term: Term) -> Iterator[Term]:
         yield from (atom(value[:at] + letter + value[at + 1 :]) for at in range(len(value)) if len(value) < 12)
     elif term.kind in (*SEQUENCES, "dict"):
         yield from (term.having(*rest) for rest in cuts_of(parts))
+    elif term.kind == "lambda":
+        yield from FUNCTIONS
     elif term.kind == "after":
         yield parts[0].parts[0]
     elif term.kind in ("call", "method"):

@@ -122,12 +122,22 @@ class Pair:
         return outcome._replace(views=views, crashed=views == outcome.views)
 
     def shows(self, trial: Trial) -> bool:
-        """A crash that comes of a type shows nothing if the search has picked the function, or the real code ignores an odd input."""
-        misfit = trial.changed and any(MISFIT.match(trial.changed.views.get(path, "")) for path in WHOLE)
-        ignored = trial.real.views.get(RESULT) == "None"
-        if misfit and any(is_function(new) or ignored and new.kind in SEQUENCES for new in self.habits.new_in(trial.term)):
+        """A failure shows nothing if it may come of a function that the search has picked, an ignored input or a garbled format."""
+        if not trial.changed or not trial.differences():
             return False
-        return bool(trial.differences())
+        misfit = any(MISFIT.match(trial.changed.views.get(path, "")) for path in WHOLE)
+        ignored = trial.changed.crashed and trial.real.views.get(RESULT) == "None"
+        if any(misfit and is_function(new) or ignored and new.kind in SEQUENCES for new in self.habits.new_in(trial.term)):
+            return False
+        if trial.real.views.get(RESULT, "").startswith(RAISES) and self.fails_early(trial.term):
+            return False
+        return not (self.weakness(trial)[2] and self.habits.garbles_format(trial.term))
+
+    def fails_early(self, term: Term) -> bool:
+        """Report whether the real code refuses to make the object or an argument of a call, so that the call is never made."""
+        parts = [part.parts[0] if part.kind in ("argument", "keyword") else part for part in term.parts]
+        made = [(program_of(part), STEPS) for part in parts if any(inner.kind == "call" for inner in part.walk())]
+        return any(outcome.views.get(RESULT, "").startswith((RAISES, CRASHES)) for outcome in self.sides.real.run(made, {}, exact=True))
 
     def weakness(self, trial: Trial) -> tuple[bool, int, int]:
         """The best evidence is a difference between values, for an input like the tests', with no clock on the way.

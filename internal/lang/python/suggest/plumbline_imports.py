@@ -48,8 +48,17 @@ def offers(holder: str, module: str, name: str, depth: int = 3) -> bool:
     if not file or name in file.defined():
         return holder == module
     imports = [node for node in file.tree.body if isinstance(node, ast.ImportFrom)]
-    origins = [origin_of(file, node) for node in imports for alias in node.names if alias.name in (name, "*") and alias.asname in (None, name)]
+    taken = [(origin_of(file, node), alias.name) for node in imports for alias in node.names if alias.asname in (None, name)]
+    origins = [origin for origin, own in taken if own == name or own == "*" and exports(origin, name)]
     return any(offers(origin, module, name, depth - 1) for origin in origins)
+
+
+def exports(module: str, name: str) -> bool:
+    """Report whether an import of * takes a name, if the module has it."""
+    file = source(file_of(module)) if file_of(module) else None
+    lists = [node for node in (file.tree.body if file else []) if any(getattr(part, "id", "") == "__all__" for part in ast.walk(node))]
+    names = [part.value for node in lists for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+    return name in names if names else not name.startswith("_")
 
 
 def group_of(module: str) -> int:
@@ -81,7 +90,7 @@ class Imports:
 
     def known(self, module: str, name: str) -> str | None:
         """Return the file's own spelling of a thing."""
-        if module == "builtins" or file_of(module) == self.file.path or any(offers(star, module, name) for star in self.starred):
+        if module == "builtins" or file_of(module) == self.file.path or any(exports(star, name) and offers(star, module, name) for star in self.starred):
             return name
         for local, meaning in self.bound.items():
             holder, _, last = meaning.rpartition(".")
