@@ -16,7 +16,8 @@ const NameMark = "{{draft}}"
 
 const (
 	topicsMark = "{{topics}}"
-	mostTopics = 3 // that a name lists
+	mostTopics = 3  // that a name lists
+	topicsRoom = 60 // their bytes
 )
 
 // Pieces is a [lang.Plan] that has the text of a draft ready, in both forms.
@@ -29,10 +30,15 @@ func (Pieces) IsPlan() {}
 type Piece struct {
 	Line int // the number of old lines that stand before it
 	Key  string
-	// Open and Close stand around the block. If its pieces differ in Open, it opens with SharedOpen.
-	Open, SharedOpen, Close string
-	// TopicOpen is taken for SharedOpen if each piece has a Topic, and there are few. They replace its "{{topics}}".
-	TopicOpen, Topic string
+	// Open and Close stand around the block. SpareOpen is taken if an earlier block has opened as this one would.
+	Open, SpareOpen, Close string
+	// A block of several texts opens with SameOpen if its pieces agree in that, or else with MixedOpen, if they have one.
+	// Their topics replace its "{{topics}}".
+	SameOpen, MixedOpen, Topic string
+	// SetUp follows the opening. It is the same in all pieces of a block.
+	SetUp string
+	// Declares is the keyword and the name with which Text starts to declare a variable. A later text only assigns it.
+	Declares string
 	// Gap stands between the block and the one before it, if that has a Gap too.
 	Gap string
 	// Text is written once, however many pieces of the block have it.
@@ -71,14 +77,23 @@ func AddPieces(saved []byte, pieces []Piece) []byte {
 	byPlace := func(a, b Piece) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Key, b.Key)) }
 	var edits []mutant.Edit
 	var last Piece
+	opened := map[string]bool{}
 	for rest := slices.SortedStableFunc(slices.Values(pieces), byPlace); len(rest) > 0; {
 		size := 1
 		for size < len(rest) && byPlace(rest[0], rest[size]) == 0 {
 			size++
 		}
-		text := blockOf(rest[:size])
+		open := openingOf(rest[:size])
+		if opened[open] {
+			open = cmp.Or(rest[0].SpareOpen, open)
+		}
+		opened[open] = true
+		text := open + rest[0].SetUp + bodyOf(rest[:size]) + rest[0].Close
 		if last.Gap != "" && last.Line == rest[0].Line {
 			text = rest[0].Gap + text
+		}
+		if len(edits) > 0 && last.Line == rest[0].Line && strings.HasSuffix(edits[len(edits)-1].Text, "\n\n") {
+			text = strings.TrimPrefix(text, "\n")
 		}
 		edits = append(edits, mutant.Edit{Start: starts[rest[0].Line], Text: text})
 		last, rest = rest[0], rest[size:]
@@ -86,37 +101,64 @@ func AddPieces(saved []byte, pieces []Piece) []byte {
 	return lang.AddLines(saved, edits)
 }
 
-func blockOf(pieces []Piece) string {
-	block := pieces[0]
+// bodyOf joins the distinct texts of a block.
+func bodyOf(pieces []Piece) string {
 	var texts []string
-	for _, p := range pieces {
-		if p.Open != pieces[0].Open {
-			block.Open = cmp.Or(openForTopics(pieces), block.SharedOpen, block.Open)
+	declaredAt := map[string]int{}
+	for i, p := range pieces {
+		if slices.ContainsFunc(pieces[:i], func(earlier Piece) bool { return earlier.Text == p.Text }) {
+			continue
 		}
-		if !slices.Contains(texts, p.Text) {
-			texts = append(texts, p.Text)
+		if at, isKnown := declaredAt[p.Declares]; isKnown {
+			_, name, _ := strings.Cut(p.Declares, " ")
+			texts[at] = strings.Replace(texts[at], "const "+name, "let "+name, 1)
+			p.Text = "\n" + strings.Replace(p.Text, p.Declares, name, 1)
+		} else if p.Declares != "" {
+			declaredAt[p.Declares] = len(texts)
 		}
+		texts = append(texts, p.Text)
 	}
-	if block.Glue != "" {
+	if pieces[0].Glue != "" {
 		slices.Sort(texts)
 	}
-	return block.Open + strings.Join(texts, block.Glue) + block.Close
+	return strings.Join(texts, pieces[0].Glue)
 }
 
-// openForTopics returns the opening that lists those of some pieces, or "".
-func openForTopics(pieces []Piece) string {
+func openingOf(pieces []Piece) string {
+	first := pieces[0]
+	if first.SameOpen == "" || !slices.ContainsFunc(pieces, func(p Piece) bool { return p.Text != first.Text }) {
+		return first.Open
+	}
+	pattern := first.SameOpen
+	if slices.ContainsFunc(pieces, func(p Piece) bool { return p.SameOpen != pattern }) {
+		pattern = first.MixedOpen
+	}
+	return strings.Replace(pattern, topicsMark, topicsOf(pieces), 1)
+}
+
+// topicsOf lists those of some pieces, as far as there is room.
+func topicsOf(pieces []Piece) string {
 	var topics []string
+	hasMore := false
 	for _, p := range pieces {
-		if !slices.Contains(topics, p.Topic) {
-			topics = append(topics, p.Topic)
+		if slices.Contains(topics, p.Topic) {
+			continue
 		}
+		if p.Topic == "" || len(topics) == mostTopics || len(strings.Join(topics, ", ")+p.Topic) > topicsRoom {
+			hasMore = true
+			continue
+		}
+		topics = append(topics, p.Topic)
 	}
-	if len(topics) > mostTopics || slices.Contains(topics, "") {
-		return ""
+	if len(topics) == 0 {
+		return "several inputs"
 	}
-	list := topics[len(topics)-1]
-	if len(topics) > 1 {
-		list = strings.Join(topics[:len(topics)-1], ", ") + " and " + list
+	if hasMore {
+		topics = append(topics[:min(len(topics), mostTopics-1)], "other inputs")
 	}
-	return strings.Replace(pieces[0].TopicOpen, topicsMark, list, 1)
+	last := len(topics) - 1
+	if last == 0 {
+		return topics[0]
+	}
+	return strings.Join(topics[:last], ", ") + " and " + topics[last]
 }

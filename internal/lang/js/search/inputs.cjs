@@ -5,7 +5,7 @@ const { membersOf } = require("./observe.cjs");
 const { fits, optionFor, shapeAt } = require("./shapes.cjs");
 const { signatureOf } = require("./signature.cjs");
 const { isIdentifier, nameOf } = require("./syntax.cjs");
-const { isWhole, partsOf, write } = require("./terms.cjs");
+const { arrayTerm, isWhole, needsOf, partsOf, write } = require("./terms.cjs");
 const { Values, constantsIn, isReal } = require("./values.cjs");
 const { make, steered, varied, withSmallNumbers } = require("./vary.cjs");
 
@@ -59,18 +59,32 @@ class Inputs {
 
   withSignature(step) {
     const key = keyOf(step);
-    if (!this.signatures.has(key)) this.signatures.set(key, signatureOf(step.declared, this.examples.get(key) ?? []));
+    if (!this.signatures.has(key)) this.signatures.set(key, signatureOf(step.declared, this.modelsFor(step)));
     return { ...step, signature: this.signatures.get(key) };
   }
 
   // examplesOf returns the steps in which tests call what a step calls.
   examplesOf = (step) => this.examples.get(keyOf(step)) ?? [];
 
+  // modelsFor returns the tests' calls of what a step calls. An untyped function that has none borrows the arguments
+  // of those in its file that have all of its parameters, by name.
+  modelsFor(step) {
+    const namesOf = ({ node }) => node.params?.map((param) => (param.left ?? param).name) ?? [];
+    const own = this.examplesOf(step);
+    const names = own.length || !step.declared || step.declared.unit.isTyped ? [] : namesOf(step.declared);
+    if (!names.length || names.includes(undefined)) return own;
+    const isSibling = ([{ declared }]) => declared?.unit === step.declared.unit;
+    return [...this.examples.values()].filter(isSibling).flat().flatMap((other) => {
+      const items = names.map((name) => other.args.items[namesOf(other.declared).indexOf(name)]);
+      return items.includes(undefined) || needsOf({ args: arrayTerm(items) }).length ? [] : { args: arrayTerm(items) };
+    });
+  }
+
   // newStep returns a call with arguments that a test has given or that are made up, or nothing.
   newStep({ callee, declared }) {
     const isNew = /^Class/.test(declared.node.type);
     const step = this.withSignature({ id: `made ${this.count++}`, callee, declared, isNew });
-    const given = this.values.oneIn(2) && this.values.pick(this.examples.get(declared.node) ?? []);
+    const given = this.values.oneIn(2) && this.values.pick(this.modelsFor(step));
     const args = given?.args ?? make(step.signature, this.values);
     return args && { ...step, args };
   }

@@ -5,7 +5,7 @@
 //
 //	world, resolve, compile, erase    load the modules, with the probes of trace, behind the guards of outside
 //	record, framework                 replay the tests, and keep their calls as terms
-//	signature, types, shapes          say which arguments a caller may give
+//	signature, types, asked, shapes   say which arguments a caller may give
 //	inputs, vary, values              make new cases
 //	job, change, observe, witness     run them on both sides, and weigh the outcome
 //	crash                             keep an ordinary call on which the real code fails

@@ -1,14 +1,14 @@
 // The shape of a function's arguments: by its types, or else by what tests give it and how it uses them.
+const { TYPEOF, askedOf, asksForMaps, usesOf, withMaps } = require("./asked.cjs");
 const { parse } = require("./parse.cjs");
 const shapes = require("./shapes.cjs");
-const { around, inside, isReference, keyOf, link } = require("./syntax.cjs");
+const { around, inside, keyOf, link } = require("./syntax.cjs");
 const { literalOf, shapeOf } = require("./types.cjs");
 
 const { BOOLEAN, NUMBER, STRING, arrayOf, constant, exactly, fits, itemsAt, learned, oneOf, optionsOf } = shapes;
 
 const STRING_METHOD = /^(to(Lower|Upper)Case|trim\w*|split|(starts|ends)With|replace\w*|match\w*|char\w*At|pad\w+)$/;
 const ARRAY_METHOD = /^(map|filter|reduce|forEach|some|every|find\w*|sort|push|pop|shift|join|flat\w*)$/;
-const TYPEOF = { number: NUMBER, string: STRING, boolean: BOOLEAN, undefined: constant(undefined) };
 const kindOfLiteral = (node) => literalOf(node).map((value) => TYPEOF[typeof value])[0];
 
 // guessOne returns the shape that one use of a value suggests. ListOf gives a list's, by a pattern for its items.
@@ -25,16 +25,13 @@ function guessOne(use, listOf) {
   return other && /^(Binary|Logical)Expression$/.test(parent.type) ? kindOfLiteral(other) : undefined;
 }
 
-// checkedFor returns the shapes of the other values that a use is prepared for.
+// checkedFor returns the shapes of the missing values that a use is prepared for.
 function checkedFor({ parent }) {
-  if (parent.operator === "typeof") return TYPEOF[parent.parent.right?.value] ?? [];
-  if (parent.callee?.property?.name === "isArray") return arrayOf(NUMBER);
   const isNullish = (node) => node.name === "undefined" || node.raw === "null";
   const asks = parent.type === "BinaryExpression" && parent.children.some(isNullish);
   return asks || parent.operator === "??" || parent.optional ? [constant(null), constant(undefined)] : [];
 }
 
-const usesOf = (name, fn) => inside(fn.body).filter((node) => node.name === name && isReference(node));
 const isJoined = ({ parent }) => /^\+=?$/.test(parent.operator) || parent.type === "TemplateLiteral";
 const isTested = ({ parent }) => /^(!|&&|\|\||\?\?)$/.test(parent.operator) || /^(If|Conditional)/.test(parent.type);
 
@@ -73,6 +70,7 @@ function guessed(patterns, uses, fn, examples, depth = 0) {
     (object || props.size > 0) && { kind: "object", props, rest: object?.rest },
     !isGiven && (guess || (uses.some(isJoined) && !props.size && NUMBER)),
     ...uses.flatMap(checkedFor),
+    ...askedOf(uses, fn, known),
   ]);
 }
 
@@ -91,6 +89,16 @@ function documented(name, fn, unit) {
   }
 }
 
+// parameterShape returns the shape of one that is no rest. A comment's type may leave out what the code is ready for.
+function parameterShape(param, type, fn, unit, examples) {
+  const own = type || !fn.body ? shapeOf(type, { unit }, examples) : guessed([param], [], fn, examples);
+  if (unit.isTyped || !fn.body) return own;
+  const { name } = param.left ?? param;
+  const asked = () => askedOf(name ? usesOf(name, fn) : [], fn, optionsOf(own));
+  const wide = type ? oneOf(() => [own, ...asked()]) : own;
+  return asksForMaps(param, fn) ? withMaps(wide) : wide;
+}
+
 function parametersShape(fn, unit, calls) {
   const params = fn.params.filter(({ name }) => name !== "this").map((param) => param.parameter ?? param);
   const shape = { kind: "array", items: [], required: 0 };
@@ -103,8 +111,7 @@ function parametersShape(fn, unit, calls) {
       shape.rest = type && declared ? declared.rest : learned(shapes.itemsIn(rests, "array"));
       break;
     }
-    const examples = itemsAt(calls, at);
-    const own = type || !fn.body ? shapeOf(type, { unit }, examples) : guessed([param], [], fn, examples);
+    const own = parameterShape(param, type, fn, unit, itemsAt(calls, at));
     const optional = param.optional || param.right || (!unit.isTyped && calls.some(({ items }) => items.length <= at));
     shape.items.push(optional ? oneOf(() => [own, constant(undefined)]) : own);
     if (!optional) shape.required = at + 1;

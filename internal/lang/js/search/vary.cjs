@@ -91,12 +91,24 @@ function variedObject(term, option, values) {
   return key !== undefined && withProp(term, key, make(option.props.get(key)?.shape ?? option.rest, values, 1));
 }
 
+// retyped returns the data of an object as a Map, or the words of a string as an array, if a shape allows that.
+function retyped({ keys, items, value }, shape) {
+  const allows = (test) => optionsOf(shape).some(test);
+  if (keys && allows(({ type }) => type === "Map")) {
+    const entries = keys.map((key, at) => arrayTerm([valueTerm(key), items[at]]));
+    return { kind: "new", type: "Map", items: [arrayTerm(entries)] };
+  }
+  const isText = typeof value === "string" && allows(({ kind }) => kind === "array");
+  return isText ? arrayTerm((value.match(/\w+/g) ?? []).map(valueTerm)) : undefined;
+}
+
 // varied returns a case with one part changed, or nothing.
 function varied(steps, values) {
   const places = placesIn(steps);
   if (!places.length) return undefined;
   const { term, shape, option, put } = values.pick(places);
-  let other;
+  let other = retyped(term, shape);
+  if (other && values.oneIn(4)) return put(other);
   if (values.oneIn(6)) other = values.pick(places.filter((place) => place.option?.kind === option?.kind)).term; // a tie
   else if (values.oneIn(6) || !option) other = make(shape, values);
   else if (option.kind === "number" || option.kind === "string") other = valueTerm(values[option.kind](term.value));
@@ -168,6 +180,7 @@ function* simplerTerms({ term, depth }) {
     const smaller = [1, 0.1, 0.5, 0.8].map((share) => Math.trunc(value * share));
     yield* [0, 1, 2, Math.abs(value), -1, Math.ceil(value), ...rounded, ...smaller, value - 1].map(valueTerm);
   }
+  if (term.kind === "value" && value == null && !isInner) yield { kind: "object", keys: [], items: [] };
   if (typeof value === "string") yield* ["a", value.replace(/[^ -~]/g, "a"), value.toLowerCase()].map(valueTerm);
   const length = typeof value === "string" ? value.length : (items?.length ?? 0);
   for (let size = length; size >= Math.max(1, length / 32); size >>= 1) {
@@ -196,12 +209,13 @@ function* simpler(steps) {
   }
 }
 
-// costOf weighs a case's text. A negative number, a rare letter, an escape or a mark in a string is a surprise,
-// and a large number is easier to read if it is round.
+// costOf weighs a case's text. A negative number, an empty string, a rare letter, an escape or a mark
+// in a string is a surprise, and a large number is easier to read if it is round.
 function costOf(text) {
   const strings = text.match(/"(\\.|[^"\\])*"/g)?.join("") ?? "";
   const marks = strings.replace(/[a-z\d"]/g, "") + (text.match(/\d{4,}/g)?.join("").replaceAll("0", "") ?? "");
-  return text.replace(/[-\\]|[^ -~]/g, "---").length + 0.4 * marks.length;
+  const length = text.replace(/[-\\]|[^ -~]/g, "---").replaceAll('""', '"  "').length;
+  return length + 0.4 * marks.length + 0.01 * strings.replace(/\D/g, "").length; // a word is plainer than digits
 }
 
 const isSimpler = (text, other) => costOf(text) < costOf(other) || (costOf(text) === costOf(other) && text < other);

@@ -4,10 +4,13 @@ const { Names, routesOf } = require("./names.cjs");
 const { fileFor, placeFor } = require("./place.cjs");
 const { rowFor } = require("./rows.cjs");
 const { Snippet, wrapped } = require("./style.cjs");
+const { subjectOf } = require("./subject.cjs");
 const { around, calleeOf, inside, isFunction, isReference } = require("./syntax.cjs");
-const { Titles, topicOf } = require("./titles.cjs");
+const { Titles } = require("./titles.cjs");
+const { topicOf } = require("./topics.cjs");
 
 const MAX_CALL = 320; // nobody would read a longer one
+const MAX_CALLBACK = 40; // a longer one gets a variable
 const NAME_MARK = "{{draft}}"; // see interpreted.NameMark
 const RAISES = "raises ";
 const BUILT_IN = /^(slice|getTime|String|repeat|from|Map|Set|Date|RegExp|URL|URLSearchParams|Uint8Array)$/;
@@ -21,7 +24,10 @@ function callsIn(snippet) {
 }
 
 // checkFor returns the check of a witness's result, without its actual; or nothing if that is not fit to pin.
-function checkFor({ call, got, mutated }, style, nameFor) {
+// IsVoid says that the witness ends in a call that is not made for its result.
+function checkFor({ call, got, mutated }, style, nameFor, isVoid) {
+  const fails = mutated.startsWith(RAISES) || mutated === "never ends";
+  if (isVoid && got === "undefined" && fails) return { isSafe: true };
   if (!got.startsWith(RAISES)) {
     const isWording = /\.(message|stack)(\.length|\.slice\(.*\))?$/.test(call);
     return isWording || /\bmessage: "[^"]/.test(got) ? undefined : checkOf(got, mutated, style);
@@ -35,17 +41,26 @@ function checkFor({ call, got, mutated }, style, nameFor) {
 // A Drafter writes one witness in one file.
 class Drafter {
   // Routes has those of each name. Variant is a function that may give other text for a node.
-  constructor(file, mutant, snippet, routes, variant) {
+  // About is what subjectOf says.
+  constructor(file, mutant, snippet, routes, variant, about) {
     Object.assign(this, { file, mutant, snippet, routes, variant, names: new Names(file), style: file.style });
     this.expression = snippet.statements.at(-1).expression;
+    this.about = about;
+    const isLong = (node) => isFunction(node) && node.end - node.start > MAX_CALLBACK && node.body.operator !== "void";
+    const long = snippet.nodes.filter((node) => isLong(node) && !around(node.parent).some(isFunction));
+    // In TypeScript, a function out of its place would lack the types of its parameters.
+    this.callbacks = new Map(file.isTyped ? [] : long.map((node, n) => [node, `callback${n ? n + 1 : ""}`]));
   }
 
   nameFor = (name) => (this.routes.has(name) ? this.names.ofProject(name, this.routes.get(name)) : undefined);
 
   callOf = (subject) => callsIn(this.snippet).findLast((call) => calleeOf(call) === subject);
 
-  print = (root) =>
+  print = (root) => this.callbacks.get(root) ?? this.printInFull(root);
+
+  printInFull = (root) =>
     this.snippet.print(root, this.style, (node) => {
+      if (node !== root && this.callbacks.has(node)) return this.callbacks.get(node);
       if (isReference(node)) return this.nameFor(node.name);
       const isEmptyList = node.init?.elements?.length === 0 && node.id.name;
       if (this.file.isTyped && isEmptyList && /^calls/.test(node.id.name)) return `${node.id.name}: unknown[] = []`;
@@ -59,7 +74,7 @@ class Drafter {
     const { snippet, expression, style } = this;
     const setUp = snippet.statements.slice(0, -1).map((node) => this.print(node).replace(/;$/, ""));
     const writer = new Writer(this.names);
-    if (check.throws !== undefined) {
+    if (check.throws !== undefined || check.isSafe) {
       const call = failingPart(expression);
       const isAsync = isAwait(call);
       if (inside(isAsync ? call.argument : call).some(isAwait)) return undefined;
@@ -74,10 +89,29 @@ class Drafter {
     return [...setUp, `${style.variable} ${name} = ${this.print(call)}`, writer.line({ ...check, actual })];
   }
 
+  // changedArgument returns the literal that a witness gives to its one call and then looks at, if it does so.
+  changedArgument(own) {
+    const [first, second, ...rest] = this.snippet.statements;
+    const { id, init } = first.declarations?.[0] ?? {};
+    const isGiven = rest.length === 1 && own && inside(second).includes(own) && id?.name === "input";
+    return isGiven && callsIn(this.snippet).length === 1 ? init : undefined;
+  }
+
   // titlesOf returns the test's own title and, if it may be shared, what makes that of a shared one.
-  titlesOf(titles, check, subject, isSingle) {
+  titlesOf(titles, check, subject) {
     const calls = callsIn(this.snippet);
     const own = this.callOf(subject);
+    const literal = this.changedArgument(own);
+    const args = own?.arguments.filter((arg) => !literal || arg.name !== "input") ?? [];
+    const input = args.map((arg) => (isFunction(arg) ? "a function" : this.print(arg))).join(", ");
+    const params = this.about.params.filter((_, at) => args.includes(own?.arguments[at]));
+    const topic = topicOf(args, this.mutant, { ...this.about, params }, this.print, check.throws === "TypeError");
+    if (literal) {
+      const isKept = this.expression.name === "input" && this.print(literal) === check.value;
+      const noun = literal.elements ? "array" : (literal.callee?.name ?? "object");
+      const given = args.length ? topic : topicOf([literal], this.mutant, this.about, this.print);
+      return titles.ofArgument(input || this.print(literal), given, noun, isKept);
+    }
     const isDirect = own && this.snippet.statements.length === 1;
     const isResult = !own || inside(this.expression).includes(own);
     if (!isDirect || !own.arguments.length) {
@@ -87,18 +121,19 @@ class Drafter {
       const part = later[0] === "length" ? later.slice(0, 2).reverse().join(".") : later[0];
       const seen = part ?? (isResult ? "" : (this.expression.name ?? calleeOf(calls.at(-1))));
       const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(calleeOf);
-      if (!own && !seen && check.value) return { alone: titles.ofProperty(earlier, check) };
-      return { alone: titles.ofSequence(earlier, check, seen, isResult) };
+      const alone = !own && !seen && check.value
+        ? titles.ofProperty(earlier, check)
+        : titles.ofSequence(earlier, check, seen, isResult);
+      const given = calls.flatMap((call) => call.arguments).filter((arg) => !isFunction(arg)).map(this.print);
+      return { alone, spare: given.length ? `${alone}, given ${titles.escaped(given.join(", "))}` : alone };
     }
-    const input = own.arguments.map(this.print).join(", ");
     const isWhole = check.throws !== undefined || own === (this.expression.argument ?? this.expression);
-    const made = titles.ofCall(input, check, topicOf(own.arguments, this.mutant), isWhole);
-    return isSingle ? made : { alone: made.alone };
+    return titles.ofCall(input, check, topic, isWhole);
   }
 
   // row returns the pieces that add the check to a table, or nothing.
   row(check, subject) {
-    if (this.snippet.statements.length > 1) return undefined;
+    if (this.snippet.statements.length > 1 || this.callbacks.size || check.isSafe) return undefined;
     const label = this.titlesOf(new Titles(this.file, { titles: [subject] }, subject), check, subject).alone;
     const row = rowFor(this.file, this.expression, check, this.print, label);
     return row && [...this.names.pieces, row];
@@ -117,15 +152,29 @@ class Drafter {
     const opening = (title) => title && `${start}${title}${style.quote}, ${callback}{\n`;
     const close = `${place.indent}})${style.end}\n${place.trail}`;
     const guarded = (line) => (!style.end && /^[([]/.test(line) ? `;${line}` : line);
-    const lines = statements.flatMap((line) => wrapped(guarded(line) + style.end, style.width - indent.length, style));
-    const text = lines.map((line) => `${indent}${line}\n`).join("");
-    const titles = this.titlesOf(new Titles(file, place, subject), check, subject, statements.length === 1);
+    const linesOf = (line) => wrapped(guarded(line) + style.end, style.width - indent.length, style);
+    const textOf = (list) => list.flatMap(linesOf).map((line) => `${indent}${line}\n`).join("");
+    const declaration = ([fn, name]) => `${style.variable} ${name} = ${this.printInFull(fn)}`;
+    const setUp = textOf([...this.callbacks].map(declaration));
+    const text = textOf(statements);
+    const titles = this.titlesOf(new Titles(file, place, subject), check, subject);
     const own = {
-      line: place.at, key: `1 ${subject} 1 ${opening(titles.several) ?? text}`, gap: place.gap, text, close,
-      open: opening(titles.alone), sharedOpen: opening(titles.several),
-      topicOpen: opening(titles.shared), topic: titles.topic,
+      line: place.at, key: `1 ${subject} 1 ${setUp}${text}`, gap: place.gap, setUp, text, close,
+      open: opening(titles.alone), spareOpen: opening(titles.spare),
     };
-    const apart = { line: place.at, key: `1 ${subject} 1`, text: opening(NAME_MARK) + text + close };
+    // Statements that declare one variable can share a test by assigning it again, unless it has a type.
+    const declared = statements.filter((line) => line.startsWith(`${style.variable} `));
+    const canAssign = !file.isTyped && declared.length === 1 && declared[0] === statements[0];
+    if (titles.same && (!declared.length || canAssign)) {
+      const isMixed = statements.length < 3 && check.value && !/^(true|false|null|undefined)$/.test(check.value);
+      const kind = opening(isMixed ? titles.mixed : titles.same);
+      Object.assign(own, {
+        key: `1 ${subject} 1 ${Number(check.throws !== undefined)}${kind}${setUp}`,
+        topic: titles.topic, sameOpen: opening(titles.same), mixedOpen: opening(titles.mixed),
+      });
+      if (canAssign) own.declares = `${style.variable} ${statements[0].split(" ")[1]}`;
+    }
+    const apart = { line: place.at, key: `1 ${subject} 1`, text: opening(NAME_MARK) + setUp + text + close };
     const others = [...names.pieces, ...place.group];
     return { final: [...others, own], apart: [...others, apart] };
   }
@@ -133,7 +182,8 @@ class Drafter {
   // drafts returns a row or else a test, if there is either. Apart, a row is the test that makes the same check.
   drafts(subject) {
     const { file, mutant } = this;
-    const check = checkFor(mutant.witness, this.style, this.nameFor);
+    const isVoid = this.expression === this.callOf(subject) && !this.about.hasResult;
+    const check = checkFor(mutant.witness, this.style, this.nameFor, isVoid);
     const row = check && this.row(check, subject);
     const test = check && this.test(check, subject);
     if (!test || this.names.isStuck) return [];
@@ -173,7 +223,8 @@ function draftsOfWitness(project, mutant) {
   const file = subject && fileFor(project, mutant, subject, [...routes.values()]);
   if (!file) return [];
   const variants = mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];
-  return variants.flatMap((variant) => new Drafter(file, mutant, snippet, routes, variant).drafts(subject));
+  const about = subjectOf(project, mutant.file, subject);
+  return variants.flatMap((variant) => new Drafter(file, mutant, snippet, routes, variant, about).drafts(subject));
 }
 
 module.exports = { NAME_MARK, draftsOfWitness };

@@ -5,6 +5,7 @@
 //	{ value, isDeep, isExact }    isExact says that a property which is undefined counts
 //	{ value, digits }             a number, to so many places
 //	{ throws, isAsync }           the error's class, or "" for any
+//	{ isSafe }                    it does not throw
 const { isModule } = require("./names.cjs");
 const { commonest, valueIn } = require("./style.cjs");
 const { pathOf } = require("./syntax.cjs");
@@ -71,6 +72,7 @@ class Writer {
     const { actual, value, digits, throws, isAsync, isDeep, isExact } = check;
     const start = `${this.head}(${actual})`;
     const toThrow = `${this.usual("toThrow", "toThrowError")}(${throws})`;
+    if (check.isSafe) return `${this.head}(${this.thunk(check)}).not.${this.usual("toThrow", "toThrowError")}()`;
     if (isAsync) return `await ${start}.rejects.${toThrow}`;
     if (throws !== undefined) return `${this.head}(${this.thunk(check)}).${toThrow}`;
     if (digits !== undefined) return `${start}.toBeCloseTo(${value}${digits === 2 ? "" : `, ${digits}`})`;
@@ -91,6 +93,7 @@ class Writer {
     const hasNoShould = /^(null|undefined)$/.test(value) || /^(await|typeof) /.test(actual);
     if (isAsync || (isShould && hasNoShould)) return undefined;
     const thunk = isShould ? `(${this.thunk(check)})` : this.thunk(check);
+    if (check.isSafe) return `${start(thunk)}not.${isOfExpectJs ? "throwError" : "throw"}()`;
     if (throws !== undefined) return start(thunk) + (isOfExpectJs ? "throwError()" : `throw(${throws})`);
     if (digits !== undefined) return `${start(actual)}be.closeTo(${value}, ${toleranceOf(digits)})`;
     return `${start(actual)}${isDeep || value === "NaN" ? deepEqual : usual("to.equal", "to.be", "to.eq")}(${value})`;
@@ -99,6 +102,7 @@ class Writer {
   withAssert(check) {
     const { actual, value, digits, throws, isAsync, isDeep } = check;
     const call = (name, ...args) => `${this.assertion(name)}(${args.filter(Boolean).join(", ")})`;
+    if (check.isSafe) return call("doesNotThrow", this.thunk(check));
     if (isAsync) return this.isOfNode ? `await ${call("rejects", actual, throws)}` : undefined;
     if (throws !== undefined) return call("throws", this.thunk(check), throws);
     if (digits !== undefined) {

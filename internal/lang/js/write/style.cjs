@@ -72,10 +72,27 @@ class Snippet {
   }
 }
 
-// wrapped returns the lines of a statement. If it is too long, its chain of calls or its largest literal is spread out.
+const isBlock = (node) => node.type === "BlockStatement" && node.body.length > 0;
+
+// unfolded returns a snippet's lines, with each statement of a block on a line of its own.
+function unfolded(snippet, style) {
+  const print = (root) => snippet.print(root, style, (node) => {
+    if (node.type === "Literal") return node.raw;
+    if (!isBlock(node)) return undefined;
+    return `{\n${node.body.flatMap((own) => print(own).split("\n")).map((own) => style.indent + own).join("\n")}\n}`;
+  });
+  return print(snippet.nodes[0]).split("\n");
+}
+
+// wrapped returns the lines of a statement. One that is too long, or has blocks within blocks, is spread out:
+// its functions, or else its chain of calls or its largest literal.
 function wrapped(line, room, style) {
+  const snippet = new Snippet(line);
+  const { nodes } = snippet;
+  const blocks = nodes.filter(isBlock);
+  const isDense = blocks.length > 1 || blocks[0]?.body.length > 1;
+  if (isDense || (blocks.length && line.length > room)) return unfolded(snippet, style);
   if (line.length <= room) return [line];
-  const { nodes } = new Snippet(line);
   const isFree = (node) => !around(node).some(isFunction);
   const objectOf = (node) => (node.callee ?? node).object;
   const chain = [];

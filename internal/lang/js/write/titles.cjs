@@ -1,45 +1,8 @@
 // Words for what a test shows.
 const { wordsOf } = require("./place.cjs");
-const { keyOf } = require("./syntax.cjs");
 
-const MAX_TITLE = 64;
-
-function kindOfString(text) {
-  if (text === "") return "an empty string";
-  if (!text.trim()) return "a blank string";
-  if (text !== text.trim()) return "surrounding whitespace";
-  return /[^\0-~]/.test(text) ? "non-ASCII text" : undefined;
-}
-
-function kindOfNumber(number) {
-  return number === 0 ? "zero" : number % 1 ? "a fraction" : undefined;
-}
-
-// kindOf names what is special about an argument, if anything is.
-function kindOf(node) {
-  if (typeof node.value === "string") return kindOfString(node.value);
-  if (typeof node.value === "number") return kindOfNumber(node.value);
-  if (node.callee?.property?.name === "repeat") return "a long string";
-  if (node.operator === "-") return "a negative number";
-  if (node.raw === "null" || /^(undefined|NaN|Infinity)$/.test(node.name)) return node.raw ?? node.name;
-  if (node.elements?.length === 0) return "an empty array";
-  return node.properties?.length === 0 ? "an empty object" : undefined;
-}
-
-// topicOf names what is special about a call's arguments, or returns "".
-function topicOf(args, mutant) {
-  const fieldsIn = (nodes) => nodes.flatMap(({ properties }) => properties ?? []).filter(({ key }) => key);
-  const isChanged = ({ key }) => wordsOf(mutant.original).includes(keyOf(key));
-  const field = fieldsIn(args).find((own) => isChanged(own) && kindOf(own.value));
-  if (field) return `${kindOf(field.value)} as ${keyOf(field.key)}`;
-  const word = /^["'](\w[\w -]*)["']$/.exec(mutant.original)?.[1];
-  if (word && args.some(({ value }) => value?.includes?.(word))) return `"${word}"`;
-  const options = fieldsIn(args.slice(1));
-  const named = (option) => option && `the ${keyOf(option.key)} option`;
-  const topic = named(options.find(isChanged)) ?? args.map(kindOf).find(Boolean);
-  if (topic) return topic;
-  return mutant.operator === "boundary" ? "a value at the limit" : options.length === 1 ? named(options[0]) : "";
-}
+const [MAX_TITLE, MAX_VALUE] = [72, 24];
+const TOPICS = "{{topics}}"; // see interpreted.Piece
 
 // A Titles makes those of one subject's tests, in a place of a file.
 class Titles {
@@ -70,20 +33,36 @@ class Titles {
 
   has = (title) => this.file.tests.some((test) => test.title === this.escaped(title));
 
-  // ofCall returns the titles for a call whose arguments are some text: that of a test which has only this call,
-  // the pattern for one that it shares, the topic that it adds to that, and the title if there are too many topics.
-  // IsWhole says that the check is of all of the call's result.
+  // outcomeOf returns the verb and the words that come before the input in a title.
+  outcomeOf({ throws, isSafe, value, digits }, isWhole) {
+    if (throws !== undefined) return ["reject", ""];
+    if (isSafe) return ["accept", ""];
+    const isPlain = isWhole && value.length <= MAX_VALUE && !/\\| > /.test(value);
+    return isPlain ? ["return", `${digits ? "about " : ""}${value} for `] : ["handle", ""];
+  }
+
+  // about returns the titles for an outcome: that of a test which has only this call, a longer one in case that is
+  // taken, and the patterns for a test that it shares with calls of the same outcome, or of others.
+  about([verb, rest], input, topic, end = "") {
+    const lead = (what) => (what.endsWith(" option") ? rest.replace(/for $/, "with ") : rest);
+    const say = (what) => what && this.sentence(verb, lead(what) + what + end);
+    const best = topic.isSpecial ? [topic.text, input] : [input, topic.text];
+    const spare = say(input || "no arguments");
+    return {
+      alone: this.first(...best.map(say), spare), spare: this.escaped(spare), topic: this.escaped(topic.text),
+      same: this.escaped(say(TOPICS)), mixed: this.escaped(this.sentence("handle", TOPICS)),
+    };
+  }
+
+  // ofCall returns those for a call whose arguments are some text. IsWhole says that all of its result is checked.
   ofCall(input, check, topic, isWhole) {
-    const throws = check.throws !== undefined;
-    const isWord = topic.startsWith('"');
-    const [verb, general] = throws ? ["reject", "invalid input"] : ["handle", isWord ? "keywords" : "edge cases"];
-    const several = this.first(this.sentence(verb, general), this.sentence(verb, `other ${general}`));
-    const result = `${check.digits ? "about " : ""}${check.value}`;
-    const exact = !throws && isWhole && this.sentence("return", `${result} for ${input}`);
-    const about = topic && this.sentence(verb, topic);
-    const best = topic.endsWith("limit") ? [exact, about] : [about, exact];
-    const alone = this.first(...best, this.sentence(verb, input), several);
-    return { alone, shared: this.escaped(this.sentence(verb, "{{topics}}")), topic: this.escaped(topic), several };
+    return this.about(this.outcomeOf(check, isWhole), input, topic, check.isSafe ? " without throwing" : "");
+  }
+
+  // ofArgument returns those for a call that changes one of its arguments, or must not.
+  ofArgument(input, topic, noun, isKept) {
+    const outcome = isKept ? ["leave", `the ${noun} unchanged when given `] : ["change", `the ${noun} when given `];
+    return this.about(outcome, input, topic);
   }
 
   // ofProperty returns the title for a subject that is a property, after some calls.
@@ -95,10 +74,11 @@ class Titles {
 
   // ofSequence returns the title for what is seen after some calls, which are given by their names.
   // That is the subject's result or a part of it, or else a variable or a property that it has left so.
-  ofSequence(calls, { throws, value }, seen, isResult) {
+  ofSequence(calls, { throws, isSafe, value }, seen, isResult) {
     const after = calls.length ? ` after ${[...new Set(calls)].slice(-2).join(" and ")}` : "";
     const say = (verb, ...rests) => this.first(...rests.map((rest) => this.sentence(verb, rest)));
     if (throws !== undefined) return say("throw", after.trim() || "an error");
+    if (isSafe) return say("run", `without throwing${after}`);
     if (isResult && seen) return say("return", `${value} as ${seen}${after}`, `the right ${seen}${after}`);
     if (isResult) return say("return", value + after, `the right result${after}`);
     if (/^calls/.test(seen)) return value === "[]" ? say("skip", `the callback${after}`) : say("call", `back${after}`);
@@ -106,4 +86,4 @@ class Titles {
   }
 }
 
-module.exports = { Titles, topicOf };
+module.exports = { Titles };

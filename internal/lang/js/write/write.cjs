@@ -2,7 +2,8 @@
 // see draft.go, and interpreted.Piece. It lies beside the search's modules, and runs none of the project's code.
 //
 //	testfile, style, library, names    read a test file: its tests, its looks, its assertions and its imports
-//	calls, place, rows, titles         make a test or a row of a witness
+//	calls, place, rows                 make a test or a row of a witness
+//	titles, topics, subject            say what it shows
 //	unchecked, watch                   make an assertion on a value that a test has already
 //	format                             run the project's formatter
 const { writeFileSync } = require("node:fs");
