@@ -127,8 +127,10 @@ class Drafter {
       const given = calls.flatMap((call) => call.arguments).filter((arg) => !isFunction(arg)).map(this.print);
       return { alone, spare: given.length ? `${alone}, given ${titles.escaped(given.join(", "))}` : alone };
     }
-    const isWhole = check.throws !== undefined || own === (this.expression.argument ?? this.expression);
-    return titles.ofCall(input, check, topic, isWhole);
+    const isOwn = (node) => node === own || (node?.type === "AwaitExpression" && node.argument === own);
+    const { object, property, computed } = this.expression;
+    const part = isOwn(object) && !computed ? property.name : undefined;
+    return titles.ofCall(input, check, topic, isOwn(this.expression) ? "" : part);
   }
 
   // row returns the pieces that add the check to a table, or nothing.

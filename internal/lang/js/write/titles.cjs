@@ -34,11 +34,12 @@ class Titles {
   has = (title) => this.file.tests.some((test) => test.title === this.escaped(title));
 
   // outcomeOf returns the verb and the words that come before the input in a title.
-  outcomeOf({ throws, isSafe, value, digits }, isWhole) {
+  outcomeOf({ throws, isSafe, value, digits }, part) {
     if (throws !== undefined) return ["reject", ""];
     if (isSafe) return ["accept", ""];
-    const isPlain = isWhole && value.length <= MAX_VALUE && !/\\| > /.test(value);
-    return isPlain ? ["return", `${digits ? "about " : ""}${value} for `] : ["handle", ""];
+    const isPlain = part !== undefined && value.length <= MAX_VALUE && !/\\| > /.test(value);
+    if (isPlain) return ["return", `${digits ? "about " : ""}${value}${part && ` as ${part}`} for `];
+    return part ? ["return", `the right ${part} for `] : ["handle", ""];
   }
 
   // about returns the titles for an outcome: that of a test which has only this call, a longer one in case that is
@@ -54,9 +55,10 @@ class Titles {
     };
   }
 
-  // ofCall returns those for a call whose arguments are some text. IsWhole says that all of its result is checked.
-  ofCall(input, check, topic, isWhole) {
-    return this.about(this.outcomeOf(check, isWhole), input, topic, check.isSafe ? " without throwing" : "");
+  // ofCall returns those for a call whose arguments are some text.
+  // Part is the property of its result that is checked, or "" for all of it, or nothing for any other view.
+  ofCall(input, check, topic, part) {
+    return this.about(this.outcomeOf(check, part), input, topic, check.isSafe ? " without throwing" : "");
   }
 
   // ofArgument returns those for a call that changes one of its arguments, or must not.
