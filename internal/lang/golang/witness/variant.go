@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -56,11 +57,14 @@ func ForVariant(program *load.Program, pkg *load.Package, variant map[string][]b
 		return nil, err
 	}
 	place := s.place(changed...)
+	var change search.Change
 	for _, d := range changed {
+		old, now := theirs[d.key].literals, ours[d.key].literals
+		change.Literals = slices.Concat(change.Literals, literalsOnlyIn(old, now), literalsOnlyIn(now, old))
 		place.VariantBlocks = append(place.VariantBlocks, stepsOf(blocks[d.key], 0, math.MaxInt)...)
 		place.Literals = append(place.Literals, theirs[d.key].literals...)
 	}
-	place.Changes = []search.Change{{}}
+	place.Changes = []search.Change{change}
 	s.Plan.Places = []search.Place{place}
 	has := func(key string) bool { return theirs[key].head != "" && theirs[key].head == ours[key].head }
 	added := variablesIn(others, func(name string) bool { return s.pkg.Types.Scope().Lookup(name) == nil })
@@ -69,6 +73,12 @@ func ForVariant(program *load.Program, pkg *load.Package, variant map[string][]b
 		s.head(name), s.table.source(name, has, added...))
 	copyImport := fmt.Sprintf("%s %q", VariantName, s.pkg.ImportPath+"/"+VariantName)
 	return s.finish(VariantName+".PlumblineTable", searchName+".Switches{}", copyImport), nil
+}
+
+func literalsOnlyIn(these, others []search.Literal) []search.Literal {
+	return slices.DeleteFunc(slices.Clone(these), func(l search.Literal) bool {
+		return slices.ContainsFunc(others, func(other search.Literal) bool { return reflect.DeepEqual(l, other) })
+	})
 }
 
 // variablesIn returns the wanted names among those of some files' variables.

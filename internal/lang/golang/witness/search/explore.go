@@ -28,6 +28,7 @@ type explorer struct {
 	kept     corpus  // those that have run some block more often than any before them
 	near     corpus  // by their way through the changed functions
 	closest  corpus  // in a hunt, those that reach the change
+	diverted corpus  // in a hunt, those that take another way with it, by that way
 	counts   []uint8 // by block, a bit for each order of magnitude of its runs
 	left     int     // inputs
 	stopped  bool    // an input that entered the changed functions was about to touch the world outside
@@ -68,13 +69,16 @@ func (e *explorer) fork() *explorer {
 func (e *explorer) spend(inputs int) {
 	for e.left = inputs; e.left > 0 && len(e.entries) > 0; {
 		parents := &e.kept
-		if !e.closest.isEmpty() && !e.oneIn(4) {
+		isClose := !e.closest.isEmpty() && !e.oneIn(4)
+		if isClose && !e.diverted.isEmpty() && e.oneIn(2) {
+			parents = &e.diverted
+		} else if isClose {
 			parents = &e.closest
 		} else if !e.near.isEmpty() && !e.oneIn(8) {
 			parents = &e.near
 		}
 		switch {
-		case e.kept.isEmpty() || parents != &e.closest && e.oneIn(4):
+		case e.kept.isEmpty() || !isClose && e.oneIn(4):
 			e.try(e.input(pick(e.generator, e.entries)))
 		case e.oneIn(20):
 			e.bisect(parents.pick(e.generator))
@@ -95,17 +99,20 @@ func (e *explorer) try(input *node) (path uint64) {
 	}
 	enters := slices.ContainsFunc(e.place.Blocks, func(block int) bool { return hits[block] > 0 })
 	if e.stopped = e.stopped || enters && r.ending == stopped; r.ending > refused {
+		if r.ending == unprepared && e.Intn(4) > 0 { // a constructor's refusal is cheap, and says nothing of the place
+			e.left++
+		}
 		isFirst := r.ending <= exhausted && e.failing == nil
 		if enters && isFirst && e.isOrdinary(input) {
 			e.failing = input
 		}
 		return 0
 	}
-	isNew, whole := false, uint64(input.f)
+	isNew, whole := false, wayOf(input)
 	for block, runs := range hits {
 		if runs > 0 && block > 0 {
 			bit := uint8(1) << min(bits.Len8(runs), 4)
-			isNew, whole = isNew || e.counts[block]&bit == 0, mix(whole, uint64(block))
+			isNew = isNew || e.counts[block]&bit == 0
 			e.counts[block] |= bit
 		}
 	}
@@ -128,6 +135,17 @@ func (e *explorer) try(input *node) (path uint64) {
 		e.visit(input, r, way)
 	}
 	return path
+}
+
+// wayOf sums up the blocks that the last run has entered.
+func wayOf(input *node) uint64 {
+	way := uint64(input.f)
+	for block, runs := range hits {
+		if runs > 0 && block > 0 {
+			way = mix(way, uint64(block))
+		}
+	}
+	return way
 }
 
 // bisect moves one of an input's numbers, and if the path then changes, finds the very value at which it does.

@@ -225,7 +225,7 @@ func (g *generator) addStep(n *node, depth int) bool {
 }
 
 // anyTypes are those of the values that stand for an empty interface.
-var anyTypes = []interface{}{0, 0, "", "", true, 0.5, []interface{}{}, map[string]interface{}{}, []string{}}
+var anyTypes = []interface{}{0, 0, "", "", true, 0.5, []interface{}{}, map[string]interface{}{}, []string{}, []byte{}}
 
 func (g *generator) write(t reflect.Type, depth int) *node {
 	n := &node{typ: t}

@@ -58,6 +58,10 @@ func (e *explorer) hunt(c Change) Answer {
 			h.spend(inputsToHunt * h.Effort)
 		}
 	}
+	if n := len(h.reaching); h.answer.Call == "" && h.complete && enoughInputs/4 <= n && n < enoughInputs {
+		h.diverted = corpus{} // edits to a few short inputs have mostly given the same again
+		h.spend(inputsToHunt * h.Effort)
+	}
 	if h.answer.Call == "" {
 		h.answer = h.fallback
 	}
@@ -95,7 +99,11 @@ func (h *hunter) tryChange(input *node, real *result, path uint64) {
 		return n.isNumber() || n.value.IsText && n.name == ""
 	})
 	h.closest.add(mix(path, sumOfBool(differs)), input)
+	usual := wayOf(input) // of the probe, which like the mutant counts no block of its own function
 	changed := h.runChanged(input, real)
+	if way := wayOf(input); differs && h.Slot > 0 || way != usual && h.variant == nil {
+		h.diverted.add(mix(usual, way), input)
+	}
 	for _, block := range h.place.VariantBlocks {
 		h.counts[block] |= hits[block]
 	}

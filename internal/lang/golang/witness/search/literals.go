@@ -22,7 +22,9 @@ var (
 	usualNumbers = []int64{0, 0, 1, 1, 2, 2, 3, 4, 5, 7, 10, 100, 1000, -1, -2}
 	usualTexts   = []string{"", "a", "b", "A", "ab", "1", "0", " ", "a b", "é"}
 	usualLetters = []string{"a", "b", "z", "A", "Z", "0", "1", "9", " ", ".", "-", "_", "/", ",", "+", "\n", "é"}
+	usualWords   = []string{"a", "b", "A", "0", "1", "2", "10"}
 	digits       = regexp.MustCompile(`\d+`)
+	signs        = regexp.MustCompile(`[^\pL\d\s.]+|^`)
 	words        = regexp.MustCompile(`[\pL\d]+`)
 )
 
@@ -128,13 +130,15 @@ func (g *generator) variedText(s string, neighbours []string) string {
 			from, to = span[0], span[1]
 		}
 	}
-	switch g.Intn(10) {
+	switch g.Intn(13) {
 	case 0: // cut
 		to, piece = from+g.Intn(len(s)-from+1), ""
 	case 1: // replace a letter, or drop it
 		if to = min(len(s), from+1); g.oneIn(2) {
 			piece = ""
 		}
+	case 9: // keep the length
+		to, piece = min(len(s), from+1), pick(g, usualLetters)
 	case 2, 3: // replace a number
 		part(digits)
 		old, _ := strconv.ParseInt(s[from:to], 10, 32) // 0 serves as well
@@ -144,6 +148,17 @@ func (g *generator) variedText(s string, neighbours []string) string {
 		}
 	case 4: // replace a word
 		part(words)
+	case 10: // replace the last word, or any, with a plain one or one that the code knows
+		if part(words); g.oneIn(2) {
+			from, to = len(strings.TrimRightFunc(s, isInWord)), len(s)
+		}
+		if piece = pick(g, usualWords); len(g.texts) > 0 && g.oneIn(3) {
+			piece = string(pick(g, g.texts).Text)
+		}
+	case 11: // replace a sign with one that the code knows
+		if part(signs); len(g.texts) > 0 {
+			piece = string(pick(g, g.texts).Text)
+		}
 	case 5: // repeat a part
 		piece = s[g.Intn(from+1):from]
 	case 6: // meet a limit of length
@@ -162,6 +177,8 @@ func (g *generator) variedText(s string, neighbours []string) string {
 	}
 	return s[:from] + piece + s[to:]
 }
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // piece returns something to put into a string.
 func (g *generator) piece(neighbours []string) string {

@@ -90,8 +90,9 @@ type Change struct {
 	ID               int
 	Slot, Site, Gate int
 	Blocks           []int // those of its statement
-	// Swapped is set for a mutant of a variable's value; see [Swaps]. Literals are then those beside it.
-	Swapped  bool
+	// Swapped is set for a mutant of a variable's value; see [Swaps].
+	Swapped bool
+	// Literals are those beside such a mutant, or those that only one of two versions has.
 	Literals []Literal
 }
 
