@@ -119,11 +119,10 @@ func AddLines(saved []byte, insertions []mutant.Edit) []byte {
 	return mutant.Apply(saved, edits)
 }
 
-// GuardComment returns the insertion that marks the test on a line as one that is meant to pass on the old code too.
-func GuardComment(f *source.File, line int, reason string) mutant.Edit {
-	if d := f.Around(line); d != f.Root {
-		line, _ = d.Lines()
-	}
+// GuardComment returns the insertion that marks a test as one that is meant to pass on the old code too.
+func GuardComment(test *source.Decl, reason string) mutant.Edit {
+	f := test.File
+	line, _ := test.Lines()
 	start, lines := 0, slices.Collect(bytes.Lines(f.Text))
 	for _, above := range lines[:line-1] {
 		start += len(above)

@@ -3,7 +3,9 @@ package suggest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -17,15 +19,18 @@ func (r *run) findKills(ctx context.Context, drafts batch) error {
 	}
 	r.observer.Stage("running the drafts against the mutants")
 	o := r.Mutation
+	o.Filter.Skip = strings.Trim(strings.Join(append([]string{o.Filter.Skip}, drafts.unsteady...), "|"), "|")
 	o.Matrix, o.Effort, o.Filter.Run = true, 0, lang.DraftPrefix
 	judged, err := r.judgeWith(ctx, drafts.files, r.wanted(r.after), o)
-	if err != nil {
+	if err != nil && judged != nil && ctx.Err() == nil {
+		return r.findKillsOfSteady(ctx, drafts, judged, err)
+	} else if err != nil {
 		return err
 	}
 	kills := map[int][]string{}
 	for _, m := range judged.Mutants {
 		for _, test := range m.KilledBy {
-			if n := lang.DraftIn(test); m.Status == mutant.Killed && !slices.Contains(kills[n], m.ID) {
+			if n := lang.DraftIn(test); isKilled(m) && !slices.Contains(kills[n], m.ID) {
 				kills[n] = append(kills[n], m.ID)
 			}
 		}
@@ -39,6 +44,26 @@ func (r *run) findKills(ctx context.Context, drafts batch) error {
 	}
 	return nil
 }
+
+// findKillsOfSteady tries again without the drafts that a failed run complains of. With none, its error stands.
+func (r *run) findKillsOfSteady(ctx context.Context, drafts batch, failed *report.Report, err error) error {
+	complaints, before := fmt.Sprint(failed.Problems, failed.NotChecked), len(drafts.unsteady)
+	drafts.candidates = slices.DeleteFunc(slices.Clone(drafts.candidates), func(c *candidate) bool {
+		named := strings.Contains(complaints, c.Name())
+		if named {
+			drafts.unsteady = append(drafts.unsteady, c.Name())
+			r.reject(c, report.DraftUnsteady)
+		}
+		return named
+	})
+	if len(drafts.unsteady) == before {
+		return err
+	}
+	return r.findKills(ctx, drafts)
+}
+
+// isKilled reports whether some test fails with a mutant each time, and not by running out of time or memory.
+func isKilled(m report.Mutant) bool { return m.Status == mutant.Killed && m.Why == "" }
 
 // choose takes the spare drafts that are needed, and reports whether there were any.
 func (r *run) choose() bool {

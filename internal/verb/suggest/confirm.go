@@ -40,7 +40,7 @@ func (r *run) confirm(ctx context.Context) (err error) {
 	}
 	r.chosen = slices.DeleteFunc(r.chosen, func(c *candidate) bool {
 		lives := func(id string) bool { return !now[id].Status.Detected() }
-		if now[c.catches[0]].Status != mutant.Killed {
+		if !isKilled(now[c.catches[0]]) {
 			r.reject(c, report.DraftMisses)
 			return true
 		}

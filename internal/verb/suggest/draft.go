@@ -3,6 +3,7 @@ package suggest
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -27,6 +28,7 @@ func offerOf(m report.Mutant) offer {
 type batch struct {
 	candidates []*candidate
 	files      layout.Variant
+	unsteady   []string // the names of other drafts in those files
 }
 
 // draft has tests written for the mutants that need one and have not had their turn.
@@ -128,7 +130,26 @@ func (r *run) tryApart(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 	if a.failed() {
 		return a, nil
 	}
-	return a, a.blameSurroundings(ctx, e, code, s, scenario)
+	if err := a.blameSurroundings(ctx, e, code, s, scenario); err != nil {
+		return a, err
+	}
+	return a, a.blameChance(ctx, e, code, s, scenario, result)
+}
+
+// blameChance repeats a run for as long as that is cheap, and blames the drafts that fail.
+// The keys of a small Go map come in one order seven times in eight, so a few runs would not do.
+func (a *attempt) blameChance(
+	ctx context.Context, e *engine.Engine, code *engine.Code, s *lang.Suite, scenario engine.Scenario, first runner.Result,
+) error {
+	const mostRuns, mostCPU = 60, 500 * time.Millisecond
+	enough := func(results []runner.Result) bool {
+		return len(results) > mostRuns || time.Duration(len(results))*first.Usage.CPU > mostCPU
+	}
+	results, err := e.Repeat(ctx, code, s, scenario, enough, first)
+	for _, result := range results {
+		a.blameFailed(result, report.DraftUnsteady)
+	}
+	return err
 }
 
 func gistOf(failures []runner.Failure) string {

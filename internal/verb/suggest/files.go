@@ -22,7 +22,9 @@ func bySuite(ctx context.Context, e *engine.Engine, files layout.Variant) (all [
 	tree := e.Layout.With(files)
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		s := e.SuiteOf(ctx, file)
-		if s == nil || !s.Selects() || !e.Layout.IsTest(file) && !tree.IsTest(file) {
+		// No runner has been asked about a new file, and its name may not show that it has tests.
+		mayHaveTests := e.Layout.IsTest(file) || !e.Layout.Has(file) && tree.RoleOf(file) != layout.Production
+		if s == nil || !s.Selects() || !mayHaveTests {
 			continue
 		}
 		at := slices.IndexFunc(all, func(other suiteFiles) bool { return other.Name == s.Name })

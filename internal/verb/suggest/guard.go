@@ -32,9 +32,12 @@ func (r *run) markGuards(ctx context.Context) error {
 		isOwed := func(old report.Finding) bool {
 			return slices.ContainsFunc(old.Tests, func(test string) bool { return slices.Contains(f.Tests, test) })
 		}
-		if text := r.files[f.File]; text != nil && !slices.ContainsFunc(owed, isOwed) {
-			parsed := source.NewParser(r.report.Root).Parse(f.File, text)
-			comments[f.File] = append(comments[f.File], lang.GuardComment(parsed, f.Line, guardReason))
+		text := r.files[f.File]
+		if text == nil || slices.ContainsFunc(owed, isOwed) {
+			continue
+		}
+		if d := source.NewParser(r.report.Root).Parse(f.File, text).Around(f.Line); d.Role == source.Test {
+			comments[f.File] = append(comments[f.File], lang.GuardComment(d, guardReason))
 		}
 	}
 	for file, edits := range comments {

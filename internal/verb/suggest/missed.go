@@ -99,7 +99,7 @@ func (r *run) forMutants(
 	})
 }
 
-// judgeWith judges some mutants again, with other test files.
+// judgeWith judges some mutants again, with other test files. If that run has a problem, it is the error too.
 func (r *run) judgeWith(
 	ctx context.Context, files layout.Variant, mutants []report.Mutant, o mutate.Options,
 ) (judged *report.Report, err error) {
@@ -121,7 +121,7 @@ func (r *run) judgeWith(
 		return slices.Contains(r.before.Problems, problem)
 	})
 	if len(fresh) > 0 || judged.Incomplete {
-		return nil, fmt.Errorf("%s: %s", failed, strings.Join(fresh, "\n"))
+		return judged, fmt.Errorf("%s: %s", failed, strings.Join(fresh, "\n"))
 	}
 	return judged, nil
 }

@@ -3,6 +3,7 @@ package suggest
 // This file finds the drafts that keep a set of them from passing.
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,6 +37,15 @@ func (a *attempt) blameFaults(tree *layout.Layout, faults []runner.Failure) {
 			a.blamed[number] = reason
 		} else {
 			a.fault = reason
+		}
+	}
+}
+
+// blameFailed blames the drafts that have failed in a run, and have not been blamed before.
+func (a *attempt) blameFailed(result runner.Result, reason report.Reason) {
+	for _, test := range result.Tests {
+		if n := lang.DraftIn(test.Name); n > 0 && test.Status == runner.Failed {
+			a.blamed[n] = cmp.Or(a.blamed[n], reason)
 		}
 	}
 }
@@ -88,7 +98,7 @@ func sift(
 		if err != nil {
 			return batch{}, err
 		} else if !a.failed() {
-			passed = batch{together, a.files}
+			passed = batch{candidates: together, files: a.files}
 			continue
 		}
 		rest := slices.DeleteFunc(slices.Clone(next), func(c *candidate) bool {

@@ -102,11 +102,7 @@ func (a *attempt) blameSurroundings(
 		if err != nil {
 			return err
 		}
-		for _, test := range result.Tests {
-			if n := lang.DraftIn(test.Name); n > 0 && test.Status == runner.Failed {
-				a.blamed[n] = report.DraftUnfit.With("fails in another time zone or locale")
-			}
-		}
+		a.blameFailed(result, report.DraftUnfit.With("fails in another time zone or locale, or by chance"))
 	}
 	return nil
 }
