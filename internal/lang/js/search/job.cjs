@@ -108,7 +108,7 @@ class Job {
     if (real.stopped || !this.hasRun) return { real, changed: real };
     const changed = await run(steps, this.worlds[1], 10 * real.trace.steps + spare);
     note(changed);
-    if (real.print === changed.print) return { real, changed };
+    if (real.print === changed.print || real.misused) return { real, changed };
     let sight;
     await guarded(CALL_STEPS, () => (sight = sightOf(steps, real, changed))); // it runs getters
     return { real, changed, sight: sight && !this.nonsense.test(sight.text) ? sight : undefined };

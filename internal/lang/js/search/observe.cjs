@@ -43,7 +43,7 @@ function read(value, key) {
 }
 
 // fingerprint returns text that differs if anything in some values does, even what is private or only an identity.
-// It sets opaque on the outcome if there is state that it cannot see.
+// It sets opaque on the outcome if there is state that it cannot see, and misused if a Map was taken for an object.
 function fingerprint(root, outcome) {
   const seen = new Map();
   const visit = (value) => {
@@ -58,6 +58,7 @@ function fingerprint(root, outcome) {
     const frozen = Object.isFrozen(value) ? "frozen" : "";
     if (Array.isArray(value)) return `${frozen}[${value.map(visit)}]`;
     const keys = [...Reflect.ownKeys(value), ...membersOf(value).getters].filter((key) => key !== "stack");
+    outcome.misused ||= typeOf(value) === "Map" && keys.length > 0;
     const inner = TYPES[typeOf(value)]?.(value) ?? value[PRIVATE]?.();
     const entry = (key) => `${String(key)}:${visit(read(value, key))}`;
     const parts = ArrayBuffer.isView(value) ? value.join?.() : keys.map(entry);

@@ -108,8 +108,10 @@ function varied(steps, values) {
   if (!places.length) return undefined;
   const { term, shape, option, put } = values.pick(places);
   let other = retyped(term, shape);
-  if (other && values.oneIn(4)) return put(other);
-  if (values.oneIn(6)) other = values.pick(places.filter((place) => place.option?.kind === option?.kind)).term; // a tie
+  if (other && values.oneIn(8)) return put(other);
+  // A test's function is written for its own place.
+  const canTie = (place) => place.option?.kind === option?.kind && place.term.kind !== "code";
+  if (values.oneIn(6)) other = values.pick(places.filter(canTie))?.term;
   else if (values.oneIn(6) || !option) other = make(shape, values);
   else if (option.kind === "number" || option.kind === "string") other = valueTerm(values[option.kind](term.value));
   else if (option.kind === "array") other = variedArray(term, option, values);
@@ -160,7 +162,7 @@ function steered(steps, { left, right }, values) {
   const [from, to] = values.oneIn(3) ? [right, left] : [left, right];
   const isNumber = typeof to === "number";
   const goal = isNumber ? to + values.nudge() : values.oneIn(3) ? values.string(to) : to;
-  const places = placesIn(steps);
+  const places = placesIn(steps).filter(({ depth, option }) => depth > 0 || option?.rest);
   const isSource = ({ term }) => term.value === from || (term.items ?? term.value)?.length === from;
   const chosen = places.some(isSource) && !values.oneIn(4) ? places.filter(isSource) : places;
   for (let attempt = 0; attempt < 8 && chosen.length; attempt++) {
@@ -194,6 +196,11 @@ function* simplerTerms({ term, depth }) {
     yield valueTerm(`${value.slice(0, index)}a${value.slice(index + 1)}`);
   }
   if (term.kind === "array" && length > 12) yield stretched(arrayTerm([items[0]]), length);
+  const entries = term.type === "Map" && items[0]?.items;
+  if (entries && entries.every((entry) => typeof entry.items?.[0]?.value === "string" && entry.items[1])) {
+    const [keys, values] = [0, 1].map((at) => entries.map((entry) => entry.items[at]));
+    yield { kind: "object", keys: keys.map((key) => key.value), items: values };
+  }
   if (isInner && term.kind !== "value") yield* [valueTerm(1), ...(items?.slice(0, 4) ?? [])];
 }
 

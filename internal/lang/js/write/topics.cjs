@@ -31,7 +31,7 @@ function kindOf(node) {
 // innerKindOf names a Map, or a missing item, that lies within an argument.
 function innerKindOf(arg) {
   const inner = isFunction(arg) ? [] : inside(arg).slice(1).filter((node) => node.parent.callee !== node);
-  const kind = inner.map(kindOf).find((own) => /^(a Map|a Set|null|undefined)$/.test(own));
+  const kind = inner.map(kindOf).find((own) => /^(a Map|a Set|null|undefined)$/.test(own ?? ""));
   return kind && `a nested ${kind.replace(/^a /, "")}`;
 }
 
