@@ -111,7 +111,8 @@ class Imports:
         file = file_of(module)
         if file in REQUEST["test_files"] or file.endswith("conftest.py"):
             raise Unfit
-        if not file and group_of(module) == STANDARD and module not in map(spelling_of, self.nodes) or name in self.taken or hasattr(builtins, name):
+        clashes = name in self.taken or hasattr(builtins, name) or name.lower().startswith("test")  # a runner would take that for a test
+        if clashes or not file and group_of(module) == STANDARD and module not in map(spelling_of, self.nodes):
             if module.partition(".")[0] in self.taken:
                 raise Unfit
             return self.module(module) + "." + name
