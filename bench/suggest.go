@@ -32,10 +32,12 @@ var subjects = []subject{
 			echo 'export default { resolve: { alias: { "zod/v3": new URL("./src/index.ts", import.meta.url).pathname } } };' \
 				> vitest.config.mjs`,
 	}, "4.1.12", []string{"src/helpers", "src/ZodError.ts"}},
-	// No rule for writing tests is to be drawn from these.
 	{project{Name: "go-version"}, "v1.9.0", nil},
-	{project{Name: "referencing"}, "0.32.1", nil},
 	{project{Name: "mpath"}, "0.8.0", nil},
+	// No rule for writing tests is to be drawn from these.
+	{project{Name: "logfmt"}, "v0.6.1", nil},
+	{project{Name: "slug"}, "v1.15.0", nil},
+	{project{Name: "referencing"}, "0.32.1", nil},
 	{project{Name: "sanitize-url"}, "7.1.0", nil},
 }
 
