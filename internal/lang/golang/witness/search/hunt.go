@@ -58,7 +58,8 @@ func (e *explorer) hunt(c Change) Answer {
 			h.spend(inputsToHunt * h.Effort)
 		}
 	}
-	if n := len(h.reaching); h.answer.Call == "" && h.complete && enoughInputs/4 <= n && n < enoughInputs {
+	isEasy := h.complete && h.runs >= inputsToHunt/2 // most inputs reach it
+	if n := len(h.reaching); h.answer.Call == "" && isEasy && enoughInputs/4 <= n && n < enoughInputs {
 		h.diverted = corpus{} // edits to a few short inputs have mostly given the same again
 		h.spend(inputsToHunt * h.Effort)
 	}
