@@ -195,6 +195,7 @@ function* simplerTerms({ term, depth }) {
   for (const { index } of typeof value === "string" && length <= 20 ? value.matchAll(/[^a-z\d]/g) : []) {
     yield valueTerm(`${value.slice(0, index)}a${value.slice(index + 1)}`);
   }
+  if (typeof value === "string") yield valueTerm(value.replace(/(?<=\w)[^\w\s,/:-](?=\w)/g, ".")); // a plainer mark
   if (term.kind === "array" && length > 12) yield stretched(arrayTerm([items[0]]), length);
   const entries = term.type === "Map" && items[0]?.items;
   if (entries && entries.every((entry) => typeof entry.items?.[0]?.value === "string" && entry.items[1])) {
