@@ -226,7 +226,7 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 		append(all.Problems, results.Problems...), append(all.Findings, results.Findings...)
 	all.Tests, all.Rebuilt, all.Hanging = append(all.Tests, results.Tests...), all.Rebuilt+results.Rebuilt,
 		all.Hanging+results.Hanging
-	if err != nil || len(results.Problems) > 0 {
+	if err != nil {
 		return err
 	}
 	return r.search(ctx, p, own, options)

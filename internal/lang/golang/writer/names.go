@@ -61,6 +61,7 @@ func nameFor(group []*newTest, given map[string]bool) string {
 
 var (
 	conversion = regexp.MustCompile(`^\[\]byte\((.*)\)$`)
+	collection = regexp.MustCompile(`^(?:map)?\[[\w.]*\][\w.]+\{(.*)\}$`)
 	callLike   = regexp.MustCompile(`^"(\w+)\(.*\)"$`)
 	nameColumn = regexp.MustCompile(`(?i)^(key|\.(test|case)?(name|desc|description|title|label|scenario|comment))$`)
 )
@@ -76,7 +77,7 @@ func description(inputs []input) string {
 		case err == nil && strings.TrimSpace(text) == text:
 			words = append(words, name+source[1:len(source)-1])
 		default:
-			words = append(words, name+source)
+			words = append(words, name+collection.ReplaceAllString(source, "$1"))
 		}
 	}
 	return strings.ReplaceAll(strings.Join(words, ", "), `"`, "'")
