@@ -15,6 +15,7 @@ import (
 type table struct {
 	pkg       *types.Package
 	tests     *testCode
+	sizes     map[types.Object]bool
 	funcs     []tableFunc
 	indexes   map[types.Object]int
 	types     []string
@@ -30,6 +31,7 @@ type tableFunc struct {
 
 func newTable(pkg *load.Package, tests *testCode) *table {
 	t := &table{pkg: pkg.Types, tests: tests, indexes: map[types.Object]int{}, constants: map[string][]search.Constant{}}
+	t.sizes = sizesIn(pkg)
 	for _, name := range pkg.Types.Scope().Names() {
 		switch object := pkg.Types.Scope().Lookup(name).(type) {
 		case *types.Func:
@@ -78,6 +80,7 @@ func (t *table) add(fn *types.Func, key, name, source string) {
 	t.indexes[fn] = len(t.funcs)
 	t.funcs = append(t.funcs, tableFunc{key: key, source: source, Func: search.Func{
 		Name: name, Method: receiver != nil, Public: t.isPublic(fn), Calls: t.tests.calls[fn.Name()],
+		Sizes:  sizeParameters(fn, t.sizes),
 		Helper: fn.Exported() || makesPrivate || t.isTested(fn) && receiver != nil && !isExported(receiver.Type()),
 	}})
 }

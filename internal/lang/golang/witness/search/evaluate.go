@@ -55,9 +55,23 @@ func (w *world) run(v *version, input *node, steps int64) (r *result) {
 	}()
 	r.args = w.all(r, input.parts)
 	r.ending = refused
-	r.values = r.call(input.f, r.args)
+	r.values = w.call(r, input.f, r.args)
 	r.ending = returned
 	return r
+}
+
+// call makes one of an input's calls. A huge size would cost seconds, or end the process, so that stops the run.
+func (w *world) call(r *result, f int, args []reflect.Value) []reflect.Value {
+	const largestSize = 1 << 20
+	if f < len(w.Funcs) {
+		for _, at := range w.Funcs[f].Sizes {
+			if size := args[at]; size.CanInt() && size.Int() > largestSize || size.CanUint() && size.Uint() > largestSize {
+				outside = true
+				panic(stop{})
+			}
+		}
+	}
+	return r.call(f, args)
 }
 
 func (v *version) call(f int, args []reflect.Value) []reflect.Value {
@@ -72,7 +86,7 @@ func (w *world) all(r *result, nodes []*node) []reflect.Value {
 	for i, n := range nodes {
 		values[i] = w.value(r, n)
 		for _, step := range n.then {
-			mustSucceed(r.call(step.f, append(values[i:i+1:i+1], w.all(r, step.parts)...)))
+			mustSucceed(w.call(r, step.f, append(values[i:i+1:i+1], w.all(r, step.parts)...)))
 		}
 	}
 	return values
@@ -88,7 +102,7 @@ func (w *world) value(r *result, n *node) reflect.Value {
 	}
 	switch n.form {
 	case callForm:
-		return mustSucceed(r.call(n.f, parts))[0]
+		return mustSucceed(w.call(r, n.f, parts))[0]
 	case indirectForm:
 		return parts[0].Elem()
 	case addressForm:

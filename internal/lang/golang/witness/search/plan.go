@@ -52,6 +52,8 @@ type Func struct {
 	Calls  int  // by the tests
 	// Helper is set if it may make or prepare an argument.
 	Helper bool
+	// Sizes are the places of the parameters that say how much memory it takes.
+	Sizes []int
 }
 
 // A Constant is a member of an enumeration.
