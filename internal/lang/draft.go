@@ -102,7 +102,7 @@ func DraftIn(test string) (number int) {
 }
 
 // Observe runs some test files that have probes in them, twice, and returns the values that were the same each time.
-// A probe appends a line to the file [runner.Observed] in the folder of $TMPDIR: a key, a tab, and a value as source text.
+// A probe appends a line to the file [runner.Observed] in $TMPDIR: a key, a tab, and a value as source text.
 // A key that has several values, as in a loop, is left out.
 type Observe func(ctx context.Context, probes layout.Variant) (map[string]string, error)
 

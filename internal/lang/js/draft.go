@@ -41,7 +41,8 @@ type testPlace struct {
 type writerAnswer struct {
 	Drafts []struct {
 		interpreted.Pieces
-		Probe                                         []interpreted.Piece // of its own value, which a mutant may leave out of the others
+		// Probe records its own value alone, since a mutant may keep the others from that.
+		Probe                                         []interpreted.Piece
 		Mutants                                       []string
 		Shape, File, Subject, Call, Got, Mutated, Key string
 	}

@@ -2,7 +2,7 @@
 //
 // A round has these steps. Each opens the repository anew, since the second and the last see it with tests added.
 //
-//  1. The languages draft tests for the mutants that fail a run, and those that pass on the real code are kept (draft.go).
+//  1. The languages draft tests for the failing mutants, and those that pass on the real code are kept (draft.go).
 //  2. Each is run by itself against all those mutants, and the fewest that catch the most are chosen (choose.go).
 //  3. They are written as the user will get them, and must pass alone, in the suite and shuffled (assemble.go).
 //  4. The mutants are judged again, with just those files (confirm.go).
