@@ -22,9 +22,7 @@ func (r *run) record(ctx context.Context, probed layout.Variant, suites []*lang.
 	}
 	defer code.Close()
 	e.Observer.Stage("recording the tests")
-	if err := e.Prebuild(ctx, code, suites); err != nil {
-		return nil, err
-	}
+	// Each suite is built where it runs. Moved to another worker, its probes would write where nobody reads.
 	results := make([]runner.Result, len(suites))
 	scenario := engine.Scenario{Limits: e.Limits(proc.Usage{}), Unconfined: true}
 	err = e.Parallel(ctx, len(suites), func(ctx context.Context, i int) (err error) {
