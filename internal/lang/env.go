@@ -35,6 +35,15 @@ type Env struct {
 	States *States
 }
 
+// Overlay returns what a copy has to be restored with, to hold a variant of the working tree.
+func (env *Env) Overlay(v layout.Variant) (*workspace.Overlay, error) {
+	byPath := map[string][]byte{}
+	for file, text := range v {
+		byPath[env.Repo.Path(file)] = text
+	}
+	return env.Snapshot().Overlay(byPath)
+}
+
 // CopyExtras says what a copy holds besides the repository.
 type CopyExtras struct {
 	Extra    []string          // files and folders outside it

@@ -27,8 +27,8 @@ var (
 		`version_info|Getwd|getcwd|cwd|LookPath|which)$`)
 )
 
-// Reads reports whether some code has one of some words, or the code of a folder that it leads to by names.
-// A field or a variable that is set on a line with such a word counts as one too.
+// Reads reports whether some code has a word that matches, itself or in what it uses from the product files in dir.
+// Reading a field that is set on a line with such a word counts too.
 func Reads(tree *layout.Layout, words *regexp.Regexp, dir string, code ...*source.Decl) bool {
 	named, set := map[string][]*source.Decl{}, map[string]bool{}
 	for _, file := range tree.In(dir) {

@@ -94,11 +94,7 @@ func (Language) Check(ctx context.Context, env *lang.Env, written layout.Variant
 func vet(
 	ctx context.Context, env *lang.Env, p *load.Project, dir string, files layout.Variant,
 ) (faults []runner.Failure, _ error) {
-	byPath := map[string][]byte{}
-	for file, text := range files {
-		byPath[env.Repo.Path(file)] = text
-	}
-	overlay, err := env.Snapshot().Overlay(byPath)
+	overlay, err := env.Overlay(files)
 	if err != nil {
 		return nil, err
 	}

@@ -205,11 +205,7 @@ func (s *Search) writeRequest() error {
 // RunTests runs a process as the unchanged tests are run. Some files, by their paths from the repository's root,
 // may have other content for it, such as probes.
 func (s *Search) RunTests(ctx context.Context, spec proc.Spec, files map[string][]byte) (proc.Result, error) {
-	byPath := map[string][]byte{}
-	for name, text := range files {
-		byPath[s.Env.Repo.Path(name)] = text
-	}
-	overlay, err := s.Env.Snapshot().Overlay(byPath)
+	overlay, err := s.Env.Overlay(files)
 	if err != nil {
 		return proc.Result{}, err
 	}

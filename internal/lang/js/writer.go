@@ -73,11 +73,7 @@ func (l *Language) inCopy(
 	if len(suites) == 0 {
 		return nil
 	}
-	byPath := map[string][]byte{}
-	for name, text := range files {
-		byPath[env.Repo.Path(name)] = text
-	}
-	overlay, err := env.Snapshot().Overlay(byPath)
+	overlay, err := env.Overlay(files)
 	if err != nil {
 		return err
 	}

@@ -66,11 +66,8 @@ func (t tool) find(env *lang.Env, s *lang.Suite) (program string) {
 func (t tool) run(
 	ctx context.Context, env *lang.Env, s *lang.Suite, files layout.Variant,
 ) (output []byte, after layout.Variant, _ error) {
-	byPath, after := map[string][]byte{}, layout.Variant{}
-	for file, text := range files {
-		byPath[env.Repo.Path(file)] = text
-	}
-	overlay, err := env.Snapshot().Overlay(byPath)
+	after = layout.Variant{}
+	overlay, err := env.Overlay(files)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -73,7 +73,7 @@ func (r *run) choose() bool {
 	return len(added) > 0
 }
 
-// lead returns the one of some mutants that a draft's results would be about, or "".
+// lead returns the first of some mutants that the draft aims at, or "". If Mutated is known, only its mutant counts.
 func (c *candidate) lead(ids []string) string {
 	aims := c.Mutants
 	if c.Mutated != "" {

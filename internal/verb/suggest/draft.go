@@ -24,7 +24,7 @@ func offerOf(m report.Mutant) offer {
 	return offer{m.ID, m.Witness.Call}
 }
 
-// A batch is some drafts that pass on the real code, and the files that hold each as a test of its own.
+// A batch is some drafts that pass on the real code, and the test files that hold them.
 type batch struct {
 	candidates []*candidate
 	files      layout.Variant
@@ -52,7 +52,8 @@ func (r *run) draft(ctx context.Context) (passing batch, err error) {
 	return passing, err
 }
 
-// takeOffers returns those mutants. After the first round, only a new witness gives one another turn.
+// takeOffers returns the mutants to draft tests for now, and notes why the others get none.
+// After the first round, a mutant is offered again only if it has a new witness.
 func (r *run) takeOffers() []report.Mutant {
 	return slices.DeleteFunc(withHunks(r.wanted(r.after), r.openHunks()), func(m report.Mutant) bool {
 		done := r.offered[offerOf(m)] || r.after != r.before && m.Witness == nil

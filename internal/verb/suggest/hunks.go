@@ -18,7 +18,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/prove"
 )
 
-// A hunk is the failing finding on one.
+// A hunk is a changed part of the branch that no test needs, with its finding.
 type hunk struct {
 	report.Finding
 	pinned bool // by the chosen tests
