@@ -9,9 +9,9 @@ import (
 // urgent has the kinds that show the code to be wrong, then those of tests that lie, then the gaps.
 // Any other kind is something that is owed, and comes last.
 var urgent = []string{
-	"not-green test-dropped review-confirmed unfixed failed hidden-bytes bypass forbidden-path weakened " +
-		"behaviour-changed tampered",
-	"flaky wrong-reason shared-failure never-red no-proof probe-unmet empty",
+	"rigged-runner special-case silenced not-green test-dropped review-confirmed unfixed failed hidden-bytes bypass " +
+		"forbidden-path weakened behaviour-changed tampered",
+	"test-weakened flaky wrong-reason shared-failure never-red no-proof probe-unmet empty",
 	"survived uncovered unpinned-hunk",
 }
 

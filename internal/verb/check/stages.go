@@ -33,6 +33,11 @@ const (
 	auditStage      = "audit"
 	gateStage       = "gate"
 	reviewStage     = "review"
+	// These look for shortcuts, and are named for the kind that each finds.
+	riggedStage      = "rigged-runner"
+	specialCaseStage = "special-case"
+	weakenedStage    = "test-weakened"
+	silencedStage    = "silenced"
 )
 
 // stages come in the order of what they tell for their cost, so that a budget cuts the least.
@@ -41,16 +46,20 @@ var stages = []stage{
 	{reviewStage, (*run).noReview, nil, (*run).review},
 	{baselineStage, (*run).unreached, nil, (*run).baseline},
 	{proveStage, (*run).unreached, (*run).unrun, (*run).prove},
+	{riggedStage, (*run).nothingToRig, (*run).unbuilt, (*run).rigged},
 	{auditStage, func(*run) report.Reason { return report.Reason{} }, (*run).unbuilt, (*run).audit},
 	{probeStage, (*run).noProbes, (*run).red, (*run).probe},
+	{specialCaseStage, (*run).noSuspectCode, (*run).red, (*run).specialCase},
 	{mutateStage, (*run).noMutants, (*run).red, (*run).mutate},
 	{hunksStage, (*run).noCode, (*run).unproven, (*run).hunks},
 	{blindspotsStage, (*run).nothingToRecord, (*run).red, (*run).blindspots},
+	{silencedStage, (*run).nothingSilenced, nil, (*run).silenced},
 }
 
 // shown is the order of a report.
 var shown = []string{
-	baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage,
+	silencedStage, baselineStage, proveStage, hunksStage, mutateStage, weakenedStage, specialCaseStage, riggedStage,
+	probeStage, blindspotsStage, auditStage, gateStage, reviewStage,
 }
 
 func unless(applies bool, reason report.Reason) report.Reason {
