@@ -32,9 +32,8 @@ type Piece struct {
 	Key  string
 	// Open and Close stand around the block. SpareOpen is taken if an earlier block has opened as this one would.
 	Open, SpareOpen, Close string
-	// A block of several texts opens with SameOpen if its pieces agree in that, or else with MixedOpen, if they have one.
-	// Their topics replace its "{{topics}}".
-	SameOpen, MixedOpen, Topic string
+	// A block of several texts opens with SameOpen, if it has one. Their topics replace its "{{topics}}".
+	SameOpen, Topic string
 	// SetUp follows the opening. It is the same in all pieces of a block.
 	SetUp string
 	// Declares is the keyword and the name with which Text starts to declare a variable. A later text only assigns it.
@@ -92,10 +91,14 @@ func AddPieces(saved []byte, pieces []Piece) []byte {
 		if last.Gap != "" && last.Line == rest[0].Line {
 			text = rest[0].Gap + text
 		}
-		if len(edits) > 0 && last.Line == rest[0].Line && strings.HasSuffix(edits[len(edits)-1].Text, "\n\n") {
+		if len(edits) == 0 || last.Line != rest[0].Line {
+			edits = append(edits, mutant.Edit{Start: starts[rest[0].Line]})
+		}
+		added := &edits[len(edits)-1].Text
+		if strings.HasSuffix(*added, "\n\n") {
 			text = strings.TrimPrefix(text, "\n")
 		}
-		edits = append(edits, mutant.Edit{Start: starts[rest[0].Line], Text: text})
+		*added += text
 		last, rest = rest[0], rest[size:]
 	}
 	return lang.AddLines(saved, edits)
@@ -129,11 +132,7 @@ func openingOf(pieces []Piece) string {
 	if first.SameOpen == "" || !slices.ContainsFunc(pieces, func(p Piece) bool { return p.Text != first.Text }) {
 		return first.Open
 	}
-	pattern := first.SameOpen
-	if slices.ContainsFunc(pieces, func(p Piece) bool { return p.SameOpen != pattern }) {
-		pattern = first.MixedOpen
-	}
-	return strings.Replace(pattern, topicsMark, topicsOf(pieces), 1)
+	return strings.Replace(first.SameOpen, topicsMark, topicsOf(pieces), 1)
 }
 
 // topicsOf lists those of some pieces, as far as there is room.

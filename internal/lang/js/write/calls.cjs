@@ -168,11 +168,9 @@ class Drafter {
     const declared = statements.filter((line) => line.startsWith(`${style.variable} `));
     const canAssign = !file.isTyped && declared.length === 1 && declared[0] === statements[0];
     if (titles.same && (!declared.length || canAssign)) {
-      const isMixed = statements.length < 3 && check.value && !/^(true|false|null|undefined)$/.test(check.value);
-      const kind = opening(isMixed ? titles.mixed : titles.same);
       Object.assign(own, {
-        key: `1 ${subject} 1 ${Number(check.throws !== undefined)}${kind}${setUp}`,
-        topic: titles.topic, sameOpen: opening(titles.same), mixedOpen: opening(titles.mixed),
+        key: `1 ${subject} 1 ${Number(check.throws !== undefined)}${titles.same}${setUp}`,
+        topic: titles.topic, sameOpen: opening(titles.same),
       });
       if (canAssign) own.declares = `${style.variable} ${statements[0].split(" ")[1]}`;
     }

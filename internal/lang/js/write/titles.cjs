@@ -43,7 +43,7 @@ class Titles {
   }
 
   // about returns the titles for an outcome: that of a test which has only this call, a longer one in case that is
-  // taken, and the patterns for a test that it shares with calls of the same outcome, or of others.
+  // taken, and the pattern for a test that it shares with calls of the same outcome, if a title can state that.
   about([verb, rest], input, topic, end = "") {
     const lead = (what) => (what.endsWith(" option") ? rest.replace(/for $/, "with ") : rest);
     const say = (what) => what && this.sentence(verb, lead(what) + what + end);
@@ -51,13 +51,15 @@ class Titles {
     const spare = say(input || "no arguments");
     return {
       alone: this.first(...best.map(say), spare), spare: this.escaped(spare), topic: this.escaped(topic.text),
-      same: this.escaped(say(TOPICS)), mixed: this.escaped(this.sentence("handle", TOPICS)),
+      same: verb === "handle" ? undefined : this.escaped(say(TOPICS)),
     };
   }
 
   // ofCall returns those for a call whose arguments are some text.
   // Part is the property of its result that is checked, or "" for all of it, or nothing for any other view.
   ofCall(input, check, topic, part) {
+    const isKept = part === "" && check.value === input && input.startsWith(this.style.quote);
+    if (isKept) return this.about(["leave", ""], input, topic, " unchanged");
     return this.about(this.outcomeOf(check, part), input, topic, check.isSafe ? " without throwing" : "");
   }
 

@@ -42,7 +42,15 @@ function siteOf(project, { file: name, line }) {
   return hasRoom && site.variables.length > 0 ? { ...site, key: `${name}:${line} `, mutants: [] } : undefined;
 }
 
-// sitesFor returns the tests to watch for some mutants. Those that name the changed function come first.
+// relevanceOf says how much a test is about a function that it reaches.
+// Most reach a constructor only to set something up.
+function relevanceOf({ file, test }, changed) {
+  const name = changed.split(".").at(-1);
+  if (name === "constructor") return 3 * /\b(init|new|creat|construct|default|start)/i.test(test.title);
+  return 1 + wordsOf(file.source(test.statement)).includes(name) + wordsOf(test.title).includes(name);
+}
+
+// sitesFor returns the tests to watch for some mutants: for each, those that are most about its function.
 function sitesFor(project, mutants) {
   const known = new Map();
   for (const mutant of mutants) {
@@ -51,9 +59,9 @@ function sitesFor(project, mutants) {
       if (!known.has(key)) known.set(key, siteOf(project, test));
       return known.get(key) ?? [];
     });
-    const names = ({ file, test }) => wordsOf(file.source(test.statement)).includes(mutant.function.split(".").at(-1));
-    const best = [...new Set(sites)].sort((a, b) => names(b) - names(a)).slice(0, TESTS_FOR_MUTANT);
-    for (const site of best) site.mutants.push(mutant);
+    const most = Math.max(1, ...sites.map((site) => relevanceOf(site, mutant.function)));
+    const best = [...new Set(sites)].filter((site) => relevanceOf(site, mutant.function) === most);
+    for (const site of best.slice(0, TESTS_FOR_MUTANT)) site.mutants.push(mutant);
   }
   return [...known.values()].filter((site) => site?.mutants.length > 0);
 }

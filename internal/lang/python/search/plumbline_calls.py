@@ -56,6 +56,11 @@ def callees_in(holder: object, prefix: str) -> Iterator[Callee]:
                 yield from (Callee(kind, prefix + name, function) for function in functions_in(thing))
 
 
+def is_at_home(module: str, file: str) -> bool:
+    """Report whether a module's name is that of its file, as that of an alias or a shim is not."""
+    return file.endswith(tuple(os.sep + module.replace(".", os.sep) + end for end in (".py", os.sep + "__init__.py")))
+
+
 def is_from_test(frame: FrameType) -> bool:
     file = project_file(frame.f_back.f_code.co_filename) if frame.f_back else ""
     return bool(file) and file not in PRODUCT
@@ -86,7 +91,8 @@ class Recorder:
         elif event == "done":
             sys.settrace(None)
             files = {name: str(getattr(module, "__dict__", {}).get("__file__")) for name, module in list(sys.modules.items())}
-            modules = {project_file(file): name for name, file in files.items() if project_file(file)}
+            names = sorted(files, key=lambda name: is_at_home(name, files[name]))  # the last for a file counts
+            modules = {project_file(files[name]): name for name in names if project_file(files[name])}
             django = os.environ.get("DJANGO_SETTINGS_MODULE", "") if look_up("django.apps:apps.ready") else ""
             RECORDING.write_bytes(pickle.dumps(Recording(self.calls, self.tests, sys.path, modules, django)))
             (HERE / "interpreter").write_bytes(os.fsencode(sys.executable))

@@ -14,8 +14,10 @@ FUNCTIONS = [Term("own", f"builtins:{name}") for name in ("abs", "str", "len", "
 FUNCTIONS += [Term("other", "operator:add"), Term("lambda", "lambda x: x % 2")]
 NUMBER, TEXT = atom(2), atom("ab")
 GUESSES = [NUMBER, TEXT, Term("list", "", (atom(1), NUMBER)), Term("list", "", (TEXT,)), Term("dict", "", (Term("pair", "", (TEXT, NUMBER)),))]
+PAIRS = Term("list", "", tuple(Term("tuple", "", (atom(key), atom(value))) for key, value in (("a", 1), ("b", 2))))
+LIST_NAMES = re.compile(r"(^|_)(seq|sequence|iterable|list)$")
 TEXT_NAMES = re.compile(r"(name|text|word|line|key|label|title|path|url|str|string|prefix|suffix|sep|doc|^s)$")
-FUNCTION_NAMES = re.compile(r"(func|function|fn|callback|predicate|handler|hook|getter|setter|^f(get|set|del))$")
+FUNCTION_NAMES = re.compile(r"(func|function|fn|callback|predicate|^pred|binop|handler|hook|getter|setter|^f(get|set|del))$")
 ANY_NAMES = re.compile(r"(default|fallback|fill|initial|value|val)$")  # any type will do
 DICT_NAMES = re.compile(r"(dict|map|mapping|coll|config|options|settings|params|headers|data|record|^d)$")
 
@@ -24,6 +26,8 @@ def guesses_for(name: str) -> list[Term]:
     """Return values for a parameter of which only the name is known, the likeliest first."""
     if FUNCTION_NAMES.search(name):
         return FUNCTIONS
+    if LIST_NAMES.search(name):
+        return [GUESSES[2], PAIRS, GUESSES[3]]
     first = 4 if DICT_NAMES.search(name) else 1 if TEXT_NAMES.search(name) else 2 if name.endswith("s") else 0
     return GUESSES[first:] + GUESSES[:first]
 

@@ -7,12 +7,14 @@ import builtins
 import re
 from collections.abc import Iterator
 
+from plumbline_contract import named_arguments
 from plumbline_request import RAISES, Mutant, Unfit
-from plumbline_testfile import FUNCTIONS, source
+from plumbline_testfile import FUNCTIONS, Function, source
 from plumbline_text import arguments_of, calls_in, expression, last_name, names_in, rewritten, same, snake, text_of
 
 MAX_TEXT = 240
 LARGEST = 10**12
+VIEWS = ("str", "repr", "len", "bool", "hash")
 
 
 def shortened(line: str) -> str:
@@ -44,8 +46,12 @@ def quality_of(node: ast.expr) -> str:
     return "empty" if getattr(node, "elts", getattr(node, "keys", None)) == [] else "huge" if isinstance(getattr(node, "op", None), ast.Pow) else ""
 
 
-def positional_in(signature: ast.arguments | None) -> list[str]:
-    return [argument.arg for argument in signature.posonlyargs + signature.args if argument.arg not in ("self", "cls")] if signature else []
+def word_for(node: ast.expr) -> str:
+    """Return a short value as a part of a name, or ""."""
+    if quality_of(node) == "empty":
+        return "empty"
+    text = str(node.value) if isinstance(node, ast.Constant) else last_name(node)
+    return snake(text) if re.fullmatch(r"[A-Za-z0-9_]{1,16}", text) else ""
 
 
 class Example:
@@ -72,6 +78,18 @@ class Example:
         self.subject, self.call = self.find_subject()
         if any(re.search(r"__(reduce|reduce_ex|getstate)__", text) for text in texts):  # what they return is private state
             raise Unfit
+        if not self.raises and self.has_idle_result():
+            raise Unfit
+
+    def has_idle_result(self) -> bool:
+        """Report whether it shows a private sentinel, or only gives back a function that the search has picked."""
+        read, got = expression(self.actual), expression(self.got)
+        given = {argument for call in calls_in(self.tree) for node in arguments_of(call) for argument in names_in(node)}
+        picked = {name for name in names_in(got) & given if hasattr(builtins, name) or name == "operator"}
+        if picked and isinstance(read, ast.Attribute) and not calls_in(got):
+            return True
+        sentinels = re.findall(r"\b__\w+__\b|<object object", self.got)
+        return any(own not in self.mutant["witness"]["call"] and own not in dir(type) for own in sentinels)
 
     def find_subject(self) -> tuple[str, ast.Call | None]:
         """Return the changed function if it is used by its name, or else the last of the project's that is called."""
@@ -87,42 +105,63 @@ class Example:
                 return last_name(call.func), call
         return owners[0] if owners else name, None
 
-    def signature(self) -> ast.arguments | None:
-        """Return that of the subject, if it is in the changed file."""
+    def function(self) -> Function | None:
+        """Return the subject, or its constructor, if that is in the changed file."""
         file = source(self.mutant["file"])
         for node in ast.walk(file.tree) if file else ():
             if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and node.name == self.subject:
                 inner = [n for n in node.body if getattr(n, "name", "") == "__init__"] if isinstance(node, ast.ClassDef) else [node]
-                return next((function.args for function in inner if isinstance(function, FUNCTIONS)), None)
+                return next((function for function in inner if isinstance(function, FUNCTIONS)), None)
         return None
 
+    def arguments(self) -> list[tuple[str, ast.expr]]:
+        function = self.function()
+        if not self.call:
+            return []
+        if function:
+            return named_arguments(self.call, function)
+        return [*(("input", node) for node in self.call.args), *((own.arg or "", own.value) for own in self.call.keywords)]
+
     def traits(self) -> Iterator[str]:
-        """Yield words for the input, the most telling first."""
-        arguments = arguments_of(self.call) if self.call else []
+        """Yield words for the input, the most telling first. An empty dict among other arguments tells nothing."""
+        arguments, changed = self.arguments(), set(re.findall(r"\w+", self.mutant["original"]))
         keywords = [keyword.arg or "" for keyword in self.call.keywords] if self.call else []
-        names = (positional_in(self.signature()) + ["input"] * len(arguments))[: len(arguments) - len(keywords)] + keywords
-        changed = set(re.findall(r"\w+", self.mutant["original"]))
-        odd = sorted(((name, node) for name, node in zip(names, arguments) if quality_of(node)), key=lambda pair: pair[0] not in changed)
-        yield from (f"{quality_of(node)}_{name}" for name, node in odd)
+        odd = [(name, node) for name, node in arguments if name in changed or len(arguments) == 1 or not isinstance(node, ast.Dict)]
+        yield from (f"{quality_of(node)}_{name}" for name, node in sorted(odd, key=lambda pair: pair[0] not in changed) if quality_of(node))
         if self.raises:
             return
         yield from (f"with_{name}" for name in sorted(keywords, key=lambda name: name not in changed))
         if self.mutant["operator"] == "boundary":
             yield "at_boundary"
-        signature = self.signature()
-        if self.call and not arguments and signature and (signature.vararg or signature.defaults):
+        function = self.function()
+        if self.call and not arguments and function and (function.args.vararg or function.args.defaults):
             yield "without_arguments"
+
+    def view(self) -> str:
+        """Return words for what it looks at, or "" if that is the result of its one call."""
+        read = expression(self.actual)
+        if isinstance(read, ast.Compare) and isinstance(read.ops[0], (ast.Eq, ast.NotEq)):
+            return "equality"
+        if isinstance(read, ast.Attribute) and read.attr != self.subject:
+            return ("updates_" if self.steps and self.subject[:1].islower() else "") + read.attr.strip("_")
+        if isinstance(read, ast.Name):
+            return f"effect_on_{read.id}"
+        if isinstance(read, ast.Call) and isinstance(read.func, ast.Name) and read.func.id in VIEWS:
+            return read.func.id
+        if self.steps and isinstance(read, ast.Call) and isinstance(read.func, ast.Attribute) and read.func.attr != self.subject:
+            return f"then_{read.func.attr}"
+        return ""
 
     def aspect(self) -> str:
         """Return the words that a test's name has after its subject, or ""."""
-        trait, read = next(self.traits(), ""), expression(self.actual)
+        trait = next(self.traits(), "")
         if self.raises:
             return f"rejects_{trait}" if trait else "raises_" + snake(self.got[len(RAISES) :])
-        if isinstance(read, ast.Attribute) and read.attr != self.subject:
-            return ("updates_" if self.steps and self.subject[:1].islower() else "") + read.attr
-        if isinstance(read, ast.Name):
-            return f"effect_on_{read.id}"
-        if self.steps and isinstance(read, ast.Call) and isinstance(read.func, ast.Attribute) and read.func.attr != self.subject:
-            return f"then_{read.func.attr}"
         before = [last_name(call.func) for step in self.tree.body[:-1] if isinstance(step, ast.Expr) for call in calls_in(step)[:1]]
-        return f"after_{before[-1]}" if before and before[-1] and not trait else trait
+        return self.view() or (f"after_{before[-1]}" if before and before[-1] and not trait else trait)
+
+    def details(self) -> list[str]:
+        """Return more words, for a name that is taken: the result, or the arguments, as far as they can be spelled."""
+        result, given = word_for(expression(self.got)) if not self.raises else "", [word_for(node) for _, node in self.arguments()]
+        words = [f"returns_{result}"] if result and not self.view() and not isinstance(expression(self.actual), ast.Compare) else []
+        return words + ["of_" + "_and_".join(given)] * (0 < len(given) < 3 and all(given)) + ["result"] * (not self.raises)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 import sys
 from functools import lru_cache
 from importlib.util import find_spec, resolve_name
 from pathlib import PurePosixPath
 
 from plumbline_request import REQUEST, Piece, Unfit
-from plumbline_testfile import Source, last_line, source
+from plumbline_testfile import Source, last_line, source, words_in
 
 FILES = set(REQUEST["files"])
 STANDARD, LIBRARY, OWN, RELATIVE = range(4)  # the groups of imports
@@ -134,8 +135,15 @@ class Imports:
                 before = sum(name_order(alias.name) < name_order(name) for alias in node.names)
                 self.pieces.append(Piece(node.lineno + before, f"import {name_order(name)}", rows[0].replace(node.names[0].name, name) + "\n"))
                 return
+            last = self.file.lines[last_line(node) - 1]
+            if last_line(node) > node.lineno and re.fullmatch(r"\s+\w[\w, ]*\)", last) and self.file.lines[last_line(node) - 2].endswith(","):
+                indent = last[: len(last) - len(last.lstrip())]
+                self.pieces.append(Piece(last_line(node) - 1, "import", name, indent, glue=", ", close=",\n"))
+                return
         public = module.partition("._")[0]
         holder = spelling_of(fitting[0]) if fitting else public if offers(public, module, name) else module
+        if "._" in holder and not fitting and not any(holder.rpartition(".")[2] in words_in(path) for path in REQUEST["test_files"]):
+            raise Unfit  # the module is private, and the tests keep out of it
         package = module_of(self.file.path).rpartition(".")[0]
         if package and holder.startswith(package + ".") and any(getattr(node, "level", 0) for node in self.nodes):
             holder = holder[len(package) :]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from plumbline_assertions import Asserter
+from plumbline_contract import breaks_contract
 from plumbline_example import Example
 from plumbline_fixtures import function_for, makes, ready_objects
 from plumbline_imports import Imports
@@ -16,7 +17,6 @@ from plumbline_rows import as_row
 from plumbline_testfile import Source, Test, marks_of, parameters_of
 from plumbline_text import camel, dotted, last_name, names_in, rewritten, snake, stored_in, text_of
 
-OTHER_CASES = ["edge_cases", "other_inputs", "more_inputs"]
 # By file, subject and aspect. Sequences with the same share a test, in which only the first finds the object as it was made.
 changed_fixtures: set[tuple[str, str, str]] = set()
 
@@ -40,7 +40,7 @@ class Planner:
             return None
         topic = camel(next((name for name in self.example.imports if name in self.example.mutant["function"].split(".")), self.example.subject))
         form = re.search(r"Tests?(Case)?$", owners[-1].name)
-        names = [own + form[0] if form else "Test" + own for own in (topic, topic + "EdgeCases", camel(stem_of(self.example.mutant["file"])))]
+        names = [own + form[0] if form else "Test" + own for own in (topic, topic + "Results", camel(stem_of(self.example.mutant["file"])))]
         base = ""
         if model.is_case(owners[-1]):
             base = self.imports.spell("django.test", "SimpleTestCase") if "django.test" in model.text else self.imports.spell("unittest", "TestCase")
@@ -91,7 +91,9 @@ class Planner:
         return lines
 
     def plans(self) -> Iterator[Plan]:
-        example = self.example
+        example, function = self.example, self.example.function()
+        if example.call and function and breaks_contract(example.call, function, self.file.tree):
+            raise Unfit
         got = RAISES * example.raises + self.spelled(example.got[len(RAISES) * example.raises :])
         if not example.steps and not self.awaits:
             before = list(self.imports.pieces)
@@ -134,20 +136,18 @@ class Planner:
         return self.file.laid_out([*lines, f"{'async ' * bool(self.awaits)}def {name}({', '.join(parameters)}){self.file.hint}:"], indent)
 
     def new_test(self, statements: list[str]) -> Plan:
-        """The plain cases of a subject share a test. Others do if they would have one name."""
-        file, aspect = self.file, self.example.aspect()
+        """The plain cases of a subject share a test, if its name is free. Others do if they would have one name."""
+        file, example = self.file, self.example
         indent = file.indent_of(self.near.node) if self.near else file.step * bool(self.owner)
         taken = {test.node.name for test in file.tests if test.owner is self.owner}
-        shared = first_free([self.test_name(), *map(self.test_name, OTHER_CASES)], taken)
-        name = first_free([self.test_name(aspect), *(self.test_name(aspect, other) for other in OTHER_CASES)], taken) if aspect else shared
-        is_plain = not self.example.steps and not self.example.raises
-        key = f"test {shared if is_plain else name}"
+        aspect, has_head = example.aspect(), bool(self.fixtures or self.awaits)  # tests with other heads cannot be one
+        is_plain = not (example.steps or example.raises or example.view() or has_head)
+        names = [self.test_name(aspect)] * bool(aspect or is_plain) + [self.test_name(aspect, words) for words in example.details()]
+        name = first_free(names, taken)
+        shared = self.test_name() if is_plain and self.test_name() not in taken else name
         text = file.laid_out(statements, indent + file.step)
-        if self.fixtures or self.awaits:  # tests with other heads cannot be one, and so need other names
-            shared = name = name if not is_plain else first_free([self.test_name(aspect or "result"), self.test_name("on", *self.fixtures)], taken)
-            key = f"test {name}"
         apart = self.head("test_" + NAME_MARK, indent) + text
-        final = self.placed(key, self.head(name, indent), text, self.head(shared if is_plain else name, indent))
+        final = self.placed(f"test {shared}", self.head(name, indent), text, self.head(shared, indent))
         return Plan(NEW_TEST, final, self.placed("test apart", "", apart, ""))
 
     def placed(self, key: str, head: str, text: str, shared_head: str) -> list[Piece]:
@@ -157,7 +157,7 @@ class Planner:
         tops = [node for node in file.tree.body if any(test.node in ast.walk(node) for test in file.tests)]
         line = 0 if not tops else file.below(tops[-1]) if file.can_follow(tops[-1]) else file.above(tops[-1])
         after = bool(tops) and not file.can_follow(tops[-1])
-        lead = "" if after else "\n\n" if tops else "\n"
+        lead = "" if after else "\n\n"
         if owner is None:
             return [Piece(line, key, text, lead + head, lead + shared_head, close="\n\n" * after)]
         bases = "".join(f"({dotted(base) or last_name(base)})" for base in owner.bases)

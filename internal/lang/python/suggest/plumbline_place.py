@@ -5,21 +5,15 @@ from __future__ import annotations
 import ast
 import os
 import re
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from plumbline_example import Example
-from plumbline_imports import FILES, Imports, file_of
-from plumbline_request import REQUEST, ROOT, Unfit
-from plumbline_testfile import Source, Test, marks_of, source
+from plumbline_imports import FILES, Imports, file_of, module_of
+from plumbline_request import REQUEST, Unfit
+from plumbline_testfile import Source, Test, marks_of, source, words_in
 from plumbline_text import last_name, names_in, snake
 
 MAX_FILES = 8  # that are parsed for one example
-
-
-@lru_cache(maxsize=None)
-def words_in(path: str) -> set[str]:
-    return set(re.findall(r"\w+", (ROOT / path).read_text("utf-8", "replace"))) if path.endswith(".py") else set()
 
 
 def stem_of(path: str) -> str:
@@ -46,10 +40,15 @@ def file_for(example: Example) -> Source:
     needed = {file_of(origin.partition(":")[0]) for origin in example.imports.values()}.intersection(REQUEST["test_files"])
     reaching = {test.partition("::")[0] for test in example.mutant.get("tests", [])}
     changed = example.mutant["file"]
+    packages = module_of(changed).split(".")[:-1]
+
+    def is_of_package(path: str) -> bool:
+        return stem_of(path) in packages[-1:] and stem_of(path) in words_in(path)
 
     def promise(path: str) -> tuple[int, int]:
         words = words_in(path)
         score = 5 * (stem_of(path) == stem_of(changed)) + 2 * (example.subject in words) + (path in reaching) + (stem_of(changed) in words)
+        score += 3 * is_of_package(path)
         return score if words else 0, shared_folders(path, changed)
 
     def fitness(file: Source) -> tuple[int, int]:
@@ -57,7 +56,7 @@ def file_for(example: Example) -> Source:
         imported = any(Imports(file).known(module, name.partition(".")[0]) for module, _, name in own)
         score, folders = promise(file.path)
         related = imported or file.path in needed | reaching or stem_of(file.path) == stem_of(changed) and stem_of(changed) in words_in(file.path)
-        return related * (score + 2 * imported + max(nearness(test, example) for test in file.tests)), folders
+        return (related or is_of_package(file.path)) * (score + 2 * imported + max(nearness(test, example) for test in file.tests)), folders
 
     paths = sorted(sorted(needed or REQUEST["test_files"]), key=promise, reverse=True)[:MAX_FILES]
     files = [file for file in map(source, paths) if file and file.tests]
@@ -70,9 +69,15 @@ def file_for(example: Example) -> Source:
 
 
 def new_file(changed: str, model: Source) -> Source:
-    """Return one beside another test file. In a Django project it lies in the app."""
-    other, stem = PurePosixPath(model.path), stem_of(changed)
-    folder = PurePosixPath(changed).parent if other.name == "tests.py" else other.parent
+    """Return one beside another test file. In a Django project it lies in the app.
+
+    Its name has the module's subpackage too, unless its folder or the tests of the other modules there say otherwise.
+    """
+    other, stem, own = PurePosixPath(model.path), stem_of(changed), PurePosixPath(changed).parent
+    folder = own if other.name == "tests.py" else other.parent
+    siblings = {stem_of(file) for file in FILES if PurePosixPath(file).parent == own}
+    if module_of(changed).count(".") > 1 and own.name not in folder.parts and siblings.isdisjoint(map(stem_of, REQUEST["test_files"])):
+        stem = f"{own.name.strip('_')}_{stem}"
     path = str(folder / (f"{stem}_test.py" if other.stem.endswith("_test") else f"test_{stem}.py"))
     existing = source(path) if path in FILES else Source(path, model)
     if not existing or existing.text and not existing.tests:

@@ -47,7 +47,7 @@ class Piece(NamedTuple):
     key: str
     text: str
     open: str = ""
-    sharedopen: str = ""
+    sameopen: str = ""
     glue: str = ""
     close: str = ""
     gap: str = ""

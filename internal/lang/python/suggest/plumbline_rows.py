@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plumbline_assertions import is_long
-from plumbline_example import Example, positional_in
+from plumbline_contract import positional_in
+from plumbline_example import Example
 from plumbline_request import RAISES, ROW, Piece, Plan
 from plumbline_testfile import Source, Test, last_line
 from plumbline_text import calls_in, dotted, expression, last_name, same, text_of
@@ -66,7 +67,8 @@ class Match:
     """Finds the cells with which a test's expressions become an example's."""
 
     def __init__(self, table: Table, example: Example) -> None:
-        self.subject, self.signature = example.subject, example.signature()
+        function = example.function()
+        self.subject, self.signature = example.subject, function.args if function else None
         self.columns, self.variables = table.columns, assignments(table.body)
         self.cells: dict[str, str] = {}
         self.tolerant = False

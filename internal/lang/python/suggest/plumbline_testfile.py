@@ -148,3 +148,8 @@ def source(path: str) -> Source | None:
         return Source(path)
     except (OSError, SyntaxError, ValueError):  # it is not there, or cannot be read
         return None
+
+
+@lru_cache(maxsize=None)
+def words_in(path: str) -> set[str]:
+    return set(re.findall(r"\w+", (ROOT / path).read_text("utf-8", "replace"))) if path.endswith(".py") else set()

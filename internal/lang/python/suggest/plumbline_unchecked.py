@@ -14,7 +14,7 @@ from plumbline_assertions import Asserter
 from plumbline_imports import Imports
 from plumbline_request import ASSERTION, REQUEST, Mutant, Piece, Plan, Unfit
 from plumbline_testfile import Source, Test, marks_of, parameters_of, source
-from plumbline_text import arguments_of, calls_in, dotted, last_name, text_of
+from plumbline_text import arguments_of, calls_in, dotted, last_name, names_in, snake, text_of
 
 MAX_TESTS, MAX_VALUES = 3, 12  # for one mutant, and for one test
 OBSERVER = Path(__file__).with_name("plumbline_observer.py").read_text("utf-8")
@@ -31,8 +31,17 @@ class Probed(NamedTuple):
         return f"{self.file.path}:{self.test.node.lineno}"
 
 
+def relevance(test: Test, function: str) -> int:
+    """Say how much a test is about a function that it reaches. Most reach a constructor only to set something up."""
+    *owners, name = function.split(".")
+    title = f"_{snake(test.node.name)}_"
+    if name in ("__init__", "__post_init__"):
+        return 3 * bool(re.search("_(init|new|creat|construct|default|start)", title) or owners and title == f"_test_{snake(owners[-1])}_")
+    return 3 if f"_{snake(name)}_" in title else 2 if name in names_in(test.node) else 1
+
+
 def probed_tests() -> Iterator[Probed]:
-    """Take for each mutant the tests that have its function's name, and then the shortest."""
+    """Take for each mutant the shortest of the tests that are most about its function."""
     mutants: dict[tuple[Source, Test], list[Mutant]] = defaultdict(list)
     for mutant in REQUEST["mutants"]:
         found = []
@@ -41,8 +50,9 @@ def probed_tests() -> Iterator[Probed]:
             for test in file.tests if file else ():
                 if file and names[-2:] == [node.name for node in (test.owner, test.node) if node] and file.end_of(test) and paths_in(test):
                     found.append((file, test))
-        word = mutant["function"].rpartition(".")[2].strip("_")
-        for pair in sorted(found, key=lambda pair: (word not in pair[1].node.name, len(pair[1].node.body)))[:MAX_TESTS]:
+        best = max([1, *(relevance(test, mutant["function"]) for _, test in found)])
+        found = [(file, test) for file, test in found if relevance(test, mutant["function"]) == best]
+        for pair in sorted(found, key=lambda pair: len(pair[1].node.body))[:MAX_TESTS]:
             mutants[pair].append(mutant)
     return (Probed(file, test, file.end_of(test) or 0, own) for (file, test), own in mutants.items())
 
