@@ -27,6 +27,9 @@ type Options struct {
 	Sparse bool
 	// Matrix finds every test that kills a mutant, not just one.
 	Matrix bool
+	// Rough takes each failure in a matrix at its word, and soon gives up on a mutant that hangs.
+	// It is for a caller that has the kills which it needs judged again.
+	Rough bool
 	// Rebuild judges each mutant on a build of its own.
 	Rebuild bool
 	// Deadline, if set, is when to stop. Mutants are then taken by Rank, the lowest first.

@@ -111,7 +111,7 @@ func (mc *mutantCheck) runAndConfirm(ctx context.Context, sel selection, p limit
 		}
 	}
 	killer := t.kill.killer
-	if !alone && killer != s.harness && !killer.ranInParallel.Load() {
+	if !alone && !mc.Rough && killer != s.harness && !killer.ranInParallel.Load() {
 		if o, err := mc.runTwoControls(ctx, sel); err != nil {
 			return err
 		} else if !o.Passed {
@@ -149,13 +149,13 @@ func (mc *mutantCheck) runAndRepeat(
 		return nil
 	}
 	single := sel.scope == some && (len(sel.suite.tests) > 1 || sel.parts != nil)
-	t.kill = &kill{killer: killer, end: t.first.End, inParallel: !alone, single: single}
+	t.kill = &kill{killer: killer, end: t.first.End, inParallel: !alone, single: single, repeated: mc.Rough}
 	mc.mu.Lock()
 	known, firstKill, greens := killer.places[t.first.FailureKey] &&
 		!stopped && !timedOut, len(killer.places) == 0, mc.greens[sel.key()]
 	mc.mu.Unlock()
-	if t.needsPlain() || known && !killer.Nondeterministic && !mc.m.Nondeterministic && !sel.suite.repeatKills.Load() &&
-		!mc.Exact {
+	if t.needsPlain() || mc.Rough ||
+		known && !killer.Nondeterministic && !mc.m.Nondeterministic && !sel.suite.repeatKills.Load() && !mc.Exact {
 		return nil
 	}
 

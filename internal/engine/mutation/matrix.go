@@ -80,7 +80,7 @@ func (mc *mutantCheck) findKillersIn(ctx context.Context, s *suite) error {
 // removeKillers takes the tests that fail out of a selection until it is green.
 func (mc *mutantCheck) removeKillers(ctx context.Context, sel selection) error {
 	s := sel.suite
-	for {
+	for hangs := 0; ; {
 		left := filter(s.tests, func(t *test) bool { return sel.holds(t) && (t.ran || s.untraced.Load()) })
 		if len(left) == 0 {
 			return nil
@@ -89,6 +89,14 @@ func (mc *mutantCheck) removeKillers(ctx context.Context, sel selection) error {
 		switch {
 		case err != nil || o.Passed:
 			return err
+		case mc.Rough && o.End != proc.Exited:
+			if hangs++; hangs == maxPossibleHangs {
+				mc.incomplete = true
+				return nil
+			}
+		case mc.Rough && !o.EndedEarly && !slices.Contains(failed, s.harness):
+			mc.add(failed...)
+			return nil
 		case slices.Contains(failed, s.harness) && sel.build != target.Plain:
 			mc.add(s.harness) // it breaks before the first test or after the last, whichever are run
 			return nil
@@ -138,7 +146,7 @@ func (mc *mutantCheck) runToEnd(ctx context.Context, sel selection) (first targe
 		failed = sel.culprits(first)
 		doubtful := func(t *test) bool { return t.Nondeterministic || t.Stateful || t.needsOrder.Load() }
 		inDoubt := mc.m.Nondeterministic || mc.m.Stateful || mc.m.Remembers || slices.ContainsFunc(failed, doubtful)
-		if first.End == proc.Exited && !inDoubt && !mc.Exact && !sel.suite.repeatKills.Load() {
+		if mc.Rough || first.End == proc.Exited && !inDoubt && !mc.Exact && !sel.suite.repeatKills.Load() {
 			return nil
 		}
 		control, err := mc.run(ctx, w, sel.request(target.None, mc.controlLimits(sel)))
@@ -204,7 +212,7 @@ func (c *checker) finalVerdict(m *mutantState) mutant.Verdict {
 	return v
 }
 
-// matrixTests lists the tests that were used.
+// matrixTests lists the tests that were used, and those that fail with no mutant.
 func (c *checker) matrixTests() []report.Test {
 	if !c.Matrix {
 		return nil
@@ -214,6 +222,8 @@ func (c *checker) matrixTests() []report.Test {
 		for _, t := range s.tests {
 			status := "passed"
 			switch {
+			case t.trust() == red:
+				status = "failed"
 			case !s.green || !t.ran && !s.untraced.Load():
 				continue
 			case t.trust() == denied || s.harness.trust() == denied:

@@ -27,6 +27,25 @@ func TestAHangHidesNoOtherKiller(t *testing.T) {
 	s.gives("killed A C").after("0:A? 0:C! C 0:C! 0:A?? ABC 0:A? 0:BC! 0:B ABC")
 }
 
+func TestARoughRowRepeatsNothing(t *testing.T) {
+	s := newMatrix(t)
+	s.Rough, s.Sparse = true, true
+	s.a.kills(0)
+	s.b.meets(spins, 1)
+	s.c.kills(0, 1)
+	s.gives("killed A C, killed C sole").after("0:A! 0:ABC! 1:AB? 1:C! 1:AB?? 1:AC! ABC")
+}
+
+func TestAMatrixNamesTheTestThatFailsWithNoMutant(t *testing.T) {
+	s := newMatrix(t)
+	s.b.does = when(func(observedRun) bool { return true }, fails)
+	if err := s.try(); err != nil || len(s.results.Tests) != 1 {
+		t.Fatal(s.results.Tests, err)
+	} else if got := s.results.Tests[0]; got.Name != "p.B" || got.Status != "failed" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAnUnsteadyTestJoinsARowOnlyIfItFailsAgain(t *testing.T) {
 	s, count := newMatrix(t), since()
 	s.b.Nondeterministic, s.b.does = true, when(func(now observedRun) bool { return count(now) == 1 }, fails)

@@ -58,6 +58,7 @@ type Options struct {
 
 	List     bool // run nothing
 	Matrix   bool
+	Rough    bool // see [mutation.Options]
 	Budget   time.Duration
 	MinScore *float64 // fail on the score, not on each survivor
 	// RunAccepted runs the accepted and ignored mutants like any others.
@@ -201,8 +202,8 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 	defer p.Close()
 	options := mutation.Options{
 		Timeout: r.Timeout, Memory: r.Memory, Exact: r.Exact, Matrix: r.Matrix, Rebuild: r.rebuild,
-		Fixtures: r.engine.Fixtures,
-		Sparse:   r.Since != "" || len(r.Mutants) > 0, Withheld: r.withheld(own),
+		Rough: r.Rough, Fixtures: r.engine.Fixtures,
+		Sparse: r.Since != "" || len(r.Mutants) > 0, Withheld: r.withheld(own),
 	}
 	if r.Budget > 0 {
 		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(own)

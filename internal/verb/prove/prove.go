@@ -42,7 +42,9 @@ type Options struct {
 	Exact    bool // leave no slow suite out
 	// MayRefactor is set if unpinned hunks are only notes where no test is proven.
 	MayRefactor bool
-	Effort      int // of the search for witnesses to unpinned hunks
+	// NoTestIsFine is set if only the hunks matter where the change has no test.
+	NoTestIsFine bool
+	Effort       int // of the search for witnesses to unpinned hunks
 }
 
 // A Proof is the work on one change.
@@ -132,7 +134,7 @@ func (p *Proof) start(ctx context.Context) error {
 // requireTests returns an error if no test was looked at.
 func (p *Proof) requireTests() error {
 	switch {
-	case len(p.tests()) > 0 || p.undecided:
+	case len(p.tests()) > 0 || p.undecided || p.NoTestIsFine:
 		return nil
 	case p.Pattern != nil:
 		return errors.New("no test matches --run")

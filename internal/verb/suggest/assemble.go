@@ -2,6 +2,8 @@ package suggest
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -46,7 +48,7 @@ func (r *run) tryFinal(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 	defer code.Close()
 	whole, err := e.Run(ctx, code, s, engine.Scenario{Limits: e.Limits(proc.Usage{}), Alone: true})
 	if err != nil || !whole.Passed {
-		a.fault = report.DraftFails.With(gistOf(failuresOf(whole)))
+		a.suspect(code.Layout, drafts, failuresOf(whole))
 		return a, err
 	}
 	var runs []runner.Selection
@@ -55,8 +57,11 @@ func (r *run) tryFinal(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 		shuffled.Seed = seed + 1
 		runs = append(runs, shuffled)
 	}
-	for _, tests := range changedTests(s, e.Layout, code.Layout, a.files, whole) {
-		runs = append(runs, runner.Selection{Only: tests})
+	changed := changedTests(s, e.Layout, code.Layout, a.files, whole)
+	for _, key := range slices.Sorted(maps.Keys(changed)) {
+		if !r.passedAlone[key] {
+			runs = append(runs, runner.Selection{Only: changed[key]})
+		}
 	}
 	faults := make([][]runner.Failure, len(runs))
 	err = e.Parallel(ctx, len(runs), func(ctx context.Context, i int) (err error) {
@@ -64,7 +69,11 @@ func (r *run) tryFinal(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 		return err
 	})
 	if all := slices.Concat(faults...); len(all) > 0 {
-		a.fault = report.DraftFails.With(gistOf(all))
+		a.suspect(code.Layout, drafts, all)
+		return a, err
+	}
+	for key := range changed {
+		r.passedAlone[key] = true
 	}
 	return a, err
 }
@@ -104,21 +113,21 @@ func failuresOf(r runner.Result) []runner.Failure {
 	return failures
 }
 
-// changedTests returns the names of the tests that each new or longer declaration makes.
-func changedTests(s *lang.Suite, before, after *layout.Layout, files layout.Variant, r runner.Result) (all [][]string) {
-	place := map[*source.Decl]int{}
+// changedTests returns the names of the tests that each new or longer declaration makes, by its place and its text.
+func changedTests(
+	s *lang.Suite, before, after *layout.Layout, files layout.Variant, r runner.Result,
+) map[string][]string {
+	all := map[string][]string{}
 	for _, test := range r.Tests {
 		for file := range files {
 			if named := s.FileOf(test.Name); named != "" && named != file {
 				continue
 			}
 			d, _ := s.LocateIn(after, file, test)
-			if d == nil || d.File.Path != file || isUnchanged(before, d) {
-				continue
-			} else if _, known := place[d]; !known {
-				place[d], all = len(all), append(all, nil)
+			if d != nil && d.File.Path == file && !isUnchanged(before, d) {
+				key := fmt.Sprint(file, "\n", d.Key(), "\n", d.Text())
+				all[key] = append(all[key], test.Name)
 			}
-			all[place[d]] = append(all[place[d]], test.Name)
 		}
 	}
 	return all

@@ -3,7 +3,6 @@ package suggest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
+
+// The drafts get only one part in so many of a mutant's time. Their hangs do not count, so none need be waited out.
+const hangShare = 20
 
 // findKills finds which mutants each of some drafts kills, and keeps those that kill their own.
 func (r *run) findKills(ctx context.Context, drafts batch) error {
@@ -20,10 +22,15 @@ func (r *run) findKills(ctx context.Context, drafts batch) error {
 	r.observer.Stage("running the drafts against the mutants")
 	o := r.Mutation
 	o.Filter.Skip = strings.Trim(strings.Join(append([]string{o.Filter.Skip}, drafts.unsteady...), "|"), "|")
-	o.Matrix, o.Effort, o.Filter.Run = true, 0, lang.DraftPrefix
+	o.Matrix, o.Rough, o.Effort, o.Filter.Run = true, true, 0, lang.DraftPrefix
+	o.Timeout /= hangShare
 	judged, err := r.judgeWith(ctx, drafts.files, r.wanted(r.after), o)
-	if err != nil && judged != nil && ctx.Err() == nil {
-		return r.findKillsOfSteady(ctx, drafts, judged, err)
+	if judged == nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	tried := len(drafts.candidates)
+	if drafts = r.withoutUnsteady(drafts, judged.Tests); err != nil && len(drafts.candidates) < tried {
+		return r.findKills(ctx, drafts)
 	} else if err != nil {
 		return err
 	}
@@ -45,21 +52,19 @@ func (r *run) findKills(ctx context.Context, drafts batch) error {
 	return nil
 }
 
-// findKillsOfSteady tries again without the drafts that a failed run complains of. With none, its error stands.
-func (r *run) findKillsOfSteady(ctx context.Context, drafts batch, failed *report.Report, err error) error {
-	complaints, before := fmt.Sprint(failed.Problems, failed.NotChecked), len(drafts.unsteady)
+// withoutUnsteady rejects the drafts that have not always passed with no mutant, by the tests of a matrix.
+func (r *run) withoutUnsteady(drafts batch, tests []report.Test) batch {
 	drafts.candidates = slices.DeleteFunc(slices.Clone(drafts.candidates), func(c *candidate) bool {
-		named := strings.Contains(complaints, c.Name())
-		if named {
+		unsteady := slices.ContainsFunc(tests, func(t report.Test) bool {
+			return lang.DraftIn(t.Name) == c.Number && (t.Status == "flaky" || t.Status == "failed")
+		})
+		if unsteady {
 			drafts.unsteady = append(drafts.unsteady, c.Name())
 			r.reject(c, report.DraftUnsteady)
 		}
-		return named
+		return unsteady
 	})
-	if len(drafts.unsteady) == before {
-		return err
-	}
-	return r.findKills(ctx, drafts)
+	return drafts
 }
 
 // isKilled reports whether some test fails with a mutant each time, and not by running out of time or memory.

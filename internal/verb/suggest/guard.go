@@ -13,18 +13,29 @@ import (
 
 const guardReason = "the old code does this too, and the new code must keep to it"
 
-// markGuards puts a guard comment above each new test that passes on the old code of a change.
-// It catches a mutant of that change, and without the comment would fail check as never red.
-func (r *run) markGuards(ctx context.Context) error {
+// proveAgain runs prove with the new tests, for the hunks that they have come to pin and the guards that they need.
+func (r *run) proveAgain(ctx context.Context) error {
 	if r.proof == nil || len(r.chosen) == 0 {
 		return nil
 	}
-	proof, err := r.proveWith(ctx, r.files, true)
+	open := r.openHunks()
+	proof, err := r.runProve(ctx, r.files, len(open) == 0, "A new test may lack its guard comment")
 	if err != nil || ctx.Err() != nil {
 		return err
 	}
+	for _, h := range open { // as when a new test is the first to import a new file
+		isLeft := func(f report.Finding) bool { return f.ID == h.ID }
+		h.pinned = len(proof.Problems) == 0 && !slices.ContainsFunc(proof.Findings, isLeft)
+	}
+	r.markGuards(proof)
+	return nil
+}
+
+// markGuards puts a guard comment above each new test that passes on the old code of a change.
+// It catches a mutant of that change, and without the comment would fail check as never red.
+func (r *run) markGuards(proof *report.Report) {
 	if !prove.HasProof(proof) { // then check asks no test to have been red
-		return nil
+		return
 	}
 	owed := prove.NeverRed(r.proof) // the user's own, which no comment of ours may hide
 	comments := map[string][]mutant.Edit{}
@@ -43,5 +54,4 @@ func (r *run) markGuards(ctx context.Context) error {
 	for file, edits := range comments {
 		r.files[file] = lang.AddLines(r.files[file], edits)
 	}
-	return nil
 }

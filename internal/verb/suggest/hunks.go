@@ -30,25 +30,34 @@ func (h *hunk) asMutant() report.Mutant {
 	return m
 }
 
-// proveWith proves the change, with some files replaced.
-func (r *run) proveWith(ctx context.Context, files layout.Variant, noHunks bool) (*report.Report, error) {
-	o := prove.Options{Options: r.testOptions(), Base: r.Mutation.Since, NoHunks: noHunks, Effort: r.Mutation.Effort}
-	o.Files = files
+// runProve runs that verb on the change, with some files replaced.
+// Its problems become this run's, after some words on what they may have cost.
+func (r *run) runProve(ctx context.Context, files layout.Variant, noHunks bool, cost string) (*report.Report, error) {
+	o := prove.Options{Options: r.testOptions(), Base: r.Mutation.Since, NoHunks: noHunks, NoTestIsFine: true}
+	if o.Files = files; files == nil { // only the first run's witnesses are used
+		o.Effort = r.Mutation.Effort
+	}
 	r.observer.Stage("running the tests on the old code")
-	return prove.Run(ctx, o, quiet{r.observer})
+	proof, err := prove.Run(ctx, o, quiet{r.observer})
+	if err == nil && len(proof.Problems) > 0 {
+		r.report.Problems = append(r.report.Problems, cost+": "+strings.Join(proof.Problems, "\n"))
+	}
+	return proof, err
 }
 
 // findHunks is for a change. With no test of its own there is nothing to prove, but its hunks are still tried.
 func (r *run) findHunks(ctx context.Context) (err error) {
 	if r.Mutation.Since == "" || len(r.Mutation.Packages) > 0 || len(r.report.Problems) > 0 {
 		return nil
-	} else if r.proof, err = r.proveWith(ctx, nil, len(r.Mutation.Mutants) > 0 && len(r.Hunks) == 0); err != nil {
+	}
+	noHunks := len(r.Mutation.Mutants) > 0 && len(r.Hunks) == 0
+	if r.proof, err = r.runProve(ctx, nil, noHunks, "A hunk that needs a test may have been missed"); err != nil {
 		return err
 	}
 	isHunk := func(f report.Finding) bool { return f.Reverted != nil }
 	for _, id := range r.Hunks {
 		named := func(f report.Finding) bool { return isHunk(f) && strings.HasPrefix(f.ID, id) }
-		if !slices.ContainsFunc(r.proof.Findings, named) {
+		if !slices.ContainsFunc(r.proof.Findings, named) && len(r.proof.Problems) == 0 {
 			return report.Usagef("no unpinned hunk of this change has the id %q; plumbline check --json lists the ids", id)
 		}
 	}

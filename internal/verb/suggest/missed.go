@@ -3,6 +3,7 @@ package suggest
 // This file finds the mutants that need a test, and judges them again when tests have been added.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
+const needsFirstTest = "This project has no test, and suggest needs one to learn the runner and the style from. " +
+	"Write one that calls any of the code, and run suggest again: it writes tests for the rest."
+
 // findMissed settles which mutants are meant, and judges them.
 func (r *run) findMissed(ctx context.Context) (err error) {
 	m := &r.Mutation
@@ -29,7 +33,9 @@ func (r *run) findMissed(ctx context.Context) (err error) {
 		m.Packages = nil
 	}
 	m.Below, m.AllowEmpty = m.Since == "", m.Since != ""
+	hasTests := false
 	err = r.forMutants(ctx, r.report, nil, func(e *engine.Engine) (err error) {
+		hasTests = slices.ContainsFunc(e.Layout.Files, e.Layout.IsTest)
 		if *m, err = mutate.WithWholeFindings(e, *m); err == nil {
 			r.before, err = mutate.RunIn(ctx, e, *m)
 		}
@@ -42,6 +48,9 @@ func (r *run) findMissed(ctx context.Context) (err error) {
 	r.after, rep.Base, rep.Incomplete = found, m.Since, found.Incomplete
 	isIdle := func(n report.NotChecked) bool { return n.Code == report.IdleOperator.Code }
 	rep.Problems = append(rep.Problems, found.Problems...)
+	if !hasTests && len(found.Problems) > 0 {
+		rep.Problems = append(rep.Problems, needsFirstTest)
+	}
 	rep.NotChecked = append(rep.NotChecked, slices.DeleteFunc(found.NotChecked, isIdle)...)
 	rep.Mutants, rep.Sources, rep.Mutation, rep.Request = found.Mutants, found.Sources, found.Mutation, found.Request
 	return nil
@@ -66,19 +75,33 @@ func (r *run) base(ctx context.Context) (commit string, err error) {
 	} else if err != nil {
 		return "", err
 	}
-	o := r.engineOptions()
-	o.Jobs = 1
-	err = engine.WithEngine(ctx, report.New("suggest"), o, quiet{r.observer}, func(e *engine.Engine) error {
-		compared, err := e.Compare(ctx, commit)
-		for file, lines := range lang.WrittenLines(e.Layout, compared.Changes) {
-			if len(lines) > 0 && e.Layout.RoleOf(file) == layout.Production {
-				return err
-			}
+	if written, err := writesCode(ctx, w, commit); err != nil || !written {
+		return "", err
+	}
+	return commit, nil
+}
+
+// writesCode reports whether the working tree has a line of product code that was written since a commit.
+func writesCode(ctx context.Context, w *workspace.Workspace, commit string) (bool, error) {
+	settings, configErr := w.Config()
+	scratch, scratchErr := w.Scratch()
+	if err := cmp.Or(configErr, scratchErr); err != nil {
+		return false, err
+	}
+	compared, err := w.Compare(ctx, w.Keeper, &workspace.Snapshot{}, scratch, commit)
+	if err != nil {
+		return false, err
+	} else if len(compared.Unseen) > 0 { // it may, and the run on the change will say what is in the way
+		return true, nil
+	}
+	files, err := w.Files(ctx, w.Keeper)
+	tree := layout.New(w.Root, files, settings).Replace(w.Replaced())
+	for file, lines := range lang.WrittenLines(tree, compared.Changes) {
+		if len(lines) > 0 && tree.RoleOf(file) == layout.Production {
+			return true, err
 		}
-		commit = ""
-		return err
-	})
-	return commit, err
+	}
+	return false, err
 }
 
 // forMutants opens the repository with some files replaced, as mutate would; or for a change, as check would.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -20,6 +21,8 @@ type attempt struct {
 	files  layout.Variant
 	blamed map[int]report.Reason // by the number of a draft
 	fault  report.Reason         // something wrong that no one draft is known to cause; or zero
+	// suspects has the numbers of those that may have caused it.
+	suspects map[int]bool
 }
 
 func (a *attempt) failed() bool { return len(a.blamed) > 0 || a.fault != report.Reason{} }
@@ -37,6 +40,21 @@ func (a *attempt) blameFaults(tree *layout.Layout, faults []runner.Failure) {
 			a.blamed[number] = reason
 		} else {
 			a.fault = reason
+		}
+	}
+}
+
+// suspect notes a fault, and the drafts whose subjects are named in the tests that have failed.
+func (a *attempt) suspect(tree *layout.Layout, drafts []*candidate, failures []runner.Failure) {
+	a.fault, a.suspects = report.DraftFails.With(gistOf(failures)), map[int]bool{}
+	for _, f := range failures {
+		for _, at := range f.Stack {
+			for _, c := range drafts {
+				name := c.Subject[strings.LastIndex(c.Subject, ".")+1:] // of a method, without its type
+				if c.File == at.File && strings.Contains(tree.Source(c.File).Around(at.Line).Text(), name) {
+					a.suspects[c.Number] = true
+				}
+			}
 		}
 	}
 }
@@ -84,7 +102,8 @@ func (r *run) siftBySuite(ctx context.Context, e *engine.Engine, all []*candidat
 	return passing, nil
 }
 
-// sift returns drafts whose attempt has passed, and rejects the rest. Where none is blamed, it tries them by halves.
+// sift returns drafts whose attempt has passed, and rejects the rest.
+// Where none is blamed, it tries the suspects after the others, or else tries them by halves.
 func sift(
 	drafts []*candidate, reject func(*candidate, report.Reason), try func([]*candidate) (attempt, error),
 ) (passed batch, _ error) {
@@ -93,7 +112,9 @@ func sift(
 		if queue = queue[1:]; len(next) == 0 {
 			continue
 		}
-		together := slices.Concat(passed.candidates, next)
+		together := slices.DeleteFunc(slices.Clone(drafts), func(c *candidate) bool { // their order decides their files
+			return !slices.Contains(passed.candidates, c) && !slices.Contains(next, c)
+		})
 		a, err := try(together)
 		if err != nil {
 			return batch{}, err
@@ -108,9 +129,13 @@ func sift(
 			}
 			return blamed
 		})
+		cleared := slices.DeleteFunc(slices.Clone(next), func(c *candidate) bool { return a.suspects[c.Number] })
+		suspects := slices.DeleteFunc(slices.Clone(next), func(c *candidate) bool { return !a.suspects[c.Number] })
 		switch half := len(next) / 2; {
 		case len(rest) < len(next):
 			queue = slices.Insert(queue, 0, rest)
+		case len(cleared) > 0 && len(suspects) > 0:
+			queue = slices.Insert(queue, 0, cleared, suspects)
 		case half > 0:
 			queue = slices.Insert(queue, 0, next[:half], next[half:])
 		case len(a.blamed) > 0:

@@ -1,15 +1,19 @@
 package suggest
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 func numbersOf(drafts []*candidate) (numbers []int) {
@@ -54,6 +58,38 @@ func TestSiftKeepsEverySoundDraftAndOnlyASetThatHasPassed(t *testing.T) {
 			t.Fatalf("kept %v, want %v; %v passed last; rejected %v; %v", kept, want, lastPassed, rejected, err)
 		}
 	})
+}
+
+func TestSiftTriesASuspectAfterTheOthers(t *testing.T) {
+	tree := enginetest.Layout("-- a_test.go --\npackage a\n\nfunc TestA(t *testing.T) { v.Label() }\n")
+	failure := runner.Failure{Stack: []runner.Frame{{File: "a_test.go", Line: 3}}}
+	var drafts []*candidate
+	for i := range 32 {
+		drafts = append(drafts, &candidate{Draft: lang.Draft{Number: i, File: "a_test.go", Subject: "Fare"}})
+	}
+	drafts[9].Subject = "Ticket.Label"
+	tries := 0
+	got, err := sift(drafts, func(*candidate, report.Reason) {}, func(some []*candidate) (a attempt, _ error) {
+		if tries++; slices.Contains(some, drafts[9]) {
+			a.suspect(tree, some, []runner.Failure{failure})
+		}
+		return a, nil
+	})
+	if err != nil || len(got.candidates) != 31 || tries != 3 {
+		t.Errorf("kept %d after %d tries; %v", len(got.candidates), tries, err)
+	}
+}
+
+func TestAHangIsJudgedAgainOnlyIfATestIsGone(t *testing.T) {
+	first, second := &candidate{}, &candidate{}
+	r := &run{after: &report.Report{}, confirmed: []*candidate{first}, chosen: []*candidate{first, second}}
+	for _, status := range []mutant.Status{mutant.Killed, mutant.Timeout, mutant.Survived} {
+		r.after.Mutants = append(r.after.Mutants,
+			report.Mutant{Mutant: mutant.Mutant{ID: string(status)}, Verdict: mutant.Verdict{Status: status}})
+	}
+	enginetest.Same(t, fmt.Sprint(idsOf(r.stillStopped())), "[timeout]")
+	r.chosen = r.chosen[1:]
+	enginetest.Same(t, len(r.stillStopped()), 0)
 }
 
 func TestCoverTakesTheFewestTestsOfEachFunction(t *testing.T) {

@@ -3,7 +3,7 @@
 // A round has these steps. Each opens the repository anew, since the second and the last see it with tests added.
 //
 //  1. The languages draft tests for the failing mutants, and those that pass on the real code are kept (draft.go).
-//  2. Each is run by itself against all those mutants, and the fewest that catch the most are chosen (choose.go).
+//  2. Each is tried against all those mutants, and the fewest that catch the most are chosen (choose.go).
 //  3. They are written as the user will get them, and must pass alone, in the suite and shuffled (assemble.go).
 //  4. The mutants are judged again, with just those files (confirm.go).
 //
@@ -51,13 +51,16 @@ type run struct {
 	proof  *report.Report // on the change, if there is one, with the user's tests
 	hunks  []*hunk
 
-	offered map[offer]bool
-	reasons map[string]report.Reason // why a mutant has no test, by its id
-	drafts  int
-	spare   []*candidate // they kill their mutants, and have never been chosen
-	chosen  []*candidate
-	files   layout.Variant // the test files with all that are chosen
-	saved   layout.Variant // the user's own, for each that a draft goes in; nil if there is none
+	folders     map[string]*lang.FolderIndex
+	offered     map[offer]bool
+	reasons     map[string]report.Reason // why a mutant has no test, by its id
+	drafts      int
+	spare       []*candidate // they kill their mutants, and have never been chosen
+	chosen      []*candidate
+	confirmed   []*candidate    // those that after was judged with
+	passedAlone map[string]bool // by the file and the text of a test
+	files       layout.Variant  // the test files with all that are chosen
+	saved       layout.Variant  // the user's own, for each that a draft goes in; nil if there is none
 }
 
 // A candidate is a draft, with what is known of it.
@@ -75,6 +78,7 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 	r := &run{
 		Options: o, observer: observer, report: report.New("suggest"), secrets: secret.Load(o.Mutation.Dir),
 		offered: map[offer]bool{}, reasons: map[string]report.Reason{}, saved: layout.Variant{},
+		folders: map[string]*lang.FolderIndex{}, passedAlone: map[string]bool{},
 	}
 	r.report.Root, r.report.Suggestions = o.Mutation.Dir, []report.Suggestion{}
 	return r.report.End(ctx, r.suggest(ctx))
@@ -95,11 +99,11 @@ func (r *run) suggest(ctx context.Context) error {
 			return err
 		} else if !r.choose() {
 			break
-		} else if err := r.prove(ctx); err != nil {
+		} else if err := r.keepSound(ctx); err != nil {
 			return err
 		}
 	}
-	if err := r.markGuards(ctx); err != nil {
+	if err := r.proveAgain(ctx); err != nil {
 		return err
 	}
 	r.describe()

@@ -46,10 +46,15 @@ func (r *run) unfitDraft(ctx context.Context, e *engine.Engine, d lang.Draft, mi
 		return why
 	} else if d.Shape == lang.Assertion && namesSurroundings(d.Got) {
 		return pinsSurroundings
+	} else if m := missed[d.Mutants[0]]; letsSlip(d, e.Layout.Source(d.File), e.Layout.Source(m.File)) {
+		return "would pin that a malformed input slips through"
 	}
-	words := lang.VariableWords
+	barred := lang.Variables
 	if d.Shape == lang.Assertion {
-		words = lang.SurroundingsWords
+		barred |= lang.Machine
+		if strings.ContainsAny(d.Got, "0123456789") {
+			barred |= lang.Counter
+		}
 	}
 	code := map[string][]*source.Decl{} // by the folder of a mutant
 	for _, id := range d.Mutants {
@@ -63,7 +68,13 @@ func (r *run) unfitDraft(ctx context.Context, e *engine.Engine, d lang.Draft, mi
 		}
 	}
 	for dir, decls := range code {
-		if lang.Reads(e.Layout, words, dir, decls...) {
+		if r.folders[dir] == nil {
+			r.folders[dir] = lang.IndexFolder(e.Layout, dir)
+		}
+		read := r.folders[dir].Reads(decls...) | r.folders[dir].Field(d.Call[strings.LastIndex(d.Call, ".")+1:])
+		if read&barred == lang.Counter {
+			return "could depend on a counter that other tests move too"
+		} else if read&barred != 0 {
 			return pinsSurroundings
 		}
 	}
