@@ -15,7 +15,7 @@ var kinds = map[string]bool{}
 func IsOfChange(kind string) bool {
 	return slices.Contains([]string{
 		"unpinned-hunk", "never-red", "wrong-reason", "shared-failure", "test-dropped", "one-proof", "stale-guard",
-		"test-weakened", "special-case",
+		"test-weakened", "special-case", "rigged-runner",
 	}, kind)
 }
 
