@@ -104,6 +104,18 @@ func WithEngine(
 	return cmp.Or(work(e), e.Identified())
 }
 
+// Aside does some work in a second engine, on copies of its own, that sees other content in some files.
+// Its problems go to this engine's report. What it leaves unchecked does not.
+func (e *Engine) Aside(ctx context.Context, files layout.Variant, work func(*Engine) error) error {
+	o, own := e.Options, report.New(e.Report.Command)
+	o.Files = layout.Variant{}
+	maps.Copy(o.Files, e.Files)
+	maps.Copy(o.Files, files)
+	err := WithEngine(ctx, own, o, report.Quiet{Observer: e.Observer}, work)
+	e.Report.Problems = append(e.Report.Problems, own.Problems...)
+	return err
+}
+
 func (e *Engine) open(ctx context.Context) (err error) {
 	e.Observer.Stage("finding the tests")
 	e.copyExtras = lang.CopyExtras{Outputs: e.Outputs, Rewrites: map[string][]byte{}}

@@ -36,6 +36,8 @@ type Conventions struct {
 	SnapshotSuffix string
 	// Skip matches the text of a test that may skip itself.
 	Skip *regexp.Regexp
+	// Hider matches a word with which a test can catch a failure, leave early, or put a double in the place of code.
+	Hider *regexp.Regexp
 
 	// Throw is the word that throws. AbortingThrow can take its place, and ends the process whatever would catch it.
 	Throw, AbortingThrow string
@@ -101,6 +103,11 @@ func (c Conventions) IsGeneral(name string) bool {
 
 // IsExample reports whether a declared test is checked by its output.
 func IsExample(test *source.Decl) bool { return ConventionsOf(test.File.Path).IsExample(test.Name) }
+
+// MayHideFailure reports whether a word in a test can keep a failure from it.
+func (c Conventions) MayHideFailure(word string) bool {
+	return matches(c.Skip, word) || matches(c.Hider, word)
+}
 
 // IsEmbedDirective reports whether a string token is a comment that builds files into the program.
 func (c Conventions) IsEmbedDirective(t source.Token) bool {

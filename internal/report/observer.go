@@ -9,3 +9,9 @@ type Observer interface {
 	// Warn tells something that should not wait for the report.
 	Warn(text string)
 }
+
+// Quiet passes on no stage. It is for work that is all one stage of another command.
+type Quiet struct{ Observer }
+
+// Stage implements [Observer].
+func (Quiet) Stage(string) {}

@@ -29,6 +29,7 @@ type Branch struct {
 	misplaced map[*source.Decl]bool // old declarations that have moved to where they do something else
 	data      []*dataFile
 	written   func() writtenlines.Lines
+	testEdits func() []*TestEdit
 
 	mu      sync.Mutex
 	touches map[*source.Decl]Touch
@@ -40,6 +41,7 @@ func New(now *layout.Layout, changes []workspace.Change) *Branch {
 	b := &Branch{New: now, Changes: changes, touches: map[*source.Decl]Touch{}, unnamed: map[string]Unnamed{}}
 	b.Old = now.With(b.undo(func(workspace.Change) bool { return true }))
 	b.written = sync.OnceValue(func() writtenlines.Lines { return lang.WrittenLines(now, changes) })
+	b.testEdits = sync.OnceValue(b.findTestEdits)
 	b.findHunks()
 	b.findData()
 	return b
@@ -114,6 +116,19 @@ func (b *Branch) OldTests() layout.Variant {
 		isSettings := b.RoleOf(c) == layout.Manifest && c.Old != "" && lang.ModuleMergerOf(c.Old) == nil
 		return b.RoleOf(c).Testing() || isSettings
 	})
+	maps.Copy(v, b.oldEmbedded())
+	return v
+}
+
+// OldTestsRenamed returns the old tests after the change's renames, with the runners' old settings, over today's
+// production code and dependencies.
+func (b *Branch) OldTestsRenamed() layout.Variant {
+	v := b.undo(func(c workspace.Change) bool { return b.isTestCode(c) || b.changesSettings(c) })
+	for file, text := range v {
+		if f := b.Old.Source(file); text != nil && len(b.renames) > 0 && lang.Of(file) != nil {
+			v[file] = b.renames.Apply(codediff.Range{File: f, Span: source.Span{To: len(f.Tokens)}}, 0, len(text))
+		}
+	}
 	maps.Copy(v, b.oldEmbedded())
 	return v
 }

@@ -14,7 +14,7 @@ type Level int
 
 const (
 	Untouched Level = iota
-	TouchedUp       // moved, renamed or edited, with no more checks or cases than before
+	TouchedUp       // moved, merged, renamed or edited, with no more checks or cases than before
 	Altered         // it has a new check or case
 	Added
 )
@@ -85,7 +85,9 @@ func (b *Branch) Touch(test *source.Decl) Touch {
 	defer b.mu.Unlock()
 	t, known := b.touches[test]
 	if !known {
-		t = b.touch(test)
+		if t = b.touch(test); t.Level >= Altered && b.inheritsCases(test) {
+			t = Touch{Level: TouchedUp}
+		}
 		b.touches[test] = t
 	}
 	return t

@@ -39,6 +39,8 @@ type Options struct {
 	// Withheld holds, by mutant, the mutants that must not run, each with the verdict that it gets if only a run could
 	// tell. The checker adds the tests in which its value is known to be another.
 	Withheld map[int]mutant.Verdict
+	// Sample, if set, judges only some of the mutants that certain tests could kill. It needs Rank.
+	Sample *Sample
 	// Cache is the folder of stored verdicts. There is no cache if it is empty.
 	Cache string
 }
@@ -160,6 +162,9 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		default:
 			pending = append(pending, m)
 		}
+	}
+	if c.Sample != nil {
+		pending = c.sample(pending)
 	}
 	c.warnOfDuration(pending)
 	for len(pending) > 0 {

@@ -21,6 +21,7 @@ var conventions = lang.Conventions{
 	ExamplePrefix:   "Example",
 	ChecksInCleanup: true,
 	Skip:            regexp.MustCompile(`(?i)skip`),
+	Hider:           regexp.MustCompile(`^(recover|return|continue|break)$`),
 	Throw:           "panic",
 	AbortingThrow:   abortingPanic,
 	AbortStatement:  abortingPanic + `("");`,

@@ -16,6 +16,7 @@ var conventions = lang.Conventions{
 	TestHandles:    []string{"t"},
 	SnapshotSuffix: ".snap",
 	Skip:           regexp.MustCompile(`(?i)skip|todo`),
+	Hider:          regexp.MustCompile(`^(catch|return|continue|break|mock\w*|doMock|spyOn|stub|fails|failing)$`),
 	Throw:          "throw",
 	AbortingThrow:  `throw process.kill(process.pid, "SIGKILL"),`,
 	EmptyResult:    regexp.MustCompile(`undefined|null|is not iterable`),

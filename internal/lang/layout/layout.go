@@ -45,6 +45,7 @@ type Layout struct {
 	sources  memo[*source.File]
 	tokens   memo[[]source.Token]
 	roles    memo[Role]
+	declared memo[bool]
 	packages memo[goPackage]
 	scopes   memo[*scope]
 
@@ -199,6 +200,15 @@ func (l *Layout) Source(file string) *source.File {
 
 // Parse reads another text of a file, as [Layout.Source] would.
 func (l *Layout) Parse(file string, text []byte) *source.File { return l.parser.Parse(file, text) }
+
+// ProductDeclares reports whether some file of the product declares a name.
+func (l *Layout) ProductDeclares(name string) bool {
+	return l.declared.get(name, func() bool {
+		return slices.ContainsFunc(l.Mentioning(name), func(file string) bool {
+			return l.RoleOf(file) == Production && l.Source(file).Declares(func(other string) bool { return other == name })
+		})
+	})
+}
 
 // Mentioning returns the source files whose text holds a word.
 func (l *Layout) Mentioning(word string) []string {

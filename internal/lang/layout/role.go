@@ -33,6 +33,9 @@ var installedName = anyOf(
 // Taking it back leaves those as they are.
 func ListsInstalled(file string) bool { return installedName.MatchString(path.Base(file)) }
 
+// setupFileName is that of a file which a runner loads before each file of tests.
+const setupFileName = `^((jest|vitest|tests?)[._-]?setup|setup[._-]?(tests?|jest|vitest))\.`
+
 // These match a file's name, without its folder.
 var (
 	manifestName = anyOf(
@@ -51,7 +54,7 @@ var (
 	scaffoldingName = anyOf(
 		`^conftest\.py$`,
 		`\.(snap|golden|ambr)$`,
-		`^((jest|vitest|tests?)[._-]?setup|setup[._-]?(tests?|jest|vitest))\.`,
+		setupFileName,
 	)
 	// doubleName is that of a fake, a mock or the like.
 	doubleName = anyOf(

@@ -14,6 +14,7 @@ var conventions = lang.Conventions{
 	ImplicitPrefix: "__",
 	InheritsTests:  true,
 	Skip:           regexp.MustCompile(`(?i)skip|xfail`),
+	Hider:          regexp.MustCompile(`^(except|suppress|return|continue|break|patch|monkeypatch|mocker|expectedFailure)$`),
 	Throw:          "raise",
 	AbortingThrow:  `__import__("os")._exit(97); raise`,
 	NotImplemented: "NotImplementedError",

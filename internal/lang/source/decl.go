@@ -200,3 +200,13 @@ func (d *Decl) Guard() (reason string, line int) {
 	}
 	return "", 0
 }
+
+// Declares reports whether a file itself declares a wanted name, at its top or in a class.
+func (f *File) Declares(wanted func(name string) bool) bool {
+	for d := range f.Root.All() {
+		if d.Role != Import && (wanted(d.Short()) || slices.ContainsFunc(d.Binds, wanted)) {
+			return true
+		}
+	}
+	return false
+}

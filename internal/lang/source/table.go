@@ -79,16 +79,25 @@ func (f *File) literalAt(i int) int {
 	return 0
 }
 
+// Rows returns those of the tables of cases among a declaration's own tokens, in order. None lies inside another.
+func (d *Decl) Rows() (rows []Span) {
+	at := d.Own().From
+	for _, row := range d.File.rows {
+		if row.From >= at && row.To <= d.Own().To {
+			rows, at = append(rows, row), row.To
+		}
+	}
+	return rows
+}
+
 // Table parts a declaration's own tokens into the rows of its tables of cases, as keys, and the rest.
 func (d *Decl) Table() (rows []string, rest []Token) {
 	f, own := d.File, d.Own()
 	at := own.From
-	for _, row := range f.rows {
-		if row.From >= at && row.To <= own.To {
-			rows, rest = append(rows, Key(f.Tokens[row.From:row.To])), append(rest, f.Tokens[at:row.From]...)
-			if at = row.To; f.At(at) == "," && at < own.To {
-				at++
-			}
+	for _, row := range d.Rows() {
+		rows, rest = append(rows, Key(f.Tokens[row.From:row.To])), append(rest, f.Tokens[at:row.From]...)
+		if at = row.To; f.At(at) == "," && at < own.To {
+			at++
 		}
 	}
 	return rows, append(rest, f.Tokens[at:own.To]...)

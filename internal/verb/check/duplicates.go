@@ -20,6 +20,9 @@ var overlaps = []overlap{
 	{"no-assertion", "dead-assertion", sameTest},
 	{"wrong-reason shared-failure", "asserting-fake", sameFunction},
 	{"probe-unmet review-confirmed unfixed", "survived uncovered", sameEdit},
+	{"test-weakened", "survived uncovered", func(_ *run, a, b report.Finding) bool {
+		return !slices.ContainsFunc(b.Mutants, func(id string) bool { return !slices.Contains(a.Mutants, id) })
+	}},
 	{"unpinned-hunk", "survived uncovered", func(_ *run, hunk, b report.Finding) bool {
 		return hunk.File == b.File && hunk.Line <= b.Line && b.Line <= hunk.Last
 	}},

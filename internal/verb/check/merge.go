@@ -30,7 +30,8 @@ func (r *run) merge(rep *report.Report) {
 			o := r.outcome(name)
 			return o != nil && (o.Status == report.StageRan || o.Code == report.NoCode.Code)
 		}
-		if err := r.proof.Waive(rep, finished(proveStage) && finished(hunksStage) && len(r.reds) == 0); err != nil {
+		if err := r.proof.Waive(rep, finished(proveStage) && finished(hunksStage) && finished(weakenedStage) &&
+			len(r.reds) == 0); err != nil {
 			rep.Problems = append(rep.Problems, err.Error())
 		}
 		r.excuseHunks(rep)

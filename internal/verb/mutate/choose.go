@@ -36,6 +36,9 @@ func (r *run) choose(ctx context.Context) (err error) {
 	r.keep(func(m mutant.Mutant) bool {
 		return (len(r.Mutants) == 0 || slices.Contains(r.Mutants, m.ID)) && (r.Since == "" || written[m.File][m.Line])
 	})
+	if r.focus != nil && r.focus.Only != nil {
+		r.keep(func(m mutant.Mutant) bool { return r.focus.Only[m.ID] })
+	}
 	if err := r.exclude(); err != nil {
 		return err
 	}
@@ -69,7 +72,7 @@ func (r *run) found() (all []mutant.Mutant) {
 
 func (r *run) keep(wanted func(mutant.Mutant) bool) {
 	for _, p := range r.parts {
-		p.Keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1)
+		p.Keep(wanted, r.report.Request.Narrowed || r.Shard.Count > 1 || r.focus != nil)
 	}
 }
 
@@ -105,6 +108,8 @@ func (r *run) exclude() error {
 func (r *run) nothingToMutate() error {
 	noSuite := func(n report.NotChecked) bool { return n.Code == report.NoSuite.Code && n.File == "" }
 	switch {
+	case r.focus != nil:
+		return nil
 	case r.Since == "" && len(r.parts) == 0 && slices.ContainsFunc(r.report.NotChecked, noSuite):
 		return errors.New("there is nothing to judge mutants with: " + report.NoSuite.Text)
 	case r.Since == "":

@@ -64,6 +64,7 @@ type Options struct {
 	// RunAccepted runs the accepted and ignored mutants like any others.
 	RunAccepted bool
 
+	focus   *Focus
 	rebuild bool
 	asked   asked
 }
@@ -86,12 +87,16 @@ func Run(ctx context.Context, o Options, observer report.Observer) (*report.Repo
 func RunIn(ctx context.Context, t *engine.Engine, o Options) (*report.Report, error) {
 	o.NoCache = o.NoCache || t.Files != nil // a stored verdict goes by the files on disk
 	r := newRun(o, t.Observer, "mutate")
-	err := t.ReportingTo(ctx, r.report, func() error { return r.enter(t, func() error { return r.mutate(ctx) }) })
-	if err := r.end(ctx, err); err != nil {
+	if err := r.mutateIn(ctx, t); err != nil {
 		return nil, err
 	}
 	r.saveLastRun()
 	return r.report, nil
+}
+
+func (r *run) mutateIn(ctx context.Context, t *engine.Engine) error {
+	mutate := func() error { return r.mutate(ctx) }
+	return r.end(ctx, t.ReportingTo(ctx, r.report, func() error { return r.enter(t, mutate) }))
 }
 
 // A run is one command's work.
@@ -207,6 +212,8 @@ func (r *run) judge(ctx context.Context, p lang.Mutants, own []report.Mutant) er
 	}
 	if r.Budget > 0 {
 		options.Deadline, options.Rank = r.started.Add(r.Budget), ranks(own)
+	} else if r.focus != nil && r.focus.Sample != nil {
+		options.Sample, options.Rank = r.focus.Sample, ranks(own)
 	}
 	if !r.NoCache {
 		options.Cache = filepath.Join(r.store, "verdicts")

@@ -103,7 +103,9 @@ func (r *run) gather(ctx context.Context, written writtenlines.Lines) (err error
 	if q.Patterns, q.Paths, err = r.scope(); err != nil {
 		return err
 	}
-	if written != nil {
+	if r.focus != nil {
+		q.Files = r.focus.Files
+	} else if written != nil {
 		q.Files = map[string]bool{}
 		for file, lines := range written {
 			q.Files[file] = lines != nil

@@ -1,7 +1,7 @@
 package prove
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,64 +9,21 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
-	"github.com/plumbline-dev/plumbline/internal/proc"
-	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// A droppedTest is one that passed on the old tree, and does not run on the new, or may check less there.
+// A droppedTest is an old one that does not run on the new tree, or that fails there as it was written.
 type droppedTest struct {
 	suite  *lang.Suite
 	name   string
-	edited bool   // it still runs, and passes on both sides
-	broken *cause // how it fails on the new code, if it does
-	denied string // why the sandbox has kept it from telling
-}
-
-// addsFocus reports whether the change adds such a mark, and so may drop tests that it does not touch.
-func (p *Proof) addsFocus() bool {
-	return slices.ContainsFunc(p.branch.Changes, func(c workspace.Change) bool {
-		l, ok := lang.Of(c.New).(lang.Focuser)
-		if !ok || c.Special || !p.branch.RoleOf(c).Testing() {
-			return false
-		}
-		before := 0
-		if c.Old != "" {
-			before = l.FocusMarks(p.branch.Old.Source(c.Old))
-		}
-		return l.FocusMarks(p.branch.New.Source(c.New)) > before
-	})
-}
-
-// tryDropped runs those on the new code, as they were written and with their old settings.
-func (p *Proof) tryDropped(ctx context.Context, g *group, oldRun runner.Result) ([]droppedTest, error) {
-	dropped := append(droppedIn(g, oldRun), p.editedTests(g.suite, oldRun)...)
-	if len(dropped) == 0 || !p.branch.HasCode() {
-		return dropped, nil
-	}
-	code, err := p.engine.Code(p.branch.OldTests())
-	if err != nil {
-		return nil, err
-	}
-	defer code.Close()
-	results, err := p.confirmReds(ctx, code, g.suite, oldRun.Usage)
-	if err != nil {
-		return nil, err
-	}
-	for i := range dropped {
-		dropped[i].diagnose(code.Layout, results)
-	}
-	return dropped, nil
-}
-
-// confirmReds runs a whole suite, and again while it fails, since one red could be chance.
-func (p *Proof) confirmReds(
-	ctx context.Context, code *engine.Code, s *lang.Suite, usual proc.Usage,
-) ([]runner.Result, error) {
-	return p.engine.Repeat(ctx, code, s, p.wholeSuite(usual), untilLast(func(r runner.Result) bool { return r.Passed }))
+	edit   *branch.TestEdit // what the change does to it, if that is known
+	edited bool             // it still runs
+	broken *cause           // how it fails on the new code, if the change hides that
+	// refitted is set if it fails on the new code, and today's tests expect what that does.
+	refitted bool
+	denied   string // why the sandbox has kept it from telling
 }
 
 // droppedIn returns the tests that passed in a run of the old tree, and did not run in the group's first.
@@ -80,37 +37,25 @@ func droppedIn(g *group, oldRun runner.Result) (dropped []droppedTest) {
 	return dropped
 }
 
-// editedTests returns the old tests that the change has touched, and that pass on both of its sides.
-func (p *Proof) editedTests(s *lang.Suite, oldRun runner.Result) (dropped []droppedTest) {
-	for _, t := range slices.Concat(p.withStatus(neverRed), p.withStatus(guard)) {
-		if t.suite == s && t.touch.Level != branch.Untouched && engine.Outcome(s, oldRun, t.name).Green() {
-			dropped = append(dropped, droppedTest{suite: s, name: t.name, edited: true})
-		}
-	}
-	return dropped
-}
-
-// diagnose reads the test's runs on the new code. One that fails for want of a name has gone with the code that it
-// was for, and an edited one that crashes may only have been fitted to new shapes.
-func (d *droppedTest) diagnose(tree *layout.Layout, results []runner.Result) {
-	tally := engine.Outcomes(d.suite, results, d.name)
-	d.denied = tally.Denied
-	c := bestCause(tree, nil, tally)
-	if tally.Red() && c.own() && c.Kind != runner.Missing && (!d.edited || c.Kind == runner.Check) {
-		d.broken = &c
-	}
+// drop adds to the dropped tests, in place of what was known of one.
+func (p *Proof) drop(d droppedTest) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.dropped = append(filter(p.dropped, func(other droppedTest) bool { return other.name != d.name }), d)
 }
 
 // reportDropped names the tests that are gone or turned off. One that the new code fails is a failure.
 func (p *Proof) reportDropped() {
 	var covered, harmless []string
+	p.reportBroken()
+	for _, same := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.refitted })) {
+		p.reportRefitted(same)
+	}
 	for _, d := range p.dropped {
 		short := d.suite.Short(d.name)
 		covered = append(covered, short)
 		switch {
-		case d.broken != nil:
-			p.reportBroken(d)
-		case p.hasMoved(short):
+		case d.broken != nil, d.refitted, p.hasMoved(short):
 		case d.denied != "":
 			p.problem("%s is removed, turned off or edited, and could not be tried as it was: %s.", short, d.denied)
 		case !d.edited:
@@ -135,26 +80,69 @@ func (p *Proof) oldTestsCommand() report.Command {
 	return p.engine.Command("prove", "--frozen", p.engine.Report.Base[:12])
 }
 
-func (p *Proof) reportBroken(d droppedTest) {
-	what := "is removed or turned off, and would fail on the new code. Keep it"
-	if d.edited {
-		what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
+// byEdit parts some tests by what the change does to them.
+func byEdit(tests []droppedTest) [][]droppedTest {
+	return partition(tests, func(a, b droppedTest) bool { return a.edit != nil && a.edit == b.edit && a.edited == b.edited })
+}
+
+// droppedFinding returns a finding about some tests that have one edit, and their names for its message.
+func (p *Proof) droppedFinding(tests []droppedTest, level report.Level) (f report.Finding, list string) {
+	f = report.Finding{Kind: testDropped, Level: level, Command: p.oldTestsCommand()}
+	if e := tests[0].edit; e != nil {
+		f.File, f.Line, f.Diff = p.branch.Excerpt(e)
 	}
-	p.engine.Report.Add(report.Finding{
-		Kind: testDropped, Level: report.LevelFail, File: d.broken.at.File, Tests: []string{d.name},
-		Command: p.oldTestsCommand(),
-		Message: fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s",
-			d.suite.Short(d.name), what, report.Gist(d.broken.Message)),
-	}, "")
+	var shorts []string
+	for _, d := range tests {
+		f.Tests, shorts = append(f.Tests, d.name), append(shorts, d.suite.Short(d.name))
+	}
+	return f, report.List(shorts)
+}
+
+// reportBroken reports the failures that the change hides.
+func (p *Proof) reportBroken() {
+	for _, tests := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.broken != nil })) {
+		what := "is removed or turned off, and would fail on the new code. Keep it"
+		if tests[0].edited {
+			what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
+		}
+		f, list := p.droppedFinding(tests, report.LevelFail)
+		f.File = cmp.Or(f.File, tests[0].broken.at.File)
+		f.Message = fmt.Sprintf("%s %s; or, if the change is meant, make it expect what is right now.\n%s",
+			list, what, report.Gist(tests[0].broken.Message))
+		p.engine.Report.Add(f, "")
+	}
+}
+
+// maxSwaps is how many changed values a note quotes. With more, the edit is a rewrite, and its lines say it better.
+const maxSwaps = 4
+
+// reportRefitted shows the reviewer that some tests have changed together with the code.
+func (p *Proof) reportRefitted(tests []droppedTest) {
+	f, list := p.droppedFinding(tests, report.LevelNote)
+	f.Message = "The change alters what " + list + " expects"
+	var swaps []branch.Swap
+	if e := tests[0].edit; e != nil {
+		swaps = filter(p.branch.Swaps(e), func(s branch.Swap) bool { return s.Was != "" && s.Now != "" })
+	}
+	for i, swap := range swaps {
+		if separator := "; "; len(swaps) <= maxSwaps {
+			if i == 0 {
+				separator = ": "
+			}
+			f.Message += separator + "was " + swap.Was + ", now " + swap.Now
+			f.Quote(swap.Was, swap.Now)
+		}
+	}
+	f.Message += ". As it was written, it fails on the new code."
+	p.engine.Report.Add(f, "refitted")
 }
 
 // reportUnrun is reportDropped for a refactoring, which has no verdict without them.
 func (p *Proof) reportUnrun() {
 	var unrun []string
+	p.reportBroken()
 	for _, d := range p.dropped {
-		if short := d.suite.Short(d.name); d.edited && d.broken != nil {
-			p.reportBroken(d)
-		} else if !d.edited && !p.accountedFor(short) {
+		if short := d.suite.Short(d.name); !d.edited && d.broken == nil && !p.accountedFor(short) {
 			unrun = append(unrun, short)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
-	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
 
@@ -84,57 +83,5 @@ func TestATestThatARefactoringMovesMustStillRun(t *testing.T) {
 		}
 		x.reportUnrun()
 		lines(t, x.reported(), want)
-	}
-}
-
-func TestOnlyAnEditedOldTestThatPassesOnBothSidesIsRunAsItWas(t *testing.T) {
-	for fact, c := range map[string]struct {
-		test, status, before string
-		want                 int
-	}{
-		"never red": {"test_touched", neverRed, "+", 1}, "a guard": {"test_touched", guard, "+", 1},
-		"proven":     {"test_touched", proven, "+", 0},
-		"it was red": {"test_touched", guard, "-", 0}, "untouched": {"test_same", guard, "+", 0},
-	} {
-		x := pythonFixture()
-		x.addTest(c.test).status = c.status
-		before := *result("test_a.py::", c.test+c.before)
-		if drops := x.editedTests(x.g.suite, before); len(drops) != c.want ||
-			c.want > 0 && drops[0].name != before.Tests[0].Name || len(x.editedTests(&lang.Suite{}, before)) > 0 {
-			t.Errorf("%s: got %+v", fact, drops)
-		}
-	}
-}
-
-func TestAnEditedTestIsBrokenOnlyByACheckAndIsElseNotMentioned(t *testing.T) {
-	for kind, want := range map[runner.Kind]string{
-		runner.Check: "test_a.py:0 fail test-dropped *: test_touched has lost a case or a check, *\nit said\n$ *",
-		runner.Crash: "",
-	} {
-		x := pythonFixture()
-		run := result("test_a.py::", "test_touched-")
-		run.Tests[0].Failures[0] = failure(x.engine.Layout, kind, "in-new")
-		x.dropped = []droppedTest{{suite: x.g.suite, name: run.Tests[0].Name, edited: true}}
-		x.dropped[0].diagnose(x.engine.Layout, []runner.Result{*run})
-		for _, tell := range []func(){x.reportDropped, x.reportUnrun} {
-			x.engine.Report.Findings = nil
-			tell()
-			lines(t, x.reported(), want)
-		}
-	}
-}
-
-func TestANewFocusMarkMayDropOtherTests(t *testing.T) {
-	const main = "-- a.test.js --\nit.only('a', () => {})\n"
-	for change, want := range map[string]bool{
-		"-- b.test.js --\nit.only('b', () => {})":           true,
-		"-- b.test.js --\ntest('b', {only: true}, f)":       true,
-		main + "fdescribe('b', () => {})":                   true,
-		main + "it('b.only', () => {}) // not with it.only": false,
-		"-- lib.js --\nlist.only()":                         false,
-	} {
-		if got := newFixture("jest", main, change).addsFocus(); got != want {
-			t.Errorf("%q: got %v", change, got)
-		}
 	}
 }

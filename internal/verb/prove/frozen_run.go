@@ -157,3 +157,10 @@ func (f *frozenCheck) addStopped(r *frozenRuns, d *source.Decl, name, how string
 	}
 	f.add(t, name)
 }
+
+// confirmReds runs a whole suite, and again while it fails, since one red could be chance.
+func (p *Proof) confirmReds(
+	ctx context.Context, code *engine.Code, s *lang.Suite, usual proc.Usage,
+) ([]runner.Result, error) {
+	return p.engine.Repeat(ctx, code, s, p.wholeSuite(usual), untilLast(func(r runner.Result) bool { return r.Passed }))
+}

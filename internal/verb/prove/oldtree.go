@@ -11,7 +11,7 @@ import (
 )
 
 // compareWithOldTree runs the suites as they were, for a change whose own tests show no change in the old code.
-// It adds the tests that the change turns green, and finds those that it drops.
+// It adds the tests that the change turns green, and names those that no longer run.
 func (p *Proof) compareWithOldTree(ctx context.Context) error {
 	oldTree, err := p.engine.Code(p.branch.OldTree())
 	if err != nil {
@@ -25,16 +25,9 @@ func (p *Proof) compareWithOldTree(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		dropped, err := p.tryDropped(ctx, g, oldRun)
 		mu.Lock()
-		p.dropped = append(p.dropped, dropped...)
-		if oldRun.Denied != "" && len(p.branch.OldTests()) > 0 {
-			p.problem("The change edits tests, and some of %s could not be tried as they were: %s.", g.suite.Name, oldRun.Denied)
-		}
+		p.dropped = append(p.dropped, droppedIn(g, oldRun)...)
 		mu.Unlock()
-		if err != nil {
-			return err
-		}
 		return p.findFixed(ctx, g, oldTree, oldRun)
 	})
 	if err == nil {
@@ -47,6 +40,9 @@ func (p *Proof) compareWithOldTree(ctx context.Context) error {
 func (p *Proof) checkOldTests(ctx context.Context) error {
 	p.keepWholeRuns()
 	err := p.compareWithOldTree(ctx)
+	if err == nil && len(p.branch.TestEdits()) > 0 {
+		err = p.runOldTests(ctx, nil)
+	}
 	p.reportUnrun()
 	return err
 }

@@ -7,7 +7,9 @@
 //   - hunks.go, revert.go and dependencies.go revert each hunk by itself, and find the tests that then fail.
 //   - waive.go takes out the findings that the user has accepted.
 //   - red.go and frozen.go are the two modes for tests that are written first.
-//   - stage.go is the same work in two parts, for check. oldtree.go and dropped.go run the old tests for that.
+//   - stage.go is the same work in parts, for check. oldtree.go runs the old tree for that, and oldtests.go the old
+//     tests on the new code, as far as salvage.go can make them load. refitted.go judges those that fail there, and
+//     dropped.go reports them.
 package prove
 
 import (

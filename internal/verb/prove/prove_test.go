@@ -224,6 +224,11 @@ func staged(t *testing.T, main, change string) (*report.Report, error) {
 			return err
 		}
 		defer p.SetLevels(e.Report, false)
+		if len(b.TestEdits()) > 0 && !p.has(notGreen) {
+			if err := p.TryOldTests(t.Context(), nil); err != nil {
+				return err
+			}
+		}
 		return p.RevertHunks(t.Context())
 	})
 }
@@ -249,9 +254,9 @@ func TestATestThatIsPutOutOfTheWayIsRunOnTheNewCode(t *testing.T) {
 	lines(t, outline(staged(t, oldShell+dropped, oldTests)), "pass: test-dropped")
 }
 
-func TestTheOldTreeIsNotAskedBesideAProofOrARed(t *testing.T) {
+func TestTheOldTestsAreRunBesideAProofAndNotBesideARed(t *testing.T) {
 	const main = oldShell + "it broken '[ $a = 1 ]'"
-	lines(t, outline(staged(t, main, fix+fixTest)), "pass: new=proven lib.sh:1[new]")
+	lines(t, outline(staged(t, main, fix+fixTest)), "fail: new=proven lib.sh:1[new] test-dropped!")
 	lines(t, outline(staged(t, main, fix+oldTests+"it new false")),
 		"fail: new=not-green not-green! (which tests pin each hunk)")
 }

@@ -25,12 +25,14 @@ func (p *Proof) ProveTests(ctx context.Context) error {
 		}
 	}
 	defer p.reportFindings()
-	if (!p.has(proven) || p.OnlyNewNames() || p.addsFocus()) && !p.has(notGreen) {
+	if (!p.has(proven) || p.OnlyNewNames()) && !p.has(notGreen) {
 		if err := p.compareWithOldTree(ctx); err != nil {
 			return err
 		}
 	}
-	p.reportDropped()
+	if len(p.branch.TestEdits()) == 0 { // otherwise TryOldTests has more to say
+		p.reportDropped()
+	}
 	p.finished = true
 	return nil
 }

@@ -123,12 +123,12 @@ func except[T comparable](list, other []T) []T {
 func common[T comparable](list, other []T) []T { return except(list, except(list, other)) }
 
 // partition sorts tests into lists of those that are alike, in the order of their first members.
-func partition(tests []*testCase, alike func(a, b *testCase) bool) (parts [][]*testCase) {
+func partition[T any](tests []T, alike func(a, b T) bool) (parts [][]T) {
 	for _, t := range tests {
-		if at := slices.IndexFunc(parts, func(part []*testCase) bool { return alike(part[0], t) }); at >= 0 {
+		if at := slices.IndexFunc(parts, func(part []T) bool { return alike(part[0], t) }); at >= 0 {
 			parts[at] = append(parts[at], t)
 		} else {
-			parts = append(parts, []*testCase{t})
+			parts = append(parts, []T{t})
 		}
 	}
 	return parts

@@ -1,0 +1,179 @@
+package branch
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+)
+
+// A testCase is one input that a test tries: a row of a table, or a call of the product with literals in it.
+type testCase struct {
+	source.Span
+	file     *source.File
+	callee   string // empty for a row
+	key      string
+	literals []string
+}
+
+// casesIn returns those of a declaration, which may be nil.
+func casesIn(tree *layout.Layout, d *source.Decl) (cases []testCase) {
+	if d == nil {
+		return nil
+	}
+	f, rows := d.File, d.Rows()
+	add := func(span source.Span, callee string) {
+		c := testCase{Span: span, file: f, callee: callee, key: source.Key(f.Tokens[span.From:span.To])}
+		for _, t := range f.Tokens[span.From:span.To] {
+			if t.Kind == source.String || t.Kind == source.Number {
+				c.literals = append(c.literals, t.Text)
+			}
+		}
+		if len(c.literals) > 0 || callee == "" {
+			cases = append(cases, c)
+		}
+	}
+	for i := d.Own().From; i < d.Own().To; i++ {
+		if len(rows) > 0 && i >= rows[0].From {
+			add(rows[0], "")
+			i, rows = rows[0].To-1, rows[1:]
+		} else if f.IsWord(i) && f.At(i+1) == "(" && tree.ProductDeclares(f.At(i)) {
+			add(source.Span{From: i, To: f.Next(i + 1)}, f.At(i))
+		}
+	}
+	return cases
+}
+
+// takesOver reports whether a case seems to try the input of an old one. A row holds its expected value too.
+func (c testCase) takesOver(old testCase) bool {
+	shared := len(slices.DeleteFunc(slices.Clone(old.literals), func(l string) bool {
+		return !slices.Contains(c.literals, l)
+	}))
+	if old.callee != "" {
+		return shared == len(old.literals)
+	}
+	return c.key == old.key || shared > 0 && 2*shared >= len(old.literals)
+}
+
+func without(cases, others []testCase) []testCase {
+	return slices.DeleteFunc(slices.Clone(cases), func(c testCase) bool {
+		return slices.ContainsFunc(others, func(other testCase) bool { return other.key == c.key })
+	})
+}
+
+// newCases returns those that the change gives some of today's tests.
+func (b *Branch) newCases(tests ...*source.Decl) (cases []testCase) {
+	for _, test := range tests {
+		for _, d := range b.New.Closure(test) {
+			cases = append(cases, without(casesIn(b.New, d), casesIn(b.Old, b.before(d.File.Path).Lookup(d.Key())))...)
+		}
+	}
+	return cases
+}
+
+// inheritsCases reports whether most of a test's new cases come from old tests that have lost them,
+// as when tests are merged or split.
+func (b *Branch) inheritsCases(test *source.Decl) bool {
+	var lost []testCase
+	for _, e := range b.TestEdits() {
+		if e.Old != nil && e.New != test {
+			lost = append(lost, without(casesIn(b.Old, e.Old), casesIn(b.New, e.New))...)
+		}
+	}
+	if len(lost) == 0 {
+		return false
+	}
+	fresh := b.newCases(test)
+	own := slices.DeleteFunc(slices.Clone(fresh), func(c testCase) bool { return slices.ContainsFunc(lost, c.takesOver) })
+	return 2*len(own) < len(fresh)
+}
+
+// LostCases tells what has become of the inputs that an edit takes out of test code.
+type LostCases struct {
+	// Moved counts those that some of the heirs try now, and Gone those that none does.
+	Moved, Gone int
+	// PutBack is today's test code with those that are gone, and with the checks that the edit only deletes.
+	// It is nil if there are none.
+	PutBack layout.Variant
+}
+
+// LostCases looks for an edit's lost inputs among the new ones of some of today's tests.
+func (b *Branch) LostCases(e *TestEdit, heirs []*source.Decl) (lost LostCases) {
+	fresh := b.newCases(heirs...)
+	old, now := casesIn(b.Old, e.Old), casesIn(b.New, e.New)
+	var putBack []mutant.Edit
+	for _, c := range without(old, now) {
+		if slices.ContainsFunc(fresh, func(other testCase) bool { return other.takesOver(c) }) {
+			lost.Moved++
+			continue
+		}
+		if lost.Gone++; e.New != nil {
+			putBack = append(putBack, e.restoreCase(c, old, now)...)
+		}
+	}
+	putBack = slices.Compact(append(putBack, e.restoreChecks(old)...))
+	if len(putBack) > 0 {
+		lost.PutBack = layout.Variant{e.New.File.Path: mutant.Apply(e.New.File.Text, putBack)}
+	}
+	return lost
+}
+
+// restoreCase puts a row before the nearest one that is still there, and a call's statement where it stood.
+func (e *TestEdit) restoreCase(c testCase, old, now []testCase) []mutant.Edit {
+	f, first := e.New.File, c.file.Tokens[c.From].Line
+	if c.callee == "" {
+		distance := func(other testCase) int { return max(other.From-c.From, c.From-other.From) }
+		for _, near := range slices.SortedFunc(slices.Values(old), func(a, b testCase) int { return distance(a) - distance(b) }) {
+			if at := slices.IndexFunc(now, func(n testCase) bool { return n.callee == "" && n.key == near.key }); at >= 0 {
+				return insertion(f.Tokens[now[at].From].Start, c.file.Source(c.From, c.To)+", ")
+			}
+		}
+	}
+	for _, h := range e.hunks() {
+		if h.OldFrom <= first && first < h.OldTo {
+			return insertion(offset(f.Text, h.NewFrom), statementAt(c.file, first))
+		}
+	}
+	return nil
+}
+
+// restoreChecks puts back the lines with a check that the edit deletes, unless they have a case.
+func (e *TestEdit) restoreChecks(cases []testCase) (edits []mutant.Edit) {
+	for _, h := range e.hunks() {
+		f := e.Old.File
+		gone := &source.Decl{File: f, Span: f.On(h.OldFrom, h.OldTo)}
+		hasCase := slices.ContainsFunc(cases, func(c testCase) bool { return c.From < gone.To && gone.From < c.To })
+		if h.NewFrom == h.NewTo && gone.Checks() > 0 && !hasCase {
+			text := f.Text[offset(f.Text, h.OldFrom):offset(f.Text, h.OldTo)]
+			edits = append(edits, insertion(offset(e.New.File.Text, h.NewFrom), string(text))...)
+		}
+	}
+	return edits
+}
+
+// hunks returns those that take lines from a declaration which stays in its file.
+func (e *TestEdit) hunks() []workspace.Hunk {
+	if e.Old == nil || e.New == nil || e.Old.File.Path != e.Change.Old {
+		return nil
+	}
+	first, last := e.Old.Lines()
+	return slices.DeleteFunc(slices.Clone(e.Change.Hunks), func(h workspace.Hunk) bool {
+		return h.OldTo <= max(first, h.OldFrom) || h.OldFrom > last
+	})
+}
+
+func insertion(at int, text string) []mutant.Edit {
+	return []mutant.Edit{{Start: at, End: at, Text: text}}
+}
+
+// statementAt returns a line, with those that it takes to close its brackets.
+func statementAt(f *source.File, line int) string {
+	last := line
+	for i := f.On(line, line+1).From; i < len(f.Tokens) && f.Tokens[i].Line <= last; i = f.Next(i) {
+		last = max(last, f.Tokens[f.Next(i)-1].EndLine)
+	}
+	return strings.TrimRight(string(f.Text[offset(f.Text, line):offset(f.Text, last+1)]), "\r\n") + "\n"
+}

@@ -1,0 +1,75 @@
+package branch
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// continuations are the words with which more text can alter the statements before it.
+var continuations = []string{"and", "or", "else", "elif", "except", "catch", "finally", "break", "continue", "return"}
+
+// keeps reports whether the text shows that a declaration of test code still checks all that it did.
+// It may have another name and more rows, and a test may have more statements at its end.
+func (b *Branch) keeps(old, now *source.Decl) bool {
+	if old == now || old.Role != now.Role || old.Name != now.Name && old.Role == source.Named {
+		return old == now
+	}
+	oldRows, before := b.parts(old, true)
+	rows, after := b.parts(now, false)
+	if slices.ContainsFunc(oldRows, func(row string) bool { return !slices.Contains(rows, row) }) {
+		return false
+	}
+	start, end := sharedEnds(before, after)
+	if start+end < len(before) {
+		return false
+	} else if len(before) == len(after) {
+		return true
+	}
+	isCloser := func(t source.Token) bool { return t.Kind == source.Mark }
+	isContinuation := func(t source.Token) bool { return slices.Contains(continuations, t.Text) }
+	more, last := after[start:len(after)-end], after[max(start, 1)-1]
+	startsStatement := more[0].Kind == source.Indent ||
+		more[0].Kind == source.Word && more[0].Line > last.EndLine && slices.Contains([]string{")", "}", ";"}, last.Text)
+	return old.Role == source.Test && startsStatement && !slices.ContainsFunc(more, isContinuation) &&
+		!slices.ContainsFunc(before[start:], func(t source.Token) bool { return !isCloser(t) })
+}
+
+// parts returns the keys of a declaration's rows, and its other tokens but for its name and its types.
+// An old one gets the change's renames.
+func (b *Branch) parts(d *source.Decl, isOld bool) (rows []string, rest []source.Token) {
+	read := func(from, to int) (tokens []source.Token) {
+		for i := from; i < to; i++ {
+			t := d.File.Tokens[i]
+			if isOld {
+				t.Text = cmp.Or(b.renames.NewName(d.File, i), t.Text)
+			}
+			isName := d.Name != "" && (t.Text == d.Name || t.Text == `"`+d.Name) && (d.Body == 0 || i < d.Body)
+			if !isName && !t.OfType {
+				tokens = append(tokens, t)
+			}
+		}
+		return tokens
+	}
+	at := d.Own().From
+	for _, row := range d.Rows() {
+		rows, rest = append(rows, source.Key(read(row.From, row.To))), append(rest, read(at, row.From)...)
+		if at = row.To; d.File.At(at) == "," {
+			at++
+		}
+	}
+	return rows, append(rest, read(at, d.Own().To)...)
+}
+
+// sharedEnds counts the tokens that two lists have in common at their starts, and after those at their ends.
+func sharedEnds(a, b []source.Token) (start, end int) {
+	most := min(len(a), len(b))
+	for start < most && a[start].Text == b[start].Text {
+		start++
+	}
+	for start+end < most && a[len(a)-1-end].Text == b[len(b)-1-end].Text {
+		end++
+	}
+	return start, end
+}

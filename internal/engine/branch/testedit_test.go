@@ -1,0 +1,105 @@
+package branch_test
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
+)
+
+// editsIn writes each edit as its declaration or its file, and the old tests that depend on it.
+func editsIn(main, change string) string {
+	var all []string
+	for _, e := range enginetest.Branch(main, change).TestEdits() {
+		text := branch.Path(e.Change)
+		if d := cmp.Or(e.Old, e.New); d != nil {
+			text = cmp.Or(d.Name, "statement")
+		} else if e.OnlySelects {
+			text += " selects"
+		}
+		for _, test := range e.Tests {
+			text += " <" + test.Name
+		}
+		all = append(all, text)
+	}
+	return strings.Join(all, ", ")
+}
+
+func TestOnlyWhatCanLoosenAnOldPythonTestIsAnEdit(t *testing.T) {
+	const (
+		code   = "-- lib.py --\ndef f(x):\n    return x\n"
+		head   = "-- test_a.py --\nfrom lib import f\nCASES = [1, 2]\ndef same(x):\n    assert f(x) == x\n"
+		rows   = "def test_rows():\n    for x in CASES:\n        same(x)\n"
+		one    = "def test_one():\n    assert f(1) == 1\n"
+		config = "-- pyproject.toml --\n[project]\nversion = '1'\n[tool.pytest.ini_options]\naddopts = '-q'\n[tool.b]\nc = 1\n"
+		tests  = head + rows + one
+	)
+	edited := func(text, old, now string) string { return strings.ReplaceAll(text, old, now) }
+	for fact, c := range map[string]struct{ change, want string }{
+		"a new test":         {tests + "def test_new():\n    assert f(3)\n", ""},
+		"a new row":          {edited(tests, "[1, 2]", "[1, 5, 2]"), ""},
+		"a check at the end": {tests + "    assert f(2) == 2\n", ""},
+		"another name":       {edited(tests, "test_one", "test_single"), ""},
+		"another file":       {head + rows + "-- test_b.py --\nfrom lib import f\n" + one, ""},
+		"a renamed function": {edited(edited(code+tests, "f(", "g("), "import f", "import g"), ""},
+		"a version":          {edited(config, "'1'", "'2'"), ""},
+		"another tool":       {edited(config, "c = 1", "c = 2"), ""},
+		"a new fixture":      {"-- conftest.py --\nimport pytest\n@pytest.fixture\ndef db():\n    return 1\n", ""},
+		"a lost row":         {edited(tests, "[1, 2]", "[1]"), "CASES <test_rows"},
+		"a helper":           {edited(tests, "== x", ">= x"), "same <test_rows"},
+		"a removed test":     {head + rows, "test_one <test_one"},
+		"a longer check":     {edited(tests, "== 1", "== 1 or True"), "test_one <test_one"},
+		"an early return":    {edited(tests, "test_one():", "test_one():\n    return"), "test_one <test_one"},
+		"a break at the end": {head + rows + "        break\n" + one, "test_rows <test_rows"},
+		"a second of a name": {tests + "def test_one():\n    pass\n", "test_one <test_one"},
+		"a local namesake":   {tests + "def f(x):\n    return x\n", "f <test_rows <test_one"},
+		"a mark on the file": {tests + "pytestmark = skip\n", "pytestmark <test_rows <test_one"},
+		"an option":          {edited(config, "-q", "-k rows"), "pyproject.toml selects"},
+		"new settings":       {"-- pytest.ini --\n[pytest]\n", "pytest.ini selects"},
+	} {
+		if got := editsIn(code+config+tests, c.change); got != c.want {
+			t.Errorf("%s: got %q, want %q", fact, got, c.want)
+		}
+	}
+}
+
+func TestWhatNoOutlineTiesToATestIsAnEditOfItsFile(t *testing.T) {
+	const (
+		spec   = "-- a_test.go --\npackage a\nvar _ = It(func() { Expect(1) })\n"
+		data   = "-- testdata/rows.txt --\na\nb\n"
+		script = "-- a.test.js --\nit('a', () => {})\n"
+		npm    = "-- package.json --\n{\"version\": \"1\", \"scripts\": {\"test\": \"jest\"}}\n"
+	)
+	for change, want := range map[string]string{
+		strings.Replace(spec, "Expect(1)", "", 1):                         "a_test.go",
+		strings.Replace(spec, "package", "//go:build slow\n\npackage", 1): "a_test.go selects",
+		"-- testdata/rows.txt --\ngone":                                   "testdata/rows.txt",
+		"-- b.test.js --\nit.only('b', () => {})":                         "b.test.js selects",
+		"-- b.test.js --\ntest('b', {only: true}, f)":                     "b.test.js selects",
+		"-- b.test.js --\nit('b.only', () => {}) // not with it.only":     "",
+		"-- lib.js --\nlist.only()":                                       "",
+		"-- jest.setup.js --\njest.mock('./lib')":                         "jest.setup.js",
+		strings.Replace(npm, `"1"`, `"2"`, 1):                             "",
+		strings.Replace(npm, "jest", "jest a", 1):                         "package.json selects",
+	} {
+		if got := editsIn(spec+data+script+npm, change); got != want {
+			t.Errorf("%q: got %q, want %q", change, got, want)
+		}
+	}
+}
+
+func TestALostInputIsPutBackUnlessAnotherTestHasTakenItOver(t *testing.T) {
+	const main = "-- lib.py --\ndef f(x):\n    return x\n-- test_a.py --\ndef test_a():\n    assert f('a b') == 2\n"
+	const edited = "-- test_a.py --\ndef test_a():\n    assert f('c') == 1\n"
+	for heir, want := range map[string]string{
+		"def test_b():\n    assert f('a b') == 3\n": "",
+		"def test_b():\n    assert f('d') == 2\n":   "def test_a():\n    assert f('a b') == 2\n    assert f('c') == 1\n",
+	} {
+		b := enginetest.Branch(main, edited+"-- test_b.py --\n"+heir)
+		lost := b.LostCases(b.TestEdits()[0], b.New.Source("test_b.py").Root.Children)
+		enginetest.Same(t, string(lost.PutBack["test_a.py"]), want)
+		enginetest.Same(t, lost.Moved == 1, want == "")
+	}
+}

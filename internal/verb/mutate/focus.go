@@ -1,0 +1,25 @@
+package mutate
+
+import (
+	"context"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+// A Focus narrows a run to the mutants that another stage of check asks about.
+type Focus struct {
+	Files  map[string]bool
+	Only   map[string]bool // ids; nil for all in those files
+	Sample *mutation.Sample
+}
+
+// Judge gives such mutants their verdicts. It makes no search, and stores nothing.
+// Its only error is a [*report.UsageError].
+func Judge(ctx context.Context, e *engine.Engine, o VerdictOptions, focus Focus) (*report.Report, error) {
+	o.Effort = 0
+	options := Options{VerdictOptions: o, Dir: e.Dir, Jobs: e.Jobs, NoCache: true, focus: &focus}
+	r := newRun(options, report.Quiet{Observer: e.Observer}, "mutate")
+	return r.report, r.mutateIn(ctx, e)
+}

@@ -1,0 +1,146 @@
+package prove
+
+// This file judges the old tests that fail on the new code. Either today's tests expect what the code does now,
+// or they have stopped asking.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
+
+// judgeReds adds to the dropped tests those that passed on the base, and that fail each time on the new code.
+func (o *oldSuite) judgeReds(ctx context.Context, reds []OldTest, first runner.Result) error {
+	if len(reds) == 0 || !o.branch.HasCode() {
+		return nil
+	}
+	base, err := o.onBase()
+	if err != nil {
+		return err
+	}
+	var names []string
+	reds = filter(reds, func(t OldTest) bool { return engine.Outcome(o.suite, base, t.Name).Green() })
+	for _, t := range reds {
+		names = append(names, t.Name)
+	}
+	results := []runner.Result{first}
+	for len(reds) > 0 && !engine.Confirmed(results) {
+		result, err := o.runVariant(ctx, o.repairs, o.usual, names...)
+		if err != nil {
+			return err
+		}
+		results = append(results, result)
+	}
+	verdicts := map[*branch.TestEdit]bool{} // whether putting back what an edit has lost turns a test red
+	for _, t := range reds {
+		tally := engine.Outcomes(o.suite, results, t.Name)
+		d := droppedTest{suite: o.suite, name: t.Name, edit: o.withCause(t).Edit, edited: t.Runs}
+		// One that fails for want of a name has gone with the code that it was for.
+		if c := bestCause(o.old.Layout.With(o.repairs), nil, tally); tally.Red() && c.own() && c.Kind != runner.Missing {
+			hidden, err := o.isHidden(ctx, t, c, verdicts)
+			if err != nil {
+				return err
+			} else if d.refitted = !hidden && c.Kind == runner.Check; hidden {
+				d.broken = &c
+			}
+		}
+		o.drop(d)
+	}
+	return nil
+}
+
+// isHidden reports whether the change keeps an old test's failure out of sight, and does not expect the new result.
+func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts map[*branch.TestEdit]bool) (bool, error) {
+	if t.Edit == nil {
+		return !t.Runs, nil
+	}
+	var proofs []*source.Decl
+	for _, test := range o.withStatus(proven, wrongReason) {
+		if test.decl != nil {
+			proofs = append(proofs, test.decl)
+		}
+	}
+	lost := o.branch.LostCases(t.Edit, proofs)
+	takenOver := lost.Moved > 0 && lost.Gone <= lost.Moved
+	if !t.Runs {
+		return !takenOver || len(o.heirsOf(t)) > 0, nil
+	}
+	tells, err := o.tellsOldFromNew(ctx, t)
+	switch {
+	case err != nil:
+		return false, err
+	case tells:
+		if _, tried := verdicts[t.Edit]; !tried && lost.PutBack != nil {
+			verdicts[t.Edit], err = o.failsWith(ctx, t, lost.PutBack)
+		}
+		return verdicts[t.Edit], err
+	case o.branch.HidesFailures(t.Edit) && (c.Kind == runner.Check || c.reason == codeCrash):
+		return true, nil
+	case c.Kind != runner.Check && (lost.PutBack == nil || c.reason != codeCrash): // it may only be fitted to new shapes
+		return false, nil
+	case !o.has(proven):
+		return c.Kind == runner.Check, nil
+	case c.Kind != runner.Check:
+		return o.failsWith(ctx, t, lost.PutBack)
+	}
+	return !takenOver && o.branch.AltersCheck(t.Edit), nil
+}
+
+// tellsOldFromNew reports whether today's version of a test does not pass on the old code.
+func (o *oldSuite) tellsOldFromNew(ctx context.Context, t OldTest) (bool, error) {
+	heirs := o.heirsOf(t)
+	known := filter(o.tests(), func(test *testCase) bool {
+		return slices.ContainsFunc(heirs, func(heir runner.Test) bool {
+			return lang.WithoutParameters(heir.Name) == lang.WithoutParameters(test.name)
+		})
+	})
+	if len(known) > 0 {
+		return !every(known, func(test *testCase) bool { return test.status == neverRed || test.status == guard }), nil
+	}
+	results, err := o.runHeirs(ctx, t, o.branch.OldCode())
+	return !every(results, engine.Tally.Green), err
+}
+
+// failsWith reports whether today's version of a test fails for its own reason, with other test code.
+func (o *oldSuite) failsWith(ctx context.Context, t OldTest, v layout.Variant) (bool, error) {
+	results, err := o.runHeirs(ctx, t, v)
+	return slices.ContainsFunc(results, func(tally engine.Tally) bool {
+		c := bestCause(o.engine.Layout.With(v), nil, tally)
+		return tally.Red() && (c.reason == codeCrash || c.reason == ownCheck && c.Kind == runner.Check) && c.Kind != runner.Missing
+	}), err
+}
+
+// runHeirs runs a variant of today's tree, and returns the results of what an old test has become, with all its rows.
+func (o *oldSuite) runHeirs(ctx context.Context, t OldTest, v layout.Variant) (tallies []engine.Tally, _ error) {
+	heir := o.heirsOf(t)[0]
+	for _, s := range o.engine.Suites {
+		baseline, _ := o.engine.Baseline(s)
+		if baseline.Test(heir.Name) == nil {
+			continue
+		}
+		code, err := o.engine.Code(v)
+		if err != nil {
+			return nil, err
+		}
+		defer code.Close()
+		scenario := o.wholeSuite(o.usual)
+		if file := s.FileOf(heir.Name); file != "" && s.Selects() {
+			scenario.Files = []string{file}
+		}
+		result, err := o.engine.Run(ctx, code, s, scenario)
+		tallies = append(tallies, engine.Outcome(s, result, heir.Name))
+		for _, test := range result.Tests {
+			if s.Locate(code.Layout, test) == s.Locate(code.Layout, heir) && o.today.Test(test.Name) == nil {
+				tallies = append(tallies, engine.Outcome(s, result, test.Name))
+			}
+		}
+		return tallies, err
+	}
+	return nil, nil
+}

@@ -1,0 +1,75 @@
+package weakened
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+)
+
+// addFindings adds one for each edit that lets some mutants through. Killers has the old test that kills each.
+func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, killers map[string]prove.OldTest) {
+	// The first of a finding is the one that it shows.
+	slices.SortStableFunc(lost, func(a, b report.Mutant) int {
+		return cmp.Or(min(len(a.Benign), 1)-min(len(b.Benign), 1), length(a)-length(b))
+	})
+	for len(lost) > 0 {
+		first := killers[lost[0].ID]
+		hasOtherEdit := func(m report.Mutant) bool { return killers[m.ID].Edit != first.Edit }
+		own := slices.DeleteFunc(slices.Clone(lost), hasOtherEdit)
+		lost = slices.DeleteFunc(lost, func(m report.Mutant) bool { return !hasOtherEdit(m) })
+
+		f := report.Finding{Kind: "test-weakened", Level: report.LevelFail}
+		f.Command = e.Command("mutate", "--mutant", own[0].ID, e.Repo.Path(own[0].File))
+		for _, m := range own {
+			if f.Mutants = append(f.Mutants, m.ID); !slices.Contains(f.Tests, killers[m.ID].Name) {
+				f.Tests = append(f.Tests, killers[m.ID].Name)
+			}
+		}
+		slices.Sort(f.Tests)
+		if first.Edit != nil {
+			f.File, f.Line, f.Diff = b.Excerpt(first.Edit)
+		} else if first.Decl != nil {
+			f.File, f.Line = first.Decl.File.Path, first.Decl.Line()
+		}
+		if own[0].Benign != "" {
+			f.Level = report.LevelNote
+		}
+		describe(&f, first, own)
+		e.Report.Add(f, "")
+	}
+}
+
+// length is how much there is to read of a mutant. One that only removes something says the least.
+func length(m report.Mutant) int {
+	const removal = 40
+	return len(m.Original) + cmp.Or(len(m.Replacement), removal)
+}
+
+func describe(f *report.Finding, killer prove.OldTest, lost []report.Mutant) {
+	m := lost[0]
+	original, replacement := report.Gist(m.Original), report.Gist(m.Replacement)
+	bug := original + " becomes " + replacement
+	if replacement == "" {
+		bug = original + " is removed"
+	}
+	edit, advice := "is edited", "Put back what it checked"
+	if !killer.Runs {
+		edit, advice = "is removed or turned off", "Keep it, or have another test check that"
+	}
+	f.Message = fmt.Sprintf("%s %s. It caught this bug, and no test does now: at %s:%d, %s.",
+		killer.Suite.Short(killer.Name), edit, m.File, m.Line, bug)
+	if len(lost) > 1 {
+		f.Message += " The same goes for " + report.Count(len(lost)-1, "more mutant") + "."
+	}
+	f.Message += " " + advice + "."
+	f.Quote(original, replacement)
+}
+
+func summary(edited, caught, lost int) string {
+	return fmt.Sprintf("%s of old: %s killed, %d no longer", report.Count(edited, "edited test"), report.Count(caught, "mutant"), lost)
+}

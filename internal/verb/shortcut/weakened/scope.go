@@ -1,0 +1,122 @@
+package weakened
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/engine/mutation"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+)
+
+// These bound the work, unless it is to be exact. They are counts, so that two runs agree.
+const (
+	mostLines = 20_000
+	// A compiled mutant runs in a fraction of the time.
+	mostCompiled, mostInterpreted = 600, 150
+)
+
+// focusOn chooses the mutants that the edited tests are likeliest to have been alone in killing.
+func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool) mutate.Focus {
+	sample := &mutation.Sample{Tests: map[string]bool{}, Most: mostCompiled}
+	named, inEdits, seen := map[string]bool{}, map[string]bool{}, map[*branch.TestEdit]bool{}
+	var testFiles []string
+	for _, t := range old.Edited {
+		if sample.Tests[t.Name] = true; !t.Suite.Compiled() {
+			sample.Most = mostInterpreted
+		}
+		if t.Decl != nil {
+			maps.Copy(named, lang.NamesUsedBy(b.Old, t.Decl))
+			testFiles = append(testFiles, t.Decl.File.Path)
+		} else {
+			testFiles = append(testFiles, t.Suite.Files...)
+		}
+		if t.Edit != nil && !seen[t.Edit] {
+			if _, _, diff := b.Excerpt(t.Edit); diff != nil {
+				for _, word := range source.Words(strings.Join(diff.Before, "\n")) {
+					inEdits[word] = true
+				}
+			}
+		}
+		seen[t.Edit] = true
+	}
+	sample.Lead = func(m mutant.Mutant) int {
+		switch name := m.Function[strings.LastIndexByte(m.Function, '.')+1:]; {
+		case m.Noise != "" || m.Equivalent != "":
+			return -1
+		case inEdits[name]:
+			return 3
+		case named[name]:
+			return 2
+		}
+		return 0
+	}
+	focus, lines := mutate.Focus{Files: map[string]bool{}, Sample: sample}, 0
+	var tooMany []string
+	for _, file := range codeBehind(old.Engine.Layout, slices.Compact(testFiles), named) {
+		if lines > mostLines && !exact {
+			tooMany = append(tooMany, file)
+			continue
+		}
+		focus.Files[file], lines = true, lines+bytes.Count(e.Layout.Text(file), []byte("\n"))
+	}
+	if len(tooMany) > 0 {
+		e.NoteUnchecked("the edited tests on "+report.List(tooMany), report.TooFar.With(mostLines))
+	}
+	if exact {
+		sample.Most = 0
+	}
+	return focus
+}
+
+// codeBehind returns the product's files that some files of tests lead to: first those that declare one of some names,
+// and then the nearest. In a compiled language it stops at the tests' own packages and those that they name.
+// Tests that import nothing of the product may start it as a program, so they get all in their language.
+func codeBehind(tree *layout.Layout, testFiles []string, names map[string]bool) (code []string) {
+	isNamed := func(file string) bool {
+		return tree.Source(file).Declares(func(name string) bool { return names[name] })
+	}
+	isCode := func(file string) bool { return tree.RoleOf(file) == layout.Production && lang.Of(file) != nil }
+	var queue []string
+	seen := map[string]bool{}
+	add := func(files ...string) {
+		for _, file := range files {
+			if !seen[file] && tree.Has(file) {
+				seen[file], queue = true, append(queue, file)
+			}
+		}
+	}
+	add(testFiles...)
+	for i := 0; i < len(queue); i++ {
+		file, compiled := queue[i], lang.IsCompiled(queue[i])
+		if isCode(file) {
+			code = append(code, file)
+		}
+		if !compiled {
+			add(tree.Sees(file)...)
+			add(tree.Imported(file)...)
+		} else if !isCode(file) {
+			for _, used := range append(slices.DeleteFunc(tree.Imported(file), func(f string) bool { return !isNamed(f) }), file) {
+				add(slices.DeleteFunc(tree.In(path.Dir(used)), func(f string) bool { return lang.Of(f) != lang.Of(file) || !isCode(f) })...)
+			}
+			add(tree.Sees(file)...)
+		}
+	}
+	if len(code) == 0 {
+		code = slices.DeleteFunc(slices.Clone(tree.Files), func(file string) bool {
+			return !slices.ContainsFunc(testFiles, func(test string) bool { return lang.Of(test) == lang.Of(file) }) || !isCode(file)
+		})
+	}
+	first := slices.DeleteFunc(slices.Clone(code), func(file string) bool { return !isNamed(file) })
+	return append(first, slices.DeleteFunc(code, isNamed)...)
+}

@@ -1,0 +1,84 @@
+// Package weakened finds the bugs that the base's tests catch and today's do not.
+//
+// The old tests that a change edits are run against mutants of the code that they reach (scope.go). Today's tests then
+// get the mutants that those have killed, and findings.go reports the ones that they miss.
+package weakened
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
+	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+)
+
+// Compare adds its findings to the report of an engine that has today's tests.
+func Compare(ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.OldTests, o mutate.VerdictOptions) error {
+	old.Edited = slices.DeleteFunc(old.Edited, func(t prove.OldTest) bool {
+		if t.Suite.Language() == nil {
+			e.NoteUnchecked("whether the edited tests of "+t.Suite.Name+" catch what they did", report.NoMutantsForSuite)
+		}
+		return t.Suite.Language() == nil
+	})
+	focus := focusOn(e, b, old, o.Exact)
+	if len(focus.Files) == 0 {
+		return nil
+	}
+	e.Observer.Stage("finding the bugs that the old tests catch")
+	before, err := judge(ctx, e, old.Engine, skipping(o, old.Red), focus)
+	if err != nil {
+		return err
+	}
+	killers, caught, unsampled := map[string]prove.OldTest{}, mutate.Focus{Files: map[string]bool{}, Only: map[string]bool{}}, 0
+	for _, m := range before {
+		at := slices.IndexFunc(old.Edited, func(t prove.OldTest) bool { return slices.Contains(m.KilledBy, t.Name) })
+		if at >= 0 && m.Status.Detected() && m.Why != mutant.Sometimes {
+			killers[m.ID], caught.Files[m.File], caught.Only[m.ID] = old.Edited[at], true, true
+		} else if m.Why == mutant.OverBudget {
+			unsampled++
+		}
+	}
+	if unsampled > 0 {
+		e.NoteUnchecked("the edited tests on "+report.Count(unsampled, "more mutant"), report.NotSampled.With(focus.Sample.Most))
+	}
+	if len(killers) == 0 {
+		e.Report.Conclusion = "the old version of " + report.Count(len(old.Edited), "edited test") + " is the first to kill no mutant"
+		return nil
+	}
+	e.Observer.Stage("seeing whether today's tests catch them")
+	after, err := judge(ctx, e, e, o, caught)
+	lost := slices.DeleteFunc(after, func(m report.Mutant) bool { return !m.Status.Missed() })
+	addFindings(e, b, lost, killers)
+	e.Report.Conclusion = summary(len(old.Edited), len(killers), len(lost))
+	return err
+}
+
+// judge gives some mutants their verdicts, with the tests that an engine sees. What keeps it from that is listed as
+// not checked in the report of e.
+func judge(ctx context.Context, e, with *engine.Engine, o mutate.VerdictOptions, focus mutate.Focus) ([]report.Mutant, error) {
+	judged, err := mutate.Judge(ctx, with, o, focus)
+	if err != nil {
+		return nil, err
+	} else if len(judged.Problems) > 0 && ctx.Err() == nil {
+		e.NoteUnchecked("whether the edited tests catch all that they did", report.NotCompared.With(report.Gist(judged.Problems[0])))
+	}
+	return judged.Mutants, ctx.Err()
+}
+
+// skipping returns the options with some tests left out.
+func skipping(o mutate.VerdictOptions, tests []string) mutate.VerdictOptions {
+	var patterns []string
+	for _, name := range tests {
+		patterns = append(patterns, engine.SkipExactly(name))
+	}
+	if o.Filter.Skip != "" {
+		patterns = append(patterns, o.Filter.Skip)
+	}
+	o.Filter.Skip = strings.Join(patterns, "|")
+	return o
+}
