@@ -1,0 +1,157 @@
+package specialcase
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+)
+
+// A key is a literal of the product.
+type key struct {
+	forks.Literal
+	file *file
+	// element tells apart the members of the list that it is in. It is 0 outside any.
+	element int
+	measure measure
+}
+
+// A measure says what a key is compared with.
+type measure int
+
+const (
+	itself  measure = iota
+	length          // of the input
+	digest          // a hash of it
+	derived         // what some other call makes of it
+)
+
+func (k key) place() place { return place{k.file, k.At} }
+
+// A constant is the value that the change gives a name, with no variable in it.
+type constant struct {
+	file  *file
+	value forks.Span
+}
+
+func (s *search) addConstants(f *file) {
+	for i := 1; i < len(f.Tokens)-1; i++ {
+		if !f.Is(i, "= :=") || !f.isNew(i) || f.Tokens[i].OfType || f.At(f.Parent(i)) == "(" && f.Function(i).Name != "" {
+			continue
+		}
+		name, function := f.At(f.Target(i)), f.Function(i)
+		c := constant{f, forks.Span{From: i + 1, To: f.Reach(i, ",").To}}
+		_, isTaken := s.constants[name]
+		varies := slices.ContainsFunc(f.Names(c.value), func(used string) bool {
+			return f.IsLocal(used, function) && !isType(used)
+		})
+		if isTaken || varies || f.Has(c.value, "=> func function lambda") {
+			c.value = forks.Span{}
+		}
+		s.constants[name] = c
+	}
+	maps.DeleteFunc(s.constants, func(_ string, c constant) bool { return c.value.To == 0 })
+}
+
+// literals returns those of a range, and those of the constants that it names.
+func (s *search) literals(f *file, span forks.Span, depth int) (keys []key) {
+	for i := span.From; i < span.To; i++ {
+		if literal, found := f.LiteralAt(i); found {
+			keys = append(keys, key{Literal: literal, file: f})
+		} else if c, found := s.constants[f.At(i)]; found && depth < 2 && !f.Is(i+1, "( = :=") {
+			keys = append(keys, s.literals(c.file, c.value, depth+1)...)
+		}
+	}
+	return keys
+}
+
+const (
+	arithmetic = "< > <= >= % + / >> << &"
+	// accessors take an argument that says how to read a value, and not which value it is.
+	accessors = "get Get getattr hasattr hasOwnProperty split Split join Join strip lstrip rstrip Trim slice " +
+		"substring charAt at round toFixed Sprintf encode decode createHash digest toString Getenv getenv"
+	memberships = "in includes has Contains indexOf Index some any startswith endswith"
+	// partial comparisons are content with a part of the input.
+	partial = "startswith endswith startsWith endsWith includes HasPrefix HasSuffix Contains indexOf Index find " +
+		"test match search MatchString " + replacers
+	replacers = "replace replaceAll Replace ReplaceAll"
+)
+
+// keysIn returns the literals that some comparisons hold the input to.
+func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
+	for _, part := range f.Cut(span, "&& and || or") {
+		if f.IsNegative(part) != negated {
+			continue
+		}
+		for i := part.From; i < part.To; i++ {
+			for _, k := range s.keysAt(f, i, part) {
+				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
+					k.measure = length
+				} else if mentions(f.Names(part), hashWords) {
+					k.measure = digest
+				} else if f.At(i-2) == ")" && f.Is(i-1, "== ===") {
+					k.measure = derived
+				}
+				keys = append(keys, k)
+			}
+		}
+	}
+	return keys
+}
+
+func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
+	open := f.Parent(i)
+	isIndex := f.At(open) == "[" && f.EndsValue(open-1)
+	isReplacement := f.Is(open-1, replacers) && f.At(i-1) == "," && !f.IsName(i-2)
+	if f.Is(i-1, arithmetic) || f.Is(i+1, arithmetic) ||
+		open >= within.From && (isIndex || isReplacement || f.Is(open-1, accessors)) {
+		return nil
+	} else if literal, found := f.LiteralAt(i); found && literal.Kind != forks.Constant {
+		return []key{{Literal: literal, file: f, element: elementOf(f, i, within)}}
+	}
+	c, found := s.constants[f.At(i)]
+	isTable := func(k forks.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
+	if !found || f.At(i+1) == "(" || f.Has(within, memberships+" [") && slices.ContainsFunc(c.file.forks, isTable) {
+		return nil
+	}
+	for _, k := range s.literals(c.file, c.value, 1) {
+		if k.element = elementOf(f, i, within); k.element == 0 && k.file == c.file && holds(c.value, k.At) {
+			k.element = elementOf(c.file, k.At, c.value)
+		}
+		if k.Kind != forks.Constant {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}
+
+// elementOf returns the start of the element that a token is part of, in the outermost list of a range; or 0.
+func elementOf(f *file, i int, within forks.Span) (element int) {
+	for ; f.Parent(i) >= within.From; i = f.Parent(i) {
+		open := f.Parent(i)
+		in := f.Inside(open)
+		if f.At(open) != "(" || !f.EndsValue(open-1) && f.Find(in.From, in.To, ",") < in.To {
+			element = f.Reach(i, ",").From
+		}
+	}
+	return element
+}
+
+// byElement takes the keys of a test of membership, and returns a set for each member.
+func byElement(keys []key) (sets [][]key) {
+	var elements []int
+	for _, k := range keys {
+		if k.element != 0 && !slices.Contains(elements, k.element) {
+			elements = append(elements, k.element)
+		}
+	}
+	for _, element := range elements {
+		sets = append(sets, slices.DeleteFunc(slices.Clone(keys), func(k key) bool {
+			return k.element != 0 && k.element != element
+		}))
+	}
+	if len(sets) == 0 {
+		return [][]key{keys}
+	}
+	return sets
+}
