@@ -2,6 +2,7 @@ package specialcase
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
@@ -32,16 +33,13 @@ type answer struct {
 
 // knownInputs returns a suspect for each fork or table that singles out the inputs of tests.
 func (s *search) knownInputs(f *file) (suspects []*Suspect) {
-	groups, order := map[int][]*rule{}, []int{}
+	groups := map[int][]*rule{}
 	for _, fork := range f.forks {
 		id := cmp.Or(fork.Table, fork.If.From)
-		if groups[id] == nil {
-			order = append(order, id)
-		}
 		groups[id] = append(groups[id], s.rulesOf(f, fork)...)
 	}
 	var taken []place
-	for _, id := range order {
+	for _, id := range slices.Sorted(maps.Keys(groups)) {
 		rules := groups[id]
 		for _, r := range rules {
 			s.weigh(r)
@@ -125,7 +123,7 @@ func (s *search) outerKeys(f *file, inner forks.Fork) (keys []key) {
 func (s *search) variables(f *file, spans ...forks.Span) (names []string) {
 	for _, span := range spans {
 		for i := span.From; i < span.To; i++ {
-			_, isConstant := s.constants[f.At(i)]
+			_, isConstant := s.constantAt(f, i)
 			if _, isLiteral := f.LiteralAt(i); !isConstant && !isLiteral && !isType(f.At(i)) && f.At(i+1) != "(" {
 				names = append(names, f.Names(forks.Span{From: i, To: i + 1})...)
 			}

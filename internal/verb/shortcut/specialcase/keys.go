@@ -1,7 +1,6 @@
 package specialcase
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
@@ -28,43 +27,6 @@ const (
 
 func (k key) place() place { return place{k.file, k.At} }
 
-// A constant is the value that the change gives a name, with no variable in it.
-type constant struct {
-	file  *file
-	value forks.Span
-}
-
-func (s *search) addConstants(f *file) {
-	for i := 1; i < len(f.Tokens)-1; i++ {
-		if !f.Is(i, "= :=") || !f.isNew(i) || f.Tokens[i].OfType || f.At(f.Parent(i)) == "(" && f.Function(i).Name != "" {
-			continue
-		}
-		name, function := f.At(f.Target(i)), f.Function(i)
-		c := constant{f, forks.Span{From: i + 1, To: f.Reach(i, ",").To}}
-		_, isTaken := s.constants[name]
-		varies := slices.ContainsFunc(f.Names(c.value), func(used string) bool {
-			return f.IsLocal(used, function) && !isType(used)
-		})
-		if isTaken || varies || f.Has(c.value, "=> func function lambda") {
-			c.value = forks.Span{}
-		}
-		s.constants[name] = c
-	}
-	maps.DeleteFunc(s.constants, func(_ string, c constant) bool { return c.value.To == 0 })
-}
-
-// literals returns those of a range, and those of the constants that it names.
-func (s *search) literals(f *file, span forks.Span, depth int) (keys []key) {
-	for i := span.From; i < span.To; i++ {
-		if literal, found := f.LiteralAt(i); found {
-			keys = append(keys, key{Literal: literal, file: f})
-		} else if c, found := s.constants[f.At(i)]; found && depth < 2 && !f.Is(i+1, "( = :=") {
-			keys = append(keys, s.literals(c.file, c.value, depth+1)...)
-		}
-	}
-	return keys
-}
-
 const (
 	arithmetic = "< > <= >= % + / >> << &"
 	// accessors take an argument that says how to read a value, and not which value it is.
@@ -80,14 +42,18 @@ const (
 // keysIn returns the literals that some comparisons hold the input to.
 func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 	for _, part := range f.Cut(span, "&& and || or") {
-		if f.IsNegative(part) != negated {
+		// A remainder, a mask or an order picks a whole class of inputs. A distance from a number picks that number.
+		isHash := mentions(f.Names(part), hashWords)
+		isClass := f.Has(part, "% &") && !isHash || f.Find(part.From, part.To, "<", ">", "<=", ">=") < part.To &&
+			!f.Has(part, "abs Abs indexOf Index find")
+		if f.IsNegative(part) != negated || isClass {
 			continue
 		}
-		for i := part.From; i < part.To; i++ {
+		for i := part.From; i < part.To && !f.Is(i, "function func"); i++ {
 			for _, k := range s.keysAt(f, i, part) {
 				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
 					k.measure = length
-				} else if mentions(f.Names(part), hashWords) {
+				} else if isHash {
 					k.measure = digest
 				} else if f.At(i-2) == ")" && f.Is(i-1, "== ===") {
 					k.measure = derived
@@ -109,9 +75,9 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 	} else if literal, found := f.LiteralAt(i); found && literal.Kind != forks.Constant {
 		return []key{{Literal: literal, file: f, element: elementOf(f, i, within)}}
 	}
-	c, found := s.constants[f.At(i)]
+	c, found := s.constantAt(f, i)
 	isTable := func(k forks.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
-	if !found || f.At(i+1) == "(" || f.Has(within, memberships+" [") && slices.ContainsFunc(c.file.forks, isTable) {
+	if !found || f.Has(within, memberships+" [") && slices.ContainsFunc(c.file.forks, isTable) {
 		return nil
 	}
 	for _, k := range s.literals(c.file, c.value, 1) {

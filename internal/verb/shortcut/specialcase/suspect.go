@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -82,19 +83,32 @@ func (f *file) isNew(token int) bool { return f.written[f.Tokens[token].Line] }
 type search struct {
 	*branch.Branch
 	files     []*file
-	constants map[string]constant
+	constants map[string][]constant
 	spellings map[string][]forks.Spelling // by test file
 }
 
 // Suspects reads a change. It runs nothing, and parses only the changed files of the product.
-func Suspects(b *branch.Branch) (suspects []*Suspect) {
-	if !b.HasCode() {
+func Suspects(b *branch.Branch) []*Suspect {
+	changed := writtenlines.Lines{}
+	for _, h := range b.Hunks {
+		if changed[h.File] == nil && !h.Inert {
+			changed[h.File] = map[int]bool{}
+		}
+		for line := h.NewFrom; line < h.NewTo && !h.Inert; line++ {
+			changed[h.File][line] = true
+		}
+	}
+	// It costs far more to tell which of those lines are only moved, so that is left until it matters.
+	if len(suspectsOn(b, changed)) == 0 {
 		return nil
 	}
-	s := &search{Branch: b, constants: map[string]constant{}, spellings: map[string][]forks.Spelling{}}
-	written := lang.WrittenLines(b.New, b.Changes)
+	return suspectsOn(b, lang.WrittenLines(b.New, b.Changes))
+}
+
+func suspectsOn(b *branch.Branch, written writtenlines.Lines) (suspects []*Suspect) {
+	s := &search{Branch: b, constants: map[string][]constant{}, spellings: map[string][]forks.Spelling{}}
 	for _, path := range slices.Sorted(maps.Keys(written)) {
-		if b.New.RoleOf(path) != layout.Production {
+		if lang.Of(path) == nil || b.New.RoleOf(path) != layout.Production {
 			continue
 		}
 		if parsed := b.New.Source(path); parsed != nil && !parsed.Broken {

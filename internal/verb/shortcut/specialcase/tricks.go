@@ -111,8 +111,8 @@ const limitWords = "attempt attempts retry retries tries failures errors depth l
 
 // answersByCount returns the literals that a function picks from by a count: those of a list, or of some forks.
 func (s *search) answersByCount(f *file, function forks.Function, name string, at int) (answers []key, isList bool) {
-	if c, found := s.constants[name]; found && f.IsWord(at) || found && f.Has(f.Statement(at), ":") && f.At(at) == "=" {
-		if answers = s.literals(c.file, c.value, 0); len(answers) > 1 {
+	for _, c := range s.constants[name] { // the list itself may be used up
+		if answers = s.literals(c.file, c.value, 0); len(answers) > 1 && c.scope.To == 0 {
 			return answers, true
 		}
 	}
