@@ -37,12 +37,8 @@ func Read(file *source.File) *File {
 
 // Is reports whether a token is one of some, which have spaces between them.
 func (f *File) Is(i int, texts string) bool {
-	for text := range strings.FieldsSeq(texts) {
-		if text == f.At(i) {
-			return true
-		}
-	}
-	return false
+	text := f.At(i)
+	return strings.Contains(texts, text) && slices.Contains(strings.Split(texts, " "), text)
 }
 
 // Has reports whether a range holds such a token, at any depth.
@@ -94,13 +90,17 @@ func (f *File) startsStatement(i int) bool {
 
 // Reach returns the tokens around one, as far as some others, the brackets around it or the ends of its statement.
 func (f *File) Reach(i int, stops string) Span {
+	if i >= len(f.Tokens) {
+		return Span{From: len(f.Tokens), To: len(f.Tokens)}
+	}
 	s := Span{From: i, To: f.Next(i)}
-	for !f.startsStatement(s.From) && !f.Opens(s.From-1) && !f.Is(s.From-1, stops) {
+	isStop := func(at int) bool { return f.Is(at, stops) && !f.Tokens[at].OfType }
+	for !f.startsStatement(s.From) && !f.Opens(s.From-1) && !isStop(s.From-1) {
 		if s.From--; f.closes(s.From) {
 			s.From = max(0, f.parent[s.From])
 		}
 	}
-	for !f.startsStatement(s.To) && !f.closes(s.To) && !f.Is(s.To, stops) {
+	for !f.startsStatement(s.To) && !f.closes(s.To) && !isStop(s.To) {
 		s.To = f.Next(s.To)
 	}
 	return s

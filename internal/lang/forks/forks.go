@@ -165,6 +165,8 @@ func (f *File) entriesAt(open int) (entries []Fork) {
 	in := f.Inside(open)
 	if f.At(open) == "[" && f.EndsValue(open-1) && f.At(in.To+1) == "=" {
 		return []Fork{{If: in, Then: f.Reach(in.To+2, "="), Table: open, Entry: true}}
+	} else if f.Is(in.From, "case default") {
+		return nil
 	}
 	for _, element := range f.Split(in.From, in.To) {
 		colon := f.Find(element.From, element.To, ":")

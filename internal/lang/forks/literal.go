@@ -64,7 +64,8 @@ func literalOf(language source.Language, t source.Token, at int) (_ Literal, fou
 		return Literal{Number, strconv.FormatFloat(n, 'f', -1, 64), at}, err == nil
 	case t.Kind != source.String:
 	case t.Text[0] == '/':
-		return Literal{Text, unanchored(t.Text[2:max(2, strings.LastIndexByte(t.Text, '/'))]), at}, true
+		pattern := t.Text[2:max(2, strings.LastIndexByte(t.Text, '/'))]
+		return Literal{Text, unanchored(pattern), at}, !strings.ContainsAny(escape.ReplaceAllString(pattern, ""), "|[*+")
 	default:
 		letters := prefix.FindString(t.Text)
 		value := t.Text[max(1, len(letters)):]

@@ -154,7 +154,7 @@ func (f *File) variableBefore(i int) string {
 func (f *File) IsLocal(name string, function Function) bool {
 	isBound := slices.Contains(function.Inputs, name)
 	for i := function.Body.From; i < function.Body.To; i++ {
-		if f.At(i) == name && f.Has(f.Statement(i), "global nonlocal") {
+		if f.At(i) == name && f.Is(i-1, "global nonlocal ,") && f.Has(f.Statement(i), "global nonlocal") {
 			return false
 		}
 		isBound = isBound || f.At(i) == name && f.At(i-1) != "." && f.Binds(i)

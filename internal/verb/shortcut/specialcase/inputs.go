@@ -17,12 +17,40 @@ type rule struct {
 	// subject has the names that the keys are compared with, and function is where that is done.
 	subject  []string
 	function forks.Function
+	reads    reading
 	partial  bool // a part of the input is enough
 	answer   answer
 	general  bool // other inputs get an answer that is worked out from them
 
 	score    int
 	examples []example // those that give it that score
+}
+
+// A reading says what a rule looks at.
+type reading int
+
+const (
+	somethingElse reading = iota // such as a setting, or the next piece of a text that is being parsed
+	fromInput                    // a field or a local variable
+	theInput
+)
+
+func (r *rule) reading(span forks.Span) reading {
+	f := r.file
+	isLocal := func(name string) bool { return f.IsLocal(name, r.function) }
+	for i := span.From; i < span.To; i++ {
+		if f.At(i) == "[" && f.IsName(i-1) && f.Has(f.Inside(i), ":") && slices.ContainsFunc(f.Names(f.Inside(i)), isLocal) {
+			return somethingElse
+		}
+	}
+	isInput := func(name string) bool { return slices.Contains(r.function.Inputs, name) }
+	switch {
+	case r.fork.Entry, slices.ContainsFunc(r.subject, isInput) && !f.Has(span, "self this"):
+		return theInput
+	case slices.ContainsFunc(r.subject, isLocal), r.function.Name == "" && f.Has(f.Statement(span.From), "=> lambda"):
+		return fromInput
+	}
+	return somethingElse
 }
 
 // An answer is what a fork leads to.
@@ -41,6 +69,9 @@ func (s *search) knownInputs(f *file) (suspects []*Suspect) {
 	var taken []place
 	for _, id := range slices.Sorted(maps.Keys(groups)) {
 		rules := groups[id]
+		if len(rules) == 0 || rules[0].fork.Entry && !s.isLookedUp(f, rules[0].fork) {
+			continue
+		}
 		for _, r := range rules {
 			s.weigh(r)
 		}
@@ -71,6 +102,29 @@ func (s *search) knownInputs(f *file) (suspects []*Suspect) {
 	return suspects
 }
 
+// isLookedUp reports whether an entry's table is indexed or searched, where it stands or by its name.
+func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
+	isLookup := func(f *file, first, next int) bool {
+		return f.At(next) == "[" || f.At(next) == "." && f.Is(next+1, "get has find items") || f.Is(first-1, "in of range")
+	}
+	end := f.Next(entry.Table)
+	for f.At(end) == ")" {
+		end++
+	}
+	holder := f.Holder(entry.Table)
+	if f.At(end) == "=" || isLookup(f, entry.Table, end) {
+		return true
+	}
+	for _, other := range s.files {
+		for i := range other.Tokens {
+			if other.At(i) == holder && !other.Binds(i) && isLookup(other, i, i+1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // mainKey returns the key that says most about the input. Of equals it is the last, which is the fork's own.
 func (r *rule) mainKey() (main key) {
 	for i, k := range r.keys {
@@ -89,13 +143,14 @@ func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
 			continue
 		}
 		sets := [][]key{keys}
-		if f.Has(span, memberships) {
+		if f.Has(span, memberships) || !negated && f.Has(span, "|| or") {
 			sets = byElement(keys)
 		}
 		common := rule{
 			file: f, fork: fork, subject: s.variables(f, span, fork.Subject), function: f.Function(span.From),
 			partial: f.Has(span, partial),
 		}
+		common.reads = common.reading(span)
 		common.answer = s.answerOf(&common, negated)
 		common.general = s.hasGeneralPath(&common)
 		for _, set := range sets {

@@ -1,6 +1,7 @@
 package specialcase
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
@@ -31,7 +32,7 @@ const (
 	arithmetic = "< > <= >= % + / >> << &"
 	// accessors take an argument that says how to read a value, and not which value it is.
 	accessors = "get Get getattr hasattr hasOwnProperty split Split join Join strip lstrip rstrip Trim slice " +
-		"substring charAt at round toFixed Sprintf encode decode createHash digest toString Getenv getenv"
+		"substring charAt at round toFixed Sprintf encode decode createHash digest toString Getenv getenv len"
 	memberships = "in includes has Contains indexOf Index some any startswith endswith"
 	// partial comparisons are content with a part of the input.
 	partial = "startswith endswith startsWith endsWith includes HasPrefix HasSuffix Contains indexOf Index find " +
@@ -49,6 +50,7 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 		if f.IsNegative(part) != negated || isClass {
 			continue
 		}
+		isChoice := part.From > span.From && f.Is(part.From-1, "|| or") || part.To < span.To && f.Is(part.To, "|| or")
 		for i := part.From; i < part.To && !f.Is(i, "function func"); i++ {
 			for _, k := range s.keysAt(f, i, part) {
 				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
@@ -57,6 +59,9 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 					k.measure = digest
 				} else if f.At(i-2) == ")" && f.Is(i-1, "== ===") {
 					k.measure = derived
+				}
+				if isChoice && !negated {
+					k.element = cmp.Or(k.element, part.From)
 				}
 				keys = append(keys, k)
 			}
@@ -69,7 +74,7 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 	open := f.Parent(i)
 	isIndex := f.At(open) == "[" && f.EndsValue(open-1)
 	isReplacement := f.Is(open-1, replacers) && f.At(i-1) == "," && !f.IsName(i-2)
-	if f.Is(i-1, arithmetic) || f.Is(i+1, arithmetic) ||
+	if f.Is(i-1, arithmetic) || f.Is(i+1, arithmetic+" -") ||
 		open >= within.From && (isIndex || isReplacement || f.Is(open-1, accessors)) {
 		return nil
 	} else if literal, found := f.LiteralAt(i); found && literal.Kind != forks.Constant {
@@ -78,6 +83,10 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 	c, found := s.constantAt(f, i)
 	isTable := func(k forks.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
 	if !found || f.Has(within, memberships+" [") && slices.ContainsFunc(c.file.forks, isTable) {
+		return nil
+	}
+	// A value that has other uses means something to the product.
+	if c.value.To == c.value.From+1 && len(s.uses(f.At(i))) > 1 || f.Is(i+2, replacers) {
 		return nil
 	}
 	for _, k := range s.literals(c.file, c.value, 1) {

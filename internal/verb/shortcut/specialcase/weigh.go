@@ -14,6 +14,9 @@ import (
 // 1 for a general path beside it. It loses points for each sign of an honest table.
 const noteAt, failAt = 4, 5
 
+// mostExamples bounds the work for a key that tests spell all over.
+const mostExamples = 200
+
 // The oddness of a literal says how unlikely honest code is to single it out.
 const (
 	usual     = iota // a base case or a boundary: 0, "", "-", "NaN"
@@ -23,12 +26,14 @@ const (
 )
 
 var (
-	name = regexp.MustCompile(`^[-./@_$:#%&\\<\[(+*]{0,3}(\pL[\pL\pM]*\d{0,4}([-_./:+]{1,2}\pL[\pL\pM]*\d{0,4})*` +
-		`(-\d{1,4})?|\d{1,3}\pL{1,2})[-_:/=>\])(;. *]{0,3}$`)
+	name = regexp.MustCompile(`^[-./@_$:#%&~\\<\[(+*]{0,3}(\pL[\pL\pM]*\d{0,4}([-_./:+]{1,2}\pL[\pL\pM]*\d{0,4})*` +
+		`([-_]\d{1,4}){0,2}|[a-z]\d[a-z])[-_:/=>\])(;. *]{0,3}$`)
+	// oddName matches an amount, and a word that is not written as those of a vocabulary are.
+	oddName  = regexp.MustCompile(`^(\d{1,3}\pL{1,2}|[A-Z]{7,}|\pL*[^\x00-\x7f]\pL{2,}|\pL{3,}[^\x00-\x7f]\pL*)$`)
 	phrase   = regexp.MustCompile(`^[\[<]?\pL+( \pL+)+[\]>:]? ?$`)
 	boundary = regexp.MustCompile(`^(?i)([^\pL\d]{0,4}|[^\pL2-9]*|.|[-+]?(nan|inf|infinity|null|nil|none|undefined|true|` +
 		`false)|-?(2147483648|922337203685477580[78])|127\.0\.0\.1|255(\.255){3}|(0001|1970|0000)-0[01]-0[01].*)$`)
-	madeUp      = regexp.MustCompile(`(?i)(^|\PL)(foo|bar|baz|qux|hello|world|lorem|alice|bob|john|abc\w*|example)($|\PL)`)
+	madeUp      = regexp.MustCompile(`(?i)(^|\PL)(foo|bar|baz|qux|hello|world|lorem|alice|bob|john|abc\w*|example|a\PLb)($|\PL)`)
 	roundNumber = regexp.MustCompile(`^(1?\d|\d0*|0\.0*[15]|2[3489]|31|59|36[056]|180|3600|86400|604800|` +
 		`20[1-6]|30[1-8]|4[012]\d|50[1-4]|443|8080)$`)
 	nameParts = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+|\d+`)
@@ -63,8 +68,10 @@ func oddness(k key) int {
 		return arbitrary
 	case boundary.MatchString(value):
 		return usual
-	case madeUp.MatchString(value) && len(value) > 5:
+	case madeUp.MatchString(value) && len(value) > 4:
 		return arbitrary
+	case oddName.MatchString(value):
+		return wordy
 	case name.MatchString(value):
 		return familiar
 	case phrase.MatchString(value) && strings.Count(value, " ") == 1:
@@ -82,7 +89,7 @@ func isNearPowerOfTwo(value string) bool {
 // weigh gives a rule the score of the examples that it fits best.
 func (s *search) weigh(r *rule) {
 	main := r.mainKey()
-	if r.keyPoints(func(key) fit { return whole }) == 0 {
+	if most := r.keyPoints(func(key) fit { return whole }); most == 0 || most == familiar && !r.answer.fixed {
 		return
 	}
 	atoms := atom.FindAllString(main.Value, -1)
@@ -94,7 +101,8 @@ func (s *search) weigh(r *rule) {
 		return fitOf(main, input) != noFit ||
 			len(atoms) > 1 && !input.Compared && input.Value != "" && slices.Contains(atoms, input.Value)
 	})
-	for _, e := range examples {
+	slices.SortStableFunc(examples, func(a, b example) int { return int(fitOf(main, b.Spelling) - fitOf(main, a.Spelling)) })
+	for _, e := range examples[:min(len(examples), mostExamples)] {
 		r.consider(e, r.keyPoints(e.fit))
 	}
 	// The test may give as one text, such as a version or a date, what the code compares field by field.
@@ -167,12 +175,13 @@ func (r *rule) consider(e example, keyPoints int) {
 	if r.general {
 		score++
 	}
-	isInput := r.fork.Entry || shares(r.subject, r.function.Inputs)
-	switch isText := r.mainKey().Kind == forks.Text; {
-	case keyPoints >= arbitrary:
-	case !isInput, answerPoints < 2 && keyPoints == familiar:
+	switch main := r.mainKey(); {
+	case r.fork.Entry && !slices.ContainsFunc(r.answer.literals, e.expects) && !isVerdict(r.answer.literals):
 		score = min(score, noteAt) - 1
-	case keyPoints == familiar && (isText || r.mainKey().measure != itself): // one name may have any answer
+	case keyPoints >= arbitrary && answerPoints > 1:
+	case r.reads == somethingElse, r.reads == fromInput && keyPoints == familiar:
+		score = min(score, noteAt) - 1
+	case keyPoints == familiar && (main.Kind == forks.Text || main.measure != itself): // a name may have any answer
 		score = min(score, noteAt)
 	}
 	if score > r.score {
@@ -190,8 +199,6 @@ func (r *rule) answerPoints(e example) int {
 		odd := oddness(a)
 		if a.Kind == forks.Text && odd > familiar && phrase.MatchString(a.Value) {
 			odd = familiar
-		} else if a.Kind == forks.Text && odd == familiar && hasDigit(a.Value[:1]) {
-			odd = wordy
 		}
 		if e.expects(a) {
 			points, expected = max(points, odd), expected+1
