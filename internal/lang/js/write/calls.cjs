@@ -1,4 +1,5 @@
 // Makes drafts of a witness: a row if a table fits, or else a new test.
+const { isOutOfOrder } = require("./contract.cjs");
 const { Writer, checkOf } = require("./library.cjs");
 const { Names, routesOf } = require("./names.cjs");
 const { fileFor, placeFor } = require("./place.cjs");
@@ -120,10 +121,12 @@ class Drafter {
       const later = parts.filter((node) => node.end > end).map(({ property }) => property.name);
       const part = later[0] === "length" ? later.slice(0, 2).reverse().join(".") : later[0];
       const seen = part ?? (isResult ? "" : (this.expression.name ?? calleeOf(calls.at(-1))));
-      const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression").map(calleeOf);
+      const earlier = calls.filter((call) => call !== own && call.type !== "NewExpression");
+      const isFactory = ({ callee, parent }) =>
+        parent.type !== "ExpressionStatement" && this.routes.has((callee.object ?? callee).name);
       const alone = !own && !seen && check.value
-        ? titles.ofProperty(earlier, check)
-        : titles.ofSequence(earlier, check, seen, isResult);
+        ? titles.ofProperty(earlier.map(calleeOf), check)
+        : titles.ofSequence(earlier.filter((call) => !isFactory(call)).map(calleeOf), check, seen, isResult);
       const given = calls.flatMap((call) => call.arguments).filter((arg) => !isFunction(arg)).map(this.print);
       return { alone, spare: given.length ? `${alone}, given ${titles.escaped(given.join(", "))}` : alone };
     }
@@ -224,6 +227,8 @@ function draftsOfWitness(project, mutant) {
   if (!file) return [];
   const variants = mutant.is_type_checked ? [asWritten, withChaining] : [asWritten];
   const about = subjectOf(project, mutant.file, subject);
+  const own = callsIn(snippet).filter((node) => calleeOf(node) === subject);
+  if (about.wantsOrder && own.some((node) => isOutOfOrder(node, file))) return [];
   return variants.flatMap((variant) => new Drafter(file, mutant, snippet, routes, variant, about).drafts(subject));
 }
 

@@ -37,7 +37,7 @@ class Titles {
   outcomeOf({ throws, isSafe, value, digits }, part) {
     if (throws !== undefined) return ["reject", ""];
     if (isSafe) return ["accept", ""];
-    const isPlain = part !== undefined && value.length <= MAX_VALUE && !/\\| > /.test(value);
+    const isPlain = part !== undefined && value.length <= MAX_VALUE && !/\\| > |"'|'"/.test(value);
     if (isPlain) return ["return", `${digits ? "about " : ""}${value}${part && ` as ${part}`} for `];
     return part ? ["return", `the right ${part} for `] : ["handle", ""];
   }

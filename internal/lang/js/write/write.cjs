@@ -3,6 +3,7 @@
 //
 //	testfile, style, library, names    read a test file: its tests, its looks, its assertions and its imports
 //	calls, place, rows                 make a test or a row of a witness
+//	contract                           leave out a call that the function is not meant for
 //	titles, topics, subject            say what it shows
 //	unchecked, watch                   make an assertion on a value that a test has already
 //	format                             run the project's formatter
