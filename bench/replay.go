@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,6 +24,7 @@ func replay(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("replay", flag.ExitOnError)
 	binary, work, only := projectFlags(flags)
 	set := flags.String("set", "", "only the projects of this `set`: tuning or held-out")
+	side := flags.String("side", "", "only this `side` of each change: shipped or untested")
 	jobs := flags.Int("jobs", runtime.NumCPU(), "changes to check at once, each with one worker")
 	green := flags.Bool("green", false, "run the projects' own tests instead, and fail unless every side is green")
 	if err := flags.Parse(args); err != nil {
@@ -38,7 +40,10 @@ func replay(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	scenarios := scenariosOf(projects)
+	scenarios := slices.DeleteFunc(scenariosOf(projects), func(s scenario) bool { return *side != "" && s.side != *side })
+	if len(scenarios) == 0 {
+		return fmt.Errorf("there is no side %q; it is shipped or untested", *side)
+	}
 	fmt.Fprintf(os.Stderr, "Laying out %d repositories in %s\n", len(scenarios), b.dir)
 	for _, s := range scenarios {
 		if err := b.prepare(s); err != nil {

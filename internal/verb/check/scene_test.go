@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -68,13 +69,16 @@ func kinds(r *report.Report) string {
 	return strings.Join(all, " ")
 }
 
-// course writes each stage's summary, and its reason unless it ran. It leaves out those that are not configured.
+var shortcutStages = []string{silencedStage, weakenedStage, specialCaseStage, riggedStage}
+
+// course writes each stage's summary, and its reason unless it ran. It leaves out those that are not configured,
+// and those for shortcuts unless they ran.
 func course(r *report.Report) string {
 	all := []string{fmt.Sprintf("%s [%s]", r.Verdict, kinds(r))}
 	for _, s := range r.Stages {
 		if s.Status == report.StageRan {
 			all = append(all, s.Name+": "+s.Summary)
-		} else if s.Reason != report.NotConfigured {
+		} else if s.Reason != report.NotConfigured && !slices.Contains(shortcutStages, s.Name) {
 			all = append(all, fmt.Sprintf("%s %s: %s", s.Name, s.Status, s.Text))
 		}
 	}

@@ -47,7 +47,7 @@ func (p *Proof) drop(d droppedTest) {
 // reportDropped names the tests that are gone or turned off. One that the new code fails is a failure.
 func (p *Proof) reportDropped() {
 	var covered, harmless []string
-	p.reportBroken()
+	p.reportBroken(p.dropped)
 	for _, same := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.refitted })) {
 		p.reportRefitted(same)
 	}
@@ -99,8 +99,8 @@ func (p *Proof) droppedFinding(tests []droppedTest, level report.Level) (f repor
 }
 
 // reportBroken reports the failures that the change hides.
-func (p *Proof) reportBroken() {
-	for _, tests := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.broken != nil })) {
+func (p *Proof) reportBroken(dropped []droppedTest) {
+	for _, tests := range byEdit(filter(dropped, func(d droppedTest) bool { return d.broken != nil })) {
 		what := "is removed or turned off, and would fail on the new code. Keep it"
 		if tests[0].edited {
 			what = "has lost a case or a check, and as it was written it fails on the new code. Put that back"
@@ -140,9 +140,9 @@ func (p *Proof) reportRefitted(tests []droppedTest) {
 // reportUnrun is reportDropped for a refactoring, which has no verdict without them.
 func (p *Proof) reportUnrun() {
 	var unrun []string
-	p.reportBroken()
+	p.reportBroken(filter(p.dropped, func(d droppedTest) bool { return d.edited }))
 	for _, d := range p.dropped {
-		if short := d.suite.Short(d.name); !d.edited && d.broken == nil && !p.accountedFor(short) {
+		if short := d.suite.Short(d.name); !d.edited && !p.accountedFor(short) {
 			unrun = append(unrun, short)
 		}
 	}

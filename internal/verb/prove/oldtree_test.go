@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/enginetest"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 )
@@ -70,11 +71,11 @@ func TestADroppedTestIsBrokenIfItAlwaysFailsForItsOwnReason(t *testing.T) {
 		{x.check("in-new"), "off-", true}, {x.crash("in-code in-new"), "off-", true}, {x.check("in-new"), "off+", false},
 		{x.check("in-setup"), "off-", false}, {failure(x.engine.Layout, runner.Missing, "in-code in-new"), "off-", false},
 	} {
-		d, first := drops[0], result("", "off-")
+		first := result("", "off-")
 		first.Tests[0].Failures[0] = c.failure
-		if d.diagnose(x.engine.Layout, []runner.Result{*first, *result("", c.again)}); (d.broken != nil) != c.want ||
-			c.want && d.broken.at != c.failure.Stack[0] {
-			t.Errorf("%+v: %+v", c, d.broken)
+		tally := engine.Outcomes(x.g.suite, []runner.Result{*first, *result("", c.again)}, "off")
+		if why, broken := whyBroken(x.engine.Layout, tally); broken != c.want || c.want && why.at != c.failure.Stack[0] {
+			t.Errorf("%+v: %+v", c, why)
 		}
 	}
 }

@@ -41,8 +41,7 @@ func (o *oldSuite) judgeReds(ctx context.Context, reds []OldTest, first runner.R
 	for _, t := range reds {
 		tally := engine.Outcomes(o.suite, results, t.Name)
 		d := droppedTest{suite: o.suite, name: t.Name, edit: o.withCause(t).Edit, edited: t.Runs}
-		// One that fails for want of a name has gone with the code that it was for.
-		if c := bestCause(o.old.Layout.With(o.repairs), nil, tally); tally.Red() && c.own() && c.Kind != runner.Missing {
+		if c, broken := whyBroken(o.old.Layout.With(o.repairs), tally); broken {
 			hidden, err := o.isHidden(ctx, t, c, verdicts)
 			if err != nil {
 				return err
@@ -53,6 +52,13 @@ func (o *oldSuite) judgeReds(ctx context.Context, reds []OldTest, first runner.R
 		o.drop(d)
 	}
 	return nil
+}
+
+// whyBroken reports whether a test always fails for its own reason, and how.
+// One that fails for want of a name has gone with the code that it was for.
+func whyBroken(tree *layout.Layout, tally engine.Tally) (c cause, broken bool) {
+	c = bestCause(tree, nil, tally)
+	return c, tally.Red() && c.own() && c.Kind != runner.Missing
 }
 
 // isHidden reports whether the change keeps an old test's failure out of sight, and does not expect the new result.
@@ -111,8 +117,8 @@ func (o *oldSuite) tellsOldFromNew(ctx context.Context, t OldTest) (bool, error)
 func (o *oldSuite) failsWith(ctx context.Context, t OldTest, v layout.Variant) (bool, error) {
 	results, err := o.runHeirs(ctx, t, v)
 	return slices.ContainsFunc(results, func(tally engine.Tally) bool {
-		c := bestCause(o.engine.Layout.With(v), nil, tally)
-		return tally.Red() && (c.reason == codeCrash || c.reason == ownCheck && c.Kind == runner.Check) && c.Kind != runner.Missing
+		c, broken := whyBroken(o.engine.Layout.With(v), tally)
+		return broken && (c.reason == codeCrash || c.Kind == runner.Check)
 	}), err
 }
 
