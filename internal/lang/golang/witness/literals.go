@@ -3,6 +3,7 @@ package witness
 import (
 	"go/ast"
 	"go/constant"
+	"go/parser"
 	"go/token"
 	"maps"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/witness/search"
 )
 
@@ -195,7 +197,7 @@ func literalsAround(changed []*declaration) (all []search.Literal) {
 		seen := map[string]bool{}
 		ast.Inspect(d.node, func(n ast.Node) bool {
 			e, _ := n.(ast.Expr)
-			if call, ok := e.(*ast.CallExpr); ok && slices.Contains(wordsError, d.file.Text(call.Fun)) {
+			if wordsError(d.file, n) {
 				return false
 			}
 			v := d.file.Package.Info.Types[e].Value
@@ -208,4 +210,40 @@ func literalsAround(changed []*declaration) (all []search.Literal) {
 	return all
 }
 
-var wordsError = []string{"errors.New", "fmt.Errorf", "panic"}
+// literalsBeside returns the constants that a mutation changes and puts in, and for one in a variable's table the others
+// of that row. A letter is text too.
+func literalsBeside(m operators.Mutation) (all []search.Literal) {
+	f, root := m.Source, m.Node
+	if _, inFunction := m.Decl.(*ast.FuncDecl); !inFunction {
+		root = m.Decl
+		for n := m.Node; n != m.Decl && n != nil; n = f.Parent(n) {
+			if _, isElement := f.Parent(n).(*ast.CompositeLit); isElement {
+				root = n
+			}
+		}
+	}
+	add := func(e ast.Expr, v constant.Value) bool {
+		l, ok := literalOf(v)
+		if ok {
+			all = append(all, l)
+		}
+		if letter, isLiteral := e.(*ast.BasicLit); ok && isLiteral && letter.Kind == token.CHAR {
+			all = append(all, search.Literal{IsText: true, Text: []byte(string(rune(l.Int)))})
+		}
+		return ok
+	}
+	ast.Inspect(root, func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		return !wordsError(f, n) && !add(e, f.Package.Info.Types[e].Value)
+	})
+	if e, err := parser.ParseExpr(m.Replacement); err == nil {
+		add(e, literalIn(e))
+	}
+	return all
+}
+
+// wordsError reports whether a node is a call whose arguments are only the wording of an error.
+func wordsError(f *load.File, n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && slices.Contains([]string{"errors.New", "fmt.Errorf", "panic"}, f.Text(call.Fun))
+}

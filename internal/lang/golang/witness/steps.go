@@ -13,7 +13,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A block is code that counts its runs: a list of statements, or the right operand of && or ||.
+// A block is code that counts its runs: a list of statements, an else that is not written, or the right operand of && or ||.
 type block struct{ step, line int }
 
 // stepsOf returns the numbers of those among some blocks that start on some lines.
@@ -35,9 +35,10 @@ func isConstant(n ast.Node, f *load.File) bool {
 }
 
 // withSteps returns a file's text with a step in each block, and a stop before each statement on some lines.
-// It adds the blocks to those of their declarations. The text may have switches, whose blocks only use up fuel.
+// It adds the blocks to those of their declarations. The text may have switched bodies, whose steps only tell
+// where a mutant leads.
 //
-//	if a { os.Remove(b) }    =>    if a { search.Step(7); search.Outside(); os.Remove(b) }
+//	if a { os.Remove(b) }    =>    if a { search.Step(7); search.Outside(); os.Remove(b) } else { search.Step(6) }
 //	a && b                   =>    a && search.Step(8) == 0 && b
 //	sync.OnceValue(f)        =>    search.OnceValue(f)
 func (s *subject) withSteps(path string, text []byte, outside map[int]bool, blocks map[string][]block) ([]byte, error) {
@@ -46,23 +47,33 @@ func (s *subject) withSteps(path string, text []byte, outside map[int]bool, bloc
 		return nil, err
 	}
 	var edits []mutant.Edit
-	keepImport := ""
+	keepImport, switched := "", map[int]int{} // by line, so that a mutant's copy of a block has the same step
 	insert := func(at token.Pos, call string) {
 		edits = append(edits, inject.Replace(f, at, at, " "+searchName+"."+call+";"))
 	}
 	for node, key := range declarationsIn(f.Syntax) {
 		ast.PreorderStack(node, nil, func(n ast.Node, stack []ast.Node) bool {
 			step := func(at token.Pos) int {
-				if isInSwitchedBody(stack) {
+				line := f.Position(at).Line
+				if !isInSwitchedBody(stack) {
+					s.Plan.Steps++
+					blocks[key] = append(blocks[key], block{s.Plan.Steps, line})
+					return s.Plan.Steps
+				} else if isOfSwitch(stack) {
 					return 0
+				} else if switched[line] == 0 {
+					s.Plan.Steps++
+					switched[line] = s.Plan.Steps
 				}
-				s.Plan.Steps++
-				blocks[key] = append(blocks[key], block{s.Plan.Steps, f.Position(at).Line})
-				return s.Plan.Steps
+				return switched[line]
 			}
 			if e, ok := n.(*ast.BinaryExpr); ok && operandTests[e.Op] != "" && !isInSwitchedBody(stack) {
 				text := fmt.Sprintf(" %s.Step(%d) %s ", searchName, step(e.Y.Pos()), operandTests[e.Op])
 				edits = append(edits, inject.Replace(f, e.Y.Pos(), e.Y.Pos(), text))
+			}
+			if guard, ok := n.(*ast.IfStmt); ok && guard.Else == nil && !isInSwitchedBody(stack) {
+				text := fmt.Sprintf(" else { %s.Step(%d) }", searchName, step(guard.Pos()))
+				edits = append(edits, inject.Replace(f, guard.End(), guard.End(), text))
 			}
 			if e, ok := n.(*ast.SelectorExpr); ok && doesOnce.MatchString(f.Text(e)) && importsSync(f) {
 				edits, keepImport = append(edits, inject.Replace(f, e.X.Pos(), e.X.End(), searchName)), "\nvar _ sync.Once\n"
@@ -118,6 +129,24 @@ func isInSwitchedBody(stack []ast.Node) bool {
 	}
 	gate, ok := stack[depth].(*ast.IfStmt)
 	return ok && strings.HasPrefix(types.ExprString(gate.Cond), inject.Name+".Gate[")
+}
+
+// isOfSwitch reports whether a block in a switched body may be one that the user has not written.
+func isOfSwitch(stack []ast.Node) bool {
+	for i, n := range stack[3:] {
+		_, isFunction := n.(*ast.FuncLit)
+		guard, isGuard := n.(*ast.IfStmt)
+		if isFunction {
+			return true
+		} else if isGuard {
+			asks := strings.TrimPrefix(types.ExprString(guard.Cond), "!(")
+			isOwner := i == len(stack[3:])-1
+			if isOwner && strings.HasPrefix(asks, inject.Name) || strings.HasPrefix(asks, inject.Name+".Mutant < 0") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isOnLines reports whether a statement has a name or an operator of the user's on one of some lines, its blocks aside.

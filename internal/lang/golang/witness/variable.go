@@ -3,7 +3,6 @@ package witness
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/operators"
@@ -60,26 +59,4 @@ func (s *subject) variablePlace(d *declaration) search.Place {
 	p := s.place(append([]*declaration{d}, d.users...)...)
 	p.Sufficient = 0
 	return p
-}
-
-// literalsBeside returns the constants in the row or entry of a table that a mutation is in. A letter is text too.
-func literalsBeside(m operators.Mutation) (all []search.Literal) {
-	f, row := m.Source, m.Decl
-	for n := m.Node; n != m.Decl && n != nil; n = f.Parent(n) {
-		if _, isElement := f.Parent(n).(*ast.CompositeLit); isElement {
-			row = n
-		}
-	}
-	ast.Inspect(row, func(n ast.Node) bool {
-		e, _ := n.(ast.Expr)
-		l, ok := literalOf(f.Package.Info.Types[e].Value)
-		if ok {
-			all = append(all, l)
-		}
-		if letter, isLiteral := n.(*ast.BasicLit); ok && isLiteral && letter.Kind == token.CHAR {
-			all = append(all, search.Literal{IsText: true, Text: []byte(string(rune(l.Int)))})
-		}
-		return !ok
-	})
-	return all
 }

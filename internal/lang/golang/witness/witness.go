@@ -104,10 +104,8 @@ func ForMutants(program *load.Program, mutations []operators.Mutation) (*Program
 				s.Plan.Places = append(s.Plan.Places, s.place(d))
 			}
 		}
-		c := search.Change{ID: i, Swapped: swapped[i]}
-		if c.Swapped {
-			c.Literals = literalsBeside(m)
-		} else {
+		c := search.Change{ID: i, Swapped: swapped[i], Literals: literalsBeside(m)}
+		if !c.Swapped {
 			c.Blocks = s.stepsAround(m)
 			c.Slot, c.Site, c.Gate = switched.Numbers(i)
 		}

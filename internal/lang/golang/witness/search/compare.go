@@ -52,7 +52,11 @@ func (w *world) compare(real, changed *result) (d difference) {
 		}
 		return d.isSeen()
 	}
-	for i := len(real.values) - 1; i >= 0; i-- {
+	for n := range real.values {
+		i, last := n, len(real.values)-1
+		if status := real.values[last]; status.Type() == errorType || status.Kind() == reflect.Bool { // it comes first
+			i = (n + last) % len(real.values)
+		}
 		v := real.values[i]
 		if look(i, v, changed.values[i]) {
 			return d

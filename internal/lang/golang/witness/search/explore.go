@@ -12,7 +12,7 @@ import (
 // The budgets, in inputs. Effort multiplies them.
 const (
 	inputsToExplore = 1500 // for a place, and twice as many again if some of its blocks have not run
-	inputsToHunt    = 2500 // for each change
+	inputsToHunt    = 1500 // in a round for one change, and at most as many again for its sweep
 	inputsToImprove = 300  // once it has a poor witness
 	mostWarmUps     = 50   // for a place, whatever the effort
 )
@@ -24,15 +24,19 @@ const usualSteps = 20000
 type explorer struct {
 	*generator
 	entries  []int
-	complete bool    // they show all that the place does
-	kept     corpus  // those that have run some block more often than any before them
-	near     corpus  // by their way through the changed functions
-	closest  corpus  // in a hunt, those that reach the change
-	diverted corpus  // in a hunt, those that take another way with it, by that way
-	counts   []uint8 // by block, a bit for each order of magnitude of its runs
-	left     int     // inputs
-	stopped  bool    // an input that entered the changed functions was about to touch the world outside
-	failing  *node   // an ordinary input that entered them, and crashed or did not end
+	complete bool              // they show all that the place does
+	kept     corpus            // those that have run some block more often than any before them
+	near     corpus            // by their way through the changed functions
+	examples corpus            // those that enter them as they were first made, mostly of a row of the tests
+	closest  corpus            // in a hunt, those that reach the change
+	diverted corpus            // in a hunt, those on which it differs, by each block that they enter or that it leads them past
+	leads    corpus            // the others that visit wants swept, by each block of the changed functions that they enter
+	counts   []uint8           // by block, a bit for each order of magnitude of its runs
+	left     int               // inputs
+	stopped  bool              // an input that entered the changed functions was about to touch the world outside
+	failing  *node             // an ordinary input that entered them, and crashed or did not end
+	paths    map[uint64]uint64 // of those that have been tried, by their keys
+	repeats  map[uint64]int    // how often each has come up
 	// visit is told of each input that the real code takes, and that enters them.
 	visit func(input *node, real *result, path uint64)
 }
@@ -40,16 +44,20 @@ type explorer struct {
 // explore finds inputs that reach the blocks of a place.
 func explore(w *world, place *Place) *explorer {
 	e := &explorer{generator: newGenerator(w, place), counts: make([]uint8, len(hits))}
-	e.visit = func(*node, *result, uint64) {}
+	e.visit = func(input *node, real *result, _ uint64) { e.leads.add(input, e.entered(real)...) }
 	w.restart()
 	w.warm, w.warmUps = w.cold, mostWarmUps
 	defer func() { w.warmUps = 0 }()
 	for i, group := range place.Entries {
 		e.entries = slices.DeleteFunc(slices.Clone(group), func(f int) bool { return !w.canCall(f, 0, maxDepth) })
+		e.paths, e.repeats = map[uint64]uint64{}, map[uint64]int{}
 		e.complete = i < place.Sufficient && len(e.entries) == len(group)
 		if e.spend(inputsToExplore * w.Effort); !e.near.isEmpty() {
 			if e.share(place.Blocks) < 100 {
 				e.spend(2 * inputsToExplore * w.Effort)
+			}
+			if e.share(place.Blocks) < 100 {
+				e.sweep(2*inputsToExplore*w.Effort, nil)
 			}
 			break
 		}
@@ -62,6 +70,8 @@ func (e *explorer) fork() *explorer {
 	next, g := *e, *e.generator
 	g.Rand = rand.New(rand.NewSource(2))
 	next.generator, next.counts, next.kept, next.near = &g, slices.Clone(e.counts), e.kept.clone(), e.near.clone()
+	next.examples, next.leads = e.examples.clone(), corpus{}
+	next.paths, next.repeats = map[uint64]uint64{}, map[uint64]int{}
 	return &next
 }
 
@@ -70,8 +80,12 @@ func (e *explorer) spend(inputs int) {
 	for e.left = inputs; e.left > 0 && len(e.entries) > 0; {
 		parents := &e.kept
 		isClose := !e.closest.isEmpty() && !e.oneIn(4)
-		if isClose && !e.diverted.isEmpty() && e.oneIn(2) {
+		if !e.examples.isEmpty() && e.oneIn(4) {
+			parents = &e.examples
+		} else if isClose && !e.diverted.isEmpty() && e.oneIn(2) {
 			parents = &e.diverted
+		} else if !e.leads.isEmpty() && e.oneIn(4) {
+			parents = &e.leads
 		} else if isClose {
 			parents = &e.closest
 		} else if !e.near.isEmpty() && !e.oneIn(8) {
@@ -79,9 +93,15 @@ func (e *explorer) spend(inputs int) {
 		}
 		switch {
 		case e.kept.isEmpty() || !isClose && e.oneIn(4):
-			e.try(e.input(pick(e.generator, e.entries)))
+			if input := e.input(pick(e.generator, e.entries)); e.try(input) != 0 {
+				e.examples.add(input, input.key())
+			}
 		case e.oneIn(20):
 			e.bisect(parents.pick(e.generator))
+		case e.oneIn(20):
+			if calls := e.earlierCalls(parents.pick(e.generator)); calls != nil { // their results have been dropped
+				e.try(pick(e.generator, calls))
+			}
 		case e.oneIn(20) && len(e.entries) > 1:
 			e.try(e.withArgumentsOf(parents.pick(e.generator), pick(e.generator, e.entries)))
 		default:
@@ -91,8 +111,17 @@ func (e *explorer) spend(inputs int) {
 }
 
 // try runs an input on the real code, and returns a sum of the path that it took through the changed functions.
-func (e *explorer) try(input *node) (path uint64) {
+// That is 0 if it has not entered them.
+func (e *explorer) try(input *node) uint64 {
+	key := input.key()
 	e.left--
+	if e.repeats[key]++; e.repeats[key] == 1 {
+		e.paths[key] = e.tryNew(input)
+	}
+	return e.paths[key]
+}
+
+func (e *explorer) tryNew(input *node) (path uint64) {
 	r := e.run(e.real, input, usualSteps)
 	if e.warmUp(input) {
 		r = e.run(e.real, input, usualSteps)
@@ -119,22 +148,40 @@ func (e *explorer) try(input *node) (path uint64) {
 	for _, block := range e.place.Blocks {
 		path = mix(path, uint64(min(hits[block], 2)))
 	}
-	for _, v := range r.values { // a comparison that is returned has no block
-		if v.Kind() == reflect.Bool {
-			path = mix(path, sumOfBool(v.Bool()))
-		}
-	}
+	path = mix(path, r.outcome())
 	if _, known := e.kept.byWay[whole]; isNew || known {
-		e.kept.add(whole, input)
+		e.kept.add(input, whole)
 	}
-	if way := mix(path, uint64(input.f)); enters {
-		if isNew {
-			e.near.add(whole, input)
-		}
-		e.near.add(way, input)
-		e.visit(input, r, way)
+	if !enters {
+		return 0
+	} else if isNew {
+		e.near.add(input, whole)
 	}
+	way := mix(path, uint64(input.f))
+	e.near.add(input, way)
+	e.visit(input, r, way)
 	return path
+}
+
+// entered returns a way for each block of the changed functions that the last run has entered.
+func (e *explorer) entered(r *result) (ways []uint64) {
+	outcome := r.outcome()
+	for _, block := range e.place.Blocks {
+		if hits[block] > 0 {
+			ways = append(ways, mix(outcome, uint64(block)))
+		}
+	}
+	return ways
+}
+
+// outcome sums up the results that say yes or no, since a comparison that is returned and a last return have no block.
+func (r *result) outcome() (sum uint64) {
+	for _, v := range r.values {
+		if v.Kind() == reflect.Bool || v.Type() == errorType {
+			sum = mix(sum, sumOfBool(v.IsZero()))
+		}
+	}
+	return sum
 }
 
 // wayOf sums up the blocks that the last run has entered.

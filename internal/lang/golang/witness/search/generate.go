@@ -7,6 +7,7 @@ import (
 	"math/rand"
 	"reflect"
 	"slices"
+	"time"
 )
 
 // maxDepth is how deep the expressions of a new input nest.
@@ -33,6 +34,9 @@ func (g *generator) learn(literals []Literal) {
 			g.texts = append(slices.Clip(g.texts), l)
 		} else {
 			g.numbers = append(slices.Clip(g.numbers), l)
+		}
+		if second := int64(time.Second); l.Int > 0 && l.Int%second == 0 { // a duration, it may be; times are made of seconds
+			g.numbers = append(g.numbers, whole(l.Int/second))
 		}
 	}
 }

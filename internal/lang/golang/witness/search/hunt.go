@@ -13,6 +13,8 @@ const (
 	enoughInputs  = 200 // distinct ones that reach the change
 	enoughRepeats = 10  // or else so many runs for each of them: there are hardly any others
 	mostBlocks    = 70  // percent of the function's
+	// enoughDiffering is how many of them must have met a difference at the change, if any has.
+	enoughDiffering = 30
 )
 
 const (
@@ -20,6 +22,8 @@ const (
 	repeats = 40
 	// endlessSteps is what a run must use up to count as endless.
 	endlessSteps = 1 << 20
+	// mostRounds bounds a hunt. It goes on after the second only if it may yet become thorough.
+	mostRounds = 4
 	// maxFollowUps bounds the inputs that get more calls after them, to show a difference in unexported fields.
 	maxFollowUps = 12
 )
@@ -30,8 +34,9 @@ type hunter struct {
 	Change
 	answer    Answer
 	fallback  Answer          // a witness that would make a poor test
-	reaching  map[uint64]bool // the keys of the inputs that reach it
-	runs      int             // of those inputs
+	reaching  []uint64        // the keys of the inputs that reach it
+	differing []uint64        // of those on which it gives another value, or leads another way
+	ways      map[uint64]bool // all that those have had
 	hidden    int             // inputs that have left a difference which no result has shown
 	unbounded bool            // some of those inputs have a number or a string, so there are many more
 	doubtful  bool            // some difference may have gone unseen
@@ -39,71 +44,92 @@ type hunter struct {
 
 // hunt goes on from the inputs that are kept.
 func (e *explorer) hunt(c Change) Answer {
-	h := &hunter{explorer: e.fork(), Change: c, reaching: map[uint64]bool{}}
+	h := &hunter{explorer: e.fork(), Change: c, ways: map[uint64]bool{}}
 	if c.Swapped && Swaps[c.ID] == nil {
 		return Answer{ID: c.ID}
 	}
 	h.resume()
 	h.favour(c.Literals)
-	h.visit, h.left = h.tryChange, 1+len(e.near.inputs)
-	for _, input := range e.near.inputs {
+	start := append(slices.Clone(e.leads.inputs), e.near.inputs...)
+	h.visit, h.left = h.tryChange, 1+len(start)
+	for _, input := range start {
 		if h.answer.Call == "" {
 			h.try(input)
 		}
 	}
-	if h.answer.Call == "" && len(h.reaching) > 0 {
-		if h.fallback.Call != "" {
-			h.spend(inputsToImprove)
-		} else {
-			h.spend(inputsToHunt * h.Effort)
-		}
+	if h.answer.Call == "" && h.fallback.Call != "" {
+		h.spend(inputsToImprove)
 	}
-	isEasy := h.complete && h.runs >= inputsToHunt/2 // most inputs reach it
-	if n := len(h.reaching); h.answer.Call == "" && isEasy && enoughInputs/4 <= n && n < enoughInputs {
-		h.diverted = corpus{} // edits to a few short inputs have mostly given the same again
-		h.spend(inputsToHunt * h.Effort)
+	isOpen := func() bool { return h.answer.Call == "" && h.fallback.Call == "" && len(h.reaching) > 0 }
+	isThorough := false
+	for round := 0; round < mostRounds && isOpen() && !isThorough && (round < 2 || h.seesAll()); round++ {
+		known := len(h.ways)
+		if h.spend(inputsToHunt * h.Effort); isOpen() {
+			h.sweep(inputsToHunt*h.Effort, c.Literals)
+		}
+		isThorough = round > 0 && len(h.ways) == known && h.seesAll() && h.hasEnoughInputs()
 	}
 	if h.answer.Call == "" {
 		h.answer = h.fallback
 	}
-	if h.answer.ID = c.ID; h.answer.Call == "" && h.isThorough() {
+	if h.answer.ID = c.ID; h.answer.Call == "" && isThorough {
 		h.answer.Tried = len(h.reaching)
 	}
 	return h.answer
 }
 
-func (h *hunter) isThorough() bool {
+// seesAll reports whether all of the change's statement has run, and no difference can have gone unseen.
+func (h *hunter) seesAll() bool {
+	h.rewind(true) // a later call might show what the change has left in a cache
+	return h.complete && !h.touched && !h.stopped && !h.doubtful && h.hidden == 0 && h.share(h.Blocks) == 100
+}
+
+// hasEnoughInputs is false also if the change can differ, and too few inputs have shown what comes of that.
+func (h *hunter) hasEnoughInputs() bool {
 	share := min(h.share(h.place.Blocks), h.share(h.place.VariantBlocks))
-	if h.rewind(true); h.touched { // a later call might show what the change has left there
+	if len(h.differing) < enoughDiffering && h.runsOf(h.differing) < enoughRepeats*len(h.differing) {
 		return false
-	} else if !h.complete || h.stopped || h.doubtful || h.hidden > 0 || h.share(h.Blocks) < 100 || len(h.reaching) == 0 {
-		return false
-	} else if share == 100 && !h.unbounded && h.runs >= enoughRepeats*len(h.reaching) {
-		return h.runs >= enoughInputs
+	} else if runs := h.runsOf(h.reaching); share == 100 && !h.unbounded && runs >= enoughRepeats*len(h.reaching) {
+		return runs >= enoughInputs
 	}
 	return len(h.reaching) >= enoughInputs && (share == 100 || share >= mostBlocks && h.Slot > 0)
 }
 
+func (h *hunter) runsOf(keys []uint64) (runs int) {
+	for _, key := range keys {
+		runs += h.repeats[key]
+	}
+	return runs
+}
+
 // tryChange runs an input with the change, and keeps it close at hand if it has come near to showing that.
 func (h *hunter) tryChange(input *node, real *result, path uint64) {
-	key := input.key()
-	if h.reaching[key] {
-		h.runs++
-		return
-	}
+	ways := h.entered(real)
 	reaches, differs := h.probe(input)
 	if !reaches || h.answer.Call != "" {
 		return
 	}
-	h.reaching[key], h.runs = true, h.runs+1
+	h.reaching = append(h.reaching, input.key())
 	h.unbounded = h.unbounded || slices.ContainsFunc(input.values(nil), func(n *node) bool {
 		return n.isNumber() || n.value.IsText && n.name == ""
 	})
-	h.closest.add(mix(path, sumOfBool(differs)), input)
-	usual := wayOf(input) // of the probe, which like the mutant counts no block of its own function
+	h.closest.add(input, mix(path, sumOfBool(differs)))
+	usual := slices.Clone(hits) // of the probe, which like the mutant runs the switched body
 	changed := h.runChanged(input, real)
-	if way := wayOf(input); differs && h.Slot > 0 || way != usual && h.variant == nil {
-		h.diverted.add(mix(usual, way), input)
+	for block := 1; block < len(hits); block++ {
+		if (hits[block] == 0) != (usual[block] == 0) {
+			ways, differs = append(ways, uint64(block)), true
+		}
+	}
+	differs = differs && h.Slot > 0
+	for _, way := range ways {
+		h.ways[mix(way, sumOfBool(differs))] = true
+	}
+	if differs {
+		h.differing = append(h.differing, input.key())
+		h.diverted.add(input, ways...)
+	} else {
+		h.leads.add(input, ways...)
 	}
 	for _, block := range h.place.VariantBlocks {
 		h.counts[block] |= hits[block]
@@ -118,7 +144,7 @@ func (h *hunter) tryChange(input *node, real *result, path uint64) {
 		if h.hidden++; h.hidden <= maxFollowUps*h.Effort {
 			h.settleAny(h.followUps(input))
 		}
-		h.closest.add(^path, input)
+		h.closest.add(input, ^path)
 	default:
 		h.doubtful = h.doubtful || d.unknown
 	}
@@ -212,8 +238,11 @@ func (h *hunter) settle(input *node) {
 	}
 }
 
-// isPoor reports whether a test could only show a difference by a panic of the real code, or by a hang.
-func (d difference) isPoor() bool { return strings.HasPrefix(d.got, panics) || d.mutated == endless }
+// isPoor reports whether a test could only show a difference by a panic of the real code, by a hang, or by counting
+// what a call returns besides its first result.
+func (d difference) isPoor() bool {
+	return strings.HasPrefix(d.got, panics) || d.mutated == endless || d.subject > 0 && strings.HasPrefix(d.view, "len(")
+}
 
 func (h *hunter) isSteady(input *node) bool {
 	first := h.differenceOn(input)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // A form is a kind of expression.
@@ -118,7 +120,7 @@ func (n *node) size() float64 {
 	if f := n.value.Float; n.name == "" {
 		size += math.Log1p(math.Abs(f)) / 8
 		if f < 0 || f != math.Trunc(f) {
-			size += 2
+			size += 2 + roughness(f)
 		}
 	}
 	if n.value.IsText && len(n.value.Text) == 0 { // it would look like the point of the test
@@ -133,6 +135,15 @@ func (n *node) size() float64 {
 		}
 	}
 	return size
+}
+
+// roughness is more for a fraction with more digits, and for one that lies halfway between two shorter ones.
+func roughness(f float64) float64 {
+	_, digits, _ := strings.Cut(strconv.FormatFloat(f, 'f', -1, 64), ".")
+	if len(digits) > 1 && strings.HasSuffix(digits, "5") {
+		return 1 + float64(len(digits))/10
+	}
+	return float64(len(digits)) / 10
 }
 
 func strangeness(b byte) float64 {

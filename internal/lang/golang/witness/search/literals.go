@@ -16,6 +16,8 @@ const (
 	largestSmall = 10000
 	// longestText bounds the strings that are made to meet a limit.
 	longestText = 5000
+	// tooLarge is a number that no integer holds.
+	tooLarge = "99999999999999999999"
 )
 
 var (
@@ -25,6 +27,7 @@ var (
 	usualWords   = []string{"a", "b", "A", "0", "1", "2", "10"}
 	digits       = regexp.MustCompile(`\d+`)
 	signs        = regexp.MustCompile(`[^\pL\d\s.]+|^`)
+	names        = regexp.MustCompile(`\pL+`)
 	words        = regexp.MustCompile(`[\pL\d]+`)
 )
 
@@ -75,7 +78,11 @@ func (g *generator) number() Literal {
 	if l, ok := g.fromRow(false); ok {
 		return l
 	} else if len(g.numbers) > 0 && g.oneIn(2) {
-		return moved(pick(g, g.numbers), pick(g, []int64{-1, 0, 0, 1}))
+		l, by := pick(g, g.numbers), pick(g, []int64{-1, 0, 0, 1})
+		if l.Float != 0 && math.Abs(l.Float) < 1 { // a step of 1 would lead far from it
+			return Literal{Float: l.Float * math.Pow(2, float64(by))}
+		}
+		return moved(l, by)
 	} else if l, ok := g.fromTests(false); ok && g.oneIn(3) {
 		return l
 	}
@@ -144,10 +151,13 @@ func (g *generator) variedText(s string, neighbours []string) string {
 		old, _ := strconv.ParseInt(s[from:to], 10, 32) // 0 serves as well
 		piece = strings.TrimPrefix(strconv.FormatInt(g.variedNumber(whole(old)).Int, 10), "-")
 		if g.oneIn(3) {
-			piece = pick(g, []string{"0", "01", "10", strings.Repeat("9", 20)})
+			piece = pick(g, []string{"0", "01", "10", tooLarge})
 		}
-	case 4: // replace a word
+	case 4: // replace a word, if it can with one of the tests
 		part(words)
+		if known := names.FindAll(g.text().Text, 16); known != nil {
+			piece = string(pick(g, known))
+		}
 	case 10: // replace the last word, or any, with a plain one or one that the code knows
 		if part(words); g.oneIn(2) {
 			from, to = len(strings.TrimRightFunc(s, isInWord)), len(s)

@@ -94,7 +94,7 @@ type Change struct {
 	Blocks           []int // those of its statement
 	// Swapped is set for a mutant of a variable's value; see [Swaps].
 	Swapped bool
-	// Literals are those beside such a mutant, or those that only one of two versions has.
+	// Literals are those in and beside a mutant, or those that only one of two versions has.
 	Literals []Literal
 }
 

@@ -175,6 +175,12 @@ func simpler(n *node) (found []*node) {
 		for _, less := range []int64{0, 1, 2, 10, 100, value / 10, value / 2, -value, value - value/8, value - 1, value} {
 			add(func(c *node) { c.setNumber(whole(less)) })
 		}
+		for scale := 10.0; scale <= 1e10 && n.value.Float != math.Trunc(n.value.Float); scale *= 10 {
+			near := math.Round(n.value.Float * scale)
+			for _, plain := range []float64{math.Round(0.123456789 * scale), near, near - 1, near + 1} {
+				add(func(c *node) { c.setNumber(Literal{Float: plain / scale}) })
+			}
+		}
 	} else if value != 0 {
 		add(func(c *node) { c.value = whole(0) })
 	}
