@@ -42,7 +42,10 @@ func (Language) Draft(
 		}
 		whole.AddTests()
 		project := &writer.Project{Whole: whole, Tree: env.Layout, Importer: whole.Import}
-		calls, rest := project.FromWitnesses(own)
+		calls, rest, err := project.FromWitnesses(ctx, own, observe)
+		if err != nil {
+			return nil, err
+		}
 		assertions, err := project.FromProbes(ctx, rest, observe)
 		if err != nil {
 			return nil, err

@@ -28,11 +28,14 @@ func (c *check) render(h *home, t, row string) *body {
 	for _, s := range c.setUp {
 		b.addStep(s)
 	}
-	if h.assert != "" {
-		b.withLibrary()
-	} else {
-		b.withTesting()
+	assert := either(h.assert != "", b.withLibrary, b.withTesting)
+	if c.main != nil {
+		b.check = new(*c.main)
+		b.inputs = c.inputs
+		assert()
 	}
+	b.check = c
+	assert()
 	return b
 }
 
@@ -127,7 +130,7 @@ func (b *body) withTesting() {
 		return
 	}
 	_, err := parser.ParseExpr(b.fill("func() { if " + got + " {} }"))
-	isFact := b.row == "" && (want == "true" || want == "false") && b.relation == equals
+	isFact := (want == "true" || want == "false") && b.relation == equals
 	if !token.IsIdentifier(got) && (!isFact && b.relation != isNotNil || err != nil) {
 		got = either(b.relation >= succeeds, "err", "got")
 		init = got + " := " + b.value
@@ -196,7 +199,7 @@ func (b *body) withLibrary() {
 		if want == "true" || want == "false" {
 			name = capital(want)
 			break
-		} else if b.row == "" && b.relation == equals && !hasTypeAlone(b.want) {
+		} else if want == b.want.text && b.relation == equals && !hasTypeAlone(b.want) {
 			want = b.typeName(b.want.typ) + "(" + want + ")"
 		}
 		args = want + ", " + args

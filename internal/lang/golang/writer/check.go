@@ -42,6 +42,7 @@ type check struct {
 	want      input
 	tolerance string
 	inputs    []input
+	main      *check // of the call's first result, if this one only counts another
 }
 
 // A step is a statement before the assertion.
@@ -60,7 +61,7 @@ type input struct {
 func mark(i int) string { return fmt.Sprintf("\x00%d\x00", i) }
 
 // checkOf returns nil if the example's result cannot be pinned.
-func checkOf(e *example, h *home) *check {
+func (p *Project) checkOf(e *example, h *home) *check {
 	c, value := &check{}, e.value
 	switch err, sentinel := e.errorChecked(); {
 	case e.want == nil:
@@ -98,7 +99,26 @@ func checkOf(e *example, h *home) *check {
 	}
 	c.value = spell(value)
 	c.label, c.longLabel = labelOf(e, h.fresh(), value, marks, false), labelOf(e, h.fresh(), value, marks, true)
+	p.addMain(c, e, h, marks)
 	return c
+}
+
+// addMain has a check that counts a later result look at the first one too.
+func (p *Project) addMain(c *check, e *example, h *home, marks map[ast.Expr]string) {
+	last := len(c.setUp) - 1
+	if last < 0 || !strings.HasPrefix(c.value, "len(") || !strings.HasPrefix(c.setUp[last].text, "_, ") ||
+		!typed.Contains(e.setUp[last], e.call) {
+		return
+	}
+	t := resultsOf(e.typeOf(e.call))[0]
+	if want := p.ask(e, h, view{call: e.call}, t); want != "" {
+		name := either(typed.IsBasic(t, types.IsBoolean), "ok", "result")
+		c.setUp[last].text = name + c.setUp[last].text[1:]
+		c.main = &check{
+			value: name, want: input{text: want, typ: t, shared: true},
+			label: labelOf(e, h.fresh(), e.call, marks, false), longLabel: labelOf(e, h.fresh(), e.call, marks, true),
+		}
+	}
 }
 
 // labelOf returns a value as a message names it: a result by its call. A long one tells where each variable came from.
@@ -215,5 +235,5 @@ func rounded(got float64, mutated string) (want, tolerance string) {
 
 // shape is the same for checks that can be rows of one table.
 func (c *check) shape() string {
-	return fmt.Sprint(c.setUp, c.init, c.value, c.relation, c.tolerance)
+	return fmt.Sprint(c.setUp, c.init, c.value, c.relation, c.tolerance, cmp.Or(c.main, &check{}).want.text)
 }

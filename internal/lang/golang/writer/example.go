@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/parser"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
@@ -163,21 +159,6 @@ func (e *example) isPublic() bool {
 	return !typed.Has(e.Syntax, func(name *ast.Ident) bool {
 		o := e.Package.Info.Uses[name]
 		return o != nil && o.Pkg() == e.code.Types && !o.Exported() && (o.Parent() == nil || typed.Global(o))
-	})
-}
-
-// isTame reports whether a person might have written the example: it is short, with no odd letters or vast floats.
-func (e *example) isTame() bool {
-	const longest, largest = 400, 1e18
-	isOdd := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) || r == utf8.RuneError }
-	return e.body.End()-e.body.Pos() <= longest && !typed.Has(e.Syntax, func(l *ast.BasicLit) bool {
-		v := constant.MakeFromLiteral(l.Value, l.Kind, 0)
-		if number, _ := constant.Float64Val(constant.ToFloat(v)); l.Kind == token.FLOAT && number > largest {
-			return true
-		}
-		conversion, _ := e.Parent(l).(*ast.CallExpr)
-		isBinary := conversion != nil && e.Conversion(conversion) && typed.Is[*types.Slice](e.typeOf(conversion))
-		return v.Kind() == constant.String && !isBinary && strings.ContainsFunc(constant.StringVal(v), isOdd)
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
@@ -27,13 +27,18 @@ type match struct {
 	home    *home
 	cells   map[string]string
 	inputs  []input
-	after   ast.Expr // the row that the new one should follow and look like
+	model   ast.Expr                        // the row that the new one should look like, if not the one before it
+	calls   map[*ast.CallExpr]*ast.CallExpr // those of the example, by the table's
+	args    map[types.Object]ast.Expr       // what the parameters of a test's helper stand for
 }
 
 // matchOf returns nil if the table has no use for the example.
 func matchOf(t *table, e *example, h *home) *match {
 	attempt := func() *match {
-		return &match{t, e, h.fresh(), map[string]string{}, nil, t.literal.Elts[len(t.literal.Elts)-1]}
+		return &match{
+			table: t, example: e, home: h.fresh(), cells: map[string]string{},
+			calls: map[*ast.CallExpr]*ast.CallExpr{}, args: map[types.Object]ast.Expr{},
+		}
 	}
 	if t.loop == nil {
 		if m := attempt(); m.fitsCallingRow() {
@@ -99,19 +104,17 @@ func (m *match) expect(column string, t types.Type) bool {
 	return true
 }
 
-// setFlags fills the columns that say whether the call fails.
-func (m *match) setFlags(fails bool) {
-	for _, column := range m.table.topColumns() {
-		if _, filled := m.cells[column.name]; filled || column.typ != types.Typ[types.Bool] {
-			continue
-		} else if failureFlag.MatchString(column.name) {
-			if fails {
-				m.cells[column.name] = "true"
-			}
-		} else if successFlag.MatchString(column.name) {
-			m.cells[column.name] = strconv.FormatBool(!fails)
+// hasSteps reports whether the loop makes the calls with which the example prepares a value.
+func (m *match) hasSteps() bool {
+	for _, s := range m.example.setUp {
+		step := typed.CallOf(s)
+		if step != nil && !typed.Has(m.table.loop.Body, func(call *ast.CallExpr) bool {
+			return typed.Callee(m.table.File, call) == typed.Callee(m.example.File, step) && m.unify(call, step)
+		}) {
+			return false
 		}
 	}
+	return true
 }
 
 // fitsCallingRow looks for a row that calls the example's function, beside the result that it expects.
@@ -123,14 +126,10 @@ func (m *match) fitsCallingRow() bool {
 	for _, row := range slices.Backward(t.literal.Elts) {
 		for _, got := range t.topColumns() {
 			call, ok := t.cell(row, got.name).(*ast.CallExpr)
-			if !ok || typed.Callee(t.File, call) != typed.Callee(e.File, e.call) {
-				continue
-			}
 			for _, want := range t.topColumns() {
-				if want.name != got.name && resultName.MatchString(want.name) && types.Identical(want.typ, got.typ) {
-					c := &check{}
-					c.findInputs(e, m.home)
-					m.cells[got.name], m.inputs, m.after = m.home.spell(e, e.call, nil), c.inputs, row
+				isResult := want.name != got.name && resultName.MatchString(want.name) && types.Identical(want.typ, got.typ)
+				if ok && isResult && m.callLike(call, got.name) {
+					m.model = row
 					return m.expect(want.name, want.typ)
 				}
 			}
@@ -139,10 +138,35 @@ func (m *match) fitsCallingRow() bool {
 	return false
 }
 
+// callLike puts the example's call in a column, if an old row's call is of the same function or of a helper for it.
+func (m *match) callLike(old *ast.CallExpr, column string) bool {
+	t, e := m.table, m.example
+	if typed.Callee(t.File, old) == typed.Callee(e.File, e.call) {
+		c := &check{}
+		c.findInputs(e, m.home)
+		m.cells[column], m.inputs = m.home.spell(e, e.call, nil), c.inputs
+		return true
+	}
+	result, parameters := t.helper(old)
+	m.cells, m.inputs, m.home = map[string]string{}, nil, m.home.fresh()
+	if result == nil || !m.unify(result, e.call) || len(m.inputs) != len(parameters) {
+		return false
+	}
+	var args []string
+	for _, parameter := range parameters {
+		args = append(args, m.cells[parameter.Name()])
+	}
+	m.cells = map[string]string{column: t.Text(old.Fun) + "(" + strings.Join(args, ", ") + ")"}
+	return true
+}
+
 // unify reports whether an expression in the loop becomes one of the example, with the right values in its columns.
 func (m *match) unify(pattern, actual ast.Expr) bool {
 	t, e := m.table, m.example
 	actual, index := e.origin(actual)
+	if arg := m.args[typed.ObjectOf(t.File, pattern)]; arg != nil {
+		pattern = arg
+	}
 	if column, ok := t.column(pattern); ok {
 		return m.bind(column, t.typeOf(pattern), actual)
 	}
@@ -155,8 +179,18 @@ func (m *match) unify(pattern, actual ast.Expr) bool {
 	}
 	switch p := pattern.(type) {
 	case *ast.CallExpr:
+		if result, parameters := t.helper(p); result != nil && len(m.args) == 0 {
+			for i, parameter := range parameters {
+				m.args[parameter] = p.Args[i]
+			}
+			defer clear(m.args)
+			return m.unify(result, actual)
+		}
 		call, ok := actual.(*ast.CallExpr)
-		return ok && m.unifyCalls(p, call)
+		if ok = ok && m.unifyCalls(p, call); ok {
+			m.calls[p] = call
+		}
+		return ok
 	case *ast.SelectorExpr:
 		if field, ok := actual.(*ast.SelectorExpr); ok && t.Package.Info.Selections[p] != nil {
 			return p.Sel.Name == field.Sel.Name && m.unify(p.X, field.X)
@@ -205,10 +239,8 @@ func (m *match) unifyCalls(pattern, actual *ast.CallExpr) bool {
 	isMethod = isMethod && t.Package.Info.Selections[method] != nil
 	other, _ := actual.Fun.(*ast.SelectorExpr)
 	switch a, b := resultsOf(t.typeOf(pattern)), resultsOf(e.typeOf(actual)); {
-	case isMethod != (e.Package.Info.Selections[other] != nil):
-		return false
-	case isMethod:
-		if method.Sel.Name != other.Sel.Name || !m.unify(method.X, other.X) {
+	case e.Package.Info.Selections[other] != nil:
+		if !isMethod || method.Sel.Name != other.Sel.Name || !m.unify(method.X, other.X) {
 			return false
 		}
 	case ours != theirs && (actual == e.call || len(a) == 0 || len(b) == 0 || !types.Identical(a[0], b[0])):

@@ -37,16 +37,20 @@ func (p *Project) namesBeside(file string) map[string]bool {
 // nameFor returns a name for the test of a group, other than those that the package has or that have been given.
 func nameFor(group []*newTest, given map[string]bool) string {
 	t := group[0]
-	endings := []string{"", "EdgeCases", "SpecialCases"}
+	about := "With" + t.trait()
+	if t.trait() == "" || slices.ContainsFunc(group, func(other *newTest) bool { return other.trait() != t.trait() }) {
+		about = either(t.relation == succeeds, "Succeeds", "Result")
+	}
+	endings := []string{"", about}
 	switch {
 	case t.relation == fails || t.relation == failsWith:
 		endings = []string{t.topic, "InvalidInput"}
 	case t.topic == "String": // which is only the way to see a value
-		endings = []string{"", t.topic, "EdgeCases"}
+		endings = []string{"", t.topic, about}
 	case t.topic != "":
-		endings = []string{t.topic, t.topic + "EdgeCases"}
+		endings = []string{t.topic, t.topic + about}
 	case !slices.ContainsFunc(group, func(t *newTest) bool { return !t.atLimit }):
-		endings = []string{"", "Boundary", "EdgeCases"}
+		endings = []string{"", "Boundary", about}
 	}
 	for more := ""; ; more += "More" {
 		for _, ending := range endings {
@@ -57,6 +61,22 @@ func nameFor(group []*newTest, given map[string]bool) string {
 			}
 		}
 	}
+}
+
+// trait says what is special of a check's inputs, as in "EmptyName"; or returns "".
+func (c *check) trait() string {
+	for _, in := range c.inputs {
+		name := either(len(in.name) > 2, capital(in.name), "Input")
+		switch {
+		case in.text == `""` || strings.HasSuffix(in.text, "{}"):
+			return "Empty" + name
+		case in.text == "0":
+			return "Zero" + name
+		case strings.HasPrefix(in.text, "-"):
+			return "Negative" + name
+		}
+	}
+	return ""
 }
 
 var (
@@ -108,7 +128,7 @@ func (m *match) setName() {
 			}
 		}
 		name, inputs := description(m.inputs), strings.ReplaceAll(strings.Join(textsOf(m.inputs), ", "), `"`, "")
-		if model := t.cell(m.after, column.name); model != nil && callLike.MatchString(t.Text(model)) {
+		if model := t.cell(m.model, column.name); model != nil && callLike.MatchString(t.Text(model)) {
 			name = callLike.FindStringSubmatch(t.Text(model))[1] + "(" + inputs + ")"
 		} else if 2*echoes >= len(t.literal.Elts) && !slices.Contains(textsOf(m.inputs), `""`) {
 			name = inputs

@@ -29,7 +29,7 @@ func (p *Project) newTestFor(e *example, operator string) *newTest {
 	if h == nil {
 		return nil
 	}
-	t := &newTest{check: checkOf(e, h), home: h, atLimit: operator == "boundary", taken: p.namesBeside(h.file)}
+	t := &newTest{check: p.checkOf(e, h), home: h, atLimit: operator == "boundary", taken: p.namesBeside(h.file)}
 	if t.check == nil {
 		return nil
 	}
@@ -55,6 +55,8 @@ func (p *Project) newTestFor(e *example, operator string) *newTest {
 		t.topic = "Panics"
 	case t.relation == fails || t.relation == failsWith:
 		t.topic = "Errors"
+	case strings.HasPrefix(t.value, "len("):
+		t.topic = either(t.value == "len(errs)", "ErrorCount", "Length")
 	case isField:
 		t.topic = capital(field.Sel.Name)
 	case typed.Callee(e.File, e.call) != e.subject:

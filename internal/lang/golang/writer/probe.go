@@ -12,7 +12,6 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
-	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -78,12 +77,7 @@ func (v unchecked) offset() int { return lineStart(v.file.Source, v.file.Offset(
 // assertion returns nil for a value that was not seen, or is unfit to pin.
 func (p *Project) assertion(v unchecked, got string) *insertion {
 	h, c := p.homeIn(v.file), &check{value: v.text, label: v.text}
-	if got == "" || len(got) > longestValue || strings.Contains(got, `\x`) {
-		return nil
-	} else if named := typed.NamedOf(v.typ); named != nil && named.Obj().Pkg() != nil {
-		got = constantFor(h, named, got)
-	}
-	if !c.expect(v.typ, got, "") {
+	if got = p.fitToPin(h, got, v.typ, v.file, v.made); got == "" || !c.expect(v.typ, got, "") {
 		return nil
 	}
 	indent, _ := indentOf(v.file, v.at)

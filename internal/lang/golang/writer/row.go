@@ -16,14 +16,14 @@ const mostTables = 2
 
 // rowsFor returns a row for each of the tables that fit an example best.
 func (p *Project) rowsFor(e *example) (rows []*insertion) {
-	if e.want == nil || slices.ContainsFunc(e.setUp, func(s ast.Stmt) bool { return typed.CallOf(s) != nil }) {
+	if e.want == nil {
 		return nil
 	}
 	var matches []*match
 	for _, f := range p.testsOf(e.code) {
 		h := p.homeIn(f)
 		for _, t := range p.tablesIn(f) {
-			if m := matchOf(t, e, h); m != nil && (f.Package == e.code || e.isPublic()) {
+			if m := matchOf(t, e, h); m != nil && m.hasSteps() && (f.Package == e.code || e.isPublic()) {
 				matches = append(matches, m)
 			}
 		}
@@ -32,7 +32,12 @@ func (p *Project) rowsFor(e *example) (rows []*insertion) {
 	slices.SortStableFunc(matches, func(a, b *match) int { return near(b) - near(a) })
 	for _, m := range matches {
 		// A test that only makes its arguments with the function is no place for that function's cases.
-		if r := m.row(); r != nil && len(rows) < mostTables && (near(m) > 1 || near(matches[0]) <= 1) {
+		if len(rows) == mostTables || near(m) <= 1 && near(matches[0]) > 1 {
+			break
+		} else if m.table.loop != nil {
+			p.fillOthers(m)
+		}
+		if r := m.row(); r != nil {
 			rows = append(rows, r)
 		}
 	}
@@ -41,16 +46,17 @@ func (p *Project) rowsFor(e *example) (rows []*insertion) {
 
 // row returns nil if the table has no line of its own for each row.
 func (m *match) row() *insertion {
-	t, model := m.table, m.after
-	indent, startsLine := indentOf(t.File, model.Pos())
-	at, _ := nextLine(t.Source, t.Offset(model.End()))
+	t, before := m.table, m.endOfSection()
+	m.model = cmp.Or(m.model, before)
+	indent, startsLine := indentOf(t.File, before.Pos())
+	at, _ := nextLine(t.Source, t.Offset(before.End()))
 	if !startsLine {
 		return nil
-	} else if !rowEnd.Match(t.Source[t.Offset(model.End()):at]) {
-		at = t.Offset(model.Pos()) - len(indent)
+	} else if !rowEnd.Match(t.Source[t.Offset(before.End()):at]) {
+		at = t.Offset(before.Pos()) - len(indent)
 	}
 	m.setName()
-	text := ""
+	text, model := "", m.model
 	if pair, ok := model.(*ast.KeyValueExpr); ok {
 		if text, model = m.cells[keyColumn]+": ", pair.Value; m.cells[keyColumn] == "" {
 			return nil

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
@@ -93,6 +94,10 @@ func structOf(t types.Type) *types.Struct {
 // column returns the one that an expression in the loop reads.
 func (t *table) column(e ast.Expr) (name string, ok bool) {
 	e, index := t.origin(e)
+	if t.loop == nil { // the parameters of a helper serve as its columns
+		v, ok := typed.ObjectOf(t.File, e).(*types.Var)
+		return t.Text(e), ok && v.Kind() == types.ParamVar
+	}
 	switch e := e.(type) {
 	case *ast.Ident:
 		if o := typed.ObjectOf(t.File, e); o == typed.ObjectOf(t.File, t.loop.Key) {
@@ -109,6 +114,22 @@ func (t *table) column(e ast.Expr) (name string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// helper returns the expression that a call stands for, if that is of a function in the table's file which only returns it.
+func (t *table) helper(call *ast.CallExpr) (result ast.Expr, parameters []*types.Var) {
+	fn := typed.Callee(t.File, call)
+	if fn == nil || fn.Signature().Variadic() || fn.Signature().Params().Len() != len(call.Args) {
+		return nil, nil
+	}
+	for decl := range typed.Nodes[*ast.FuncDecl](t.Syntax) {
+		if decl.Name.Pos() == fn.Pos() && decl.Body != nil && len(decl.Body.List) == 1 {
+			if r, ok := decl.Body.List[0].(*ast.ReturnStmt); ok && len(r.Results) == 1 {
+				return r.Results[0], slices.Collect(fn.Signature().Params().Variables())
+			}
+		}
+	}
+	return nil, nil
 }
 
 // topColumns returns the fields of a row, and a map's key.

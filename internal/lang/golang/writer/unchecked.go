@@ -26,7 +26,8 @@ type unchecked struct {
 	handle  string
 	text    string
 	typ     types.Type
-	subject string // the function that made its variable
+	subject string   // the function that made its variable
+	made    ast.Stmt // where it did
 }
 
 // uncheckedIn returns those of a test and its subtests. A value in a loop differs by row, and is left out.
@@ -49,7 +50,7 @@ func (p *Project) uncheckedIn(f *load.File, test *ast.FuncDecl) (all []unchecked
 			}
 			for _, name := range a.Lhs {
 				for _, v := range p.viewsOf(f, body, f.Package.Info.Defs[name.(*ast.Ident)], a) {
-					v.file, v.test, v.at, v.handle = f, test, body.Rbrace, handle.Name
+					v.file, v.test, v.at, v.handle, v.made = f, test, body.Rbrace, handle.Name, a
 					all = append(all, v)
 				}
 			}

@@ -1,12 +1,14 @@
 // Package writer drafts Go tests for the mutants that no test catches.
 //
-// A witness is typed as an example (example.go). It becomes a row of a table that calls the same function (table.go,
-// match.go, row.go), and also a check (check.go, assert.go) for a new test (newtest.go) in the file that fits
-// (home.go). Without a witness, probes find values that a test computes and never checks (probe.go, unchecked.go).
-// A plan holds only text and offsets, which write.go puts into the files.
+// A witness is typed as an example (example.go). Unless it shows an accident (accident.go), it becomes a row of a table
+// that calls the same function (table.go, match.go, columns.go, section.go, row.go), and also a check (check.go,
+// assert.go) for a new test (newtest.go) in the file that fits (home.go). Other values that these need are found by
+// running it (ask.go). Without a witness, probes find values that a test computes and never checks (probe.go,
+// unchecked.go). A plan holds only text and offsets, which write.go puts into the files.
 package writer
 
 import (
+	"context"
 	"go/ast"
 	"go/types"
 	"path"
@@ -29,11 +31,23 @@ type Project struct {
 	// Importer gives the packages of [Standard].
 	Importer func(path string) *types.Package
 
-	tables map[*load.File][]*table
+	tables  map[*load.File][]*table
+	answers map[question]*answer
 }
 
 // FromWitnesses returns the drafts for each distinct witness, and the mutants that got none.
-func (p *Project) FromWitnesses(missed []report.Mutant) (drafts []lang.Draft, rest []report.Mutant) {
+func (p *Project) FromWitnesses(
+	ctx context.Context, missed []report.Mutant, observe lang.Observe,
+) (drafts []lang.Draft, rest []report.Mutant, err error) {
+	p.answers = map[question]*answer{}
+	if drafts, rest = p.draftAll(missed); len(p.answers) > 0 {
+		err = p.answerAll(ctx, observe)
+		drafts, rest = p.draftAll(missed)
+	}
+	return drafts, rest, err
+}
+
+func (p *Project) draftAll(missed []report.Mutant) (drafts []lang.Draft, rest []report.Mutant) {
 	type key struct{ dir, call, got string }
 	made := map[key][]int{}
 	for _, m := range missed {
@@ -65,6 +79,8 @@ func (p *Project) draftsFor(m report.Mutant) (drafts []lang.Draft) {
 	}
 	e := p.exampleOf(code.Package, m)
 	if e == nil || !e.isTame() || !e.isPublic() && !p.testsCallPrivate(code.Package) {
+		return nil
+	} else if p.makesTextOfNothing(e) || p.isErrorWording(m.Witness.Got, e.File, e.body) {
 		return nil
 	}
 	add := func(shape lang.Shape, file string, plan lang.Plan) {

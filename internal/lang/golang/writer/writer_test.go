@@ -28,7 +28,8 @@ import (
 
 // Each archive in testdata is a module, in whose test files a line that starts with "+" is one that must be added.
 // Its comment has a mutant of m.go on each line: "function | call | got | mutated", or for one that has no witness,
-// "function | test | value | got". Of the drafts for a mutant, the first is taken.
+// "function | test | value | got". More pairs like the last give what other probes see, where "0.Len()" is a view of a
+// call's first result. Of the drafts for a mutant, the first is taken.
 func TestDraftsAreWrittenAsTheArchivesShow(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	if len(paths) == 0 {
@@ -104,18 +105,27 @@ func written(t *testing.T, files layout.Variant, mutants string) layout.Variant 
 		} else {
 			m.Witness = &mutant.Witness{Call: words[1], Got: words[2], Mutated: words[3]}
 		}
-		drafts, rest := p.FromWitnesses([]report.Mutant{m})
+		seen := words[2:]
+		if m.Witness != nil {
+			seen = words[4:]
+		}
 		observe := func(_ context.Context, probes layout.Variant) (map[string]string, error) {
 			projectOf(t, files, probes)
 			values := map[string]string{}
 			for _, text := range probes {
 				for part := range strings.SplitSeq(string(text), `"`) {
-					if strings.HasSuffix(part, ":"+words[2]) {
-						values[part] = words[3]
+					for pair := range slices.Chunk(seen, 2) {
+						if strings.HasSuffix(part, ":"+pair[0]) {
+							values[part] = pair[1]
+						}
 					}
 				}
 			}
 			return values, nil
+		}
+		drafts, rest, err := p.FromWitnesses(t.Context(), []report.Mutant{m}, observe)
+		if err != nil {
+			t.Fatal(err)
 		}
 		assertions, err := p.FromProbes(t.Context(), rest, observe)
 		if drafts = append(drafts, assertions...); err != nil {
