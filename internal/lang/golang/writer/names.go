@@ -68,6 +68,7 @@ func (c *check) trait() string {
 	for _, in := range c.inputs {
 		name := either(len(in.name) > 2, capital(in.name), "Input")
 		switch {
+		case len(c.inputs) > 2: // any of them may be the point
 		case in.text == `""` || strings.HasSuffix(in.text, "{}"):
 			return "Empty" + name
 		case in.text == "0":

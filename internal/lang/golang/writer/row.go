@@ -46,7 +46,7 @@ func (p *Project) rowsFor(e *example) (rows []*insertion) {
 
 // row returns nil if the table has no line of its own for each row.
 func (m *match) row() *insertion {
-	t, before := m.table, m.endOfSection()
+	t, before := m.table, m.rowBefore()
 	m.model = cmp.Or(m.model, before)
 	indent, startsLine := indentOf(t.File, before.Pos())
 	at, _ := nextLine(t.Source, t.Offset(before.End()))

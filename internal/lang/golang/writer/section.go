@@ -2,29 +2,39 @@ package writer
 
 import (
 	"go/ast"
+	"slices"
 	"strings"
 )
 
-// endOfSection returns the row that the new one should follow: the last of the section that has the row most like it.
-// A blank line or a comment between two rows ends a section. A row that makes its own call follows its like at once.
-func (m *match) endOfSection() ast.Expr {
+// rowBefore returns the row that the new one should follow. In a table with sections, which a blank line or a comment
+// parts, that is the row most like it. Where gofmt aligns the rows, it is the last of that row's section.
+func (m *match) rowBefore() ast.Expr {
 	t, at, best := m.table, 0, -1.0
 	rows := t.literal.Elts
 	for i, row := range rows {
 		score := 0.0
 		for _, column := range t.topColumns() {
 			if old := t.cell(row, column.name); old != nil && m.cells[column.name] != "" {
-				score += likeness(t.Text(old), m.cells[column.name]) * either(t.varies(column.name), 2.0, 1.0)
+				score += likeness(t.Text(old), m.cells[column.name]) * either(t.varies(column.name), 1.0, 0.1)
 			}
 		}
 		if score >= best {
 			at, best = i, score
 		}
 	}
-	for m.model == nil && at+1 < len(rows) && t.Line(rows[at+1].Pos()) <= t.Line(rows[at].End())+1 {
-		at++
+	isJoined := func(i int) bool { return t.Line(rows[i].Pos()) <= t.Line(rows[i-1].End())+1 }
+	first, last := at, at
+	for first > 0 && isJoined(first) {
+		first--
 	}
-	return rows[at]
+	for last+1 < len(rows) && isJoined(last+1) {
+		last++
+	}
+	isAligned := t.isMap() || slices.ContainsFunc(t.Syntax.Comments, func(c *ast.CommentGroup) bool {
+		return rows[first].Pos() < c.Pos() && t.Line(c.Pos()) <= t.Line(rows[last].End())
+	})
+	isWhole := first == 0 && last == len(rows)-1 && m.model == nil
+	return rows[either(isAligned || isWhole, last, at)]
 }
 
 // varies reports whether most rows have a value of their own in a column. Such a column says most of what a row is for.

@@ -38,21 +38,44 @@ func (w *world) shrink(input *node, serves func(*node) bool) *node {
 			}
 		}
 	}
+	if plain := w.shownAsText(input); plain != nil && serves(plain) {
+		return plain
+	}
 	return input
 }
 
 // cost is an input's size, and more for each value that it does not make as the tests mostly do. A short string
-// that the tests have costs less than any other.
+// that the tests have costs less than any other, once all are made so: it may be one that the usual maker refuses.
 func (w *world) cost(input *node) float64 {
-	cost := input.size()
+	unusual, saved := 0.0, 0.0
 	for _, n := range input.values(nil) {
 		if n.form == callForm && w.usualMaker(n) != n.f {
-			cost += 40
+			unusual += 40
 		} else if n.isText() && w.familiar[string(n.value.Text)] {
-			cost -= n.size() - (&node{value: text("a")}).size() + 0.5 - 0.01*float64(len(n.value.Text))
+			saved += n.size() - (&node{value: text("a")}).size() + 0.5 - 0.01*float64(len(n.value.Text))
 		}
 	}
-	return cost
+	if unusual > 0 {
+		return input.size() + unusual
+	}
+	return input.size() - saved
+}
+
+// shownAsText returns the input with String as its last call, if that call only looks at what others have left.
+func (w *world) shownAsText(input *node) *node {
+	if !w.Funcs[input.f].Method || len(input.parts) != 1 {
+		return nil
+	}
+	receiver := input.parts[0]
+	if receiver.form == indirectForm {
+		receiver = receiver.parts[0]
+	}
+	for _, f := range w.methods[pointedTo(receiver.typ)] {
+		if s := w.signature(f); w.Funcs[f].Name == "String" && s.NumIn() == 1 && s.NumOut() == 1 && len(receiver.then) > 0 {
+			return &node{form: callForm, f: f, typ: s.Out(0), parts: []*node{adapted(receiver, s.In(0))}}
+		}
+	}
+	return nil
 }
 
 // usualMaker returns the function for values like a call's that is meant for literals, or that the tests call most.
