@@ -112,7 +112,10 @@ func (r Repo) NothingStaged() bool { return r.staging != nil && r.staging.nothin
 
 // ReadFile reads a file, given from the root, as the command sees it.
 func (r Repo) ReadFile(file string) ([]byte, error) {
-	text, differs := r.Replaced()[file]
+	text, differs := r.added[file]
+	if !differs {
+		text, differs = r.Staged()[file]
+	}
 	if !differs || IsLink(text) {
 		return os.ReadFile(r.Path(file))
 	} else if text == nil {

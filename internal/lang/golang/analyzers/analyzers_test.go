@@ -106,6 +106,18 @@ func TestASuiteIsLeftOutIfTheChangeDoesNotConcernIt(t *testing.T) {
 	}
 }
 
+func TestTestsThatPassAndLeaveNoRecordingAreAnError(t *testing.T) {
+	const archive = "-- a_test.go --\npackage m\nimport \"testing\"\nfunc TestA(t *testing.T) { t.Error() }"
+	for status, wantsError := range map[runner.Status]bool{runner.Passed: true, runner.Skipped: false} {
+		s := newScope(t, archive)
+		s.Record = func(context.Context, layout.Variant, []*lang.Suite) ([]runner.Test, error) {
+			return []runner.Test{{Name: "m.TestA", Status: status}}, nil
+		}
+		err := analyzers.AnalyzeInMemory(t, s, archive, analyzers.Table[5:])
+		enginetest.Same(t, errors.Is(err, os.ErrNotExist), wantsError)
+	}
+}
+
 // A host has one scratch file, and only logs what is not checked.
 type host struct {
 	lang.Host

@@ -2,9 +2,8 @@ package analyzers
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"go/ast"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -66,8 +65,9 @@ func (r *recording) run(ctx context.Context, analyzers []*lang.Analyzer, home lo
 		r.tests[test.Name] = test
 	}
 	events, err := os.ReadFile(log)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) { // there is none if no test ran
-		return err
+	passed := func(t runner.Test) bool { return t.Status == runner.Passed }
+	if err != nil && slices.ContainsFunc(tests, passed) { // the first probe to be loaded makes the file
+		return fmt.Errorf("the tests ran, and left no recording: %w", err)
 	}
 	r.plan.Read(events)
 	for _, read := range r.readers {
