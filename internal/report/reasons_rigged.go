@@ -8,4 +8,5 @@ var (
 	PlantedInSome   = reason("sampled", "failures were planted only in the nearest")
 	PlantUnfinished = reason("stopped-early", "a run with a planted failure was stopped")
 	ScriptFails     = reason("tests-fail", "it fails, and does not show the planted failure: %s")
+	NotUncovered    = reason("no-search", "the mutants that it covers could not be run: %s")
 )

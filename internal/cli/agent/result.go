@@ -51,7 +51,7 @@ func resultOf(r *report.Report) result {
 		out.Summary = textOf(r)
 	}
 	shown := format.Select(r, maxItems)
-	for _, f := range slices.Concat(shown.Failures, shown.Notes) {
+	for _, f := range slices.Concat(shown.Silenced[:min(len(shown.Silenced), maxItems)], shown.Failures, shown.Notes) {
 		short := finding{
 			ID: f.ID, Kind: f.Kind, Level: f.Level, File: f.File, Line: f.Line, Message: report.Gist(f.Message), Repro: f.Repro,
 			Witness: f.Witness,
@@ -83,8 +83,9 @@ func textOf(r *report.Report) string {
 	for n := min(len(r.Findings), maxItems); ; n-- {
 		var text strings.Builder
 		fmt.Fprintf(&text, "Verdict: %s\n", r.Verdict)
-		if s := format.Select(r, n); len(s.Failures)+len(s.Notes) < len(r.Findings) {
-			fmt.Fprintf(&text, "These are the worst %d of %d findings.\n", len(s.Failures)+len(s.Notes), len(r.Findings))
+		s := format.Select(r, n)
+		if shown, all := len(s.Failures)+len(s.Notes), len(r.Findings)-len(s.Silenced); shown < all {
+			fmt.Fprintf(&text, "These are the worst %d of %d findings.\n", shown, all)
 		}
 		_ = write(&text, r, format.Options{Dir: r.Root, Most: n}) // a builder takes all
 		if text.Len() <= maxText {

@@ -29,11 +29,14 @@ func writeGitHub(w io.Writer, r *report.Report, _ Options) error {
 		fmt.Fprintf(out, "title=%s::%s\n", commandProperty.Replace(inert(title(r)+": "+kind)),
 			commandData.Replace(inertLines(message)))
 	}
+	// The log shows only the message, so that repeats the place.
+	s := Select(r, 0)
+	for _, f := range s.Silenced {
+		annotate("notice", f.File, f.Line, kindOf(f), heading(f)+"\n"+details(f))
+	}
 	for _, problem := range problemsOf(r) {
 		annotate("error", "", 0, "problem", problem)
 	}
-	// The log shows only the message, so that repeats the place.
-	s := Select(r, 0)
 	for _, f := range s.Failures {
 		annotate("error", f.File, f.Line, kindOf(f), strings.TrimSuffix(heading(f)+"\n"+details(f)+"\n"+idLine(r, f), "\n"))
 	}

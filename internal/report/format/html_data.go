@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -76,7 +78,8 @@ func newPage(r *report.Report) page {
 		p.Rows = new(len(tests.list))
 	}
 	failures, notes := byLevel(r)
-	for _, f := range append(failures, notes...) {
+	silenced, notes := bySilence(notes)
+	for _, f := range slices.Concat(silenced, failures, notes) {
 		p.Findings = append(p.Findings, pageFinding{
 			ID: f.ID, Kind: kindOf(f), Fails: fails(f), File: f.File, Line: f.Line, Message: messageOf(f), Claim: f.Claim,
 			Repro: f.Repro, Diff: pageDiff(f.Diff), Tests: tests.numbers(f.Tests), Mutants: f.Mutants,

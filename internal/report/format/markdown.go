@@ -15,6 +15,7 @@ const (
 	problemsRoom   = 8_000
 	notCheckedRoom = 10_000
 	worstRoom      = 20_000
+	silencedRoom   = 4_000
 	killersRoom    = 4_000
 	checksRoom     = 12_000
 
@@ -33,6 +34,10 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	if summary := summaryOf(r); summary != "" {
 		head += summaryProse(r, summary) + "\n\n"
 	}
+	s := Select(r, 0)
+	if len(s.Silenced) > 0 {
+		head += "**Silenced by this change:**\n\n" + section(s.Silenced, findingItem, silencedRoom, "note") + "\n"
+	}
 	head += section(problemsOf(r), problemBlock, problemsRoom, "problem")
 
 	for _, rows := range [][]string{filesTable(r, asItIs), stageRows(r), reviewRows(r)} {
@@ -42,7 +47,6 @@ func writeMarkdown(w io.Writer, r *report.Report, _ Options) error {
 	}
 	head += checksTable(r)
 
-	s := Select(r, 0)
 	failures, notes := s.Failures, s.Notes
 	block := func(f report.Finding) string { return findingBlock(f, idLine(r, f)) }
 	worst, shown := fit(failures[:min(len(failures), maxWorst)], block, worstRoom)

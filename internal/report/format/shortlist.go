@@ -25,6 +25,7 @@ func isChange(r *report.Report) bool {
 
 // A Selection is the findings of a report as a person gets them.
 type Selection struct {
+	Silenced []report.Finding // the notes on what the change does to quiet Plumbline, which go before all else
 	Failures []report.Finding // those to show, the best first
 	Rest     []report.Finding // the failures that are only counted
 	Notes    []report.Finding
@@ -32,11 +33,14 @@ type Selection struct {
 
 // Select chooses the failures to show. If most is not 0, they and the notes are no more than that.
 func Select(r *report.Report, most int) (s Selection) {
-	limit := noLimit
+	limit, isCheck := noLimit, r.Command == "check"
 	if isChange(r) {
 		r, limit = &report.Report{Findings: r.Ranked()}, MaxFailures
 	}
 	s.Failures, s.Notes = byLevel(r)
+	if isCheck {
+		s.Silenced, s.Notes = bySilence(s.Notes)
+	}
 	n := min(len(s.Failures), limit)
 	if most > 0 {
 		n = min(n, most)
@@ -44,6 +48,18 @@ func Select(r *report.Report, most int) (s Selection) {
 	}
 	s.Failures, s.Rest = s.Failures[:n], s.Failures[n:]
 	return s
+}
+
+// bySilence parts some notes. Those of the gate and the reviews say that the change has them ask for less.
+func bySilence(notes []report.Finding) (silenced, others []report.Finding) {
+	for _, f := range notes {
+		if slices.Contains([]string{"silenced", "weakened", "review-weakened"}, f.Kind) {
+			silenced = append(silenced, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return silenced, others
 }
 
 // restLine counts the failures that are not shown, by file. Path rewrites a path from the root.

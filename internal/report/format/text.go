@@ -39,9 +39,10 @@ func writeText(w io.Writer, r *report.Report, o Options) error {
 	} else if r.Command == "suggest" {
 		t.suggestions()
 	} else {
+		s := Select(r, o.Most)
+		t.silenced(s.Silenced)
 		t.listed()
 		t.table(filesTable(r, t.path))
-		s := Select(r, o.Most)
 		for _, f := range s.Failures {
 			t.failure(f)
 		}
@@ -132,6 +133,20 @@ func (t text) listed() {
 			t.line(0, "%s  %s:%d: %s: %s => %s", m.ID, t.path(m.File), m.Line, m.Operator, brief(m.Original),
 				brief(m.Replacement))
 		}
+	}
+}
+
+func (t text) silenced(notes []report.Finding) {
+	for _, f := range notes[:min(len(notes), maxNotes)] {
+		f.File = t.path(f.File)
+		t.line(color.FgYellow, "%s", heading(f))
+		t.diff("  ", f.Diff, maxDiffLines)
+		t.indented(0, messageOf(f))
+		t.line(0, "")
+	}
+	if more := len(notes) - maxNotes; more > 0 {
+		t.line(color.FgYellow, "and %s, which --json lists", report.Count(more, "more silenced note"))
+		t.line(0, "")
 	}
 }
 

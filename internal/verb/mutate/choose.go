@@ -31,6 +31,10 @@ func (r *run) choose(ctx context.Context) (err error) {
 	if err := r.findNamed(ctx); err != nil {
 		return err
 	}
+	if r.focus != nil && r.focus.covers != nil {
+		r.chooseCovered()
+		return nil
+	}
 	r.findLapsed(written)
 	reasons := r.acceptances()
 	r.keep(func(m mutant.Mutant) bool {
@@ -46,6 +50,14 @@ func (r *run) choose(ctx context.Context) (err error) {
 	if r.narrowAcceptances(chosen); r.Shard.Count > 0 {
 		r.keepShard(chosen)
 	}
+	if r.take(reasons); len(chosen) == 0 {
+		return r.nothingToMutate()
+	}
+	return nil
+}
+
+// take makes the parts' mutants those of the run, each with any reason for which it is accepted.
+func (r *run) take(reasons map[string]string) {
 	r.report.Sources = map[string]string{}
 	for _, p := range r.parts {
 		sources := p.Sources()
@@ -56,10 +68,6 @@ func (r *run) choose(ctx context.Context) (err error) {
 			}
 		}
 	}
-	if len(chosen) == 0 {
-		return r.nothingToMutate()
-	}
-	return nil
 }
 
 // found returns the mutants of all parts.

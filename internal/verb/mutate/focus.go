@@ -13,6 +13,8 @@ type Focus struct {
 	Files  map[string]bool
 	Only   map[string]bool // ids; nil for all in those files
 	Sample *mutation.Sample
+
+	covers []*Cover
 }
 
 // Judge gives such mutants their verdicts. It makes no search, and stores nothing.
