@@ -1,9 +1,14 @@
 package writer
 
 import (
+	"cmp"
 	"go/ast"
+	"go/types"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
 // rowBefore returns the row that the new one should follow. In a table with sections, which a blank line or a comment
@@ -15,7 +20,8 @@ func (m *match) rowBefore() ast.Expr {
 		score := 0.0
 		for _, column := range t.topColumns() {
 			if old := t.cell(row, column.name); old != nil && m.cells[column.name] != "" {
-				score += likeness(t.Text(old), m.cells[column.name]) * either(t.varies(column.name), 1.0, 0.1)
+				weight := either(typed.IsBasic(column.typ, types.IsString), 1.0, 0.1) // text says most of what a row is for
+				score += weight * likeness(t.Text(old), m.cells[column.name])
 			}
 		}
 		if score >= best {
@@ -33,25 +39,20 @@ func (m *match) rowBefore() ast.Expr {
 	isAligned := t.isMap() || slices.ContainsFunc(t.Syntax.Comments, func(c *ast.CommentGroup) bool {
 		return rows[first].Pos() < c.Pos() && t.Line(c.Pos()) <= t.Line(rows[last].End())
 	})
-	isWhole := first == 0 && last == len(rows)-1 && m.model == nil
-	return rows[either(isAligned || isWhole, last, at)]
+	if first == 0 && last == len(rows)-1 {
+		return cmp.Or(m.model, rows[last])
+	}
+	return rows[either(isAligned, last, at)]
 }
 
-// varies reports whether most rows have a value of their own in a column. Such a column says most of what a row is for.
-func (t *table) varies(column string) bool {
-	values := map[string]bool{}
-	for _, row := range t.literal.Elts {
-		if cell := t.cell(row, column); cell != nil {
-			values[t.Text(cell)] = true
-		}
-	}
-	return 3*len(values) > len(t.literal.Elts)
-}
+var longNumber, shortNumber = regexp.MustCompile(`\d{7,}`), regexp.MustCompile(`\d+`)
 
 // likeness is the share, from 0 to 1, of the pairs of adjacent bytes that two texts have in common.
+// Numbers differ only in whether they are long.
 func likeness(a, b string) float64 {
 	pairs := func(s string) map[string]bool {
 		all := map[string]bool{}
+		s = shortNumber.ReplaceAllString(longNumber.ReplaceAllString(s, "\x00"), "0")
 		for s = " " + strings.ToLower(s) + " "; len(s) >= 2; s = s[1:] {
 			all[s[:2]] = true
 		}
