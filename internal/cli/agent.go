@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,15 +53,40 @@ type silentObserver struct {
 }
 
 func (a *app) gateStopHook() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "stop-hook",
 		Short: "Answer a coding agent's stop hook, whose event is on standard input",
 		Long: `Stop-hook is what gate install --agent sets up. With checks owed it exits with 2 and tells
-the agent why. If it has done so already, it lets the agent stop, and tells the user.`,
-		Example: `  echo '{"stop_hook_active": false}' | plumbline gate stop-hook`,
-		Args:    noArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			a.exitCode = agent.Stop(cmd.Context(), os.Stdin, os.Stdout, os.Stderr)
-		},
+the agent why. If it has done so already, it lets the agent stop, and tells the user.
+It also has the agent say what its change adds to quiet Plumbline.`,
+		Example: `  echo '{"stop_hook_active": false}' | plumbline gate stop-hook
+  echo '{"stop_hook_active": false}' | plumbline gate stop-hook --check --budget 5m`,
+		Args: noArgs,
+	}
+	checkBudget := addHookFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		budget, err := checkBudget()
+		if err == nil {
+			a.exitCode = agent.Hook{Budget: budget, Call: call}.Stop(cmd.Context(), os.Stdin, os.Stdout, os.Stderr)
+		}
+		return err
+	}
+	return cmd
+}
+
+// addHookFlags returns a function that gives the budget of the stop hook's check, or 0 if it is to run none.
+func addHookFlags(cmd *cobra.Command) func() (time.Duration, error) {
+	runs := cmd.Flags().Bool("check", false, "have the stop hook hold the agent to plumbline check too")
+	budget := cmd.Flags().Duration("budget", 2*time.Minute, "with --check, stop that after about this long")
+	return func() (time.Duration, error) {
+		switch {
+		case !*runs && cmd.Flags().Changed("budget"):
+			return 0, errors.New("--budget is that of check; give --check too")
+		case !*runs:
+			return 0, nil
+		case *budget < time.Millisecond:
+			return 0, errors.New("--budget must be more than zero, such as 5m")
+		}
+		return *budget, nil
 	}
 }

@@ -223,22 +223,31 @@ Exit codes: 0 all were noticed, 1 one was not, 2 wrong usage, 3 could not tell.`
 
 func (a *app) gateInstall() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "install",
-		Short:   "Add a pre-push hook that refuses commits without receipts, or a stop hook for a coding agent",
-		Example: "  plumbline gate install\n  plumbline gate install --agent\n  plumbline gate install --undo",
-		Args:    noArgs,
+		Use:   "install",
+		Short: "Add a pre-push hook that refuses commits without receipts, or a stop hook for a coding agent",
+		Example: `  plumbline gate install
+  plumbline gate install --agent
+  plumbline gate install --agent --check --budget 5m
+  plumbline gate install --undo`,
+		Args: noArgs,
 	}
 	undo := cmd.Flags().Bool("undo", false, "take the gate out of the hook again")
 	forAgent := cmd.Flags().Bool("agent", false, "add a stop hook to .claude/settings.json instead, "+
 		"so that an agent must run the owed checks or say that it has not")
+	checkBudget := addHookFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		var o gate.Options
-		install := gate.Install
-		if *forAgent {
-			install = gate.InstallAgent
+		budget, err := checkBudget()
+		if err != nil {
+			return err
+		} else if budget > 0 && !*forAgent {
+			return errors.New("--check is for the stop hook; give --agent too")
 		}
+		var o gate.Options
 		return a.gate(&o, func(setting) (*report.Report, error) {
-			return install(cmd.Context(), o, *undo)
+			if *forAgent {
+				return gate.InstallAgent(cmd.Context(), o, budget, *undo)
+			}
+			return gate.Install(cmd.Context(), o, *undo)
 		})
 	}
 	return cmd

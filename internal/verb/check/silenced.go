@@ -30,13 +30,20 @@ func (r *run) silenced(ctx context.Context, o *outcome) (err error) {
 }
 
 // Silenced reports what the change in a folder's repository adds to quiet Plumbline. It runs no test.
+// The report is nil if there is no change.
 func Silenced(ctx context.Context, dir string, observer report.Observer) (*report.Report, error) {
 	o := engine.Options{Dir: dir, Jobs: 1, OnlyAnalyzed: true}
-	return engine.RunVerb(ctx, silencedStage, o, observer, func(e *engine.Engine) error {
+	unchanged := false
+	rep, err := engine.RunVerb(ctx, silencedStage, o, observer, func(e *engine.Engine) error {
 		b, err := e.Branch(ctx, "")
 		if err == nil {
+			unchanged = len(b.Changes) == 0
 			silenced.Report(e.Report, silenced.Find(b), nil, nil, report.Plumbline("check"))
 		}
 		return err
 	})
+	if unchanged {
+		return nil, err
+	}
+	return rep, err
 }

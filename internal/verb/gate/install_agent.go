@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
@@ -24,8 +26,19 @@ import (
 const (
 	agentSettings = ".claude/settings.json"
 	stopCommand   = "plumbline gate stop-hook"
-	stopEntry     = `{"hooks": [{"type": "command", "command": "` + stopCommand + `"}]}`
 )
+
+// stopLine matches the end of a command that is the stop hook.
+var stopLine = regexp.MustCompile(stopCommand + `( --[\w=. -]+)?$`)
+
+// stopHook returns the hook's entry. With a budget it runs check, and Claude Code has to wait for that.
+func stopHook(budget time.Duration) string {
+	if budget == 0 {
+		return fmt.Sprintf(`{"type": "command", "command": %q}`, stopCommand)
+	}
+	return fmt.Sprintf(`{"type": "command", "command": "%s --check --budget %s", "timeout": %.0f}`,
+		stopCommand, budget, (budget + time.Minute).Seconds())
+}
 
 // Configured reports whether a folder, or one above it, has a config.
 func Configured(dir string) bool {
@@ -34,7 +47,8 @@ func Configured(dir string) bool {
 }
 
 // InstallAgent adds the stop hook to the project's settings for Claude Code, or with undo takes it out again.
-func InstallAgent(ctx context.Context, o Options, undo bool) (*report.Report, error) {
+// With a budget, the hook runs check too.
+func InstallAgent(ctx context.Context, o Options, budget time.Duration, undo bool) (*report.Report, error) {
 	return do(ctx, "gate install", o, func(g *gate) error {
 		g.report.Checks = nil
 		file := g.repo.Path(agentSettings)
@@ -42,7 +56,7 @@ func InstallAgent(ctx context.Context, o Options, undo bool) (*report.Report, er
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		text, changed, err := editSettings(old, undo)
+		text, changed, err := editSettings(old, budget, undo)
 		switch {
 		case err != nil:
 			return report.Usagef("%s: %v; it is left as it is", g.displayPath(file), err)
@@ -71,8 +85,8 @@ func writeSettings(file string, text []byte) error {
 	return writeFile(file, text, mode)
 }
 
-// editSettings keeps every other setting, in its order.
-func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) {
+// editSettings keeps every other setting, in its order. Without a budget, a hook that is there stays as it is.
+func editSettings(old []byte, budget time.Duration, undo bool) (text []byte, changed bool, err error) {
 	if text = bytes.TrimSpace(textfile.Decode(old)); len(text) == 0 {
 		text = []byte("{}")
 	}
@@ -86,12 +100,18 @@ func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) 
 		}
 		return nil, false, errors.New("it is not an object whose hooks has a list called Stop")
 	}
-	at := stopHookIn(text)
+	at, hook := stopHookIn(text), stopHook(budget)
+	stopEntry, command := `{"hooks": [`+hook+`]}`, gjson.GetBytes(text, at+".command").String()
+	wanted := stopLine.ReplaceAllLiteralString(command, gjson.Get(hook, "command").String()) // by the user's own path
 	switch {
-	case (at == "") == undo:
+	case at == "" && undo, at != "" && !undo && (budget == 0 || command == wanted):
 		return nil, false, nil
 	case undo:
 		text, err = removeStopHook(text, at)
+	case at != "":
+		if text, err = sjson.SetBytes(text, at+".command", wanted); err == nil {
+			text, err = sjson.SetBytes(text, at+".timeout", gjson.Get(hook, "timeout").Int())
+		}
 	case len(form.Hooks.Stop) == 0:
 		text, err = sjson.SetRawBytes(text, "hooks.Stop", []byte("["+stopEntry+"]"))
 	default:
@@ -110,7 +130,7 @@ func editSettings(old []byte, undo bool) (text []byte, changed bool, err error) 
 func stopHookIn(text []byte) string {
 	for i, entry := range gjson.GetBytes(text, "hooks.Stop").Array() {
 		for j, hook := range entry.Get("hooks").Array() {
-			if strings.HasSuffix(hook.Get("command").String(), stopCommand) {
+			if stopLine.MatchString(hook.Get("command").String()) {
 				return fmt.Sprintf("hooks.Stop.%d.hooks.%d", i, j)
 			}
 		}

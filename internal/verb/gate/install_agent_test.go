@@ -8,24 +8,24 @@ import (
 )
 
 func TestTheStopHookIsAddedAndRemovedAndAllElseIsKept(t *testing.T) {
-	ours, theirs := string(pretty.Ugly([]byte(stopEntry))), `{"command":"other"}`
+	ours, theirs := string(pretty.Ugly([]byte(`{"hooks": [`+stopHook(0)+`]}`))), `{"command":"other"}`
 	for without, with := range map[string]string{
 		`{}`:                        `{"hooks":{"Stop":[` + ours + `]}}`,
 		`{"z":{},"hooks":{"A":[]}}`: `{"z":{},"hooks":{"A":[],"Stop":[` + ours + `]}}`,
 		`{"hooks":{"Stop":[{"hooks":[` + theirs + `]}]}}`: `{"hooks":{"Stop":[{"hooks":[` + theirs + `]},` + ours + `]}}`,
 	} {
 		for undo, pair := range map[bool][2]string{false: {without, with}, true: {with, without}} {
-			text, changed, err := editSettings([]byte(pair[0]), undo)
+			text, changed, err := editSettings([]byte(pair[0]), 0, undo)
 			if string(pretty.Ugly(text)) != pair[1] || !changed || err != nil {
 				t.Errorf("%s, with undo %v, gives %s: %v", pair[0], undo, text, err)
 			}
-			if _, changed, err := editSettings(text, undo); changed || err != nil {
+			if _, changed, err := editSettings(text, 0, undo); changed || err != nil {
 				t.Errorf("%s is changed again: %v", text, err)
 			}
 		}
 	}
 	text, _, _ := editSettings([]byte(`{"hooks":{"Stop":[{"hooks":[`+theirs+`,{"command":"/bin/`+stopCommand+`"}]}]}}`),
-		true)
+		0, true)
 	same(t, string(pretty.Ugly(text)), `{"hooks":{"Stop":[{"hooks":[`+theirs+`]}]}}`)
 }
 
@@ -37,7 +37,7 @@ func TestSettingsKeepTheirIndentAndTheirLineEnds(t *testing.T) {
 		"\n{\n\t\"a\": 1}":        "{\n\t\"a\": 1,\n",
 		"{\r\n \"a\": 1\r\n}\r\n": "{\r\n \"a\": 1,\r\n",
 	} {
-		if text, _, err := editSettings([]byte(old), false); !strings.HasPrefix(string(text), start) {
+		if text, _, err := editSettings([]byte(old), 0, false); !strings.HasPrefix(string(text), start) {
 			t.Errorf("%q gives %q: %v", old, text, err)
 		}
 	}
@@ -52,17 +52,17 @@ func TestSettingsThatCannotBeReadAreLeftAsTheyAre(t *testing.T) {
 		`{"hooks": {"Stop": "one"}}`: "it is not an object *",
 	} {
 		p.write(agentSettings, text)
-		sameLines(t, usage(InstallAgent(t.Context(), p.options(), false)), agentSettings+": "+why+"; it is left as it is")
+		sameLines(t, usage(InstallAgent(t.Context(), p.options(), 0, false)), agentSettings+": "+why+"; it is left as it is")
 		same(t, p.read(agentSettings), text)
 	}
 	p.sh("rm " + agentSettings + "; mkdir " + agentSettings)
-	sameLines(t, describe(must(InstallAgent(t.Context(), p.options(), true))), "problem: *")
+	sameLines(t, describe(must(InstallAgent(t.Context(), p.options(), 0, true))), "problem: *")
 }
 
 func TestInstallingTheStopHookSaysWhatItDid(t *testing.T) {
 	p := newProject(t, "", "")
 	said := func(undo bool) string {
-		r := must(InstallAgent(t.Context(), p.options(), undo))
+		r := must(InstallAgent(t.Context(), p.options(), 0, undo))
 		same(t, r.Command+string(r.Verdict), "gate installpass")
 		same(t, r.Checks == nil, true)
 		return r.Conclusion
