@@ -106,7 +106,7 @@ type told struct {
 
 // untold returns those of some findings that the agent is now to be asked about, and keeps that it has been.
 func untold(ctx context.Context, dir string, e event, findings []report.Finding) []report.Finding {
-	if len(findings) == 0 {
+	if dir == "" {
 		return nil
 	}
 	var stored store.Cache[told]
@@ -119,7 +119,7 @@ func untold(ctx context.Context, dir string, e event, findings []report.Finding)
 	}
 	if err == nil {
 		t, _ := stored.Get(key)
-		if e.Active && t.Again {
+		if e.Active && t.Again || len(findings) == 0 && !t.Again {
 			return nil
 		}
 		findings = slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool {
