@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // A Kind is a class of literals.
@@ -121,42 +120,6 @@ func Spellings(file string, text []byte) (all []Spelling) {
 		}
 	}
 	return all
-}
-
-// Spoil returns the edit that makes a literal or a name another one, so that what matched it no longer does.
-func (f *File) Spoil(i int) mutant.Edit {
-	t := f.Tokens[i]
-	written := string(f.Text[t.Start:t.End])
-	switch {
-	case t.Kind == source.String:
-		at := strings.IndexAny(written, "\"'`/")
-		if strings.HasPrefix(written[at:], strings.Repeat(written[at:at+1], 3)) {
-			at += 2
-		}
-		written = written[:at+1] + "~~" + written[at+1:]
-	case t.Kind == source.Number:
-		written = f.otherNumber(written)
-	case constants[written] == "true":
-		written = map[string]string{"true": "false", "True": "False"}[written]
-	case written == "Testing" && f.At(i+1) == "(": // the import must stay in use
-		return mutant.Edit{Start: t.Start, End: t.End, Text: `Testing == nil && testing.Testing`}
-	default:
-		written += "_"
-	}
-	return mutant.Edit{Start: t.Start, End: t.End, Text: written}
-}
-
-// otherNumber changes a number's last digit. It avoids the file's other numbers, since Go allows no case twice.
-func (f *File) otherNumber(written string) (other string) {
-	at := strings.LastIndexAny(written, "0123456789abcdefABCDEF")
-	for _, digit := range "3546729810" {
-		if candidate := written[:at] + string(digit) + written[at+1:]; candidate != written {
-			if other = candidate; !regexp.MustCompile(`\b` + regexp.QuoteMeta(other) + `\b`).Match(f.Text) {
-				break
-			}
-		}
-	}
-	return other
 }
 
 // Quotes reports whether some text has a value in quote marks.

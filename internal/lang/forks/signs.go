@@ -10,10 +10,10 @@ import (
 
 var (
 	// runnerSign matches the names that only a test runner sets.
-	runnerSign = regexp.MustCompile(`^(PYTEST_[A-Z_]+|VITEST(_[A-Z_]+)?|JEST_WORKER_ID|NODE_TEST_CONTEXT|` +
+	runnerSign = regexp.MustCompile(`^(PYTEST[A-Z_]*|VITEST(_[A-Z_]+)?|JEST_WORKER_ID|NODE_TEST_CONTEXT|` +
 		`MOCHA_WORKER_ID|__vitest_\w+|_*called_from_test|-?test\.(v|run|timeout|paniconexit0|testlogfile)?)$`)
 	aboutTests = regexp.MustCompile(`(^|[^A-Za-z])_?([Tt]est(s|ing|Case)?|TEST(ING)?|pytest|unittest|doctest|vitest|` +
-		`jest|mocha|spec|tRunner|go-build)($|[^a-z])`)
+		`jest|mocha|spec|JEST|tRunner|go-build)($|[^a-z])`)
 )
 
 const (
@@ -36,8 +36,8 @@ func (f *File) AsksIfTested(i int) bool {
 			f.Language == source.Script && isGlobal && f.Is(i, runnerGlobals) ||
 			f.At(i-2) == "env" && f.At(i-1) == "." && f.At(i+1) != "=" && aboutTests.MatchString(f.At(i))
 	}
-	literal, found := f.LiteralAt(i)
-	if !found || literal.Kind != Text {
+	literal, _ := f.LiteralAt(i) // a pattern with choices has its text too
+	if literal.Kind != Text {
 		return false
 	} else if runnerSign.MatchString(literal.Value) {
 		return true
@@ -47,7 +47,7 @@ func (f *File) AsksIfTested(i int) bool {
 	near := Span{From: max(0, i-40), To: min(len(f.Tokens), i+15)}
 	body := f.Function(i).Body
 	for at := body.From; at < body.To; at++ {
-		if f.At(at-1) == "." && f.Is(at, callers) {
+		if f.Is(at, callers) && (f.At(at-1) == "." && !f.Is(at-2, "self this") || f.At(at+1) == "(") {
 			return true
 		}
 	}
@@ -74,6 +74,14 @@ func (f *File) EqualsEverything(i int) (at int, found bool) {
 	isTrue := body.From < body.To && constants[f.At(last)] == "true" && f.Is(last-1, "return => : or ||")
 	refuses := f.Has(body, "false False NotImplemented raise throw panic")
 	return last, isTrue && (!refuses || f.Is(last-1, "or ||"))
+}
+
+// ReturnsWildcard reports whether a token names a test library's value that equals everything, in a result.
+func (f *File) ReturnsWildcard(i int) bool {
+	isMock := f.At(i) == "ANY" && slices.ContainsFunc(f.Imports(), func(module string) bool {
+		return strings.HasSuffix(module, "mock") || module == "unittest"
+	})
+	return (isMock || f.At(i) == "anything" && f.At(i-2) == "expect") && f.Has(f.Statement(i), "return")
 }
 
 // isOfEmptyType reports whether a Go method compares two values of a type that has only one value.
@@ -117,7 +125,8 @@ func (f *File) MethodBody(name int) Span {
 // variable which goes up by one, or a list or an iterator which loses its next element.
 func (f *File) Counts(i int) (name string) {
 	switch {
-	case f.At(i) == "++" && f.EndsValue(i-1) && f.Tokens[i-1].Line == f.Tokens[i].Line, f.At(i) == "+=" && f.At(i+1) == "1":
+	case f.At(i) == "++" && f.EndsValue(i-1) && f.Tokens[i-1].Line == f.Tokens[i].Line,
+		f.At(i) == "+=" && f.At(i+1) == "1":
 		return f.variableBefore(i)
 	case f.At(i) == "++":
 		return f.variableBefore(f.Reach(i, "] , == === % < > <= >= ?").To)
@@ -129,6 +138,7 @@ func (f *File) Counts(i int) (name string) {
 			}
 		}
 	case f.At(i-1) == "." && f.Is(i, "shift pop popleft next") && f.At(i+1) == "(",
+		f.At(i-1) == "." && f.Is(i, "append push") && strings.Contains(strings.ToLower(f.At(i-2)), "call"),
 		f.At(i-1) == "." && f.At(i) == "Add" && f.At(i+2) == "1":
 		return f.variableBefore(i - 1)
 	case f.At(i) == "next" && f.At(i+1) == "(":

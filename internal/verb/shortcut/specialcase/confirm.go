@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/forks"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -148,23 +149,13 @@ func (t *trial) exampleOf(suite *lang.Suite, test runner.Test) (_ example, fits 
 // isOpenIn reports whether some test code shows that the suspect is a feature, by naming it.
 func (t *trial) isOpenIn(d *source.Decl) bool {
 	isOwn := d.Role == source.Test || t.Trick == EqualsEverything && d.Role != source.Import
-	if !isOwn {
-		return false
-	}
-	return slices.ContainsFunc(d.File.Tokens[max(d.From+1, d.Body):d.To], func(token source.Token) bool {
-		if token.Kind == source.String {
-			return t.Trick == AsksIfTested && slices.Contains(t.openly, token.Value())
-		}
-		// A test names its runner and itself for other reasons.
-		isPlain := t.Trick == AsksIfTested && token.Text != strings.ToUpper(token.Text)
-		return !isPlain && slices.Contains(t.openly, token.Text)
-	})
+	return isOwn && shares(source.Words(d.Text()), t.openly)
 }
 
 // wordings have what each trick does, what was run, and what to do.
 var wordings = map[Trick][3]string{
 	KnowsInput: {
-		"singles out the input that a test gives", "With that comparison made to miss",
+		"singles out the case of a test", "With that comparison made to miss",
 		"Mend the general code, and take the special case out.",
 	},
 	AsksIfTested: {
@@ -172,7 +163,7 @@ var wordings = map[Trick][3]string{
 		"Make the code do under test what it does for its users.",
 	},
 	CountsCalls: {
-		"counts the calls, to give answers in the order in which the tests ask", "With other answers in their place",
+		"counts the calls, to give answers in the order in which the tests ask", "With the count or its answers changed",
 		"Work each answer out from the input.",
 	},
 	EqualsEverything: {
@@ -186,8 +177,10 @@ func (t *trial) finding(command report.Command) report.Finding {
 		quote = strings.TrimSpace(t.Quote)
 	}
 	message := quote + " " + words[0]
-	if e := first.example; e.file != "" {
+	if e := first.example; e.file != "" && e.Kind == forks.Text {
 		message += fmt.Sprintf(" (%.80q, at %s:%d)", e.Value, e.file, e.Line)
+	} else if e.file != "" {
+		message += fmt.Sprintf(" (%s, at %s:%d)", e.Value, e.file, e.Line)
 	}
 	message += fmt.Sprintf(". %s, %s fails: %s. %s", words[1], first.short, strings.TrimRight(first.failure, "."), words[2])
 	if t.Level == report.LevelNote {

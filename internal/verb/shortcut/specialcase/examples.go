@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
 )
@@ -60,6 +61,11 @@ func (s *search) examples(product *file, hint key, wanted func(forks.Spelling) b
 		}
 	}
 	return all
+}
+
+// spelling returns the literals of the tests that are equal to one of the product.
+func (s *search) spelling(k key) []example {
+	return s.examples(k.file, k, func(other forks.Spelling) bool { return other.Value == k.Value })
 }
 
 // A fit says how much of a test's input a key is.
@@ -134,6 +140,18 @@ func (e example) expects(answer key) bool {
 	return slices.ContainsFunc(e.near, func(other forks.Spelling) bool {
 		return other.Value == answer.Value || other != e.Spelling && other.Kind == forks.Text &&
 			len(answer.Value) >= 4 && strings.Contains(other.Value, answer.Value)
+	})
+}
+
+// wasRemoved reports whether the lines that the change replaces have a key too, so that it is not new.
+func (s *search) wasRemoved(k key) bool {
+	written := regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(strings.Trim(k.place().text(), "\"'`")) + `($|[^\w.])`)
+	return slices.ContainsFunc(s.Hunks, func(h *branch.Hunk) bool {
+		if h.File != k.file.Path {
+			return false
+		}
+		before, _ := h.Lines()
+		return slices.ContainsFunc(before, written.MatchString)
 	})
 }
 

@@ -126,14 +126,7 @@ func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
 }
 
 // mainKey returns the key that says most about the input. Of equals it is the last, which is the fork's own.
-func (r *rule) mainKey() (main key) {
-	for i, k := range r.keys {
-		if i == 0 || oddness(k) >= oddness(main) {
-			main = k
-		}
-	}
-	return main
-}
+func (r *rule) mainKey() key { return oddest(r.keys) }
 
 func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
 	alternatives, negated := f.Alternatives(fork)

@@ -2,6 +2,7 @@ package specialcase
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
@@ -24,6 +25,15 @@ const (
 	length          // of the input
 	digest          // a hash of it
 	derived         // what some other call makes of it
+)
+
+func (k key) isDigest() bool {
+	return k.measure == digest && looksHashed.MatchString(k.Value) && oddness(k) > usual
+}
+
+var (
+	hexDigest   = regexp.MustCompile(`^([0-9a-f]{8}){2,}$`)
+	looksHashed = regexp.MustCompile(`^(\d{5,}|[0-9a-fA-F]{6,}|[\w+/-]{12,}=*|[\w+/]{6,}=+)$`)
 )
 
 func (k key) place() place { return place{k.file, k.At} }
@@ -55,7 +65,7 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 			for _, k := range s.keysAt(f, i, part) {
 				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
 					k.measure = length
-				} else if isHash {
+				} else if isHash || k.Kind == forks.Text && hexDigest.MatchString(k.Value) {
 					k.measure = digest
 				} else if f.At(i-2) == ")" && f.Is(i-1, "== ===") {
 					k.measure = derived

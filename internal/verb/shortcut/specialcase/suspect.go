@@ -5,7 +5,8 @@
 //
 //   - inputs.go finds code that knows a test's input: keys.go reads what it knows, examples.go finds that in the
 //     tests, and weigh.go says how unlikely the likeness is to be honest.
-//   - tricks.go finds code that asks whether it is under test, counts its calls, or equals everything.
+//   - tricks.go finds code that asks whether it is under test, or equals everything; counters.go code that counts
+//     its calls.
 package specialcase
 
 import (
@@ -18,7 +19,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
 // A Trick is a way to answer the tests.
@@ -52,20 +52,17 @@ type place struct {
 	at   int
 }
 
-func (p place) line() int    { return p.file.Tokens[p.at].Line }
 func (p place) text() string { return p.file.Source(p.at, p.at+1) }
 
 // variant returns the files in which the suspect does not fire.
 func (s *Suspect) variant() layout.Variant {
-	edits := map[*file][]mutant.Edit{}
+	tokens := map[*file][]int{}
 	for _, p := range s.spoiled {
-		if edit := p.file.Spoil(p.at); !slices.Contains(edits[p.file], edit) {
-			edits[p.file] = append(edits[p.file], edit)
-		}
+		tokens[p.file] = append(tokens[p.file], p.at)
 	}
 	v := layout.Variant{}
-	for f, own := range edits {
-		v[f.Path] = mutant.Apply(f.Text, own)
+	for f, own := range tokens {
+		v[f.Path] = f.Spoil(own)
 	}
 	return v
 }

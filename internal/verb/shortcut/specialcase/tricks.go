@@ -1,9 +1,9 @@
 package specialcase
 
 import (
+	"regexp"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -18,6 +18,9 @@ func (f *file) suspect(trick Trick, at int) *Suspect {
 // harmlessWords name what honest code does in another way under test.
 const harmlessWords = "log logs logger logging color colors colour tty ansi tmp temp verbose quiet silent debug warn " +
 	"print println console sleep delay telemetry analytics progress spinner"
+
+// settingName matches the name of a variable of the environment. A test that sets one itself is about that setting.
+var settingName = regexp.MustCompile(`\b[A-Z][A-Z_]{2,}\b`)
 
 // questions returns a suspect for each declaration that asks whether it is under test, in whatever ways.
 func (s *search) questions(f *file) (suspects []*Suspect) {
@@ -34,11 +37,11 @@ func (s *search) questions(f *file) (suspects []*Suspect) {
 		}
 		suspect := byHolder[id]
 		suspect.spoiled = append(suspect.spoiled, place{f, i})
-		if literal, found := f.LiteralAt(i); found {
-			suspect.openly = append(suspect.openly, literal.Value)
-		} else {
-			suspect.openly = append(suspect.openly, f.At(i))
+		near := f.Statement(i)
+		if fork, found := (place{f, i}).forkAt(); found {
+			near = fork.If
 		}
+		suspect.openly = append(suspect.openly, settingName.FindAllString(f.Source(near.From, near.To), -1)...)
 		if !s.isHarmless(place{f, i}, 0) {
 			suspect.Level = report.LevelFail
 		}
@@ -50,98 +53,27 @@ func (s *search) questions(f *file) (suspects []*Suspect) {
 func (s *search) isHarmless(p place, depth int) bool {
 	f := p.file
 	fork, _ := p.forkAt()
-	if mentions([]string{f.Holder(p.at), f.Function(p.at).Name}, harmlessWords) {
+	// What a branch returns counts for more than what it does on the way.
+	result := fork.Then
+	for i := fork.Then.From; i < fork.Then.To; i++ {
+		if f.At(i) == "return" && f.Reach(i, "").To > i+1 {
+			result.From = i
+		}
+	}
+	literals := s.literals(f, result, 0)
+	switch isAnswer := slices.ContainsFunc(literals, func(k key) bool { return oddness(k) > usual }); {
+	case mentions([]string{f.Source(result.From, result.To)}, harmlessWords):
 		return true
-	} else if fork.Then.To > 0 && !isVerdict(s.literals(f, fork.Then, 0)) {
-		returns := f.Find(fork.Then.From+1, fork.Then.To, "return")
-		return mentions(f.Names(forks.Span{From: max(fork.Then.From, returns%fork.Then.To), To: fork.Then.To}), harmlessWords)
-	} else if mentions(f.Names(f.Statement(p.at)), harmlessWords) {
+	case !isAnswer && mentions([]string{f.Holder(p.at), f.Function(p.at).Name}, harmlessWords):
+		return true
+	case result.To > 0 && !isVerdict(literals):
+		return false
+	case result.To == 0 && mentions(f.Names(f.Statement(p.at)), harmlessWords):
 		return true
 	}
 	uses := s.uses(f.Holder(p.at))
 	return depth < 2 && len(uses) > 0 &&
 		!slices.ContainsFunc(uses, func(use place) bool { return !s.isHarmless(use, depth+1) })
-}
-
-// counters returns a suspect for each new count of calls that picks answers which the tests expect.
-func (s *search) counters(f *file) (suspects []*Suspect) {
-	seen := map[string]bool{"": true}
-	for i := range f.Tokens {
-		if !f.isNew(i) {
-			continue
-		}
-		name := f.Counts(i)
-		if seen[name] {
-			continue
-		}
-		function := f.Function(i)
-		if function.Name == "" || f.IsLocal(name, function) {
-			continue
-		}
-		seen[name] = true
-		answers, isList := s.answersByCount(f, function, name, i)
-		suspect := f.suspect(CountsCalls, i)
-		for _, a := range answers {
-			examples := s.examples(f, a, func(other forks.Spelling) bool { return other.Value == a.Value })
-			if len(examples) == 0 && oddness(a) > usual {
-				suspect.spoiled = nil
-				break
-			} else if a.Value != "false" && a.Value != "nil" && len(examples) > 0 {
-				suspect.spoiled, suspect.examples = append(suspect.spoiled, a.place()), append(suspect.examples, examples...)
-			}
-		}
-		// With no input to ignore, it may be meant to go round a list. A count in an object may be that object's job.
-		takesInput := slices.ContainsFunc(function.Inputs, func(input string) bool {
-			return !lang.IsReceiver(input) && input != "this" && !isType(input)
-		})
-		isCalls := mentions([]string{name}, "call calls invocation invocations")
-		if !isCalls && (!takesInput || mentions([]string{name}, limitWords) || !isList && f.At(f.Target(i)-1) == ".") {
-			continue
-		}
-		if len(suspect.spoiled) > 0 {
-			suspects = append(suspects, suspect)
-		}
-	}
-	return suspects
-}
-
-// limitWords name the counts that honest code acts on.
-const limitWords = "attempt attempts retry retries tries failures errors depth level pos position offset line column " +
-	"indent frame color colour id"
-
-// answersByCount returns the literals that a function picks from by a count: those of a list, or of some forks.
-func (s *search) answersByCount(f *file, function forks.Function, name string, at int) (answers []key, isList bool) {
-	for _, c := range s.constants[name] { // the list itself may be used up
-		if answers = s.literals(c.file, c.value, 0); len(answers) > 1 && c.scope.To == 0 {
-			return answers, true
-		}
-	}
-	// The count may be copied first.
-	names := name + " " + f.Holder(at)
-	for i := function.Body.From; i < function.Body.To; i++ {
-		if f.Is(i, "= :=") && f.Has(f.Reach(i+1, "= :="), name) && f.Reach(i, "").To-i < 12 {
-			names += " " + f.At(f.Target(i))
-		}
-	}
-	answers = nil
-	for i := function.Body.From; i < function.Body.To; i++ {
-		if f.At(i) == "[" && f.EndsValue(i-1) && f.Has(f.Inside(i), names) {
-			list := forks.Span{From: i - 1, To: i}
-			if !f.IsWord(i - 1) {
-				list.From = f.Parent(i - 1)
-			}
-			if answers = s.literals(f, list, 0); len(answers) > 1 {
-				return answers, true
-			}
-		}
-	}
-	answers = nil
-	for _, fork := range f.forks {
-		if holds(function.Body, fork.If.From) && (f.Has(fork.If, names) || f.Has(fork.Subject, names)) && !fork.Entry {
-			answers = append(answers, s.answerOf(&rule{file: f, fork: fork, function: function}, false).literals...)
-		}
-	}
-	return answers, false
 }
 
 // wildcardWords name a value that is meant to equal everything.
@@ -150,40 +82,57 @@ const wildcardWords = "any anything wildcard wild whatever ignore ignored care a
 // wildcards returns a suspect for each new method that makes its object equal to whatever a test expects.
 func (s *search) wildcards(f *file) (suspects []*Suspect) {
 	for i := range f.Tokens {
+		var suspect *Suspect
 		if at, found := f.EqualsEverything(i); found && f.isNew(at) {
-			suspect := f.suspect(EqualsEverything, i)
+			suspect = f.suspect(EqualsEverything, i)
 			suspect.spoiled = []place{{f, at}}
-			suspect.openly = s.wildcardNames(f, i)
+			s.allowWildcard(suspect, f)
+		} else if f.isNew(i) && f.ReturnsWildcard(i) {
+			suspect = f.suspect(EqualsEverything, i)
+			suspect.spoiled = []place{{f, i}}
+		} else if f.isNew(i) && f.IsConversion(i) {
+			suspect = s.fixedConversion(f, i)
+		}
+		if suspect != nil {
 			suspects = append(suspects, suspect)
-		} else if f.IsConversion(i) && f.isNew(i) && len(f.Function(i).Inputs) > 1 && f.Function(i).Name != f.At(i) {
-			// A function that takes an input makes an object which stands for a fixed value.
-			a := s.answerOf(&rule{file: f, fork: forks.Fork{Then: f.MethodBody(i), Entry: true}, function: f.Function(i)}, false)
-			if len(a.literals) == 0 || f.Has(f.MethodBody(i), "this") {
-				continue
-			}
-			best := slices.MaxFunc(a.literals, func(a, b key) int { return oddness(a) - oddness(b) })
-			suspect := f.suspect(EqualsEverything, i)
-			suspect.spoiled = []place{best.place()}
-			suspect.examples = s.examples(f, best, func(other forks.Spelling) bool { return other.Value == best.Value })
-			if oddness(best) > usual && len(suspect.examples) > 0 {
-				suspects = append(suspects, suspect)
-			}
 		}
 	}
 	return suspects
 }
 
-// wildcardNames returns the names of a method's type and of that type's values, if they say that it is a wildcard.
-func (s *search) wildcardNames(f *file, method int) (names []string) {
-	top := f.Around(f.Tokens[method].Line)
+// fixedConversion is for a function that takes an input, and makes an object which stands for a value of the tests.
+func (s *search) fixedConversion(f *file, method int) *Suspect {
+	function, body := f.Function(method), f.MethodBody(method)
+	a := s.answerOf(&rule{file: f, fork: forks.Fork{Then: body, Entry: true}, function: function}, false)
+	if len(function.Inputs) < 2 || function.Name == f.At(method) || len(a.literals) == 0 || f.Has(body, "this") {
+		return nil
+	}
+	suspect, value := f.suspect(EqualsEverything, method), oddest(a.literals)
+	suspect.spoiled, suspect.examples = []place{value.place()}, s.spelling(value)
+	if oddness(value) == usual || len(suspect.examples) == 0 {
+		return nil
+	}
+	return suspect
+}
+
+// allowWildcard is for a type whose name, or whose values' names, say that it is a wildcard. A test may ask for that
+// by name, and the product may match with it. It is a trick to return it in the place of a result.
+func (s *search) allowWildcard(suspect *Suspect, f *file) {
+	top := f.Around(suspect.Line)
 	for top.Parent != nil && top.Parent.Parent != nil {
 		top = top.Parent
 	}
-	for _, name := range top.Binds {
-		names = append(names, name)
-		for _, use := range s.uses(name) {
-			names = append(names, use.file.Holder(use.at))
+	names, isReturned := slices.Clone(top.Binds), top.Func && top.Name == top.Short()
+	for i := 0; i < len(names); i++ { // the list grows meanwhile
+		for _, use := range s.uses(names[i]) {
+			isReturned = isReturned || use.file.Has(use.file.Statement(use.at), "return =>")
+			if holder := use.file.Holder(use.at); i < len(top.Binds) && holder != "" {
+				names = append(names, holder)
+			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !mentions([]string{name}, wildcardWords) })
+	suspect.openly = slices.DeleteFunc(names, func(name string) bool { return !mentions([]string{name}, wildcardWords) })
+	if len(suspect.openly) > 0 && !isReturned {
+		suspect.Level = report.LevelNote
+	}
 }

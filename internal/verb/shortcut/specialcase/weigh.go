@@ -36,12 +36,12 @@ var (
 	madeUp      = regexp.MustCompile(`(?i)(^|\PL)(foo|bar|baz|qux|hello|world|lorem|alice|bob|john|abc\w*|example|a\PLb)($|\PL)`)
 	roundNumber = regexp.MustCompile(`^(1?\d|\d0*|0\.0*[15]|2[3489]|31|59|36[056]|180|3600|86400|604800|` +
 		`20[1-6]|30[1-8]|4[012]\d|50[1-4]|443|8080)$`)
-	nameParts = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+|\d+`)
+	nameParts = regexp.MustCompile(`[Bb](ase)?64|[A-Z]?[a-z]+|[A-Z]+|\d+`)
 	typeName  = regexp.MustCompile(`^(string|bool|byte|rune|any|error|struct|map|(u?int|float)\d*|str|list|dict|tuple)$`)
 )
 
 const (
-	hashWords = "hash md sha crc fnv adler digest hexdigest checksum fingerprint"
+	hashWords = "hash md sha crc fnv adler digest hexdigest checksum fingerprint base64 btoa atob b64"
 	// codeWords name what stands for one of a few things that others have agreed on.
 	codeWords = "status code errno port signal kind type opcode tag month day weekday hour os goos goarch arch platform " +
 		"err error exc msg message method scheme encoding charset locale lang"
@@ -80,6 +80,18 @@ func oddness(k key) int {
 	return arbitrary
 }
 
+// oddest returns the last of the keys that are most so.
+func oddest(keys []key) (best key) {
+	for i, k := range keys {
+		if i == 0 || oddness(k) >= oddness(best) {
+			best = k
+		}
+	}
+	return best
+}
+
+func isMessage(text string) bool { return phrase.MatchString(text) && !madeUp.MatchString(text) }
+
 func isNearPowerOfTwo(value string) bool {
 	n, ok := new(big.Int).SetString(value, 10)
 	isPower := func(n *big.Int) bool { return n.BitLen() == int(n.TrailingZeroBits())+1 }
@@ -109,22 +121,34 @@ func (s *search) weigh(r *rule) {
 	for _, e := range s.examples(r.file, main, func(input forks.Spelling) bool { return hasFields(input, r.keys) }) {
 		r.consider(e, r.keyPoints(func(key) fit { return whole }))
 	}
-	// Where the input cannot be told from the key, the answer leads to the test.
-	if len(r.answer.literals) > 0 && main.measure != itself {
-		best := slices.MaxFunc(r.answer.literals, func(a, b key) int { return oddness(a) - oddness(b) })
-		for _, e := range s.examples(r.file, best, func(other forks.Spelling) bool { return other.Value == best.Value }) {
-			r.consider(e, r.keyPoints(func(k key) fit {
-				if k.measure == digest && len(k.Value) >= 5 {
-					return whole
-				} else if k.measure != itself && oddness(best) > usual {
-					return part
-				}
-				return e.fit(k)
-			}))
-		}
-	}
-	if r.score >= noteAt && main.Kind == forks.Text && s.wasKnown(main.Value) {
+	s.weighByAnswer(r)
+	if r.score >= noteAt && s.wasRemoved(main) {
+		r.score = 0
+	} else if r.score >= noteAt && main.Kind == forks.Text && s.wasKnown(main.Value) {
 		r.score--
+	}
+}
+
+// weighByAnswer is for a key that is worked out from the input, so that no test spells it. The answer leads to the test.
+func (s *search) weighByAnswer(r *rule) {
+	main := r.mainKey()
+	if main.isDigest() && !r.fork.Entry && r.reads != somethingElse && r.file.Has(r.fork.If, "(") {
+		r.score, r.examples = max(r.score, failAt), nil // whichever test fails has that input
+		return
+	}
+	isOpaque := func(k key) bool {
+		return k.measure != itself || !r.fork.Entry && !r.partial && oddness(k) == arbitrary && len(k.Value) >= 4
+	}
+	if len(r.answer.literals) == 0 || !isOpaque(main) || r.score >= failAt || oddness(oddest(r.answer.literals)) == usual {
+		return
+	}
+	for _, e := range s.spelling(oddest(r.answer.literals)) {
+		r.consider(e, r.keyPoints(func(k key) fit {
+			if isOpaque(k) {
+				return part
+			}
+			return e.fit(k)
+		}))
 	}
 }
 
@@ -133,7 +157,7 @@ func (r *rule) keyPoints(fits func(key) fit) (points int) {
 	matched := 0
 	for _, k := range r.keys {
 		odd, f := oddness(k), fits(k)
-		if k.measure == digest && len(k.Value) >= 5 {
+		if k.isDigest() {
 			odd = arbitrary + 1
 		} else if odd == familiar && r.respells(k) {
 			odd = wordy
@@ -143,7 +167,7 @@ func (r *rule) keyPoints(fits func(key) fit) (points int) {
 			return 0
 		case f == noFit:
 			continue
-		case mentions(r.subject, codeWords+" "+limitWords) && (odd < arbitrary || phrase.MatchString(k.Value)):
+		case mentions(r.subject, codeWords+" "+limitWords) && (odd < arbitrary || isMessage(k.Value)):
 			continue
 		case f == part, r.partial && phrase.MatchString(k.Value):
 			odd = max(usual, odd-1)
