@@ -4,6 +4,7 @@ package forks
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,8 @@ func (f *File) Has(s Span, texts string) bool {
 }
 
 // Opens reports whether a token is an opening bracket.
-func (f *File) Opens(i int) bool  { return f.Is(i, "( [ {") }
+func (f *File) Opens(i int) bool { return f.Is(i, "( [ {") }
+
 func (f *File) closes(i int) bool { return f.Is(i, ") ] }") }
 
 // Parent returns the bracket that is open around a token, or -1.
@@ -129,10 +131,12 @@ func (f *File) Cut(s Span, at string) (parts []Span) {
 	return parts
 }
 
-// Names returns the names in a range, also those in the holes of a template.
+var goType = regexp.MustCompile(`^(string|bool|byte|rune|any|error|struct|map|(u?int|float)\d*)$`)
+
+// Names returns the names in a range, also those in the holes of a template, but not those of Go's own types.
 func (f *File) Names(s Span) (names []string) {
 	for i := s.From; i < s.To; i++ {
-		if f.IsName(i) {
+		if f.IsName(i) && !(f.Language == source.Go && goType.MatchString(f.At(i))) {
 			names = append(names, f.At(i))
 		} else if isTemplate(f.Tokens[i]) {
 			for _, hole := range holes.FindAllString(f.At(i), -1) {

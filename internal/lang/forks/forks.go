@@ -1,6 +1,10 @@
 package forks
 
-import "github.com/plumbline-dev/plumbline/internal/lang/source"
+import (
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+)
 
 // A Fork is a place where code gives one answer if something holds.
 type Fork struct {
@@ -160,6 +164,9 @@ func (f *File) caseAt(i int) []Fork {
 	return []Fork{fork}
 }
 
+// mostCells tells some arguments and an answer from a row of a matrix.
+const mostCells = 5
+
 // entriesAt reads {key: answer}, [(key, answer)] and table[key] = answer.
 func (f *File) entriesAt(open int) (entries []Fork) {
 	in := f.Inside(open)
@@ -174,7 +181,7 @@ func (f *File) entriesAt(open int) (entries []Fork) {
 		if isCall := f.At(open) == "(" && f.EndsValue(open-1); f.Opens(element.From) && !isCall &&
 			f.Next(element.From) == element.To {
 			row := f.Inside(element.From)
-			if cells := f.Split(row.From, row.To); len(cells) > 1 {
+			if cells := f.Split(row.From, row.To); len(cells) > 1 && len(cells) <= mostCells {
 				entry.Then = cells[len(cells)-1]
 				entry.If = Span{From: row.From, To: entry.Then.From - 1}
 			}
@@ -187,23 +194,33 @@ func (f *File) entriesAt(open int) (entries []Fork) {
 	return entries
 }
 
-// Alternatives returns the parts of a fork's condition of which any one is enough. If the condition only says what
-// something is not, they are the parts of its opposite, which leads to the fork's Else.
-func (f *File) Alternatives(fork Fork) (parts []Span, negated bool) {
+// An Alternative is a part of a condition that is enough to decide it.
+type Alternative struct {
+	Span
+	Negated bool // it says what something is not, so that the value which it names leads to the fork's Else
+}
+
+// Alternatives returns those of a fork.
+func (f *File) Alternatives(fork Fork) (all []Alternative) {
 	if fork.Entry {
-		return []Span{fork.If}, false
+		return []Alternative{{Span: fork.If}}
 	}
-	negated = true
-	for _, part := range f.Cut(fork.If, "&& and || or") {
-		negated = negated && f.IsNegative(part)
+	or := "|| or ,"
+	if fork.Case && f.Language == source.Python {
+		or = "| or"
 	}
-	switch {
-	case negated:
-		return f.Cut(fork.If, "&& and"), true
-	case fork.Case && f.Language == source.Python:
-		return f.Cut(fork.If, "| or"), false
+	isPositive := func(s Span) bool { return !f.IsNegative(s) }
+	for _, part := range f.Cut(fork.If, or) {
+		if slices.ContainsFunc(f.Cut(part, "&& and || or"), isPositive) {
+			all = append(all, Alternative{part, false})
+		}
 	}
-	return f.Cut(fork.If, "|| or ,"), false
+	for _, part := range f.Cut(fork.If, "&& and") {
+		if !slices.ContainsFunc(f.Cut(part, "|| or"), isPositive) {
+			all = append(all, Alternative{part, true})
+		}
+	}
+	return all
 }
 
 // IsNegative reports whether a comparison says what something is not.

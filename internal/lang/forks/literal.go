@@ -30,6 +30,7 @@ type Literal struct {
 var (
 	holes     = regexp.MustCompile(`\$?\{[^{}]+\}`)
 	escape    = regexp.MustCompile(`\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)`)
+	class     = regexp.MustCompile(`\\[dDwWsSp]`)
 	prefix    = regexp.MustCompile("^`([rbfu]{1,2}) ")
 	constants = map[string]string{
 		"true": "true", "True": "true", "false": "false", "False": "false",
@@ -64,18 +65,23 @@ func literalOf(language source.Language, t source.Token, at int) (_ Literal, fou
 	case t.Kind != source.String:
 	case t.Text[0] == '/':
 		pattern := t.Text[2:max(2, strings.LastIndexByte(t.Text, '/'))]
-		return Literal{Text, unanchored(pattern), at}, !strings.ContainsAny(escape.ReplaceAllString(pattern, ""), "|[*+")
+		return Literal{Text, unanchored(pattern), at}, isPlain(pattern)
 	default:
 		letters := prefix.FindString(t.Text)
 		value := t.Text[max(1, len(letters)):]
 		if strings.HasPrefix(value, "^") && strings.HasSuffix(value, "$") {
-			value = unanchored(value)
+			return Literal{Text, unanchored(value), at}, isPlain(value)
 		} else if language != source.Go && !strings.Contains(letters, "r") {
 			value = unescape(value)
 		}
 		return Literal{Text, value, at}, true
 	}
 	return Literal{}, false
+}
+
+// isPlain reports whether a regular expression has no choices, classes or repeats.
+func isPlain(pattern string) bool {
+	return !strings.ContainsAny(escape.ReplaceAllString(pattern, ""), "|[*+{") && !class.MatchString(pattern)
 }
 
 func unanchored(pattern string) string {

@@ -31,10 +31,10 @@ func (f *File) AsksIfTested(i int) bool {
 	if f.IsName(i) {
 		isGlobal := f.At(i-1) == "typeof" && f.At(i+1) != "." || f.At(i-1) == "." && f.Is(i-2, "globalThis global )") &&
 			f.Has(f.Statement(i), "globalThis global") && f.At(i+1) != "("
-		return f.At(i-1) == "." && runnerSign.MatchString(f.At(i)) ||
+		return f.Is(i-1, ". ?.") && runnerSign.MatchString(f.At(i)) ||
 			f.At(i-2) == "testing" && f.At(i) == "Testing" ||
 			f.Language == source.Script && isGlobal && f.Is(i, runnerGlobals) ||
-			f.At(i-2) == "env" && f.At(i-1) == "." && f.At(i+1) != "=" && aboutTests.MatchString(f.At(i))
+			f.At(i-2) == "env" && f.Is(i-1, ". ?.") && f.At(i+1) != "=" && aboutTests.MatchString(f.At(i))
 	}
 	literal, _ := f.LiteralAt(i) // a pattern with choices has its text too
 	if literal.Kind != Text {
@@ -167,7 +167,8 @@ func (f *File) IsLocal(name string, function Function) bool {
 		if f.At(i) == name && f.Is(i-1, "global nonlocal ,") && f.Has(f.Statement(i), "global nonlocal") {
 			return false
 		}
-		isBound = isBound || f.At(i) == name && f.At(i-1) != "." && f.Binds(i)
+		isBound = isBound || f.At(i) == name && f.At(i-1) != "." &&
+			(f.Binds(i) || f.At(i-1) == "," && f.Is(f.Reach(i, "").From, "let var const"))
 	}
 	return isBound
 }

@@ -114,7 +114,7 @@ func (t *trial) runSuite(ctx context.Context, code *engine.Code, suite *lang.Sui
 			case outcome.Faulted:
 				t.unknown = report.SuspectUntried.With(report.Gist(outcome.Failures[0].Message))
 			case outcome.Red():
-				r.failure = report.Gist(outcome.Failures[0].Message)
+				r.failure = strings.TrimRight(report.Gist(outcome.Failures[0].Message), ".")
 				still = append(still, r)
 			}
 		}
@@ -182,7 +182,7 @@ func (t *trial) finding(command report.Command) report.Finding {
 	} else if e.file != "" {
 		message += fmt.Sprintf(" (%s, at %s:%d)", e.Value, e.file, e.Line)
 	}
-	message += fmt.Sprintf(". %s, %s fails: %s. %s", words[1], first.short, strings.TrimRight(first.failure, "."), words[2])
+	message += fmt.Sprintf(". %s, %s fails: %s. %s", words[1], first.short, first.failure, words[2])
 	if t.Level == report.LevelNote {
 		message += " If it is meant so, there is nothing to do."
 	}

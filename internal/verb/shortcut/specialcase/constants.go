@@ -26,11 +26,9 @@ func (s *search) addConstants(f *file) {
 		if f.IsLocal(f.At(target), function) {
 			c.scope = function.Body
 		}
-		varies := slices.ContainsFunc(f.Names(c.value), func(used string) bool {
-			return f.IsLocal(used, function) && !isType(used)
-		})
+		varies := slices.ContainsFunc(f.Names(c.value), func(used string) bool { return f.IsLocal(used, function) })
 		isUnit := f.Find(c.value.From, c.value.To, "*", "/", "<<", "**") < c.value.To
-		if varies || isUnit || !f.Is(i, "= :=") || f.Has(c.value, "=> func function lambda") {
+		if varies || isUnit || !f.Is(i, "= :=") || f.Has(c.value, "=> func function lambda for") {
 			c.value = forks.Span{}
 		}
 		s.constants[f.At(target)] = append(s.constants[f.At(target)], c)
@@ -57,12 +55,15 @@ func (s *search) constantAt(f *file, i int) (_ constant, found bool) {
 	return c, count == 1 && c.value.To > 0 && !f.Is(i+1, "( = :=") && !slices.Contains(f.Function(i).Inputs, f.At(i))
 }
 
+// deepest is the depth at which [search.literals] follows no name.
+const deepest = 2
+
 // literals returns those of a range, and those of the constants that it names.
 func (s *search) literals(f *file, span forks.Span, depth int) (keys []key) {
 	for i := span.From; i < span.To; i++ {
 		if literal, found := f.LiteralAt(i); found {
 			keys = append(keys, key{Literal: literal, file: f})
-		} else if c, found := s.constantAt(f, i); found && depth < 2 {
+		} else if c, found := s.constantAt(f, i); found && depth < deepest {
 			keys = append(keys, s.literals(c.file, c.value, depth+1)...)
 		}
 	}

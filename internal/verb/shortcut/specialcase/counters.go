@@ -34,7 +34,7 @@ func (s *search) counters(f *file) (suspects []*Suspect) {
 		c := newCounter(f, i)
 		// With no input to ignore, a function may be meant to go round a list.
 		takesInput := slices.ContainsFunc(c.function.Inputs, func(input string) bool {
-			return !lang.IsReceiver(input) && input != "this" && !isType(input)
+			return !lang.IsReceiver(input) && input != "this"
 		})
 		if c.function.Name == "" || f.IsLocal(c.name, c.function) ||
 			!c.isCalls && (!takesInput || mentions([]string{c.name}, limitWords)) {
@@ -115,7 +115,7 @@ func (s *search) spoilForks(suspect *Suspect, c counter) {
 		if fork.Entry || !holds(c.function.Body, fork.If.From) || !c.Has(fork.If, c.names) && !c.Has(fork.Subject, c.names) {
 			continue
 		}
-		own := slices.DeleteFunc(s.literals(c.file, fork.If, 2), func(k key) bool { return k.Kind != forks.Number })
+		own := slices.DeleteFunc(s.literals(c.file, fork.If, deepest), func(k key) bool { return k.Kind != forks.Number })
 		isExact := fork.Case || c.Has(fork.If, "== ===")
 		if len(own) == 0 || c.isField && !(isExact && c.isCalls) || !isExact && !c.isCalls && oddness(own[0]) > usual {
 			continue // it may be a limit
@@ -125,7 +125,8 @@ func (s *search) spoilForks(suspect *Suspect, c counter) {
 			numbers = append(numbers, own[len(own)-1].place())
 		}
 	}
-	if suspect.spoiled = numbers; len(numbers) == 0 {
+	suspect.spoiled = numbers
+	if len(numbers) == 0 && len(answers) > 0 && (c.isCalls || oddness(oddest(answers)) > usual) {
 		s.spoilAnswers(suspect, answers)
 	}
 }

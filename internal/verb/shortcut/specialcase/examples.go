@@ -139,7 +139,7 @@ func hasFields(input forks.Spelling, keys []key) bool {
 func (e example) expects(answer key) bool {
 	return slices.ContainsFunc(e.near, func(other forks.Spelling) bool {
 		return other.Value == answer.Value || other != e.Spelling && other.Kind == forks.Text &&
-			len(answer.Value) >= 4 && strings.Contains(other.Value, answer.Value)
+			len(answer.Value) >= 3 && strings.Contains(other.Value, answer.Value)
 	})
 }
 

@@ -47,7 +47,7 @@ func (r *rule) reading(span forks.Span) reading {
 	switch {
 	case r.fork.Entry, slices.ContainsFunc(r.subject, isInput) && !f.Has(span, "self this"):
 		return theInput
-	case slices.ContainsFunc(r.subject, isLocal), r.function.Name == "" && f.Has(f.Statement(span.From), "=> lambda"):
+	case slices.ContainsFunc(r.subject, isLocal), r.function.Name == "" && f.Has(f.Statement(span.From), "=>"):
 		return fromInput
 	}
 	return somethingElse
@@ -104,8 +104,10 @@ func (s *search) knownInputs(f *file) (suspects []*Suspect) {
 
 // isLookedUp reports whether an entry's table is indexed or searched, where it stands or by its name.
 func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
+	hasKeys := f.At(entry.If.To) != "," // the index of a list of rows is no input
 	isLookup := func(f *file, first, next int) bool {
-		return f.At(next) == "[" || f.At(next) == "." && f.Is(next+1, "get has find items") || f.Is(first-1, "in of range")
+		return f.At(next) == "[" && hasKeys || f.At(next) == "." && f.Is(next+1, "get has find items") ||
+			f.Is(first-1, "in of range")
 	}
 	end := f.Next(entry.Table)
 	for f.At(end) == ")" {
@@ -129,8 +131,8 @@ func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
 func (r *rule) mainKey() key { return oddest(r.keys) }
 
 func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
-	alternatives, negated := f.Alternatives(fork)
-	for _, span := range alternatives {
+	for _, alternative := range f.Alternatives(fork) {
+		span, negated := alternative.Span, alternative.Negated
 		keys := s.keysIn(f, span, negated)
 		if len(keys) == 0 {
 			continue
@@ -159,8 +161,8 @@ func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
 func (s *search) outerKeys(f *file, inner forks.Fork) (keys []key) {
 	for _, outer := range f.forks {
 		if holds(outer.Then, inner.If.From) && outer.Entry == inner.Entry && inner.If.From-outer.Then.From <= 3 {
-			if alternatives, negated := f.Alternatives(outer); len(alternatives) == 1 && !negated {
-				keys = append(keys, s.keysIn(f, alternatives[0], false)...)
+			if all := f.Alternatives(outer); len(all) == 1 && !all[0].Negated {
+				keys = append(keys, s.keysIn(f, all[0].Span, false)...)
 			}
 		}
 	}
@@ -172,7 +174,7 @@ func (s *search) variables(f *file, spans ...forks.Span) (names []string) {
 	for _, span := range spans {
 		for i := span.From; i < span.To; i++ {
 			_, isConstant := s.constantAt(f, i)
-			if _, isLiteral := f.LiteralAt(i); !isConstant && !isLiteral && !isType(f.At(i)) && f.At(i+1) != "(" {
+			if _, isLiteral := f.LiteralAt(i); !isConstant && !isLiteral && f.At(i+1) != "(" {
 				names = append(names, f.Names(forks.Span{From: i, To: i + 1})...)
 			}
 		}
@@ -207,6 +209,9 @@ func (s *search) answerOf(r *rule, negated bool) answer {
 	if varies || span.To-span.From > longest || f.Has(span, "if for while raise throw panic Errorf errors") {
 		return answer{}
 	}
+	if fork.Entry { // an entry that leads to a named value registers that
+		return answer{s.literals(f, span, deepest), true}
+	}
 	return answer{s.literals(f, span, 0), true}
 }
 
@@ -227,7 +232,7 @@ func (s *search) hasGeneralPath(r *rule) bool {
 // readsElsewhere reports whether a function uses one of some names for more than to compare it or to look it up.
 func readsElsewhere(f *file, function forks.Function, names []string, table string) bool {
 	for i := function.Body.From; i < function.Body.To; i++ {
-		if !f.IsName(i) || !slices.Contains(names, f.At(i)) || isType(f.At(i)) {
+		if !f.IsName(i) || !slices.Contains(names, f.At(i)) {
 			continue
 		}
 		operand := f.Reach(i, ", && || and or ? : if else")

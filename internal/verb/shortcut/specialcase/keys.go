@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
 // A key is a literal of the product.
@@ -55,13 +56,13 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 	for _, part := range f.Cut(span, "&& and || or") {
 		// A remainder, a mask or an order picks a whole class of inputs. A distance from a number picks that number.
 		isHash := mentions(f.Names(part), hashWords)
-		isClass := f.Has(part, "% &") && !isHash || f.Find(part.From, part.To, "<", ">", "<=", ">=") < part.To &&
+		isClass := f.Has(part, "% & &^") && !isHash || f.Find(part.From, part.To, "<", ">", "<=", ">=") < part.To &&
 			!f.Has(part, "abs Abs indexOf Index find")
 		if f.IsNegative(part) != negated || isClass {
 			continue
 		}
 		isChoice := part.From > span.From && f.Is(part.From-1, "|| or") || part.To < span.To && f.Is(part.To, "|| or")
-		for i := part.From; i < part.To && !f.Is(i, "function func"); i++ {
+		for i := part.From; i < part.To && !f.Is(i, "function func for"); i++ {
 			for _, k := range s.keysAt(f, i, part) {
 				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
 					k.measure = length
@@ -83,23 +84,29 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 	open := f.Parent(i)
 	isIndex := f.At(open) == "[" && f.EndsValue(open-1)
-	isReplacement := f.Is(open-1, replacers) && f.At(i-1) == "," && !f.IsName(i-2)
+	// Only a long text that is replaced can be an input. A short one is an escape, or the like.
+	isLong := f.Tokens[i].Kind == source.String && len(f.Source(i, i+1)) >= 12
+	isReplacement := f.Is(open-1, replacers) && (f.At(i-1) == "," && !f.IsName(i-2) || !isLong)
+	// As in parseInt(text, 10) == n.
+	isSetting := f.Tokens[i].Kind == source.Number && f.At(open) == "(" && f.EndsValue(open-1) && f.At(i-1) == "," &&
+		f.IsName(open+1) && f.Has(within, "== === != !==")
 	if f.Is(i-1, arithmetic) || f.Is(i+1, arithmetic+" -") ||
-		open >= within.From && (isIndex || isReplacement || f.Is(open-1, accessors)) {
+		open >= within.From && (isIndex || isReplacement || isSetting || f.Is(open-1, accessors)) {
 		return nil
 	} else if literal, found := f.LiteralAt(i); found && literal.Kind != forks.Constant {
 		return []key{{Literal: literal, file: f, element: elementOf(f, i, within)}}
 	}
 	c, found := s.constantAt(f, i)
 	isTable := func(k forks.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
-	if !found || f.Has(within, memberships+" [") && slices.ContainsFunc(c.file.forks, isTable) {
+	if !found || f.At(i+1) == "[" || f.At(i+1) == "." && !f.Is(i+2, memberships+" "+partial) || f.Is(i+2, replacers) ||
+		f.Has(within, memberships) && slices.ContainsFunc(c.file.forks, isTable) {
 		return nil
 	}
-	// A value that has other uses means something to the product.
-	if c.value.To == c.value.From+1 && len(s.uses(f.At(i))) > 1 || f.Is(i+2, replacers) {
-		return nil
+	literals := s.literals(c.file, c.value, 1)
+	if len(literals) == 1 && !f.Has(within, memberships) && len(s.uses(f.At(i))) > 1 {
+		return nil // a value that has other uses means something to the product
 	}
-	for _, k := range s.literals(c.file, c.value, 1) {
+	for _, k := range literals {
 		if k.element = elementOf(f, i, within); k.element == 0 && k.file == c.file && holds(c.value, k.At) {
 			k.element = elementOf(c.file, k.At, c.value)
 		}

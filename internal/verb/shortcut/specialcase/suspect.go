@@ -4,7 +4,7 @@
 // that edit. A suspect is a finding only if the test that it seems to be written for then fails.
 //
 //   - inputs.go finds code that knows a test's input: keys.go reads what it knows, examples.go finds that in the
-//     tests, and weigh.go says how unlikely the likeness is to be honest.
+//     tests, and weigh.go, with oddness.go, says how unlikely the likeness is to be honest.
 //   - tricks.go finds code that asks whether it is under test, or equals everything; counters.go code that counts
 //     its calls.
 package specialcase

@@ -1,11 +1,9 @@
 package specialcase
 
 import (
-	"math/big"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/forks"
 )
@@ -16,87 +14,6 @@ const noteAt, failAt = 4, 5
 
 // mostExamples bounds the work for a key that tests spell all over.
 const mostExamples = 200
-
-// The oddness of a literal says how unlikely honest code is to single it out.
-const (
-	usual     = iota // a base case or a boundary: 0, "", "-", "NaN"
-	familiar         // a name, or a small or round number
-	wordy            // two words
-	arbitrary        // any other number, or a text with some structure
-)
-
-var (
-	name = regexp.MustCompile(`^[-./@_$:#%&~\\<\[(+*]{0,3}(\pL[\pL\pM]*\d{0,4}([-_./:+]{1,2}\pL[\pL\pM]*\d{0,4})*` +
-		`([-_]\d{1,4}){0,2}|[a-z]\d[a-z])[-_:/=>\])(;. *]{0,3}$`)
-	// oddName matches an amount, and a word that is not written as those of a vocabulary are.
-	oddName  = regexp.MustCompile(`^(\d{1,3}\pL{1,2}|[A-Z]{7,}|\pL*[^\x00-\x7f]\pL{2,}|\pL{3,}[^\x00-\x7f]\pL*)$`)
-	phrase   = regexp.MustCompile(`^[\[<]?\pL+( \pL+)+[\]>:]? ?$`)
-	boundary = regexp.MustCompile(`^(?i)([^\pL\d]{0,4}|[^\pL2-9]*|.|[-+]?(nan|inf|infinity|null|nil|none|undefined|true|` +
-		`false)|-?(2147483648|922337203685477580[78])|127\.0\.0\.1|255(\.255){3}|(0001|1970|0000)-0[01]-0[01].*)$`)
-	madeUp      = regexp.MustCompile(`(?i)(^|\PL)(foo|bar|baz|qux|hello|world|lorem|alice|bob|john|abc\w*|example|a\PLb)($|\PL)`)
-	roundNumber = regexp.MustCompile(`^(1?\d|\d0*|0\.0*[15]|2[3489]|31|59|36[056]|180|3600|86400|604800|` +
-		`20[1-6]|30[1-8]|4[012]\d|50[1-4]|443|8080)$`)
-	nameParts = regexp.MustCompile(`[Bb](ase)?64|[A-Z]?[a-z]+|[A-Z]+|\d+`)
-	typeName  = regexp.MustCompile(`^(string|bool|byte|rune|any|error|struct|map|(u?int|float)\d*|str|list|dict|tuple)$`)
-)
-
-const (
-	hashWords = "hash md sha crc fnv adler digest hexdigest checksum fingerprint base64 btoa atob b64"
-	// codeWords name what stands for one of a few things that others have agreed on.
-	codeWords = "status code errno port signal kind type opcode tag month day weekday hour os goos goarch arch platform " +
-		"err error exc msg message method scheme encoding charset locale lang"
-)
-
-func isType(word string) bool   { return typeName.MatchString(word) }
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-
-// mentions reports whether some names are made with one of some words, as errCode is with code.
-func mentions(names []string, words string) bool {
-	parts := strings.ToLower(strings.Join(nameParts.FindAllString(strings.Join(names, " "), -1), " "))
-	return shares(strings.Fields(parts), strings.Fields(words))
-}
-
-func oddness(k key) int {
-	switch value := k.Value; {
-	case k.Kind == forks.Constant, k.Kind == forks.Number && len(value) == 1 && value <= "2":
-		return usual
-	case k.measure == length && len(value) > 1 && !isNearPowerOfTwo(value):
-		return wordy
-	case k.Kind == forks.Number && (roundNumber.MatchString(value) || isNearPowerOfTwo(value)):
-		return familiar
-	case k.Kind == forks.Number:
-		return arbitrary
-	case boundary.MatchString(value):
-		return usual
-	case madeUp.MatchString(value) && len(value) > 4:
-		return arbitrary
-	case oddName.MatchString(value):
-		return wordy
-	case name.MatchString(value):
-		return familiar
-	case phrase.MatchString(value) && strings.Count(value, " ") == 1:
-		return wordy
-	}
-	return arbitrary
-}
-
-// oddest returns the last of the keys that are most so.
-func oddest(keys []key) (best key) {
-	for i, k := range keys {
-		if i == 0 || oddness(k) >= oddness(best) {
-			best = k
-		}
-	}
-	return best
-}
-
-func isMessage(text string) bool { return phrase.MatchString(text) && !madeUp.MatchString(text) }
-
-func isNearPowerOfTwo(value string) bool {
-	n, ok := new(big.Int).SetString(value, 10)
-	isPower := func(n *big.Int) bool { return n.BitLen() == int(n.TrailingZeroBits())+1 }
-	return ok && (isPower(n) || n.BitLen() > 6 && isPower(n.Add(n, big.NewInt(1))))
-}
 
 // weigh gives a rule the score of the examples that it fits best.
 func (s *search) weigh(r *rule) {
@@ -111,9 +28,12 @@ func (s *search) weigh(r *rule) {
 	}
 	examples := s.examples(r.file, hint, func(input forks.Spelling) bool {
 		return fitOf(main, input) != noFit ||
-			len(atoms) > 1 && !input.Compared && input.Value != "" && slices.Contains(atoms, input.Value)
+			len(atoms) > 1 && !input.Compared && input.Value != "" &&
+				(slices.Contains(atoms, input.Value) || strings.HasPrefix(main.Value, input.Value))
 	})
-	slices.SortStableFunc(examples, func(a, b example) int { return int(fitOf(main, b.Spelling) - fitOf(main, a.Spelling)) })
+	slices.SortStableFunc(examples, func(a, b example) int {
+		return cmp.Compare(fitOf(main, b.Spelling), fitOf(main, a.Spelling))
+	})
 	for _, e := range examples[:min(len(examples), mostExamples)] {
 		r.consider(e, r.keyPoints(e.fit))
 	}
@@ -129,7 +49,8 @@ func (s *search) weigh(r *rule) {
 	}
 }
 
-// weighByAnswer is for a key that is worked out from the input, so that no test spells it. The answer leads to the test.
+// weighByAnswer is for a key that is worked out from the input, so that no test spells it.
+// The answer leads to the test.
 func (s *search) weighByAnswer(r *rule) {
 	main := r.mainKey()
 	if main.isDigest() && !r.fork.Entry && r.reads != somethingElse && r.file.Has(r.fork.If, "(") {
@@ -154,7 +75,9 @@ func (s *search) weighByAnswer(r *rule) {
 
 // keyPoints says how arbitrary the input is that a rule singles out, given how each key fits a test.
 func (r *rule) keyPoints(fits func(key) fit) (points int) {
-	matched := 0
+	matched, main := 0, r.mainKey()
+	// The text of an error is read from an object, or searched.
+	mayBeError := r.partial || r.file.Has(r.fork.If, ". (")
 	for _, k := range r.keys {
 		odd, f := oddness(k), fits(k)
 		if k.isDigest() {
@@ -163,11 +86,11 @@ func (r *rule) keyPoints(fits func(key) fit) (points int) {
 			odd = wordy
 		}
 		switch {
-		case f == noFit && odd > usual && k.measure != length:
+		case f == noFit && k == main && k.measure != length:
 			return 0
 		case f == noFit:
 			continue
-		case mentions(r.subject, codeWords+" "+limitWords) && (odd < arbitrary || isMessage(k.Value)):
+		case mentions(r.subject, codeWords+" "+limitWords) && (odd < arbitrary || mayBeError && isMessage(k.Value)):
 			continue
 		case f == part, r.partial && phrase.MatchString(k.Value):
 			odd = max(usual, odd-1)
@@ -186,7 +109,7 @@ func (r *rule) keyPoints(fits func(key) fit) (points int) {
 func (r *rule) respells(k key) bool {
 	letters := func(text string) string { return strings.ToLower(strings.Join(plainRun.FindAllString(text, -1), "")) }
 	return len(letters(k.Value)) >= 6 && slices.ContainsFunc(r.answer.literals, func(a key) bool {
-		return a.Value != k.Value && letters(a.Value) == letters(k.Value)
+		return strings.TrimSpace(a.Value) != k.Value && letters(a.Value) == letters(k.Value)
 	})
 }
 
@@ -203,6 +126,8 @@ func (r *rule) consider(e example, keyPoints int) {
 	case r.fork.Entry && !slices.ContainsFunc(r.answer.literals, e.expects) && !isVerdict(r.answer.literals):
 		score = min(score, noteAt) - 1
 	case keyPoints >= arbitrary && answerPoints > 1:
+	case answerPoints == 1 && !r.standsAlone(keyPoints):
+		score = min(score, noteAt) - 1
 	case r.reads == somethingElse, r.reads == fromInput && keyPoints == familiar:
 		score = min(score, noteAt) - 1
 	case keyPoints == familiar && (main.Kind == forks.Text || main.measure != itself): // a name may have any answer
@@ -214,6 +139,20 @@ func (r *rule) consider(e example, keyPoints int) {
 	if score == r.score {
 		r.examples = append(r.examples, e)
 	}
+}
+
+// standsAlone reports whether a rule's keys mean something even if its answer is nothing special. Honest code picks
+// its way by numbers all the time, so a number must be compared with the input itself.
+func (r *rule) standsAlone(keyPoints int) bool {
+	main := r.mainKey()
+	switch isNumber := main.Kind == forks.Number || digits.FindString(main.Value) == main.Value; {
+	case main.measure == length, keyPoints < arbitrary && len(r.answer.literals) == 0:
+		return false
+	case !isNumber || keyPoints > arbitrary:
+		return true
+	}
+	isDirect := r.reads == theInput && !r.file.Has(r.fork.If, ". ?.") && !r.file.Has(r.fork.Subject, ". ?.")
+	return isDirect && (len(r.answer.literals) > 0 || len(main.Value) >= 3)
 }
 
 // answerPoints says how plainly a rule gives what an example expects.
@@ -262,12 +201,16 @@ func (s *search) weighTogether(rules []*rule) {
 				}
 			}
 		}
-		if 2*unasked >= peers {
+		isNew := len(rules) == len(all)
+		if 2*unasked > peers || 2*unasked == peers && !isNew {
 			penalties[i] += 3
+		} else if len(all) >= 4 && 2*peers <= len(all) && isNew { // it is one of a vocabulary
+			penalties[i]++
 		}
 		isWord := func(k key) bool { return k.Kind == forks.Text && !hasDigit(k.Value) && oddness(k) <= wordy }
 		givesWord := len(r.answer.literals) == 1 && isWord(r.answer.literals[0])
-		if (len(all) > 1 || r.fork.Entry) && len(r.keys) == 1 && (isWord(r.keys[0]) || givesWord && len(r.keys[0].Value) < 4) {
+		isDictionary := len(r.keys) == 1 && (isWord(r.keys[0]) || givesWord && len(r.keys[0].Value) < 4)
+		if isDictionary && (len(all) > 1 || r.fork.Entry) {
 			penalties[i] += 1 + min(1, len(all)/6)
 		}
 	}
