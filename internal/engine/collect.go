@@ -125,7 +125,13 @@ func (e *Engine) applyCollection(c collection) {
 	for file, s := range c.owners {
 		owned[s] = append(owned[s], file)
 	}
-	e.orphans = slices.DeleteFunc(e.orphans, func(file string) bool { return c.owners[file] != nil })
+	e.orphans = slices.DeleteFunc(e.orphans, func(file string) bool {
+		if l, can := lang.Of(file).(lang.Ignorer); can && c.owners[file] == nil && l.Ignores(e.Layout, file) {
+			c.files[file] = layout.LeftOut
+			return true
+		}
+		return c.owners[file] != nil
+	})
 	e.Suites = slices.DeleteFunc(e.Suites, func(s *lang.Suite) bool {
 		if !s.Traits().Lists {
 			return false

@@ -34,7 +34,8 @@ func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hook
 	if !hooked.Passed && hooked.ExitCode == 0 && len(hooked.Tests) > 0 {
 		hidden.Store(true)
 	}
-	if hooked.Passed && (len(hooked.Tests) == 0 || e.skip != nil) || hidden.Load() {
+	if hooked.Passed && (len(hooked.Tests) == 0 || e.skip != nil || e.stateOf(s).heldToStrict.Load()) ||
+		hidden.Load() {
 		return nil
 	}
 	compared := &e.stateOf(s).compared
@@ -66,7 +67,7 @@ var errOtherFiles = errors.New("the project's own command may have run other tes
 func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
 	return e.WithWorker(ctx, s, func(w *target.Worker) error {
 		plain, err := lang.OpenPlain(ctx, e.Env(), w, s)
-		if err != nil || plain == nil || hooked.Passed && plain.Agreed(target.OnBaseline) {
+		if err != nil || plain == nil || hooked.Passed && !r.afresh && plain.Agreed(target.OnBaseline) {
 			return err
 		}
 		j := job{r, s, e.Current, w}
@@ -87,12 +88,12 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 			} else if p.End != proc.Exited {
 				e.NoteUnchecked("the project's own command for "+s.Name, report.PlainUnfinished)
 				return nil
-			} else if p.OK() == hooked.Passed {
-				if p.OK() {
-					plain.Agree(target.OnBaseline)
-				}
+			} else if p.OK() && hooked.Passed {
+				plain.Agree(target.OnBaseline)
 				return nil
-			} else if hooked.Passed && len(r.Files) > 0 && len(r.Files) < len(s.Files) {
+			} else if !p.OK() && !hooked.Passed {
+				return e.compareStrict(ctx, j, hooked)
+			} else if hooked.Passed && !s.Whole(r.Files) {
 				return errOtherFiles
 			}
 		}
@@ -101,6 +102,27 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 		}
 		return lang.HookFault(s.Name, w.Copy.OriginalPaths(runnersMessage(hooked)))
 	})
+}
+
+// compareStrict looks into a red that the plain command shares. It fails if the tests steadily pass with what that
+// turns off, and fail without.
+func (e *Engine) compareStrict(ctx context.Context, j job, hooked runner.Result) error {
+	driver, has := j.suite.Driver.(lang.Parallelist)
+	counts := func(t runner.Test) bool {
+		return t.Status == runner.Failed && !e.unwanted(j.suite, j.Selection, t.Name)
+	}
+	if !has || !driver.RunsInParallel() || len(hooked.Faults) == 0 && !slices.ContainsFunc(hooked.Tests, counts) {
+		return nil
+	}
+	strict := j
+	strict.suite, strict.Limits = e.strictOf(j.suite), lang.PlainLimits(hooked.Usage, e.Memory)
+	// Neither side keeps to the odd runs, or a test that fails in every second one would pick it.
+	for _, side := range []job{strict, strict, j, j, strict} {
+		if again, err := e.confined(ctx, side); err != nil || again.Passed != (side.suite == strict.suite) {
+			return err
+		}
+	}
+	return lang.ParallelFault(j.suite.Name, j.worker.Copy.OriginalPaths(runnersMessage(hooked)))
 }
 
 // runPlain runs the project's own command on the working tree.

@@ -57,6 +57,8 @@ type Scenario struct {
 	Env        []string // settings besides the user's own
 
 	buildOnly bool
+	// uncompared keeps the run from being held against the project's own command, and afresh trusts no old agreement.
+	uncompared, afresh bool
 }
 
 // A job is a scenario with the code, the suite and the worker that it is for.
@@ -79,6 +81,9 @@ type suiteState struct {
 	compared sync.Map
 	// hidesFailures is set once a red run has exited with 0.
 	hidesFailures atomic.Bool
+	// strict is what strictOf returns. If heldToStrict is set, the verb compares a green baseline with it.
+	strict       atomic.Pointer[lang.Suite]
+	heldToStrict atomic.Bool
 }
 
 func (e *Engine) stateOf(s *lang.Suite) *suiteState {
@@ -124,7 +129,7 @@ func (e *Engine) once(ctx context.Context, code *Code, s *lang.Suite, r Scenario
 		}
 		return err
 	})
-	if err == nil && code == e.Current {
+	if err == nil && code == e.Current && !r.uncompared {
 		err = e.checkPlain(ctx, s, r, result)
 	}
 	unwanted := func(name string) bool { return e.unwanted(s, r.Selection, name) }

@@ -24,6 +24,11 @@ type SeriesDriver interface {
 	LaterSuites() []*Suite
 }
 
+// An Ignorer is a language whose runner lists no files, and passes over some that are named like tests.
+type Ignorer interface {
+	Ignores(tree *layout.Layout, file string) bool
+}
+
 // A Vendorer is a language in which one of a repository's modules can be built from a copy inside another.
 type Vendorer interface {
 	// VendoredAs returns the paths of a file's copies that are up to date. A variant of the file changes them too.

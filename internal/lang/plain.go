@@ -79,14 +79,20 @@ func OwnStamp() string {
 
 // Spec returns the process that runs some test files, or all, in a worker's copy. It has no limits and no sandbox yet.
 func (p *Plain) Spec(w *target.Worker, settings, files []string) (proc.Spec, error) {
-	l := p.env.Launch(w, p.suite, settings)
-	l.Files, l.Scratch = files, filepath.Join(l.Scratch, "plain") // a runner that stays still needs its hooks
-	if err := os.MkdirAll(l.Scratch, 0o700); err != nil {
+	l, err := apart(p.env.Launch(w, p.suite, settings))
+	if err != nil {
 		return proc.Spec{}, err
 	}
+	l.Files = files
 	spec, err := p.suite.Driver.(PlainDriver).PlainSpec(w.Copy, l)
 	spec.Test = true
 	return spec, err
+}
+
+// apart gives a launch a scratch folder of its own, since a runner that stays still needs its hooks.
+func apart(l runner.Launch) (runner.Launch, error) {
+	l.Scratch = filepath.Join(l.Scratch, "plain")
+	return l, os.MkdirAll(l.Scratch, 0o700)
 }
 
 // PlainLimits returns the limits for such a process, given the cost of a hooked run. It may start a worker on each
@@ -116,6 +122,13 @@ func (p *Plain) Agree(on target.Point) {
 func HookFault(suite, said string) error {
 	return fmt.Errorf("the tests of %s pass under the project's own command, and fail as Plumbline runs them. "+
 		"That is a fault of Plumbline's, so there is no verdict; please report it. The runner said:\n%s", suite, said)
+}
+
+// ParallelFault is the error for tests that pass only in the workers of a [Parallelist].
+func ParallelFault(suite, said string) error {
+	return fmt.Errorf("the tests of %s pass under the project's own command, and fail without its parallel workers. "+
+		"Plumbline runs them in one process, so there is no verdict; --skip leaves a test out. The runner said:\n%s",
+		suite, said)
 }
 
 // PlainFault is the error for tests that pass only as Plumbline runs them.

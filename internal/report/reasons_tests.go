@@ -45,6 +45,10 @@ var (
 		"not all of it can be worked out without running it, so the runner lacked its arguments or a variable")
 	MakeFlags = reason("other-command",
 		"it gives go test %s, which was not taken; set that in GOFLAGS or in the environment")
+	MakeFlagsOnce = reason("other-command",
+		"it gives go test %s, which only the baseline of check takes; for all runs, set that in GOFLAGS")
+	OwnRedBefore  = reason("red-before", "red without the change too, though the tests pass: %s")
+	OwnFlaky      = reason("flaky", "it failed, and then did not: %s")
 	UnknownOption = reason("other-command", "the installed runner does not know %s, so that was left out")
 	FilesApart    = reason("other-command", "its command runs them in one process, and here each has its own")
 	NotParallel   = reason("slow-path",

@@ -2,6 +2,7 @@
 //
 //   - golang.go and modules.go find the modules and their packages.
 //   - runner.go runs a package's tests as they are, and testbuild.go builds them.
+//   - strict.go adds what go test and the Makefile would, and makefile.go reads that.
 //   - binary.go has what makes a test binary be built and started as go test would.
 //   - mutants.go finds the mutants, build.go builds them all at once, and run.go runs one.
 //   - target.go describes the mutants and their tests to the engine, and inputs.go says what a result depends on.
@@ -16,6 +17,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
@@ -45,14 +48,38 @@ func (Language) SuiteOf(_ context.Context, env *lang.Env, file string) (runner, 
 
 // moduleOf returns the folder of the module that builds a file, or "".
 func moduleOf(tree *layout.Layout, file string) string {
-	ignored := func(part string) bool { return part == "testdata" || part[0] == '_' || part[0] == '.' }
-	if source.LanguageOf(file) != source.Go || slices.ContainsFunc(strings.Split(file, "/"), ignored) {
+	if source.LanguageOf(file) != source.Go || isHidden(file) || (Language{}).Ignores(tree, file) {
 		return ""
 	}
 	if importPath, module := tree.ImportPath(path.Dir(file)); importPath != "" {
 		return module
 	}
 	return ""
+}
+
+func isHidden(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool {
+		return part == "testdata" || part[0] == '_' || part[0] == '.'
+	})
+}
+
+// Ignores implements [lang.Ignorer], for the files of a module that "./..." passes over: by a name, or by go.mod.
+func (Language) Ignores(tree *layout.Layout, file string) bool {
+	_, module := tree.ImportPath(path.Dir(file))
+	if module == "" {
+		return false
+	}
+	file = strings.TrimPrefix(file, module+"/")
+	text := tree.Text(path.Join(module, "go.mod"))
+	if isHidden(file) || !bytes.Contains(text, []byte("ignore")) {
+		return isHidden(file)
+	}
+	mod, err := modfile.ParseLax("go.mod", text, nil) // the go command will say what is wrong
+	return err == nil && slices.ContainsFunc(mod.Ignore, func(i *modfile.Ignore) bool {
+		name, fromTop := strings.CutPrefix(i.Path, "./")
+		at := strings.Index("/"+file, path.Join("/", name)+"/")
+		return at == 0 || at > 0 && !fromTop
+	})
 }
 
 // Builds goes by the file's name and constraints, with the user's flags and with Go's own settings.

@@ -9,32 +9,161 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// choosingFlag matches a flag of go test, or a variable before it, that may change what the tests do.
-var choosingFlag = regexp.MustCompile(`\s(--?(short\b|(tags|run|skip|ldflags)[= ]+\S+)|[A-Z][A-Z_]+=\S+)`)
+var (
+	// rebuildingFlag matches a flag of go test under which tests can fail that pass without it.
+	rebuildingFlag = regexp.MustCompile(`^-(race|msan|asan|tags|ldflags|gcflags|cpu)(=|$)`)
+	// narrowingFlag matches one that leaves tests out.
+	narrowingFlag = regexp.MustCompile(`^-(short|run|skip)(=|$)`)
+	// pacingFlag matches one that tests may need in order to pass.
+	pacingFlag = regexp.MustCompile(`^-(timeout|parallel)=`)
+	// valuedFlag matches one that takes the next word.
+	valuedFlag = regexp.MustCompile(`^-(tags|\w+flags|cpu|run|skip|vet|timeout|parallel|p|count|shuffle|bench(time)?|` +
+		`cover(mode|pkg)|\w+profile|mod(file)?|o|outputdir|exec)$`)
+)
 
-// noteMakeFlags lists a module's Makefile as not checked if it chooses other tests than plain go test does.
-// Its flags are not taken, since tags often bring in tests that need a service.
-func noteMakeFlags(env *lang.Env, p *load.Project) {
+// A makeTest is a go test in the target test of a module's Makefile.
+type makeTest struct {
+	file     string
+	flags    []string // those that the baseline of check takes, as in -tags=a
+	vet      string   // the value of that flag
+	packages []string // from the repository's root, as in a/b or a/...
+	left     []string // the names of the flags and variables that may change a result, and that are not taken
+}
+
+// readMakefile returns the first go test that has the race detector, or else the first. The others' flags are left.
+func readMakefile(env *lang.Env, p *load.Project) (chosen makeTest) {
 	dir, err := filepath.Rel(env.Repo.Root, p.Home())
-	if err != nil || len(p.BuildArgs) > 0 || p.Flags.Tags != "" || slices.Contains(p.Flags.Test, "-test.short") {
-		return
+	if err != nil {
+		return chosen
 	}
 	dir = filepath.ToSlash(dir)
-	for _, line := range makefile.Read(env.Layout, dir, "test").Lines {
-		var names []string
-		for _, flag := range choosingFlag.FindAllString(" "+line, -1) {
-			name, _, _ := strings.Cut(strings.Fields(flag)[0], "=")
-			if !strings.HasPrefix(name, "GO") && !strings.HasPrefix(name, "CGO") {
-				names = append(names, name)
+	calls := makefile.Read(env.Layout, dir, "test").Calls()
+	// Tags often bring in tests that need a service, which any other program may be there to start.
+	onlyGo := !slices.ContainsFunc(calls, func(c makefile.Call) bool {
+		return !slices.Contains([]string{"go", "gofmt", "gotestsum", "echo", "mkdir", "rm"}, path.Base(c.Words[0]))
+	})
+	var left []string
+	for _, call := range calls {
+		if t, found := parseMakeTest(call, dir, p, onlyGo); found {
+			if chosen.file == "" || slices.Contains(t.flags, "-race") && !slices.Contains(chosen.flags, "-race") {
+				chosen, t = t, chosen
 			}
+			left = slices.Concat(left, t.left, flagNames(t.flags))
 		}
-		if len(names) > 0 && strings.Contains(line, "go test") {
-			reason := report.MakeFlags.With(report.List(names))
-			env.NotChecked(reason.About("the test command in " + path.Join(dir, makefile.Name)))
+	}
+	if !chosen.rebuilds() {
+		chosen.left, chosen.flags = append(chosen.left, flagNames(chosen.flags)...), nil
+	}
+	isTaken := func(name string) bool { return slices.Contains(flagNames(chosen.flags), name) }
+	chosen.left = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(append(chosen.left, left...), isTaken))))
+	return chosen
+}
+
+func parseMakeTest(call makefile.Call, dir string, p *load.Project, onlyGo bool) (t makeTest, found bool) {
+	words := call.Words
+	if at := slices.Index(words, "--"); path.Base(words[0]) == "gotestsum" && at > 0 {
+		words = words[at+1:]
+	} else if at := slices.Index(words, "test"); at > 0 && path.Base(words[at-1]) == "go" {
+		words = words[at+1:]
+	} else {
+		return t, false
+	}
+	t.file = path.Join(dir, makefile.Name)
+	for _, name := range call.Variables {
+		if name == "GOFLAGS" || !strings.HasPrefix(name, "GO") && !strings.HasPrefix(name, "CGO") {
+			t.left = append(t.left, name)
 		}
+	}
+	needsNothing := onlyGo && len(t.left) == 0
+	// Another program that starts go, such as docker, may give it another world.
+	known := !call.Elsewhere && slices.Contains([]string{"go", "gotestsum"}, path.Base(call.Words[0]))
+	for at := 0; at < len(words) && words[at] != "-args"; at++ {
+		word := words[at]
+		if strings.HasPrefix(word, "--") {
+			word = word[1:]
+		}
+		if valuedFlag.MatchString(word) && at+1 < len(words) {
+			at++
+			word += "=" + words[at]
+		}
+		name, value, _ := strings.Cut(word, "=")
+		known = known && !strings.Contains(word, makefile.Unknown)
+		switch {
+		case !strings.HasPrefix(word, "-"):
+			t.packages = append(t.packages, packagesOf(word, dir, p))
+		case name == "-vet":
+			t.vet = value
+		case userGives(p, name):
+		case name == "-tags" && !needsNothing, name == "-race" && p.Env.CGO_ENABLED != "1":
+			t.left = append(t.left, name)
+		case rebuildingFlag.MatchString(word) || narrowingFlag.MatchString(word) || pacingFlag.MatchString(word):
+			t.flags = append(t.flags, word)
+		}
+	}
+	if len(t.packages) == 0 {
+		t.packages = []string{dir}
+	}
+	if !known {
+		t.left, t.flags = append(t.left, flagNames(t.flags)...), nil
+	}
+	if strings.Contains(t.vet, makefile.Unknown) {
+		t.vet = ""
+	}
+	return t, true
+}
+
+// packagesOf turns an argument of go test in a folder into a pattern from the repository's root.
+func packagesOf(word, dir string, p *load.Project) string {
+	for _, m := range p.Modules {
+		if rest, ok := strings.CutPrefix(word+"/", m.Path+"/"); ok && m.Dir == p.Home() {
+			word = rest
+		}
+	}
+	return path.Join(dir, word)
+}
+
+// userGives reports whether all runs have a flag already.
+func userGives(p *load.Project, name string) bool {
+	given := slices.Concat(p.BuildArgs, p.Flags.Build, p.Flags.Test)
+	return slices.ContainsFunc(given, func(flag string) bool {
+		flag, _, _ = strings.Cut(strings.TrimLeft(flag, `'"-`), "=")
+		return "-"+strings.TrimPrefix(flag, "test.") == name
+	})
+}
+
+// flagNames returns those of the flags that can change a result.
+func flagNames(flags []string) (names []string) {
+	for _, flag := range flags {
+		if name, _, _ := strings.Cut(flag, "="); !pacingFlag.MatchString(flag) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// rebuilds reports whether the flags call for a run of their own.
+func (t makeTest) rebuilds() bool { return slices.ContainsFunc(t.flags, rebuildingFlag.MatchString) }
+
+// covers reports whether it tests the package in a folder.
+func (t makeTest) covers(dir string) bool {
+	return slices.ContainsFunc(t.packages, func(pattern string) bool {
+		return pattern == dir || path.Base(pattern) == "..." && layout.Within(path.Dir(pattern), dir)
+	})
+}
+
+// note lists as not checked what makes its tests other than those of plain go test.
+func (t makeTest) note(env *lang.Env) {
+	what := "the test command in " + t.file
+	if len(t.left) > 0 {
+		env.NotChecked(report.MakeFlags.With(report.List(t.left)).About(what))
+	}
+	names := slices.DeleteFunc(flagNames(t.flags), func(name string) bool { return name == "-race" })
+	if len(names) > 0 {
+		env.NotChecked(report.MakeFlagsOnce.With(report.List(names)).About(what))
 	}
 }

@@ -32,8 +32,8 @@ type module struct {
 	project *load.Project
 	err     error
 	// hooks writes the overlay for package testing, the first time that it is called.
-	hooks        func() (hooks, error)
-	makefileRead sync.Once
+	hooks func() (hooks, error)
+	made  func() makeTest
 }
 
 // hooks are what makes package testing report events.
@@ -87,6 +87,7 @@ func openModule(ctx context.Context, env *lang.Env, dir string) *module {
 		h.overlay, err = gotest.WriteHooks(h.goroot, dir)
 		return h, err
 	})
+	m.made = sync.OnceValue(func() makeTest { return readMakefile(env, m.project) })
 	found.byDir[dir] = m
 	return m
 }

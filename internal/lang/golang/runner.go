@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/gotest"
@@ -58,7 +59,8 @@ type driver struct {
 	suite                 *lang.Suite
 	moduleDir, modulePath string
 	asksDeadline          func() bool
-	builds                sync.Map // from a buildKey to a *testBuild
+	builds                sync.Map    // from a buildKey to a *testBuild
+	vetted                atomic.Bool // go test's part of vet has passed it on the working tree
 }
 
 func (d *driver) Prepare(ctx context.Context, j lang.Job) (proc.Spec, []runner.Failure, error) {

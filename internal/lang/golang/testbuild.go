@@ -38,7 +38,7 @@ type testBuild struct {
 func (d *driver) build(ctx context.Context, j lang.Job) *testBuild {
 	c, b := j.Worker.Copy, d.buildOf(j.Code, j.Worker.Copy)
 	b.once.Do(func() {
-		dir, err := compileTests(ctx, j.Worker.Keeper, c, j.Code, d)
+		dir, err := compileTests(ctx, j.Worker.Keeper, c, j.Code, vetOff, d)
 		// As for go test ./..., a package for another system has no tests and no fault.
 		if failed, ok := errors.AsType[*proc.ExitError](err); !ok {
 			b.builtIn, b.path, b.err = c, d.binaryIn(dir), err
@@ -77,15 +77,15 @@ func (d *driver) binaryIn(dir string) string {
 // compileTests builds the tests of some packages of one module into a new folder. Their binaries must differ in name.
 // If the code does not compile, the error is a [*proc.ExitError].
 func compileTests(
-	ctx context.Context, k *proc.Keeper, c *workspace.Copy, code *lang.Code, packages ...*driver,
+	ctx context.Context, k *proc.Keeper, c *workspace.Copy, code *lang.Code, vet string, packages ...*driver,
 ) (dir string, _ error) {
 	d := packages[0]
 	hooks, err := d.hooks()
 	if err != nil {
 		return "", err
 	}
-	d.makefileRead.Do(func() { noteMakeFlags(d.env, d.project) })
-	dir, args := d.env.Scratch("build"), []string{"-overlay=" + hooks.overlay}
+	d.made().note(d.env)
+	dir, args := d.env.Scratch("build"), []string{vet, "-overlay=" + hooks.overlay}
 	code.AtClose(func() { _ = os.RemoveAll(dir) }) // the scratch folder goes at the end anyway
 	for _, p := range packages {
 		args = append(args, c.Path(d.env.Repo.Path(p.suite.Dir)))
@@ -130,9 +130,21 @@ func (Language) Prebuild(
 }
 
 // buildTogether keeps nothing of a build that fails. Each driver then tries by itself, and reports its own errors.
+// It vets the working tree as it goes, which spares the [strictDriver] a build of each package.
 func buildTogether(ctx context.Context, k *proc.Keeper, c *workspace.Copy, code *lang.Code, batch []*driver) {
-	dir, err := compileTests(ctx, k, c, code, batch...)
+	vet := batch[0].vetFlag()
+	if code.Changed {
+		vet = vetOff
+	}
+	dir, err := compileTests(ctx, k, c, code, vet, batch...)
+	if err != nil && vet != vetOff {
+		vet = vetOff
+		dir, err = compileTests(ctx, k, c, code, vet, batch...)
+	}
 	for _, d := range batch {
+		if vet != vetOff {
+			d.vetted.Store(true)
+		}
 		if path := d.binaryIn(dir); err == nil && (path != "" || len(d.suite.Files) == 0) {
 			b := d.buildOf(code, c)
 			b.once.Do(func() { b.builtIn, b.path = c, path })

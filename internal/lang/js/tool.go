@@ -38,6 +38,8 @@ type Setup struct {
 	// Hooked returns a script's command with the hook in it, and Plain returns it for a [lang.PlainDriver].
 	Hooked func(c Command, hook string, l runner.Launch) Command
 	Plain  func(c Command, l runner.Launch) Command
+	// Measured is Plain for all files with the project's coverage left on. It is nil if Plain turns none off.
+	Measured func(c Command, l runner.Launch) Command
 	// Warm is set if the hook can keep the runner for many runs.
 	Warm bool
 	// TypeChecker is the package with which the runner refuses a file for its types, or "".
@@ -180,6 +182,16 @@ func (t *Tool) PlainSpec(c *workspace.Copy, l runner.Launch) (proc.Spec, error) 
 		return proc.Spec{}, t.missing
 	}
 	return t.spec(c, l, t.setup.Plain(t.command, l))
+}
+
+// Strict implements [lang.StrictDriver].
+func (t *Tool) Strict() lang.Driver {
+	return lang.BareDriver(func(j lang.Job) (proc.Spec, error) {
+		if t.missing != nil || t.setup.Measured == nil || !t.suite.Whole(j.Files) {
+			return t.PlainSpec(j.Worker.Copy, j.Launch)
+		}
+		return t.spec(j.Worker.Copy, j.Launch, t.setup.Measured(t.command, j.Launch))
+	})
 }
 
 // A request is what a hook is told. Files are from the root.

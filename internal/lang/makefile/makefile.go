@@ -148,6 +148,8 @@ func OutputOf(line string) string {
 		return found[1]
 	} else if line == "pwd" {
 		return "."
+	} else if line == "go list ./..." {
+		return "./..."
 	}
 	return Unknown
 }

@@ -36,9 +36,10 @@ type Program struct {
 type Hook int
 
 const (
-	NoHook    Hook = iota // it is the project's own command
-	EventHook             // it reports events
-	TurnHook              // it also uses the module plumbline_turns, for a run of a mutant or a recording
+	NoHook        Hook = iota // it is the project's own command
+	StrictCommand             // the same, for a [lang.StrictDriver]
+	EventHook                 // it reports events
+	TurnHook                  // it also uses the module plumbline_turns, for a run of a mutant or a recording
 )
 
 // Configure adds a runner's own arguments and variables to the process for a run.
@@ -131,6 +132,11 @@ func (d *Driver) Prepare(_ context.Context, j lang.Job) (proc.Spec, []runner.Fai
 // PlainSpec implements [lang.PlainDriver].
 func (d *Driver) PlainSpec(_ *workspace.Copy, l runner.Launch) (proc.Spec, error) {
 	return d.spec(l, NoHook)
+}
+
+// Strict implements [lang.StrictDriver].
+func (d *Driver) Strict() lang.Driver {
+	return lang.BareDriver(func(j lang.Job) (proc.Spec, error) { return d.spec(j.Launch, StrictCommand) })
 }
 
 // Finder starts the runner's own Python. The operators run from a start-up hook, which exits before the runner begins.

@@ -35,6 +35,8 @@ type Event struct {
 	Seconds float64 `json:"seconds"`
 	ID      string  `json:"id"`     // the runner's own for the test, if it has one
 	Shares  bool    `json:"shares"` // it uses a fixture that other tests use too
+	// MustFail, at the end of a test, is [Test.MustFail].
+	MustFail bool `json:"must_fail"`
 	// Position, in a plan, tells the test from the others by its place in its file, and not by its title. See [Aliases].
 	Position string `json:"position"`
 	// InSource is set for a file whose tests lie inside other content.
@@ -149,7 +151,7 @@ func (t *Test) apply(e Event) {
 		e.File = ""
 		t.Failures = append(t.Failures, e.Failure)
 	case e.Event == "end":
-		t.Status, t.Reason = statuses[e.Status], e.Message
+		t.Status, t.Reason, t.MustFail = statuses[e.Status], e.Message, e.MustFail
 		t.Duration = time.Duration(e.Seconds * float64(time.Second))
 		if t.Status == Failed && len(t.Failures) == 0 {
 			t.Failures = []Failure{silent}

@@ -40,6 +40,7 @@ type Test struct {
 	// Subtests holds the status of each subtest at any depth, by its name below the test's, such as "empty/negative".
 	Subtests map[string]Status
 	Reason   string // its last message, which for a skipped test says why
+	MustFail bool   // it counts as skipped for failing as expected, and would be red if it passed
 	Denied   string // set if it counts as skipped because its sandbox stopped it; it says why
 }
 

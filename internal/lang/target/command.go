@@ -1,5 +1,7 @@
 package target
 
+import "strings"
+
 // A Command is the project's own way to run one or more of a target's suites, with no hook in the runner.
 // A request for a [Bare] build of any of those suites runs all of it.
 type Command struct {
@@ -30,3 +32,6 @@ const (
 	OnKill     Point = "kill"
 	OnSurvivor Point = "survivor"
 )
+
+// OnTree is the point that the command has passed on one tree, with all that can fail it.
+func OnTree(id string) Point { return Point("tree-" + strings.ReplaceAll(id, ":", "-")) }

@@ -49,7 +49,9 @@ func (r *run) baseline(ctx context.Context, o *outcome) error {
 	}
 	slices.Sort(statuses)
 	o.report.Conclusion = report.Tally("test", statuses)
-	if len(r.reds) == 0 && r.untested() {
+	if err := r.confirmGreens(ctx, suites); err != nil {
+		return err
+	} else if len(r.reds) == 0 && r.untested() {
 		return errors.New(r.whyUntested())
 	}
 	return nil
@@ -75,7 +77,10 @@ func (r *run) runSuite(ctx context.Context, s *lang.Suite) error {
 	usual, _ := costs.Get(key)
 	extra, unmeasured := firstSlowdown*r.Timeout, r.engine.Limits(proc.Usage{})
 	limits := proc.Allowance{CPU: extra, Idle: extra, Slowdown: firstSlowdown, Memory: unmeasured.Memory}.Limits(usual)
-	result, err := r.engine.Once(ctx, r.engine.Current, s, engine.Scenario{Limits: limits, Alone: true})
+	result, strict, err := r.engine.OnceWithStrict(ctx, s, engine.Scenario{Limits: limits, Alone: true})
+	if strict != nil {
+		r.strictRuns.Store(s, *strict)
+	}
 	if err != nil {
 		return err
 	} else if result.End == proc.Exited && !result.EndedEarly {

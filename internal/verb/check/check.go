@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -50,6 +51,8 @@ type run struct {
 	outcomes  []*outcome
 	reds      []red
 	madeTraps []*trap
+	// strictRuns holds, for some suites, the runner.Result of a first run of the project's own command.
+	strictRuns sync.Map
 	// unrelated names the reds that are left out, and skips has the alternatives of --skip for them.
 	unrelated []report.NotChecked
 	skips     []string

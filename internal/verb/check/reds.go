@@ -16,6 +16,7 @@ import (
 )
 
 // A red is a test that does not pass on the working tree, or a suite that fails outside its tests.
+// A suite that is broken fails only under the project's own command.
 type red struct {
 	suite   *lang.Suite
 	test    string // empty for a suite
@@ -104,6 +105,12 @@ func (r *run) reportReds(rep *report.Report, proved []report.Test) {
 		at, gist := engine.Place(r.engine.Layout, d.failure), report.Gist(d.failure.Message)
 		switch {
 		case slices.ContainsFunc(proved, d.reportedAs):
+		case d.broken && d.test == "":
+			const message = "The change breaks the project's own test command (%s).\n%s"
+			rep.Add(report.Finding{
+				Kind: "not-green", Level: report.LevelFail, File: at.File, Line: at.Line,
+				Message: fmt.Sprintf(message, d.suite.Name, d.failure.Message), Command: r.command("check"),
+			}, d.suite.Name)
 		case d.broken:
 			message := fmt.Sprintf("The change breaks %s.\n%s", d.suite.Short(d.test), gist)
 			if d.failure.Kind == runner.Hang {

@@ -13,6 +13,7 @@ type Flags struct {
 	Timeout string // of the whole test binary
 	Race    bool
 	Tags    string
+	Vet     string
 	LDFlags string
 	GCFlags string
 	Overlay bool
@@ -38,13 +39,15 @@ func ParseFlags(goflags string) Flags {
 			f.Filter.Run = value
 		case "skip":
 			f.Filter.Skip = value
+		case "vet":
+			f.Vet = value
 		case "timeout":
 			f.Timeout = value
 		case "short", "cpu", "parallel", "count", "v", "fullpath":
 			f.Test = append(f.Test, "-test."+flag)
 		case "bench": // one turn is enough to see a benchmark fail
 			f.Test = append(f.Test, "-test."+flag, "-test.benchtime=1x")
-		case "cover", "covermode", "coverpkg", "coverprofile", "json", "x", "n", "a", "work", "shuffle", "failfast", "vet",
+		case "cover", "covermode", "coverpkg", "coverprofile", "json", "x", "n", "a", "work", "shuffle", "failfast",
 			"cpuprofile", "memprofile", "blockprofile", "mutexprofile", "trace", "benchtime", "fuzz", "list", "o", "outputdir":
 		default:
 			switch name {

@@ -27,6 +27,8 @@ var (
 	failLine = regexp.MustCompile(failed + `([^\s/]+)\S* \(`)
 	skipLine = regexp.MustCompile(marker + `\s*--- SKIP: (\S+) \(`)
 	logLine  = regexp.MustCompile(`[\w.-]+\.go:\d+: `)
+	// ranLine is how the go command sums up a test binary that has run and failed.
+	ranLine = regexp.MustCompile(`(?m)^FAIL\t\S+\t\d`)
 	// crashLine stops short of the values that most crash messages go on to name.
 	crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): [A-Za-z :]{0,40}`)
 )
@@ -92,6 +94,32 @@ func place(output []byte) string {
 		}
 	}
 	return ""
+}
+
+// CommandFaults reads what a red go test that ran in dir printed. The first line of each message says what has failed.
+func CommandFaults(output, dir string) (faults []runner.Failure) {
+	const lines = 12
+	excerpt := Excerpt([]byte(output), lines)
+	if at := strings.Index(output, "WARNING: DATA RACE"); at >= 0 {
+		race, _, _ := strings.Cut(output[at:], "\nGoroutine ")
+		excerpt = Excerpt([]byte(race), lines)
+	}
+	for _, match := range failLine.FindAllStringSubmatch(output, -1) {
+		if f := (runner.Failure{Message: match[1] + " fails:\n" + excerpt}); !slices.ContainsFunc(faults,
+			func(other runner.Failure) bool { return other.Message == f.Message }) {
+			faults = append(faults, f)
+		}
+	}
+	// A test's own output may look like the compiler's.
+	if !ranLine.MatchString(output) && buildError.MatchString(output) {
+		faults = BuildFaults(output, dir)
+		for i := range faults {
+			faults[i].Phase = runner.Setup // the code itself compiles
+		}
+	} else if len(faults) == 0 {
+		faults = []runner.Failure{{Message: "It said:\n" + excerpt}}
+	}
+	return faults
 }
 
 // Opened returns the files that a -test.testlogfile log shows as opened by a process that started in dir.

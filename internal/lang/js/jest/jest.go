@@ -51,16 +51,22 @@ func commands(p js.Package) (all []js.Command) {
 
 var setup = js.Setup{
 	Hooks: hooks, Hook: "jest.cjs", Usual: js.Command{Program: "jest"},
-	Hooked: hooked, Plain: plain, Warm: true, TypeChecker: "ts-jest",
+	Hooked: hooked, Plain: plain, Measured: measured, Warm: true, TypeChecker: "ts-jest",
 }
 
-// once has a command run all of its tests one time, with no coverage, and end. Of two switches, jest takes the last.
+// once has a command run all of its tests one time, and end. Of two switches, jest takes the last.
 func once(c js.Command) js.Command {
-	return c.Without(`--(watch|watch-?[aA]ll|collect-?[cC]overage)`).WithoutValued(`--shard`).
-		With("--watchAll=false", "--all", "--coverage=false", "--watchman=false")
+	return c.Without(`--(watch|watch-?[aA]ll)`).WithoutValued(`--shard`).
+		With("--watchAll=false", "--all", "--watchman=false")
 }
 
-func plain(c js.Command, l runner.Launch) js.Command {
+func unmeasured(c js.Command) js.Command {
+	return c.Without(`--collect-?[cC]overage`).With("--coverage=false")
+}
+
+func plain(c js.Command, l runner.Launch) js.Command { return measured(unmeasured(c), l) }
+
+func measured(c js.Command, l runner.Launch) js.Command {
 	if c = once(c); len(l.Files) > 0 {
 		c = c.With("--runTestsByPath")
 	}
@@ -71,7 +77,7 @@ func plain(c js.Command, l runner.Launch) js.Command {
 }
 
 func hooked(c js.Command, hook string, l runner.Launch) js.Command {
-	if c = once(c).With("--forceExit").Preloading(hook); l.Seed != 0 {
+	if c = once(unmeasured(c)).With("--forceExit").Preloading(hook); l.Seed != 0 {
 		c = c.WithoutValued(`--seed`).With("--randomize", fmt.Sprint("--seed=", l.Seed))
 	}
 	return c

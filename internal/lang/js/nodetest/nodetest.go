@@ -66,13 +66,17 @@ var noIsolation = regexp.MustCompile(`test-isolation[= ]none`)
 
 var setup = js.Setup{
 	Hooks: hooks, Hook: "nodetest.cjs", Usual: js.Command{Program: "node", Args: []string{"--test"}},
-	Hooked: hooked, Plain: plain, TypeChecker: "ts-node",
+	Hooked: hooked, Plain: plain, Measured: measured, TypeChecker: "ts-node",
 }
 
-// plain leaves out the flags for reports, coverage and watching.
-func plain(c js.Command, _ runner.Launch) js.Command {
-	return c.Without(`--(watch|experimental-test-coverage)`).
-		WithoutValued(`--test-(reporter(-destination)?|coverage-\w+|rerun-failures)`)
+// measured leaves out the flags for reports and watching.
+func measured(c js.Command, _ runner.Launch) js.Command {
+	return c.Without(`--watch`).WithoutValued(`--test-(reporter(-destination)?|rerun-failures)`)
+}
+
+// plain leaves out those for coverage too.
+func plain(c js.Command, l runner.Launch) js.Command {
+	return measured(c, l).Without(`--experimental-test-coverage`).WithoutValued(`--test-coverage-\w+`)
 }
 
 func hooked(c js.Command, hook string, l runner.Launch) js.Command {

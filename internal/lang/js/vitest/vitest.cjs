@@ -148,6 +148,13 @@ class Reporter {
     return others.find(fits) ?? first;
   }
 
+  // It is the usual reporter that calls this setting, and projects throw in it to fail a run that prints.
+  onUserConsoleLog({ content, type, taskId }) {
+    const { config, state } = this.vitest;
+    const task = state.idMap.get(taskId);
+    if (!config.silent) config.onConsoleLog?.(content, type, task && state.getReportedEntity?.(task));
+  }
+
   // This is for vitest 2, which has neither of the next two.
   onCollected(files = []) {
     for (const task of files) if (task.tasks.length) this.onTestModuleCollected({ task });

@@ -45,16 +45,22 @@ func commands(p js.Package) []js.Command {
 }
 
 var setup = js.Setup{
-	Hooks: hooks, Hook: "vitest.cjs", Usual: js.Command{Program: "vitest"}, Hooked: hooked, Plain: plain, Warm: true,
+	Hooks: hooks, Hook: "vitest.cjs", Usual: js.Command{Program: "vitest"},
+	Hooked: hooked, Plain: plain, Measured: measured, Warm: true,
 }
 
-// once has a command run all of its tests one time, with no coverage. Vitest refuses most flags if they come twice.
+// once has a command run all of its tests one time. Vitest refuses most flags if they come twice.
 func once(c js.Command) js.Command {
-	return c.Without(`--(no-)?(run|watch|ui|open|coverage(\.enabled)?)|-w`).WithoutValued(`--shard`).
-		With("--run", "--coverage.enabled=false")
+	return c.Without(`--(no-)?(run|watch|ui|open)|-w`).WithoutValued(`--shard`).With("--run")
 }
 
-func plain(c js.Command, l runner.Launch) js.Command {
+func unmeasured(c js.Command) js.Command {
+	return c.Without(`--(no-)?coverage(\.enabled)?`).With("--coverage.enabled=false")
+}
+
+func plain(c js.Command, l runner.Launch) js.Command { return measured(unmeasured(c), l) }
+
+func measured(c js.Command, l runner.Launch) js.Command {
 	c = once(c)
 	for _, file := range l.Files {
 		c = c.With(filepath.Join(l.Root, file))
@@ -63,7 +69,7 @@ func plain(c js.Command, l runner.Launch) js.Command {
 }
 
 func hooked(c js.Command, hook string, l runner.Launch) js.Command {
-	c = once(c).WithoutValued(`--reporter`).Preloading(hook).With("--reporter=" + hook)
+	c = once(unmeasured(c)).WithoutValued(`--reporter`).Preloading(hook).With("--reporter=" + hook)
 	if l.Seed == 0 {
 		return c
 	}

@@ -14,6 +14,8 @@ var (
 	// reportOption matches one of that kind which takes the next word, unless that is an option.
 	reportOption = regexp.MustCompile(`^(-[nr]|--(cov(-.*)?|junit.*|html|basetemp|tb|color|durations|maxfail|` +
 		`numprocesses|dist|parallel|shuffle|verbosity))$`)
+	coverageOption = regexp.MustCompile(`^--(no-cov|cov(-(branch|config|fail-under|reset))?)(=|$)`)
+	workersOption  = regexp.MustCompile(`^(-n|--(numprocesses|dist)=)`)
 	// valueOption matches an option whose value may be a path that is no place to look for tests.
 	valueOption = regexp.MustCompile(`^--(ignore(-glob)?|deselect|rootdir|confcutdir|config-file|doctest-glob)$`)
 )
@@ -33,10 +35,13 @@ func (f folder) withArguments(c Command, kind Kind, words []string) Command {
 		case kind != Pytest && !strings.HasPrefix(word, "--") || kind == DjangoScript: // their short ones differ
 			c.Args = append(c.Args, word)
 		case reportFlag.MatchString(word):
+			c.setAside(word)
 		case reportOption.MatchString(name):
 			if hasNext {
 				at++
+				word += "=" + words[at]
 			}
+			c.setAside(word)
 		case kind == Pytest && hasNext && takesValue(word, f.isPlace(words[at+1])):
 			at++
 			if strings.HasPrefix(word, "--") {
@@ -49,9 +54,18 @@ func (f folder) withArguments(c Command, kind Kind, words []string) Command {
 		}
 	}
 	if c.Partial || slices.ContainsFunc(c.Args, isUnknown) {
-		c.Args, c.Partial = nil, true
+		c.Args, c.Coverage, c.Workers, c.Partial = nil, nil, nil, true
 	}
 	return c
+}
+
+// setAside keeps an option that is no argument of every run, if it is for coverage or for workers.
+func (c *Command) setAside(option string) {
+	if coverageOption.MatchString(option) && !isUnknown(option) {
+		c.Coverage = append(c.Coverage, option)
+	} else if workersOption.MatchString(option) && !isUnknown(option) {
+		c.Workers = append(c.Workers, strings.Replace(option, "-n=", "-n", 1))
+	}
 }
 
 func takesValue(option string, beforePlace bool) bool {

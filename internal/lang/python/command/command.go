@@ -28,12 +28,14 @@ const (
 
 // A Command is how a project starts its runner, in its own folder.
 type Command struct {
-	Kind     Kind
-	Source   string   // the file that states it
-	Script   string   // for Django, the file that Python runs; none for django-admin
-	Args     []string // less those that only shape the runner's report
-	Settings []string // as in NAME=value
-	Flags    []string // for Python itself, where no setting does the same
+	Kind   Kind
+	Source string   // the file that states it
+	Script string   // for Django, the file that Python runs; none for django-admin
+	Args   []string // less those that only shape the runner's report
+	// Coverage and Workers are the options of pytest-cov and pytest-xdist that can change the result. Args lacks them.
+	Coverage, Workers []string
+	Settings          []string // as in NAME=value
+	Flags             []string // for Python itself, where no setting does the same
 	// Partial is set if something that could bear on the result is not known. Args is then empty, or a setting missing.
 	Partial bool
 }
@@ -98,9 +100,9 @@ func (f folder) merge(commands []Command) Command {
 		if alike && slices.Equal(other.Args, c.Args) {
 			c.Partial = c.Partial || other.Partial
 		} else if args, ok := f.unite(c.Args, other.Args); ok && alike && c.Kind == Pytest && !c.Partial && !other.Partial {
-			c.Args = args
+			c.Args, c.Coverage = args, nil
 		} else {
-			c.Args, c.Partial = nil, true
+			c.Args, c.Coverage, c.Workers, c.Partial = nil, nil, nil, true
 		}
 	}
 	return c

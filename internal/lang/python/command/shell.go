@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -28,7 +27,7 @@ func (f folder) commandsIn(r recipe) (found []Command) {
 			case *syntax.DeclClause:
 				exported = slices.Concat(exported, settingsOf(node.Args))
 			case *syntax.CallExpr:
-				words, err := expand.Fields(expansion(), node.Args...)
+				words, err := expand.Fields(makefile.Expansion(), node.Args...)
 				if err != nil || len(words) == 0 {
 					return false
 				}
@@ -50,29 +49,12 @@ func (f folder) commandsIn(r recipe) (found []Command) {
 	return found
 }
 
-// expansion has no variables but the folder, and runs no command.
-func expansion() *expand.Config {
-	return &expand.Config{
-		Env: expand.ListEnviron("PWD=."),
-		CmdSubst: func(w io.Writer, s *syntax.CmdSubst) error {
-			text := unknown
-			if len(s.Stmts) == 1 {
-				var line strings.Builder
-				_ = syntax.NewPrinter().Print(&line, s.Stmts[0]) // a builder takes all
-				text = makefile.OutputOf(line.String())
-			}
-			_, err := io.WriteString(w, text)
-			return err
-		},
-	}
-}
-
 func settingsOf(assigns []*syntax.Assign) (settings []string) {
 	for _, assign := range assigns {
 		if assign.Name == nil || assign.Value == nil {
 			continue
 		}
-		value, err := expand.Literal(expansion(), assign.Value)
+		value, err := expand.Literal(makefile.Expansion(), assign.Value)
 		if err != nil {
 			value = unknown
 		}

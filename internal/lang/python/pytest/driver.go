@@ -24,13 +24,41 @@ type driver struct {
 	suite *lang.Suite
 
 	// The listing sets these, before any other run. Paths are from the repository's root.
-	switches []string // the arguments that turn xdist and a threshold on coverage off, where the project has those
-	found    []string // the files that pytest takes tests from; some may be another suite's
-	searched []string // where it has looked for them
-	foreign  []string // files and folders of an inner project that do not load from here
+	options  map[string]bool // some that its plugins know, and whether pytest's own settings use them
+	found    []string        // the files that pytest takes tests from; some may be another suite's
+	searched []string        // where it has looked for them
+	foreign  []string        // files and folders of an inner project that do not load from here
 }
 
-var _ lang.PlainDriver = (*driver)(nil)
+var (
+	_ lang.PlainDriver = (*driver)(nil)
+	_ lang.Parallelist = (*driver)(nil)
+)
+
+// These are pytest's names for the main options of pytest-cov and pytest-xdist.
+const coverage, workers = "cov_source", "numprocesses"
+
+// RunsInParallel implements [lang.Parallelist].
+func (d *driver) RunsInParallel() bool {
+	used, known := d.options[workers]
+	return used || known && len(d.Command.Workers) > 0
+}
+
+// switches returns the arguments for workers and coverage, in a run with no hook.
+// Coverage is never turned off, since pytest-cov's marker no_cover fails without it.
+func (d *driver) switches(strict, whole bool) (args []string) {
+	if strict && d.RunsInParallel() {
+		args = slices.Clone(d.Command.Workers)
+	} else if d.options[workers] {
+		args = []string{"-n0", "--dist=no"}
+	}
+	if used, known := d.options[coverage]; known && strict && whole {
+		return append(args, d.Command.Coverage...)
+	} else if used {
+		return append(args, "--cov-fail-under=0")
+	}
+	return args
+}
 
 func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
 	// The suite's folder is on the path, as with "python -m pytest".
@@ -39,8 +67,8 @@ func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
 	spec.Args = append(spec.Args, d.Command.Args...)
 	wanted := d.suite.Files
 	switch hook {
-	case python.NoHook:
-		spec.Args = append(spec.Args, d.switches...)
+	case python.NoHook, python.StrictCommand:
+		spec.Args = append(spec.Args, d.switches(hook == python.StrictCommand, d.suite.Whole(l.Files))...)
 		if len(l.Files) > 0 {
 			wanted = l.Files
 		}
@@ -111,15 +139,16 @@ func (d *driver) Read(j lang.Job, p proc.Result) (runner.Result, error) {
 	return result, err
 }
 
-// learn takes in the events of a listing. Besides the usual ones, it has "switch", "unknown", "searched" and "foreign".
+// learn takes in the events of a listing. Besides the usual ones, it has "knows", "uses", "unknown",
+// "searched" and "foreign".
 func (d *driver) learn(root string, events []runner.Event) {
-	d.switches, d.found, d.searched, d.foreign = nil, nil, nil, nil
+	d.options, d.found, d.searched, d.foreign = map[string]bool{}, nil, nil, nil
 	defer lang.State[answered](d.env).byDir.Store(d.suite.Dir, d)
 	for _, e := range events {
 		file := fromRoot(root, e.File)
 		switch e.Event {
-		case "switch":
-			d.switches = append(d.switches, e.Message)
+		case "knows", "uses":
+			d.options[e.Message] = e.Event == "uses"
 		case "unknown":
 			d.Command.Args = slices.DeleteFunc(d.Command.Args, func(word string) bool { return word == e.Message })
 			d.env.NotChecked(report.UnknownOption.With(e.Message).About("the test command in " + d.Command.Source))

@@ -38,8 +38,6 @@ OPTIONS = {
     "tbstyle": "line",
 }
 SWITCHES = {"cov_source": ["--no-cov"], "numprocesses": ["-n0", "--dist=no"]}  # by the option that they undo
-# The project's own command keeps coverage on, since pytest-cov's marker no_cover fails without it.
-PLAIN_SWITCHES = {**SWITCHES, "cov_source": ["--cov-fail-under=0"]}
 FILES = {Path(ROOT, file) for file in REQUEST["files"] or []}
 FOLDERS = {folder for file in FILES for folder in file.parents}
 
@@ -65,8 +63,8 @@ def pytest_load_initial_conftests(
             options.no_cov = True
         for option, switches in SWITCHES.items():
             args += switches if hasattr(options, option) else []
-            for switch in PLAIN_SWITCHES[option] if REQUEST["listing"] and getattr(options, option, None) else []:
-                emit("switch", message=switch)
+            if REQUEST["listing"] and hasattr(options, option):
+                emit("uses" if getattr(options, option) else "knows", message=option)
     outcome = yield
     for error in (getattr(outcome, "excinfo", None) or ())[1:2]:
         report_error(error.__cause__ or error)

@@ -8,6 +8,7 @@ PYTEST_DONT_REWRITE
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 
 import pytest
@@ -28,6 +29,7 @@ class Running:
         self.unlogged: tuple[str, Failure] | None = None  # the phase and the failure of the latest attempt
         self.failures, self.seconds = 0, 0.0
         self.skip: str | None = None
+        self.item, self.must_fail = item, False
 
     def fail(self, phase: str, failure: Failure, row: str = "") -> None:
         self.failures += 1
@@ -50,11 +52,13 @@ class Running:
         self.seconds += report.duration
         if report.skipped:
             self.skip = EXPECTED_FAILURE if hasattr(report, "wasxfail") else reason_to_skip(report)
+            self.must_fail = hasattr(report, "wasxfail") and report.when == "call" and is_strict(self.item)
 
     def end(self) -> None:
         failed = self.session.testsfailed > self.failed_before
         status = "failed" if failed else "passed" if self.skip is None else "skipped"
-        emit("end", test=self.name, status=status, message=self.skip or "", seconds=self.seconds)
+        emit("end", test=self.name, status=status, message=self.skip or "", seconds=self.seconds,
+             must_fail=self.must_fail)
 
 
 running: dict[str, Running] = {}  # by node id
@@ -63,6 +67,12 @@ running: dict[str, Running] = {}  # by node id
 def reason_to_skip(report: pytest.TestReport) -> str:
     text = str(report.longrepr[2]) if isinstance(report.longrepr, tuple) else ""
     return text[len("Skipped: ") :] if text.startswith("Skipped: ") else text
+
+
+def is_strict(item: pytest.Item) -> bool:
+    """Report whether pytest has found a mark xfail on a test, under which a pass is a failure."""
+    key = getattr(sys.modules.get("_pytest.skipping"), "xfailed_key", None)
+    return key is not None and bool(getattr(item.stash.get(key, None), "strict", False))
 
 
 def shares(item: pytest.Item) -> bool:

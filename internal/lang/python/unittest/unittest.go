@@ -60,7 +60,7 @@ func find(ctx context.Context, env *lang.Env, dir, module string) python.Program
 func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) {
 	module, args := program, p.arguments()
 	switch {
-	case hook != python.NoHook:
+	case hook != python.NoHook && hook != python.StrictCommand:
 		args = slices.Concat(p.hookArguments(hook), []string{"--"}, args)
 	case p.django:
 		module = "plumbline_django" // which only keeps the workers' databases apart
