@@ -84,3 +84,11 @@ func TestAWorkspaceGivesItsPackagesTheirScriptAndVariables(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrapperForCoverageIsKeptIfItStartsTheRunnerItself(t *testing.T) {
+	for script, want := range map[string]string{"npx c8 --lines 90 mocha": "c8 --lines 90", "nyc npm run unit": ""} {
+		manifest := `{"scripts": {"unit": "mocha", "test": "` + script + `"}}`
+		commands := js.ReadPackage(enginetest.Layout("-- package.json --\n"+manifest), ".").Commands("mocha")
+		enginetest.Same(t, strings.Join(commands[0].Meter, " "), want)
+	}
+}

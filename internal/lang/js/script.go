@@ -230,6 +230,10 @@ func (r *scriptReader) readWrapped(c Command, wrapper string, args []string) {
 		return
 	}
 	words := args[at:]
+	// Around a script, it may hold several commands to one threshold.
+	if (wrapper == "c8" || wrapper == "nyc") && slices.Contains(r.programs, programOf(words[0])) {
+		c.Meter = append([]string{wrapper}, args[:at]...)
+	}
 	switch {
 	case slices.Contains(loaders, wrapper):
 		c = c.withSettings([]string{strings.Join(append([]string{wrapper}, args[:at]...), " ")})

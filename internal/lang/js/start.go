@@ -39,7 +39,10 @@ func (t *Tool) spec(c *workspace.Copy, l runner.Launch, command Command) (proc.S
 		err = os.WriteFile(saver, []byte(`export -p > "$0.out"`), 0o600)
 		lines = append(lines, setting+" sh "+report.ShellWord(saver)+" || exit", ". "+report.ShellWord(saver+".out"))
 	}
-	lines = append(lines, "exec node "+strings.Join(words, " "))
+	if words = append([]string{"node"}, words...); command.metered {
+		words = slices.Concat(command.Meter, words)
+	}
+	lines = append(lines, "exec "+strings.Join(words, " "))
 	return proc.Spec{Path: "sh", Args: []string{"-c", strings.Join(lines, "\n")}, Dir: l.Dir, Env: env}, err
 }
 

@@ -38,7 +38,7 @@ type Setup struct {
 	// Hooked returns a script's command with the hook in it, and Plain returns it for a [lang.PlainDriver].
 	Hooked func(c Command, hook string, l runner.Launch) Command
 	Plain  func(c Command, l runner.Launch) Command
-	// Measured is Plain for all files with the project's coverage left on. It is nil if Plain turns none off.
+	// Measured is Plain with the project's coverage left on.
 	Measured func(c Command, l runner.Launch) Command
 	// Warm is set if the hook can keep the runner for many runs.
 	Warm bool
@@ -187,10 +187,12 @@ func (t *Tool) PlainSpec(c *workspace.Copy, l runner.Launch) (proc.Spec, error) 
 // Strict implements [lang.StrictDriver].
 func (t *Tool) Strict() lang.Driver {
 	return lang.BareDriver(func(j lang.Job) (proc.Spec, error) {
-		if t.missing != nil || t.setup.Measured == nil || !t.suite.Whole(j.Files) {
+		if t.missing != nil || !t.suite.Whole(j.Files) {
 			return t.PlainSpec(j.Worker.Copy, j.Launch)
 		}
-		return t.spec(j.Worker.Copy, j.Launch, t.setup.Measured(t.command, j.Launch))
+		command := t.setup.Measured(t.command, j.Launch)
+		command.metered = true
+		return t.spec(j.Worker.Copy, j.Launch, command)
 	})
 }
 

@@ -45,7 +45,7 @@ func commands(p js.Package) []js.Command { return p.Commands("mocha", "ts-mocha"
 
 var setup = js.Setup{
 	Hooks: hooks, Hook: "mocha.cjs", Usual: js.Command{Program: "mocha"},
-	Hooked: hooked, Plain: plain, TypeChecker: "ts-node",
+	Hooked: hooked, Plain: plain, Measured: plain, TypeChecker: "ts-node",
 }
 
 // plain leaves out the flag that would keep it from ending.
