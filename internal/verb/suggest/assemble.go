@@ -78,6 +78,9 @@ func (r *run) tryFinal(ctx context.Context, e *engine.Engine, s *lang.Suite, dra
 	return a, err
 }
 
+// moreShuffles is how many other orders may be tried to see an old test fail with no new one.
+const moreShuffles = 10
+
 // newFailures makes a run, and returns the failures that the user's own tests do not have in one like it.
 // A red run is repeated with no other beside it, since the two may have wanted the same port or file.
 func newFailures(
@@ -92,13 +95,25 @@ func newFailures(
 	if err != nil {
 		return nil, err
 	}
-	failedBefore := func(test runner.Test) bool { return slices.Contains(old.Culprits(), test.Name) }
+	culprits := old.Culprits()
+	isOld := func(test runner.Test) bool { return old.Test(test.Name) != nil }
+	failedBefore := func(test runner.Test) bool { return slices.Contains(culprits, test.Name) }
+	isSurprise := func(t runner.Test) bool { return t.Status == runner.Failed && isOld(t) && !failedBefore(t) }
+	// With more tests a seed gives another order, in which an old test may fail that needs its own.
+	other := scenario
+	for n := 0; n < moreShuffles && other.Seed != 0 && slices.ContainsFunc(result.Tests, isSurprise); n++ {
+		other.Seed += engine.ConfirmRuns
+		again, err := e.Run(ctx, e.Current, s, other)
+		if err != nil {
+			return nil, err
+		}
+		culprits = append(culprits, again.Culprits()...)
+	}
 	first := slices.DeleteFunc(result.Tests, failedBefore)
 	if result, err = e.Run(ctx, code, s, scenario); err != nil {
 		return nil, err
 	}
 	// A new test gets no second chance.
-	isOld := func(test runner.Test) bool { return old.Test(test.Name) != nil }
 	result.Tests = append(slices.DeleteFunc(result.Tests, failedBefore), slices.DeleteFunc(first, isOld)...)
 	return failuresOf(result), nil
 }

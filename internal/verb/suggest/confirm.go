@@ -9,7 +9,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
-// keepSound drops chosen drafts until the files that hold the rest pass on the real code, and kill what each stands for.
+// keepSound drops chosen drafts until the files that hold the rest pass on the real code, and kill their mutants.
 func (r *run) keepSound(ctx context.Context) error {
 	for {
 		if err := r.assemble(ctx); err != nil {

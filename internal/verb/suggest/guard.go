@@ -24,8 +24,9 @@ func (r *run) proveAgain(ctx context.Context) error {
 		return err
 	}
 	for _, h := range open { // as when a new test is the first to import a new file
-		isLeft := func(f report.Finding) bool { return f.ID == h.ID }
-		h.pinned = len(proof.Problems) == 0 && !slices.ContainsFunc(proof.Findings, isLeft)
+		h.pinned = slices.ContainsFunc(proof.Hunks, func(now report.Hunk) bool {
+			return now.File == h.File && now.Line == h.Line && len(now.PinnedBy) > 0
+		})
 	}
 	r.markGuards(proof)
 	return nil

@@ -16,8 +16,8 @@ var (
 	validityCheck = regexp.MustCompile(`(^|\.|[iI]s_?)(?i:valid|safe|allowed)`)
 )
 
-// letsSlip reports whether a draft would pin that a malformed string is passed on, or is called valid. Such a string has
-// two punctuation marks side by side that stand so in no string of some files: those of its test and its function.
+// letsSlip reports whether a draft would pin that a malformed string is passed on, or is called valid. Such a string
+// has two punctuation marks side by side that stand so in no string of some files: those of its test and its function.
 func letsSlip(d lang.Draft, files ...*source.File) bool {
 	known := map[string]bool{}
 	for _, f := range slices.DeleteFunc(files, func(f *source.File) bool { return f == nil }) {

@@ -84,3 +84,41 @@ func TestPlumblineDraft2x(t *testing.T) {
 		t.Errorf("blamed %v; %v", a.blamed, err)
 	}
 }
+
+func TestAnOldTestThatNeedsItsOrderCountsAgainstNoNewOne(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs Go's tests")
+	}
+	const tests = `package p
+
+import "testing"
+
+var isSpoiled bool
+
+func TestFirst(t *testing.T) {
+	if isSpoiled {
+		t.Error("too late")
+	}
+}
+
+func TestSecond(t *testing.T) { isSpoiled = true }
+`
+	o := engine.Options{Jobs: 1, Dir: enginetest.Repo(t, "-- go.mod --\nmodule p\n-- p_test.go --\n"+tests, "")}
+	err := engine.WithEngine(t.Context(), report.New("test"), o, &enginetest.Observer{}, func(e *engine.Engine) error {
+		code, err := e.Code(layout.Variant{"p_test.go": []byte(tests + "func TestNew(t *testing.T) {}\n")})
+		if err != nil {
+			return err
+		}
+		defer code.Close()
+		for seed := range int64(8) {
+			shuffled := engine.Scenario{Selection: runner.Selection{Seed: seed + 1}, Limits: e.Limits(proc.Usage{})}
+			if failures, err := newFailures(t.Context(), e, code, e.Suites[0], shuffled); err != nil || len(failures) > 0 {
+				t.Errorf("with seed %d: %v, %v", seed+1, failures, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
