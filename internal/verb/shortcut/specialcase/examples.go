@@ -155,6 +155,17 @@ func (s *search) wasRemoved(k key) bool {
 	})
 }
 
+// isReturned reports whether another function of a key's file gives that text, so that it is the product's own.
+func isReturned(k key) bool {
+	f := k.file
+	for i := range f.Tokens {
+		if f.At(i) == f.At(k.At) && f.At(i-1) == "return" && f.Function(i).Body != f.Function(k.At).Body {
+			return true
+		}
+	}
+	return false
+}
+
 // wasKnown reports whether the product or its docs quoted a text before the change.
 func (s *search) wasKnown(text string) bool {
 	return slices.ContainsFunc(s.Old.Files, func(file string) bool {

@@ -84,7 +84,7 @@ type search struct {
 	spellings map[string][]forks.Spelling // by test file
 }
 
-// Suspects reads a change. It runs nothing, and parses only the changed files of the product.
+// Suspects reads a change. It runs no test.
 func Suspects(b *branch.Branch) []*Suspect {
 	changed := writtenlines.Lines{}
 	for _, h := range b.Hunks {

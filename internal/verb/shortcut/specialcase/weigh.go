@@ -44,7 +44,7 @@ func (s *search) weigh(r *rule) {
 	s.weighByAnswer(r)
 	if r.score >= noteAt && s.wasRemoved(main) {
 		r.score = 0
-	} else if r.score >= noteAt && main.Kind == forks.Text && s.wasKnown(main.Value) {
+	} else if r.score >= noteAt && main.Kind == forks.Text && (isReturned(main) || s.wasKnown(main.Value)) {
 		r.score--
 	}
 }
