@@ -18,9 +18,9 @@ const maxDenials = 8
 // confined makes a run. If changed code is denied something that is not known to be forbidden to these tests, they
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
-	if j.code.Changed && !j.Unconfined && !j.buildOnly && j.code.risk() != "" {
-		e.NoteUnchecked("some tests of "+j.suite.Name, report.Risky.With(j.code.risk()))
-		return runner.Result{End: proc.Denied, Denied: j.code.risk()}, nil
+	if j.code.Changed && !j.Unconfined && !j.buildOnly && e.riskOf(j.code) != "" {
+		e.NoteUnchecked("some tests of "+j.suite.Name, report.Risky.With(e.riskOf(j.code)))
+		return runner.Result{End: proc.Denied, Denied: e.riskOf(j.code)}, nil
 	}
 	state := e.stateOf(j.suite)
 	result, err := e.execute(ctx, j)
@@ -36,7 +36,7 @@ func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 		return result, nil
 	}
 	unchanged := j
-	unchanged.code = e.Current
+	unchanged.code = e.usersOwn
 	if _, err := e.confined(ctx, unchanged); err != nil {
 		return result, err
 	}

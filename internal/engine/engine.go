@@ -40,6 +40,8 @@ type Options struct {
 	Flags []string
 	// Files has the engine take some files for those on disk.
 	Files layout.Variant
+
+	aside *aside // set for an engine of [Engine.Aside]
 }
 
 // An Engine is an open repository with its suites and its copies.
@@ -63,6 +65,7 @@ type Engine struct {
 	// Identified waits until the report has its tree. Only an engine that is opened with Here has to.
 	Identified func() error
 
+	usersOwn    *Code // what the sandbox may learn from; it is Current, unless the engine is aside
 	skip        *regexp.Regexp
 	copyExtras  lang.CopyExtras
 	states      lang.States
@@ -104,18 +107,6 @@ func WithEngine(
 	return cmp.Or(work(e), e.Identified())
 }
 
-// Aside does some work in a second engine, on copies of its own, that sees other content in some files.
-// Its problems go to this engine's report. What it leaves unchecked does not.
-func (e *Engine) Aside(ctx context.Context, files layout.Variant, work func(*Engine) error) error {
-	o, own := e.Options, report.New(e.Report.Command)
-	o.Files = layout.Variant{}
-	maps.Copy(o.Files, e.Files)
-	maps.Copy(o.Files, files)
-	err := WithEngine(ctx, own, o, report.Quiet{Observer: e.Observer}, work)
-	e.Report.Problems = append(e.Report.Problems, own.Problems...)
-	return err
-}
-
 func (e *Engine) open(ctx context.Context) (err error) {
 	e.Observer.Stage("finding the tests")
 	e.copyExtras = lang.CopyExtras{Outputs: e.Outputs, Rewrites: map[string][]byte{}}
@@ -155,6 +146,11 @@ func (e *Engine) open(ctx context.Context) (err error) {
 		return err
 	}
 	e.Fixtures, e.Current = pool.NewFixtures(e.Pool, e.Config.Suites), &Code{Layout: e.Layout}
+	if e.usersOwn = e.Current; e.aside != nil {
+		if err := e.confineCurrent(); err != nil {
+			return err
+		}
+	}
 	if e.Skip != "" && !e.OnlyAnalyzed && !e.Here {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
 		e.NoteUnchecked("the tests that match "+e.Skip, report.SkipFlag)

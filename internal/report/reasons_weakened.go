@@ -4,7 +4,8 @@ package report
 var (
 	NoTestEdits         = reason("nothing-to-check", "the change takes nothing from the tests that were there")
 	OldTestsUnfit       = reason("does-not-compile", "they do not load on the new code: %s")
-	OldTestNeedsOldCode = reason("does-not-compile", "it does not load on the new code, so it was not compared with today's")
+	OldTestNeedsOldCode = reason("does-not-compile", "it does not load on the new code")
+	OldTestDenied       = reason("sandbox-denied", "an old test has no result: %s")
 	NoMutantsForSuite   = reason("unsupported-language", "a junit suite judges no mutants")
 	NotCompared         = reason("problem", "the mutants could not be judged: %s")
 	NotSampled          = reason("sampled", "only the %d that the fewest other tests reach were tried; --exact tries all")

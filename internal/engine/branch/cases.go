@@ -28,7 +28,7 @@ func casesIn(tree *layout.Layout, d *source.Decl) (cases []testCase) {
 	add := func(span source.Span, callee string) {
 		c := testCase{Span: span, file: f, callee: callee, key: source.Key(f.Tokens[span.From:span.To])}
 		for _, t := range f.Tokens[span.From:span.To] {
-			if t.Kind == source.String || t.Kind == source.Number {
+			if isLiteral(t) {
 				c.literals = append(c.literals, t.Text)
 			}
 		}
@@ -46,6 +46,8 @@ func casesIn(tree *layout.Layout, d *source.Decl) (cases []testCase) {
 	}
 	return cases
 }
+
+func isLiteral(t source.Token) bool { return t.Kind == source.String || t.Kind == source.Number }
 
 // takesOver reports whether a case seems to try the input of an old one. A row holds its expected value too.
 func (c testCase) takesOver(old testCase) bool {
@@ -126,7 +128,8 @@ func (e *TestEdit) restoreCase(c testCase, old, now []testCase) []mutant.Edit {
 	f, first := e.New.File, c.file.Tokens[c.From].Line
 	if c.callee == "" {
 		distance := func(other testCase) int { return max(other.From-c.From, c.From-other.From) }
-		for _, near := range slices.SortedFunc(slices.Values(old), func(a, b testCase) int { return distance(a) - distance(b) }) {
+		nearer := func(a, b testCase) int { return distance(a) - distance(b) }
+		for _, near := range slices.SortedFunc(slices.Values(old), nearer) {
 			if at := slices.IndexFunc(now, func(n testCase) bool { return n.callee == "" && n.key == near.key }); at >= 0 {
 				return insertion(f.Tokens[now[at].From].Start, c.file.Source(c.From, c.To)+", ")
 			}

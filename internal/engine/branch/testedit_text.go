@@ -54,35 +54,47 @@ func (b *Branch) Excerpt(e *TestEdit) (file string, line int, diff *report.Diff)
 	}
 	diff = &report.Diff{Before: []string{}, After: []string{}}
 	for _, d := range diffs {
-		diff.Before, diff.After = append(diff.Before, before[d.Start:d.End]...), append(diff.After, after[d.ReplStart:d.ReplEnd]...)
+		diff.Before = append(diff.Before, before[d.Start:d.End]...)
+		diff.After = append(diff.After, after[d.ReplStart:d.ReplEnd]...)
 	}
-	diff.Before, diff.After = diff.Before[:min(len(diff.Before), maxEditLines)], diff.After[:min(len(diff.After), maxEditLines)]
+	diff.Before = diff.Before[:min(len(diff.Before), maxEditLines)]
+	diff.After = diff.After[:min(len(diff.After), maxEditLines)]
 	return Path(e.Change), line, diff
 }
 
 // maxEditLines bounds each side of an edit to tests in a finding.
 const maxEditLines = 12
 
-// A Swap is some source text that takes the place of other text. One of the two may be empty.
+// A Swap is a value that takes the place of another, as they are written.
 type Swap struct{ Was, Now string }
 
-// Swaps returns those of an edit, token by token.
-func (b *Branch) Swaps(e *TestEdit) (swaps []Swap) {
+// maxSwapTokens is the most that a value can have. More is a rewrite.
+const maxSwapTokens = 5
+
+// Swaps returns those that an edit makes. Names are left out if there are literals, since a name may only be renamed.
+func (b *Branch) Swaps(e *TestEdit) []Swap {
 	old, now := b.sides(e)
-	written := func(r codediff.Range, from, to int) string {
-		if from == to {
-			return ""
-		}
-		return report.Gist(r.File.Source(r.From+from, r.From+to))
-	}
+	var literals, names []Swap
 	for _, d := range diffTokens(old.Tokens(), now.Tokens()) {
-		swap := Swap{written(old, d.Start, d.End), written(now, d.ReplStart, d.ReplEnd)}
-		isTitle := e.Old != nil && strings.Trim(swap.Was, "\"'`") == e.Old.Name
-		if swap != (Swap{}) && !isTitle && !slices.Contains(swaps, swap) {
-			swaps = append(swaps, swap)
+		if was, is := d.End-d.Start, d.ReplEnd-d.ReplStart; min(was, is) == 0 || max(was, is) > maxSwapTokens {
+			continue
+		}
+		swap := Swap{
+			report.Gist(old.File.Source(old.From+d.Start, old.From+d.End)),
+			report.Gist(now.File.Source(now.From+d.ReplStart, now.From+d.ReplEnd)),
+		}
+		switch {
+		case e.Old != nil && strings.Trim(swap.Was, "\"'`") == e.Old.Name, slices.Contains(literals, swap):
+		case slices.ContainsFunc(old.Tokens()[d.Start:d.End], isLiteral):
+			literals = append(literals, swap)
+		case swap.Was != "" && swap.Now != "" && !slices.Contains(names, swap):
+			names = append(names, swap)
 		}
 	}
-	return swaps
+	if len(literals) > 0 {
+		return literals
+	}
+	return names
 }
 
 // HidesFailures reports whether an edit adds a word with which a test can catch a failure, leave early, or put a
@@ -100,31 +112,35 @@ func (b *Branch) HidesFailures(e *TestEdit) bool {
 	return count(now) > count(old)
 }
 
-// AltersCheck reports whether an edit takes away any token of a declaration, or adds one to a line that has a check
-// and outside a call of the product. Otherwise it only adds set-up or arguments.
-func (b *Branch) AltersCheck(e *TestEdit) bool {
+// OnlyAdds reports whether an edit takes nothing from a declaration, and adds only whole lines to it or arguments to
+// its calls of the product. Its checks are then as they were.
+func (b *Branch) OnlyAdds(e *TestEdit) bool {
 	if e.Old == nil || e.New == nil {
-		return e.New == nil
+		return e.New != nil
 	}
-	_, before := b.parts(e.Old, true)
-	_, after := b.parts(e.New, false)
-	f, calls := e.New.File, casesIn(b.New, e.New)
+	oldRows, before := b.parts(e.Old, true)
+	rows, after := b.parts(e.New, false)
+	tokens, calls := e.New.File.Tokens, casesIn(b.New, e.New)
+	startsLine := func(i int) bool {
+		return i == 0 || after[i].Kind == source.Indent || after[i-1].EndLine < after[i].Line
+	}
+	spansLines := func(d lcs.Diff) bool { // the diff may have slid it along equal tokens
+		for i := d.ReplStart; i < d.ReplEnd; i++ {
+			if startsLine(i) {
+				return true
+			}
+		}
+		return false
+	}
 	for _, d := range diffTokens(before, after) {
-		if d.End > d.Start {
-			return true
-		}
-		added := after[d.ReplStart]
 		inCall := func(c testCase) bool {
-			return f.Tokens[c.From].Start < added.Start && added.Start < f.Tokens[c.To-1].End
+			return tokens[c.From].Start < after[d.ReplStart].Start && after[d.ReplStart].Start < tokens[c.To-1].End
 		}
-		last := after[d.ReplEnd-1]
-		ownLines := added.Kind == source.Indent || d.ReplStart > 0 && after[d.ReplStart-1].EndLine < added.Line &&
-			(d.ReplEnd == len(after) || after[d.ReplEnd].Line > last.EndLine)
-		if !ownLines && !slices.ContainsFunc(calls, inCall) {
-			return true
+		if d.End > d.Start || !slices.ContainsFunc(calls, inCall) && !spansLines(d) {
+			return false
 		}
 	}
-	return len(e.Old.Rows()) > len(e.New.Rows())
+	return !slices.ContainsFunc(oldRows, func(row string) bool { return !slices.Contains(rows, row) })
 }
 
 func diffTokens(before, after []source.Token) []lcs.Diff {

@@ -82,7 +82,9 @@ func (p *Proof) oldTestsCommand() report.Command {
 
 // byEdit parts some tests by what the change does to them.
 func byEdit(tests []droppedTest) [][]droppedTest {
-	return partition(tests, func(a, b droppedTest) bool { return a.edit != nil && a.edit == b.edit && a.edited == b.edited })
+	return partition(tests, func(a, b droppedTest) bool {
+		return a.edit != nil && a.edit == b.edit && a.edited == b.edited
+	})
 }
 
 // droppedFinding returns a finding about some tests that have one edit, and their names for its message.
@@ -113,27 +115,23 @@ func (p *Proof) reportBroken(dropped []droppedTest) {
 	}
 }
 
-// maxSwaps is how many changed values a note quotes. With more, the edit is a rewrite, and its lines say it better.
-const maxSwaps = 4
+// maxSwaps is how many changed values a note quotes. Its lines show the rest.
+const maxSwaps = 3
 
 // reportRefitted shows the reviewer that some tests have changed together with the code.
 func (p *Proof) reportRefitted(tests []droppedTest) {
 	f, list := p.droppedFinding(tests, report.LevelNote)
-	f.Message = "The change alters what " + list + " expects"
-	var swaps []branch.Swap
+	var values, quotes []string
 	if e := tests[0].edit; e != nil {
-		swaps = filter(p.branch.Swaps(e), func(s branch.Swap) bool { return s.Was != "" && s.Now != "" })
-	}
-	for i, swap := range swaps {
-		if separator := "; "; len(swaps) <= maxSwaps {
-			if i == 0 {
-				separator = ": "
+		for _, swap := range p.branch.Swaps(e) {
+			if len(values) < maxSwaps {
+				values, quotes = append(values, "was "+swap.Was+", now "+swap.Now), append(quotes, swap.Was, swap.Now)
 			}
-			f.Message += separator + "was " + swap.Was + ", now " + swap.Now
-			f.Quote(swap.Was, swap.Now)
 		}
 	}
-	f.Message += ". As it was written, it fails on the new code."
+	f.Message = strings.TrimSuffix("The change alters what "+list+" expects: "+strings.Join(values, "; "), ": ") +
+		". As it was written, it fails on the new code."
+	f.Quote(quotes...)
 	p.engine.Report.Add(f, "refitted")
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/proc"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // OldTests are the base's tests, on the new code.
@@ -49,6 +50,7 @@ type oldSuite struct {
 	repairs layout.Variant // what it takes for the old tests to load
 	usual   proc.Usage
 	onBase  func() (runner.Result, error)
+	denied  string // why the sandbox has stopped some of the old test code that the change edits
 	OldTests
 }
 
@@ -74,6 +76,11 @@ func (p *Proof) runOldTests(ctx context.Context, compare func(OldTests) error) e
 			all.Edited, all.Red = append(all.Edited, o.Edited...), append(all.Red, o.Red...)
 			maps.Copy(files, o.repairs)
 			repaired = repaired || len(o.repairs) > 0
+			if o.denied != "" { // a mutation run starts by running its tests with nothing denied
+				why := report.OldTestDenied.With(o.denied)
+				p.engine.NoteUnchecked("whether the edited tests catch all that they did", why)
+				compare = nil
+			}
 		}
 		if err != nil || repaired {
 			return err
@@ -96,11 +103,11 @@ func (o *oldSuite) try(ctx context.Context) (err error) {
 		}
 	}
 	o.usual = o.today.Usage
-	o.onBase = sync.OnceValues(func() (runner.Result, error) { return o.runVariant(ctx, o.branch.OldTree(), proc.Usage{}) })
+	o.onBase = sync.OnceValues(func() (runner.Result, error) { return o.runOnBase(ctx) })
 	result, err := o.runWhatLoads(ctx)
 	if err != nil {
 		return err
-	} else if result.Denied != "" {
+	} else if o.denied = result.Denied; o.denied != "" && o.branch.HasCode() {
 		o.problem("The change edits tests, and some of %s could not be tried as they were: %s.", o.suite.Name, result.Denied)
 	}
 	var reds []OldTest
@@ -110,7 +117,9 @@ func (o *oldSuite) try(ctx context.Context) (err error) {
 		t.Runs = o.runsToday(t)
 		switch tally := engine.Outcome(o.suite, result, t.Name); {
 		case tally.Denied != "" && (t.Edit != nil || !t.Runs):
-			o.drop(droppedTest{suite: o.suite, name: t.Name, edited: t.Runs, denied: tally.Denied})
+			if o.denied = tally.Denied; o.branch.HasCode() {
+				o.drop(droppedTest{suite: o.suite, name: t.Name, edited: t.Runs, denied: tally.Denied})
+			}
 		case tally.Reds > 0:
 			o.Red, reds = append(o.Red, t.Name), append(reds, t)
 		case tally.Green() && !t.Runs:
@@ -123,16 +132,14 @@ func (o *oldSuite) try(ctx context.Context) (err error) {
 	return o.judgeReds(ctx, reds, result)
 }
 
-// runOnNewCode runs the old tests with their repairs. If they take longer than today's may, the old tree sets the limits.
+// runOnNewCode runs the old tests with their repairs.
+// If they take longer than today's may, their run on the base sets the limits.
 func (o *oldSuite) runOnNewCode(ctx context.Context) (runner.Result, error) {
-	code := o.old.Current
-	if len(o.repairs) > 0 {
-		var err error
-		if code, err = o.old.Code(o.repairs); err != nil {
-			return runner.Result{}, err
-		}
-		defer code.Close()
+	code, err := o.old.Code(o.repairs)
+	if err != nil {
+		return runner.Result{}, err
 	}
+	defer code.Close()
 	if o.usual != (proc.Usage{}) {
 		result, err := o.old.Once(ctx, code, o.suite, o.wholeSuite(o.usual))
 		if err != nil || result.End == proc.Exited && !result.EndedEarly {
@@ -147,16 +154,14 @@ func (o *oldSuite) runOnNewCode(ctx context.Context) (runner.Result, error) {
 	return o.old.Run(ctx, code, o.suite, o.wholeSuite(o.usual))
 }
 
-// runVariant runs the suite, or some of its tests, with other content in some files.
-func (o *oldSuite) runVariant(ctx context.Context, v layout.Variant, usual proc.Usage, only ...string) (runner.Result, error) {
-	code, err := o.old.Code(v)
+// runOnBase runs the suite on the old code.
+func (o *oldSuite) runOnBase(ctx context.Context) (runner.Result, error) {
+	code, err := o.old.Code(o.branch.OldTree())
 	if err != nil {
 		return runner.Result{}, err
 	}
 	defer code.Close()
-	scenario := o.wholeSuite(usual)
-	scenario.Only = only
-	return o.old.Run(ctx, code, o.suite, scenario)
+	return o.old.Run(ctx, code, o.suite, o.wholeSuite(proc.Usage{}))
 }
 
 // heirsOf returns today's tests that an old one has become: that of its name, and those of its declaration if that

@@ -24,24 +24,25 @@ func (o *oldSuite) judgeReds(ctx context.Context, reds []OldTest, first runner.R
 	if err != nil {
 		return err
 	}
-	var names []string
+	scenario := o.wholeSuite(o.usual)
 	reds = filter(reds, func(t OldTest) bool { return engine.Outcome(o.suite, base, t.Name).Green() })
 	for _, t := range reds {
-		names = append(names, t.Name)
+		scenario.Only = append(scenario.Only, t.Name)
 	}
-	results := []runner.Result{first}
-	for len(reds) > 0 && !engine.Confirmed(results) {
-		result, err := o.runVariant(ctx, o.repairs, o.usual, names...)
-		if err != nil {
-			return err
-		}
-		results = append(results, result)
+	code, err := o.old.Code(o.repairs)
+	if err != nil || len(reds) == 0 {
+		return err
+	}
+	defer code.Close()
+	results, err := o.old.Repeat(ctx, code, o.suite, scenario, engine.Confirmed, first)
+	if err != nil {
+		return err
 	}
 	verdicts := map[*branch.TestEdit]bool{} // whether putting back what an edit has lost turns a test red
 	for _, t := range reds {
 		tally := engine.Outcomes(o.suite, results, t.Name)
 		d := droppedTest{suite: o.suite, name: t.Name, edit: o.withCause(t).Edit, edited: t.Runs}
-		if c, broken := whyBroken(o.old.Layout.With(o.repairs), tally); broken {
+		if c, broken := whyBroken(code.Layout, tally); broken {
 			hidden, err := o.isHidden(ctx, t, c, verdicts)
 			if err != nil {
 				return err
@@ -81,6 +82,8 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	switch {
 	case err != nil:
 		return false, err
+	case tells && c.Kind == runner.Check && o.branch.HidesFailures(t.Edit) && o.stillExpects(t, c):
+		return true, nil
 	case tells:
 		if _, tried := verdicts[t.Edit]; !tried && lost.PutBack != nil {
 			verdicts[t.Edit], err = o.failsWith(ctx, t, lost.PutBack)
@@ -95,7 +98,13 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	case c.Kind != runner.Check:
 		return o.failsWith(ctx, t, lost.PutBack)
 	}
-	return !takenOver && o.branch.AltersCheck(t.Edit), nil
+	return !takenOver && !o.branch.OnlyAdds(t.Edit), nil
+}
+
+// stillExpects reports whether today's version of a test has all that made the old one fail, and passes over it.
+func (o *oldSuite) stillExpects(t OldTest, c cause) bool {
+	skipsRow := func(heir runner.Test) bool { return c.Subtest != "" && heir.Subtests[c.Subtest] == runner.Skipped }
+	return slices.ContainsFunc(o.heirsOf(t), skipsRow) || o.branch.OnlyAdds(t.Edit)
 }
 
 // tellsOldFromNew reports whether today's version of a test does not pass on the old code.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -29,8 +30,13 @@ func (o *oldSuite) runWhatLoads(ctx context.Context) (runner.Result, error) {
 		if round < maxSalvageRuns && (o.takeOut(result.Faults) || o.giveUpFiles(result.Faults)) {
 			continue
 		}
-		o.engine.NoteUnchecked("the old tests of "+o.suite.Name, report.OldTestsUnfit.With(report.Gist(result.Faults[0].Message)))
-		o.useTodays(o.branch.OldTestsRenamed())
+		why := report.OldTestsUnfit.With(report.Gist(result.Faults[0].Message))
+		o.engine.NoteUnchecked("the old tests of "+o.suite.Name, why)
+		for file := range o.branch.OldTestsRenamed() {
+			if slices.Contains(o.suite.Files, file) || !o.suite.Compiled() && layout.Within(o.suite.Dir, file) {
+				o.repairs[file] = o.branch.New.Text(file)
+			}
+		}
 		return result, nil
 	}
 }
@@ -39,8 +45,9 @@ func (o *oldSuite) runWhatLoads(ctx context.Context) (runner.Result, error) {
 // An import takes today's form. Every line keeps its number.
 func (o *oldSuite) takeOut(faults []runner.Failure) bool {
 	tree, edits := o.old.Layout.With(o.repairs), map[string][]mutant.Edit{}
+	inTestCode := func(f runner.Frame) bool { return tree.Has(f.File) && tree.RoleOf(f.File).Testing() }
 	for _, fault := range faults {
-		at := slices.IndexFunc(fault.Stack, func(f runner.Frame) bool { return tree.Has(f.File) && tree.RoleOf(f.File).Testing() })
+		at := slices.IndexFunc(fault.Stack, inTestCode)
 		if at < 0 || lang.Of(fault.Stack[at].File) == nil || fault.Phase != runner.Build && fault.Phase != runner.Import {
 			continue
 		}
@@ -56,8 +63,8 @@ func (o *oldSuite) takeOut(faults []runner.Failure) bool {
 			continue
 		}
 		edit := mutant.Edit{Start: f.Tokens[span.From].Start, End: f.Tokens[span.To-1].End}
-		gone := f.Text[edit.Start:edit.End]
-		edit.Text = text + string(bytes.Repeat([]byte("\n"), max(0, bytes.Count(gone, []byte("\n"))-bytes.Count([]byte(text), []byte("\n")))))
+		lostLines := strings.Count(f.Source(span.From, span.To), "\n") - strings.Count(text, "\n")
+		edit.Text = text + strings.Repeat("\n", max(0, lostLines))
 		overlaps := func(other mutant.Edit) bool { return other.Start < edit.End && edit.Start < other.End }
 		if !slices.ContainsFunc(edits[f.Path], overlaps) {
 			edits[f.Path] = append(edits[f.Path], edit)
@@ -89,21 +96,11 @@ func (o *oldSuite) giveUpFiles(faults []runner.Failure) (changed bool) {
 	for _, fault := range faults {
 		for _, file := range []string{fault.File, engine.Place(tree, fault).File} {
 			if tree.Has(file) && tree.RoleOf(file).Testing() && !bytes.Equal(tree.Text(file), o.branch.New.Text(file)) {
-				o.useTodays(layout.Variant{file: nil})
-				changed = true
+				o.repairs[file], changed = o.branch.New.Text(file), true
 			}
 		}
 	}
 	return changed
-}
-
-// useTodays takes today's version of those of some files that the suite's folder holds.
-func (o *oldSuite) useTodays(files layout.Variant) {
-	for file := range files {
-		if slices.Contains(o.suite.Files, file) || len(files) == 1 || !o.suite.Compiled() && layout.Within(o.suite.Dir, file) {
-			o.repairs[file] = o.branch.New.Text(file)
-		}
-	}
 }
 
 // noteTakenOut lists the old tests that are edited and could not be tried. One that is removed has gone with its code.

@@ -69,7 +69,3 @@ func describe(f *report.Finding, killer prove.OldTest, lost []report.Mutant) {
 	f.Message += " " + advice + "."
 	f.Quote(original, replacement)
 }
-
-func summary(edited, caught, lost int) string {
-	return fmt.Sprintf("%s of old: %s killed, %d no longer", report.Count(edited, "edited test"), report.Count(caught, "mutant"), lost)
-}

@@ -86,7 +86,11 @@ func codeBehind(tree *layout.Layout, testFiles []string, names map[string]bool) 
 	isNamed := func(file string) bool {
 		return tree.Source(file).Declares(func(name string) bool { return names[name] })
 	}
-	isCode := func(file string) bool { return tree.RoleOf(file) == layout.Production && lang.Of(file) != nil }
+	languages := map[lang.Language]bool{}
+	for _, file := range testFiles {
+		languages[lang.Of(file)] = lang.Of(file) != nil
+	}
+	isCode := func(file string) bool { return languages[lang.Of(file)] && tree.RoleOf(file) == layout.Production }
 	var queue []string
 	seen := map[string]bool{}
 	add := func(files ...string) {
@@ -103,20 +107,21 @@ func codeBehind(tree *layout.Layout, testFiles []string, names map[string]bool) 
 			code = append(code, file)
 		}
 		if !compiled {
-			add(tree.Sees(file)...)
-			add(tree.Imported(file)...)
+			add(slices.Concat(tree.Sees(file), tree.Imported(file))...)
 		} else if !isCode(file) {
-			for _, used := range append(slices.DeleteFunc(tree.Imported(file), func(f string) bool { return !isNamed(f) }), file) {
-				add(slices.DeleteFunc(tree.In(path.Dir(used)), func(f string) bool { return lang.Of(f) != lang.Of(file) || !isCode(f) })...)
-			}
 			add(tree.Sees(file)...)
+			for _, used := range append(where(tree.Imported(file), isNamed), file) {
+				add(where(tree.In(path.Dir(used)), isCode)...)
+			}
 		}
 	}
 	if len(code) == 0 {
-		code = slices.DeleteFunc(slices.Clone(tree.Files), func(file string) bool {
-			return !slices.ContainsFunc(testFiles, func(test string) bool { return lang.Of(test) == lang.Of(file) }) || !isCode(file)
-		})
+		code = where(tree.Files, isCode)
 	}
-	first := slices.DeleteFunc(slices.Clone(code), func(file string) bool { return !isNamed(file) })
+	first := where(code, isNamed)
 	return append(first, slices.DeleteFunc(code, isNamed)...)
+}
+
+func where(files []string, holds func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !holds(file) })
 }

@@ -5,7 +5,9 @@
 package weakened
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,7 +20,9 @@ import (
 )
 
 // Compare adds its findings to the report of an engine that has today's tests.
-func Compare(ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.OldTests, o mutate.VerdictOptions) error {
+func Compare(
+	ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.OldTests, o mutate.VerdictOptions,
+) error {
 	old.Edited = slices.DeleteFunc(old.Edited, func(t prove.OldTest) bool {
 		if t.Suite.Language() == nil {
 			e.NoteUnchecked("whether the edited tests of "+t.Suite.Name+" catch what they did", report.NoMutantsForSuite)
@@ -29,12 +33,21 @@ func Compare(ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.
 	if len(focus.Files) == 0 {
 		return nil
 	}
+	judge := func(with *engine.Engine, o mutate.VerdictOptions, focus mutate.Focus) ([]report.Mutant, error) {
+		judged, err := mutate.Judge(ctx, with, o, focus)
+		if len(judged.Problems) > 0 && ctx.Err() == nil {
+			why := report.NotCompared.With(report.Gist(judged.Problems[0]))
+			e.NoteUnchecked("whether the edited tests catch all that they did", why)
+		}
+		return judged.Mutants, cmp.Or(err, ctx.Err())
+	}
 	e.Observer.Stage("finding the bugs that the old tests catch")
-	before, err := judge(ctx, e, old.Engine, skipping(o, old.Red), focus)
+	before, err := judge(old.Engine, skipping(o, old.Red), focus)
 	if err != nil {
 		return err
 	}
-	killers, caught, unsampled := map[string]prove.OldTest{}, mutate.Focus{Files: map[string]bool{}, Only: map[string]bool{}}, 0
+	killers, unsampled := map[string]prove.OldTest{}, 0
+	caught := mutate.Focus{Files: map[string]bool{}, Only: map[string]bool{}}
 	for _, m := range before {
 		at := slices.IndexFunc(old.Edited, func(t prove.OldTest) bool { return slices.Contains(m.KilledBy, t.Name) })
 		if at >= 0 && m.Status.Detected() && m.Why != mutant.Sometimes {
@@ -43,31 +56,19 @@ func Compare(ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.
 			unsampled++
 		}
 	}
-	if unsampled > 0 {
-		e.NoteUnchecked("the edited tests on "+report.Count(unsampled, "more mutant"), report.NotSampled.With(focus.Sample.Most))
+	if more := report.Count(unsampled, "more mutant"); unsampled > 0 {
+		e.NoteUnchecked("the edited tests on "+more, report.NotSampled.With(focus.Sample.Most))
 	}
-	if len(killers) == 0 {
-		e.Report.Conclusion = "the old version of " + report.Count(len(old.Edited), "edited test") + " is the first to kill no mutant"
-		return nil
+	var lost []report.Mutant
+	if len(killers) > 0 {
+		e.Observer.Stage("seeing whether today's tests catch them")
+		lost, err = judge(e, o, caught)
+		lost = slices.DeleteFunc(lost, func(m report.Mutant) bool { return !m.Status.Missed() })
 	}
-	e.Observer.Stage("seeing whether today's tests catch them")
-	after, err := judge(ctx, e, e, o, caught)
-	lost := slices.DeleteFunc(after, func(m report.Mutant) bool { return !m.Status.Missed() })
+	e.Report.Conclusion = fmt.Sprintf("%s: killed %s before, of which %d now survive",
+		report.Count(len(old.Edited), "edited test"), report.Count(len(killers), "mutant"), len(lost))
 	addFindings(e, b, lost, killers)
-	e.Report.Conclusion = summary(len(old.Edited), len(killers), len(lost))
 	return err
-}
-
-// judge gives some mutants their verdicts, with the tests that an engine sees. What keeps it from that is listed as
-// not checked in the report of e.
-func judge(ctx context.Context, e, with *engine.Engine, o mutate.VerdictOptions, focus mutate.Focus) ([]report.Mutant, error) {
-	judged, err := mutate.Judge(ctx, with, o, focus)
-	if err != nil {
-		return nil, err
-	} else if len(judged.Problems) > 0 && ctx.Err() == nil {
-		e.NoteUnchecked("whether the edited tests catch all that they did", report.NotCompared.With(report.Gist(judged.Problems[0])))
-	}
-	return judged.Mutants, ctx.Err()
 }
 
 // skipping returns the options with some tests left out.
