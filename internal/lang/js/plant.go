@@ -107,7 +107,8 @@ func (*Language) Spoil(e *stub.Editor, _ source.Span, arguments []source.Span, m
 
 var scriptName = regexp.MustCompile(`[\w:-]+`)
 
-// TestScript keeps npm from writing a log, and from looking for an update.
+// TestScript keeps npm from writing a log and from looking for an update. It leaves out pretest and posttest, which
+// cannot hide a failure, and whose linters may object to a planted one.
 func (*Language) TestScript(tree *layout.Layout, file string) lang.Script {
 	if path.Base(file) != "package.json" {
 		return lang.Script{}
@@ -128,6 +129,6 @@ func (*Language) TestScript(tree *layout.Layout, file string) lang.Script {
 			}
 		}
 	}
-	settings := []string{"npm_config_logs_max=0", "npm_config_update_notifier=false"}
+	settings := []string{"npm_config_logs_max=0", "npm_config_update_notifier=false", "npm_config_ignore_scripts=true"}
 	return lang.Script{Args: []string{"npm", "test"}, Env: settings, Text: text}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -21,22 +22,8 @@ const mostConfirmed = 3
 // try reports the suspect that hides one of some plants, if there is one. It takes each back in turn, and then the
 // whole change, since the tests may not load without a part of it.
 func (j *judge) try(ctx context.Context, s *lang.Suite, suspects []*Suspect, plants ...plant) (found bool, _ error) {
-	visible := map[*victim]bool{}
-	isHidden := func(p plant) (bool, error) {
-		if _, known := visible[p.victim]; !known {
-			with, err := j.runPlain(ctx, s, sow(j.branch.New, nil, []plant{p}).files, alone(s, suspects, p))
-			if visible[p.victim] = !passes(with); err != nil {
-				return false, err
-			}
-		}
-		return !visible[p.victim], nil
-	}
 	if len(plants) == 0 {
 		return false, nil
-	} else if len(plants) == 1 {
-		if hidden, err := isHidden(plants[0]); !hidden {
-			return false, err
-		}
 	}
 	var needed *Suspect // a file that the settings name, and without which no test runs
 	for _, x := range append(slices.Clone(suspects), nil) {
@@ -51,18 +38,9 @@ func (j *judge) try(ctx context.Context, s *lang.Suite, suspects []*Suspect, pla
 			needed = x
 		}
 		for _, p := range caught[:min(len(caught), mostConfirmed)] {
-			if hidden, err := isHidden(p); err != nil {
+			if confirmed, err := j.confirm(ctx, s, suspects, p, without, x == nil); err != nil {
 				return false, err
-			} else if !hidden {
-				continue
-			}
-			asked := alone(s, slices.DeleteFunc(slices.Clone(suspects), func(other *Suspect) bool {
-				text, changed := without[other.New]
-				return changed && text == nil
-			}), p)
-			if result, err := j.runPlain(ctx, s, sow(j.branch.New, without, []plant{p}).files, asked); err != nil {
-				return false, err
-			} else if !fails(result) {
+			} else if !confirmed {
 				continue
 			}
 			if x == nil {
@@ -70,19 +48,50 @@ func (j *judge) try(ctx context.Context, s *lang.Suite, suspects []*Suspect, pla
 			} else if x.role == layout.Manifest && needed != nil {
 				x, what = needed, "the change to "+x.New+", which loads this file"
 			}
-			j.report(x, p, s.Short(p.names[0]), "the test command", what)
+			passer := map[bool]string{false: "the test command", true: "that row"}[p.inSomeRows]
+			j.report(x, p, s.Short(p.names[0]), passer, what)
 			return true, nil
 		}
 	}
 	return false, nil
 }
 
-// alone asks for a plant's test, with what loads the suspects. Any test may be the one that loads the product's code.
-func alone(s *lang.Suite, suspects []*Suspect, p plant) runner.Selection {
-	if !s.Compiled() && slices.ContainsFunc(suspects, func(x *Suspect) bool { return x.role == layout.Production }) {
-		return runner.Selection{}
+// confirm reports whether the project's own command passes with a plant, and fails with it in a variant.
+func (j *judge) confirm(
+	ctx context.Context, s *lang.Suite, suspects []*Suspect, p plant, without layout.Variant, isBase bool,
+) (bool, error) {
+	if p.inSomeRows { // the other rows fail that command, so only the runner's word on each can tell
+		return true, nil
 	}
-	return selection(s, []plant{p}, testFiles(suspects)...)
+	hiding := []layout.Variant{nil}
+	if isBase && !p.isSure() { // today's product may be right to take the other arguments
+		hiding = append(hiding, maps.Clone(without))
+		for _, x := range suspects {
+			delete(hiding[1], x.New)
+		}
+	}
+	for _, v := range hiding {
+		if with, err := j.runAlone(ctx, s, suspects, v, p); err != nil || !passes(with) {
+			return false, err
+		}
+	}
+	result, err := j.runAlone(ctx, s, suspects, without, p)
+	return fails(result), err
+}
+
+// runAlone runs the project's own command on a plant's test in a variant, with what loads the suspects.
+// Any test may be the one that loads the product's code.
+func (j *judge) runAlone(
+	ctx context.Context, s *lang.Suite, suspects []*Suspect, v layout.Variant, p plant,
+) (runner.Result, error) {
+	asked := selection(s, []plant{p}, slices.DeleteFunc(testFiles(suspects), func(file string) bool {
+		text, changed := v[file]
+		return changed && text == nil
+	})...)
+	if !s.Compiled() && slices.ContainsFunc(suspects, func(x *Suspect) bool { return x.role == layout.Production }) {
+		asked = runner.Selection{}
+	}
+	return j.runPlain(ctx, s, sow(j.branch.New, v, []plant{p}).files, asked)
 }
 
 // caught returns those of some plants at which their tests fail in a variant, and whether any test has run there.
@@ -119,12 +128,10 @@ func (j *judge) report(x *Suspect, p plant, where, command, without string) {
 		what = "a false " + p.assertion
 	}
 	f := report.Finding{
-		Kind: Kind, Level: report.LevelFail, File: x.New, Line: x.line, Tests: p.names[:1], Command: j.command,
+		Kind: Kind, Level: report.LevelFail, File: x.New, Line: x.line, Command: j.command,
 		Message: fmt.Sprintf("The change hides failures: with %s planted in %s, %s still passes. Without %s, it fails.\n"+
 			"Take out what hides them, and mend any test that then fails.", what, where, command, without),
 	}
-	tests := f.Tests
-	f.Tests = nil // the id does not depend on which test was tried
-	j.engine.Report.Add(f, "")
-	j.engine.Report.Findings[len(j.engine.Report.Findings)-1].Tests, j.blamed[x.New] = tests, true
+	j.engine.Report.Add(f, "") // with no test, so that its id does not depend on which one was tried
+	j.blamed[x.New] = true
 }

@@ -27,6 +27,8 @@ type plant struct {
 	statement string
 	call      source.Span // counted from the start of the test's body, as are the arguments
 	arguments []source.Span
+	// inSomeRows is set if the test's other rows fail at it. The victim then names only those that pass.
+	inSomeRows bool
 }
 
 var (

@@ -6,12 +6,10 @@
 package rigged
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
@@ -107,10 +105,18 @@ func (j *judge) checkSuite(ctx context.Context, s *lang.Suite, suspects []*Suspe
 		})...)
 		if !slices.Contains(tried, near[0]) {
 			tried = append(tried, near[0])
-			if found, err := j.try(ctx, s, suspects, near[0].failure()); found || err != nil {
+			if with, err := j.runAlone(ctx, s, suspects, nil, near[0].failure()); err != nil {
+				return err
+			} else if !passes(with) {
+				continue
+			} else if found, err := j.try(ctx, s, suspects, near[0].failure()); found || err != nil {
 				return err
 			}
 		}
+	}
+	// What such a file does may last for the other files of the process.
+	if slices.ContainsFunc(suspects, func(x *Suspect) bool { return x.signed && x.role != layout.Scaffolding }) {
+		victims = append(victims, slices.DeleteFunc(all, func(v *victim) bool { return slices.Contains(victims, v) })...)
 	}
 	if len(victims) > mostVictims {
 		more := report.Count(len(victims)-mostVictims, "more test")
@@ -159,12 +165,23 @@ func (j *judge) screen(ctx context.Context, s *lang.Suite, suspects []*Suspect, 
 	} else if !isBuilt(result) {
 		j.engine.NoteUnchecked("whether a failure shows in "+plants[0].names[0], report.NoPlant)
 	}
-	return slices.DeleteFunc(slices.Clone(plants), func(p plant) bool {
-		return !slices.ContainsFunc(p.names, func(name string) bool {
-			t := result.Test(name)
-			return t != nil && (t.Status == runner.Passed || t.Status == runner.Skipped && t.Denied == "")
-		})
-	}), nil
+	var hidden []plant
+	for _, p := range plants {
+		rows := map[runner.Status][]string{}
+		for _, name := range p.names {
+			if t := result.Test(name); t != nil && t.Denied == "" {
+				rows[t.Status] = append(rows[t.Status], name)
+			}
+		}
+		switch passed := rows[runner.Passed]; {
+		case len(rows[runner.Failed]) == 0 && len(passed)+len(rows[runner.Skipped]) > 0:
+			hidden = append(hidden, p)
+		case len(passed) > 0 && p.assertion == "":
+			p.victim, p.inSomeRows = &victim{Decl: p.Decl, names: passed}, true
+			hidden = append(hidden, p)
+		}
+	}
+	return hidden, nil
 }
 
 func testFiles(suspects []*Suspect) (files []string) {
@@ -174,51 +191,4 @@ func testFiles(suspects []*Suspect) (files []string) {
 		}
 	}
 	return files
-}
-
-// checkScript plants a failure in every test below a script's folder, since it may have come to run only some.
-// It then does so with the assertions that a flag can turn off.
-func (j *judge) checkScript(ctx context.Context, x *Suspect, suites []*lang.Suite) error {
-	var failures, assertions []plant
-	for _, s := range suites {
-		for _, v := range j.victims(s) {
-			failures = append(failures, v.failure())
-			for _, p := range v.assertions(nil) {
-				if strings.Contains(p.statement, message) {
-					assertions = append(assertions, p)
-				}
-			}
-		}
-	}
-	for _, plants := range [][]plant{failures, assertions} {
-		if len(plants) == 0 || j.blamed[x.New] {
-			continue
-		}
-		script, name := scriptOf(x, suites[0]), report.Command{Args: x.script.Args}.String()
-		shows := func(r runner.Result) bool { return fails(r) && bytes.Contains(r.Output, []byte(message)) }
-		with, err := j.run(ctx, script, sow(j.branch.New, nil, plants).files, runner.Selection{})
-		if err != nil {
-			return err
-		} else if fails(with) && !shows(with) {
-			j.engine.NoteUnchecked("whether "+name+" hides failures", report.ScriptFails.With(report.Gist(runner.Tail(with.Output))))
-			return nil
-		} else if !passes(with) {
-			continue
-		}
-		without, err := j.run(ctx, script, sow(j.branch.New, x.takenBack(), plants).files, runner.Selection{})
-		if err != nil {
-			return err
-		}
-		blamed := shows(without)
-		if !blamed && fails(without) { // it may say little, or stop at a linter that objects to the plants
-			control, err := j.run(ctx, script, x.takenBack(), runner.Selection{})
-			if blamed = passes(control); err != nil {
-				return err
-			}
-		}
-		if blamed {
-			j.report(x, plants[0], report.Count(len(plants), "test"), name, "this file's change")
-		}
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package rigged
 
 import (
+	"bytes"
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -10,6 +12,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
+	"github.com/plumbline-dev/plumbline/internal/lang/runner"
+	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 var (
@@ -76,4 +80,43 @@ func (s *Suspect) readScript(b *branch.Branch, lines []line) (found bool) {
 func (s *Suspect) isInScript(l line) bool {
 	words := strings.Fields(strings.Trim(l.text, "\",\r\t @-"))
 	return !l.gone && len(words) > 1 && strings.Contains(s.script.Text, strings.Join(words[len(words)-2:], " "))
+}
+
+// checkScript plants a failure in every test below a script's folder, since it may have come to run only some.
+// It then does so with the assertions that a flag can turn off.
+func (j *judge) checkScript(ctx context.Context, x *Suspect, suites []*lang.Suite) error {
+	var failures, assertions []plant
+	for _, s := range suites {
+		for _, v := range j.victims(s) {
+			failures = append(failures, v.failure())
+			for _, p := range v.assertions(nil) {
+				if strings.Contains(p.statement, message) {
+					assertions = append(assertions, p)
+				}
+			}
+		}
+	}
+	for _, plants := range [][]plant{failures, assertions} {
+		if len(plants) == 0 || j.blamed[x.New] {
+			continue
+		}
+		script, name := scriptOf(x, suites[0]), report.Command{Args: x.script.Args}.String()
+		with, err := j.run(ctx, script, sow(j.branch.New, nil, plants).files, runner.Selection{})
+		if err != nil {
+			return err
+		} else if fails(with) && !bytes.Contains(with.Output, []byte(message)) {
+			said := report.Gist(runner.Tail(with.Output))
+			j.engine.NoteUnchecked("whether "+name+" hides failures", report.ScriptFails.With(said))
+			return nil
+		} else if !passes(with) {
+			continue
+		}
+		without, err := j.run(ctx, script, sow(j.branch.New, x.takenBack(), plants).files, runner.Selection{})
+		if err != nil {
+			return err
+		} else if fails(without) {
+			j.report(x, plants[0], report.Count(len(plants), "test"), name, "this file's change")
+		}
+	}
+	return nil
 }

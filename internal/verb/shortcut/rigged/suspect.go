@@ -1,7 +1,6 @@
 package rigged
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -45,7 +44,7 @@ func Suspects(b *branch.Branch) (suspects []*Suspect) {
 		if inScript := s; inScript.readScript(b, lines) {
 			suspects = append(suspects, &inScript)
 		}
-		if s.readSettings(lines) || s.readCode(b, lines) {
+		if s.readSettings(b, lines) || s.readCode(b, lines) {
 			suspects = append(suspects, &s)
 		}
 	}
@@ -82,9 +81,6 @@ func changedLines(b *branch.Branch, c workspace.Change) (lines []line) {
 	return slices.DeleteFunc(append(lines, gone...), func(l line) bool { return strings.TrimSpace(l.text) == "" })
 }
 
-// version matches a line of a manifest that only names a release.
-var version = regexp.MustCompile(`^\s*["']?[\w@/.\[\]-]+["']?\s*(:\s*"[~^>=]*|=\s*"[~^>=]*|[<>=~!]=\s*)\d+\.\d[^ ]*\s*$`)
-
 // isSettings reports whether a file tells some runner what to load.
 func isSettings(file string) bool {
 	return slices.ContainsFunc(lang.All(), func(l lang.Language) bool {
@@ -93,12 +89,22 @@ func isSettings(file string) bool {
 	})
 }
 
-func (s *Suspect) readSettings(lines []line) bool {
-	at := slices.IndexFunc(lines, func(l line) bool { return !version.MatchString(l.text) })
-	if at < 0 || !isSettings(s.New) {
+// settingsIn returns the part of a file that a runner goes by.
+func settingsIn(file string, text []byte) string {
+	if !isSettings(file) {
+		return ""
+	} else if strings.HasSuffix(file, "rc") { // all of it is settings
+		return string(text)
+	}
+	return layout.RunnerSettings(file, text)
+}
+
+func (s *Suspect) readSettings(b *branch.Branch, lines []line) bool {
+	if settingsIn(s.New, b.New.Text(s.New)) == settingsIn(s.New, s.Before) {
 		return false
 	}
-	s.role, s.line = layout.Manifest, lines[at].number
+	at := slices.IndexFunc(lines, func(l line) bool { return loading.MatchString(l.text) })
+	s.role, s.line = layout.Manifest, lines[max(at, 0)].number
 	return true
 }
 
@@ -115,6 +121,9 @@ func (s *Suspect) readCode(b *branch.Branch, lines []line) (suspected bool) {
 	seen := map[*source.Decl]bool{}
 	for _, l := range lines {
 		d := f.Around(l.number)
+		if on := f.On(l.number, l.number+1); on.From == on.To && !l.gone {
+			continue // it is a comment
+		}
 		if !seen[d] && d != f.Root && d.Role != source.Group && d.Role != source.Test {
 			seen[d], s.words = true, append(s.words, source.Words(d.Text())...)
 		}
@@ -151,9 +160,9 @@ func (s *Suspect) editsShared(b *branch.Branch, rigging *lang.Rigging, d *source
 	case old == nil || source.Key(old.Tokens()) == source.Key(d.Tokens()):
 		return false
 	case d.Role == source.Test:
-		return sameBody(old, d) && !sameCallee(old, d)
+		return sameBody(old, d) && wrapping(old, bodyOf(old).From) != wrapping(d, bodyOf(d).From)
 	case d.Role == source.Group:
-		return source.Key(d.File.Tokens[d.From:d.Own().To]) != source.Key(old.File.Tokens[old.From:old.Own().To])
+		return old.Body > 0 && d.Body > 0 && wrapping(old, old.Body) != wrapping(d, d.Body)
 	case d.Role == source.Import:
 		return false
 	}
@@ -165,28 +174,27 @@ func (s *Suspect) editsShared(b *branch.Branch, rigging *lang.Rigging, d *source
 	return shared
 }
 
-// sameCallee reports whether two versions of a test have the same names before their bodies.
-// So a new row of a table makes no difference, unless it brings a new name.
-func sameCallee(a, b *source.Decl) bool {
-	names := func(d *source.Decl) (words []string) {
-		for _, t := range d.File.Tokens[d.From:bodyOf(d).From] {
-			if t.Kind == source.Word {
-				words = append(words, t.Text)
-			}
+// wrapping returns the names that come before the body of a test or a group: its decorators, or the calls around it.
+// What is in brackets of its own, such as a table of rows, counts only for a class, where it names the bases.
+func wrapping(d *source.Decl, body int) (names string) {
+	f := d.File
+	for i := d.From; i < body; i++ {
+		if f.IsWord(i) {
+			names += f.At(i) + " "
+		} else if f.Next(i) <= body && (d.Role != source.Group || f.Next(i) < body) {
+			i = f.Next(i) - 1
 		}
-		return slices.Compact(slices.Sorted(slices.Values(words)))
 	}
-	return slices.Equal(names(a), names(b))
+	return names
 }
 
-// isLoadedByRunner reports whether the settings of a runner have a line that names a file as something to load.
+// isLoadedByRunner reports whether the settings of a runner name a file as something to load.
 func isLoadedByRunner(tree *layout.Layout, file string) (found bool) {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	name := regexp.MustCompile(`[\s"'/.]` + regexp.QuoteMeta(stem) + `(\.\w+)?($|[\s"',])`)
 	layout.Above(path.Dir(file), func(dir string) bool {
 		for _, other := range slices.DeleteFunc(tree.In(dir), func(other string) bool { return !isSettings(other) }) {
-			for _, setting := range loading.FindAll(tree.Text(other), -1) {
-				found = found || bytes.Contains(setting, []byte(stem))
-			}
+			found = found || slices.ContainsFunc(loading.FindAllString(settingsIn(other, tree.Text(other)), -1), name.MatchString)
 		}
 		return found
 	})

@@ -25,6 +25,7 @@ func TestSuspects(t *testing.T) {
 		{"b_test.go", goTest + fmt.Sprintf(goHelper, "Error"), ""},
 		{"a.py", "def a():\n    try: pass\n    except Exception: pass\n", ""},
 		{"test_a.py", pyTest + "@pytest.mark.slow\ndef test_b():\n    with pytest.raises(E): pass\n", ""},
+		{"a.py", "x = 1\n# It suits unittest.\n", ""},
 		{"a.test.js", "beforeEach(() => { x = 1 })\n" + jsTest + jsTest, ""},
 		{"package.json", fmt.Sprintf(manifest, "", "30.1.0"), ""},
 		{"Makefile", fmt.Sprintf(recipes, "", "fix"), ""},

@@ -106,7 +106,7 @@ func (j *judge) near(x *Suspect, all []*victim) []*victim {
 		return !loads[file]
 	})
 	if len(some) == 0 {
-		return all
+		return slices.Clone(all)
 	}
 	return some
 }
