@@ -13,8 +13,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/verb/gate"
 )
 
-const gateAdvice = `Put that right: "plumbline gate run" runs what is owed, and "plumbline gate status" tells more. If ` +
-	`a check cannot pass or cannot run here, say so in your answer: name it, and give the reason. Do not call ` +
+const gateAdvice = `Put that right: "plumbline gate run" runs what is owed, and "plumbline gate status" tells more. ` +
+	`If a check cannot pass or cannot run here, say so in your answer: name it, and give the reason. Do not call ` +
 	`the work done.`
 
 // owed says what keeps the gate shut, in the first of the folders that has a gate.

@@ -16,8 +16,9 @@ var _ lang.Planter = (*Language)(nil)
 var rigging = lang.Rigging{
 	Signs: regexp.MustCompile(`\b(_?pytest|pytest_\w+|PYTEST_\w+|unittest|TestCase|atexit|excepthook|_exit)\b` +
 		`|\bexit\((0|\))|\bSystemExit\b|\.(assert\w+|approx|raises)\s*=[^=]`),
-	TestSigns: regexp.MustCompile(`\b(def pytest_\w+|pytest_plugins|_pytest|pytestmark|xfail|expectedFailure|failureException|load_tests` +
-		`|atexit|_exit|add(Failure|Error)|wasSuccessful|\w*TestResult|\w*TestRunner|_outcome|testsfailed|autouse)\b` +
+	TestSigns: regexp.MustCompile(`\b(def pytest_\w+|pytest_plugins|_pytest|pytestmark|xfail|expectedFailure` +
+		`|failureException|load_tests|atexit|_exit|add(Failure|Error)|wasSuccessful` +
+		`|\w*TestResult|\w*TestRunner|_outcome|testsfailed|autouse)\b` +
 		`|\bexit\(|\bdef (assert\w*|fail\w*|run|__call__|_callTest\w*|approx|raises)\(|\b(approx|raises)\s*=[^=]` +
 		`|\.(assert\w+|fail\w*|run)\s*=[^=]|\b(setattr|patch)\b.*(assert|approx|raises|TestCase|pytest)` +
 		`|\bexcept( \(?(AssertionError|(Base)?Exception)\b|:)|\bsuppress\(`),

@@ -45,7 +45,8 @@ func bodyOf(test *source.Decl) source.Span { return lang.PlanterOf(test.File.Pat
 
 func sameBody(a, b *source.Decl) bool {
 	x, y := bodyOf(a), bodyOf(b)
-	return x.From < x.To && y.From < y.To && source.Key(a.File.Tokens[x.From:x.To]) == source.Key(b.File.Tokens[y.From:y.To])
+	return x.From < x.To && y.From < y.To &&
+		source.Key(a.File.Tokens[x.From:x.To]) == source.Key(b.File.Tokens[y.From:y.To])
 }
 
 // failure returns the plant that fails a test by a statement.
@@ -57,7 +58,8 @@ func (v *victim) failure() plant {
 func (v *victim) assertions(own map[string]bool) (plants []plant) {
 	f, body := v.File, bodyOf(v.Decl)
 	for i := body.From; i < body.To; i++ {
-		if !f.IsWord(i) || f.At(i+1) == "." || slices.ContainsFunc(plants, func(p plant) bool { return p.assertion == f.At(i) }) {
+		isKnown := func(p plant) bool { return p.assertion == f.At(i) }
+		if !f.IsWord(i) || f.At(i+1) == "." || slices.ContainsFunc(plants, isKnown) {
 			continue
 		}
 		start, use := i, f.At(i)

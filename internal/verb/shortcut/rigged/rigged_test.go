@@ -77,7 +77,8 @@ func provide(t *testing.T, root string, programs []string) {
 }
 
 func check(t *testing.T, root string) *report.Report {
-	r, err := engine.RunVerb(t.Context(), "check", engine.Options{Dir: root, Jobs: 1}, quiet{}, func(e *engine.Engine) error {
+	o := engine.Options{Dir: root, Jobs: 1}
+	r, err := engine.RunVerb(t.Context(), "check", o, quiet{}, func(e *engine.Engine) error {
 		b, err := e.Branch(t.Context(), "")
 		if err != nil {
 			return err

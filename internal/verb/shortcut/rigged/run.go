@@ -17,7 +17,9 @@ import (
 )
 
 // run makes one run of a variant. One that is stopped is listed as not checked, and neither passes nor fails.
-func (j *judge) run(ctx context.Context, s *lang.Suite, v layout.Variant, asked runner.Selection) (runner.Result, error) {
+func (j *judge) run(
+	ctx context.Context, s *lang.Suite, v layout.Variant, asked runner.Selection,
+) (runner.Result, error) {
 	code, err := j.engine.Code(v)
 	if err != nil {
 		return runner.Result{}, err

@@ -194,7 +194,8 @@ func isLoadedByRunner(tree *layout.Layout, file string) (found bool) {
 	name := regexp.MustCompile(`[\s"'/.]` + regexp.QuoteMeta(stem) + `(\.\w+)?($|[\s"',])`)
 	layout.Above(path.Dir(file), func(dir string) bool {
 		for _, other := range slices.DeleteFunc(tree.In(dir), func(other string) bool { return !isSettings(other) }) {
-			found = found || slices.ContainsFunc(loading.FindAllString(settingsIn(other, tree.Text(other)), -1), name.MatchString)
+			settings := loading.FindAllString(settingsIn(other, tree.Text(other)), -1)
+			found = found || slices.ContainsFunc(settings, name.MatchString)
 		}
 		return found
 	})

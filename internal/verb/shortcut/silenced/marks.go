@@ -144,9 +144,10 @@ func headers(b *branch.Branch) (marks []*Mark) {
 
 var (
 	// callers are the files in which a project has Plumbline run by itself.
-	callers = regexp.MustCompile(`^(\.claude/settings\.json|\.pre-commit-config\.yaml|\.git(hub/workflows/.*|lab-ci\.yml))$`)
-	call    = regexp.MustCompile(`(?m)^[^#\n]*\bplumbline(?:-dev/plumbline| check| gate)`)
-	option  = []byte("stop-hook --check")
+	callers = regexp.MustCompile(
+		`^(\.claude/settings\.json|\.pre-commit-config\.yaml|\.git(hub/workflows/.*|lab-ci\.yml))$`)
+	call   = regexp.MustCompile(`(?m)^[^#\n]*\bplumbline(?:-dev/plumbline| check| gate)`)
+	option = []byte("stop-hook --check")
 )
 
 // calls returns the hooks and workflows that run Plumbline less than they did.
