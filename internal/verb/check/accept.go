@@ -28,6 +28,7 @@ var refusals = []struct{ kinds, words string }{
 		"gate run, or put it on the record with a [[deferred]] entry in " + config.Name},
 	{"review-failed too-few-reviews recurring-class",
 		"only a review can settle it. Answer what was found, and use plumbline review run or review add"},
+	{"silenced", "it says what the change itself hides. Take that out, or land it by itself first"},
 	{"stale-accept", "it says that an acceptance can go. Remove that, or run plumbline accept --prune"},
 }
 

@@ -44,6 +44,7 @@ func Remember(ctx context.Context, r *report.Report) {
 	older = slices.DeleteFunc(older, func(old *report.Report) bool { return old == nil || old.Command == r.Command })
 	own := &report.Report{
 		Command: r.Command, Tree: r.Tree, Base: r.Base, Request: r.Request, Findings: r.Findings, Mutants: missed,
+		Verdict: r.Verdict, Problems: r.Problems, NotChecked: r.NotChecked,
 	}
 	_ = stored.Put(key, append(Latest{own}, older...))
 	stored.Trim()
