@@ -10,6 +10,7 @@
 //   - confirm.go decides whether a failure was the mutant's doing.
 //   - plain.go checks verdicts against the project's own command, and starts again if they differ.
 //   - control.go runs the killers again with no mutant, and sets aside the tests that fail then.
+//   - focus.go narrows the work to the mutants that certain tests kill.
 //   - matrix.go goes on from one killer to all of them.
 //   - usage.go notes the files and services that the tests use.
 //   - denial.go sets aside the tests that need more than the sandbox allows, and the mutants that try for more.

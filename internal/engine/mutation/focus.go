@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"cmp"
+	"context"
 	"math/bits"
 	"slices"
 
@@ -45,4 +46,35 @@ func (c *checker) sample(pending []*mutantState) (chosen []*mutantState) {
 		return chosen[:most]
 	}
 	return chosen
+}
+
+// screen runs only the sample's tests. It reports whether that settles the mutant: they let it through, so that it is
+// of no interest; or one of them kills it, as it would in its suite.
+func (mc *mutantCheck) screen(ctx context.Context) (settled bool, _ error) {
+	own := mc.candidates(func(d testDiff) bool { return mc.Sample.Tests[d.fullName()] })
+	needsSlowSuite := func(d testDiff) bool { return !d.runsAlone() && d.slow }
+	if !mc.m.Switched || mc.m.Remembers || len(own) == 0 || slices.ContainsFunc(own, needsSlowSuite) {
+		return false, nil
+	}
+	for len(own) > 0 && mc.kill == nil {
+		s := own[0].suite
+		batch := filter(own, func(d testDiff) bool { return d.suite == s })
+		batch = batch[:min(len(batch), maxBatch)]
+		own = filter(own, func(d testDiff) bool { return !slices.Contains(batch, d) })
+		if slices.ContainsFunc(batch, func(d testDiff) bool { return !d.runsAlone() }) {
+			if err := mc.tryQuick(ctx, s); err != nil {
+				return false, err
+			}
+			continue
+		}
+		if err := mc.tryBatch(ctx, batch); err != nil {
+			return false, err
+		}
+		needsSuite := func(d testDiff) bool { return mc.kill != nil && mc.kill.killer == d.test && !mc.standsAlone(d) }
+		if slices.ContainsFunc(batch, needsSuite) {
+			*mc = *mc.newCheck(mc.m)
+			return false, nil
+		}
+	}
+	return true, nil
 }
