@@ -89,6 +89,7 @@ func (e *Engine) sideBySide(
 	ctx context.Context, s *lang.Suite, r Scenario,
 ) (hooked runner.Result, strict *runner.Result, err error) {
 	r.uncompared = true
+	var result runner.Result
 	err = e.Parallel(ctx, 2, func(ctx context.Context, side int) (err error) {
 		if side == 0 {
 			hooked, err = e.Once(ctx, e.Current, s, r)
@@ -96,12 +97,14 @@ func (e *Engine) sideBySide(
 		}
 		limits := r.Limits
 		limits.Memory = lang.PlainLimits(proc.Usage{}, e.Memory).Memory
-		result, err := e.runStrict(ctx, e.Current, s, limits)
-		if result.End == proc.Exited {
-			strict = &result
-		}
+		result, err = e.runStrict(ctx, e.Current, s, limits)
 		return err
 	})
+	// Its limits had to be set before the suite's cost was known.
+	due := lang.PlainLimits(hooked.Usage, e.Memory)
+	if result.End == proc.Exited || r.Limits.Idle >= due.Idle && r.Limits.CPU >= due.CPU {
+		strict = &result
+	}
 	return hooked, strict, err
 }
 

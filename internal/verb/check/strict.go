@@ -3,12 +3,15 @@ package check
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/engine/pool"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/makefile"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -61,6 +64,9 @@ func (r *run) confirmGreen(ctx context.Context, s *lang.Suite, hooked runner.Res
 			return nil, err
 		case old.End != proc.Exited:
 			return nil, fmt.Errorf("%s is red, and could not be tried without the change.\n%s", what, now.Faults[0].Message)
+		case len(faults) == 0 && r.newSettings(s) != "":
+			const problem = "%s is red; fix that first. The cause may be %s, since the old tree runs by today's command.\n%s"
+			return nil, fmt.Errorf(problem, what, r.newSettings(s), now.Faults[0].Message)
 		case len(faults) == 0:
 			r.engine.NoteUnchecked(what, report.OwnRedBefore.With(said))
 			if r.Skip != "" { // that command may be red for what is skipped
@@ -77,6 +83,18 @@ func (r *run) confirmGreen(ctx context.Context, s *lang.Suite, hooked runner.Res
 			return nil, nil
 		}
 	}
+}
+
+// newSettings returns a file in which the change may alter a suite's command, or "".
+func (r *run) newSettings(s *lang.Suite) string {
+	for _, c := range r.branch.Changes {
+		applies := layout.Within(path.Dir(c.New), s.Dir) && (!s.Compiled() || path.Base(c.New) == makefile.Name)
+		if c.New != "" && applies &&
+			layout.RunnerSettings(c.Old, c.Before) != layout.RunnerSettings(c.New, r.engine.Layout.Text(c.New)) {
+			return c.New
+		}
+	}
+	return ""
 }
 
 // firstStrictRun returns the run that was made beside the baseline, or else makes one.

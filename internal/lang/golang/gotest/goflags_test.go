@@ -23,6 +23,7 @@ func TestEachFlagGoesToWhoeverNeedsIt(t *testing.T) {
 		"--short -cpu=1,2 -v":   {Test: []string{"-test.short", "-test.cpu=1,2", "-test.v"}},
 		"-parallel=1 -fullpath": {Test: []string{"-test.parallel=1", "-test.fullpath"}},
 		"-bench=Fee":            {Test: []string{"-test.bench=Fee", "-test.benchtime=1x"}},
+		"-vet=off":              {Vet: "off"},
 		"-test.count=2":         {Test: []string{"-test.count=2"}},
 	} {
 		if want.Timeout = "10m0s"; !reflect.DeepEqual(ParseFlags(goflags), want) {
@@ -36,7 +37,7 @@ func TestEachFlagGoesToWhoeverNeedsIt(t *testing.T) {
 
 func TestFlagsThatAskForReportsOrAnotherKindOfRunAreDropped(t *testing.T) {
 	for flag := range strings.FieldsSeq(
-		`-cover -covermode=set -coverpkg=all -coverprofile=c -json -x -n -a -work -shuffle=on -failfast -vet=all
+		`-cover -covermode=set -coverpkg=all -coverprofile=c -json -x -n -a -work -shuffle=on -failfast
 		-cpuprofile=p -memprofile=p -blockprofile=p -mutexprofile=p -trace=t -benchtime=1s -fuzz=F -list=. -o=out -outputdir=d`) {
 		if got := ParseFlags(flag); !reflect.DeepEqual(got, ParseFlags("")) {
 			t.Errorf("%s gave %+v", flag, got)
