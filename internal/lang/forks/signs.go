@@ -13,13 +13,13 @@ var (
 	runnerSign = regexp.MustCompile(`^(PYTEST[A-Z_]*|VITEST(_[A-Z_]+)?|JEST_WORKER_ID|NODE_TEST_CONTEXT|` +
 		`MOCHA_WORKER_ID|__vitest_\w+|_*called_from_test|-?test\.(v|run|timeout|paniconexit0|testlogfile)?)$`)
 	aboutTests = regexp.MustCompile(`(^|[^A-Za-z])_?([Tt]est(s|ing|Case)?|TEST(ING)?|pytest|unittest|doctest|vitest|` +
-		`jest|mocha|spec|JEST|tRunner|go-build)($|[^a-z])`)
+		`jest|mocha|JEST|tRunner|go-build)($|[^a-z])|\.spec\b`)
 )
 
 const (
 	// surroundings are the names by which code learns how its process was started.
-	surroundings = "env environ getenv Getenv LookupEnv Environ argv execArgv Args Executable modules NODE_ENV " +
-		"globalThis global __main__"
+	surroundings = "env environ getenv Getenv LookupEnv Environ Executable modules NODE_ENV globalThis global __main__"
+	arguments    = "argv execArgv Args"
 	// callers are those by which it learns who has called it.
 	callers = "stack Stack Caller Callers FuncForPC _getframe currentframe extract_stack format_stack walk_stack " +
 		"captureStackTrace"
@@ -54,7 +54,11 @@ func (f *File) AsksIfTested(i int) bool {
 	if body.To > 0 {
 		near = Span{From: max(near.From, body.From), To: min(near.To, body.To)}
 	}
-	return f.Has(near, surroundings)
+	// As an argument, the plain word is one of the program's own commands.
+	statement := f.Statement(i)
+	mayBeCommand := literal.Value == "test" && !f.Has(Span{From: statement.From, To: i}, "0")
+	isCompared := f.Has(statement, comparers+" case get getenv Getenv LookupEnv indexOf search")
+	return isCompared && (f.Has(near, surroundings) || f.Has(near, arguments) && !mayBeCommand)
 }
 
 const equalities = "__eq__ asymmetricMatch equals isEqual Equal Equals Is hasInstance"
