@@ -26,8 +26,9 @@ const (
 type testCode struct {
 	rows  [][]search.Literal
 	units []testUnit
-	calls map[string]int  // how often they call a function of each name
-	open  map[string]bool // those of the types that they write literals of, with an unexported field
+	calls map[string]int              // how often they call a function of each name
+	texts map[string][]search.Literal // see [search.Func.Texts]
+	open  map[string]bool             // those of the types that they write literals of, with an unexported field
 }
 
 // A testUnit is one declaration of the tests.
@@ -38,7 +39,7 @@ type testUnit struct {
 }
 
 func readTests(program *load.Program, pkg *load.Package) *testCode {
-	t := &testCode{calls: map[string]int{}, open: map[string]bool{}}
+	t := &testCode{calls: map[string]int{}, open: map[string]bool{}, texts: map[string][]search.Literal{}}
 	for _, s := range program.Suites {
 		if s.ImportPath != pkg.ImportPath {
 			continue
@@ -68,6 +69,7 @@ func (t *testCode) read(root ast.Node, name string) {
 		case *ast.CallExpr:
 			if t.calls[lastName(n.Fun)]++; !slices.Contains(reporters, lastName(n.Fun)) {
 				addRow(n.Args)
+				t.noteTexts(n)
 			}
 		case *ast.CompositeLit:
 			t.noteOpen(n, n.Type)
@@ -84,6 +86,17 @@ func (t *testCode) read(root ast.Node, name string) {
 
 // reporters take messages, and no inputs.
 var reporters = strings.Fields("Error Errorf Fatal Fatalf Log Logf Skip Skipf Run Printf Sprintf")
+
+// noteTexts keeps the short strings of the first call of a function.
+func (t *testCode) noteTexts(call *ast.CallExpr) {
+	const longest = 12
+	name := lastName(call.Fun)
+	for i := 0; i < len(call.Args) && t.calls[name] == 1; i++ {
+		l, _ := literalOf(literalIn(call.Args[i]))
+		l.IsText = l.IsText && len(l.Text) <= longest
+		t.texts[name] = append(t.texts[name], l)
+	}
+}
 
 func (t *testCode) noteOpen(literal *ast.CompositeLit, typeSyntax ast.Expr) {
 	for _, e := range literal.Elts {

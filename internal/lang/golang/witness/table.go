@@ -80,7 +80,7 @@ func (t *table) add(fn *types.Func, key, name, source string) {
 	t.indexes[fn] = len(t.funcs)
 	t.funcs = append(t.funcs, tableFunc{key: key, source: source, Func: search.Func{
 		Name: name, Method: receiver != nil, Public: t.isPublic(fn), Calls: t.tests.calls[fn.Name()],
-		Sizes:  sizeParameters(fn, t.sizes),
+		Sizes: sizeParameters(fn, t.sizes), Texts: t.tests.texts[fn.Name()],
 		Helper: fn.Exported() || makesPrivate || t.isTested(fn) && receiver != nil && !isExported(receiver.Type()),
 	}})
 }

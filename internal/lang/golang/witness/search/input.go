@@ -72,6 +72,8 @@ func (n *node) become(other *node) {
 
 func (n *node) isText() bool { return n.form == literalForm && n.typ.Kind() == reflect.String }
 
+func (n *node) isLetter() bool { return n.isText() && n.name == "" && len(n.value.Text) == 1 }
+
 func (n *node) isNumber() bool {
 	return n.form == literalForm && n.name == "" && reflect.Int <= n.typ.Kind() && n.typ.Kind() <= reflect.Float64
 }
@@ -150,6 +152,8 @@ func strangeness(b byte) float64 {
 	switch {
 	case b == 'a' || b == '1':
 		return 0
+	case b == '.':
+		return 0.2
 	case b < ' ' || b > '~':
 		return 1
 	}

@@ -52,6 +52,8 @@ type Func struct {
 	Calls  int  // by the tests
 	// Helper is set if it may make or prepare an argument.
 	Helper bool
+	// Texts has, for each argument, a short string that the tests give there, if they give one.
+	Texts []Literal
 	// Sizes are the places of the parameters that say how much memory it takes.
 	Sizes []int
 }

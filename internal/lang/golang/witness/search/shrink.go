@@ -38,6 +38,20 @@ func (w *world) shrink(input *node, serves func(*node) bool) *node {
 			}
 		}
 	}
+	return w.polish(input, serves)
+}
+
+// polish gives an input the tests' own strings in place of single letters, and shows a value by its text, where it can.
+func (w *world) polish(input *node, serves func(*node) bool) *node {
+	texts := w.Funcs[input.f].Texts
+	for i, usual := range texts {
+		like, at := input.clone(), len(input.parts)-len(texts)+i // a receiver comes first
+		if usual.IsText && at >= 0 && like.parts[at].isLetter() {
+			if like.parts[at].value = usual; serves(like) {
+				input = like
+			}
+		}
+	}
 	if plain := w.shownAsText(input); plain != nil && serves(plain) {
 		return plain
 	}
@@ -198,6 +212,7 @@ func simpler(n *node) (found []*node) {
 		for _, less := range []int64{0, 1, 2, 10, 100, value / 10, value / 2, -value, value - value/8, value - 1, value} {
 			add(func(c *node) { c.setNumber(whole(less)) })
 		}
+		add(func(c *node) { c.setNumber(Literal{Int: -value, Float: -n.value.Float}) })
 		for scale := 10.0; scale <= 1e10 && n.value.Float != math.Trunc(n.value.Float); scale *= 10 {
 			near := math.Round(n.value.Float * scale)
 			for _, plain := range []float64{math.Round(0.123456789 * scale), near, near - 1, near + 1} {
@@ -243,7 +258,7 @@ func simplerTexts(b []byte) []string {
 		if '0' <= letters[i] && letters[i] <= '9' {
 			plain = "1"
 		} else if strings.ContainsRune(".,:;-+/", letters[i]) { // it gives the text its form
-			plain = string(letters[i])
+			plain = "."
 		}
 		if found = append(found, before+plain+after); i+1 < len(letters) {
 			found = append(found, before+string(letters[i+2:]))
