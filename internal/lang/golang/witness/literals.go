@@ -223,8 +223,8 @@ func literalsAround(changed []*declaration) (all []search.Literal) {
 	return all
 }
 
-// literalsBeside returns the constants that a mutation changes and puts in, and for one in a variable's table the others
-// of that row. A letter is text too.
+// literalsBeside returns the constants that a mutation changes and puts in, and for one in a variable's table the
+// others of that row. A letter is text too.
 func literalsBeside(m operators.Mutation) (all []search.Literal) {
 	f, root := m.Source, m.Node
 	if _, inFunction := m.Decl.(*ast.FuncDecl); !inFunction {

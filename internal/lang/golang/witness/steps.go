@@ -13,7 +13,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// A block is code that counts its runs: a list of statements, an else that is not written, or the right operand of && or ||.
+// A block is code that counts its runs: a list of statements, an else that is not written, or the right
+// operand of && or ||.
 type block struct{ step, line int }
 
 // stepsOf returns the numbers of those among some blocks that start on some lines.

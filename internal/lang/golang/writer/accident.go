@@ -21,11 +21,17 @@ import (
 
 var (
 	manyDigits = regexp.MustCompile(`^\D{0,4}\d{11,}\D{0,4}$`)
+	minusZero  = regexp.MustCompile(`^"-0([.,]0+)?"$`)
 	decimals   = regexp.MustCompile(`\d[.,](\d+)`)
 )
 
+// isAccident reports whether an example shows what the code only happens to do.
+func (p *Project) isAccident(e *example, got string) bool {
+	return !e.isTame() || minusZero.MatchString(got) || p.makesTextOfNothing(e) || p.isErrorWording(got, e.File, e.body)
+}
+
 // isTame reports whether a person might have written the example: it is short, with no odd letters or vast floats.
-// A string of many digits serves only to be refused.
+// Nor does it parse a string of many digits only to make an argument.
 func (e *example) isTame() bool {
 	const longest, largest = 400, 1e18
 	isOdd := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) || r == utf8.RuneError }
@@ -38,19 +44,13 @@ func (e *example) isTame() bool {
 		if v.Kind() != constant.String || call != nil && e.Conversion(call) && typed.Is[*types.Slice](e.typeOf(call)) {
 			return false
 		}
-		isDetour := call != nil && typed.Callee(e.File, call) != e.subject && !e.leadsTo(call)
-		return strings.ContainsFunc(constant.StringVal(v), isOdd) || isDetour && manyDigits.MatchString(constant.StringVal(v))
+		text := constant.StringVal(v)
+		isDetour := call != nil && slices.ContainsFunc(e.call.Args, func(arg ast.Expr) bool {
+			from, _ := e.origin(arg)
+			return from == call
+		})
+		return strings.ContainsFunc(text, isOdd) || isDetour && manyDigits.MatchString(text)
 	})
-}
-
-// leadsTo reports whether a call makes the receiver of the last one.
-func (e *example) leadsTo(call *ast.CallExpr) bool {
-	method, ok := e.call.Fun.(*ast.SelectorExpr)
-	if !ok {
-		return call == e.call
-	}
-	from, _ := e.origin(method.X)
-	return from == call || call == e.call
 }
 
 // roundsHalfway reports whether the result drops just the last digit of a float, which is a 5 that no float holds
@@ -67,21 +67,19 @@ func (e *example) roundsHalfway(literal string) bool {
 	})
 }
 
-// makesTextOfNothing reports whether the example gets some text for an empty string that its function never asks about,
-// as the plural of "" is "s".
+// makesTextOfNothing reports whether the example gets some text though all its strings are empty, and the code never
+// asks whether one of them is. The plural of "" is "s" in that way.
 func (p *Project) makesTextOfNothing(e *example) bool {
-	fn := typed.Callee(e.File, e.call)
-	if e.want == nil || !strings.HasPrefix(e.Text(e.want), `"`) || e.Text(e.want) == `""` {
+	parameters := typed.Callee(e.File, e.call).Signature().Params()
+	hasText := func(x ast.Expr) bool { return e.Text(x) != `""` && typed.IsBasic(e.typeOf(x), types.IsString) }
+	if e.want == nil || !hasText(e.want) || slices.ContainsFunc(e.call.Args, hasText) {
 		return false
 	}
-	for i, arg := range e.call.Args[:min(len(e.call.Args), fn.Signature().Params().Len())] {
-		name := regexp.QuoteMeta(fn.Signature().Params().At(i).Name())
-		asks := regexp.MustCompile(`\b` + name + `\)* *([!=]= *""|([!=]=|>) *0\b|< *1\b)|switch ` + name + `\b`)
-		if e.Text(arg) == `""` && !p.anyCalled(e.File, e.call, func(f *load.File, n ast.Node) bool {
-			return asks.MatchString(f.Text(n))
-		}) && !slices.ContainsFunc(e.call.Args, func(other ast.Expr) bool {
-			return e.Text(other) != `""` && typed.IsBasic(e.typeOf(other), types.IsString)
-		}) {
+	for i, arg := range e.call.Args[:min(len(e.call.Args), parameters.Len())] {
+		name := parameters.At(i).Name()
+		question := regexp.MustCompile(`\b` + name + `\)* *([!=]= *""|([!=]=|>) *0\b|< *1\b)|switch ` + name + `\b`)
+		asks := func(f *load.File, n ast.Node) bool { return question.MatchString(f.Text(n)) }
+		if e.Text(arg) == `""` && !p.anyCalled(e.File, e.call, asks) {
 			return true
 		}
 	}
@@ -125,7 +123,8 @@ func (p *Project) isErrorWording(value string, f *load.File, root ast.Node) bool
 			return l.Value == value && !isArgument
 		})
 	}
-	hasWords := strings.Contains(value, `"`) && strings.ContainsFunc(value[strings.Index(value, `"`):], unicode.IsLetter)
+	_, text, _ := strings.Cut(value, `"`)
+	hasWords := strings.ContainsFunc(text, unicode.IsLetter)
 	return hasWords && (spellsOut(f, root) || p.anyCalled(f, root, spellsOut) && !p.anyCalled(f, root, isOwnText))
 }
 

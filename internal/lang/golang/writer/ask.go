@@ -86,7 +86,8 @@ func sentinelsOf(pkg *types.Package) (entries string) {
 // answerAll runs a probe for each question so far.
 func (p *Project) answerAll(ctx context.Context, observe lang.Observe) error {
 	files := layout.Variant{}
-	questions := slices.SortedFunc(maps.Keys(p.answers), func(a, b question) int { return strings.Compare(a.body, b.body) })
+	byBody := func(a, b question) int { return strings.Compare(a.body, b.body) }
+	questions := slices.SortedFunc(maps.Keys(p.answers), byBody)
 	for _, own := range groupBy(questions, func(q question) *load.Package { return q.code }) {
 		imports, probes := map[string]bool{"testing": true}, ""
 		for _, q := range own {

@@ -127,8 +127,8 @@ func (m *match) fitsCallingRow() bool {
 		for _, got := range t.topColumns() {
 			call, ok := t.cell(row, got.name).(*ast.CallExpr)
 			for _, want := range t.topColumns() {
-				isResult := want.name != got.name && resultName.MatchString(want.name) && types.Identical(want.typ, got.typ)
-				if ok && isResult && m.callLike(call, got.name) {
+				isResult := want.name != got.name && resultName.MatchString(want.name)
+				if ok && isResult && types.Identical(want.typ, got.typ) && m.callLike(call, got.name) {
 					m.model = row
 					return m.expect(want.name, want.typ)
 				}

@@ -20,7 +20,7 @@ func (m *match) rowBefore() ast.Expr {
 		score := 0.0
 		for _, column := range t.topColumns() {
 			if old := t.cell(row, column.name); old != nil && m.cells[column.name] != "" {
-				weight := either(typed.IsBasic(column.typ, types.IsString), 1.0, 0.1) // text says most of what a row is for
+				weight := either(typed.IsBasic(column.typ, types.IsString), 1.0, 0.1) // text says the most
 				score += weight * likeness(t.Text(old), m.cells[column.name])
 			}
 		}

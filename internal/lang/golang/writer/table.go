@@ -116,7 +116,7 @@ func (t *table) column(e ast.Expr) (name string, ok bool) {
 	return "", false
 }
 
-// helper returns the expression that a call stands for, if that is of a function in the table's file which only returns it.
+// helper returns the expression that a call stands for, if it is of a function in this file that only returns it.
 func (t *table) helper(call *ast.CallExpr) (result ast.Expr, parameters []*types.Var) {
 	fn := typed.Callee(t.File, call)
 	if fn == nil || fn.Signature().Variadic() || fn.Signature().Params().Len() != len(call.Args) {

@@ -78,9 +78,7 @@ func (p *Project) draftsFor(m report.Mutant) (drafts []lang.Draft) {
 		return nil
 	}
 	e := p.exampleOf(code.Package, m)
-	if e == nil || !e.isTame() || !e.isPublic() && !p.testsCallPrivate(code.Package) {
-		return nil
-	} else if p.makesTextOfNothing(e) || p.isErrorWording(m.Witness.Got, e.File, e.body) {
+	if e == nil || p.isAccident(e, m.Witness.Got) || !e.isPublic() && !p.testsCallPrivate(code.Package) {
 		return nil
 	}
 	add := func(shape lang.Shape, file string, plan lang.Plan) {

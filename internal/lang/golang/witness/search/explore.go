@@ -11,7 +11,7 @@ import (
 
 // The budgets, in inputs. Effort multiplies them.
 const (
-	inputsToExplore = 1500 // for a place, and twice as many again if some of its blocks have not run
+	inputsToExplore = 1500 // for a place, and up to four times as many again if some of its blocks have not run
 	inputsToHunt    = 1500 // in a round for one change, and at most as many again for its sweep
 	inputsToImprove = 300  // once it has a poor witness
 	mostWarmUps     = 50   // for a place, whatever the effort
@@ -29,13 +29,13 @@ type explorer struct {
 	near     corpus            // by their way through the changed functions
 	examples corpus            // those that enter them as they were first made, mostly of a row of the tests
 	closest  corpus            // in a hunt, those that reach the change
-	diverted corpus            // in a hunt, those on which it differs, by each block that they enter or that it leads them past
-	leads    corpus            // the others that visit wants swept, by each block of the changed functions that they enter
+	diverted corpus            // in a hunt, those on which it differs, by each block that they enter or it turns
+	leads    corpus            // the others to sweep, by each block of the changed functions that they enter
 	counts   []uint8           // by block, a bit for each order of magnitude of its runs
 	left     int               // inputs
 	stopped  bool              // an input that entered the changed functions was about to touch the world outside
 	failing  *node             // an ordinary input that entered them, and crashed or did not end
-	paths    map[uint64]uint64 // of those that have been tried, by their keys
+	paths    map[uint64]uint64 // of the inputs that have been tried, by their keys
 	repeats  map[uint64]int    // how often each has come up
 	// visit is told of each input that the real code takes, and that enters them.
 	visit func(input *node, real *result, path uint64)

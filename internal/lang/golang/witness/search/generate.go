@@ -35,7 +35,7 @@ func (g *generator) learn(literals []Literal) {
 		} else {
 			g.numbers = append(slices.Clip(g.numbers), l)
 		}
-		if second := int64(time.Second); l.Int > 0 && l.Int%second == 0 { // a duration, it may be; times are made of seconds
+		if second := int64(time.Second); l.Int > 0 && l.Int%second == 0 { // it may be a duration
 			g.numbers = append(g.numbers, whole(l.Int/second))
 		}
 	}

@@ -241,7 +241,8 @@ func (h *hunter) settle(input *node) {
 // isPoor reports whether a test could only show a difference by a panic of the real code, by a hang, or by counting
 // what a call returns besides its first result.
 func (d difference) isPoor() bool {
-	return strings.HasPrefix(d.got, panics) || d.mutated == endless || d.subject > 0 && strings.HasPrefix(d.view, "len(")
+	isCount := d.subject > 0 && strings.HasPrefix(d.view, "len(")
+	return strings.HasPrefix(d.got, panics) || d.mutated == endless || isCount
 }
 
 func (h *hunter) isSteady(input *node) bool {

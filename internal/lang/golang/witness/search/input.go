@@ -163,6 +163,9 @@ func strangeness(b byte) float64 {
 // key is the same for equal inputs.
 func (n *node) key() uint64 {
 	sum := mix(mix(mix(uint64(n.form), uint64(n.f)), uint64(n.value.Int)), math.Float64bits(n.value.Float))
+	if n.typ != nil { // an interface may hold the zero of any
+		sum = mix(sum, uint64(reflect.ValueOf(n.typ).Pointer()))
+	}
 	sum = mix(sum, sumText(n.field+string(n.value.Text)))
 	for _, below := range [][]*node{n.parts, n.then} {
 		for _, part := range below {

@@ -4,8 +4,8 @@
 // with one of the user's packages, so it is written in Go 1.21 and imports only the standard library.
 //
 // An input is a tree of calls and literals (input.go). Inputs are made from the parameters' types (generate.go), varied
-// (vary.go) and run (evaluate.go); those that reach new blocks are kept (explore.go). One whose results differ
-// (compare.go) is made as small as it can be (shrink.go), and written as source (source.go). What a run leaves in
+// (vary.go, sweep.go) and run (evaluate.go); those that reach new blocks are kept (explore.go). One whose results
+// differ (compare.go) is made as small as it can be (shrink.go), and written as source (source.go). What a run leaves in
 // the package's caches is undone before the next (caches.go, snapshot.go).
 package search
 

@@ -85,7 +85,8 @@ func (w *world) shownAsText(input *node) *node {
 		receiver = receiver.parts[0]
 	}
 	for _, f := range w.methods[pointedTo(receiver.typ)] {
-		if s := w.signature(f); w.Funcs[f].Name == "String" && s.NumIn() == 1 && s.NumOut() == 1 && len(receiver.then) > 0 {
+		s := w.signature(f)
+		if w.Funcs[f].Name == "String" && s.NumIn() == 1 && s.NumOut() == 1 && len(receiver.then) > 0 {
 			return &node{form: callForm, f: f, typ: s.Out(0), parts: []*node{adapted(receiver, s.In(0))}}
 		}
 	}
