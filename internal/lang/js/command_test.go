@@ -80,7 +80,7 @@ func TestAWorkspaceGivesItsPackagesTheirScriptAndVariables(t *testing.T) {
 {"scripts": {"test": "mocha all", "test:unit": "mocha unit"}}`)
 		commands := js.ReadPackage(tree, "packages/a").Commands("mocha")
 		if len(commands) != 1 || strings.Join(append(commands[0].Settings, commands[0].Args...), " ") != want {
-			t.Errorf("%s: got %q, want %q", script, commands, want)
+			t.Errorf("%s: got %+v, want %q", script, commands, want)
 		}
 	}
 }
