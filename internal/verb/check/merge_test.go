@@ -28,7 +28,7 @@ func TestTheStagesMakeOneReportThatRepeatsNothing(t *testing.T) {
 		NotChecked: []report.NotChecked{{What: "b", Reason: report.Generated}, both},
 		Tests:      make([]report.Test, 1), Hunks: make([]report.Hunk, 2), Probes: make([]report.Probe, 3),
 		Checks: make([]report.Check, 4), Reviews: make([]report.Review, 5)})
-	for _, name := range []string{baselineStage, hunksStage, probeStage, blindspotsStage, auditStage, gateStage} {
+	for _, name := range append(shortcutStages, baselineStage, hunksStage, probeStage, blindspotsStage, auditStage, gateStage) {
 		r.ended(name, report.StageRan, report.Reason{}, report.Report{})
 	}
 	r.merge(rep)
@@ -39,7 +39,7 @@ func TestTheStagesMakeOneReportThatRepeatsNothing(t *testing.T) {
 	}
 	lines(t, fmt.Sprint(len(rep.Tests), len(rep.Hunks), len(rep.Probes), len(rep.Checks), len(rep.Reviews),
 		len(rep.Stages), len(rep.Mutants), len(rep.Sources), len(rep.Accepted),
-		rep.Mutation != nil && rep.Request != nil), "1 2 3 4 5 9 1 1 1 true")
+		rep.Mutation != nil && rep.Request != nil), "1 2 3 4 5 13 1 1 1 true")
 }
 
 func TestWhatShowsTheCodeToBeWrongComesFirst(t *testing.T) {

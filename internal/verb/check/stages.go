@@ -59,8 +59,8 @@ var stages = []stage{
 
 // shown is the order of a report.
 var shown = []string{
-	silencedStage, baselineStage, proveStage, hunksStage, mutateStage, weakenedStage, specialCaseStage, riggedStage,
-	probeStage, blindspotsStage, auditStage, gateStage, reviewStage,
+	baselineStage, proveStage, hunksStage, mutateStage, probeStage, blindspotsStage, auditStage, gateStage, reviewStage,
+	weakenedStage, specialCaseStage, riggedStage, silencedStage,
 }
 
 func unless(applies bool, reason report.Reason) report.Reason {
