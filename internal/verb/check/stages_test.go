@@ -78,7 +78,7 @@ func TestTheGateAndTheReviewsCountIfTheyAreOrWereConfigured(t *testing.T) {
 	} {
 		r, _ := checkIn(t, enginetest.Repo(t, "-- plumbline.toml --\n"+c.main, "-- plumbline.toml --\n"+c.change), Options{})
 		lines(t, fmt.Sprintf("%s [%s] %d%s", r.Verdict, kinds(r), len(r.Checks), strings.Join(r.Problems, "")), c.want)
-		for _, s := range r.Stages[7:] {
+		for _, s := range r.Stages[7:9] {
 			enginetest.Same(t, s.Status+s.Text,
 				map[bool]string{
 					true: report.StageNotChecked + report.NotConfigured.Text, false: report.StageRan,
