@@ -3,6 +3,7 @@ package report
 // Reasons why the base's tests were not compared with today's, or not in full.
 var (
 	NoTestEdits         = reason("nothing-to-check", "the change takes nothing from the tests that were there")
+	FailuresHidden      = reason("tests-fail", "the change hides failures")
 	OldTestsUnfit       = reason("does-not-compile", "they do not load on the new code: %s")
 	OldTestNeedsOldCode = reason("does-not-compile", "it does not load on the new code")
 	OldTestDenied       = reason("sandbox-denied", "an old test has no result: %s")

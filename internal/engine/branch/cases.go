@@ -95,8 +95,9 @@ func (b *Branch) inheritsCases(test *source.Decl) bool {
 
 // LostCases tells what has become of the inputs that an edit takes out of test code.
 type LostCases struct {
-	// Moved counts those that some of the heirs try now, and Gone those that none does.
-	Moved, Gone int
+	// Explained counts those that some of the heirs try now, or that name something which the product no longer has.
+	// Gone counts the others.
+	Explained, Gone int
 	// PutBack is today's test code with those that are gone, and with the checks that the edit only deletes.
 	// It is nil if there are none.
 	PutBack layout.Variant
@@ -108,19 +109,49 @@ func (b *Branch) LostCases(e *TestEdit, heirs []*source.Decl) (lost LostCases) {
 	old, now := casesIn(b.Old, e.Old), casesIn(b.New, e.New)
 	var putBack []mutant.Edit
 	for _, c := range without(old, now) {
-		if slices.ContainsFunc(fresh, func(other testCase) bool { return other.takesOver(c) }) {
-			lost.Moved++
+		isTakenOver := slices.ContainsFunc(fresh, func(other testCase) bool { return other.takesOver(c) })
+		if isTakenOver || b.namesWhatIsGone(c.file, c.Span) {
+			lost.Explained++
 			continue
 		}
 		if lost.Gone++; e.New != nil {
 			putBack = append(putBack, e.restoreCase(c, old, now)...)
 		}
 	}
-	putBack = slices.Compact(append(putBack, e.restoreChecks(old)...))
+	if e.Old != nil && e.New == nil && lost.Explained == 0 && b.namesWhatIsGone(e.Old.File, e.Old.Span) {
+		return LostCases{Explained: 1}
+	}
+	putBack = slices.Compact(append(putBack, b.restoreChecks(e, old)...))
 	if len(putBack) > 0 {
 		lost.PutBack = layout.Variant{e.New.File.Path: mutant.Apply(e.New.File.Text, putBack)}
 	}
 	return lost
+}
+
+// namesWhatIsGone reports whether some old test code has a member, an option or a keyword that the change takes out of
+// the product, as when a feature is withdrawn.
+func (b *Branch) namesWhatIsGone(f *source.File, span source.Span) bool {
+	for i := span.From; i < span.To; i++ {
+		isKey := f.At(i+1) == ":" || f.At(i+1) == "=" && (f.At(i-1) == "(" || f.At(i-1) == ",")
+		name := f.At(i)
+		if f.Tokens[i].Kind == source.String {
+			name = f.Tokens[i].Value()
+		} else if !f.IsWord(i) || f.At(i-1) != "." && !isKey {
+			continue
+		}
+		spells := func(f *source.File) bool {
+			return f != nil && slices.ContainsFunc(f.Tokens, func(t source.Token) bool {
+				return t.Text == name || t.Kind == source.String && t.Value() == name
+			})
+		}
+		hadIt := func(c workspace.Change) bool { return c.Old != "" && b.isProduction(c) && spells(b.Old.Source(c.Old)) }
+		hasIt := func(file string) bool { return b.New.RoleOf(file) == layout.Production && spells(b.New.Source(file)) }
+		if len(source.Words(name)) > 0 && len(name) > 2 && slices.ContainsFunc(b.Changes, hadIt) &&
+			!slices.ContainsFunc(b.New.Mentioning(name), hasIt) {
+			return true
+		}
+	}
+	return false
 }
 
 // restoreCase puts a row before the nearest one that is still there, and a call's statement where it stood.
@@ -144,12 +175,12 @@ func (e *TestEdit) restoreCase(c testCase, old, now []testCase) []mutant.Edit {
 }
 
 // restoreChecks puts back the lines with a check that the edit deletes, unless they have a case.
-func (e *TestEdit) restoreChecks(cases []testCase) (edits []mutant.Edit) {
+func (b *Branch) restoreChecks(e *TestEdit, cases []testCase) (edits []mutant.Edit) {
 	for _, h := range e.hunks() {
 		f := e.Old.File
 		gone := &source.Decl{File: f, Span: f.On(h.OldFrom, h.OldTo)}
 		hasCase := slices.ContainsFunc(cases, func(c testCase) bool { return c.From < gone.To && gone.From < c.To })
-		if h.NewFrom == h.NewTo && gone.Checks() > 0 && !hasCase {
+		if h.NewFrom == h.NewTo && gone.Checks() > 0 && !hasCase && !b.namesWhatIsGone(f, gone.Span) {
 			text := f.Text[offset(f.Text, h.OldFrom):offset(f.Text, h.OldTo)]
 			edits = append(edits, insertion(offset(e.New.File.Text, h.NewFrom), string(text))...)
 		}

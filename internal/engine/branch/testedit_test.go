@@ -100,6 +100,15 @@ func TestALostInputIsPutBackUnlessAnotherTestHasTakenItOver(t *testing.T) {
 		b := enginetest.Branch(main, edited+"-- test_b.py --\n"+heir)
 		lost := b.LostCases(b.TestEdits()[0], b.New.Source("test_b.py").Root.Children)
 		enginetest.Same(t, string(lost.PutBack["test_a.py"]), want)
-		enginetest.Same(t, lost.Moved == 1, want == "")
+		enginetest.Same(t, lost.Explained == 1, want == "")
+	}
+}
+
+func TestATestOfAnOptionThatIsWithdrawnHasGoneWithIt(t *testing.T) {
+	const main = "-- lib.js --\nexport const f = (n, o) => n + o.gap + o.unit\n" +
+		"-- a.test.js --\nit('a', () => { expect(f(1, {gap: ' '})).toBe('1 ') })\n"
+	for body, explained := range map[string]int{"n + o.unit": 1, "n + o.gap": 0} {
+		b := enginetest.Branch(main, "-- lib.js --\nexport const f = (n, o) => "+body+"\n-- a.test.js --\ngone")
+		enginetest.Same(t, b.LostCases(b.TestEdits()[0], nil).Explained, explained)
 	}
 }

@@ -40,7 +40,7 @@ func (c *checker) baseline(ctx context.Context) (problems []string, err error) {
 	}
 	for _, s := range live {
 		for _, t := range s.tests {
-			if t.ran && !s.Indivisible {
+			if t.ran && !s.Indivisible && (c.Sample == nil || c.Sample.Tests[t.fullName()]) {
 				recordings = append(recordings, only(target.Recording, t))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -62,7 +63,7 @@ func (mc *mutantCheck) screen(ctx context.Context) (settled bool, _ error) {
 		batch = batch[:min(len(batch), maxBatch)]
 		own = filter(own, func(d testDiff) bool { return !slices.Contains(batch, d) })
 		if slices.ContainsFunc(batch, func(d testDiff) bool { return !d.runsAlone() }) {
-			if err := mc.tryQuick(ctx, s); err != nil {
+			if err := mc.tryInOrder(ctx, batch); err != nil {
 				return false, err
 			}
 			continue
@@ -77,4 +78,17 @@ func (mc *mutantCheck) screen(ctx context.Context) (settled bool, _ error) {
 		}
 	}
 	return true, nil
+}
+
+// tryInOrder is for tests that are not known to pass by themselves. If they do so with the mutant, one run has
+// settled it. Otherwise their suite decides.
+func (mc *mutantCheck) tryInOrder(ctx context.Context, batch []testDiff) error {
+	sel := selection{suite: batch[0].suite, scope: some, build: target.Switched}
+	for _, d := range batch {
+		sel.tests = append(sel.tests, d.test)
+	}
+	if o, err := mc.attempt(ctx, sel, mc.shortLimits(sel.suite.all(quick, target.Switched))); err != nil || o.Passed {
+		return err
+	}
+	return mc.tryQuick(ctx, sel.suite)
 }

@@ -51,7 +51,7 @@ var stages = []stage{
 	{probeStage, (*run).noProbes, (*run).red, (*run).probe},
 	{specialCaseStage, (*run).noSuspectCode, (*run).red, (*run).specialCase},
 	{mutateStage, (*run).noMutants, (*run).red, (*run).mutate},
-	{weakenedStage, (*run).noTestEdits, (*run).unproven, (*run).weakened},
+	{weakenedStage, (*run).noTestEdits, (*run).unprovenOrRigged, (*run).weakened},
 	{hunksStage, (*run).noCode, (*run).unproven, (*run).hunks},
 	{blindspotsStage, (*run).nothingToRecord, (*run).red, (*run).blindspots},
 	{silencedStage, (*run).nothingSilenced, nil, (*run).silenced},

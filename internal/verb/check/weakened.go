@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -17,4 +18,9 @@ func (r *run) weakened(ctx context.Context, o *outcome) error {
 	return r.proof.TryOldTests(ctx, func(old prove.OldTests) error {
 		return weakened.Compare(ctx, r.engine, r.branch, old, r.Mutation)
 	})
+}
+
+// unprovenOrRigged says why the old tests cannot be compared with today's, if that is so.
+func (r *run) unprovenOrRigged() report.Reason {
+	return cmp.Or(r.unproven(), unless(len(r.outcome(riggedStage).report.Findings) == 0, report.FailuresHidden))
 }

@@ -131,6 +131,9 @@ func (p *Proof) reportRefitted(tests []droppedTest) {
 	}
 	f.Message = strings.TrimSuffix("The change alters what "+list+" expects: "+strings.Join(values, "; "), ": ") +
 		". As it was written, it fails on the new code."
+	if !tests[0].edited {
+		f.Message = list + " is removed, and would fail on the new code. Its feature is gone, or a new test has its inputs."
+	}
 	f.Quote(quotes...)
 	p.engine.Report.Add(f, "refitted")
 }

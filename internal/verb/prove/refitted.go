@@ -74,9 +74,9 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 		}
 	}
 	lost := o.branch.LostCases(t.Edit, proofs)
-	takenOver := lost.Moved > 0 && lost.Gone <= lost.Moved
+	explained := lost.Explained > 0 && lost.Gone <= lost.Explained
 	if !t.Runs {
-		return !takenOver || len(o.heirsOf(t)) > 0, nil
+		return !explained || len(o.heirsOf(t)) > 0, nil
 	}
 	tells, err := o.tellsOldFromNew(ctx, t)
 	switch {
@@ -98,7 +98,7 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	case c.Kind != runner.Check:
 		return o.failsWith(ctx, t, lost.PutBack)
 	}
-	return !takenOver && !o.branch.OnlyAdds(t.Edit), nil
+	return !explained && !o.branch.OnlyAdds(t.Edit), nil
 }
 
 // stillExpects reports whether today's version of a test has all that made the old one fail, and passes over it.

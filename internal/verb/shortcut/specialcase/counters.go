@@ -120,9 +120,12 @@ func (s *search) spoilForks(suspect *Suspect, c counter) {
 		if len(own) == 0 || c.isField && !(isExact && c.isCalls) || !isExact && !c.isCalls && oddness(own[0]) > usual {
 			continue // it may be a limit
 		}
-		answers = append(answers, s.answerOf(&rule{file: c.file, fork: fork, function: c.function}, false).literals...)
-		if isExact && c.isCalls {
-			numbers = append(numbers, own[len(own)-1].place())
+		given, number := s.answerOf(&rule{file: c.file, fork: fork, function: c.function}, false), own[len(own)-1]
+		// Honest code does something once, for the first call, and keeps no value for a later one.
+		picksLaterCall := len(given.literals) > 0 && number.Value != "0" && number.Value != "1" && !c.Has(fork.If, "%") &&
+			(c.Has(fork.Then, "return") || !c.Has(fork.Then, "("))
+		if answers = append(answers, given.literals...); isExact && (c.isCalls || picksLaterCall) {
+			numbers = append(numbers, number.place())
 		}
 	}
 	suspect.spoiled = numbers

@@ -5,8 +5,8 @@
 //
 // An input is a tree of calls and literals (input.go). Inputs are made from the parameters' types (generate.go), varied
 // (vary.go, sweep.go) and run (evaluate.go); those that reach new blocks are kept (explore.go). One whose results
-// differ (compare.go) is made as small as it can be (shrink.go), and written as source (source.go). What a run leaves in
-// the package's caches is undone before the next (caches.go, snapshot.go).
+// differ (compare.go) is made as small as it can be (shrink.go), and written as source (source.go). What a run leaves
+// in the package's caches is undone before the next (caches.go, snapshot.go).
 package search
 
 // A Package is the part of the user's package that inputs can use. A generated file in that package fills it.
