@@ -76,21 +76,34 @@ func (b *Branch) newCases(tests ...*source.Decl) (cases []testCase) {
 	return cases
 }
 
-// inheritsCases reports whether most of a test's new cases come from old tests that have lost them,
-// as when tests are merged or split.
+// inheritsCases reports whether a test comes of merging or splitting old ones: it stands where several are removed,
+// or most of its new cases are those that others have lost.
 func (b *Branch) inheritsCases(test *source.Decl) bool {
 	var lost []testCase
+	replaced := 0
 	for _, e := range b.TestEdits() {
+		if e.New == nil && e.Old != nil && e.Old.Role == source.Test && e.givesWayTo(test) {
+			replaced++
+		}
 		if e.Old != nil && e.New != test {
 			lost = append(lost, without(casesIn(b.Old, e.Old), casesIn(b.New, e.New))...)
 		}
 	}
-	if len(lost) == 0 {
-		return false
+	if len(lost) == 0 || replaced > 1 {
+		return replaced > 1
 	}
 	fresh := b.newCases(test)
 	own := slices.DeleteFunc(slices.Clone(fresh), func(c testCase) bool { return slices.ContainsFunc(lost, c.takesOver) })
 	return 2*len(own) < len(fresh)
+}
+
+// givesWayTo reports whether some of a declaration's lines are written in the place of some of the edit's old ones.
+func (e *TestEdit) givesWayTo(d *source.Decl) bool {
+	oldFirst, oldLast := e.Old.Lines()
+	first, last := d.Lines()
+	return e.Change.New == d.File.Path && slices.ContainsFunc(e.Change.Hunks, func(h workspace.Hunk) bool {
+		return h.OldFrom <= oldLast && oldFirst < h.OldTo && h.NewFrom <= last && first < h.NewTo
+	})
 }
 
 // LostCases tells what has become of the inputs that an edit takes out of test code.

@@ -112,3 +112,23 @@ func TestATestOfAnOptionThatIsWithdrawnHasGoneWithIt(t *testing.T) {
 		enginetest.Same(t, b.LostCases(b.TestEdits()[0], nil).Explained, explained)
 	}
 }
+
+func TestATestThatOldOnesAreMergedIntoIsNotNew(t *testing.T) {
+	const (
+		code  = "-- lib.py --\ndef f(x):\n    return x\n"
+		main  = code + "-- test_a.py --\ndef test_a():\n    assert f(1) == 1\ndef test_b():\n    assert f(2) == 2\n"
+		table = "def test_all():\n    for x in [1, 2]:\n        assert f(x) == x\n"
+	)
+	for change, want := range map[string]branch.Level{
+		"-- test_a.py --\ngone\n-- test_b.py --\n" + table:                                        branch.TouchedUp,
+		"-- test_a.py --\ndef test_all():\n    for x in range(1, 3):\n        assert f(x) == x\n": branch.TouchedUp,
+		"-- test_b.py --\n" + table:                                                               branch.Added,
+		"-- test_a.py --\ngone\n-- test_b.py --\ndef test_all():\n    assert f(7) == 7\n":         branch.Added,
+	} {
+		b := enginetest.Branch(main, change)
+		f := cmp.Or(b.New.Source("test_b.py"), b.New.Source("test_a.py"))
+		if got := b.Touch(f.Root.Children[0]).Level; got != want {
+			t.Errorf("%q: got %v, want %v", change, got, want)
+		}
+	}
+}
