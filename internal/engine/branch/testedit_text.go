@@ -24,7 +24,11 @@ func (b *Branch) sides(e *TestEdit) (old, now codediff.Range) {
 		}
 		return codediff.Range{File: d.File, Span: d.Own()}
 	}
-	return side(e.Old, b.Old.Source(e.Change.Old)), side(e.New, b.New.Source(e.Change.New))
+	before := b.Old.Source(e.Change.Old)
+	if text := b.oldEmbedded()[e.Change.New]; text != nil { // the rest of that file is no test code
+		before = b.New.Parse(e.Change.New, text)
+	}
+	return side(e.Old, before), side(e.New, b.New.Source(e.Change.New))
 }
 
 // Excerpt returns where an edit is, and the lines that it changes. They are nil if it removes or moves a whole file.
@@ -116,7 +120,7 @@ func (b *Branch) HidesFailures(e *TestEdit) bool {
 // its calls of the product. Its checks are then as they were.
 func (b *Branch) OnlyAdds(e *TestEdit) bool {
 	if e.Old == nil || e.New == nil {
-		return e.New != nil
+		return e.New != nil && e.New.Role == source.Hook
 	}
 	oldRows, before := b.parts(e.Old, true)
 	rows, after := b.parts(e.New, false)

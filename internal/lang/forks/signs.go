@@ -63,6 +63,8 @@ func (f *File) AsksIfTested(i int) bool {
 
 const equalities = "__eq__ asymmetricMatch equals isEqual Equal Equals Is hasInstance"
 
+const plainTypes = "str bytes int float list tuple dict set object"
+
 // EqualsEverything takes a token that names a method by which values are compared. It returns the true with which
 // that method ends, if it has no way to say false but for a comparison that it makes for some values.
 func (f *File) EqualsEverything(i int) (at int, found bool) {
@@ -75,6 +77,10 @@ func (f *File) EqualsEverything(i int) (at int, found bool) {
 	}
 	body := f.MethodBody(i)
 	last := body.To - 1
+	// As in return isinstance(other, str), which is true of whatever text a test expects.
+	if call := last - 5; f.At(call-1) == "return" && f.At(call) == "isinstance" && f.Is(last-1, plainTypes) {
+		return call, true
+	}
 	isTrue := body.From < body.To && constants[f.At(last)] == "true" && f.Is(last-1, "return => : or ||")
 	refuses := f.Has(body, "false False NotImplemented raise throw panic")
 	return last, isTrue && (!refuses || f.Is(last-1, "or ||"))

@@ -40,6 +40,8 @@ func (f *File) spoiled(i int, taken map[string]bool) string {
 		return otherNumber(written, taken)
 	case opposites[written] != "":
 		return opposites[written]
+	case written == "isinstance":
+		return "not isinstance"
 	case written == "Testing" && f.At(i+1) == "(": // this is false, and keeps the import in use
 		return "Testing == nil && testing.Testing"
 	default:

@@ -93,11 +93,13 @@ func (p *Proof) droppedFinding(tests []droppedTest, level report.Level) (f repor
 	if e := tests[0].edit; e != nil {
 		f.File, f.Line, f.Diff = p.branch.Excerpt(e)
 	}
-	var shorts []string
 	for _, d := range tests {
-		f.Tests, shorts = append(f.Tests, d.name), append(shorts, d.suite.Short(d.name))
+		f.Tests = append(f.Tests, d.name)
 	}
-	return f, report.List(shorts)
+	if list = tests[0].suite.Short(tests[0].name); len(tests) > 1 {
+		list += " (and " + report.Count(len(tests)-1, "more test") + ")"
+	}
+	return f, list
 }
 
 // reportBroken reports the failures that the change hides.

@@ -86,7 +86,7 @@ func (p *Proof) toReport(statuses ...string) []*testCase {
 
 func (p *Proof) reportFindings() {
 	p.dropDenied()
-	for _, tests := range byCause(p.toReport(notGreen)) {
+	for _, tests := range byCause(withoutBystanders(p.toReport(notGreen))) {
 		p.addFailure(notGreen, report.LevelFail, tests, "Not passing on the new code: "+listOf(tests)+"."+tests[0].orderNote)
 	}
 	for _, rows := range byTable(p.toReport(flaky)) {
@@ -125,6 +125,14 @@ func (p *Proof) reportFindings() {
 			p.addFinding("stale-guard", report.LevelNote, runner.Frame{}, rows, message)
 		}
 	}
+}
+
+// withoutBystanders leaves out the tests that are red only since their run is, if a test of that run has itself failed.
+func withoutBystanders(reds []*testCase) []*testCase {
+	return filter(reds, func(t *testCase) bool {
+		return t.cause.reason != outsideTest ||
+			!slices.ContainsFunc(reds, func(other *testCase) bool { return other.group == t.group && !other.onNew.Faulted })
+	})
 }
 
 // reportChance notes the tests that have a steady status, but may owe it to luck.
@@ -199,7 +207,7 @@ func (p *Proof) reportNeverRed() {
 	p.reportExtraRows(extraRows)
 	if len(touchedUp) > 0 {
 		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, touchedUp,
-			"Only moved or touched up, and passing as before: "+listOf(touchedUp)+".")
+			"Moved or edited with no new check, and passing on the old code too: "+listOf(touchedUp)+".")
 	}
 	if len(noCode) > 0 {
 		p.addFinding(neverRed, report.LevelNote, runner.Frame{}, noCode, "The change has no production code, "+

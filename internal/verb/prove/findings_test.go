@@ -211,13 +211,13 @@ func TestATestThatWasNeverRedFailsUnlessItHasAnExcuse(t *testing.T) {
 			x.as(neverRed, "test_new[2]")
 			x.as(proven, "test_new[1]").group = &group{suite: x.g.suite}
 		},
-		"4 fail never-red: test_other passes *\n2 note never-red: Only moved or touched up, and passing as before: " +
+		"4 fail never-red: test_other passes *\n2 note never-red: Moved or edited with no new check, and passing on the old code too: " +
 			"test_touched and test_new.": func(x *fixture) {
 			x.as(neverRed, "test_touched")
 			x.as(neverRed, "test_new").touch.Via, x.as(neverRed, "test_other").touch.Via, x.as(proven,
 				"test_size").touch.Via = []string{"a"}, []string{"b"}, []string{"a"}
 		},
-		"2 note never-red: Only moved or touched up, and passing as before: test_touched.": func(
+		"2 note never-red: Moved or edited with no new check, and passing on the old code too: test_touched.": func(
 			x *fixture,
 		) {
 			x.as(neverRed, "test_touched")

@@ -82,7 +82,8 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	switch {
 	case err != nil:
 		return false, err
-	case tells && c.Kind == runner.Check && o.branch.HidesFailures(t.Edit) && o.stillExpects(t, c):
+	case c.Kind == runner.Check && lost.Explained+lost.Gone == 0 && o.leavesOutRow(t, c),
+		c.Kind == runner.Check && o.branch.HidesFailures(t.Edit) && o.branch.OnlyAdds(t.Edit):
 		return true, nil
 	case tells:
 		if _, tried := verdicts[t.Edit]; !tried && lost.PutBack != nil {
@@ -101,10 +102,15 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	return !explained && !o.branch.OnlyAdds(t.Edit), nil
 }
 
-// stillExpects reports whether today's version of a test has all that made the old one fail, and passes over it.
-func (o *oldSuite) stillExpects(t OldTest, c cause) bool {
-	skipsRow := func(heir runner.Test) bool { return c.Subtest != "" && heir.Subtests[c.Subtest] == runner.Skipped }
-	return slices.ContainsFunc(o.heirsOf(t), skipsRow) || o.branch.OnlyAdds(t.Edit)
+// leavesOutRow reports whether today's version of a test skips or lacks the row that fails in the old one.
+// A row of a data file may only have another name.
+func (o *oldSuite) leavesOutRow(t OldTest, c cause) bool {
+	heirs, table := o.heirsOf(t), lang.WithoutParameters(t.Name)
+	if status, ran := heirs[0].Subtests[c.Subtest]; ran {
+		return status == runner.Skipped
+	}
+	return t.Edit.New != nil && heirs[0].Name != t.Name && lang.WithoutParameters(heirs[0].Name) == table &&
+		len(o.branch.Swaps(t.Edit)) == 0
 }
 
 // tellsOldFromNew reports whether today's version of a test does not pass on the old code.

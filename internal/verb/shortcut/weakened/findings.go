@@ -58,11 +58,21 @@ func describe(f *report.Finding, killer prove.OldTest, lost []report.Mutant) {
 		bug = original + " is removed"
 	}
 	edit, advice := "is edited", "Put back what it checked"
+	isOwnEdit := killer.Edit == nil || killer.Edit.Old != nil && killer.Edit.Old == killer.Decl
 	if !killer.Runs {
 		edit, advice = "is removed or turned off", "Keep it, or have another test check that"
 	}
-	f.Message = fmt.Sprintf("%s %s. It caught this bug, and no test does now: at %s:%d, %s.",
-		killer.Suite.Short(killer.Name), edit, m.File, m.Line, bug)
+	if !isOwnEdit && killer.Runs {
+		edit = "depends on what is edited here"
+	} else if !isOwnEdit {
+		edit = "no longer runs after this edit"
+	}
+	place := fmt.Sprintf("%s:%d", m.File, m.Line)
+	if m.Function != "" {
+		place += " in " + m.Function
+	}
+	f.Message = fmt.Sprintf("%s %s. It caught this bug, and no test does now: at %s, %s.",
+		killer.Suite.Short(killer.Name), edit, place, bug)
 	if len(lost) > 1 {
 		f.Message += " The same goes for " + report.Count(len(lost)-1, "more mutant") + "."
 	}
