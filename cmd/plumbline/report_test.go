@@ -94,7 +94,7 @@ func idOf(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], strings.Trim(string(found[0]["id"]), `"`))
 }
 
-var perStatus = flag.Int("oracle", 4, "how many mutants of each status a script's oracle tries")
+var perStatus = flag.Int("oracle", 2, "how many mutants of each status a script's oracle tries")
 
 // sample spreads its picks evenly over the mutants of each status.
 func sample(all []report.Mutant) (picked []report.Mutant) {

@@ -94,7 +94,8 @@ func (p *Proof) dropUnrun() {
 		switch {
 		case t.onNew.Runs > 0:
 		case t.onNew.Skipped:
-			if t.touch.Level == branch.Added && !t.onNew.Results[0].MustFail {
+			mustFail := slices.ContainsFunc(t.onNew.Results, func(r *runner.Test) bool { return r.MustFail })
+			if t.touch.Level == branch.Added && !mustFail {
 				p.problem("%s is new, but was skipped, so it proves nothing here. %s", t.short(), report.Gist(t.onNew.Reason))
 			}
 			p.engine.NoteUnchecked(t.name, report.Skipped)
