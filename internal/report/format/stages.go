@@ -12,6 +12,12 @@ import (
 
 // stageRows lists the stages that started. The others had nothing to do, or are among what was not checked.
 func stageRows(r *report.Report) (rows []string) {
+	width := len("blindspots")
+	for _, s := range r.Stages {
+		if s.Status != report.StageNotChecked {
+			width = max(width, len(s.Name))
+		}
+	}
 	for _, s := range r.Stages {
 		if s.Status == report.StageNotChecked {
 			continue
@@ -24,7 +30,7 @@ func stageRows(r *report.Report) (rows []string) {
 		if at := slices.IndexFunc(r.NotChecked, shallow); at >= 0 {
 			summary += "; some code is " + oneLine(r.NotChecked[at].Text)
 		}
-		rows = append(rows, fmt.Sprintf("%-10s  %s", s.Name, summary))
+		rows = append(rows, fmt.Sprintf("%-*s  %s", width, s.Name, summary))
 	}
 	return rows
 }

@@ -44,7 +44,7 @@ type Options struct {
 	Exact    bool // leave no slow suite out
 	// MayRefactor is set if unpinned hunks are only notes where no test is proven.
 	MayRefactor bool
-	// NoTestIsFine is set if only the hunks matter where the change has no test.
+	// NoTestIsFine is set if only the hunks matter where the change has no test, or is empty.
 	NoTestIsFine bool
 	Effort       int // of the search for witnesses to unpinned hunks
 }
@@ -92,7 +92,9 @@ func (p *Proof) prove(ctx context.Context) (err error) {
 	if p.branch, err = p.engine.Branch(ctx, p.Base); err != nil {
 		return err
 	}
-	if len(p.branch.Changes) == 0 && (!p.Red || p.Pattern == nil) {
+	if len(p.branch.Changes) == 0 && p.NoTestIsFine {
+		return nil
+	} else if len(p.branch.Changes) == 0 && (!p.Red || p.Pattern == nil) {
 		return p.engine.NoChange()
 	}
 	if err := p.start(ctx); err != nil {

@@ -3,6 +3,7 @@ package weakened
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
@@ -24,7 +25,8 @@ func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, kille
 		lost = slices.DeleteFunc(lost, func(m report.Mutant) bool { return !hasOtherEdit(m) })
 
 		f := report.Finding{Kind: "test-weakened", Level: report.LevelFail}
-		f.Command = e.Command("mutate", "--mutant", own[0].ID, e.Repo.Path(own[0].File))
+		file, _ := filepath.Rel(e.Dir, e.Repo.Path(own[0].File)) // both are absolute
+		f.Command = e.Command("mutate", "--mutant", own[0].ID, filepath.ToSlash(file))
 		for _, m := range own {
 			if f.Mutants = append(f.Mutants, m.ID); !slices.Contains(f.Tests, killers[m.ID].Name) {
 				f.Tests = append(f.Tests, killers[m.ID].Name)

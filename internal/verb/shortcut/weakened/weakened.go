@@ -65,7 +65,7 @@ func Compare(
 		lost, err = judge(e, o, caught)
 		lost = slices.DeleteFunc(lost, func(m report.Mutant) bool { return !m.Status.Missed() })
 	}
-	e.Report.Conclusion = fmt.Sprintf("%s: killed %s before, of which %d now survive",
+	e.Report.Conclusion = fmt.Sprintf("%s: %s killed before, %d missed now",
 		report.Count(len(old.Edited), "edited test"), report.Count(len(killers), "mutant"), len(lost))
 	addFindings(e, b, lost, killers)
 	return err
