@@ -46,6 +46,8 @@ type Traits struct {
 	PerFile bool
 	// ReportsLate is set if it reports a file's tests only when all of them are over.
 	ReportsLate bool
+	// SlowStart is set if even a run of one test takes a good part of a second.
+	SlowStart bool
 }
 
 // A TestID is the parts of a test's full name.

@@ -21,7 +21,9 @@ type Runner struct{ js.Names }
 
 func (Runner) Name() string                      { return "jest" }
 func (Runner) Evidence(p js.Package) js.Evidence { return p.Uses("jest", "jest.config.", commands(p)) }
-func (Runner) Traits() lang.Traits               { return lang.Traits{Selects: true, Lists: true, PerFile: true} }
+func (Runner) Traits() lang.Traits {
+	return lang.Traits{Selects: true, Lists: true, PerFile: true, SlowStart: true}
+}
 
 func (Runner) DeclaredBy(p js.Package) bool {
 	return len(commands(p)) > 0 || p.Scripts["test"] == "" && p.HasProjects("jest", "jest.config.")

@@ -19,8 +19,10 @@ var hooks embed.FS
 // Runner is mocha.
 type Runner struct{ js.Names }
 
-func (Runner) Name() string        { return "mocha" }
-func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Lists: true} }
+func (Runner) Name() string { return "mocha" }
+func (Runner) Traits() lang.Traits {
+	return lang.Traits{Selects: true, Lists: true, SlowStart: true}
+}
 
 // Evidence ignores a settings file that lies beside no package.json, since a script names that with --config.
 func (Runner) Evidence(p js.Package) js.Evidence {

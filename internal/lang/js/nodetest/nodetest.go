@@ -23,9 +23,11 @@ var hooks embed.FS
 // Runner is node:test.
 type Runner struct{ js.Names }
 
-func (Runner) Name() string        { return "node" }
-func (Runner) Traits() lang.Traits { return lang.Traits{Selects: true, Lists: true, PerFile: true} }
-func (Runner) Module() string      { return "node:test" }
+func (Runner) Name() string { return "node" }
+func (Runner) Traits() lang.Traits {
+	return lang.Traits{Selects: true, Lists: true, PerFile: true, SlowStart: true}
+}
+func (Runner) Module() string { return "node:test" }
 
 func (Runner) DeclaredBy(p js.Package) bool {
 	return slices.ContainsFunc(p.Commands("node", "tsx"), hasTestFlag)

@@ -30,7 +30,7 @@ func (Runner) DeclaredBy(p js.Package) bool {
 }
 
 func (Runner) Traits() lang.Traits {
-	return lang.Traits{Selects: true, Lists: true, PerFile: true, ReportsLate: true}
+	return lang.Traits{Selects: true, Lists: true, PerFile: true, ReportsLate: true, SlowStart: true}
 }
 
 func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {

@@ -22,8 +22,8 @@ import (
 // These bound the work, unless it is to be exact. They are counts, so that two runs agree.
 const (
 	mostLines = 20_000
-	// A compiled mutant runs in a fraction of the time, and one that loads a file of tests anew takes the longest.
-	mostCompiled, mostInterpreted, mostPerFile = 600, 150, 50
+	// A compiled mutant runs in a fraction of the time, and one whose runner is slow to start takes the longest.
+	mostCompiled, mostInterpreted, mostSlow = 600, 150, 50
 )
 
 // focusOn chooses the mutants that the edited tests are likeliest to have been alone in killing.
@@ -32,8 +32,8 @@ func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool)
 	named, inEdits, seen := map[string]bool{}, map[string]bool{}, map[*branch.TestEdit]bool{}
 	var testFiles []string
 	for _, t := range old.Edited {
-		if sample.Tests[t.Name] = true; t.Suite.Traits().PerFile {
-			sample.Most = mostPerFile
+		if sample.Tests[t.Name] = true; t.Suite.Traits().SlowStart {
+			sample.Most = mostSlow
 		} else if !t.Suite.Compiled() {
 			sample.Most = min(sample.Most, mostInterpreted)
 		}
