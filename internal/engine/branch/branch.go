@@ -123,7 +123,7 @@ func (b *Branch) OldTests() layout.Variant {
 // OldTestsRenamed returns the old tests after the change's renames, with the runners' old settings, over today's
 // production code and dependencies.
 func (b *Branch) OldTestsRenamed() layout.Variant {
-	v := b.undo(func(c workspace.Change) bool { return b.isTestCode(c) || b.changesSettings(c) })
+	v := b.undo(func(c workspace.Change) bool { return b.isTestCode(c) || b.ChangesSettings(c) })
 	for file, text := range v {
 		if f := b.Old.Source(file); text != nil && len(b.renames) > 0 && lang.Of(file) != nil {
 			v[file] = b.renames.Apply(codediff.Range{File: f, Span: source.Span{To: len(f.Tokens)}}, 0, len(text))

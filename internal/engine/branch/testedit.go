@@ -132,7 +132,7 @@ func (b *Branch) fileEdit(c workspace.Change, explained map[*source.Decl]bool) *
 	switch {
 	case c.Special:
 		return nil
-	case b.changesSettings(c):
+	case b.ChangesSettings(c):
 		whole.OnlySelects = !isCode
 		return whole
 	case c.Old != "" && b.HasEmbedded(c.New) && hasOtherEmbedded(b.Old.Source(c.Old), b.New.Source(c.New)):
@@ -166,8 +166,8 @@ func (b *Branch) fileEdit(c workspace.Change, explained map[*source.Decl]bool) *
 // header returns the key of what comes before a file's declarations, such as a constraint on its build.
 func header(f *source.File) string { return source.Key(f.Tokens[:f.Root.Own().To]) }
 
-// changesSettings reports whether a change is to how a runner finds, loads or runs the tests.
-func (b *Branch) changesSettings(c workspace.Change) bool {
+// ChangesSettings reports whether a change is to how a runner finds, loads or runs the tests.
+func (b *Branch) ChangesSettings(c workspace.Change) bool {
 	return layout.RunnerSettings(c.Old, c.Before) != layout.RunnerSettings(c.New, b.New.Text(c.New))
 }
 

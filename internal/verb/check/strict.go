@@ -89,8 +89,7 @@ func (r *run) confirmGreen(ctx context.Context, s *lang.Suite, hooked runner.Res
 func (r *run) newSettings(s *lang.Suite) string {
 	for _, c := range r.branch.Changes {
 		applies := layout.Within(path.Dir(c.New), s.Dir) && (!s.Compiled() || path.Base(c.New) == makefile.Name)
-		if c.New != "" && applies &&
-			layout.RunnerSettings(c.Old, c.Before) != layout.RunnerSettings(c.New, r.engine.Layout.Text(c.New)) {
+		if c.New != "" && applies && r.branch.ChangesSettings(c) {
 			return c.New
 		}
 	}

@@ -43,8 +43,7 @@ func Uncover(ctx context.Context, e *engine.Engine, o VerdictOptions, covers []*
 			focus.Files[file] = true
 		}
 	}
-	options := Options{VerdictOptions: o, Dir: e.Dir, Jobs: e.Jobs, NoCache: true, focus: &focus}
-	r := newRun(options, report.Quiet{Observer: e.Observer}, "mutate")
+	r := newFocusedRun(e, o, focus)
 	if mode, _ := proc.Confinement(); mode != sandbox.Enforced || len(focus.Files) == 0 {
 		return r.report, nil
 	}

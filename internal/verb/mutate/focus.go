@@ -21,7 +21,11 @@ type Focus struct {
 // Its only error is a [*report.UsageError].
 func Judge(ctx context.Context, e *engine.Engine, o VerdictOptions, focus Focus) (*report.Report, error) {
 	o.Effort = 0
-	options := Options{VerdictOptions: o, Dir: e.Dir, Jobs: e.Jobs, NoCache: true, focus: &focus}
-	r := newRun(options, report.Quiet{Observer: e.Observer}, "mutate")
+	r := newFocusedRun(e, o, focus)
 	return r.report, r.mutateIn(ctx, e)
+}
+
+func newFocusedRun(e *engine.Engine, o VerdictOptions, focus Focus) *run {
+	options := Options{VerdictOptions: o, Dir: e.Dir, Jobs: e.Jobs, NoCache: true, focus: &focus}
+	return newRun(options, report.Quiet{Observer: e.Observer}, "mutate")
 }

@@ -86,7 +86,7 @@ func (p *Proof) toReport(statuses ...string) []*testCase {
 
 func (p *Proof) reportFindings() {
 	p.dropDenied()
-	for _, tests := range byCause(withoutBystanders(p.toReport(notGreen))) {
+	for _, tests := range byCause(redsToBlame(p.toReport(notGreen))) {
 		p.addFailure(notGreen, report.LevelFail, tests, "Not passing on the new code: "+listOf(tests)+"."+tests[0].orderNote)
 	}
 	for _, rows := range byTable(p.toReport(flaky)) {
@@ -127,8 +127,8 @@ func (p *Proof) reportFindings() {
 	}
 }
 
-// withoutBystanders leaves out the tests that are red only since their run is, if a test of that run has itself failed.
-func withoutBystanders(reds []*testCase) []*testCase {
+// redsToBlame leaves out the tests that are red only because their run is, if a test of that run has itself failed.
+func redsToBlame(reds []*testCase) []*testCase {
 	return filter(reds, func(t *testCase) bool {
 		return t.cause.reason != outsideTest ||
 			!slices.ContainsFunc(reds, func(other *testCase) bool { return other.group == t.group && !other.onNew.Faulted })

@@ -38,7 +38,7 @@ func (r *run) runProve(ctx context.Context, files layout.Variant, noHunks bool, 
 		o.Effort = r.Mutation.Effort
 	}
 	r.observer.Stage("running the tests on the old code")
-	proof, err := prove.Run(ctx, o, quiet{r.observer})
+	proof, err := prove.Run(ctx, o, report.Quiet{Observer: r.observer})
 	if err == nil && len(proof.Problems) > 0 {
 		r.report.Problems = append(r.report.Problems, cost+": "+strings.Join(proof.Problems, "\n"))
 	}

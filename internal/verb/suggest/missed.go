@@ -112,7 +112,7 @@ func (r *run) forMutants(
 	o.Here, o.Files = r.Mutation.Since == "" || len(r.Mutation.Packages) > 0, files
 	observer := r.observer
 	if files != nil {
-		observer = quiet{observer}
+		observer = report.Quiet{Observer: observer}
 	}
 	return engine.WithEngine(ctx, rep, o, observer, func(e *engine.Engine) error {
 		if err := e.Identified(); err != nil {

@@ -116,7 +116,8 @@ func (r *run) suggest(ctx context.Context) error {
 // onWorkingTree opens the repository as it is, for runs of tests.
 func (r *run) onWorkingTree(ctx context.Context, work func(*engine.Engine) error) error {
 	own := report.New("suggest") // what these runs leave unchecked is about drafts
-	err := engine.WithEngine(ctx, own, r.testOptions(), quiet{r.observer}, func(e *engine.Engine) error {
+	quiet := report.Quiet{Observer: r.observer}
+	err := engine.WithEngine(ctx, own, r.testOptions(), quiet, func(e *engine.Engine) error {
 		for file, text := range r.saved {
 			if err := checkUnchanged(file, text, e.Layout.Text(file)); err != nil {
 				return err
@@ -153,8 +154,3 @@ func (r *run) reject(c *candidate, reason report.Reason) {
 		r.reasons[id] = reason
 	}
 }
-
-// A quiet observer passes on no stage. It is for a verb whose whole run is one stage of suggest.
-type quiet struct{ report.Observer }
-
-func (quiet) Stage(string) {}

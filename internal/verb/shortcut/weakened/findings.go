@@ -16,7 +16,7 @@ import (
 func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, killers map[string]prove.OldTest) {
 	// The first of a finding is the one that it shows.
 	slices.SortStableFunc(lost, func(a, b report.Mutant) int {
-		return cmp.Or(min(len(a.Benign), 1)-min(len(b.Benign), 1), length(a)-length(b))
+		return cmp.Or(min(len(a.Benign), 1)-min(len(b.Benign), 1), readingCost(a)-readingCost(b))
 	})
 	for len(lost) > 0 {
 		first := killers[lost[0].ID]
@@ -46,8 +46,8 @@ func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, kille
 	}
 }
 
-// length is how much there is to read of a mutant. One that only removes something says the least.
-func length(m report.Mutant) int {
+// readingCost is lowest for the mutant that makes the clearest example: a short one that replaces something.
+func readingCost(m report.Mutant) int {
 	const removal = 40
 	return len(m.Original) + cmp.Or(len(m.Replacement), removal)
 }
