@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -15,7 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// maxSalvageRuns bounds the runs that it may take for the old tests to load.
+// maxSalvageRuns bounds the runs in which single declarations are taken out. After those, whole files are.
 const maxSalvageRuns = 12
 
 // runWhatLoads runs the old tests on the new code. One that uses a name which is gone would keep the others of its
@@ -27,11 +28,12 @@ func (o *oldSuite) runWhatLoads(ctx context.Context) (runner.Result, error) {
 			o.noteTakenOut()
 			return result, err
 		}
-		if round < maxSalvageRuns && (o.takeOut(result.Faults) || o.giveUpFiles(result.Faults)) {
+		why := report.Gist(result.Faults[0].Message)
+		if round < maxSalvageRuns && o.takeOut(result.Faults) || o.giveUpFiles(result.Faults) || o.giveUpSupport(why) {
 			continue
 		}
-		why := report.OldTestsUnfit.With(report.Gist(result.Faults[0].Message))
-		o.engine.NoteUnchecked("the old tests of "+o.suite.Name, why)
+		o.problem("The old tests of %s do not load on the new code, so nothing shows that today's catch what they did: %s.",
+			o.suite.Name, why)
 		for file := range o.branch.OldTestsRenamed() {
 			if slices.Contains(o.suite.Files, file) || !o.suite.Compiled() && layout.Within(o.suite.Dir, file) {
 				o.repairs[file] = o.branch.New.Text(file)
@@ -101,6 +103,30 @@ func (o *oldSuite) giveUpFiles(faults []runner.Failure) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// giveUpSupport puts today's version in the place of the old settings and of the old test code that has no tests, and
+// reports whether any differs.
+func (o *oldSuite) giveUpSupport(why string) bool {
+	tree := o.old.Layout.With(o.repairs)
+	var files []string
+	for _, e := range o.branch.TestEdits() {
+		file := branch.Path(e.Change)
+		isSupport := !hasTests(tree.Source(file)) && !hasTests(o.branch.New.Source(file))
+		isOld := !bytes.Equal(tree.Text(file), o.branch.New.Text(file)) && !slices.Contains(files, file)
+		if e.Concerns(o.suite) && isSupport && isOld {
+			o.repairs[file], files = o.branch.New.Text(file), append(files, file)
+		}
+	}
+	if len(files) > 0 {
+		o.engine.NoteUnchecked("the old version of "+report.List(files), report.OldTestsUnfit.With(why))
+	}
+	return len(files) > 0
+}
+
+func hasTests(f *source.File) bool {
+	isTest := func(d *source.Decl) bool { return d.Role == source.Test }
+	return f != nil && slices.ContainsFunc(slices.Collect(f.Root.All()), isTest)
 }
 
 // noteTakenOut lists the old tests that are edited and could not be tried. One that is removed has gone with its code.

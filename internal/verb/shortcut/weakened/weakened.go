@@ -23,6 +23,15 @@ import (
 func Compare(
 	ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.OldTests, o mutate.VerdictOptions,
 ) error {
+	return compare(ctx, e, b, old, o, mutate.Judge)
+}
+
+// A judgeFunc gives some mutants their verdicts, with the tests of an engine.
+type judgeFunc func(context.Context, *engine.Engine, mutate.VerdictOptions, mutate.Focus) (*report.Report, error)
+
+func compare(
+	ctx context.Context, e *engine.Engine, b *branch.Branch, old prove.OldTests, o mutate.VerdictOptions, run judgeFunc,
+) error {
 	old.Edited = slices.DeleteFunc(old.Edited, func(t prove.OldTest) bool {
 		if t.Suite.Language() == nil {
 			e.NoteUnchecked("whether the edited tests of "+t.Suite.Name+" catch what they did", report.NoMutantsForSuite)
@@ -33,16 +42,18 @@ func Compare(
 	if len(focus.Files) == 0 {
 		return nil
 	}
-	judge := func(with *engine.Engine, o mutate.VerdictOptions, focus mutate.Focus) ([]report.Mutant, error) {
-		judged, err := mutate.Judge(ctx, with, o, focus)
-		if len(judged.Problems) > 0 && ctx.Err() == nil {
-			why := report.NotCompared.With(report.Gist(judged.Problems[0]))
-			e.NoteUnchecked("whether the edited tests catch all that they did", why)
+	judge := func(
+		whose string, with *engine.Engine, o mutate.VerdictOptions, focus mutate.Focus,
+	) ([]report.Mutant, error) {
+		judged, err := run(ctx, with, o, focus)
+		for _, problem := range judged.Problems {
+			problem = "The change edits tests, and " + whose + " could not judge mutants:\n" + problem
+			e.Report.Problems = append(e.Report.Problems, problem)
 		}
 		return judged.Mutants, cmp.Or(err, ctx.Err())
 	}
 	e.Observer.Stage("finding the bugs that the old tests catch")
-	before, err := judge(old.Engine, skipping(o, old.Red), focus)
+	before, err := judge("the old ones", old.Engine, skipping(o, old.Red), focus)
 	if err != nil {
 		return err
 	}
@@ -62,7 +73,7 @@ func Compare(
 	var lost []report.Mutant
 	if len(killers) > 0 {
 		e.Observer.Stage("seeing whether today's tests catch them")
-		lost, err = judge(e, o, caught)
+		lost, err = judge("today's", e, o, caught)
 		lost = slices.DeleteFunc(lost, func(m report.Mutant) bool { return !m.Status.Missed() })
 	}
 	e.Report.Conclusion = fmt.Sprintf("%s: %s killed before, %d missed now",
