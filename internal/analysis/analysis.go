@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +33,7 @@ var textAnalyzers = lang.DeclareAnalyzers(
 
 // Analyzers returns all, in the order of a report.
 func Analyzers() (all []*lang.Analyzer) {
-	for _, l := range languages() {
+	for _, l := range lang.All() {
 		all = append(all, l.Analysis().Analyzers()...)
 	}
 	all = append(all, textAnalyzers...)
@@ -39,18 +41,13 @@ func Analyzers() (all []*lang.Analyzer) {
 	return all
 }
 
-// languages returns those that have analyzers.
-func languages() []lang.Language {
-	return slices.DeleteFunc(slices.Clone(lang.All()), func(l lang.Language) bool { return l.Analysis() == nil })
-}
-
 // LanguageNames names them, for messages.
 func LanguageNames() string {
 	var names []string
-	for _, l := range languages() {
+	for _, l := range lang.All() {
 		names = append(names, l.Name())
 	}
-	return strings.Join(names, " or ")
+	return strings.ReplaceAll(strings.Join(names, ", "), " and ", " or ")
 }
 
 // A Command is one of the two that run analyzers.
@@ -108,7 +105,7 @@ type run struct {
 // Run does the command. Its only error is a [*report.UsageError].
 func (c Command) Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
 	o.Jobs = 1
-	o.OnlyAnalyzed = true
+	o.OnlyAnalyzed, o.OnlyCompiled = true, c == Audit
 	return engine.RunVerb(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
 		if o.Since != "" {
 			if e.Report.Base, err = e.Repo.MergeBase(ctx, e.Keeper, "--since", o.Since); err != nil {
@@ -138,7 +135,7 @@ func (r *run) do(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.scope = &lang.Scope{Env: e.Env(), Patterns: r.options.Patterns, Record: r.record}
+	r.scope = &lang.Scope{Env: e.Env(), Patterns: r.options.Patterns, Paths: r.pathsOf(r.options.Patterns), Record: r.record}
 	if r.options.Since != "" {
 		if err := r.readChange(ctx); err != nil {
 			return err
@@ -180,19 +177,53 @@ func (r *run) analyze(ctx context.Context) error {
 		return err
 	}
 	r.noteUnanalyzed()
-	for _, l := range languages() {
-		analyzers := r.command.choose(l.Analysis().Analyzers())
-		if len(analyzers) == 0 || r.inCheck && !r.changeConcerns(l) {
-			continue
-		}
-		if err := l.Analysis().Analyze(ctx, r.scope, analyzers); err != nil {
+	languages := r.languages()
+	for _, l := range languages {
+		if err := l.Analysis().Analyze(ctx, r.scope, r.command.choose(l.Analysis().Analyzers())); err != nil {
 			return err
 		}
 	}
 	if r.command == Blindspots {
 		return r.requireRecordedTests()
+	} else if r.inCheck && len(languages) == 0 {
+		return nil
 	}
-	return nil
+	return r.scope.UnappliedRule()
+}
+
+// languages returns those to look at. A rule may be of any, so if there are rules, a change to one brings up all.
+func (r *run) languages() []lang.Language {
+	all := slices.DeleteFunc(slices.Clone(lang.All()), func(l lang.Language) bool { return !r.asksFor(l) })
+	concerned := slices.DeleteFunc(slices.Clone(all), func(l lang.Language) bool { return !r.changeConcerns(l) })
+	switch hasRules := r.command == Audit && len(r.scope.OpenRules()) > 0; {
+	case len(all) == 0 && !r.inCheck && r.command == Blindspots: // the first says what it has looked for
+		return lang.All()[:1]
+	case !r.inCheck || hasRules && slices.ContainsFunc(lang.All(), r.changeConcerns):
+		return all
+	}
+	return concerned
+}
+
+// asksFor reports whether the tree has a language's files where the user asked. A compiled one has patterns of its own.
+func (r *run) asksFor(l lang.Language) bool {
+	hasOwnPatterns := l.Compiled() && len(r.scope.Paths) < len(r.scope.Patterns)
+	return hasOwnPatterns || slices.ContainsFunc(r.engine.Layout.Files, func(file string) bool {
+		return lang.Of(file) == l && r.scope.Overlaps(file)
+	})
+}
+
+// pathsOf returns those of the user's patterns that name a file or a folder, from the root.
+func (r *run) pathsOf(patterns []string) (paths []string) {
+	for _, pattern := range patterns {
+		if !filepath.IsAbs(pattern) {
+			pattern = filepath.Join(r.engine.Dir, pattern)
+		}
+		_, missing := os.Stat(pattern)
+		if rel, err := filepath.Rel(r.engine.Repo.Root, pattern); missing == nil && err == nil {
+			paths = append(paths, filepath.ToSlash(rel))
+		}
+	}
+	return paths
 }
 
 // changeConcerns reports whether the change touches a language's code or its projects' files, or any rules.
@@ -229,18 +260,6 @@ func (r *run) noteOtherLanguages(reason report.Reason) {
 		}
 	}
 	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
-		noteFiles(r.scope, byExtension[extension], extension+" file", reason)
-	}
-}
-
-// noteFiles lists some files as not checked, or only counts them if they are many.
-func noteFiles(s *lang.Scope, files []string, noun string, reason report.Reason) {
-	const maxNamed = 20
-	if len(files) > maxNamed {
-		s.NotChecked(reason.About(report.Count(len(files), noun)))
-		return
-	}
-	for _, file := range files {
-		s.NotChecked(reason.AboutFile(file))
+		r.scope.NotCheckedFiles(byExtension[extension], extension+" file", reason)
 	}
 }

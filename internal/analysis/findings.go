@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
-	"github.com/plumbline-dev/plumbline/internal/config/ignore"
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -101,22 +101,15 @@ func (r *run) repro(args ...string) report.Command {
 
 // acceptance returns the reason for which the accepted file, or else an ignore comment, lets a finding stay; or "".
 func (r *run) acceptance(c candidate, entries []accepted.Entry) (reason string, err error) {
-	reason, err = ignoreReason(c.Finding, r.engine.Layout.Text(c.File))
+	reason, err = ignoreReason(c.Finding, r.engine.Layout)
 	if at := slices.IndexFunc(entries, func(e accepted.Entry) bool { return e.ID == c.ID }); at >= 0 {
 		reason = entries[at].Reason
 	}
 	return reason, err
 }
 
-func ignoreReason(f report.Finding, text []byte) (string, error) {
-	if !ignore.Mentioned(text) {
-		return "", nil
-	}
-	find := ignore.Covering
-	if analysis := lang.AnalysisOf(f.File); analysis != nil {
-		find = analysis.Ignores
-	}
-	comments, err := find(f.File, text, f.Line)
+func ignoreReason(f report.Finding, tree *layout.Layout) (string, error) {
+	comments, err := lang.IgnoresAt(tree, f.File, f.Line)
 	for _, c := range comments {
 		if kind := accepted.Scope(c.Reason); c.First <= f.Line && f.Line <= c.Last && (kind == "" || kind == f.Kind) {
 			return c.Reason, err

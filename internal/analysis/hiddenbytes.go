@@ -56,7 +56,7 @@ func findHiddenBytes(pass *lang.Pass) error {
 			samples = append(samples, file)
 		}
 	}
-	noteFiles(pass.Scope, samples, "data file", report.TestData)
+	pass.NotCheckedFiles(samples, "data file", report.TestData)
 	return nil
 }
 

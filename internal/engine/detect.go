@@ -64,7 +64,7 @@ func (e *Engine) detect(ctx context.Context) {
 		}
 	}
 	for _, l := range lang.All() {
-		if e.OnlyAnalyzed && l.Analysis() == nil {
+		if e.OnlyCompiled && !l.Compiled() {
 			e.copyExtras.Skip = append(e.copyExtras.Skip, l.Environments(e.Repo.Root)...)
 		}
 	}
@@ -94,7 +94,7 @@ func (e *Engine) detect(ctx context.Context) {
 			s.Files = append(s.Files, file)
 		}
 	}
-	if !e.OnlyAnalyzed {
+	if !e.OnlyCompiled {
 		e.addDeclaredSuites(ctx)
 		for _, s := range e.Suites {
 			if series, ok := s.Driver.(lang.SeriesDriver); ok {
@@ -144,7 +144,7 @@ func (e *Engine) OnlyDeclared(s *lang.Suite) bool {
 
 // makesSuite reports whether a file is a reason for a suite: a test, or any file of a compiled package.
 func (e *Engine) makesSuite(file string) bool {
-	if e.OnlyAnalyzed && lang.AnalysisOf(file) == nil {
+	if e.OnlyCompiled && !lang.IsCompiled(file) {
 		return false
 	} else if !lang.IsCompiled(file) {
 		return e.Layout.IsTest(file)

@@ -30,8 +30,8 @@ type Options struct {
 	Tags    string
 	Race    bool
 	Skip    string // a pattern of tests to leave out
-	// OnlyAnalyzed looks for no suites but those of the languages that have analyzers.
-	OnlyAnalyzed bool
+	// OnlyAnalyzed leaves out the suites that run the user's own command, and OnlyCompiled all that are not compiled.
+	OnlyAnalyzed, OnlyCompiled bool
 	// Here takes the module that Dir is in, or failing that those below, in place of all the repository's.
 	Here    bool
 	Timeout time.Duration // what a run may take besides a multiple of its usual time
@@ -151,7 +151,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if e.Skip != "" && !e.OnlyAnalyzed && !e.Here {
+	if e.Skip != "" && !e.Here {
 		e.skip, _ = regexp.Compile(e.Skip) // a runner with subtests takes some that are no one pattern
 		e.NoteUnchecked("the tests that match "+e.Skip, report.SkipFlag)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
+	"github.com/plumbline-dev/plumbline/internal/config/ignore"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
@@ -86,7 +88,6 @@ func (d Diagnostic) Finding() report.Finding {
 
 // AnalysisProvider is the part of a [Language] that serves audit and blindspots.
 type AnalysisProvider interface {
-	// Analysis returns nil if the language has no analyzers.
 	Analysis() Analysis
 }
 
@@ -100,7 +101,17 @@ type Analysis interface {
 	// CanRecord reports whether a file is part of a project whose tests can be recorded.
 	CanRecord(env *Env, file string) bool
 	// Ignores returns the ignore comments of a file: at least all that cover one line.
-	Ignores(file string, text []byte, line int) ([]mutant.Ignore, error)
+	Ignores(tree *layout.Layout, file string, line int) ([]mutant.Ignore, error)
+}
+
+// IgnoresAt returns the ignore comments of a file in any language: at least all that cover one line.
+func IgnoresAt(tree *layout.Layout, file string, line int) ([]mutant.Ignore, error) {
+	if !ignore.Mentioned(tree.Text(file)) {
+		return nil, nil
+	} else if analysis := AnalysisOf(file); analysis != nil {
+		return analysis.Ignores(tree, file, line)
+	}
+	return ignore.Covering(file, tree.Text(file), line)
 }
 
 // AnalysisOf returns that of a file's language, or nil.

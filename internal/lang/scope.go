@@ -2,11 +2,10 @@ package lang
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"regexp"
+	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -18,6 +17,8 @@ type Scope struct {
 	*Env
 	// Patterns choose packages of the module that the user stands in. With none, every project is looked at.
 	Patterns []string
+	// Paths are those of the patterns that name a file or a folder, from the root.
+	Paths []string
 	// Files, unless it is nil, narrows a recording to the projects that have one of them.
 	Files []string
 	// Changes has those of --since, by their files' new paths. Without that it is nil.
@@ -30,6 +31,8 @@ type Scope struct {
 	Problems    []string // what kept an analyzer from a part of its work
 	// LeftOutSuites is set by a language that did not record some suites, since the change does not concern them.
 	LeftOutSuites bool
+
+	rules map[string]ruleTries // by name
 }
 
 // A Span is some lines of a file.
@@ -76,18 +79,23 @@ func (s *Scope) OldPath(file string) string {
 	return ""
 }
 
-// RuleDiagnostic returns one for the breach of a rule. A change to the rule brings it up too.
-func RuleDiagnostic(r config.Rule, file string, line int, key, message string) Diagnostic {
-	rule := Span{File: config.Name, First: r.LineOf("")}
-	for _, key := range []string{"callee", "only_from", "from", "never_reaches", "pattern", "files", "only_in"} {
-		rule.Last = max(rule.Last, r.LineOf(key))
-	}
-	return Diagnostic{File: file, Line: line, Message: message, Key: r.Name + ": " + key, Related: []Span{rule}}
+// Overlaps reports whether a file or a folder is, holds or lies in one that the user asked for.
+func (s *Scope) Overlaps(name string) bool {
+	return len(s.Patterns) == 0 || slices.ContainsFunc(s.Paths, func(asked string) bool {
+		return layout.Within(asked, name) || layout.Within(name, asked)
+	})
 }
 
-// RuleError is the error for a key of a rule that matches nothing, so that the rule could never fail.
-func RuleError(r config.Rule, key, format string, args ...any) error {
-	return report.Usagef("%s:%d: rule %q: %s", config.Name, r.LineOf(key), r.Name, fmt.Sprintf(format, args...))
+// NotCheckedFiles lists some files as not checked, or only counts them if they are many.
+func (s *Scope) NotCheckedFiles(files []string, noun string, reason report.Reason) {
+	const maxNamed = 20
+	if len(files) > maxNamed {
+		s.NotChecked(reason.About(report.Count(len(files), noun)))
+		return
+	}
+	for _, file := range files {
+		s.NotChecked(reason.AboutFile(file))
+	}
 }
 
 var testDataFolder = regexp.MustCompile(`(^|/)(testdata|__snapshots__)/`)

@@ -10,10 +10,11 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/analyzers"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/explain"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
-// Analysis implements [lang.Analyzed].
+// Analysis implements [lang.AnalysisProvider].
 func (Language) Analysis() lang.Analysis { return analysis{} }
 
 // analysis chooses the projects for package analyzers.
@@ -52,7 +53,8 @@ func projectsWith(env *lang.Env, files ...string) []*load.Project {
 	})
 }
 
-func (analysis) Ignores(file string, text []byte, line int) ([]mutant.Ignore, error) {
+func (analysis) Ignores(tree *layout.Layout, file string, line int) ([]mutant.Ignore, error) {
+	text := tree.Text(file)
 	parsed, err := load.Parse(token.NewFileSet(), file, file, text)
 	if err != nil { // a file that does not parse can still break a text rule
 		return ignore.Covering(file, text, line)

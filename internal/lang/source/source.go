@@ -98,6 +98,9 @@ type Parser struct{ project syntax.Project }
 // NewParser returns the parser for the repository in a folder. It starts no process yet.
 func NewParser(root string) *Parser { return &Parser{syntax.Project{Root: root}} }
 
+// Project returns what chooses and asks the interpreters.
+func (p *Parser) Project() *syntax.Project { return &p.project }
+
 // Parse reads a file of no known repository: Python is that of the active environment, or on PATH.
 func Parse(file string, text []byte) *File { return NewParser("").Parse(file, text) }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/config/accepted"
-	"github.com/plumbline-dev/plumbline/internal/config/ignore"
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -92,15 +91,8 @@ func waived(f report.Finding, reason string) report.NotChecked {
 
 // ignoresOf returns the comments that cover a finding, if it is about a hunk.
 func (p *Proof) ignoresOf(f report.Finding) (comments []mutant.Ignore, err error) {
-	text := p.branch.New.Text(f.File)
-	switch analysis := lang.AnalysisOf(f.File); {
-	case f.Kind != unpinned || !ignore.Mentioned(text):
-	case analysis != nil:
-		comments, err = analysis.Ignores(f.File, text, f.Line)
-	case lang.Of(f.File) != nil:
-		comments, err = p.branch.New.Source(f.File).Ignores()
-	default:
-		comments, err = ignore.Covering(f.File, text, f.Line)
+	if f.Kind == unpinned {
+		comments, err = lang.IgnoresAt(p.branch.New, f.File, f.Line)
 	}
 	return filter(comments, func(c mutant.Ignore) bool {
 		scope := accepted.Scope(c.Reason)

@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,7 +88,8 @@ func TestARuleThatCanMatchNothingIsAnError(t *testing.T) {
 		`from = "errors.New"` + "\n" + `never_reaches = "m.F"`:    false,
 	} {
 		archive := code + "-- plumbline.toml --\n[[rule]]\nname = \"r\"\n" + rule
-		err := analyzers.AnalyzeInMemory(t, newScope(t, archive), archive, analyzers.Table[:2])
+		s := newScope(t, archive)
+		err := cmp.Or(analyzers.AnalyzeInMemory(t, s, archive, analyzers.Table[:2]), s.UnappliedRule())
 		if _, usage := errors.AsType[*report.UsageError](err); usage == valid || valid && err != nil {
 			t.Errorf("%s: %v", rule, err)
 		}

@@ -5,20 +5,13 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
-	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/textfile"
 )
 
 // assertingFake finds the doubles that make a test's checks for it:
 //
 //	func (f fakeSink) Put(n int) { if n != 3 { f.t.Fatal("wrong") } }
-var assertingFake = &lang.Analyzer{
-	Name:  "asserting-fake",
-	Doc:   "A double fails the test from underneath the code under test",
-	Level: report.LevelNote,
-	Needs: lang.TypedProgram,
-	Run:   findAssertingFakes,
-}
+var assertingFake = lang.AssertingFake.With(findAssertingFakes)
 
 func findAssertingFakes(pass *lang.Pass) error {
 	p := pass.Facts.(*typed.Program)
@@ -35,10 +28,7 @@ func findAssertingFakes(pass *lang.Pass) error {
 			face := types.TypeString(d.Interface, func(*types.Package) string { return "" })
 			pass.Report(lang.Diagnostic{
 				File: d.File.Rel, Line: d.File.Line(call.Pos()), Key: d.Short(), Related: funcSpans(d.Func),
-				Message: d.Short() + ", a double of " + face +
-					", fails the test from underneath the code under test. " +
-					"If it is never called, nothing is checked; and when it fires, each test that uses it dies here. " +
-					"Have it record the call, and check that in the test.",
+				Message: lang.AssertingFakeMessage(d.Short(), face),
 			})
 			break
 		}

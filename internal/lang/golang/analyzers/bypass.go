@@ -15,13 +15,7 @@ import (
 )
 
 // bypass applies the rules that have callee and only_from.
-var bypass = &lang.Analyzer{
-	Name:  "bypass",
-	Doc:   "A function or a pattern is used where a rule forbids it",
-	Level: report.LevelFail,
-	Needs: lang.CallGraph,
-	Run:   eachRule(func(r config.Rule) bool { return r.From == "" }, findBypasses),
-}
+var bypass = lang.Bypass.With(eachRule(func(r config.Rule) bool { return r.From == "" }, findBypasses))
 
 func findBypasses(pass *lang.Pass, x *ruleIndex, r config.Rule) error {
 	callee, err := x.resolve(r, "callee", r.Callee)

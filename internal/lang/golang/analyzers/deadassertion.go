@@ -22,13 +22,7 @@ import (
 //	for _, row := range Rows(0) { if row <= 0 { t.Error(row) } }
 //
 // It puts a probe on each block and statement on the path to a check. The first that was not reached gives the cause.
-var deadAssertion = &lang.Analyzer{
-	Name:  "dead-assertion",
-	Doc:   "A check in a passing test was never evaluated",
-	Level: report.LevelNote,
-	Needs: lang.RecordedRun,
-	Run:   planDeadAssertions,
-}
+var deadAssertion = lang.DeadAssertion.With(planDeadAssertions)
 
 // A testFunc is a test or a helper, with its checks.
 type testFunc struct {

@@ -18,13 +18,7 @@ import (
 
 // fakeDrift compares what the source of a real implementation shows that it can do with what its doubles were seen
 // to do. An outcome that no double had counts only if that leaves some caller's handling of it untested.
-var fakeDrift = &lang.Analyzer{
-	Name:  "fake-drift",
-	Doc:   "A double never does something that the real one can, or does what it cannot",
-	Level: report.LevelNote,
-	Needs: lang.RecordedRun,
-	Run:   planFakeDrift,
-}
+var fakeDrift = lang.FakeDrift.With(planFakeDrift)
 
 // A driftFinder is one run of that analyzer.
 type driftFinder struct {

@@ -8,17 +8,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/reach"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
-	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // forbiddenPath applies the rules that have from and never_reaches.
-var forbiddenPath = &lang.Analyzer{
-	Name:  "forbidden-path",
-	Doc:   "Some code can reach what a rule says it never may",
-	Level: report.LevelFail,
-	Needs: lang.CallGraph,
-	Run:   eachRule(func(r config.Rule) bool { return r.From != "" }, findForbiddenPaths),
-}
+var forbiddenPath = lang.ForbiddenPath.With(eachRule(func(r config.Rule) bool { return r.From != "" }, findForbiddenPaths))
 
 func findForbiddenPaths(pass *lang.Pass, x *ruleIndex, r config.Rule) error {
 	from, err := x.resolve(r, "from", r.From)

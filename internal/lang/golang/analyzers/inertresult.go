@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
@@ -19,17 +18,7 @@ import (
 //
 //	func Acquire() *Permit { ...; return &Permit{Host: "spare"} }
 //	if Acquire() != nil { runOn(mainHost) }
-var inertResult = &lang.Analyzer{
-	Name:  "inert-result",
-	Doc:   "A result carries a decision, and a caller only asks whether it is nil",
-	Level: report.LevelNote,
-	Needs: lang.TypedProgram,
-	Run:   findInertResults,
-}
-
-// lookUpName matches the names of functions whose nil means "there is none", which is a fair thing to ask by itself.
-var lookUpName = regexp.MustCompile(`^(?i:look_?up|find|get|search|fetch|load|read|parse|match|peek|query|resolve|` +
-	`locate|scan|detect|as|to)($|[A-Z_\d])|(By|For|Of|At|Named)([A-Z]\w*)?$`)
+var inertResult = lang.InertResult.With(findInertResults)
 
 func findInertResults(pass *lang.Pass) error {
 	type site struct {
@@ -126,7 +115,7 @@ func isComparedWithNil(f *load.File, e ast.Expr) bool {
 // decider returns the function behind a callee if it makes a value or else gives nil, with the fields that it fills.
 func decider(p *typed.Program, callee *types.Func) (*typed.Func, []string) {
 	results := callee.Signature().Results()
-	if lookUpName.MatchString(callee.Name()) || results.Len() == 0 || typed.IsError(results.At(0).Type()) {
+	if lang.IsLookUp(callee.Name()) || results.Len() == 0 || typed.IsError(results.At(0).Type()) {
 		return nil, nil
 	}
 	candidates := []*typed.Func{p.Funcs[callee]}
@@ -164,7 +153,7 @@ func resultOf(p *typed.Program, fn *typed.Func, depth int) (r firstResult) {
 			r.fields = append(r.fields, literalFields(f, e)...)
 		case *ast.CallExpr:
 			maker := p.Funcs[typed.Callee(f, e)]
-			if maker != nil && depth < maxCallDepth && !lookUpName.MatchString(maker.Name.Name) {
+			if maker != nil && depth < maxCallDepth && !lang.IsLookUp(maker.Name.Name) {
 				inner := resultOf(p, maker, depth+1)
 				r.fields = append(r.fields, inner.fields...)
 				r.mayBeNil = r.mayBeNil || inner.mayBeNil

@@ -10,19 +10,12 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
-	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // noAssertion finds the tests that check nothing:
 //
 //	func TestRows(t *testing.T) { t.Log(Rows(2)) }
-var noAssertion = &lang.Analyzer{
-	Name:  "no-assertion",
-	Doc:   "A test cannot fail, except by a crash or a hang",
-	Level: report.LevelNote,
-	Needs: lang.TypedProgram,
-	Run:   findTestsWithNoAssertion,
-}
+var noAssertion = lang.NoAssertion.With(findTestsWithNoAssertion)
 
 func findTestsWithNoAssertion(pass *lang.Pass) error {
 	p := pass.Facts.(*typed.Program)

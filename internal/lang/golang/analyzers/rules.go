@@ -34,7 +34,7 @@ type ruleIndex struct {
 func newRuleIndex(s *lang.Scope) *ruleIndex {
 	return &ruleIndex{
 		scope: s,
-		rules: slices.DeleteFunc(slices.Clone(s.Config.Rules), func(r config.Rule) bool { return r.Pattern != "" }),
+		rules: s.OpenRules(),
 		names: map[string][]string{}, validKeys: map[reach.Name][]string{}, own: map[string]bool{},
 	}
 }
@@ -250,11 +250,8 @@ func eachRule(
 	return func(pass *lang.Pass) error {
 		x := pass.Facts.(*ruleIndex)
 		for _, r := range x.rules {
-			if !wanted(r) {
-				continue
-			}
-			if err := apply(pass, x, r); err != nil {
-				return err
+			if wanted(r) {
+				pass.Claim(r, apply(pass, x, r)) // a name such as "os" is Go's package, if there is one
 			}
 		}
 		return nil

@@ -19,13 +19,7 @@ import (
 
 // untriedCombination finds the branches of a function that have each been taken, but never in one call.
 // Package combine says which could be, and whether that matters.
-var untriedCombination = &lang.Analyzer{
-	Name:  "untried-combination",
-	Doc:   "Two or three conditions have each been tried, but never in one call",
-	Level: report.LevelNote,
-	Needs: lang.RecordedRun,
-	Run:   planCombinations,
-}
+var untriedCombination = lang.UntriedCombination.With(planCombinations)
 
 // maxPerFunction is how many combinations of one function are reported.
 const maxPerFunction = 2
@@ -115,31 +109,9 @@ func reportCombinations(pass *lang.Pass, funcs []branchedFunc) {
 
 // untried returns the pairs whose branches have each been taken, and the triples whose pairs have.
 func (fn branchedFunc) untried() (found []combination) {
-	n := len(fn.Branches)
-	// with[i][j] has the branches that some call took together with both i and j.
-	with := make([][record.MaxBranches]uint64, n)
-	for mask := range fn.Masks {
-		for i := range n {
-			for j := i; j < n && mask>>i&1 == 1; j++ {
-				with[i][j] |= mask * (mask >> j & 1)
-			}
-		}
-	}
 	follows := func(i, j int) bool { return fn.Follows(fn.Branches[i], fn.Branches[j]) }
-	for i := range n {
-		for j := i + 1; j < n; j++ {
-			if with[i][i] == 0 || with[j][j] == 0 || !follows(i, j) {
-				continue
-			} else if with[i][j] == 0 {
-				found = append(found, fn.combinationOf(i, j))
-				continue
-			}
-			for k := j + 1; k < n; k++ {
-				if with[i][k] != 0 && with[j][k] != 0 && with[i][j]>>k&1 == 0 && follows(i, k) && follows(j, k) {
-					found = append(found, fn.combinationOf(i, j, k))
-				}
-			}
-		}
+	for _, indexes := range lang.UntriedSets(maps.Keys(fn.Masks), len(fn.Branches), follows) {
+		found = append(found, fn.combinationOf(indexes...))
 	}
 	return found
 }
@@ -224,12 +196,11 @@ func (c combination) diagnostic() lang.Diagnostic {
 			nearestLines = append(nearestLines, strconv.Itoa(b.Line))
 		}
 	}
-	tried, noun := "Each has been tried", "line"
+	noun := "line"
 	if len(c.members) == 3 {
-		tried, noun = "Every pair has been tried", "lines"
+		noun = "lines"
 	}
-	d.Message = fmt.Sprintf("No call of %s has %s at once. %s, and %s: %s.",
-		name, report.List(quoted), tried, couplingText[c.coupling], strings.ReplaceAll(c.shared, ".[", "["))
+	d.Message = lang.CombinationMessage(name, quoted, couplingText[c.coupling], strings.ReplaceAll(c.shared, ".[", "["))
 	if test := c.fn.Masks[nearest]; test != "" {
 		d.Tests = []string{test}
 		d.Message += fmt.Sprintf(" %s comes nearest (%s %s); add a case there.",

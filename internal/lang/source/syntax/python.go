@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-//go:embed python/serve.py
+//go:embed python/*.py
 var pythonFiles embed.FS
 
 var python = language{

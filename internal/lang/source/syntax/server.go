@@ -73,8 +73,8 @@ func (s *server) ask(r request, root string) (*Answer, error) {
 	if err != nil { // something else may have ended the parser
 		answer, err = s.exchange(r, root)
 	}
-	if err != nil {
-		return nil, err
+	if err != nil || answer.Tree != nil { // a tree is large, and is asked for once
+		return answer, err
 	}
 	if s.answers == nil || s.cached > cacheLimit {
 		s.answers = map[[sha256.Size]byte]*Answer{}

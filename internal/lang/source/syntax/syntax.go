@@ -6,6 +6,7 @@
 package syntax
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,13 +18,15 @@ import (
 
 // An Answer is what a parser says of a text. Offsets are in bytes. It is shared, and must not be changed.
 type Answer struct {
-	Kinds   string   // a letter for each token, such as [Word]
-	Offsets []int    // the start and the end of each token
-	Decls   []Decl   // the statements at the top of the file
-	Types   []int    // the start and the end of each piece that only says what type something has
-	Imports []string // the modules that it may load, also from inside functions
-	Digest  string   // of its syntax tree, without positions, comments and types
-	Error   string   // why it does not parse
+	Kinds         string          // a letter for each token, such as [Word]
+	Offsets       []int           // the start and the end of each token
+	Decls         []Decl          // the statements at the top of the file
+	Types         []int           // the start and the end of each piece that only says what type something has
+	Imports       []string        // the modules that it may load, also from inside functions
+	Digest        string          // of its syntax tree, without positions, comments and types
+	Tree          json.RawMessage // see [Project.Tree]
+	Starts, Found bool            // see [Project.InLibrary]
+	Error         string          // why it does not parse
 }
 
 // The kinds of tokens. The semicolons and last commas that mean nothing are left out.
@@ -107,6 +110,25 @@ func (p *Project) Digest(file string, text []byte) (string, error) {
 		return "", err
 	}
 	return answer.Digest, nil
+}
+
+// Tree returns a text's syntax tree, in the form that package flow describes.
+func (p *Project) Tree(file string, text []byte) (json.RawMessage, error) {
+	answer, err := p.ask(request{"tree", path.Base(file), text}, file)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Tree, nil
+}
+
+// InLibrary reports whether a dotted name starts in the standard library or the globals of a file's language,
+// and whether it is found there.
+func (p *Project) InLibrary(file, name string) (starts, found bool, err error) {
+	answer, err := p.ask(request{"library", path.Base(file), []byte(name)}, file)
+	if err != nil {
+		return false, false, err
+	}
+	return answer.Starts, answer.Found, nil
 }
 
 type request struct {

@@ -1,7 +1,9 @@
 // Answers the requests of package syntax about JavaScript and TypeScript. It runs none of their code.
 const { createInterface } = require("node:readline");
 const { byteOffsets, parse } = require("../parse.cjs");
+const { translate } = require("./common.cjs");
 const { digest } = require("./digest.cjs");
+const { lookUp } = require("./library.cjs");
 const { outline } = require("./outline.cjs");
 const { readTokens } = require("./tokens.cjs");
 const { importsOf, walk } = require("./tree.cjs");
@@ -12,6 +14,8 @@ function answer({ want, name, text: encoded }) {
   const text = bytes.toString();
   if (!Buffer.from(text).equals(bytes)) return { error: "it is not UTF-8" };
   if (want === "digest") return { digest: digest(name, text, parse(name, text)) };
+  if (want === "tree") return { tree: translate(parse(name, text), byteOffsets(text)) };
+  if (want === "library") return lookUp(text);
 
   const program = parse(name, text, { tokens: true });
   const nodes = walk(program);

@@ -10,10 +10,15 @@ import hashlib
 import itertools
 import json
 import keyword
+import os
 import re
 import sys
 import tokenize
 from typing import Dict, Iterator, NamedTuple, Sequence, Union
+
+sys.path.insert(0, os.path.dirname(__file__))  # Python leaves the script's own folder out when it is isolated
+from common import Translator  # noqa: E402
+from library import look_up  # noqa: E402
 
 Decl = Dict[str, object]
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
@@ -370,6 +375,17 @@ def digest(source: Source) -> dict[str, object]:
     return {"digest": hashlib.sha256(ast.dump(tree).encode(errors="backslashreplace")).hexdigest()}
 
 
+def tree(source: Source) -> dict[str, object]:
+    return {"tree": Translator(source.offset).module(source.parse(), source.starts[-1])}
+
+
+def library(source: Source) -> dict[str, object]:
+    return look_up(source.lines[0].strip())
+
+
+ANSWERS = {"outline": outline, "digest": digest, "tree": tree, "library": library}
+
+
 def main() -> None:
     if sys.version_info < (3, 8):
         sys.exit("this is Python " + sys.version.split()[0])
@@ -379,7 +395,7 @@ def main() -> None:
         request = json.loads(line)
         try:
             source = Source(binascii.a2b_base64(request["text"] or ""))
-            answer = outline(source) if request["want"] == "outline" else digest(source)
+            answer = ANSWERS[request["want"]](source)
         except SyntaxError as error:
             answer = {"error": f"{error.msg} (line {error.lineno or 1})"}
         except (ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:

@@ -1,0 +1,270 @@
+package flow
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Values returns what an expression, which may be nil, can stand for. The list must not be changed.
+func (p *Program) Values(n *Node) []Value {
+	if n == nil {
+		return nil
+	}
+	known := &p.known[n.File][n.index]
+	if known.round != p.round {
+		*known = memo{round: p.round} // an expression that leads back to itself adds nothing
+		known.values = p.evaluate(n)
+	}
+	return known.values
+}
+
+func (p *Program) evaluate(n *Node) (values []Value) {
+	switch n.Kind {
+	case Name:
+		return p.named(n)
+	case Import:
+		return p.whole(p.module(n))
+	case Function:
+		return []Value{{Sort: AFunction, Node: n}}
+	case Class:
+		return []Value{{Sort: AClass, Node: n}}
+	case Object, List:
+		return []Value{{Sort: AnObject, Node: n}}
+	case Member:
+		return p.Members(p.Values(n.Value), n.Name)
+	case Index:
+		if n.Test.Is(Text) {
+			values = p.Members(p.Values(n.Value), n.Test.Name)
+		}
+		if len(values) == 0 {
+			values = p.itemsOf(p.Values(n.Value))
+		}
+	case Call:
+		return p.results(n)
+	case Assign, Await, Property, Export:
+		return p.Values(n.Value)
+	case Spread:
+		return p.itemsOf(p.Values(n.Value))
+	case Logic, Choice:
+		for _, item := range n.Items {
+			values = union(values, p.Values(item))
+		}
+	}
+	return values
+}
+
+func (p *Program) named(n *Node) []Value {
+	switch {
+	case n.Var != nil:
+		return p.cells[cell{n.Var.Scope, n.Name}]
+	case n.Name == "this":
+		return p.this(n)
+	case n.Name == "super" && n.Around(Class) != nil:
+		var bases []Value
+		for _, base := range p.Bases(n.Around(Class)) {
+			bases = append(bases, Value{Sort: AClass, Node: base})
+		}
+		return bases
+	}
+	if !p.language.HasExports() {
+		if values := p.Members(p.included[n.File.Root], n.Name); len(values) > 0 {
+			return values
+		}
+	}
+	return []Value{{Sort: External, Name: n.Name}}
+}
+
+func (p *Program) this(n *Node) []Value {
+	at := Find(n.Above(Function, Class), func(at *Node) bool { return !at.Has(Arrow) })
+	switch {
+	case at == nil:
+		return nil
+	case at.Is(Function) && at.Owner().Is(Object):
+		return p.Values(at.Owner())
+	case at.Is(Function) && at.Owner() != nil:
+		at = at.Owner()
+	case at.Parent.Is(Assign) && at.Parent.Target.Is(Member): // Thing.prototype.method = function () {}
+		return p.Values(at.Parent.Target.Value)
+	}
+	return []Value{{Sort: AnInstance, Node: at, Declared: true}}
+}
+
+// instances returns the values that an annotation, which may be nil, declares.
+// Its items are the types that it allows, and a list there stands for a collection.
+func (p *Program) instances(annotation *Node) (values []Value) {
+	for _, item := range annotation.Statements() {
+		if item.Is(List) {
+			for _, v := range p.instances(item) {
+				v.Many = true
+				values = append(values, v)
+			}
+			continue
+		}
+		for _, v := range p.Values(item) {
+			if v.Sort == AClass {
+				values = append(values, Value{Sort: AnInstance, Node: v.Node, Declared: true})
+			} else if v.Sort == External && IsClassName(v.Name) && !strings.HasPrefix(v.Name, "typing") {
+				values = append(values, v)
+			}
+		}
+	}
+	return values
+}
+
+// IsClassName goes by the habit that the last name of a class in a module starts with a capital.
+func IsClassName(dotted string) bool {
+	dot := strings.LastIndexByte(dotted, '.')
+	return dot > 0 && dot+1 < len(dotted) && unicode.IsUpper(rune(dotted[dot+1]))
+}
+
+func (p *Program) itemsOf(collections []Value) (values []Value) {
+	for _, c := range collections {
+		if c.Many {
+			c.Many = false
+			values = union(values, []Value{c})
+		} else if c.Sort == AnObject {
+			values = union(values, p.cells[cell{c.Node, items}])
+		}
+	}
+	return values
+}
+
+var (
+	makesMock = regexp.MustCompile(`^((NonCallable)?(Magic|Async)?Mock|create_autospec|SimpleNamespace|fn)$`)
+	// passesOn matches the outside functions whose result stands for what they are given.
+	passesOn = regexp.MustCompile(`^(partial|promisify|cast|freeze|assign|mocked|resolve|closing|copy|deepcopy|` +
+		`list|tuple|sorted|reversed|useCallback|memo|forwardRef|once|debounce|throttle|memoize|(lru_)?cache)$`)
+	loadsModule = regexp.MustCompile(`^(import_module|importorskip|requireActual|importActual)$`)
+)
+
+// results returns what a call can give.
+func (p *Program) results(n *Node) (values []Value) {
+	name, first := n.Called(), n.Positional(0)
+	for _, v := range p.Values(n.Value) {
+		switch {
+		case v.Sort == AClass || v.Sort == AFunction && n.Has(New):
+			values = union(values, []Value{{Sort: AnInstance, Node: v.Node}})
+		case v.Sort == External && IsClassName(v.Name) && !makesMock.MatchString(name):
+			values = union(values, []Value{v})
+		}
+	}
+	callees := p.callees(n)
+	for _, callee := range callees {
+		values = union(values, p.cells[cell{callee.Node, result}])
+		for argument, param := range Arguments(n, callee) {
+			if param != nil && p.handedBack[param] {
+				values = union(values, p.Values(argument))
+			}
+		}
+	}
+	switch {
+	case len(callees) > 0:
+	case n.File.IsTest && makesMock.MatchString(name):
+		return []Value{{Sort: AMock, Node: n}}
+	case loadsModule.MatchString(name) && first.Is(Text):
+		return p.whole(p.module(first))
+	case name == "getattr" && n.Positional(1).Is(Text):
+		return p.Members(p.Values(first), n.Items[1].Name)
+	case passesOn.MatchString(name):
+		for _, item := range n.Items {
+			values = union(values, p.Values(item))
+		}
+	case !n.Value.Is(Member):
+	case name == "bind" || name == "values" || name == "filter" || strings.HasPrefix(name, "mock"):
+		return p.Values(n.Value.Value)
+	case name == "get" || name == "pop" || name == "shift" || name == "find" || name == "at":
+		return p.itemsOf(p.Values(n.Value.Value))
+	}
+	return values
+}
+
+// Results returns what a function can give, besides its own arguments.
+func (p *Program) Results(fn *Node) []Value { return p.cells[cell{fn, result}] }
+
+// callees returns the functions that a call runs.
+func (p *Program) callees(n *Node) (functions []Value) {
+	for _, v := range p.Values(n.Value) {
+		found := []Value{v}
+		switch {
+		case v.Sort == AClass && (n.Called() != "super" || p.language.HasExports()):
+			made := []Value{{Sort: AnInstance, Node: v.Node}}
+			for _, name := range []string{"constructor", "__new__", "__init__", "__post_init__"} {
+				found = union(found, p.Members(made, name))
+			}
+		case v.Sort == AnInstance:
+			found = p.Members(found, "__call__")
+		}
+		for _, f := range found {
+			if f.Sort == AFunction && !slices.Contains(functions, f) {
+				functions = append(functions, f)
+			}
+		}
+	}
+	return functions
+}
+
+// Callees returns the functions that evaluating a node runs: those of a call, the getter of a member, or the methods
+// that open and close what a with statement is given.
+func (p *Program) Callees(n *Node) (functions []Value) {
+	switch {
+	case n.Is(Call):
+		functions = p.callees(n)
+	case n.Is(Member):
+		for _, owner := range p.Values(n.Value) {
+			functions = union(functions, p.lookUp(owner, n.Name, nil))
+		}
+		functions = slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return !v.Node.Has(Getter) })
+	case n.Is(With):
+		for _, item := range n.Items {
+			for _, name := range []string{"__enter__", "__exit__", "__aenter__", "__aexit__"} {
+				functions = union(functions, p.Members(p.Values(item), name))
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return v.Sort != AFunction })
+}
+
+// Parameters returns those of a function that a call has to fill.
+func Parameters(callee Value) []*Node {
+	params := callee.Node.Items
+	if len(params) > 0 && (params[0].Has(Self) && !callee.Unbound || params[0].Has(OwnClass)) {
+		return params[1:]
+	}
+	return params
+}
+
+// Arguments yields each argument of a call with the parameter that takes it, which is nil if there is none.
+// It leaves out what is spread, and the positional arguments after that.
+func Arguments(call *Node, callee Value) iter.Seq2[*Node, *Node] {
+	return func(yield func(argument, param *Node) bool) {
+		params, arguments := Parameters(callee), call.Items
+		if name := call.Called(); callee.Node.Label() != name && (name == "call" || name == "apply") {
+			arguments = arguments[min(1, len(arguments)):]
+		}
+		spread := false
+		for i, argument := range arguments {
+			takes := func(param *Node) bool { return param.Has(Rest) }
+			switch {
+			case argument.Is(Property) && slices.ContainsFunc(params, hasName(argument.Name)):
+				takes = hasName(argument.Name)
+			case argument.Is(Property):
+				takes = func(param *Node) bool { return param.Has(Keywords) }
+			case spread || argument.Is(Spread):
+				spread = true
+				continue
+			case i < len(params) && !params[i].Has(OnlyByName) && !params[i].Has(Keywords):
+				takes = func(param *Node) bool { return param == params[i] }
+			}
+			if !yield(argument, Find(slices.Values(params), takes)) {
+				return
+			}
+		}
+	}
+}
+
+func hasName(name string) func(*Node) bool {
+	return func(param *Node) bool { return param.Name == name && !param.Has(Rest) }
+}

@@ -1,0 +1,169 @@
+package analyzers
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/flow"
+)
+
+// findTestsWithNoAssertion finds the tests that work something out, and check nothing:
+//
+//	def test_total(): total([2, 3]) == 6
+//
+// These languages report errors by raising them, so a test that only shows that a call goes through is a fair one.
+func findTestsWithNoAssertion(pass *lang.Pass) error {
+	p := pass.Facts.(*program)
+	for test := range nodesIn(p.tests, flow.Function) {
+		if !p.isTest(test) || isOff(test) || p.mayFail(test) || p.hasOtherPurpose(test) {
+			continue
+		}
+		if advice := p.whatIsUnchecked(test); advice != "" {
+			head, title := p.headOf(test), p.titleOf(test)
+			d := diagnosticAt(head, title, title+" cannot fail, except by a crash or a hang. "+advice)
+			d.Tests = p.namesOf(test)
+			pass.Report(d)
+		}
+	}
+	return nil
+}
+
+// mayCheck matches the names of functions that may be there to fail a test.
+var mayCheck = regexp.MustCompile(`(?i)^_*(assert|expect|check|verify|validate|ensure|must|should|require|compare|` +
+	`match|test|run_?test|plan$|done$|wait|benchmark|bench$|(get|find)(All)?By)|snapshot|raises|throws|lint|` +
+	`^(catch_warnings|simplefilter|filterwarnings)$`)
+
+// mayFail reports whether a function of the tests, or anything that it uses there, may be able to fail a test.
+func (p *program) mayFail(fn *flow.Node) bool {
+	may, known := p.failing[fn]
+	if known || fn == nil {
+		return may
+	}
+	p.failing[fn] = false // for one that calls itself
+	p.failing[fn] = flow.Any(fn.All(), func(n *flow.Node) bool {
+		switch {
+		case p.isAssertion(n):
+			return n.Statement().Parent != fn.Body || !p.isConstantCheck(n.Statement())
+		case n.Is(flow.Param):
+			return p.mayFail(p.Fixture(n))
+		case n.Is(flow.Name, flow.Member):
+			return slices.ContainsFunc(p.Values(n), func(v flow.Value) bool {
+				return v.Node.Is(flow.Function, flow.Class) && v.Node.File.IsTest && !v.Declared && p.mayFail(v.Node)
+			})
+		case n.Is(flow.Call):
+			return mayCheck.MatchString(n.Called()) || p.isUnknownHelper(n)
+		}
+		return n.Is(flow.Raise)
+	})
+	return p.failing[fn]
+}
+
+// isUnknownHelper reports whether a call is of a test's own method or parameter, whose code is not to be seen.
+func (p *program) isUnknownHelper(call *flow.Node) bool {
+	callee, root := call.Value, rootOf(call)
+	isGiven := root.Var != nil && root.Var.Param != nil && root.Name != "monkeypatch"
+	return (isGiven || root.Name == "this") && (callee == root || callee.Value == root) && len(p.Callees(call)) == 0
+}
+
+// saysSo matches the name, the title or a comment of a test whose point is that nothing goes wrong.
+var saysSo = regexp.MustCompile(`(?i)(n[o']t|nt|no|never|without)[ _-]*(\w+[ _])?(raise|rais|throw|crash|fail|error|` +
+	`exception|blow|break|hang|die|warn|leak|explod|complain|reject|choke|barf)|smoke|crash|segfault|deadlock|hang|` +
+	`race|recursion|overflow|leak|compile|\btyp(e|ing)s?\b|_typ(e|ing)|@ts-|type: *ignore|regression|issue|bug|` +
+	`coverage|sanity|success|succeed|accept|allow|tolerat|ignore|graceful|safe|\bvalid|_valid|perf|speed`)
+
+// plainDecorators do not check anything for the test.
+var plainDecorators = []string{"parametrize", "patch", "asyncio", "anyio", "django_db", "skipif", "skipIf", "skipUnless"}
+
+// hasOtherPurpose reports whether a test says that it is about crashes or types, waits for a signal from the code,
+// always skips, or may be checked by something around it.
+func (p *program) hasOtherPurpose(test *flow.Node) bool {
+	isOdd := func(d *flow.Node) bool { return !hasWord(d, plainDecorators...) }
+	waits := func(n *flow.Node) bool { return skips(n) || n.Has(flow.New) && n.Called() == "Promise" }
+	takesCallback := !p.isPython() && len(test.Items) > 0 && test.Items[0].Name == "done"
+	if takesCallback || slices.ContainsFunc(test.Decorators, isOdd) || flow.Any(test.All(flow.Call), waits) {
+		return true
+	}
+	return p.hasCheckingTeardown(test) || saysSo.MatchString(p.wordsAbout(test))
+}
+
+var remark = regexp.MustCompile(`(?s)""".*?"""|(#|//)[^\n]*|/\*.*?\*/`)
+
+// wordsAbout returns a test's title, its docstring and its comments.
+func (p *program) wordsAbout(test *flow.Node) string {
+	words := p.titleOf(test)
+	for _, found := range remark.FindAllString(test.Source(), -1) {
+		words += "\n" + found
+	}
+	return words
+}
+
+func (p *program) hasCheckingTeardown(test *flow.Node) bool {
+	var hooks []*flow.Node
+	if class := test.Owner(); class != nil {
+		for _, name := range []string{"tearDown", "teardown_method", "asyncTearDown"} {
+			hooks = append(hooks, functionsOf(p.Members(p.Values(class), name), inTests)...)
+		}
+	}
+	for call := range test.File.Nodes(flow.Call) {
+		if call.Called() == "afterEach" && call.Statement().Parent.Holds(test) {
+			hooks = append(hooks, call)
+		}
+	}
+	return slices.ContainsFunc(hooks, func(hook *flow.Node) bool { return len(p.checksIn(hook)) > 0 })
+}
+
+// whatIsUnchecked says what a test works out for nothing, or returns "" if there is no sign that it means to check.
+func (p *program) whatIsUnchecked(test *flow.Node) string {
+	statements := test.Body.Statements()
+	if n := flow.Find(test.Own(flow.Do), isBareComparison); n != nil {
+		return "The comparison `" + firstLine(n.Value) + "` is dropped. Assert it."
+	} else if at := slices.IndexFunc(statements, p.isConstantCheck); at >= 0 {
+		return "`" + firstLine(statements[at]) + "` always holds. Check what the test computes."
+	} else if len(statements) == 0 {
+		return ""
+	}
+	var last *flow.Node // the last call of the product
+	for call := range test.Own(flow.Call) {
+		if len(functionsOf(p.Callees(call), inProduct)) > 0 && (last == nil || call.End > last.End) {
+			last = call
+		}
+	}
+	if last == nil || !p.dropsResult(last) {
+		return ""
+	}
+	return "Check what `" + firstLine(last.Value) + "` returns."
+}
+
+func isBareComparison(statement *flow.Node) bool {
+	value := statement.Value
+	if value.Has(flow.Tuple) && len(value.Items) == 2 && value.Items[1].Is(flow.Text) { // with its message
+		value = value.Items[0]
+	}
+	return statement.Is(flow.Do) && value.Is(flow.Compare)
+}
+
+// dropsResult reports whether a call gives a value that the test only keeps or prints; or one that it drops,
+// though the function has no error of its own to raise.
+func (p *program) dropsResult(call *flow.Node) bool {
+	callees := functionsOf(p.Callees(call), inProduct)
+	if !slices.ContainsFunc(callees, returnsValue) {
+		return false
+	}
+	use := call.Parent
+	if use.Is(flow.Await) {
+		use = use.Parent
+	}
+	if use.Is(flow.Assign) && use.Target.Is(flow.Name) && use.Target.Var != nil && use.Target.Name != "_" {
+		isUsed := func(read *flow.Node) bool { return !flow.Any(read.Above(flow.Call), isPrinting) }
+		return !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
+	}
+	raises := func(fn *flow.Node) bool { return len(p.raisesOf(fn, maxRaiseDepth)) > 0 }
+	return isPrinting(use) || use.Is(flow.Do) && !slices.ContainsFunc(callees, raises)
+}
+
+func returnsValue(fn *flow.Node) bool {
+	return flow.Any(fn.Own(flow.Return), func(r *flow.Node) bool {
+		return r.Value != nil && !isConstant(r.Value, "null") && r.Value.Name != "self" && r.Value.Name != "this"
+	})
+}

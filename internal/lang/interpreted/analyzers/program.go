@@ -1,0 +1,190 @@
+package analyzers
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/flow"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/textfile"
+)
+
+// A program is all the files of one language.
+type program struct {
+	*flow.Program
+	scope   *lang.Scope
+	dialect Dialect
+	imports flow.Language
+	// code and tests are the files that people write.
+	code, tests []*flow.File
+	unread      map[string]error
+
+	checking, failing map[*flow.Node]bool   // see hasCheck and mayFail
+	patched           *[]patch              // see patches
+	implemented       map[*flow.Node]string // see implementations
+}
+
+// loaded keeps each language's program, since check runs both commands.
+type loaded map[source.Language]program
+
+// maxFileSize is far more than people write in one file.
+const maxFileSize = 1 << 20
+
+// notCode matches the files that hold only types, or what a bundler has made.
+var notCode = regexp.MustCompile(`\.d\.[cm]?ts$|[.-]min\.[cm]?js$`)
+
+// load lists the files that it cannot read as not checked.
+func load(s *lang.Scope, d Dialect) *program {
+	kept := lang.State[loaded](s.Env)
+	if *kept == nil {
+		*kept = loaded{}
+	}
+	p, isKept := (*kept)[d.Syntax()]
+	if !isKept {
+		p = read(s, d)
+		(*kept)[d.Syntax()] = p
+	}
+	p.scope = s
+	byReason := map[string][]string{}
+	for _, file := range slices.Sorted(maps.Keys(p.unread)) {
+		if why := p.unread[file].Error(); s.TouchedFile(file) && !s.Layout.IsSample(file) {
+			byReason[why] = append(byReason[why], file)
+		}
+	}
+	for _, why := range slices.Sorted(maps.Keys(byReason)) {
+		s.NotCheckedFiles(byReason[why], "file", report.NotParsed.With(why))
+	}
+	return &p
+}
+
+func read(s *lang.Scope, d Dialect) program {
+	s.Observer.Stage("reading the code")
+	p := program{
+		dialect: d, imports: d.Imports(s.Layout), unread: map[string]error{},
+		checking: map[*flow.Node]bool{}, failing: map[*flow.Node]bool{},
+	}
+	var files []*flow.File
+	for _, file := range s.Layout.Files {
+		if source.LanguageOf(file) != d.Syntax() || lang.IsTestData(file) || notCode.MatchString(file) {
+			continue
+		}
+		f, err := parse(s.Layout, file)
+		if err != nil {
+			p.unread[file] = err
+			continue
+		}
+		f.IsTest = s.Layout.RoleOf(file).Testing()
+		if files = append(files, f); textfile.IsGenerated(f.Text) {
+			continue
+		} else if f.IsTest {
+			p.tests = append(p.tests, f)
+		} else {
+			p.code = append(p.code, f)
+		}
+	}
+	p.Program = flow.Solve(files, p.imports)
+	return p
+}
+
+func parse(tree *layout.Layout, file string) (*flow.File, error) {
+	if len(tree.Text(file)) > maxFileSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
+	}
+	return flow.Parse(tree.Syntax(), file, tree.Text(file))
+}
+
+// withoutTests returns the program as it ships, in which nothing holds what a test has put there.
+func (p program) withoutTests() *program {
+	p.Program = flow.Solve(slices.DeleteFunc(slices.Clone(p.Files), func(f *flow.File) bool { return f.IsTest }), p.imports)
+	return &p
+}
+
+func (p *program) isPython() bool { return p.dialect.Syntax() == source.Python }
+
+// nodesIn yields the nodes of some kinds in some files.
+func nodesIn(files []*flow.File, kinds ...flow.Kind) iter.Seq[*flow.Node] {
+	return func(yield func(*flow.Node) bool) {
+		for _, f := range files {
+			for n := range f.Nodes(kinds...) {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// functionsOf returns those among some values that lie in the tests, or else those that lie in the product.
+func functionsOf(values []flow.Value, inTests bool) []*flow.Node {
+	return slices.DeleteFunc(flow.NodesOf(values, flow.AFunction), func(fn *flow.Node) bool {
+		return fn.File.IsTest != inTests
+	})
+}
+
+const inTests, inProduct = true, false
+
+func spansOf(nodes ...*flow.Node) (spans []lang.Span) {
+	for _, n := range nodes {
+		first, last := n.Lines()
+		spans = append(spans, lang.Span{File: n.File.Path, First: first, Last: last})
+	}
+	return spans
+}
+
+func (p *program) isTouched(nodes ...*flow.Node) bool {
+	return slices.ContainsFunc(spansOf(nodes...), p.scope.Touched)
+}
+
+// diagnosticAt returns one that a change to the node, or to some others, brings up.
+func diagnosticAt(n *flow.Node, key, message string, related ...*flow.Node) lang.Diagnostic {
+	return lang.Diagnostic{
+		File: n.File.Path, Line: n.Line(), Key: key, Message: message, Related: spansOf(append(related, n)...),
+	}
+}
+
+// shortName names the definition that a node is, or lies in, with its module: db.Pool.open.
+func shortName(n *flow.Node) string {
+	module := layout.Stem(n.File.Path)
+	if folder := path.Base(path.Dir(n.File.Path)); folder != "." && (module == "__init__" || module == "index") {
+		module = folder
+	}
+	return strings.TrimSuffix(module+"."+n.Qualified(), ".")
+}
+
+func placeOf(n *flow.Node) string { return fmt.Sprintf("%s:%d", n.File.Path, n.Line()) }
+
+// firstLine returns that of a node's source, for a message or a key.
+func firstLine(n *flow.Node) string {
+	line, _, _ := strings.Cut(n.Source(), "\n")
+	return report.Gist(line)
+}
+
+func hasWord(n *flow.Node, words ...string) bool {
+	return slices.ContainsFunc(n.Words(), func(word string) bool { return slices.Contains(words, word) })
+}
+
+// lastWord returns the last name in a chain, or "".
+func lastWord(n *flow.Node) string {
+	words := append([]string{""}, n.Words()...)
+	return words[len(words)-1]
+}
+
+// rootOf returns the name that a chain starts with, or what stands there in its place.
+func rootOf(n *flow.Node) *flow.Node {
+	for n.Is(flow.Member, flow.Call, flow.Await, flow.Index) {
+		n = n.Value
+	}
+	return n
+}
+
+func isConstant(n *flow.Node, names ...string) bool {
+	return n.Is(flow.Constant) && slices.Contains(names, n.Name)
+}

@@ -1,0 +1,250 @@
+package analyzers
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-dev/plumbline/internal/config"
+	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/flow"
+	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/report"
+)
+
+func isCalleeRule(r config.Rule) bool { return r.From == "" }
+func isPathRule(r config.Rule) bool   { return r.From != "" }
+
+// eachRule makes the function of an analyzer that applies some of the rules, one by one.
+func eachRule(wanted func(config.Rule) bool, apply func(*lang.Pass, *program, config.Rule) error) func(*lang.Pass) error {
+	return func(pass *lang.Pass) error {
+		for _, r := range pass.OpenRules() {
+			if p := pass.Facts.(*program); wanted(r) && len(p.Files) > 0 {
+				pass.Tried(r, apply(pass, p, r))
+			}
+		}
+		return nil
+	}
+}
+
+// A target is what a name in a rule stands for.
+type target struct {
+	written  string
+	nodes    []*flow.Node // modules, classes, objects and functions, each with all inside it
+	folder   string       // a package or a folder, with all below it
+	external string
+}
+
+// holds reports whether a node lies in the target.
+func (t target) holds(n *flow.Node) bool {
+	return t.folder != "" && layout.Within(t.folder, n.File.Path) ||
+		slices.ContainsFunc(t.nodes, func(own *flow.Node) bool { return own.File == n.File && own.Holds(n) })
+}
+
+// covers reports whether a value is a function, a class or something external that the target stands for.
+func (t target) covers(v flow.Value) bool {
+	if v.Sort == flow.External {
+		return t.external != "" && strings.HasPrefix(v.Name+".", t.external+".")
+	}
+	return (v.Sort == flow.AFunction || v.Sort == flow.AClass) && t.holds(v.Node)
+}
+
+// lastName returns the name that a call of it would use.
+func (t target) lastName() string { return t.written[strings.LastIndexAny(t.written, "./")+1:] }
+
+// lookUpDotted returns what a name such as app.db.Pool.open stands for in the repository's own code.
+// If that is nothing, and the name starts with one of its modules, it also says what is missing.
+func (p *program) lookUpDotted(written string) (values []flow.Value, missing string) {
+	for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '.') {
+		for _, spelling := range p.dialect.Spellings(written[:end]) {
+			if module := p.Module("root", spelling); module.Sort == flow.AModule {
+				return p.descend([]flow.Value{module}, written[:end], strings.Split(written[end:], ".")[1:])
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (p *program) descend(values []flow.Value, reached string, names []string) (_ []flow.Value, missing string) {
+	for _, name := range names {
+		owners := values
+		values = p.Members(owners, name)
+		var known []string
+		for _, owner := range nodesOf(owners) {
+			if defined, _ := p.Defined(owner, name); len(defined) > 0 { // exported or not, and a getter as itself
+				values = defined
+			}
+			for n := range owner.Own(flow.Function, flow.Class) {
+				known = append(known, n.Label())
+			}
+		}
+		if len(values) == 0 && config.IsNear(name, known) {
+			return nil, config.Suggest(name, known)
+		} else if len(values) == 0 {
+			return nil, reached + " has no function, class or method " + name
+		}
+		reached += "." + name
+	}
+	return values, ""
+}
+
+// resolve returns what a name under one of a rule's keys stands for. It is an error if that could match nothing.
+func (p *program) resolve(r config.Rule, key, written string) (target, error) {
+	t, name := target{written: written}, strings.TrimSuffix(written, "/...")
+	values, missing := p.lookUpDotted(name)
+	for _, v := range values {
+		switch {
+		case v.Sort == flow.External:
+			t.external = v.Name
+		case v.Node == nil:
+			t.folder = v.Name
+		case path.Base(v.Node.File.Path) == "__init__.py" && v.Sort == flow.AModule:
+			t.folder = path.Dir(v.Node.File.Path)
+		default:
+			t.nodes = append(t.nodes, v.Node)
+		}
+	}
+	isBelow := func(f *flow.File) bool { return strings.HasPrefix(f.Path, name+"/") }
+	if !p.isPython() && slices.ContainsFunc(p.Files, isBelow) {
+		t.folder = name
+	}
+	namesCaller := key == "only_from" || key == "from"
+	switch {
+	case len(t.nodes) > 0 || t.folder != "" || t.external != "" && !namesCaller:
+		return t, nil
+	case missing != "":
+		return t, lang.NearMiss{Err: lang.RuleError(r, key, "nothing is called %s; %s", written, missing)}
+	case namesCaller:
+		return t, p.unknownName(r, key, written)
+	}
+	t.external = strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "builtins.")
+	return t, p.checkExternal(r, key, t)
+}
+
+func (p *program) unknownName(r config.Rule, key, written string) error {
+	example := "its file from the repository's root, as in src/db.connect"
+	if p.isPython() {
+		example = "the path by which it is imported, as in app.db.connect"
+	}
+	return lang.RuleError(r, key, "nothing is called %s; give %s", written, example)
+}
+
+// checkExternal returns an error unless some code uses a name, or the language has it, or the project depends on
+// its package. Only in that last case may the name be mistyped, and the report says so.
+func (p *program) checkExternal(r config.Rule, key string, t target) error {
+	starts, found, err := p.scope.Layout.Syntax().InLibrary(p.Files[0].Path, t.external)
+	module, _, _ := strings.Cut(t.external, ".")
+	isImported := func(n *flow.Node) bool { return n.Name == module || strings.HasPrefix(n.Name, module+".") }
+	isListed := func(file string) bool {
+		text := bytes.ToLower(p.scope.Layout.Text(file))
+		return layout.ListsInstalled(file) && slices.Contains(strings.FieldsFunc(string(text), isSeparator), strings.ToLower(module))
+	}
+	switch {
+	case found || flow.Any(nodesIn(p.Files, flow.Name, flow.Member), func(n *flow.Node) bool {
+		return slices.ContainsFunc(p.Values(n), t.covers)
+	}):
+		return nil
+	case err != nil:
+		return err
+	case starts:
+		return lang.NearMiss{Err: lang.RuleError(r, key, "nothing is called %s; %s has no such member", t.written, module)}
+	case flow.Any(nodesIn(p.Files, flow.Import), isImported) || slices.ContainsFunc(p.scope.Layout.Files, isListed):
+		p.scope.NotChecked(report.UnusedName.With(r.Name).About("whether " + t.written + " exists"))
+		return nil
+	}
+	return p.unknownName(r, key, t.written)
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" \t\r\n\"'=<>~![],;:", r) }
+
+// noteUnresolved lists the calls that may be of something with one of some names, and whose callee is not known.
+func (p *program) noteUnresolved(r config.Rule, calls []*flow.Node, names ...string) {
+	const maxListed = 20
+	calls = slices.DeleteFunc(calls, func(call *flow.Node) bool {
+		return !p.isUnresolved(call, names) || !p.isTouched(call)
+	})
+	for _, call := range calls[:min(len(calls), maxListed)] {
+		p.scope.NotChecked(report.Unresolved.With(firstLine(call.Value), r.Name).AboutLine(call.File.Path, call.Line()))
+	}
+	if more := len(calls) - maxListed; more > 0 {
+		p.scope.NotChecked(report.Unresolved.With("them", r.Name).About(report.Count(more, "more call")))
+	}
+	for _, file := range slices.Sorted(maps.Keys(p.unread)) {
+		mentions := func(name string) bool { return bytes.Contains(p.scope.Layout.Text(file), []byte(name)) }
+		if !p.scope.Layout.RoleOf(file).Testing() && slices.ContainsFunc(names, mentions) && p.scope.TouchedFile(file) {
+			p.scope.Problems = append(p.scope.Problems, fmt.Sprintf("The rule %q cannot be applied to %s: %v", r.Name, file, p.unread[file]))
+		}
+	}
+}
+
+func (p *program) isUnresolved(call *flow.Node, names []string) bool {
+	callee := call.Value
+	isLoaded := slices.Contains([]string{"import_module", "__import__", "require"}, call.Called()) && !call.Positional(0).Is(flow.Text)
+	// A name that is computed, in a module or an object that has a member of interest.
+	owner := callee.Inner()
+	if call.Called() == "getattr" && !call.Positional(1).Is(flow.Text) {
+		owner = call.Positional(0)
+	} else if !callee.Is(flow.Index) || callee.Test.Is(flow.Text) {
+		return isLoaded || p.Overflows(callee) || slices.Contains(names, call.Called()) && len(p.Values(callee)) == 0
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return len(p.Members(p.Values(owner), name)) > 0 })
+}
+
+// isAlias reports whether an expression only gives another name to its value, by an import, an export or an assignment.
+func isAlias(n *flow.Node) bool {
+	for n.Parent.Is(flow.Property, flow.Object) {
+		n = n.Parent
+	}
+	return n.Parent.Is(flow.Export) || !n.Is(flow.Object) && n.Parent.Is(flow.Assign) && n.Parent.Target.Is(flow.Name, flow.Object)
+}
+
+// useOf returns what a name or a member stands for in a target, and whether it is called there.
+func (p *program) useOf(n *flow.Node, t target) (v flow.Value, isCalled, isUsed bool) {
+	values := slices.Concat(p.Values(n), p.Callees(n))
+	at := slices.IndexFunc(values, t.covers)
+	isCalled = n.Parent.Is(flow.Call) && n.Parent.Value == n || slices.Contains(n.Parent.Decorators, n)
+	if at < 0 && isCalled {
+		values = p.Callees(n.Parent)
+		at = slices.IndexFunc(values, t.covers)
+	}
+	if at < 0 || !n.IsRead() || n.Parent.Is(flow.Member) && !values[at].Node.Has(flow.Getter) {
+		return v, false, false
+	}
+	v = values[at]
+	// Whoever gave it to this function has used it. A class is named in many ways that run none of its code.
+	isGiven := n.Var != nil && n.Var.Param != nil && !slices.Contains(p.Values(n.Var.Param.Value), v)
+	isType := v.Sort == flow.AClass || v.Sort == flow.External && flow.IsClassName(v.Name)
+	return v, isCalled, !isGiven && (isCalled || v.Node.Has(flow.Getter) || !isType && !isAlias(n))
+}
+
+func describe(v flow.Value) string {
+	if v.Node == nil {
+		return v.Name
+	}
+	return shortName(v.Node)
+}
+
+// contextOf returns what else a change can touch to give a use a new meaning: its file's imports and its move,
+// and the head of its function.
+func (p *program) contextOf(n *flow.Node) []lang.Span {
+	spans := []lang.Span{lang.FileMove(n.File.Path)}
+	if root := rootOf(n); root.Var != nil {
+		for target := range root.Var.Scope.All(flow.Name) {
+			if target.Var == root.Var && !target.IsRead() {
+				spans = append(spans, spansOf(target.Statement())...)
+			}
+		}
+	}
+	for fn := range n.Above(flow.Function, flow.Class) {
+		spans = append(spans, lang.Span{File: n.File.Path, First: fn.Line(), Last: fn.Line()})
+	}
+	return spans
+}
+
+// isIndirect reports whether what a call goes to depends on code elsewhere, which fills a variable or exports a name.
+func isIndirect(n *flow.Node, v flow.Value) bool {
+	return v.Node.Owner() != nil || lastWord(n) != v.Node.Label()
+}
