@@ -34,6 +34,7 @@ func newRun(t *testing.T, archive string, o Options) *run {
 	}
 	tree := layout.New(root, slices.Sorted(maps.Keys(enginetest.Files(archive))), c)
 	e := &engine.Engine{Report: report.New("audit"), Repo: workspace.Repo{Root: root}, Config: c, Layout: tree}
+	e.Observer = &enginetest.Observer{}
 	return &run{command: Audit, options: o, engine: e, scope: &lang.Scope{Env: e.Env()}}
 }
 
@@ -136,7 +137,7 @@ eval() # plumbline:ignore hidden-bytes: another kind, so want bypass!
 `
 	r := audit(t, archive, Options{})
 	analysistest.Check(t, archive, r.Findings)
-	enginetest.Codes(t, r, "a.py: unsupported-language",
+	enginetest.Codes(t, r,
 		"a.go:5 (bypass): accepted", "a.py:2 (bypass): accepted", "a.py:4 (bypass): accepted")
 }
 

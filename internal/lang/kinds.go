@@ -57,6 +57,14 @@ var lookUpName = regexp.MustCompile(`^_*(?i:look_?up|find|get|search|fetch|load|
 // That is a fair thing to ask by itself.
 func IsLookUp(name string) bool { return lookUpName.MatchString(name) }
 
+// ThisCheck is the subject of a message about a check, and some more that are dead for the same cause.
+func ThisCheck(more int) string {
+	if more > 0 {
+		return fmt.Sprintf("This check, like %d more beside it,", more)
+	}
+	return "This check"
+}
+
 // AssertingFakeMessage is that of a finding about a double, and what it stands for.
 func AssertingFakeMessage(double, real string) string {
 	return double + ", a double of " + real + ", fails the test from underneath the code under test. " +

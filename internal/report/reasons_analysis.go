@@ -23,7 +23,7 @@ var (
 	NoTestNeeded  = reason("nothing-to-check",
 		"no %s test was needed: it touches no check, double or pair of branches that one runs")
 	NotParsed          = reason("unreadable", "only hidden bytes and text rules were looked for, since %s")
-	Unresolved         = reason("unresolved", "it is not known what %s stands for, so the rule %q could not follow it")
+	Unresolved         = reason("unresolved", "it is not known where %s goes, so the rule %q could not follow it")
 	UnusedName         = reason("unresolved", "nothing uses it, and its package is not read; so check its spelling in the rule %q")
 	NothingRecorded    = reason("not-recorded", "the probes recorded nothing; in JavaScript they need Node 20.16 or later")
 	Embedded           = reason("not-recorded", "its text is embedded in a program, so it cannot take probes")

@@ -33,6 +33,8 @@ func (p *Program) evaluate(n *Node) (values []Value) {
 		return []Value{{Sort: AClass, Node: n}}
 	case Object, List:
 		return []Value{{Sort: AnObject, Node: n}}
+	case Text, Operate, Compare:
+		return []Value{{Sort: Plain}}
 	case Member:
 		return p.Members(p.Values(n.Value), n.Name)
 	case Index:
@@ -98,8 +100,10 @@ func (p *Program) instances(annotation *Node) (values []Value) {
 	for _, item := range annotation.Statements() {
 		if item.Is(List) {
 			for _, v := range p.instances(item) {
-				v.Many = true
-				values = append(values, v)
+				if !v.Many && v.Sort == AnInstance { // a collection of collections is not followed
+					v.Many = true
+					values = append(values, v)
+				}
 			}
 			continue
 		}
@@ -178,6 +182,9 @@ func (p *Program) results(n *Node) (values []Value) {
 	case name == "get" || name == "pop" || name == "shift" || name == "find" || name == "at":
 		return p.itemsOf(p.Values(n.Value.Value))
 	}
+	if len(values) == 0 && slices.ContainsFunc(p.Values(n.Value), func(v Value) bool { return v.Sort == External }) {
+		return []Value{{Sort: Plain}}
+	}
 	return values
 }
 
@@ -214,7 +221,7 @@ func (p *Program) Callees(n *Node) (functions []Value) {
 		functions = p.callees(n)
 	case n.Is(Member):
 		for _, owner := range p.Values(n.Value) {
-			functions = union(functions, p.lookUp(owner, n.Name, nil))
+			functions = union(functions, p.member(owner, n.Name))
 		}
 		functions = slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return !v.Node.Has(Getter) })
 	case n.Is(With):

@@ -36,6 +36,7 @@ const (
 	AnInstance             // its class
 	AnObject               // the literal of an object, a dict or a list
 	AMock                  // the call that makes it
+	Plain                  // none: a text or a number, or what outside code returns
 	External               // none: it comes from another package, or from the language
 )
 
@@ -61,6 +62,7 @@ type Program struct {
 	included   map[*Node][]Value // by module: those whose names it takes over
 	imported   map[*Node]Value
 	known      map[*File][]memo // by the index of a node
+	members    map[memberOf]memo
 	full       map[cell]bool
 	fixtures   map[*Node]*Node // by parameter
 	handedBack map[*Node]bool  // the parameters that their functions return

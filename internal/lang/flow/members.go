@@ -33,7 +33,7 @@ func (p *Program) moduleAt(file, folder string) (_ Value, found bool) {
 // Members returns what a name stands for in any of some values. For a getter that is its result.
 func (p *Program) Members(owners []Value, name string) (values []Value) {
 	for _, owner := range owners {
-		values = union(values, p.lookUp(owner, name, nil))
+		values = union(values, p.member(owner, name))
 	}
 	if !slices.ContainsFunc(values, func(v Value) bool { return v.Node.Has(Getter) }) {
 		return values
@@ -49,13 +49,32 @@ func (p *Program) Members(owners []Value, name string) (values []Value) {
 	return got
 }
 
+// A memberOf is a question for [Program.lookUp].
+type memberOf struct {
+	owner Value
+	name  string
+}
+
+// member looks a name up once in each round.
+func (p *Program) member(owner Value, name string) []Value {
+	if owner.Sort != AnInstance && owner.Sort != AModule && owner.Sort != AClass {
+		return p.lookUp(owner, name, nil)
+	}
+	known := p.members[memberOf{owner, name}]
+	if known.round != p.round {
+		known = memo{p.round, p.lookUp(owner, name, nil)}
+		p.members[memberOf{owner, name}] = known
+	}
+	return known.values
+}
+
 // maxDots keeps the name of something external from growing in a loop such as node = node.parent.
 const maxDots = 4
 
 // lookUp is given the modules that are being asked already, since they can import each other.
 func (p *Program) lookUp(owner Value, name string, asking []*Node) []Value {
 	switch {
-	case owner.Many:
+	case owner.Many || owner.Sort == Plain:
 		return nil
 	case owner.Sort == External && (name == "default" || name == "call" || name == "apply") && p.language.HasExports(),
 		owner.Sort == AFunction && (name == "call" || name == "apply" || name == "__wrapped__"):

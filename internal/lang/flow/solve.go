@@ -7,7 +7,8 @@ func Solve(files []*File, language Language) *Program {
 	p := &Program{
 		Files: files, language: language, byPath: map[string]*File{}, cells: map[cell][]Value{},
 		subclasses: map[*Node][]*Node{}, included: map[*Node][]Value{}, imported: map[*Node]Value{},
-		known: map[*File][]memo{}, full: map[cell]bool{}, fixtures: matchFixtures(files), handedBack: map[*Node]bool{},
+		known: map[*File][]memo{}, members: map[memberOf]memo{},
+		full: map[cell]bool{}, fixtures: matchFixtures(files), handedBack: map[*Node]bool{},
 	}
 	var effects []*Node
 	for _, f := range files {
@@ -179,29 +180,42 @@ func (p *Program) store(in *Node, name string, values []Value) {
 
 // call gives a call's arguments to what it calls.
 func (p *Program) call(n *Node) {
-	for _, callee := range p.callees(n) {
+	callees := p.callees(n)
+	for _, callee := range callees {
 		for argument, param := range Arguments(n, callee) {
 			if param != nil && !param.Has(Rest) && !param.Has(Keywords) {
 				p.pass(param, p.Values(argument))
 			}
 		}
 	}
-	for _, item := range n.Items {
-		if item.Is(Property) { // the fields of a mock or a dataclass
-			for _, made := range p.Values(n) {
-				if made.Sort == AMock && made.Node == n || made.Sort == AnInstance && len(p.callees(n)) == 0 {
-					p.add(cell{made.Node, item.Name}, p.Values(item)...)
-				}
-			}
-		}
+	if len(callees) == 0 {
+		p.fillFields(n)
+		p.callBuiltIn(n)
 	}
-	for _, class := range NodesOf(p.Values(n.Value), AClass) {
+}
+
+// fillFields gives a call's arguments to the mock or the dataclass that it makes.
+func (p *Program) fillFields(n *Node) {
+	made := NodesOf(p.Values(n.Value), AClass)
+	for _, class := range made {
 		for i, field := range Fields(class) {
-			if len(p.callees(n)) == 0 {
-				p.add(cell{class, field}, p.Values(n.Positional(i))...)
+			p.add(cell{class, field}, p.Values(n.Positional(i))...)
+		}
+	}
+	if slices.Contains(p.Values(n), Value{Sort: AMock, Node: n}) {
+		made = append(made, n)
+	}
+	for _, owner := range made {
+		for _, item := range n.Items {
+			if item.Is(Property) {
+				p.add(cell{owner, item.Name}, p.Values(item)...)
 			}
 		}
 	}
+}
+
+// callBuiltIn follows the methods that put an item into a collection, or give its items to a callback.
+func (p *Program) callBuiltIn(n *Node) {
 	if !n.Value.Is(Member) || len(n.Items) == 0 {
 		return
 	}

@@ -123,9 +123,12 @@ func (n *Node) Above(kinds ...Kind) iter.Seq[*Node] {
 // Around returns the innermost node of some kinds around one, or nil.
 func (n *Node) Around(kinds ...Kind) *Node { return Find(n.Above(kinds...), nil) }
 
-// Holds reports whether another node is this one, or lies inside it. This one may be nil.
+// Holds reports whether another node is this one, or lies inside it. Either may be nil.
 func (n *Node) Holds(other *Node) bool {
-	return other == n || Any(other.Above(), func(at *Node) bool { return at == n })
+	for other != nil && other != n {
+		other = other.Parent
+	}
+	return other != nil
 }
 
 // Statement returns the innermost one that holds a node.
@@ -211,7 +214,7 @@ func (n *Node) Called() string {
 
 // Positional returns one of a call's positional arguments, or nil.
 func (n *Node) Positional(i int) *Node {
-	if i < len(n.Items) && !n.Items[i].Is(Property, Spread) {
+	if i < len(n.Statements()) && !n.Items[i].Is(Property, Spread) {
 		return n.Items[i]
 	}
 	return nil

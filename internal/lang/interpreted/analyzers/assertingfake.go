@@ -19,7 +19,7 @@ func findAssertingFakes(pass *lang.Pass) error {
 			return s.Parent.Is(flow.Block) && p.asserts(s) && !p.isConstantCheck(s) && !narrowsType.MatchString(s.Source())
 		})
 		standsFor := cmp.Or(p.implementations()[fn], p.methodOfNamedFake(fn))
-		if check == nil || standsFor == "" || p.isPartOfOneTest(fn) {
+		if check == nil || standsFor == "" || p.isPartOfOneTest(fn) || p.isSubclassForOneTest(fn.Owner()) {
 			continue
 		}
 		name := cmp.Or(fn.Qualified(), "This function")
@@ -61,4 +61,10 @@ func (p *program) namesakes(class *flow.Node) (instances []flow.Value) {
 func (p *program) isPartOfOneTest(fn *flow.Node) bool {
 	test := p.testAround(fn)
 	return test != nil && !fn.Owner().Is(flow.Class) && p.hasCheck(test)
+}
+
+// isSubclassForOneTest reports whether a class, which may be nil, extends a real one inside a test.
+// That tries out the real one's hooks, and takes the place of nothing.
+func (p *program) isSubclassForOneTest(class *flow.Node) bool {
+	return class.Is(flow.Class) && p.testAround(class) != nil && len(p.Bases(class)) > 0 && !fakeName.MatchString(class.Name)
 }

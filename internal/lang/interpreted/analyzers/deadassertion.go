@@ -111,14 +111,13 @@ func (c *checker) report(pass *lang.Pass) {
 		if causes[block] == "" {
 			continue
 		}
-		subject := "This check"
-		if more := len(dead[block]) - 1; more > 0 {
-			subject = fmt.Sprintf("This check, like %d more beside it,", more)
-		}
-		message := fmt.Sprintf("%s was never evaluated in %s: %s.", subject, c.titleOf(c.fn), causes[block])
+		message := fmt.Sprintf("%s was never evaluated in %s: %s.", theseChecks(dead[block]), c.titleOf(c.fn), causes[block])
 		pass.Report(c.deadCheck(dead[block][0], c.fn, message))
 	}
 }
+
+// theseChecks is the subject of a message at the first of some checks.
+func theseChecks(checks []*flow.Node) string { return lang.ThisCheck(len(checks) - 1) }
 
 // deadCheck returns the diagnostic for one in a test or a helper.
 func (p *program) deadCheck(check, fn *flow.Node, message string) lang.Diagnostic {

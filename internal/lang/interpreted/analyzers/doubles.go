@@ -70,12 +70,16 @@ func (p *program) patches() []patch {
 			all = append(all, p.manualMock(n)...)
 		case n.Is(flow.Call):
 			all = append(all, p.patchesBy(n)...)
-		case n.Target.Is(flow.Member) && len(functionsOf(p.Values(n.Target), inProduct)) > 0:
+		case n.Target.Is(flow.Member) && len(functionsOf(p.Values(n.Target), inProduct)) > 0 && p.isMadeByTests(n.Value):
 			all = append(all, p.patchOf(n, p.Values(n.Target.Value), n.Target.Name, n.Value))
 		}
 	}
 	p.patched = &all
 	return all
+}
+
+func (p *program) isMadeByTests(n *flow.Node) bool {
+	return len(functionsOf(p.Values(n), inTests))+len(standIns(p.Values(n))) > 0
 }
 
 func (p *program) patchOf(at *flow.Node, owners []flow.Value, member string, given *flow.Node) patch {

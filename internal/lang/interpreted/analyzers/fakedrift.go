@@ -62,12 +62,10 @@ func (d *driftFinder) doubledCallOf(call *flow.Node, patched map[*flow.Node][]do
 		return c
 	}
 	member, receivers := call.Value.Name, d.Values(call.Value.Value)
+	isTyped := call.Value.Value.Var != nil && call.Value.Value.Var.Param != nil && call.Value.Value.Var.Param.Type != nil
 	for _, v := range receivers {
-		if v.Sort == flow.External || isReal(v) {
+		if v.Sort == flow.External || v.Sort == flow.Plain && !isTyped || isReal(v) {
 			c.owners = append(c.owners, v)
-		}
-		for _, whole := range patched[v.Node] { // its class or the object itself is replaced
-			c.doubles = append(c.doubles, double{at: whole.at, name: whole.name, isAsync: true})
 		}
 	}
 	for _, object := range standIns(receivers) {
@@ -80,6 +78,11 @@ func (d *driftFinder) doubledCallOf(call *flow.Node, patched map[*flow.Node][]do
 			})
 		}
 	}
+	for _, v := range receivers {
+		for _, whole := range patched[v.Node] { // its class or the object itself is replaced
+			c.doubles = append(c.doubles, double{at: whole.at, name: whole.name, isAsync: true})
+		}
+	}
 	return c
 }
 
@@ -88,7 +91,7 @@ func (d *driftFinder) report(one double, matter, message string, related ...*flo
 	key := one.name + " " + matter
 	if once := one.at.File.Path + " " + key; !d.reported[once] {
 		d.reported[once] = true
-		d.pass.Report(diagnosticAt(one.at, key, strings.ToUpper(message[:1])+message[1:], related...))
+		d.pass.Report(diagnosticAt(one.at, key, message, related...))
 	}
 }
 
@@ -142,7 +145,7 @@ func (d *driftFinder) compareMember(one patch) {
 	}
 	message := fmt.Sprintf("%s has no %s, so this double stands for nothing. Code that uses it fails with the real one.",
 		shortName(one.owners[0].Node), one.member)
-	d.report(one.double, "is missing", message, one.owners[0].Node)
+	d.report(one.double, "has "+one.member, message, one.owners[0].Node)
 }
 
 var forTests = regexp.MustCompile(`(?i)^_|mock|reset`)
@@ -159,7 +162,7 @@ func (d *driftFinder) compareShapes(c doubledCall) {
 	if len(c.owners) > 0 && !slices.ContainsFunc(c.owners, has) && !mayAskFirst(caller, c.call) {
 		d.whenRun(c, c.doubles[:1], func(one double) {
 			const format = "%s has no %s, and this double has. So %s works only in the tests."
-			d.report(one, "is missing", fmt.Sprintf(format, shortName(c.owners[0].Node), member, where), c.call, c.owners[0].Node)
+			d.report(one, "has "+member, fmt.Sprintf(format, shortName(c.owners[0].Node), member, where), c.call, c.owners[0].Node)
 		})
 	}
 	if len(c.reals) == 0 {
@@ -169,7 +172,7 @@ func (d *driftFinder) compareShapes(c doubledCall) {
 	if misfit := d.misfitOf(c); misfit != "" && !asksFirst.MatchString(caller.Source()) {
 		d.whenRun(c, c.doubles[:1], func(one double) {
 			const format = "%s %s, and this double lets that pass. So the call in %s works only in the tests."
-			d.report(one, "takes other arguments", fmt.Sprintf(format, shortName(real), misfit, where), c.call, real)
+			d.report(one, "takes other arguments for "+member, fmt.Sprintf(format, shortName(real), misfit, where), c.call, real)
 		})
 	}
 	isAsync := allAsync(flow.NodesOf(c.reals, flow.AFunction))

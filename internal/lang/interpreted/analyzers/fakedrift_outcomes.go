@@ -61,7 +61,7 @@ var commonErrors = []string{
 // reportIfInvented reports an error of a double that the caller handles, where the real one says so by its result.
 func (d *driftFinder) reportIfInvented(c doubledCall, one double, raise *flow.Node, reals []*flow.Node) {
 	name, handler := lastWord(raise.Value), d.handlerOf(c.call, raise)
-	could := func(real *flow.Node) bool { return d.mayRaise(real, name, maxRaiseDepth) || !returnsValue(real) }
+	could := func(real *flow.Node) bool { return d.mayRaise(real, name, maxRaiseDepth) || refusalOf(real) == "" }
 	// A test may throw anything at all, to see that a caller survives it.
 	isNamed := handler != nil && (d.isPython() && !catchesFailures(handler.Test) || !d.isPython() && raise.Parent != one.fn.Body)
 	if !isNamed || slices.Contains(commonErrors, name) || slices.ContainsFunc(reals, could) ||
@@ -71,7 +71,7 @@ func (d *driftFinder) reportIfInvented(c doubledCall, one double, raise *flow.No
 	raised := d.probeBefore(raise)
 	d.whenRun(c, []double{one}, func(one double) {
 		if raised.reached() {
-			const format = "%s was seen to fail with %s, which %s cannot. What the tests show by that may not hold for the real one."
+			const format = "A test saw %s fail with %s, which %s cannot. What the tests show by that may not hold for the real one."
 			d.report(one, "alone raises "+name, fmt.Sprintf(format, one.name, name, reals[0].Qualified()), reals[0], c.call)
 		}
 	})

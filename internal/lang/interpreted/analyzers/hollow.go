@@ -13,21 +13,30 @@ import (
 // reportHollow reports the checks of a file that are written so that they cannot fail, and the tests that are kept
 // from running. It returns those checks.
 func (p *program) reportHollow(pass *lang.Pass, f *flow.File) map[*flow.Node]bool {
-	hollow := map[*flow.Node]bool{}
-	for block := range f.Nodes(flow.Block) {
-		fn := cmp.Or(p.testAround(block), block.Around(flow.Function))
-		for _, s := range block.Items {
-			if fn == nil || isOff(fn) || !s.Is(flow.Do, flow.Assert, flow.Return, flow.Try, flow.With) {
-				continue
-			}
-			if why := cmp.Or(p.miswritten(s), p.unawaited(s), p.swallowed(s)); why != "" {
-				pass.Report(p.deadCheck(s, fn, fmt.Sprintf("This cannot fail %s: %s.", p.titleOf(fn), why)))
-				hollow[s] = true
-				for _, check := range p.checksIn(s) {
-					hollow[check] = true
-				}
-			}
+	type cause struct {
+		fn  *flow.Node
+		why string
+	}
+	var causes []cause
+	hollow, statements := map[*flow.Node]bool{}, map[cause][]*flow.Node{}
+	for s := range f.Nodes(flow.Do, flow.Assert, flow.Return, flow.Try, flow.With) {
+		fn := cmp.Or(p.testAround(s), s.Around(flow.Function))
+		if fn == nil || isOff(fn) {
+			continue
 		}
+		c := cause{fn, cmp.Or(p.miswritten(s), p.unawaited(s), p.swallowed(s))}
+		if c.why == "" {
+			continue
+		} else if statements[c] = append(statements[c], s); len(statements[c]) == 1 {
+			causes = append(causes, c)
+		}
+		for _, check := range append(p.checksIn(s), s) {
+			hollow[check] = true
+		}
+	}
+	for _, c := range causes {
+		message := fmt.Sprintf("%s cannot fail %s: %s.", theseChecks(statements[c]), p.titleOf(c.fn), c.why)
+		pass.Report(p.deadCheck(statements[c][0], c.fn, message))
 	}
 	p.reportReplaced(pass, f)
 	p.reportFocused(pass, f)
@@ -134,7 +143,7 @@ func (p *program) unawaited(s *flow.Node) string {
 	}
 	const late = "nothing awaits it, so the test can end first"
 	if p.asserts(s) && hasWord(call, "resolves", "rejects", "doesNotReject", "eventually", "rejectedWith") &&
-		!hasWord(call, "notify", "then") && rootOf(call).Name != "t" {
+		!hasWord(call, "notify", "then", "expectTypeOf") && rootOf(call).Name != "t" {
 		return late
 	}
 	isAsync := len(call.Items) > 0 && call.Items[0].Has(flow.Async)
@@ -170,6 +179,7 @@ func (p *program) waitsOtherwise(test, s *flow.Node) bool {
 func (p *program) swallowed(s *flow.Node) string {
 	var catcher *flow.Node
 	switch {
+	case p.testAround(s) == nil: // a helper may try something that it can do without
 	case s.Is(flow.Try) && s.Else == nil && p.hasCheck(s.Body) && !flow.Any(s.Body.Own(flow.Return, flow.Jump), nil):
 		first := flow.Find(slices.Values(s.Items), func(h *flow.Node) bool { return catchesFailures(h.Test) })
 		if first != nil && doesNothing(first.Body) {

@@ -84,10 +84,13 @@ func (p *program) hasOtherPurpose(test *flow.Node) bool {
 	if takesCallback || slices.ContainsFunc(test.Decorators, isOdd) || flow.Any(test.All(flow.Call), waits) {
 		return true
 	}
-	return p.hasCheckingTeardown(test) || saysSo.MatchString(p.wordsAbout(test))
+	return p.hasCheckingTeardown(test) || declaresType.MatchString(test.Source()) || saysSo.MatchString(p.wordsAbout(test))
 }
 
-var remark = regexp.MustCompile(`(?s)""".*?"""|(#|//)[^\n]*|/\*.*?\*/`)
+var (
+	remark       = regexp.MustCompile(`(?s)""".*?"""|(#|//)[^\n]*|/\*.*?\*/`)
+	declaresType = regexp.MustCompile(`(?m)^\s*type \w+ =|\bsatisfies\b`)
+)
 
 // wordsAbout returns a test's title, its docstring and its comments.
 func (p *program) wordsAbout(test *flow.Node) string {
@@ -123,10 +126,12 @@ func (p *program) whatIsUnchecked(test *flow.Node) string {
 	} else if len(statements) == 0 {
 		return ""
 	}
-	var last *flow.Node // the last call of the product
-	for call := range test.Own(flow.Call) {
-		if len(functionsOf(p.Callees(call), inProduct)) > 0 && (last == nil || call.End > last.End) {
-			last = call
+	var last *flow.Node // the last call, apart from those that print
+	for call := range test.Body.Own(flow.Call) {
+		if !isPrinting(call) && !flow.Any(call.Above(flow.Call), isPrinting) || len(p.Callees(call)) > 0 {
+			if last == nil || call.End > last.End {
+				last = call
+			}
 		}
 	}
 	if last == nil || !p.dropsResult(last) {
@@ -143,23 +148,19 @@ func isBareComparison(statement *flow.Node) bool {
 	return statement.Is(flow.Do) && value.Is(flow.Compare)
 }
 
-// dropsResult reports whether a call gives a value that the test only keeps or prints; or one that it drops,
-// though the function has no error of its own to raise.
+// acceptsInput matches the names of functions that a test may call only to see that they take an input.
+var acceptsInput = regexp.MustCompile(`(?i)parse|load|decode|valid|compile|read|open|run|exec|create|from|build|main|init`)
+
+// dropsResult reports whether a call gives a value that the test only keeps, prints or drops.
 func (p *program) dropsResult(call *flow.Node) bool {
-	callees := functionsOf(p.Callees(call), inProduct)
-	if !slices.ContainsFunc(callees, returnsValue) {
-		return false
-	}
-	use := call.Parent
-	if use.Is(flow.Await) {
-		use = use.Parent
-	}
-	if use.Is(flow.Assign) && use.Target.Is(flow.Name) && use.Target.Var != nil && use.Target.Name != "_" {
+	use, callees := awaited(call).Parent, functionsOf(p.Callees(call), inProduct)
+	gives := slices.ContainsFunc(callees, returnsValue)
+	if use.Is(flow.Assign) && use.Target.Is(flow.Name) && use.Target.Var != nil && use.Target.Name[0] != '_' {
 		isUsed := func(read *flow.Node) bool { return !flow.Any(read.Above(flow.Call), isPrinting) }
-		return !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
+		isMethod := call.Value.Is(flow.Member) && len(p.Values(call.Value)) == 0
+		return (gives || isMethod) && use.Type == nil && !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
 	}
-	raises := func(fn *flow.Node) bool { return len(p.raisesOf(fn, maxRaiseDepth)) > 0 }
-	return isPrinting(use) || use.Is(flow.Do) && !slices.ContainsFunc(callees, raises)
+	return gives && (isPrinting(use) || use.Is(flow.Do) && !acceptsInput.MatchString(call.Called()))
 }
 
 func returnsValue(fn *flow.Node) bool {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/flow"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
@@ -25,6 +27,7 @@ type program struct {
 	imports flow.Language
 	// code and tests are the files that people write.
 	code, tests []*flow.File
+	hasTests    map[*flow.File]bool // a runner takes tests from these
 	unread      map[string]error
 
 	checking, failing map[*flow.Node]bool   // see hasCheck and mayFail
@@ -68,20 +71,30 @@ func load(s *lang.Scope, d Dialect) *program {
 func read(s *lang.Scope, d Dialect) program {
 	s.Observer.Stage("reading the code")
 	p := program{
-		dialect: d, imports: d.Imports(s.Layout), unread: map[string]error{},
+		dialect: d, imports: d.Imports(s.Layout), unread: map[string]error{}, hasTests: map[*flow.File]bool{},
 		checking: map[*flow.Node]bool{}, failing: map[*flow.Node]bool{},
 	}
+	paths := slices.DeleteFunc(slices.Clone(s.Layout.Files), func(file string) bool {
+		return source.LanguageOf(file) != d.Syntax() || lang.IsTestData(file) || notCode.MatchString(file)
+	})
+	parsed, errs := make([]*flow.File, len(paths)), make([]error, len(paths))
+	var group errgroup.Group
+	group.SetLimit(2) // one answer is decoded while the parser works on the next
+	for i, file := range paths {
+		group.Go(func() error {
+			parsed[i], errs[i] = parse(s.Layout, file)
+			return nil
+		})
+	}
+	_ = group.Wait() // each file has its own error
 	var files []*flow.File
-	for _, file := range s.Layout.Files {
-		if source.LanguageOf(file) != d.Syntax() || lang.IsTestData(file) || notCode.MatchString(file) {
+	for i, f := range parsed {
+		if f == nil {
+			p.unread[paths[i]] = errs[i]
 			continue
 		}
-		f, err := parse(s.Layout, file)
-		if err != nil {
-			p.unread[file] = err
-			continue
-		}
-		f.IsTest = s.Layout.RoleOf(file).Testing()
+		role := s.Layout.RoleOf(f.Path)
+		f.IsTest, p.hasTests[f] = role.Testing(), role == layout.Test
 		if files = append(files, f); textfile.IsGenerated(f.Text) {
 			continue
 		} else if f.IsTest {

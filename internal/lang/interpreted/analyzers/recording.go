@@ -170,7 +170,7 @@ func (r *recording) readLog(log string, tests []runner.Test) error {
 // suites returns those that were asked for; under --since, only those that may run a needed file.
 func (r *recording) suites() (suites []*lang.Suite) {
 	for _, suite := range suitesOf(r.scope.Env, r.dialect) {
-		mayRun := func(f *flow.File) bool { return slices.Contains(suite.Files, f.Path) || !r.scope.Layout.IsTest(f.Path) }
+		mayRun := func(f *flow.File) bool { return slices.Contains(suite.Files, f.Path) || !r.hasTests[f] }
 		if !r.scope.Overlaps(suite.Dir) {
 			continue
 		} else if r.scope.Changes == nil || slices.ContainsFunc(slices.Collect(maps.Keys(r.needed)), mayRun) {

@@ -99,6 +99,7 @@ func (p *program) resolve(r config.Rule, key, written string) (target, error) {
 		switch {
 		case v.Sort == flow.External:
 			t.external = v.Name
+		case v.Sort == flow.Plain:
 		case v.Node == nil:
 			t.folder = v.Name
 		case path.Base(v.Node.File.Path) == "__init__.py" && v.Sort == flow.AModule:
@@ -115,6 +116,8 @@ func (p *program) resolve(r config.Rule, key, written string) (target, error) {
 	switch {
 	case len(t.nodes) > 0 || t.folder != "" || t.external != "" && !namesCaller:
 		return t, nil
+	case len(values) > 0 && t.external == "":
+		return t, lang.NearMiss{Err: lang.RuleError(r, key, "%s cannot be called, so it would match nothing", written)}
 	case missing != "":
 		return t, lang.NearMiss{Err: lang.RuleError(r, key, "nothing is called %s; %s", written, missing)}
 	case namesCaller:
@@ -167,10 +170,10 @@ func (p *program) noteUnresolved(r config.Rule, calls []*flow.Node, names ...str
 		return !p.isUnresolved(call, names) || !p.isTouched(call)
 	})
 	for _, call := range calls[:min(len(calls), maxListed)] {
-		p.scope.NotChecked(report.Unresolved.With(firstLine(call.Value), r.Name).AboutLine(call.File.Path, call.Line()))
+		p.scope.NotChecked(report.Unresolved.With("`"+firstLine(call)+"`", r.Name).AboutLine(call.File.Path, call.Line()))
 	}
 	if more := len(calls) - maxListed; more > 0 {
-		p.scope.NotChecked(report.Unresolved.With("them", r.Name).About(report.Count(more, "more call")))
+		p.scope.NotChecked(report.Unresolved.With("each", r.Name).About(report.Count(more, "more call")))
 	}
 	for _, file := range slices.Sorted(maps.Keys(p.unread)) {
 		mentions := func(name string) bool { return bytes.Contains(p.scope.Layout.Text(file), []byte(name)) }
@@ -181,16 +184,21 @@ func (p *program) noteUnresolved(r config.Rule, calls []*flow.Node, names ...str
 }
 
 func (p *program) isUnresolved(call *flow.Node, names []string) bool {
-	callee := call.Value
-	isLoaded := slices.Contains([]string{"import_module", "__import__", "require"}, call.Called()) && !call.Positional(0).Is(flow.Text)
-	// A name that is computed, in a module or an object that has a member of interest.
-	owner := callee.Inner()
-	if call.Called() == "getattr" && !call.Positional(1).Is(flow.Text) {
+	callee, name := call.Value, call.Called()
+	var owner *flow.Node // in which it looks a computed name up
+	switch {
+	case name == "import_module" || name == "require":
+		return !call.Positional(0).Is(flow.Text)
+	case name == "getattr" && !call.Positional(1).Is(flow.Text):
 		owner = call.Positional(0)
-	} else if !callee.Is(flow.Index) || callee.Test.Is(flow.Text) {
-		return isLoaded || p.Overflows(callee) || slices.Contains(names, call.Called()) && len(p.Values(callee)) == 0
+	case callee.Is(flow.Index) && !callee.Test.Is(flow.Text):
+		owner = callee.Value
+	case callee.Is(flow.Member) && !slices.Contains(names, name):
+		return false
+	default:
+		return p.Overflows(callee) || callee.Is(flow.Member) && len(p.Values(callee)) == 0
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return len(p.Members(p.Values(owner), name)) > 0 })
+	return slices.ContainsFunc(names, func(name string) bool { return len(flow.NodesOf(p.Members(p.Values(owner), name), flow.AFunction)) > 0 })
 }
 
 // isAlias reports whether an expression only gives another name to its value, by an import, an export or an assignment.

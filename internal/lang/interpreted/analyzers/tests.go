@@ -34,7 +34,7 @@ func (p *program) isTest(fn *flow.Node) bool {
 		return fn.Is(flow.Function) && fn.Parent.Value != fn && declares(fn.Parent, testCalls...)
 	}
 	return fn.Is(flow.Function) && strings.HasPrefix(fn.Name, "test") && !flow.IsFixture(fn) &&
-		fn.Around(flow.Function) == nil && p.scope.Layout.IsTest(fn.File.Path)
+		fn.Around(flow.Function) == nil && p.hasTests[fn.File]
 }
 
 // testAround returns the test that a node is or lies in, or nil.

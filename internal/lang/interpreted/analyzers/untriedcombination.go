@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/flow"
@@ -47,22 +48,22 @@ func planCombinations(pass *lang.Pass) error {
 }
 
 // branchesOf returns those of a function that change something which another changes too.
-func (p *program) branchesOf(fn *flow.Node) (branches []branch) {
+func (p *program) branchesOf(fn *flow.Node) []branch {
 	var all []branch
 	for choice := range fn.Body.Own(flow.If) {
 		if writes := p.writesOf(choice); len(writes) > 0 && choice.Around(flow.Function, flow.Handler) == fn {
 			all = append(all, branch{choice, writes})
 		}
 	}
-	for _, b := range all {
-		if slices.ContainsFunc(all, func(other branch) bool {
-			shared, _ := sharedBy(b, other)
-			return other.choice != b.choice && shared != "" && areIndependent(fn, b, other)
-		}) {
-			branches = append(branches, b)
+	isPaired := map[*flow.Node]bool{}
+	for i, a := range all {
+		for _, b := range all[i+1:] {
+			if shared, _ := sharedBy(a, b); shared != "" && areIndependent(fn, a, b) {
+				isPaired[a.choice], isPaired[b.choice] = true, true
+			}
 		}
 	}
-	return branches
+	return slices.DeleteFunc(all, func(b branch) bool { return !isPaired[b.choice] })
 }
 
 // reportCombination reports the first of a function, since one more case often closes the other gaps too.
@@ -92,11 +93,11 @@ func reportCombination(pass *lang.Pass, fn *flow.Node, branches []branch, record
 	}
 }
 
-// sharedBy returns a place that two branches write, or "". Conflict says that their order matters.
+// sharedBy returns a place that a branch and a later one both write, or "". Conflict says that their order matters.
 func sharedBy(a, b branch) (place string, conflict bool) {
 	for _, x := range a.writes {
 		for _, y := range b.writes {
-			if x.place != y.place || x.constant != "" && x.constant == y.constant {
+			if x.place != y.place || x.constant != "" && x.constant == y.constant || isScratch(x.place, a, b) {
 				continue
 			} else if place = x.place; x.conflicts(y) {
 				return place, true
@@ -106,11 +107,23 @@ func sharedBy(a, b branch) (place string, conflict bool) {
 	return place, false
 }
 
-// areIndependent reports whether nothing in a function keeps two of its branches from being taken in one call.
-func areIndependent(fn *flow.Node, a, b branch) bool {
-	if a.choice.Start > b.choice.Start {
-		a, b = b, a
+// isScratch reports whether a variable has served its purpose before a later branch writes it again:
+// it is handed to something between the two, or nothing reads it after them.
+func isScratch(place string, a, b branch) bool {
+	usedBetween, usedAfter := false, false
+	for name := range a.choice.Around(flow.Function).Own(flow.Name) {
+		if name.Name != place || !name.IsRead() {
+			continue
+		}
+		isArgument := name.Parent.Is(flow.Call) && name.Parent.Value != name
+		usedBetween = usedBetween || isArgument && name.Start > a.choice.Body.Start && name.Start < b.choice.Start
+		usedAfter = usedAfter || name.Start >= b.choice.End || !name.Var.IsLocal() || name.Var.Param != nil
 	}
+	return !strings.Contains(place, ".") && (usedBetween || !usedAfter)
+}
+
+// areIndependent reports whether nothing in a function keeps a branch and a later one from being taken in one call.
+func areIndependent(fn *flow.Node, a, b branch) bool {
 	// Only what lies around one and not the other counts. If one "if" or one switch holds both, they exclude each other.
 	common := flow.Find(a.choice.Above(), func(at *flow.Node) bool { return at.Holds(b.choice) })
 	if a.choice.Holds(b.choice) || !common.Is(flow.Block) {
@@ -127,7 +140,8 @@ func areIndependent(fn *flow.Node, a, b branch) bool {
 		}
 	}
 	joins := func(other *flow.Node) bool {
-		return overlap(placesIn(other.Test), reads[0]) && overlap(placesIn(other.Test), reads[1])
+		isGuard := other.Start < b.choice.Start && (other.Is(flow.Assert) || slices.ContainsFunc(other.Body.Statements(), alwaysLeaves))
+		return isGuard && overlap(placesIn(other.Test), reads[0]) && overlap(placesIn(other.Test), reads[1])
 	}
 	var written []string
 	for _, w := range a.writes {

@@ -24,10 +24,9 @@ const (
 	collects // adds an item to a collection
 )
 
-// conflicts reports whether the order of two writes to one place matters, or the later may undo the earlier.
-func (w write) conflicts(other write) bool {
-	first, second := min(w.kind, other.kind), max(w.kind, other.kind)
-	return first == replaces && second != reworks || first == adds && second == scales
+// conflicts reports whether a later write to the same place undoes this one, or their order matters.
+func (w write) conflicts(later write) bool {
+	return later.kind == replaces && w.kind != reworks || min(w.kind, later.kind) == adds && max(w.kind, later.kind) == scales
 }
 
 var (
