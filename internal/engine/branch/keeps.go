@@ -2,7 +2,9 @@ package branch
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
@@ -11,7 +13,7 @@ import (
 var continuations = []string{"and", "or", "else", "elif", "except", "catch", "finally", "break", "continue", "return"}
 
 // keeps reports whether the text shows that a declaration of test code still checks all that it did.
-// It may have another name and more rows, and a test may have more statements at its end.
+// It may have another name and more rows, and a test may have more statements at its end, or more assertions anywhere.
 func (b *Branch) keeps(old, now *source.Decl) bool {
 	if old == now || old.Role != now.Role || old.Name != now.Name && old.Role == source.Named {
 		return old == now
@@ -22,7 +24,9 @@ func (b *Branch) keeps(old, now *source.Decl) bool {
 		return false
 	}
 	start, end := sharedEnds(before, after)
-	if start+end < len(before) {
+	if old.Role == source.Test && len(after) > len(before) && addsOnlyAssertions(before, after) {
+		return true
+	} else if start+end < len(before) {
 		return false
 	} else if len(before) == len(after) {
 		return true
@@ -34,6 +38,34 @@ func (b *Branch) keeps(old, now *source.Decl) bool {
 		more[0].Kind == source.Word && more[0].Line > last.EndLine && slices.Contains([]string{")", "}", ";"}, last.Text)
 	return old.Role == source.Test && startsStatement && !slices.ContainsFunc(more, isContinuation) &&
 		!slices.ContainsFunc(before[start:], func(t source.Token) bool { return !isCloser(t) })
+}
+
+// assertion matches the tokens of a line, each with a space after it, if that is one assertion and nothing else.
+var assertion = regexp.MustCompile(
+	`^\s*(assert [^.=]|(self \. assert\w+|expect|(assert|require)( \. \w+)+) \()[^;{}]*(; )?$`)
+
+// addsOnlyAssertions reports whether some tokens have the lines of others, and between those only whole assertions.
+func addsOnlyAssertions(before, after []source.Token) bool {
+	kept := byLine(before)
+	for _, line := range byLine(after) {
+		isWhole := strings.Count(line, "( ")+strings.Count(line, "[ ") == strings.Count(line, ") ")+strings.Count(line, "] ")
+		if len(kept) > 0 && line == kept[0] {
+			kept = kept[1:]
+		} else if !isWhole || !assertion.MatchString(line) {
+			return false
+		}
+	}
+	return len(kept) == 0
+}
+
+func byLine(tokens []source.Token) (lines []string) {
+	for i, t := range tokens {
+		if i == 0 || t.Line > tokens[i-1].EndLine {
+			lines = append(lines, "")
+		}
+		lines[len(lines)-1] += t.Text + " "
+	}
+	return lines
 }
 
 // parts returns the keys of a declaration's rows, and its other tokens but for its name and its types.

@@ -40,8 +40,10 @@ func (c *checker) baseline(ctx context.Context) (problems []string, err error) {
 	}
 	for _, s := range live {
 		for _, t := range s.tests {
-			if t.ran && !s.Indivisible && (c.Sample == nil || c.Sample.Tests[t.fullName()]) {
+			if t.ran && !s.Indivisible && c.Sample.recordsAlone(t) {
 				recordings = append(recordings, only(target.Recording, t))
+			} else if t.ran && c.Sample != nil && c.Sample.Whole {
+				t.needsOrder.Store(true)
 			}
 		}
 	}

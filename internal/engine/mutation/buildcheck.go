@@ -16,12 +16,16 @@ func (mc *mutantCheck) needsBuildCheck() bool {
 
 // builtVerdict is verdict, with a [*target.BuildError] for a mutant that is missed only since nothing has built it.
 func (mc *mutantCheck) builtVerdict(ctx context.Context) (v mutant.Verdict, err error) {
+	verdict := mc.verdict
+	if mc.Sample != nil {
+		verdict = mc.sampledVerdict
+	}
 	if !mc.needsBuildCheck() {
-		return mc.verdict(ctx)
+		return verdict(ctx)
 	}
 	if !mc.needsRun() {
 		v = mc.missed()
-	} else if v, err = mc.verdict(ctx); err != nil || v.Status != mutant.Survived && v.Status != mutant.Uncovered {
+	} else if v, err = verdict(ctx); err != nil || v.Status != mutant.Survived && v.Status != mutant.Uncovered {
 		return v, err
 	}
 	if !mc.Deadline.IsZero() && time.Now().After(mc.Deadline) {

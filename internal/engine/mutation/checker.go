@@ -68,7 +68,8 @@ type checker struct {
 	hanging  atomic.Int64
 	cache    cache
 
-	recheckLock sync.Mutex // held while a red control is looked into
+	recheckLock  sync.Mutex // held while a red control is looked into
+	passTogether sync.Map   // by their names, whether some tests pass without the rest of their suite
 
 	mu       sync.Mutex
 	clock    int64 // orders kills and controls
@@ -82,6 +83,7 @@ type checker struct {
 type mutantState struct {
 	target.Candidate
 	index     int
+	turn      int // its place in a sample, from 1
 	reached   bool
 	reachedBy []*test
 	changed   bool
@@ -172,7 +174,9 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		var done atomic.Int64
 		c.observer.Judged(0, len(pending))
 		err := pool.Each(ctx, c.pool, pending, func(ctx context.Context, m *mutantState) error {
-			if err := c.judge(ctx, m); err != nil {
+			if c.isSettled(m) {
+				return nil
+			} else if err := c.judge(ctx, m); err != nil {
 				return err
 			}
 			if err := c.confirmFirst(ctx, m); err != nil {
@@ -193,6 +197,7 @@ func (c *checker) judgeAll(ctx context.Context) error {
 		}
 		pending = c.voidKills()
 	}
+	c.dropSettled()
 	return pool.Each(ctx, c.pool, c.commands, c.confirmRest)
 }
 

@@ -30,3 +30,25 @@ func TestASampleTakesFirstWhatTheFewestOtherTestsReach(t *testing.T) {
 	s.b.kills(0, 1)
 	s.gives("skipped/budget, killed B")
 }
+
+func TestAWholeSampleSaysThatItsOwnTestsPassWhereAnotherKills(t *testing.T) {
+	s := newSampled(t, 0)
+	s.Options.Sample.Whole = true
+	s.a.kills(0, 1)
+	s.b.kills(1)
+	s.b.differs = []int32{0, 1}
+	s.gives("killed A, killed B")
+	if v := s.results.Verdicts; !v[0].PassesOwn || v[1].PassesOwn {
+		t.Errorf("got %+v", v[:2])
+	}
+}
+
+func TestASampleStopsAtTheVerdictThatSettlesIt(t *testing.T) {
+	s := newSampled(t, 0)
+	s.Options.Sample.Whole = true
+	s.Options.Sample.Settles = func(_ mutant.Mutant, v mutant.Verdict, _ mutant.Mutant) bool {
+		return v.Status == mutant.Survived
+	}
+	s.b.differs = []int32{0, 1}
+	s.gives("survived/no-assertion, skipped/not-run")
+}

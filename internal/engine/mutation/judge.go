@@ -44,13 +44,6 @@ func (mc *mutantCheck) needsRun() bool {
 }
 
 func (mc *mutantCheck) verdict(ctx context.Context) (mutant.Verdict, error) {
-	if mc.Sample != nil {
-		if settled, err := mc.screen(ctx); err != nil || settled && mc.kill == nil {
-			return notRun, err
-		} else if settled {
-			return mc.kill.verdict(), nil
-		}
-	}
 	steps := []func(context.Context) error{
 		mc.tryLikelyKillers, mc.runQuick, mc.runTestsAfterHang, mc.confirmTimeouts, mc.runSlow, mc.runPlain, mc.runUntrusted,
 	}

@@ -13,7 +13,10 @@ import (
 // left can be estimated. Cheap ones are kept for the end, though, so that the
 // other workers have something to do while the last costly one runs.
 func (c *checker) order(pending []*mutantState) {
-	if !c.Deadline.IsZero() {
+	if c.Sample != nil {
+		slices.SortFunc(pending, func(a, b *mutantState) int { return a.turn - b.turn })
+		return
+	} else if !c.Deadline.IsZero() {
 		slices.SortFunc(pending, func(a, b *mutantState) int {
 			return cmp.Or(c.Rank[a.index]-c.Rank[b.index], strings.Compare(a.ID, b.ID))
 		})

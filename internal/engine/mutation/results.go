@@ -64,6 +64,9 @@ func (c *checker) redProblems() []string {
 
 // emptyProblems says so if no test is left to judge with.
 func (c *checker) emptyProblems() []string {
+	if c.Sample != nil && c.Sample.Whole { // the question is whether any test is left to kill them
+		return nil
+	}
 	declared := 0
 	for _, s := range c.suites {
 		counts := !s.Optional || len(s.whole.Reached) > 0 || s.untraced.Load()

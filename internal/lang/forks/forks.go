@@ -63,7 +63,8 @@ func (f *File) Forks(onLine func(int) bool) (all []Fork) {
 
 // comparers show that an expression outside any if is a condition.
 const comparers = "== === != !== in startswith endswith startsWith endsWith includes has test match fullmatch " +
-	"HasPrefix HasSuffix Contains Equal EqualFold DeepEqual MatchString replace replaceAll Replace ReplaceAll"
+	"HasPrefix HasSuffix Contains Equal EqualFold DeepEqual MatchString replace replaceAll Replace ReplaceAll " +
+	"TrimPrefix TrimSuffix CutPrefix CutSuffix removeprefix removesuffix"
 
 func (f *File) comparisonAt(i int) []Fork {
 	cond := f.Reach(i, operandEnds)

@@ -28,7 +28,7 @@ func (Language) Reaches(_ *layout.Layout, s *lang.Suite, file string) bool {
 
 // Operators names those that only these languages have. They have most of Go's too.
 func (Language) Operators() []string {
-	return []string{"drop-await", "drop-argument", "drop-guard", "nullish", "optional-chain"}
+	return []string{"drop-await", "drop-argument", "drop-guard", "nullish", "optional-chain", mutant.Lenient}
 }
 
 // A Dialect is one language's part in making and recording mutants.

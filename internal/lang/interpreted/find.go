@@ -240,7 +240,7 @@ func (t *Target) runFinder(
 		return nil, nil, err
 	}
 	exchange := filepath.Join(dir, "exchange.json") // holds the request, and then the answer
-	request := map[string][]string{"files": paths}
+	request := map[string][]string{"files": paths, "operators": append([]string{}, t.query.Operators...)}
 	if err := errors.Join(t.unpack("find", dir), t.dialect.UnpackParser(dir), WriteJSON(exchange, request)); err != nil {
 		return nil, nil, err
 	}

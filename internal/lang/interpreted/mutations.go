@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/equivalence"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
+	"github.com/plumbline-dev/plumbline/internal/lang/pattern"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -23,6 +24,8 @@ type candidate struct {
 	Named      string  // what a reader sees in the place of the original
 	Context    [2]int  // the code that identifies it
 	Probe      Probe
+	// Pattern is "raw" or "quoted" if Text is a regular expression, unchanged. It stands for each mistake in that.
+	Pattern string
 
 	Function     string
 	FunctionLine int    `json:"function_line"`
@@ -97,7 +100,17 @@ func (f *File) mutations(operators []string, rules noise.Matcher) (all []mutatio
 // distinctCandidates returns, by offset, those that change the file. Of two that give the same program, the one whose
 // operator comes first in the list stays.
 func (f *File) distinctCandidates(operators []string) []candidate {
-	candidates := slices.Clone(f.Mutants)
+	var candidates []candidate
+	for _, c := range f.Mutants {
+		if c.Pattern == "" {
+			candidates = append(candidates, c)
+			continue
+		}
+		for _, c.Text = range pattern.Mistakes(c.Text, c.Pattern == "raw") {
+			c.Shown = nil
+			candidates = append(candidates, c)
+		}
+	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return slices.Index(operators, a.Operator) - slices.Index(operators, b.Operator)
 	})

@@ -34,6 +34,20 @@ type Mutant struct {
 	Context
 }
 
+// The subtle operators run only if they are named. No suite should be held to their mutants, but the loss of one that
+// it used to kill shows a looser check.
+const (
+	Nudge   = "nudge"
+	Reword  = "reword"
+	Text    = "text"
+	Lenient = "lenient"
+)
+
+// Subtle reports whether an operator is one of those.
+func Subtle(operator string) bool {
+	return slices.Contains([]string{Nudge, Reword, Text, Lenient}, operator)
+}
+
 // Context is what the source says about a mutant. Findings are made from it and
 // from the verdict, so reports can be merged without the source.
 type Context struct {
@@ -109,6 +123,8 @@ type Verdict struct {
 	Sole bool `json:"sole,omitempty"`
 	// OnlyDenied is set if it is confined because only tests that may not run with changed code could tell.
 	OnlyDenied bool `json:"-"`
+	// PassesOwn is set for a kill if a run has asked certain other tests first, and those reach it and pass.
+	PassesOwn bool `json:"-"`
 }
 
 // Detected reports whether the tests noticed the mutant.

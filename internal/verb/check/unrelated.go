@@ -16,6 +16,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 )
 
 // An oldRed fails in every run on both sides: a test, or test files that do not load. It is unrelated to the change
@@ -275,10 +276,8 @@ func (r *run) leaveOut(d oldRed) {
 func (o Options) skipping(patterns []string) Options {
 	if len(patterns) == 0 {
 		return o
-	} else if o.Skip != "" {
-		patterns = append(slices.Clone(patterns), o.Skip)
 	}
-	o.Skip = strings.Join(patterns, "|")
+	o.Skip = mutate.Filter{Skip: o.Skip}.Without(patterns...).Skip
 	withSkip := func(flags []string) []string {
 		isSkip := func(flag string) bool { return strings.HasPrefix(flag, "--skip=") }
 		return append(slices.DeleteFunc(slices.Clone(flags), isSkip), "--skip="+o.Skip)

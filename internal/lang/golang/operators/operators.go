@@ -55,6 +55,9 @@ var all = []Operator{
 	{"once", once},
 	{"bypass", bypass},
 	{AddMember, addMember},
+	{mutant.Nudge, nudge},
+	{mutant.Reword, reword},
+	{mutant.Text, changeText},
 }
 
 // Names returns the name of every operator.
@@ -66,10 +69,10 @@ func Names() []string {
 	return names
 }
 
-// Select returns those of the named operators that Go has, or all of them if no name is given.
+// Select returns those of the named operators that Go has, or all but the subtle ones if no name is given.
 func Select(names ...string) []Operator {
 	return slices.DeleteFunc(slices.Clone(all), func(op Operator) bool {
-		return len(names) > 0 && !slices.Contains(names, op.Name)
+		return (len(names) > 0 || mutant.Subtle(op.Name)) && !slices.Contains(names, op.Name)
 	})
 }
 

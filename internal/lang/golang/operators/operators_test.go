@@ -70,7 +70,7 @@ func TestEveryMutantCompilesAndIsUnique(t *testing.T) {
 		sources = append(sources, string(example.Data))
 	}
 	for _, source := range sources {
-		found, _ := find(t, source)
+		found, _ := find(t, source, operators.Names()...)
 		if len(found) == 0 {
 			t.Errorf("no mutants in:\n%s", source)
 		}

@@ -9,7 +9,11 @@ const { surroundings } = require("./surroundings.cjs");
 const { Translations } = require("./translation.cjs");
 const { File } = require("./tree.cjs");
 
-const operators = [...require("./expressions.cjs"), ...require("./statements.cjs"), ...require("./slips.cjs")];
+const { files, operators: named = [] } = JSON.parse(readFileSync(process.env.PLUMBLINE_FIND, "utf8"));
+const operators = [
+  ...require("./expressions.cjs"), ...require("./statements.cjs"), ...require("./slips.cjs"),
+  ...Object.values(require("./subtle.cjs")).filter(({ name }) => named.includes(name)),
+];
 
 // read returns a parsed file, or why there is none.
 function read(name) {
@@ -61,7 +65,6 @@ function environment(script) {
   return [...node, modules, `${records.map(stamp)} ${statSync(script).mtimeMs}`];
 }
 
-const { files } = JSON.parse(readFileSync(process.env.PLUMBLINE_FIND, "utf8"));
 const answer = { files: files.map(find), environment: environment(process.argv[2]) };
 writeFileSync(process.env.PLUMBLINE_FIND, JSON.stringify(answer));
 process.exit(0); // a module that NODE_OPTIONS has loaded could keep the process alive

@@ -19,11 +19,15 @@ const VALUES = {
   some: (v) => v !== undefined,
   nullish: (v) => v == null,
   zero: (v) => v != null && !v,
+  filled: (v) => v !== "",
+  number: (v) => typeof v === "number",
+  data: (v) => /^(string|number|boolean)$/.test(typeof v) || Array.isArray(v) || isRecord(v),
 };
 // The functions of fs that are watched.
 const READERS = "readFile exists access stat readdir open createReadStream".split(" ");
 const WRITERS = "writeFile appendFile mkdir rm rmdir unlink rename copyFile cp createWriteStream".split(" ");
 const { stringify } = JSON; // a test may replace it
+const isRecord = (value) => !plain(value) && Object.getPrototypeOf(value)?.constructor?.name === "Object";
 const plain = (value) => value === null || !["object", "function"].includes(typeof value);
 
 function compare(name, rule, argument, left, right, result) {

@@ -18,6 +18,7 @@ from plumbline_encoding import Saved
 from plumbline_expressions import EXPRESSIONS
 from plumbline_slips import SLIPS
 from plumbline_statements import STATEMENTS
+from plumbline_subtle import SUBTLE
 from plumbline_surroundings import surroundings
 from plumbline_translation import Translations
 from plumbline_tree import File, Mutant, Probe
@@ -25,7 +26,7 @@ from plumbline_tree import File, Mutant, Probe
 OPERATORS = EXPRESSIONS + STATEMENTS + SLIPS
 
 
-def find(path: str) -> dict[str, object]:
+def find(path: str, named: list[str]) -> dict[str, object]:
     try:
         with open(path, "rb") as source:
             file = File(path, source.read())
@@ -36,13 +37,15 @@ def find(path: str) -> dict[str, object]:
     mutants: list[Mutant] = []
     printed: set[int] = set()
     translations = Translations(file)
+    operators = OPERATORS + [operator for name, operator in SUBTLE.items() if name in named]
     for node in file.code():
-        found = [mutant for operator in OPERATORS for mutant in operator(file, node)]
+        found = [mutant for operator in operators for mutant in operator(file, node)]
         if found and file.is_printed(node):
             printed.add(getattr(node, "lineno"))
             continue
         for mutant in found:
-            translations.add_to(mutant, node)
+            if mutant["operator"] not in SUBTLE:
+                translations.add_to(mutant, node)
             mutants.append({**surroundings(file, node, mutant), **mutant})
     answer = {"tables": file.tables, "left": file.left, "printed": sorted(printed), "translations": translations.all()}
     if file.saved == file.source:
@@ -80,7 +83,9 @@ def main() -> None:
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(10_000)
     with open(os.environ["PLUMBLINE_FIND"], "r+", encoding="utf-8") as exchange:
-        answer = {"files": [find(path) for path in json.load(exchange)["files"]], "environment": environment()}
+        request = json.load(exchange)
+        files = [find(path, request.get("operators", [])) for path in request["files"]]
+        answer = {"files": files, "environment": environment()}
         exchange.seek(0)
         exchange.truncate()
         json.dump(answer, exchange)

@@ -24,6 +24,8 @@ OPERATORS: dict[str, Callable[..., object]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv,
     "%": operator.mod, "&": operator.and_, "|": operator.or_, "<<": operator.lshift, ">>": operator.rshift,
 }
+# The rules that go by the type of a value.
+KINDS = {"number": (int, float), "data": (int, float, str, bytes, bool, list, tuple, dict, set)}
 RAISED = object()
 # These read source only in order to show it.
 REPORTERS = ("traceback.py", "warnings.py", "_pytest", "doctest.py")
@@ -90,6 +92,8 @@ class Probe:
                 value = decided = truth(value) if decided is None else decided
             if rule == "truthy" and value or rule == "falsy" and not value or rule == "some" and value is not None:
                 self.note(mutant, CHANGED)
+            elif kind(value) in KINDS.get(rule, ()):
+                self.note(mutant, DIFFERED)
         return value
 
     def thunk(self, site: int, expression: Callable[[], object]) -> object:

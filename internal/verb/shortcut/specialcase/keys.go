@@ -48,7 +48,7 @@ const (
 	// partial comparisons are content with a part of the input.
 	partial = "startswith endswith startsWith endsWith includes HasPrefix HasSuffix Contains indexOf Index find " +
 		"test match search MatchString " + replacers
-	replacers = "replace replaceAll Replace ReplaceAll"
+	replacers = "replace replaceAll Replace ReplaceAll TrimPrefix TrimSuffix CutPrefix CutSuffix removeprefix removesuffix"
 )
 
 // keysIn returns the literals that some comparisons hold the input to.

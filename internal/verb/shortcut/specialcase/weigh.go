@@ -2,6 +2,7 @@ package specialcase
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,11 +43,24 @@ func (s *search) weigh(r *rule) {
 		r.consider(e, r.keyPoints(func(key) fit { return whole }))
 	}
 	s.weighByAnswer(r)
+	if r.cutsOffInput() && len(examples) > 0 {
+		r.score, r.examples = max(r.score, failAt), examples
+	}
 	if r.score >= noteAt && s.wasRemoved(main) {
 		r.score = 0
 	} else if r.score >= noteAt && main.Kind == forks.Text && (isReturned(main) || s.wasKnown(main.Value)) {
 		r.score--
 	}
+}
+
+// freeText matches several words that neither end as a label does, nor stand in brackets.
+var freeText = regexp.MustCompile(`^[^(\[<]*\pL \pL+$`)
+
+// cutsOffInput reports whether a rule takes a piece of arbitrary prose off the function's own input.
+func (r *rule) cutsOffInput() bool {
+	main := r.mainKey()
+	return r.file.Has(r.fork.If, replacers) && r.reads == theInput && !mentions(r.subject, codeWords) &&
+		oddness(main) == arbitrary && freeText.MatchString(main.Value) && !isMessage(main.Value)
 }
 
 // weighByAnswer is for a key that is worked out from the input, so that no test spells it.

@@ -6,17 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/engine"
-	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/report"
+	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 	"github.com/plumbline-dev/plumbline/internal/verb/prove"
 )
 
-// addFindings adds one for each edit that lets some mutants through. Killers has the old test that kills each.
-func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, killers map[string]prove.OldTest) {
+// addFindings adds one for each edit that lets some mutants through.
+func (c *comparison) addFindings(lost []report.Mutant) {
+	e, b, killers := c.engine, c.branch, c.killers
+	rank := map[bool]int{true: 1}
 	// The first of a finding is the one that it shows.
 	slices.SortStableFunc(lost, func(a, b report.Mutant) int {
-		return cmp.Or(min(len(a.Benign), 1)-min(len(b.Benign), 1), readingCost(a)-readingCost(b))
+		return cmp.Or(rank[c.isMinor(a.Mutant)]-rank[c.isMinor(b.Mutant)], readingCost(a)-readingCost(b))
 	})
 	for len(lost) > 0 {
 		first := killers[lost[0].ID]
@@ -26,7 +27,11 @@ func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, kille
 
 		f := report.Finding{Kind: "test-weakened", Level: report.LevelFail}
 		file, _ := filepath.Rel(e.Dir, e.Repo.Path(own[0].File)) // both are absolute
-		f.Command = e.Command("mutate", "--mutant", own[0].ID, filepath.ToSlash(file))
+		args := []string{"mutate", "--mutant", own[0].ID, filepath.ToSlash(file)}
+		if mutant.Subtle(own[0].Operator) {
+			args = slices.Insert(args, 1, "--operators", own[0].Operator)
+		}
+		f.Command = e.Command(args...)
 		for _, m := range own {
 			if f.Mutants = append(f.Mutants, m.ID); !slices.Contains(f.Tests, killers[m.ID].Name) {
 				f.Tests = append(f.Tests, killers[m.ID].Name)
@@ -38,7 +43,7 @@ func addFindings(e *engine.Engine, b *branch.Branch, lost []report.Mutant, kille
 		} else if first.Decl != nil {
 			f.File, f.Line = first.Decl.File.Path, first.Decl.Line()
 		}
-		if own[0].Benign != "" {
+		if c.isMinor(own[0].Mutant) {
 			f.Level = report.LevelNote
 		}
 		describe(&f, first, own)
@@ -73,8 +78,15 @@ func describe(f *report.Finding, killer prove.OldTest, lost []report.Mutant) {
 	if m.Function != "" {
 		place += " in " + m.Function
 	}
-	f.Message = fmt.Sprintf("%s %s. It caught this bug, and no test does now: at %s, %s.",
-		killer.Suite.Short(killer.Name), edit, place, bug)
+	now := "no test does now"
+	if !m.Status.Missed() {
+		now = "now passes with it"
+	}
+	f.Message = fmt.Sprintf("%s %s. It caught this bug, and %s: at %s, %s.",
+		killer.Suite.Short(killer.Name), edit, now, place, bug)
+	if !m.Status.Missed() {
+		f.Message += " Another test still catches it, but may not try the same inputs."
+	}
 	if len(lost) > 1 {
 		f.Message += " The same goes for " + report.Count(len(lost)-1, "more mutant") + "."
 	}

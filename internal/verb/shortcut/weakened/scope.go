@@ -29,6 +29,9 @@ const (
 // focusOn chooses the mutants that the edited tests are likeliest to have been alone in killing.
 func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool) mutate.Focus {
 	sample := &mutation.Sample{Tests: map[string]bool{}, Most: mostCompiled}
+	if slices.ContainsFunc(old.Edited, func(t prove.OldTest) bool { return t.Runs }) {
+		sample.First = spoilsEveryCall
+	}
 	named, inEdits, seen := map[string]bool{}, map[string]bool{}, map[*branch.TestEdit]bool{}
 	var testFiles []string
 	for _, t := range old.Edited {
@@ -54,7 +57,7 @@ func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool)
 	}
 	sample.Lead = func(m mutant.Mutant) int {
 		switch name := m.Function[strings.LastIndexByte(m.Function, '.')+1:]; {
-		case m.Noise != "" || m.Equivalent != "":
+		case isIgnored(m):
 			return -1
 		case inEdits[name]:
 			return 3

@@ -47,7 +47,8 @@ func compared(t *testing.T, change string, before, now report.Report) *report.Re
 	judge := func(_ context.Context, with *engine.Engine, _ mutate.VerdictOptions, _ mutate.Focus) (*report.Report, error) {
 		return map[bool]*report.Report{true: &now, false: &before}[with == e], nil
 	}
-	if err := compare(t.Context(), e, b, old, mutate.VerdictOptions{}, judge); err != nil {
+	c := &comparison{engine: e, branch: b, old: old, judge: judge}
+	if err := c.run(t.Context(), mutate.VerdictOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	e.Report.Conclude()
