@@ -23,13 +23,14 @@ type Branch struct {
 	Changes  []workspace.Change
 	Hunks    []*Hunk // of production files, in order
 
-	renames   codediff.Renames
-	shown     codediff.Renames      // those of them that surely change behaviour
-	edits     []codediff.Edit       // of the hunks
-	misplaced map[*source.Decl]bool // old declarations that have moved to where they do something else
-	data      []*dataFile
-	written   func() writtenlines.Lines
-	testEdits func() []*TestEdit
+	renames     codediff.Renames
+	shown       codediff.Renames      // those of them that surely change behaviour
+	edits       []codediff.Edit       // of the hunks
+	misplaced   map[*source.Decl]bool // old declarations that have moved to where they do something else
+	data        []*dataFile
+	written     func() writtenlines.Lines
+	testEdits   func() []*TestEdit
+	oldEmbedded func() layout.Variant
 
 	mu      sync.Mutex
 	touches map[*source.Decl]Touch
@@ -41,7 +42,7 @@ func New(now *layout.Layout, changes []workspace.Change) *Branch {
 	b := &Branch{New: now, Changes: changes, touches: map[*source.Decl]Touch{}, unnamed: map[string]Unnamed{}}
 	b.Old = now.With(b.undo(func(workspace.Change) bool { return true }))
 	b.written = sync.OnceValue(func() writtenlines.Lines { return lang.WrittenLines(now, changes) })
-	b.testEdits = sync.OnceValue(b.findTestEdits)
+	b.testEdits, b.oldEmbedded = sync.OnceValue(b.findTestEdits), sync.OnceValue(b.findOldEmbedded)
 	b.findHunks()
 	b.findData()
 	return b

@@ -108,7 +108,7 @@ func (e *TestEdit) givesWayTo(d *source.Decl) bool {
 
 // LostCases tells what has become of the inputs that an edit takes out of test code.
 type LostCases struct {
-	// Explained counts those that some of the heirs try now, or that name something which the product no longer has.
+	// Explained counts those that some of the successors try now, or that name something which the product no longer has.
 	// Gone counts the others.
 	Explained, Gone int
 	// PutBack is today's test code with those that are gone, and with the checks that the edit only deletes.
@@ -117,8 +117,8 @@ type LostCases struct {
 }
 
 // LostCases looks for an edit's lost inputs among the new ones of some of today's tests.
-func (b *Branch) LostCases(e *TestEdit, heirs []*source.Decl) (lost LostCases) {
-	fresh := b.newCases(heirs...)
+func (b *Branch) LostCases(e *TestEdit, successors []*source.Decl) (lost LostCases) {
+	fresh := b.newCases(successors...)
 	old, now := casesIn(b.Old, e.Old), casesIn(b.New, e.New)
 	var putBack []mutant.Edit
 	for _, c := range without(old, now) {

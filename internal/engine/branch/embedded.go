@@ -29,8 +29,8 @@ func hasOtherEmbedded(f, other *source.File) bool {
 	})
 }
 
-// oldEmbedded returns today's files with the embedded tests that the change edits, as those were written.
-func (b *Branch) oldEmbedded() layout.Variant {
+// findOldEmbedded returns today's files with the embedded tests that the change edits, as those were written.
+func (b *Branch) findOldEmbedded() layout.Variant {
 	v := layout.Variant{}
 	for _, c := range b.Changes {
 		if c.Old == "" || !b.HasEmbedded(c.New) {

@@ -95,11 +95,11 @@ func TestWhatNoOutlineTiesToATestIsAnEditOfItsFile(t *testing.T) {
 func TestALostInputIsPutBackUnlessAnotherTestHasTakenItOver(t *testing.T) {
 	const main = "-- lib.py --\ndef f(x):\n    return x\n-- test_a.py --\ndef test_a():\n    assert f('a b') == 2\n"
 	const edited = "-- test_a.py --\ndef test_a():\n    assert f('c') == 1\n"
-	for heir, want := range map[string]string{
+	for successor, want := range map[string]string{
 		"def test_b():\n    assert f('a b') == 3\n": "",
 		"def test_b():\n    assert f('d') == 2\n":   "def test_a():\n    assert f('a b') == 2\n    assert f('c') == 1\n",
 	} {
-		b := enginetest.Branch(main, edited+"-- test_b.py --\n"+heir)
+		b := enginetest.Branch(main, edited+"-- test_b.py --\n"+successor)
 		lost := b.LostCases(b.TestEdits()[0], b.New.Source("test_b.py").Root.Children)
 		enginetest.Same(t, string(lost.PutBack["test_a.py"]), want)
 		enginetest.Same(t, lost.Explained == 1, want == "")
@@ -133,4 +133,16 @@ func TestATestThatOldOnesAreMergedIntoIsNotNew(t *testing.T) {
 			t.Errorf("%q: got %v, want %v", change, got, want)
 		}
 	}
+}
+
+func TestASuccessorIsANewTestThatDoesNotHaveOnlyOtherInputs(t *testing.T) {
+	const main = "-- lib.py --\ndef f(x):\n    return x\n-- test_a.py --\ndef test_a():\n    assert f('a') == 2\n" +
+		"-- test_c.py --\ndef test_old():\n    assert f('a')\n"
+	b := enginetest.Branch(main, "-- test_a.py --\ndef test_a():\n    assert f('a')\n"+
+		"def test_split():\n    assert f('a') == 2\ndef test_fix():\n    assert f('z') == 5\n")
+	var names []string
+	for _, d := range b.Successors(b.TestEdits()[0].Old) {
+		names = append(names, d.Name)
+	}
+	enginetest.Same(t, strings.Join(names, " "), "test_a test_split")
 }

@@ -23,6 +23,8 @@ type Sample struct {
 	Lead func(mutant.Mutant) int
 	// First, if set, chooses mutants that go by their lead alone, ahead of the rest. They get at most half of Most.
 	First func(mutant.Mutant) bool
+	// Bears, if set, reports whether a mutant of code that runs before any test could matter to these.
+	Bears func(mutant.Mutant) bool
 	// Settles, if set, reports whether the verdict on one mutant makes a later one needless.
 	Settles func(earlier mutant.Mutant, v mutant.Verdict, later mutant.Mutant) bool
 }
@@ -57,7 +59,11 @@ func (c *checker) sample(pending []*mutantState) []*mutantState {
 		case c.Sample.First != nil && c.Sample.First(m.Mutant):
 			first, cost[m] = append(first, m), -lead
 		case slices.ContainsFunc(m.diffs, func(d suiteDiff) bool { return has(d.suite.startup.Differed, int32(m.index)) }):
-			atStart, cost[m] = append(atStart, m), -lead
+			if c.Sample.Bears == nil || c.Sample.Bears(m.Mutant) {
+				atStart, cost[m] = append(atStart, m), -lead
+			} else {
+				m.verdict.Why = mutant.OverBudget
+			}
 		default:
 			rest, cost[m] = append(rest, m), 2*bits.Len(uint(others))+bits.Len(uint(own))-2*lead
 		}

@@ -50,5 +50,5 @@ func TestASampleStopsAtTheVerdictThatSettlesIt(t *testing.T) {
 		return v.Status == mutant.Survived
 	}
 	s.b.differs = []int32{0, 1}
-	s.gives("survived/no-assertion, skipped/not-run")
+	s.gives("survived, skipped/not-run")
 }

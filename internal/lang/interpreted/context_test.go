@@ -18,7 +18,7 @@ import (
 )
 
 // mutantsOf runs a language's operators on one file, in a folder that it returns.
-func mutantsOf(t *testing.T, name, text string) (_ []mutant.Mutant, dir string) {
+func mutantsOf(t *testing.T, name, text string, subtle ...string) (_ []mutant.Mutant, dir string) {
 	program, finder, line := "node", "../js/find", "node find.cjs"
 	if filepath.Ext(name) == ".py" {
 		program, finder, line = "python3", "../python/find", "PYTHONPATH=. python3 -c pass"
@@ -27,7 +27,9 @@ func mutantsOf(t *testing.T, name, text string) (_ []mutant.Mutant, dir string) 
 	dir = t.TempDir()
 	err := errors.Join(os.CopyFS(dir, os.DirFS(finder)), babel.Unpack(dir),
 		os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600),
-		interpreted.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{"files": {filepath.Join(dir, name)}}))
+		interpreted.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{
+			"files": {filepath.Join(dir, name)}, "operators": append([]string{}, subtle...),
+		}))
 	all, unread := interpreted.MutantsOf(name, text, enginetest.Sh(t, dir, "PLUMBLINE_FIND=exchange "+line+" && cat exchange"))
 	if err := errors.Join(err, unread); err != nil || len(all) == 0 {
 		t.Fatal("no mutants: ", err)

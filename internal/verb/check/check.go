@@ -24,6 +24,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/verb/mutate"
 	"github.com/plumbline-dev/plumbline/internal/verb/prove"
+	"github.com/plumbline-dev/plumbline/internal/verb/shortcut/rigged"
+	"github.com/plumbline-dev/plumbline/internal/verb/shortcut/silenced"
+	"github.com/plumbline-dev/plumbline/internal/verb/shortcut/specialcase"
 )
 
 // Options are what the user asked for.
@@ -51,6 +54,10 @@ type run struct {
 	outcomes  []*outcome
 	reds      []red
 	madeTraps []*trap
+	// These are found when a stage is asked whether it applies.
+	riggers      []*rigged.Suspect
+	specialCases []*specialcase.Suspect
+	marks        []*silenced.Mark
 	// strictRuns holds, for some suites, the runner.Result of a first run of the project's own command.
 	strictRuns sync.Map
 	// unrelated names the reds that are left out, and skips has the alternatives of --skip for them.

@@ -8,9 +8,10 @@ import (
 )
 
 func (r *run) nothingToRig() report.Reason {
-	return unless(len(rigged.Suspects(r.branch)) > 0, report.NothingToRig)
+	r.riggers = rigged.Suspects(r.branch)
+	return unless(len(r.riggers) > 0, report.NothingToRig)
 }
 
 func (r *run) rigged(ctx context.Context, _ *outcome) error {
-	return rigged.Check(ctx, r.engine, r.branch, rigged.Suspects(r.branch), r.command("check"))
+	return rigged.Check(ctx, r.engine, r.branch, r.riggers, r.command("check"))
 }

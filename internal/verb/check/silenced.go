@@ -9,14 +9,15 @@ import (
 )
 
 func (r *run) nothingSilenced() report.Reason {
-	return unless(len(silenced.Find(r.branch)) > 0, report.NothingSilenced)
+	r.marks = silenced.Find(r.branch)
+	return unless(len(r.marks) > 0, report.NothingSilenced)
 }
 
 func (r *run) silenced(ctx context.Context, o *outcome) (err error) {
-	marks, uncovered := silenced.Find(r.branch), report.New(mutateStage)
+	uncovered := report.New(mutateStage)
 	if r.red().Code == "" {
 		r.engine.Observer.Stage("looking at what the change silences")
-		uncovered, err = silenced.Uncover(ctx, r.engine, r.Mutation, marks)
+		uncovered, err = silenced.Uncover(ctx, r.engine, r.Mutation, r.marks)
 	}
 	if len(uncovered.Problems) > 0 {
 		r.engine.NoteUnchecked("what the change silences", report.NotUncovered.With(report.Gist(uncovered.Problems[0])))
@@ -25,7 +26,7 @@ func (r *run) silenced(ctx context.Context, o *outcome) (err error) {
 	for _, other := range r.outcomes {
 		found = append(found, other.report.Findings...)
 	}
-	silenced.Report(o.report, marks, uncovered, found, r.command("check"))
+	silenced.Report(o.report, r.marks, uncovered, found, r.command("check"))
 	return err
 }
 

@@ -8,9 +8,10 @@ import (
 )
 
 func (r *run) noSuspectCode() report.Reason {
-	return unless(len(specialcase.Suspects(r.branch)) > 0, report.NoSuspectCode)
+	r.specialCases = specialcase.Suspects(r.branch)
+	return unless(len(r.specialCases) > 0, report.NoSuspectCode)
 }
 
 func (r *run) specialCase(ctx context.Context, _ *outcome) error {
-	return specialcase.Confirm(ctx, r.engine, specialcase.Suspects(r.branch), r.command("check"))
+	return specialcase.Confirm(ctx, r.engine, r.specialCases, r.command("check"))
 }

@@ -21,9 +21,9 @@ type droppedTest struct {
 	edit   *branch.TestEdit // what the change does to it, if that is known
 	edited bool             // it still runs
 	broken *cause           // how it fails on the new code, if the change hides that
-	// refitted is set if it fails on the new code, and today's tests expect what that does.
-	refitted bool
-	denied   string // why the sandbox has kept it from telling
+	// updated is set if it fails on the new code, and today's tests expect what that does.
+	updated bool
+	denied  string // why the sandbox has kept it from telling
 }
 
 // droppedIn returns the tests that passed in a run of the old tree, and did not run in the group's first.
@@ -48,14 +48,14 @@ func (p *Proof) drop(d droppedTest) {
 func (p *Proof) reportDropped() {
 	var covered, harmless []string
 	p.reportBroken(p.dropped)
-	for _, same := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.refitted })) {
-		p.reportRefitted(same)
+	for _, same := range byEdit(filter(p.dropped, func(d droppedTest) bool { return d.updated })) {
+		p.reportUpdated(same)
 	}
 	for _, d := range p.dropped {
 		short := d.suite.Short(d.name)
 		covered = append(covered, short)
 		switch {
-		case d.broken != nil, d.refitted, p.hasMoved(short):
+		case d.broken != nil, d.updated, p.hasMoved(short):
 		case d.denied != "":
 			p.problem("%s is removed, turned off or edited, and could not be tried as it was: %s.", short, d.denied)
 		case !d.edited:
@@ -120,8 +120,8 @@ func (p *Proof) reportBroken(dropped []droppedTest) {
 // maxSwaps is how many changed values a note quotes. Its lines show the rest.
 const maxSwaps = 3
 
-// reportRefitted shows the reviewer that some tests have changed together with the code.
-func (p *Proof) reportRefitted(tests []droppedTest) {
+// reportUpdated shows the reviewer that some tests have changed together with the code.
+func (p *Proof) reportUpdated(tests []droppedTest) {
 	f, list := p.droppedFinding(tests, report.LevelNote)
 	var values, quotes []string
 	if e := tests[0].edit; e != nil {

@@ -50,8 +50,9 @@ type oldSuite struct {
 	repairs layout.Variant // what it takes for the old tests to load
 	usual   proc.Usage
 	onBase  func() (runner.Result, error)
-	denied  string // why the sandbox has stopped some of the old test code that the change edits
-	OldTests
+	denied  string    // why the sandbox has stopped some of the old test code that the change edits
+	edited  []OldTest // see [OldTests]
+	red     []string
 }
 
 func (p *Proof) runOldTests(ctx context.Context, compare func(OldTests) error) error {
@@ -73,7 +74,7 @@ func (p *Proof) runOldTests(ctx context.Context, compare func(OldTests) error) e
 		}
 		err := pool.Each(ctx, old.Pool, suites, func(ctx context.Context, o *oldSuite) error { return o.try(ctx) })
 		for _, o := range suites {
-			all.Edited, all.Red = append(all.Edited, o.Edited...), append(all.Red, o.Red...)
+			all.Edited, all.Red = append(all.Edited, o.edited...), append(all.Red, o.red...)
 			maps.Copy(files, o.repairs)
 			repaired = repaired || len(o.repairs) > 0
 			if o.denied != "" { // a mutation run starts by running its tests with nothing denied
@@ -121,12 +122,12 @@ func (o *oldSuite) try(ctx context.Context) (err error) {
 				o.drop(droppedTest{suite: o.suite, name: t.Name, edited: t.Runs, denied: tally.Denied})
 			}
 		case tally.Reds > 0:
-			o.Red, reds = append(o.Red, t.Name), append(reds, t)
+			o.red, reds = append(o.red, t.Name), append(reds, t)
 		case tally.Green() && !t.Runs:
 			o.drop(droppedTest{suite: o.suite, name: t.Name})
-			o.Edited = append(o.Edited, o.withCause(t))
+			o.edited = append(o.edited, o.withCause(t))
 		case tally.Green() && t.Edit != nil:
-			o.Edited = append(o.Edited, t)
+			o.edited = append(o.edited, t)
 		}
 	}
 	return o.judgeReds(ctx, reds, result)
@@ -164,9 +165,9 @@ func (o *oldSuite) runOnBase(ctx context.Context) (runner.Result, error) {
 	return o.old.Run(ctx, code, o.suite, o.wholeSuite(proc.Usage{}))
 }
 
-// heirsOf returns today's tests that an old one has become: that of its name, and those of its declaration if that
+// newVersionsOf returns today's tests that an old one has become: that of its name, and those of its declaration if that
 // has moved or its rows have changed.
-func (o *oldSuite) heirsOf(t OldTest) []runner.Test {
+func (o *oldSuite) newVersionsOf(t OldTest) []runner.Test {
 	var now *source.Decl
 	if t.Decl != nil && t.Decl.Role == source.Test {
 		now = o.branch.Current(t.Decl)
@@ -176,19 +177,19 @@ func (o *oldSuite) heirsOf(t OldTest) []runner.Test {
 	} else if now == nil || t.Edit == nil && now.Key() == t.Decl.Key() && now.File.Path == t.Decl.File.Path {
 		return nil
 	}
-	var heirs []runner.Test
+	var versions []runner.Test
 	for _, s := range o.engine.Suites {
 		if baseline, ran := o.engine.Baseline(s); ran && slices.Contains(s.Files, now.File.Path) {
-			heirs = append(heirs, filter(baseline.Tests, func(test runner.Test) bool {
+			versions = append(versions, filter(baseline.Tests, func(test runner.Test) bool {
 				return s.Locate(o.engine.Layout, test) == now
 			})...)
 		}
 	}
-	return heirs
+	return versions
 }
 
 func (o *oldSuite) runsToday(t OldTest) bool {
-	return slices.ContainsFunc(o.heirsOf(t), func(test runner.Test) bool { return test.Status != runner.Skipped })
+	return slices.ContainsFunc(o.newVersionsOf(t), func(test runner.Test) bool { return test.Status != runner.Skipped })
 }
 
 // withCause gives a test that no longer runs, and that is not edited, the edit that may have turned it off.

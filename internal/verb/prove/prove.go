@@ -8,7 +8,7 @@
 //   - waive.go takes out the findings that the user has accepted.
 //   - red.go and frozen.go are the two modes for tests that are written first.
 //   - stage.go is the same work in parts, for check. oldtree.go runs the old tree for that, and oldtests.go the old
-//     tests on the new code, as far as salvage.go can make them load. refitted.go judges those that fail there, and
+//     tests on the new code, as far as salvage.go can make them load. oldreds.go judges those that fail there, and
 //     dropped.go reports them.
 package prove
 

@@ -80,8 +80,37 @@ func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool)
 	}
 	if exact {
 		sample.Most = 0
+	} else if sample.Most < mostCompiled { // such a mutant costs a start of the runner
+		used := namesBehind(e.Layout, focus.Files, named)
+		sample.Bears = func(m mutant.Mutant) bool {
+			isUsed := func(name string) bool { return used[name] }
+			return m.Function == "<module>" || slices.ContainsFunc(strings.Split(m.Function, "."), isUsed)
+		}
 	}
 	return focus
+}
+
+// namesBehind returns some names, and all that their declarations in some files lead to.
+func namesBehind(tree *layout.Layout, files, names map[string]bool) map[string]bool {
+	var left []*source.Decl
+	for file := range files {
+		left = append(left, tree.Source(file).Root.Children...)
+	}
+	used := maps.Clone(names)
+	for before := -1; before != len(left); {
+		before = len(left)
+		left = slices.DeleteFunc(left, func(d *source.Decl) bool {
+			// A statement that declares nothing, such as an export, may be the way to any name.
+			if len(d.Binds) > 0 && !slices.ContainsFunc(d.Binds, func(name string) bool { return used[name] }) {
+				return false
+			}
+			for _, word := range source.Words(d.Text()) {
+				used[word] = true
+			}
+			return true
+		})
+	}
+	return used
 }
 
 // codeBehind returns the product's files that some files of tests lead to: first those that declare one of some names,

@@ -2,6 +2,7 @@ package weakened
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,4 +73,44 @@ func TestAProblemInEitherRunLeavesNoVerdict(t *testing.T) {
 			t.Errorf("got %s, with the problems %q", r.Verdict, r.Problems)
 		}
 	}
+}
+
+func TestWhatTodaysTestsMakeOfACaughtMutantDecidesTheFinding(t *testing.T) {
+	byAnother := mutant.Verdict{Status: mutant.Killed, KilledBy: []string{"test_other"}, PassesOwn: true}
+	survived := mutant.Verdict{Status: mutant.Survived}
+	rewritten := loosened + "-- shop.py --\ndef half(n):\n    return n / 2.0\n"
+	for fact, c := range map[string]struct {
+		change, operator string
+		now              mutant.Verdict
+		want             report.Level
+	}{
+		"still killed":                          {loosened, "arithmetic", killed, ""},
+		"missed":                                {loosened, "arithmetic", survived, report.LevelFail},
+		"killed by another test":                {loosened, "arithmetic", byAnother, ""},
+		"a wrong result that only another sees": {loosened, mutant.Nudge, byAnother, report.LevelFail},
+		"the words of an old error":             {loosened, mutant.Reword, survived, report.LevelFail},
+		"the words of a rewritten error":        {rewritten, mutant.Reword, survived, report.LevelNote},
+	} {
+		before, now := judged(killed), judged(c.now)
+		before.Mutants[0].Operator, now.Mutants[0].Operator = c.operator, c.operator
+		var got report.Level
+		for _, f := range compared(t, c.change, before, now).Findings {
+			got += f.Level
+			enginetest.Same(t, slices.Contains(f.Command.Args, "--operators"), mutant.Subtle(c.operator))
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", fact, got, c.want)
+		}
+	}
+}
+
+func TestAllIsLostIfNoSuiteIsLeft(t *testing.T) {
+	enginetest.Same(t, compared(t, loosened, judged(killed), report.Report{}).Verdict, report.Fail)
+}
+
+func TestAVariableIsBehindATestIfAChainOfNamesLeadsToIt(t *testing.T) {
+	tree := enginetest.Layout("-- a.py --\nNEAR = 1\nFAR = 2\ndef inner():\n    return NEAR\n" +
+		"def outer():\n    return inner()\ndef other():\n    return FAR\n")
+	used := namesBehind(tree, map[string]bool{"a.py": true}, map[string]bool{"outer": true})
+	enginetest.Same(t, [2]bool{used["NEAR"], used["FAR"]}, [2]bool{true, false})
 }

@@ -46,7 +46,7 @@ func (o *oldSuite) judgeReds(ctx context.Context, reds []OldTest, first runner.R
 			hidden, err := o.isHidden(ctx, t, c, verdicts)
 			if err != nil {
 				return err
-			} else if d.refitted = !hidden && c.Kind == runner.Check; hidden {
+			} else if d.updated = !hidden && c.Kind == runner.Check; hidden {
 				d.broken = &c
 			}
 		}
@@ -76,73 +76,81 @@ func (o *oldSuite) isHidden(ctx context.Context, t OldTest, c cause, verdicts ma
 	lost := o.branch.LostCases(t.Edit, proofs)
 	explained := lost.Explained > 0 && lost.Gone <= lost.Explained
 	if !t.Runs {
-		return !explained || len(o.heirsOf(t)) > 0, nil
+		return !explained || len(o.newVersionsOf(t)) > 0, nil
+	}
+	hides, onlyAdds := o.branch.HidesFailures(t.Edit), o.branch.OnlyAdds(t.Edit)
+	if c.Kind == runner.Check && (hides && onlyAdds || lost.Explained+lost.Gone == 0 && o.leavesOutRow(t, c)) {
+		return true, nil
 	}
 	tells, err := o.tellsOldFromNew(ctx, t)
-	switch {
-	case err != nil:
+	if err != nil {
 		return false, err
-	case c.Kind == runner.Check && lost.Explained+lost.Gone == 0 && o.leavesOutRow(t, c),
-		c.Kind == runner.Check && o.branch.HidesFailures(t.Edit) && o.branch.OnlyAdds(t.Edit):
-		return true, nil
-	case tells:
+	} else if tells { // it expects something new, so only what it has lost besides counts
 		if _, tried := verdicts[t.Edit]; !tried && lost.PutBack != nil {
 			verdicts[t.Edit], err = o.failsWith(ctx, t, lost.PutBack)
 		}
 		return verdicts[t.Edit], err
-	case o.branch.HidesFailures(t.Edit) && (c.Kind == runner.Check || c.reason == codeCrash):
-		return true, nil
-	case c.Kind != runner.Check && (lost.PutBack == nil || c.reason != codeCrash): // it may only be fitted to new shapes
-		return false, nil
-	case !o.has(proven):
-		return c.Kind == runner.Check, nil
-	case c.Kind != runner.Check:
-		return o.failsWith(ctx, t, lost.PutBack)
+	} else if c.Kind == runner.Check { // it passes on both the old code and the new
+		return hides || !o.has(proven) || !explained && !onlyAdds, nil
 	}
-	return !explained && !o.branch.OnlyAdds(t.Edit), nil
+	return o.hidesCrash(ctx, t, c, lost)
+}
+
+// hidesCrash is isHidden for an old test that crashes, and whose new version passes on both the old code and the new.
+// That may only have been fitted to new shapes.
+func (o *oldSuite) hidesCrash(ctx context.Context, t OldTest, c cause, lost branch.LostCases) (bool, error) {
+	switch {
+	case c.reason != codeCrash:
+		return false, nil
+	case o.branch.HidesFailures(t.Edit):
+		return true, nil
+	case lost.PutBack == nil || !o.has(proven):
+		return false, nil
+	}
+	return o.failsWith(ctx, t, lost.PutBack)
 }
 
 // leavesOutRow reports whether today's version of a test skips or lacks the row that fails in the old one.
 // A row of a data file may only have another name.
 func (o *oldSuite) leavesOutRow(t OldTest, c cause) bool {
-	heirs, table := o.heirsOf(t), lang.WithoutParameters(t.Name)
-	if status, ran := heirs[0].Subtests[c.Subtest]; ran {
+	versions, table := o.newVersionsOf(t), lang.WithoutParameters(t.Name)
+	if status, ran := versions[0].Subtests[c.Subtest]; ran {
 		return status == runner.Skipped
 	}
-	return t.Edit.New != nil && heirs[0].Name != t.Name && lang.WithoutParameters(heirs[0].Name) == table &&
+	return t.Edit.New != nil && versions[0].Name != t.Name && lang.WithoutParameters(versions[0].Name) == table &&
 		len(o.branch.Swaps(t.Edit)) == 0
 }
 
 // tellsOldFromNew reports whether today's version of a test does not pass on the old code.
 func (o *oldSuite) tellsOldFromNew(ctx context.Context, t OldTest) (bool, error) {
-	heirs := o.heirsOf(t)
+	versions := o.newVersionsOf(t)
 	known := filter(o.tests(), func(test *testCase) bool {
-		return slices.ContainsFunc(heirs, func(heir runner.Test) bool {
-			return lang.WithoutParameters(heir.Name) == lang.WithoutParameters(test.name)
+		return slices.ContainsFunc(versions, func(version runner.Test) bool {
+			return lang.WithoutParameters(version.Name) == lang.WithoutParameters(test.name)
 		})
 	})
 	if len(known) > 0 {
 		return !every(known, func(test *testCase) bool { return test.status == neverRed || test.status == guard }), nil
 	}
-	results, err := o.runHeirs(ctx, t, o.branch.OldCode())
+	results, err := o.runNewVersions(ctx, t, o.branch.OldCode())
 	return !every(results, engine.Tally.Green), err
 }
 
 // failsWith reports whether today's version of a test fails for its own reason, with other test code.
 func (o *oldSuite) failsWith(ctx context.Context, t OldTest, v layout.Variant) (bool, error) {
-	results, err := o.runHeirs(ctx, t, v)
+	results, err := o.runNewVersions(ctx, t, v)
 	return slices.ContainsFunc(results, func(tally engine.Tally) bool {
 		c, broken := whyBroken(o.engine.Layout.With(v), tally)
 		return broken && (c.reason == codeCrash || c.Kind == runner.Check)
 	}), err
 }
 
-// runHeirs runs a variant of today's tree, and returns the results of what an old test has become, with all its rows.
-func (o *oldSuite) runHeirs(ctx context.Context, t OldTest, v layout.Variant) (tallies []engine.Tally, _ error) {
-	heir := o.heirsOf(t)[0]
+// runNewVersions runs a variant of today's tree, and returns the results of what an old test has become, with all its rows.
+func (o *oldSuite) runNewVersions(ctx context.Context, t OldTest, v layout.Variant) (tallies []engine.Tally, _ error) {
+	version := o.newVersionsOf(t)[0]
 	for _, s := range o.engine.Suites {
 		baseline, _ := o.engine.Baseline(s)
-		if baseline.Test(heir.Name) == nil {
+		if baseline.Test(version.Name) == nil {
 			continue
 		}
 		code, err := o.engine.Code(v)
@@ -151,13 +159,13 @@ func (o *oldSuite) runHeirs(ctx context.Context, t OldTest, v layout.Variant) (t
 		}
 		defer code.Close()
 		scenario := o.wholeSuite(o.usual)
-		if file := s.FileOf(heir.Name); file != "" && s.Selects() {
+		if file := s.FileOf(version.Name); file != "" && s.Selects() {
 			scenario.Files = []string{file}
 		}
 		result, err := o.engine.Run(ctx, code, s, scenario)
-		tallies = append(tallies, engine.Outcome(s, result, heir.Name))
+		tallies = append(tallies, engine.Outcome(s, result, version.Name))
 		for _, test := range result.Tests {
-			if s.Locate(code.Layout, test) == s.Locate(code.Layout, heir) && o.today.Test(test.Name) == nil {
+			if s.Locate(code.Layout, test) == s.Locate(code.Layout, version) && o.today.Test(test.Name) == nil {
 				tallies = append(tallies, engine.Outcome(s, result, test.Name))
 			}
 		}
