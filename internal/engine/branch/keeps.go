@@ -42,7 +42,7 @@ func (b *Branch) keeps(old, now *source.Decl) bool {
 
 // assertion matches the tokens of a line, each with a space after it, if that is one assertion and nothing else.
 var assertion = regexp.MustCompile(
-	`^\s*(assert [^.=]|(self \. assert\w+|expect|(assert|require)( \. \w+)+) \()[^;{}]*(; )?$`)
+	`^(\n\d+ )?(assert [^.=]|(self \. assert\w+|expect|(assert|require)( \. \w+)+) \()[^;{}]*(; )?$`)
 
 // addsOnlyAssertions reports whether some tokens have the lines of others, and between those only whole assertions.
 func addsOnlyAssertions(before, after []source.Token) bool {
