@@ -31,7 +31,6 @@ type testFunc struct {
 	test   string // its full name, if it is a test
 	checks []check
 	skips  []*record.Probe
-	rounds map[rangeOperand][]*record.Probe // in the bodies of its loops
 }
 
 // A check is a statement that is evaluated when it is reached: an assertion, or the "if" around a t.Error.
@@ -49,6 +48,8 @@ type step struct {
 
 func (c check) probe() *record.Probe { return c.path[len(c.path)-1].Probe }
 
+func (c check) asserts() bool { return !c.isSetup }
+
 func planDeadAssertions(pass *lang.Pass) error {
 	r := pass.Facts.(*recording)
 	isDouble := map[*typed.Func]bool{}
@@ -61,7 +62,7 @@ func planDeadAssertions(pass *lang.Pass) error {
 		if isDouble[decl] || partlyRun || !r.isTouched(decl) {
 			continue
 		}
-		fn := &testFunc{Func: decl, recording: r, rounds: map[rangeOperand][]*record.Probe{}}
+		fn := &testFunc{Func: decl, recording: r}
 		if typed.IsTest(decl) {
 			fn.test = typed.TestName(decl.File, decl.Name.Name)
 		}
@@ -75,18 +76,11 @@ func planDeadAssertions(pass *lang.Pass) error {
 }
 
 func (fn *testFunc) addProbes() {
-	f := fn.File
-	for n := range ast.Preorder(fn.Body) {
-		switch n := n.(type) {
-		case *ast.RangeStmt:
-			operand := operandOf(f, n)
-			fn.rounds[operand] = append(fn.rounds[operand], fn.plan.Probe(fn.Func, n.Body))
-		case *ast.CallExpr:
-			if typed.Skips(f, n) {
-				fn.skips = append(fn.skips, fn.plan.Probe(fn.Func, statementOf(f, n)))
-			}
-			fn.addCheck(n)
+	for call := range typed.Calls(fn.Body) {
+		if typed.Skips(fn.File, call) {
+			fn.skips = append(fn.skips, fn.plan.Probe(fn.Func, statementOf(fn.File, call)))
 		}
+		fn.addCheck(call)
 	}
 }
 
@@ -227,7 +221,7 @@ func (fn *testFunc) reportDead(pass *lang.Pass, tests []string, reached func(*re
 	}
 	groups := fn.withoutUncalledClosures(fn.deadGroups(tests, reached))
 	for _, g := range groups {
-		first := g.checks[max(0, slices.IndexFunc(g.checks, func(c check) bool { return !c.isSetup }))]
+		first := g.checks[max(0, slices.IndexFunc(g.checks, check.asserts))]
 		subject := "This check"
 		if more := len(g.checks) - 1; more > 0 {
 			subject = fmt.Sprintf("This check, like %d more beside it,", more)
@@ -247,14 +241,17 @@ func (fn *testFunc) deadGroups(tests []string, reached func(*record.Probe) bool)
 	skipped := slices.ContainsFunc(fn.skips, reached) || slices.ContainsFunc(tests, func(name string) bool {
 		return slices.Contains(slices.Collect(maps.Values(fn.tests[name].Subtests)), runner.Skipped)
 	})
+	isMissed := func(s step) bool { return !reached(s.Probe) }
+	isDead := func(c check) bool { return slices.ContainsFunc(c.path, isMissed) }
+	evaluated := slices.DeleteFunc(slices.Clone(fn.checks), isDead)
 	for _, c := range fn.checks {
-		missed := slices.IndexFunc(c.path, func(s step) bool { return !reached(s.Probe) })
+		missed := slices.IndexFunc(c.path, isMissed)
 		if missed < 1 {
 			continue
 		}
 		at, outer := c.path[missed].Node, c.path[missed-1].Node
 		why := fn.causeOf(at, outer)
-		if fn.isExcused(c, why.kind, skipped, reached) {
+		if fn.isExcused(c, why.kind, skipped, evaluated) || fn.isSpare(why.gate, evaluated) {
 			continue
 		}
 		if !isBlock(fn.File, at) { // all that follows in its block is dead for the same reason
@@ -270,20 +267,23 @@ func (fn *testFunc) deadGroups(tests []string, reached func(*record.Probe) bool)
 }
 
 // isExcused reports whether a check may well go unevaluated for some cause.
-func (fn *testFunc) isExcused(c check, why causeKind, skipped bool, reached func(*record.Probe) bool) bool {
+func (fn *testFunc) isExcused(c check, why causeKind, skipped bool, evaluated []check) bool {
 	switch why {
 	case intended:
 		return true
 	case leftEarly:
 		return skipped
-	case cutShort:
-		return skipped || c.isSetup
+	case cutShort: // outside a goroutine that is a panic, which a test that checks something else has expected
+		inGoroutine := slices.ContainsFunc(c.path, func(s step) bool {
+			_, starts := s.Node.(*ast.GoStmt)
+			return starts
+		})
+		return skipped || c.isSetup || !inGoroutine && slices.ContainsFunc(evaluated, check.asserts)
 	case notTaken:
 		return fn.test == "" || c.isSetup
 	case notCalled: // of several callbacks that share one helper, some may be there to show that they are not called
-		return c.closure != nil && slices.ContainsFunc(fn.checks, func(other check) bool {
-			return other.closure == c.closure && reached(other.probe())
-		})
+		sharesHelper := func(other check) bool { return other.closure == c.closure }
+		return c.closure != nil && slices.ContainsFunc(evaluated, sharesHelper)
 	}
 	return false
 }

@@ -17,6 +17,7 @@ import (
 type cause struct {
 	kind causeKind
 	text string
+	gate ast.Node // the choice or the loop that kept the test from it, if there is one
 }
 
 type causeKind int
@@ -43,22 +44,22 @@ func (fn *testFunc) causeOf(missed, outer ast.Node) cause {
 	switch owner := f.Parent(missed).(type) {
 	case *ast.ForStmt, *ast.RangeStmt:
 		const text = "the loop on line %d never had a round. Check that there is something to loop over"
-		return cause{neverBegun, fmt.Sprintf(text, line)}
+		return cause{neverBegun, fmt.Sprintf(text, line), owner}
 	case *ast.FuncLit:
 		if isGoroutine(f, owner) {
 			const text = "the test ended before the goroutine on line %d got to it. Wait for that"
-			return cause{neverBegun, fmt.Sprintf(text, line)}
+			return cause{neverBegun, fmt.Sprintf(text, line), nil}
 		}
-		return cause{notCalled, fmt.Sprintf("nothing called the function on line %d while the test ran", line)}
+		return cause{notCalled, fmt.Sprintf("nothing called the function on line %d while the test ran", line), nil}
 	case *ast.IfStmt:
 		condition, held := report.Gist(f.Text(owner.Cond)), "always"
 		if missed == owner.Body {
 			held = "never"
 		}
 		const text = "`%s` on line %d %s held. " + addCase
-		return cause{notTaken, fmt.Sprintf(text, condition, f.Line(owner.Pos()), held)}
+		return cause{notTaken, fmt.Sprintf(text, condition, f.Line(owner.Pos()), held), owner}
 	}
-	return cause{notTaken, fmt.Sprintf("the case on line %d was never taken. %s", line, addCase)}
+	return cause{notTaken, fmt.Sprintf("the case on line %d was never taken. %s", line, addCase), missed}
 }
 
 // causeAbove is for a statement that was not reached in a block that was.
@@ -74,9 +75,10 @@ func (fn *testFunc) causeAbove(missed ast.Stmt, list []ast.Stmt) cause {
 			return cause{}
 		}
 		const text = "each time, the statement on line %d or one above it left first"
-		return cause{leftEarly, fmt.Sprintf(text, f.Line(earlier.Pos()))}
+		return cause{leftEarly, fmt.Sprintf(text, f.Line(earlier.Pos())), earlier}
 	}
-	return cause{cutShort, "something above it never finished: it panicked, or was still at work when the tests ended"}
+	const text = "something above it never finished: it panicked, or was still at work when the tests ended"
+	return cause{cutShort, text, nil}
 }
 
 // isIntended reports whether a sound test may never enter a block.
@@ -87,9 +89,10 @@ func (fn *testFunc) isIntended(block ast.Node) bool {
 	case *ast.ForStmt:
 		return onlyFails || polls(f, owner)
 	case *ast.RangeStmt:
-		return onlyFails || fn.checksAbsence(owner)
+		return onlyFails
 	case *ast.FuncLit:
-		return !isGoroutine(f, owner) && (onlyFails || isBenchmark(f, owner) || fn.onlyChecksItsWrites(owner))
+		return !isGoroutine(f, owner) &&
+			(onlyFails || isBenchmark(f, owner) || fn.onlyChecksItsWrites(owner) || isForFailingCall(f, owner))
 	case *ast.IfStmt:
 		return onlyFails || dependsOnPlatform(f, owner.Cond) || block == owner.Body && fn.isMismatch(owner.Cond)
 	}
@@ -104,37 +107,6 @@ func (fn *testFunc) isIntended(block ast.Node) bool {
 func isGoroutine(f *load.File, literal *ast.FuncLit) bool {
 	_, started := f.Parent(f.Parent(literal)).(*ast.GoStmt)
 	return started
-}
-
-// A rangeOperand identifies what a loop ranges over: by its text, and by the first name in it.
-type rangeOperand struct {
-	text  string
-	first types.Object
-}
-
-func operandOf(f *load.File, loop *ast.RangeStmt) rangeOperand {
-	for name := range typed.Nodes[*ast.Ident](loop.X) {
-		return rangeOperand{f.Text(loop.X), f.Package.Info.ObjectOf(name)}
-	}
-	return rangeOperand{text: f.Text(loop.X)}
-}
-
-// checksAbsence reports whether a loop only looks for an item that must not be there,
-// in a list that the test sees filled at another time.
-func (fn *testFunc) checksAbsence(loop *ast.RangeStmt) bool {
-	if len(loop.Body.List) != 1 {
-		return false
-	}
-	guard, ok := loop.Body.List[0].(*ast.IfStmt)
-	if !ok || guard.Else != nil || !fn.program.HasCheck(fn.File, guard.Body) {
-		return false
-	}
-	match, ok := guard.Cond.(*ast.BinaryExpr)
-	zeros := []string{"nil", `""`, "0", "false"} // to compare with one is to ask something of each item
-	if !ok || match.Op != token.EQL || slices.Contains(zeros, fn.File.Text(match.Y)) {
-		return false
-	}
-	return slices.ContainsFunc(fn.rounds[operandOf(fn.File, loop)], wasHit)
 }
 
 var waiting = regexp.MustCompile(`^(time\.(Sleep|After|Now|Since|Until)|runtime\.Gosched)$`)
@@ -164,6 +136,30 @@ func (fn *testFunc) onlyChecksItsWrites(literal *ast.FuncLit) (writes bool) {
 		}
 	}
 	return writes
+}
+
+var assertsError = regexp.MustCompile(`^(Equal)?Error(Is|As|Contains)?f?$`)
+
+// isForFailingCall reports whether a function is given to a call that must fail, as that statement or the next checks.
+func isForFailingCall(f *load.File, literal *ast.FuncLit) bool {
+	call, _ := f.Parent(literal).(*ast.CallExpr)
+	if call == nil || call.Fun == ast.Expr(literal) || !returnsError(f, call) {
+		return false
+	}
+	wantsError := func(n ast.Stmt) bool {
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			test, ok := n.Cond.(*ast.BinaryExpr)
+			return ok && test.Op == token.EQL && typed.IsNil(f, test.Y) && isErrorType(f.Package.Info.TypeOf(test.X))
+		case *ast.ExprStmt:
+			return callsLike(f, n.X, assertsError)
+		}
+		return false
+	}
+	s := statementOf(f, call)
+	list := typed.Statements(f.Parent(s))
+	next := slices.Index(list, s) + 1
+	return wantsError(s) || next < len(list) && wantsError(list[next])
 }
 
 func returnsError(f *load.File, call *ast.CallExpr) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
+	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/record"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -165,6 +166,10 @@ func (d *driftFinder) reportMissing(m *doubledMethod) {
 	var gaps []gap
 	var diagnostics []lang.Diagnostic // one for each gap
 	for _, real := range m.reals {
+		// An adapter, or a wrapper round another of its kind, only hands on what that one does.
+		if isAdapter(real) || slices.ContainsFunc(m.callers, func(c *caller) bool { return c.Func == real }) {
+			continue
+		}
 		can := d.source.abilitiesOf(real).can
 		for _, o := range can {
 			// A sentinel that is missing says more than that any error is.
@@ -173,7 +178,7 @@ func (d *driftFinder) reportMissing(m *doubledMethod) {
 				continue
 			}
 			doubleFailed := slices.Contains(seen, anyError(o.result))
-			at, consequence := untestedCaller(o, callers, d.realCallers[real], doubleFailed)
+			at, consequence := d.untestedCaller(o, callers, real, doubleFailed)
 			if at == nil {
 				continue
 			}
@@ -199,7 +204,8 @@ func (d *driftFinder) reportMissing(m *doubledMethod) {
 
 // untestedCaller returns a caller whose handling of an outcome no test has run, and a sentence that says so.
 // There is none if the real one has made the branch for it run, or was called there, or if no caller cares.
-func untestedCaller(o outcome, callers []*caller, real *record.Probe, doubleFailed bool) (*caller, string) {
+// Failed says that a double has returned some error.
+func (d *driftFinder) untestedCaller(o outcome, callers []*caller, real *typed.Func, failed bool) (*caller, string) {
 	handledAs := []outcome{o}
 	if o.isSentinel() {
 		handledAs = append(handledAs, anyError(o.result))
@@ -215,19 +221,31 @@ func untestedCaller(o outcome, callers []*caller, real *record.Probe, doubleFail
 				handled = handled || h.on == as
 			}
 		}
-		if handled && (as == o || !doubleFailed) {
+		if handled && (as == o || !failed || !d.isAskedFor(o.sentinel)) {
 			return nil, ""
 		}
 	}
 	for _, c := range callers {
-		calledReal := real.By[fmt.Sprintf("%s:%d", path.Base(c.File.Rel), c.File.Line(c.call.Lparen))]
-		if !calledReal && (!c.dropped && c.consumer != nil || o == panics) {
+		calledReal := d.realCallers[real].By[fmt.Sprintf("%s:%d", path.Base(c.File.Rel), c.File.Line(c.call.Lparen))]
+		cares := !c.dropped && c.consumer != nil
+		if o == panics {
+			cares = defers(c.Func, "recover")
+		}
+		if cares && !calledReal {
 			at := cmp.Or(c.consumer, c)
 			return c, fmt.Sprintf("So nothing shows what %s (%s:%d) makes of that.",
 				at.Short(), at.File.Rel, at.File.Line(at.call.Pos()))
 		}
 	}
 	return nil, ""
+}
+
+// isAskedFor reports whether the code anywhere tells a sentinel from other errors.
+func (d *driftFinder) isAskedFor(sentinel types.Object) bool {
+	return slices.ContainsFunc(d.program.Code, func(f *load.File) bool {
+		asks := func(e ast.Expr) bool { return d.source.original(comparedSentinel(f, e)) == sentinel }
+		return typed.Has(f.Syntax, asks)
+	})
 }
 
 // reportInvented reports what a double has done, and no real one can.

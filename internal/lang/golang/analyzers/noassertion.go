@@ -39,13 +39,16 @@ func findTestsWithNoAssertion(pass *lang.Pass) error {
 
 var (
 	crashName = regexp.MustCompile(`(Panic|Crash|Race|Racy|Deadlock|Hang)(s|es|ing|king)?($|[A-Z_\d])|` +
-		`Concurren|Thread|Goroutines|_(panic|crash|race|deadlock|hang)`)
+		`Concurren|Thread|Goroutines|_(panic|crash|race|deadlock|hang)|` +
+		`(?i:issue|bug)_?\d|Regression|Fuzz|Random|(Nil|No[Oo]p|Leaks?)($|[A-Z_\d])`)
 	crashWords = regexp.MustCompile(`(?i)\b(panic(s|ked|king)?|crash(es|ed|ing)?|deadlock(s|ed|ing)?|hang(s|ing)?|` +
-		`(data )?races?|(not|n't|never|without) block(s|ing)?|compile[ -](only|test|time))\b`)
+		`(data )?races?|(not|n't|never|without) block(s|ing)?|compile[ -](only|test|time)|` +
+		`regression|issues?[ /#]+\d+)\b`)
 	suiteHook = regexp.MustCompile(`^(Setup|TearDown|BeforeTest|AfterTest)`)
 )
 
-// isAboutCrashes reports whether a test's name or comments say that it is about a crash, a hang or the compiler.
+// isAboutCrashes reports whether a test's name or comments say that it is about a crash, a hang or the compiler,
+// or that it gives the input of an old bug, a random one or nil.
 func isAboutCrashes(test *typed.Func) bool {
 	saysSo := func(c *ast.CommentGroup) bool {
 		return (c == test.Doc || typed.Contains(test, c)) && crashWords.MatchString(c.Text())

@@ -18,11 +18,8 @@ import (
 )
 
 // untriedCombination finds the branches of a function that have each been taken, but never in one call.
-// Package combine says which could be, and whether that matters.
+// Package branchpairs says which could be, and whether that matters.
 var untriedCombination = lang.UntriedCombination.With(planCombinations)
-
-// maxPerFunction is how many combinations of one function are reported.
-const maxPerFunction = 2
 
 // A branchedFunc is a declared function or a literal, with the sets of its branches that were taken.
 type branchedFunc struct {
@@ -42,7 +39,6 @@ type combination struct {
 
 func planCombinations(pass *lang.Pass) error {
 	r := pass.Facts.(*recording)
-	var funcs []branchedFunc
 	finder := branchpairs.NewFinder(r.program)
 	for _, decl := range r.program.FuncsIn(handWritten(r.program.Code)...) {
 		if !r.isChosen(decl.File) || !r.isTouched(decl) {
@@ -63,10 +59,9 @@ func planCombinations(pass *lang.Pass) error {
 			}
 			fn.Branching = r.plan.Branches(decl.File, fn.Body, nodes)
 			r.needed[decl.File] = true
-			funcs = append(funcs, fn)
+			r.afterRun(func() { fn.report(pass) })
 		}
 	}
-	r.afterRun(func() { reportCombinations(pass, funcs) })
 	return nil
 }
 
@@ -74,36 +69,33 @@ func (fn branchedFunc) place() string {
 	return fmt.Sprintf("%s:%d", fn.decl.File.Rel, fn.decl.File.Line(fn.Body.Pos()))
 }
 
-// hasPair reports whether any two branches can be taken in one call.
+// hasPair reports whether any two branches bear on each other, and can be taken in one call.
 func (fn branchedFunc) hasPair() bool {
 	for i, a := range fn.Branches {
-		if slices.ContainsFunc(fn.Branches[i+1:], func(b *branchpairs.Branch) bool { return fn.Follows(a, b) }) {
-			return true
+		for _, b := range fn.Branches[i+1:] {
+			if coupling, _ := fn.CouplingOf(a, b); coupling != branchpairs.Independent && fn.Follows(a, b) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-func reportCombinations(pass *lang.Pass, funcs []branchedFunc) {
-	var all []combination
-	leftOut := 0
-	for _, fn := range funcs {
-		if !fn.Complete() {
-			pass.NotChecked(report.TooManySets.About(fn.place()))
-			continue
-		}
-		untouched := func(c combination) bool { return !slices.ContainsFunc(c.spans(), pass.Touched) }
-		best, others := fn.chooseBest(slices.DeleteFunc(fn.untried(), untouched))
-		all = append(all, best...)
-		leftOut += others
+// report gives only the first of the strongest, since one more case often closes the other gaps too.
+// Branches that only meet seldom upset each other, so they count only where the tests have tried every pair of three.
+func (fn branchedFunc) report(pass *lang.Pass) {
+	if !fn.Complete() {
+		pass.NotChecked(report.TooManySets.About(fn.place()))
+		return
 	}
-	slices.SortStableFunc(all, func(a, b combination) int { return cmp.Compare(b.coupling, a.coupling) })
-	for _, c := range all {
-		pass.Report(c.diagnostic())
-	}
-	if leftOut > 0 {
-		what := report.Count(leftOut, "more untried combination")
-		pass.NotChecked(report.TooManyCombinations.With(maxPerFunction).About(what))
+	found := slices.DeleteFunc(fn.untried(), func(c combination) bool {
+		matters := c.coupling == branchpairs.Conflict || c.coupling == branchpairs.Meet && len(c.members) == 3
+		return !matters || !slices.ContainsFunc(c.spans(), pass.Touched)
+	})
+	if len(found) > 0 {
+		pass.Report(slices.MinFunc(found, func(a, b combination) int {
+			return cmp.Or(cmp.Compare(b.coupling, a.coupling), len(a.members)-len(b.members))
+		}).diagnostic())
 	}
 }
 
@@ -140,28 +132,6 @@ func (fn branchedFunc) combinationOf(indexes ...int) combination {
 	return c
 }
 
-// chooseBest returns the combinations to report, and the number of the others.
-func (fn branchedFunc) chooseBest(found []combination) (best []combination, others int) {
-	slices.SortStableFunc(found, func(a, b combination) int {
-		return cmp.Or(cmp.Compare(b.coupling, a.coupling), len(a.members)-len(b.members))
-	})
-	// Additions seldom upset each other, so they count only where a case or two would close every gap.
-	weakest := branchpairs.Join
-	if len(fn.Branches) <= 6 && len(found) <= 3 {
-		weakest = branchpairs.BothAdd
-	}
-	for _, c := range found {
-		// One about a branch that is reported already would mostly ask for the same test again.
-		repeats := slices.ContainsFunc(best, func(other combination) bool { return other.mask&c.mask != 0 })
-		if c.coupling < weakest || len(best) == maxPerFunction || repeats {
-			others++
-		} else if len(c.members) == 2 || fn.Together(c.members[0], c.members[1], c.members[2]) {
-			best = append(best, c)
-		}
-	}
-	return best, others
-}
-
 func (c combination) spans() (spans []lang.Span) {
 	for _, b := range c.members {
 		spans = append(spans, spanOf(c.fn.decl.File, b.Node))
@@ -179,10 +149,8 @@ func (c combination) nearest() uint64 {
 }
 
 var couplingText = map[branchpairs.Coupling]string{
-	branchpairs.BothWrite: "they change the same state",
-	branchpairs.Feeds:     "one changes what another uses",
-	branchpairs.Join:      "what they change comes together",
-	branchpairs.BothAdd:   "one adds to what another changes",
+	branchpairs.Conflict: "they change the same state",
+	branchpairs.Meet:     "what they change comes together",
 }
 
 func (c combination) diagnostic() lang.Diagnostic {

@@ -18,11 +18,7 @@ type Branch struct {
 	Condition string // as a reader would quote it
 	Line      int
 
-	choice ast.Stmt // the switch, or the first if of the chain
-	own    formula  // its condition
-	path   formula  // and all else that must hold to get there
-	tested []place  // what its condition reads
-	effects
+	writes []write
 }
 
 // A Function is one body, without the functions that are written inside it.
@@ -30,23 +26,22 @@ type Function struct {
 	Body     *ast.BlockStmt
 	Branches []*Branch // in order
 
+	finder      *Finder
 	file        *load.File
 	assignments assignments
 	following   map[[2]*Branch]bool
-	joins       []join
-	lastCounted map[place]token.Pos
-	exits       []exit
-	simple      map[ast.Stmt]effects // of each statement that is no choice and no loop
+	conditions  map[ast.Node][]ast.Expr // those that decide whether an arm of a choice is taken
+	exits       []ast.Node              // the arms that leave
 }
 
 // A Finder finds the branches of one program's functions.
 type Finder struct {
 	program   *typed.Program
-	summaries map[*typed.Func]*effects
+	summaries map[*typed.Func][]write
 }
 
 // NewFinder returns one for a program.
-func NewFinder(p *typed.Program) *Finder { return &Finder{p, map[*typed.Func]*effects{}} }
+func NewFinder(p *typed.Program) *Finder { return &Finder{p, map[*typed.Func][]write{}} }
 
 // Functions returns a declared function and those inside it, if they have several branches.
 func (a *Finder) Functions(decl *typed.Func) (functions []*Function) {
@@ -63,13 +58,12 @@ func (a *Finder) Functions(decl *typed.Func) (functions []*Function) {
 			continue
 		}
 		fn := &Function{
-			Body: body, file: f, assignments: all, following: map[[2]*Branch]bool{}, simple: map[ast.Stmt]effects{},
+			Body: body, finder: a, file: f, assignments: all,
+			following: map[[2]*Branch]bool{}, conditions: map[ast.Node][]ast.Expr{},
 		}
-		a.walk(fn, body.List, always)
+		fn.walk(body.List)
 		if len(fn.Branches) > 1 && !hasJump(body) {
 			slices.SortFunc(fn.Branches, func(a, b *Branch) int { return int(a.Node.Pos() - b.Node.Pos()) })
-			fn.findJoins()
-			fn.findCounts()
 			functions = append(functions, fn)
 		}
 	}
@@ -80,74 +74,27 @@ func hasJump(body *ast.BlockStmt) bool {
 	return typed.Has(body, func(s *ast.BranchStmt) bool { return s.Tok == token.GOTO || s.Tok == token.FALLTHROUGH })
 }
 
-// walk finds the branches among statements that are reached on some condition.
-func (a *Finder) walk(fn *Function, list []ast.Stmt, path formula) {
+// walk finds the branches among some statements.
+func (fn *Function) walk(list []ast.Stmt) {
 	for _, s := range list {
-		if labelled, ok := s.(*ast.LabeledStmt); ok {
-			s = labelled.Stmt
-		}
 		switch s := s.(type) {
 		case *ast.IfStmt:
-			path = a.walkArms(fn, s, fn.ifArms(s), path)
+			fn.walkIf(s)
 		case *ast.SwitchStmt:
-			path = a.walkArms(fn, s, fn.switchArms(s), path)
-		case *ast.AssignStmt, *ast.ExprStmt:
-			fn.simple[s] = a.effectsOf(fn, s)
+			fn.walkSwitch(s)
+		case *ast.LabeledStmt:
+			fn.walk([]ast.Stmt{s.Stmt})
 		case *ast.BlockStmt:
-			a.walk(fn, s.List, path)
+			fn.walk(s.List)
 		case *ast.ForStmt:
-			a.walk(fn, s.Body.List, path)
+			fn.walk(s.Body.List)
 		case *ast.RangeStmt:
-			a.walk(fn, s.Body.List, path)
+			fn.walk(s.Body.List)
 		}
 	}
 }
 
-// An arm is one of the ways through an if or a switch.
-type arm struct {
-	node       ast.Node
-	own        formula // its condition, given that no earlier arm was taken
-	text       string  // empty if it is not to be combined
-	conditions []ast.Expr
-	init       ast.Stmt
-}
-
-// walkArms takes the arms of a choice. It returns what holds after that: not the condition of an arm that leaves.
-func (a *Finder) walkArms(fn *Function, choice ast.Stmt, arms []arm, path formula) formula {
-	rest := path
-	for _, arm := range arms {
-		if arm.init != nil {
-			fn.simple[arm.init] = a.effectsOf(fn, arm.init)
-		}
-		body := typed.Statements(arm.node)
-		b := &Branch{
-			Node: arm.node, Condition: strings.Join(strings.Fields(arm.text), " "), Line: fn.file.Line(arm.node.Pos()),
-			choice: choice, own: arm.own, path: and(rest, arm.own), effects: a.effectsOf(fn, arm.node),
-		}
-		for _, c := range arm.conditions {
-			b.tested = append(b.tested, fn.namedOrAliased(c)...)
-		}
-		if arm.text != "" && (len(b.writes) > 0 || b.returnsSum) && !fn.handlesError(body, arm.conditions) {
-			fn.Branches = append(fn.Branches, b)
-		}
-		a.walk(fn, body, b.path)
-		switch last := fn.ending(body).(type) {
-		case nil:
-		case *ast.BranchStmt:
-			fn.exits = append(fn.exits, exit{arm.node, b.path, fn.target(last)})
-			if fn.target(last) != ast.Node(choice) {
-				path = and(path, not(b.path))
-			}
-		default:
-			fn.exits = append(fn.exits, exit{arm.node, b.path, fn.loopAround(arm.node)})
-			path = and(path, not(b.path))
-		}
-		rest = and(rest, not(arm.own))
-	}
-	return path
-}
-
-func (fn *Function) ifArms(s *ast.IfStmt) (arms []arm) {
+func (fn *Function) walkIf(s *ast.IfStmt) {
 	var conditions []ast.Expr
 	var negated []string
 	for choice := s; choice != nil; choice, _ = choice.Else.(*ast.IfStmt) {
@@ -159,82 +106,61 @@ func (fn *Function) ifArms(s *ast.IfStmt) (arms []arm) {
 		}
 		if choice != s {
 			text = "else if " + text
-		} else if fn.keepsExtreme(s) {
-			text = ""
 		}
-		arms = append(arms, arm{choice.Body, fn.formulaOf(choice.Cond, 0), text, []ast.Expr{choice.Cond}, choice.Init})
+		fn.addArm(choice.Body, text, conditions)
 		if last, ok := choice.Else.(*ast.BlockStmt); ok {
-			arms = append(arms, arm{last, always, strings.Join(negated, " && "), conditions, nil})
+			fn.addArm(last, strings.Join(negated, " && "), conditions)
 		}
 	}
-	return arms
 }
 
-// switchArms has the default last, wherever it is written.
-func (fn *Function) switchArms(s *ast.SwitchStmt) []arm {
-	var cases, defaults []arm
+func (fn *Function) walkSwitch(s *ast.SwitchStmt) {
+	var conditions []ast.Expr
+	subject := ""
+	if s.Tag != nil {
+		conditions, subject = []ast.Expr{s.Tag}, fn.file.Text(s.Tag)+" == "
+	}
 	for _, clause := range s.Body.List {
 		c := clause.(*ast.CaseClause)
-		if c.List == nil {
-			defaults = []arm{{node: c, own: always}}
-			continue
-		}
-		next := arm{node: c, own: not(always), conditions: slices.Clone(c.List)}
 		var texts []string
 		for _, value := range c.List {
-			if s.Tag == nil {
-				next.own = or(next.own, fn.formulaOf(value, 0))
-				texts = append(texts, fn.file.Text(value))
-			} else {
-				next.own = or(next.own, fn.comparison(s.Tag, token.EQL, value))
-				texts = append(texts, fn.file.Text(s.Tag)+" == "+fn.file.Text(value))
-			}
+			texts = append(texts, subject+fn.file.Text(value))
 		}
-		next.text = strings.Join(texts, " || ")
-		if s.Tag != nil {
-			next.conditions = append(next.conditions, s.Tag)
-		} else if len(cases) > 0 {
-			next.text = "case " + next.text
+		if s.Tag == nil && len(conditions) > 0 && len(texts) > 0 {
+			texts[0] = "case " + texts[0]
 		}
-		cases = append(cases, next)
+		conditions = append(conditions, c.List...)
+		fn.addArm(c, strings.Join(texts, " || "), conditions)
 	}
-	return append(cases, defaults...)
 }
 
-// keepsExtreme reports whether a choice only holds on to the largest or smallest so far,
-// as "if n > most { most = n }" does in a loop.
-func (fn *Function) keepsExtreme(s *ast.IfStmt) bool {
-	f, orderings := fn.file, []token.Token{token.LSS, token.GTR, token.LEQ, token.GEQ}
-	test, _ := s.Cond.(*ast.BinaryExpr)
-	if test == nil || s.Else != nil || len(s.Body.List) != 1 || !slices.Contains(orderings, test.Op) {
-		return false
+// addArm takes one of the ways through a choice, and all the conditions that lead to it. A default has no text.
+func (fn *Function) addArm(arm ast.Node, text string, conditions []ast.Expr) {
+	body := typed.Statements(arm)
+	fn.conditions[arm] = conditions
+	if fn.ending(body) != nil && !fn.asksForError(conditions) {
+		fn.exits = append(fn.exits, arm)
 	}
-	keep, _ := s.Body.List[0].(*ast.AssignStmt)
-	if keep == nil || keep.Tok != token.ASSIGN {
-		return false
+	writes := slices.DeleteFunc(fn.writesIn(arm), func(w write) bool { return fn.fillsDefault(conditions, w) })
+	writes = append(writes, fn.returnedSums(body)...)
+	if text != "" && len(writes) > 0 && !fn.asksForError(conditions) && !fn.fails(body) {
+		condition := strings.Join(strings.Fields(text), " ")
+		fn.Branches = append(fn.Branches, &Branch{arm, condition, fn.file.Line(arm.Pos()), writes})
 	}
-	isCompared := func(e ast.Expr) bool { return f.Text(e) == f.Text(test.X) || f.Text(e) == f.Text(test.Y) }
-	kept := typed.ObjectOf(f, keep.Lhs[0])
-	if kept == nil || !isCompared(keep.Lhs[0]) || !isCompared(keep.Rhs[0]) || f.Constant(keep.Rhs[0]) {
-		return false
-	}
-	for n := f.Parent(s); n != nil; n = f.Parent(n) {
-		if _, isLiteral := n.(*ast.FuncLit); isLiteral || typed.IsLoop(n) {
-			return kept.Pos() < n.Pos()
-		}
-	}
-	return false
+	fn.walk(body)
 }
 
-// handlesError reports whether a branch is about something having gone wrong. What came before hardly matters then.
-func (fn *Function) handlesError(body []ast.Stmt, conditions []ast.Expr) bool {
-	isError := func(e ast.Expr) bool { return typed.IsError(fn.file.Package.Info.TypeOf(e)) }
-	if slices.ContainsFunc(conditions, func(c ast.Expr) bool { return typed.Has(c, isError) }) {
-		return true
-	}
+func (fn *Function) isError(e ast.Expr) bool { return typed.IsError(fn.file.Package.Info.TypeOf(e)) }
+
+func (fn *Function) asksForError(conditions []ast.Expr) bool {
+	return slices.ContainsFunc(conditions, func(c ast.Expr) bool { return typed.Has(c, fn.isError) })
+}
+
+// fails reports whether a branch ends with an error or a panic. What came before hardly matters then.
+func (fn *Function) fails(body []ast.Stmt) bool {
 	switch last := fn.ending(body).(type) {
 	case *ast.ReturnStmt:
-		return slices.ContainsFunc(last.Results, isError)
+		return slices.ContainsFunc(last.Results, fn.isError)
 	case *ast.ExprStmt:
 		return true
 	}

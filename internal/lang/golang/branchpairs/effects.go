@@ -22,50 +22,34 @@ type write struct {
 	rebinds  bool   // it gives the variable itself another value, and leaves alone what that pointed to
 }
 
-type effects struct {
-	writes     []write
-	used       []place
-	returnsSum bool // it returns a number that it works out
-}
-
 var (
 	syncMethod = regexp.MustCompile(`\.R?(Lock|Unlock)$|^\(\*sync\.`) // locks, pools and caches
-	inPlace    = regexp.MustCompile(`^(comparableKind\.|slices\.(Sort|Reverse)|maps\.(Copy|DeleteFunc))`)
+	inPlace    = regexp.MustCompile(`^(sort\.|slices\.(Sort|Reverse)|maps\.(Copy|DeleteFunc))`)
 )
 
-// effectsOf finds what some code does to the variables outside it.
-func (a *Finder) effectsOf(fn *Function, root ast.Node) effects {
-	e := effects{writes: a.writesOf(fn, root, map[*ast.FuncLit]bool{})}
-	for n := range ast.Preorder(root) {
-		switch s := n.(type) {
-		case *ast.AssignStmt:
-			for _, value := range s.Rhs {
-				e.used = append(e.used, a.uses(fn, value)...)
-			}
-			if s.Tok == token.MUL_ASSIGN || s.Tok == token.QUO_ASSIGN {
-				e.used = append(e.used, fn.mentions(s.Lhs[0])...)
-			}
-		case *ast.ReturnStmt:
-			for _, value := range s.Results {
-				if isArithmetic(value) && fn.isSum(value) {
-					e.used = append(e.used, fn.mentions(value)...)
-					e.returnsSum = true
-				}
-			}
-		}
-	}
-	return e
+// writesIn finds what some code does to the variables outside it.
+func (fn *Function) writesIn(root ast.Node) []write {
+	return fn.writesOf(root, map[*ast.FuncLit]bool{})
 }
 
-// isSum reports whether an expression is a number that is made of variables and constants alone.
-func (fn *Function) isSum(e ast.Expr) bool {
-	isCall := func(call *ast.CallExpr) bool { return !fn.file.Conversion(call) }
-	return typed.IsBasic(fn.file.Package.Info.TypeOf(e), types.IsNumeric) &&
-		!typed.Has(e, isCall) && !typed.Has(e, func(*ast.IndexExpr) bool { return true })
+// returnedSums takes a last "return total / 2" for the same as "total /= 2".
+func (fn *Function) returnedSums(body []ast.Stmt) (writes []write) {
+	if last, ok := fn.ending(body).(*ast.ReturnStmt); ok && len(last.Results) > 0 {
+		if sum, ok := last.Results[0].(*ast.BinaryExpr); ok && fn.isNumber(sum) {
+			operand := sum.X
+			for inner := range typed.Nodes[*ast.BinaryExpr](sum) {
+				if inner.Pos() == sum.Pos() {
+					operand = inner.X
+				}
+			}
+			return fn.writeTo(write{kind: fn.kindOf(token.ASSIGN, operand, sum)}, operand)
+		}
+	}
+	return nil
 }
 
 // writesOf follows each closure that some code calls, once.
-func (a *Finder) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLit]bool) (writes []write) {
+func (fn *Function) writesOf(root ast.Node, entered map[*ast.FuncLit]bool) (writes []write) {
 	ast.Inspect(root, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.BlockStmt:
@@ -74,22 +58,21 @@ func (a *Finder) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLit]
 			for i, target := range n.Lhs {
 				var w write
 				_, w.rebinds = target.(*ast.Ident)
-				if len(n.Lhs) == len(n.Rhs) {
-					w.kind = a.kindOf(fn, n.Tok, target, n.Rhs[i])
-					if value := fn.file.Package.Info.Types[n.Rhs[i]].Value; value != nil && n.Tok == token.ASSIGN {
-						w.constant = value.ExactString()
-					}
+				value := n.Rhs[min(i, len(n.Rhs)-1)]
+				w.kind = fn.kindOf(n.Tok, target, value)
+				if known := fn.file.Package.Info.Types[value].Value; known != nil && n.Tok == token.ASSIGN {
+					w.constant = known.ExactString()
 				}
 				writes = append(writes, fn.writeTo(w, target)...)
 			}
 		case *ast.IncDecStmt:
-			writes = append(writes, fn.writeTo(write{kind: fn.sumKind(n.X)}, n.X)...)
+			writes = append(writes, fn.writeTo(write{kind: adds}, n.X)...)
 		case *ast.CallExpr:
 			if literal, ok := fn.definition(n.Fun).(*ast.FuncLit); !ok {
-				writes = append(writes, a.writesOfCall(fn, n)...)
+				writes = append(writes, fn.writesOfCall(n)...)
 			} else if !entered[literal] {
 				entered[literal] = true
-				for _, w := range a.writesOf(fn, literal, entered) {
+				for _, w := range fn.writesOf(literal, entered) {
 					w.indirect = true
 					writes = append(writes, w)
 				}
@@ -101,16 +84,19 @@ func (a *Finder) writesOf(fn *Function, root ast.Node, entered map[*ast.FuncLit]
 	return slices.DeleteFunc(writes, isLocal)
 }
 
-func (a *Finder) writesOfCall(fn *Function, call *ast.CallExpr) (writes []write) {
+func (fn *Function) writesOfCall(call *ast.CallExpr) (writes []write) {
 	callee := typed.Callee(fn.file, call)
 	selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
 	_, alone := fn.file.Parent(call).(*ast.ExprStmt)
-	switch name, own := fn.file.Builtin(call), a.program.Funcs[callee]; {
+	switch name, own := fn.file.Builtin(call), fn.finder.program.Funcs[callee]; {
 	case name == "delete" || name == "clear" || name == "copy":
 		return fn.writeTo(write{}, call.Args[0])
 	case own != nil:
-		for _, w := range a.summaryOf(own).writes {
-			w.kind = max(w.kind, kindByName(callee))
+		for _, w := range fn.finder.summaryOf(own) {
+			isKeyed := w.part != whole && len(call.Args) > 0 && fn.file.Constant(call.Args[0]) // as in Set("a", 1)
+			if isKeyed || collecting.MatchString(callee.Name()) {
+				w.kind = collects
+			}
 			w.indirect = true
 			at := slices.Index(slices.Collect(own.Object.Signature().Params().Variables()), w.root.(*types.Var))
 			if typed.Global(w.root) {
@@ -125,12 +111,12 @@ func (a *Finder) writesOfCall(fn *Function, call *ast.CallExpr) (writes []write)
 	case alone && callee.Signature().Recv() != nil && selector != nil && !syncMethod.MatchString(callee.FullName()):
 		receiver, isStruct := callee.Signature().Recv().Type().Underlying().(*types.Struct)
 		if !isStruct || receiver.NumFields() > 0 {
-			return fn.writeTo(write{kind: kindByName(callee), indirect: true}, selector)
+			return fn.writeTo(write{kind: collects, indirect: true}, selector)
 		}
 	case alone && len(call.Args) > 0 && inPlace.MatchString(callee.FullName()):
-		return fn.writeTo(write{}, call.Args[0])
+		return fn.writeTo(write{kind: reworks}, call.Args[0])
 	case strings.HasPrefix(callee.Name(), "Fprint") && len(call.Args) > 0:
-		return fn.writeTo(write{kind: extends, indirect: true}, call.Args[0])
+		return fn.writeTo(write{kind: collects, indirect: true}, call.Args[0])
 	}
 	return writes
 }

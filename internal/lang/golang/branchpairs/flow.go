@@ -7,22 +7,6 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// An exit is a branch that leaves: the function, or else the loop or switch that is its scope.
-type exit struct {
-	node  ast.Node
-	when  formula
-	scope ast.Node
-}
-
-// loopAround returns the innermost loop around a node, or else the body.
-// Outside it, the node's conditions may have had other values.
-func (fn *Function) loopAround(n ast.Node) ast.Node {
-	for n != ast.Node(fn.Body) && !typed.IsLoop(n) {
-		n = fn.file.Parent(n)
-	}
-	return n
-}
-
 // ending returns the statement by which a list always leaves, or nil.
 func (fn *Function) ending(list []ast.Stmt) ast.Stmt {
 	if len(list) == 0 {
@@ -104,31 +88,4 @@ func (fn *Function) flowsTo(a, b *Branch) bool {
 		return !clauses
 	}
 	return true
-}
-
-// Follows reports whether nothing in the function keeps one branch from being taken after another.
-func (fn *Function) Follows(a, b *Branch) bool {
-	key := [2]*Branch{a, b}
-	if _, known := fn.following[key]; !known {
-		fn.following[key] = fn.flowsTo(a, b) && !fn.mayRuleOut(a, b) &&
-			!mayConflict(a.path, b.own) && !mayConflict(a.own, b.path) &&
-			satisfiable(and(a.path, b.path)) && !fn.exitsFirst(a, b)
-	}
-	return fn.following[key]
-}
-
-// exitsFirst reports whether, where the conditions of both hold, an exit inside the first is always taken.
-func (fn *Function) exitsFirst(a, b *Branch) bool {
-	stays := always
-	for _, e := range fn.exits {
-		if e.node != a.Node && typed.Contains(a.Node, e.node) && typed.Contains(e.scope, b.Node) {
-			stays = and(stays, not(e.when))
-		}
-	}
-	return len(stays.parts) > 0 && !satisfiable(and(and(a.path, b.path), stays))
-}
-
-// Together reports whether three branches, of which each two can follow each other, can all be taken.
-func (fn *Function) Together(a, b, c *Branch) bool {
-	return satisfiable(and(and(a.path, b.path), c.path))
 }

@@ -105,23 +105,23 @@ func fieldsOf(selection *types.Selection) (fields string) {
 	return fields
 }
 
-// mentions returns the places that some code names.
-func (fn *Function) mentions(root ast.Node) []place {
-	return fn.trace(root, func(place) bool { return false })
+// definition returns the value of a local variable that is given one only once, or else the expression itself.
+func (fn *Function) definition(e ast.Expr) ast.Expr {
+	e = ast.Unparen(e)
+	variable, _ := typed.ObjectOf(fn.file, e).(*types.Var)
+	if all := fn.assignments[variable]; len(all) == 1 && all[0].Value != nil && variable.Kind() == types.LocalVar {
+		return ast.Unparen(all[0].Value)
+	}
+	return e
 }
 
-// namedOrAliased also returns what is behind each variable that is only a name for one value.
-func (fn *Function) namedOrAliased(root ast.Node) []place {
-	return fn.trace(root, func(p place) bool { return p.fields == "" && len(fn.assignments[p.root]) == 1 })
-}
+// mentions returns the places that some code names.
+func (fn *Function) mentions(root ast.Node) []place { return fn.trace(root, false) }
 
 // reads also returns all that its variables were made from.
-func (fn *Function) reads(root ast.Node) []place {
-	return fn.trace(root, func(p place) bool { return p.fields == "" })
-}
+func (fn *Function) reads(root ast.Node) []place { return fn.trace(root, true) }
 
-// trace returns the places that some code names, and those named in the values of the ones that it is to follow.
-func (fn *Function) trace(root ast.Node, follow func(place) bool) (places []place) {
+func (fn *Function) trace(root ast.Node, follow bool) (places []place) {
 	seen := map[types.Object]bool{}
 	var visit func(n ast.Node) bool
 	visit = func(n ast.Node) bool {
@@ -130,11 +130,9 @@ func (fn *Function) trace(root ast.Node, follow func(place) bool) (places []plac
 			p, ok := fn.placeOf(e.(ast.Expr))
 			if index, indexes := e.(*ast.IndexExpr); !ok || indexes && !fn.file.Constant(index.Index) {
 				return true
-			} else if fn.isStoredMethod(e) {
-				return false
 			}
 			places = append(places, p)
-			if !seen[p.root] && follow(p) {
+			if !seen[p.root] && follow && p.fields == "" {
 				seen[p.root] = true
 				for _, a := range fn.assignments[p.root] {
 					if a.Value != nil {
@@ -148,14 +146,6 @@ func (fn *Function) trace(root ast.Node, follow func(place) bool) (places []plac
 	}
 	ast.Inspect(root, visit)
 	return places
-}
-
-// isStoredMethod reports whether a method is only put away for later, which reads nothing yet.
-func (fn *Function) isStoredMethod(n ast.Node) bool {
-	selector, _ := n.(*ast.SelectorExpr)
-	_, stored := fn.file.Parent(n).(*ast.AssignStmt)
-	selection := fn.file.Package.Info.Selections[selector]
-	return stored && selection != nil && selection.Kind() == types.MethodVal
 }
 
 // A part says which of the items of a place is meant, where that varies.

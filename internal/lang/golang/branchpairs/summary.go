@@ -10,52 +10,24 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/typed"
 )
 
-// uses returns the places that some code or a closure that it calls names.
-// Of the receiver of one of the program's methods, it has only what that uses.
-func (a *Finder) uses(fn *Function, root ast.Node) []place {
-	places := fn.mentions(root)
-	for call := range typed.Calls(root) {
-		if literal, ok := fn.definition(call.Fun).(*ast.FuncLit); ok {
-			places = append(places, fn.mentions(literal)...)
-		}
-		selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-		method, selection := a.program.Funcs[typed.Callee(fn.file, call)], fn.file.Package.Info.Selections[selector]
-		if method == nil || selection == nil || selection.Kind() != types.MethodVal {
-			continue
-		}
-		receiver, _ := fn.placeOf(selector)
-		if at := slices.Index(places, receiver); at >= 0 {
-			places = slices.Delete(places, at, at+1)
-			for _, p := range a.summaryOf(method).used {
-				places = append(places, place{receiver.root, receiver.fields + p.fields})
-			}
-		}
-	}
-	return places
-}
-
 // maxFieldDepth bounds the places in a summary, which a recursive type could make ever longer.
 const maxFieldDepth = 3
 
-// summaryOf returns what a function does that its caller can see, and what it uses of its receiver.
-func (a *Finder) summaryOf(fn *typed.Func) *effects {
-	if known := a.summaries[fn]; known != nil {
+// summaryOf returns the writes of a function that its caller can see.
+func (a *Finder) summaryOf(fn *typed.Func) (summary []write) {
+	if known, ok := a.summaries[fn]; ok {
 		return known
 	}
-	a.summaries[fn] = &effects{} // for a recursive call
-	summary := &effects{}
-	body := &Function{file: fn.File, assignments: typed.Assignments(fn.File, fn.Body)}
+	a.summaries[fn] = nil // for a recursive call
+	body := &Function{finder: a, file: fn.File, assignments: typed.Assignments(fn.File, fn.Body)}
 	restored := body.restored(fn.Body)
-	isShallow := func(p place) bool { return strings.Count(p.fields, ".") <= maxFieldDepth }
-	for _, w := range a.effectsOf(body, fn.Body).writes {
-		isVisible := body.isShared(fn.Body, w) && !slices.Contains(restored, w.place)
-		if isVisible && isShallow(w.place) && !slices.Contains(summary.writes, w) {
-			summary.writes = append(summary.writes, w)
+	for _, w := range body.writesIn(fn.Body) {
+		if w.indirect { // what lies two calls away is the callee's own business
+			w.kind = collects
 		}
-	}
-	for _, p := range a.uses(&Function{file: fn.File}, fn.Body) {
-		if p.root == fn.Object.Signature().Recv() && isShallow(p) && !slices.Contains(summary.used, p) {
-			summary.used = append(summary.used, p)
+		isVisible := isShared(w) && !slices.Contains(restored, w.place)
+		if isVisible && strings.Count(w.fields, ".") <= maxFieldDepth && !slices.Contains(summary, w) {
+			summary = append(summary, w)
 		}
 	}
 	a.summaries[fn] = summary
@@ -63,24 +35,15 @@ func (a *Finder) summaryOf(fn *typed.Func) *effects {
 }
 
 // isShared reports whether a body's write is to a global, or to what a parameter shares with the caller.
-func (fn *Function) isShared(body *ast.BlockStmt, w write) bool {
+func isShared(w write) bool {
 	if typed.Global(w.root) {
 		return true
 	}
 	switch w.root.Type().Underlying().(type) {
 	case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
-		return w.root.(*types.Var).Kind() != types.ResultVar && !w.rebinds && !fn.clones(body, w.root)
+		return w.root.(*types.Var).Kind() != types.ResultVar && !w.rebinds
 	}
 	return false
-}
-
-// clones reports whether a body always puts a copy in the place of a parameter, as in "list = slices.Clone(list)".
-func (fn *Function) clones(body *ast.BlockStmt, parameter types.Object) bool {
-	return slices.ContainsFunc(fn.assignments[parameter], func(a typed.Assignment) bool {
-		call, ok := a.Value.(*ast.CallExpr)
-		return ok && fn.file.Parent(a.Node) == ast.Node(body) &&
-			strings.HasSuffix(typed.CalleeName(fn.file, call), ".Clone")
-	})
 }
 
 // restored returns what a body changes and always takes back in a deferred function:
