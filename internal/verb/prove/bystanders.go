@@ -3,14 +3,16 @@ package prove
 import (
 	"slices"
 
+	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// excuseBystanders makes notes of the findings on never-red tests that name nothing which has changed.
-// Beside a proof, such a test is nearly always one more for code that was there.
+// excuseBystanders makes notes of the findings on never-red tests that name no changed code which lacks a proof.
+// Such a test is nearly always one more for code that was there, or a guard on what a fix has to leave alone.
 func (p *Proof) excuseBystanders(r *report.Report) {
-	changed := p.changedNames()
+	changed := p.namesOf(p.branch.Hunks)
+	provenNames := p.namesOf(filter(p.branch.Hunks, func(h *branch.Hunk) bool { return p.isProven(h, r.Hunks) }))
 	for i, f := range r.Findings {
 		if f.Kind != neverRed || f.Level != report.LevelFail {
 			continue
@@ -20,7 +22,10 @@ func (p *Proof) excuseBystanders(r *report.Report) {
 				return true
 			}
 			used := lang.NamesUsedBy(p.engine.Layout, t.decl)
-			return slices.ContainsFunc(changed, func(name string) bool { return used[name] })
+			mayGuard := t.onOld.Runs > 0 && !p.usesStubs(t) // it has held on the real old code
+			return slices.ContainsFunc(changed, func(name string) bool {
+				return used[name] && !(mayGuard && slices.Contains(provenNames, name))
+			})
 		}
 		tests := filter(p.withSubtests(), func(t *testCase) bool { return slices.Contains(f.Tests, t.name) })
 		if len(changed) > 0 && len(tests) > 0 && !slices.ContainsFunc(tests, mayAim) {
@@ -29,9 +34,17 @@ func (p *Proof) excuseBystanders(r *report.Report) {
 	}
 }
 
-// changedNames returns those by which a test could reach the changed declarations at first hand.
-func (p *Proof) changedNames() (names []string) {
-	for _, h := range p.branch.Hunks {
+// isProven reports whether a proven test fails without a hunk.
+func (p *Proof) isProven(h *branch.Hunk, tried []report.Hunk) bool {
+	proofs := names(p.withStatus(proven))
+	return slices.ContainsFunc(tried, func(other report.Hunk) bool {
+		return other.File == h.File && other.Line == h.Line && len(common(other.PinnedBy, proofs)) > 0
+	})
+}
+
+// namesOf returns the names by which a test could reach the declarations of some hunks at first hand.
+func (p *Proof) namesOf(hunks []*branch.Hunk) (names []string) {
+	for _, h := range hunks {
 		f := p.branch.New.Source(h.File)
 		for line := h.Line; f != nil && !h.Inert && line < max(h.NewTo, h.Line+1); line++ {
 			for d := f.Around(line); d.Parent != nil; d = d.Parent {
