@@ -69,3 +69,13 @@ func TestTheRowsOfOneTableAreOneFinding(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAWitnessToAReturnedCallAsksForNoOtherResult(t *testing.T) {
+	for original, want := range map[string]bool{"self.touch(key)": false, "total": true} {
+		m := surviving("witness")
+		m.Operator, m.Original, m.Why, m.Input = "return", original, mutant.NoDistinguishingInput, "a result"
+		if message := (place{mutants: []report.Mutant{m}}).message(nil); strings.Contains(message, m.Input) != want {
+			t.Errorf("%s: got %s", original, message)
+		}
+	}
+}

@@ -75,7 +75,9 @@ func leavesTestsOut(flag string) bool {
 func (p place) inputs() string {
 	var inputs []string
 	for _, m := range p.mutants {
-		if m.Why == mutant.NoDistinguishingInput && m.Input != "" && !slices.Contains(inputs, m.Input) &&
+		// A returned call may never have another result, and the witness may show only its effect.
+		mayBeEffect := m.Witness != nil && m.Operator == "return" && strings.HasSuffix(m.Original, ")")
+		if m.Why == mutant.NoDistinguishingInput && m.Input != "" && !slices.Contains(inputs, m.Input) && !mayBeEffect &&
 			len(inputs) < maxInputs && standingOf(m) == standingOf(p.mutants[0]) {
 			inputs = append(inputs, m.Input)
 		}

@@ -210,6 +210,7 @@ func f(age, n int, ok bool, kind string, x float64, err error) (int, error) {
 	if !ok || kind == "reset" { return n * 3, err }
 	if x < 0.5 { return n - age, nil }
 	if n == 1 || n == 3 || n == 5 { n = 7 }
+	if len(kind) < n+2 { n += 9 }
 	return n, nil
 }`)
 	for replacement, want := range map[string]string{
@@ -222,6 +223,8 @@ func f(age, n int, ok bool, kind string, x float64, err error) (int, error) {
 		"n -= age":         "age != 0",
 		"n / 3":            "n != 0",
 		"n + age":          "age != 0",
+		"n-2":              "",
+		"n -= 9":           "",
 		"nil":              "err != nil",
 		"0.5 + 1":          "x between 0.5 and 0.5 + 1",
 		"true":             `ok && kind != "reset"`,

@@ -63,7 +63,7 @@ func (p inputWriter) of(m operators.Mutation) string {
 		}
 		return "an error from " + p.Text(n.Results[len(n.Results)-1])
 	case *ast.AssignStmt:
-		if n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN {
+		if (n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN) && !p.Constant(n.Rhs[0]) {
 			return p.Text(n.Rhs[0]) + " != 0"
 		} else if n.Tok == token.ASSIGN && len(n.Lhs) == 1 {
 			return p.Text(n.Lhs[0]) + " != " + p.Text(n.Rhs[0]) + " beforehand"
@@ -125,6 +125,9 @@ func (p inputWriter) expression(m operators.Mutation, e ast.Expr) string {
 	case "arithmetic", "bitwise":
 		switch binary.Op {
 		case token.ADD, token.SUB:
+			if p.Constant(binary.Y) { // no input changes it
+				return ""
+			}
 			return y + " != 0"
 		case token.MUL, token.QUO:
 			return p.nonNeutral(binary, "1")
