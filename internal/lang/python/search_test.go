@@ -60,6 +60,7 @@ var searchCases = []struct{ why, find, replace, want string }{
 	{"an input that crashes the real code", "items[0]", "items[0] if items else None", `crash: first\(\[\]\) raises IndexError`},
 	{"a size that no input has", "= 5000", "= 5001", "nothing"},
 	{"a boundary that no input meets, beside one that many do", "> 70", ">= 70", "nothing"},
+	{"a pattern that differs for one rare letter", "if wide:", "if True:", "nothing"},
 	{"a process that dies", "size + 0", "os._exit(3)", "nothing"},
 	{"the job after that", "size + 0", "size + 1", `spin\(1\) \| 1 \| 2`},
 }

@@ -15,6 +15,7 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,7 +107,7 @@ func ForMutants(program *load.Program, mutations []operators.Mutation) (*Program
 		}
 		c := search.Change{ID: i, Swapped: swapped[i], Literals: literalsBeside(m)}
 		if !c.Swapped {
-			c.Blocks = s.stepsAround(m)
+			c.Blocks, c.MustDiffer = s.stepsAround(m), mayTieBySpelling(m)
 			c.Slot, c.Site, c.Gate = switched.Numbers(i)
 		}
 		place := &s.Plan.Places[placeOf[m.Decl]]
@@ -141,6 +142,14 @@ func (s *subject) addFiles(edited map[string][]byte) (err error) {
 	}
 	return nil
 }
+
+// mayTieBySpelling reports whether a mutant moves a limit in a function that reads numbers from text. Different
+// strings such as "1" and "01" may tie there, and a search may well miss the one way to give it those.
+func mayTieBySpelling(m operators.Mutation) bool {
+	return m.Operator == "boundary" && parsesNumber.MatchString(m.Source.Text(m.Decl))
+}
+
+var parsesNumber = regexp.MustCompile(`\bstrconv\.(Atoi|Parse)`)
 
 // place describes the way to some changed declarations.
 func (s *subject) place(changed ...*declaration) (p search.Place) {

@@ -60,6 +60,8 @@ class Change {
     this.place = place.length ? place : this.probes.slice(0, 1);
     const others = this.inFunctions ? functionsAt(changed, changedRange) : statements;
     this.nodes = [...this.functions, ...others].flatMap(inside);
+    const twins = changed.probes.filter(({ node }) => others.some((fn) => holds(fn, node)));
+    this.watched = this.inFunctions ? [...this.probes, ...twins] : [];
   }
 
   // isCovered reports whether a search has seen all that could bear on the change. Seen has SEEN's bits by probe.

@@ -29,7 +29,7 @@ function isCondition(node) {
 
 // A Unit is one text of a file. Its role is "product", "test" or "plain".
 class Unit {
-  probes = []; // each has a node and a kind: "statement", "condition", "comparison" or "label"
+  probes = []; // each has a node and a kind: "statement", "condition", "comparison", "label" or "result"
   imports = []; // each has a source, the names that it binds, and any that it passes on
   exports = []; // the pairs of an exported name and a local one
 
@@ -102,9 +102,11 @@ class Unit {
     if ((parent.test === node || parent.type === "LogicalExpression") && isCondition(node)) {
       return ` __is(${this.probe(node, "condition", parent.test === node)},(${text}))`;
     }
-    if (/^(Conditional|Logical)Expression$/.test(parent.type) || (isFunction(parent) && parent.body === node)) {
-      return `(__at(${this.probe(node, "statement")}),${text})`;
+    const isBody = isFunction(parent) && parent.body === node;
+    if (/^(Conditional|Logical)Expression$/.test(parent.type) || isBody) {
+      text = `(__at(${this.probe(node, "statement")}),${text})`;
     }
+    if (isBody || parent.type === "ReturnStatement") return ` __result(${this.probe(node, "result")},(${text}))`;
     const rethrows = node.type === "Identifier" && around(node).some((outer) => outer.param?.name === node.name);
     return parent.type === "ThrowStatement" && !rethrows ? ` __thrown((${text}))` : text;
   }

@@ -5,6 +5,7 @@ const { fingerprint, guarded, run } = require("./observe.cjs");
 const { setEpoch } = require("./outside.cjs");
 const { around, holds, isFunction } = require("./syntax.cjs");
 const { textOfCase } = require("./terms.cjs");
+const { now } = require("./trace.cjs");
 const { isSimpler, placesIn, simpler } = require("./vary.cjs");
 const { sightOf, witnessOf } = require("./witness.cjs");
 const { World } = require("./world.cjs");
@@ -60,6 +61,7 @@ class Job {
 
   // search returns the evidence.
   async search() {
+    now.watched = new Set(this.changes.flatMap(({ watched }) => watched));
     this.newWorlds();
     const files = [...this.units.keys()];
     if (this.worlds.some((world) => files.some((file) => world.load(file).failed))) return {};

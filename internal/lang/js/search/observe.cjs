@@ -120,7 +120,9 @@ function run(steps, world, limit) {
     }
     const data = outcome.args.map((args) => args.filter((arg) => typeof arg !== "function"));
     const { stopped, printed } = outcome.trace;
+    const returned = [...outcome.trace.returned]; // a getter that is read may add to them
     if (!stopped) outcome.print = fingerprint([[...outcome.results.values()], data, thrown, printed], outcome);
+    if (!stopped) outcome.print += fingerprint(returned, {});
     if (thrown.length) throw thrown[0];
   });
 }

@@ -6,6 +6,7 @@ const STOP = Object.freeze({ toString: () => "the search has stopped this call" 
 // What a probe has seen: the values of a condition, or how the operands of a comparison stood.
 const SEEN = { OBJECT: 1, TRUTHY: 2, FALSY: 4, NULLISH: 8, LESS: 16, EQUAL: 32, MORE: 64, REACHED: 128 };
 const MAX_PAIRS = 3; // for one comparison in one run
+const MAX_RETURNED = 20; // in one run
 
 const COMPARE = {
   "<": (a, b) => a < b,
@@ -27,13 +28,14 @@ class Trace {
   path = 0; // a hash of the decisions that were taken
   peeked = false; // the code has read a setting of the machine
   printed = [];
+  returned = []; // what the changed functions have given their callers
 
   constructor(limit) {
     this.limit = limit;
   }
 }
 
-const now = { trace: new Trace(Infinity) };
+const now = { trace: new Trace(Infinity), watched: new Set() }; // watched has the probes of the changed functions
 
 const begin = (limit) => (now.trace = new Trace(limit));
 
@@ -84,10 +86,14 @@ function hooksFor(probes) {
   const switchOn = (value) => (subject = value);
   const label = (index, value) => compare(index, subject, value);
   const thrown = (error) => (Object(error) === error && deliberate.add(error), error);
-  return [at, is, compare, switchOn, label, thrown];
+  const result = (index, value) => {
+    if (now.watched.has(probes[index]) && now.trace.returned.length < MAX_RETURNED) now.trace.returned.push(value);
+    return value;
+  };
+  return [at, is, compare, switchOn, label, thrown, result];
 }
 
-const HOOKS = ["__at", "__is", "__compare", "__switch", "__label", "__thrown"];
+const HOOKS = ["__at", "__is", "__compare", "__switch", "__label", "__thrown", "__result"];
 
 // isAccident reports whether an error is one that the language raises for a bad value, and no statement has thrown.
 const isAccident = (error) =>

@@ -65,6 +65,12 @@ class Values {
 
   word = () => (this.oneIn(4) ? this.pick(CHARACTERS) : this.pick(this.pick(this.strings)));
 
+  // tail returns the end of a known string from one of its marks on, such as ";q=1". It can make a list longer.
+  tail() {
+    const known = this.pick(this.pick(this.strings));
+    return known.slice(this.pick([...known.matchAll(/[^\w\s]/g)])?.index);
+  }
+
   string(old) {
     if (old === undefined) return this.oneIn(3) ? this.word() + this.word() : this.word();
     const from = this.below(old.length + 1);
@@ -75,11 +81,13 @@ class Values {
     const made = this.pick([
       () => this.word(),
       () => old + this.word(),
+      () => old + this.tail(),
       () => this.word() + old,
       () => old.slice(0, from) + this.word() + old.slice(from),
       () => put(this.word()),
       () => put(""),
       () => tokens.map((own) => (this.oneIn(tokens.length) ? own + own : own)).join(""),
+      () => old.replace(/[^\w\s]/g, (mark) => this.pick([mark, mark, `${mark} `, ` ${mark}`])),
       () => put(old.slice(from, to).repeat(2)),
       () => (this.oneIn(2) ? old.slice(0, from) : old.slice(from)),
       () => swap(this.below(tokens.length)).join(""),

@@ -156,6 +156,8 @@ class Site:
         self.real, self.other = Part(real, self.names, span), Part(other, self.names, other_span)
         used = self.real.names | self.other.names
         near = assignments + [s for s in real.others if isinstance(s, (ast.Assign, ast.AnnAssign)) and used & names_in([s])]
+        patterns = stored_in(s for s in real.others if "re" in names_in([s]))
+        self.has_pattern = bool(names_in(self.real.changed + self.other.changed) & {"re", *patterns})  # in their blocks too
         ours, theirs = (constants_in(nodes) for nodes in ([*self.real.nodes, *nodes_in(assignments)], self.other.nodes))
         self.nearest = sorted(ours + theirs, key=lambda c: c in ours and c in theirs)  # those that differ come first
         self.constants = constants_in(nodes_in([*self.real.functions, *self.other.functions, *near]))

@@ -25,6 +25,7 @@ class Tally:
         self.sites = sites
         self.doubtful = any(site.at_import or shares(tuple(site.real.names | site.other.names)) for site in sites)
         self.doubtful |= any(isinstance(c, (int, float)) and abs(c) > LARGE for site in sites for c in site.nearest)
+        self.doubtful |= any(site.has_pattern for site in sites)  # no line shows which of its cases were tried
         self.lines: set[tuple[str, int]] = set()
         self.reached = 0
         self.differed = 0  # at the changed statement

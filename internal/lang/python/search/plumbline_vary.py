@@ -17,7 +17,7 @@ from plumbline_usage import FUNCTIONS
 PIECES = [*" aAzZ019_-.,:/\n\té'\"", "  ", "ab", "10", "ß", "大"]
 FITTING: dict[type, list[type]] = {int: [int], float: [int, float], str: [str], bytes: [bytes, str]}  # the constants for a type
 MAX_LENGTH = 1100
-NUMBER, TOKEN = re.compile(r"\d+"), re.compile(r"\w+|\S")
+NUMBER, TOKEN, MARK = re.compile(r"\d+"), re.compile(r"\w+|\S"), re.compile(r"\W")
 
 
 def places_in(term: Term, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Term]]:
@@ -207,11 +207,15 @@ class Varier:
         return choose([*options, value.swapcase(), value.upper(), choose(peers)])[:MAX_LENGTH]
 
     def vary_token(self, text: str, peer: str) -> str:
-        """Change one word or number, so that the text keeps its form."""
+        """Change one word or number, or double a mark, so that the text keeps its form."""
         choose = self.random.choice
         tokens = list(TOKEN.finditer(text))
         if not tokens:
             return text
+        marks = list(MARK.finditer(text))
+        if marks and self.random.random() < 0.2:  # that makes an empty field, and may keep the length
+            mark = choose(marks)
+            return text[: mark.end()] + mark[0] + text[mark.end() + choose([0, 1]) :]
         token = choose(tokens)
         old = token[0]
         number = str(choose([self.constant(int, 2) + choose([0, 1, -1]), self.random.randrange(3)]))

@@ -87,7 +87,9 @@ func (h *hunter) seesAll() bool {
 // hasEnoughInputs is false also if the change can differ, and too few inputs have shown what comes of that.
 func (h *hunter) hasEnoughInputs() bool {
 	share := min(h.share(h.place.Blocks), h.share(h.place.VariantBlocks))
-	if len(h.differing) < enoughDiffering && h.runsOf(h.differing) < enoughRepeats*len(h.differing) {
+	if h.MustDiffer && len(h.differing) == 0 {
+		return false
+	} else if len(h.differing) < enoughDiffering && h.runsOf(h.differing) < enoughRepeats*len(h.differing) {
 		return false
 	} else if runs := h.runsOf(h.reaching); share == 100 && !h.unbounded && runs >= enoughRepeats*len(h.reaching) {
 		return runs >= enoughInputs

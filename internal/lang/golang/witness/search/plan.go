@@ -96,6 +96,8 @@ type Change struct {
 	Blocks           []int // those of its statement
 	// Swapped is set for a mutant of a variable's value; see [Swaps].
 	Swapped bool
+	// MustDiffer says that a search is not thorough until the mutant has given another value.
+	MustDiffer bool
 	// Literals are those in and beside a mutant, or those that only one of two versions has.
 	Literals []Literal
 }
