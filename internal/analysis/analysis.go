@@ -99,7 +99,9 @@ type run struct {
 	scope   *lang.Scope
 	changes []workspace.Change
 	inCheck bool // languages and projects that the change does not touch are passed over
-	passed  int  // the number of tests that passed while they were recorded
+	// unrecorded is set if the probes have kept some tests of check from running.
+	unrecorded bool
+	passed     int // the number of tests that passed while they were recorded
 }
 
 // Run does the command. Its only error is a [*report.UsageError].
@@ -135,7 +137,8 @@ func (r *run) do(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.scope = &lang.Scope{Env: e.Env(), Patterns: r.options.Patterns, Paths: r.pathsOf(r.options.Patterns), Record: r.record}
+	r.scope = &lang.Scope{Env: e.Env(), Patterns: r.options.Patterns, Record: r.record}
+	r.scope.Paths = r.pathsOf(r.options.Patterns)
 	if r.options.Since != "" {
 		if err := r.readChange(ctx); err != nil {
 			return err

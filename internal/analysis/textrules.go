@@ -15,9 +15,9 @@ import (
 
 // textRules applies the rules that have a pattern.
 var textRules = &lang.Analyzer{
-	Name:  "bypass",
-	Doc:   "A function or a pattern is used where a rule forbids it",
-	Level: report.LevelFail,
+	Name:  lang.Bypass.Name,
+	Doc:   lang.Bypass.Doc,
+	Level: lang.Bypass.Level,
 	Needs: lang.FileText,
 	Run: func(pass *lang.Pass) error {
 		for _, r := range pass.Config.Rules {
@@ -49,8 +49,7 @@ func applyTextRule(pass *lang.Pass, r config.Rule) error {
 		}
 		saved, err := pass.Repo.ReadFile(file)
 		if err != nil {
-			problem := fmt.Sprintf("The rule %q cannot be applied to %s: %v", r.Name, file, err)
-			pass.Problems = append(pass.Problems, problem)
+			pass.CannotApply(r, file, err)
 		}
 		text := strings.ReplaceAll(string(textfile.Decode(saved)), "\r\n", "\n")
 		matches := r.Regexp.FindAllStringIndex(text, -1)

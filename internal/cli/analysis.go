@@ -14,10 +14,10 @@ import (
 
 func (a *app) blindspotsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "blindspots [packages]",
-		Short: "Find what a Go suite cannot fail on, from one recorded run",
-		Long: `Blindspots runs the Go tests once, in a disposable copy, and reports checks that were
-never evaluated, doubles that differ from the real thing, and conditions that were
+		Use:   "blindspots [packages or paths]",
+		Short: "Find what a suite cannot fail on, from one recorded run",
+		Long: `Blindspots runs the tests once, in a disposable copy, and reports checks that never ran
+or cannot fail, doubles that differ from the real thing, and conditions that were
 never tried together.
 
 Exit codes: 0 pass, 1 a finding with --strict, 2 wrong usage, 3 could not tell.`,
@@ -42,8 +42,8 @@ func (a *app) auditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "Find broken rules, tests that cannot fail and hidden bytes, without running a test",
 		Long: `Audit reads the whole repository. It applies each [[rule]] of plumbline.toml, and looks
-for hidden bytes in any language; in Go also for results that are only compared with
-nil, tests that cannot fail, and doubles that fail the test themselves.
+for hidden bytes in any language. In Go, Python and TypeScript it also looks for decisions
+that a caller drops, tests that cannot fail, and doubles that fail the test themselves.
 
 Exit codes: 0 pass, 1 a finding fails, 2 wrong usage or a rule that matches nothing, 3 could not tell.`,
 		Example: "  plumbline audit\n  plumbline audit --since origin/main",

@@ -78,7 +78,8 @@ func CombinationMessage(function string, conditions []string, how, state string)
 	if len(conditions) == 3 {
 		tried = "Every pair has been tried"
 	}
-	return fmt.Sprintf("No call of %s has %s at once. %s, and %s: %s.", function, report.List(conditions), tried, how, state)
+	return fmt.Sprintf("No call of %s has %s at once. %s, and %s: %s.",
+		function, report.List(conditions), tried, how, state)
 }
 
 // UntriedSets is given the sets of a function's branches that calls have taken, as bits, and which branch can follow

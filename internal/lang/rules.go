@@ -64,6 +64,11 @@ func (s *Scope) UnappliedRule() error {
 	return nil
 }
 
+// CannotApply adds the problem of a file that a rule is about, and that cannot be read.
+func (s *Scope) CannotApply(r config.Rule, file string, why error) {
+	s.Problems = append(s.Problems, fmt.Sprintf("The rule %q cannot be applied to %s: %v", r.Name, file, why))
+}
+
 // RuleDiagnostic returns one for the breach of a rule. A change to the rule brings it up too.
 func RuleDiagnostic(r config.Rule, file string, line int, key, message string) Diagnostic {
 	rule := Span{File: config.Name, First: r.LineOf("")}

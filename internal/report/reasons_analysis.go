@@ -20,10 +20,12 @@ var (
 	NoSuchFinding   = reason("nothing-to-check", "no finding has this id now; it is mended, or mistyped")
 	NoTestNeeded    = reason("nothing-to-check",
 		"no %s test was needed: it touches no check, double or pair of branches that one runs")
-	NotParsed          = reason("unreadable", "only hidden bytes and text rules were looked for, since %s")
-	Unresolved         = reason("unresolved", "it is not known where %s goes, so the rule %q could not follow it")
-	UnusedName         = reason("unresolved", "nothing uses it, and its package is not read; so check its spelling in the rule %q")
+	NotParsed  = reason("unreadable", "only hidden bytes and text rules were looked for, since %s")
+	Unresolved = reason("unresolved", "it is not known where %s goes, so the rule %q could not follow it")
+	UnusedName = reason("unresolved",
+		"nothing uses it, and its package is not read; so check its spelling in the rule %q")
 	NothingRecorded    = reason("not-recorded", "the probes recorded nothing; in JavaScript they need Node 20.16 or later")
+	BrokenByProbes     = reason("not-recorded", "they do not run with the probes of blindspots in them: %s")
 	Embedded           = reason("not-recorded", "its text is embedded in a program, so it cannot take probes")
 	FailedWhenRecorded = reason("not-recorded",
 		"it failed while it was recorded, and passes otherwise; what it would have tried after that is missing")

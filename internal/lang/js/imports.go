@@ -86,7 +86,8 @@ func (i imports) stemsOf(from, module string) (stems []string) {
 	layout.Above(path.Dir(from), func(dir string) bool {
 		for _, a := range i.aliases[dir] {
 			before, after, hasStar := strings.Cut(a.pattern, "*")
-			if rest, starts := strings.CutPrefix(module, before); starts && (hasStar || rest == "") && strings.HasSuffix(rest, after) {
+			rest, starts := strings.CutPrefix(module, before)
+			if starts && (hasStar || rest == "") && strings.HasSuffix(rest, after) {
 				stems = append(stems, strings.Replace(a.path, "*", strings.TrimSuffix(rest, after), 1))
 			}
 		}

@@ -43,9 +43,8 @@ func (analysis) Around(probe string) (before, after string) { return "(" + probe
 var seen string
 
 func (a analysis) Runtime(f *flow.File, log string) mutant.Edit {
-	const format = `hasattr(__import__("builtins"), "_plumbline_seen") or __import__("builtins").exec(%s, {"LOG": %s})`
 	first := f.Root.Items[0]
-	code := fmt.Sprintf(format, strconv.QuoteToASCII(seen), strconv.QuoteToASCII(log))
+	code := fmt.Sprintf(`exec(%s, {"__name__": "plumbline_seen", "LOG": %s})`, strconv.QuoteToASCII(seen), strconv.QuoteToASCII(log))
 	return mutant.Edit{Start: first.Start, End: first.Start, Text: a.Before(first, code, false)}
 }
 

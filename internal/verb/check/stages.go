@@ -187,7 +187,7 @@ func (r *run) nothingToRecord() report.Reason {
 	if analysis.CanRecord(r.engine, r.branch.Changes) {
 		return report.Reason{}
 	}
-	return cmp.Or(r.unreached(), report.NothingToRecord.With(analysis.LanguageNames(), analysis.LanguageNames()))
+	return cmp.Or(r.unreached(), report.NothingToRecord.With(analysis.LanguageNames(), "such project"))
 }
 
 func (r *run) blindspots(ctx context.Context, o *outcome) error {

@@ -66,5 +66,6 @@ func (p *program) isPartOfOneTest(fn *flow.Node) bool {
 // isSubclassForOneTest reports whether a class, which may be nil, extends a real one inside a test.
 // That tries out the real one's hooks, and takes the place of nothing.
 func (p *program) isSubclassForOneTest(class *flow.Node) bool {
-	return class.Is(flow.Class) && p.testAround(class) != nil && len(p.Bases(class)) > 0 && !fakeName.MatchString(class.Name)
+	return class.Is(flow.Class) && p.testAround(class) != nil && len(p.Bases(class)) > 0 &&
+		!fakeName.MatchString(class.Name)
 }

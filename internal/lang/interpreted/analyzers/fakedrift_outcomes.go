@@ -11,18 +11,23 @@ import (
 // and the handling of an error that only the double has.
 func (d *driftFinder) compareOutcomes(c doubledCall) {
 	written := slices.DeleteFunc(slices.Clone(c.doubles), func(one double) bool { return one.fn == nil })
-	reals := slices.DeleteFunc(flow.NodesOf(c.reals, flow.AFunction), func(fn *flow.Node) bool { return fn.Has(flow.Abstract) })
+	isAbstract := func(fn *flow.Node) bool { return fn.Has(flow.Abstract) }
+	reals := slices.DeleteFunc(flow.NodesOf(c.reals, flow.AFunction), isAbstract)
 	if len(written) == 0 || len(reals) == 0 {
 		return
+	}
+	raising := "throw "
+	if d.isPython() {
+		raising = "raise "
 	}
 	for _, real := range reals {
 		for _, raise := range d.raisesOf(real, maxRaiseDepth) {
 			if handler := d.handlerOf(c.call, raise); handler != nil {
-				d.reportIfUnrun(c, written, real, "raise "+lastWord(raise.Value), handler.Body)
+				d.reportIfUnrun(c, written, real, handler.Body, raising+lastWord(raise.Value))
 			}
 		}
 		if refusal := refusalOf(real); refusal != "" {
-			d.reportIfUnrun(c, written, real, "return "+refusal, branchForRefusal(c.call))
+			d.reportIfUnrun(c, written, real, branchForRefusal(c.call), "return "+refusal)
 		}
 	}
 	for _, one := range written {
@@ -33,12 +38,9 @@ func (d *driftFinder) compareOutcomes(c doubledCall) {
 }
 
 // reportIfUnrun reports an outcome of the real one, if no test has run the block that handles it. That may be nil.
-func (d *driftFinder) reportIfUnrun(c doubledCall, doubles []double, real *flow.Node, outcome string, block *flow.Node) {
+func (d *driftFinder) reportIfUnrun(c doubledCall, doubles []double, real, block *flow.Node, outcome string) {
 	if len(block.Statements()) == 0 || !d.isTouched(real, block, c.call, doubles[0].at) {
 		return
-	}
-	if !d.isPython() && outcome[0:5] == "raise" {
-		outcome = "throw" + outcome[5:]
 	}
 	handled, told := d.probeEntry(block), false
 	d.whenRun(c, doubles, func(one double) {
@@ -63,7 +65,7 @@ func (d *driftFinder) reportIfInvented(c doubledCall, one double, raise *flow.No
 	name, handler := lastWord(raise.Value), d.handlerOf(c.call, raise)
 	could := func(real *flow.Node) bool { return d.mayRaise(real, name, maxRaiseDepth) || refusalOf(real) == "" }
 	// A test may throw anything at all, to see that a caller survives it.
-	isNamed := handler != nil && (d.isPython() && !catchesFailures(handler.Test) || !d.isPython() && raise.Parent != one.fn.Body)
+	isNamed := handler != nil && (!catchesFailures(handler.Test) || !d.isPython() && raise.Parent != one.fn.Body)
 	if !isNamed || slices.Contains(commonErrors, name) || slices.ContainsFunc(reals, could) ||
 		!d.isTouched(append([]*flow.Node{one.fn, c.call}, reals...)...) {
 		return
@@ -71,7 +73,8 @@ func (d *driftFinder) reportIfInvented(c doubledCall, one double, raise *flow.No
 	raised := d.probeBefore(raise)
 	d.whenRun(c, []double{one}, func(one double) {
 		if raised.reached() {
-			const format = "A test saw %s fail with %s, which %s cannot. What the tests show by that may not hold for the real one."
+			const format = "A test saw %s fail with %s, which %s cannot. " +
+				"What the tests show by that may not hold for the real one."
 			d.report(one, "alone raises "+name, fmt.Sprintf(format, one.name, name, reals[0].Qualified()), reals[0], c.call)
 		}
 	})
@@ -109,11 +112,12 @@ func (p *program) mayRaise(fn *flow.Node, name string, depth int) bool {
 			return false
 		}
 		callees := flow.NodesOf(p.Callees(n), flow.AFunction)
-		isOwnData := rootOf(n).Var == nil || isSelf(rootOf(n)) && len(flow.NodesOf(p.Values(n.Value.Inner()), flow.AnObject)) > 0
+		isOwnData := rootOf(n).Var == nil || len(flow.NodesOf(p.Values(n.Value.Inner()), flow.AnObject)) > 0
 		if len(callees) == 0 {
 			return !slices.Contains(harmless, n.Called()) || !isOwnData && !hasWord(n, "time")
 		}
-		return depth == 0 || slices.ContainsFunc(callees, func(callee *flow.Node) bool { return p.mayRaise(callee, name, depth-1) })
+		raises := func(callee *flow.Node) bool { return p.mayRaise(callee, name, depth-1) }
+		return depth == 0 || slices.ContainsFunc(callees, raises)
 	})
 }
 

@@ -56,7 +56,8 @@ func (f *pathFinder) pathsFrom(start *flow.Node) (paths [][]edge) {
 			paths = append(paths, append(slices.Clip(pathTo[queue[0]]), edges[at]))
 		}
 		for _, e := range edges {
-			if _, seen := pathTo[e.to.Node]; !seen && e.to.Sort == flow.AFunction && !f.to.covers(e.to) && !f.from.holds(e.to.Node) {
+			_, seen := pathTo[e.to.Node]
+			if !seen && e.to.Sort == flow.AFunction && !f.to.covers(e.to) && !f.from.holds(e.to.Node) {
 				pathTo[e.to.Node] = append(slices.Clip(pathTo[queue[0]]), e)
 				queue = append(queue, e.to.Node)
 			}
@@ -102,12 +103,13 @@ func (f *pathFinder) edgesOf(fn *flow.Node) []edge {
 
 // handedOn returns the functions that a call gives to something which may run them.
 func (f *pathFinder) handedOn(call *flow.Node) (functions []flow.Value) {
+	isUsed := func(read *flow.Node) bool {
+		return !read.Parent.Is(flow.Assign) || !read.Parent.Target.Is(flow.Member, flow.Index)
+	}
 	onlyKept := map[*flow.Node]bool{}
 	for _, callee := range f.Callees(call) {
 		for argument, param := range flow.Arguments(call, callee) {
-			onlyKept[argument] = param != nil && param.Var != nil && !slices.ContainsFunc(param.Var.Reads, func(read *flow.Node) bool {
-				return !read.Parent.Is(flow.Assign) || !read.Parent.Target.Is(flow.Member, flow.Index)
-			})
+			onlyKept[argument] = param != nil && param.Var != nil && !slices.ContainsFunc(param.Var.Reads, isUsed)
 		}
 	}
 	for pending := slices.Clone(call.Items); len(pending) > 0; pending = pending[1:] {
@@ -151,7 +153,8 @@ func (f *pathFinder) namesThatLeadThere() []string {
 func (f *pathFinder) diagnostic(r config.Rule, path []edge) lang.Diagnostic {
 	first, last := path[0], path[len(path)-1]
 	message := fmt.Sprintf("%s reaches %s, against the rule %q:", shortName(first.at), describe(last.to), r.Name)
-	d := lang.RuleDiagnostic(r, first.at.File.Path, first.at.Line(), first.at.Qualified()+" by "+shortName(last.at), message)
+	key := first.at.Qualified() + " by " + shortName(last.at)
+	d := lang.RuleDiagnostic(r, first.at.File.Path, first.at.Line(), key, message)
 	for _, e := range path {
 		d.Message += fmt.Sprintf("\n  %s %s %s", placeOf(e.at), e.verb, describe(e.to))
 		d.Related = slices.Concat(d.Related, spansOf(e.at), f.contextOf(e.at), f.whatLeadsTo(e.at, e.to))

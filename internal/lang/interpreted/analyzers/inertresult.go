@@ -84,7 +84,7 @@ func usesOf(n *flow.Node) []*flow.Node {
 	return uses
 }
 
-// isOnlyTested reports whether a call's result is asked for its truth or compared with nothing, and put to no other use.
+// isOnlyTested reports whether a call's result is only asked for its truth, or compared with nothing.
 func isOnlyTested(call *flow.Node) bool {
 	uses := usesOf(awaited(call))
 	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use *flow.Node) bool { return !isTested(use) })
@@ -222,7 +222,8 @@ func alwaysLeaves(s *flow.Node) bool {
 	case flow.If:
 		return ends(s.Body) && ends(s.Else)
 	case flow.With, flow.Try:
-		return ends(s.Body) && !slices.ContainsFunc(s.Items, func(h *flow.Node) bool { return h.Is(flow.Handler) && !ends(h.Body) })
+		goesOn := func(h *flow.Node) bool { return h.Is(flow.Handler) && !ends(h.Body) }
+		return ends(s.Body) && !slices.ContainsFunc(s.Items, goesOn)
 	}
 	return s.Is(flow.Return, flow.Raise, flow.Jump)
 }

@@ -73,7 +73,9 @@ var saysSo = regexp.MustCompile(`(?i)(n[o']t|nt|no|never|without)[ _-]*(\w+[ _])
 	`coverage|sanity|success|succeed|accept|allow|tolerat|ignore|graceful|safe|\bvalid|_valid|perf|speed`)
 
 // plainDecorators do not check anything for the test.
-var plainDecorators = []string{"parametrize", "patch", "asyncio", "anyio", "django_db", "skipif", "skipIf", "skipUnless"}
+var plainDecorators = []string{
+	"parametrize", "patch", "asyncio", "anyio", "django_db", "skipif", "skipIf", "skipUnless",
+}
 
 // hasOtherPurpose reports whether a test says that it is about crashes or types, waits for a signal from the code,
 // always skips, or may be checked by something around it.

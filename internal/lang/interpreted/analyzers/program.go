@@ -116,7 +116,8 @@ func parse(tree *layout.Layout, file string) (*flow.File, error) {
 
 // withoutTests returns the program as it ships, in which nothing holds what a test has put there.
 func (p program) withoutTests() *program {
-	p.Program = flow.Solve(slices.DeleteFunc(slices.Clone(p.Files), func(f *flow.File) bool { return f.IsTest }), p.imports)
+	shipped := slices.DeleteFunc(slices.Clone(p.Files), func(f *flow.File) bool { return f.IsTest })
+	p.Program = flow.Solve(shipped, p.imports)
 	return &p
 }
 

@@ -140,7 +140,8 @@ func areIndependent(fn *flow.Node, a, b branch) bool {
 		}
 	}
 	joins := func(other *flow.Node) bool {
-		isGuard := other.Start < b.choice.Start && (other.Is(flow.Assert) || slices.ContainsFunc(other.Body.Statements(), alwaysLeaves))
+		isGuard := other.Start < b.choice.Start &&
+			(other.Is(flow.Assert) || slices.ContainsFunc(other.Body.Statements(), alwaysLeaves))
 		return isGuard && overlap(placesIn(other.Test), reads[0]) && overlap(placesIn(other.Test), reads[1])
 	}
 	var written []string

@@ -26,12 +26,14 @@ const (
 
 // conflicts reports whether a later write to the same place undoes this one, or their order matters.
 func (w write) conflicts(later write) bool {
-	return later.kind == replaces && w.kind != reworks || min(w.kind, later.kind) == adds && max(w.kind, later.kind) == scales
+	return later.kind == replaces && w.kind != reworks ||
+		min(w.kind, later.kind) == adds && max(w.kind, later.kind) == scales
 }
 
 var (
 	operatorKinds = map[string]writeKind{
-		"+": adds, "-": adds, "*": scales, "/": scales, "//": scales, "|": collects, "&": collects, "or": collects, "and": collects,
+		"+": adds, "-": adds, "*": scales, "/": scales, "//": scales,
+		"|": collects, "&": collects, "or": collects, "and": collects,
 	}
 	methodKinds = map[string]writeKind{
 		"set": replaces, "delete": replaces, "clear": replaces, "remove": replaces, "discard": replaces,
@@ -107,7 +109,9 @@ func (p *program) writesThrough(call *flow.Node, callee flow.Value, depth int) (
 // assigned reads "x = x + y" and "x += y" alike.
 func assigned(n *flow.Node) write {
 	w, operator := write{place: placeName(n.Target)}, n.Name
-	usesOld := flow.Any(n.Value.All(flow.Name, flow.Member, flow.Index), func(at *flow.Node) bool { return placeName(at) == w.place })
+	usesOld := flow.Any(n.Value.All(flow.Name, flow.Member, flow.Index), func(at *flow.Node) bool {
+		return placeName(at) == w.place
+	})
 	if operator == "" && usesOld && n.Value.Is(flow.Operate, flow.Logic) {
 		operator = n.Value.Name
 	}
@@ -123,7 +127,8 @@ func assigned(n *flow.Node) write {
 	return w
 }
 
-// placeName returns the place that an expression names, or "". An item with a key that varies stands for its collection.
+// placeName returns the place that an expression names, or "".
+// An item with a key that varies stands for its collection.
 func placeName(n *flow.Node) string {
 	switch {
 	case n.Is(flow.Name):

@@ -17,4 +17,4 @@ def seen(probe: int, branches: int) -> int:
     return branches
 
 
-setattr(builtins, "_plumbline_seen", seen)
+vars(builtins).setdefault("_plumbline_seen", seen)

@@ -22,7 +22,8 @@ const named = (name, at, marks) => make("name", at, { name, marks });
 const member = (value, name, at) => make("member", at, { value, name });
 const declare = (name, value, at) => make("assign", at, { target: named(name, at, "b"), value });
 const exportAs = (name, value, at) => make("export", at, { name, value });
-const keyOf = ({ key, computed }) => stringOf(key) ?? (computed || !key ? "" : (key.name ?? key.id?.name ?? `${key.value}`));
+const keyOf = ({ key, computed }) =>
+  stringOf(key) ?? (computed || !key ? "" : (key.name ?? key.id?.name ?? `${key.value}`));
 const decoratorsOf = (node) => each(node.decorators?.map((one) => one.expression));
 
 function read(wrapped) {
@@ -99,7 +100,12 @@ function functionOf(node, head = node, name = node.id?.name, declares = "") {
   const type = node.returnType ?? node.typeAnnotation;
   const promises = type?.typeAnnotation?.typeName?.name === "Promise";
   const flags = { a: node.async || promises, x: !node.body, p: head.kind === "get" };
-  const marks = declares + (node.type === "ArrowFunctionExpression" ? ">" : "") + Object.keys(flags).filter((mark) => flags[mark]).join("");
+  const marks =
+    declares +
+    (node.type === "ArrowFunctionExpression" ? ">" : "") +
+    Object.keys(flags)
+      .filter((mark) => flags[mark])
+      .join("");
   const inline = (body) => make("block", body, { items: [make("return", body, { value: read(body) })], marks: "=" });
   return make("function", head, {
     name,
@@ -149,7 +155,8 @@ function call(node, marks) {
 
 // exportedAs returns the name that an assignment to exports or module.exports gives, which is "" for the whole.
 function exportedAs({ object, property, computed }) {
-  const isExports = (node) => node?.name === "exports" || (node?.object?.name === "module" && node.property.name === "exports");
+  const isExports = (node) =>
+    node?.name === "exports" || (node?.object?.name === "module" && node.property.name === "exports");
   if (isExports({ object, property })) return "";
   return isExports(object) && !computed ? property.name : undefined;
 }
@@ -158,7 +165,11 @@ function assignment(node) {
   const name = exportedAs(node.left);
   if (name !== undefined) return exportAs(name, read(node.right), node);
   const operator = node.operator.slice(0, -1);
-  return make("assign", node, { name: LOGIC[operator] ?? operator, target: pattern(node.left), value: read(node.right) });
+  return make("assign", node, {
+    name: LOGIC[operator] ?? operator,
+    target: pattern(node.left),
+    value: read(node.right),
+  });
 }
 
 function imported(node, name) {
@@ -178,8 +189,10 @@ function exportsOf(declaration, at) {
 const specified = (node) => node?.name ?? node?.value;
 const holding = (kind) => (node) => make(kind, node, { value: maybe(node.argument ?? node.expression) });
 const jump = (name) => (node) => make("jump", node, { name });
-const loopOver = (node) => make("loop", node, { target: pattern(node.left), value: read(node.right), body: block(node.body) });
-const loopWhile = (node) => make("loop", node, { items: each([node.init, node.update]), test: maybe(node.test), body: block(node.body) });
+const loopOver = (node) =>
+  make("loop", node, { target: pattern(node.left), value: read(node.right), body: block(node.body) });
+const loopWhile = (node) =>
+  make("loop", node, { items: each([node.init, node.update]), test: maybe(node.test), body: block(node.body) });
 
 const READERS = {
   Identifier: (node) => (node.name === "undefined" ? make("constant", node, { name: "null" }) : named(node.name, node)),
@@ -190,17 +203,25 @@ const READERS = {
       ? make("text", node, { name: node.value.slice(0, 200) })
       : make("constant", node, { name: node.raw.slice(0, 200) }),
   TemplateLiteral: (node) =>
-    node.expressions.length > 0 ? make("other", node, { items: each(node.expressions) }) : make("text", node, { name: stringOf(node)?.slice(0, 200) }),
+    node.expressions.length > 0
+      ? make("other", node, { items: each(node.expressions) })
+      : make("text", node, { name: stringOf(node)?.slice(0, 200) }),
   ChainExpression: (node) => read(node.expression),
   MemberExpression: (node) =>
     node.computed
       ? make("index", node, { value: read(node.object), test: read(node.property) })
-      : make("member", node, { value: read(node.object), name: node.property.name ?? node.property.id.name, marks: node.optional && "?" }),
+      : make("member", node, {
+          value: read(node.object),
+          name: node.property.name ?? node.property.id.name,
+          marks: node.optional && "?",
+        }),
   CallExpression: (node) => call(node, node.optional && "?"),
   NewExpression: (node) => call(node, "w"),
   TaggedTemplateExpression: (node) => make("call", node, { value: read(node.tag), items: [read(node.quasi)] }),
-  ImportExpression: (node) => call({ ...node, callee: { ...node, type: "Import", source: null }, arguments: [node.source] }),
-  JSXOpeningElement: (node) => make("call", node, { value: read(node.name), items: [make("object", node, { items: each(node.attributes) })] }),
+  ImportExpression: (node) =>
+    call({ ...node, callee: { ...node, type: "Import", source: null }, arguments: [node.source] }),
+  JSXOpeningElement: (node) =>
+    make("call", node, { value: read(node.name), items: [make("object", node, { items: each(node.attributes) })] }),
   JSXIdentifier: (node) => make(/^[A-Z]/.test(node.name) || node.isOwner ? "name" : "text", node, { name: node.name }),
   JSXMemberExpression: (node) => member(read({ ...node.object, isOwner: true }), node.property.name, node),
   JSXAttribute: (node) => make("property", node, { name: `${node.name.name}`, value: maybe(node.value) }),
@@ -213,13 +234,21 @@ const READERS = {
   ClassExpression: classOf,
   TSInterfaceDeclaration: (node) => interfaceOf(node, node.body.body, (node.extends ?? []).flatMap(types)),
   TSTypeAliasDeclaration: (node) =>
-    node.typeAnnotation.members ? interfaceOf(node, node.typeAnnotation.members) : declare(node.id.name, undefined, node),
+    node.typeAnnotation.members
+      ? interfaceOf(node, node.typeAnnotation.members)
+      : declare(node.id.name, undefined, node),
   TSEnumDeclaration: (node) => declare(node.id.name, undefined, node),
   TSDeclareFunction: (node) => make("other", node),
-  TSModuleDeclaration: (node) => make("other", node, { items: [declare(node.id.name, undefined, node), ...each(node.body?.body?.map?.((s) => s.declaration ?? s))] }),
+  TSModuleDeclaration: (node) =>
+    make("other", node, {
+      items: [declare(node.id.name, undefined, node), ...each(node.body?.body?.map?.((s) => s.declaration ?? s))],
+    }),
   ObjectExpression: (node) => make("object", node, { items: each(node.properties) }),
   Property: (node) =>
-    make("property", node, { name: keyOf(node), value: node.kind === "get" ? functionOf(node.value, node) : read(node.value) }),
+    make("property", node, {
+      name: keyOf(node),
+      value: node.kind === "get" ? functionOf(node.value, node) : read(node.value),
+    }),
   ArrayExpression: (node) => make("list", node, { items: each(node.elements) }),
   SpreadElement: holding("spread"),
   AwaitExpression: holding("await"),
@@ -228,35 +257,45 @@ const READERS = {
   UpdateExpression: (node) => make("assign", node, { name: node.operator[0], target: read(node.argument) }),
   UnaryExpression: (node) => {
     if (node.operator === "delete") return make("delete", node, { target: read(node.argument) });
-    return node.operator === "!" ? holding("not")(node) : make("operate", node, { name: node.operator, items: [read(node.argument)] });
+    return node.operator === "!"
+      ? holding("not")(node)
+      : make("operate", node, { name: node.operator, items: [read(node.argument)] });
   },
   BinaryExpression: (node) => {
     const name = node.operator.replace(/^([!=]=)=$/, "$1");
     return make(COMPARISON.test(name) ? "compare" : "operate", node, { name, items: each([node.left, node.right]) });
   },
-  LogicalExpression: (node) => make("logic", node, { name: LOGIC[node.operator], items: each([node.left, node.right]) }),
-  ConditionalExpression: (node) => make("choice", node, { test: read(node.test), items: each([node.consequent, node.alternate]) }),
+  LogicalExpression: (node) =>
+    make("logic", node, { name: LOGIC[node.operator], items: each([node.left, node.right]) }),
+  ConditionalExpression: (node) =>
+    make("choice", node, { test: read(node.test), items: each([node.consequent, node.alternate]) }),
 
   ExpressionStatement: (node) => make("do", node, { value: read(node.expression) }),
   BlockStatement: (node) => make("other", node, { body: block(node) }),
   LabeledStatement: (node) => ({ ...read(node.body), start: inBytes[node.start] }),
   VariableDeclaration: (node) => {
     const one = (d) => {
-      const cast = d.init?.type === "TSAsExpression" || d.init?.type === "TSSatisfiesExpression" ? d.init.typeAnnotation : undefined;
+      const cast =
+        d.init?.type === "TSAsExpression" || d.init?.type === "TSSatisfiesExpression"
+          ? d.init.typeAnnotation
+          : undefined;
       const type = annotation(d.id.typeAnnotation ?? cast);
       return make("assign", d, { target: pattern(d.id, node.kind === "var" ? "v" : "b"), type, value: maybe(d.init) });
     };
     return make("other", node, { items: node.declarations.map(one) });
   },
-  IfStatement: (node) => make("if", node, { test: read(node.test), body: block(node.consequent), else: block(node.alternate) }),
+  IfStatement: (node) =>
+    make("if", node, { test: read(node.test), body: block(node.consequent), else: block(node.alternate) }),
   ForOfStatement: loopOver,
   ForInStatement: loopOver,
   ForStatement: loopWhile,
   WhileStatement: loopWhile,
   DoWhileStatement: loopWhile,
   SwitchStatement: (node) => make("switch", node, { value: read(node.discriminant), items: each(node.cases) }),
-  SwitchCase: (node) => make("case", node, { test: maybe(node.test), body: make("block", node, { items: each(node.consequent) }) }),
-  TryStatement: (node) => make("try", node, { body: block(node.block), items: each([node.handler]), finally: block(node.finalizer) }),
+  SwitchCase: (node) =>
+    make("case", node, { test: maybe(node.test), body: make("block", node, { items: each(node.consequent) }) }),
+  TryStatement: (node) =>
+    make("try", node, { body: block(node.block), items: each([node.handler]), finally: block(node.finalizer) }),
   CatchClause: (node) => make("handler", node, { target: pattern(node.param, "b"), body: block(node.body) }),
   ReturnStatement: holding("return"),
   ThrowStatement: holding("raise"),
@@ -264,8 +303,11 @@ const READERS = {
   ContinueStatement: jump("continue"),
 
   ImportDeclaration: (node) => {
-    const nameOf = (one) => (one.type === "ImportNamespaceSpecifier" ? undefined : (specified(one.imported) ?? "default"));
-    return make("other", node, { items: node.specifiers.map((one) => declare(one.local.name, imported(node, nameOf(one)), node)) });
+    const nameOf = (one) =>
+      one.type === "ImportNamespaceSpecifier" ? undefined : (specified(one.imported) ?? "default");
+    return make("other", node, {
+      items: node.specifiers.map((one) => declare(one.local.name, imported(node, nameOf(one)), node)),
+    });
   },
   TSImportEqualsDeclaration: (node) => {
     const name = stringOf(node.moduleReference.expression);
@@ -273,7 +315,9 @@ const READERS = {
   },
   TSExportAssignment: (node) => exportAs("", read(node.expression), node),
   ExportAllDeclaration: (node) =>
-    node.exported ? exportAs(specified(node.exported), imported(node), node) : make("importAll", node, { value: imported(node) }),
+    node.exported
+      ? exportAs(specified(node.exported), imported(node), node)
+      : make("importAll", node, { value: imported(node) }),
   ExportDefaultDeclaration: (node) => exportAs("default", read(node.declaration), node),
   ExportNamedDeclaration: (node) => {
     const valueOf = ({ local }) => (node.source ? imported(node, specified(local)) : read(local));
