@@ -26,7 +26,8 @@ const (
 // checkPlain compares the first hooked run of some test files on the working tree with the project's own command.
 // It fails if the two steadily disagree.
 func (e *Engine) checkPlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
-	if _, can := s.Driver.(lang.PlainDriver); !can || r.List || r.Seed != 0 || hooked.End != proc.Exited {
+	_, can := s.Driver.(lang.PlainDriver)
+	if what, _ := lacks(s); !can && what == "" || r.buildOnly || r.List || r.Seed != 0 || hooked.End != proc.Exited {
 		return nil
 	}
 	// With no test, with some left out, or with a failure that the exit code hides, that of the other would tell nothing.
@@ -67,11 +68,13 @@ var errOtherFiles = errors.New("the project's own command may have run other tes
 func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, hooked runner.Result) error {
 	return e.WithWorker(ctx, s, func(w *target.Worker) error {
 		plain, err := lang.OpenPlain(ctx, e.Env(), w, s)
-		if err != nil || plain == nil || hooked.Passed && !r.afresh && plain.Agreed(target.OnBaseline) {
+		if err != nil || hooked.Passed && (plain == nil || !r.afresh && plain.Agreed(target.OnBaseline)) {
 			return err
 		}
 		j := job{r, s, e.Current, w}
-		j.Alone = true
+		if j.Alone = true; plain == nil {
+			return e.compareStrict(ctx, j, hooked)
+		}
 		var p proc.Result
 		// The sides take turns to go first, or a test that fails in every second run would always pick one.
 		for run, began := 0, time.Now(); run < 2*mostRounds-1; run++ {
@@ -104,31 +107,65 @@ func (e *Engine) comparePlain(ctx context.Context, s *lang.Suite, r Scenario, ho
 	})
 }
 
-// compareStrict looks into a red that the plain command shares. It fails if the tests steadily pass with what that
-// turns off, and fail without.
+func lacks(s *lang.Suite) (what, advice string) {
+	if driver, partial := s.Driver.(lang.PartialDriver); partial {
+		return driver.Lacks()
+	}
+	return "", ""
+}
+
+// compareStrict looks into a red that any plain command shares. It fails if the tests steadily pass with what those
+// runs lack, and fail without.
 func (e *Engine) compareStrict(ctx context.Context, j job, hooked runner.Result) error {
-	driver, has := j.suite.Driver.(lang.Parallelist)
+	what, advice := lacks(j.suite)
 	counts := func(t runner.Test) bool {
 		return t.Status == runner.Failed && !e.unwanted(j.suite, j.Selection, t.Name)
 	}
-	if !has || !driver.RunsInParallel() || len(hooked.Faults) == 0 && !slices.ContainsFunc(hooked.Tests, counts) {
+	if what == "" || len(hooked.Faults) == 0 && !slices.ContainsFunc(hooked.Tests, counts) {
 		return nil
 	}
 	strict := j
-	strict.suite, strict.Limits = e.strictOf(j.suite), lang.PlainLimits(hooked.Usage, e.Memory)
+	strict.suite, strict.Limits = e.strictOf(j.suite), e.strictLimits(j.suite, hooked.Usage)
 	// Neither side keeps to the odd runs, or a test that fails in every second one would pick it.
 	for _, side := range []job{strict, strict, j, j, strict} {
 		if again, err := e.confined(ctx, side); err != nil || again.Passed != (side.suite == strict.suite) {
 			return err
 		}
 	}
-	return lang.ParallelFault(j.suite.Name, j.worker.Copy.OriginalPaths(runnersMessage(hooked)))
+	return lang.PartialFault(j.suite.Name, what, advice, j.worker.Copy.OriginalPaths(runnersMessage(hooked)))
 }
 
-// runPlain runs the project's own command on the working tree.
+// TurnsPlainRed reports whether a suite's plain command always passes on one code, and always fails on another.
+// It can see what a hooked run does not. Usual is the cost of such a run.
+func (e *Engine) TurnsPlainRed(
+	ctx context.Context, from, to *Code, s *lang.Suite, usual proc.Usage,
+) (turns bool, err error) {
+	if e.skip != nil { // that command would run the other tests too
+		return false, nil
+	}
+	r := Scenario{Alone: true}
+	r.Files = e.filesFor(s, r.Selection)
+	err = e.WithWorker(ctx, s, func(w *target.Worker) error {
+		plain, err := lang.OpenPlain(ctx, e.Env(), w, s)
+		if err != nil || plain == nil {
+			return err
+		}
+		for _, code := range []*Code{to, from, from, to, to} {
+			p, err := e.runPlain(ctx, job{r, s, code, w}, plain, usual)
+			if err != nil || p.End != proc.Exited || p.OK() != (code == from) {
+				return err
+			}
+		}
+		turns = true
+		return nil
+	})
+	return turns, err
+}
+
+// runPlain runs the project's own command on a job's code.
 func (e *Engine) runPlain(ctx context.Context, j job, plain *lang.Plain, usual proc.Usage) (proc.Result, error) {
 	c := j.worker.Copy
-	if err := c.Restore(ctx, nil); err != nil {
+	if err := c.Restore(ctx, j.code.overlay); err != nil {
 		return proc.Result{}, err
 	}
 	settings, err := e.Enter(ctx, j.worker, j.suite)

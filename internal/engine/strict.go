@@ -25,11 +25,14 @@ func (e *Engine) strictOf(s *lang.Suite) *lang.Suite {
 // RunStrict runs all of a suite by the project's own command, with all that can fail that. A suite that has no such
 // command passes. Usual is the cost of a hooked run.
 func (e *Engine) RunStrict(ctx context.Context, code *Code, s *lang.Suite, usual proc.Usage) (runner.Result, error) {
-	limits := lang.PlainLimits(usual, e.Memory)
+	return e.runStrict(ctx, code, s, e.strictLimits(s, usual))
+}
+
+func (e *Engine) strictLimits(s *lang.Suite, usual proc.Usage) proc.Limits {
 	if s.Compiled() { // the command builds too
-		limits = e.Limits(proc.Usage{})
+		return e.Limits(proc.Usage{})
 	}
-	return e.runStrict(ctx, code, s, limits)
+	return lang.PlainLimits(usual, e.Memory)
 }
 
 func (e *Engine) runStrict(ctx context.Context, code *Code, s *lang.Suite, limits proc.Limits) (runner.Result, error) {

@@ -124,11 +124,10 @@ func HookFault(suite, said string) error {
 		"That is a fault of Plumbline's, so there is no verdict; please report it. The runner said:\n%s", suite, said)
 }
 
-// ParallelFault is the error for tests that pass only in the workers of a [Parallelist].
-func ParallelFault(suite, said string) error {
-	return fmt.Errorf("the tests of %s pass under the project's own command, and fail without its parallel workers. "+
-		"Plumbline runs them in one process, so there is no verdict; --skip leaves a test out. The runner said:\n%s",
-		suite, said)
+// PartialFault is the error for tests that pass only with what a [PartialDriver] lacks.
+func PartialFault(suite, what, advice, said string) error {
+	return fmt.Errorf("the tests of %s pass under the project's own command, and fail without %s, "+
+		"so there is no verdict. %s. The runner said:\n%s", suite, what, advice, said)
 }
 
 // PlainFault is the error for tests that pass only as Plumbline runs them.

@@ -17,11 +17,11 @@ type StrictDriver interface {
 	Strict() Driver
 }
 
-// A Parallelist is a [StrictDriver] whose other runs lack any parallel workers that the project asks for.
-type Parallelist interface {
+// A PartialDriver is a [StrictDriver] whose other runs may lack something that the tests need in order to pass.
+type PartialDriver interface {
 	StrictDriver
-	// RunsInParallel reports whether it asks for some.
-	RunsInParallel() bool
+	// Lacks names that, and says what the user can do. It is empty if the project's command has no such thing.
+	Lacks() (what, advice string)
 }
 
 // A BareDriver drives a command that has no hook in it, and goes by its exit code.

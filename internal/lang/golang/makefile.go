@@ -15,12 +15,10 @@ import (
 )
 
 var (
-	// rebuildingFlag matches a flag of go test under which tests can fail that pass without it.
-	rebuildingFlag = regexp.MustCompile(`^-(race|msan|asan|tags|ldflags|gcflags|cpu)(=|$)`)
-	// narrowingFlag matches one that leaves tests out.
-	narrowingFlag = regexp.MustCompile(`^-(short|run|skip)(=|$)`)
-	// pacingFlag matches one that tests may need in order to pass.
-	pacingFlag = regexp.MustCompile(`^-(timeout|parallel)=`)
+	// decidingFlag matches a flag of go test that can change its result.
+	decidingFlag = regexp.MustCompile(`^-(race|msan|asan|tags|ldflags|gcflags|cpu|short|run|skip|count)(=|$)`)
+	// pacingFlag matches one that tests may need in order to pass, and that calls for no run of its own.
+	pacingFlag = regexp.MustCompile(`^-(timeout|parallel|benchtime)=`)
 	// valuedFlag matches one that takes the next word.
 	valuedFlag = regexp.MustCompile(`^-(tags|\w+flags|cpu|run|skip|vet|timeout|parallel|p|count|shuffle|bench(time)?|` +
 		`cover(mode|pkg)|\w+profile|mod(file)?|o|outputdir|exec)$`)
@@ -55,9 +53,6 @@ func readMakefile(env *lang.Env, p *load.Project) (chosen makeTest) {
 			}
 			left = slices.Concat(left, t.left, flagNames(t.flags))
 		}
-	}
-	if !chosen.rebuilds() {
-		chosen.left, chosen.flags = append(chosen.left, flagNames(chosen.flags)...), nil
 	}
 	isTaken := func(name string) bool { return slices.Contains(flagNames(chosen.flags), name) }
 	chosen.left = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(append(chosen.left, left...), isTaken))))
@@ -98,10 +93,13 @@ func parseMakeTest(call makefile.Call, dir string, p *load.Project, onlyGo bool)
 			t.packages = append(t.packages, packagesOf(word, dir, p))
 		case name == "-vet":
 			t.vet = value
-		case userGives(p, name):
+		case userGives(p, name), word == "-count=1":
+		case name == "-bench": // one turn is enough to see a benchmark fail
+			t.flags = append(t.flags, word, "-benchtime=1x")
 		case name == "-tags" && !needsNothing, name == "-race" && p.Env.CGO_ENABLED != "1":
 			t.left = append(t.left, name)
-		case rebuildingFlag.MatchString(word) || narrowingFlag.MatchString(word) || pacingFlag.MatchString(word):
+		case name == "-benchtime":
+		case decidingFlag.MatchString(word) || pacingFlag.MatchString(word):
 			t.flags = append(t.flags, word)
 		}
 	}
@@ -146,8 +144,28 @@ func flagNames(flags []string) (names []string) {
 	return names
 }
 
-// rebuilds reports whether the flags call for a run of their own.
-func (t makeTest) rebuilds() bool { return slices.ContainsFunc(t.flags, rebuildingFlag.MatchString) }
+// differsIn reports whether the flags call for a run of their own for the package in a folder.
+func (t makeTest) differsIn(dir string) bool { return len(flagNames(t.flags)) > 0 && t.covers(dir) }
+
+// lacking names the flags that other runs lack, but for those that only make a run stricter.
+func (t makeTest) lacking() []string {
+	return slices.DeleteFunc(flagNames(t.flags), func(name string) bool { return name == "-race" || name == "-count" })
+}
+
+// giveBenchmarks has all runs of a project take its benchmarks, if it runs them in every package.
+func (t makeTest) giveBenchmarks(p *load.Project) makeTest {
+	isBench := func(flag string) bool { return strings.HasPrefix(flag, "-bench") }
+	if !slices.Contains(t.packages, path.Join(path.Dir(t.file), "...")) {
+		return t
+	}
+	for _, flag := range t.flags {
+		if isBench(flag) {
+			p.Flags.Test = append(slices.Clip(p.Flags.Test), "-test."+flag[1:])
+		}
+	}
+	t.flags = slices.DeleteFunc(t.flags, isBench)
+	return t
+}
 
 // covers reports whether it tests the package in a folder.
 func (t makeTest) covers(dir string) bool {
@@ -162,8 +180,7 @@ func (t makeTest) note(env *lang.Env) {
 	if len(t.left) > 0 {
 		env.NotChecked(report.MakeFlags.With(report.List(t.left)).About(what))
 	}
-	names := slices.DeleteFunc(flagNames(t.flags), func(name string) bool { return name == "-race" })
-	if len(names) > 0 {
+	if names := t.lacking(); len(names) > 0 {
 		env.NotChecked(report.MakeFlagsOnce.With(report.List(names)).About(what))
 	}
 }

@@ -33,7 +33,7 @@ type module struct {
 	err     error
 	// hooks writes the overlay for package testing, the first time that it is called.
 	hooks func() (hooks, error)
-	made  func() makeTest
+	made  makeTest
 }
 
 // hooks are what makes package testing report events.
@@ -87,7 +87,9 @@ func openModule(ctx context.Context, env *lang.Env, dir string) *module {
 		h.overlay, err = gotest.WriteHooks(h.goroot, dir)
 		return h, err
 	})
-	m.made = sync.OnceValue(func() makeTest { return readMakefile(env, m.project) })
+	if m.err == nil {
+		m.made = readMakefile(env, m.project).giveBenchmarks(m.project)
+	}
 	found.byDir[dir] = m
 	return m
 }

@@ -104,7 +104,7 @@ func newTarget(ctx context.Context, env *lang.Env, p *load.Project, q lang.Query
 	if q.Files != nil {
 		wanted = func(file string) bool { return q.Files[file] }
 	}
-	readMakefile(env, p).note(env)
+	readMakefile(env, p).giveBenchmarks(p).note(env)
 	env.Observer.Stage("loading packages")
 	if t.program, err = load.Load(ctx, p, env.Workers()[0], env.Repo.Root, q.Patterns, wanted); err != nil {
 		return nil, err

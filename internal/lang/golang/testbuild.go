@@ -84,7 +84,7 @@ func compileTests(
 	if err != nil {
 		return "", err
 	}
-	d.made().note(d.env)
+	d.made.note(d.env)
 	dir, args := d.env.Scratch("build"), []string{vet, "-overlay=" + hooks.overlay}
 	code.AtClose(func() { _ = os.RemoveAll(dir) }) // the scratch folder goes at the end anyway
 	for _, p := range packages {

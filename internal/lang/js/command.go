@@ -18,6 +18,8 @@ type Command struct {
 	Program   string   // "node", or the name of a package
 	Entry     string   // the file to start in that package, if it is not the usual one
 	Args      []string
+	// Launches is set if its file is a program of the project's that starts the runner.
+	Launches bool
 	// Meter is a wrapper that measures its coverage, with that one's flags. It runs only if metered is set.
 	Meter   []string
 	metered bool

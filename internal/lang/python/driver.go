@@ -42,8 +42,8 @@ const (
 	TurnHook                  // it also uses the module plumbline_turns, for a run of a mutant or a recording
 )
 
-// Configure adds a runner's own arguments and variables to the process for a run.
-type Configure func(spec *proc.Spec, l runner.Launch, hook Hook)
+// Configure adds a runner's own arguments and variables to the process for a run of a command.
+type Configure func(spec *proc.Spec, c command.Command, l runner.Launch, hook Hook)
 
 // A Driver implements [interpreted.Driver] for a runner whose hooks report through the module plumbline_events.
 type Driver struct {
@@ -54,7 +54,7 @@ type Driver struct {
 	Missing error // why there is no program
 
 	env       *lang.Env
-	dir       string
+	suite     *lang.Suite
 	hooks     fs.FS
 	configure Configure
 }
@@ -63,10 +63,13 @@ type Driver struct {
 // The kinds are those of the commands that its runner can stand for.
 func NewDriver(env *lang.Env, s *lang.Suite, hooks fs.FS, configure Configure, kinds ...command.Kind) *Driver {
 	env.CopyExtras.Skip = append(env.CopyExtras.Skip, syntax.Environments(env.Repo.Root, env.Repo.Path(s.Dir))...)
-	d := &Driver{env: env, dir: s.Dir, hooks: hooks, configure: configure}
+	d := &Driver{env: env, suite: s, hooks: hooks, configure: configure}
 	c := command.Of(env.Layout, s.Dir)
 	if slices.Contains(kinds, c.Kind) {
 		d.Command = c
+	}
+	if len(d.Command.Steps) > 0 {
+		lang.State[stepped](env).Store(true)
 	}
 	if s.Guessed = c.Partial; s.Guessed {
 		NoteWhenRun(env, s.Dir, report.PartialCommand.About("the test command in "+c.Source))
@@ -101,26 +104,38 @@ func (d *Driver) spec(l runner.Launch, hook Hook) (proc.Spec, error) {
 	if d.Missing != nil {
 		return proc.Spec{}, d.Missing
 	}
-	if note, found := lang.State[notes](d.env).byDir.LoadAndDelete(d.dir); found {
+	if note, found := lang.State[notes](d.env).byDir.LoadAndDelete(d.suite.Dir); found {
 		d.env.NotChecked(note.(report.NotChecked))
 	}
 	var inner []string
 	if l.List {
-		inner = innerProjects(d.env.Layout, d.dir)
+		inner = innerProjects(d.env.Layout, d.suite.Dir)
 	}
 	dir := HooksDir(l.Scratch)
-	env, err := Redirect(withSettings(l.Env, d.Command.Settings, l.Dir), dir, l.Origin, l.Root)
-	err = errors.Join(err,
+	spec, err := d.specOf(d.Command, l, hook)
+	if (hook == NoHook || hook == StrictCommand) && err == nil && d.suite.Whole(l.Files) {
+		spec, err = d.withSteps(spec, l, hook)
+	}
+	return spec, errors.Join(err,
 		os.CopyFS(dir, d.hooks),
 		os.WriteFile(filepath.Join(dir, "plumbline_events.py"), eventsModule, 0o600),
 		interpreted.WriteJSON(filepath.Join(dir, "request.json"),
 			request{l.Root, l.Events, l.Files, l.Only, l.Seed, l.List, inner, l.Aliases}))
+}
+
+// specOf empties the folder of the hooks.
+func (d *Driver) specOf(c command.Command, l runner.Launch, hook Hook) (proc.Spec, error) {
+	env, err := Redirect(withSettings(l.Env, c.Settings, l.Dir), HooksDir(l.Scratch), l.Origin, l.Root)
 	if d.Program.InEnvironment {
 		env = proc.Prepend(env, "PATH", filepath.Dir(d.Program.Path))
 	}
 	spec := proc.Spec{Path: d.Program.Path, Dir: l.Dir, Args: slices.Clone(d.Program.Args), Env: env}
-	d.configure(&spec, l, hook)
-	spec.Args = slices.Concat(d.Command.Flags, spec.Args)
+	if c.Kind == command.Doctest {
+		spec.Path, spec.Args = d.interpreter(), append([]string{"-m", "doctest"}, c.Args...)
+	} else {
+		d.configure(&spec, c, l, hook)
+	}
+	spec.Args = slices.Concat(c.Flags, spec.Args)
 	return spec, err
 }
 

@@ -18,11 +18,11 @@ import (
 var programs embed.FS
 
 func (l *Language) Mutants(ctx context.Context, env *lang.Env, q lang.Query) ([]lang.Mutants, error) {
-	return interpreted.Find(ctx, env, l, dialect{}, q)
+	return interpreted.Find(ctx, env, l, dialect{env}, q)
 }
 
 // dialect implements [interpreted.Dialect].
-type dialect struct{}
+type dialect struct{ env *lang.Env }
 
 func (dialect) Programs() fs.FS           { return programs }
 func (dialect) UnpackParser(string) error { return nil }

@@ -20,7 +20,7 @@ var _ interpreted.Searcher = (*Driver)(nil)
 func (l *Language) SearchVariants(
 	ctx context.Context, env *lang.Env, variants []layout.Variant, effort int,
 ) ([]mutant.Evidence, error) {
-	return interpreted.SearchVariants(ctx, env, l, dialect{}, variants, effort)
+	return interpreted.SearchVariants(ctx, env, l, dialect{env}, variants, effort)
 }
 
 // RecordCalls runs the jobs' tests with the module plumbline_calls, which also notes the runner's interpreter.

@@ -3,6 +3,7 @@ package python
 import (
 	"testing"
 
+	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 )
 
@@ -15,7 +16,7 @@ func TestSomeTestsLeaveTheLastWordToTheProjectsCommand(t *testing.T) {
 		{plain, `pytest.exit("a", returncode=0)`}: {PassesUnseen: true},
 		{plain, `pytest.exit("a", returncode=2)`}: {},
 	} {
-		if got := (dialect{}).Signs(nil, [][]byte{[]byte(files[0]), []byte(files[1])}); got != want {
+		if got := (dialect{&lang.Env{States: &lang.States{}}}).Signs(nil, [][]byte{[]byte(files[0]), []byte(files[1])}); got != want {
 			t.Errorf("%q: got %+v, want %+v", files, got, want)
 		}
 	}

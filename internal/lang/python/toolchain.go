@@ -10,5 +10,5 @@ import (
 
 // Toolchain implements [lang.ToolchainReader].
 func (*Language) Toolchain(ctx context.Context, env *lang.Env, w *target.Worker, s *lang.Suite) ([]string, error) {
-	return interpreted.Toolchain(ctx, env, dialect{}, w, s)
+	return interpreted.Toolchain(ctx, env, dialect{env}, w, s)
 }

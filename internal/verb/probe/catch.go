@@ -63,6 +63,8 @@ func (p *probeRun) catch(e *engine.Engine) Catch {
 		return Catch{Line: c.Line, Invalid: p.invalid}
 	case len(c.By) > 0 && !unbuilt:
 		c.Unknown = ""
+	case p.unseen:
+		c.Unknown = failsUnseen
 	case c.Unknown != "":
 		c.By = nil
 	case p.denial() != "":

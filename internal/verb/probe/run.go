@@ -45,6 +45,8 @@ type probeRun struct {
 	runs    suiteResults
 	invalid string // why
 	denied  string // why the sandbox keeps the tests from telling
+	// unseen is set if it turns no test red, and yet fails the project's own command.
+	unseen bool
 }
 
 // runProbes makes each probe's edit, and runs the tests with and without it.
@@ -124,7 +126,16 @@ func (p *probeRun) run(ctx context.Context, e *engine.Engine) (err error) {
 			return err
 		}
 	}
-	p.checkBuilt()
+	if p.checkBuilt(); p.invalid != "" || slices.ContainsFunc(p.outcomes(), outcome.turnedRed) {
+		return nil
+	}
+	for _, s := range p.suites {
+		if before := p.base.runs[s][0]; before.Passed && !p.unseen {
+			if p.unseen, err = e.TurnsPlainRed(ctx, p.base.code, p.code, s, before.Usage); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 

@@ -15,7 +15,10 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-const doesNotBuild = "the code does not build with it"
+const (
+	doesNotBuild = "the code does not build with it"
+	failsUnseen  = "the project's own command fails with it, but no test does as Plumbline runs them"
+)
 
 // An outcome is what became of one test, or of one subtest, without a probe and with it.
 type outcome struct {
@@ -126,7 +129,9 @@ func (p *probeRun) denial() string {
 // It sets p.denied if the sandbox keeps it from telling.
 func (p *probeRun) evaluate(outcomes []outcome, all []*probeRun) (unmet, tests []string) {
 	named := slices.Concat(p.Red, p.Green)
-	if len(named) == 0 && !slices.ContainsFunc(outcomes, outcome.turnedRed) {
+	if p.unseen {
+		return nil, nil
+	} else if len(named) == 0 && !slices.ContainsFunc(outcomes, outcome.turnedRed) {
 		if p.denied = p.denial(); p.denied != "" {
 			return nil, nil
 		}
@@ -231,6 +236,8 @@ func (p *probeRun) report(e *engine.Engine, all []*probeRun) string {
 			unmet, noVerdict = nil, file+": "+why.Text
 		} else if p.denied != "" {
 			noVerdict = "a test has no result: " + p.denied
+		} else if p.unseen && len(p.Red)+len(p.Green) > 0 {
+			noVerdict = failsUnseen
 		}
 	}
 	switch {

@@ -25,6 +25,7 @@ const (
 	inFake
 	inTeardown
 	outsideTest // the test passed, and the run failed
+	absent      // the run lacked the test, and failed
 )
 
 var reasonWords = map[reason]string{
@@ -35,6 +36,7 @@ var reasonWords = map[reason]string{
 	inFake:      "fails inside a fake, underneath the code that it tests",
 	inTeardown:  "fails in its teardown",
 	outsideTest: "passes, in a run that fails outside any test",
+	absent:      "does not run, and the run fails outside any test",
 }
 
 // A cause is a failure with its reason.
@@ -56,6 +58,8 @@ func bestCause(tree *layout.Layout, test *source.Decl, tally engine.Tally) (best
 		c := classify(tree, test, f)
 		switch {
 		case !tally.Faulted || c.reason == loadFailure:
+		case f.Phase == runner.Teardown && len(tally.Results) == 0:
+			c.reason = absent
 		case f.Phase == runner.Teardown:
 			c.reason = outsideTest
 		default:

@@ -153,6 +153,8 @@ func TestARedIsBlamedOnItsBestFailure(t *testing.T) {
 	fault := func(phase runner.Phase) engine.Tally {
 		return engine.Tally{Faulted: true, Failures: []runner.Failure{{Phase: phase, Kind: runner.Check, Message: "it said"}}}
 	}
+	passed := fault(runner.Teardown)
+	passed.Results = []*runner.Test{{Status: runner.Passed}}
 	for _, c := range []struct {
 		tally     engine.Tally
 		at, wrong string
@@ -165,7 +167,8 @@ func TestARedIsBlamedOnItsBestFailure(t *testing.T) {
 		{redWith(fails(runner.Crash, "test")), "test", "crashes in its own code"},
 		{fault(runner.Import), "test", "does not build or import"},
 		{fault(runner.Body), "test", "fails in its set-up"},
-		{fault(runner.Teardown), "test", "passes, in a run that fails outside any test"},
+		{fault(runner.Teardown), "test", "does not run, and the run fails outside any test"},
+		{passed, "test", "passes, in a run that fails outside any test"},
 	} {
 		lines(t, fmt.Sprintln(Diagnose(stacks, declAt(stacks, "test"), c.tally)),
 			fmt.Sprintln(at(stacks, c.at), "it said", c.wrong))

@@ -50,13 +50,18 @@ func hasTestFlag(c js.Command) bool { return slices.Contains(c.Args, "--test") }
 func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Driver {
 	// A script may also start one test file as a program, or one that loads some. That comes to the same.
 	runsNoTests := func(c js.Command) bool {
-		if hasTestFlag(c) || len(c.Args) == 0 {
-			return !hasTestFlag(c)
+		if hasTestFlag(c) || c.Launches {
+			return false
 		}
-		tree, file := env.Layout, path.Join(s.Dir, js.Unquote(c.Args[len(c.Args)-1]))
+		tree, file := env.Layout, fileOf(s, c)
 		return !tree.IsTest(file) && !(tree.Has(file) && slices.ContainsFunc(tree.Imported(file), tree.IsTest))
 	}
-	commands := slices.DeleteFunc(js.ReadPackage(env.Layout, s.Dir).Commands("node", "tsx"), runsNoTests)
+	commands := js.ReadPackage(env.Layout, s.Dir).Commands("node", "tsx")
+	for i, c := range commands {
+		file := fileOf(s, c)
+		commands[i].Launches = !hasTestFlag(c) && env.Layout.Has(file) && importsRun.Match(env.Layout.Text(file))
+	}
+	commands = slices.DeleteFunc(commands, runsNoTests)
 	tool := js.Open(env, s, r, setup, commands)
 	if len(commands) > 0 && noIsolation.MatchString(js.Unquote(strings.Join(commands[0].Args, " "))) {
 		tool.Gaps = append(tool.Gaps, report.FilesApart.About("the state that the test files of "+s.Name+" share"))
@@ -64,7 +69,18 @@ func (r Runner) Open(_ context.Context, env *lang.Env, s *lang.Suite) lang.Drive
 	return tool
 }
 
-var noIsolation = regexp.MustCompile(`test-isolation[= ]none`)
+// fileOf returns the one that a command ends in, or "".
+func fileOf(s *lang.Suite, c js.Command) string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	return path.Join(s.Dir, js.Unquote(c.Args[len(c.Args)-1]))
+}
+
+var (
+	noIsolation = regexp.MustCompile(`test-isolation[= ]none`)
+	importsRun  = regexp.MustCompile(`\{[^{}]*\brun\b[^{}]*\}\s*(=\s*require\(|from\s*)["']node:test["']`)
+)
 
 var setup = js.Setup{
 	Hooks: hooks, Hook: "nodetest.cjs", Usual: js.Command{Program: "node", Args: []string{"--test"}},
@@ -84,5 +100,8 @@ func plain(c js.Command, l runner.Launch) js.Command {
 func hooked(c js.Command, hook string, l runner.Launch) js.Command {
 	c = plain(c, l).Without(`--test`).WithoutValued(`--(experimental-)?test-isolation`)
 	c.Settings = append(slices.Clone(c.Settings), "PLUMBLINE_NODE_TEST=runner")
+	if c.Launches {
+		return c.WithFirst("--require=" + hook)
+	}
 	return c.WithFirst("--require="+hook, "--test", "--test-reporter=dot")
 }

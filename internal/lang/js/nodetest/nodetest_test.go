@@ -219,3 +219,18 @@ test("goes on", () => {});
 		enginetest.Same(t, tests[1].Status, runner.Passed)
 	})
 }
+
+func TestAProgramThatCallsRunChoosesTheTests(t *testing.T) {
+	jstest.With(t, "-- package.json --\n"+`{"scripts": {"test": "node start.js"}}
+-- start.js --
+const { run } = require("node:test");
+run({ files: ["a.test.js"] }).on("test:fail", () => (process.exitCode = 1)).resume();
+-- a.test.js --
+require("node:test")("is named", () => {});
+-- b.test.js --
+require("node:test")("is not named", () => {});
+`, func(p jstest.Project) {
+		p.Expect(all, "a.test.js > is named: passed")
+		enginetest.Same(t, p.NotChecked(), "")
+	})
+}

@@ -24,13 +24,14 @@ const (
 	Django       // its command "test", through manage.py or django-admin
 	DjangoScript // a script of the project's that starts Django's runner, such as runtests.py
 	Elsewhere    // any of them in another folder, which says nothing of this one
+	Doctest      // python -m doctest, which is only ever a step
 )
 
 // A Command is how a project starts its runner, in its own folder.
 type Command struct {
 	Kind   Kind
 	Source string   // the file that states it
-	Script string   // for Django, the file that Python runs; none for django-admin
+	Script string   // the file that Python runs, if the project has one that starts Django or unittest
 	Args   []string // less those that only shape the runner's report
 	// Coverage and Workers are the options of pytest-cov and pytest-xdist that can change the result. Args lacks them.
 	Coverage, Workers []string
@@ -38,6 +39,8 @@ type Command struct {
 	Flags             []string // for Python itself, where no setting does the same
 	// Partial is set if something that could bear on the result is not known. Args is then empty, or a setting missing.
 	Partial bool
+	// Steps are further runs of tests, which only the project's own command has. Each is of its kind, or a Doctest.
+	Steps []Command
 }
 
 const unknown = makefile.Unknown
@@ -72,15 +75,25 @@ func Of(tree *layout.Layout, dir string) Command {
 	f := folder{tree, dir}
 	for _, read := range sources {
 		r := read(f)
-		if found := f.commandsIn(r); len(found) > 0 {
-			c := f.merge(found)
-			c.Source = path.Join(dir, r.file)
+		var runners, doctests []Command
+		for _, c := range f.commandsIn(r) {
 			c.Settings = slices.DeleteFunc(c.Settings, func(setting string) bool {
 				// Which warnings arise depends on what is installed, and tox has chosen that itself.
 				return ownSetting.MatchString(setting) || r.installs && strings.HasPrefix(setting, warnings)
 			})
 			c.Partial = c.Partial || slices.ContainsFunc(c.Settings, isUnknown)
-			c.Settings = slices.DeleteFunc(c.Settings, isUnknown)
+			if c.Settings = slices.DeleteFunc(c.Settings, isUnknown); c.Kind == Doctest {
+				doctests = append(doctests, c)
+			} else {
+				runners = append(runners, c)
+			}
+		}
+		if len(runners) > 0 {
+			c := f.merge(runners)
+			c.Source = path.Join(dir, r.file)
+			c.Steps = slices.DeleteFunc(append(c.Steps, doctests...), func(step Command) bool {
+				return step.Partial || step.Kind != c.Kind && step.Kind != Doctest
+			})
 			return c
 		}
 	}
@@ -91,7 +104,8 @@ func Of(tree *layout.Layout, dir string) Command {
 var ownSetting = regexp.MustCompile(`^(PATH|HOME|TMPDIR|PWD|VIRTUAL_ENV|PYTHON(HOME|PYCACHEPREFIX|DONTWRITEBYTECODE)|` +
 	`(COVERAGE|COV_CORE|PIP|UV|TOX|PLUMBLINE)_\w+)=`)
 
-// merge makes one command of all that a source has. If they differ in more than their files, it has no arguments.
+// merge makes one command of all that a source has. If they differ in more than their files, it has no arguments,
+// and they are its steps. Pytest needs none for other arguments, since it takes all tests when it has none.
 func (f folder) merge(commands []Command) Command {
 	c := commands[0]
 	for _, other := range commands[1:] {
@@ -103,7 +117,13 @@ func (f folder) merge(commands []Command) Command {
 			c.Args, c.Coverage = args, nil
 		} else {
 			c.Args, c.Coverage, c.Workers, c.Partial = nil, nil, nil, true
+			if !alike || c.Kind != Pytest {
+				c.Steps = commands
+			}
 		}
+	}
+	if c.Kind == Unittest && len(c.Steps) > 0 {
+		c.Script = ""
 	}
 	return c
 }

@@ -51,7 +51,11 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{makefile, "A = 1\nB = 2\nexport B\ntest:\n\tpytest", "pytest|B=2"},
 		{makefile, "test:\n\tpython -O -X dev -m unittest", "unittest|PYTHONOPTIMIZE=1|PYTHONDEVMODE=1"},
 		{makefile, "test:\n\tpytest @test.env", "pytest|@test.env"},
-		{makefile, "test:\n\tpython tests/own.py", "unittest|PYTHONPATH=tests|own.suite"},
+		{makefile, "test:\n\tpython tests/own.py", "unittest|tests/own.py"},
+		{makefile, "test:\n\tpython -m flake8 tests/own.py", "none"},
+		{makefile, "test:\n\tpytest tests\n\tpython -m doctest README.md", "pytest|tests|then doctest|README.md"},
+		{makefile, "test:\n\tpython -m doctest README.md", "none"},
+		{makefile, "test:\n\tpytest\n\tA=1 pytest", "pytest|partial|then pytest|then pytest|A=1"},
 		{makefile, "include $(OTHER)\ntest:\n\tpytest", "pytest|partial"},
 		{tox, "[base]\nsetenv =\n  A=1\n  B=2\n[testenv]\nsetenv = {[base]setenv}\ncommands = pytest", "pytest|A=1|B=2"},
 		{tox, "[testenv]\nsetenv = file|test.env\ncommands = pytest", "pytest|FULL=1"},
@@ -71,13 +75,20 @@ func TestTheCommandIsReadAsItsToolWould(t *testing.T) {
 		{pyproject, "[tool.hatch.envs.default]\nenv-vars.A = '1'\nscripts.test = 'pytest {args:tests}'", "pytest|A=1|tests"},
 	} {
 		got := command.Of(enginetest.Layout(fmt.Sprintf("%s-- %s --\n%s\n", files, c.file, c.text)), ".")
-		kind := []string{"none", "pytest", "unittest", "django", "script", "elsewhere"}[got.Kind]
-		words := slices.Concat([]string{kind}, got.Settings, got.Flags, strings.Fields(got.Script), got.Args)
-		if got.Partial {
-			words = append(words, "partial")
-		}
-		if text := strings.Join(words, "|"); text != c.want {
+		if text := describe(got); text != c.want {
 			t.Errorf("%s\ngives %s, not %s", c.text, text, c.want)
 		}
 	}
+}
+
+func describe(c command.Command) string {
+	kind := []string{"none", "pytest", "unittest", "django", "script", "elsewhere", "doctest"}[c.Kind]
+	words := slices.Concat([]string{kind}, c.Settings, c.Flags, strings.Fields(c.Script), c.Args)
+	if c.Partial {
+		words = append(words, "partial")
+	}
+	for _, step := range c.Steps {
+		words = append(words, "then "+describe(step))
+	}
+	return strings.Join(words, "|")
 }

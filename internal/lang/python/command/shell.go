@@ -36,10 +36,10 @@ func (f folder) commandsIn(r recipe) (found []Command) {
 				}
 				elsewhere = elsewhere || words[0] == "cd" || words[0] == "pushd" || slices.Contains(words, "--directory")
 				c := f.commandOf(slices.Concat(exported, settingsOf(node.Assigns)), words)
-				if c.Kind != None && elsewhere {
-					found = append(found, Command{Kind: Elsewhere, Partial: true})
-				} else if c.Kind != None {
+				if c.Kind != None && !elsewhere {
 					found = append(found, c)
+				} else if c.Kind != None && c.Kind != Doctest {
+					found = append(found, Command{Kind: Elsewhere, Partial: true})
 				}
 				return false
 			}
@@ -74,8 +74,8 @@ var (
 	// otherPythonFlag matches the rest of those that can change a result, and that leave the hooks their variables.
 	otherPythonFlag = regexp.MustCompile(`^-(bb?|s|P|X.+)$`)
 	isPython        = regexp.MustCompile(`(^|/)python[\d.]*$`)
-	// startsUnittest matches the call by which a test file runs itself, and any test that it names.
-	startsUnittest = regexp.MustCompile(`\bunittest\.main\((?:[^)]*\bdefaultTest=["']([\w.]+)["'])?`)
+	// startsUnittest matches the call by which a script runs tests.
+	startsUnittest = regexp.MustCompile(`\b(unittest\.main|TextTestRunner)\(`)
 	// startsDjango matches the text of a script that runs Django's tests.
 	startsDjango = regexp.MustCompile(`(?s)\bdjango\b.*(\.run_tests\(|(execute_from_command_line|call_command)\()`)
 )
@@ -96,6 +96,11 @@ func (f folder) commandOf(settings, words []string) Command {
 			return f.withArguments(c, Pytest, args)
 		case word == "unittest" && before == "-m":
 			return f.withArguments(c, Unittest, args)
+		case word == "doctest" && before == "-m":
+			isPattern := func(arg string) bool { return strings.ContainsAny(arg, "*?[") }
+			c = f.withArguments(c, Doctest, args)
+			c.Partial = c.Partial || slices.ContainsFunc(args, isPattern)
+			return c
 		case isTest && (word == "django" && before == "-m" || strings.TrimSuffix(name, ".py") == "django-admin"):
 			return f.withArguments(c, Django, args[1:])
 		case name == "manage.py" && isTest && strings.Contains(f.text(word), "django"):
@@ -105,14 +110,11 @@ func (f folder) commandOf(settings, words []string) Command {
 			!strings.Contains(f.text(word), "pytest"):
 			c.Script = word
 			return f.withArguments(c, DjangoScript, args)
-		case at > 0 && path.Ext(name) == ".py" && len(args) == 0 && startsUnittest.MatchString(f.text(word)):
-			tests := strings.TrimSuffix(name, ".py")
-			if chosen := startsUnittest.FindStringSubmatch(f.text(word))[1]; chosen != "" {
-				tests += "." + chosen
-			}
-			c.Kind, c.Args = Unittest, []string{tests}
-			c.Settings = append(c.Settings, "PYTHONPATH="+path.Dir(word))
-			return c
+		case at > 0 && path.Ext(name) == ".py" && (len(args) == 0 || strings.Contains(name, "test")) &&
+			(!slices.Contains(words[:at], "-m") || slices.Contains(words[:at], "run")) &&
+			startsUnittest.MatchString(f.text(word)):
+			c.Script = word
+			return f.withArguments(c, Unittest, args)
 		case at == 0 && !launcher.MatchString(name), word == "install", word == "add", word == "pip":
 			return Command{}
 		case before == "-W" || strings.HasPrefix(word, "-W") && word != "-W":

@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/interpreted"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/python"
+	"github.com/plumbline-dev/plumbline/internal/lang/python/command"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
@@ -31,44 +32,51 @@ type driver struct {
 }
 
 var (
-	_ lang.PlainDriver = (*driver)(nil)
-	_ lang.Parallelist = (*driver)(nil)
+	_ lang.PlainDriver   = (*driver)(nil)
+	_ lang.PartialDriver = (*driver)(nil)
 )
 
 // These are pytest's names for the main options of pytest-cov and pytest-xdist.
 const coverage, workers = "cov_source", "numprocesses"
 
-// RunsInParallel implements [lang.Parallelist].
-func (d *driver) RunsInParallel() bool {
+func (d *driver) runsInParallel(c command.Command) bool {
 	used, known := d.options[workers]
-	return used || known && len(d.Command.Workers) > 0
+	return used || known && len(c.Workers) > 0
+}
+
+// Lacks implements [lang.PartialDriver].
+func (d *driver) Lacks() (what, advice string) {
+	if !d.runsInParallel(d.Command) {
+		return "", ""
+	}
+	return "its parallel workers", "Plumbline runs them in one process; --skip leaves a test out"
 }
 
 // switches returns the arguments for workers and coverage, in a run with no hook.
 // Coverage is never turned off, since pytest-cov's marker no_cover fails without it.
-func (d *driver) switches(strict, whole bool) (args []string) {
-	if strict && d.RunsInParallel() {
-		args = slices.Clone(d.Command.Workers)
+func (d *driver) switches(c command.Command, strict, whole bool) (args []string) {
+	if strict && d.runsInParallel(c) {
+		args = slices.Clone(c.Workers)
 	} else if d.options[workers] {
 		args = []string{"-n0", "--dist=no"}
 	}
 	if used, known := d.options[coverage]; known && strict && whole {
-		return append(args, d.Command.Coverage...)
+		return append(args, c.Coverage...)
 	} else if used {
 		return append(args, "--cov-fail-under=0")
 	}
 	return args
 }
 
-func (d *driver) configure(spec *proc.Spec, l runner.Launch, hook python.Hook) {
+func (d *driver) configure(spec *proc.Spec, c command.Command, l runner.Launch, hook python.Hook) {
 	// The suite's folder is on the path, as with "python -m pytest".
 	paths := proc.GetEnv(spec.Env, "PYTHONPATH") + string(filepath.ListSeparator) + l.Dir
 	spec.Env = proc.SetEnv(spec.Env, "PYTHONPATH="+paths)
-	spec.Args = append(spec.Args, d.Command.Args...)
+	spec.Args = append(spec.Args, c.Args...)
 	wanted := d.suite.Files
 	switch hook {
 	case python.NoHook, python.StrictCommand:
-		spec.Args = append(spec.Args, d.switches(hook == python.StrictCommand, d.suite.Whole(l.Files))...)
+		spec.Args = append(spec.Args, d.switches(c, hook == python.StrictCommand, d.suite.Whole(l.Files))...)
 		if len(l.Files) > 0 {
 			wanted = l.Files
 		}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import unittest
-from typing import Callable
+from typing import Callable, ContextManager
 
 import plumbline_collect as collect
 from plumbline_events import FORKS, REQUEST, emit, exit_now, guard, shuffle_key
@@ -25,7 +25,7 @@ class Session:
         self, load: Callable[[], unittest.TestSuite], rank: Callable[[object], int] = lambda test: 0
     ) -> unittest.TestSuite:
         """Load the tests, and return a suite of the wanted ones that reports on its run. Shuffling keeps to ranks."""
-        with collect.Discovery(self.starts, self.ignored_files()).watching():
+        with self.watching():
             suite = load()
         with guard:
             collect.name_tests(suite)
@@ -44,6 +44,9 @@ class Session:
             self.record(suite)
         self.phase = "setup"
         return suite
+
+    def watching(self) -> ContextManager[None]:
+        return collect.Discovery(self.starts, self.ignored_files()).watching()
 
     def record(self, suite: unittest.TestSuite) -> None:
         plain = suite.run

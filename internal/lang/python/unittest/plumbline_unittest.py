@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import os
+import runpy
 import sys
 import traceback
 import unittest
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -16,7 +18,7 @@ import plumbline_django
 from plumbline_events import emit, fail, finish
 from plumbline_session import Session
 
-NOT_RUN = "the command ended, but no test runner that extends Django's DiscoverRunner has run the tests"
+NOT_RUN = "the command ended, but no runner that extends DiscoverRunner or TextTestRunner has run the tests"
 
 
 def run_unittest(session: Session, arguments: list[str], pattern: str | None) -> None:
@@ -35,6 +37,30 @@ def run_unittest(session: Session, arguments: list[str], pattern: str | None) ->
 
     sys.argv = [f"{os.path.basename(sys.executable)} -m unittest", *arguments]
     sys.exit(not Program(module=None, exit=False).result.wasSuccessful())
+
+
+def run_script(session: Session, command: list[str]) -> None:
+    """Run a script of the project's, and take over the suite that it hands to unittest."""
+    run_program, run_suite = unittest.TestProgram.runTests, unittest.TextTestRunner.run
+
+    def take(test: unittest.TestSuite | unittest.TestCase) -> unittest.TestSuite | unittest.TestCase:
+        if session.phase == "teardown":
+            raise RuntimeError("the script starts unittest more than once; give each start a command of its own")
+        if session.phase != "import":  # it is taken already, or a test has a runner of its own
+            return test
+        loading.close()
+        return session.collect(lambda: unittest.TestSuite([test]))
+
+    def run_tests(program: unittest.TestProgram) -> None:
+        setattr(program, "test", take(getattr(program, "test")))
+        run_program(program)
+
+    setattr(unittest.TestProgram, "runTests", run_tests)
+    setattr(unittest.TextTestRunner, "run", lambda runner, test: run_suite(runner, take(test)))
+    sys.argv, sys.path[0] = command, os.path.dirname(os.path.abspath(command[0]))
+    with ExitStack() as loading:
+        loading.enter_context(session.watching())
+        runpy.run_path(os.path.abspath(command[0]), run_name="__main__")
 
 
 def run_django(session: Session, command: list[str]) -> None:
@@ -65,6 +91,8 @@ def run(session: Session, options: argparse.Namespace) -> int:
     try:
         if options.django:
             run_django(session, options.command)
+        elif options.script:
+            run_script(session, options.command)
         else:
             run_unittest(session, options.command, options.pattern)
         if session.phase != "teardown":
@@ -86,10 +114,11 @@ def run(session: Session, options: argparse.Namespace) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--django", action="store_true")
+    parser.add_argument("--script", action="store_true", help="the command is a script that starts unittest")
     parser.add_argument("--turns", action="store_true", help="it is a run of a mutant or a recording")
     parser.add_argument("--pattern", help="of the names of test files")
     parser.add_argument("--start", action="append", default=[], help="a folder to discover tests from")
-    parser.add_argument("command", nargs="*", help="unittest's arguments, or all of Django's command")
+    parser.add_argument("command", nargs="*", help="unittest's arguments, or all of a script's or Django's command")
     options = parser.parse_args()
     session = Session(options.start)
     if options.turns:

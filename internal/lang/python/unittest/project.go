@@ -84,7 +84,7 @@ func newProject(env *lang.Env, dir string) *project {
 	switch c := commandIn(env, dir); c.Kind {
 	case command.Unittest, command.Django, command.DjangoScript:
 		p.command, p.django = c, c.Kind != command.Unittest
-		p.stated = p.django || !c.Partial || len(c.Args) > 0
+		p.stated = p.django || statesTests(c)
 	}
 	for _, file := range p.tree.Files {
 		isPython := source.LanguageOf(file) == source.Python
@@ -97,6 +97,11 @@ func newProject(env *lang.Env, dir string) *project {
 	}
 	p.starts = p.findStarts()
 	return p
+}
+
+// statesTests reports whether a command of unittest says where the tests are.
+func statesTests(c command.Command) bool {
+	return c.Kind == command.Unittest && (!c.Partial || len(c.Args) > 0 || c.Script != "")
 }
 
 func (p *project) matches(file string) bool {

@@ -39,6 +39,8 @@ func (Runner) Propose(env *lang.Env, file string) (checks []lang.Check) {
 func (p *project) statedCheck() lang.Check {
 	c, name, start := p.command, "django-test", []string{p.command.Script}
 	switch {
+	case c.Kind == command.Unittest && c.Script != "":
+		name = "unittest"
 	case c.Kind == command.Unittest:
 		name, start = "unittest", []string{"-m", "unittest"}
 	case c.Script == "":

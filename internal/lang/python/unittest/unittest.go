@@ -57,14 +57,17 @@ func find(ctx context.Context, env *lang.Env, dir, module string) python.Program
 	return python.Program{Path: python.WithModule(ctx, env.Keeper, python.OnPath(), dir, module), Args: args}
 }
 
-func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) {
-	module, args := program, p.arguments()
+func (p *project) configure(spec *proc.Spec, c command.Command, _ runner.Launch, hook python.Hook) {
+	module, args := program, p.arguments(c)
 	switch {
 	case hook != python.NoHook && hook != python.StrictCommand:
-		args = slices.Concat(p.hookArguments(hook), []string{"--"}, args)
+		args = slices.Concat(p.hookArguments(c, hook), []string{"--"}, args)
 	case p.django:
 		module = "plumbline_django" // which only keeps the workers' databases apart
-	case p.stated:
+	case c.Script != "":
+		spec.Args = args
+		return
+	case statesTests(c):
 		module = "unittest"
 	case len(p.starts) == 1:
 		module, args = "unittest", []string{"discover", "-s", p.starts[0], "-p", p.pattern}
@@ -75,11 +78,10 @@ func (p *project) configure(spec *proc.Spec, _ runner.Launch, hook python.Hook) 
 	spec.Args = append([]string{"-m", module}, args...)
 }
 
-// arguments returns those of unittest, or all of Django's command.
-func (p *project) arguments() []string {
-	c := p.command
+// arguments returns those of unittest, or all of a script's or Django's command.
+func (p *project) arguments(c command.Command) []string {
 	switch {
-	case c.Kind == command.DjangoScript:
+	case c.Script != "" && c.Kind != command.Django:
 		return append([]string{c.Script}, c.Args...)
 	case c.Kind == command.Django:
 		return slices.Concat([]string{cmp.Or(c.Script, "django"), "test"}, c.Args, []string{"--traceback"})
@@ -91,12 +93,14 @@ func (p *project) arguments() []string {
 	return c.Args
 }
 
-func (p *project) hookArguments(hook python.Hook) (args []string) {
+func (p *project) hookArguments(c command.Command, hook python.Hook) (args []string) {
 	if hook == python.TurnHook {
 		args = append(args, "--turns")
 	}
 	if p.django {
 		args = append(args, "--django")
+	} else if c.Script != "" {
+		args = append(args, "--script")
 	} else if !p.stated {
 		args = append(args, "--pattern="+p.pattern)
 	}

@@ -47,7 +47,7 @@ func Interpreters(root, dir string) (paths []string) {
 	return paths
 }
 
-// Environments returns the virtual environments in dir and above it up to root, nearest first.
+// Environments returns the virtual environments, and conda's, in dir and above it up to root, nearest first.
 func Environments(root, dir string) (found []string) {
 	for ; root != ""; dir = filepath.Dir(dir) {
 		children, _ := os.ReadDir(dir) // a folder that cannot be read has none
@@ -55,7 +55,11 @@ func Environments(root, dir string) (found []string) {
 			if child.Type().IsRegular() {
 				continue
 			}
-			if _, err := os.Stat(filepath.Join(dir, child.Name(), "pyvenv.cfg")); err == nil {
+			has := func(mark string) bool {
+				_, err := os.Stat(filepath.Join(dir, child.Name(), mark))
+				return err == nil
+			}
+			if has("pyvenv.cfg") || has("conda-meta") {
 				found = append(found, filepath.Join(dir, child.Name()))
 			}
 		}
