@@ -31,6 +31,7 @@ type makeTest struct {
 	vet      string   // the value of that flag
 	packages []string // from the repository's root, as in a/b or a/...
 	left     []string // the names of the flags and variables that may change a result, and that are not taken
+	several  bool     // the target has another go test, which may run what this one leaves out
 }
 
 // readMakefile returns the first go test that has the race detector, or else the first. The others' flags are left.
@@ -46,14 +47,17 @@ func readMakefile(env *lang.Env, p *load.Project) (chosen makeTest) {
 		return !slices.Contains([]string{"go", "gofmt", "gotestsum", "echo", "mkdir", "rm"}, path.Base(c.Words[0]))
 	})
 	var left []string
+	commands := 0
 	for _, call := range calls {
 		if t, found := parseMakeTest(call, dir, p, onlyGo); found {
+			commands++
 			if chosen.file == "" || slices.Contains(t.flags, "-race") && !slices.Contains(chosen.flags, "-race") {
 				chosen, t = t, chosen
 			}
 			left = slices.Concat(left, t.left, flagNames(t.flags))
 		}
 	}
+	chosen.several = commands > 1
 	isTaken := func(name string) bool { return slices.Contains(flagNames(chosen.flags), name) }
 	chosen.left = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(append(chosen.left, left...), isTaken))))
 	return chosen

@@ -43,6 +43,22 @@ func TestTheMakefilesFlagsAreTakenOrListed(t *testing.T) {
 	}
 }
 
+func TestARedIsPutDownToTheFlagsOnlyIfNoOtherCommandCouldShowIt(t *testing.T) {
+	for recipe, want := range map[string]string{
+		"go test -race -short ./...":            "-short of Makefile",
+		"go test -race -count=2 ./...":          "",
+		"go test -short ./other":                "",
+		"go test -short ./...\n\tgo test ./...": "",
+	} {
+		env := &lang.Env{Layout: treeWith("Makefile", "test:\n\t"+recipe)}
+		env.Repo.Root = "."
+		made := readMakefile(env, &load.Project{Env: load.Env{GOMOD: "go.mod", CGO_ENABLED: "1"}})
+		if got, _ := (&driver{module: &module{made: made}, suite: &lang.Suite{Dir: "a"}}).Lacks(); got != want {
+			t.Errorf("%s\nlacks %q, not %q", recipe, got, want)
+		}
+	}
+}
+
 func TestAModuleLacksTheFoldersThatItsGoModIgnores(t *testing.T) {
 	tree := treeWith("m/go.mod", "module m\nignore (\n\t./top\n\tany/where\n)\n")
 	for file, want := range map[string]string{

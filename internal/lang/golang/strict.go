@@ -19,7 +19,7 @@ func (d *driver) Strict() lang.Driver { return strictDriver{d} }
 // Lacks implements [lang.PartialDriver].
 func (d *driver) Lacks() (what, advice string) {
 	names := d.made.lacking()
-	if len(names) == 0 || !d.made.covers(d.suite.Dir) {
+	if len(names) == 0 || d.made.several || !d.made.covers(d.suite.Dir) {
 		return "", ""
 	}
 	return report.List(names) + " of " + d.made.file, "Set that in GOFLAGS, so that all runs have it"
