@@ -16,7 +16,8 @@ func TestSomeTestsLeaveTheLastWordToTheProjectsCommand(t *testing.T) {
 		{plain, `pytest.exit("a", returncode=0)`}: {PassesUnseen: true},
 		{plain, `pytest.exit("a", returncode=2)`}: {},
 	} {
-		if got := (dialect{&lang.Env{States: &lang.States{}}}).Signs(nil, [][]byte{[]byte(files[0]), []byte(files[1])}); got != want {
+		d := dialect{&lang.Env{States: &lang.States{}}}
+		if got := d.Signs(nil, [][]byte{[]byte(files[0]), []byte(files[1])}); got != want {
 			t.Errorf("%q: got %+v, want %+v", files, got, want)
 		}
 	}

@@ -34,7 +34,9 @@ func (d *Driver) withSteps(first proc.Spec, l runner.Launch, hook Hook) (proc.Sp
 		}
 		lines = append(lines, shellLine(spec, l.Env))
 	}
-	return proc.Spec{Path: "sh", Args: []string{"-c", strings.Join(lines, " && ")}, Dir: l.Dir, Env: l.Env}, nil
+	// The lines may hold secrets from a file of variables, so they are no argument of this process.
+	env := proc.SetEnv(l.Env, "PLUMBLINE_STEPS="+strings.Join(lines, " && "))
+	return proc.Spec{Path: "sh", Args: []string{"-c", `eval "$PLUMBLINE_STEPS"`}, Dir: l.Dir, Env: env}, nil
 }
 
 // shellLine returns the line that starts a process, for a shell that has some variables.
@@ -45,8 +47,8 @@ func shellLine(spec proc.Spec, outer []string) string {
 			words = append(words, "-u", name)
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(spec.Env), func(setting string) bool { return slices.Contains(outer, setting) })
-	words = slices.Concat(words, own, []string{spec.Path}, spec.Args)
+	isOuter := func(setting string) bool { return slices.Contains(outer, setting) }
+	words = slices.Concat(words, slices.DeleteFunc(slices.Clone(spec.Env), isOuter), []string{spec.Path}, spec.Args)
 	for i, word := range words {
 		words[i] = report.ShellWord(word)
 	}
