@@ -48,7 +48,8 @@ var assertion = regexp.MustCompile(
 func addsOnlyAssertions(before, after []source.Token) bool {
 	kept := byLine(before)
 	for _, line := range byLine(after) {
-		isWhole := strings.Count(line, "( ")+strings.Count(line, "[ ") == strings.Count(line, ") ")+strings.Count(line, "] ")
+		count := func(mark string) int { return strings.Count(line, mark+" ") }
+		isWhole := count("(")+count("[") == count(")")+count("]")
 		if len(kept) > 0 && line == kept[0] {
 			kept = kept[1:]
 		} else if !isWhole || !assertion.MatchString(line) {

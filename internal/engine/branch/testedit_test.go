@@ -42,7 +42,7 @@ func TestOnlyWhatCanLoosenAnOldPythonTestIsAnEdit(t *testing.T) {
 		"a new row":          {edited(tests, "[1, 2]", "[1, 5, 2]"), ""},
 		"a check at the end": {tests + "    assert f(2) == 2\n", ""},
 		"a check before it":  {edited(tests, "test_one():", "test_one():\n    assert f(2) == 2"), ""},
-		"a mock before it":   {edited(tests, "test_one():", "test_one():\n    assert_ = mock(f)"), "test_one <test_one"},
+		"a name before it":   {edited(tests, "test_one():", "test_one():\n    assert_ = f"), "test_one <test_one"},
 		"another name":       {edited(tests, "test_one", "test_single"), ""},
 		"another file":       {head + rows + "-- test_b.py --\nfrom lib import f\n" + one, ""},
 		"a renamed function": {edited(edited(code+tests, "f(", "g("), "import f", "import g"), ""},

@@ -30,7 +30,8 @@ func mutantsOf(t *testing.T, name, text string, subtle ...string) (_ []mutant.Mu
 		interpreted.WriteJSON(filepath.Join(dir, "exchange"), map[string][]string{
 			"files": {filepath.Join(dir, name)}, "operators": append([]string{}, subtle...),
 		}))
-	all, unread := interpreted.MutantsOf(name, text, enginetest.Sh(t, dir, "PLUMBLINE_FIND=exchange "+line+" && cat exchange"))
+	answer := enginetest.Sh(t, dir, "PLUMBLINE_FIND=exchange "+line+" && cat exchange")
+	all, unread := interpreted.MutantsOf(name, text, answer)
 	if err := errors.Join(err, unread); err != nil || len(all) == 0 {
 		t.Fatal("no mutants: ", err)
 	}

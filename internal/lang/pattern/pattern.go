@@ -51,7 +51,7 @@ func Mistakes(source string, raw bool) (all []string) {
 			replace(i, i+1, "")
 		case i > 0 && strings.Contains("*+?", piece[:1]):
 			replace(i, i+1, "")
-			if piece[0] != '+' && !strings.Contains("(|)}", pieces[i-1]) {
+			if piece[0] != '+' && !strings.Contains("(|)}>", pieces[i-1]) {
 				replace(i-1, i+1, "")
 			}
 		case len(piece) > 2 && piece[0] == '[':
@@ -67,7 +67,8 @@ func Mistakes(source string, raw bool) (all []string) {
 func (s syntax) smallerClasses(class string) (all []string) {
 	inside := strings.TrimPrefix(class[1:len(class)-1], "^")
 	head, members := class[:len(class)-1-len(inside)], s.member.FindAllString(inside, -1)
-	if len(members) < 2 || strings.Join(members, "") != inside {
+	// In JavaScript, "[^]" is a whole class, so the members that seem to follow it are none.
+	if len(members) < 2 || inside[0] == ']' || strings.Join(members, "") != inside {
 		return nil
 	}
 	for i := range members {

@@ -14,6 +14,7 @@ func TestMistakes(t *testing.T) {
 		`'?[a-z\d]`: `'[a-z\d] [a-z\d] '?[\d] '?[a-z]`,
 		`(?:a|\|)*`: `(?:a|~\|)* (?:a|\|)`,
 		`\b[a^]\$`:  `[a^]\$ \b[a]\$`,
+		`[^](a)[b]`: ``,
 		`$`:         ``,
 	} {
 		if got := Mistakes(source, true); !slices.Equal(got, strings.Fields(want)) {

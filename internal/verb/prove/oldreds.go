@@ -146,7 +146,9 @@ func (o *oldSuite) failsWith(ctx context.Context, t OldTest, v layout.Variant) (
 }
 
 // runNewVersions runs a variant of today's tree, and returns the results of what an old test has become, with all its rows.
-func (o *oldSuite) runNewVersions(ctx context.Context, t OldTest, v layout.Variant) (tallies []engine.Tally, _ error) {
+func (o *oldSuite) runNewVersions(
+	ctx context.Context, t OldTest, v layout.Variant,
+) (tallies []engine.Tally, _ error) {
 	version := o.newVersionsOf(t)[0]
 	for _, s := range o.engine.Suites {
 		baseline, _ := o.engine.Baseline(s)

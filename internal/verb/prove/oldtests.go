@@ -165,8 +165,8 @@ func (o *oldSuite) runOnBase(ctx context.Context) (runner.Result, error) {
 	return o.old.Run(ctx, code, o.suite, o.wholeSuite(proc.Usage{}))
 }
 
-// newVersionsOf returns today's tests that an old one has become: that of its name, and those of its declaration if that
-// has moved or its rows have changed.
+// newVersionsOf returns today's tests that an old one has become: that of its name, and those of its declaration
+// if that has moved or its rows have changed.
 func (o *oldSuite) newVersionsOf(t OldTest) []runner.Test {
 	var now *source.Decl
 	if t.Decl != nil && t.Decl.Role == source.Test {

@@ -93,7 +93,7 @@ class Probe:
             if rule == "truthy" and value or rule == "falsy" and not value or rule == "some" and value is not None:
                 self.note(mutant, CHANGED)
             elif kind(value) in KINDS.get(rule, ()):
-                self.note(mutant, DIFFERED)
+                self.note(mutant, CHANGED)
         return value
 
     def thunk(self, site: int, expression: Callable[[], object]) -> object:

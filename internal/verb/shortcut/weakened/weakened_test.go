@@ -45,7 +45,9 @@ func compared(t *testing.T, change string, before, now report.Report) *report.Re
 		Engine: &engine.Engine{Layout: b.Old},
 		Edited: []prove.OldTest{{Suite: suite, Name: edited, Decl: edit.Old, Edit: edit, Runs: true}},
 	}
-	judge := func(_ context.Context, with *engine.Engine, _ mutate.VerdictOptions, _ mutate.Focus) (*report.Report, error) {
+	judge := func(
+		_ context.Context, with *engine.Engine, _ mutate.VerdictOptions, _ mutate.Focus,
+	) (*report.Report, error) {
 		return map[bool]*report.Report{true: &now, false: &before}[with == e], nil
 	}
 	c := &comparison{engine: e, branch: b, old: old, judge: judge}
