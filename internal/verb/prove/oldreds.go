@@ -145,7 +145,7 @@ func (o *oldSuite) failsWith(ctx context.Context, t OldTest, v layout.Variant) (
 	}), err
 }
 
-// runNewVersions runs a variant of today's tree, and returns the results of what an old test has become, with all its rows.
+// runNewVersions runs a variant of today's tree, and returns the results of an old test's new version and its rows.
 func (o *oldSuite) runNewVersions(
 	ctx context.Context, t OldTest, v layout.Variant,
 ) (tallies []engine.Tally, _ error) {
