@@ -16,6 +16,7 @@ type duel struct {
 	ours, theirs []string
 	title        string // of theirs, if that is long
 	edited       string // the folder that has to be compiled each time; all, if empty
+	stage        string // if it is set, ours is timed from the start of this stage
 }
 
 const duelHeading = "| Command | Seconds | Beside | Seconds | Ratio |\n|---|---|---|---|---|"
@@ -40,18 +41,38 @@ func (b workbench) time(dir string, runs int, d duel) error {
 			if err := editAll(filepath.Join(dir, d.edited)); err != nil {
 				return err
 			}
-			started := time.Now()
+			watch := &stopwatch{started: time.Now(), stage: d.stage}
 			cmd := b.command(dir, args[0], args[1:]...)
-			if _, err := output(cmd); err != nil && (i > 0 || cmd.ProcessState.ExitCode() != 1) { // a finding is an answer too
-				return err
+			cmd.Stderr = watch
+			said, err := cmd.Output()
+			if err != nil && (i > 0 || cmd.ProcessState.ExitCode() != 1) { // a finding is an answer too
+				return fmt.Errorf("%s: %w\n%s%s", cmd, err, said, watch.said)
 			}
-			took[i] = append(took[i], time.Since(started).Seconds())
+			took[i] = append(took[i], time.Since(watch.started).Seconds())
 		}
 	}
 	ours, theirs := median(took[0][1:]), median(took[1][1:])
-	fmt.Printf("| `%s` | %.1f | %s | %.1f | %.1f |\n", strings.Join(d.ours, " "), ours,
+	what := "`" + strings.Join(d.ours, " ") + "`"
+	if d.stage != "" {
+		what += ", " + d.stage
+	}
+	fmt.Printf("| %s | %.1f | %s | %.1f | %.1f |\n", what, ours,
 		cmp.Or(d.title, "`"+strings.Join(d.theirs, " ")+"`"), theirs, ours/theirs)
 	return nil
+}
+
+// A stopwatch takes a command's standard error, and starts again when that names a stage.
+type stopwatch struct {
+	started time.Time
+	stage   string
+	said    []byte
+}
+
+func (s *stopwatch) Write(text []byte) (int, error) {
+	if s.said = append(s.said, text...); s.stage != "" && strings.Contains(string(text), s.stage) {
+		s.started = time.Now()
+	}
+	return len(text), nil
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -52,7 +52,7 @@ func bench(ctx context.Context) error {
 	runs := flag.Int("runs", 3, "runs of each quick command, of which the median counts")
 	only := flag.String("only", "", "race on just this `module`: semver, humanize, pflag or cobra")
 	timed := flag.String("time", "", "run this `benchmark` instead: floor, slow, scale, check, large-check, analysis, "+
-		"gate, sandbox, python or typescript")
+		"recording, gate, sandbox, python or typescript")
 	flag.Parse()
 	return timeOne(ctx, max(1, *runs), *only, *timed)
 }
@@ -86,6 +86,8 @@ func timeOne(ctx context.Context, runs int, only, timed string) error {
 		return b.largeCheck(runs)
 	case "analysis":
 		return b.analysis(runs)
+	case "recording":
+		return b.recording(runs)
 	case "gate":
 		return b.gate()
 	case "sandbox":

@@ -25,7 +25,8 @@ const (
 	zodSetUp = `npm pack --silent zod@4.1.12 && tar xzf zod-4.1.12.tgz && mv package/src/v3 src && rm -r package *.tgz src/benchmarks &&
 echo '{"private": true, "type": "module"}' > package.json && echo node_modules > .gitignore && git init -q &&
 echo 'export default { resolve: { alias: { "zod/v3": new URL("./src/index.ts", import.meta.url).pathname } } };' > vitest.config.mjs &&
-npm install --silent --no-audit --no-fund -D vitest@4.1.12 @stryker-mutator/core@9.6.1 @stryker-mutator/vitest-runner@9.6.1`
+npm install --silent --no-audit --no-fund -D vitest@4.1.12 `
+	stryker = "@stryker-mutator/core@9.6.1 @stryker-mutator/vitest-runner@9.6.1"
 )
 
 // mutate times a whole run, and returns the mutants that were reached.
@@ -105,13 +106,20 @@ func (b workbench) runPlain(dir string, m report.Mutant) error {
 	return err
 }
 
-// typescript races a part of zod against StrykerJS.
-func (b workbench) typescript() error {
+// layOutZod installs some packages beside vitest.
+func (b workbench) layOutZod(packages string) (string, error) {
 	dir := filepath.Join(b.dir, "zod")
 	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
+		return "", err
 	}
-	if _, err := output(b.command(dir, "sh", "-c", zodSetUp)); err != nil {
+	_, err := output(b.command(dir, "sh", "-c", zodSetUp+packages))
+	return dir, err
+}
+
+// typescript races a part of zod against StrykerJS.
+func (b workbench) typescript() error {
+	dir, err := b.layOutZod(stryker)
+	if err != nil {
 		return err
 	}
 	_, ours, err := b.mutate(dir, "src/helpers", "src/ZodError.ts")
