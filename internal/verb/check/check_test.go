@@ -39,7 +39,7 @@ func TestAFixWithItsTestAndItsProbePasses(t *testing.T) {
 		fix+enginetest.Shell+"[[probe]]\nname = \"p\"\nfile = \"lib.sh\"\nfind = \"2\"\nreplace = \"3\"")
 	lines(t, course(r), "pass []", "baseline: 2 tests: 2 passed", "prove: 1 test: 1 proven", "hunks: 1 hunk: 1 pinned",
 		"mutate not-checked: no Go, Python, JavaScript or TypeScript has been written",
-		"probe: 1 probe: 1 met", "blindspots not-checked: only for Go, and no Go has changed", "audit: 0 findings")
+		"probe: 1 probe: 1 met", "blindspots not-checked: only for *, and no such project has changed", "audit: 0 findings")
 	enginetest.Same(t, r.Command == "check" && r.Stages[0].Seconds > 0, true)
 }
 
