@@ -107,7 +107,7 @@ type run struct {
 // Run does the command. Its only error is a [*report.UsageError].
 func (c Command) Run(ctx context.Context, o Options, observer report.Observer) (*report.Report, error) {
 	o.Jobs = 1
-	o.OnlyAnalyzed, o.OnlyCompiled = true, c == Audit
+	o.KeepCompiled, o.OnlyCompiled = true, c == Audit
 	return engine.RunVerb(ctx, string(c), o.Options, observer, func(e *engine.Engine) (err error) {
 		if o.Since != "" {
 			if e.Report.Base, err = e.Repo.MergeBase(ctx, e.Keeper, "--since", o.Since); err != nil {
@@ -243,6 +243,11 @@ func (r *run) noteUnanalyzed() {
 	if r.command == Blindspots {
 		if !r.inCheck { // audit has listed them there
 			r.noteOtherLanguages(report.NotAnalyzed.With(LanguageNames()))
+		}
+		for _, s := range r.engine.Suites {
+			if !s.Selects() && slices.ContainsFunc(s.Files, r.scope.TouchedFile) {
+				r.engine.NoteUnchecked("the suite "+s.Name, report.OwnCommand)
+			}
 		}
 		return
 	}

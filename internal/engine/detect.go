@@ -58,7 +58,7 @@ func (e *Engine) findModule(ctx context.Context) error {
 // detect finds the suites, and adds what they need to the copies. A missing runner is an error only when it is run.
 func (e *Engine) detect(ctx context.Context) {
 	for _, c := range e.Config.Suites {
-		if c.Run != "" && !e.OnlyAnalyzed {
+		if c.Run != "" && !e.OnlyCompiled {
 			e.Suites = append(e.Suites,
 				e.openSuite(ctx, &lang.Suite{Name: c.Name, Runner: c.Runner, Dir: c.Dir, Fixture: c.Name}))
 		}
@@ -76,7 +76,8 @@ func (e *Engine) detect(ctx context.Context) {
 		}
 		runner, dir := e.RunnerOf(ctx, file)
 		isTest := e.Layout.IsTest(file)
-		if isTest && e.giveToCommands(commands, file, runner) {
+		keepsRunner := e.KeepCompiled && lang.IsCompiled(file)
+		if isTest && !keepsRunner && e.giveToCommands(commands, file, runner) {
 			continue
 		} else if runner == "" {
 			if isTest {

@@ -87,7 +87,7 @@ func TestEachTestFileIsInOneSuiteOrIsListed(t *testing.T) {
 	lines(t, found(t, Options{}, all),
 		"m()[a_test.go b_test.go]; jest in js()[js/a.test.js]; pytest in .()[test_a.py]; 4 in all; pass",
 		"not checked: a.test.js: "+NoRunner.Text)
-	lines(t, found(t, Options{OnlyAnalyzed: true, OnlyCompiled: true}, all+"-- plumbline.toml --\n"+command("sh", ".")),
+	lines(t, found(t, Options{OnlyCompiled: true}, all+"-- plumbline.toml --\n"+command("sh", ".")),
 		"m()[a_test.go b_test.go]; 2 in all; pass")
 	lines(t, found(t, Options{Dir: "/lib"}, module+empty("a_test.go lib/a.go")), "m()[a_test.go]; 2 in all; pass")
 	lines(t, found(t, Options{Here: true}, module+empty("a_test.go test_a.py")),

@@ -30,8 +30,10 @@ type Options struct {
 	Tags    string
 	Race    bool
 	Skip    string // a pattern of tests to leave out
-	// OnlyAnalyzed leaves out the suites that run the user's own command, and OnlyCompiled all that are not compiled.
-	OnlyAnalyzed, OnlyCompiled bool
+	// OnlyCompiled looks for no suites but those of compiled languages.
+	OnlyCompiled bool
+	// KeepCompiled leaves the tests of a compiled language to its own runner, also where the user's command runs them.
+	KeepCompiled bool
 	// Here takes the module that Dir is in, or failing that those below, in place of all the repository's.
 	Here    bool
 	Timeout time.Duration // what a run may take besides a multiple of its usual time

@@ -26,6 +26,7 @@ var (
 		"nothing uses it, and its package is not read; so check its spelling in the rule %q")
 	NothingRecorded    = reason("not-recorded", "the probes recorded nothing; in JavaScript they need Node 20.16 or later")
 	BrokenByProbes     = reason("not-recorded", "they do not run with the probes of blindspots in them: %s")
+	OwnCommand         = reason("not-recorded", "it runs a command of your own, whose tests are not recorded")
 	Embedded           = reason("not-recorded", "its text is embedded in a program, so it cannot take probes")
 	FailedWhenRecorded = reason("not-recorded",
 		"it failed while it was recorded, and passes otherwise; what it would have tried after that is missing")

@@ -33,7 +33,7 @@ func (r *run) silenced(ctx context.Context, o *outcome) (err error) {
 // Silenced reports what the change in a folder's repository adds to quiet Plumbline. It runs no test.
 // The report is nil if there is no change.
 func Silenced(ctx context.Context, dir string, observer report.Observer) (*report.Report, error) {
-	o := engine.Options{Dir: dir, Jobs: 1, OnlyAnalyzed: true, OnlyCompiled: true}
+	o := engine.Options{Dir: dir, Jobs: 1, OnlyCompiled: true}
 	unchanged := false
 	rep, err := engine.RunVerb(ctx, silencedStage, o, observer, func(e *engine.Engine) error {
 		b, err := e.Branch(ctx, "")

@@ -11,7 +11,8 @@ import (
 )
 
 // forbiddenPath applies the rules that have from and never_reaches.
-var forbiddenPath = lang.ForbiddenPath.With(eachRule(func(r config.Rule) bool { return r.From != "" }, findForbiddenPaths))
+var forbiddenPath = lang.ForbiddenPath.With(
+	eachRule(func(r config.Rule) bool { return r.From != "" }, findForbiddenPaths))
 
 func findForbiddenPaths(pass *lang.Pass, x *ruleIndex, r config.Rule) error {
 	from, err := x.resolve(r, "from", r.From)

@@ -49,7 +49,8 @@ func findInertResults(pass *lang.Pass) error {
 		}
 		fields := report.List(slices.Compact(slices.Sorted(slices.Values(made.fields))))
 		for _, call := range tested[fn] {
-			if !slices.Contains(p.code, call.File) {
+			// Where others read the result, a caller that only passes its truth on uses the function as a question.
+			if !slices.Contains(p.code, call.File) || !neverRead && !slices.ContainsFunc(usesOf(awaited(call)), guardsWork) {
 				continue
 			}
 			message := fmt.Sprintf("%s decides %s, and %s. %s", shortName(fn), fields, asks, ending)
@@ -59,6 +60,10 @@ func findInertResults(pass *lang.Pass) error {
 		}
 	}
 	return nil
+}
+
+func guardsWork(use *flow.Node) bool {
+	return use.Statement().Is(flow.If, flow.Loop) || use.Around(flow.Choice) != nil
 }
 
 // awaited returns the await of an expression if it has one, and otherwise the expression.

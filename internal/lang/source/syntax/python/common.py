@@ -253,7 +253,7 @@ class Translator:
         if isinstance(e, (ast.List, ast.Set, ast.Tuple)):
             return self.make("list", e, items=self.each(e.elts), marks="t" * isinstance(e, ast.Tuple))
         if isinstance(e, ast.Dict):
-            names = [key and (str(getattr(key, "value")) if is_text(key) else "") for key in e.keys]
+            names = [None if key is None else str(getattr(key, "value")) if is_text(key) else "" for key in e.keys]
             computed = self.each(key for key in e.keys if not isinstance(key, ast.Constant))
             pairs = [self.pair(name, value) for name, value in zip(names, e.values)]
             return self.make("object", e, items=pairs, test=computed and self.make("other", e, items=computed))
