@@ -18,7 +18,7 @@ const maxDenials = 8
 // confined makes a run. If changed code is denied something that is not known to be forbidden to these tests, they
 // first run unchanged on the same worker, and then get a second try. That shows the sandbox where they write.
 func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
-	if j.code.Changed && !j.Unconfined && !j.buildOnly && e.riskOf(j.code) != "" {
+	if !j.buildOnly && e.isTooRisky(j) {
 		e.NoteUnchecked("some tests of "+j.suite.Name, report.Risky.With(e.riskOf(j.code)))
 		return runner.Result{End: proc.Denied, Denied: e.riskOf(j.code)}, nil
 	}
@@ -42,6 +42,9 @@ func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 	}
 	return e.execute(ctx, j)
 }
+
+// isTooRisky reports whether a job has changed code that could do harm, on a system with no sandbox.
+func (e *Engine) isTooRisky(j job) bool { return j.code.Changed && !j.Unconfined && e.riskOf(j.code) != "" }
 
 // needs reports whether the unchanged tests make one of some accesses too.
 func (s *suiteState) needs(accesses []sandbox.Access) bool {

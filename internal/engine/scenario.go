@@ -203,8 +203,11 @@ func (e *Engine) execute(ctx context.Context, j job) (runner.Result, error) {
 	return result, err
 }
 
-// start runs a job's process under its limits and its sandbox.
+// start runs a job's process under its limits and its sandbox. It denies one that is too risky to run with none.
 func (e *Engine) start(ctx context.Context, j job, spec proc.Spec) (proc.Result, error) {
+	if e.isTooRisky(j) {
+		return proc.Result{End: proc.Denied}, nil
+	}
 	spec.Test, spec.Limits = true, j.Limits
 	if !j.Unconfined {
 		spec.Sandbox = e.Policy(j.worker, j.suite, j.code.Changed)
