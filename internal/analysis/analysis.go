@@ -168,7 +168,7 @@ func (r *run) setChanges(changes []workspace.Change) {
 	r.changes = changes
 	r.scope.Changes = map[string]workspace.Change{}
 	for _, c := range changes {
-		r.scope.Changes[c.New] = c
+		r.scope.Changes[branch.Path(c)] = c
 		if r.inCheck {
 			r.scope.Files = append(r.scope.Files, branch.Path(c))
 		}
@@ -211,7 +211,7 @@ func (r *run) languages() []lang.Language {
 func (r *run) asksFor(l lang.Language) bool {
 	hasOwnPatterns := l.Compiled() && len(r.scope.Paths) < len(r.scope.Patterns)
 	return hasOwnPatterns || slices.ContainsFunc(r.engine.Layout.Files, func(file string) bool {
-		return lang.Of(file) == l && r.scope.Overlaps(file)
+		return r.engine.Layout.LanguageOf(file) == l.Syntax() && r.scope.Overlaps(file)
 	})
 }
 
@@ -232,7 +232,7 @@ func (r *run) pathsOf(patterns []string) (paths []string) {
 // changeConcerns reports whether the change touches a language's code or its projects' files, or any rules.
 func (r *run) changeConcerns(l lang.Language) bool {
 	concerns := func(file string) bool {
-		return lang.Of(file) == l || slices.Contains(l.ProjectFiles(), path.Base(file)) ||
+		return r.engine.Layout.LanguageOf(file) == l.Syntax() || slices.Contains(l.ProjectFiles(), path.Base(file)) ||
 			file == config.Name && len(r.engine.Config.Rules) > 0
 	}
 	return slices.ContainsFunc(r.changes, func(c workspace.Change) bool { return concerns(c.Old) || concerns(c.New) })

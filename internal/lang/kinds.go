@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -54,8 +55,12 @@ var lookUpName = regexp.MustCompile(`^_*(?i:look_?up|find|get|search|fetch|load|
 	`locate|scan|detect|as|to)($|[A-Z_\d])|(By|For|Of|At|Named)([A-Z]\w*)?$|_(by|for|of|at|named)(_\w+)?$`)
 
 // IsLookUp reports whether a function is named like one whose empty result means "there is none".
-// That is a fair thing to ask by itself.
-func IsLookUp(name string) bool { return lookUpName.MatchString(name) }
+// That is a fair thing to ask by itself, unless the result has a field that says yes or no.
+func IsLookUp(name string, fields ...string) bool {
+	return lookUpName.MatchString(name) && !slices.ContainsFunc(fields, verdictName.MatchString)
+}
+
+var verdictName = regexp.MustCompile(`(?i)^(is_?)?(allow(ed)?|granted|permitted|approved|denied|blocked)$`)
 
 // ThisCheck is the subject of a message about a check, and some more that are dead for the same cause.
 func ThisCheck(more int) string {

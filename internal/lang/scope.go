@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
@@ -70,6 +71,23 @@ func (s *Scope) Touched(span Span) bool {
 
 // TouchedFile is Touched for any line of a file.
 func (s *Scope) TouchedFile(file string) bool { return s.Touched(Span{file, 0, math.MaxInt}) }
+
+// Removing returns the files that have lost a line in which a name stood, or one a little below that.
+// Such a change may have taken away the last use of what that names.
+func (s *Scope) Removing(name string) (spans []Span) {
+	const near = 20 // lines, since a result is used a little below its call
+	for file, c := range s.Changes {
+		lines := strings.Split(string(c.Before), "\n")
+		mentions := func(from, to int) bool {
+			return strings.Contains(strings.Join(lines[max(0, from):min(len(lines), to)], "\n"), name)
+		}
+		removes := func(h workspace.Hunk) bool { return h.OldTo > h.OldFrom && mentions(h.OldFrom-near, h.OldTo-1) }
+		if c.Whole() && mentions(0, len(lines)) || slices.ContainsFunc(c.Hunks, removes) {
+			spans = append(spans, Span{file, 0, math.MaxInt})
+		}
+	}
+	return spans
+}
 
 // OldPath returns the path that a file had before the change, if that was another; or "".
 func (s *Scope) OldPath(file string) string {

@@ -27,6 +27,8 @@ var (
 	NothingRecorded    = reason("not-recorded", "the probes recorded nothing; in JavaScript they need Node 20.16 or later")
 	BrokenByProbes     = reason("not-recorded", "they do not run with the probes of blindspots in them: %s")
 	OwnCommand         = reason("not-recorded", "it runs a command of your own, whose tests are not recorded")
+	NoModule           = reason("not-built", "it is in no Go module, so only hidden bytes and text rules were looked for")
+	FileNotCollected   = reason("not-collected", "it is named like a test, and the test command takes no test from it")
 	Embedded           = reason("not-recorded", "its text is embedded in a program, so it cannot take probes")
 	FailedWhenRecorded = reason("not-recorded",
 		"it failed while it was recorded, and passes otherwise; what it would have tried after that is missing")

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -144,6 +143,11 @@ var (
 	loadsModule = regexp.MustCompile(`^(import_module|importorskip|requireActual|importActual)$`)
 )
 
+func makesCollection(call *Node) bool {
+	names := []string{"Map", "Set", "WeakMap", "dict", "set", "defaultdict", "OrderedDict", "deque"}
+	return slices.Contains(names, call.Called()) && (call.Value.Is(Name) || call.Value.Value.Name == "collections")
+}
+
 // results returns what a call can give.
 func (p *Program) results(n *Node) (values []Value) {
 	name, first := n.Called(), n.Positional(0)
@@ -168,6 +172,8 @@ func (p *Program) results(n *Node) (values []Value) {
 	case len(callees) > 0:
 	case n.File.IsTest && makesMock.MatchString(name):
 		return []Value{{Sort: AMock, Node: n}}
+	case makesCollection(n):
+		return []Value{{Sort: AnObject, Node: n}}
 	case loadsModule.MatchString(name) && first.Is(Text):
 		return p.whole(p.module(first))
 	case name == "getattr" && n.Positional(1).Is(Text):
@@ -190,88 +196,3 @@ func (p *Program) results(n *Node) (values []Value) {
 
 // Results returns what a function can give, besides its own arguments.
 func (p *Program) Results(fn *Node) []Value { return p.cells[cell{fn, result}] }
-
-// callees returns the functions that a call runs.
-func (p *Program) callees(n *Node) (functions []Value) {
-	for _, v := range p.Values(n.Value) {
-		found := []Value{v}
-		switch {
-		case v.Sort == AClass && (n.Called() != "super" || p.language.HasExports()):
-			made := []Value{{Sort: AnInstance, Node: v.Node}}
-			for _, name := range []string{"constructor", "__new__", "__init__", "__post_init__"} {
-				found = union(found, p.Members(made, name))
-			}
-		case v.Sort == AnInstance:
-			found = p.Members(found, "__call__")
-		}
-		for _, f := range found {
-			if f.Sort == AFunction && !slices.Contains(functions, f) {
-				functions = append(functions, f)
-			}
-		}
-	}
-	return functions
-}
-
-// Callees returns the functions that evaluating a node runs: those of a call, the getter of a member, or the methods
-// that open and close what a with statement is given.
-func (p *Program) Callees(n *Node) (functions []Value) {
-	switch {
-	case n.Is(Call):
-		functions = p.callees(n)
-	case n.Is(Member):
-		for _, owner := range p.Values(n.Value) {
-			functions = union(functions, p.member(owner, n.Name))
-		}
-		functions = slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return !v.Node.Has(Getter) })
-	case n.Is(With):
-		for _, item := range n.Items {
-			for _, name := range []string{"__enter__", "__exit__", "__aenter__", "__aexit__"} {
-				functions = union(functions, p.Members(p.Values(item), name))
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return v.Sort != AFunction })
-}
-
-// Parameters returns those of a function that a call has to fill.
-func Parameters(callee Value) []*Node {
-	params := callee.Node.Items
-	if len(params) > 0 && (params[0].Has(Self) && !callee.Unbound || params[0].Has(OwnClass)) {
-		return params[1:]
-	}
-	return params
-}
-
-// Arguments yields each argument of a call with the parameter that takes it, which is nil if there is none.
-// It leaves out what is spread, and the positional arguments after that.
-func Arguments(call *Node, callee Value) iter.Seq2[*Node, *Node] {
-	return func(yield func(argument, param *Node) bool) {
-		params, arguments := Parameters(callee), call.Items
-		if name := call.Called(); callee.Node.Label() != name && (name == "call" || name == "apply") {
-			arguments = arguments[min(1, len(arguments)):]
-		}
-		spread := false
-		for i, argument := range arguments {
-			takes := func(param *Node) bool { return param.Has(Rest) }
-			switch {
-			case argument.Is(Property) && slices.ContainsFunc(params, hasName(argument.Name)):
-				takes = hasName(argument.Name)
-			case argument.Is(Property):
-				takes = func(param *Node) bool { return param.Has(Keywords) }
-			case spread || argument.Is(Spread):
-				spread = true
-				continue
-			case i < len(params) && !params[i].Has(OnlyByName) && !params[i].Has(Keywords):
-				takes = func(param *Node) bool { return param == params[i] }
-			}
-			if !yield(argument, Find(slices.Values(params), takes)) {
-				return
-			}
-		}
-	}
-}
-
-func hasName(name string) func(*Node) bool {
-	return func(param *Node) bool { return param.Name == name && !param.Has(Rest) }
-}

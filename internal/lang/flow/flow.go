@@ -6,6 +6,7 @@
 //
 //   - node.go and tree.go are the syntax tree, and variable.go binds its names.
 //   - solve.go follows the values through statements, and evaluate.go through expressions.
+//   - calls.go says which functions an expression runs.
 //   - members.go looks names up in modules, classes and objects, and lacks.go says when one is sure to be missing.
 //   - fixtures.go joins the parameters of tests to the fixtures that fill them.
 package flow

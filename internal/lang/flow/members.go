@@ -35,14 +35,14 @@ func (p *Program) Members(owners []Value, name string) (values []Value) {
 	for _, owner := range owners {
 		values = union(values, p.member(owner, name))
 	}
-	if !slices.ContainsFunc(values, func(v Value) bool { return v.Node.Has(Getter) }) {
+	if !slices.ContainsFunc(values, func(v Value) bool { return v.Node.Has(Getter) || v.Node.Has(Setter) }) {
 		return values
 	}
 	var got []Value
 	for _, v := range values {
 		if v.Node.Has(Getter) {
 			got = union(got, p.cells[cell{v.Node, result}])
-		} else {
+		} else if !v.Node.Has(Setter) {
 			got = union(got, []Value{v})
 		}
 	}

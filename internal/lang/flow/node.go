@@ -82,6 +82,7 @@ const (
 
 	Arrow    Mark = '>' // a function that has no "this" of its own
 	Getter   Mark = 'p'
+	Setter   Mark = 'q'
 	Abstract Mark = 'x' // a function with no code, or a class that is an interface or a protocol
 
 	Self       Mark = 's' // a parameter that takes the object

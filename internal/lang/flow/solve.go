@@ -216,6 +216,12 @@ func (p *Program) fillFields(n *Node) {
 
 // callBuiltIn follows the methods that put an item into a collection, or give its items to a callback.
 func (p *Program) callBuiltIn(n *Node) {
+	if makesCollection(n) {
+		for _, item := range n.Items { // a keyword, a list of items, or a list of pairs
+			given := p.itemsOf(p.Values(item))
+			p.add(cell{n, items}, slices.Concat(p.Values(item), given, p.itemsOf(given))...)
+		}
+	}
 	if !n.Value.Is(Member) || len(n.Items) == 0 {
 		return
 	}

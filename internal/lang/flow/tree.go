@@ -20,9 +20,9 @@ type File struct {
 	lines []int   // where each starts
 }
 
-// Parse reads a file, and binds its names to variables.
-func Parse(parsers *syntax.Project, path string, text []byte) (*File, error) {
-	tree, err := parsers.Tree(path, text)
+// Parse reads a file, and binds its names to variables. The extension of name says which language it is in.
+func Parse(parsers *syntax.Project, path, name string, text []byte) (*File, error) {
+	tree, err := parsers.Tree(name, text)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package golang
 import (
 	"context"
 	"go/token"
+	"path"
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/config/ignore"
@@ -11,6 +12,7 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/explain"
 	"github.com/plumbline-dev/plumbline/internal/lang/golang/load"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
+	"github.com/plumbline-dev/plumbline/internal/report"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
 )
 
@@ -39,6 +41,11 @@ func (analysis) Analyze(ctx context.Context, s *lang.Scope, chosen []*lang.Analy
 		return err
 	case isRecorded:
 		return analyzers.Record(ctx, s, chosen, projects)
+	}
+	if len(projects) == 0 {
+		s.NotCheckedFiles(slices.DeleteFunc(slices.Clone(s.Layout.Files), func(file string) bool {
+			return path.Ext(file) != ".go" || lang.IsTestData(file) || !s.TouchedFile(file)
+		}), "file", report.NoModule)
 	}
 	return analyzers.Audit(ctx, s, chosen, projects, projectsWith(s.Env, s.Files...))
 }

@@ -50,7 +50,7 @@ func (i imports) settings(file, key string) *flow.Node {
 	if !strings.Contains(text, `"`+key+`"`) {
 		return nil
 	}
-	parsed, err := flow.Parse(i.tree.Syntax(), file+".js", []byte("("+text+"\n)"))
+	parsed, err := flow.Parse(i.tree.Syntax(), file, file+".js", []byte("("+text+"\n)"))
 	if err != nil {
 		return nil // the project's own tools say what is wrong with it
 	}

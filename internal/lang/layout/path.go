@@ -32,7 +32,7 @@ func under(file string, folders ...string) bool {
 func DependencyFolder(file string) string {
 	parts := strings.Split(path.Dir(file), "/")
 	at := slices.IndexFunc(parts, func(part string) bool {
-		return slices.Contains([]string{"node_modules", "vendor", "site-packages", "__pycache__"}, part)
+		return slices.Contains([]string{"node_modules", "vendor", "site-packages", "__pycache__", ".yarn"}, part)
 	})
 	return path.Join(parts[:at+1]...)
 }

@@ -1,6 +1,19 @@
 package layout
 
-import "github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+import (
+	"path"
+
+	"github.com/plumbline-dev/plumbline/internal/lang/source"
+	"github.com/plumbline-dev/plumbline/internal/lang/source/syntax"
+)
 
 // Syntax returns the parsers for the tree's Python and JavaScript.
 func (l *Layout) Syntax() *syntax.Project { return l.parser.Project() }
+
+// LanguageOf goes by a file's name, or by the first line of a script that has no extension.
+func (l *Layout) LanguageOf(file string) source.Language {
+	if path.Ext(file) == "" {
+		file = source.NameAsCode(file, l.Text(file))
+	}
+	return source.LanguageOf(file)
+}

@@ -9,6 +9,7 @@ package source
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,16 @@ func LanguageOf(file string) Language {
 		}
 	}
 	return Data
+}
+
+var interpreter = regexp.MustCompile(`^#!.*\b(python|node)`)
+
+// NameAsCode returns a file's name with the extension that its first line calls for, if it has none.
+func NameAsCode(file string, text []byte) string {
+	if found := interpreter.FindSubmatch(text); found != nil && path.Ext(file) == "" {
+		return file + map[string]string{"python": ".py", "node": ".js"}[string(found[1])]
+	}
+	return file
 }
 
 // A Kind is a class of tokens.

@@ -252,6 +252,13 @@ func (d *driftFinder) isAskedFor(sentinel types.Object) bool {
 func (d *driftFinder) reportInvented(m *doubledMethod) {
 	allDrop := len(m.callers) > 0 && !slices.ContainsFunc(m.callers, func(c *caller) bool { return !c.dropped })
 	for _, double := range m.doubles {
+		// A published double is tried by tests of its own, in every way that it can act.
+		hasOwnTests := !typed.IsTestFile(double.File) && slices.ContainsFunc(d.program.Tests, func(f *load.File) bool {
+			return typed.IsTestFile(f) && path.Dir(f.Rel) == path.Dir(double.File.Rel)
+		})
+		if hasOwnTests || failsOnPurpose.MatchString(double.Short()) {
+			continue
+		}
 		var reported []outcome
 		for _, call := range d.doubleCalls[double].Calls {
 			for _, o := range d.outcomesOf(m, call) {

@@ -15,7 +15,13 @@ import (
 // A test's type is then one more of those, unless it is named like a double.
 const maxReals = 3
 
-var doubleName = regexp.MustCompile(`(?i)fake|mock|stub|spy|dummy|double`)
+var (
+	doubleName = regexp.MustCompile(`(?i)fake|mock|stub|spy|dummy|double`)
+	// notReal also matches a type that is there to do nothing.
+	notReal = regexp.MustCompile(doubleName.String() + `|^(no_?op|nop|null|discard)`)
+	// failsOnPurpose matches the name of a double that is made to bring about a failure.
+	failsOnPurpose = regexp.MustCompile(`(?i)^\W*(panic|err|fail|broken|bad|faulty|flaky)|(panic|err|fail)\w*\.`)
+)
 
 // A doubledMethod is a method of an interface that has both real implementations and doubles.
 type doubledMethod struct {
@@ -78,7 +84,7 @@ func realsOf(p *typed.Program, double typed.Double, conversions []typed.Conversi
 	var unconverted []*typed.Func
 	for _, fn := range p.FuncsIn(p.Code...) {
 		named := typed.Receiver(fn.Object)
-		if fn.Name.Name != double.Name.Name || named == nil || doubleName.MatchString(named.Obj().Name()) {
+		if fn.Name.Name != double.Name.Name || named == nil || notReal.MatchString(named.Obj().Name()) {
 			continue
 		}
 		isGeneric := named.TypeParams() != nil

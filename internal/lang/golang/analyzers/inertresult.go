@@ -55,12 +55,14 @@ func findInertResults(pass *lang.Pass) error {
 			continue
 		}
 		neverRead, ending := !isRead[callee] && !isRead[fn.Object], "Other callers act on it."
+		related := funcSpans(fn)
 		if neverRead {
+			related = append(related, pass.Removing(callee.Name())...)
 			ending = "No caller reads it at all: act on it, or return a bool."
 		}
 		for _, at := range nilChecks[callee] {
 			pass.Report(lang.Diagnostic{
-				File: at.file.Rel, Line: at.file.Line(at.call.Pos()), Fails: neverRead, Related: funcSpans(fn),
+				File: at.file.Rel, Line: at.file.Line(at.call.Pos()), Fails: neverRead, Related: related,
 				Key: reach.Enclosing(at.file, at.call).Local + " calls " + typed.Short(callee),
 				Message: fmt.Sprintf("%s decides %s, and this only asks whether its result is nil. %s",
 					typed.Short(callee), report.List(fields), ending),
@@ -115,7 +117,7 @@ func isComparedWithNil(f *load.File, e ast.Expr) bool {
 // decider returns the function behind a callee if it makes a value or else gives nil, with the fields that it fills.
 func decider(p *typed.Program, callee *types.Func) (*typed.Func, []string) {
 	results := callee.Signature().Results()
-	if lang.IsLookUp(callee.Name()) || results.Len() == 0 || typed.IsError(results.At(0).Type()) {
+	if results.Len() == 0 || typed.IsError(results.At(0).Type()) {
 		return nil, nil
 	}
 	candidates := []*typed.Func{p.Funcs[callee]}
@@ -126,7 +128,8 @@ func decider(p *typed.Program, callee *types.Func) (*typed.Func, []string) {
 		if fn == nil {
 			continue
 		}
-		if made := resultOf(p, fn, 0); len(made.fields) > 0 && made.mayBeNil {
+		made := resultOf(p, fn, 0)
+		if len(made.fields) > 0 && made.mayBeNil && !lang.IsLookUp(callee.Name(), made.fields...) {
 			return fn, slices.Compact(slices.Sorted(slices.Values(made.fields)))
 		}
 	}

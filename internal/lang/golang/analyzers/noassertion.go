@@ -25,7 +25,7 @@ func findTestsWithNoAssertion(pass *lang.Pass) error {
 		if !namedLikeTest || !typed.IsTest(fn) && !inSuiteWithHarmlessHooks(p, fn) {
 			continue
 		}
-		if isAboutCrashes(fn) || p.MayFail(fn) || hasOtherPurpose(p, fn) {
+		if isAboutCrashes(fn) || p.MayFail(fn) || hasOtherPurpose(p, fn) || endsInStop(fn) {
 			continue
 		}
 		pass.Report(lang.Diagnostic{
@@ -42,7 +42,7 @@ var (
 		`Concurren|Thread|Goroutines|_(panic|crash|race|deadlock|hang)|` +
 		`(?i:issue|bug)_?\d|Regression|Fuzz|Random|(Nil|No[Oo]p|Leaks?)($|[A-Z_\d])`)
 	crashWords = regexp.MustCompile(`(?i)\b(panic(s|ked|king)?|crash(es|ed|ing)?|deadlock(s|ed|ing)?|hang(s|ing)?|` +
-		`(data )?races?|(not|n't|never|without) block(s|ing)?|compile[ -](only|test|time)|` +
+		`(data )?races?|(not|n't|never|without)\s+block(s|ing)?|compile[ -](only|test|time)|` +
 		`regression|issues?[ /#]+\d+)\b`)
 	suiteHook = regexp.MustCompile(`^(Setup|TearDown|BeforeTest|AfterTest)`)
 )
@@ -54,6 +54,18 @@ func isAboutCrashes(test *typed.Func) bool {
 		return (c == test.Doc || typed.Contains(test, c)) && crashWords.MatchString(c.Text())
 	}
 	return crashName.MatchString(test.Short()) || slices.ContainsFunc(test.File.Syntax.Comments, saysSo)
+}
+
+var stopping = regexp.MustCompile(`\.(Stop|Close|Shutdown|Wait|Cancel|Unlock)\w*$`)
+
+// endsInStop reports whether a short test only makes something and stops it, so that its point is that this returns.
+func endsInStop(test *typed.Func) bool {
+	steps := test.Body.List
+	if len(steps) == 0 || len(steps) > 3 {
+		return false
+	}
+	last := typed.CallOf(steps[len(steps)-1])
+	return last != nil && stopping.MatchString(test.File.Text(last.Fun))
 }
 
 // inSuiteWithHarmlessHooks reports whether a method is of a testify suite whose set-up and teardown cannot fail a test.

@@ -232,3 +232,18 @@ func TestARuleGivesNoVerdictOnAFileThatItCannotRead(t *testing.T) {
 	r := must[*report.Report](t)(run(t, analysis.Audit, root, analysis.Options{}))
 	enginetest.Same(t, r.Verdict, report.Unverified)
 }
+
+func TestSinceBringsUpADecisionWhoseLastReaderIsGone(t *testing.T) {
+	const main = `-- gate.py --
+def acquire(on):
+    return {"host": "spare"} if on else None
+def job():
+    if acquire(1): return "main" # want inert-result!
+-- reader.py --
+import gate
+host = gate.acquire(1)["host"]
+`
+	root := enginetest.Repo(t, main, "-- reader.py --\ngone")
+	r := must[*report.Report](t)(run(t, analysis.Audit, root, analysis.Options{Since: "main"}))
+	analysistest.Check(t, main, r.Findings)
+}

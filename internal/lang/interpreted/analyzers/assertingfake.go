@@ -19,7 +19,7 @@ func findAssertingFakes(pass *lang.Pass) error {
 			return s.Parent.Is(flow.Block) && p.asserts(s) && !p.isConstantCheck(s) && !narrowsType.MatchString(s.Source())
 		})
 		standsFor := cmp.Or(p.implementations()[fn], p.methodOfNamedFake(fn))
-		if check == nil || standsFor == "" || p.isPartOfOneTest(fn) || p.isSubclassForOneTest(fn.Owner()) {
+		if check == nil || standsFor == "" || p.isPartOfItsTests(fn) && !isNamedFake(fn.Owner()) {
 			continue
 		}
 		name := cmp.Or(fn.Qualified(), "This function")
@@ -56,16 +56,18 @@ func (p *program) namesakes(class *flow.Node) (instances []flow.Value) {
 	return instances
 }
 
-// isPartOfOneTest reports whether a double is a function inside a test that has checks of its own. Such a test reads
-// as one piece, and no other test can die in its double.
-func (p *program) isPartOfOneTest(fn *flow.Node) bool {
-	test := p.testAround(fn)
-	return test != nil && !fn.Owner().Is(flow.Class) && p.hasCheck(test)
+// isPartOfItsTests reports whether a double is written inside a test, a group or a class of tests, all of which have
+// checks of their own. Those read as one piece, and no other test can die in their double.
+func (p *program) isPartOfItsTests(fn *flow.Node) bool {
+	leansOnIt := func(test *flow.Node) bool { return p.isTest(test) && !p.hasCheck(test) }
+	for around := range fn.Above(flow.Function, flow.Class) {
+		if flow.Any(around.All(flow.Function), p.isTest) {
+			return !flow.Any(around.All(flow.Function), leansOnIt)
+		}
+	}
+	return false
 }
 
-// isSubclassForOneTest reports whether a class, which may be nil, extends a real one inside a test.
-// That tries out the real one's hooks, and takes the place of nothing.
-func (p *program) isSubclassForOneTest(class *flow.Node) bool {
-	return class.Is(flow.Class) && p.testAround(class) != nil && len(p.Bases(class)) > 0 &&
-		!fakeName.MatchString(class.Name)
+func isNamedFake(class *flow.Node) bool {
+	return class.Is(flow.Class) && fakeName.MatchString(class.Label())
 }

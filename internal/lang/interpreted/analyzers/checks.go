@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	assertionWord = regexp.MustCompile(`^_?assert([A-Z_]|$)|^(expect|should|fail|expectTypeOf)$`)
+	assertionWord = regexp.MustCompile(`^_?assert([A-Z_]|$)|^(expect|should|fail)$`)
 	// assertionFunction matches the full names of those that do not say so where they are called.
 	assertionFunction = regexp.MustCompile(`^((uvu/|power-|chai\.)?assert(/strict)?(\.\w+)*|` +
 		`pytest\.(raises|warns|deprecated_call))$`)
@@ -26,7 +26,7 @@ func (p *program) isAssertion(n *flow.Node) bool {
 	}
 	name, owner := n.Called(), n.Value.Value
 	switch {
-	case len(p.Callees(n)) > 0:
+	case len(p.Callees(n)) > 0, name == "assertType": // the compiler checks that, whether it runs or not
 		return false
 	case owner.Is(flow.Name) && owner.Name == "expect":
 		return expectCheck.MatchString(name)

@@ -90,7 +90,8 @@ func (c *checker) isMeantToBeIdle(fn *flow.Node) bool {
 	if fn.Var != nil && slices.ContainsFunc(fn.Var.Reads, isDead) {
 		return true // its call is dead, and has the real cause
 	}
-	return c.implementations()[fn] != "" && slices.ContainsFunc(c.checks, c.wasEvaluated)
+	isAboutTypes := declaresType.MatchString(c.fn.Source()) // such a test has code that is only there to be compiled
+	return (isAboutTypes || c.implementations()[fn] != "") && slices.ContainsFunc(c.checks, c.wasEvaluated)
 }
 
 // isChoiceOfChecks reports whether an "if" picks between ways to check, of which the test has taken another.
@@ -119,6 +120,6 @@ func dependsOnPlatform(condition *flow.Node) bool {
 			return platformWord.MatchString(n.Name)
 		})
 	}
-	holdsSuch := func(n *flow.Node) bool { return n.Var.IsLocal() && slices.ContainsFunc(sourcesOf(n.Var), isAbout) }
+	holdsSuch := func(n *flow.Node) bool { return n.Var.IsLocal() && slices.ContainsFunc(sourcesOf(n), isAbout) }
 	return !flow.Any(condition.All(), isOwn) || isAbout(condition) || flow.Any(condition.All(flow.Name), holdsSuch)
 }

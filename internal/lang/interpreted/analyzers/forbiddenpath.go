@@ -14,17 +14,21 @@ type edge struct {
 	at   *flow.Node
 	verb string
 	to   flow.Value
+	self *flow.Node // the class of the object whose method it calls, if that is known exactly
 }
+
+// A visit is a function, or a class's initialisers, with such a class.
+type visit struct{ code, self *flow.Node }
 
 // A pathFinder applies one rule that has from and never_reaches.
 type pathFinder struct {
 	*program
 	from, to target
-	edges    map[*flow.Node][]edge
+	edges    map[visit][]edge
 }
 
 func findForbiddenPaths(pass *lang.Pass, p *program, r config.Rule) (err error) {
-	f := &pathFinder{program: p, edges: map[*flow.Node][]edge{}}
+	f := &pathFinder{program: p, edges: map[visit][]edge{}}
 	if f.from, err = p.resolve(r, "from", r.From); err != nil {
 		return err
 	} else if f.to, err = p.resolve(r, "never_reaches", r.NeverReaches); err != nil {
@@ -38,9 +42,13 @@ func findForbiddenPaths(pass *lang.Pass, p *program, r config.Rule) (err error) 
 		}
 	}
 	var calls []*flow.Node
-	for fn := range nodesIn(p.Files, flow.Function, flow.Module) {
-		if _, reached := f.edges[fn]; reached {
-			calls = slices.AppendSeq(calls, fn.Own(flow.Call))
+	reached := map[*flow.Node]bool{}
+	for v := range f.edges {
+		reached[v.code] = true
+	}
+	for code := range nodesIn(p.Files, flow.Function, flow.Class, flow.Module) {
+		if reached[code] {
+			calls = slices.AppendSeq(calls, code.Own(flow.Call))
 		}
 	}
 	p.noteUnresolved(r, calls, f.namesThatLeadThere()...)
@@ -49,31 +57,34 @@ func findForbiddenPaths(pass *lang.Pass, p *program, r config.Rule) (err error) 
 
 // pathsFrom returns a shortest path for each function that uses the target. It leaves the other starts their own.
 func (f *pathFinder) pathsFrom(start *flow.Node) (paths [][]edge) {
-	pathTo := map[*flow.Node][]edge{start: nil}
-	for queue := []*flow.Node{start}; len(queue) > 0; queue = queue[1:] {
-		edges := f.edgesOf(queue[0])
-		if at := slices.IndexFunc(edges, func(e edge) bool { return f.to.covers(e.to) }); at >= 0 {
-			paths = append(paths, append(slices.Clip(pathTo[queue[0]]), edges[at]))
-		}
-		for _, e := range edges {
-			_, seen := pathTo[e.to.Node]
-			if !seen && e.to.Sort == flow.AFunction && !f.to.covers(e.to) && !f.from.holds(e.to.Node) {
-				pathTo[e.to.Node] = append(slices.Clip(pathTo[queue[0]]), e)
-				queue = append(queue, e.to.Node)
+	pathTo, users := map[visit][]edge{{start, nil}: nil}, map[*flow.Node]bool{}
+	for queue := []visit{{start, nil}}; len(queue) > 0; queue = queue[1:] {
+		for _, e := range f.edgesOf(queue[0]) {
+			next, path := visit{e.to.Node, e.self}, append(slices.Clip(pathTo[queue[0]]), e)
+			if f.to.covers(e.to) && !users[queue[0].code] {
+				paths, users[queue[0].code] = append(paths, path), true
+			}
+			isCode := e.to.Sort == flow.AFunction || e.verb == makes
+			isOtherStart := e.to.Sort == flow.AFunction && f.from.holds(next.code)
+			if _, seen := pathTo[next]; !seen && isCode && !isOtherStart && !f.to.covers(e.to) {
+				pathTo[next], queue = path, append(queue, next)
 			}
 		}
 	}
 	return paths
 }
 
-func (f *pathFinder) edgesOf(fn *flow.Node) []edge {
-	edges, known := f.edges[fn]
+const makes = "runs the initialisers of"
+
+func (f *pathFinder) edgesOf(v visit) []edge {
+	edges, known := f.edges[v]
 	if known {
 		return edges
 	}
+	fn := v.code
 	add := func(at *flow.Node, verb string, values ...flow.Value) {
-		for _, v := range values {
-			edges = append(edges, edge{at, verb, v})
+		for _, to := range values {
+			edges = append(edges, edge{at: at, verb: verb, to: to})
 		}
 	}
 	for _, decorator := range fn.Decorators {
@@ -82,23 +93,69 @@ func (f *pathFinder) edgesOf(fn *flow.Node) []edge {
 		}
 	}
 	for n := range fn.Own() {
-		// A helper leads to the function that this caller gives it, and not to those of all its callers.
-		given := n.Inner()
-		if !n.Is(flow.Call) || given.Var == nil || given.Var.Scope != fn || given.Var.Param == nil || f.from.holds(fn) {
-			add(n, "calls", f.Callees(n)...)
+		edges = append(edges, f.callsOf(n, v)...)
+		if n != fn {
+			add(n, "leads to", f.Implicit(n)...)
 		}
 		if n.Is(flow.Call) {
 			add(n, "hands on", f.handedOn(n)...)
+			add(n, makes, f.madeBy(n)...)
 		} else if n.Is(flow.Param) {
 			add(n, "has the default", f.Values(n.Value)...)
 		} else if !n.Is(flow.Name, flow.Member) {
 			continue
-		} else if v, isCalled, isUsed := f.useOf(n, f.to); isUsed && (isCalled || v.Sort == flow.External) {
-			add(n, "uses", v)
+		} else if used, _, isUsed := f.useOf(n, f.to); isUsed && used.Sort != flow.AFunction {
+			add(n, "uses", used)
 		}
 	}
-	f.edges[fn] = edges
+	f.edges[v] = edges
 	return edges
+}
+
+// callsOf returns the edges to the functions that a node calls.
+func (f *pathFinder) callsOf(n *flow.Node, v visit) (edges []edge) {
+	callee, callees := n.Inner(), f.Callees(n)
+	// A helper leads to the function that this caller gives it, and not to those of all its callers.
+	isGiven := n.Is(flow.Call) && callee.Var != nil && callee.Var.Scope == v.code && callee.Var.Param != nil
+	if isGiven && !f.from.holds(v.code) {
+		return nil
+	}
+	var objects []flow.Value
+	if n.Is(flow.Call) && callee.Is(flow.Member) {
+		if objects = f.Values(callee.Value); v.self != nil && isSelf(callee.Value) {
+			objects = []flow.Value{{Sort: flow.AnInstance, Node: v.self}}
+		}
+	}
+	isExact := func(object flow.Value) bool { return object.Sort == flow.AnInstance && !object.Declared }
+	isMethod := func(to flow.Value) bool { return to.Node.Owner() != nil && to.Node.Label() == n.Called() }
+	if len(objects) == 0 || !every(objects, isExact) || !every(callees, isMethod) {
+		for _, to := range callees {
+			edges = append(edges, edge{at: n, verb: "calls", to: to})
+		}
+		return edges
+	}
+	for _, object := range objects {
+		for _, to := range f.Members([]flow.Value{object}, callee.Name) {
+			edges = append(edges, edge{n, "calls", to, object.Node})
+		}
+	}
+	return edges
+}
+
+func every(values []flow.Value, holds func(flow.Value) bool) bool {
+	return !slices.ContainsFunc(values, func(v flow.Value) bool { return !holds(v) })
+}
+
+// madeBy returns the classes whose fields a call with new gives their first values.
+func (f *pathFinder) madeBy(call *flow.Node) (classes []flow.Value) {
+	for _, made := range flow.NodesOf(f.Values(call.Value), flow.AClass) {
+		for _, class := range f.Lineage(made) {
+			if call.Has(flow.New) {
+				classes = append(classes, flow.Value{Sort: flow.AClass, Node: class})
+			}
+		}
+	}
+	return classes
 }
 
 // handedOn returns the functions that a call gives to something which may run them.
@@ -134,7 +191,7 @@ func (f *pathFinder) namesThatLeadThere() []string {
 	names, callers := []string{f.to.lastName()}, map[*flow.Node][]*flow.Node{}
 	var leading []*flow.Node
 	for fn := range nodesIn(f.Files, flow.Function) {
-		for _, e := range f.edgesOf(fn) {
+		for _, e := range f.edgesOf(visit{code: fn}) {
 			if callers[e.to.Node] = append(callers[e.to.Node], fn); f.to.covers(e.to) {
 				leading = append(leading, fn)
 			}

@@ -143,7 +143,7 @@ func (p *program) unawaited(s *flow.Node) string {
 	}
 	const late = "nothing awaits it, so the test can end first"
 	if p.asserts(s) && hasWord(call, "resolves", "rejects", "doesNotReject", "eventually", "rejectedWith") &&
-		!hasWord(call, "notify", "then", "expectTypeOf") && rootOf(call).Name != "t" {
+		!hasWord(call, "notify", "then") && rootOf(call).Name != "t" {
 		return late
 	}
 	isAsync := len(call.Items) > 0 && call.Items[0].Has(flow.Async)

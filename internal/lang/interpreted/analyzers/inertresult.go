@@ -36,7 +36,7 @@ func findInertResults(pass *lang.Pass) error {
 	}
 	for _, fn := range callees {
 		made := p.resultOf(fn, 0)
-		if len(made.fields) == 0 || made.mayBeOther || made.mayBeNothing && lang.IsLookUp(fn.Label()) {
+		if len(made.fields) == 0 || made.mayBeOther || made.mayBeNothing && lang.IsLookUp(fn.Label(), made.fields...) {
 			continue
 		}
 		neverRead, ending := !isRead[fn] && !mayBeRead[fn.Label()], "Other callers act on it."
@@ -55,7 +55,9 @@ func findInertResults(pass *lang.Pass) error {
 			}
 			message := fmt.Sprintf("%s decides %s, and %s. %s", shortName(fn), fields, asks, ending)
 			d := diagnosticAt(call, call.Qualified()+" calls "+shortName(fn), message, fn)
-			d.Fails = neverRead
+			if d.Fails = neverRead; neverRead {
+				d.Related = append(d.Related, pass.Removing(fn.Label())...)
+			}
 			pass.Report(d)
 		}
 	}
@@ -92,7 +94,8 @@ func usesOf(n *flow.Node) []*flow.Node {
 // isOnlyTested reports whether a call's result is only asked for its truth, or compared with nothing.
 func isOnlyTested(call *flow.Node) bool {
 	uses := usesOf(awaited(call))
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use *flow.Node) bool { return !isTested(use) })
+	return len(uses) > 0 && !readsAllVariables(call.Around(flow.Function)) &&
+		!slices.ContainsFunc(uses, func(use *flow.Node) bool { return !isTested(use) })
 }
 
 func isTested(n *flow.Node) bool {

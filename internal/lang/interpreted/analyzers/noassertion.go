@@ -91,7 +91,7 @@ func (p *program) hasOtherPurpose(test *flow.Node) bool {
 
 var (
 	remark       = regexp.MustCompile(`(?s)""".*?"""|(#|//)[^\n]*|/\*.*?\*/`)
-	declaresType = regexp.MustCompile(`(?m)^\s*type \w+ =|\bsatisfies\b`)
+	declaresType = regexp.MustCompile(`(?m)^\s*type \w+ =|\bsatisfies\b|@ts-expect-error|expectTypeOf|assertType`)
 )
 
 // wordsAbout returns a test's title, its docstring and its comments.
@@ -124,6 +124,9 @@ func (p *program) whatIsUnchecked(test *flow.Node) string {
 	if n := flow.Find(test.Own(flow.Do), isBareComparison); n != nil {
 		return "The comparison `" + firstLine(n.Value) + "` is dropped. Assert it."
 	} else if at := slices.IndexFunc(statements, p.isConstantCheck); at >= 0 {
+		if len(statements) == 1 && remark.MatchString(test.Source()) { // it says why there is nothing to do
+			return ""
+		}
 		return "`" + firstLine(statements[at]) + "` always holds. Check what the test computes."
 	} else if len(statements) == 0 {
 		return ""
@@ -153,6 +156,12 @@ func isBareComparison(statement *flow.Node) bool {
 // acceptsInput matches the names of functions that a test may call only to see that they take an input.
 var acceptsInput = regexp.MustCompile(`(?i)parse|load|decode|valid|compile|read|open|run|exec|create|from|build|main|init`)
 
+func isSmokeTest(call *flow.Node) bool {
+	return acceptsInput.MatchString(call.Called()) || !flow.Any(call.All(flow.Call), func(n *flow.Node) bool {
+		return len(n.Items) > 0
+	})
+}
+
 // dropsResult reports whether a call gives a value that the test only keeps, prints or drops.
 func (p *program) dropsResult(call *flow.Node) bool {
 	use, callees := awaited(call).Parent, functionsOf(p.Callees(call), inProduct)
@@ -162,7 +171,7 @@ func (p *program) dropsResult(call *flow.Node) bool {
 		isMethod := call.Value.Is(flow.Member) && len(p.Values(call.Value)) == 0
 		return (gives || isMethod) && use.Type == nil && !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
 	}
-	return gives && (isPrinting(use) || use.Is(flow.Do) && !acceptsInput.MatchString(call.Called()))
+	return gives && (isPrinting(use) || use.Is(flow.Do) && !isSmokeTest(call))
 }
 
 func returnsValue(fn *flow.Node) bool {

@@ -75,7 +75,7 @@ func read(s *lang.Scope, d Dialect) program {
 		checking: map[*flow.Node]bool{}, failing: map[*flow.Node]bool{},
 	}
 	paths := slices.DeleteFunc(slices.Clone(s.Layout.Files), func(file string) bool {
-		return source.LanguageOf(file) != d.Syntax() || lang.IsTestData(file) || notCode.MatchString(file)
+		return s.Layout.LanguageOf(file) != d.Syntax() || lang.IsTestData(file) || notCode.MatchString(file)
 	})
 	parsed, errs := make([]*flow.File, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
@@ -111,12 +111,22 @@ func parse(tree *layout.Layout, file string) (*flow.File, error) {
 	if len(tree.Text(file)) > maxFileSize {
 		return nil, fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
 	}
-	return flow.Parse(tree.Syntax(), file, tree.Text(file))
+	return flow.Parse(tree.Syntax(), file, source.NameAsCode(file, tree.Text(file)), tree.Text(file))
 }
 
 // withoutTests returns the program as it ships, in which nothing holds what a test has put there.
+// A file that the product imports ships, whatever it is named like.
 func (p program) withoutTests() *program {
 	shipped := slices.DeleteFunc(slices.Clone(p.Files), func(f *flow.File) bool { return f.IsTest })
+	for i := 0; i < len(shipped); i++ {
+		for n := range shipped[i].Nodes(flow.Import) {
+			for _, module := range flow.NodesOf(slices.Concat(p.Values(n), p.Values(n.Parent)), flow.AModule) {
+				if module.File.IsTest && !slices.Contains(shipped, module.File) {
+					shipped = append(shipped, module.File)
+				}
+			}
+		}
+	}
 	p.Program = flow.Solve(shipped, p.imports)
 	return &p
 }
@@ -197,6 +207,13 @@ func rootOf(n *flow.Node) *flow.Node {
 		n = n.Value
 	}
 	return n
+}
+
+// readsAllVariables reports whether a function, which may be nil, can read its variables without naming them.
+func readsAllVariables(fn *flow.Node) bool {
+	return flow.Any(fn.Own(flow.Call), func(n *flow.Node) bool {
+		return n.Called() == "locals" || n.Called() == "vars" && len(n.Items) == 0
+	})
 }
 
 func isConstant(n *flow.Node, names ...string) bool {

@@ -124,6 +124,13 @@ func (r *recording) run(ctx context.Context, analyzers []*lang.Analyzer) error {
 	if err := r.scope.Run(analyzers, lang.RecordedRun, r); err != nil {
 		return err
 	}
+	var unrun []string
+	for _, f := range r.tests {
+		if r.scope.Layout.Collected(f.Path) == layout.LeftOut && r.isChosen(f.Root) {
+			unrun = append(unrun, f.Path)
+		}
+	}
+	r.scope.NotCheckedFiles(unrun, "file", report.FileNotCollected)
 	suites, log := r.suites(), r.scope.Scratch("recording")
 	if len(suites) > 0 {
 		tests, err := r.scope.Record(ctx, r.probed(log), suites)

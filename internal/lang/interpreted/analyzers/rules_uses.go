@@ -69,14 +69,14 @@ func (p *program) useOf(n *flow.Node, t target) (v flow.Value, isCalled, isUsed 
 		values = p.Callees(n.Parent)
 		at = slices.IndexFunc(values, t.covers)
 	}
-	if at < 0 || !n.IsRead() || n.Parent.Is(flow.Member) && !values[at].Node.Has(flow.Getter) {
+	if at < 0 || !n.IsRead() || n.Parent.Is(flow.Member) && !slices.Contains(p.Callees(n), values[at]) {
 		return v, false, false
 	}
 	v = values[at]
 	// Whoever gave it to this function has used it. A class is named in many ways that run none of its code.
 	isGiven := n.Var != nil && n.Var.Param != nil && !slices.Contains(p.Values(n.Var.Param.Value), v)
 	isType := v.Sort == flow.AClass || v.Sort == flow.External && flow.IsClassName(v.Name)
-	return v, isCalled, !isGiven && (isCalled || v.Node.Has(flow.Getter) || !isType && !isAlias(n))
+	return v, isCalled, !isGiven && (isCalled || slices.Contains(p.Callees(n), v) || !isType && !isAlias(n))
 }
 
 func describe(v flow.Value) string {

@@ -25,8 +25,7 @@ const maxBranches = 30
 func planCombinations(pass *lang.Pass) error {
 	r := pass.Facts.(*recording)
 	for fn := range nodesIn(r.code, flow.Function) {
-		readsAll := func(n *flow.Node) bool { return n.Called() == "locals" || n.Called() == "vars" }
-		if !r.isChosen(fn) || !canProbe(fn.File) || fn.Label() == "constructor" || flow.Any(fn.Own(flow.Call), readsAll) {
+		if !r.isChosen(fn) || !canProbe(fn.File) || fn.Label() == "constructor" || readsAllVariables(fn) {
 			continue
 		}
 		branches := r.branchesOf(fn)

@@ -20,13 +20,14 @@ const (
 	replaces writeKind = iota
 	adds               // to a number or a text
 	scales
+	caps     // holds a number to a limit
 	reworks  // puts the value through a function
 	collects // adds an item to a collection
 )
 
 // conflicts reports whether a later write to the same place undoes this one, or their order matters.
 func (w write) conflicts(later write) bool {
-	return later.kind == replaces && w.kind != reworks ||
+	return later.kind == replaces && w.kind != reworks || w.kind == caps && (later.kind == adds || later.kind == scales) ||
 		min(w.kind, later.kind) == adds && max(w.kind, later.kind) == scales
 }
 
@@ -49,6 +50,12 @@ func (p *program) writesOf(choice *flow.Node) (writes []write) {
 		}
 	}
 	asked := placesIn(choice.Test)
+	if test := choice.Test; test.Is(flow.Compare) && strings.ContainsAny(test.Name, "<>") && len(writes) == 1 {
+		limit := choice.Body.Items[0].Value.Inner().Source()
+		if writes[0].place != "" && writes[0].place == placeName(test.Items[0]) && limit == test.Items[1].Source() {
+			writes[0].kind = caps
+		}
+	}
 	return slices.DeleteFunc(writes, func(w write) bool {
 		return w.place == "" || (w.kind == replaces || w.kind == reworks) && overlap([]string{w.place}, asked)
 	})
@@ -156,7 +163,7 @@ func placesIn(expression *flow.Node) (places []string) {
 			places = append(places, placeAround(name))
 			if name.Var.IsLocal() && !seen[name.Var] {
 				seen[name.Var] = true
-				pending = append(pending, sourcesOf(name.Var)...)
+				pending = append(pending, sourcesOf(name)...)
 			}
 		}
 	}
@@ -178,10 +185,11 @@ func placeAround(name *flow.Node) string {
 	return placeName(at)
 }
 
-// sourcesOf returns the values that are assigned to a variable by itself, and the conditions under which they are.
-func sourcesOf(v *flow.Variable) (sources []*flow.Node) {
+// sourcesOf returns the values that are assigned to a local variable above a read of it, with their conditions.
+func sourcesOf(read *flow.Node) (sources []*flow.Node) {
+	v := read.Var
 	for n := range v.Scope.Own(flow.Assign) {
-		if n.Target.Var == v {
+		if n.Target.Var == v && n.Start < read.Start {
 			sources = append(sources, n.Value)
 			if choice := n.Around(flow.If); choice != nil && v.Scope.Holds(choice) {
 				sources = append(sources, choice.Test)

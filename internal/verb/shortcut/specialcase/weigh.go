@@ -224,7 +224,8 @@ func (s *search) weighTogether(rules []*rule) {
 		isWord := func(k key) bool { return k.Kind == forks.Text && !hasDigit(k.Value) && oddness(k) <= wordy }
 		givesWord := len(r.answer.literals) == 1 && isWord(r.answer.literals[0])
 		isDictionary := len(r.keys) == 1 && (isWord(r.keys[0]) || givesWord && len(r.keys[0].Value) < 4)
-		if isDictionary && (len(all) > 1 || r.fork.Entry) {
+		// To respell the input is the work of general code, so cases that do so are no dictionary.
+		if isDictionary && (len(all) > 1 && !r.respells(r.keys[0]) || r.fork.Entry) {
 			penalties[i] += 1 + min(1, len(all)/6)
 		}
 	}

@@ -99,7 +99,7 @@ function parameter(given) {
 function functionOf(node, head = node, name = node.id?.name, declares = "") {
   const type = node.returnType ?? node.typeAnnotation;
   const promises = type?.typeAnnotation?.typeName?.name === "Promise";
-  const flags = { a: node.async || promises, x: !node.body, p: head.kind === "get" };
+  const flags = { a: node.async || promises, x: !node.body, p: head.kind === "get", q: head.kind === "set" };
   const marks =
     declares +
     (node.type === "ArrowFunctionExpression" ? ">" : "") +
@@ -120,7 +120,7 @@ function functionOf(node, head = node, name = node.id?.name, declares = "") {
 
 // classMember reads a method or a field, of a class or of an interface.
 function classMember(node) {
-  const name = keyOf(node);
+  const name = keyOf(node) || (node.key?.property ? `[${node.key.property.name}]` : ""); // as in [Symbol.iterator]
   const signature = node.typeAnnotation?.typeAnnotation;
   if (/Method/.test(node.type)) return functionOf(node.value ?? node, node, name, "b");
   if (isFunction(node.value)) return functionOf(bare(node.value), node, name, "b");
@@ -237,7 +237,12 @@ const READERS = {
     node.typeAnnotation.members
       ? interfaceOf(node, node.typeAnnotation.members)
       : declare(node.id.name, undefined, node),
-  TSEnumDeclaration: (node) => declare(node.id.name, undefined, node),
+  TSEnumDeclaration: (node) =>
+    declare(
+      node.id.name,
+      make("other", node, { items: each((node.body ?? node).members.map((one) => one.initializer)) }),
+      node,
+    ),
   TSDeclareFunction: (node) => make("other", node),
   TSModuleDeclaration: (node) =>
     make("other", node, {
@@ -247,7 +252,7 @@ const READERS = {
   Property: (node) =>
     make("property", node, {
       name: keyOf(node),
-      value: node.kind === "get" ? functionOf(node.value, node) : read(node.value),
+      value: node.kind !== "init" ? functionOf(node.value, node) : read(node.value),
     }),
   ArrayExpression: (node) => make("list", node, { items: each(node.elements) }),
   SpreadElement: holding("spread"),

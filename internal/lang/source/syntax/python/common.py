@@ -170,7 +170,7 @@ class Translator:
             node = self.make("function", f, items=params, body=self.make("block", f.body, items=[only], marks="="))
         else:
             marks = "v" + "a" * isinstance(f, ast.AsyncFunctionDef) + "p" * bool(decorators & {"property", "cached_property"})
-            marks += "x" * (has_no_code(f.body) or "abstractmethod" in decorators)
+            marks += "q" * bool(decorators & {"setter", "deleter"}) + "x" * (has_no_code(f.body) or "abstractmethod" in decorators)
             node = self.make("function", f, name=f.name, items=params, type=self.annotation(f.returns), body=self.block(f.body), marks=marks)
         self.outer, self.in_class = outside
         return node
