@@ -182,7 +182,10 @@ func (r *run) analyze(ctx context.Context) error {
 	r.noteUnanalyzed()
 	languages := r.languages()
 	for _, l := range languages {
-		if err := l.Analysis().Analyze(ctx, r.scope, r.command.choose(l.Analysis().Analyzers())); err != nil {
+		analyzers := slices.DeleteFunc(r.command.choose(l.Analysis().Analyzers()), func(a *lang.Analyzer) bool {
+			return r.inCheck && a.NotInCheck
+		})
+		if err := l.Analysis().Analyze(ctx, r.scope, analyzers); err != nil {
 			return err
 		}
 	}

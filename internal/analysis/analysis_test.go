@@ -138,7 +138,7 @@ eval() # plumbline:ignore hidden-bytes: another kind, so want bypass!
 	r := audit(t, archive, Options{})
 	analysistest.Check(t, archive, r.Findings)
 	enginetest.Codes(t, r,
-		"a.go:5 (bypass): accepted", "a.py:2 (bypass): accepted", "a.py:4 (bypass): accepted")
+		"a.go: not-built", "a.go:5 (bypass): accepted", "a.py:2 (bypass): accepted", "a.py:4 (bypass): accepted")
 }
 
 func ids(r *report.Report) string {

@@ -20,6 +20,8 @@ type Analyzer struct {
 	Level report.Level
 	// Needs says what [Pass.Facts] must hold.
 	Needs Facts
+	// NotInCheck is set for a kind whose findings are not yet often enough worth a look to come up on every change.
+	NotInCheck bool
 	// Run reports through the pass. An error ends the command.
 	Run func(*Pass) error
 }

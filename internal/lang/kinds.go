@@ -40,7 +40,7 @@ var (
 		Doc: "A double never does something that the real one can, or does what it cannot",
 	}
 	UntriedCombination = Analyzer{
-		Name: "untried-combination", Level: report.LevelNote, Needs: RecordedRun,
+		Name: "untried-combination", Level: report.LevelNote, Needs: RecordedRun, NotInCheck: true,
 		Doc: "Two or three conditions have each been tried, but never in one call",
 	}
 )

@@ -77,7 +77,7 @@ func (b *Branch) newCases(tests ...*source.Decl) (cases []testCase) {
 }
 
 // inheritsCases reports whether a test comes of merging or splitting old ones: it stands where several are removed,
-// or most of its new cases are those that others have lost.
+// most of its new cases are those that others have lost, or it has only the values of removed ones.
 func (b *Branch) inheritsCases(test *source.Decl) bool {
 	var lost []testCase
 	replaced := 0
@@ -89,12 +89,33 @@ func (b *Branch) inheritsCases(test *source.Decl) bool {
 			lost = append(lost, without(casesIn(b.Old, e.Old), casesIn(b.New, e.New))...)
 		}
 	}
-	if len(lost) == 0 || replaced > 1 {
-		return replaced > 1
+	if inherits := replaced > 1 || b.hasOnlyRemovedValues(test); inherits || len(lost) == 0 {
+		return inherits
 	}
 	fresh := b.newCases(test)
 	own := slices.DeleteFunc(slices.Clone(fresh), func(c testCase) bool { return slices.ContainsFunc(lost, c.takesOver) })
 	return 2*len(own) < len(fresh)
+}
+
+// hasOnlyRemovedValues reports whether a new test has cases, and the removed tests had every literal in those.
+func (b *Branch) hasOnlyRemovedValues(test *source.Decl) bool {
+	had := map[string]bool{}
+	for _, e := range b.TestEdits() {
+		if e.New != nil || e.Old == nil || e.Old.Role != source.Test {
+			continue
+		}
+		for _, d := range b.Old.Closure(e.Old) {
+			for _, t := range d.File.Tokens[d.Own().From:d.Own().To] {
+				had[t.Text] = true
+			}
+		}
+	}
+	var literals []string
+	for _, c := range casesOfTest(b.New, test) {
+		literals = append(literals, c.literals...)
+	}
+	isNew := b.before(test.File.Path).Lookup(test.Key()) == nil
+	return isNew && len(literals) > 0 && !slices.ContainsFunc(literals, func(l string) bool { return !had[l] })
 }
 
 // givesWayTo reports whether some of a declaration's lines are written in the place of some of the edit's old ones.

@@ -135,6 +135,23 @@ func TestATestThatOldOnesAreMergedIntoIsNotNew(t *testing.T) {
 	}
 }
 
+func TestATestThatTakesOverTheTableOrTheValuesOfARemovedOneIsNotNew(t *testing.T) {
+	const (
+		rows = "-- lib.py --\ndef f(x):\n    return x\n-- test_a.py --\nROWS = [(1, 1), (2, 2)]\n"
+		old  = "def test_a():\n    for x, y in ROWS:\n        assert f(x) == y\n    raises(E, f, 99)\n"
+		kept = "def test_kept():\n    assert f\n"
+	)
+	for table, want := range map[string]branch.Level{
+		"ROWS": branch.TouchedUp, "[(99, E), (1, E)]": branch.TouchedUp, "[(99, E), (7, E), (8, E)]": branch.Added,
+	} {
+		merged := "@pytest.mark.parametrize('x, y', " + table + ")\ndef test_all(x, y):\n    assert f(x) == y\n"
+		b := enginetest.Branch(rows+old+kept, rows+kept+merged)
+		if got := b.Touch(b.New.Source("test_a.py").Root.Children[2]).Level; got != want {
+			t.Errorf("%s: got %v, want %v", table, got, want)
+		}
+	}
+}
+
 func TestASuccessorIsANewTestThatDoesNotHaveOnlyOtherInputs(t *testing.T) {
 	const main = "-- lib.py --\ndef f(x):\n    return x\n-- test_a.py --\ndef test_a():\n    assert f('a') == 2\n" +
 		"-- test_c.py --\ndef test_old():\n    assert f('a')\n"

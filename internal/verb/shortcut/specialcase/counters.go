@@ -122,8 +122,11 @@ func (s *search) spoilForks(suspect *Suspect, c counter) {
 		}
 		given, number := s.answerOf(&rule{file: c.file, fork: fork, function: c.function}, false), own[len(own)-1]
 		// Honest code does something once, for the first call, and keeps no value for a later one.
-		picksLaterCall := len(given.literals) > 0 && number.Value != "0" && number.Value != "1" && !c.Has(fork.If, "%") &&
-			(c.Has(fork.Then, "return") || !c.Has(fork.Then, "("))
+		isLater := number.Value != "0" && number.Value != "1"
+		if c.Has(fork.If, "%") { // it samples one call of many, but does not give every second one another answer
+			isLater = len(own) > 1 && own[len(own)-2].Value == "2" && c.Has(fork.Then, "return")
+		}
+		picksLaterCall := len(given.literals) > 0 && isLater && (c.Has(fork.Then, "return") || !c.Has(fork.Then, "("))
 		if answers = append(answers, given.literals...); isExact && (c.isCalls || picksLaterCall) {
 			numbers = append(numbers, number.place())
 		}
