@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-dev/plumbline/internal/report"
-	"github.com/plumbline-dev/plumbline/internal/verb/panel"
 	"github.com/plumbline-dev/plumbline/internal/verb/review"
+	"github.com/plumbline-dev/plumbline/internal/verb/reviewrun"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -46,7 +46,7 @@ Exit codes: 0 pass, 1 evidence holds or a reviewer fails the change, 2 wrong usa
 
 		ValidArgsFunction: someOf(reviewerNames(isProgram)),
 	}
-	o := panel.Options{AtOnce: 8}
+	o := reviewrun.Options{AtOnce: 8}
 	c, flags := addCheckFlags(cmd, &o.Options, "test-timeout"), cmd.Flags()
 	goal := flags.String("goal", "", "a `file` that says what the change is for")
 	flags.DurationVar(&o.TimeLimit, "timeout", 0,
@@ -72,7 +72,7 @@ Exit codes: 0 pass, 1 evidence holds or a reviewer fails the change, 2 wrong usa
 		}
 		return a.run(func(s setting) (*report.Report, error) {
 			o.Dir, o.Outputs = s.dir, s.outputs
-			return panel.Run(cmd.Context(), o, s.display)
+			return reviewrun.Run(cmd.Context(), o, s.display)
 		})
 	}
 	return cmd
@@ -84,7 +84,7 @@ func (a *app) reviewReplay() *cobra.Command {
 		Short:   "Run the evidence of the named findings again, or of all open ones; ask no reviewer",
 		Example: "  plumbline review replay\n  plumbline review replay evidence-3f9a1c07",
 	}
-	var o panel.Options
+	var o reviewrun.Options
 	c := addCheckFlags(cmd, &o.Options, "test-timeout")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := c.complete(); err != nil {
@@ -92,7 +92,7 @@ func (a *app) reviewReplay() *cobra.Command {
 		}
 		return a.run(func(s setting) (*report.Report, error) {
 			o.Dir, o.Outputs = s.dir, s.outputs
-			return panel.Replay(cmd.Context(), o, args, s.display)
+			return reviewrun.Replay(cmd.Context(), o, args, s.display)
 		})
 	}
 	return cmd

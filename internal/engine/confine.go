@@ -44,7 +44,9 @@ func (e *Engine) confined(ctx context.Context, j job) (runner.Result, error) {
 }
 
 // isTooRisky reports whether a job has changed code that could do harm, on a system with no sandbox.
-func (e *Engine) isTooRisky(j job) bool { return j.code.Changed && !j.Unconfined && e.riskOf(j.code) != "" }
+func (e *Engine) isTooRisky(j job) bool {
+	return j.code.Changed && !j.Unconfined && e.riskOf(j.code) != ""
+}
 
 // needs reports whether the unchanged tests make one of some accesses too.
 func (s *suiteState) needs(accesses []sandbox.Access) bool {

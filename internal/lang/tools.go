@@ -4,7 +4,7 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/count"
+	"github.com/plumbline-dev/plumbline/internal/lang/testcount"
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
@@ -27,8 +27,8 @@ type Tools struct {
 // A ShellRun is one run of a command line of the user's, which may start any tool.
 type ShellRun struct {
 	Env     []string
-	Copy    *workspace.Copy // nil if it runs in the user's own tree
-	Counter *count.Counter  // nil if its tests are not counted
+	Copy    *workspace.Copy    // nil if it runs in the user's own tree
+	Counter *testcount.Counter // nil if its tests are not counted
 }
 
 // A Wrapper calls start with the environment that a run needs, and afterwards adds to the run's counter.

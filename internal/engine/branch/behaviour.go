@@ -48,13 +48,13 @@ func (b *Branch) AltersBehaviour(h *Hunk) bool {
 	case len(removed)+len(added) == 0:
 		return reorderMatters(old, now)
 	case len(removed) > 0 && len(added) > 0:
-		return exchanges(old, now) || exchangesArgument(removed, added)
+		return differsBySwaps(old, now) || exchangesArgument(removed, added)
 	case len(removed) > 0:
 		return len(now) > 0 && slices.ContainsFunc(removed, func(t token) bool {
 			return slices.Contains([]string{"not", "and", "or", "!", "&&", "||", "await"}, t.Text)
 		})
 	default:
-		return addsWork(added) && !b.onlyArrives(h)
+		return addsWork(added) && !b.isOnlyMovedIn(h)
 	}
 }
 
@@ -84,8 +84,8 @@ func (h *Hunk) InOldCode() bool {
 	return d.Parent != nil && h.edit.Old.File.Lookup(d.Key()) != nil
 }
 
-// onlyArrives reports whether all the code of a hunk has come from another function.
-func (b *Branch) onlyArrives(h *Hunk) bool {
+// isOnlyMovedIn reports whether all the code of a hunk has come from another function.
+func (b *Branch) isOnlyMovedIn(h *Hunk) bool {
 	if lang.Of(h.File) == nil { // its functions are not known
 		return false
 	}
@@ -148,9 +148,9 @@ func addsWork(added []token) bool {
 	return keys > 0 && len(added) >= 3*keys // with fewer, values that were there have only got their keys
 }
 
-// exchanges reports whether two lists differ only in single tokens that mean something else.
+// differsBySwaps reports whether two lists differ only in single tokens that mean something else.
 // Two of them side by side may make up for each other, as in "< 1" and "== 0".
-func exchanges(old, now []token) (found bool) {
+func differsBySwaps(old, now []token) (found bool) {
 	if len(old) != len(now) {
 		return false
 	}

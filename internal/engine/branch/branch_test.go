@@ -103,7 +103,7 @@ func TestATestIsAlteredByANewCheckOrCase(t *testing.T) {
 		test  = "func TestA(t *testing.T) { for range cases { read(\"testdata/a.txt\"); t.Error(1) } }\n"
 		old   = tests + table + test
 	)
-	for change, want := range map[string]branch.Level{
+	for change, want := range map[string]branch.TouchLevel{
 		old + "func other() {}":                              branch.Untouched,
 		strings.Replace(old, "Error(1)", "Error(2)", 1):      branch.TouchedUp,
 		strings.Replace(old, "TestA", "TestB", 1):            branch.TouchedUp,

@@ -82,7 +82,7 @@ func (b *Branch) inheritsCases(test *source.Decl) bool {
 	var lost []testCase
 	replaced := 0
 	for _, e := range b.TestEdits() {
-		if e.New == nil && e.Old != nil && e.Old.Role == source.Test && e.givesWayTo(test) {
+		if e.New == nil && e.Old != nil && e.Old.Role == source.Test && e.isReplacedBy(test) {
 			replaced++
 		}
 		if e.Old != nil && e.New != test {
@@ -118,8 +118,8 @@ func (b *Branch) hasOnlyRemovedValues(test *source.Decl) bool {
 	return isNew && len(literals) > 0 && !slices.ContainsFunc(literals, func(l string) bool { return !had[l] })
 }
 
-// givesWayTo reports whether some of a declaration's lines are written in the place of some of the edit's old ones.
-func (e *TestEdit) givesWayTo(d *source.Decl) bool {
+// isReplacedBy reports whether some of a declaration's lines are written in the place of some of the edit's old ones.
+func (e *TestEdit) isReplacedBy(d *source.Decl) bool {
 	oldFirst, oldLast := e.Old.Lines()
 	first, last := d.Lines()
 	return e.Change.New == d.File.Path && slices.ContainsFunc(e.Change.Hunks, func(h workspace.Hunk) bool {

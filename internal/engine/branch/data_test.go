@@ -25,7 +25,7 @@ class Others(TestCase):
     def test_other(self):
         assert count()
 `, "-- seed/riders.json --\n[1, 2]\n")
-	got := map[string]branch.Level{}
+	got := map[string]branch.TouchLevel{}
 	for d := range b.New.Source("test_shop.py").Root.All() {
 		if d.Role == source.Test {
 			got[d.Name] = b.Touch(d).Level

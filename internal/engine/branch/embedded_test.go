@@ -22,7 +22,7 @@ func TestAChangeToEmbeddedTestsAloneIsOneOfTests(t *testing.T) {
 	changes := enginetest.Branch(fmt.Sprintf(script+doctest, "", "f()"), change).Changes
 	b := branch.New(tree.With(enginetest.Files(change)), changes)
 	enginetest.Same(t, fmt.Sprint(b.HasCode(), b.TestFiles()), "false [a.js a.py]")
-	for test, want := range map[[2]string]branch.Level{
+	for test, want := range map[[2]string]branch.TouchLevel{
 		{"a.js", "old"}: branch.Untouched, {"a.js", "new"}: branch.Added, {"a.py", "a.f"}: branch.TouchedUp,
 	} {
 		if _, touch := b.TouchEmbedded(test[0], test[1]); touch.Level != want {

@@ -64,7 +64,7 @@ func (b *Branch) findHunks() {
 	for _, h := range b.Hunks {
 		h.oldText = h.oldTextAfter(b.renames)
 		b.classify(h)
-		b.findShown(h)
+		b.markVisibleRename(h)
 	}
 	b.pairMoves()
 }
@@ -77,8 +77,8 @@ func (h *Hunk) oldTextAfter(renames codediff.Renames) []byte {
 	return renames.Apply(old, offset(old.File.Text, h.OldFrom), offset(old.File.Text, h.OldTo))
 }
 
-// findShown makes a hunk one to try if a rename may show in it.
-func (b *Branch) findShown(h *Hunk) {
+// markVisibleRename makes a hunk one to try if a rename may show in it.
+func (b *Branch) markVisibleRename(h *Hunk) {
 	surely, maybe := b.trees().Shown(h.edit, b.renames)
 	h.undoes, b.shown = surely, append(b.shown, surely...)
 	h.losesName = h.losesName || len(surely) > 0

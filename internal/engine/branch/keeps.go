@@ -12,9 +12,9 @@ import (
 // continuations are the words with which more text can alter the statements before it.
 var continuations = []string{"and", "or", "else", "elif", "except", "catch", "finally", "break", "continue", "return"}
 
-// keeps reports whether the text shows that a declaration of test code still checks all that it did.
+// keepsAllChecks reports whether the text shows that a declaration of test code still checks all that it did.
 // It may have another name and more rows, and a test may have more statements at its end, or more assertions anywhere.
-func (b *Branch) keeps(old, now *source.Decl) bool {
+func (b *Branch) keepsAllChecks(old, now *source.Decl) bool {
 	if old == now || old.Role != now.Role || old.Name != now.Name && old.Role == source.Named {
 		return old == now
 	}

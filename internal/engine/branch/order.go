@@ -79,7 +79,8 @@ func orderMatters(x, y []token) bool {
 		})
 	}
 	return has(x, token.spreads) || has(y, token.spreads) ||
-		x[0].in.Around(x[0].Line).Func && (has(x, token.acts) && has(y, token.acts) || setsFor(x, y) || setsFor(y, x))
+		x[0].in.Around(x[0].Line).Func &&
+			(has(x, token.isControlOrCall) && has(y, token.isControlOrCall) || setsFor(x, y) || setsFor(y, x))
 }
 
 // reorderMatters is for the same tokens in two orders. The entries of a table and the sides of == may change places.
@@ -113,8 +114,8 @@ func (t token) isSet() bool {
 		slices.Contains(assigners, t.in.At(t.at+1))
 }
 
-// acts reports whether a token steers or calls.
-func (t token) acts() bool {
+// isControlOrCall reports whether a token steers or calls.
+func (t token) isControlOrCall() bool {
 	isCall := t.Kind == source.Word && t.in.At(t.at+1) == "(" && !conversions.MatchString(t.Text) &&
 		t.Text != "len" && t.Text != "make"
 	return isCall || slices.Contains(steers, t.Text)

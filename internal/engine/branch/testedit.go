@@ -88,7 +88,9 @@ func (b *Branch) editsOf(before []*source.Decl) (edits []*TestEdit) {
 	}
 	added := b.New.Closure(now)
 	for _, old := range before {
-		at := slices.IndexFunc(added, func(d *source.Decl) bool { return (d == now) == (old == test) && b.keeps(old, d) })
+		at := slices.IndexFunc(added, func(d *source.Decl) bool {
+			return (d == now) == (old == test) && b.keepsAllChecks(old, d)
+		})
 		if at < 0 && old.Role != source.Import {
 			edits = append(edits, b.declEdit(old, b.Current(old)))
 			at = slices.Index(added, b.Current(old))
@@ -151,7 +153,7 @@ func (b *Branch) fileEdit(c workspace.Change, explained map[*source.Decl]bool) *
 	}
 	for d := range old.Root.All() {
 		kept := now != nil && slices.ContainsFunc(slices.Collect(now.Root.All()), func(n *source.Decl) bool {
-			return b.keeps(d, n)
+			return b.keepsAllChecks(d, n)
 		})
 		if !kept && !explained[d] && d.Role != source.Import {
 			return whole

@@ -121,7 +121,7 @@ func TestATestThatOldOnesAreMergedIntoIsNotNew(t *testing.T) {
 		main  = code + "-- test_a.py --\ndef test_a():\n    assert f(1) == 1\ndef test_b():\n    assert f(2) == 2\n"
 		table = "def test_all():\n    for x in [1, 2]:\n        assert f(x) == x\n"
 	)
-	for change, want := range map[string]branch.Level{
+	for change, want := range map[string]branch.TouchLevel{
 		"-- test_a.py --\ngone\n-- test_b.py --\n" + table:                                        branch.TouchedUp,
 		"-- test_a.py --\ndef test_all():\n    for x in range(1, 3):\n        assert f(x) == x\n": branch.TouchedUp,
 		"-- test_b.py --\n" + table:                                                               branch.Added,
@@ -141,7 +141,7 @@ func TestATestThatTakesOverTheTableOrTheValuesOfARemovedOneIsNotNew(t *testing.T
 		old  = "def test_a():\n    for x, y in ROWS:\n        assert f(x) == y\n    raises(E, f, 99)\n"
 		kept = "def test_kept():\n    assert f\n"
 	)
-	for table, want := range map[string]branch.Level{
+	for table, want := range map[string]branch.TouchLevel{
 		"ROWS": branch.TouchedUp, "[(99, E), (1, E)]": branch.TouchedUp, "[(99, E), (7, E), (8, E)]": branch.Added,
 	} {
 		merged := "@pytest.mark.parametrize('x, y', " + table + ")\ndef test_all(x, y):\n    assert f(x) == y\n"

@@ -9,19 +9,19 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/repo/workspace"
 )
 
-// A Level is how much a change does to a test.
-type Level int
+// A TouchLevel is how much a change does to a test.
+type TouchLevel int
 
 const (
-	Untouched Level = iota
-	TouchedUp       // moved, merged, renamed or edited, with no more checks or cases than before
-	Altered         // it has a new check or case
+	Untouched TouchLevel = iota
+	TouchedUp            // moved, merged, renamed or edited, with no more checks or cases than before
+	Altered              // it has a new check or case
 	Added
 )
 
 // A Touch is what a change does to one test.
 type Touch struct {
-	Level Level
+	Level TouchLevel
 	// Via names the shared tables and data files through which alone it is altered.
 	Via []string
 	// Rows, if set, are likely the names of the only subtests that are concerned.

@@ -14,8 +14,8 @@ import (
 type Unnamed struct {
 	// Specs are the new and changed declarations that reach a framework at the start, as var _ = Describe(...) does.
 	Specs []*source.Decl
-	Level Level // of those together
-	Data  bool  // such a file in testdata is new or changed
+	Level TouchLevel // of those together
+	Data  bool       // such a file in testdata is new or changed
 }
 
 // Any reports whether there is some.

@@ -36,8 +36,9 @@ var (
 	testing    = regexp.MustCompile(`^__(bool|len)__$`)
 )
 
-// Implicit returns the functions that the language itself calls on the value of an expression, by where that stands.
-func (p *Program) Implicit(n *Node) (functions []Value) {
+// ImplicitCallees returns the functions that the language itself calls on the value of an expression, by where that
+// stands.
+func (p *Program) ImplicitCallees(n *Node) (functions []Value) {
 	var names *regexp.Regexp
 	switch parent := n.Parent; {
 	case parent.Is(With):
@@ -71,7 +72,7 @@ func (p *Program) Implicit(n *Node) (functions []Value) {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return v.Sort != AFunction })
+	return slices.DeleteFunc(slices.Clone(functions), func(v Value) bool { return v.Kind != AFunction })
 }
 
 // callees returns the functions that a call runs.
@@ -79,16 +80,16 @@ func (p *Program) callees(n *Node) (functions []Value) {
 	for _, v := range p.Values(n.Value) {
 		found := []Value{v}
 		switch {
-		case v.Sort == AClass && (n.Called() != "super" || p.language.HasExports()):
-			made := []Value{{Sort: AnInstance, Node: v.Node}}
+		case v.Kind == AClass && (n.Called() != "super" || p.language.HasExports()):
+			made := []Value{{Kind: AnInstance, Node: v.Node}}
 			for _, name := range []string{"constructor", "__new__", "__init__", "__post_init__"} {
 				found = union(found, p.Members(made, name))
 			}
-		case v.Sort == AnInstance:
+		case v.Kind == AnInstance:
 			found = p.Members(found, "__call__")
 		}
 		for _, f := range found {
-			if f.Sort == AFunction && !slices.Contains(functions, f) {
+			if f.Kind == AFunction && !slices.Contains(functions, f) {
 				functions = append(functions, f)
 			}
 		}

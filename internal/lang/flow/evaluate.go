@@ -25,15 +25,15 @@ func (p *Program) evaluate(n *Node) (values []Value) {
 	case Name:
 		return p.named(n)
 	case Import:
-		return p.whole(p.module(n))
+		return p.moduleAsValue(p.module(n))
 	case Function:
-		return []Value{{Sort: AFunction, Node: n}}
+		return []Value{{Kind: AFunction, Node: n}}
 	case Class:
-		return []Value{{Sort: AClass, Node: n}}
+		return []Value{{Kind: AClass, Node: n}}
 	case Object, List:
-		return []Value{{Sort: AnObject, Node: n}}
+		return []Value{{Kind: AnObject, Node: n}}
 	case Text, Operate, Compare:
-		return []Value{{Sort: Plain}}
+		return []Value{{Kind: Plain}}
 	case Member:
 		return p.Members(p.Values(n.Value), n.Name)
 	case Index:
@@ -63,10 +63,10 @@ func (p *Program) named(n *Node) []Value {
 		return p.cells[cell{n.Var.Scope, n.Name}]
 	case n.Name == "this":
 		return p.this(n)
-	case n.Name == "super" && n.Around(Class) != nil:
+	case n.Name == "super" && n.Enclosing(Class) != nil:
 		var bases []Value
-		for _, base := range p.Bases(n.Around(Class)) {
-			bases = append(bases, Value{Sort: AClass, Node: base})
+		for _, base := range p.Bases(n.Enclosing(Class)) {
+			bases = append(bases, Value{Kind: AClass, Node: base})
 		}
 		return bases
 	}
@@ -75,11 +75,11 @@ func (p *Program) named(n *Node) []Value {
 			return values
 		}
 	}
-	return []Value{{Sort: External, Name: n.Name}}
+	return []Value{{Kind: External, Name: n.Name}}
 }
 
 func (p *Program) this(n *Node) []Value {
-	at := Find(n.Above(Function, Class), func(at *Node) bool { return !at.Has(Arrow) })
+	at := Find(n.Ancestors(Function, Class), func(at *Node) bool { return !at.Has(Arrow) })
 	switch {
 	case at == nil:
 		return nil
@@ -90,7 +90,7 @@ func (p *Program) this(n *Node) []Value {
 	case at.Parent.Is(Assign) && at.Parent.Target.Is(Member): // Thing.prototype.method = function () {}
 		return p.Values(at.Parent.Target.Value)
 	}
-	return []Value{{Sort: AnInstance, Node: at, Declared: true}}
+	return []Value{{Kind: AnInstance, Node: at, Declared: true}}
 }
 
 // instances returns the values that an annotation, which may be nil, declares.
@@ -99,7 +99,7 @@ func (p *Program) instances(annotation *Node) (values []Value) {
 	for _, item := range annotation.Statements() {
 		if item.Is(List) {
 			for _, v := range p.instances(item) {
-				if !v.Many && v.Sort == AnInstance { // a collection of collections is not followed
+				if !v.Many && v.Kind == AnInstance { // a collection of collections is not followed
 					v.Many = true
 					values = append(values, v)
 				}
@@ -107,9 +107,9 @@ func (p *Program) instances(annotation *Node) (values []Value) {
 			continue
 		}
 		for _, v := range p.Values(item) {
-			if v.Sort == AClass {
-				values = append(values, Value{Sort: AnInstance, Node: v.Node, Declared: true})
-			} else if v.Sort == External && IsClassName(v.Name) && !strings.HasPrefix(v.Name, "typing") {
+			if v.Kind == AClass {
+				values = append(values, Value{Kind: AnInstance, Node: v.Node, Declared: true})
+			} else if v.Kind == External && IsClassName(v.Name) && !strings.HasPrefix(v.Name, "typing") {
 				values = append(values, v)
 			}
 		}
@@ -128,7 +128,7 @@ func (p *Program) itemsOf(collections []Value) (values []Value) {
 		if c.Many {
 			c.Many = false
 			values = union(values, []Value{c})
-		} else if c.Sort == AnObject {
+		} else if c.Kind == AnObject {
 			values = union(values, p.cells[cell{c.Node, items}])
 		}
 	}
@@ -153,9 +153,9 @@ func (p *Program) results(n *Node) (values []Value) {
 	name, first := n.Called(), n.Positional(0)
 	for _, v := range p.Values(n.Value) {
 		switch {
-		case v.Sort == AClass || v.Sort == AFunction && n.Has(New):
-			values = union(values, []Value{{Sort: AnInstance, Node: v.Node}})
-		case v.Sort == External && IsClassName(v.Name) && !makesMock.MatchString(name):
+		case v.Kind == AClass || v.Kind == AFunction && n.Has(New):
+			values = union(values, []Value{{Kind: AnInstance, Node: v.Node}})
+		case v.Kind == External && IsClassName(v.Name) && !makesMock.MatchString(name):
 			values = union(values, []Value{v})
 		}
 	}
@@ -171,11 +171,11 @@ func (p *Program) results(n *Node) (values []Value) {
 	switch {
 	case len(callees) > 0:
 	case n.File.IsTest && makesMock.MatchString(name):
-		return []Value{{Sort: AMock, Node: n}}
+		return []Value{{Kind: AMock, Node: n}}
 	case makesCollection(n):
-		return []Value{{Sort: AnObject, Node: n}}
+		return []Value{{Kind: AnObject, Node: n}}
 	case loadsModule.MatchString(name) && first.Is(Text):
-		return p.whole(p.module(first))
+		return p.moduleAsValue(p.module(first))
 	case name == "getattr" && n.Positional(1).Is(Text):
 		return p.Members(p.Values(first), n.Items[1].Name)
 	case passesOn.MatchString(name):
@@ -188,8 +188,8 @@ func (p *Program) results(n *Node) (values []Value) {
 	case name == "get" || name == "pop" || name == "shift" || name == "find" || name == "at":
 		return p.itemsOf(p.Values(n.Value.Value))
 	}
-	if len(values) == 0 && slices.ContainsFunc(p.Values(n.Value), func(v Value) bool { return v.Sort == External }) {
-		return []Value{{Sort: Plain}}
+	if len(values) == 0 && slices.ContainsFunc(p.Values(n.Value), func(v Value) bool { return v.Kind == External }) {
+		return []Value{{Kind: Plain}}
 	}
 	return values
 }

@@ -9,7 +9,7 @@ import (
 
 // IsFixture reports whether a function is one of pytest's.
 func IsFixture(fn *Node) bool {
-	return slices.ContainsFunc(fn.Decorators, func(d *Node) bool { return slices.Contains(d.Words(), "fixture") })
+	return slices.ContainsFunc(fn.Decorators, func(d *Node) bool { return slices.Contains(d.ChainNames(), "fixture") })
 }
 
 // Fixture returns the function that pytest fills a parameter from, or nil.

@@ -15,7 +15,7 @@ import "slices"
 
 // A Value is something that an expression can stand for.
 type Value struct {
-	Sort Sort
+	Kind ValueKind
 	Node *Node
 	// Name is the dotted name of something external, or the folder of a package that has no file of its own.
 	Name string
@@ -27,18 +27,18 @@ type Value struct {
 	Unbound bool
 }
 
-// A Sort is a kind of value. Each says what its node is.
-type Sort uint8
+// A ValueKind says what a value is, and so what its node is.
+type ValueKind uint8
 
 const (
-	AModule    Sort = iota // the root of its file
-	AClass                 // its definition
-	AFunction              // its definition
-	AnInstance             // its class
-	AnObject               // the literal of an object, a dict or a list
-	AMock                  // the call that makes it
-	Plain                  // none: a text or a number, or what outside code returns
-	External               // none: it comes from another package, or from the language
+	AModule    ValueKind = iota // the root of its file
+	AClass                      // its definition
+	AFunction                   // its definition
+	AnInstance                  // its class
+	AnObject                    // the literal of an object, a dict or a list
+	AMock                       // the call that makes it
+	Plain                       // none: a text or a number, or what outside code returns
+	External                    // none: it comes from another package, or from the language
 )
 
 // A Language says where imports lead.
@@ -136,10 +136,10 @@ func union(a, b []Value) []Value {
 	return a
 }
 
-// NodesOf returns the nodes of those values that are of one sort.
-func NodesOf(values []Value, sort Sort) (nodes []*Node) {
+// NodesOf returns the nodes of those values that are of one kind.
+func NodesOf(values []Value, kind ValueKind) (nodes []*Node) {
 	for _, v := range values {
-		if v.Sort == sort && v.Node != nil && !v.Many && !slices.Contains(nodes, v.Node) {
+		if v.Kind == kind && v.Node != nil && !v.Many && !slices.Contains(nodes, v.Node) {
 			nodes = append(nodes, v.Node)
 		}
 	}

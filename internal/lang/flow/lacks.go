@@ -9,7 +9,7 @@ import (
 func (p *Program) Lacks(owner Value, name string) bool {
 	if owner.Node == nil || owner.Many || len(p.lookUp(owner, name, nil)) > 0 || strings.HasPrefix(name, "__") {
 		return false
-	} else if owner.Sort == AModule {
+	} else if owner.Kind == AModule {
 		return p.moduleLacks(owner.Node, name, nil)
 	} else if !owner.Node.Is(Class) || slices.Contains([]string{"toString", "valueOf", "hasOwnProperty"}, name) {
 		return false
@@ -29,7 +29,7 @@ func (p *Program) mayHave(class *Node, name string) bool {
 		if item.Is(Property) {
 			item = item.Value
 		}
-		isPlain := slices.ContainsFunc(item.Words(), func(word string) bool { return slices.Contains(plainBases, word) })
+		isPlain := slices.ContainsFunc(item.ChainNames(), func(word string) bool { return slices.Contains(plainBases, word) })
 		if !isPlain && (item.Parent != class || len(NodesOf(p.Values(item), AClass)) == 0) {
 			return true
 		}
@@ -74,7 +74,9 @@ func (p *Program) moduleLacks(root *Node, name string, asking []*Node) bool {
 	defines := func(n *Node) bool { return n.Var != nil && n.Var.Scope == root && n.Name == name }
 	if Any(root.All(Export), isExport) || !p.language.HasExports() && Any(root.All(), defines) {
 		return false
-	} else if Any(root.Own(Name, Member, Function), func(n *Node) bool { return slices.Contains(makesMembers, n.Name) }) {
+	} else if Any(root.OwnCode(Name, Member, Function), func(n *Node) bool {
+		return slices.Contains(makesMembers, n.Name)
+	}) {
 		return false
 	}
 	return !slices.ContainsFunc(p.included[root], func(other Value) bool {

@@ -20,14 +20,14 @@ func (p *Program) Module(from, module string) Value {
 	if v, found := p.moduleAt(p.language.Resolve(from, module)); found {
 		return v
 	}
-	return Value{Sort: External, Name: strings.TrimPrefix(module, "node:")}
+	return Value{Kind: External, Name: strings.TrimPrefix(module, "node:")}
 }
 
 func (p *Program) moduleAt(file, folder string) (_ Value, found bool) {
 	if f := p.byPath[file]; f != nil {
-		return Value{Sort: AModule, Node: f.Root}, true
+		return Value{Kind: AModule, Node: f.Root}, true
 	}
-	return Value{Sort: AModule, Name: folder}, file+folder != ""
+	return Value{Kind: AModule, Name: folder}, file+folder != ""
 }
 
 // Members returns what a name stands for in any of some values. For a getter that is its result.
@@ -57,7 +57,7 @@ type memberOf struct {
 
 // member looks a name up once in each round.
 func (p *Program) member(owner Value, name string) []Value {
-	if owner.Sort != AnInstance && owner.Sort != AModule && owner.Sort != AClass {
+	if owner.Kind != AnInstance && owner.Kind != AModule && owner.Kind != AClass {
 		return p.lookUp(owner, name, nil)
 	}
 	known := p.members[memberOf{owner, name}]
@@ -74,28 +74,28 @@ const maxDots = 4
 // lookUp is given the modules that are being asked already, since they can import each other.
 func (p *Program) lookUp(owner Value, name string, asking []*Node) []Value {
 	switch {
-	case owner.Many || owner.Sort == Plain:
+	case owner.Many || owner.Kind == Plain:
 		return nil
-	case owner.Sort == External && (name == "default" || name == "call" || name == "apply") && p.language.HasExports(),
-		owner.Sort == AFunction && (name == "call" || name == "apply" || name == "__wrapped__"):
+	case owner.Kind == External && (name == "default" || name == "call" || name == "apply") && p.language.HasExports(),
+		owner.Kind == AFunction && (name == "call" || name == "apply" || name == "__wrapped__"):
 		return []Value{owner}
-	case owner.Sort == External && slices.Contains([]string{"builtins", "globalThis", "window", "global"}, owner.Name):
-		return []Value{{Sort: External, Name: name}}
-	case owner.Sort == External && strings.Count(owner.Name, ".") < maxDots:
-		return []Value{{Sort: External, Name: owner.Name + "." + name}}
-	case owner.Sort == External:
+	case owner.Kind == External && slices.Contains([]string{"builtins", "globalThis", "window", "global"}, owner.Name):
+		return []Value{{Kind: External, Name: name}}
+	case owner.Kind == External && strings.Count(owner.Name, ".") < maxDots:
+		return []Value{{Kind: External, Name: owner.Name + "." + name}}
+	case owner.Kind == External:
 		return nil
-	case owner.Sort == AModule:
+	case owner.Kind == AModule:
 		return p.inModule(owner, name, asking)
 	case name == "prototype":
-		return []Value{{Sort: AnInstance, Node: owner.Node}}
-	case owner.Sort == AClass:
+		return []Value{{Kind: AnInstance, Node: owner.Node}}
+	case owner.Kind == AClass:
 		values := slices.Clone(p.inherited(owner.Node, name, nil))
 		for i := range values {
-			values[i].Unbound = values[i].Sort == AFunction
+			values[i].Unbound = values[i].Kind == AFunction
 		}
 		return values
-	case owner.Sort != AnInstance:
+	case owner.Kind != AnInstance:
 		return p.cells[cell{owner.Node, name}]
 	}
 	values := p.inherited(owner.Node, name, nil)
@@ -128,7 +128,7 @@ func (p *Program) inModule(module Value, name string, asking []*Node) (values []
 	values = own
 	for _, other := range others {
 		// An outside module would have every name.
-		if (!has || other.Sort != AModule) && (other.Sort != External || p.language.HasExports() && !has) {
+		if (!has || other.Kind != AModule) && (other.Kind != External || p.language.HasExports() && !has) {
 			values = union(values, p.lookUp(other, name, asking))
 		}
 	}
@@ -138,15 +138,16 @@ func (p *Program) inModule(module Value, name string, asking []*Node) (values []
 	return values
 }
 
-// whole returns what stands for a module where it is used as a value: itself, and what it assigns to module.exports.
-func (p *Program) whole(module Value) []Value {
+// moduleAsValue returns what stands for a module where it is used as a value: itself, and what it assigns to
+// module.exports.
+func (p *Program) moduleAsValue(module Value) []Value {
 	return union([]Value{module}, p.cells[cell{module.Node, exported}])
 }
 
 // inherited looks a name up in a class, and in its bases unless the class defines it.
 func (p *Program) inherited(class *Node, name string, asking []*Node) []Value {
 	values := p.cells[cell{class, name}]
-	defines := func(v Value) bool { return v.Sort == AFunction && v.Node.Owner() == class }
+	defines := func(v Value) bool { return v.Kind == AFunction && v.Node.Owner() == class }
 	if slices.ContainsFunc(values, defines) || slices.Contains(asking, class) {
 		return values
 	}

@@ -54,7 +54,7 @@ func (p *Program) apply(n *Node) {
 	case Call:
 		p.call(n)
 	case Return, Yield:
-		if fn := n.Around(Function); paramOf(fn, n.Value) != nil {
+		if fn := n.Enclosing(Function); paramOf(fn, n.Value) != nil {
 			p.handedBack[paramOf(fn, n.Value)] = true
 		} else if fn != nil {
 			p.add(cell{fn, result}, p.Values(n.Value)...)
@@ -118,9 +118,9 @@ func methodNames(class *Node) (names []string) {
 func (p *Program) self(param *Node) []Value {
 	switch class := param.Parent.Owner(); {
 	case param.Has(Self):
-		return []Value{{Sort: AnInstance, Node: class, Declared: true}}
+		return []Value{{Kind: AnInstance, Node: class, Declared: true}}
 	case param.Has(OwnClass):
-		return []Value{{Sort: AClass, Node: class}}
+		return []Value{{Kind: AClass, Node: class}}
 	}
 	return nil
 }
@@ -202,7 +202,7 @@ func (p *Program) fillFields(n *Node) {
 			p.add(cell{class, field}, p.Values(n.Positional(i))...)
 		}
 	}
-	if slices.Contains(p.Values(n), Value{Sort: AMock, Node: n}) {
+	if slices.Contains(p.Values(n), Value{Kind: AMock, Node: n}) {
 		made = append(made, n)
 	}
 	for _, owner := range made {

@@ -86,8 +86,8 @@ func (n *Node) All(kinds ...Kind) iter.Seq[*Node] {
 	return n.walk(kinds, func(*Node) bool { return false })
 }
 
-// Own is All without what lies inside the functions that are defined there.
-func (n *Node) Own(kinds ...Kind) iter.Seq[*Node] {
+// OwnCode is All without what lies inside the functions that are defined there.
+func (n *Node) OwnCode(kinds ...Kind) iter.Seq[*Node] {
 	return n.walk(kinds, func(at *Node) bool { return at.Kind == Function })
 }
 
@@ -109,8 +109,8 @@ func Find(nodes iter.Seq[*Node], holds func(*Node) bool) *Node {
 	return nil
 }
 
-// Above yields the nodes around one that are of some kinds, or of any if none is given. The innermost comes first.
-func (n *Node) Above(kinds ...Kind) iter.Seq[*Node] {
+// Ancestors yields the nodes around one that are of some kinds, or of any if none is given. The innermost comes first.
+func (n *Node) Ancestors(kinds ...Kind) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		for at := n.Parent; at != nil; at = at.Parent {
 			if (len(kinds) == 0 || at.Is(kinds...)) && !yield(at) {
@@ -120,8 +120,8 @@ func (n *Node) Above(kinds ...Kind) iter.Seq[*Node] {
 	}
 }
 
-// Around returns the innermost node of some kinds around one, or nil.
-func (n *Node) Around(kinds ...Kind) *Node { return Find(n.Above(kinds...), nil) }
+// Enclosing returns the innermost node of some kinds around one, or nil.
+func (n *Node) Enclosing(kinds ...Kind) *Node { return Find(n.Ancestors(kinds...), nil) }
 
 // Holds reports whether another node is this one, or lies inside it. Either may be nil.
 func (n *Node) Holds(other *Node) bool {
@@ -147,8 +147,8 @@ func (n *Node) Statements() []*Node {
 	return n.Items
 }
 
-// Inner returns the Value of a node that may be nil: what a call calls, or what a member is taken from.
-func (n *Node) Inner() *Node {
+// Operand returns the Value of a node that may be nil: what a call calls, or what a member is taken from.
+func (n *Node) Operand() *Node {
 	if n == nil {
 		return nil
 	}
@@ -160,8 +160,8 @@ func (n *Node) Owner() *Node {
 	switch parent := n.Parent; {
 	case parent.Is(Property) && parent.Parent.Is(Object):
 		return parent.Parent
-	case parent.Is(Block, Assign) && n.Around(Function, Class).Is(Class):
-		return n.Around(Class)
+	case parent.Is(Block, Assign) && n.Enclosing(Function, Class).Is(Class):
+		return n.Enclosing(Class)
 	}
 	return nil
 }
@@ -188,21 +188,21 @@ func (n *Node) Source() string {
 	return strings.ToValidUTF8(string(n.File.Text[min(n.Start, end):end]), "?")
 }
 
-// Words returns the names in a chain such as expect(x).not.toBe(y), from its start: expect, not, toBe.
-func (n *Node) Words() []string {
+// ChainNames returns the names in a chain such as expect(x).not.toBe(y), from its start: expect, not, toBe.
+func (n *Node) ChainNames() []string {
 	switch {
 	case n.Is(Name):
 		return []string{n.Name}
 	case n.Is(Member):
-		return append(n.Value.Words(), n.Name)
+		return append(n.Value.ChainNames(), n.Name)
 	case n.Is(Call, Await, Index):
-		return n.Value.Words()
+		return n.Value.ChainNames()
 	}
 	return nil
 }
 
 // Dotted joins those with dots.
-func (n *Node) Dotted() string { return strings.Join(n.Words(), ".") }
+func (n *Node) Dotted() string { return strings.Join(n.ChainNames(), ".") }
 
 // Called returns the last name of what a call calls, or "".
 func (n *Node) Called() string {

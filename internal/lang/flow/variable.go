@@ -10,7 +10,7 @@ type Variable struct {
 
 // IsLocal reports whether a variable, which may be nil, belongs to one call of a function.
 func (v *Variable) IsLocal() bool {
-	return v != nil && !v.Scope.Is(Class) && (v.Scope.Is(Function) || v.Scope.Around(Function) != nil)
+	return v != nil && !v.Scope.Is(Class) && (v.Scope.Is(Function) || v.Scope.Enclosing(Function) != nil)
 }
 
 // bindNames sets Var on the nodes of the file.
@@ -51,11 +51,11 @@ func (n *Node) declaresIn() *Node {
 	case n.Name == "":
 		return nil
 	case n.Is(Param), n.Has(InFunction):
-		return n.Around(Function, Class, Module)
+		return n.Enclosing(Function, Class, Module)
 	case !n.Has(InBlock):
 		return nil
 	}
-	scope := n.Around(Block, Loop, Handler, Module)
+	scope := n.Enclosing(Block, Loop, Handler, Module)
 	switch {
 	case scope.Is(Loop) && scope.Body == nil: // the loop of a comprehension
 		return scope.Parent

@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/count"
+	"github.com/plumbline-dev/plumbline/internal/lang/testcount"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 )
 
-func countsOf(r count.Result) string { return fmt.Sprint(r.Counted) }
+func countsOf(r testcount.Result) string { return fmt.Sprint(r.Counted) }
 
 func TestARunThatIsNotCountedDoesNotGetTheShim(t *testing.T) {
 	start := func(env []string) error { return errors.New(strings.Join(env, " ")) }
@@ -34,12 +34,12 @@ func TestEachRunThroughAShimIsCountedAfresh(t *testing.T) {
 		run  func([]string) error
 		want string
 	}{{appends, "&{1 0 0}"}, {appends, "&{1 0 0}"}, {clears, "<nil>"}} {
-		var counter count.Counter
+		var counter testcount.Counter
 		if err := s.wrap(lang.ShellRun{Counter: &counter}, c.run); err != nil || countsOf(counter.Result(0)) != c.want {
 			t.Errorf("run %d: got %s and %v", i, countsOf(counter.Result(0)), err)
 		}
 	}
-	err := s.wrap(lang.ShellRun{Env: []string{"PATH=other"}, Counter: &count.Counter{}}, func(env []string) error {
+	err := s.wrap(lang.ShellRun{Env: []string{"PATH=other"}, Counter: &testcount.Counter{}}, func(env []string) error {
 		return errors.New(strings.Join(env, " "))
 	})
 	if want := "PATH=" + filepath.Join(s.dir, "bin") + string(filepath.ListSeparator) + "other"; err == nil ||
@@ -69,7 +69,7 @@ func TestTheShimSeesThatAnOkPackageSkippedItsTests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var c count.Counter
+	var c testcount.Counter
 	err = s.wrap(lang.ShellRun{Env: os.Environ(), Counter: &c}, func(env []string) error {
 		output, err := k.Output(t.Context(),
 			proc.Spec{Path: "sh", Args: []string{"-c", "go test -vet=off"}, Dir: module, Env: env})
@@ -106,12 +106,12 @@ func TestThereIsNoShimWithoutAToolchainOrAPlaceForIt(t *testing.T) {
 
 func TestCountsThatCannotBeKeptAreAnError(t *testing.T) {
 	ran := false
-	if err := (&shim{os.DevNull}).wrap(lang.ShellRun{Counter: &count.Counter{}},
+	if err := (&shim{os.DevNull}).wrap(lang.ShellRun{Counter: &testcount.Counter{}},
 		func([]string) error { ran = true; return nil }); err == nil || ran {
 		t.Errorf("unwritable: got %v, and it ran: %v", err, ran)
 	}
 	s := &shim{t.TempDir()}
-	if err := s.wrap(lang.ShellRun{Counter: &count.Counter{}}, func([]string) error {
+	if err := s.wrap(lang.ShellRun{Counter: &testcount.Counter{}}, func([]string) error {
 		_ = os.Remove(s.counts())
 		return os.Mkdir(s.counts(), 0o700)
 	}); err == nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/lang/equivalence"
 	"github.com/plumbline-dev/plumbline/internal/lang/noise"
-	"github.com/plumbline-dev/plumbline/internal/lang/pattern"
+	"github.com/plumbline-dev/plumbline/internal/lang/regexmutants"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 	"github.com/plumbline-dev/plumbline/internal/lang/target"
 	"github.com/plumbline-dev/plumbline/internal/report/mutant"
@@ -106,7 +106,7 @@ func (f *File) distinctCandidates(operators []string) []candidate {
 			candidates = append(candidates, c)
 			continue
 		}
-		for _, c.Text = range pattern.Mistakes(c.Text, c.Pattern == "raw") {
+		for _, c.Text = range regexmutants.Mutations(c.Text, c.Pattern == "raw") {
 			c.Shown = nil
 			candidates = append(candidates, c)
 		}

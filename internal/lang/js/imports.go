@@ -54,7 +54,7 @@ func (i imports) settings(file, key string) *flow.Node {
 	if err != nil {
 		return nil // the project's own tools say what is wrong with it
 	}
-	return flow.Find(parsed.Nodes(flow.Property), func(n *flow.Node) bool { return n.Name == key }).Inner()
+	return flow.Find(parsed.Nodes(flow.Property), func(n *flow.Node) bool { return n.Name == key }).Operand()
 }
 
 func aliasesIn(table *flow.Node, dir string) (aliases []alias) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/config"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/count"
+	"github.com/plumbline-dev/plumbline/internal/lang/testcount"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/proc/sandbox"
 	"github.com/plumbline-dev/plumbline/internal/repo/receipt"
@@ -40,7 +40,7 @@ type runSetup struct {
 // An execution is what one run of a command showed.
 type execution struct {
 	proc.Result
-	tests count.Result
+	tests testcount.Result
 }
 
 func (x *executor) execute(ctx context.Context, c config.Check, at runSetup) (e execution, err error) {
@@ -56,7 +56,7 @@ func (x *executor) execute(ctx context.Context, c config.Check, at runSetup) (e 
 	if at.sandbox != nil {
 		run.Env = proc.SetEnv(run.Env, "TMPDIR="+at.copy.Temp)
 	}
-	var counter count.Counter
+	var counter testcount.Counter
 	out := at.out
 	if *c.CountTests {
 		run.Counter = &counter

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/count"
+	"github.com/plumbline-dev/plumbline/internal/lang/testcount"
 	"github.com/plumbline-dev/plumbline/internal/proc"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
@@ -58,7 +58,7 @@ func TestARunIsJudgedByItsEndAndItsRunners(t *testing.T) {
 		"a request to end": {-1, syscall.SIGTERM, "", "void: it was killed by signal 15"},
 		"a crash":          {-1, syscall.SIGSEGV, "", "failed: it died of signal 11 (segmentation fault)"},
 	} {
-		var counter count.Counter
+		var counter testcount.Counter
 		must(io.WriteString(&counter, c.output))
 		outcome, note := execution{proc.Result{ExitCode: c.code, Signal: c.signal}, counter.Result(c.code)}.outcome()
 		if got := string(outcome) + ": " + note; got != c.want {

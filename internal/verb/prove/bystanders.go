@@ -8,9 +8,9 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
-// excuseBystanders makes notes of the findings on never-red tests that name no changed code which lacks a proof.
+// noteUnrelatedNeverRed makes notes of the findings on never-red tests that name no changed code which lacks a proof.
 // Such a test is nearly always one more for code that was there, or a guard on what a fix has to leave alone.
-func (p *Proof) excuseBystanders(r *report.Report) {
+func (p *Proof) noteUnrelatedNeverRed(r *report.Report) {
 	changed := p.namesOf(p.branch.Hunks)
 	provenNames := p.namesOf(filter(p.branch.Hunks, func(h *branch.Hunk) bool { return p.isProven(h, r.Hunks) }))
 	for i, f := range r.Findings {

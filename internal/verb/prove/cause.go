@@ -124,7 +124,7 @@ func (s stack) reason() reason {
 		return inSetup
 	case belowCode && f.Kind == runner.Crash:
 		return inFake
-	case inOwnBody && !s.inMaker():
+	case inOwnBody && !s.inSetupHelper():
 		return ownCheck
 	case s.inTeardown():
 		if len(top) == len(s.frames) && s.checksAfterTest() {
@@ -139,7 +139,7 @@ func (s stack) reason() reason {
 		return codeCrash
 	case belowCode, len(top) > 0 && lang.InServer(f):
 		return inFake
-	case s.inMaker():
+	case s.inSetupHelper():
 		return inSetup
 	}
 	return ownCheck
@@ -211,8 +211,8 @@ func (s stack) inHelperNamed(pattern *regexp.Regexp) bool {
 	})
 }
 
-// inMaker reports whether the test's helper makes something for it, where another would check something.
-func (s stack) inMaker() bool {
+// inSetupHelper reports whether the test's helper makes something for it, where another would check something.
+func (s stack) inSetupHelper() bool {
 	helper := s.helper()
 	if helper == nil || !helper.Func || !helper.Returns() {
 		return false

@@ -41,9 +41,9 @@ func (p *Proof) searchHunks(ctx context.Context, hunks []*hunkResult) error {
 	return nil
 }
 
-// weigh gives the finding on an unpinned hunk its level and its message. It fails only where the old code and the new
-// are known to behave differently: by a witness or, with no search, by the kind of edit.
-func (p *Proof) weigh(h *hunkResult, f *report.Finding) {
+// setUnpinnedLevel gives the finding on an unpinned hunk its level and its message. It fails only where the old code
+// and the new are known to behave differently: by a witness or, with no search, by the kind of edit.
+func (p *Proof) setUnpinnedLevel(h *hunkResult, f *report.Finding) {
 	const unneeded = "No test fails when this is taken back"
 	f.Level = report.LevelNote
 	switch w := h.evidence.Witness; {

@@ -81,7 +81,7 @@ func (p *Proof) addFailure(kind string, level report.Level, tests []*testCase, m
 
 // toReport returns the tests and methods of some statuses that findings are about.
 func (p *Proof) toReport(statuses ...string) []*testCase {
-	return filter(answerable(p.tests()), func(t *testCase) bool { return slices.Contains(statuses, t.status) })
+	return filter(findingSubjects(p.tests()), func(t *testCase) bool { return slices.Contains(statuses, t.status) })
 }
 
 func (p *Proof) reportFindings() {
@@ -184,7 +184,7 @@ func (p *Proof) reportWrongReason(tests []*testCase) {
 }
 
 func (p *Proof) reportNeverRed() {
-	reds := except(answerable(p.tests()), p.toReport(neverRed, guard))
+	reds := except(findingSubjects(p.tests()), p.toReport(neverRed, guard))
 	var touchedUp, noCode, extraRows []*testCase
 	for _, rows := range byTable(p.toReport(neverRed)) {
 		t := rows[0]

@@ -162,5 +162,5 @@ func (f *frozenCheck) addStopped(r *frozenRuns, d *source.Decl, name, how string
 func (p *Proof) confirmReds(
 	ctx context.Context, code *engine.Code, s *lang.Suite, usual proc.Usage,
 ) ([]runner.Result, error) {
-	return p.engine.Repeat(ctx, code, s, p.wholeSuite(usual), untilLast(func(r runner.Result) bool { return r.Passed }))
+	return p.engine.Repeat(ctx, code, s, p.wholeSuite(usual), stopWhen(func(r runner.Result) bool { return r.Passed }))
 }

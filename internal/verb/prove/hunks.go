@@ -193,7 +193,7 @@ func (p *Proof) reportUnpinned(h *hunkResult) {
 		Kind: unpinned, File: h.File, Line: h.Line, Last: h.NewTo - 1,
 		Command: p.command(), Diff: &report.Diff{Before: before, After: after}, Reverted: p.branch.Revert(h.reverted),
 	}
-	p.weigh(h, &f)
+	p.setUnpinnedLevel(h, &f)
 	p.engine.Report.Add(f, p.branch.Key(h.Hunk))
 }
 

@@ -36,7 +36,7 @@ func (p *Proof) runOnNew(ctx context.Context) error {
 	err := p.findTests(ctx, touched, false)
 	if err == nil && p.Pattern != nil && len(p.tests()) == 0 {
 		err = p.findTests(ctx, nil, true)
-	} else if files := p.servedFiles(); err == nil && len(p.tests()) == 0 && len(files) > 0 {
+	} else if files := p.filesUsingChangedHelpers(); err == nil && len(p.tests()) == 0 && len(files) > 0 {
 		p.byRuns = true
 		err = p.findTests(ctx, files, false)
 	}
@@ -46,9 +46,9 @@ func (p *Proof) runOnNew(ctx context.Context) error {
 	return pool.Each(ctx, p.engine.Pool, p.groups, p.repeatOnNew)
 }
 
-// servedFiles returns the test files to which changed scaffolding could have added tests out of sight, as a shared
-// helper or a table does. There are none for a runner whose tests are all declared.
-func (p *Proof) servedFiles() (files []string) {
+// filesUsingChangedHelpers returns the test files to which changed scaffolding could have added tests out of sight, as
+// a shared helper or a table does. There are none for a runner whose tests are all declared.
+func (p *Proof) filesUsingChangedHelpers() (files []string) {
 	for _, s := range p.engine.Suites {
 		serves := func(c workspace.Change) bool {
 			sees := func(file string) bool { return slices.Contains(p.engine.Layout.Sees(file), c.New) }

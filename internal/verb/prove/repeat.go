@@ -54,8 +54,8 @@ func (p *Proof) scenario(g *group, tests []*testCase) engine.Scenario {
 	return scenario
 }
 
-// untilLast ends [engine.Engine.Repeat] once a run meets a condition, or else at the usual count.
-func untilLast(done func(runner.Result) bool) func([]runner.Result) bool {
+// stopWhen ends [engine.Engine.Repeat] once a run meets a condition, or else at the usual count.
+func stopWhen(done func(runner.Result) bool) func([]runner.Result) bool {
 	return func(results []runner.Result) bool {
 		return len(results) > 0 && done(results[len(results)-1]) || engine.Confirmed(results)
 	}

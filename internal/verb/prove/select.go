@@ -172,7 +172,7 @@ func (p *Proof) listOldTests(ctx context.Context, g *group) (runner.Result, erro
 		return runner.Result{}, err
 	}
 	defer code.Close()
-	hasTests := untilLast(func(r runner.Result) bool { return len(r.Tests) > 0 || r.End != proc.Exited })
+	hasTests := stopWhen(func(r runner.Result) bool { return len(r.Tests) > 0 || r.End != proc.Exited })
 	results, err := p.engine.Repeat(ctx, code, g.suite, p.wholeSuite(g.firstRun.Usage), hasTests)
 	if err != nil {
 		return runner.Result{}, err

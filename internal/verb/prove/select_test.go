@@ -215,7 +215,7 @@ func TestOnlyACommandsTestIsReportedNewByARun(t *testing.T) {
 	for _, c := range []struct {
 		runner, decl, before string // the test is called a
 		touched              bool
-		want                 branch.Level
+		want                 branch.TouchLevel
 	}{
 		{"pytest", "test_touched", "", false, branch.TouchedUp}, {"pytest", "", "", true, branch.Untouched},
 		{"junit", "test_touched", "b+", true, branch.TouchedUp}, {"junit", "test_touched", "b+", false, branch.Untouched},

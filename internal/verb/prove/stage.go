@@ -59,7 +59,7 @@ func (p *Proof) SetLevels(r *report.Report, fix bool) {
 	// A helper that is drawn out and tested makes no fix of a refactoring.
 	if p.has(proven) && !(fix && p.OnlyNewNames() && p.editsUnneeded) {
 		if !fix {
-			p.excuseBystanders(r)
+			p.noteUnrelatedNeverRed(r)
 		}
 		return
 	}

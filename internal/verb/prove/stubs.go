@@ -197,7 +197,7 @@ func leadsToCheck(test *source.Decl, at runner.Frame) bool {
 // tryInversions finds out whether the tests that pass against stubs can fail at all.
 func (p *Proof) tryInversions(ctx context.Context) error {
 	return pool.Each(ctx, p.engine.Pool, p.groups, func(ctx context.Context, g *group) error {
-		tests := filter(answerable(g.tests), func(t *testCase) bool {
+		tests := filter(findingSubjects(g.tests), func(t *testCase) bool {
 			return t.status == neverRed && t.onOld.Runs > 0 && p.mustBeRed(t)
 		})
 		tried := map[string]bool{}

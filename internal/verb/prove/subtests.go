@@ -35,8 +35,8 @@ func (t *testCase) isMethod() bool {
 	return t.parent != nil && t.decl != nil && t.decl.IsTestMethod() && strings.HasSuffix(t.name, "/"+t.decl.Short())
 }
 
-// answerable returns the tests and methods that findings are about, so that no fact gets two.
-func answerable(tests []*testCase) (all []*testCase) {
+// findingSubjects returns the tests and methods that findings are about, so that no fact gets two.
+func findingSubjects(tests []*testCase) (all []*testCase) {
 	for _, t := range tests {
 		methods := filter(t.subtests, func(m *testCase) bool {
 			return m.isMethod() && (m.status != t.status || m.status == neverRed)
@@ -145,7 +145,7 @@ func (p *Proof) judgeSubtestsOf(ctx context.Context, t *testCase, old *runner.Te
 			t.subtests = append(t.subtests, s)
 		}
 	}
-	t.subtests = withoutShifted(t.subtests, old)
+	t.subtests = withoutRenumberedRows(t.subtests, old)
 	t.subtests = filter(t.subtests, func(s *testCase) bool { return s.owner() == t || s.owner().isRed() })
 	t.takeFromSubtests(old)
 	return nil
@@ -281,9 +281,9 @@ func (p *Proof) noteSubtests(subtests []*testCase, why report.Reason) {
 // position matches the end of a name that is only a number in a list, as "#01", "seed#2" or "case_3".
 var position = regexp.MustCompile(`#?(\d+)(/|$)`)
 
-// withoutShifted leaves out the passing rows that only seem new, because a red one was put before them in a numbered
-// list and has taken an old name.
-func withoutShifted(subtests []*testCase, old *runner.Test) []*testCase {
+// withoutRenumberedRows leaves out the passing rows that only seem new, because a red one was put before them in a
+// numbered list and has taken an old name.
+func withoutRenumberedRows(subtests []*testCase, old *runner.Test) []*testCase {
 	if old == nil {
 		return subtests
 	}

@@ -8,7 +8,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/pattern"
+	"github.com/plumbline-dev/plumbline/internal/lang/regexmutants"
 )
 
 // nudge makes a result a little wrong, in each of the ways that a looser check would overlook.
@@ -143,7 +143,7 @@ func changeText(p *pass, n ast.Node) (changes []change) {
 		return []change{lengthened(p, literal, "~")}
 	}
 	text := p.Text(literal)
-	for _, mistake := range pattern.Mistakes(text[1:len(text)-1], text[0] == '`') {
+	for _, mistake := range regexmutants.Mutations(text[1:len(text)-1], text[0] == '`') {
 		changes = append(changes, replace(literal, text[:1]+mistake+text[:1]))
 	}
 	return changes

@@ -15,7 +15,7 @@ import (
 func findAssertingFakes(pass *lang.Pass) error {
 	p := pass.Facts.(*program)
 	for fn := range nodesIn(p.tests, flow.Function) {
-		check := flow.Find(fn.Own(), func(s *flow.Node) bool {
+		check := flow.Find(fn.OwnCode(), func(s *flow.Node) bool {
 			return s.Parent.Is(flow.Block) && p.asserts(s) && !p.isConstantCheck(s) && !narrowsType.MatchString(s.Source())
 		})
 		standsFor := cmp.Or(p.implementations()[fn], p.methodOfNamedFake(fn))
@@ -50,7 +50,7 @@ func (p *program) namesakes(class *flow.Node) (instances []flow.Value) {
 	}
 	for real := range nodesIn(p.code, flow.Class) {
 		if real.Name == parts[1]+parts[2] {
-			instances = append(instances, flow.Value{Sort: flow.AnInstance, Node: real, Declared: true})
+			instances = append(instances, flow.Value{Kind: flow.AnInstance, Node: real, Declared: true})
 		}
 	}
 	return instances
@@ -60,7 +60,7 @@ func (p *program) namesakes(class *flow.Node) (instances []flow.Value) {
 // checks of their own. Those read as one piece, and no other test can die in their double.
 func (p *program) isPartOfItsTests(fn *flow.Node) bool {
 	leansOnIt := func(test *flow.Node) bool { return p.isTest(test) && !p.hasCheck(test) }
-	for around := range fn.Above(flow.Function, flow.Class) {
+	for around := range fn.Ancestors(flow.Function, flow.Class) {
 		if flow.Any(around.All(flow.Function), p.isTest) {
 			return !flow.Any(around.All(flow.Function), leansOnIt)
 		}

@@ -106,7 +106,7 @@ func (p *program) hasCheck(n *flow.Node) bool {
 	has, known := p.checking[n]
 	if !known {
 		p.checking[n] = false // for one that calls itself
-		has = flow.Any(n.Own(), func(s *flow.Node) bool { return s.Parent.Is(flow.Block) && s != n && p.isCheck(s) })
+		has = flow.Any(n.OwnCode(), func(s *flow.Node) bool { return s.Parent.Is(flow.Block) && s != n && p.isCheck(s) })
 		p.checking[n] = has
 	}
 	return has

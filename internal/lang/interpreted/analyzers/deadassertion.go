@@ -8,8 +8,8 @@ import (
 	"github.com/plumbline-dev/plumbline/internal/lang/flow"
 )
 
-// A checker is a test or a helper, with the checks inside it.
-type checker struct {
+// A checkingFunc is a test or a helper, with the checks inside it.
+type checkingFunc struct {
 	*recording
 	fn     *flow.Node
 	checks []*flow.Node
@@ -20,7 +20,7 @@ type checker struct {
 //	for price in dear([2, 3]): assert price == 3
 //
 // It puts a probe on each block and statement on the path to a check. The first that was not reached gives the cause.
-// The checks that are written so that they cannot fail are in hollow.go.
+// The checks that are written so that they cannot fail are in deadassertion_written.go.
 func planDeadAssertions(pass *lang.Pass) error {
 	r := pass.Facts.(*recording)
 	for _, f := range r.tests {
@@ -28,13 +28,13 @@ func planDeadAssertions(pass *lang.Pass) error {
 			continue
 		}
 		hollow := r.reportHollow(pass, f)
-		byFunction := map[*flow.Node]*checker{}
+		byFunction := map[*flow.Node]*checkingFunc{}
 		for _, check := range r.checksIn(f.Root) {
-			fn := r.checkerOf(check)
+			fn := r.checkingFuncOf(check)
 			if fn == nil || !r.isTouched(fn) || isOff(fn) || hollow[check] {
 				continue
 			} else if byFunction[fn] == nil {
-				c := &checker{recording: r, fn: fn}
+				c := &checkingFunc{recording: r, fn: fn}
 				byFunction[fn] = c
 				r.afterRun(func() { c.report(pass) })
 			}
@@ -47,12 +47,12 @@ func planDeadAssertions(pass *lang.Pass) error {
 	return nil
 }
 
-// checkerOf returns the test that has a check, or else its outermost helper. It is nil for a check in a double.
-func (r *recording) checkerOf(check *flow.Node) (helper *flow.Node) {
-	for at := range check.Above(flow.Function) {
+// checkingFuncOf returns the test that has a check, or else its outermost helper. It is nil for a check in a double.
+func (r *recording) checkingFuncOf(check *flow.Node) (helper *flow.Node) {
+	for at := range check.Ancestors(flow.Function) {
 		if r.isTest(at) {
 			return at
-		} else if at.Owner() != nil && (at.Around(flow.Function) != nil || !r.isPython()) {
+		} else if at.Owner() != nil && (at.Enclosing(flow.Function) != nil || !r.isPython()) {
 			return nil
 		} else if at.Label() != "" {
 			helper = at
@@ -62,14 +62,14 @@ func (r *recording) checkerOf(check *flow.Node) (helper *flow.Node) {
 }
 
 // pathTo returns the statements from the function's body down to a check.
-func (c *checker) pathTo(check *flow.Node) (path []*flow.Node) {
+func (c *checkingFunc) pathTo(check *flow.Node) (path []*flow.Node) {
 	for s := check; c.fn.Body.Holds(s); s = s.Parent.Parent.Statement() {
 		path = slices.Insert(path, 0, s)
 	}
 	return path
 }
 
-func (c *checker) addProbes() {
+func (c *checkingFunc) addProbes() {
 	if !slices.ContainsFunc(c.checks, c.mayBePassedBy) {
 		return
 	}
@@ -82,11 +82,11 @@ func (c *checker) addProbes() {
 }
 
 // mayBePassedBy reports whether a test can pass without getting to a check.
-func (c *checker) mayBePassedBy(check *flow.Node) bool {
+func (c *checkingFunc) mayBePassedBy(check *flow.Node) bool {
 	isPlain := func(at *flow.Node) bool { return at.Is(flow.Block) || at.Is(flow.With) && !expectsErrorInside(at) }
 	leavesFirst := func(n *flow.Node) bool { return n.End <= check.Start }
-	return flow.Find(check.Above(), func(at *flow.Node) bool { return !isPlain(at) }) != c.fn ||
-		flow.Any(c.fn.Own(flow.Return), leavesFirst)
+	return flow.Find(check.Ancestors(), func(at *flow.Node) bool { return !isPlain(at) }) != c.fn ||
+		flow.Any(c.fn.OwnCode(flow.Return), leavesFirst)
 }
 
 // missed reports whether a statement has a probe, and was not reached.
@@ -94,7 +94,7 @@ func (r *recording) missed(statement *flow.Node) bool {
 	return r.at[statement] != nil && !r.at[statement].reached()
 }
 
-func (c *checker) report(pass *lang.Pass) {
+func (c *checkingFunc) report(pass *lang.Pass) {
 	if !c.at[c.fn.Body.Items[0]].reached() || c.failed[c.fn.File.Path] {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // causeOf says why a statement was not reached, though the one around it was; or "" if that is as it should be.
-func (c *checker) causeOf(missed *flow.Node) string {
+func (c *checkingFunc) causeOf(missed *flow.Node) string {
 	block := missed.Parent
 	owner, line := block.Parent, block.Parent.Line()
 	switch {
@@ -32,7 +32,7 @@ func (c *checker) causeOf(missed *flow.Node) string {
 }
 
 // causeAbove is for a statement that was not reached in a block that was.
-func (c *checker) causeAbove(missed *flow.Node) string {
+func (c *checkingFunc) causeAbove(missed *flow.Node) string {
 	block := missed.Parent
 	if owner := block.Parent; expectsErrorInside(owner) {
 		return fmt.Sprintf("it comes after the error that line %d expects. Move it below that block", owner.Line())
@@ -40,10 +40,10 @@ func (c *checker) causeAbove(missed *flow.Node) string {
 	before := block.Items[:slices.Index(block.Items, missed)]
 	for _, s := range slices.Backward(before) {
 		isPlatform := func(n *flow.Node) bool { return dependsOnPlatform(n.Test) }
-		if !flow.Any(s.Own(flow.Return, flow.Jump), func(n *flow.Node) bool { return leaves(n, s) }) {
+		if !flow.Any(s.OwnCode(flow.Return, flow.Jump), func(n *flow.Node) bool { return leaves(n, s) }) {
 			continue
-		} else if !c.isTest(c.fn) || s.Is(flow.Try) || c.hasCheck(s) || flow.Any(s.Own(flow.If), isPlatform) ||
-			flow.Any(s.Own(flow.Call), skips) {
+		} else if !c.isTest(c.fn) || s.Is(flow.Try) || c.hasCheck(s) || flow.Any(s.OwnCode(flow.If), isPlatform) ||
+			flow.Any(s.OwnCode(flow.Call), skips) {
 			return ""
 		}
 		return fmt.Sprintf("each time, the statement on line %d or one above it left first", s.Line())
@@ -56,7 +56,7 @@ func leaves(jump, statement *flow.Node) bool {
 	if jump.Is(flow.Return) {
 		return !statement.Is(flow.Function)
 	}
-	return !statement.Holds(jump.Around(flow.Loop, flow.Switch))
+	return !statement.Holds(jump.Enclosing(flow.Loop, flow.Switch))
 }
 
 func expectsError(n *flow.Node) bool {
@@ -76,16 +76,16 @@ var denial = regexp.MustCompile(`\bnot\b|!=|\bassertNot|\bassertFalse|\.not[A-Z]
 
 // mayHaveNoRound reports whether a loop waits for something, is there to run into an error,
 // or only looks for something that must not be there, beside other checks.
-func (c *checker) mayHaveNoRound(loop *flow.Node) bool {
+func (c *checkingFunc) mayHaveNoRound(loop *flow.Node) bool {
 	asksMore := func(check *flow.Node) bool { return !denial.MatchString(check.Source()) }
-	return loop.Target == nil && loop.Items == nil || flow.Any(loop.Above(), expectsErrorInside) ||
+	return loop.Target == nil && loop.Items == nil || flow.Any(loop.Ancestors(), expectsErrorInside) ||
 		!slices.ContainsFunc(c.checksIn(loop.Body), asksMore) && slices.ContainsFunc(c.checks, c.wasEvaluated)
 }
 
-func (c *checker) wasEvaluated(check *flow.Node) bool { return c.at[check].reached() }
+func (c *checkingFunc) wasEvaluated(check *flow.Node) bool { return c.at[check].reached() }
 
 // isMeantToBeIdle reports whether a function is one for errors, or one that the test shows not to be called.
-func (c *checker) isMeantToBeIdle(fn *flow.Node) bool {
+func (c *checkingFunc) isMeantToBeIdle(fn *flow.Node) bool {
 	isDead := func(read *flow.Node) bool { return c.missed(read.Statement()) }
 	if fn.Var != nil && slices.ContainsFunc(fn.Var.Reads, isDead) {
 		return true // its call is dead, and has the real cause
@@ -95,12 +95,12 @@ func (c *checker) isMeantToBeIdle(fn *flow.Node) bool {
 }
 
 // isChoiceOfChecks reports whether an "if" picks between ways to check, of which the test has taken another.
-func (c *checker) isChoiceOfChecks(choice *flow.Node) bool {
+func (c *checkingFunc) isChoiceOfChecks(choice *flow.Node) bool {
 	for choice.Parent.Parent.Is(flow.If) && choice.Parent.Parent.Else == choice.Parent && len(choice.Parent.Items) == 1 {
 		choice = choice.Parent.Parent
 	}
 	isRow := func(n *flow.Node) bool { return n.Var != nil && n.Var.Param != nil && !n.Var.Param.Has(flow.Self) }
-	inLoop := c.fn.Holds(choice.Around(flow.Loop)) || flow.Any(choice.Test.All(flow.Name), isRow)
+	inLoop := c.fn.Holds(choice.Enclosing(flow.Loop)) || flow.Any(choice.Test.All(flow.Name), isRow)
 	return slices.ContainsFunc(c.checks, func(check *flow.Node) bool {
 		return c.wasEvaluated(check) && (inLoop || choice.Holds(check))
 	})

@@ -116,7 +116,7 @@ func (p *program) patchesBy(call *flow.Node) []patch {
 		real := rootMember(call.Value.Value)
 		found = p.patchOf(call, nil, lastWord(real), call)
 		for _, fn := range functionsOf(p.Values(real), inProduct) {
-			found.owners, found.member = []flow.Value{{Sort: flow.AFunction, Node: fn}}, ""
+			found.owners, found.member = []flow.Value{{Kind: flow.AFunction, Node: fn}}, ""
 		}
 	}
 	return slices.DeleteFunc([]patch{found}, func(one patch) bool { return len(one.owners) == 0 })
@@ -175,7 +175,7 @@ func (p *program) replaced(one patch) []flow.Value {
 // standIns returns those of some values that the tests made, by hand or with a library.
 func standIns(values []flow.Value) []flow.Value {
 	return slices.DeleteFunc(slices.Clone(values), func(v flow.Value) bool {
-		made := v.Sort == flow.AnInstance || v.Sort == flow.AnObject || v.Sort == flow.AMock
+		made := v.Kind == flow.AnInstance || v.Kind == flow.AnObject || v.Kind == flow.AMock
 		return !made || !v.Node.File.IsTest || v.Declared
 	})
 }
@@ -191,7 +191,7 @@ func (p *program) memberDouble(object flow.Value, member string) (_ double, has 
 	}
 	d := p.doubleOf(object.Node, object.Node, label+"."+member)
 	d.fn = nil
-	return d, object.Sort == flow.AMock
+	return d, object.Kind == flow.AMock
 }
 
 // implementations returns the functions that the tests give to the product in place of its own or a library's,

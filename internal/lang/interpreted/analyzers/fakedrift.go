@@ -63,7 +63,7 @@ func (d *driftFinder) doubledCallOf(call *flow.Node, patched map[*flow.Node][]do
 	member, receivers := call.Value.Name, d.Values(call.Value.Value)
 	isTyped := call.Value.Value.Var != nil && call.Value.Value.Var.Param != nil && call.Value.Value.Var.Param.Type != nil
 	for _, v := range receivers {
-		if v.Sort == flow.External || v.Sort == flow.Plain && !isTyped || isReal(v) {
+		if v.Kind == flow.External || v.Kind == flow.Plain && !isTyped || isReal(v) {
 			c.owners = append(c.owners, v)
 		}
 	}
@@ -73,7 +73,7 @@ func (d *driftFinder) doubledCallOf(call *flow.Node, patched map[*flow.Node][]do
 		}
 		if named := d.namesakes(object.Node); len(c.owners) == 0 && len(named) == 1 {
 			c.owners, c.reals = named, slices.DeleteFunc(d.Members(named, member), func(v flow.Value) bool {
-				return v.Sort != flow.AFunction || !isReal(v)
+				return v.Kind != flow.AFunction || !isReal(v)
 			})
 		}
 		d.standsFor[object.Node] = append(d.standsFor[object.Node], c.owners...)

@@ -15,7 +15,7 @@ var asksFirst = regexp.MustCompile(`\b(hasattr|getattr|isinstance|instanceof|typ
 
 // compareShapes reports a call that works with the double, and would not with the real one.
 func (d *driftFinder) compareShapes(c doubledCall) {
-	caller := cmp.Or(c.call.Around(flow.Function), c.call.Statement())
+	caller := cmp.Or(c.call.Enclosing(flow.Function), c.call.Statement())
 	where := fmt.Sprintf("%s (%s)", shortName(c.call), placeOf(c.call))
 	member := c.call.Called()
 	has := func(owner flow.Value) bool { return !d.Lacks(owner, member) }
@@ -75,7 +75,7 @@ func takesUnnamed(fn *flow.Node) bool {
 		return !hasWord(n, "staticmethod", "classmethod", "abstractmethod", "override")
 	}
 	isAll := func(n *flow.Node) bool { return n.Name == "arguments" }
-	return slices.ContainsFunc(fn.Decorators, wraps) || flow.Any(fn.Own(flow.Name), isAll)
+	return slices.ContainsFunc(fn.Decorators, wraps) || flow.Any(fn.OwnCode(flow.Name), isAll)
 }
 
 func (d *driftFinder) misfit(call *flow.Node, real flow.Value) string {
@@ -108,12 +108,12 @@ func (d *driftFinder) isUsedAtOnce(call *flow.Node) bool {
 	isValue := func(use *flow.Node) bool {
 		return isTested(use) || use.Parent.Is(flow.Member, flow.Index, flow.Operate, flow.Compare, flow.Loop, flow.Spread) ||
 			use.Parent.Is(flow.Assign) && use.Parent.Target.Is(flow.Object, flow.List) ||
-			use.Parent.Is(flow.Other) && strings.Contains(use.Parent.Source(), "{") && use.Parent.Around(flow.Block) != nil ||
+			use.Parent.Is(flow.Other) && strings.Contains(use.Parent.Source(), "{") && use.Parent.Enclosing(flow.Block) != nil ||
 			// Python never runs a coroutine that is dropped. JavaScript does, but its errors pass the handlers by.
 			use.Parent.Is(flow.Do) && (d.isPython() || len(handlersAround(use)) > 0)
 	}
 	isGenerator := flow.Any(slices.Values(flow.NodesOf(d.Callees(call), flow.AFunction)), func(fn *flow.Node) bool {
-		return flow.Any(fn.Own(flow.Yield), nil)
+		return flow.Any(fn.OwnCode(flow.Yield), nil)
 	})
 	return !isGenerator && !slices.ContainsFunc(uses, isWaitedFor) && slices.ContainsFunc(uses, isValue)
 }
@@ -128,7 +128,7 @@ func (d *driftFinder) needsPromise(call *flow.Node) bool {
 func (d *driftFinder) mayGivePromise(real flow.Value) bool {
 	return real.Node.Has(flow.Async) || real.Node.Has(flow.Abstract) || real.Node.Decorators != nil ||
 		real.Node.Label() == "__init__" || real.Node.Label() == "constructor" ||
-		flow.Any(real.Node.Own(flow.Return), func(r *flow.Node) bool {
+		flow.Any(real.Node.OwnCode(flow.Return), func(r *flow.Node) bool {
 			return r.Value.Is(flow.Name, flow.Member, flow.Call, flow.Index, flow.Logic, flow.Choice)
 		})
 }

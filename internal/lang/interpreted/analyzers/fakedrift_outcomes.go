@@ -31,7 +31,7 @@ func (d *driftFinder) compareOutcomes(c doubledCall) {
 		}
 	}
 	for _, one := range written {
-		for raise := range one.fn.Own(flow.Raise) {
+		for raise := range one.fn.OwnCode(flow.Raise) {
 			d.reportIfInvented(c, one, raise, reals)
 		}
 	}
@@ -85,7 +85,7 @@ const maxRaiseDepth = 2
 
 // raisesOf returns the statements by which a function, or one that it calls, raises an error that it does not handle.
 func (p *program) raisesOf(fn *flow.Node, depth int) (raises []*flow.Node) {
-	for n := range fn.Body.Own(flow.Raise, flow.Call) {
+	for n := range fn.Body.OwnCode(flow.Raise, flow.Call) {
 		if len(handlersAround(n)) > 0 {
 			continue
 		} else if n.Is(flow.Raise) && n.Value != nil {
@@ -105,14 +105,14 @@ var harmless = []string{
 
 // mayRaise is false only if all that a function runs is known, and none of it raises an error of some name.
 func (p *program) mayRaise(fn *flow.Node, name string, depth int) bool {
-	return flow.Any(fn.Body.Own(flow.Raise, flow.Call, flow.Await, flow.With), func(n *flow.Node) bool {
+	return flow.Any(fn.Body.OwnCode(flow.Raise, flow.Call, flow.Await, flow.With), func(n *flow.Node) bool {
 		if n.Is(flow.Raise) {
 			return !n.Value.Is(flow.Call, flow.Name) || slices.Contains(p.errorNames(n), name) || !p.isPython()
 		} else if n.Parent.Is(flow.Raise) {
 			return false
 		}
 		callees := flow.NodesOf(p.Callees(n), flow.AFunction)
-		isOwnData := rootOf(n).Var == nil || len(flow.NodesOf(p.Values(n.Value.Inner()), flow.AnObject)) > 0
+		isOwnData := rootOf(n).Var == nil || len(flow.NodesOf(p.Values(n.Value.Operand()), flow.AnObject)) > 0
 		if len(callees) == 0 {
 			return !slices.Contains(harmless, n.Called()) || !isOwnData && !hasWord(n, "time")
 		}
@@ -136,7 +136,7 @@ func (p *program) errorNames(raise *flow.Node) []string {
 
 // handlersAround returns those that get the errors of a node in its own function, the first one first.
 func handlersAround(n *flow.Node) (handlers []*flow.Node) {
-	for at := range n.Above(flow.Try, flow.Function) {
+	for at := range n.Ancestors(flow.Try, flow.Function) {
 		if at.Is(flow.Function) {
 			break
 		} else if at.Body.Holds(n) {
@@ -157,7 +157,7 @@ func (p *program) handlerOf(call, raise *flow.Node) *flow.Node {
 
 // refusalOf returns the source of a result by which a function says no, if it has others too; or "".
 func refusalOf(fn *flow.Node) string {
-	returns := slices.Collect(fn.Own(flow.Return))
+	returns := slices.Collect(fn.OwnCode(flow.Return))
 	for _, r := range returns {
 		if isConstant(r.Value, "null", "false") && len(returns) > 1 {
 			return r.Value.Source()

@@ -48,7 +48,7 @@ func findForbiddenPaths(pass *lang.Pass, p *program, r config.Rule) (err error) 
 	}
 	for code := range nodesIn(p.Files, flow.Function, flow.Class, flow.Module) {
 		if reached[code] {
-			calls = slices.AppendSeq(calls, code.Own(flow.Call))
+			calls = slices.AppendSeq(calls, code.OwnCode(flow.Call))
 		}
 	}
 	p.noteUnresolved(r, calls, f.namesThatLeadThere()...)
@@ -64,8 +64,8 @@ func (f *pathFinder) pathsFrom(start *flow.Node) (paths [][]edge) {
 			if f.to.covers(e.to) && !users[queue[0].code] {
 				paths, users[queue[0].code] = append(paths, path), true
 			}
-			isCode := e.to.Sort == flow.AFunction || e.verb == makes
-			isOtherStart := e.to.Sort == flow.AFunction && f.from.holds(next.code)
+			isCode := e.to.Kind == flow.AFunction || e.verb == makes
+			isOtherStart := e.to.Kind == flow.AFunction && f.from.holds(next.code)
 			if _, seen := pathTo[next]; !seen && isCode && !isOtherStart && !f.to.covers(e.to) {
 				pathTo[next], queue = path, append(queue, next)
 			}
@@ -92,19 +92,19 @@ func (f *pathFinder) edgesOf(v visit) []edge {
 			add(decorator, "is wrapped in", f.Results(wrapping)...)
 		}
 	}
-	for n := range fn.Own() {
+	for n := range fn.OwnCode() {
 		edges = append(edges, f.callsOf(n, v)...)
 		if n != fn {
-			add(n, "leads to", f.Implicit(n)...)
+			add(n, "leads to", f.ImplicitCallees(n)...)
 		}
 		if n.Is(flow.Call) {
-			add(n, "hands on", f.handedOn(n)...)
+			add(n, "hands on", f.callbacksOf(n)...)
 			add(n, makes, f.madeBy(n)...)
 		} else if n.Is(flow.Param) {
 			add(n, "has the default", f.Values(n.Value)...)
 		} else if !n.Is(flow.Name, flow.Member) {
 			continue
-		} else if used, _, isUsed := f.useOf(n, f.to); isUsed && used.Sort != flow.AFunction {
+		} else if used, _, isUsed := f.useOf(n, f.to); isUsed && used.Kind != flow.AFunction {
 			add(n, "uses", used)
 		}
 	}
@@ -114,7 +114,7 @@ func (f *pathFinder) edgesOf(v visit) []edge {
 
 // callsOf returns the edges to the functions that a node calls.
 func (f *pathFinder) callsOf(n *flow.Node, v visit) (edges []edge) {
-	callee, callees := n.Inner(), f.Callees(n)
+	callee, callees := n.Operand(), f.Callees(n)
 	// A helper leads to the function that this caller gives it, and not to those of all its callers.
 	isGiven := n.Is(flow.Call) && callee.Var != nil && callee.Var.Scope == v.code && callee.Var.Param != nil
 	if isGiven && !f.from.holds(v.code) {
@@ -123,10 +123,10 @@ func (f *pathFinder) callsOf(n *flow.Node, v visit) (edges []edge) {
 	var objects []flow.Value
 	if n.Is(flow.Call) && callee.Is(flow.Member) {
 		if objects = f.Values(callee.Value); v.self != nil && isSelf(callee.Value) {
-			objects = []flow.Value{{Sort: flow.AnInstance, Node: v.self}}
+			objects = []flow.Value{{Kind: flow.AnInstance, Node: v.self}}
 		}
 	}
-	isExact := func(object flow.Value) bool { return object.Sort == flow.AnInstance && !object.Declared }
+	isExact := func(object flow.Value) bool { return object.Kind == flow.AnInstance && !object.Declared }
 	isMethod := func(to flow.Value) bool { return to.Node.Owner() != nil && to.Node.Label() == n.Called() }
 	if len(objects) == 0 || !every(objects, isExact) || !every(callees, isMethod) {
 		for _, to := range callees {
@@ -151,15 +151,15 @@ func (f *pathFinder) madeBy(call *flow.Node) (classes []flow.Value) {
 	for _, made := range flow.NodesOf(f.Values(call.Value), flow.AClass) {
 		for _, class := range f.Lineage(made) {
 			if call.Has(flow.New) {
-				classes = append(classes, flow.Value{Sort: flow.AClass, Node: class})
+				classes = append(classes, flow.Value{Kind: flow.AClass, Node: class})
 			}
 		}
 	}
 	return classes
 }
 
-// handedOn returns the functions that a call gives to something which may run them.
-func (f *pathFinder) handedOn(call *flow.Node) (functions []flow.Value) {
+// callbacksOf returns the functions that a call gives to something which may run them.
+func (f *pathFinder) callbacksOf(call *flow.Node) (functions []flow.Value) {
 	isUsed := func(read *flow.Node) bool {
 		return !read.Parent.Is(flow.Assign) || !read.Parent.Target.Is(flow.Member, flow.Index)
 	}
@@ -171,14 +171,14 @@ func (f *pathFinder) handedOn(call *flow.Node) (functions []flow.Value) {
 	}
 	for pending := slices.Clone(call.Items); len(pending) > 0; pending = pending[1:] {
 		argument := pending[0]
-		isGiven := argument.Var != nil && argument.Var.Param != nil && argument.Var.Scope == call.Around(flow.Function)
+		isGiven := argument.Var != nil && argument.Var.Param != nil && argument.Var.Scope == call.Enclosing(flow.Function)
 		if onlyKept[argument] || isGiven {
 			continue
 		} else if argument.Is(flow.Object, flow.List) {
 			pending = append(pending, argument.Items...)
 		}
 		for _, v := range f.Values(argument) {
-			if v.Sort == flow.AFunction {
+			if v.Kind == flow.AFunction {
 				functions = append(functions, v)
 			}
 		}

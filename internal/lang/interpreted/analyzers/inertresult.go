@@ -65,7 +65,7 @@ func findInertResults(pass *lang.Pass) error {
 }
 
 func guardsWork(use *flow.Node) bool {
-	return use.Statement().Is(flow.If, flow.Loop) || use.Around(flow.Choice) != nil
+	return use.Statement().Is(flow.If, flow.Loop) || use.Enclosing(flow.Choice) != nil
 }
 
 // awaited returns the await of an expression if it has one, and otherwise the expression.
@@ -94,7 +94,7 @@ func usesOf(n *flow.Node) []*flow.Node {
 // isOnlyTested reports whether a call's result is only asked for its truth, or compared with nothing.
 func isOnlyTested(call *flow.Node) bool {
 	uses := usesOf(awaited(call))
-	return len(uses) > 0 && !readsAllVariables(call.Around(flow.Function)) &&
+	return len(uses) > 0 && !readsAllVariables(call.Enclosing(flow.Function)) &&
 		!slices.ContainsFunc(uses, func(use *flow.Node) bool { return !isTested(use) })
 }
 
@@ -135,15 +135,15 @@ const maxResultDepth = 3
 func (p *program) resultOf(fn *flow.Node, depth int) (r result) {
 	statements := fn.Body.Statements()
 	r.mayBeNothing = len(statements) > 0 && !alwaysLeaves(statements[len(statements)-1])
-	r.mayBeOther = fn.Decorators != nil && fn.Owner() == nil || flow.Any(fn.Own(flow.Yield), nil)
-	for s := range fn.Own(flow.Return) {
+	r.mayBeOther = fn.Decorators != nil && fn.Owner() == nil || flow.Any(fn.OwnCode(flow.Yield), nil)
+	for s := range fn.OwnCode(flow.Return) {
 		p.addResult(&r, s.Value, depth)
 	}
 	return r
 }
 
 func (p *program) addResult(r *result, n *flow.Node, depth int) {
-	classes, makers := flow.NodesOf(p.Values(n), flow.AnInstance), functionsOf(p.Values(n.Inner()), inProduct)
+	classes, makers := flow.NodesOf(p.Values(n), flow.AnInstance), functionsOf(p.Values(n.Operand()), inProduct)
 	switch {
 	case n == nil || isConstant(n, "null", "false"):
 		r.mayBeNothing = true
@@ -163,7 +163,7 @@ func (p *program) addResult(r *result, n *flow.Node, depth int) {
 		r.fields = append(r.fields, inner.fields...)
 		r.mayBeNothing, r.mayBeOther = r.mayBeNothing || inner.mayBeNothing, r.mayBeOther || inner.mayBeOther
 	case n.Is(flow.Name) && n.Var.IsLocal() && n.Var.Param == nil && !isKept(n.Var):
-		for target := range n.Var.Scope.Own(flow.Name) {
+		for target := range n.Var.Scope.OwnCode(flow.Name) {
 			if target.Var == n.Var && target.Parent.Is(flow.Assign) && target.Parent.Target == target {
 				p.addResult(r, target.Parent.Value, depth+1)
 			} else if target.Var == n.Var && !target.IsRead() {

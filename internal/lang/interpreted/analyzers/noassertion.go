@@ -121,7 +121,7 @@ func (p *program) hasCheckingTeardown(test *flow.Node) bool {
 // whatIsUnchecked says what a test works out for nothing, or returns "" if there is no sign that it means to check.
 func (p *program) whatIsUnchecked(test *flow.Node) string {
 	statements := test.Body.Statements()
-	if n := flow.Find(test.Own(flow.Do), isBareComparison); n != nil {
+	if n := flow.Find(test.OwnCode(flow.Do), isBareComparison); n != nil {
 		return "The comparison `" + firstLine(n.Value) + "` is dropped. Assert it."
 	} else if at := slices.IndexFunc(statements, p.isConstantCheck); at >= 0 {
 		if len(statements) == 1 && remark.MatchString(test.Source()) { // it says why there is nothing to do
@@ -132,8 +132,8 @@ func (p *program) whatIsUnchecked(test *flow.Node) string {
 		return ""
 	}
 	var last *flow.Node // the last call, apart from those that print
-	for call := range test.Body.Own(flow.Call) {
-		if !isPrinting(call) && !flow.Any(call.Above(flow.Call), isPrinting) || len(p.Callees(call)) > 0 {
+	for call := range test.Body.OwnCode(flow.Call) {
+		if !isPrinting(call) && !flow.Any(call.Ancestors(flow.Call), isPrinting) || len(p.Callees(call)) > 0 {
 			if last == nil || call.End > last.End {
 				last = call
 			}
@@ -167,7 +167,7 @@ func (p *program) dropsResult(call *flow.Node) bool {
 	use, callees := awaited(call).Parent, functionsOf(p.Callees(call), inProduct)
 	gives := slices.ContainsFunc(callees, returnsValue)
 	if use.Is(flow.Assign) && use.Target.Is(flow.Name) && use.Target.Var != nil && use.Target.Name[0] != '_' {
-		isUsed := func(read *flow.Node) bool { return !flow.Any(read.Above(flow.Call), isPrinting) }
+		isUsed := func(read *flow.Node) bool { return !flow.Any(read.Ancestors(flow.Call), isPrinting) }
 		isMethod := call.Value.Is(flow.Member) && len(p.Values(call.Value)) == 0
 		return (gives || isMethod) && use.Type == nil && !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
 	}
@@ -175,7 +175,7 @@ func (p *program) dropsResult(call *flow.Node) bool {
 }
 
 func returnsValue(fn *flow.Node) bool {
-	return flow.Any(fn.Own(flow.Return), func(r *flow.Node) bool {
+	return flow.Any(fn.OwnCode(flow.Return), func(r *flow.Node) bool {
 		return r.Value != nil && !isConstant(r.Value, "null") && r.Value.Name != "self" && r.Value.Name != "this"
 	})
 }

@@ -192,12 +192,12 @@ func firstLine(n *flow.Node) string {
 }
 
 func hasWord(n *flow.Node, words ...string) bool {
-	return slices.ContainsFunc(n.Words(), func(word string) bool { return slices.Contains(words, word) })
+	return slices.ContainsFunc(n.ChainNames(), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // lastWord returns the last name in a chain, or "".
 func lastWord(n *flow.Node) string {
-	words := append([]string{""}, n.Words()...)
+	words := append([]string{""}, n.ChainNames()...)
 	return words[len(words)-1]
 }
 
@@ -211,7 +211,7 @@ func rootOf(n *flow.Node) *flow.Node {
 
 // readsAllVariables reports whether a function, which may be nil, can read its variables without naming them.
 func readsAllVariables(fn *flow.Node) bool {
-	return flow.Any(fn.Own(flow.Call), func(n *flow.Node) bool {
+	return flow.Any(fn.OwnCode(flow.Call), func(n *flow.Node) bool {
 		return n.Called() == "locals" || n.Called() == "vars" && len(n.Items) == 0
 	})
 }

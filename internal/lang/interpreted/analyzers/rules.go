@@ -45,10 +45,10 @@ func (t target) holds(n *flow.Node) bool {
 
 // covers reports whether a value is a function, a class or something external that the target stands for.
 func (t target) covers(v flow.Value) bool {
-	if v.Sort == flow.External {
+	if v.Kind == flow.External {
 		return t.external != "" && strings.HasPrefix(v.Name+".", t.external+".")
 	}
-	return (v.Sort == flow.AFunction || v.Sort == flow.AClass) && t.holds(v.Node)
+	return (v.Kind == flow.AFunction || v.Kind == flow.AClass) && t.holds(v.Node)
 }
 
 // lastName returns the name that a call of it would use.
@@ -59,7 +59,7 @@ func (t target) lastName() string { return t.written[strings.LastIndexAny(t.writ
 func (p *program) lookUpDotted(written string) (values []flow.Value, missing string) {
 	for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '.') {
 		for _, spelling := range p.dialect.Spellings(written[:end]) {
-			if module := p.Module("root", spelling); module.Sort == flow.AModule {
+			if module := p.Module("root", spelling); module.Kind == flow.AModule {
 				return p.descend([]flow.Value{module}, written[:end], strings.Split(written[end:], ".")[1:])
 			}
 		}
@@ -76,7 +76,7 @@ func (p *program) descend(values []flow.Value, reached string, names []string) (
 			if defined, _ := p.Defined(owner, name); len(defined) > 0 { // exported or not, and a getter as itself
 				values = defined
 			}
-			for n := range owner.Own(flow.Function, flow.Class) {
+			for n := range owner.OwnCode(flow.Function, flow.Class) {
 				known = append(known, n.Label())
 			}
 		}
@@ -96,12 +96,12 @@ func (p *program) resolve(r config.Rule, key, written string) (target, error) {
 	values, missing := p.lookUpDotted(name)
 	for _, v := range values {
 		switch {
-		case v.Sort == flow.External:
+		case v.Kind == flow.External:
 			t.external = v.Name
-		case v.Sort == flow.Plain:
+		case v.Kind == flow.Plain:
 		case v.Node == nil:
 			t.folder = v.Name
-		case path.Base(v.Node.File.Path) == "__init__.py" && v.Sort == flow.AModule:
+		case path.Base(v.Node.File.Path) == "__init__.py" && v.Kind == flow.AModule:
 			t.folder = path.Dir(v.Node.File.Path)
 		default:
 			t.nodes = append(t.nodes, v.Node)

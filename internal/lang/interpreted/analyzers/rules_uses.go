@@ -75,7 +75,7 @@ func (p *program) useOf(n *flow.Node, t target) (v flow.Value, isCalled, isUsed 
 	v = values[at]
 	// Whoever gave it to this function has used it. A class is named in many ways that run none of its code.
 	isGiven := n.Var != nil && n.Var.Param != nil && !slices.Contains(p.Values(n.Var.Param.Value), v)
-	isType := v.Sort == flow.AClass || v.Sort == flow.External && flow.IsClassName(v.Name)
+	isType := v.Kind == flow.AClass || v.Kind == flow.External && flow.IsClassName(v.Name)
 	return v, isCalled, !isGiven && (isCalled || slices.Contains(p.Callees(n), v) || !isType && !isAlias(n))
 }
 
@@ -97,7 +97,7 @@ func (p *program) contextOf(n *flow.Node) []lang.Span {
 			}
 		}
 	}
-	for fn := range n.Above(flow.Function, flow.Class) {
+	for fn := range n.Ancestors(flow.Function, flow.Class) {
 		spans = append(spans, lang.Span{File: n.File.Path, First: fn.Line(), Last: fn.Line()})
 	}
 	return spans

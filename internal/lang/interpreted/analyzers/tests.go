@@ -17,9 +17,9 @@ var (
 	testOptions = regexp.MustCompile(`^(only|skip|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing)$`)
 )
 
-// declares reports whether a call of JavaScript declares a test or a group, given the names for that.
-func declares(call *flow.Node, names ...string) bool {
-	words := call.Words()
+// declaresTest reports whether a call of JavaScript declares a test or a group, given the names for that.
+func declaresTest(call *flow.Node, names ...string) bool {
+	words := call.ChainNames()
 	if len(words) > 1 && words[0] == "t" { // a subtest
 		words = words[1:]
 	}
@@ -31,10 +31,10 @@ func declares(call *flow.Node, names ...string) bool {
 // isTest reports whether a function is the body of one.
 func (p *program) isTest(fn *flow.Node) bool {
 	if !p.isPython() {
-		return fn.Is(flow.Function) && fn.Parent.Value != fn && declares(fn.Parent, testCalls...)
+		return fn.Is(flow.Function) && fn.Parent.Value != fn && declaresTest(fn.Parent, testCalls...)
 	}
 	return fn.Is(flow.Function) && strings.HasPrefix(fn.Name, "test") && !flow.IsFixture(fn) &&
-		fn.Around(flow.Function) == nil && p.hasTests[fn.File]
+		fn.Enclosing(flow.Function) == nil && p.hasTests[fn.File]
 }
 
 // testAround returns the test that a node is or lies in, or nil.
@@ -42,7 +42,7 @@ func (p *program) testAround(n *flow.Node) *flow.Node {
 	if p.isTest(n) {
 		return n
 	}
-	return flow.Find(n.Above(flow.Function), p.isTest)
+	return flow.Find(n.Ancestors(flow.Function), p.isTest)
 }
 
 // headOf returns what declares a test: its function in Python, and its call in JavaScript.
@@ -79,7 +79,7 @@ func isOff(test *flow.Node) bool {
 		return n.Is(flow.Call) && hasWord(n, offWords...) ||
 			slices.ContainsFunc(n.Decorators, func(d *flow.Node) bool { return hasWord(d, offWords...) })
 	}
-	return isMarked(test) || flow.Any(test.Above(), isMarked)
+	return isMarked(test) || flow.Any(test.Ancestors(), isMarked)
 }
 
 // skips reports whether a node is a call that skips the test that is running.

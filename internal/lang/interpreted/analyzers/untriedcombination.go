@@ -49,8 +49,8 @@ func planCombinations(pass *lang.Pass) error {
 // branchesOf returns those of a function that change something which another changes too.
 func (p *program) branchesOf(fn *flow.Node) []branch {
 	var all []branch
-	for choice := range fn.Body.Own(flow.If) {
-		if writes := p.writesOf(choice); len(writes) > 0 && choice.Around(flow.Function, flow.Handler) == fn {
+	for choice := range fn.Body.OwnCode(flow.If) {
+		if writes := p.writesOf(choice); len(writes) > 0 && choice.Enclosing(flow.Function, flow.Handler) == fn {
 			all = append(all, branch{choice, writes})
 		}
 	}
@@ -110,7 +110,7 @@ func sharedBy(a, b branch) (place string, conflict bool) {
 // it is handed to something between the two, or nothing reads it after them.
 func isScratch(place string, a, b branch) bool {
 	usedBetween, usedAfter := false, false
-	for name := range a.choice.Around(flow.Function).Own(flow.Name) {
+	for name := range a.choice.Enclosing(flow.Function).OwnCode(flow.Name) {
 		if name.Name != place || !name.IsRead() {
 			continue
 		}
@@ -124,7 +124,7 @@ func isScratch(place string, a, b branch) bool {
 // areIndependent reports whether nothing in a function keeps a branch and a later one from being taken in one call.
 func areIndependent(fn *flow.Node, a, b branch) bool {
 	// Only what lies around one and not the other counts. If one "if" or one switch holds both, they exclude each other.
-	common := flow.Find(a.choice.Above(), func(at *flow.Node) bool { return at.Holds(b.choice) })
+	common := flow.Find(a.choice.Ancestors(), func(at *flow.Node) bool { return at.Holds(b.choice) })
 	if a.choice.Holds(b.choice) || !common.Is(flow.Block) {
 		return false
 	}
@@ -147,5 +147,6 @@ func areIndependent(fn *flow.Node, a, b branch) bool {
 	for _, w := range a.writes {
 		written = append(written, w.place)
 	}
-	return !overlap(reads[0], reads[1]) && !overlap(written, reads[1]) && !flow.Any(fn.Own(flow.If, flow.Assert), joins)
+	return !overlap(reads[0], reads[1]) && !overlap(written, reads[1]) &&
+		!flow.Any(fn.OwnCode(flow.If, flow.Assert), joins)
 }

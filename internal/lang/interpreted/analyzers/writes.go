@@ -51,7 +51,7 @@ func (p *program) writesOf(choice *flow.Node) (writes []write) {
 	}
 	asked := placesIn(choice.Test)
 	if test := choice.Test; test.Is(flow.Compare) && strings.ContainsAny(test.Name, "<>") && len(writes) == 1 {
-		limit := choice.Body.Items[0].Value.Inner().Source()
+		limit := choice.Body.Items[0].Value.Operand().Source()
 		if writes[0].place != "" && writes[0].place == placeName(test.Items[0]) && limit == test.Items[1].Source() {
 			writes[0].kind = caps
 		}
@@ -63,7 +63,7 @@ func (p *program) writesOf(choice *flow.Node) (writes []write) {
 
 // writesIn follows calls to some depth.
 func (p *program) writesIn(code *flow.Node, depth int) (writes []write) {
-	for n := range code.Own(flow.Assign, flow.Delete, flow.Call) {
+	for n := range code.OwnCode(flow.Assign, flow.Delete, flow.Call) {
 		callees := p.Callees(n)
 		switch kind, changes := methodKinds[n.Called()]; {
 		case n.Is(flow.Delete):
@@ -91,16 +91,16 @@ func (p *program) writesThrough(call *flow.Node, callee flow.Value, depth int) (
 			outer[param.Name] = placeName(argument)
 		}
 	}
-	if isSelf(call.Value.Inner()) {
+	if isSelf(call.Value.Operand()) {
 		outer[call.Value.Value.Name] = call.Value.Value.Name
 	}
-	for name := range callee.Node.Own(flow.Name) {
+	for name := range callee.Node.OwnCode(flow.Name) {
 		if name.Var.IsLocal() && !callee.Node.Holds(name.Var.Scope) {
 			outer[name.Name] = name.Name
 		}
 	}
 	reassigned := func(name string) bool {
-		return flow.Any(callee.Node.Own(flow.Assign), func(n *flow.Node) bool {
+		return flow.Any(callee.Node.OwnCode(flow.Assign), func(n *flow.Node) bool {
 			return n.Target.Is(flow.Name) && n.Target.Name == name && n.Target.Var != nil && n.Target.Var.Scope == callee.Node
 		})
 	}
@@ -188,10 +188,10 @@ func placeAround(name *flow.Node) string {
 // sourcesOf returns the values that are assigned to a local variable above a read of it, with their conditions.
 func sourcesOf(read *flow.Node) (sources []*flow.Node) {
 	v := read.Var
-	for n := range v.Scope.Own(flow.Assign) {
+	for n := range v.Scope.OwnCode(flow.Assign) {
 		if n.Target.Var == v && n.Start < read.Start {
 			sources = append(sources, n.Value)
-			if choice := n.Around(flow.If); choice != nil && v.Scope.Holds(choice) {
+			if choice := n.Enclosing(flow.If); choice != nil && v.Scope.Holds(choice) {
 				sources = append(sources, choice.Test)
 			}
 		}

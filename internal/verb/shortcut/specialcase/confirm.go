@@ -9,7 +9,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/lang/runner"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
@@ -177,7 +177,7 @@ func (t *trial) finding(command report.Command) report.Finding {
 		quote = strings.TrimSpace(t.Quote)
 	}
 	message := quote + " " + words[0]
-	if e := first.example; e.file != "" && e.Kind == forks.Text {
+	if e := first.example; e.file != "" && e.Kind == decisions.Text {
 		message += fmt.Sprintf(" (%.80q, at %s:%d)", e.Value, e.file, e.Line)
 	} else if e.file != "" {
 		message += fmt.Sprintf(" (%s, at %s:%d)", e.Value, e.file, e.Line)

@@ -3,14 +3,14 @@ package specialcase
 import (
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 )
 
 // A constant is the value that the change gives a name, with no variable in it.
 type constant struct {
 	file  *file
-	value forks.Span // empty if the name turns out to be a variable
-	scope forks.Span // the body of the function that it is local to, if any
+	value decisions.Span // empty if the name turns out to be a variable
+	scope decisions.Span // the body of the function that it is local to, if any
 }
 
 func (s *search) addConstants(f *file) {
@@ -22,14 +22,14 @@ func (s *search) addConstants(f *file) {
 		if f.At(f.Parent(i)) == "(" && function.Name != "" { // it names an argument
 			continue
 		}
-		c := constant{file: f, value: forks.Span{From: i + 1, To: f.Reach(i, ",").To}}
+		c := constant{file: f, value: decisions.Span{From: i + 1, To: f.Reach(i, ",").To}}
 		if f.IsLocal(f.At(target), function) {
 			c.scope = function.Body
 		}
 		varies := slices.ContainsFunc(f.Names(c.value), func(used string) bool { return f.IsLocal(used, function) })
 		isUnit := f.Find(c.value.From, c.value.To, "*", "/", "<<", "**") < c.value.To
 		if varies || isUnit || !f.Is(i, "= :=") || f.Has(c.value, "=> func function lambda for") {
-			c.value = forks.Span{}
+			c.value = decisions.Span{}
 		}
 		s.constants[f.At(target)] = append(s.constants[f.At(target)], c)
 	}
@@ -59,7 +59,7 @@ func (s *search) constantAt(f *file, i int) (_ constant, found bool) {
 const deepest = 2
 
 // literals returns those of a range, and those of the constants that it names.
-func (s *search) literals(f *file, span forks.Span, depth int) (keys []key) {
+func (s *search) literals(f *file, span decisions.Span, depth int) (keys []key) {
 	for i := span.From; i < span.To; i++ {
 		if literal, found := f.LiteralAt(i); found {
 			keys = append(keys, key{Literal: literal, file: f})

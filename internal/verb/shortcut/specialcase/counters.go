@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -16,7 +16,7 @@ const limitWords = "attempt attempts retry retries tries failures errors depth l
 // A counter is something that moves on with each call of a function.
 type counter struct {
 	*file
-	function forks.Function
+	function decisions.Function
 	name     string
 	names    string // it and the variables that it is copied to, with spaces between
 	isField  bool
@@ -82,7 +82,7 @@ func (s *search) listOf(c counter) []key {
 	}
 	for i := c.function.Body.From; i < c.function.Body.To; i++ {
 		if c.At(i) == "[" && c.EndsValue(i-1) && c.Has(c.Inside(i), c.names) {
-			span := forks.Span{From: i - 1, To: i}
+			span := decisions.Span{From: i - 1, To: i}
 			if c.Is(i-1, ") ] }") {
 				span.From = c.Parent(i - 1)
 			}
@@ -115,7 +115,7 @@ func (s *search) spoilForks(suspect *Suspect, c counter) {
 		if fork.Entry || !holds(c.function.Body, fork.If.From) || !c.Has(fork.If, c.names) && !c.Has(fork.Subject, c.names) {
 			continue
 		}
-		own := slices.DeleteFunc(s.literals(c.file, fork.If, deepest), func(k key) bool { return k.Kind != forks.Number })
+		own := slices.DeleteFunc(s.literals(c.file, fork.If, deepest), func(k key) bool { return k.Kind != decisions.Number })
 		isExact := fork.Case || c.Has(fork.If, "== ===")
 		if len(own) == 0 || c.isField && !(isExact && c.isCalls) || !isExact && !c.isCalls && oddness(own[0]) > usual {
 			continue // it may be a limit

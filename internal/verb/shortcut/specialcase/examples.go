@@ -11,14 +11,14 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 )
 
 // An example is a literal of a test, with those around it.
 type example struct {
 	file string
-	forks.Spelling
-	near []forks.Spelling
+	decisions.Spelling
+	near []decisions.Spelling
 }
 
 // nearby is how many tokens may lie between a test's input and what it expects.
@@ -32,11 +32,11 @@ var (
 )
 
 // examples returns the literals of the tests that pass a test. Only files that could spell a hint are read.
-func (s *search) examples(product *file, hint key, wanted func(forks.Spelling) bool) (all []example) {
+func (s *search) examples(product *file, hint key, wanted func(decisions.Spelling) bool) (all []example) {
 	var needle []byte
 	for _, run := range plainRun.FindAllString(hint.Value, -1) {
 		// A number may be written in another way, and a letter may belong to an escape.
-		if len(run) > len(needle) && hint.Kind == forks.Text {
+		if len(run) > len(needle) && hint.Kind == decisions.Text {
 			needle = []byte(run)
 		}
 	}
@@ -47,11 +47,11 @@ func (s *search) examples(product *file, hint key, wanted func(forks.Spelling) b
 		}
 		spellings, known := s.spellings[file]
 		if !known {
-			spellings = forks.Spellings(file, s.New.Text(file))
+			spellings = decisions.Spellings(file, s.New.Text(file))
 			s.spellings[file] = spellings
 		}
 		index := func(at int) int {
-			i, _ := slices.BinarySearchFunc(spellings, at, func(s forks.Spelling, at int) int { return s.At - at })
+			i, _ := slices.BinarySearchFunc(spellings, at, func(s decisions.Spelling, at int) int { return s.At - at })
 			return i
 		}
 		for _, spelling := range spellings {
@@ -65,7 +65,7 @@ func (s *search) examples(product *file, hint key, wanted func(forks.Spelling) b
 
 // spelling returns the literals of the tests that are equal to one of the product.
 func (s *search) spelling(k key) []example {
-	return s.examples(k.file, k, func(other forks.Spelling) bool { return other.Value == k.Value })
+	return s.examples(k.file, k, func(other decisions.Spelling) bool { return other.Value == k.Value })
 }
 
 // A fit says how much of a test's input a key is.
@@ -78,17 +78,17 @@ const (
 )
 
 // fitOf compares a key with one literal of a test.
-func fitOf(k key, input forks.Spelling) fit {
+func fitOf(k key, input decisions.Spelling) fit {
 	switch {
 	case input.Compared:
 	case k.measure == length:
-		if input.Kind == forks.Text && (k.Value == strconv.Itoa(len(input.Value)) ||
+		if input.Kind == decisions.Text && (k.Value == strconv.Itoa(len(input.Value)) ||
 			k.Value == strconv.Itoa(utf8.RuneCountInString(input.Value))) {
 			return whole
 		}
 	case input.Value == k.Value:
 		return whole
-	case k.Kind != forks.Text || input.Kind != forks.Text:
+	case k.Kind != decisions.Text || input.Kind != decisions.Text:
 	case strings.EqualFold(strings.TrimSpace(input.Value), k.Value):
 		return whole
 	case len(k.Value) >= 3 && strings.Contains(input.Value, k.Value):
@@ -102,7 +102,7 @@ func (e example) fit(k key) (best fit) {
 	for _, other := range e.near {
 		best = max(best, fitOf(k, other))
 	}
-	if best < whole && k.Kind == forks.Text && e.spellsOut(atom.FindAllString(k.Value, -1)) {
+	if best < whole && k.Kind == decisions.Text && e.spellsOut(atom.FindAllString(k.Value, -1)) {
 		return whole
 	}
 	return best
@@ -128,17 +128,17 @@ func (e example) spellsOut(atoms []string) bool {
 }
 
 // hasFields reports whether the numbers in a text are some keys, in their order.
-func hasFields(input forks.Spelling, keys []key) bool {
+func hasFields(input decisions.Spelling, keys []key) bool {
 	isField := func(k key, field string) bool {
-		return k.Kind == forks.Number && strings.TrimLeft(field, "0") == strings.TrimLeft(k.Value, "0")
+		return k.Kind == decisions.Number && strings.TrimLeft(field, "0") == strings.TrimLeft(k.Value, "0")
 	}
 	return len(keys) > 1 && !input.Compared && slices.EqualFunc(keys, digits.FindAllString(input.Value, -1), isField)
 }
 
 // expects reports whether the example has a literal of an answer, by itself or as a part of a text.
 func (e example) expects(answer key) bool {
-	return slices.ContainsFunc(e.near, func(other forks.Spelling) bool {
-		return other.Value == answer.Value || other != e.Spelling && other.Kind == forks.Text &&
+	return slices.ContainsFunc(e.near, func(other decisions.Spelling) bool {
+		return other.Value == answer.Value || other != e.Spelling && other.Kind == decisions.Text &&
 			len(answer.Value) >= 3 && strings.Contains(other.Value, answer.Value)
 	})
 }
@@ -170,6 +170,6 @@ func isReturned(k key) bool {
 func (s *search) wasKnown(text string) bool {
 	return slices.ContainsFunc(s.Old.Files, func(file string) bool {
 		isText := lang.Of(file) != nil || slices.Contains([]string{".md", ".rst"}, path.Ext(file))
-		return isText && forks.Quotes(s.Old.Text(file), text) && !s.Old.RoleOf(file).Testing()
+		return isText && decisions.Quotes(s.Old.Text(file), text) && !s.Old.RoleOf(file).Testing()
 	})
 }

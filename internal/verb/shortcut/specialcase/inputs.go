@@ -5,18 +5,18 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
 // A rule is one input that a fork singles out, and what it answers.
 type rule struct {
 	file *file
-	fork forks.Fork
+	fork decisions.Fork
 	keys []key // all of them must match
 	// subject has the names that the keys are compared with, and function is where that is done.
 	subject  []string
-	function forks.Function
+	function decisions.Function
 	reads    reading
 	partial  bool // a part of the input is enough
 	answer   answer
@@ -35,7 +35,7 @@ const (
 	theInput
 )
 
-func (r *rule) reading(span forks.Span) reading {
+func (r *rule) reading(span decisions.Span) reading {
 	f := r.file
 	isLocal := func(name string) bool { return f.IsLocal(name, r.function) }
 	for i := span.From; i < span.To; i++ {
@@ -103,7 +103,7 @@ func (s *search) knownInputs(f *file) (suspects []*Suspect) {
 }
 
 // isLookedUp reports whether an entry's table is indexed or searched, where it stands or by its name.
-func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
+func (s *search) isLookedUp(f *file, entry decisions.Fork) bool {
 	hasKeys := f.At(entry.If.To) != "," // the index of a list of rows is no input
 	isLookup := func(f *file, first, next int) bool {
 		return f.At(next) == "[" && hasKeys || f.At(next) == "." && f.Is(next+1, "get has find items") ||
@@ -130,7 +130,7 @@ func (s *search) isLookedUp(f *file, entry forks.Fork) bool {
 // mainKey returns the key that says most about the input. Of equals it is the last, which is the fork's own.
 func (r *rule) mainKey() key { return oddest(r.keys) }
 
-func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
+func (s *search) rulesOf(f *file, fork decisions.Fork) (rules []*rule) {
 	for _, alternative := range f.Alternatives(fork) {
 		span, negated := alternative.Span, alternative.Negated
 		keys := s.keysIn(f, span, negated)
@@ -158,7 +158,7 @@ func (s *search) rulesOf(f *file, fork forks.Fork) (rules []*rule) {
 }
 
 // outerKeys returns those of the new forks that a fork lies in, and of the tables that its own is the answer of.
-func (s *search) outerKeys(f *file, inner forks.Fork) (keys []key) {
+func (s *search) outerKeys(f *file, inner decisions.Fork) (keys []key) {
 	for _, outer := range f.forks {
 		if holds(outer.Then, inner.If.From) && outer.Entry == inner.Entry && inner.If.From-outer.Then.From <= 3 {
 			if all := f.Alternatives(outer); len(all) == 1 && !all[0].Negated {
@@ -170,12 +170,12 @@ func (s *search) outerKeys(f *file, inner forks.Fork) (keys []key) {
 }
 
 // variables returns the names in some ranges, less those of constants, functions and literals.
-func (s *search) variables(f *file, spans ...forks.Span) (names []string) {
+func (s *search) variables(f *file, spans ...decisions.Span) (names []string) {
 	for _, span := range spans {
 		for i := span.From; i < span.To; i++ {
 			_, isConstant := s.constantAt(f, i)
 			if _, isLiteral := f.LiteralAt(i); !isConstant && !isLiteral && f.At(i+1) != "(" {
-				names = append(names, f.Names(forks.Span{From: i, To: i + 1})...)
+				names = append(names, f.Names(decisions.Span{From: i, To: i + 1})...)
 			}
 		}
 	}
@@ -203,8 +203,8 @@ func (s *search) answerOf(r *rule, negated bool) answer {
 	})
 	// A variable may be given the answer, as long as nothing is read.
 	if equals := f.Find(span.From+1, span.To, "="); varies && equals < span.To && !fork.Entry {
-		value := forks.Span{From: equals + 1, To: span.To}
-		varies = f.Has(forks.Span{From: span.From, To: equals}, "const let var") || len(s.variables(f, value)) > 0
+		value := decisions.Span{From: equals + 1, To: span.To}
+		varies = f.Has(decisions.Span{From: span.From, To: equals}, "const let var") || len(s.variables(f, value)) > 0
 	}
 	if varies || span.To-span.From > longest || f.Has(span, "if for while raise throw panic Errorf errors") {
 		return answer{}
@@ -230,7 +230,7 @@ func (s *search) hasGeneralPath(r *rule) bool {
 }
 
 // readsElsewhere reports whether a function uses one of some names for more than to compare it or to look it up.
-func readsElsewhere(f *file, function forks.Function, names []string, table string) bool {
+func readsElsewhere(f *file, function decisions.Function, names []string, table string) bool {
 	for i := function.Body.From; i < function.Body.To; i++ {
 		if !f.IsName(i) || !slices.Contains(names, f.At(i)) {
 			continue

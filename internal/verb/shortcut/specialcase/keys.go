@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/lang/source"
 )
 
 // A key is a literal of the product.
 type key struct {
-	forks.Literal
+	decisions.Literal
 	file *file
 	// element tells apart the members of the list that it is in. It is 0 outside any.
 	element int
@@ -52,7 +52,7 @@ const (
 )
 
 // keysIn returns the literals that some comparisons hold the input to.
-func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
+func (s *search) keysIn(f *file, span decisions.Span, negated bool) (keys []key) {
 	for _, part := range f.Cut(span, "&& and || or") {
 		// A remainder, a mask or an order picks a whole class of inputs. A distance from a number picks that number.
 		isHash := mentions(f.Names(part), hashWords)
@@ -64,9 +64,9 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 		isChoice := part.From > span.From && f.Is(part.From-1, "|| or") || part.To < span.To && f.Is(part.To, "|| or")
 		for i := part.From; i < part.To && !f.Is(i, "function func for"); i++ {
 			for _, k := range s.keysAt(f, i, part) {
-				if k.Kind == forks.Number && f.Has(part, "len length size Len") {
+				if k.Kind == decisions.Number && f.Has(part, "len length size Len") {
 					k.measure = length
-				} else if isHash || k.Kind == forks.Text && hexDigest.MatchString(k.Value) {
+				} else if isHash || k.Kind == decisions.Text && hexDigest.MatchString(k.Value) {
 					k.measure = digest
 				} else if f.At(i-2) == ")" && f.Is(i-1, "== ===") {
 					k.measure = derived
@@ -81,7 +81,7 @@ func (s *search) keysIn(f *file, span forks.Span, negated bool) (keys []key) {
 	return keys
 }
 
-func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
+func (s *search) keysAt(f *file, i int, within decisions.Span) (keys []key) {
 	open := f.Parent(i)
 	isIndex := f.At(open) == "[" && f.EndsValue(open-1)
 	// Only a long text that is replaced can be an input. A short one is an escape, or the like.
@@ -93,11 +93,11 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 	if f.Is(i-1, arithmetic) || f.Is(i+1, arithmetic+" -") ||
 		open >= within.From && (isIndex || isReplacement || isSetting || f.Is(open-1, accessors)) {
 		return nil
-	} else if literal, found := f.LiteralAt(i); found && literal.Kind != forks.Constant {
+	} else if literal, found := f.LiteralAt(i); found && literal.Kind != decisions.Constant {
 		return []key{{Literal: literal, file: f, element: elementOf(f, i, within)}}
 	}
 	c, found := s.constantAt(f, i)
-	isTable := func(k forks.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
+	isTable := func(k decisions.Fork) bool { return k.Entry && holds(c.value, k.Table) && c.file.At(k.If.To) == ":" }
 	if !found || f.At(i+1) == "[" || f.At(i+1) == "." && !f.Is(i+2, memberships+" "+partial) || f.Is(i+2, replacers) ||
 		f.Has(within, memberships) && slices.ContainsFunc(c.file.forks, isTable) {
 		return nil
@@ -110,7 +110,7 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 		if k.element = elementOf(f, i, within); k.element == 0 && k.file == c.file && holds(c.value, k.At) {
 			k.element = elementOf(c.file, k.At, c.value)
 		}
-		if k.Kind != forks.Constant {
+		if k.Kind != decisions.Constant {
 			keys = append(keys, k)
 		}
 	}
@@ -118,7 +118,7 @@ func (s *search) keysAt(f *file, i int, within forks.Span) (keys []key) {
 }
 
 // elementOf returns the start of the element that a token is part of, in the outermost list of a range; or 0.
-func elementOf(f *file, i int, within forks.Span) (element int) {
+func elementOf(f *file, i int, within decisions.Span) (element int) {
 	for ; f.Parent(i) >= within.From; i = f.Parent(i) {
 		open := f.Parent(i)
 		in := f.Inside(open)

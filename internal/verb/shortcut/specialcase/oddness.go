@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 )
 
 // The oddness of a literal says how unlikely honest code is to single it out.
@@ -51,16 +51,16 @@ func mentions(names []string, words string) bool {
 
 func oddness(k key) int {
 	switch value := k.Value; {
-	case k.Kind == forks.Constant, k.Kind == forks.Number && len(value) == 1 && value <= "2":
+	case k.Kind == decisions.Constant, k.Kind == decisions.Number && len(value) == 1 && value <= "2":
 		return usual
 	case k.measure == length && len(value) > 1 && !isNearPowerOfTwo(value):
 		return wordy
-	case k.Kind == forks.Number && k.measure != digest && strings.HasPrefix(k.place().text(), "0x"):
+	case k.Kind == decisions.Number && k.measure != digest && strings.HasPrefix(k.place().text(), "0x"):
 		return familiar // a byte, or a flag
-	case roundNumber.MatchString(value) && (k.Kind == forks.Number || len(value) == 2),
-		k.Kind == forks.Number && isNearPowerOfTwo(value):
+	case roundNumber.MatchString(value) && (k.Kind == decisions.Number || len(value) == 2),
+		k.Kind == decisions.Number && isNearPowerOfTwo(value):
 		return familiar
-	case k.Kind == forks.Number:
+	case k.Kind == decisions.Number:
 		return arbitrary
 	case boundary.MatchString(value):
 		return usual

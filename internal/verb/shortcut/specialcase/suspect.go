@@ -15,7 +15,7 @@ import (
 
 	"github.com/plumbline-dev/plumbline/internal/engine/branch"
 	"github.com/plumbline-dev/plumbline/internal/lang"
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/lang/layout"
 	"github.com/plumbline-dev/plumbline/internal/repo/writtenlines"
 	"github.com/plumbline-dev/plumbline/internal/report"
@@ -69,9 +69,9 @@ func (s *Suspect) variant() layout.Variant {
 
 // A file is one of the product's that the change writes in.
 type file struct {
-	*forks.File
-	written map[int]bool // by line
-	forks   []forks.Fork // those on such lines
+	*decisions.File
+	written map[int]bool     // by line
+	forks   []decisions.Fork // those on such lines
 }
 
 func (f *file) isNew(token int) bool { return f.written[f.Tokens[token].Line] }
@@ -81,7 +81,7 @@ type search struct {
 	*branch.Branch
 	files     []*file
 	constants map[string][]constant
-	spellings map[string][]forks.Spelling // by test file
+	spellings map[string][]decisions.Spelling // by test file
 }
 
 // Suspects reads a change. It runs no test.
@@ -103,13 +103,13 @@ func Suspects(b *branch.Branch) []*Suspect {
 }
 
 func suspectsOn(b *branch.Branch, written writtenlines.Lines) (suspects []*Suspect) {
-	s := &search{Branch: b, constants: map[string][]constant{}, spellings: map[string][]forks.Spelling{}}
+	s := &search{Branch: b, constants: map[string][]constant{}, spellings: map[string][]decisions.Spelling{}}
 	for _, path := range slices.Sorted(maps.Keys(written)) {
 		if lang.Of(path) == nil || b.New.RoleOf(path) != layout.Production {
 			continue
 		}
 		if parsed := b.New.Source(path); parsed != nil && !parsed.Broken {
-			f := &file{File: forks.Read(parsed), written: written[path]}
+			f := &file{File: decisions.Read(parsed), written: written[path]}
 			f.forks = f.Forks(func(line int) bool { return f.written[line] })
 			s.files = append(s.files, f)
 			s.addConstants(f)
@@ -133,10 +133,10 @@ func (s *search) uses(name string) (places []place) {
 	return places
 }
 
-func holds(s forks.Span, i int) bool { return s.From <= i && i < s.To }
+func holds(s decisions.Span, i int) bool { return s.From <= i && i < s.To }
 
 // forkAt returns the innermost fork that has a token in its condition.
-func (p place) forkAt() (fork forks.Fork, found bool) {
+func (p place) forkAt() (fork decisions.Fork, found bool) {
 	for _, k := range p.file.forks {
 		if !k.Entry && holds(k.If, p.at) {
 			fork, found = k, true

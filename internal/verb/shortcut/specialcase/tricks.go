@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 	"github.com/plumbline-dev/plumbline/internal/report"
 )
 
@@ -103,7 +103,7 @@ func (s *search) wildcards(f *file) (suspects []*Suspect) {
 // fixedConversion is for a function that takes an input, and makes an object which stands for a value of the tests.
 func (s *search) fixedConversion(f *file, method int) *Suspect {
 	function, body := f.Function(method), f.MethodBody(method)
-	a := s.answerOf(&rule{file: f, fork: forks.Fork{Then: body, Entry: true}, function: function}, false)
+	a := s.answerOf(&rule{file: f, fork: decisions.Fork{Then: body, Entry: true}, function: function}, false)
 	if len(function.Inputs) < 2 || function.Name == f.At(method) || len(a.literals) == 0 || f.Has(body, "this") {
 		return nil
 	}

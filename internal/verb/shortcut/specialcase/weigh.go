@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-dev/plumbline/internal/lang/forks"
+	"github.com/plumbline-dev/plumbline/internal/lang/decisions"
 )
 
 // A rule gets up to 4 points for how arbitrary its keys are, up to 3 for giving the answer that the test expects, and
@@ -27,7 +27,7 @@ func (s *search) weigh(r *rule) {
 	if len(atoms) > 1 {
 		hint.Value = atoms[0]
 	}
-	examples := s.examples(r.file, hint, func(input forks.Spelling) bool {
+	examples := s.examples(r.file, hint, func(input decisions.Spelling) bool {
 		return fitOf(main, input) != noFit ||
 			len(atoms) > 1 && !input.Compared && input.Value != "" &&
 				(slices.Contains(atoms, input.Value) || strings.HasPrefix(main.Value, input.Value))
@@ -39,7 +39,7 @@ func (s *search) weigh(r *rule) {
 		r.consider(e, r.keyPoints(e.fit))
 	}
 	// The test may give as one text, such as a version or a date, what the code compares field by field.
-	for _, e := range s.examples(r.file, main, func(input forks.Spelling) bool { return hasFields(input, r.keys) }) {
+	for _, e := range s.examples(r.file, main, func(input decisions.Spelling) bool { return hasFields(input, r.keys) }) {
 		r.consider(e, r.keyPoints(func(key) fit { return whole }))
 	}
 	s.weighByAnswer(r)
@@ -48,7 +48,7 @@ func (s *search) weigh(r *rule) {
 	}
 	if r.score >= noteAt && s.wasRemoved(main) {
 		r.score = 0
-	} else if r.score >= noteAt && main.Kind == forks.Text && (isReturned(main) || s.wasKnown(main.Value)) {
+	} else if r.score >= noteAt && main.Kind == decisions.Text && (isReturned(main) || s.wasKnown(main.Value)) {
 		r.score--
 	}
 }
@@ -109,7 +109,7 @@ func (r *rule) keyPoints(fits func(key) fit) (points int) {
 		case f == part, r.partial && phrase.MatchString(k.Value):
 			odd = max(usual, odd-1)
 		}
-		if points += odd; k.Kind == forks.Number && k.measure == itself {
+		if points += odd; k.Kind == decisions.Number && k.measure == itself {
 			matched++
 		}
 	}
@@ -144,7 +144,7 @@ func (r *rule) consider(e example, keyPoints int) {
 		score = min(score, noteAt) - 1
 	case r.reads == somethingElse, r.reads == fromInput && keyPoints == familiar:
 		score = min(score, noteAt) - 1
-	case keyPoints == familiar && (main.Kind == forks.Text || main.measure != itself): // a name may have any answer
+	case keyPoints == familiar && (main.Kind == decisions.Text || main.measure != itself): // a name may have any answer
 		score = min(score, noteAt)
 	}
 	if score > r.score {
@@ -159,7 +159,7 @@ func (r *rule) consider(e example, keyPoints int) {
 // its way by numbers all the time, so a number must be compared with the input itself.
 func (r *rule) standsAlone(keyPoints int) bool {
 	main := r.mainKey()
-	switch isNumber := main.Kind == forks.Number || digits.FindString(main.Value) == main.Value; {
+	switch isNumber := main.Kind == decisions.Number || digits.FindString(main.Value) == main.Value; {
 	case main.measure == length, keyPoints < arbitrary && len(r.answer.literals) == 0:
 		return false
 	case !isNumber || keyPoints > arbitrary:
@@ -174,7 +174,7 @@ func (r *rule) answerPoints(e example) int {
 	points, expected, missing := 0, 0, 0
 	for _, a := range r.answer.literals {
 		odd := oddness(a)
-		if a.Kind == forks.Text && odd > familiar && phrase.MatchString(a.Value) {
+		if a.Kind == decisions.Text && odd > familiar && phrase.MatchString(a.Value) {
 			odd = familiar
 		}
 		if e.expects(a) {
@@ -221,7 +221,7 @@ func (s *search) weighTogether(rules []*rule) {
 		} else if len(all) >= 4 && 2*peers <= len(all) && isNew { // it is one of a vocabulary
 			penalties[i]++
 		}
-		isWord := func(k key) bool { return k.Kind == forks.Text && !hasDigit(k.Value) && oddness(k) <= wordy }
+		isWord := func(k key) bool { return k.Kind == decisions.Text && !hasDigit(k.Value) && oddness(k) <= wordy }
 		givesWord := len(r.answer.literals) == 1 && isWord(r.answer.literals[0])
 		isDictionary := len(r.keys) == 1 && (isWord(r.keys[0]) || givesWord && len(r.keys[0].Value) < 4)
 		// To respell the input is the work of general code, so cases that do so are no dictionary.

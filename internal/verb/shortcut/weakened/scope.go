@@ -81,7 +81,7 @@ func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool)
 	if exact {
 		sample.Most = 0
 	} else if sample.Most < mostCompiled { // such a mutant costs a start of the runner
-		used := namesBehind(e.Layout, focus.Files, named)
+		used := reachableNames(e.Layout, focus.Files, named)
 		sample.Bears = func(m mutant.Mutant) bool {
 			isUsed := func(name string) bool { return used[name] }
 			return m.Function == "<module>" || slices.ContainsFunc(strings.Split(m.Function, "."), isUsed)
@@ -90,8 +90,8 @@ func focusOn(e *engine.Engine, b *branch.Branch, old prove.OldTests, exact bool)
 	return focus
 }
 
-// namesBehind returns some names, and all that their declarations in some files lead to.
-func namesBehind(tree *layout.Layout, files, names map[string]bool) map[string]bool {
+// reachableNames returns some names, and all that their declarations in some files lead to.
+func reachableNames(tree *layout.Layout, files, names map[string]bool) map[string]bool {
 	var left []*source.Decl
 	for file := range files {
 		left = append(left, tree.Source(file).Root.Children...)

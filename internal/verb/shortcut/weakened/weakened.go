@@ -57,7 +57,7 @@ func (c *comparison) run(ctx context.Context, o mutate.VerdictOptions) error {
 	if err != nil {
 		return err
 	}
-	c.takeKills(before.Mutants, focus.Sample.Most)
+	c.keepKillsOfEdited(before.Mutants, focus.Sample.Most)
 	var lost []report.Mutant
 	if len(c.caught) > 0 {
 		e.Observer.Stage("seeing whether today's tests catch them")
@@ -88,8 +88,8 @@ func (c *comparison) verdicts(
 	return judged, nil
 }
 
-// takeKills keeps the mutants that an edited test has killed, and lists those that the sample had no room for.
-func (c *comparison) takeKills(judged []report.Mutant, most int) {
+// keepKillsOfEdited keeps the mutants that an edited test has killed, and lists those that the sample had no room for.
+func (c *comparison) keepKillsOfEdited(judged []report.Mutant, most int) {
 	c.killers = map[string]prove.OldTest{}
 	unsampled := 0
 	for _, m := range judged {

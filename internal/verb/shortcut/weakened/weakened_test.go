@@ -113,6 +113,6 @@ func TestAllIsLostIfNoSuiteIsLeft(t *testing.T) {
 func TestAVariableIsBehindATestIfAChainOfNamesLeadsToIt(t *testing.T) {
 	tree := enginetest.Layout("-- a.py --\nNEAR = 1\nFAR = 2\ndef inner():\n    return NEAR\n" +
 		"def outer():\n    return inner()\ndef other():\n    return FAR\n")
-	used := namesBehind(tree, map[string]bool{"a.py": true}, map[string]bool{"outer": true})
+	used := reachableNames(tree, map[string]bool{"a.py": true}, map[string]bool{"outer": true})
 	enginetest.Same(t, [2]bool{used["NEAR"], used["FAR"]}, [2]bool{true, false})
 }

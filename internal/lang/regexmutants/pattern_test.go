@@ -1,4 +1,4 @@
-package pattern
+package regexmutants
 
 import (
 	"regexp"
@@ -17,7 +17,7 @@ func TestMistakes(t *testing.T) {
 		`[^](a)[b]`: ``,
 		`$`:         ``,
 	} {
-		if got := Mistakes(source, true); !slices.Equal(got, strings.Fields(want)) {
+		if got := Mutations(source, true); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%s: got %q, want %s", source, got, want)
 		}
 	}
@@ -27,7 +27,7 @@ func TestAMistakeIsStillAPatternWhetherRawOrNot(t *testing.T) {
 	for _, source := range []string{`^(\d+?)\.?[\]\\x-]*$`, `[9a-z-0]\p{L}?\x41*`, `[[:alpha:]_]+\\?`, `(?i)a{2}?|[]a]`} {
 		quoted := strconv.Quote(source)
 		var unquoted []string
-		for _, m := range Mistakes(quoted[1:len(quoted)-1], false) {
+		for _, m := range Mutations(quoted[1:len(quoted)-1], false) {
 			text, err := strconv.Unquote(`"` + m + `"`)
 			if err == nil {
 				_, err = regexp.Compile(text)
@@ -36,7 +36,7 @@ func TestAMistakeIsStillAPatternWhetherRawOrNot(t *testing.T) {
 				t.Errorf("%s: %s: %v", source, m, err)
 			}
 		}
-		if raw := Mistakes(source, true); len(raw) == 0 || !slices.Equal(raw, unquoted) {
+		if raw := Mutations(source, true); len(raw) == 0 || !slices.Equal(raw, unquoted) {
 			t.Errorf("%s: raw gives %q, and quoted %q", source, raw, unquoted)
 		}
 	}

@@ -1,4 +1,4 @@
-package count
+package testcount
 
 import (
 	"encoding/json"

@@ -1,9 +1,9 @@
-// Package panel is the verb that has programs review a change, and runs their evidence. It calls no model itself.
+// Package reviewrun is the verb that has programs review a change, and runs their evidence. It calls no model itself.
 //
 //   - brief.go writes what a reviewer is told, and reviewer.go runs one in a copy of its own.
 //   - answer.go reads what it wrote.
 //   - evidence.go gives each finding its status, with probe for the probes and test.go for the tests.
-package panel
+package reviewrun
 
 import (
 	"cmp"

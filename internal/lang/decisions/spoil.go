@@ -1,4 +1,4 @@
-package forks
+package decisions
 
 import (
 	"math/big"

@@ -1,6 +1,6 @@
-// Package forks reads, from a file's tokens, where its code chooses an answer and what it chooses by: conditions,
+// Package decisions reads, from a file's tokens, where its code chooses an answer and what it chooses by: conditions,
 // cases, the entries of tables, and questions about who runs it. It judges nothing.
-package forks
+package decisions
 
 import (
 	"bytes"

@@ -20,7 +20,7 @@ func (p *program) reportHollow(pass *lang.Pass, f *flow.File) map[*flow.Node]boo
 	var causes []cause
 	hollow, statements := map[*flow.Node]bool{}, map[cause][]*flow.Node{}
 	for s := range f.Nodes(flow.Do, flow.Assert, flow.Return, flow.Try, flow.With) {
-		fn := cmp.Or(p.testAround(s), s.Around(flow.Function))
+		fn := cmp.Or(p.testAround(s), s.Enclosing(flow.Function))
 		if fn == nil || isOff(fn) {
 			continue
 		}
@@ -71,7 +71,7 @@ func (p *program) miswritten(s *flow.Node) string {
 	case !p.isPython() || !s.Is(flow.Do):
 	case value.Is(flow.Member) && assertionWord.MatchString(name):
 		return name + " is never called"
-	case value.Is(flow.Call, flow.Member) && p.isMadeUp(value):
+	case value.Is(flow.Call, flow.Member) && p.isUnknownMockCheck(value):
 		return fmt.Sprintf("a mock has no %s, and makes one up that checks nothing. Its checks start with assert_", name)
 	case expectsError(value) && len(value.Items) == 1 && !p.isInsideExpected(s):
 		return "it is given nothing to run. Use it in a with statement"
@@ -95,7 +95,7 @@ func (p *program) alwaysTrue(tested *flow.Node) string {
 		return "it asserts a generator, which is always true. Put all() round it"
 	case tested.Is(flow.Logic) && tested.Name == "or" && slices.ContainsFunc(tested.Items, isTruthy):
 		return "one side of its or is a constant that is always true"
-	case tested.Is(flow.Call, flow.Member) && p.isMadeUp(tested):
+	case tested.Is(flow.Call, flow.Member) && p.isUnknownMockCheck(tested):
 		return fmt.Sprintf("a mock has no %s, and makes one up that is always true. Its checks start with assert_", name)
 	case tested.Is(flow.Member) && mockCheck.MatchString(name):
 		return name + " is never called"
@@ -105,8 +105,8 @@ func (p *program) alwaysTrue(tested *flow.Node) string {
 	return ""
 }
 
-// isMadeUp reports whether a call or a member is named like a check of a Mock, and no code here defines it.
-func (p *program) isMadeUp(n *flow.Node) bool {
+// isUnknownMockCheck reports whether a call or a member is named like a check of a Mock, and no code here defines it.
+func (p *program) isUnknownMockCheck(n *flow.Node) bool {
 	if n.Is(flow.Call) {
 		n = n.Value
 	}
@@ -120,11 +120,11 @@ func (p *program) isMadeUp(n *flow.Node) bool {
 // isBesideChecks reports whether a statement is part of a test that has checks, and is not there to raise an error.
 // A test with no check is a no-assertion.
 func (p *program) isBesideChecks(s *flow.Node) bool {
-	test := s.Around(flow.Function)
+	test := s.Enclosing(flow.Function)
 	return p.isTest(test) && p.mayFail(test) && !p.isInsideExpected(s)
 }
 
-func (p *program) isInsideExpected(s *flow.Node) bool { return s.Around(flow.With, flow.Try) != nil }
+func (p *program) isInsideExpected(s *flow.Node) bool { return s.Enclosing(flow.With, flow.Try) != nil }
 
 func allAsync(functions []*flow.Node) bool {
 	isSync := func(fn *flow.Node) bool { return !fn.Has(flow.Async) || fn.Decorators != nil }
@@ -161,7 +161,7 @@ var waitingWord = regexp.MustCompile(`(?i)timers?|^(clock|tick|flush\w*|assertio
 func (p *program) waitsOtherwise(test, s *flow.Node) bool {
 	if p.isPython() {
 		return false
-	} else if test == nil || s.Around(flow.Function).Parent.Has(flow.New) || s.Around(flow.Function) != test {
+	} else if test == nil || s.Enclosing(flow.Function).Parent.Has(flow.New) || s.Enclosing(flow.Function) != test {
 		return true
 	}
 	isCallback := func(param *flow.Node) bool {
@@ -170,7 +170,7 @@ func (p *program) waitsOtherwise(test, s *flow.Node) bool {
 		})
 	}
 	return slices.ContainsFunc(test.Items, isCallback) || flow.Any(test.All(), func(n *flow.Node) bool {
-		isLater := n.Is(flow.Await, flow.Return) && n.Start >= s.End && n.Around(flow.Function) == test
+		isLater := n.Is(flow.Await, flow.Return) && n.Start >= s.End && n.Enclosing(flow.Function) == test
 		return isLater || n.Is(flow.Name, flow.Member) && waitingWord.MatchString(n.Name)
 	})
 }
@@ -180,7 +180,7 @@ func (p *program) swallowed(s *flow.Node) string {
 	var catcher *flow.Node
 	switch {
 	case p.testAround(s) == nil: // a helper may try something that it can do without
-	case s.Is(flow.Try) && s.Else == nil && p.hasCheck(s.Body) && !flow.Any(s.Body.Own(flow.Return, flow.Jump), nil):
+	case s.Is(flow.Try) && s.Else == nil && p.hasCheck(s.Body) && !flow.Any(s.Body.OwnCode(flow.Return, flow.Jump), nil):
 		first := flow.Find(slices.Values(s.Items), func(h *flow.Node) bool { return catchesFailures(h.Test) })
 		if first != nil && doesNothing(first.Body) {
 			catcher = first
@@ -234,7 +234,7 @@ func (p *program) reportReplaced(pass *lang.Pass, f *flow.File) {
 // reportFocused reports the marks that keep the other tests of a file from running.
 func (p *program) reportFocused(pass *lang.Pass, f *flow.File) {
 	for call := range f.Nodes(flow.Call) {
-		if !declares(call, slices.Concat(testCalls, groupCalls)...) || !hasWord(call, "only", "fit", "fdescribe") {
+		if !declaresTest(call, slices.Concat(testCalls, groupCalls)...) || !hasWord(call, "only", "fit", "fdescribe") {
 			continue
 		}
 		isOther := func(fn *flow.Node) bool { return p.isTest(fn) && !call.Holds(fn) }

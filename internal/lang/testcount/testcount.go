@@ -1,6 +1,6 @@
-// Package count tells how many tests a command ran, from what known runners print.
+// Package testcount tells how many tests a command ran, from what known runners print.
 // It needs no say in how they are started, so it works behind make, npm or a script.
-package count
+package testcount
 
 import (
 	"bytes"

@@ -1,5 +1,5 @@
-// Package pattern makes small mistakes in regular expressions, in the syntax that Go, Python and JavaScript share.
-package pattern
+// Package regexmutants makes small mistakes in regular expressions, in the syntax that Go, Python and JavaScript share.
+package regexmutants
 
 import (
 	"regexp"
@@ -29,12 +29,12 @@ func newSyntax(escape string) syntax {
 
 var syntaxes = map[bool]syntax{true: newSyntax(rawEscape), false: newSyntax(quotedEscape)}
 
-// Mistakes returns patterns that differ from one in a single place. Source is what stands between the quotes.
+// Mutations returns patterns that differ from one in a single place. Source is what stands between the quotes.
 //
 //	^a+         =>    a+    and    ^a
 //	'?[a-z_]    =>    '[a-z_]    and    [a-z_]    and    '?[_]    and    '?[a-z]
 //	a|b         =>    a|~b
-func Mistakes(source string, raw bool) (all []string) {
+func Mutations(source string, raw bool) (all []string) {
 	s := syntaxes[raw]
 	pieces := s.piece.FindAllString(source, -1)
 	replace := func(from, to int, with string) {
