@@ -28,7 +28,7 @@ var (
 		Doc: "A double fails the test from underneath the code under test",
 	}
 	NoAssertion = Analyzer{
-		Name: "no-assertion", Level: report.LevelNote, Needs: TypedProgram,
+		Name: "no-assertion", Level: report.LevelNote, Needs: TypedProgram, NotInCheck: true,
 		Doc: "A test cannot fail, except by a crash or a hang",
 	}
 	DeadAssertion = Analyzer{

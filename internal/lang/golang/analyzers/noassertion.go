@@ -40,10 +40,11 @@ func findTestsWithNoAssertion(pass *lang.Pass) error {
 var (
 	crashName = regexp.MustCompile(`(Panic|Crash|Race|Racy|Deadlock|Hang)(s|es|ing|king)?($|[A-Z_\d])|` +
 		`Concurren|Thread|Goroutines|_(panic|crash|race|deadlock|hang)|` +
-		`(?i:issue|bug)_?\d|Regression|Fuzz|Random|(Nil|No[Oo]p|Leaks?)($|[A-Z_\d])`)
+		`(?i:issue|bug)_?\d|Regression|Coverage|Smoke|Fuzz|Random|(Nil|No[Oo]p|Leaks?)($|[A-Z_\d])`)
 	crashWords = regexp.MustCompile(`(?i)\b(panic(s|ked|king)?|crash(es|ed|ing)?|deadlock(s|ed|ing)?|hang(s|ing)?|` +
 		`(data )?races?|(not|n't|never|without)\s+block(s|ing)?|compile[ -](only|test|time)|` +
 		`regression|issues?[ /#]+\d+)\b`)
+	pollName  = regexp.MustCompile(`(?i)(^|\.)(eventually|wait(for|until)|await)\w*$`)
 	suiteHook = regexp.MustCompile(`^(Setup|TearDown|BeforeTest|AfterTest)`)
 )
 
@@ -100,7 +101,8 @@ func hasOtherPurpose(p *typed.Program, test *typed.Func) bool {
 			if method, ok := n.Fun.(*ast.SelectorExpr); ok && typed.CalleeName(f, n) == "(*sync.WaitGroup).Wait" {
 				return isSignalFromCode(p, test, method.X)
 			}
-			return typed.Skips(f, n) && f.Parent(f.Parent(n)) == ast.Node(test.Body)
+			return pollName.MatchString(f.Text(n.Fun)) ||
+				typed.Skips(f, n) && f.Parent(f.Parent(n)) == ast.Node(test.Body)
 		}
 		return false
 	})
@@ -131,10 +133,13 @@ func onlyShowsConformance(test *typed.Func, spec *ast.ValueSpec) bool {
 	return types.IsInterface(variable.Type()) && !slices.ContainsFunc(test.Body.List, doesMore)
 }
 
-// isSignalFromCode reports whether a channel or a wait group is a field or a result that the code under test declares,
+// isSignalFromCode reports whether a channel or a wait group is a field, or a result of the code under test,
 // or is in something that the code is given.
 func isSignalFromCode(p *typed.Program, test *typed.Func, signal ast.Expr) bool {
 	f := test.File
+	if _, isField := signal.(*ast.SelectorExpr); isField { // of the code, or of a double that the code is given
+		return true
+	}
 	variable := typed.ObjectOf(f, signal)
 	if variable != nil && isPassedToCode(p, test, variable) {
 		return true

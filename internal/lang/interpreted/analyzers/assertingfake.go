@@ -19,7 +19,7 @@ func findAssertingFakes(pass *lang.Pass) error {
 			return s.Parent.Is(flow.Block) && p.asserts(s) && !p.isConstantCheck(s) && !narrowsType.MatchString(s.Source())
 		})
 		standsFor := cmp.Or(p.implementations()[fn], p.methodOfNamedFake(fn))
-		if check == nil || standsFor == "" || p.isPartOfItsTests(fn) && !isNamedFake(fn.Owner()) {
+		if check == nil || isCallback(fn) || standsFor == "" || p.isPartOfItsTests(fn) && !isNamedFake(fn.Owner()) {
 			continue
 		}
 		name := cmp.Or(fn.Qualified(), "This function")

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	assertionWord = regexp.MustCompile(`^_?assert([A-Z_]|$)|^(expect|should|fail)$`)
+	assertionWord = regexp.MustCompile(`^_?assert([A-Z_]|$)|^(expect|assume|should|fail)$`)
 	// assertionFunction matches the full names of those that do not say so where they are called.
 	assertionFunction = regexp.MustCompile(`^((uvu/|power-|chai\.)?assert(/strict)?(\.\w+)*|` +
 		`pytest\.(raises|warns|deprecated_call))$`)
@@ -52,7 +52,7 @@ func (p *program) isConstantCheck(statement *flow.Node) bool {
 			return false
 		} else if tested = call.Positional(0); call.Called() == "fail" || call.Called() == "unreachable" {
 			return true
-		} else if owner := call.Value.Value; owner != nil && !hasWord(owner, "self", "assert", "t", "expect") {
+		} else if owner := call.Value.Value; call.Value.Is(flow.Member) && !isLibrary(owner) {
 			return false // the owner is what is checked, as in mock.assert_called_with(1)
 		}
 		compared := call.Positional(1)
@@ -66,6 +66,11 @@ func (p *program) isConstantCheck(statement *flow.Node) bool {
 	return tested.Is(flow.Constant, flow.Text, flow.Not, flow.Compare) && !flow.Any(tested.All(), func(n *flow.Node) bool {
 		return !n.Is(flow.Constant, flow.Text, flow.Not, flow.Compare)
 	})
+}
+
+// isLibrary reports whether what an assertion is called on is the library or the test, and not a thing to check.
+func isLibrary(owner *flow.Node) bool {
+	return owner.Is(flow.Name) && slices.Contains([]string{"self", "assert", "t", "expect"}, owner.Name)
 }
 
 // fails reports whether a statement is there to fail the test if it is reached.

@@ -2,7 +2,9 @@ package analyzers
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-dev/plumbline/internal/lang"
 	"github.com/plumbline-dev/plumbline/internal/lang/flow"
@@ -52,13 +54,20 @@ func (r *recording) checkingFuncOf(check *flow.Node) (helper *flow.Node) {
 	for at := range check.Ancestors(flow.Function) {
 		if r.isTest(at) {
 			return at
-		} else if at.Owner() != nil && (at.Enclosing(flow.Function) != nil || !r.isPython()) {
+		} else if at.Owner() != nil && !isCallback(at) && (at.Enclosing(flow.Function) != nil || !r.isPython()) {
 			return nil
 		} else if at.Label() != "" {
 			helper = at
 		}
 	}
 	return helper
+}
+
+var callbackName = regexp.MustCompile(`^on[A-Z_]|[cC]allback$`)
+
+// isCallback reports whether a method of an object is named as one that waits for an event, other than an error.
+func isCallback(fn *flow.Node) bool {
+	return fn.Owner().Is(flow.Object) && callbackName.MatchString(fn.Label()) && !strings.Contains(fn.Label(), "rror")
 }
 
 // pathTo returns the statements from the function's body down to a check.

@@ -91,7 +91,8 @@ func (c *checkingFunc) isMeantToBeIdle(fn *flow.Node) bool {
 		return true // its call is dead, and has the real cause
 	}
 	isAboutTypes := declaresType.MatchString(c.fn.Source()) // such a test has code that is only there to be compiled
-	return (isAboutTypes || c.implementations()[fn] != "") && slices.ContainsFunc(c.checks, c.wasEvaluated)
+	return (isAboutTypes || c.implementations()[fn] != "" && !isCallback(fn)) &&
+		slices.ContainsFunc(c.checks, c.wasEvaluated)
 }
 
 // isChoiceOfChecks reports whether an "if" picks between ways to check, of which the test has taken another.

@@ -65,7 +65,7 @@ func (p *program) miswritten(s *flow.Node) string {
 		return "the comparison is dropped. Assert it"
 	case !s.Is(flow.Do) && !s.Parent.Has(flow.Inline):
 	case !p.isPython() && isExpect && value.Is(flow.Call) && name == "expect" && !value.Value.Is(flow.Member):
-		return "it has no matcher. Add one, such as toBe"
+		return "it has no matcher. Add one"
 	case !p.isPython() && isExpect && value.Is(flow.Member) && uncalledMatcher.MatchString(name):
 		return name + " is never called"
 	case !p.isPython() || !s.Is(flow.Do):

@@ -97,7 +97,12 @@ func (d *driftFinder) misfit(call *flow.Node, real flow.Value) string {
 	return ""
 }
 
-var promiseMethods = []string{"then", "catch", "finally"}
+var (
+	promiseMethods = []string{"then", "catch", "finally"}
+	// takesValues matches the built-in functions that make nothing useful of a promise.
+	takesValues = regexp.MustCompile(`^(Number|String|parse(Int|Float)|(Math|JSON|Object|Array)\.\w+|` +
+		`int|float|str|len|min|max|round|list|dict|sorted|sum)$`)
+)
 
 // isUsedAtOnce reports whether a call's result is used as the value itself, and not as a promise of it.
 func (d *driftFinder) isUsedAtOnce(call *flow.Node) bool {
@@ -109,6 +114,7 @@ func (d *driftFinder) isUsedAtOnce(call *flow.Node) bool {
 		return isTested(use) || use.Parent.Is(flow.Member, flow.Index, flow.Operate, flow.Compare, flow.Loop, flow.Spread) ||
 			use.Parent.Is(flow.Assign) && use.Parent.Target.Is(flow.Object, flow.List) ||
 			use.Parent.Is(flow.Other) && strings.Contains(use.Parent.Source(), "{") && use.Parent.Enclosing(flow.Block) != nil ||
+			use.Parent.Is(flow.Call) && rootOf(use.Parent).Var == nil && takesValues.MatchString(use.Parent.Dotted()) ||
 			// Python never runs a coroutine that is dropped. JavaScript does, but its errors pass the handlers by.
 			use.Parent.Is(flow.Do) && (d.isPython() || len(handlersAround(use)) > 0)
 	}

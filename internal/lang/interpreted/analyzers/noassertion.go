@@ -52,7 +52,7 @@ func (p *program) mayFail(fn *flow.Node) bool {
 				return v.Node.Is(flow.Function, flow.Class) && v.Node.File.IsTest && !v.Declared && p.mayFail(v.Node)
 			})
 		case n.Is(flow.Call):
-			return mayCheck.MatchString(n.Called()) || p.isUnknownHelper(n)
+			return mayCheck.MatchString(n.Called()) || p.isUnknownHelper(n) || p.mayBeMatcher(n)
 		}
 		return n.Is(flow.Raise)
 	})
@@ -64,6 +64,14 @@ func (p *program) isUnknownHelper(call *flow.Node) bool {
 	callee, root := call.Value, rootOf(call)
 	isGiven := root.Var != nil && root.Var.Param != nil && root.Name != "monkeypatch"
 	return (isGiven || root.Name == "this") && (callee == root || callee.Value == root) && len(p.Callees(call)) == 0
+}
+
+// mayBeMatcher reports whether a call has the form that(x).is(y), with a function of another package.
+func (p *program) mayBeMatcher(call *flow.Node) bool {
+	subject := call.Value.Operand()
+	isOutside := func(v flow.Value) bool { return v.Kind == flow.External }
+	return subject.Is(flow.Call) && !p.isAssertion(subject) && rootOf(subject).Var != nil &&
+		slices.ContainsFunc(p.Values(subject.Value), isOutside)
 }
 
 // saysSo matches the name, the title or a comment of a test whose point is that nothing goes wrong.
@@ -171,7 +179,19 @@ func (p *program) dropsResult(call *flow.Node) bool {
 		isMethod := call.Value.Is(flow.Member) && len(p.Values(call.Value)) == 0
 		return (gives || isMethod) && use.Type == nil && !slices.ContainsFunc(use.Target.Var.Reads, isUsed)
 	}
-	return gives && (isPrinting(use) || use.Is(flow.Do) && !isSmokeTest(call))
+	return gives && (isPrinting(use) || use.Is(flow.Do) && !isSmokeTest(call) && !slices.ContainsFunc(callees, hasEffect))
+}
+
+// hasEffect reports whether a function is worth calling for more than its result.
+func hasEffect(fn *flow.Node) bool {
+	return flow.Any(fn.OwnCode(flow.Do), func(s *flow.Node) bool {
+		changed := s.Value.Target
+		if changed == nil {
+			changed = s.Value
+		}
+		root := rootOf(changed)
+		return changed != root && (!root.Var.IsLocal() || root.Var.Param != nil)
+	})
 }
 
 func returnsValue(fn *flow.Node) bool {
