@@ -16,8 +16,7 @@ type overlap struct {
 }
 
 var overlaps = []overlap{
-	{"never-red wrong-reason", "no-assertion dead-assertion", sameTest},
-	{"no-assertion", "dead-assertion", sameTest},
+	{"never-red wrong-reason", "dead-assertion", sameTest},
 	{"wrong-reason shared-failure", "asserting-fake", sameFunction},
 	{"probe-unmet review-confirmed unfixed", "survived uncovered", sameEdit},
 	{"test-weakened", "survived uncovered", func(_ *run, a, b report.Finding) bool {

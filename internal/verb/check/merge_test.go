@@ -68,16 +68,16 @@ func TestTwoFindingsThatOneChangeSettlesAreOne(t *testing.T) {
 		want string
 	}{
 		"one test": {[]report.Finding{
-			finding("no-assertion", "", 0, "A"), finding("never-red!", "", 0, "B", "A"),
-		}, "never-red+no-assertion"},
+			finding("dead-assertion", "", 0, "A"), finding("never-red!", "", 0, "B", "A"),
+		}, "never-red+dead-assertion"},
 		"more tests than that": {[]report.Finding{
 			finding("never-red!", "", 0, "A"), finding("dead-assertion", "", 0, "A", "B"),
 		}, "never-red dead-assertion"},
 		"another test": {[]report.Finding{
 			finding("never-red!", file, 2, "A"), finding("dead-assertion", file, 3, "B"),
 		}, "never-red dead-assertion"},
-		"one function": {[]report.Finding{finding("no-assertion", file, 3), finding("dead-assertion", file, 4)},
-			"no-assertion+dead-assertion"},
+		"one function": {[]report.Finding{finding("never-red", file, 3), finding("dead-assertion", file, 4)},
+			"never-red+dead-assertion"},
 		"no function": {[]report.Finding{finding("wrong-reason!", file, 1), finding("asserting-fake", file, 1)},
 			"wrong-reason asserting-fake"},
 		"another file": {[]report.Finding{finding("wrong-reason!", file, 3), finding("asserting-fake", "other", 3)},
@@ -86,15 +86,15 @@ func TestTwoFindingsThatOneChangeSettlesAreOne(t *testing.T) {
 			"wrong-reason asserting-fake"},
 		"no edit is shown": {[]report.Finding{finding("unfixed!", file, 0), survivor}, "unfixed survived"},
 		"another result":   {[]report.Finding{with(probe, "> 1", "> 3"), survivor}, "probe-unmet survived"},
-		"a note is settled once": {[]report.Finding{finding("never-red", "", 0, "A"), finding("no-assertion!", "", 0, "A"),
-			finding("no-assertion!", "", 0, "A")}, "no-assertion no-assertion"},
+		"a note is settled once": {[]report.Finding{finding("never-red", "", 0, "A"), finding("dead-assertion!", "", 0, "A"),
+			finding("dead-assertion!", "", 0, "A")}, "dead-assertion dead-assertion"},
 		"no such file": {[]report.Finding{
 			finding("wrong-reason!", "none", 3), finding("asserting-fake", "none", 3),
 		}, "wrong-reason asserting-fake"},
 		"only the second fails": {[]report.Finding{
-			finding("never-red", "", 0, "A"), finding("no-assertion!", "", 0, "A"), finding("dead-assertion", "", 0, "B"),
+			finding("never-red", "", 0, "A"), finding("dead-assertion!", "", 0, "A"), finding("dead-assertion", "", 0, "B"),
 		},
-			"no-assertion dead-assertion"},
+			"dead-assertion dead-assertion"},
 		"within a hunk": {[]report.Finding{hunk, finding("uncovered!", file, 3), survivor}, "unpinned-hunk+uncovered"},
 		"outside it": {[]report.Finding{hunk, finding("uncovered!", file, 2), finding("survived!", file, 5),
 			finding("survived!", "other", 3)}, "unpinned-hunk uncovered survived survived"},

@@ -109,13 +109,12 @@ func TestIdle(t *testing.T) {}
 	o := Options{}
 	o.Flags = []string{"--race"}
 	r, _ := checkIn(t, root, o)
-	lines(t, course(r), "fail [survived! dead-assertion no-assertion silenced silenced]", "baseline: 3 tests: 3 passed",
+	lines(t, course(r), "fail [survived! dead-assertion silenced silenced]", "baseline: 3 tests: 3 passed",
 		"prove: 2 tests: 1 proven, 1 guard", "hunks: 1 hunk: 1 pinned",
-		"mutate: 8 mutants: 4 accepted, 2 killed, 2 survived", "blindspots: 1 finding*", "audit: 1 finding*",
+		"mutate: 8 mutants: 4 accepted, 2 killed, 2 survived", "blindspots: 1 finding*", "audit: 0 findings",
 		"silenced: 2 things *")
-	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro+"\n"+r.Findings[2].Repro, "(cd sub && plumbline show *)",
-		"plumbline blindspots --id *", "plumbline audit --id *")
-	enginetest.Same(t, strings.Contains(r.Findings[1].Command.String()+r.Findings[2].Command.String(), "--race"), false)
+	lines(t, r.Findings[0].Repro+"\n"+r.Findings[1].Repro, "(cd sub && plumbline show *)", "plumbline blindspots --id *")
+	enginetest.Same(t, strings.Contains(r.Findings[1].Command.String(), "--race"), false)
 	enginetest.Same(t, slices.ContainsFunc(r.NotChecked, func(n report.NotChecked) bool {
 		return strings.HasSuffix(n.What, " operator")
 	}), false)
