@@ -7,7 +7,7 @@ import importlib
 import importlib.util
 
 # To import one of these does more than to define names.
-ACTIVE = ("antigravity", "this", "idlelib", "turtledemo", "test", "__main__", "common", "library")
+ACTIVE = ("antigravity", "this", "idlelib", "turtledemo", "test", "__main__", "__hello__", "__phello__", "common", "library")
 
 
 def look_up(name: str) -> dict[str, object]:
