@@ -88,12 +88,14 @@ func TestHiddenBytes(t *testing.T) {
 		"-- a.md --\n\u2066\n\u202e want hidden-bytes!\n" +
 		"-- script --\n#!/bin/sh\n\x07 # want hidden-bytes!\n" +
 		"-- many.yml --\n" + strings.Repeat("\x01 # want hidden-bytes!\n", maxLinesPerFile) + "\x01\n" +
+		"-- .yarn/releases/yarn.cjs --\n\x1b\n" +
 		"-- notes --\n\x07\n-- a.png --\n\x00\n-- testdata/a.toml --\n\x00\n" +
 		"-- tests/odd.json --\n\x00\n-- tests/override.json --\n\u202e want hidden-bytes!\n" +
 		"-- clip.xml --\n" + strings.Repeat("\x00", 20) + "\n-- wide.ini --\n\xff\xfea\x00\n"
 	r := audit(t, archive, Options{})
 	analysistest.Check(t, archive, r.Findings)
-	enginetest.Codes(t, r, "clip.xml: unreadable", "many.yml: limit", "wide.ini: unreadable", "tests/odd.json: exempt")
+	enginetest.Codes(t, r, "clip.xml: unreadable", "many.yml: limit", "wide.ini: unreadable", "tests/odd.json: exempt",
+		".yarn: exempt")
 }
 
 func TestTextRules(t *testing.T) {

@@ -47,6 +47,7 @@ func (l *Layout) isDependency(file string) bool {
 	}
 	dir := path.Dir(file)
 	return dir != file && dir != "." && l.dependencyFolders.get(dir, func() bool {
-		return path.Base(dir) == "vendor" || isToolFolder(filepath.Join(l.root, dir)) || l.isDependency(dir)
+		isCommitted := path.Base(dir) == "vendor" || path.Base(dir) == ".yarn" // these are others' code, kept in git
+		return isCommitted || isToolFolder(filepath.Join(l.root, dir)) || l.isDependency(dir)
 	})
 }

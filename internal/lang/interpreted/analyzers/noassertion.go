@@ -76,7 +76,8 @@ func (p *program) mayBeMatcher(call *flow.Node) bool {
 
 // saysSo matches the name, the title or a comment of a test whose point is that nothing goes wrong.
 var saysSo = regexp.MustCompile(`(?i)(n[o']t|nt|no|never|without)[ _-]*(\w+[ _])?(raise|rais|throw|crash|fail|error|` +
-	`exception|blow|break|hang|die|warn|leak|explod|complain|reject|choke|barf)|smoke|crash|segfault|deadlock|hang|` +
+	`exception|blow|break|hang|die|warn|leak|explod|complain|reject|choke|barf)|smoke|placeholder|(stub|empty|dummy)[ _]test|` +
+	`crash|segfault|deadlock|hang|` +
 	`race|recursion|overflow|leak|compile|\btyp(e|ing)s?\b|_typ(e|ing)|@ts-|type: *ignore|regression|issue|bug|` +
 	`coverage|sanity|success|succeed|accept|allow|tolerat|ignore|graceful|safe|\bvalid|_valid|perf|speed`)
 
