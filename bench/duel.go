@@ -61,7 +61,7 @@ func (b workbench) time(dir string, runs int, d duel) error {
 	return nil
 }
 
-// A stopwatch takes a command's standard error, and starts again when that names a stage.
+// A stopwatch takes a command's standard error, and starts again when that first names a stage.
 type stopwatch struct {
 	started time.Time
 	stage   string
@@ -70,7 +70,7 @@ type stopwatch struct {
 
 func (s *stopwatch) Write(text []byte) (int, error) {
 	if s.said = append(s.said, text...); s.stage != "" && strings.Contains(string(text), s.stage) {
-		s.started = time.Now()
+		s.started, s.stage = time.Now(), ""
 	}
 	return len(text), nil
 }

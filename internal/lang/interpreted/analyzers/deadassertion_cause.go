@@ -35,7 +35,8 @@ func (c *checkingFunc) causeOf(missed *flow.Node) string {
 func (c *checkingFunc) causeAbove(missed *flow.Node) string {
 	block := missed.Parent
 	if owner := block.Parent; expectsErrorInside(owner) {
-		return fmt.Sprintf("it comes after the error that line %d expects. Move it below that block, or delete it", owner.Line())
+		const format = "it comes after the error that line %d expects. Move it below that block, or delete it"
+		return fmt.Sprintf(format, owner.Line())
 	}
 	before := block.Items[:slices.Index(block.Items, missed)]
 	for _, s := range slices.Backward(before) {
